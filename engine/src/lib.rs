@@ -1,0 +1,1 @@
+//! The running game: actors, systems and schedulers.

@@ -1,0 +1,1 @@
+//! The desktop: window loop and input devices.

@@ -1,0 +1,1 @@
+//! Draws a frame with wgpu, to a window or an image.

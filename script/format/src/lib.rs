@@ -1,0 +1,1 @@
+//! UnrealScript as packages store it: definitions and bytecode.

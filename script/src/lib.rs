@@ -1,0 +1,1 @@
+//! The UnrealScript object model and virtual machine.

@@ -1,0 +1,1 @@
+//! Whole-game scenarios and benchmarks.

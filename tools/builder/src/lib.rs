@@ -1,0 +1,1 @@
+//! Builds maps and assets.

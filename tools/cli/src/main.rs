@@ -1,0 +1,3 @@
+//! The `wandwork` executable: a file a subcommand.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Unreal Engine 1 packages, ini files and installs.
