@@ -1,0 +1,162 @@
+//! Following references from one package into another.
+
+use std::sync::Arc;
+
+use crate::{Error, Export, Install, Malformed, ObjectRef, Package, Prelude, Reader};
+
+/// Far above any real hierarchy; it ends a class that extends itself.
+const DEEPEST_ANCESTRY: usize = 256;
+
+/// One export of one package.
+#[derive(Clone, Debug)]
+pub struct Asset {
+    package: Arc<Package>,
+    index: usize,
+}
+
+impl PartialEq for Asset {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.package, &other.package) && self.index == other.index
+    }
+}
+
+impl Eq for Asset {}
+
+impl std::hash::Hash for Asset {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        (Arc::as_ptr(&self.package), self.index).hash(state);
+    }
+}
+
+impl Asset {
+    /// The export with this index, if there is one.
+    pub fn new(package: &Arc<Package>, index: usize) -> Option<Self> {
+        (index < package.exports().len()).then(|| Self { package: package.clone(), index })
+    }
+
+    /// The package that holds it.
+    pub fn package(&self) -> &Arc<Package> {
+        &self.package
+    }
+
+    /// Its index in the export table.
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
+    /// How its own package refers to it.
+    pub fn reference(&self) -> ObjectRef {
+        ObjectRef::from_export(self.index)
+    }
+
+    /// Its entry in the export table.
+    pub fn export(&self) -> &Export {
+        &self.package.exports()[self.index]
+    }
+
+    /// Its own name.
+    pub fn name(&self) -> &str {
+        self.package.text(self.export().name)
+    }
+
+    /// Its class's name.
+    pub fn class_name(&self) -> &str {
+        self.package.class_name(self.reference())
+    }
+
+    /// Its full dotted path.
+    pub fn path(&self) -> String {
+        self.package.path(self.reference())
+    }
+
+    /// See [`Package::decode`].
+    pub fn decode<'a, T>(
+        &'a self,
+        read: impl FnOnce(&mut Reader<'a>) -> Result<T, Malformed>,
+    ) -> Result<T, Error> {
+        self.package.decode(self.index, read)
+    }
+
+    /// Its state frame and tags. A class has neither.
+    pub fn prelude(&self) -> Result<Prelude, Error> {
+        self.decode(|reader| reader.prelude(self.export().flags))
+    }
+}
+
+impl Install {
+    /// The export that a reference of `package` stands for, opening another package if it must.
+    pub fn resolve(&self, package: &Arc<Package>, object: ObjectRef) -> Result<Asset, Error> {
+        let absent = || Error::AbsentObject(package.path(object));
+        if let Some(index) = object.export() {
+            return Asset::new(package, index).ok_or_else(absent);
+        }
+        let mut path: Vec<&str> = package.enclosing(object).map(|part| package.object_name(part)).collect();
+        let target = self.package(path.pop().ok_or_else(absent)?)?;
+        path.reverse();
+        let class = package.class_name(object);
+        let of_class = |index| target.class_name(ObjectRef::from_export(index)).eq_ignore_ascii_case(class);
+        // Packages made before a mesh gained levels of detail still import it as a plain one.
+        let upgraded = |index| {
+            class.eq_ignore_ascii_case("Mesh")
+                && target.class_name(ObjectRef::from_export(index)) == "LodMesh"
+        };
+        let index = target.find(&path, |index| of_class(index) || upgraded(index));
+        index.and_then(|index| Asset::new(&target, index)).ok_or_else(absent)
+    }
+
+    /// The export named `Package.[Group.]Name` that `accept` takes. The group may be left out.
+    pub fn find(&self, path: &str, accept: impl Fn(&Asset) -> bool) -> Result<Asset, Error> {
+        let absent = || Error::AbsentObject(path.to_owned());
+        let (package, inner) = path.split_once('.').ok_or_else(absent)?;
+        let package = self.package(package)?;
+        let inner: Vec<&str> = inner.split('.').collect();
+        let index =
+            package.find(&inner, |index| Asset::new(&package, index).is_some_and(|asset| accept(&asset)));
+        index.and_then(|index| Asset::new(&package, index)).ok_or_else(absent)
+    }
+
+    /// The names of an export's class and of that class's ancestors, most derived first. The list ends
+    /// early at a class that no package holds, be it absent or supplied by the engine.
+    pub fn ancestry(&self, asset: &Asset) -> Vec<String> {
+        let mut names = vec![asset.class_name().to_owned()];
+        let mut class = self.resolve(&asset.package, asset.export().class);
+        while let Ok(Asset { package, index }) = class {
+            let parent = package.exports()[index].parent;
+            if parent.is_none() || names.len() == DEEPEST_ANCESTRY {
+                break;
+            }
+            names.push(package.object_name(parent).to_owned());
+            class = self.resolve(&package, parent);
+        }
+        names
+    }
+}
+
+#[test]
+fn p01_an_import_may_list_groups_that_its_target_lacks() {
+    use crate::{ObjectFlags, PackageWriter};
+    let mut sounds = PackageWriter::new();
+    let (group_class, sound_class) =
+        (sounds.import_class("Core", "Package"), sounds.import_class("Engine", "Sound"));
+    let group = sounds.export(group_class, ObjectRef::NONE, "Doors", ObjectFlags::LOADED);
+    sounds.export(sound_class, group, "Creak", ObjectFlags::LOADED);
+
+    let mut map = PackageWriter::new();
+    let imports = ["Noise.Doors", "NOISE.Old.Doors", "Noise.Bells", "Silence"].map(|group| {
+        let outer = map.import_package(group);
+        map.import("Engine", "Sound", outer, "creak")
+    });
+    let install =
+        Install::from_files([("Sounds/Noise.uax", sounds.finish()), ("Maps/Hall.unr", map.finish())]);
+    let map = install.package("hall").unwrap();
+    let found =
+        imports.map(|import| install.resolve(&map, import).map_or_else(|e| e.to_string(), |a| a.path()));
+    let expected = [
+        "Noise.Doors.Creak",
+        "Noise.Doors.Creak",
+        "Noise.Bells.creak is absent",
+        "package Silence is absent",
+    ];
+    assert_eq!(found, expected);
+    assert_eq!(install.find("noise.creak", |_| true).unwrap().path(), "Noise.Doors.Creak");
+}

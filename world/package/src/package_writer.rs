@@ -1,0 +1,229 @@
+use rustc_hash::FxHashMap;
+
+use crate::package::MAGIC;
+use crate::{Encoding, Export, Import, NameIndex, ObjectFlags, ObjectRef, Package, Terminated, Writer};
+
+const VERSION: u16 = 76;
+const NAME_FLAGS: u32 = 0x0007_0010;
+const ALLOW_DOWNLOAD: u32 = 1;
+
+/// Builds a package. Names and imports are made once each; an export is numbered first and given its
+/// body later, so bodies can refer to each other in any order.
+#[derive(Debug)]
+pub struct PackageWriter {
+    version: u16,
+    flags: u32,
+    names: Vec<String>,
+    name_indices: FxHashMap<String, NameIndex>,
+    none: NameIndex,
+    imports: Vec<Import>,
+    import_indices: FxHashMap<Import, ObjectRef>,
+    exports: Vec<(Export, Option<Writer>)>,
+}
+
+impl Default for PackageWriter {
+    fn default() -> Self {
+        Self::with_tables(VERSION, ALLOW_DOWNLOAD, &[], &[], &[])
+    }
+}
+
+impl PackageWriter {
+    /// An empty version-76 package.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A package with another's version and tables but no bodies, in which that one's indices hold.
+    pub fn like(package: &Package) -> Self {
+        Self::with_tables(
+            package.version(),
+            package.flags(),
+            package.names(),
+            package.imports(),
+            package.exports(),
+        )
+    }
+
+    fn with_tables(
+        version: u16,
+        flags: u32,
+        names: &[String],
+        imports: &[Import],
+        exports: &[Export],
+    ) -> Self {
+        let mut writer = Self {
+            version,
+            flags,
+            names: names.to_vec(),
+            name_indices: names
+                .iter()
+                .map(|name| name.to_ascii_lowercase())
+                .zip((0..).map(NameIndex))
+                .collect(),
+            none: NameIndex(0),
+            imports: imports.to_vec(),
+            import_indices: imports.iter().copied().zip((0..).map(ObjectRef::from_import)).collect(),
+            exports: exports.iter().map(|&export| (export, None)).collect(),
+        };
+        if version == VERSION || !exports.is_empty() {
+            writer.none = writer.name("None");
+        }
+        writer
+    }
+
+    /// The entry for a name, which keeps the spelling that it was first given.
+    pub fn name(&mut self, text: &str) -> NameIndex {
+        *self.name_indices.entry(text.to_ascii_lowercase()).or_insert_with(|| {
+            self.names.push(text.to_owned());
+            NameIndex(self.names.len() as u32 - 1)
+        })
+    }
+
+    /// Imports the object `name` inside `outer`, which is itself an import.
+    pub fn import(&mut self, class_package: &str, class: &str, outer: ObjectRef, name: &str) -> ObjectRef {
+        let [class_package, class, name] = [class_package, class, name].map(|text| self.name(text));
+        let import = Import { class_package, class, outer, name };
+        *self.import_indices.entry(import).or_insert_with(|| {
+            self.imports.push(import);
+            ObjectRef::from_import(self.imports.len() - 1)
+        })
+    }
+
+    /// Imports a package, or a group by its dotted path.
+    pub fn import_package(&mut self, path: &str) -> ObjectRef {
+        path.split('.').fold(ObjectRef::NONE, |outer, name| self.import("Core", "Package", outer, name))
+    }
+
+    /// Imports a class.
+    pub fn import_class(&mut self, package: &str, name: &str) -> ObjectRef {
+        let outer = self.import_package(package);
+        self.import("Core", "Class", outer, name)
+    }
+
+    /// Numbers a new export. `class` is none for a class.
+    pub fn export(
+        &mut self,
+        class: ObjectRef,
+        outer: ObjectRef,
+        name: &str,
+        flags: ObjectFlags,
+    ) -> ObjectRef {
+        let name = self.name(name);
+        let export = Export { class, parent: ObjectRef::NONE, outer, name, flags, size: 0, offset: 0 };
+        self.exports.push((export, None));
+        ObjectRef::from_export(self.exports.len() - 1)
+    }
+
+    /// Records what a field extends or overrides. Panics if `export` is not one of this writer's.
+    pub fn set_parent(&mut self, export: ObjectRef, parent: ObjectRef) {
+        self.entry(export).0.parent = parent;
+    }
+
+    /// An empty body.
+    pub fn body(&self) -> Writer {
+        Writer::new(self.version, self.none)
+    }
+
+    /// Gives an export its body. Panics if `export` is not one of this writer's.
+    pub fn set_body(&mut self, export: ObjectRef, body: Writer) {
+        self.entry(export).1 = Some(body);
+    }
+
+    fn entry(&mut self, export: ObjectRef) -> &mut (Export, Option<Writer>) {
+        &mut self.exports[export.export().expect("a reference returned by `export`")]
+    }
+
+    /// Lays out the file: header, names, bodies, imports, exports.
+    pub fn finish(mut self) -> Vec<u8> {
+        let mut file = self.header([0; 3]);
+        let names_at = file.bytes.len();
+        for name in &self.names {
+            Terminated::write(name, &mut file);
+            file.write(&NAME_FLAGS);
+        }
+        for (export, body) in &mut self.exports {
+            export.offset = file.bytes.len();
+            body.iter().for_each(|body| file.place(body));
+            export.size = file.bytes.len() - export.offset;
+        }
+        let imports_at = file.bytes.len();
+        for import in &self.imports {
+            file.write(&[import.class_package, import.class]);
+            file.write(&import.outer.0);
+            file.write(&import.name);
+        }
+        let exports_at = file.bytes.len();
+        self.exports.iter().for_each(|(export, _)| write_export(export, &mut file));
+        let header = self.header([names_at, exports_at, imports_at]);
+        file.bytes[..names_at].copy_from_slice(&header.bytes);
+        file.bytes
+    }
+
+    fn header(&self, [names_at, exports_at, imports_at]: [usize; 3]) -> Writer {
+        let (names, exports) = (self.names.len(), self.exports.len());
+        let mut header = self.body();
+        header.write(&[MAGIC, self.version.into(), self.flags]);
+        header
+            .write(&[names, names_at, exports, exports_at, self.imports.len(), imports_at].map(|n| n as u32));
+        if self.version < 68 {
+            // One heritage entry, which follows at once.
+            header.write(&[1u32, 44]);
+        }
+        // The identity matters only to network play; zero keeps the output a function of the input.
+        header.write(&[0u8; 16]);
+        if self.version >= 68 {
+            header.write(&[1, exports as u32, names as u32]);
+        }
+        header
+    }
+}
+
+fn write_export(export: &Export, file: &mut Writer) {
+    file.write(&[export.class, export.parent]);
+    file.write(&export.outer.0);
+    file.write(&export.name);
+    file.write(&export.flags.bits());
+    file.compact(export.size as i32);
+    if export.size > 0 {
+        file.compact(export.offset as i32);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Lazy;
+
+    #[test]
+    fn a_lazy_array_holds_the_file_offset_of_its_end() {
+        let mut writer = PackageWriter::new();
+        let class = writer.import_class("Engine", "Sound");
+        let sound = writer.export(class, ObjectRef::NONE, "Bell", ObjectFlags::LOADED);
+        let mut body = writer.body();
+        Lazy::write(&vec![1u8, 2, 3], &mut body);
+        writer.set_body(sound, body);
+        let package = Package::parse("A.uax", writer.finish()).unwrap();
+        let export = package.exports()[0];
+        assert_eq!(package.decode(0, |reader| reader.read()), Ok((export.offset + export.size) as u32));
+    }
+
+    #[test]
+    fn every_cut_of_a_package_is_an_error_that_names_the_file() {
+        let mut writer = PackageWriter::new();
+        let class = writer.import_class("Core", "Package");
+        writer.export(class, ObjectRef::NONE, "Group", ObjectFlags::LOADED);
+        let bytes = writer.finish();
+        for length in 0..bytes.len() {
+            let error = Package::parse("Cut.u", bytes[..length].to_vec()).unwrap_err();
+            assert!(error.to_string().starts_with("Cut.u: "), "{error}");
+        }
+    }
+
+    #[test]
+    fn an_object_inside_itself_is_refused() {
+        let mut writer = PackageWriter::new();
+        writer.export(ObjectRef::NONE, ObjectRef::from_export(0), "Knot", ObjectFlags::LOADED);
+        let error = Package::parse("A.u", writer.finish()).unwrap_err();
+        assert_eq!(error.to_string(), "A.u: Knot is nested more than 64 deep");
+    }
+}
