@@ -1,0 +1,251 @@
+//! Point, line and box queries against a BSP model, with the margins that the games' scripts were tuned on.
+
+mod hull;
+mod line;
+mod placed;
+mod surface;
+mod sweep;
+mod validate;
+
+use glam::Vec3;
+
+use self::hull::{Hull, Hulls};
+pub use self::placed::{PlacedBsp, Placement};
+pub use self::surface::HitSurface;
+pub use self::validate::BadModel;
+use crate::geometry::Plane;
+use crate::stored::{Model, NodeFlags};
+
+/// Stands for a missing child, hull or node.
+const NONE: u32 = u32::MAX;
+/// How far a trace stops short of what it hits, in world units.
+const BACK_OFF: f32 = 0.5;
+/// Indices into a node's pairs of children, zones and leaves.
+pub(crate) const BACK: usize = 0;
+pub(crate) const FRONT: usize = 1;
+
+/// Which nodes a query passes through, by their flags.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct NodeMask(u16);
+
+impl NodeMask {
+    /// A node with no polygon never forms solid, so it carries this bit and every mask holds it.
+    const NO_POLYGON: u16 = 0x100;
+
+    /// For movement and script traces.
+    pub const MOVEMENT: Self = Self::SIGHT.with_extra(NodeFlags::NEW);
+    /// For sight lines and `FastTrace`.
+    pub const SIGHT: Self = Self(Self::NO_POLYGON).with_extra(NodeFlags::NOT_SOLID);
+
+    /// Also passes through nodes that have any of `flags`.
+    pub const fn with_extra(self, flags: NodeFlags) -> Self {
+        Self(self.0 | flags.bits() as u16)
+    }
+}
+
+/// Where a point lies.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub struct Region {
+    /// The zone's number, below 64. Solid space is normally zone 0.
+    pub zone: u8,
+    /// An index into the model's leaves. It does not tell solid from open: use [`Bsp::is_solid`].
+    pub leaf: Option<u32>,
+}
+
+/// What stopped a trace.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Hit {
+    /// The share of the way that is free, in `0..1`, less half a unit.
+    pub time: f32,
+    /// Of unit length, in world space, facing the start.
+    pub normal: Vec3,
+    /// The node whose plane was entered. A hull's bounds and bevels have none, nor has a start in solid.
+    pub node: Option<u32>,
+    hull: u32,
+}
+
+/// One step of a trace, as [`Bsp::explain`] reports it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum TraceStep {
+    /// The descent reached a node.
+    Node {
+        /// Its index in the model.
+        node: u32,
+        /// From its plane to the start and the end: of the whole sweep, or of a line's current piece.
+        distances: [f32; 2],
+        /// The box's reach along the normal, with the descent's margin. Zero for a line.
+        support: f32,
+        /// Whether the space around the node counts as open.
+        outside: bool,
+    },
+    /// A box was clipped against a hull.
+    Hull {
+        /// The node that owns the hull.
+        owner: u32,
+        /// Where the box enters it, if that is sooner than it enters any hull tested before.
+        entry: Option<HullEntry>,
+    },
+}
+
+/// Where a swept box first touches a hull.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct HullEntry {
+    /// Before the back-off, so between -1 and 2.
+    pub time: f32,
+    /// The entering plane.
+    pub plane: Plane,
+    /// What that plane is to the hull.
+    pub kind: HullPlane,
+}
+
+/// The kinds of plane that bound a hull.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum HullPlane {
+    /// The plane of this node.
+    Node(u32),
+    /// A side of the hull's bounding box.
+    Bounds,
+    /// A plane along an edge, which keeps a box from catching on a sharp corner.
+    Bevel,
+}
+
+/// What the descent reads of a node: two to a cache line.
+#[derive(Debug, Clone, Copy)]
+#[repr(align(32))]
+struct TreeNode {
+    plane: Plane,
+    children: [u32; 2],
+    hull: u32,
+    flags: u16,
+}
+
+impl TreeNode {
+    /// The open-or-solid state on one side of this node.
+    #[inline]
+    fn outside(&self, side: usize, outside: bool, mask: NodeMask) -> bool {
+        if self.flags & mask.0 == 0 { side == FRONT } else { outside }
+    }
+}
+
+/// The space in which a query sees the model's planes.
+trait Space: Copy {
+    /// Brings a model's plane into world space.
+    fn plane(self, plane: Plane) -> Plane;
+
+    /// Shows `visit` each plane of a hull in clipping order, until it returns false. True if it never did.
+    fn all_planes(self, hulls: &Hulls, hull: &Hull, visit: impl FnMut(Plane, u32) -> bool) -> bool;
+
+    /// False only if nothing inside the box from `min` to `max` can touch the hull.
+    fn may_touch(self, hull: &Hull, min: glam::Vec3A, max: glam::Vec3A) -> bool;
+}
+
+/// A model that has been checked and prepared, so that no query can fail, hang or allocate.
+///
+/// Positions are in the model's own space, which for a level is the world. For a brush, see [`Bsp::placed`].
+#[derive(Debug)]
+pub struct Bsp {
+    model: Model,
+    nodes: Vec<TreeNode>,
+    hulls: Hulls,
+}
+
+impl Bsp {
+    /// Checks every index that queries and drawing follow, and computes the hulls' bevels on rayon.
+    pub fn new(model: Model) -> Result<Self, BadModel> {
+        validate::validate(&model)?;
+        let (hulls, hull_of_node) = Hulls::new(&model)?;
+        let nodes = model.nodes.iter().zip(hull_of_node).map(|(node, hull)| TreeNode {
+            plane: node.plane,
+            children: node.children.map(|child| u32::try_from(child).unwrap_or(NONE)),
+            hull,
+            flags: u16::from(node.flags.bits())
+                | if node.vertex_count == 0 { NodeMask::NO_POLYGON } else { 0 },
+        });
+        Ok(Self { nodes: nodes.collect(), hulls, model })
+    }
+
+    /// The model as it was stored.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The zone and leaf that hold `point`.
+    pub fn region(&self, point: Vec3) -> Region {
+        self.locate(point).0.map_or_else(Region::default, |(node, side)| {
+            let node = &self.model.nodes[node];
+            Region { zone: node.zones[side], leaf: u32::try_from(node.leaves[side]).ok() }
+        })
+    }
+
+    /// Whether `point` lies in space that blocks movement.
+    pub fn is_solid(&self, point: Vec3) -> bool {
+        !self.locate(point).1
+    }
+
+    /// Sweeps a world-aligned box of half size `extent` from `start` to `end`; a line if `extent` is zero.
+    ///
+    /// A box that overlaps a surface can move out of it or along it, but not further in. A line that starts
+    /// in solid hits at once.
+    pub fn trace(&self, start: Vec3, end: Vec3, extent: Vec3, mask: NodeMask) -> Option<Hit> {
+        self.explain(start, end, extent, mask, |_| {})
+    }
+
+    /// As [`Bsp::trace`], telling `observer` of every node and hull on the way.
+    pub fn explain(
+        &self,
+        start: Vec3,
+        end: Vec3,
+        extent: Vec3,
+        mask: NodeMask,
+        observer: impl FnMut(TraceStep),
+    ) -> Option<Hit> {
+        self.trace_in(hull::Level, start, end, extent, mask, observer)
+    }
+
+    /// Whether the line from `start` to `end` meets nothing solid.
+    pub fn is_line_clear(&self, start: Vec3, end: Vec3, mask: NodeMask) -> bool {
+        line::first_solid(self, hull::Level, start, end, mask, |_| {}).is_none()
+    }
+
+    /// Whether a world-aligned box of half size `extent` reaches into anything that blocks movement.
+    pub fn overlaps(&self, centre: Vec3, extent: Vec3) -> bool {
+        sweep::overlaps(self, hull::Level, centre, extent)
+    }
+
+    /// The last node and side on the way to `point`, and whether it is open there.
+    fn locate(&self, point: Vec3) -> (Option<(usize, usize)>, bool) {
+        let (mut last, mut outside, mut index) = (None, self.model.root_outside, 0);
+        while let Some(node) = self.nodes.get(index) {
+            let side = usize::from(node.plane.distance(point) >= 0.0);
+            outside = node.outside(side, outside, NodeMask::MOVEMENT);
+            last = Some((index, side));
+            index = node.children[side] as usize;
+        }
+        (last, outside)
+    }
+
+    fn trace_in(
+        &self,
+        space: impl Space,
+        start: Vec3,
+        end: Vec3,
+        extent: Vec3,
+        mask: NodeMask,
+        observer: impl FnMut(TraceStep),
+    ) -> Option<Hit> {
+        let hit = if extent == Vec3::ZERO {
+            line::trace(self, space, start, end, mask, observer)
+        } else {
+            sweep::trace(self, space, start, end, extent, mask, observer)
+        }?;
+        hit.backed_off(start.distance(end))
+    }
+}
+
+impl Hit {
+    fn backed_off(self, length: f32) -> Option<Self> {
+        let time = (self.time - BACK_OFF / length).clamp(0.0, 1.0);
+        (time < 1.0).then_some(Self { time, ..self })
+    }
+}

@@ -1,0 +1,139 @@
+//! Skeletal animation, with keys as floats or packed in HP1's way.
+
+use glam::{Quat, Vec3};
+use wandwork_package::{Compact, Malformed, NameIndex, Reader, Stored, Writer, record};
+
+use super::{FIRST_HP1_VERSION, Sequence};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Animation {
+    /// Matched to a mesh's bones by name.
+    pub bones: Vec<AnimationBone>,
+    /// Each uses the move of the same index.
+    pub sequences: Vec<Sequence>,
+    pub keys: Keys,
+}
+
+/// An animation's moves. It is written in the form that it has, so that must suit the version.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Keys {
+    /// Before version 70.
+    Float(Vec<FloatMove>),
+    /// HP1's. Move by move and track by track, each takes the next run of each pool.
+    Packed(Vec<Move<PackedTrack>>, PackedKeys),
+}
+
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Move<Track> {
+    pub root_speed: Vec3,
+    pub track_time: f32,
+    pub start_bone: i32,
+    pub flags: u32,
+    /// Each track's bone. If it is empty, the tracks' bones count up from the start bone.
+    pub bones: Vec<i32>,
+    pub tracks: Vec<Track>,
+}
+
+record! {
+    #[derive(Debug, Clone, Copy, PartialEq, Default)]
+    pub struct AnimationBone {
+        pub name: NameIndex,
+        pub flags: u32,
+        pub parent: i32,
+    }
+
+    #[derive(Debug, Clone, PartialEq, Default)]
+    pub struct FloatMove {
+        pub bones: Move<FloatTrack>,
+        pub root: FloatTrack,
+    }
+
+    #[derive(Debug, Clone, PartialEq, Default)]
+    pub struct FloatTrack {
+        pub flags: u32,
+        pub rotations: Vec<Quat>,
+        pub positions: Vec<Vec3>,
+        pub times: Vec<f32>,
+    }
+
+    /// How many keys it takes from each pool, and their scales.
+    #[derive(Debug, Clone, Copy, PartialEq, Default)]
+    pub struct PackedTrack {
+        pub flags: u32,
+        pub rotations: i32 as Compact,
+        pub positions: i32 as Compact,
+        pub times: i32 as Compact,
+        pub position_scale: f32,
+        pub time_scale: f32,
+    }
+
+    #[derive(Debug, Clone, PartialEq, Default)]
+    pub struct PackedKeys {
+        /// A quaternion's X, Y and Z, each `sin(k * pi / 65534)`.
+        pub rotations: Vec<[i16; 3]>,
+        /// In 32,767ths of the track's position scale.
+        pub positions: Vec<[i16; 3]>,
+        /// The steps of the track's time scale from one key to the next.
+        pub times: Vec<u8>,
+    }
+}
+
+impl<Track: Stored> Stored for Move<Track> {
+    fn read(reader: &mut Reader) -> Result<Self, Malformed> {
+        Ok(Self {
+            root_speed: reader.read()?,
+            track_time: reader.read()?,
+            start_bone: reader.read()?,
+            flags: reader.read()?,
+            bones: reader.read()?,
+            tracks: reader.read()?,
+        })
+    }
+
+    fn write(&self, writer: &mut Writer) {
+        writer.write(&self.root_speed);
+        writer.write(&self.track_time);
+        writer.write(&self.start_bone);
+        writer.write(&self.flags);
+        writer.write(&self.bones);
+        writer.write(&self.tracks);
+    }
+}
+
+impl Animation {
+    fn read_float(reader: &mut Reader) -> Result<Self, Malformed> {
+        Ok(Self { bones: reader.read()?, keys: Keys::Float(reader.read()?), sequences: reader.read()? })
+    }
+
+    fn read_packed(reader: &mut Reader) -> Result<Self, Malformed> {
+        let (bones, moves, sequences) = (reader.read()?, reader.read()?, reader.read()?);
+        Ok(Self { bones, sequences, keys: Keys::Packed(moves, reader.read()?) })
+    }
+}
+
+impl Stored for Animation {
+    fn read(reader: &mut Reader) -> Result<Self, Malformed> {
+        match reader.version() {
+            ..FIRST_HP1_VERSION => Self::read_float(reader),
+            // Which of HP1's versions began to pack its keys is not known.
+            FIRST_HP1_VERSION..76 => {
+                let fits =
+                    |mut trial: Reader| Self::read_packed(&mut trial).is_ok() && trial.rest().is_empty();
+                if fits(reader.clone()) { Self::read_packed(reader) } else { Self::read_float(reader) }
+            }
+            76.. => Self::read_packed(reader),
+        }
+    }
+
+    fn write(&self, writer: &mut Writer) {
+        writer.write(&self.bones);
+        match &self.keys {
+            Keys::Float(moves) => writer.write(moves),
+            Keys::Packed(moves, _) => writer.write(moves),
+        }
+        writer.write(&self.sequences);
+        if let Keys::Packed(_, pools) = &self.keys {
+            writer.write(pools);
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Sounds and music, which each hold a whole file, and how long a sound lasts.
+
+use wandwork_package::{Encoding, Lazy, Malformed, NameIndex, Reader, Stored, Writer};
+
+use super::{since, write_since};
+
+/// The version from which HP1 stores each word of the tail.
+const SOUND_WORDS: [u16; 7] = [70, 70, 70, 70, 71, 73, 74];
+const MUSIC_WORDS: [u16; 4] = [71, 72, 74, 75];
+/// Samples in one frame of MPEG layer II.
+const FRAME_SAMPLES: usize = 1152;
+
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Sound {
+    /// `wav`, or in HP1 also `mp2`.
+    pub format: NameIndex,
+    pub data: Vec<u8>,
+    /// HP1's tail, zero where the version lacks a word: loops, is MP2, three of no use, decoded bytes, one more.
+    pub words: [i32; 7],
+}
+
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Music {
+    /// A tracker's extension, or in HP1 `mp2`.
+    pub format: NameIndex,
+    pub data: Vec<u8>,
+    /// HP1's tail, zero where the version lacks a word. The last is the decoded bytes.
+    pub words: [i32; 4],
+}
+
+macro_rules! stored_with_tail {
+    ($($type:ty: $versions:expr),+) => {$(
+        impl Stored for $type {
+            fn read(reader: &mut Reader) -> Result<Self, Malformed> {
+                let mut audio = Self { format: reader.read()?, data: Lazy::read(reader)?, ..Self::default() };
+                for (word, version) in audio.words.iter_mut().zip($versions) {
+                    *word = since(version, reader)?;
+                }
+                Ok(audio)
+            }
+
+            fn write(&self, writer: &mut Writer) {
+                writer.write(&self.format);
+                Lazy::write(&self.data, writer);
+                self.words.iter().zip($versions).for_each(|(word, version)| write_since(version, word, writer));
+            }
+        }
+    )+};
+}
+
+stored_with_tail!(Sound: SOUND_WORDS, Music: MUSIC_WORDS);
+
+impl Sound {
+    /// In seconds. Zero if it is empty, or neither a WAV nor MPEG layer II.
+    pub fn duration(&self) -> f32 {
+        let seconds = if self.data.starts_with(b"RIFF") {
+            wav_seconds(&self.data)
+        } else {
+            mp2_seconds(&self.data, self.words[5])
+        };
+        seconds.filter(|seconds| seconds.is_finite()).unwrap_or(0.0) as f32
+    }
+
+    /// Whether it repeats until it is stopped, given its package's version.
+    pub fn loops(&self, version: u16) -> bool {
+        if version >= SOUND_WORDS[0] {
+            return self.words[0] != 0;
+        }
+        wav_chunk(&self.data, b"smpl").and_then(|chunk| number::<4>(chunk, 28)).is_some_and(|loops| loops > 0)
+    }
+}
+
+fn number<const N: usize>(bytes: &[u8], at: usize) -> Option<u32> {
+    Some(bytes.get(at..at + N)?.iter().rev().fold(0, |number, &byte| number << 8 | u32::from(byte)))
+}
+
+/// The contents of a chunk, cut short if the file is.
+fn wav_chunk<'a>(file: &'a [u8], name: &[u8; 4]) -> Option<&'a [u8]> {
+    let mut rest = file.get(12..)?;
+    loop {
+        let length = (number::<4>(rest, 4)? as usize).min(rest.len() - 8);
+        if rest.starts_with(name) {
+            return Some(&rest[8..8 + length]);
+        }
+        rest = rest.get(8 + length.next_multiple_of(2)..)?;
+    }
+}
+
+fn wav_seconds(file: &[u8]) -> Option<f64> {
+    let format = wav_chunk(file, b"fmt ")?;
+    let factors = [number::<2>(format, 2)?, number::<4>(format, 4)?, number::<2>(format, 14)?];
+    Some(wav_chunk(file, b"data")?.len() as f64 * 8.0 / factors.map(f64::from).iter().product::<f64>())
+}
+
+fn mp2_seconds(stream: &[u8], decoded_bytes: i32) -> Option<f64> {
+    let first = Mp2Frame::at(stream)?;
+    if decoded_bytes > 0 {
+        return Some(f64::from(decoded_bytes) / (2 * first.channels * first.rate) as f64);
+    }
+    let (mut rest, mut frames) = (stream, 0);
+    while let Some(after) = Mp2Frame::at(rest).and_then(|frame| rest.get(frame.bytes..)) {
+        (rest, frames) = (after, frames + 1);
+    }
+    Some((frames * FRAME_SAMPLES) as f64 / first.rate as f64)
+}
+
+struct Mp2Frame {
+    rate: usize,
+    channels: usize,
+    bytes: usize,
+}
+
+impl Mp2Frame {
+    fn at(stream: &[u8]) -> Option<Self> {
+        const MPEG1_KILOBITS: [usize; 14] = [32, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 384];
+        const MPEG2_KILOBITS: [usize; 14] = [8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160];
+        let [sync, version, rates, mode] = stream.first_chunk()?.map(usize::from);
+        if sync != 0xff || version & 0xf6 != 0xf4 {
+            return None;
+        }
+        let (kilobits, divisor) = if version & 0x08 != 0 { (MPEG1_KILOBITS, 1) } else { (MPEG2_KILOBITS, 2) };
+        let rate = [44100, 48000, 32000].get(rates >> 2 & 3)? / divisor;
+        let bytes =
+            FRAME_SAMPLES / 8 * 1000 * kilobits.get((rates >> 4).checked_sub(1)?)? / rate + (rates >> 1 & 1);
+        Some(Self { rate, channels: if mode >> 6 == 3 { 1 } else { 2 }, bytes })
+    }
+}

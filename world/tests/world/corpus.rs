@@ -1,0 +1,142 @@
+//! Tests on real files, from the folder named by `WANDWORK_CORPUS`.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use glam::Vec3;
+use wandwork_package::{Asset, Install, ObjectRef, Package, PackageWriter};
+use wandwork_world::stored::{self, Level, Model, NativeData};
+use wandwork_world::{Bsp, NodeMask};
+
+fn install() -> Install {
+    let cached = || std::env::home_dir().unwrap().join(".cache/wandwork-corpus");
+    Install::open(&std::env::var_os("WANDWORK_CORPUS").map_or_else(cached, PathBuf::from)).unwrap()
+}
+
+fn packages(install: &Install, extensions: &[&str]) -> Vec<Arc<Package>> {
+    let names = extensions.iter().flat_map(|extension| install.names_with_extension(extension));
+    let packages: Vec<_> = names.map(|name| install.package(&name).unwrap()).collect();
+    assert!(!packages.is_empty());
+    packages
+}
+
+fn exports_of_class<'a>(package: &'a Package, class: &'a str) -> impl Iterator<Item = ObjectRef> + 'a {
+    (0..package.exports().len())
+        .map(ObjectRef::from_export)
+        .filter(move |&object| package.class_name(object) == class)
+}
+
+fn world(map: &Package) -> Bsp {
+    let level: Level = stored::load(map, exports_of_class(map, "Level").next().unwrap(), "Level").unwrap();
+    Bsp::new(Model::load(map, level.model).unwrap()).unwrap()
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn native_data_decodes_to_its_last_byte_and_survives_rewriting() {
+    let install = install();
+    let mut classes = BTreeSet::new();
+    for package in packages(&install, &["u", "unr", "utx", "uax", "umx"]) {
+        let mut writer = PackageWriter::like(&package);
+        let mut originals = Vec::new();
+        let decode = |package: &Package, index: usize, ancestry: &[String]| {
+            let decoded = package.decode(index, |reader| {
+                let prelude = reader.prelude(package.exports()[index].flags)?;
+                let data = NativeData::read(ancestry, &prelude.tags, reader)?;
+                data.map(|data| reader.expect_end().map(|()| (prelude, data))).transpose()
+            });
+            decoded.unwrap_or_else(|error| panic!("{error}"))
+        };
+        for (index, _) in package.exports().iter().enumerate().filter(|(_, export)| !export.class.is_none()) {
+            let ancestry = install.ancestry(&Asset::new(&package, index).unwrap());
+            let Some((prelude, data)) = decode(&package, index, &ancestry) else { continue };
+            let mut body = writer.body();
+            body.prelude(&prelude);
+            data.write(&mut body);
+            writer.set_body(ObjectRef::from_export(index), body);
+            classes.insert(ancestry[0].clone());
+            originals.push((index, ancestry, data));
+        }
+        let copy = Package::parse(package.file(), writer.finish()).unwrap();
+        for (index, ancestry, original) in originals {
+            let (_, again) = decode(&copy, index, &ancestry).unwrap();
+            // Files hold NaNs, which are equal to nothing.
+            let same = again == original || format!("{again:?}") == format!("{original:?}");
+            assert!(same, "{}", package.path(ObjectRef::from_export(index)));
+        }
+    }
+    let expected = "Level Model Polys Palette Texture FireTexture WetTexture Font Sound Music LodMesh SkeletalMesh Animation";
+    assert!(expected.split(' ').all(|class| classes.contains(class)), "{classes:?}");
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_model_passes_validation() {
+    let install = install();
+    for map in packages(&install, &["unr"]) {
+        for model in exports_of_class(&map, "Model") {
+            let result = Bsp::new(Model::load(&map, model).unwrap());
+            assert!(result.is_ok(), "{}: {result:?}", map.path(model));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_sound_that_has_data_has_a_duration() {
+    let install = install();
+    for package in packages(&install, &["u", "uax", "unr"]) {
+        for object in exports_of_class(&package, "Sound") {
+            let sound: stored::Sound = stored::load(&package, object, "Sound").unwrap();
+            // No PCM is coarser than 4 kHz in 8 bits, or finer than 96 kHz in 16-bit stereo.
+            let bytes = sound.data.len() as f32;
+            let plausible = (bytes - 4096.0) / 384_000.0..=bytes / 4000.0;
+            assert!(plausible.contains(&sound.duration()), "{}: {}", package.path(object), sound.duration());
+        }
+    }
+}
+
+/// Points spread around a model's own, the same on every run.
+fn points_near(model: &Model, count: usize, seed: u32) -> impl Iterator<Item = Vec3> {
+    let mut state = seed;
+    let mut random = move || {
+        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        (state >> 8) as f32 / (1 << 24) as f32
+    };
+    (0..count).map(move |_| {
+        let point = model.points[(random() * model.points.len() as f32) as usize % model.points.len()];
+        point + (Vec3::new(random(), random(), random()) - 0.5) * 192.0
+    })
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn traces_agree_with_the_plain_descent_that_explains_them() {
+    let install = install();
+    for map in packages(&install, &["unr"]) {
+        let bsp = world(&map);
+        let targets = points_near(bsp.model(), 20_000, 2);
+        for (index, (start, target)) in points_near(bsp.model(), 20_000, 1).zip(targets).enumerate() {
+            let end = start + (target - start).clamp_length_max([0.3, 8.0, 64.0, 500.0, 4000.0][index % 5]);
+            let extent =
+                [Vec3::ZERO, Vec3::new(15.0, 15.0, 42.0), Vec3::splat(1.0), Vec3::splat(120.0)][index % 4];
+            let mask = [
+                NodeMask::MOVEMENT,
+                NodeMask::SIGHT,
+                NodeMask::SIGHT.with_extra(stored::NodeFlags::SEE_THROUGH),
+            ];
+            let mask = mask[index % 3];
+            let explained = bsp.explain(start, end, extent, mask, |_| {});
+            assert_eq!(
+                bsp.trace(start, end, extent, mask),
+                explained,
+                "{} from {start} to {end}",
+                map.name()
+            );
+            if extent == Vec3::ZERO {
+                assert_eq!(bsp.is_line_clear(start, end, mask), explained.is_none());
+            }
+        }
+    }
+}
