@@ -16,12 +16,15 @@
 //! ```
 
 mod collision;
+mod frame;
 mod geometry;
+pub mod scene;
 mod solids;
 pub mod stored;
 
 pub use collision::{
     BadModel, Bsp, Hit, HitSurface, HullEntry, HullPlane, NodeMask, PlacedBsp, Placement, Region, TraceStep,
 };
+pub use frame::{Camera, Flash, Frame, Sky, View};
 pub use geometry::{Bounds, Plane};
 pub use solids::Solid;

@@ -1,0 +1,158 @@
+//! Gathers the polygons of the level and of its movers into one form.
+
+use std::ops::Range;
+
+use glam::Vec3;
+use rayon::prelude::*;
+use wandwork_package::{Error, ObjectRef};
+
+use super::{MoverSource, Problem, SceneSource};
+use crate::collision::{BACK, FRONT};
+use crate::stored::{self, Model, PolyFlags, Polygon, Polys, Surface};
+
+/// What the faces cut from one surface share.
+pub(super) struct Sheet {
+    pub base: Vec3,
+    pub normal: Vec3,
+    pub axes: [Vec3; 2],
+    pub pan: [i16; 2],
+    pub flags: PolyFlags,
+    pub texture: ObjectRef,
+    /// An index into its own model's lightmaps.
+    pub lightmap: i32,
+    pub mover: Option<u32>,
+}
+
+/// A convex polygon.
+pub(super) struct Face {
+    pub sheet: u32,
+    pub corners: Range<u32>,
+    pub normal: Vec3,
+    /// Behind it and in front.
+    pub zones: [u8; 2],
+    /// For the level's, the node that heads its coplanar chain.
+    pub tree_node: u32,
+}
+
+/// The level's faces come first, in the tree's order, so that neighbours in the list are near each other.
+#[derive(Default)]
+pub(super) struct Faces {
+    pub faces: Vec<Face>,
+    pub sheets: Vec<Sheet>,
+    /// The nodes that have children or are children, parents first.
+    pub tree_order: Vec<u32>,
+    /// Empty for a mover that cannot be read.
+    pub mover_models: Vec<Model>,
+    corners: Vec<Vec3>,
+}
+
+impl Faces {
+    pub(super) fn collect(source: &SceneSource, problems: &mut Vec<Problem>) -> Self {
+        let mut faces = Self::default();
+        let load_movers = || source.movers.par_iter().map(|mover| load_brush(source, mover.model)).collect();
+        let ((), brushes): ((), Vec<_>) = rayon::join(|| faces.add_level(source.bsp.model()), load_movers);
+        for (mover, brush) in source.movers.iter().zip(brushes) {
+            let (model, polys) = brush.unwrap_or_else(|error| {
+                problems.push(Problem { object: source.map.path(mover.model), cause: error.to_string() });
+                Default::default()
+            });
+            let zone = source.bsp.region(mover.lit_at.location).zone;
+            polys.polygons.iter().for_each(|polygon| faces.add_mover_polygon(polygon, mover, zone));
+            faces.mover_models.push(model);
+        }
+        faces
+    }
+
+    pub(super) fn corners(&self, face: &Face) -> &[Vec3] {
+        &self.corners[face.corners.start as usize..face.corners.end as usize]
+    }
+
+    pub(super) fn sheet(&self, face: &Face) -> &Sheet {
+        &self.sheets[face.sheet as usize]
+    }
+
+    fn add_level(&mut self, model: &Model) {
+        self.faces.reserve(model.nodes.len());
+        self.corners.reserve(model.nodes.iter().map(|node| usize::from(node.vertex_count)).sum());
+        let mut sheet_of_surface = vec![None; model.surfaces.len()];
+        let mut pending = if model.nodes.is_empty() { Vec::new() } else { vec![0] };
+        while let Some(tree_node) = pending.pop() {
+            self.tree_order.push(tree_node);
+            let children = model.nodes[tree_node as usize].children;
+            pending.extend([BACK, FRONT].into_iter().filter_map(|side| u32::try_from(children[side]).ok()));
+            for (_, node) in
+                model.coplanar_chain(tree_node as usize).filter(|(_, node)| node.vertex_count >= 3)
+            {
+                let sheet = *sheet_of_surface[node.surface as usize].get_or_insert_with(|| {
+                    self.sheets.push(Sheet::of_surface(model, &model.surfaces[node.surface as usize]));
+                    self.sheets.len() as u32 - 1
+                });
+                let corners = self.add_corners(model.polygon(node));
+                self.faces.push(Face {
+                    sheet,
+                    corners,
+                    normal: node.plane.normal,
+                    zones: node.zones,
+                    tree_node,
+                });
+            }
+        }
+    }
+
+    fn add_mover_polygon(&mut self, polygon: &Polygon, mover: &MoverSource, zone: u8) {
+        if polygon.corners.len() < 3 {
+            return;
+        }
+        // A mirrored brush would be inside out.
+        let corners = if mover.lit_at.scale.element_product() < 0.0 {
+            self.add_corners(polygon.corners.iter().rev().copied())
+        } else {
+            self.add_corners(polygon.corners.iter().copied())
+        };
+        let sheet = self.sheets.len() as u32;
+        self.faces.push(Face {
+            sheet,
+            corners,
+            normal: polygon.normal,
+            zones: [zone; 2],
+            tree_node: u32::MAX,
+        });
+        self.sheets.push(Sheet {
+            base: polygon.base,
+            normal: polygon.normal,
+            axes: [polygon.u_axis, polygon.v_axis],
+            pan: polygon.pan,
+            flags: polygon.flags,
+            texture: polygon.texture,
+            lightmap: polygon.brush_polygon,
+            mover: Some(self.mover_models.len() as u32),
+        });
+    }
+
+    fn add_corners(&mut self, corners: impl Iterator<Item = Vec3>) -> Range<u32> {
+        let start = self.corners.len() as u32;
+        self.corners.extend(corners);
+        start..self.corners.len() as u32
+    }
+}
+
+impl Sheet {
+    fn of_surface(model: &Model, surface: &Surface) -> Self {
+        Self {
+            base: model.points[surface.base as usize],
+            normal: model.vectors[surface.normal as usize],
+            axes: [surface.u_axis, surface.v_axis].map(|axis| model.vectors[axis as usize]),
+            pan: surface.pan,
+            flags: surface.flags,
+            texture: surface.texture,
+            lightmap: surface.lightmap,
+            mover: None,
+        }
+    }
+}
+
+fn load_brush(source: &SceneSource, model: ObjectRef) -> Result<(Model, Polys), Error> {
+    let model = Model::load(&source.map, model)?;
+    let polys = stored::load(&source.map, model.polys, "Polys")?;
+    Ok((model, polys))
+}

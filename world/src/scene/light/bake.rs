@@ -1,0 +1,168 @@
+//! Sums the lights of one lightmap.
+
+use glam::{Vec3, Vec4};
+
+use super::lamp::{Effect, Lamp, Offsets};
+
+/// The most that light can multiply a texel by, and what a lumel's 255 stands for.
+const BRIGHTEST: f32 = 2.0;
+/// How much of a light arrives when nothing records its shadows.
+const UNMASKED: f32 = 0.5;
+
+/// Where the lumels of one lightmap lie in the world.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Grid {
+    pub origin: Vec3,
+    pub across: Vec3,
+    pub down: Vec3,
+    pub normal: Vec3,
+    pub width: usize,
+    pub height: usize,
+}
+
+impl Grid {
+    /// A single lumel, for a surface that is the same all over.
+    pub(super) const POINT: Self =
+        Self { origin: Vec3::ZERO, across: Vec3::X, down: Vec3::Y, normal: Vec3::Z, width: 1, height: 1 };
+
+    /// The bytes of one light's shadow mask.
+    pub(super) fn mask_len(&self) -> usize {
+        self.width.div_ceil(8) * self.height
+    }
+
+    /// Whether a lamp might reach any lumel.
+    pub(super) fn is_near(&self, lamp: &Lamp) -> bool {
+        let (across, down) = (self.across * (self.width - 1) as f32, self.down * (self.height - 1) as f32);
+        let offset = lamp.location - (self.origin + (across + down) / 2.0);
+        let gap = (offset.abs() - (across.abs() + down.abs()) / 2.0).max(Vec3::ZERO);
+        if lamp.effect == Effect::Cylinder {
+            return gap.truncate().length() < lamp.radius;
+        }
+        gap.length() < lamp.radius && offset.dot(self.normal).abs() < lamp.radius
+    }
+}
+
+/// A lightmap being summed. Its buffers serve one map after another.
+#[derive(Default)]
+pub(super) struct Canvas {
+    /// Red, green and blue for each run of four lumels.
+    sums: Vec<[Vec4; 3]>,
+    runs_per_row: usize,
+    /// A mask blurred along its rows: a byte a lumel, from 0 to 4.
+    blurred: Vec<u64>,
+}
+
+impl Canvas {
+    pub(super) fn start(&mut self, grid: &Grid, ambient: Vec3) {
+        self.runs_per_row = grid.width.div_ceil(4);
+        self.sums.clear();
+        self.sums.resize(self.runs_per_row * grid.height, ambient.to_array().map(Vec4::splat));
+    }
+
+    /// Adds a lamp through its shadow mask, which has a bit a lumel.
+    pub(super) fn add(&mut self, grid: &Grid, lamp: &Lamp, mask: Option<&[u8]>) {
+        let words_per_row = grid.width.div_ceil(8);
+        self.blurred.clear();
+        match mask {
+            Some(mask) => mask.chunks_exact(words_per_row).for_each(|row| self.blur_row(row, grid.width)),
+            None => self.blurred.resize(grid.mask_len(), u64::from_le_bytes([4; 8])),
+        }
+        let share = if mask.is_some() { 1.0 } else { UNMASKED } / 16.0;
+        let colour = (lamp.colour * share).to_array().map(Vec4::splat);
+        let is_dark = lamp.colour.min_element() < 0.0;
+
+        let offset = grid.origin - lamp.location;
+        let facing = lamp.facing(grid.normal, offset.dot(grid.normal));
+        let [origin, across, down] = [offset, grid.across, grid.down].map(|vector| vector / lamp.radius);
+        let seed = offset.to_array().iter().fold(0, |seed: u32, x| seed.rotate_left(11) ^ x.to_bits());
+        let blurred = |row: usize| &self.blurred[row * words_per_row..][..words_per_row];
+        for (row, sums) in self.sums.chunks_exact_mut(self.runs_per_row).enumerate() {
+            let (above, here, below) =
+                (blurred(row.saturating_sub(1)), blurred(row), blurred((row + 1).min(grid.height - 1)));
+            let start = origin + down * row as f32;
+            let mut columns = Vec4::new(-4.0, -3.0, -2.0, -1.0);
+            for (run, sum) in sums.iter_mut().enumerate() {
+                columns += 4.0;
+                let word = run / 2;
+                let lit = ((above[word] + 2 * here[word] + below[word]) >> (run % 2 * 32)) as u32;
+                if lit == 0 {
+                    continue;
+                }
+                let at = Offsets {
+                    x: columns * across.x + start.x,
+                    y: columns * across.y + start.y,
+                    z: columns * across.z + start.z,
+                };
+                let place = seed.wrapping_add((row << 16 | run) as u32);
+                let light =
+                    lamp.intensity(facing, at, place) * Vec4::from_array(lit.to_le_bytes().map(f32::from));
+                for (sum, colour) in sum.iter_mut().zip(colour) {
+                    // Retail saturates after each light, which shows only when a later one takes light away.
+                    *sum = if is_dark {
+                        (sum.min(Vec4::splat(BRIGHTEST)) + light * colour).max(Vec4::ZERO)
+                    } else {
+                        *sum + light * colour
+                    };
+                }
+            }
+        }
+    }
+
+    /// Appends a row of the mask, blurred by 1 2 1 with its ends repeated.
+    fn blur_row(&mut self, row: &[u8], width: usize) {
+        let last_bit = 1 << ((width - 1) % 8);
+        let mut before = row[0] & 1;
+        for (index, &bits) in row.iter().enumerate() {
+            let right = match row.get(index + 1) {
+                Some(next) => bits >> 1 | next << 7,
+                None => bits >> 1 & !last_bit | bits & last_bit,
+            };
+            let [left, middle, right] =
+                [bits << 1 | before, bits, right].map(|bits| SPREAD[usize::from(bits)]);
+            self.blurred.push(left + 2 * middle + right);
+            before = bits >> 7;
+        }
+    }
+
+    /// Writes the map into `rows` of an atlas from `column` on, with a border that repeats its edges.
+    pub(super) fn store(&self, grid: &Grid, rows: &mut [[u8; 4]], stride: usize, column: usize) {
+        for (row, sums) in self.sums.chunks_exact(self.runs_per_row).enumerate() {
+            let line = &mut rows[(row + 1) * stride + column..][..grid.width + 2];
+            for (lumels, sum) in line[1..=grid.width].chunks_mut(4).zip(sums) {
+                let run = pack(*sum);
+                match <&mut [[u8; 4]; 4]>::try_from(&mut *lumels) {
+                    Ok(lumels) => *lumels = run,
+                    Err(_) => lumels.iter_mut().zip(run).for_each(|(lumel, value)| *lumel = value),
+                }
+            }
+            (line[0], line[grid.width + 1]) = (line[1], line[grid.width]);
+        }
+        for (from, to) in [(1, 0), (grid.height, grid.height + 1)] {
+            let from = from * stride + column;
+            rows.copy_within(from..from + grid.width + 2, to * stride + column);
+        }
+    }
+}
+
+/// Each bit of a byte, as a byte of a word.
+const SPREAD: [u64; 256] = {
+    let mut table = [0; 256];
+    let mut bits = 1;
+    while bits < 256 {
+        table[bits] = table[bits >> 1] << 8 | (bits & 1) as u64;
+        bits += 1;
+    }
+    table
+};
+
+/// Four lumels as RGBA bytes.
+#[inline]
+fn pack(channels: [Vec4; 3]) -> [[u8; 4]; 4] {
+    // Adding 2^23 leaves the rounded value in the low bits, and unlike a cast it needs no range check.
+    let [red, green, blue] = channels.map(|sum| {
+        (sum.max(Vec4::ZERO).min(Vec4::splat(BRIGHTEST)) * (255.0 / BRIGHTEST) + 8_388_608.0)
+            .to_array()
+            .map(f32::to_bits)
+    });
+    std::array::from_fn(|i| (red[i] & 0xFF | green[i] << 8 | blue[i] << 16 | 0xFF00_0000).to_le_bytes())
+}

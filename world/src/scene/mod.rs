@@ -1,0 +1,180 @@
+//! A level made ready to draw: its geometry in batches, its lightmaps, its textures and what culling needs.
+//!
+//! The engine describes the level's actors in a [`SceneSource`]. [`Scene::build`] does the rest once, and a
+//! renderer then asks [`Scene::select`] what each view must draw.
+
+mod batches;
+mod coplanar;
+mod faces;
+mod light;
+mod order;
+mod select;
+mod stand_in;
+mod textures;
+mod visibility;
+
+use std::sync::Arc;
+
+use wandwork_package::{Asset, Install, ObjectRef, Package};
+
+use self::batches::Geometry;
+pub use self::batches::{Blend, DrawState, Material, Vertex};
+use self::faces::Faces;
+use self::light::LightPlan;
+pub use self::light::{Hsv, Light};
+pub use self::select::{Culling, Draw, DrawList};
+use self::textures::Textures;
+pub use self::textures::{TextureLayer, TextureSet};
+use crate::collision::{Bsp, Placement};
+use crate::stored::Image;
+
+/// What a scene is built from: a map's geometry, and the fields of its actors that drawing depends on.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct SceneSource {
+    /// The package whose references the model, the lights and the movers use.
+    pub map: Arc<Package>,
+    /// The world's model.
+    pub bsp: Arc<Bsp>,
+    /// Every actor that may give light. A lightmap's light that is not here counts as off.
+    pub lights: Vec<Light>,
+    /// By zone number, from the zone's actor or else the `LevelInfo`. Zones past the end take the default.
+    pub zones: Vec<ZoneLook>,
+    /// `LevelInfo.Brightness`, which scales every light.
+    pub brightness: f32,
+    /// `LevelInfo.DefaultTexture`, for surfaces that have none.
+    pub default_texture: Option<Asset>,
+    /// In the order that [`Frame::movers`](crate::Frame::movers) follows.
+    pub movers: Vec<MoverSource>,
+}
+
+impl SceneSource {
+    /// A level with no lights, movers or skies.
+    pub fn new(map: Arc<Package>, bsp: Arc<Bsp>) -> Self {
+        let (lights, zones, movers) = Default::default();
+        Self { map, bsp, lights, zones, brightness: 1.0, default_texture: None, movers }
+    }
+
+    fn zone(&self, number: u8) -> ZoneLook {
+        self.zones.get(usize::from(number)).copied().unwrap_or_default()
+    }
+}
+
+/// How the surfaces that face a zone are drawn.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct ZoneLook {
+    /// `AmbientHue`, `AmbientSaturation` and `AmbientBrightness`.
+    pub ambient: Hsv,
+    /// `TexUPanSpeed` and `TexVPanSpeed`.
+    pub pan_speed: [f32; 2],
+    /// Its `SkyZone`, as an index into [`Frame::skies`](crate::Frame::skies).
+    pub sky: Option<u8>,
+}
+
+impl Default for ZoneLook {
+    fn default() -> Self {
+        Self { ambient: Hsv::default(), pan_speed: [1.0; 2], sky: None }
+    }
+}
+
+/// A brush that moves.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct MoverSource {
+    /// Its `Brush`, a model of the map.
+    pub model: ObjectRef,
+    /// Where it is lit: at its `BrushRaytraceKey`, or with `relit` where it starts. The light travels with it.
+    pub lit_at: Placement,
+    /// `bDynamicLightMover`: it takes the lights of the leaf that it is in, with no shadows.
+    pub relit: bool,
+}
+
+/// Something that was left out of a scene or replaced by a placeholder.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+#[error("{object}: {cause}")]
+pub struct Problem {
+    /// The object's dotted path.
+    pub object: String,
+    /// What is wrong.
+    pub cause: String,
+}
+
+/// A level's unchanging look. It does not depend on the number of threads that built it.
+pub struct Scene {
+    bsp: Arc<Bsp>,
+    zones: Vec<ZoneLook>,
+    geometry: Geometry,
+    lightmaps: Vec<Image>,
+    texture_sets: Vec<TextureSet>,
+    problems: Vec<Problem>,
+}
+
+impl std::fmt::Debug for Scene {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "Scene({} triangles)", self.indices().len() / 3)
+    }
+}
+
+impl Scene {
+    /// Bakes the lightmaps and sorts the geometry, on the current rayon pool.
+    ///
+    /// Textures are found through `install` and checked, but their texels are left for
+    /// [`TextureLayer::decode`]. Nothing makes it fail: see [`Scene::problems`].
+    pub fn build(source: &SceneSource, install: &Install) -> Self {
+        let mut problems = Vec::new();
+        let faces = Faces::collect(source, &mut problems);
+        let plan = LightPlan::new(source, &faces, &mut problems);
+        let ((geometry, texture_sets), lightmaps) = rayon::join(
+            || {
+                let mut textures = Textures::new(source, install);
+                let geometry = Geometry::new(source, &faces, &plan, &mut textures);
+                (geometry, textures.finish(&mut problems))
+            },
+            || plan.bake(),
+        );
+        problems.sort();
+        problems.dedup();
+        Self {
+            bsp: source.bsp.clone(),
+            zones: source.zones.clone(),
+            geometry,
+            lightmaps,
+            texture_sets,
+            problems,
+        }
+    }
+
+    /// What was absent or bad, sorted by object.
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems
+    }
+
+    /// The level's, in world space, and the movers', each in its brush's space.
+    pub fn vertices(&self) -> &[Vertex] {
+        &self.geometry.vertices
+    }
+
+    /// Triangles. Seen from the front they run clockwise.
+    pub fn indices(&self) -> &[u32] {
+        &self.geometry.indices
+    }
+
+    /// What vertices refer to.
+    pub fn materials(&self) -> &[Material] {
+        &self.geometry.materials
+    }
+
+    /// The zones as the source gave them.
+    pub fn zones(&self) -> &[ZoneLook] {
+        &self.zones
+    }
+
+    /// The pages of the lightmap atlas, all of one width. A lumel of 255 doubles a texel.
+    pub fn lightmaps(&self) -> &[Image] {
+        &self.lightmaps
+    }
+
+    /// What draws refer to.
+    pub fn texture_sets(&self) -> &[TextureSet] {
+        &self.texture_sets
+    }
+}

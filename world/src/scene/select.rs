@@ -1,0 +1,112 @@
+//! Chooses what one view draws.
+
+use std::ops::Range;
+
+use glam::Affine3A;
+
+use super::Scene;
+use super::batches::{Batch, DrawState};
+use super::visibility::Window;
+use crate::collision::Placement;
+use crate::frame::View;
+use crate::geometry::Bounds;
+
+/// Whether to leave out what a view cannot see. The picture is the same either way.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Culling {
+    /// By zone, portal and frustum.
+    #[default]
+    On,
+    /// Draw everything.
+    Off,
+}
+
+/// One call's worth of triangles.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Draw {
+    /// How they are drawn.
+    pub state: DrawState,
+    /// The mover whose placement they take; none for the level's.
+    pub mover: Option<u32>,
+    /// Which indices they are.
+    pub indices: Range<u32>,
+}
+
+/// What one view draws, in order. Keep one from frame to frame to reuse its memory.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct DrawList {
+    /// Opaque and masked, with ranges of [`Scene::indices`].
+    pub solid: Vec<Draw>,
+    /// From back to front, with ranges of `blended_indices`.
+    pub blended: Vec<Draw>,
+    /// Their order changes with the eye, so they are gathered for each view.
+    pub blended_indices: Vec<u32>,
+}
+
+impl Scene {
+    /// Replaces `list` with what `view` must draw, given the frame's `movers`.
+    pub fn select(&self, view: &View, movers: &[Option<Placement>], culling: Culling, list: &mut DrawList) {
+        let (geometry, to_screen) = (&self.geometry, view.to_screen());
+        let windows = geometry.portals.windows(view, self.bsp.region(view.eye()).zone);
+        let zones = windows.map(|window| window.map(|window| window.frustum(to_screen)));
+        // A mover can reach into any zone, so only the screen culls it, in its brush's space.
+        let place = |placement: Placement| {
+            let to_world = placement.to_world();
+            (to_world, Window::SCREEN.frustum(to_screen * to_world))
+        };
+        let movers: Vec<_> = movers.iter().map(|placement| placement.map(place)).collect();
+        let mover = |index: u32| movers.get(index as usize).and_then(Option::as_ref);
+        let is_seen = |batch: &&Batch| match batch.mover {
+            Some(index) => {
+                mover(index).is_some_and(|(_, seen)| culling == Culling::Off || seen.may_see(batch.bounds))
+            }
+            None => {
+                culling == Culling::Off
+                    || zones[usize::from(batch.zone)].is_some_and(|seen| seen.may_see(batch.bounds))
+            }
+        };
+
+        list.solid.clear();
+        geometry
+            .solid
+            .iter()
+            .filter(is_seen)
+            .for_each(|batch| append(&mut list.solid, batch, batch.indices.clone()));
+
+        list.blended.clear();
+        list.blended_indices.clear();
+        let mut add_blended = |batch: &Batch| {
+            if is_seen(&batch) {
+                let start = list.blended_indices.len() as u32;
+                list.blended_indices
+                    .extend(&geometry.indices[batch.indices.start as usize..batch.indices.end as usize]);
+                append(&mut list.blended, batch, start..list.blended_indices.len() as u32);
+            }
+        };
+        geometry.order.back_to_front(view.eye(), |polygon| add_blended(&geometry.blended[polygon]));
+        // Movers have no place in the tree, so theirs follow by distance.
+        let distance = |to_world: &Affine3A, Bounds { min, max }| {
+            to_world.transform_point3(min.midpoint(max)).distance(view.eye())
+        };
+        let of_movers = geometry
+            .blended
+            .iter()
+            .filter_map(|batch| Some((distance(&mover(batch.mover?)?.0, batch.bounds), batch)));
+        let mut of_movers: Vec<_> = of_movers.collect();
+        of_movers.sort_by(|a, b| b.0.total_cmp(&a.0));
+        of_movers.into_iter().for_each(|(_, batch)| add_blended(batch));
+    }
+}
+
+fn append(draws: &mut Vec<Draw>, batch: &Batch, indices: Range<u32>) {
+    match draws.last_mut() {
+        Some(last)
+            if (last.state, last.mover, last.indices.end) == (batch.state, batch.mover, indices.start) =>
+        {
+            last.indices.end = indices.end;
+        }
+        _ => draws.push(Draw { state: batch.state, mover: batch.mover, indices }),
+    }
+}

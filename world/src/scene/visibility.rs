@@ -1,0 +1,123 @@
+//! Finds which zones a view reaches, and through which part of the screen.
+
+use glam::{Affine3A, Vec2, Vec3};
+
+use super::coplanar::{Outline, in_front};
+use super::faces::Face;
+use crate::collision::{BACK, FRONT};
+use crate::frame::View;
+use crate::geometry::{Bounds, Plane};
+use crate::stored::MAX_ZONES;
+
+/// An eye this near to a portal's plane may have its near plane on the far side.
+const IN_THE_DOORWAY: f32 = 4.0;
+/// Windows are widened by this share of half the screen, against rounding.
+const SLACK: f32 = 0.01;
+
+/// A part of the screen, which runs from -1 to 1 each way.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Window {
+    min: Vec2,
+    max: Vec2,
+}
+
+impl Window {
+    pub(super) const SCREEN: Self = Self { min: Vec2::NEG_ONE, max: Vec2::ONE };
+
+    fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    fn intersection(self, other: Self) -> Option<Self> {
+        let (min, max) = (self.min.max(other.min), self.max.min(other.max));
+        min.cmplt(max).all().then_some(Self { min, max })
+    }
+
+    /// The planes, facing inward, of the frustum through it.
+    pub(super) fn frustum(self, to_screen: Affine3A) -> Frustum {
+        let (min, max) = (self.min - SLACK, self.max + SLACK);
+        let sides = [[1.0, 0.0, -min.x], [-1.0, 0.0, max.x], [0.0, 1.0, -min.y], [0.0, -1.0, max.y]]
+            .map(Vec3::from_array);
+        let from_screen = to_screen.matrix3.transpose();
+        Frustum(sides.map(|side| Plane::new(from_screen * side, -side.dot(to_screen.translation.into()))))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Frustum([Plane; 4]);
+
+impl Frustum {
+    pub(super) fn may_see(&self, bounds: Bounds) -> bool {
+        let (centre, extent) = (bounds.min.midpoint(bounds.max), (bounds.max - bounds.min) / 2.0);
+        self.0.iter().all(|plane| plane.distance(centre) >= -plane.support(extent))
+    }
+}
+
+struct Portal {
+    plane: Plane,
+    zones: [u8; 2],
+    corners: Outline,
+}
+
+/// Every polygon between two zones that can be seen through, whatever its flags call it.
+#[derive(Default)]
+pub(super) struct Portals(Vec<Portal>);
+
+impl Portals {
+    pub(super) fn add(&mut self, face: &Face, corners: &[Vec3]) {
+        if face.zones[BACK] != face.zones[FRONT] && !face.zones.contains(&0) {
+            self.0.push(Portal {
+                plane: Plane::through(corners[0], face.normal),
+                zones: face.zones,
+                corners: corners.into(),
+            });
+        }
+    }
+
+    /// For each zone, the window that holds all that can be seen of it from an eye in `eye_zone`.
+    pub(super) fn windows(&self, view: &View, eye_zone: u8) -> [Option<Window>; MAX_ZONES] {
+        if eye_zone == 0 {
+            return [Some(Window::SCREEN); MAX_ZONES];
+        }
+        let to_screen = view.to_screen();
+        let mut openings = Vec::new();
+        for portal in &self.0 {
+            let (distance, [back, front]) =
+                (portal.plane.distance(view.eye()), portal.zones.map(usize::from));
+            if distance.abs() < IN_THE_DOORWAY {
+                openings.extend([(front, back, Window::SCREEN), (back, front, Window::SCREEN)]);
+            } else if let Some(window) = portal.window(to_screen) {
+                openings.push(if distance > 0.0 { (front, back, window) } else { (back, front, window) });
+            }
+        }
+
+        let mut windows = [None; MAX_ZONES];
+        // Polygons that face zone 0 lie within invisible or masked solids, and no portal leads to them.
+        (windows[0], windows[usize::from(eye_zone)]) = (Some(Window::SCREEN), Some(Window::SCREEN));
+        // Windows only grow, and only to edges that portals have, so this ends.
+        let mut grew = true;
+        while std::mem::take(&mut grew) {
+            for &(from, to, opening) in &openings {
+                let Some(through) = windows[from].and_then(|window| window.intersection(opening)) else {
+                    continue;
+                };
+                let wider = Some(windows[to].map_or(through, |window| window.union(through)));
+                grew |= std::mem::replace(&mut windows[to], wider) != wider;
+            }
+        }
+        windows
+    }
+}
+
+impl Portal {
+    fn window(&self, to_screen: Affine3A) -> Option<Window> {
+        let corners: Outline =
+            self.corners.iter().map(|&corner| to_screen.transform_point3(corner)).collect();
+        let ahead = in_front(&corners, Plane::new(Vec3::Z, 0.01));
+        let points =
+            ahead.iter().map(|corner| corner.truncate() / corner.z).filter(|point| point.is_finite());
+        let window =
+            points.map(|point| Window { min: point - SLACK, max: point + SLACK }).reduce(Window::union)?;
+        window.intersection(Window::SCREEN)
+    }
+}
