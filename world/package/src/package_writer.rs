@@ -9,7 +9,7 @@ const ALLOW_DOWNLOAD: u32 = 1;
 
 /// Builds a package. Names and imports are made once each; an export is numbered first and given its
 /// body later, so bodies can refer to each other in any order.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct PackageWriter {
     version: u16,
     flags: u32,
