@@ -1,0 +1,275 @@
+//! Makes symbols of the sources' declarations. Every name is added before any is looked up, so the
+//! order of files and of declarations does not matter.
+
+mod inheritance;
+mod modifiers;
+
+use wandwork_script_format::{FunctionFlags, PropertyFlags};
+
+use crate::diagnostic::{Checked, Problem, fail};
+use crate::load::add_intrinsic_classes;
+use crate::symbols::{Id, Kind, Symbols, Variable};
+use crate::syntax::parse_literal;
+use crate::syntax::tree::{self, Item, Literal, Word};
+use crate::types::Type;
+
+/// The original's limit on a static array.
+const LONGEST_ARRAY: i32 = 2048;
+
+/// One source file, and the symbols made of it.
+pub(crate) struct Unit<'s> {
+    /// Its place in the list of sources.
+    pub file: usize,
+    pub text: &'s str,
+    pub tree: &'s tree::Class<'s>,
+    pub class: Id,
+    pub functions: Vec<(Id, &'s tree::Function<'s>)>,
+    pub states: Vec<(Id, &'s tree::State<'s>)>,
+    variables: Vec<(Id, &'s tree::Variable<'s>)>,
+    /// With the parent that each names.
+    structs: Vec<(Id, Word<'s>, Option<Word<'s>>)>,
+    pub problems: Vec<Problem>,
+}
+
+/// Returns the units with parents before their children.
+pub(crate) fn declare<'s>(
+    symbols: &mut Symbols,
+    package: Id,
+    trees: impl Iterator<Item = (usize, &'s str, &'s tree::Class<'s>)>,
+) -> Vec<Unit<'s>> {
+    let mut units: Vec<Unit> =
+        trees.map(|(file, text, tree)| Unit::new(symbols, package, file, text, tree)).collect();
+    add_intrinsic_classes(symbols);
+    units.iter_mut().for_each(|unit| unit.link_class(symbols));
+    // Without its parent, nearly every line of a class would be one more error.
+    if units.iter().any(|unit| !unit.problems.is_empty()) {
+        return units;
+    }
+    units.sort_by_key(|unit| symbols.lineage(unit.class).count());
+    units.iter_mut().for_each(|unit| unit.add_items(symbols, unit.class, &unit.tree.items));
+    units.iter_mut().for_each(|unit| unit.resolve_types(symbols));
+    symbols.lay_out_structs();
+    units.iter_mut().for_each(|unit| unit.inherit(symbols));
+    units
+}
+
+impl<'s> Unit<'s> {
+    fn new(
+        symbols: &mut Symbols,
+        package: Id,
+        file: usize,
+        text: &'s str,
+        tree: &'s tree::Class<'s>,
+    ) -> Self {
+        let (functions, states, variables, structs, problems) = Default::default();
+        let mut unit =
+            Self { file, text, tree, class: package, functions, states, variables, structs, problems };
+        unit.class = unit.add(symbols, package, tree.name, Kind::Class(Box::default()));
+        unit
+    }
+
+    /// Keeps the problem, if there is one.
+    pub(crate) fn note<T>(&mut self, result: Checked<T>) -> Option<T> {
+        result.map_err(|problem| self.problems.push(problem)).ok()
+    }
+
+    fn add(&mut self, symbols: &mut Symbols, scope: Id, name: Word, kind: Kind) -> Id {
+        let is_operator =
+            |kind: &Kind| matches!(kind, Kind::Function(f) if f.flags.contains(FunctionFlags::OPERATOR));
+        let clashes = |&other: &Id| !(is_operator(&kind) && is_operator(&symbols[other].kind));
+        if symbols.declared(scope, name.text).iter().any(clashes) {
+            let message = format!("`{}` is declared twice in {}", name.text, symbols[scope].name);
+            self.problems.push(Problem::new(name.span, message));
+        }
+        if name.is("None") {
+            self.problems.push(Problem::new(name.span, "nothing may be named `None`"));
+        }
+        symbols.add(scope, name.text, true, kind)
+    }
+
+    fn add_items(&mut self, symbols: &mut Symbols, scope: Id, items: &'s [Item<'s>]) {
+        for item in items {
+            match item {
+                Item::Const { name, value } => {
+                    self.add(symbols, scope, *name, Kind::Const(value.of(self.text).to_owned()));
+                }
+                Item::Enum { name, values } => {
+                    self.note(check_enum(*name, values));
+                    let values = values.iter().map(|value| value.text.to_owned()).collect();
+                    self.add(symbols, scope, *name, Kind::Enum(values));
+                }
+                Item::Struct { name, parent, items } => {
+                    let id = self.add(symbols, scope, *name, Kind::Struct(None));
+                    self.structs.push((id, *name, *parent));
+                    self.add_items(symbols, id, items);
+                }
+                Item::Variable(variable) => {
+                    self.add_variable(symbols, scope, variable, PropertyFlags::empty())
+                }
+                Item::Function(function) => self.add_function(symbols, scope, function),
+                Item::State(state) => {
+                    let declared = self.note(modifiers::state(state)).unwrap_or_default();
+                    let id = self.add(symbols, scope, state.name, Kind::State(declared));
+                    self.states.push((id, state));
+                    state.functions.iter().for_each(|function| self.add_function(symbols, id, function));
+                }
+            }
+        }
+    }
+
+    fn add_variable(
+        &mut self,
+        symbols: &mut Symbols,
+        scope: Id,
+        tree: &'s tree::Variable<'s>,
+        role: PropertyFlags,
+    ) {
+        let flags = self.note(modifiers::variable(tree, role)).unwrap_or(role);
+        let category =
+            tree.category.map(|text| if text.is_empty() { &symbols[scope].name } else { text }.to_owned());
+        let id = self.add(
+            symbols,
+            scope,
+            tree.name,
+            Kind::Variable(Variable { flags, category, ..Variable::default() }),
+        );
+        self.variables.push((id, tree));
+    }
+
+    fn add_function(&mut self, symbols: &mut Symbols, scope: Id, tree: &'s tree::Function<'s>) {
+        let declared = self.note(modifiers::function(tree)).unwrap_or_default();
+        let id = self.add(symbols, scope, tree.name, Kind::Function(declared));
+        self.functions.push((id, tree));
+        let parameter = PropertyFlags::PARAMETER;
+        let result = parameter | PropertyFlags::OUT | PropertyFlags::RETURN_VALUE;
+        tree.parameters.iter().for_each(|variable| self.add_variable(symbols, id, variable, parameter));
+        tree.result.iter().for_each(|variable| self.add_variable(symbols, id, variable, result));
+        tree.locals
+            .iter()
+            .for_each(|variable| self.add_variable(symbols, id, variable, PropertyFlags::empty()));
+    }
+
+    fn resolve_types(&mut self, symbols: &mut Symbols) {
+        for (id, _, parent) in self.structs.clone() {
+            let Some(parent) = parent else { continue };
+            let found = symbols.find_type(self.class, parent.text, |kind| matches!(kind, Kind::Struct(_)));
+            self.note(inheritance::set_parent(symbols, id, found, parent, "struct"));
+        }
+        for (id, tree) in self.variables.clone() {
+            let ty = self.note(resolve_type(symbols, id, &tree.ty)).unwrap_or(Type::Pointer);
+            let length = self.note(array_length(symbols, id, tree, &ty)).unwrap_or(1);
+            if let Kind::Variable(variable) = &mut symbols[id].kind {
+                (variable.ty, variable.length) = (ty, length);
+            }
+        }
+        for (id, tree) in self.functions.clone() {
+            self.note(name_operator(symbols, id, tree.name));
+        }
+    }
+}
+
+fn check_enum(name: Word, values: &[Word]) -> Checked<()> {
+    if values.is_empty() || values.len() > 256 {
+        return fail(name.span, "an enum has from 1 to 256 values");
+    }
+    match values.iter().enumerate().find(|(at, value)| values[..*at].iter().any(|other| other.is(value.text)))
+    {
+        Some((_, value)) => fail(value.span, format!("`{}` is declared twice in {}", value.text, name.text)),
+        None => Ok(()),
+    }
+}
+
+/// A type that is a keyword.
+pub(crate) fn primitive_type(name: &str) -> Option<Type> {
+    Some(match name.to_ascii_lowercase().as_str() {
+        "byte" => Type::Byte(None),
+        "int" => Type::Int,
+        "bool" => Type::Bool,
+        "float" => Type::Float,
+        "name" => Type::Name,
+        "string" => Type::String,
+        "pointer" => Type::Pointer,
+        _ => return None,
+    })
+}
+
+/// Any type that is one word or path.
+pub(crate) fn named_type(symbols: &Symbols, scope: Id, name: Word) -> Option<Type> {
+    if name.is("class") {
+        return symbols.core_class("Object").map(Type::Class);
+    }
+    let is_type = |kind: &Kind| matches!(kind, Kind::Class(_) | Kind::Struct(_) | Kind::Enum(_));
+    primitive_type(name.text).or_else(|| {
+        let id = symbols.find_type(scope, name.text, is_type)?;
+        Some(match symbols[id].kind {
+            Kind::Enum(_) => Type::Byte(Some(id)),
+            Kind::Struct(_) => Type::Struct(id),
+            _ => Type::Object(id),
+        })
+    })
+}
+
+pub(crate) fn require_class(symbols: &Symbols, scope: Id, name: Word) -> Checked<Id> {
+    symbols
+        .find_class(scope, name.text)
+        .map_or_else(|| fail(name.span, format!("there is no class `{}`", name.text)), Ok)
+}
+
+fn resolve_type(symbols: &Symbols, scope: Id, tree: &tree::Type) -> Checked<Type> {
+    match tree {
+        tree::Type::Named(name) => named_type(symbols, scope, *name)
+            .map_or_else(|| fail(name.span, format!("there is no type `{}`", name.text)), Ok),
+        tree::Type::Class(ancestor) => require_class(symbols, scope, *ancestor).map(Type::Class),
+        tree::Type::Array(element) => Ok(Type::Array(Box::new(resolve_type(symbols, scope, element)?))),
+    }
+}
+
+fn array_length(symbols: &Symbols, scope: Id, tree: &tree::Variable, ty: &Type) -> Checked<usize> {
+    if *ty == Type::Array(Box::new(Type::Bool)) || *ty == Type::Bool && tree.length.is_some() {
+        return fail(tree.name.span, "there are no arrays of bools: use bytes");
+    }
+    let Some(length) = tree.length else { return Ok(1) };
+    let constant = symbols.visible(scope, length.text).find_map(|id| match &symbols[id].kind {
+        Kind::Const(text) => Some(text.as_str()),
+        _ => None,
+    });
+    match parse_literal(constant.unwrap_or(length.text)) {
+        Some(Literal::Int(count @ 2..=LONGEST_ARRAY)) => Ok(count as usize),
+        _ => fail(length.span, format!("an array's size is a number or constant from 2 to {LONGEST_ARRAY}")),
+    }
+}
+
+/// An operator's export is named for its symbol and operands, as in `AddEqual_IntInt`.
+fn name_operator(symbols: &mut Symbols, id: Id, symbol: Word) -> Checked<()> {
+    #[rustfmt::skip]
+    const SIGNS: &[(char, &str)] = &[
+        ('+', "Add"), ('-', "Subtract"), ('*', "Multiply"), ('/', "Divide"), ('%', "Percent"), ('!', "Not"),
+        ('=', "Equal"), ('<', "Less"), ('>', "Greater"), ('&', "And"), ('|', "Or"), ('^', "Xor"),
+        ('~', "Complement"), ('$', "Concat"), ('@', "At"), ('?', "Question"),
+    ];
+    let flags = symbols.function(id).unwrap_or_default().flags;
+    if !flags.contains(FunctionFlags::OPERATOR) {
+        return Ok(());
+    }
+    let mut name = String::new();
+    for letter in symbol.text.chars() {
+        match SIGNS.iter().find(|(sign, _)| *sign == letter) {
+            Some((_, word)) => name += word,
+            None if letter.is_ascii_alphanumeric() || letter == '_' => name.push(letter),
+            None => return fail(symbol.span, format!("`{letter}` cannot be an operator")),
+        }
+    }
+    name += if flags.contains(FunctionFlags::PREFIX_OPERATOR) { "_Pre" } else { "_" };
+    for (parameter, variable) in symbols.parameters(id) {
+        name += match variable.ty {
+            Type::Struct(named) | Type::Object(named) => &symbols[named].name,
+            _ => symbols.class_name(parameter).trim_end_matches("Property"),
+        };
+    }
+    let overloads = symbols[id].outer.map_or(&[][..], |scope| symbols.declared(scope, symbol.text));
+    if overloads.iter().any(|&other| symbols[other].name.eq_ignore_ascii_case(&name)) {
+        return fail(symbol.span, format!("`{}` is declared twice for these operands", symbol.text));
+    }
+    (symbols[id].name, symbols[id].symbol) = (name, Some(symbol.text.to_owned()));
+    Ok(())
+}

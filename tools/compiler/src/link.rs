@@ -1,0 +1,181 @@
+//! Gives symbols and other objects their references in the package being written.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use wandwork_package::{Error, Install, ObjectFlags, ObjectRef, Package, PackageWriter};
+use wandwork_script_format::PropertyType;
+
+use crate::diagnostic::{Checked, Span, fail};
+use crate::symbols::{Id, Kind, Symbols};
+use crate::types::Type;
+
+/// The stored form of a type, given how to refer to a symbol. An array's element is left blank.
+pub(crate) fn property_type(
+    symbols: &Symbols,
+    ty: &Type,
+    mut refer: impl FnMut(Id) -> ObjectRef,
+) -> PropertyType {
+    match *ty {
+        Type::Byte(values) => PropertyType::Byte(values.map_or(ObjectRef::NONE, refer)),
+        Type::Int => PropertyType::Int,
+        Type::Bool => PropertyType::Bool,
+        Type::Float => PropertyType::Float,
+        Type::Name => PropertyType::Name,
+        Type::String => PropertyType::String,
+        Type::Object(class) => PropertyType::Object(refer(class)),
+        Type::Class(ancestor) => PropertyType::Class(
+            symbols.core_class("Class").map_or(ObjectRef::NONE, &mut refer),
+            refer(ancestor),
+        ),
+        Type::Struct(members) => PropertyType::Struct(refer(members)),
+        Type::Array(_) => PropertyType::Array(ObjectRef::NONE),
+        Type::Pointer | Type::Nothing | Type::None => PropertyType::Pointer,
+    }
+}
+
+impl Symbols {
+    /// The class of `Core` that this symbol is an instance of.
+    pub(crate) fn class_name(&self, id: Id) -> &'static str {
+        match &self[id].kind {
+            Kind::Package => "Package",
+            Kind::Class(_) => "Class",
+            Kind::State(_) => "State",
+            Kind::Struct(_) => "Struct",
+            Kind::Enum(_) => "Enum",
+            Kind::Const(_) => "Const",
+            Kind::Function(_) => "Function",
+            Kind::Variable(variable) => property_type(self, &variable.ty, |_| ObjectRef::NONE).class_name(),
+        }
+    }
+}
+
+pub(crate) struct Linker<'a> {
+    pub symbols: &'a Symbols,
+    pub writer: PackageWriter,
+    pub install: &'a Install,
+    /// The assets that the package held before its classes were added, under the same references.
+    pub own_assets: Package,
+    /// Where an asset is looked for when its package is not named.
+    pub searched: Vec<Arc<Package>>,
+    pub references: FxHashMap<Id, ObjectRef>,
+}
+
+impl Linker<'_> {
+    /// Numbers the symbol's export or import on first use.
+    pub(crate) fn reference(&mut self, id: Id) -> ObjectRef {
+        if let Some(&known) = self.references.get(&id) {
+            return known;
+        }
+        let symbols = self.symbols;
+        let (symbol, class) = (&symbols[id], symbols.class_name(id));
+        let outer = symbol.outer.filter(|&outer| symbols[outer].is_own == symbol.is_own);
+        let outer = outer.map_or(ObjectRef::NONE, |outer| self.reference(outer));
+        let public = ObjectFlags::LOADED | ObjectFlags::PUBLIC;
+        let reference = match &symbol.kind {
+            _ if !symbol.is_own => self.writer.import("Core", class, outer, &symbol.name),
+            Kind::Class(class) => {
+                let native = if class.is_native { ObjectFlags::NATIVE } else { ObjectFlags::empty() };
+                self.writer.export(
+                    ObjectRef::NONE,
+                    outer,
+                    &symbol.name,
+                    public | ObjectFlags::STANDALONE | native,
+                )
+            }
+            kind => {
+                let flags = if matches!(kind, Kind::Const(_)) { ObjectFlags::LOADED } else { public };
+                let class = self.writer.import_class("Core", class);
+                self.writer.export(class, outer, &symbol.name, flags)
+            }
+        };
+        self.references.insert(id, reference);
+        reference
+    }
+
+    pub(crate) fn optional(&mut self, id: Option<Id>) -> ObjectRef {
+        id.map_or(ObjectRef::NONE, |id| self.reference(id))
+    }
+
+    /// Imports what `object` stands for in another package.
+    pub(crate) fn adopt(&mut self, package: &Package, object: ObjectRef) -> ObjectRef {
+        if object.is_none() {
+            return object;
+        }
+        let outer = match package.outer(object) {
+            ObjectRef::NONE if object.export().is_some() => self.writer.import_package(package.name()),
+            outer => self.adopt(package, outer),
+        };
+        let class_package =
+            match (object.export().map(|index| package.exports()[index].class), object.import()) {
+                (_, Some(index)) => package.text(package.imports()[index].class_package),
+                (Some(class), _) if class.export().is_some() => package.name(),
+                (Some(class), _) if class.import().is_some() => package.object_name(package.outer(class)),
+                _ => "Core",
+            };
+        self.writer.import(class_package, package.class_name(object), outer, package.object_name(object))
+    }
+
+    /// The object that `Class'Path'` names, and its type.
+    pub(crate) fn object(
+        &mut self,
+        scope: Id,
+        class: Id,
+        path: &str,
+        span: Span,
+    ) -> Checked<(ObjectRef, Type)> {
+        let symbols = self.symbols;
+        if path.eq_ignore_ascii_case("None") {
+            return Ok((ObjectRef::NONE, Type::None));
+        }
+        let could_be = |kind| symbols.core_class(kind).is_some_and(|kind| symbols.extends(kind, class));
+        if let Some(found) = could_be("Class").then(|| symbols.find_class(scope, path)).flatten() {
+            return Ok((self.reference(found), Type::Class(found)));
+        }
+        let is_declared = |kind: &Kind| matches!(kind, Kind::Enum(_) | Kind::Struct(_));
+        if let Some(found) =
+            symbols.find_type(scope, path, is_declared).filter(|&id| could_be(symbols.class_name(id)))
+        {
+            return Ok((self.reference(found), Type::Object(class)));
+        }
+        match self.asset(scope, class, path) {
+            Ok(Some(found)) => Ok((found, Type::Object(class))),
+            Ok(None) => fail(span, format!("there is no {} `{path}`", symbols[class].name)),
+            Err(cause) => fail(span, format!("there is no {} `{path}`: {cause}", symbols[class].name)),
+        }
+    }
+
+    /// `path` is `[Package.][Group.]Name`.
+    fn asset(&mut self, scope: Id, class: Id, path: &str) -> Result<Option<ObjectRef>, Error> {
+        let symbols = self.symbols;
+        let find = |package: &Package, path: &[&str]| {
+            let is_of_class = |index| {
+                let name = package.class_name(ObjectRef::from_export(index));
+                !package.exports()[index].is_class()
+                    && symbols.find_class(scope, name).is_some_and(|found| symbols.extends(found, class))
+            };
+            package.find(path, is_of_class).map(ObjectRef::from_export)
+        };
+        let parts: Vec<&str> = path.split('.').collect();
+        let is_in = |package: &Package| parts.len() > 1 && parts[0].eq_ignore_ascii_case(package.name());
+        if is_in(&self.own_assets) {
+            return Ok(find(&self.own_assets, &parts[1..]));
+        }
+        let named = (parts.len() > 1).then(|| self.install.package(parts[0]));
+        if let Some(Ok(package)) = &named
+            && let Some(found) = find(package, &parts[1..])
+        {
+            return Ok(Some(self.adopt(package, found)));
+        }
+        // With no package of its name, the first part is a group.
+        let is_grouped = |package: &Package, found| package.enclosing(found).count() >= parts.len();
+        let search = |package: &Package| find(package, &parts).filter(|&found| is_grouped(package, found));
+        if let Some(found) = search(&self.own_assets) {
+            return Ok(Some(found));
+        }
+        match self.searched.iter().find_map(|package| Some((package.clone(), search(package)?))) {
+            Some((package, found)) => Ok(Some(self.adopt(&package, found))),
+            None => named.transpose().map(|_| None),
+        }
+    }
+}

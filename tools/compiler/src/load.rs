@@ -1,0 +1,233 @@
+//! Turns the install's script packages into symbols, and supplies the classes that no file holds.
+
+use std::sync::Arc;
+
+use wandwork_package::{Error, Install, ObjectFlags, ObjectRef, Package};
+use wandwork_script_format::{Definition, DefinitionKind, Links, PropertyType};
+
+use crate::symbols::{Class, Function, Id, Kind, State, Symbols, Variable};
+use crate::types::Type;
+
+/// The classes that the engine itself defines: each line is a package, a parent and its children.
+const INTRINSIC_CLASSES: &[(&str, &str, &[&str])] = &[
+    ("Core", "Object", &["Package", "TextBuffer", "Language", "Field"]),
+    ("Core", "Field", &["Const", "Enum", "Struct", "Property"]),
+    ("Core", "Struct", &["Function", "State"]),
+    ("Core", "State", &["Class"]),
+    ("Engine", "Object", &["Primitive", "Polys", "Level", "Animation", "Font", "Sound", "Music", "Client"]),
+    ("Engine", "Primitive", &["Model", "Mesh"]),
+    ("Engine", "Mesh", &["LodMesh"]),
+    ("Engine", "LodMesh", &["SkeletalMesh"]),
+    ("Engine", "Player", &["Viewport", "NetConnection"]),
+    ("Engine", "Subsystem", &["AudioSubsystem", "RenderDevice", "RenderBase", "NetDriver"]),
+];
+
+/// The install's script packages, `Core` and `Engine` first. It leaves out the one being compiled and
+/// those built on it. What cannot be read is noted in `unreadable`.
+pub(crate) fn script_packages(
+    install: &Install,
+    own: &str,
+    unreadable: &mut Vec<Error>,
+) -> Vec<Arc<Package>> {
+    let mut names = vec!["core".to_owned(), "engine".to_owned()];
+    for name in install.names_with_extension("u").iter().map(|name| name.to_lowercase()) {
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    let builds_on_own = |package: &Package| {
+        let mut files = package.imports().iter().filter(|import| import.outer.is_none());
+        files.any(|import| package.text(import.name).eq_ignore_ascii_case(own))
+    };
+    let mut packages = Vec::new();
+    for name in names.iter().filter(|name| !name.eq_ignore_ascii_case(own)) {
+        match install.package(name) {
+            Ok(package) => packages.extend(Some(package).filter(|package| !builds_on_own(package))),
+            Err(Error::AbsentPackage(_)) => {}
+            Err(error) => unreadable.push(error),
+        }
+    }
+    packages
+}
+
+pub(crate) fn load(symbols: &mut Symbols, packages: &[Arc<Package>], unreadable: &mut Vec<Error>) {
+    let mut loaded: Vec<Loader> = packages.iter().map(Loader::new).collect();
+    for loader in &mut loaded {
+        let root = symbols.package(loader.package.name());
+        for index in (0..loader.ids.len()).filter(|&index| loader.package.exports()[index].is_class()) {
+            unreadable.extend(loader.add(symbols, root, index).err());
+        }
+    }
+    add_intrinsic_classes(symbols);
+    loaded.iter().for_each(|loader| loader.link(symbols));
+}
+
+/// Adds those that are not there yet, for the packages that are.
+pub(crate) fn add_intrinsic_classes(symbols: &mut Symbols) {
+    for (package, parent, classes) in INTRINSIC_CLASSES {
+        let Some(package) = symbols.find_package(package) else { continue };
+        let parent = symbols.find_class(package, parent).or_else(|| symbols.core_class("Object"));
+        for name in *classes {
+            if symbols.declared(package, name).is_empty() {
+                let class = symbols.add(package, name, false, Kind::Class(Box::default()));
+                symbols[class].parent = parent;
+            }
+        }
+    }
+}
+
+struct Loader<'p> {
+    package: &'p Arc<Package>,
+    /// By export index.
+    ids: Vec<Option<Id>>,
+    /// What still has references to resolve.
+    parents: Vec<(Id, ObjectRef)>,
+    outer_classes: Vec<(Id, ObjectRef)>,
+    variables: Vec<(Id, PropertyType)>,
+}
+
+impl<'p> Loader<'p> {
+    fn new(package: &'p Arc<Package>) -> Self {
+        let ids = vec![None; package.exports().len()];
+        Self { package, ids, parents: Vec::new(), outer_classes: Vec::new(), variables: Vec::new() }
+    }
+
+    fn read(&self, index: usize) -> Result<Definition, Error> {
+        let kind = DefinitionKind::of(self.package.class_name(ObjectRef::from_export(index)));
+        self.package.decode(index, |reader| {
+            let kind = kind.ok_or_else(|| reader.malformed("it is no part of a class"))?;
+            if kind != DefinitionKind::Class {
+                reader.prelude(self.package.exports()[index].flags)?;
+            }
+            Definition::read(kind, reader)
+        })
+    }
+
+    /// Adds an export and all within it. Returns its next sibling.
+    fn add(&mut self, symbols: &mut Symbols, outer: Id, index: usize) -> Result<ObjectRef, Error> {
+        let (package, this) = (self.package, ObjectRef::from_export(index));
+        let definition = self.read(index)?;
+        let (kind, links) = self.kind(&definition, package.exports()[index].flags);
+        let key = match &definition {
+            Definition::Function(function) => package.text(function.body.friendly_name),
+            _ => package.object_name(this),
+        };
+        let id = symbols.add(outer, key, false, kind);
+        symbols[id].name = package.object_name(this).to_owned();
+        self.ids[index] = Some(id);
+        match &definition {
+            Definition::Property(property) => self.variables.push((id, property.kind)),
+            Definition::Class(class) => self.outer_classes.push((id, class.within)),
+            _ => {}
+        }
+        if !matches!(definition, Definition::Function(_)) {
+            self.parents.push((id, links.parent));
+        }
+        let mut next = definition.body().map_or(ObjectRef::NONE, |body| body.children);
+        // Both tests guard against a damaged chain.
+        while let Some(child) =
+            next.export().filter(|&i| self.ids[i].is_none() && package.outer(next) == this)
+        {
+            next = self.add(symbols, id, child)?;
+        }
+        Ok(links.next)
+    }
+
+    fn kind(&self, definition: &Definition, object_flags: ObjectFlags) -> (Kind, Links) {
+        let text = |&name| self.package.text(name).to_owned();
+        match definition {
+            Definition::TextBuffer(_) => (Kind::Const(String::new()), Links::default()),
+            Definition::Const(stored) => (Kind::Const(stored.text.clone()), stored.links),
+            Definition::Enum(stored) => (Kind::Enum(stored.names.iter().map(text).collect()), stored.links),
+            Definition::Struct(stored) => (Kind::Struct(None), stored.links),
+            Definition::Property(stored) => {
+                let length = stored.length.max(1) as usize;
+                (
+                    Kind::Variable(Variable { length, flags: stored.flags, ..Variable::default() }),
+                    stored.links,
+                )
+            }
+            Definition::Function(stored) => {
+                let (native_index, precedence) = (stored.native_index, stored.precedence);
+                (
+                    Kind::Function(Function { flags: stored.flags, native_index, precedence }),
+                    stored.body.links,
+                )
+            }
+            Definition::State(stored) => {
+                let state = State { flags: stored.flags, probe_mask: stored.probe_mask, ignored: 0 };
+                (Kind::State(state), stored.body.links)
+            }
+            Definition::Class(stored) => {
+                let class = Class {
+                    flags: stored.flags,
+                    is_native: object_flags.contains(ObjectFlags::NATIVE),
+                    config_name: stored.config_name.as_ref().map(text),
+                    probe_mask: stored.state.probe_mask,
+                    stored_defaults: Some((self.package.clone(), stored.defaults.clone())),
+                    ..Class::default()
+                };
+                (Kind::Class(Box::new(class)), stored.state.body.links)
+            }
+        }
+    }
+
+    fn link(&self, symbols: &mut Symbols) {
+        for &(id, parent) in &self.parents {
+            symbols[id].parent = self.resolve(symbols, parent);
+        }
+        for &(id, within) in &self.outer_classes {
+            let within = self.resolve(symbols, within);
+            if let Kind::Class(class) = &mut symbols[id].kind {
+                class.within = within;
+            }
+        }
+        for &(id, stored) in &self.variables {
+            let ty = self.resolve_type(symbols, stored).unwrap_or(Type::Pointer);
+            if let Kind::Variable(variable) = &mut symbols[id].kind {
+                variable.ty = ty;
+            }
+        }
+    }
+
+    /// A class that no package holds becomes an empty child of `Object`.
+    fn resolve(&self, symbols: &mut Symbols, object: ObjectRef) -> Option<Id> {
+        if object.import().is_none() {
+            return self.ids[object.export()?];
+        }
+        let (name, outer) = (self.package.object_name(object), self.package.outer(object));
+        if outer.is_none() {
+            return Some(symbols.package(name));
+        }
+        let (outer, class) = (self.resolve(symbols, outer)?, self.package.class_name(object));
+        let same_kind = |id: &&Id| symbols.class_name(**id).eq_ignore_ascii_case(class);
+        let found = symbols.declared(outer, name).iter().find(same_kind).copied();
+        if found.is_some() || !class.eq_ignore_ascii_case("Class") {
+            return found;
+        }
+        let opaque = symbols.add(outer, name, false, Kind::Class(Box::default()));
+        symbols[opaque].parent = symbols.core_class("Object");
+        Some(opaque)
+    }
+
+    fn resolve_type(&self, symbols: &mut Symbols, stored: PropertyType) -> Option<Type> {
+        Some(match stored {
+            PropertyType::Byte(values) => Type::Byte(self.resolve(symbols, values)),
+            PropertyType::Int => Type::Int,
+            PropertyType::Bool => Type::Bool,
+            PropertyType::Float => Type::Float,
+            PropertyType::Name => Type::Name,
+            PropertyType::String | PropertyType::FixedString(_) => Type::String,
+            PropertyType::Object(class) => Type::Object(self.resolve(symbols, class)?),
+            PropertyType::Class(_, ancestor) => Type::Class(self.resolve(symbols, ancestor)?),
+            PropertyType::Struct(members) => Type::Struct(self.resolve(symbols, members)?),
+            PropertyType::Array(element) => match self.read(element.export()?).ok()? {
+                Definition::Property(element) if !matches!(element.kind, PropertyType::Array(_)) => {
+                    Type::Array(Box::new(self.resolve_type(symbols, element.kind)?))
+                }
+                _ => return None,
+            },
+            PropertyType::FixedArray(..) | PropertyType::Map(..) | PropertyType::Pointer => return None,
+        })
+    }
+}

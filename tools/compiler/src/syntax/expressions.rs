@@ -1,0 +1,231 @@
+//! Parses expressions. Operators are declared in script, so the caller says which exist.
+
+use super::cursor::Cursor;
+use super::lexer::{Kind, tokenize, unquote};
+use super::tree::{Arguments, Expression, ExpressionKind, Literal, Qualifier, Word};
+use crate::diagnostic::{Checked, Span, fail};
+
+/// The operators in scope.
+pub(crate) trait Operators {
+    /// The precedence of a binary operator. Lower numbers bind tighter.
+    fn precedence(&self, symbol: &str) -> Option<u8>;
+    fn is_prefix(&self, symbol: &str) -> bool;
+    fn is_postfix(&self, symbol: &str) -> bool;
+}
+
+pub(super) struct Parser<'s, 'o> {
+    pub cursor: Cursor<'s>,
+    pub operators: &'o dyn Operators,
+}
+
+impl<'s> Parser<'s, '_> {
+    pub(super) fn expression(&mut self) -> Checked<Expression<'s>> {
+        self.binding_tighter_than(u16::MAX)
+    }
+
+    pub(super) fn parenthesized(&mut self) -> Checked<Expression<'s>> {
+        self.cursor.expect("(")?;
+        let inner = self.expression()?;
+        self.cursor.expect(")")?;
+        Ok(inner)
+    }
+
+    fn finish(&self, start: Span, kind: ExpressionKind<'s>) -> Expression<'s> {
+        Expression { kind, span: self.cursor.since(start) }
+    }
+
+    fn binding_tighter_than(&mut self, limit: u16) -> Checked<Expression<'s>> {
+        let (start, deepest) = (self.cursor.peek().span, std::mem::take(&mut self.cursor.deepest));
+        self.cursor.descend()?;
+        let mut left = self.operand()?;
+        while matches!(self.cursor.kind(), Kind::Symbol | Kind::Word) {
+            let symbol = self.cursor.peek();
+            let kind = match self.operators.precedence(symbol.text).map(u16::from) {
+                Some(precedence) if precedence >= limit => break,
+                Some(precedence) => {
+                    self.cursor.advance();
+                    let right = self.binding_tighter_than(precedence)?;
+                    ExpressionKind::Binary(symbol, Box::new(left), Box::new(right))
+                }
+                None if self.operators.is_postfix(symbol.text) => {
+                    ExpressionKind::Postfix(self.cursor.advance(), Box::new(left))
+                }
+                None => break,
+            };
+            left = self.finish(start, kind);
+            self.cursor.wrap()?;
+        }
+        self.cursor.depth -= 1;
+        self.cursor.deepest = self.cursor.deepest.max(deepest);
+        Ok(left)
+    }
+
+    /// A term with the members, calls and indices that follow it.
+    pub(super) fn operand(&mut self) -> Checked<Expression<'s>> {
+        let start = self.cursor.peek().span;
+        let mut kind = self.term()?;
+        while self.cursor.sees_any(&[".", "["]) {
+            self.cursor.wrap()?;
+            let object = Box::new(self.finish(start, kind));
+            if self.cursor.advance().is(".") {
+                kind = self.member(Some(object))?;
+            } else {
+                kind = ExpressionKind::Index(object, Box::new(self.expression()?));
+                self.cursor.expect("]")?;
+            }
+        }
+        Ok(self.finish(start, kind))
+    }
+
+    fn term(&mut self) -> Checked<ExpressionKind<'s>> {
+        if let Some(literal) = literal(&mut self.cursor)? {
+            return Ok(ExpressionKind::Literal(literal));
+        }
+        if self.cursor.sees("(") {
+            return Ok(ExpressionKind::Parenthesized(Box::new(self.parenthesized()?)));
+        }
+        if self.cursor.kind() != Kind::End && self.operators.is_prefix(self.cursor.peek().text) {
+            let symbol = self.cursor.advance();
+            return Ok(ExpressionKind::Prefix(symbol, Box::new(self.binding_tighter_than(0)?)));
+        }
+        if self.cursor.eat("self") {
+            return Ok(ExpressionKind::SelfObject);
+        }
+        if self.cursor.eat("new") {
+            let arguments = if self.cursor.sees("(") { self.arguments()? } else { Vec::new() };
+            return Ok(ExpressionKind::New(arguments, Box::new(self.expression()?)));
+        }
+        if self.cursor.sees("class") && self.cursor.sees_ahead(1, "<") {
+            self.cursor.at += 2;
+            let ancestor = self.cursor.path("a class")?;
+            self.cursor.expect(">")?;
+            return Ok(ExpressionKind::MetaCast(ancestor, Box::new(self.parenthesized()?)));
+        }
+        if self.cursor.kind() != Kind::Word {
+            return self.cursor.expected("an expression");
+        }
+        self.member(None)
+    }
+
+    fn member(&mut self, object: Option<Box<Expression<'s>>>) -> Checked<ExpressionKind<'s>> {
+        let qualifier = self.qualifier()?;
+        let name = self.cursor.word("a variable or function")?;
+        Ok(if self.cursor.sees("(") {
+            ExpressionKind::Call { object, qualifier, name, arguments: self.arguments()? }
+        } else {
+            ExpressionKind::Member { object, qualifier, name }
+        })
+    }
+
+    fn qualifier(&mut self) -> Checked<Qualifier<'s>> {
+        let cursor = &mut self.cursor;
+        let qualifier = if cursor.eat("super") {
+            let mut class = None;
+            if cursor.eat("(") {
+                class = Some(cursor.path("a class")?);
+                cursor.expect(")")?;
+            }
+            Qualifier::Super(class)
+        } else if !cursor.sees_ahead(1, ".") {
+            return Ok(Qualifier::Plain);
+        } else if cursor.eat("default") {
+            Qualifier::Default
+        } else if cursor.eat("static") {
+            Qualifier::Static
+        } else if cursor.eat("global") {
+            Qualifier::Global
+        } else {
+            return Ok(Qualifier::Plain);
+        };
+        cursor.expect(".")?;
+        Ok(qualifier)
+    }
+
+    fn arguments(&mut self) -> Checked<Arguments<'s>> {
+        self.cursor.expect("(")?;
+        let mut arguments = Vec::new();
+        loop {
+            let argument = if self.cursor.sees_any(&[",", ")"]) { None } else { Some(self.expression()?) };
+            if self.cursor.eat(")") {
+                arguments.extend(argument.map(Some));
+                return Ok(arguments);
+            }
+            if !self.cursor.eat(",") {
+                return self.cursor.expected("`,` or `)`");
+            }
+            arguments.push(argument);
+        }
+    }
+}
+
+/// The value of a `const`, which packages store as text.
+pub(crate) fn parse_literal(text: &str) -> Option<Literal> {
+    let tokens = tokenize(text, &mut Vec::new());
+    require_literal(&mut Cursor::new(text, &tokens)).ok()
+}
+
+pub(super) fn require_literal(cursor: &mut Cursor) -> Checked<Literal> {
+    literal(cursor)?.map_or_else(|| cursor.expected("a literal"), Ok)
+}
+
+fn literal(cursor: &mut Cursor) -> Checked<Option<Literal>> {
+    let inner = |word: Word| word.text[1..word.text.len() - 1].trim().to_owned();
+    Ok(Some(match cursor.kind() {
+        Kind::String => Literal::String(unquote(cursor.advance().text)),
+        Kind::Name => Literal::Name(inner(cursor.advance())),
+        Kind::Word if cursor.ahead(1).kind == Kind::Name => {
+            Literal::Object { class: cursor.advance().text.to_owned(), path: inner(cursor.advance()) }
+        }
+        _ if cursor.eat("true") => Literal::Bool(true),
+        _ if cursor.eat("false") => Literal::Bool(false),
+        _ if cursor.eat("none") => Literal::None,
+        _ if cursor.sees_ahead(1, "(") && cursor.eat("vect") => {
+            Literal::Vector(triple(cursor)?.map(|x| x as f32))
+        }
+        _ if cursor.sees_ahead(1, "(") && cursor.eat("rot") => {
+            Literal::Rotator(triple(cursor)?.map(|x| x as i32))
+        }
+        _ => return number(cursor),
+    }))
+}
+
+fn triple(cursor: &mut Cursor) -> Checked<[f64; 3]> {
+    let mut parts = [0.0; 3];
+    for (part, before) in parts.iter_mut().zip(["(", ",", ","]) {
+        cursor.expect(before)?;
+        *part = match number(cursor)? {
+            Some(Literal::Int(value)) => value.into(),
+            Some(Literal::Float(value)) => value.into(),
+            _ => return cursor.expected("a number"),
+        };
+    }
+    cursor.expect(")")?;
+    Ok(parts)
+}
+
+/// A sign that touches the digits belongs to the number.
+fn number(cursor: &mut Cursor) -> Checked<Option<Literal>> {
+    let (first, second) = (cursor.ahead(0), cursor.ahead(1));
+    let signed =
+        cursor.sees_any(&["-", "+"]) && second.kind == Kind::Number && first.span.end == second.span.start;
+    if !signed && first.kind != Kind::Number {
+        return Ok(None);
+    }
+    cursor.at += 1 + usize::from(signed);
+    let span = cursor.since(first.span);
+    parse_number(span.of(cursor.text)).map_or_else(|| fail(span, "this is not a number"), |n| Ok(Some(n)))
+}
+
+/// Decimal or hexadecimal with an optional sign. Integers wrap to 32 bits, and only a point makes a float.
+pub(super) fn parse_number(text: &str) -> Option<Literal> {
+    let negative = text.starts_with('-');
+    let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let magnitude = match digits.strip_prefix("0x").or_else(|| digits.strip_prefix("0X")) {
+        Some(hex) => u64::from_str_radix(hex, 16).ok()?,
+        None if digits.contains('.') => {
+            return text.trim_end_matches(['f', 'F']).parse().ok().map(|x: f64| Literal::Float(x as f32));
+        }
+        None => digits.trim_end_matches(['f', 'F']).parse().ok()?,
+    };
+    Some(Literal::Int(if negative { magnitude.wrapping_neg() } else { magnitude } as i32))
+}

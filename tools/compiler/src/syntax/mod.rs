@@ -1,0 +1,14 @@
+//! From text to trees. Declarations are parsed first, and bodies once the operators are known.
+
+mod cursor;
+mod declarations;
+pub(crate) mod defaults;
+mod expressions;
+mod lexer;
+mod statements;
+pub(crate) mod tree;
+
+pub(crate) use declarations::parse_class;
+pub(crate) use expressions::{Operators, parse_literal};
+pub(crate) use lexer::{Token, tokenize};
+pub(crate) use statements::{parse_code, parse_condition};
