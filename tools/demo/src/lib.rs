@@ -1,1 +1,27 @@
-//! The built-in game.
+//! The built-in game. Its sources are inside the executable, and are compiled when they are needed.
+//!
+//! ```
+//! use wandwork_package::{Dialect, Install};
+//!
+//! let install = Install::from_files(wandwork_demo::base());
+//! assert_eq!(Dialect::of(&install), Dialect::HP1);
+//! ```
+
+mod scripts;
+
+use wandwork_package::Install;
+
+/// What any game builds on: `Core.u`, `Engine.u` and the ini files, each with its path in an install.
+///
+/// The two packages declare the natives, fields and enums that HP1's do. They are compiled on each call.
+pub fn base() -> Vec<(String, Vec<u8>)> {
+    let in_system = |name: &str, bytes| (format!("System/{name}"), bytes);
+    let mut files: Vec<_> =
+        scripts::files_in("System").map(|(name, bytes)| in_system(name, bytes.to_vec())).collect();
+    for package in ["Core", "Engine"] {
+        let install = Install::from_files(files.clone());
+        let bytes = scripts::compile(package, scripts::compiler(package, &install)).finish();
+        files.push(in_system(&format!("{package}.u"), bytes));
+    }
+    files
+}

@@ -1,0 +1,9 @@
+// An unseen obstacle for everyone.
+class BlockAll extends Keypoint;
+
+defaultproperties
+{
+	bCollideActors=True
+	bBlockActors=True
+	bBlockPlayers=True
+}

@@ -1,0 +1,7 @@
+// A short-lived sight or sound.
+class Effects extends Actor;
+
+defaultproperties
+{
+	DrawType=DT_None
+}

@@ -1,0 +1,6 @@
+// What a menu may read about a map without loading it.
+class LevelSummary extends Object
+	native;
+
+var() localized string Title, LevelEnterText;
+var() string Author;

@@ -1,0 +1,3 @@
+// A navigation point with no other purpose.
+class PathNode extends NavigationPoint
+	native;

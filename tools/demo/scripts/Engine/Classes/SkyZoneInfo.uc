@@ -1,0 +1,3 @@
+// The viewpoint from which backdrop surfaces show the sky.
+class SkyZoneInfo extends ZoneInfo
+	native;
