@@ -1,0 +1,145 @@
+//! The device, and the few ways in which this crate makes resources on it.
+
+use std::sync::{Arc, OnceLock};
+
+use wandwork_world::stored::Image;
+
+use crate::Error;
+
+/// Of every picture and texture. It is not an sRGB format, so nothing is converted on the way in or out.
+pub(crate) const COLOUR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+pub(crate) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+/// In pixels, under wgpu's default limits.
+pub(crate) const LARGEST_SIDE: u32 = 8192;
+
+pub(crate) fn instance() -> wgpu::Instance {
+    let defaults = wgpu::InstanceDescriptor::new_without_display_handle();
+    wgpu::Instance::new(wgpu::InstanceDescriptor { backends: wgpu::Backends::PRIMARY, ..defaults }.with_env())
+}
+
+pub(crate) struct Gpu {
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    /// The first thing that went wrong. Left alone, wgpu would panic.
+    failure: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    pub(crate) fn new(
+        instance: &wgpu::Instance,
+        compatible_surface: Option<&wgpu::Surface>,
+    ) -> Result<Self, Error> {
+        let power_preference =
+            wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+        let options =
+            wgpu::RequestAdapterOptions { power_preference, compatible_surface, ..Default::default() };
+        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| Error::NoAdapter)?;
+        let request = adapter.request_device(&wgpu::DeviceDescriptor::default());
+        let (device, queue) =
+            pollster::block_on(request).map_err(|error| Error::Device(error.to_string()))?;
+
+        let failure = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (failure.clone(), failure.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            on_error.get_or_init(|| error.to_string().split_whitespace().collect::<Vec<_>>().join(" "));
+        }));
+        device.set_device_lost_callback(move |_, why| {
+            on_loss.get_or_init(|| format!("it was lost: {why}"));
+        });
+        Ok(Self { adapter, device, queue, failure })
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        self.failure.get().map_or(Ok(()), |failure| Err(Error::Device(failure.clone())))
+    }
+
+    pub(crate) fn buffer(&self, usage: wgpu::BufferUsages, size: usize) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            // An empty buffer cannot be bound.
+            size: size.max(64) as u64,
+            usage: usage | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        })
+    }
+
+    pub(crate) fn buffer_of<T: bytemuck::Pod>(&self, usage: wgpu::BufferUsages, items: &[T]) -> wgpu::Buffer {
+        let buffer = self.buffer(usage, size_of_val(items));
+        self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(items));
+        buffer
+    }
+
+    /// `size` is the width, the height and the number of layers.
+    pub(crate) fn texture(
+        &self,
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+        [width, height, depth_or_array_layers]: [u32; 3],
+        mip_level_count: u32,
+    ) -> wgpu::Texture {
+        self.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width, height, depth_or_array_layers },
+            mip_level_count,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage,
+            view_formats: &[],
+        })
+    }
+
+    pub(crate) fn upload(&self, texture: &wgpu::Texture, layer: u32, mip_level: u32, image: &Image) {
+        let origin = wgpu::Origin3d { z: layer, ..wgpu::Origin3d::ZERO };
+        self.queue.write_texture(
+            wgpu::TexelCopyTextureInfo { mip_level, origin, ..texture.as_image_copy() },
+            image.pixels.as_flattened(),
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(image.width * 4), ..Default::default() },
+            wgpu::Extent3d { width: image.width, height: image.height, depth_or_array_layers: 1 },
+        );
+    }
+
+    /// The resources are bound in order, from 0.
+    pub(crate) fn bind(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: &[wgpu::BindingResource],
+    ) -> wgpu::BindGroup {
+        let entry = |(resource, binding)| wgpu::BindGroupEntry { binding, resource };
+        let entries: Vec<_> = resources.iter().cloned().zip(0..).map(entry).collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+}
+
+/// Sees a texture as an array, even if it has one layer.
+pub(crate) fn array_view(texture: &wgpu::Texture) -> wgpu::TextureView {
+    let dimension = Some(wgpu::TextureViewDimension::D2Array);
+    texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
+}
+
+/// A buffer that is sent its contents only when they change.
+pub(crate) struct Mirrored {
+    pub buffer: wgpu::Buffer,
+    contents: Vec<u8>,
+}
+
+impl Mirrored {
+    pub(crate) fn new(gpu: &Gpu, usage: wgpu::BufferUsages, size: usize) -> Self {
+        Self { buffer: gpu.buffer(usage, size), contents: Vec::new() }
+    }
+
+    /// Returns whether the buffer was replaced by a larger one, which leaves its bind groups stale.
+    pub(crate) fn set<T: bytemuck::Pod>(&mut self, gpu: &Gpu, items: &[T]) -> bool {
+        let bytes: &[u8] = bytemuck::cast_slice(items);
+        let grows = bytes.len() as u64 > self.buffer.size();
+        if grows {
+            self.buffer = gpu.buffer(self.buffer.usage(), bytes.len().next_power_of_two());
+        }
+        if self.contents != bytes {
+            bytes.clone_into(&mut self.contents);
+            gpu.queue.write_buffer(&self.buffer, 0, bytes);
+        }
+        grows
+    }
+}

@@ -1,0 +1,52 @@
+//! Drawing to memory, and saving the result.
+
+use std::path::Path;
+
+use wandwork_world::Frame;
+use wandwork_world::stored::Image;
+use wgpu::TextureUsages;
+
+use crate::gpu::{COLOUR, LARGEST_SIDE};
+use crate::{Error, Renderer};
+
+impl Renderer {
+    /// Draws a frame and waits for the picture, which is opaque.
+    pub fn image(&mut self, frame: &Frame, width: u32, height: u32) -> Result<Image, Error> {
+        if ![width, height].iter().all(|side| (1..=LARGEST_SIDE).contains(side)) {
+            return Err(Error::Size(width, height));
+        }
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+        let output = self.gpu.texture(COLOUR, usage, [width, height, 1], 1);
+        let mut encoder = self.record(frame, &output);
+
+        let stride = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = self.gpu.buffer(wgpu::BufferUsages::MAP_READ, (stride * height) as usize);
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        encoder.copy_texture_to_buffer(output.as_image_copy(), destination, output.size());
+        self.gpu.queue.submit([encoder.finish()]);
+        self.gpu.check()?;
+
+        let failed = |error: &dyn std::error::Error| Error::Device(error.to_string());
+        // A failure to map shows when the range is asked for.
+        buffer.map_async(wgpu::MapMode::Read, .., |_| {});
+        self.gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| failed(&error))?;
+        let bytes = buffer.get_mapped_range(..).map_err(|error| failed(&error))?;
+        let rows = bytes.chunks_exact(stride as usize).map(|row| &row.as_chunks().0[..width as usize]);
+        Ok(Image { width, height, pixels: rows.collect::<Vec<_>>().concat() })
+    }
+}
+
+/// Saves an image as a PNG file.
+pub fn write_png(image: &Image, path: &Path) -> Result<(), Error> {
+    let write = || -> Result<(), Box<dyn std::error::Error>> {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, image.width, image.height);
+        encoder.set_color(png::ColorType::Rgba);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(image.pixels.as_flattened())?;
+        writer.finish()?;
+        Ok(std::fs::write(path, bytes)?)
+    };
+    write().map_err(|cause| Error::File { file: path.display().to_string(), cause: cause.to_string() })
+}
