@@ -116,7 +116,7 @@ impl std::ops::Sub for Rotator {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        self + other.map(i32::wrapping_neg)
+        std::ops::Add::add(self, other.map(i32::wrapping_neg))
     }
 }
 
