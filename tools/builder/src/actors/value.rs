@@ -1,0 +1,51 @@
+//! The values that properties are given.
+
+use glam::Vec3;
+use wandwork_package::Rotator;
+
+/// A property's value. What it means depends on how the property is declared.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Value {
+    /// For a float; or, if it is whole and in range, a byte, an enum or an int.
+    Number(f64),
+    /// For a bool.
+    Bool(bool),
+    /// For a string or a name; an enum's element; or an object, as `None`, an actor's name or `Package.Name`.
+    Text(String),
+    /// For a struct, by member. Those left out are zero.
+    Members(Vec<(String, Value)>),
+    /// For a dynamic array, or a static one within a struct.
+    Elements(Vec<Value>),
+}
+
+impl Value {
+    /// A struct's value, from its members' names and values.
+    pub fn members<'a>(members: impl IntoIterator<Item = (&'a str, impl Into<Self>)>) -> Self {
+        Self::Members(members.into_iter().map(|(name, value)| (name.to_owned(), value.into())).collect())
+    }
+}
+
+macro_rules! conversions {
+    ($($type:ty => $convert:expr),+ $(,)?) => {$(
+        impl From<$type> for Value {
+            fn from(value: $type) -> Self {
+                ($convert)(value)
+            }
+        }
+    )+};
+}
+
+conversions! {
+    u8 => |number: u8| Value::Number(number.into()),
+    i32 => |number: i32| Value::Number(number.into()),
+    f32 => |number: f32| Value::Number(number.into()),
+    f64 => Value::Number,
+    bool => Value::Bool,
+    &str => |text: &str| Value::Text(text.to_owned()),
+    String => Value::Text,
+    Vec<Value> => Value::Elements,
+    [f32; 3] => |parts: [f32; 3]| Value::members(["X", "Y", "Z"].into_iter().zip(parts)),
+    Vec3 => |vector: Vec3| Value::from(vector.to_array()),
+    Rotator => |rotator: Rotator| Value::members(["Pitch", "Yaw", "Roll"].into_iter().zip(rotator.to_array())),
+}

@@ -1,0 +1,65 @@
+//! From brushes to a model: the faces, the tree over them, its cells and zones, and then the stored tables.
+
+mod cells;
+mod csg;
+mod index;
+mod polygon;
+mod tables;
+mod tree;
+mod weld;
+mod zones;
+
+use glam::DVec3;
+use wandwork_world::stored::Model;
+
+use self::cells::Cells;
+use self::csg::{Face, Shapes};
+pub(crate) use self::csg::{Role, Side};
+pub(crate) use self::index::BoxIndex;
+pub(crate) use self::polygon::{Aabb, FRONT, Plane, Polygon};
+use self::tree::Tree;
+use self::zones::Zones;
+use crate::Brush;
+
+/// A model that still lacks its light and its references to other objects.
+pub(crate) struct Geometry<'a> {
+    pub model: Model,
+    /// In the order of the model's.
+    pub surfaces: Vec<Surface<'a>>,
+    pub leaf_bounds: Vec<Aabb>,
+    sides: Vec<Side<'a>>,
+    opaque: Vec<Face>,
+}
+
+pub(crate) struct Surface<'a> {
+    pub plane: Plane,
+    pub paint: &'a crate::Paint,
+    /// The corners of all its polygons.
+    pub corners: Vec<DVec3>,
+}
+
+impl<'a> Geometry<'a> {
+    /// `marked` are the points whose zones must have numbers of their own. It fails with the number of a
+    /// malformed brush, and why.
+    pub(crate) fn new(
+        brushes: &'a [(Brush, Role)],
+        starts_solid: bool,
+        marked: &[DVec3],
+    ) -> Result<Self, (usize, &'static str)> {
+        let (shapes, sides, faces) = Shapes::cut(brushes, starts_solid)?;
+        let opaque = faces.iter().filter(|face| sides[face.side].role.is_opaque());
+        let opaque = opaque.map(|face| Face { blocks: true, ..face.clone() }).collect();
+        let tree = Tree::new(faces, &sides, !starts_solid);
+        let cells = Cells::new(&tree);
+        let zones = Zones::new(&tree, &cells, &shapes, &sides, marked);
+        let (mut model, surfaces, leaf_bounds) = tables::lay_out(&tree, &cells, &zones, &sides);
+        model.root_outside = !starts_solid;
+        Ok(Self { model, surfaces, leaf_bounds, sides, opaque })
+    }
+
+    /// A model of only what casts shadows, good for nothing but lines.
+    pub(crate) fn occluder(&self) -> Model {
+        let tree = Tree::new(self.opaque.clone(), &self.sides, self.model.root_outside);
+        Model { root_outside: self.model.root_outside, ..tables::planes_only(&tree) }
+    }
+}

@@ -1,0 +1,180 @@
+//! Bakes shadows, and lists the lights that reach each leaf. Colours are the engine's to work out.
+
+use glam::{DAffine3, DMat3, DVec2, DVec3, Vec3};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use wandwork_package::ObjectRef;
+use wandwork_world::stored::{Lightmap, PolyFlags};
+use wandwork_world::{Bsp, NodeMask};
+
+use crate::geometry::{Aabb, BoxIndex, Geometry, Surface};
+
+/// Lumels a side. A surface that would need more gets coarser ones.
+const MOST_LUMELS: f64 = 256.0;
+/// The grid reaches this many texels beyond its surface, as the original editor's does.
+const MARGIN: f64 = 0.125;
+/// Rays start this far from their surface, so as not to hit it.
+const LIFT: f64 = 0.5;
+/// A lumel inside a wall is sampled this many steps away, or walls would have dark seams.
+const NUDGES: [f32; 3] = [0.1, 0.5, 1.0];
+const DIRECTIONS: [[f32; 2]; 8] =
+    [[1., 0.], [-1., 0.], [0., 1.], [0., -1.], [1., 1.], [-1., -1.], [1., -1.], [-1., 1.]];
+
+/// A light that stays where it is.
+pub(crate) struct Lamp {
+    pub actor: ObjectRef,
+    pub location: DVec3,
+    pub radius: f64,
+    pub special: bool,
+}
+
+pub(crate) struct Lighting {
+    lamps: Vec<Lamp>,
+    index: BoxIndex,
+    /// None if there are no lamps.
+    occluder: Option<Bsp>,
+}
+
+struct Baked {
+    lightmap: Lightmap,
+    lamps: Vec<usize>,
+    masks: Vec<u8>,
+}
+
+impl Lighting {
+    pub(crate) fn new(lamps: Vec<Lamp>, level: &Geometry) -> Self {
+        let index = BoxIndex::new(lamps.iter().map(|lamp| Aabb::around([lamp.location]).grown(lamp.radius)));
+        let occluder = (!lamps.is_empty())
+            .then(|| Bsp::new(level.occluder()).expect("a tree of planes is a sound model"));
+        Self { lamps, index, occluder }
+    }
+
+    /// Lights a model that `to_world` puts in its place. A level with no lamps is left unlit, and so bright.
+    pub(crate) fn apply(&self, geometry: &mut Geometry, to_world: DAffine3) {
+        let Some(occluder) = &self.occluder else { return };
+        let baked: Vec<_> =
+            geometry.surfaces.par_iter().map(|surface| self.bake(surface, to_world, occluder)).collect();
+        let model = &mut geometry.model;
+        let mut lists = FxHashMap::<Vec<usize>, i32>::default();
+        let mut list = |lamps: Vec<usize>| match lamps.is_empty() {
+            true => -1,
+            false => *lists.entry(lamps).or_insert_with_key(|lamps| {
+                let first = model.lights.len() as i32;
+                model
+                    .lights
+                    .extend(lamps.iter().map(|&lamp| self.lamps[lamp].actor).chain([ObjectRef::NONE]));
+                first
+            }),
+        };
+        for (surface, baked) in model.surfaces.iter_mut().zip(baked) {
+            let Some(Baked { lightmap, lamps, masks }) = baked else { continue };
+            surface.lightmap = model.lightmaps.len() as i32;
+            let first_byte = model.shadow_bits.len() as i32;
+            model.lightmaps.push(Lightmap { first_byte, first_light: list(lamps), ..lightmap });
+            model.shadow_bits.extend(masks);
+        }
+        if !model.root_outside {
+            for (leaf, &bounds) in model.leaves.iter_mut().zip(&geometry.leaf_bounds) {
+                leaf.permeating_lights = list(self.reaching(bounds));
+            }
+        }
+    }
+
+    fn reaching(&self, bounds: Aabb) -> Vec<usize> {
+        let mut lamps = self.index.touching(bounds);
+        lamps.retain(|&lamp| bounds.distance(self.lamps[lamp].location) < self.lamps[lamp].radius);
+        lamps
+    }
+
+    fn bake(&self, surface: &Surface, to_world: DAffine3, occluder: &Bsp) -> Option<Baked> {
+        let flags = surface.paint.flags;
+        if flags.intersects(PolyFlags::UNLIT | PolyFlags::INVISIBLE | PolyFlags::BACKDROP) {
+            return None;
+        }
+        let grid = Grid::new(surface, to_world);
+        let mut lamps = self
+            .reaching(Aabb::around(surface.corners.iter().map(|&corner| to_world.transform_point3(corner))));
+        lamps.retain(|&lamp| {
+            let lamp = &self.lamps[lamp];
+            let is_ahead = (lamp.location - grid.origin).dot(grid.normal) > 0.0;
+            lamp.special == flags.contains(PolyFlags::SPECIAL_LIT)
+                && (is_ahead || flags.contains(PolyFlags::TWO_SIDED))
+        });
+        let samples = if lamps.is_empty() { Vec::new() } else { grid.samples(occluder) };
+        let (width, mut masks) = (grid.lightmap.size[0] as usize, Vec::new());
+        // A lamp that lights no lumel is left off the list.
+        lamps.retain(|&lamp| {
+            let (location, radius) = (self.lamps[lamp].location.as_vec3(), self.lamps[lamp].radius as f32);
+            let is_lit = |&at: &Vec3| {
+                at.distance(location) < radius && occluder.is_line_clear(at, location, NodeMask::SIGHT)
+            };
+            let byte = |run: &[Option<Vec3>]| {
+                run.iter().rfold(0, |byte, at| byte << 1 | u8::from(at.as_ref().is_some_and(is_lit)))
+            };
+            let mask: Vec<u8> = samples.chunks(width).flat_map(|row| row.chunks(8)).map(byte).collect();
+            let is_used = mask.iter().any(|&byte| byte != 0);
+            masks.extend(mask.into_iter().filter(|_| is_used));
+            is_used
+        });
+        Some(Baked { lightmap: grid.lightmap, lamps, masks })
+    }
+}
+
+/// A surface's lumels, in the world.
+struct Grid {
+    lightmap: Lightmap,
+    origin: DVec3,
+    steps: [DVec3; 2],
+    normal: DVec3,
+}
+
+impl Grid {
+    fn new(surface: &Surface, to_world: DAffine3) -> Self {
+        let (base, axes) = surface.paint.on(surface.plane);
+        let to_texels = DMat3::from_cols(axes[0], axes[1], surface.plane.normal).transpose();
+        let from_texels = to_texels.inverse();
+        let texels =
+            Aabb::around(surface.corners.iter().map(|&corner| to_texels * (corner - base))).grown(MARGIN);
+        let (pan, span) = (texels.min.with_z(0.0), (texels.max - texels.min).truncate());
+        let units = span * DVec2::new(from_texels.x_axis.length(), from_texels.y_axis.length());
+        let gaps = (units / f64::from(surface.paint.lumel))
+            .round()
+            .clamp(DVec2::ONE, DVec2::splat(MOST_LUMELS - 1.0));
+        let scale = span / gaps;
+        Self {
+            lightmap: Lightmap {
+                pan: pan.as_vec3(),
+                size: (gaps + 1.0).as_ivec2().to_array(),
+                scale: scale.as_vec2().to_array(),
+                ..Lightmap::default()
+            },
+            origin: to_world.transform_point3(base + from_texels * pan),
+            steps: [from_texels.x_axis * scale.x, from_texels.y_axis * scale.y]
+                .map(|step| to_world.transform_vector3(step)),
+            normal: to_world.transform_vector3(surface.plane.normal),
+        }
+    }
+
+    /// Where each lumel's rays start, row by row. None for one that is deep in solid.
+    fn samples(&self, occluder: &Bsp) -> Vec<Option<Vec3>> {
+        let (origin, [across, down]) =
+            ((self.origin + self.normal * LIFT).as_vec3(), self.steps.map(|step| step.as_vec3()));
+        let [width, height] = self.lightmap.size;
+        let sample = |column: f32, row: f32| {
+            let nudged =
+                NUDGES.into_iter().flat_map(|far| DIRECTIONS.map(|[x, y]| [column + x * far, row + y * far]));
+            let on_grid = nudged.filter(|&[x, y]| {
+                x >= 0.0 && y >= 0.0 && x <= (width - 1) as f32 && y <= (height - 1) as f32
+            });
+            [[column, row]]
+                .into_iter()
+                .chain(on_grid)
+                .map(|[x, y]| origin + across * x + down * y)
+                .find(|&at| !occluder.is_solid(at))
+        };
+        (0..height)
+            .flat_map(|row| (0..width).map(move |column| (column, row)))
+            .map(|(x, y)| sample(x as f32, y as f32))
+            .collect()
+    }
+}

@@ -1,0 +1,97 @@
+//! What the sides of a brush look like.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DVec3, Vec3};
+use wandwork_world::stored::PolyFlags;
+
+use crate::geometry::Plane;
+
+/// A texture, how it lies on a surface, and the surface's flags. The default has no texture.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Paint {
+    pub(crate) texture: Option<Arc<str>>,
+    pub(crate) flags: PolyFlags,
+    pub(crate) lumel: f32,
+    mapping: Mapping,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Mapping {
+    /// Upright, and aligned to the map's origin so that neighbours match. It holds the units to a texel.
+    Tiled(f64),
+    /// The point of texel (0, 0), and the axes of a stored surface.
+    Pinned(DVec3, [DVec3; 2]),
+}
+
+impl Default for Paint {
+    fn default() -> Self {
+        Self { texture: None, flags: PolyFlags::empty(), lumel: 32.0, mapping: Mapping::Tiled(1.0) }
+    }
+}
+
+impl Paint {
+    /// The texture `Package.Name` of the install, upright and a unit to a texel.
+    pub fn new(texture: &str) -> Self {
+        Self { texture: Some(texture.into()), ..Self::default() }
+    }
+
+    /// Tiles the texture at this many units to a texel.
+    pub fn scaled(self, units: f32) -> Self {
+        Self { mapping: Mapping::Tiled(units.into()), ..self }
+    }
+
+    /// Puts the texture's top left corner at `corner`, with one texel spanning `across` and `down`, which are
+    /// at right angles. It then follows its brush when that is moved or turned.
+    pub fn pinned(self, corner: impl Into<Vec3>, across: impl Into<Vec3>, down: impl Into<Vec3>) -> Self {
+        let axes =
+            [across.into(), down.into()].map(|step| step.as_dvec3() / step.as_dvec3().length_squared());
+        Self { mapping: Mapping::Pinned(corner.into().as_dvec3(), axes), ..self }
+    }
+
+    /// Adds surface flags.
+    pub fn flagged(self, flags: PolyFlags) -> Self {
+        Self { flags: self.flags | flags, ..self }
+    }
+
+    /// Samples shadows this many units apart, in place of 32.
+    pub fn lumels(self, units: f32) -> Self {
+        Self { lumel: units, ..self }
+    }
+
+    pub(crate) fn transform(&mut self, by: DAffine3) {
+        if let Mapping::Pinned(corner, axes) = &mut self.mapping {
+            (*corner, *axes) = (by.transform_point3(*corner), axes.map(|axis| by.transform_vector3(axis)));
+        }
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        let (base, axes) = self.on(Plane { normal: DVec3::Z, w: 0.0 });
+        self.lumel >= 1.0
+            && self.lumel.is_finite()
+            && base.is_finite()
+            && axes.iter().all(|axis| axis.is_finite())
+    }
+
+    pub(crate) fn is_see_through(&self) -> bool {
+        self.flags.intersects(
+            PolyFlags::INVISIBLE | PolyFlags::MASKED | PolyFlags::TRANSLUCENT | PolyFlags::MODULATED,
+        )
+    }
+
+    /// The base point, which is in the plane, and the texture's axes.
+    pub(crate) fn on(&self, plane: Plane) -> (DVec3, [DVec3; 2]) {
+        let tiled = |units: f64| (plane.normal * plane.w, plane.axes().map(|axis| axis / units));
+        match self.mapping {
+            Mapping::Tiled(units) => tiled(units),
+            Mapping::Pinned(corner, axes) => {
+                let depth = axes[0].cross(axes[1]).normalize();
+                match depth.dot(plane.normal) {
+                    // Seen edge on, the picture would be streaks, and no lightmap could be laid out.
+                    slant if slant.abs() < 0.1 => tiled(axes[0].length_recip()),
+                    slant => (corner - depth * (plane.distance(corner) / slant), axes),
+                }
+            }
+        }
+    }
+}
