@@ -41,6 +41,7 @@ use declare::Unit;
 pub use diagnostic::Diagnostic;
 use diagnostic::Problem;
 use link::Linker;
+pub use load::is_intrinsic_class;
 use symbols::Symbols;
 
 /// The text of one class.

@@ -22,6 +22,13 @@ const INTRINSIC_CLASSES: &[(&str, &str, &[&str])] = &[
     ("Engine", "Subsystem", &["AudioSubsystem", "RenderDevice", "RenderBase", "NetDriver"]),
 ];
 
+/// Whether this is a class that no file holds, because the engine defines it, such as `Engine.Sound`.
+pub fn is_intrinsic_class(package: &str, name: &str) -> bool {
+    let mut of_package = INTRINSIC_CLASSES.iter().filter(|row| row.0.eq_ignore_ascii_case(package));
+    of_package.any(|row| row.2.iter().any(|class| class.eq_ignore_ascii_case(name)))
+        || package.eq_ignore_ascii_case("Core") && DefinitionKind::of(name).is_some()
+}
+
 /// The install's script packages, `Core` and `Engine` first. It leaves out the one being compiled and
 /// those built on it. What cannot be read is noted in `unreadable`.
 pub(crate) fn script_packages(

@@ -36,6 +36,17 @@ impl Coder<'_, '_, '_> {
         if let Some(value) = self.named_enum(object).and_then(|id| self.enum_value(id, name)) {
             return Ok(value);
         }
+        // In `Other.EPhysics.PHYS_None` the object only says where the enum is declared, but is still evaluated.
+        if let ExpressionKind::Member { object: Some(holder), name: declared, .. } = &object.kind
+            && let Some(value) =
+                self.find_enum(self.scope, *declared).and_then(|id| self.enum_value(id, name))
+        {
+            let owner = self.value(holder, Expected::Anything)?;
+            let receiver = self.receiver(owner, false, holder.span)?;
+            let seen_by_owner =
+                self.find_enum(receiver.class, *declared).and_then(|id| self.enum_value(id, name));
+            return Ok(self.in_context(receiver, seen_by_owner.unwrap_or(value)));
+        }
         let owner = self.value(object, Expected::Anything)?;
         self.require_single(&owner, object.span)?;
         match owner.ty {
@@ -77,7 +88,11 @@ impl Coder<'_, '_, '_> {
         else {
             return None;
         };
-        self.symbols.find_type(self.scope, name.text, |kind| matches!(kind, Kind::Enum(_)))
+        self.find_enum(self.scope, name)
+    }
+
+    fn find_enum(&self, scope: Id, name: Word) -> Option<Id> {
+        self.symbols.find_type(scope, name.text, |kind| matches!(kind, Kind::Enum(_)))
     }
 
     fn enum_value(&self, id: Id, name: Word) -> Option<Value> {

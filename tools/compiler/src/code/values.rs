@@ -138,7 +138,13 @@ impl Coder<'_, '_, '_> {
                 .ok_or_else(|| Problem::new(span, format!("Core has no struct `{name}`")))
         };
         let (expr, ty) = match literal {
-            Literal::Int(_) | Literal::Float(_) => number(literal, expected),
+            &Literal::Int(value) => {
+                retyped_number(Some(value), value as f32, expected).unwrap_or((int_literal(value), Type::Int))
+            }
+            &Literal::Float(value) => {
+                let whole = Some(value as i32).filter(|&whole| f64::from(whole) == f64::from(value));
+                retyped_number(whole, value, expected).unwrap_or((Expr::Float(value), Type::Float))
+            }
             Literal::Bool(value) => (if *value { Expr::True } else { Expr::False }, Type::Bool),
             Literal::String(text) if text.chars().all(|c| c <= '\u{ff}') => {
                 (Expr::String(text.clone()), Type::String)
@@ -213,14 +219,14 @@ impl Coder<'_, '_, '_> {
     }
 }
 
-fn number(literal: &Literal, expected: Expected) -> (Expr, Type) {
-    match (literal, expected) {
-        (&Literal::Int(value), Expected::Exactly(Type::Float)) => (Expr::Float(value as f32), Type::Float),
-        (&Literal::Int(value @ 0..255), Expected::Exactly(ty @ Type::Byte(_))) => {
-            (Expr::Byte(value as u8), ty.clone())
+/// `whole` is the number if it has no fraction, however it was written.
+fn retyped_number(whole: Option<i32>, float: f32, expected: Expected) -> Option<(Expr, Type)> {
+    match (expected, whole) {
+        (Expected::Exactly(Type::Float), _) => Some((Expr::Float(float), Type::Float)),
+        (Expected::Exactly(Type::Int), Some(value)) => Some((int_literal(value), Type::Int)),
+        (Expected::Exactly(ty @ Type::Byte(_)), Some(value @ 0..255)) => {
+            Some((Expr::Byte(value as u8), ty.clone()))
         }
-        (&Literal::Int(value), _) => (int_literal(value), Type::Int),
-        (&Literal::Float(value), _) => (Expr::Float(value), Type::Float),
-        _ => (Expr::Nothing, Type::Nothing),
+        _ => None,
     }
 }

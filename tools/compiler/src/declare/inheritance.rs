@@ -59,7 +59,9 @@ impl Unit<'_> {
             self.note(link_function(symbols, id, tree.name));
         }
         for (id, tree) in self.states.clone() {
-            tree.ignores.iter().for_each(|&name| _ = self.note(add_ignored(symbols, id, name)));
+            tree.ignores.iter().for_each(|&name| _ = self.note(add_ignored(symbols, self.class, id, name)));
+            // `ignores` comes first in a state.
+            symbols[id].children.rotate_left(tree.functions.len());
             let probe_mask = probe_mask(symbols, id);
             if let Kind::State(state) = &mut symbols[id].kind {
                 state.probe_mask = probe_mask;
@@ -134,16 +136,16 @@ fn link_function(symbols: &mut Symbols, id: Id, name: Word) -> Checked<()> {
 }
 
 /// A probe is ignored by its bit. Any other function is overridden by one that does nothing.
-fn add_ignored(symbols: &mut Symbols, state: Id, name: Word) -> Checked<()> {
+fn add_ignored(symbols: &mut Symbols, class: Id, state: Id, name: Word) -> Checked<()> {
     if probe_bit(name.text) != 0 || !symbols.declared(state, name.text).is_empty() {
         return Ok(());
     }
-    let found =
-        symbols.find_function(state, name.text).and_then(|id| Some((id, symbols.function(id)?.flags)));
+    let found = [class, state].into_iter().find_map(|scope| symbols.find_function(scope, name.text));
+    let found = found.and_then(|id| Some((id, symbols.function(id)?.flags)));
     let Some((parent, flags)) = found.filter(|(_, flags)| !flags.contains(FunctionFlags::FINAL)) else {
         return fail(name.span, format!("there is no function `{}` that can be ignored", name.text));
     };
-    let flags = flags & (REPLICATION | FunctionFlags::STATIC);
+    let flags = flags & (REPLICATION | FunctionFlags::EXEC | FunctionFlags::STATIC);
     let id = symbols.add(state, name.text, true, Kind::Function(Function { flags, ..Function::default() }));
     symbols[id].parent = Some(parent);
     let parameters = symbols.variables(parent).filter(|(_, v)| v.flags.contains(PropertyFlags::PARAMETER));

@@ -63,7 +63,8 @@ fn scan(rest: &str) -> Result<(Option<Kind>, usize), (&'static str, usize)> {
         [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Some(Kind::Number), number()),
         [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
             let length = run(|c| c.is_ascii_alphanumeric() || c == '_');
-            if rest[..length].eq_ignore_ascii_case("defaultproperties") {
+            let (word, after) = rest.split_at(length);
+            if word.eq_ignore_ascii_case("defaultproperties") && after.trim_start().starts_with(['{', '/']) {
                 (Some(Kind::Defaults), rest.len())
             } else {
                 (Some(Kind::Word), length)

@@ -1,0 +1,4 @@
+//! Source in; tokens, tags or diagnostics out.
+
+mod corpus;
+mod support;
