@@ -1,3 +1,48 @@
-//! The `wandwork` executable: a file a subcommand.
+//! The one executable. Each subcommand has a file, which holds its arguments and a `run`.
 
-fn main() {}
+mod compile;
+mod corpus;
+mod demo;
+mod game;
+mod inspect;
+mod output;
+mod trace;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Runs Unreal Engine 1 games from their own bytecode
+#[derive(Parser)]
+#[command(version, after_help = "Exit status: 0 done, 1 the input or the check failed, 2 wrong usage.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Inspect(inspect::Args),
+    Trace(trace::Args),
+    Compile(compile::Args),
+    Demo(demo::Args),
+    Corpus(corpus::Args),
+}
+
+fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Inspect(args) => inspect::run(args),
+        Command::Trace(args) => trace::run(args),
+        Command::Compile(args) => compile::run(args),
+        Command::Demo(args) => demo::run(args),
+        Command::Corpus(args) => corpus::run(args),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.is::<output::ReaderLeft>() => ExitCode::SUCCESS,
+        Err(error) => {
+            output::note(format!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}

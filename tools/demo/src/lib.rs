@@ -7,9 +7,25 @@
 //! assert_eq!(Dialect::of(&install), Dialect::HP1);
 //! ```
 
+mod cache;
 mod scripts;
 
+use std::path::Path;
+
 use wandwork_package::Install;
+
+type Files = Vec<(String, Vec<u8>)>;
+
+/// The whole game, each file with its path in an install. It is built on each call.
+pub fn files() -> Vec<(String, Vec<u8>)> {
+    base()
+}
+
+/// As [`files`], kept in `folder` between runs. It is built again only if its sources or the tools that
+/// build it have changed, if the folder is damaged, or if the folder cannot be written.
+pub fn cached_files(folder: &Path) -> Vec<(String, Vec<u8>)> {
+    cache::load_or_build(folder, env!("SOURCES_DIGEST"), files)
+}
 
 /// What any game builds on: `Core.u`, `Engine.u` and the ini files, each with its path in an install.
 ///

@@ -1,0 +1,40 @@
+//! An export's whole body.
+
+use wandwork_package::{Asset, Error, Install, Prelude};
+use wandwork_script_format::{Definition, DefinitionKind};
+use wandwork_world::stored::NativeData;
+
+pub(super) struct Contents {
+    /// Empty for a class.
+    pub prelude: Prelude,
+    pub definition: Option<Definition>,
+    pub native: Option<NativeData>,
+}
+
+impl Contents {
+    /// Fails unless every byte is accounted for.
+    pub(super) fn read(install: &Install, asset: &Asset) -> Result<Self, Error> {
+        Self::read_as(asset, || install.ancestry(asset))
+    }
+
+    fn read_as(asset: &Asset, ancestry: impl FnOnce() -> Vec<String>) -> Result<Self, Error> {
+        let kind = DefinitionKind::of(asset.class_name());
+        asset.decode(|reader| {
+            let prelude = match kind {
+                Some(DefinitionKind::Class) => Prelude::default(),
+                _ => reader.prelude(asset.export().flags)?,
+            };
+            let (definition, native) = match kind {
+                Some(kind) => (Some(Definition::read(kind, reader)?), None),
+                None => (None, NativeData::read(&ancestry(), &prelude.tags, reader)?),
+            };
+            reader.expect_end().map(|()| Self { prelude, definition, native })
+        })
+    }
+}
+
+/// None if the export is no part of a class, or is damaged.
+pub(super) fn definition(asset: &Asset) -> Option<Definition> {
+    DefinitionKind::of(asset.class_name())?;
+    Contents::read_as(asset, Vec::new).ok()?.definition
+}

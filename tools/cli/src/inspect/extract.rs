@@ -1,0 +1,71 @@
+//! Objects as ordinary files.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+use wandwork_package::{Asset, Install, Tag, TagValue};
+use wandwork_script_format::Definition;
+use wandwork_world::stored::{self, Image, NativeData, Palette, Texture};
+
+use super::contents::{Contents, definition};
+use crate::output;
+
+/// The text of the class that holds the object, or of the object if it is a text.
+pub(super) fn source(object: &Asset) -> Result<String> {
+    let package = object.package();
+    let read = |object: wandwork_package::ObjectRef| definition(&Asset::new(package, object.export()?)?);
+    let text = package.enclosing(object.reference()).find_map(|scope| {
+        let buffer = match read(scope)? {
+            Definition::Class(class) => read(class.state.body.source)?,
+            other => other,
+        };
+        if let Definition::TextBuffer(buffer) = buffer { Some(buffer.text) } else { None }
+    });
+    text.with_context(|| format!("{}: {} has no stored source", package.file(), object.name()))
+}
+
+pub(super) fn save(install: &Install, object: &Asset, path: &Path) -> Result<Value> {
+    let package = object.package();
+    let write = |bytes: &[u8], format: &str| output::write_file(path, bytes).map(|()| format.to_lowercase());
+    // An object that cannot be decoded is the one whose bytes a researcher most wants.
+    let contents = Contents::read(install, object).inspect_err(|error| output::note(error)).ok();
+    let format = match contents.map(|contents| (contents.prelude.tags, contents.definition, contents.native))
+    {
+        Some((_, Some(Definition::Class(_) | Definition::TextBuffer(_)), _)) => {
+            let text = source(object)?;
+            // Without the mark, the compiler would read it back as Latin-1.
+            let mark = if text.is_ascii() { "" } else { "\u{feff}" };
+            write(format!("{mark}{text}").as_bytes(), "text")?
+        }
+        Some((_, _, Some(NativeData::Sound(sound)))) => write(&sound.data, package.text(sound.format))?,
+        Some((_, _, Some(NativeData::Music(music)))) => write(&music.data, package.text(music.format))?,
+        Some((tags, _, Some(NativeData::Texture(texture) | NativeData::TextureFont(texture, _)))) => {
+            let image = picture(install, object, &tags, &texture);
+            wandwork_render::write_png(
+                &image.context(format!("{}: {}", package.file(), object.name()))?,
+                path,
+            )?;
+            "png".to_owned()
+        }
+        _ => write(object.decode(|reader| Ok(reader.rest()))?, "raw")?,
+    };
+    Ok(json!({ "file": path.display().to_string(), "format": format }))
+}
+
+fn picture(install: &Install, object: &Asset, tags: &[Tag], texture: &Texture) -> Result<Image> {
+    let package = object.package();
+    let tag =
+        |name: &str| Some(&tags.iter().find(|tag| package.text(tag.name).eq_ignore_ascii_case(name))?.value);
+    let format = if let Some(&TagValue::Byte(format)) = tag("Format") { format } else { 0 };
+    let palette: Option<Palette> = match tag("Palette") {
+        Some(&TagValue::Object(palette)) if !palette.is_none() => {
+            let palette = install.resolve(package, palette)?;
+            Some(stored::load(palette.package(), palette.reference(), "Palette")?)
+        }
+        _ => None,
+    };
+    let mip = texture.mips.first().filter(|mip| !mip.data.is_empty());
+    let mip = mip.context("the texture is made while the game runs, so it stores no picture")?;
+    Ok(mip.to_rgba(format.try_into()?, palette.as_ref(), tag("bMasked") == Some(&TagValue::Bool(true)))?)
+}

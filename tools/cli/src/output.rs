@@ -1,0 +1,143 @@
+//! Standard output and error. A report is built once, as JSON, and people are shown the same data.
+
+use std::fmt::{self, Display};
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+/// A table's cell may be longer, but then it pushes only its own row aside.
+const WIDEST_COLUMN: usize = 48;
+
+/// Whatever read standard output has closed it, as `head` does. That is no failure.
+#[derive(Debug)]
+pub(crate) struct ReaderLeft;
+
+impl Display for ReaderLeft {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("standard output was closed")
+    }
+}
+
+impl std::error::Error for ReaderLeft {}
+
+/// Writes to standard output. Unlike `print!`, it does not panic.
+pub(crate) fn print(text: &str) -> Result<()> {
+    let mut out = io::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(ReaderLeft.into()),
+        result => result.context("cannot write to standard output"),
+    }
+}
+
+/// Writes a line to standard error, if it can.
+pub(crate) fn note(line: impl Display) {
+    _ = writeln!(io::stderr(), "{}", printable(&line.to_string()));
+}
+
+/// Escapes control characters, which a file could use to break a line or to command the terminal.
+pub(crate) fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control() && c != '\t' { shown.extend(c.escape_default()) } else { shown.push(c) }
+    }
+    shown
+}
+
+/// Writes a file and the folders above it.
+pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    let folders = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    folders.and_then(|()| std::fs::write(path, bytes)).with_context(|| path.display().to_string())
+}
+
+/// An `f32` with its own shortest digits, not those of the nearest `f64`.
+pub(crate) fn float(value: f32) -> Value {
+    value.to_string().parse::<f64>().map_or(Value::Null, Value::from)
+}
+
+pub(crate) fn floats(values: impl Into<[f32; 3]>) -> Value {
+    values.into().map(float).into()
+}
+
+/// Prints a JSON object, as it is or laid out for people.
+pub(crate) fn report(report: &Value, as_json: bool) -> Result<()> {
+    if as_json {
+        return print(&format!("{report:#}\n"));
+    }
+    let mut text = String::new();
+    lay_out(report, "", &mut text);
+    print(&text)
+}
+
+fn lay_out(object: &Value, indent: &str, text: &mut String) {
+    let entries = || object.as_object().into_iter().flatten();
+    let width = entries().map(|(key, _)| key.len()).max().unwrap_or(0).min(WIDEST_COLUMN);
+    let deeper = format!("{indent}  ");
+    for (key, value) in entries() {
+        let label = printable(key);
+        match value {
+            Value::Object(entries) if !entries.is_empty() => {
+                *text += &format!("{indent}{label}\n");
+                lay_out(value, &deeper, text);
+            }
+            Value::Array(rows) if rows.first().is_some_and(|row| row.is_object() || row.is_string()) => {
+                *text += &format!("{indent}{label}\n");
+                table(rows, &deeper, text);
+            }
+            _ => *text += &format!("{indent}{label:width$}  {}\n", cell(key, value)),
+        }
+    }
+}
+
+/// Has a column for every key of any row.
+fn table(rows: &[Value], indent: &str, text: &mut String) {
+    let mut keys: Vec<&str> = Vec::new();
+    for key in rows.iter().filter_map(Value::as_object).flat_map(|row| row.keys()) {
+        if !keys.contains(&key.as_str()) {
+            keys.push(key);
+        }
+    }
+    if keys.is_empty() {
+        return text.extend(rows.iter().map(|row| format!("{indent}{}\n", cell("", row))));
+    }
+    let cells = |row: &Value| -> Vec<String> {
+        keys.iter().map(|&key| row.get(key).map_or_else(String::new, |value| cell(key, value))).collect()
+    };
+    let heading = keys.iter().map(|key| key.to_uppercase()).collect();
+    let lines: Vec<_> = std::iter::once(heading).chain(rows.iter().map(cells)).collect();
+    let width = |column: usize| {
+        let lengths = lines.iter().map(|line| line[column].chars().count());
+        lengths.filter(|&length| length <= WIDEST_COLUMN).max().unwrap_or(0)
+    };
+    let widths: Vec<usize> = (0..keys.len()).map(width).collect();
+    for line in &lines {
+        let padded: String =
+            line.iter().zip(&widths).map(|(cell, &width)| format!("{cell:width$}  ")).collect();
+        *text += &format!("{indent}{}\n", padded.trim_end());
+    }
+}
+
+/// A value on one line. Structs look as they do in `defaultproperties`, and offsets are hexadecimal.
+fn cell(key: &str, value: &Value) -> String {
+    match value {
+        Value::Null => "none".into(),
+        Value::Array(items) if items.is_empty() => "none".into(),
+        Value::Object(members) if members.is_empty() => "none".into(),
+        Value::String(text) => printable(text),
+        Value::Number(number) => match (number.as_u64(), number.as_f64()) {
+            (Some(offset), _) if key == "offset" => format!("{offset:#06x}"),
+            (None, Some(number)) => number.to_string(),
+            _ => number.to_string(),
+        },
+        Value::Bool(value) => value.to_string(),
+        Value::Array(items) => {
+            format!("({})", items.iter().map(|item| cell("", item)).collect::<Vec<_>>().join(", "))
+        }
+        Value::Object(members) => {
+            let members =
+                members.iter().map(|(key, value)| format!("{}={}", printable(key), cell("", value)));
+            format!("({})", members.collect::<Vec<_>>().join(", "))
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! The executable, run as a user runs it.
+
+mod base;
+mod compile;
+mod corpus;
+mod demo;
+mod inspect;
+mod listed_files;
+mod support;
+mod trace;

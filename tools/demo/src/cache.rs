@@ -1,0 +1,120 @@
+//! Keeps the built game on disk between runs, as an install folder with a manifest.
+//!
+//! Files are checked after they are read, and it is the checked bytes that are used. So a process that
+//! meets another's half-finished work only builds the game itself.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::Files;
+
+const MANIFEST: &str = "manifest.txt";
+/// Far above any file of the game. It bounds what a damaged cache can make us read.
+const LARGEST_FILE: u64 = 256 << 20;
+
+/// The files in `folder` if they were made from sources with this digest; else it builds and stores them.
+pub(crate) fn load_or_build(folder: &Path, digest: &str, build: impl FnOnce() -> Files) -> Files {
+    load(folder, digest).unwrap_or_else(|| {
+        let files = build();
+        // A cache that cannot be written costs only time.
+        _ = store(folder, digest, &files);
+        files
+    })
+}
+
+/// The count makes a manifest that was cut at the end of a line differ too.
+fn manifest(digest: &str, files: &Files) -> String {
+    let lines = files.iter().map(|(path, bytes)| format!("{:08x} {path}\n", crc32fast::hash(bytes)));
+    format!("{digest} {}\n{}", files.len(), lines.collect::<String>())
+}
+
+fn load(folder: &Path, digest: &str) -> Option<Files> {
+    let stored =
+        String::from_utf8(read(&folder.join(MANIFEST))?).ok().filter(|text| text.starts_with(digest))?;
+    let file = |line: &str| {
+        let (_checksum, path) = line.split_once(' ')?;
+        Some((path.to_owned(), read(&folder.join(path))?))
+    };
+    let files = stored.lines().skip(1).map(file).collect::<Option<_>>()?;
+    (manifest(digest, &files) == stored).then_some(files)
+}
+
+fn read(path: &Path) -> Option<Vec<u8>> {
+    let metadata = path.metadata().ok()?;
+    (metadata.is_file() && metadata.len() <= LARGEST_FILE).then(|| std::fs::read(path).ok())?
+}
+
+fn store(folder: &Path, digest: &str, files: &Files) -> io::Result<()> {
+    let replace = |path: &str, bytes: &[u8]| {
+        let path = folder.join(path);
+        let parent = path.parent().unwrap_or(folder);
+        std::fs::create_dir_all(parent)?;
+        let mut file = tempfile::NamedTempFile::new_in(parent)?;
+        file.write_all(bytes)?;
+        file.persist(&path).map(drop).map_err(|failure| failure.error)
+    };
+    files.iter().try_for_each(|(path, bytes)| replace(path, bytes))?;
+    replace(MANIFEST, manifest(digest, files).as_bytes())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    fn game(version: &str) -> Files {
+        vec![("System/A.u".into(), version.repeat(9999).into()), ("Maps/B b.unr".into(), vec![1, 2, 3])]
+    }
+
+    /// Checks what the cache gives, and returns whether it had to build.
+    fn builds(folder: &Path, version: &str) -> bool {
+        let mut built = false;
+        let files = load_or_build(folder, version, || {
+            built = true;
+            game(version)
+        });
+        assert_eq!(files, game(version));
+        built
+    }
+
+    #[test]
+    fn it_builds_again_only_when_the_sources_change() {
+        let folder = tempfile::tempdir().unwrap();
+        let built = ["a", "a", "b", "b"].map(|version| builds(&folder.path().join("new/demo"), version));
+        assert_eq!(built, [true, false, true, false]);
+    }
+
+    #[test]
+    fn damage_is_repaired() {
+        let folder = tempfile::tempdir().unwrap();
+        let (folder, map) = (folder.path(), folder.path().join("Maps/B b.unr"));
+        builds(folder, "a");
+        let repairs = || builds(folder, "a") && !builds(folder, "a");
+        fs::write(&map, [1, 2, 4]).unwrap();
+        assert!(repairs());
+        fs::remove_file(&map).unwrap();
+        assert!(repairs());
+        let whole = fs::read(folder.join(MANIFEST)).unwrap();
+        for length in 0..whole.len() {
+            fs::write(folder.join(MANIFEST), &whole[..length]).unwrap();
+            assert!(repairs(), "cut at {length}");
+        }
+    }
+
+    #[test]
+    fn a_folder_that_cannot_be_written_is_no_obstacle() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        assert!(builds(file.path(), "a") && builds(file.path(), "a"));
+    }
+
+    #[test]
+    fn two_versions_racing_for_one_folder_each_get_their_own_files() {
+        let folder = tempfile::tempdir().unwrap();
+        std::thread::scope(|scope| {
+            for version in ["a", "a", "b", "b"] {
+                scope.spawn(|| (0..50).for_each(|_| _ = builds(folder.path(), version)));
+            }
+        });
+    }
+}
