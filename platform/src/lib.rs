@@ -30,6 +30,8 @@ mod clock;
 mod input;
 mod keys;
 mod window;
+#[cfg(all(test, target_os = "linux"))]
+mod window_test;
 
 use std::ops::ControlFlow;
 

@@ -30,7 +30,11 @@ pub struct Desktop(EventLoop<()>);
 impl Desktop {
     /// Opens no window yet, so it is a cheap way to learn whether there is a display.
     pub fn connect() -> Result<Self, Error> {
-        EventLoop::new().map(Self).map_err(|error| Error::NoDisplay(cause(&error)))
+        let mut builder = EventLoop::builder();
+        // Tests run on other threads.
+        #[cfg(all(test, target_os = "linux"))]
+        winit::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut builder, true);
+        builder.build().map(Self).map_err(|error| Error::NoDisplay(cause(&error)))
     }
 
     /// Plays until the game ends or the window is closed.
