@@ -25,6 +25,7 @@
 //! ```
 
 mod actors;
+mod assets;
 mod brush;
 mod error;
 mod geometry;
@@ -35,6 +36,7 @@ mod paint;
 mod paths;
 
 pub use actors::{Actor, Value};
+pub use assets::Assets;
 pub use brush::Brush;
 pub use error::Error;
 pub use map::Map;

@@ -37,6 +37,9 @@ impl Role {
     }
 }
 
+/// The number of a malformed brush, and what is wrong with it.
+pub(crate) type BadBrush = (usize, &'static str);
+
 /// One side of one brush, facing open space.
 pub(crate) struct Side<'a> {
     pub plane: Plane,
@@ -76,11 +79,10 @@ struct Piece {
 }
 
 impl<'a> Shapes<'a> {
-    /// Fails with the number of a malformed brush, and why.
     pub(super) fn cut(
         brushes: &'a [(Brush, Role)],
         starts_solid: bool,
-    ) -> Result<(Self, Vec<Side<'a>>, Vec<Face>), (usize, &'static str)> {
+    ) -> Result<(Self, Vec<Side<'a>>, Vec<Face>), BadBrush> {
         let mut order: Vec<_> = brushes.iter().enumerate().collect();
         order.sort_by_key(|(_, (_, role))| (*role).max(Role::Structure { solid: true }));
         let (mut shapes, mut sides, mut whole) = (Vec::new(), Vec::new(), Vec::new());

@@ -13,7 +13,7 @@ use glam::DVec3;
 use wandwork_world::stored::Model;
 
 use self::cells::Cells;
-use self::csg::{Face, Shapes};
+use self::csg::{BadBrush, Face, Shapes};
 pub(crate) use self::csg::{Role, Side};
 pub(crate) use self::index::BoxIndex;
 pub(crate) use self::polygon::{Aabb, FRONT, Plane, Polygon};
@@ -39,13 +39,12 @@ pub(crate) struct Surface<'a> {
 }
 
 impl<'a> Geometry<'a> {
-    /// `marked` are the points whose zones must have numbers of their own. It fails with the number of a
-    /// malformed brush, and why.
+    /// `marked` are the points whose zones must have numbers of their own.
     pub(crate) fn new(
         brushes: &'a [(Brush, Role)],
         starts_solid: bool,
         marked: &[DVec3],
-    ) -> Result<Self, (usize, &'static str)> {
+    ) -> Result<Self, BadBrush> {
         let (shapes, sides, faces) = Shapes::cut(brushes, starts_solid)?;
         let opaque = faces.iter().filter(|face| sides[face.side].role.is_opaque());
         let opaque = opaque.map(|face| Face { blocks: true, ..face.clone() }).collect();

@@ -1,6 +1,7 @@
 //! Builds maps and assets, and reads them back with the engine's readers.
 
 mod actors;
+mod assets;
 mod geometry;
 mod random;
 

@@ -1,0 +1,165 @@
+//! Packages of textures, fonts and sounds.
+
+mod font;
+mod texture;
+
+use rustc_hash::FxHashSet;
+use wandwork_package::{ObjectFlags, ObjectRef, PackageWriter, Tag, TagValue};
+use wandwork_world::stored::{Font, FontPage, Image, NativeData, Sound, Texture};
+
+use self::texture::Paletted;
+use crate::Error;
+use crate::error::{Outcome, check_name};
+
+const SHARED: ObjectFlags = ObjectFlags::LOADED.union(ObjectFlags::PUBLIC);
+const ASSET: ObjectFlags = SHARED.union(ObjectFlags::STANDALONE);
+const HIGHEST_RATE: u32 = 192_000;
+
+/// A package of assets being written, such as a `.utx` or a `.uax`.
+///
+/// ```
+/// use wandwork_world::stored::Image;
+///
+/// let mut assets = wandwork_builder::Assets::new("Bits");
+/// assets.texture("Snow", &Image { width: 8, height: 8, pixels: vec![[255; 4]; 64] })?;
+/// assets.sound("Tick", 22050, &[0, 9000, -9000, 0], false)?;
+/// let package = wandwork_package::Package::parse("Bits.utx", assets.finish())?;
+/// assert_eq!(package.exports_named("Snow").len(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Assets {
+    name: String,
+    writer: PackageWriter,
+    /// In lower case.
+    taken: FxHashSet<String>,
+}
+
+impl Assets {
+    /// An empty package. The name is for errors: a package is known by its file's.
+    pub fn new(name: &str) -> Self {
+        Self { name: name.to_owned(), writer: PackageWriter::new(), taken: FxHashSet::default() }
+    }
+
+    /// Adds a paletted texture with all its mips. Its sides must be powers of two.
+    ///
+    /// Up to 255 colours are kept exactly. Pixels with an alpha under 128 become holes, and the texture masked.
+    pub fn texture(&mut self, name: &str, image: &Image) -> Result<&mut Self, Error> {
+        self.add(name, |assets| assets.add_texture(name, image, ASSET))
+    }
+
+    /// Adds a font from a picture of each character, which must be in Latin-1. A picture's width is how far the
+    /// pen moves.
+    pub fn font(&mut self, name: &str, characters: &[(char, Image)]) -> Result<&mut Self, Error> {
+        self.add(name, |assets| {
+            let (page, glyphs) = font::pack(characters)?;
+            let texture = assets.add_texture(&format!("{name}Page"), &page, ObjectFlags::LOADED)?;
+            let font = Font {
+                pages: vec![FontPage { texture, glyphs }],
+                glyphs_per_page: font::GLYPHS as i32,
+                ..Font::default()
+            };
+            assets.export("Font", name, ASSET, Vec::new(), NativeData::Font(font))
+        })
+    }
+
+    /// Adds a sound of one channel, with `rate` samples a second.
+    pub fn sound(&mut self, name: &str, rate: u32, samples: &[i16], loops: bool) -> Result<&mut Self, Error> {
+        self.add(name, |assets| {
+            let mut sound =
+                Sound { format: assets.writer.name("wav"), data: wav(rate, samples)?, ..Sound::default() };
+            sound.words[0] = loops.into();
+            assets.export("Sound", name, ASSET, Vec::new(), NativeData::Sound(sound))
+        })
+    }
+
+    /// The bytes of the file.
+    pub fn finish(self) -> Vec<u8> {
+        self.writer.finish()
+    }
+
+    fn add(
+        &mut self,
+        name: &str,
+        add: impl FnOnce(&mut Self) -> Outcome<ObjectRef>,
+    ) -> Result<&mut Self, Error> {
+        self.check_free(name)
+            .and_then(|()| add(self))
+            .map_err(|cause| Error::new(&self.name, name, cause))?;
+        Ok(self)
+    }
+
+    fn check_free(&self, name: &str) -> Outcome<()> {
+        check_name(name)?;
+        if self.taken.contains(&name.to_ascii_lowercase()) {
+            Err(format!("there is a {name} already").into())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn add_texture(&mut self, name: &str, image: &Image, flags: ObjectFlags) -> Outcome<ObjectRef> {
+        let Paletted { palette, mips, is_masked, average } = Paletted::new(image)?;
+        let brightest =
+            [0, 1, 2, 3].map(|channel| palette.colours.iter().map(|colour| colour[channel]).fold(0, u8::max));
+        let palette = self.export(
+            "Palette",
+            &format!("{name}Palette"),
+            SHARED,
+            Vec::new(),
+            NativeData::Palette(palette),
+        )?;
+        let (first, colour) = (&mips[0], self.writer.name("Color"));
+        let mut tags = vec![
+            ("Palette", TagValue::Object(palette)),
+            ("UBits", TagValue::Byte(first.bits[0])),
+            ("VBits", TagValue::Byte(first.bits[1])),
+            ("USize", TagValue::Int(first.width)),
+            ("VSize", TagValue::Int(first.height)),
+            ("UClamp", TagValue::Int(first.width)),
+            ("VClamp", TagValue::Int(first.height)),
+            ("MipZero", TagValue::Struct(colour, average.to_vec())),
+            ("MaxColor", TagValue::Struct(colour, brightest.to_vec())),
+        ];
+        tags.extend(is_masked.then_some(("bMasked", TagValue::Bool(true))));
+        self.export("Texture", name, flags, tags, NativeData::Texture(Texture { mips, compressed: None }))
+    }
+
+    fn export(
+        &mut self,
+        class: &str,
+        name: &str,
+        flags: ObjectFlags,
+        tags: Vec<(&str, TagValue)>,
+        data: NativeData,
+    ) -> Outcome<ObjectRef> {
+        self.check_free(name)?;
+        self.taken.insert(name.to_ascii_lowercase());
+        let class = self.writer.import_class("Engine", class);
+        let object = self.writer.export(class, ObjectRef::NONE, name, flags);
+        let tags: Vec<_> =
+            tags.into_iter().map(|(name, value)| Tag::new(self.writer.name(name), value)).collect();
+        let mut body = self.writer.body();
+        body.tags(&tags);
+        data.write(&mut body);
+        self.writer.set_body(object, body);
+        Ok(object)
+    }
+}
+
+/// A WAV file of one channel of 16-bit PCM.
+fn wav(rate: u32, samples: &[i16]) -> Outcome<Vec<u8>> {
+    if !(1..=HIGHEST_RATE).contains(&rate) {
+        return Err(format!("its rate must be from 1 to {HIGHEST_RATE}").into());
+    }
+    let bytes = i32::try_from(size_of_val(samples)).map_err(|_| "it is too long for a package")? as u32;
+    let [riff, wave, format, data] = [*b"RIFF", *b"WAVE", *b"fmt ", *b"data"].map(u32::from_le_bytes);
+    let (pcm_and_mono, frame_bytes_and_bits) = (1 | 1 << 16, 2 | 16 << 16);
+    let header =
+        [riff, 36 + bytes, wave, format, 16, pcm_and_mono, rate, 2 * rate, frame_bytes_and_bits, data, bytes];
+    Ok(header
+        .into_iter()
+        .flat_map(u32::to_le_bytes)
+        .chain(samples.iter().flat_map(|sample| sample.to_le_bytes()))
+        .collect())
+}
