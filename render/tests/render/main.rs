@@ -1,0 +1,25 @@
+//! Pictures of small scenes and of real maps, in one executable.
+
+#[path = "../../../world/tests/common/mod.rs"]
+mod common;
+mod corpus;
+mod pixels;
+mod stage;
+
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+
+use wandwork_render::Renderer;
+
+/// One for all the tests, since compiling its shaders takes longer than most of them do.
+fn renderer() -> MutexGuard<'static, Renderer> {
+    static RENDERER: LazyLock<Mutex<Renderer>> = LazyLock::new(|| Mutex::new(Renderer::new().unwrap()));
+    RENDERER.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[test]
+fn a_png_that_cannot_be_saved_names_its_file() {
+    let image = wandwork_world::stored::Image { width: 1, height: 1, pixels: vec![[0; 4]] };
+    let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("no such folder/shot.png");
+    let error = wandwork_render::write_png(&image, &path).unwrap_err().to_string();
+    assert!(error.starts_with(&format!("{}: ", path.display())), "{error}");
+}
