@@ -7,7 +7,9 @@
 //! assert_eq!(Dialect::of(&install), Dialect::HP1);
 //! ```
 
+mod art;
 mod cache;
+mod castle;
 mod scripts;
 
 use std::path::Path;
@@ -18,7 +20,9 @@ type Files = Vec<(String, Vec<u8>)>;
 
 /// The whole game, each file with its path in an install. It is built on each call.
 pub fn files() -> Vec<(String, Vec<u8>)> {
-    base()
+    let mut files = base();
+    files.extend(castle::files(&Install::from_files(files.clone())));
+    files
 }
 
 /// As [`files`], kept in `folder` between runs. It is built again only if its sources or the tools that

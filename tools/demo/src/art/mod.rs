@@ -1,0 +1,50 @@
+//! The game's textures, all drawn by code.
+
+mod canvas;
+mod materials;
+mod ornaments;
+mod sky;
+
+use wandwork_builder::{Assets, Error, Paint};
+
+pub(crate) use self::canvas::chance;
+pub(crate) use self::sky::{SKY_SIDES, SKY_TEXELS};
+
+pub(crate) const PACKAGE: &str = "CastleArt";
+
+/// The bytes of the package.
+pub(crate) fn package() -> Result<Vec<u8>, Error> {
+    let pictures = [
+        ("Ashlar", materials::ashlar()),
+        ("Flagstones", materials::flagstones()),
+        ("DressedStone", materials::dressed_stone()),
+        ("Plaster", materials::plaster()),
+        ("Planks", materials::planks()),
+        ("Oak", materials::oak()),
+        ("Iron", materials::iron()),
+        ("Parchment", materials::parchment()),
+        ("Door", materials::door()),
+        ("Books", materials::books()),
+        ("Lancet", ornaments::lancet()),
+        ("Rose", ornaments::rose()),
+        ("Lattice", ornaments::lattice()),
+        ("TealBanner", ornaments::banner(0x1c6670)),
+        ("PlumBanner", ornaments::banner(0x66285c)),
+        ("Carpet", ornaments::carpet()),
+        ("Slate", ornaments::slate()),
+        ("Flame", ornaments::flame()),
+        ("FarHills", sky::hills(0x8c86ac, 0xdcb4a0)),
+        ("MiddleHills", sky::hills(0x5a6488, 0xa898a0)),
+        ("NearHills", sky::hills(0x2e4450, 0x66707c)),
+    ];
+    let mut assets = Assets::new(PACKAGE);
+    for (name, picture) in pictures.into_iter().chain(SKY_SIDES.map(|(name, axes)| (name, sky::side(axes)))) {
+        assets.texture(name, &picture)?;
+    }
+    Ok(assets.finish())
+}
+
+/// One of the package's textures, at two texels to a unit.
+pub(crate) fn paint(texture: &str) -> Paint {
+    Paint::new(&format!("{PACKAGE}.{texture}")).scaled(0.5).lumels(16.0)
+}

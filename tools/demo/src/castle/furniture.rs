@@ -1,0 +1,145 @@
+//! What stands in the rooms or hangs on their walls, and what lights them.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3, vec2, vec3};
+use wandwork_builder::Brush;
+use wandwork_world::stored::PolyFlags;
+
+use super::masonry::{Arch, TRIM};
+use super::site::{EAST, SOUTH, Site, Tint, block, drum, extruded, fitted, pane, rectangle, strut};
+use crate::art::paint;
+
+const FIRELIGHT: Tint = [25, 105, 165];
+const CANDLELIGHT: Tint = [28, 125, 175];
+
+impl Site<'_> {
+    fn flame(&mut self, at: impl Into<Vec3> + Copy, height: f32) {
+        let (half_width, heights) = (height / 3.0, [-0.12 * height, 0.88 * height]);
+        let fire = fitted("Flame", [64.0, 128.0], half_width, heights)
+            .flagged(PolyFlags::TRANSLUCENT | PolyFlags::UNLIT);
+        for yaw in [EAST, SOUTH] {
+            self.at(at, yaw).adorn(pane(&rectangle(half_width, heights), 0.0, &fire));
+        }
+    }
+
+    pub(super) fn torch(&mut self) {
+        self.adorn(block([0.0, -4.0, -26.0], [2.0, 4.0, -6.0], "Iron"));
+        self.adorn(strut([1.0, 0.0, -22.0], [16.0, 0.0, -4.0], 3.0, "Iron"));
+        self.adorn(drum([16.0, 0.0, -8.0], [2.0, 6.0], 9.0, "Iron"));
+        self.flame([16.0, 0.0, 1.0], 34.0);
+        self.light([30.0, 0.0, 14.0], FIRELIGHT, 380.0).set("LightEffect", "LE_TorchWaver");
+    }
+
+    pub(super) fn candle(&mut self, at: Vec3) {
+        self.adorn(drum(at, [3.0, 1.5], 2.0, "Iron"));
+        self.adorn(drum(at, [1.2; 2], 12.0, "Parchment").flagged(PolyFlags::UNLIT));
+        self.flame(at + Vec3::Z * 12.0, 11.0);
+    }
+
+    /// A hoop of candles about the origin, which hangs from `drop` above.
+    pub(super) fn chandelier(&mut self, drop: f32, reach: f32) {
+        let on_hoop = |step: u8| (Vec2::from_angle(TAU * f32::from(step) / 8.0) * 44.0).extend(0.0);
+        for step in 0..8 {
+            self.adorn(strut(on_hoop(step), on_hoop(step + 1), 3.0, "Iron"));
+            self.candle(on_hoop(step) + Vec3::Z);
+            if step % 2 == 0 {
+                self.adorn(strut(on_hoop(step), Vec3::Z * 56.0, 1.2, "Iron"));
+            }
+        }
+        self.adorn(drum(Vec3::Z * 54.0, [1.0; 2], drop - 54.0, "Iron"));
+        self.light(Vec3::Z * 16.0, CANDLELIGHT, reach);
+    }
+
+    /// It hangs from a rod at the origin.
+    pub(super) fn banner(&mut self, texture: &str, half_width: f32) {
+        let heights = [-4.6 * half_width, 0.0];
+        let cloth = fitted(texture, [128.0, 256.0], half_width, heights).flagged(PolyFlags::MASKED);
+        self.adorn(pane(&rectangle(half_width, [0.98 * heights[0], -1.0]), 9.0, &cloth));
+        self.adorn(block([0.0, -half_width - 6.0, -2.0], [11.0, half_width + 6.0, 2.0], "Oak"));
+    }
+
+    /// A runner along X, laid flush with the floor.
+    pub(super) fn carpet(&mut self, [from, to]: [f32; 2], half_width: f32) {
+        let texel = half_width / 128.0;
+        let weave = paint("Carpet").pinned([from, -half_width, 0.0], Vec3::Y * texel, Vec3::X * texel);
+        self.build(Brush::cuboid([from, -half_width, -1.0], [to, half_width, 0.0]).painted(&weave));
+    }
+
+    /// A table or a bench along Y, on two trestles.
+    pub(super) fn trestle(&mut self, half: Vec2, height: f32) {
+        self.furnish(block((-half).extend(height - 4.0), half.extend(height), "Planks"));
+        for y in [-half.y + 10.0, half.y - 10.0] {
+            self.furnish(block([3.0 - half.x, y - 2.0, 0.0], [half.x - 3.0, y + 2.0, height - 4.0], "Oak"));
+        }
+        self.adorn(block(
+            [-1.5, 10.0 - half.y, height * 0.35],
+            [1.5, half.y - 10.0, height * 0.35 + 5.0],
+            "Oak",
+        ));
+    }
+
+    pub(super) fn dining_table(&mut self, half_length: f32) {
+        self.trestle(vec2(26.0, half_length), 34.0);
+        for side in [-1.0, 1.0] {
+            self.at([side * 44.0, 0.0, 0.0], EAST).trestle(vec2(9.0, half_length - 8.0), 19.0);
+            self.candle(vec3(0.0, side * half_length / 2.0, 34.0));
+            for place in [-0.75, -0.25, 0.25, 0.75] {
+                self.adorn(drum([side * 15.0, place * half_length, 34.0], [4.5, 7.0], 1.5, "Parchment"));
+            }
+        }
+    }
+
+    /// A book that lies open.
+    pub(super) fn open_book(&mut self) {
+        self.adorn(block([-7.0, -10.5, 0.0], [7.0, 10.5, 0.6], "Oak"));
+        for side in [-1.0, 1.0] {
+            let leaves =
+                [vec2(0.0, 0.5), vec2(side * 9.5, 0.5), vec2(side * 9.5, 1.2), vec2(side * 2.5, 2.4)];
+            self.adorn(extruded(&leaves, [-6.2, 6.2], "Parchment"));
+        }
+    }
+
+    pub(super) fn bookcase(&mut self, half_width: f32) {
+        let (depth, heights) = (20.0, [10.0, 138.0]);
+        let books =
+            paint("Books").pinned([0.0, half_width, heights[1]], Vec3::NEG_Y * 0.5, Vec3::NEG_Z * 0.5);
+        self.build(block([0.0, -half_width - 5.0, 0.0], [depth, half_width + 5.0, heights[1] + 4.0], "Oak"));
+        self.carve(
+            extruded(&rectangle(half_width, heights), [depth - 4.0, depth], "Oak")
+                .painted_toward(Vec3::NEG_X, &books),
+        );
+        self.furnish(block(
+            [0.0, -half_width - 8.0, heights[1] + 4.0],
+            [depth + 4.0, half_width + 8.0, heights[1] + 10.0],
+            "Oak",
+        ));
+    }
+
+    pub(super) fn fireplace(&mut self, ceiling: f32) {
+        let hood = [
+            [0.0, -76.0, 112.0],
+            [0.0, 76.0, 112.0],
+            [20.0, -76.0, 112.0],
+            [20.0, 76.0, 112.0],
+            [0.0, -44.0, ceiling],
+            [0.0, 44.0, ceiling],
+            [8.0, -44.0, ceiling],
+            [8.0, 44.0, ceiling],
+        ];
+        self.build(block([0.0, -76.0, 0.0], [20.0, 76.0, 104.0], TRIM));
+        self.carve(extruded(
+            &Arch { half_width: 48.0, spring: 28.0 }.outline(0.0),
+            [-36.0, 20.0],
+            "Flagstones",
+        ));
+        self.furnish(block([0.0, -84.0, 104.0], [28.0, 84.0, 112.0], "Oak"));
+        self.furnish(Brush::around(hood).painted(&paint(TRIM)));
+        self.adorn(strut([-16.0, -30.0, 4.0], [-2.0, 28.0, 4.0], 8.0, "Oak"));
+        self.adorn(strut([0.0, -26.0, 4.0], [-18.0, 26.0, 12.0], 8.0, "Oak"));
+        for (y, height) in [(-18.0, 50.0), (0.0, 72.0), (17.0, 56.0)] {
+            self.flame([y * 0.1 - 8.0, y, 8.0], height);
+        }
+        self.light([6.0, 0.0, 40.0], [25, 60, 240], 520.0).set("LightEffect", "LE_TorchWaver");
+    }
+}

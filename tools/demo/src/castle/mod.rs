@@ -1,0 +1,74 @@
+//! The first level: a hall, a stair and a classroom.
+
+mod classroom;
+mod furniture;
+mod hall;
+pub(crate) mod layout;
+mod masonry;
+mod outside;
+mod site;
+mod stair;
+#[cfg(test)]
+mod tests;
+
+use glam::{Vec3, vec3};
+use wandwork_builder::Map;
+use wandwork_package::{Install, Package};
+
+use self::layout::{AISLE, BEFORE_DESK, BEHIND_DESK, DOOR, PATROL, STAIR_FOOT, STAIR_HEAD, STANDING, START};
+use self::site::{EAST, Site};
+use crate::art;
+
+const LONGEST_PATH: f32 = 700.0;
+
+/// The map and its textures, each with its path in an install. `install` must hold the script packages, and
+/// gains the textures.
+pub(crate) fn files(install: &Install) -> [(String, Vec<u8>); 2] {
+    const FIXED: &str = "the built-in level is fixed and tested";
+    let (art_path, art) = (format!("Textures/{}.utx", art::PACKAGE), art::package().expect(FIXED));
+    install.add(Package::parse(&art_path, art.clone()).expect(FIXED));
+    [(art_path, art), ("Maps/Castle.unr".to_owned(), map().build(install).expect(FIXED))]
+}
+
+fn map() -> Map {
+    let mut map = Map::new("Castle");
+    map.info().set("Title", "The Castle");
+    map.place("PlayerStart", START + STANDING);
+    paths(&mut map);
+    let site = &mut Site::new(&mut map);
+    hall::build(site);
+    outside::terrace(site);
+    stair::build(site);
+    classroom::build(site);
+    outside::sky(&mut site.at(Vec3::Z * 8192.0, EAST));
+    map
+}
+
+fn paths(map: &mut Map) {
+    for (index, stop) in PATROL.into_iter().enumerate() {
+        let next = format!("PatrolPoint{}", (index + 1) % PATROL.len());
+        map.place("PatrolPoint", stop + STANDING).set("NextPatrol_ObjectName", next);
+    }
+    let places = [
+        ("Terrace", vec3(-1050.0, 0.0, 0.0)),
+        ("HallWest", vec3(-560.0, 0.0, 0.0)),
+        ("HallMiddle", Vec3::ZERO),
+        ("HallEast", vec3(640.0, 0.0, 0.0)),
+        ("NorthAisle", PATROL[0].with_x(0.0)),
+        ("SouthAisle", PATROL[2].with_x(0.0)),
+        ("StairFoot", STAIR_FOOT - Vec3::X * 72.0),
+        ("StairHead", STAIR_HEAD + Vec3::X * 64.0),
+        ("Doorway", DOOR),
+        ("AisleBack", AISLE[0]),
+        ("AisleMiddle", AISLE[1]),
+        ("AisleFront", AISLE[2]),
+        ("BeforeDesk", BEFORE_DESK),
+        ("DeskFrontCorner", BEFORE_DESK.with_y(110.0)),
+        ("DeskBackCorner", BEHIND_DESK.with_y(110.0)),
+        ("BehindDesk", BEHIND_DESK),
+    ];
+    for (name, place) in places {
+        map.place("PathNode", place + STANDING).named(name);
+    }
+    map.link_walkable(LONGEST_PATH);
+}
