@@ -1,10 +1,10 @@
 //! Box sweeps and overlaps, which descend with the whole segment and clip it against hulls.
 
-use glam::{Vec3, Vec3A};
+use glam::{Vec3, Vec3A, Vec4};
 use smallvec::SmallVec;
 
 use super::hull::{Hull, plane_kind};
-use super::{BACK, Bsp, FRONT, Hit, HullEntry, HullPlane, NONE, NodeMask, Space, TraceStep};
+use super::{BACK, Bsp, FRONT, Hit, HullEntry, HullPlane, NONE, NodeMask, Space, TraceStep, TreeNode};
 use crate::geometry::Plane;
 
 /// The box counts as this much larger while descending, never while clipping.
@@ -23,12 +23,6 @@ struct Sweep {
     extent: Vec3,
 }
 
-/// What the descent meets.
-enum Visit {
-    Node(TraceStep),
-    Hull { owner: u32, hull: u32 },
-}
-
 /// The hit before its back-off.
 pub(super) fn trace(
     bsp: &Bsp,
@@ -42,22 +36,20 @@ pub(super) fn trace(
     let sweep = Sweep { start, end, extent };
     let (min, max) = sweep.reach();
     let (mut best, mut best_time) = (None, LATEST_ENTRY);
-    sweep.descend(bsp, space, mask, |visit| {
-        match visit {
-            Visit::Node(step) => observer(step),
-            Visit::Hull { owner, hull: index } => {
-                let hull = &bsp.hulls.list[index as usize];
-                let near = space.may_touch(hull, min, max);
-                let entry = if near { sweep.clip(bsp, space, hull, best_time) } else { None };
-                observer(TraceStep::Hull { owner, entry });
-                if let Some(entry) = entry {
-                    (best, best_time) = (Some((entry, index)), entry.time);
-                }
-            }
+    let mut descent = Descent::new(bsp, mask);
+    // A later hull must be left after time 0 and before the best time.
+    while best_time > 0.0
+        && let Some(owner) = descent.next_solid(&sweep, space, &mut observer)
+    {
+        let index = bsp.nodes[owner as usize].hull;
+        let hull = &bsp.hulls.list[index as usize];
+        let entry =
+            if space.may_touch(hull, min, max) { sweep.clip(bsp, space, hull, best_time) } else { None };
+        observer(TraceStep::Hull { owner, entry });
+        if let Some(entry) = entry {
+            (best, best_time) = (Some((entry, index)), entry.time);
         }
-        // A later hull must be left after time 0 and before the best time.
-        best_time > 0.0
-    });
+    }
     best.map(|(entry, hull)| {
         let node = if let HullPlane::Node(node) = entry.kind { Some(node) } else { None };
         Hit { time: entry.time, normal: entry.plane.normal, node, hull }
@@ -67,17 +59,104 @@ pub(super) fn trace(
 pub(super) fn overlaps(bsp: &Bsp, space: impl Space, centre: Vec3, extent: Vec3) -> bool {
     let sweep = Sweep { start: centre, end: centre, extent };
     let (min, max) = sweep.reach();
-    let mut overlaps = false;
-    sweep.descend(bsp, space, NodeMask::MOVEMENT, |visit| {
-        if let Visit::Hull { hull, .. } = visit {
-            let hull = &bsp.hulls.list[hull as usize];
-            overlaps = space.may_touch(hull, min, max)
-                && space
-                    .all_planes(&bsp.hulls, hull, |plane, _| plane.distance(centre) < plane.support(extent));
+    let mut descent = Descent::new(bsp, NodeMask::MOVEMENT);
+    while let Some(owner) = descent.next_solid(&sweep, space, &mut |_| {}) {
+        let hull = &bsp.hulls.list[bsp.nodes[owner as usize].hull as usize];
+        let reaches_behind = |plane: Plane, _| plane.distance(centre) < plane.support(extent);
+        if space.may_touch(hull, min, max) && space.all_planes(&bsp.hulls, hull, reaches_behind) {
+            return true;
         }
-        !overlaps
-    });
-    overlaps
+    }
+    false
+}
+
+/// One side of a node.
+#[derive(Clone, Copy)]
+struct Branch {
+    child: u32,
+    parent: u32,
+    outside: bool,
+}
+
+/// A walk over every branch that a sweep comes near.
+struct Descent<'a> {
+    nodes: &'a [TreeNode],
+    mask: NodeMask,
+    pending: SmallVec<[Branch; 32]>,
+}
+
+impl<'a> Descent<'a> {
+    #[inline]
+    fn new(bsp: &'a Bsp, mask: NodeMask) -> Self {
+        let mut descent = Self { nodes: &bsp.nodes, mask, pending: SmallVec::new() };
+        descent.pending.push(Branch { child: 0, parent: NONE, outside: bsp.model.root_outside });
+        descent
+    }
+
+    /// The node that owns the hull of the next solid cell.
+    #[inline]
+    fn next_solid(
+        &mut self,
+        sweep: &Sweep,
+        space: impl Space,
+        observer: &mut impl FnMut(TraceStep),
+    ) -> Option<u32> {
+        let lanes = Lanes::new(sweep);
+        loop {
+            let mut at = self.pending.pop()?;
+            while let Some(node) = self.nodes.get(at.child as usize) {
+                let (index, outside) = (at.child, at.outside);
+                let (distances @ [d0, _], support, straddles) = lanes.measure(space.plane(node.plane));
+                observer(TraceStep::Node { node: index, distances, support, outside });
+                let branch = |side| Branch {
+                    child: node.children[side],
+                    parent: index,
+                    outside: node.outside(side, outside, self.mask),
+                };
+                at = if straddles {
+                    let first = if d0 >= -support { FRONT } else { BACK };
+                    self.pending.push(branch(first ^ 1));
+                    branch(first)
+                } else {
+                    // Leaving the support out lets the next node be fetched sooner.
+                    branch(usize::from(d0 >= 0.0))
+                };
+            }
+            if !at.outside && self.nodes.get(at.parent as usize).is_some_and(|parent| parent.hull != NONE) {
+                return Some(at.parent);
+            }
+        }
+    }
+}
+
+/// A sweep's start and end, twice over, and its extent: a vector for each axis.
+struct Lanes {
+    ends: [Vec4; 3],
+    extent: [Vec4; 3],
+}
+
+impl Lanes {
+    #[inline]
+    fn new(Sweep { start, end, extent }: &Sweep) -> Self {
+        Self {
+            ends: [0, 1, 2].map(|axis| Vec4::new(start[axis], end[axis], start[axis], end[axis])),
+            extent: extent.to_array().map(Vec4::splat),
+        }
+    }
+
+    /// The distances of the ends from a plane, the support with its margin, and whether both sides are near.
+    #[inline]
+    fn measure(&self, plane: Plane) -> ([f32; 2], f32, bool) {
+        let [x, y, z] = plane.normal.to_array().map(Vec4::splat);
+        let distances = x * self.ends[0] + y * self.ends[1] + z * self.ends[2] - plane.w;
+        let support =
+            (x.abs() * self.extent[0] + y.abs() * self.extent[1] + z.abs() * self.extent[2]) * DESCENT_MARGIN;
+        let near = (distances * Vec4::new(1.0, 1.0, -1.0, -1.0)).cmple(support).bitmask();
+        // Its bits are the values of `near` with an end toward the back (1, 2) and one toward the front (4, 8).
+        // Two tests would be two branches that cannot be predicted.
+        const BOTH: u32 = 0b1110_1110_1110_0000;
+        ([distances.x, distances.y], support.x, BOTH >> near & 1 == 1)
+    }
 }
 
 impl Sweep {
@@ -87,40 +166,6 @@ impl Sweep {
         let last = start + (Vec3A::from(self.end) - start) * LATEST_ENTRY;
         let margin = Vec3A::from(self.extent) + ROUNDING;
         (start.min(last) - margin, start.max(last) + margin)
-    }
-
-    /// Shows `visit` each node that the box comes near and each solid cell's hull, until it returns false.
-    #[inline]
-    fn descend(&self, bsp: &Bsp, space: impl Space, mask: NodeMask, mut visit: impl FnMut(Visit) -> bool) {
-        if bsp.nodes.is_empty() {
-            return;
-        }
-        // Nodes whose back is still to be visited, with the state there.
-        let mut pending = SmallVec::<[(u32, bool); 64]>::new();
-        let (mut index, mut outside) = (0, bsp.model.root_outside);
-        loop {
-            let mut node = &bsp.nodes[index as usize];
-            let plane = space.plane(node.plane);
-            let (d0, d1) = (plane.distance(self.start), plane.distance(self.end));
-            let support = DESCENT_MARGIN * plane.support(self.extent);
-            visit(Visit::Node(TraceStep::Node { node: index, distances: [d0, d1], support, outside }));
-
-            let (mut side, other) =
-                if d0 >= -support { (FRONT, d0 <= support || d1 <= support) } else { (BACK, d1 >= -support) };
-            if other {
-                pending.push((index << 1 | (side as u32 ^ 1), node.outside(side ^ 1, outside, mask)));
-            }
-            outside = node.outside(side, outside, mask);
-            while node.children[side] == NONE {
-                if !outside && node.hull != NONE && !visit(Visit::Hull { owner: index, hull: node.hull }) {
-                    return;
-                }
-                let Some((branch, state)) = pending.pop() else { return };
-                (index, side, outside) = (branch >> 1, branch as usize & 1, state);
-                node = &bsp.nodes[index as usize];
-            }
-            index = node.children[side];
-        }
     }
 
     /// Where the box enters the hull, if it does before `leave`.

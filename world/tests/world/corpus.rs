@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use wandwork_package::{Asset, Install, ObjectRef, Package, PackageWriter};
 use wandwork_world::stored::{self, Level, Model, NativeData};
-use wandwork_world::{Bsp, NodeMask};
+use wandwork_world::{Bsp, NodeMask, TraceStep};
 
 fn install() -> Install {
     let cached = || std::env::home_dir().unwrap().join(".cache/wandwork-corpus");
@@ -110,33 +110,43 @@ fn points_near(model: &Model, count: usize, seed: u32) -> impl Iterator<Item = V
     })
 }
 
+/// Lists the owners of the hulls that a box must be clipped against, by the plainest form of the rule.
+fn descend(model: &Model, index: usize, outside: bool, sweep: [Vec3; 3], owners: &mut Vec<u32>) {
+    let (node, [start, end, extent]) = (&model.nodes[index], sweep);
+    let (d0, d1) = (node.plane.distance(start), node.plane.distance(end));
+    let support = 1.1 * node.plane.support(extent);
+    let applies = [d0 <= support || d1 <= support, d0 >= -support || d1 >= -support];
+    let forms_solid = node.vertex_count > 0 && node.flags.bits() & 0x21 == 0;
+    for side in if d0 >= -support { [1, 0] } else { [0, 1] }.into_iter().filter(|&side| applies[side]) {
+        let outside = if forms_solid { side == 1 } else { outside };
+        match usize::try_from(node.children[side]) {
+            Ok(child) => descend(model, child, outside, sweep, owners),
+            Err(_) => owners.extend((!outside && node.hull != -1).then_some(index as u32)),
+        }
+    }
+}
+
 #[test]
 #[ignore = "needs the corpus"]
-fn traces_agree_with_the_plain_descent_that_explains_them() {
+fn sweeps_meet_the_hulls_that_a_plain_descent_does() {
     let install = install();
     for map in packages(&install, &["unr"]) {
         let bsp = world(&map);
         let targets = points_near(bsp.model(), 20_000, 2);
         for (index, (start, target)) in points_near(bsp.model(), 20_000, 1).zip(targets).enumerate() {
             let end = start + (target - start).clamp_length_max([0.3, 8.0, 64.0, 500.0, 4000.0][index % 5]);
-            let extent =
-                [Vec3::ZERO, Vec3::new(15.0, 15.0, 42.0), Vec3::splat(1.0), Vec3::splat(120.0)][index % 4];
-            let mask = [
-                NodeMask::MOVEMENT,
-                NodeMask::SIGHT,
-                NodeMask::SIGHT.with_extra(stored::NodeFlags::SEE_THROUGH),
-            ];
-            let mask = mask[index % 3];
-            let explained = bsp.explain(start, end, extent, mask, |_| {});
-            assert_eq!(
-                bsp.trace(start, end, extent, mask),
-                explained,
-                "{} from {start} to {end}",
-                map.name()
-            );
-            if extent == Vec3::ZERO {
-                assert_eq!(bsp.is_line_clear(start, end, mask), explained.is_none());
-            }
+            let extent = [Vec3::new(15.0, 15.0, 42.0), Vec3::splat(1.0), Vec3::splat(120.0)][index % 3];
+            let (mut expected, mut met, mut is_settled) = (Vec::new(), Vec::new(), false);
+            descend(bsp.model(), 0, bsp.model().root_outside, [start, end, extent], &mut expected);
+            bsp.explain(start, end, extent, NodeMask::MOVEMENT, |step| {
+                if let TraceStep::Hull { owner, entry } = step {
+                    met.push(owner);
+                    is_settled = entry.is_some_and(|entry| entry.time <= 0.0);
+                }
+            });
+            // No hull can better a hit at the very start.
+            let agrees = if is_settled { expected.starts_with(&met) } else { expected == met };
+            assert!(agrees, "{} from {start} to {end}", map.name());
         }
     }
 }
