@@ -50,14 +50,17 @@ fn act_as_user(events: &Receiver<InputEvent>) {
     let next = || events.recv_timeout(Duration::from_secs(60)).unwrap();
     let expect_tap =
         |name| assert_eq!([next(), next()], [InputEvent::Press(key(name)), InputEvent::Release(key(name))]);
-    // A tap of M marks the end of the motion.
+    // A frame's motion is shared between its ticks, so only a second tap is sure to come after all of it.
     let motion_of = |moves: &str| {
-        xdotool(&format!("{moves} key m"));
         let mut sum = [0.0; 2];
-        let events = std::iter::repeat_with(next).take_while(|event| *event != InputEvent::Release(key("M")));
-        for event in events {
-            if let InputEvent::Mouse { dx, dy } = event {
-                sum = [sum[0] + dx, sum[1] + dy];
+        for before_tap in [moves, ""] {
+            xdotool(&format!("{before_tap} key m"));
+            for event in
+                std::iter::repeat_with(next).take_while(|event| *event != InputEvent::Release(key("M")))
+            {
+                if let InputEvent::Mouse { dx, dy } = event {
+                    sum = [sum[0] + dx, sum[1] + dy];
+                }
             }
         }
         sum.map(f32::round)
