@@ -126,7 +126,9 @@ impl<'a> Compiler<'a> {
         let trees = texts().zip(&trees).filter_map(|((file, text), tree)| Some((file, text, tree.as_ref()?)));
         let mut units = declare::declare(&mut symbols, package, trees);
         if let Some(read_file) = &self.read_file {
-            exec::run(&mut units, &mut self.writer, &mut searched, self.install, read_file);
+            searched.extend(
+                exec::Importer::new(&self.name, &mut self.writer, self.install, read_file).run(&mut units),
+            );
         }
         gather(&mut units, problems)?;
 

@@ -15,7 +15,10 @@ pub(crate) fn files_in(folder: &str) -> impl Iterator<Item = (&'static str, &'st
 
 /// A compiler whose `#exec` lines read from the package's folder.
 pub(crate) fn compiler<'a>(package: &'a str, install: &'a Install) -> Compiler<'a> {
-    Compiler::new(package, install)
+    Compiler::new(package, install).with_files(move |path| {
+        let found = files_in(package).find(|(name, _)| name.eq_ignore_ascii_case(path));
+        found.map(|(_, bytes)| bytes.to_vec()).ok_or(std::io::ErrorKind::NotFound.into())
+    })
 }
 
 /// Compiles the package's `Classes`. The sources are fixed and tested, so a mistake in them is a bug.

@@ -61,6 +61,13 @@ impl Sound {
         seconds.filter(|seconds| seconds.is_finite()).unwrap_or(0.0) as f32
     }
 
+    /// Whether it is a WAV file with plain samples of 8 or 16 bits, the only kind that the games play.
+    pub fn is_pcm(&self) -> bool {
+        let format = wav_chunk(&self.data, b"fmt ").filter(|_| self.data.starts_with(b"RIFF"));
+        let field = |at| format.and_then(|format| number::<2>(format, at));
+        matches!((field(0), field(14)), (Some(1), Some(8 | 16))) && self.duration() > 0.0
+    }
+
     /// Whether it repeats until it is stopped, given its package's version.
     pub fn loops(&self, version: u16) -> bool {
         if version >= SOUND_WORDS[0] {

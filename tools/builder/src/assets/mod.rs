@@ -4,10 +4,10 @@ mod font;
 mod texture;
 
 use rustc_hash::FxHashSet;
-use wandwork_package::{ObjectFlags, ObjectRef, PackageWriter, Tag, TagValue};
-use wandwork_world::stored::{Font, FontPage, Image, NativeData, Sound, Texture};
+use wandwork_package::{ObjectFlags, ObjectRef, PackageWriter, Tag};
+use wandwork_world::stored::{Font, FontPage, Image, NativeData, Sound};
 
-use self::texture::Paletted;
+pub use self::texture::{BadPicture, Picture};
 use crate::Error;
 use crate::error::{Outcome, check_name};
 
@@ -59,7 +59,7 @@ impl Assets {
                 glyphs_per_page: font::GLYPHS as i32,
                 ..Font::default()
             };
-            assets.export("Font", name, ASSET, Vec::new(), NativeData::Font(font))
+            assets.export("Font", name, NativeData::Font(font))
         })
     }
 
@@ -69,7 +69,7 @@ impl Assets {
             let mut sound =
                 Sound { format: assets.writer.name("wav"), data: wav(rate, samples)?, ..Sound::default() };
             sound.words[0] = loops.into();
-            assets.export("Sound", name, ASSET, Vec::new(), NativeData::Sound(sound))
+            assets.export("Sound", name, NativeData::Sound(sound))
         })
     }
 
@@ -99,52 +99,39 @@ impl Assets {
     }
 
     fn add_texture(&mut self, name: &str, image: &Image, flags: ObjectFlags) -> Outcome<ObjectRef> {
-        let Paletted { palette, mips, is_masked, average } = Paletted::new(image)?;
-        let brightest =
-            [0, 1, 2, 3].map(|channel| palette.colours.iter().map(|colour| colour[channel]).fold(0, u8::max));
-        let palette = self.export(
-            "Palette",
-            &format!("{name}Palette"),
-            SHARED,
-            Vec::new(),
-            NativeData::Palette(palette),
-        )?;
-        let (first, colour) = (&mips[0], self.writer.name("Color"));
-        let mut tags = vec![
-            ("Palette", TagValue::Object(palette)),
-            ("UBits", TagValue::Byte(first.bits[0])),
-            ("VBits", TagValue::Byte(first.bits[1])),
-            ("USize", TagValue::Int(first.width)),
-            ("VSize", TagValue::Int(first.height)),
-            ("UClamp", TagValue::Int(first.width)),
-            ("VClamp", TagValue::Int(first.height)),
-            ("MipZero", TagValue::Struct(colour, average.to_vec())),
-            ("MaxColor", TagValue::Struct(colour, brightest.to_vec())),
-        ];
-        tags.extend(is_masked.then_some(("bMasked", TagValue::Bool(true))));
-        self.export("Texture", name, flags, tags, NativeData::Texture(Texture { mips, compressed: None }))
+        let picture = Picture::from_image(image)?;
+        self.claim(&format!("{name}Palette"))?;
+        self.claim(name)?;
+        Ok(picture.export_as(&mut self.writer, ObjectRef::NONE, name, flags, Vec::new()))
     }
 
-    fn export(
-        &mut self,
-        class: &str,
-        name: &str,
-        flags: ObjectFlags,
-        tags: Vec<(&str, TagValue)>,
-        data: NativeData,
-    ) -> Outcome<ObjectRef> {
+    fn claim(&mut self, name: &str) -> Outcome<()> {
         self.check_free(name)?;
         self.taken.insert(name.to_ascii_lowercase());
-        let class = self.writer.import_class("Engine", class);
-        let object = self.writer.export(class, ObjectRef::NONE, name, flags);
-        let tags: Vec<_> =
-            tags.into_iter().map(|(name, value)| Tag::new(self.writer.name(name), value)).collect();
-        let mut body = self.writer.body();
-        body.tags(&tags);
-        data.write(&mut body);
-        self.writer.set_body(object, body);
-        Ok(object)
+        Ok(())
     }
+
+    fn export(&mut self, class: &str, name: &str, data: NativeData) -> Outcome<ObjectRef> {
+        self.claim(name)?;
+        Ok(export(&mut self.writer, class, (ObjectRef::NONE, name), ASSET, &[], data))
+    }
+}
+
+fn export(
+    writer: &mut PackageWriter,
+    class: &str,
+    (group, name): (ObjectRef, &str),
+    flags: ObjectFlags,
+    tags: &[Tag],
+    data: NativeData,
+) -> ObjectRef {
+    let class = writer.import_class("Engine", class);
+    let object = writer.export(class, group, name, flags);
+    let mut body = writer.body();
+    body.tags(tags);
+    data.write(&mut body);
+    writer.set_body(object, body);
+    object
 }
 
 /// A WAV file of one channel of 16-bit PCM.

@@ -3,8 +3,10 @@
 use color_quant::NeuQuant;
 use glam::Vec4;
 use rustc_hash::FxHashMap;
-use wandwork_world::stored::{Image, Mip, Palette};
+use wandwork_package::{ObjectFlags, ObjectRef, PackageWriter, Tag, TagValue};
+use wandwork_world::stored::{Image, Mip, NativeData, Palette, Texture};
 
+use super::{ASSET, SHARED, export};
 use crate::error::Outcome;
 
 pub(super) const LARGEST_SIDE: u32 = 4096;
@@ -12,25 +14,61 @@ pub(super) const LARGEST_SIDE: u32 = 4096;
 const COLOURS: usize = 255;
 /// The palette is learnt from about this many texels.
 const SAMPLES: usize = 8192;
+const HOLE: [u8; 4] = [0; 4];
 const LEAST_OPAQUE: u8 = 128;
 
-pub(super) struct Paletted {
-    pub palette: Palette,
-    pub mips: Vec<Mip>,
-    pub is_masked: bool,
-    pub average: [u8; 4],
+/// A paletted texture with its mips, for a package that is written some other way than by
+/// [`Assets`](crate::Assets).
+#[derive(Debug, Clone)]
+pub struct Picture {
+    palette: Palette,
+    mips: Vec<Mip>,
+    is_masked: bool,
+    average: [u8; 4],
 }
 
-impl Paletted {
-    pub(super) fn new(image: &Image) -> Outcome<Self> {
-        let is_side = |side: u32| side.is_power_of_two() && side <= LARGEST_SIDE;
-        if !is_side(image.width) || !is_side(image.height) {
-            return Err(format!("its sides must be powers of two, up to {LARGEST_SIDE}").into());
+/// Why a picture cannot be a texture.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct BadPicture(String);
+
+impl Picture {
+    /// Whether a texture can have this width and height.
+    pub fn check_size(size: [u32; 2]) -> Result<(), BadPicture> {
+        if size.iter().all(|&side| side.is_power_of_two() && side <= LARGEST_SIDE) {
+            return Ok(());
         }
-        check_size(image)?;
+        Err(BadPicture(format!("its sides must be powers of two, up to {LARGEST_SIDE}")))
+    }
+
+    /// As [`Assets::texture`](crate::Assets::texture) describes.
+    pub fn from_image(image: &Image) -> Result<Self, BadPicture> {
         let opaque = image.pixels.iter().filter(|pixel| pixel[3] >= LEAST_OPAQUE);
         let opaque: Vec<_> = opaque.map(|&[r, g, b, _]| [r, g, b, 255]).collect();
-        let mut colours = Colours::new(&opaque);
+        Self::new(image, Colours::new(&opaque), opaque.len() < image.pixels.len())
+    }
+
+    /// Keeps the indices, in rows from the top, and the palette. If it is masked, index 0 is a hole.
+    pub fn from_indices(
+        [width, height]: [u32; 2],
+        indices: Vec<u8>,
+        palette: &[[u8; 3]],
+        is_masked: bool,
+    ) -> Result<Self, BadPicture> {
+        let mut list: Vec<_> = palette.iter().map(|&[r, g, b]| [r, g, b, 255]).collect();
+        list.resize(COLOURS + 1, [0, 0, 0, 255]);
+        list[0][3] = if is_masked { 0 } else { 255 };
+        let pixels = indices.iter().map(|&index| list[usize::from(index)]).collect();
+        let colours = Colours { list, first: is_masked.into(), network: None, known: FxHashMap::default() };
+        let mut picture = Self::new(&Image { width, height, pixels }, colours, is_masked)?;
+        // A palette may hold one colour twice.
+        picture.mips[0].data = indices;
+        Ok(picture)
+    }
+
+    fn new(image: &Image, mut colours: Colours, is_masked: bool) -> Result<Self, BadPicture> {
+        Self::check_size([image.width, image.height])?;
+        check_size(image).map_err(|cause| BadPicture(cause.to_string()))?;
         let levels: Vec<_> = std::iter::successors(Some(image.clone()), halved).collect();
         let mip = |level: &Image| Mip {
             data: level.pixels.iter().map(|&pixel| colours.index_of(pixel)).collect(),
@@ -39,14 +77,70 @@ impl Paletted {
             bits: [level.width, level.height].map(|side| side.ilog2() as u8),
         };
         let mips = levels.iter().map(mip).collect();
-        let mut palette = [vec![[0; 4]], colours.list].concat();
-        palette.resize(COLOURS + 1, [0, 0, 0, 255]);
-        Ok(Self {
-            palette: Palette { colours: palette },
-            mips,
-            is_masked: opaque.len() < image.pixels.len(),
-            average: levels[levels.len() - 1].pixels[0],
-        })
+        colours.list.resize(COLOURS + 1, [0, 0, 0, 255]);
+        let average = levels[levels.len() - 1].pixels[0];
+        Ok(Self { palette: Palette { colours: colours.list }, mips, is_masked, average })
+    }
+
+    /// Keeps only the full size.
+    pub fn without_mips(mut self) -> Self {
+        self.mips.truncate(1);
+        self
+    }
+
+    /// Adds the texture and its palette to a group of a package. `more` are tags beyond those of the picture.
+    pub fn export(
+        self,
+        writer: &mut PackageWriter,
+        group: ObjectRef,
+        name: &str,
+        more: Vec<Tag>,
+    ) -> ObjectRef {
+        self.export_as(writer, group, name, ASSET, more)
+    }
+
+    pub(super) fn export_as(
+        self,
+        writer: &mut PackageWriter,
+        group: ObjectRef,
+        name: &str,
+        flags: ObjectFlags,
+        more: Vec<Tag>,
+    ) -> ObjectRef {
+        let Self { palette, mips, is_masked, average } = self;
+        let brightest =
+            [0, 1, 2, 3].map(|channel| palette.colours.iter().map(|colour| colour[channel]).fold(0, u8::max));
+        let palette = export(
+            writer,
+            "Palette",
+            (group, &format!("{name}Palette")),
+            SHARED,
+            &[],
+            NativeData::Palette(palette),
+        );
+        let (first, colour) = (&mips[0], writer.name("Color"));
+        let mut tags = vec![
+            ("Palette", TagValue::Object(palette)),
+            ("UBits", TagValue::Byte(first.bits[0])),
+            ("VBits", TagValue::Byte(first.bits[1])),
+            ("USize", TagValue::Int(first.width)),
+            ("VSize", TagValue::Int(first.height)),
+            ("UClamp", TagValue::Int(first.width)),
+            ("VClamp", TagValue::Int(first.height)),
+            ("MipZero", TagValue::Struct(colour, average.to_vec())),
+            ("MaxColor", TagValue::Struct(colour, brightest.to_vec())),
+        ];
+        tags.extend(is_masked.then_some(("bMasked", TagValue::Bool(true))));
+        let tags: Vec<_> =
+            tags.into_iter().map(|(name, value)| Tag::new(writer.name(name), value)).chain(more).collect();
+        export(
+            writer,
+            "Texture",
+            (group, name),
+            flags,
+            &tags,
+            NativeData::Texture(Texture { mips, compressed: None }),
+        )
     }
 }
 
@@ -61,6 +155,8 @@ pub(super) fn check_size(image: &Image) -> Outcome<()> {
 
 struct Colours {
     list: Vec<[u8; 4]>,
+    /// The first entry that is no hole.
+    first: usize,
     /// None if the list holds every colour of the picture.
     network: Option<NeuQuant>,
     known: FxHashMap<[u8; 4], usize>,
@@ -68,24 +164,24 @@ struct Colours {
 
 impl Colours {
     fn new(pixels: &[[u8; 4]]) -> Self {
-        let (mut list, mut known) = (Vec::new(), FxHashMap::default());
+        let (mut list, mut known) = (vec![HOLE], FxHashMap::default());
         for &pixel in pixels {
             known.entry(pixel).or_insert_with(|| {
                 list.push(pixel);
                 list.len() - 1
             });
-            if list.len() > COLOURS {
+            if list.len() > COLOURS + 1 {
                 let network = NeuQuant::new(
                     (pixels.len() / SAMPLES).clamp(1, 30) as i32,
                     COLOURS,
                     pixels.as_flattened(),
                 );
-                let list =
-                    network.color_map_rgb().as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, 255]).collect();
-                return Self { list, network: Some(network), known: FxHashMap::default() };
+                list.truncate(1);
+                list.extend(network.color_map_rgb().as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, 255]));
+                return Self { list, first: 1, network: Some(network), known: FxHashMap::default() };
             }
         }
-        Self { list, network: None, known }
+        Self { list, first: 1, network: None, known }
     }
 
     fn index_of(&mut self, [r, g, b, alpha]: [u8; 4]) -> u8 {
@@ -96,10 +192,10 @@ impl Colours {
             let error = |&index: &usize| {
                 self.list[index].iter().zip(pixel).map(|(a, b)| u32::from(a.abs_diff(*b)).pow(2)).sum::<u32>()
             };
-            let nearest = || (0..self.list.len()).min_by_key(error).unwrap_or(0);
-            self.network.as_ref().map_or_else(nearest, |network| network.index_of(pixel))
+            let nearest = || (self.first..self.list.len()).min_by_key(error).unwrap_or(0);
+            self.network.as_ref().map_or_else(nearest, |network| network.index_of(pixel) + self.first)
         });
-        *index as u8 + 1
+        *index as u8
     }
 }
 

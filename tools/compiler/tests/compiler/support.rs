@@ -1,7 +1,32 @@
-//! Reads compiled packages back.
+//! Compiles against the built-in `Core` and `Engine`, and reads the packages back.
 
-use wandwork_package::{NameIndex, ObjectRef, Package};
+use std::sync::LazyLock;
+
+use wandwork_compiler::{Compiler, Errors, Source};
+use wandwork_package::{Install, NameIndex, ObjectRef, Package};
 use wandwork_script_format::{Definition, DefinitionKind};
+
+pub(crate) static BASE: LazyLock<Install> = LazyLock::new(|| Install::from_files(wandwork_demo::base()));
+
+/// Compiles one class as the package `Hall`, with these files for its `#exec` lines.
+pub(crate) fn compile_with(source: impl AsRef<[u8]>, files: &[(&str, &[u8])]) -> Result<Package, Errors> {
+    let read = |path: &str| {
+        let found = files.iter().find(|(name, _)| *name == path);
+        found.map(|(_, bytes)| bytes.to_vec()).ok_or(std::io::ErrorKind::NotFound.into())
+    };
+    let compiled =
+        Compiler::new("Hall", &BASE).with_files(read).compile(&[Source::new("A.uc", source.as_ref())])?;
+    Ok(Package::parse("Hall.u", compiled.finish()).unwrap())
+}
+
+pub(crate) fn compile(source: impl AsRef<[u8]>) -> Result<Package, Errors> {
+    compile_with(source, &[])
+}
+
+/// The definition with this name.
+pub(crate) fn named(package: &Package, name: &str) -> Definition {
+    definition(package, package.exports_named(name)[0]).unwrap()
+}
 
 /// None if the export is no part of a class.
 pub(crate) fn definition(package: &Package, index: usize) -> Option<Definition> {

@@ -1,5 +1,6 @@
 //! Tests on real files, from the folder named by `WANDWORK_CORPUS`.
 
+mod hp1;
 mod rewrite;
 
 use std::path::PathBuf;
