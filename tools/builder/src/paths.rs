@@ -1,7 +1,7 @@
 //! Links navigation points with reach specs.
 
 use glam::Vec3;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wandwork_world::stored::ReachSpec;
 use wandwork_world::{Bsp, NodeMask};
 
@@ -54,13 +54,9 @@ pub(crate) fn link(
     }
     let given = paths.len();
     if let Some(longest) = map.longest_walk {
-        let walks = walks(map, bsp, &points, longest);
-        paths.extend(
-            walks
-                .into_iter()
-                .filter(|walk| paths[..given].iter().all(|path| path.ends != walk.ends))
-                .collect::<Vec<_>>(),
-        );
+        let known: FxHashSet<_> = paths.iter().map(|path| path.ends).collect();
+        paths
+            .extend(walks(map, bsp, &points, longest).into_iter().filter(|walk| !known.contains(&walk.ends)));
     }
 
     let (mut specs, mut used) = (Vec::new(), FxHashMap::<(usize, &str), usize>::default());

@@ -94,3 +94,59 @@ fn walks_climb_a_step_but_not_a_ledge_and_shortcuts_are_pruned() {
         assert_eq!(paths(&built, "C", "PrunedPaths"), ["A"]);
     }
 }
+
+#[test]
+fn navigation_points_are_chained_from_the_level_info() {
+    let built = build(&row_of_points());
+    let chain =
+        [("LevelInfo0", "NavigationPointList"), ("C", "nextNavigationPoint"), ("B", "nextNavigationPoint")];
+    assert_eq!(
+        chain.map(|(actor, link)| built.package.object_name(built.object(actor, link))),
+        ["C", "B", "A"]
+    );
+    assert_eq!(built.tags("A", "nextNavigationPoint"), []);
+}
+
+#[test]
+fn a_struct_s_inherited_members_come_first() {
+    let mut map = room();
+    map.info().set("ViewFog", Value::members([("W", 4), ("Y", 2)]));
+    let [TagValue::Struct(_, plane)] = &build(&map).tags("LevelInfo0", "ViewFog")[..] else {
+        panic!("no fog")
+    };
+    assert_eq!(plane, [0.0, 2.0, 0.0, 4.0].map(f32::to_le_bytes).as_flattened());
+}
+
+#[test]
+fn a_dynamic_array_is_its_count_and_then_its_elements() {
+    let mut map = room();
+    map.place("Decal", Vec3::Z).set("SurfList", vec![7.into(), 258.into()]);
+    assert_eq!(build(&map).tags("Decal0", "SurfList"), [TagValue::Array(vec![2, 7, 0, 0, 0, 2, 1, 0, 0])]);
+}
+
+mod corpus {
+    use std::path::PathBuf;
+
+    use wandwork_package::{Asset, Install, Package};
+
+    #[test]
+    #[ignore = "needs the corpus"]
+    fn a_map_may_use_another_game_s_classes_and_textures() {
+        let cached = || std::env::home_dir().unwrap_or_default().join(".cache/wandwork-corpus");
+        let install =
+            Install::open(&std::env::var_os("WANDWORK_CORPUS").map_or_else(cached, PathBuf::from)).unwrap();
+        let mut map = super::row_of_points();
+        map.info().set("DefaultTexture", "Engine.DefaultTexture");
+        map.place("Light", [0.0, 0.0, 99.0]).set("LightEffect", "LE_TorchWaver");
+        map.place("Mover", [99.0; 3])
+            .add(super::Brush::cuboid([0.0; 3], [9.0; 3]))
+            .set("KeyPos[1]", [9.0; 3]);
+        let package = install
+            .add(Package::parse("Test.unr", map.link_walkable(500.0).build(&install).unwrap()).unwrap());
+        let mover = Asset::new(&package, package.exports_named("Mover0")[0]).unwrap();
+        assert_eq!(install.ancestry(&mover), ["Mover", "Brush", "Actor", "Object"]);
+        let mut imports = (0..package.imports().len()).map(wandwork_package::ObjectRef::from_import);
+        let texture = imports.find(|&import| package.class_name(import) == "Texture").unwrap();
+        assert_eq!(install.resolve(&package, texture).unwrap().path(), "Engine.DefaultTexture");
+    }
+}
