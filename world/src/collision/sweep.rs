@@ -117,9 +117,12 @@ impl<'a> Descent<'a> {
                     let first = if d0 >= -support { FRONT } else { BACK };
                     self.pending.push(branch(first ^ 1));
                     branch(first)
+                } else if d0 >= 0.0 {
+                    branch(FRONT)
                 } else {
-                    // Leaving the support out lets the next node be fetched sooner.
-                    branch(usize::from(d0 >= 0.0))
+                    // This keeps the choice a jump, so that the next node is fetched before this one is measured.
+                    std::hint::cold_path();
+                    branch(BACK)
                 };
             }
             if !at.outside && self.nodes.get(at.parent as usize).is_some_and(|parent| parent.hull != NONE) {
