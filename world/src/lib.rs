@@ -18,6 +18,8 @@
 mod collision;
 mod frame;
 mod geometry;
+mod library;
+pub mod mesh;
 pub mod scene;
 mod solids;
 pub mod stored;
@@ -25,6 +27,10 @@ pub mod stored;
 pub use collision::{
     BadModel, Bsp, Hit, HitSurface, HullEntry, HullPlane, NodeMask, PlacedBsp, Placement, Region, TraceStep,
 };
-pub use frame::{Camera, Flash, Frame, Sky, View};
+pub use frame::{
+    Camera, Decal, Emitter, Flash, Frame, MeshInstance, MeshLook, Particle, ParticleShape, Sky, Sprite,
+    Style, View,
+};
 pub use geometry::{Bounds, Plane};
+pub use library::Library;
 pub use solids::Solid;

@@ -24,7 +24,7 @@ use self::light::LightPlan;
 pub use self::light::{Hsv, Light};
 pub use self::select::{Culling, Draw, DrawList};
 use self::textures::Textures;
-pub use self::textures::{TextureLayer, TextureSet};
+pub use self::textures::{Texture, TextureLayer, TextureSet};
 use crate::collision::{Bsp, Placement};
 use crate::stored::Image;
 

@@ -88,10 +88,12 @@ impl Texels {
     }
 }
 
-pub(super) struct Texture {
-    pub flags: PolyFlags,
+/// A picture that has been found and checked. A [`Library`](crate::Library) loads those of actors.
+pub struct Texture {
+    pub(super) flags: PolyFlags,
     /// The texture coordinates after which it repeats.
-    pub span: Vec2,
+    pub(super) span: Vec2,
+    draw_scale: f32,
     texels: Arc<Texels>,
     /// Its set and layer, plain and masked, once a surface has asked for them.
     places: [Option<(u32, u32)>; 2],
@@ -157,10 +159,46 @@ impl<'a> Textures<'a> {
     }
 }
 
+impl std::fmt::Debug for Texture {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "Texture({})", self.size())
+    }
+}
+
 impl Texture {
-    fn placeholder(name: String) -> Self {
+    /// What its booleans add wherever it is used.
+    pub fn flags(&self) -> PolyFlags {
+        self.flags
+    }
+
+    /// `USize` and `VSize`.
+    pub fn size(&self) -> Vec2 {
+        self.span / self.draw_scale
+    }
+
+    /// `DrawScale`.
+    pub fn draw_scale(&self) -> f32 {
+        self.draw_scale
+    }
+
+    /// Its mips, from the largest down. If `masked`, palette index 0 is a hole.
+    pub fn decode(&self, masked: bool) -> Vec<Image> {
+        TextureLayer { texels: self.texels.clone(), masked }.decode()
+    }
+
+    pub(crate) fn load(install: &Install, asset: &Asset) -> Found<Self> {
+        load(install, asset)
+    }
+
+    pub(crate) fn placeholder(name: String) -> Self {
         let texels = Arc::new(Texels::Placeholder(name));
-        Self { flags: PolyFlags::empty(), span: Vec2::splat(PLACEHOLDER_SPAN), texels, places: [None; 2] }
+        Self {
+            flags: PolyFlags::empty(),
+            span: Vec2::splat(PLACEHOLDER_SPAN),
+            draw_scale: 1.0,
+            texels,
+            places: [None; 2],
+        }
     }
 }
 
@@ -181,7 +219,7 @@ fn load(install: &Install, asset: &Asset) -> Found<Texture> {
         Some(source) if first.data.is_empty() => TextureObject::read(install, &source?)?.into_texels()?,
         _ => object.into_texels()?,
     };
-    Ok(Texture { flags, span, texels: Arc::new(texels), places: [None; 2] })
+    Ok(Texture { flags, span, draw_scale: scale, texels: Arc::new(texels), places: [None; 2] })
 }
 
 struct TextureObject<'a> {

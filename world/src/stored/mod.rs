@@ -36,7 +36,7 @@ pub use self::polys::{Polygon, Polys};
 pub use self::texture::{BadTexture, Image, Mip, Palette, Spark, Texture, TextureFormat};
 
 /// The versions from this one on are HP1's own.
-const FIRST_HP1_VERSION: u16 = 70;
+pub(crate) const FIRST_HP1_VERSION: u16 = 70;
 
 /// What follows the tags of an object whose class has native data.
 #[derive(Debug, Clone, PartialEq)]

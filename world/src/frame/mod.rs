@@ -1,10 +1,13 @@
 //! All that the renderer knows of a running game.
 
+mod actors;
+
 use std::sync::Arc;
 
 use glam::{Affine3A, Mat3, Mat4, Vec2, Vec3, Vec4};
 use wandwork_package::Rotator;
 
+pub use self::actors::{Decal, Emitter, MeshInstance, MeshLook, Particle, ParticleShape, Sprite, Style};
 use crate::collision::Placement;
 use crate::scene::Scene;
 
@@ -28,6 +31,14 @@ pub struct Frame {
     pub skies: Vec<Sky>,
     /// Where each of the scene's movers stands, in the order given to it. `None` hides one.
     pub movers: Vec<Option<Placement>>,
+    /// Actors drawn as meshes. Like the next three lists it is in slot order, and may hold what is out of sight.
+    pub meshes: Vec<MeshInstance>,
+    /// Actors drawn as sprites.
+    pub sprites: Vec<Sprite>,
+    /// Blob shadows and other marks on surfaces.
+    pub decals: Vec<Decal>,
+    /// Particle systems.
+    pub emitters: Vec<Emitter>,
     /// Laid over the world.
     pub flash: Flash,
     /// The display's brightness setting. The default, 0.4, leaves colours as they are.
@@ -42,6 +53,10 @@ impl Default for Frame {
             time: 0.0,
             skies: Vec::new(),
             movers: Vec::new(),
+            meshes: Vec::new(),
+            sprites: Vec::new(),
+            decals: Vec::new(),
+            emitters: Vec::new(),
             flash: Flash::default(),
             brightness: 0.4,
         }
@@ -118,6 +133,7 @@ impl Frame {
                 );
             }
         }
+        frame.blend_actors(previous, alpha);
         frame
     }
 }
@@ -183,6 +199,14 @@ impl View {
 
 fn lerp(from: f32, to: f32, alpha: f32) -> f32 {
     from + (to - from) * alpha
+}
+
+/// Entry by entry, which is as good as a turn for the small steps between two ticks.
+pub(crate) fn mix(from: &Affine3A, to: &Affine3A, alpha: f32) -> Affine3A {
+    Affine3A {
+        matrix3: from.matrix3 + (to.matrix3 - from.matrix3) * alpha,
+        translation: from.translation + (to.translation - from.translation) * alpha,
+    }
 }
 
 /// Pitch, yaw and roll, each the short way round.

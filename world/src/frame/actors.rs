@@ -1,0 +1,318 @@
+//! What a frame holds of actors: meshes, sprites, decals and particles.
+//!
+//! Each has an `id` that stays the same from tick to tick and is unique in its list, by which frames are blended.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Vec2, Vec3};
+
+use super::{Frame, TELEPORT_DISTANCE, lerp, mix};
+use crate::mesh::{Mesh, Pose};
+use crate::scene::Texture;
+use crate::stored::PolyFlags;
+
+/// An axis that turns further than this cosine in one tick was set, not turned.
+const CUT_COSINE: f32 = 0.5;
+
+/// An actor's `Style`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Style {
+    /// Solid, unless the texture says otherwise.
+    #[default]
+    Normal,
+    /// Palette index 0 is a hole.
+    Masked,
+    /// It only brightens what is behind it.
+    Translucent,
+    /// It multiplies what is behind it; grey 128 changes nothing.
+    Modulated,
+}
+
+impl Style {
+    /// From the number that scripts give it. `STY_None`, and any unknown style, gives none.
+    pub fn from_byte(style: u8) -> Option<Self> {
+        [Self::Normal, Self::Masked, Self::Translucent, Self::Modulated]
+            .get(usize::from(style).checked_sub(1)?)
+            .copied()
+    }
+
+    /// The flags that it adds to a face's.
+    pub fn flags(self) -> PolyFlags {
+        match self {
+            Self::Normal => PolyFlags::empty(),
+            Self::Masked => PolyFlags::MASKED,
+            Self::Translucent => PolyFlags::TRANSLUCENT,
+            Self::Modulated => PolyFlags::MODULATED,
+        }
+    }
+}
+
+/// An actor drawn as a mesh.
+#[derive(Debug, Clone)]
+pub struct MeshInstance {
+    /// The same from tick to tick, and unique among a frame's meshes.
+    pub id: u32,
+    /// What is drawn.
+    pub mesh: Arc<Mesh>,
+    /// From a [`Poser`](crate::mesh::Poser) of that mesh.
+    pub pose: Pose,
+    /// From [`Mesh::to_world`].
+    pub to_world: Affine3A,
+    /// Where its lights and zone are chosen: the actor's `Location`, or for a weapon its pawn's.
+    pub location: Vec3,
+    /// Its textures and lighting.
+    pub look: MeshLook,
+}
+
+/// The fields of an actor that colour its mesh. The default is that of `Actor`.
+#[derive(Debug, Clone)]
+pub struct MeshLook {
+    /// `Skin`.
+    pub skin: Option<Arc<Texture>>,
+    /// `MultiSkins`.
+    pub multi_skins: [Option<Arc<Texture>>; 8],
+    /// The actor's `Texture`, else its zone's `EnvironmentMap`, else the level's.
+    pub environment: Option<Arc<Texture>>,
+    /// `Style`.
+    pub style: Style,
+    /// Added to every face's: unlit for `bUnlit`, no smoothing for `bNoSmooth`, environment for `bMeshEnviroMap`,
+    /// and special lit for `bSpecialLit`.
+    pub flags: PolyFlags,
+    /// HP1's `Opacity`. Below 1 it takes the place of the style.
+    pub opacity: f32,
+    /// `ScaleGlow`.
+    pub scale_glow: f32,
+    /// `AmbientGlow`. 255 pulses.
+    pub ambient_glow: u8,
+    /// `Fatness`. 128 leaves the mesh alone.
+    pub fatness: u8,
+    /// HP1's `SpecularGlow`. Leave it at 0 for other games.
+    pub specular_glow: f32,
+    /// HP1's `SpecularWidth`.
+    pub specular_width: u8,
+}
+
+impl Default for MeshLook {
+    fn default() -> Self {
+        Self {
+            skin: None,
+            multi_skins: Default::default(),
+            environment: None,
+            style: Style::Normal,
+            flags: PolyFlags::empty(),
+            opacity: 1.0,
+            scale_glow: 1.0,
+            ambient_glow: 0,
+            fatness: 128,
+            specular_glow: 0.0,
+            specular_width: 170,
+        }
+    }
+}
+
+impl MeshInstance {
+    /// The texture and all the flags of faces with this slot and these flags. With none, they are not drawn.
+    pub fn material(&self, slot: usize, flags: PolyFlags) -> Option<(&Arc<Texture>, PolyFlags)> {
+        let (look, own) = (&self.look, self.mesh.textures());
+        let (flags, in_slot) = (flags | look.flags, own.get(slot).and_then(Option::as_ref));
+        let texture = (look.environment.as_ref().filter(|_| flags.contains(PolyFlags::ENVIRONMENT)))
+            .or(look.multi_skins.get(slot).and_then(Option::as_ref))
+            .or(look.skin.as_ref().filter(|_| slot == 0 || in_slot.is_none()))
+            .or(in_slot)
+            .or(look.environment.as_ref())
+            .or_else(|| own.iter().flatten().last())?;
+        let style = if look.opacity < 1.0 {
+            PolyFlags::TRANSLUCENT | PolyFlags::HIGHLIGHTED
+        } else {
+            look.style.flags()
+        };
+        let flags = flags | texture.flags() | style;
+        (!flags.contains(PolyFlags::INVISIBLE)).then_some((texture, flags))
+    }
+}
+
+/// An actor drawn as an unlit picture that faces the screen.
+#[derive(Debug, Clone)]
+pub struct Sprite {
+    /// The same from tick to tick, and unique among a frame's sprites.
+    pub id: u32,
+    /// A texel spans `draw_scale` units.
+    pub texture: Arc<Texture>,
+    /// Its middle.
+    pub location: Vec3,
+    /// `DrawScale`.
+    pub draw_scale: f32,
+    /// `SpriteProjForward`: it is drawn over what is up to this much nearer.
+    pub forward: f32,
+    /// `ScaleGlow`.
+    pub scale_glow: f32,
+    /// `Style`.
+    pub style: Style,
+}
+
+/// A square laid on the level, such as a blob shadow.
+#[derive(Debug, Clone)]
+pub struct Decal {
+    /// The same from tick to tick, and unique among a frame's decals.
+    pub id: u32,
+    /// It covers the square once.
+    pub texture: Arc<Texture>,
+    /// Its middle, on the surface.
+    pub location: Vec3,
+    /// The surface's. It is cut to the level's polygons in that plane; where there are none, as on a mover, it is whole.
+    pub normal: Vec3,
+    /// Where the texture's rows run. Zero will do for a round one.
+    pub direction: Vec3,
+    /// Its side, in world units.
+    pub size: f32,
+    /// `MultiDecalLevel` is above 0: it also falls on nearby surfaces that face about the same way.
+    pub spreads: bool,
+    /// A grey: `ScaleGlow / 2 + AmbientGlow / 256`.
+    pub tint: f32,
+    /// `Style`.
+    pub style: Style,
+}
+
+/// The living particles of one `ParticleFX`.
+#[derive(Debug, Clone)]
+pub struct Emitter {
+    /// The same from tick to tick, and unique among a frame's emitters.
+    pub id: u32,
+    /// The first of its `Textures`.
+    pub texture: Arc<Texture>,
+    /// `Style`.
+    pub style: Style,
+    /// `RenderPrimitive`.
+    pub shape: ParticleShape,
+    /// Oldest first.
+    pub particles: Vec<Particle>,
+}
+
+/// How particles are drawn, in the order of `RenderPrimitive`'s values.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum ParticleShape {
+    /// A streak along the velocity.
+    Line,
+    /// A quad that faces the screen.
+    #[default]
+    Billboard,
+    /// A drop, and then a billboard.
+    Liquid,
+    /// A triangle that faces the screen.
+    Shard,
+    /// A three-sided tube along the velocity.
+    TriTube,
+}
+
+/// One particle, as a GPU reads it.
+#[derive(Debug, Clone, Copy, PartialEq, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Particle {
+    /// How many its emitter bore before it.
+    pub serial: u32,
+    /// In the world.
+    pub location: Vec3,
+    /// Zero while it drips.
+    pub velocity: Vec3,
+    /// Its full width and length.
+    pub size: Vec2,
+    /// In radians.
+    pub spin: f32,
+    /// Red, green and blue, in `0..=1`.
+    pub colour: Vec3,
+    /// Its alpha times the emitter's `ScaleGlow`.
+    pub alpha: f32,
+}
+
+impl Frame {
+    pub(super) fn blend_actors(&mut self, previous: &Self, alpha: f32) {
+        pair(
+            &mut self.meshes,
+            &previous.meshes,
+            |mesh| mesh.id,
+            |mesh, before| mesh.blend_from(before, alpha),
+        );
+        pair(
+            &mut self.sprites,
+            &previous.sprites,
+            |sprite| sprite.id,
+            |sprite, before| {
+                if glide(before.location, &mut sprite.location, alpha) {
+                    sprite.draw_scale = lerp(before.draw_scale, sprite.draw_scale, alpha);
+                }
+            },
+        );
+        pair(
+            &mut self.decals,
+            &previous.decals,
+            |decal| decal.id,
+            |decal, before| {
+                // It must stay in its plane, even if it has stepped onto another.
+                let start =
+                    before.location - (before.location - decal.location).dot(decal.normal) * decal.normal;
+                glide(start, &mut decal.location, alpha);
+            },
+        );
+        pair(
+            &mut self.emitters,
+            &previous.emitters,
+            |emitter| emitter.id,
+            |emitter, before| emitter.blend_from(before, alpha),
+        );
+    }
+}
+
+impl MeshInstance {
+    fn blend_from(&mut self, before: &Self, alpha: f32) {
+        if !Arc::ptr_eq(&self.mesh, &before.mesh) || !glide(before.location, &mut self.location, alpha) {
+            return;
+        }
+        let (from, to) = (before.to_world.matrix3, self.to_world.matrix3);
+        let is_turned =
+            |axis| from.col(axis).normalize_or_zero().dot(to.col(axis).normalize_or_zero()) > CUT_COSINE;
+        if before.to_world != self.to_world {
+            self.to_world = mix(&before.to_world, &self.to_world, alpha);
+        }
+        if !(0..3).all(is_turned) {
+            self.to_world.matrix3 = to;
+        }
+        self.pose.blend_from(&before.pose, alpha);
+    }
+}
+
+impl Emitter {
+    fn blend_from(&mut self, before: &Self, alpha: f32) {
+        let mut earlier = before.particles.iter().peekable();
+        for particle in &mut self.particles {
+            while earlier.next_if(|before| before.serial < particle.serial).is_some() {}
+            if let Some(before) = earlier.next_if(|before| before.serial == particle.serial)
+                && glide(before.location, &mut particle.location, alpha)
+            {
+                particle.size = before.size + (particle.size - before.size) * alpha;
+                particle.spin = lerp(before.spin, particle.spin, alpha);
+                particle.alpha = lerp(before.alpha, particle.alpha, alpha);
+            }
+        }
+    }
+}
+
+/// Takes `location` back toward `before` and returns true, unless it was teleported from there.
+fn glide(before: Vec3, location: &mut Vec3, alpha: f32) -> bool {
+    let is_near = before.distance_squared(*location) <= TELEPORT_DISTANCE * TELEPORT_DISTANCE;
+    if is_near {
+        *location = before + (*location - before) * alpha;
+    }
+    is_near
+}
+
+/// Shows `blend` each item that has an earlier one with its id.
+fn pair<T>(items: &mut [T], earlier: &[T], id: impl Fn(&T) -> u32, mut blend: impl FnMut(&mut T, &T)) {
+    let earlier: HashMap<u32, &T> = earlier.iter().map(|item| (id(item), item)).collect();
+    for item in items {
+        if let Some(before) = earlier.get(&id(item)) {
+            blend(item, before);
+        }
+    }
+}

@@ -1,0 +1,242 @@
+//! Sequences, and the keys of skeletal ones.
+
+use std::f32::consts::PI;
+
+use glam::{Quat, Vec3};
+use wandwork_package::{Asset, Error, Package};
+
+use super::load::{Checked, fault, unmirrored, unmirrored_turn};
+use super::{Bone, Joint};
+use crate::stored::{self, Keys, Move, PackedKeys, PackedTrack};
+
+/// A named stretch of animation.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Sequence {
+    /// What scripts play it by.
+    pub name: String,
+    /// `None` if it has none.
+    pub group: String,
+    /// At least 1.
+    pub frames: u32,
+    /// Frames a second.
+    pub rate: f32,
+    /// In the file's order.
+    pub notifies: Vec<Notify>,
+    pub(super) first_frame: u32,
+}
+
+/// A script function to call as a sequence plays.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Notify {
+    /// From 0 to 1 within the sequence.
+    pub time: f32,
+    /// Its name.
+    pub function: String,
+}
+
+impl Sequence {
+    pub(super) fn list(package: &Package, sequences: &[stored::Sequence]) -> Vec<Self> {
+        let text = |name| package.text(name).to_owned();
+        let notify = |notify: &stored::Notify| Notify { time: notify.time, function: text(notify.function) };
+        let sequence = |sequence: &stored::Sequence| Self {
+            name: text(sequence.name),
+            group: text(sequence.group),
+            frames: sequence.frames.max(1) as u32,
+            rate: sequence.rate,
+            notifies: sequence.notifies.iter().map(notify).collect(),
+            first_frame: sequence.first_frame.max(0) as u32,
+        };
+        sequences.iter().map(sequence).collect()
+    }
+}
+
+/// Sequences for any skeleton whose bones have the same names.
+#[derive(Debug)]
+pub struct Animation {
+    /// Each a name and a parent, which comes earlier.
+    pub(super) bones: Vec<(String, Option<usize>)>,
+    sequences: Vec<Sequence>,
+    clips: Vec<Clip>,
+}
+
+#[derive(Debug)]
+pub(super) struct Clip {
+    length: f32,
+    pub tracks: Vec<Track>,
+}
+
+#[derive(Debug)]
+pub(super) struct Track {
+    pub bone: usize,
+    /// This and the positions are none, one, or one for each time.
+    rotations: Vec<Quat>,
+    positions: Vec<Vec3>,
+    times: Vec<f32>,
+}
+
+/// Far above any real skeleton. It bounds the work of matching bones by name.
+pub(super) const MOST_BONES: usize = 1024;
+
+impl Animation {
+    pub(crate) fn load(asset: &Asset) -> Result<Self, Error> {
+        let package = asset.package();
+        let stored = stored::load(package, asset.reference(), "Animation")?;
+        Self::new(package, &stored).map_err(|cause| fault(asset, cause))
+    }
+
+    fn new(package: &Package, stored: &stored::Animation) -> Checked<Self> {
+        let count = stored.bones.len();
+        if count > MOST_BONES {
+            return Err(format!("it has {count} bones, of at most {MOST_BONES}"));
+        }
+        let bones = stored.bones.iter().enumerate().map(|(index, bone)| {
+            let parent = usize::try_from(bone.parent).ok().filter(|&parent| parent < index);
+            (package.text(bone.name).to_owned(), parent)
+        });
+        let clips: Checked<Vec<Clip>> = match &stored.keys {
+            Keys::Float(moves) => {
+                let keys = |track: &stored::FloatTrack| {
+                    Ok((track.rotations.clone(), track.positions.clone(), track.times.clone()))
+                };
+                moves.iter().map(|stored| Clip::new(package, &stored.bones, count, keys)).collect()
+            }
+            Keys::Packed(moves, pools) => {
+                let mut pools = Pools::new(pools);
+                moves
+                    .iter()
+                    .map(|stored| Clip::new(package, stored, count, |track| pools.take(track)))
+                    .collect()
+            }
+        };
+        Ok(Self {
+            bones: bones.collect(),
+            sequences: Sequence::list(package, &stored.sequences),
+            clips: clips?,
+        })
+    }
+
+    /// Its sequences.
+    pub fn sequences(&self) -> &[Sequence] {
+        &self.sequences
+    }
+
+    pub(super) fn clip(&self, sequence: usize) -> Option<&Clip> {
+        self.clips.get(sequence)
+    }
+
+    fn track_of(&self, sequence: usize, bone: &Bone) -> Option<(&Clip, &Track)> {
+        let clip = self.clip(sequence)?;
+        let moves_it = |track: &&Track| self.bones[track.bone].0.eq_ignore_ascii_case(&bone.name);
+        Some((clip, clip.tracks.iter().find(moves_it)?))
+    }
+
+    /// A mesh's root bone, with any ancestors that only the animation has folded into it.
+    pub(super) fn root(&self, sequence: usize, frame: f32, root: &Bone) -> Option<Joint> {
+        let (clip, track) = self.track_of(sequence, root)?;
+        let ancestors = std::iter::successors(self.bones[track.bone].1, |&bone| self.bones[bone].1);
+        let tracks = ancestors.filter_map(|bone| clip.tracks.iter().find(|track| track.bone == bone));
+        Some(tracks.fold(clip.sample(track, frame, root.rest), |inner, track| {
+            let outer = clip.sample(track, frame, Joint::default());
+            Joint {
+                rotation: outer.rotation * inner.rotation,
+                position: outer.rotation * inner.position + outer.position,
+            }
+        }))
+    }
+
+    pub(super) fn travel(&self, sequence: usize, root: &Bone) -> Option<Vec3> {
+        let positions = &self.track_of(sequence, root)?.1.positions;
+        Some(positions.last()? - positions.first()?)
+    }
+}
+
+type TrackKeys = (Vec<Quat>, Vec<Vec3>, Vec<f32>);
+
+impl Clip {
+    fn new<T>(
+        package: &Package,
+        stored: &Move<T>,
+        bone_count: usize,
+        mut keys: impl FnMut(&T) -> Checked<TrackKeys>,
+    ) -> Checked<Self> {
+        let mut tracks = Vec::new();
+        for (index, track) in stored.tracks.iter().enumerate() {
+            let (mut rotations, mut positions, times) = keys(track)?;
+            if [rotations.len(), positions.len()].iter().any(|&count| count > 1 && count != times.len()) {
+                return Err(format!("track {index} has keys that do not match its {} times", times.len()));
+            }
+            if !(positions.iter().all(|key| key.is_finite()) && times.iter().all(|key| key.is_finite())) {
+                return Err(format!("track {index} has a key that is not a number"));
+            }
+            let bone = match &stored.bones[..] {
+                [] => Some(i64::from(stored.start_bone) + index as i64),
+                listed => listed.get(index).map(|&bone| bone.into()),
+            };
+            let bone = bone.and_then(|bone| usize::try_from(bone).ok()).filter(|&bone| bone < bone_count);
+            let Some(bone) = bone else { continue };
+            rotations.iter_mut().for_each(|key| *key = unmirrored_turn(package, bone, *key));
+            positions.iter_mut().for_each(|key| *key = unmirrored(*key));
+            tracks.push(Track { bone, rotations, positions, times });
+        }
+        let length = if stored.track_time.is_finite() { stored.track_time } else { 0.0 };
+        Ok(Self { length, tracks })
+    }
+
+    /// What the track lacks is taken from `rest`.
+    pub(super) fn sample(&self, track: &Track, frame: f32, rest: Joint) -> Joint {
+        let time = if frame > 0.0 { frame.min(1.0) * self.length } else { 0.0 };
+        let key = track.times.partition_point(|&start| start <= time).saturating_sub(1);
+        // Past the last key it heads back to the first.
+        let (next, end) = track.times.get(key + 1).map_or((0, self.length), |&end| (key + 1, end));
+        let start = track.times.get(key).copied().unwrap_or(end);
+        let share = if end > start { ((time - start) / (end - start)).clamp(0.0, 1.0) } else { 0.0 };
+        Joint {
+            rotation: match &track.rotations[..] {
+                [] => rest.rotation,
+                [only] => *only,
+                keys => keys[key].slerp(keys[next], share),
+            },
+            position: match &track.positions[..] {
+                [] => rest.position,
+                [only] => *only,
+                keys => keys[key].lerp(keys[next], share),
+            },
+        }
+    }
+}
+
+/// What is left of HP1's three pools of keys.
+struct Pools<'a> {
+    rotations: &'a [[i16; 3]],
+    positions: &'a [[i16; 3]],
+    times: &'a [u8],
+}
+
+impl<'a> Pools<'a> {
+    fn new(keys: &'a PackedKeys) -> Self {
+        Self { rotations: &keys.rotations, positions: &keys.positions, times: &keys.times }
+    }
+
+    fn take(&mut self, track: &PackedTrack) -> Checked<TrackKeys> {
+        fn run<'a, T>(pool: &mut &'a [T], count: i32) -> Checked<std::slice::Iter<'a, T>> {
+            let run = usize::try_from(count).ok().and_then(|count| pool.split_off(..count));
+            run.map(<[T]>::iter)
+                .ok_or_else(|| format!("a track takes {count} keys of the {} left", pool.len()))
+        }
+        let rotation = |key: &[i16; 3]| {
+            let axis = Vec3::from_array(key.map(|part| libm::sinf(f32::from(part) * (PI / 65534.0))));
+            Quat::from_vec4(axis.extend((1.0 - axis.length_squared()).max(0.0).sqrt()))
+        };
+        let position = |key: &[i16; 3]| Vec3::from_array(key.map(f32::from)) * track.position_scale / 32767.0;
+        let time = |steps: &mut u64, &step: &u8| {
+            *steps += u64::from(step);
+            Some(*steps as f32 * track.time_scale)
+        };
+        Ok((
+            run(&mut self.rotations, track.rotations)?.map(rotation).collect(),
+            run(&mut self.positions, track.positions)?.map(position).collect(),
+            run(&mut self.times, track.times)?.scan(0, time).collect(),
+        ))
+    }
+}

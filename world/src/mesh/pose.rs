@@ -1,0 +1,207 @@
+//! From an actor's animation fields to the places of its bones, or the frames of its vertices.
+
+use std::sync::Arc;
+
+use glam::Affine3A;
+use smallvec::SmallVec;
+
+use super::{Animation, Joint, Mesh};
+
+/// Enough for a tween or an interpolation between two pairs of frames.
+const MOST_FRAMES: usize = 4;
+/// An actor and its channels seldom use more animations than this.
+const MOST_BINDINGS: usize = 8;
+
+/// The animation fields of an actor or of one of its channels. The default is the reference pose.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Playback<'a> {
+    /// `SkelAnim`. With none, the mesh's own sequences play.
+    pub animation: Option<&'a Arc<Animation>>,
+    /// `AnimSequence`, from [`Mesh::find_sequence`].
+    pub sequence: Option<usize>,
+    /// `AnimFrame`, from 0 to 1. A negative one is Unreal Tournament's tween into the first frame.
+    pub frame: f32,
+    /// HP1's `TweenAlpha`, while `TweenRate` is not zero.
+    pub tween: Option<f32>,
+    /// HP1's `bAnimMove`: bone 0 stays at its reference position.
+    pub pins_root: bool,
+}
+
+/// The shape of a mesh at one moment, in mesh space. Cloning it copies no bones.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Pose {
+    bones: Option<Arc<Vec<Affine3A>>>,
+    frames: SmallVec<[(u32, f32); MOST_FRAMES]>,
+}
+
+impl Pose {
+    /// For a skeletal mesh, what takes each bone's space to the mesh's.
+    pub fn bones(&self) -> &[Affine3A] {
+        self.bones.as_deref().map_or(&[], Vec::as_slice)
+    }
+
+    /// For a vertex mesh, up to four frames with weights that sum to 1.
+    pub fn frames(&self) -> &[(u32, f32)] {
+        &self.frames
+    }
+
+    /// Goes back toward an `earlier` pose of the same mesh, keeping `share` of this one.
+    pub(crate) fn blend_from(&mut self, earlier: &Self, share: f32) {
+        if *self == *earlier {
+            return;
+        }
+        if self.bones.is_some() && self.bones().len() == earlier.bones().len() {
+            let mixed = earlier.bones().iter().zip(self.bones()).map(|(a, b)| crate::frame::mix(a, b, share));
+            self.bones = Some(Arc::new(mixed.collect()));
+        } else if !earlier.frames.is_empty() {
+            let scaled = |frames: &[(u32, f32)], by: f32| -> SmallVec<[_; 2 * MOST_FRAMES]> {
+                frames.iter().map(|&(frame, weight)| (frame, weight * by)).collect()
+            };
+            let mut all = scaled(&self.frames, share);
+            for (frame, weight) in scaled(&earlier.frames, 1.0 - share) {
+                match all.iter_mut().find(|known| known.0 == frame) {
+                    Some(known) => known.1 += weight,
+                    None => all.push((frame, weight)),
+                }
+            }
+            all.sort_by(|a, b| b.1.total_cmp(&a.1));
+            all.truncate(MOST_FRAMES);
+            self.frames =
+                scaled(&all, all.iter().map(|frame| frame.1).sum::<f32>().recip()).into_iter().collect();
+        }
+    }
+}
+
+/// Poses one actor. It remembers the last pose, from which tweens blend, so update it at most once a tick.
+#[derive(Debug, Clone)]
+pub struct Poser {
+    mesh: Arc<Mesh>,
+    pose: Pose,
+    /// Empty until the first update.
+    joints: Vec<Joint>,
+    earlier_joints: Vec<Joint>,
+    /// For each of an animation's bones, the mesh's of that name.
+    bindings: Vec<(Arc<Animation>, Vec<Option<usize>>)>,
+    /// The sequence that a negative frame leads into, and how far it had come.
+    lead_in: Option<(Option<usize>, f32)>,
+    has_posed: bool,
+}
+
+impl Poser {
+    /// It starts in the reference pose, from which nothing tweens.
+    pub fn new(mesh: Arc<Mesh>) -> Self {
+        let (pose, joints, earlier_joints, bindings) = Default::default();
+        let mut poser =
+            Self { mesh, pose, joints, earlier_joints, bindings, lead_in: None, has_posed: false };
+        poser.update(&Playback::default(), []);
+        poser.has_posed = false;
+        poser
+    }
+
+    /// The mesh that it poses.
+    pub fn mesh(&self) -> &Arc<Mesh> {
+        &self.mesh
+    }
+
+    /// The result of the last update.
+    pub fn pose(&self) -> &Pose {
+        &self.pose
+    }
+
+    /// Plays `main` on the whole mesh, and then each channel in turn on the bone that it names and that bone's
+    /// descendants. Give the channels in the order of `AuxAnims`: later ones win.
+    pub fn update<'a>(
+        &mut self,
+        main: &Playback,
+        channels: impl IntoIterator<Item = (usize, Playback<'a>)>,
+    ) -> &Pose {
+        let lead_in = self.lead_in(main);
+        if self.mesh.bones.is_empty() {
+            self.choose_frames(main, lead_in);
+        } else {
+            std::mem::swap(&mut self.joints, &mut self.earlier_joints);
+            self.joints.clear();
+            self.joints.extend(self.mesh.bones.iter().map(|bone| bone.rest));
+            self.play(main, 0, 1.0);
+            if let Some(share) = lead_in.or(main.tween).filter(|_| self.has_posed) {
+                let pairs = self.joints.iter_mut().zip(&self.earlier_joints);
+                pairs.for_each(|(joint, earlier)| *joint = earlier.mix(*joint, share.max(0.0)));
+            }
+            for (root, channel) in channels {
+                self.play(&channel, root, channel.tween.filter(|_| self.has_posed).unwrap_or(1.0).max(0.0));
+            }
+            self.chain_bones();
+        }
+        self.has_posed = true;
+        &self.pose
+    }
+
+    /// While the frame is negative, how much of the way that is left this update covers.
+    fn lead_in(&mut self, playback: &Playback) -> Option<f32> {
+        let earlier = self.lead_in.take();
+        let sequence = self.mesh.sequences(playback.animation).get(playback.sequence?)?;
+        let progress = (1.0 + playback.frame * sequence.frames as f32).max(0.0);
+        if progress >= 1.0 || playback.frame.is_nan() {
+            return None;
+        }
+        self.lead_in = Some((playback.sequence, progress));
+        let goes_on = |&(sequence, done): &(_, f32)| sequence == playback.sequence && done <= progress;
+        let done = earlier.filter(goes_on).map_or(0.0, |(_, done)| done);
+        Some((progress - done) / (1.0 - done))
+    }
+
+    fn choose_frames(&mut self, playback: &Playback, lead_in: Option<f32>) {
+        let earlier = std::mem::take(&mut self.pose);
+        let last = (self.mesh.frames.len() / self.mesh.point_count - 1) as u32;
+        let sequence = playback.sequence.and_then(|sequence| self.mesh.sequences.get(sequence));
+        let (first, count) = sequence.map_or((0, 1), |sequence| (sequence.first_frame, sequence.frames));
+        let at = if playback.frame.is_finite() { playback.frame.max(0.0) * count as f32 } else { 0.0 };
+        let frame = |step: u32| (first + (at as u32).wrapping_add(step) % count).min(last);
+        let share = if at.is_finite() { at.fract() } else { 0.0 };
+        self.pose.frames.extend([(frame(0), 1.0 - share), (frame(1), share)]);
+        if let Some(share) = lead_in.filter(|_| self.has_posed) {
+            self.pose.blend_from(&earlier, share);
+        }
+    }
+
+    /// Sets the joints under `root` that the sequence has tracks for, `share` of the way from their last pose.
+    fn play(&mut self, playback: &Playback, root: usize, share: f32) {
+        let mesh = &*self.mesh;
+        let Some((animation, sequence)) = mesh.animation(playback.animation).zip(playback.sequence) else {
+            return;
+        };
+        let Some(clip) = animation.clip(sequence) else { return };
+        let known = self.bindings.iter().position(|(known, _)| Arc::ptr_eq(known, animation));
+        let binding = known.unwrap_or_else(|| {
+            self.bindings.truncate(MOST_BINDINGS - 1);
+            let bones = animation.bones.iter().map(|(name, _)| mesh.find_bone(name));
+            self.bindings.push((animation.clone(), bones.collect()));
+            self.bindings.len() - 1
+        });
+        for track in &clip.tracks {
+            let bone = self.bindings[binding].1[track.bone];
+            let Some(bone) = bone.filter(|&bone| root == 0 || mesh.is_within(bone, root)) else { continue };
+            let rest = mesh.bones[bone].rest;
+            let joint = match bone {
+                0 => {
+                    let joint = animation.root(sequence, playback.frame, &mesh.bones[0]).unwrap_or(rest);
+                    if playback.pins_root { Joint { position: rest.position, ..joint } } else { joint }
+                }
+                _ => clip.sample(track, playback.frame, rest),
+            };
+            self.joints[bone] =
+                self.earlier_joints.get(bone).map_or(joint, |earlier| earlier.mix(joint, share));
+        }
+    }
+
+    fn chain_bones(&mut self) {
+        // A frame may still hold the last list.
+        self.pose.bones.take_if(|bones| Arc::get_mut(bones).is_none());
+        let bones = Arc::make_mut(self.pose.bones.get_or_insert_default());
+        bones.clear();
+        bones.reserve(self.joints.len());
+        for (bone, joint) in self.mesh.bones.iter().zip(&self.joints) {
+            bones.push(bone.parent.map_or(joint.to_affine(), |parent| bones[parent] * joint.to_affine()));
+        }
+    }
+}
