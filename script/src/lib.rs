@@ -1,1 +1,52 @@
-//! The UnrealScript object model and virtual machine.
+//! UnrealScript: classes, objects, the virtual machine and `Core`'s natives. It knows no actor.
+//!
+//! A [`Vm`] holds all script state. Whoever owns it implements [`Host`], and the functions that run
+//! script take that owner, so that a native can reach its whole program and call script again.
+//!
+//! This crate is the engine's machinery. Programs use it through `wandwork-engine`.
+//!
+//! ```
+//! use wandwork_package::Install;
+//! use wandwork_script::{Vm, call};
+//!
+//! let mut vm = Vm::new::<Vm>(Install::from_files(wandwork_demo::base()).into())?;
+//! let class = vm.find_class("Core.Object")?;
+//! let (object, length) = (vm.new_object(class), vm.event("VSize2D"));
+//! let reply = call(&mut vm, object, length, (glam::vec3(3.0, 4.0, 12.0),)).unwrap();
+//! assert_eq!(vm.result::<f32>(reply), 5.0);
+//! # Ok::<(), wandwork_package::Error>(())
+//! ```
+
+mod config;
+mod diagnostics;
+mod dispatch;
+mod heap;
+mod host;
+mod link;
+mod lower;
+mod model;
+mod native;
+mod natives;
+mod random;
+mod reflect;
+mod run;
+mod state;
+mod text;
+mod value;
+mod vm;
+
+pub use diagnostics::{Diagnostics, Message, MessageKind};
+pub use dispatch::Event;
+pub use heap::Field;
+pub use host::{Host, HostField, HostWords};
+pub use model::ClassId;
+pub use native::{Cursor, Native, Out};
+#[doc(hidden)]
+pub use native::{NativeFn, Parameter, Passed};
+pub use random::Random;
+pub use reflect::{Variable, digest, property_text, set_property_text};
+pub use run::{Arguments, Reply, call, call_with_text};
+pub use state::{goto_state, run_state_code};
+pub use text::{leading_float, leading_int};
+pub use value::{Array, Name, Obj, Str, Value};
+pub use vm::Vm;

@@ -7,6 +7,12 @@ use crate::{Install, Package};
 pub struct Dialect {
     /// A short name for reports.
     pub name: &'static str,
+    /// What scripts read as the engine's version.
+    pub build: u16,
+    /// An animation blends in by a weight while it plays; otherwise by a negative frame before it starts.
+    pub tweens_by_weight: bool,
+    /// A light's `DrawScale` widens its radius.
+    pub scales_lights: bool,
     /// A latent turn ends when the yaw error is under this.
     pub turn_tolerance: i32,
     /// Moving brushes are swept like other actors, and those that collide with the world fall.
@@ -27,6 +33,9 @@ impl Dialect {
     /// Harry Potter and the Philosopher's Stone: engine build 433.
     pub const HP1: Self = Self {
         name: "hp1",
+        build: 433,
+        tweens_by_weight: true,
+        scales_lights: true,
         turn_tolerance: 100,
         sweeps_brushes: true,
         traces_every_collider: true,
@@ -39,6 +48,9 @@ impl Dialect {
     /// Unreal Tournament.
     pub const UT: Self = Self {
         name: "ut",
+        build: 469,
+        tweens_by_weight: false,
+        scales_lights: false,
         turn_tolerance: 2000,
         sweeps_brushes: false,
         traces_every_collider: false,

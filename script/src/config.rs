@@ -1,0 +1,205 @@
+//! Settings and translations: the variables that ini and localisation files fill in.
+
+use rustc_hash::FxHashMap;
+use wandwork_package::{Ini, Install};
+use wandwork_script_format::{ClassFlags, PropertyFlags};
+
+use crate::model::{Property, Type};
+use crate::text::name_and_index;
+use crate::{ClassId, Name, Obj, Vm};
+
+/// The files read so far, by lower-case name. Changes are made to these copies.
+pub(crate) struct Config {
+    files: FxHashMap<String, Ini>,
+    pub(crate) language: String,
+}
+
+impl Config {
+    pub(crate) fn new(install: &Install) -> Self {
+        let language = install.defaults().get("Engine.Engine", "Language").map_or("int", str::trim);
+        Self { files: FxHashMap::default(), language: language.to_owned() }
+    }
+}
+
+/// A section of a file.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Section {
+    /// As a class names it: `System`, `User`, or a file's stem.
+    pub(crate) file: String,
+    pub(crate) name: String,
+}
+
+/// The shipped file that a class's settings start from.
+fn shipped_file(config_name: &str) -> String {
+    match config_name.to_ascii_lowercase().as_str() {
+        "system" | "none" => "default.ini".to_owned(),
+        "user" => "defuser.ini".to_owned(),
+        other => format!("{other}.ini"),
+    }
+}
+
+impl Vm {
+    fn text_file(&mut self, name: String) -> &mut Ini {
+        if !self.config.files.contains_key(&name) {
+            let ini = self.install.ini(&name).map_err(|error| self.report(&error)).unwrap_or_default();
+            self.config.files.insert(name.clone(), ini);
+        }
+        self.config.files.entry(name).or_default()
+    }
+
+    /// The settings that classes know as `System`, `User` or another name.
+    pub fn settings(&mut self, name: &str) -> &mut Ini {
+        self.text_file(shipped_file(name))
+    }
+
+    fn translations(&self, package: &str) -> [String; 2] {
+        [&self.config.language, "int"].map(|language| format!("{package}.{language}").to_lowercase())
+    }
+
+    /// A text in the game's language, or failing that in English.
+    pub(crate) fn localized(&mut self, package: &str, section: &str, key: &str) -> Option<&str> {
+        let mut files = self.translations(package).into_iter();
+        let file = files.find(|file| self.text_file(file.clone()).get(section, key).is_some())?;
+        self.text_file(file).get(section, key)
+    }
+
+    pub(crate) fn read_localized(&mut self, class: ClassId, package: Name, section: Name, words: &mut [u32]) {
+        if !self.classes[class].flags.contains(ClassFlags::HAS_LOCALIZED) {
+            return;
+        }
+        let section = self.name_text(section).to_owned();
+        for file in self.translations(self.name_text(package)).into_iter().rev() {
+            let lines = owned_lines(self.text_file(file), &section);
+            self.apply_lines(class, &lines, words, |property| {
+                property.flags.contains(PropertyFlags::LOCALIZED)
+            });
+        }
+    }
+
+    /// Where a variable of a class, or of one named object of it, is kept.
+    pub(crate) fn config_section(
+        &self,
+        class: ClassId,
+        object: Option<&str>,
+        property: &Property,
+    ) -> Section {
+        let is_global = property.flags.contains(PropertyFlags::GLOBAL_CONFIG);
+        let class = &self.classes[if is_global { property.owner } else { class }];
+        let name = match object.filter(|_| class.flags.contains(ClassFlags::PER_OBJECT_CONFIG)) {
+            Some(object) => object.to_owned(),
+            None => format!("{}.{}", self.name_text(class.package), self.name_text(class.name)),
+        };
+        Section { file: self.name_text(class.config_name).to_owned(), name }
+    }
+
+    /// A class's config variables; only the one so named, unless `only` is empty.
+    pub(crate) fn config_properties(&self, class: ClassId, only: &str) -> Vec<Property> {
+        let is_wanted = |property: &&Property| {
+            property.flags.contains(PropertyFlags::CONFIG)
+                && (only.is_empty() || self.name_text(property.name).eq_ignore_ascii_case(only))
+        };
+        self.all_properties(class).filter(is_wanted).copied().collect()
+    }
+
+    pub(crate) fn read_config(&mut self, class: ClassId, object: Option<&str>, words: &mut [u32]) {
+        let mut sections: Vec<(Section, Vec<Name>)> = Vec::new();
+        for property in self.config_properties(class, "") {
+            let section = self.config_section(class, object, &property);
+            match sections.iter_mut().find(|(known, _)| *known == section) {
+                Some((_, names)) => names.push(property.name),
+                None => sections.push((section, vec![property.name])),
+            }
+        }
+        for (section, names) in sections {
+            let lines = owned_lines(self.settings(&section.file), &section.name);
+            self.apply_lines(class, &lines, words, |property| names.contains(&property.name));
+        }
+    }
+
+    /// Reads again the settings of an object that the host does not hold.
+    pub(crate) fn read_own_config(&mut self, handle: Obj) {
+        let (class, name) = (self.class_of(handle), self.object_name(handle));
+        let is_defaults = self.classes[class].defaults == handle;
+        if !is_defaults && !self.classes[class].flags.contains(ClassFlags::PER_OBJECT_CONFIG) {
+            return;
+        }
+        let mut words = self.objects.get(handle).words.clone();
+        self.read_config(class, (!is_defaults).then_some(&name), &mut words);
+        self.objects.get_mut(handle).into_iter().for_each(|object| object.words = words.clone());
+    }
+
+    /// Brings the defaults of a class and of those that derive from it up to date with the files.
+    pub(crate) fn refresh_defaults(&mut self, ancestor: ClassId) {
+        for class in (0..self.classes.0.len() as u32).map(ClassId) {
+            if self.derives(class, ancestor) && !self.classes[class].defaults.is_none() {
+                self.read_own_config(self.classes[class].defaults);
+            }
+        }
+    }
+
+    fn apply_lines(
+        &mut self,
+        class: ClassId,
+        lines: &[(String, String)],
+        words: &mut [u32],
+        wanted: impl Fn(&Property) -> bool,
+    ) {
+        for (at, (key, value)) in lines.iter().enumerate() {
+            let (name, index) = name_and_index(key);
+            let property = self.names.find(name).and_then(|name| self.find_property(class, name));
+            let Some(property) = property.map(|id| self.properties[id]).filter(&wanted) else { continue };
+            let Some(element) =
+                self.element_range(class, &property, index).and_then(|range| words.get_mut(range))
+            else {
+                continue;
+            };
+            let same_key = |line: &&(String, String)| line.0.eq_ignore_ascii_case(key);
+            match property.ty {
+                Type::Array(_) if lines[at + 1..].iter().any(|line| same_key(&line)) => {}
+                Type::Array(_) => {
+                    self.parse_elements(
+                        property.ty,
+                        lines.iter().filter(same_key).map(|line| line.1.as_str()),
+                        element,
+                    );
+                }
+                ty => _ = self.parse_value(ty, value, element),
+            }
+        }
+    }
+
+    /// The keys under which a variable's elements are kept.
+    pub(crate) fn config_keys(&self, property: &Property) -> Vec<String> {
+        let name = self.name_text(property.name);
+        match property.length {
+            1 => vec![name.to_owned()],
+            length => (0..length).map(|index| format!("{name}[{index}]")).collect(),
+        }
+    }
+
+    pub(crate) fn reset_config(&mut self, class: ClassId, only: &str) {
+        for property in self.config_properties(class, only) {
+            let section = self.config_section(class, None, &property);
+            let shipped = self.install.ini(&shipped_file(&section.file)).unwrap_or_default();
+            for key in self.config_keys(&property) {
+                let values = shipped.all(&section.name, &key).map(str::to_owned);
+                self.settings(&section.file).set(&section.name, &key, values);
+            }
+        }
+        self.refresh_defaults(class);
+    }
+
+    pub(crate) fn clear_config(&mut self, object: Obj, only: &str) {
+        let (class, name) = (self.class_of(object), self.object_name(object));
+        for property in self.config_properties(class, only) {
+            let section = self.config_section(class, Some(&name), &property);
+            for key in self.config_keys(&property) {
+                self.settings(&section.file).set(&section.name, &key, []);
+            }
+        }
+    }
+}
+
+fn owned_lines(ini: &Ini, section: &str) -> Vec<(String, String)> {
+    ini.section(section).map(|(key, value)| (key.to_owned(), value.to_owned())).collect()
+}

@@ -1,0 +1,129 @@
+//! What a run has to say: script's own log, and everything that went wrong.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use rustc_hash::FxHashSet;
+
+/// Beyond this many uncollected messages, more are only counted.
+const MOST_WAITING: usize = 100_000;
+
+/// One entry of the log.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Message {
+    /// Where it comes from.
+    pub kind: MessageKind,
+    /// One line, but for an error's call stack.
+    pub text: String,
+}
+
+/// Where a [`Message`] comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MessageKind {
+    /// Script called `Log`.
+    Log,
+    /// Something happened to an actor that is being followed.
+    Event,
+    /// The engine did without something, or chose a stand-in.
+    Notice,
+    /// Script did something that games routinely do, such as reading through None, or called `Warn`.
+    Warning,
+    /// Script could not go on.
+    Error,
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let prefix = match self.kind {
+            MessageKind::Log | MessageKind::Event => "",
+            MessageKind::Notice => "note: ",
+            MessageKind::Warning => "warning: ",
+            MessageKind::Error => "script error: ",
+        };
+        write!(formatter, "{prefix}{}", self.text)
+    }
+}
+
+/// The messages not yet collected, and totals for the whole run.
+#[derive(Debug, Default)]
+pub struct Diagnostics {
+    waiting: Vec<Message>,
+    dropped: usize,
+    said: FxHashSet<String>,
+    /// The instructions that have warned, by code and position. Each warns once.
+    pub(crate) warned: FxHashSet<(u32, u32)>,
+    errors: usize,
+    first_error: Option<String>,
+    missing_natives: BTreeSet<String>,
+    missing_assets: BTreeSet<String>,
+}
+
+impl Diagnostics {
+    /// Adds a message.
+    pub fn say(&mut self, kind: MessageKind, text: String) {
+        if self.waiting.len() < MOST_WAITING {
+            self.waiting.push(Message { kind, text });
+        } else {
+            self.dropped += 1;
+        }
+    }
+
+    /// Adds a message unless it has been said before.
+    pub fn say_once(&mut self, kind: MessageKind, text: String) {
+        if self.said.len() < MOST_WAITING && self.said.insert(text.clone()) {
+            self.say(kind, text);
+        }
+    }
+
+    /// Counts a script error. One that recurs every tick is told once.
+    pub fn error(&mut self, text: String) {
+        self.errors += 1;
+        self.first_error.get_or_insert_with(|| text.clone());
+        self.say_once(MessageKind::Error, text);
+    }
+
+    /// Notes that a package or object is absent or unreadable.
+    pub fn missing_asset(&mut self, name: &str, why: impl fmt::Display) {
+        if self.missing_assets.len() < MOST_WAITING && self.missing_assets.insert(name.to_owned()) {
+            self.say(MessageKind::Notice, why.to_string());
+        }
+    }
+
+    pub(crate) fn missing_native(&mut self, name: &str) {
+        if !self.missing_natives.contains(name) {
+            self.say(MessageKind::Notice, format!("the native {name} is missing, and gives zero"));
+            self.missing_natives.insert(name.to_owned());
+        }
+    }
+
+    /// Removes and returns the messages so far.
+    pub fn take(&mut self) -> Vec<Message> {
+        if let dropped @ 1.. = std::mem::take(&mut self.dropped) {
+            let text = format!("{dropped} more messages were dropped");
+            self.waiting.push(Message { kind: MessageKind::Notice, text });
+        }
+        std::mem::take(&mut self.waiting)
+    }
+
+    /// How many script errors there have been.
+    pub fn errors(&self) -> usize {
+        self.errors
+    }
+
+    /// The first of them, with its call stack.
+    pub fn first_error(&self) -> Option<&str> {
+        self.first_error.as_deref()
+    }
+
+    /// The natives that were called and that nobody supplies, in alphabetical order.
+    pub fn missing_natives(&self) -> impl Iterator<Item = &str> {
+        self.missing_natives.iter().map(String::as_str)
+    }
+
+    /// The packages and objects that were wanted and could not be had, in alphabetical order.
+    pub fn missing_assets(&self) -> impl Iterator<Item = &str> {
+        self.missing_assets.iter().map(String::as_str)
+    }
+}

@@ -1,0 +1,93 @@
+//! Dynamic arrays. Each belongs to one variable, and is copied whenever that is.
+
+use crate::model::ArrayTypeId;
+use crate::{Array, Value, Vm};
+
+#[derive(Clone)]
+pub(super) struct Elements {
+    pub(super) ty: ArrayTypeId,
+    pub(super) words: Vec<u32>,
+}
+
+pub(crate) struct Arrays {
+    /// Entry 0, the empty array, is never filled.
+    pub(super) entries: Vec<Option<Elements>>,
+    pub(super) free: Vec<u32>,
+}
+
+impl Arrays {
+    /// The most words in one array.
+    pub(crate) const LARGEST: usize = 1 << 22;
+
+    pub(crate) fn new() -> Self {
+        Self { entries: vec![None], free: Vec::new() }
+    }
+
+    pub(crate) fn words(&self, array: Array) -> &[u32] {
+        self.entries.get(array.index()).and_then(Option::as_ref).map_or(&[], |elements| &elements.words)
+    }
+
+    pub(crate) fn words_mut(&mut self, array: Array) -> &mut [u32] {
+        self.elements_mut(array).map_or(&mut [], |elements| &mut elements.words)
+    }
+
+    fn elements_mut(&mut self, array: Array) -> Option<&mut Elements> {
+        self.entries.get_mut(array.index())?.as_mut()
+    }
+}
+
+impl Vm {
+    pub(crate) fn add_array(&mut self, ty: ArrayTypeId, words: Vec<u32>) -> Array {
+        self.strings.debt += 32 + 4 * words.len();
+        let index = self.arrays.free.pop().unwrap_or_else(|| {
+            self.arrays.entries.push(None);
+            self.arrays.entries.len() as u32 - 1
+        });
+        self.arrays.entries[index as usize] = Some(Elements { ty, words });
+        Array(index)
+    }
+
+    /// The array with at least this many words, which is a new one if it was empty.
+    pub(crate) fn grow_array(&mut self, array: Array, ty: ArrayTypeId, words: usize) -> Array {
+        let Some(elements) = self.arrays.elements_mut(array) else {
+            return self.add_array(ty, vec![0; words]);
+        };
+        if let more @ 1.. = words.saturating_sub(elements.words.len()) {
+            elements.words.resize(words, 0);
+            self.strings.debt += 4 * more;
+        }
+        array
+    }
+
+    pub(crate) fn copy_array(&mut self, array: Array) -> Array {
+        self.copy_array_below(array, ArrayTypeId(u32::MAX))
+    }
+
+    /// An inner array's type is linked before its holder's, so `holder` ends any cycle that bad code made.
+    fn copy_array_below(&mut self, array: Array, holder: ArrayTypeId) -> Array {
+        let elements = self.arrays.elements_mut(array).filter(|elements| elements.ty < holder);
+        let Some(Elements { ty, mut words }) = elements.cloned() else { return Array::NONE };
+        let shape = &self.array_types[ty].shape;
+        let (stride, inner) = (shape.words as usize, shape.arrays.clone());
+        for element in words.chunks_exact_mut(stride) {
+            for &offset in &inner {
+                let word = &mut element[offset as usize];
+                *word = self.copy_array_below(Array(*word), ty).0;
+            }
+        }
+        self.add_array(ty, words)
+    }
+
+    /// A dynamic array's elements.
+    pub fn elements<T: Value>(&self, array: Array) -> impl ExactSizeIterator<Item = T> + use<'_, T> {
+        self.arrays.words(array).chunks_exact(T::WORDS).map(|words| T::load(|index| words[index]))
+    }
+
+    /// An array that holds no variable's value: a native iterator's list of results. The objects in it
+    /// are not kept alive.
+    pub fn scratch_array<T: Value>(&mut self, elements: impl IntoIterator<Item = T>) -> Array {
+        let mut words = Vec::new();
+        elements.into_iter().for_each(|element| element.store(|_, word| words.push(word)));
+        self.add_array(ArrayTypeId::default(), words)
+    }
+}

@@ -1,0 +1,171 @@
+//! Strings are spans of one UTF-16 arena, so taking a part of one copies nothing, and neither does
+//! appending to the newest.
+
+use std::ops::Range;
+
+use crate::Str;
+
+#[derive(Clone, Copy, Default)]
+struct Span {
+    start: u32,
+    /// Zero only for the empty string and for free entries.
+    length: u32,
+}
+
+impl Span {
+    fn range(self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.length as usize
+    }
+}
+
+pub(crate) struct Strings {
+    units: Vec<u16>,
+    spans: Vec<Span>,
+    free: Vec<u32>,
+    /// The literals of lowered code.
+    pub(super) pinned: Vec<Str>,
+    /// Roughly the bytes allocated since the last sweep.
+    pub(crate) debt: usize,
+}
+
+impl Strings {
+    /// In UTF-16 units.
+    pub(crate) const LONGEST: usize = 1 << 20;
+
+    pub(crate) fn new() -> Self {
+        Self {
+            units: Vec::new(),
+            spans: vec![Span::default()],
+            free: Vec::new(),
+            pinned: Vec::new(),
+            debt: 0,
+        }
+    }
+
+    #[inline]
+    fn span(&self, string: Str) -> Span {
+        self.spans.get(string.index()).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, string: Str) -> &[u16] {
+        &self.units[self.span(string).range()]
+    }
+
+    #[inline]
+    fn handle(&mut self, range: Range<usize>) -> Str {
+        if range.is_empty() {
+            return Str::NONE;
+        }
+        let span = Span { start: range.start as u32, length: range.len() as u32 };
+        self.debt += 16 + range.len();
+        match self.free.pop() {
+            Some(index) => {
+                self.spans[index as usize] = span;
+                Str(index)
+            }
+            None => {
+                self.spans.push(span);
+                Str(self.spans.len() as u32 - 1)
+            }
+        }
+    }
+
+    /// Cuts it to the longest allowed.
+    pub(crate) fn add(&mut self, units: impl IntoIterator<Item = u16>) -> Str {
+        let start = self.units.len();
+        self.units.extend(units.into_iter().take(Self::LONGEST));
+        self.handle(start..self.units.len())
+    }
+
+    pub(crate) fn literal(&mut self, text: &str) -> Str {
+        let string = self.add(text.encode_utf16());
+        self.pinned.push(string);
+        string
+    }
+
+    pub(crate) fn map(&mut self, string: Str, change: impl Fn(u16) -> u16) -> Str {
+        let start = self.units.len();
+        self.units.extend_from_within(self.span(string).range());
+        self.units[start..].iter_mut().for_each(|unit| *unit = change(*unit));
+        self.handle(start..self.units.len())
+    }
+
+    /// The range is cut to the string.
+    #[inline]
+    pub(crate) fn part(&mut self, string: Str, range: Range<usize>) -> Str {
+        let whole = self.span(string).range();
+        self.handle(whole.start + range.start.min(whole.len())..whole.start + range.end.min(whole.len()))
+    }
+
+    /// `None` if the result would be too long.
+    pub(crate) fn join(&mut self, left: Str, between: &[u16], right: Str) -> Option<Str> {
+        let (mut left, right) = (self.span(left).range(), self.span(right).range());
+        if left.len() + between.len() + right.len() > Self::LONGEST {
+            return None;
+        }
+        if between.is_empty() && left.end == right.start {
+            return Some(self.handle(left.start..right.end));
+        }
+        if left.end != self.units.len() {
+            left.start = {
+                self.units.extend_from_within(left.clone());
+                self.units.len() - left.len()
+            };
+        }
+        self.units.extend_from_slice(between);
+        self.units.extend_from_within(right);
+        Some(self.handle(left.start..self.units.len()))
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.spans.len()
+    }
+
+    /// Frees the strings that are not `live`, packs the rest, and returns their bytes.
+    pub(super) fn sweep(&mut self, live: &[bool]) -> usize {
+        self.free.clear();
+        let mut kept = Vec::new();
+        for index in (1..self.spans.len()).rev() {
+            if live[index] && self.spans[index].length > 0 {
+                kept.push(index);
+            } else {
+                self.spans[index] = Span::default();
+                self.free.push(index as u32);
+            }
+        }
+        // In order of place, so that strings which overlap go on sharing their units.
+        kept.sort_unstable_by_key(|&index| self.spans[index].start);
+        let (mut read, mut written) = (0, 0);
+        for &index in &kept {
+            let range = self.spans[index].range();
+            read = read.max(range.start);
+            self.spans[index].start = (written - (read - range.start)) as u32;
+            if range.end > read {
+                self.units.copy_within(read..range.end, written);
+                written += range.end - read;
+                read = range.end;
+            }
+        }
+        self.units.truncate(written);
+        self.debt = 0;
+        2 * written + 8 * kept.len()
+    }
+}
+
+#[test]
+fn a_sweep_keeps_overlapping_strings_and_frees_the_rest() {
+    let mut strings = Strings::new();
+    let text = |strings: &Strings, string| String::from_utf16_lossy(strings.get(string));
+    let [dead, whole, tail] = ["dead", "wandwork", "!"].map(|text| strings.add(text.encode_utf16()));
+    let [front, back] = [0..5, 3..99].map(|range| strings.part(whole, range));
+    let joined = strings.join(front, &[32], tail).unwrap();
+    let live: Vec<_> =
+        (0..strings.count() as u32).map(|at| [front, back, joined].contains(&Str(at))).collect();
+    strings.sweep(&live);
+    assert_eq!(
+        [front, back, joined, dead].map(|string| text(&strings, string)),
+        ["wandw", "dwork", "wandw !", ""]
+    );
+    assert_eq!(strings.units.len(), "wandwork".len() + "wandw !".len());
+}

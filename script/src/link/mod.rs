@@ -1,0 +1,367 @@
+//! From packages to linked definitions and objects, each on first use.
+
+mod classes;
+mod functions;
+mod properties;
+mod values;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use wandwork_package::{Asset, Error, Export, Malformed, NameIndex, ObjectRef, Package, Reader};
+use wandwork_script_format::{Definition, DefinitionKind, Links, PROBES};
+
+use crate::heap::{Names, Object, Origin};
+use crate::model::{Class, FunctionId, Key, PackageId, PropertyId, StateId, StructId, Table};
+use crate::native::{NativeId, native_ids};
+use crate::{ClassId, Host, HostField, MessageKind, Name, Obj, Vm};
+
+/// Far deeper than any real hierarchy of classes, states or structs.
+const DEEPEST_LINKING: u32 = 128;
+
+/// What an export has become.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Linked {
+    Not,
+    /// Under way, or given up. Either way it cannot be had, which also ends any cycle.
+    Unavailable,
+    Object(Obj),
+    Struct(StructId),
+    State(StateId),
+    Function(FunctionId),
+    Property(PropertyId),
+}
+
+/// What a reference stands for.
+#[derive(Clone, Copy, Debug)]
+enum Target {
+    Nothing,
+    Export(Key),
+    /// A package, or a class that no package declares.
+    Supplied(Obj),
+}
+
+pub(crate) struct LinkedPackage {
+    pub(crate) package: Arc<Package>,
+    pub(crate) object: Obj,
+    names: Vec<Option<Name>>,
+    imports: Vec<Option<Target>>,
+    exports: Vec<Linked>,
+    /// Whether its functions are in the table of native indices.
+    indexed: bool,
+}
+
+pub(crate) struct Linker {
+    pub(crate) packages: Table<LinkedPackage>,
+    host_fields: Vec<HostField>,
+    /// Each host field's place after an object's inline variables, and then their total size.
+    staged_offsets: Vec<usize>,
+    /// Host fields by package, class and name.
+    host_field_names: FxHashMap<[Name; 3], u16>,
+    /// By class and function.
+    natives: FxHashMap<[Name; 2], NativeId>,
+    native_indices: FxHashMap<u16, Key>,
+    probes: FxHashMap<Name, u64>,
+    supplied_parents: Vec<(&'static str, &'static str)>,
+    /// By lower-case path.
+    supplied_classes: FxHashMap<String, ClassId>,
+    depth: u32,
+}
+
+impl Linker {
+    pub(crate) fn new<H: Host>(names: &mut Names) -> Self {
+        let host_fields = H::fields();
+        let ends = host_fields.iter().scan(0, |end, field| {
+            *end += field.words;
+            Some(*end)
+        });
+        let host_field_names = host_fields.iter().zip(0..).map(|(field, index)| {
+            let (package, class) = field.class.split_once('.').unwrap_or_default();
+            ([package, class, field.name].map(|text| names.intern(text)), index)
+        });
+        Self {
+            packages: Table::default(),
+            host_field_names: host_field_names.collect(),
+            staged_offsets: std::iter::once(0).chain(ends).collect(),
+            host_fields,
+            natives: native_ids::<H>().map(|(path, id)| (path.map(|text| names.intern(text)), id)).collect(),
+            native_indices: FxHashMap::default(),
+            probes: PROBES.iter().zip(0..).map(|(probe, bit)| (names.intern(probe), 1 << bit)).collect(),
+            supplied_parents: [classes::SUPPLIED, H::CLASSES].concat(),
+            supplied_classes: FxHashMap::default(),
+            depth: 0,
+        }
+    }
+
+    /// Where an object of this class has a host field, while the VM holds it.
+    pub(crate) fn staged_range(&self, class: &Class, field: usize) -> Range<usize> {
+        let start = class.shape.words as usize;
+        start + self.staged_offsets[field]..start + self.staged_offsets[field + 1]
+    }
+
+    pub(crate) fn host_field_words(&self, field: u16) -> usize {
+        self.host_fields[usize::from(field)].words
+    }
+
+    /// An event's bit in a probe mask, or 0.
+    pub(crate) fn probe(&self, event: Name) -> u64 {
+        self.probes.get(&event).copied().unwrap_or(0)
+    }
+}
+
+impl Vm {
+    fn package_id(&mut self, package: &Arc<Package>) -> PackageId {
+        let known = self.linker.packages.0.iter().position(|linked| Arc::ptr_eq(&linked.package, package));
+        if let Some(index) = known {
+            return PackageId(index as u32);
+        }
+        let name = self.name(package.name());
+        let object = self.add_permanent(ClassId::PACKAGE, name, Obj::NONE);
+        self.linker.packages.add(LinkedPackage {
+            package: package.clone(),
+            object,
+            names: vec![None; package.names().len()],
+            imports: vec![None; package.imports().len()],
+            exports: vec![Linked::Not; package.exports().len()],
+            indexed: false,
+        })
+    }
+
+    fn add_permanent(&mut self, class: ClassId, name: Name, outer: Obj) -> Obj {
+        let dispatch = self.classes[class].dispatch;
+        self.objects.add(Object {
+            class,
+            dispatch,
+            name,
+            outer,
+            origin: Origin::Permanent,
+            ..Object::default()
+        })
+    }
+
+    /// The object that stands for a package, and encloses all that is in it.
+    pub fn package_object(&mut self, package: &Arc<Package>) -> Obj {
+        let id = self.package_id(package);
+        self.linker.packages[id].object
+    }
+
+    pub(crate) fn package(&self, id: PackageId) -> &Arc<Package> {
+        &self.linker.packages[id].package
+    }
+
+    pub(crate) fn export(&self, key: Key) -> &Export {
+        &self.package(key.package).exports()[key.export as usize]
+    }
+
+    pub(crate) fn key_path(&self, key: Key) -> String {
+        self.package(key.package).path(ObjectRef::from_export(key.export as usize))
+    }
+
+    fn linked(&mut self, key: Key) -> &mut Linked {
+        &mut self.linker.packages[key.package].exports[key.export as usize]
+    }
+
+    pub(crate) fn link_name(&mut self, package: PackageId, index: NameIndex) -> Name {
+        let linked = &mut self.linker.packages[package];
+        let Some(known) = linked.names.get_mut(index.0 as usize) else { return Name::NONE };
+        *known.get_or_insert_with(|| self.names.intern(linked.package.text(index)))
+    }
+
+    fn target(&mut self, package: PackageId, reference: ObjectRef) -> Target {
+        let linked = &self.linker.packages[package];
+        if let Some(export) = reference.export().filter(|&export| export < linked.exports.len()) {
+            return Target::Export(Key { package, export: export as u32 });
+        }
+        let Some(import) = reference.import().filter(|&import| import < linked.imports.len()) else {
+            return Target::Nothing;
+        };
+        if let Some(known) = linked.imports[import] {
+            return known;
+        }
+        let target = self.resolve_import(&linked.package.clone(), reference);
+        self.linker.packages[package].imports[import] = Some(target);
+        target
+    }
+
+    fn resolve_import(&mut self, package: &Arc<Package>, import: ObjectRef) -> Target {
+        if package.outer(import).is_none() {
+            let found = self.install.package(package.object_name(import));
+            return found.map_or(Target::Nothing, |found| Target::Supplied(self.package_object(&found)));
+        }
+        match self.install.resolve(package, import) {
+            Ok(asset) => Target::Export(self.key_of(&asset)),
+            Err(error) => match self.supplied_class(&package.path(import)) {
+                Some(class) => Target::Supplied(self.classes[class].object),
+                None => {
+                    self.report(&error);
+                    Target::Nothing
+                }
+            },
+        }
+    }
+
+    /// Notes, once, that something could not be had.
+    pub fn report(&mut self, error: &Error) {
+        match error {
+            Error::AbsentPackage(name) | Error::AbsentObject(name) => {
+                self.diagnostics.missing_asset(name, error)
+            }
+            Error::Part { file, part, .. } => {
+                self.diagnostics.missing_asset(&format!("{file}: {part}"), error)
+            }
+            _ => self.diagnostics.missing_asset(&error.to_string(), error),
+        }
+    }
+
+    fn refuse(&mut self, key: Key, why: &str) {
+        let text = format!("{}: {} {why}", self.package(key.package).file(), self.key_path(key));
+        self.diagnostics.say_once(MessageKind::Notice, text);
+    }
+
+    fn key_of(&mut self, asset: &Asset) -> Key {
+        Key { package: self.package_id(asset.package()), export: asset.index() as u32 }
+    }
+
+    pub(crate) fn link_key(&mut self, package: PackageId, reference: ObjectRef) -> Option<Key> {
+        match self.target(package, reference) {
+            Target::Export(key) => Some(key),
+            Target::Nothing | Target::Supplied(_) => None,
+        }
+    }
+
+    /// Runs `link` for an export the first time that it is asked for.
+    fn link_once(&mut self, key: Key, link: impl FnOnce(&mut Self) -> Option<Linked>) -> Linked {
+        if *self.linked(key) == Linked::Not {
+            *self.linked(key) = Linked::Unavailable;
+            if let Some(linked) = self.nested(key, link) {
+                *self.linked(key) = linked;
+            }
+        }
+        *self.linked(key)
+    }
+
+    fn nested<T>(&mut self, key: Key, link: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        if self.linker.depth == DEEPEST_LINKING {
+            self.refuse(key, &format!("is nested in or derived from more than {DEEPEST_LINKING} others"));
+            return None;
+        }
+        self.linker.depth += 1;
+        let linked = link(self);
+        self.linker.depth -= 1;
+        linked
+    }
+
+    /// Reads an export's body, and reports a damaged one.
+    fn decode<T>(&mut self, key: Key, read: impl FnOnce(&mut Reader) -> Result<T, Malformed>) -> Option<T> {
+        let result = self.package(key.package).decode(key.export as usize, read);
+        result.map_err(|error| self.report(&error)).ok()
+    }
+
+    fn kind(&self, key: Key) -> Option<DefinitionKind> {
+        DefinitionKind::of(self.package(key.package).class_name(ObjectRef::from_export(key.export as usize)))
+    }
+
+    pub(crate) fn definition(&mut self, key: Key) -> Option<Definition> {
+        let (kind, flags) = (self.kind(key)?, self.export(key).flags);
+        self.decode(key, |reader| {
+            if kind != DefinitionKind::Class {
+                reader.prelude(flags)?;
+            }
+            Definition::read(kind, reader)
+        })
+    }
+
+    /// The definitions in a scope, in stored order, without decoding more of them than their links.
+    fn children(&mut self, scope: Key, first: ObjectRef) -> Vec<(Key, DefinitionKind)> {
+        let exports = self.package(scope.package).exports().len();
+        let (mut children, mut next) = (Vec::new(), first);
+        while let Some(export) = next.export().filter(|&export| export < exports && children.len() < exports)
+        {
+            let key = Key { export: export as u32, ..scope };
+            let Export { flags, outer, .. } = *self.export(key);
+            let Some(kind) = self.kind(key).filter(|_| outer.export() == Some(scope.export as usize)) else {
+                break;
+            };
+            children.push((key, kind));
+            let links = self.decode(key, |reader| reader.prelude(flags).and_then(|_| reader.read::<Links>()));
+            next = links.map_or(ObjectRef::NONE, |links| links.next);
+        }
+        children
+    }
+
+    /// The definition that encloses another.
+    pub(crate) fn scope_of(&self, key: Key) -> Option<Key> {
+        Some(Key { export: self.export(key).outer.export()? as u32, ..key })
+    }
+
+    /// The object that a reference of this package stands for. It is None if the object or its class is
+    /// absent, or if only the editor loads it.
+    pub fn object_at(&mut self, package: &Arc<Package>, reference: ObjectRef) -> Obj {
+        let package = self.package_id(package);
+        self.link_object(package, reference)
+    }
+
+    pub(crate) fn link_object(&mut self, package: PackageId, reference: ObjectRef) -> Obj {
+        match self.target(package, reference) {
+            Target::Nothing => Obj::NONE,
+            Target::Supplied(object) => object,
+            Target::Export(key) => self.stored_object(key),
+        }
+    }
+
+    fn stored_object(&mut self, key: Key) -> Obj {
+        let linked = self.link_once(key, |vm| {
+            let export = *vm.export(key);
+            if export.is_vacant() || export.flags.is_editor_only() && !export.is_class() {
+                return None;
+            }
+            let class =
+                if export.is_class() { ClassId::CLASS } else { vm.link_class(key.package, export.class)? };
+            let (name, dispatch) = (vm.link_name(key.package, export.name), vm.classes[class].dispatch);
+            vm.reserve_number(class, name);
+            let origin = Origin::Stored { key, loaded: false };
+            Some(Linked::Object(vm.objects.add(Object {
+                class,
+                dispatch,
+                name,
+                origin,
+                ..Object::default()
+            })))
+        });
+        match linked {
+            Linked::Object(object) if !self.objects.get(object).doomed => object,
+            _ => Obj::NONE,
+        }
+    }
+
+    /// Keeps objects made later from being named as this one is.
+    fn reserve_number(&mut self, class: ClassId, name: Name) {
+        let (class, name) = (&mut self.classes[class], self.names.text(name));
+        let number = name.get(self.names.text(class.name).len()..).and_then(|rest| rest.parse::<u32>().ok());
+        class.next_number = class.next_number.max(number.map_or(0, |number| number.saturating_add(1)));
+    }
+
+    /// The object named `Package.[Group.]Name` that is of this class.
+    pub fn find_object(&mut self, path: &str, class: ClassId) -> Result<Obj, Error> {
+        if let Some(found) = self.supplied_class(path).filter(|_| self.derives(ClassId::CLASS, class)) {
+            return Ok(self.classes[found].object);
+        }
+        let install = self.install.clone();
+        let mut rejected = Vec::new();
+        loop {
+            let is_object = |asset: &Asset| {
+                matches!(
+                    DefinitionKind::of(asset.class_name()),
+                    None | Some(DefinitionKind::Class | DefinitionKind::Enum)
+                )
+            };
+            let asset = install.find(path, |asset| is_object(asset) && !rejected.contains(&asset.index()))?;
+            let object = self.object_at(asset.package(), asset.reference());
+            if self.is_a(object, class) {
+                return Ok(object);
+            }
+            rejected.push(asset.index());
+        }
+    }
+}

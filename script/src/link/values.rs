@@ -1,0 +1,140 @@
+//! Filling an object's variables from its stored tags.
+
+use std::ops::Range;
+
+use wandwork_package::{Malformed, Reader, Tag, TagValue};
+
+use crate::heap::{Arrays, Origin};
+use crate::model::{Home, PackageId, Property, Type};
+use crate::{ClassId, Obj, Value, Vm};
+
+impl Vm {
+    /// Reads a stored object's variables, unless that has been done. Returns whether it did so now.
+    pub fn load(&mut self, handle: Obj) -> bool {
+        let Some(object) = self.objects.get_mut(handle) else { return false };
+        let (class, name) = (object.class, object.name);
+        let source = match &mut object.origin {
+            Origin::Stored { key, loaded: loaded @ false } => {
+                *loaded = true;
+                Some(*key)
+            }
+            Origin::Permanent if object.words.is_empty() && self.classes[class].shape.words > 0 => None,
+            _ => return false,
+        };
+        let mut words = self.default_words(class, usize::MAX);
+        if let Some(key) = source.filter(|_| class != ClassId::CLASS) {
+            let flags = self.export(key).flags;
+            if let Some(prelude) = self.decode(key, |reader| reader.prelude(flags)) {
+                self.apply_tags(class, &mut words, key.package, &prelude.tags);
+            }
+            let package = self.objects.get(self.linker.packages[key.package].object).name;
+            self.read_localized(class, package, name, &mut words);
+        }
+        if let Some(object) = self.objects.get_mut(handle) {
+            object.words = words;
+        }
+        true
+    }
+
+    /// Where one element of a variable lies among the words of an object that the host does not hold.
+    pub(crate) fn element_range(
+        &self,
+        class: ClassId,
+        property: &Property,
+        index: u32,
+    ) -> Option<Range<usize>> {
+        let start = match property.home {
+            Home::Inline(offset) => offset as usize,
+            Home::Host(field) => self.linker.staged_range(&self.classes[class], field.into()).start,
+            Home::Header(_) => return None,
+        };
+        let words = property.words as usize;
+        (index < property.length)
+            .then(|| start + index as usize * words..start + (index as usize + 1) * words)
+    }
+
+    /// A tag that names no variable, or does not fit it, is passed over: the class has changed since.
+    pub(super) fn apply_tags(&mut self, class: ClassId, words: &mut [u32], package: PackageId, tags: &[Tag]) {
+        for tag in tags {
+            let name = self.link_name(package, tag.name);
+            let Some(property) = self.find_property(class, name).map(|id| self.properties[id]) else {
+                continue;
+            };
+            if let Some(element) =
+                self.element_range(class, &property, tag.index).and_then(|at| words.get_mut(at))
+            {
+                self.apply_tag(property.ty, element, package, &tag.value);
+            }
+        }
+    }
+
+    fn apply_tag(&mut self, ty: Type, words: &mut [u32], package: PackageId, value: &TagValue) {
+        fn put<T: Value>(words: &mut [u32], value: T) {
+            if words.len() == T::WORDS {
+                value.store(|index, word| words[index] = word);
+            }
+        }
+        let bytes = match (ty, value) {
+            (Type::Byte(_), TagValue::Byte(value)) => return put(words, *value),
+            (Type::Int, TagValue::Int(value)) => return put(words, *value),
+            (Type::Bool, TagValue::Bool(value)) => return put(words, *value),
+            (Type::Float, TagValue::Float(value)) => return put(words, *value),
+            (Type::Name, TagValue::Name(name)) => return put(words, self.link_name(package, *name)),
+            (Type::String, TagValue::String(text)) => return put(words, self.string(text)),
+            (Type::Object(_) | Type::Class(_), TagValue::Object(reference)) => {
+                return put(words, self.link_object(package, *reference));
+            }
+            (Type::Struct(_), TagValue::Vector(value)) => return put(words, *value),
+            (Type::Struct(_), TagValue::Rotator(value)) => return put(words, *value),
+            (Type::Struct(id), TagValue::Struct(name, bytes)) => {
+                if self.link_name(package, *name) != self.structs[id].name {
+                    return;
+                }
+                bytes
+            }
+            (Type::Array(_), TagValue::Array(bytes)) => bytes,
+            _ => return,
+        };
+        let source = self.package(package).clone();
+        // A struct that has gained members since keeps their defaults.
+        _ = self.read_untagged(ty, words, package, &mut source.reader_over(bytes));
+    }
+
+    fn read_untagged(
+        &mut self,
+        ty: Type,
+        words: &mut [u32],
+        package: PackageId,
+        reader: &mut Reader,
+    ) -> Result<(), Malformed> {
+        words[0] = match ty {
+            Type::Byte(_) => reader.read::<u8>()?.into(),
+            Type::Bool => (reader.read::<u8>()? != 0).into(),
+            Type::Int | Type::Float | Type::Opaque => reader.read()?,
+            Type::Name => self.link_name(package, reader.read()?).0,
+            Type::String => self.string(&reader.read::<String>()?).0,
+            Type::Object(_) | Type::Class(_) => self.link_object(package, reader.read()?).0,
+            Type::Array(id) => {
+                let (element, stride) =
+                    (self.array_types[id].element, self.array_types[id].shape.words as usize);
+                let mut elements = Vec::new();
+                for index in 0..reader.count()?.min(Arrays::LARGEST / stride) {
+                    elements.resize((index + 1) * stride, 0);
+                    self.read_untagged(element, &mut elements[index * stride..], package, reader)?;
+                }
+                self.add_array(id, elements).0
+            }
+            Type::Struct(id) => {
+                for index in 0..self.structs[id].members.len() {
+                    let member = self.properties[self.structs[id].members[index]];
+                    let all = &mut words[member.offset()..][..member.total_words() as usize];
+                    for element in all.chunks_exact_mut(member.words as usize) {
+                        self.read_untagged(member.ty, element, package, reader)?;
+                    }
+                }
+                return Ok(());
+            }
+        };
+        Ok(())
+    }
+}

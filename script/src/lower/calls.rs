@@ -1,0 +1,212 @@
+//! Calls: finding the signature, laying out the arguments, and copying `out` parameters back.
+
+use wandwork_script_format::{Expr, FunctionFlags, PropertyFlags};
+
+use super::places::{Place, is_place};
+use super::{Hint, Label, Lowering, Receiver, Val};
+use crate::model::{Body, FrameLayout, FunctionId, Key, Property, StaticClass, Type};
+use crate::run::{CallSite, NativeSite, Op, Reg};
+use crate::{Cursor, Name};
+
+/// What evaluating a call's arguments leaves to be done.
+#[derive(Default)]
+struct Prepared {
+    given: u16,
+    /// Each `out` argument, with its parameter's registers.
+    outs: Vec<(Place, Reg, u32)>,
+    first_type: Option<Type>,
+}
+
+fn is_out(parameter: &Property) -> bool {
+    parameter.flags.contains(PropertyFlags::OUT)
+}
+
+impl Lowering<'_> {
+    /// The function and arguments of a call that needs no look-up at run time.
+    pub(super) fn final_callee<'e>(&mut self, expr: &'e Expr) -> Option<(FunctionId, &'e [Expr])> {
+        match expr {
+            Expr::NativeCall(index, arguments) => Some((self.vm.native_by_index(*index)?, arguments)),
+            Expr::FinalCall(reference, arguments) => {
+                let key = self.vm.link_key(self.package, *reference)?;
+                Some((self.vm.link_function(key)?, arguments))
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn has_out_parameters(&mut self, call: &Expr) -> bool {
+        self.final_callee(call).is_some_and(|(function, _)| {
+            self.vm.functions[function].parameters.iter().any(|&id| is_out(&self.vm.properties[id]))
+        })
+    }
+
+    /// Lowers a call, or returns `None` if the expression is none. For an iterator, `again` is placed
+    /// where it is asked for an item, and the value says whether it gave one.
+    pub(super) fn call(
+        &mut self,
+        expr: &Expr,
+        receiver: Receiver,
+        hint: Hint,
+        again: Option<Label>,
+    ) -> Option<Val> {
+        let (function, arguments, name) = match expr {
+            Expr::VirtualCall(name, arguments) | Expr::GlobalCall(name, arguments) => {
+                let name = self.vm.link_name(self.package, *name);
+                (self.signature(receiver, name), &arguments[..], Some(name))
+            }
+            Expr::NativeCall(_, arguments) | Expr::FinalCall(_, arguments) => {
+                (self.final_callee(expr).map(|(function, _)| function), &arguments[..], None)
+            }
+            _ => return None,
+        };
+        let Some(id) = function else { return Some(self.unknown_call(expr, arguments)) };
+        if let (Body::Intrinsic(intrinsic), None, None) = (&self.vm.functions[id].body, name, again) {
+            return Some(self.intrinsic(*intrinsic, id, expr, arguments, hint));
+        }
+
+        let function = &self.vm.functions[id];
+        let (layout, result) = (function.layout, function.result.map(|id| self.vm.properties[id]));
+        let is_native = function.flags.contains(FunctionFlags::NATIVE);
+        let parameters: Vec<Property> =
+            function.parameters.iter().map(|&id| self.vm.properties[id]).collect();
+        // The callee's locals overwrite everything above its parameters, so places are kept below.
+        let kept = self.temporary(2 * parameters.iter().filter(|parameter| is_out(parameter)).count() as u32);
+        let frame = self.temporary(layout.parameters_end.into());
+        let cursor = self.temporary(if again.is_some() { Cursor::WORDS } else { 0 });
+        let prepared = self.arguments(&parameters, arguments, (kept, frame), is_native);
+        if let Some(again) = again {
+            self.zero(cursor, Cursor::WORDS);
+            self.place_label(again);
+        }
+
+        let Prepared { given, outs, first_type } = prepared;
+        let site = |callee| CallSite {
+            callee,
+            given,
+            result_end: layout.result_end,
+            parameters_end: layout.parameters_end,
+        };
+        let (this, index) = (receiver.object, self.code.calls.len() as u32);
+        match (&self.vm.functions[id].body, name) {
+            (_, Some(name)) => {
+                self.code.calls.push(site(self.vm.selectors.of(name)));
+                self.emit(match expr {
+                    Expr::GlobalCall(..) => Op::CallGlobal { this, frame, site: index },
+                    _ => Op::CallVirtual { this, frame, site: index },
+                });
+            }
+            (&Body::Native(native), None) => {
+                self.code.natives.push(NativeSite { native, given, layout });
+                self.emit(Op::CallNative { this, frame, site: self.code.natives.len() as u32 - 1 });
+            }
+            (_, None) => {
+                self.code.calls.push(site(id.0));
+                self.emit(Op::Call { this, frame, site: index });
+            }
+        }
+        for &(place, at, words) in outs.iter().rev() {
+            self.copy_back(place, at, words);
+        }
+
+        let (ty, words) = result.map_or((Type::Opaque, 1), |result| (result.ty, result.total_words()));
+        let ty = match (ty, first_type) {
+            // As the compiler does for `Spawn`: its result is of the class that it was given.
+            (Type::Object(_), Some(Type::Class(class))) if is_native => Type::Object(class),
+            _ => ty,
+        };
+        Some(Val::at(frame.wrapping_add(FrameLayout::RESULT), ty, words))
+    }
+
+    fn arguments(
+        &mut self,
+        parameters: &[Property],
+        arguments: &[Expr],
+        (mut kept, frame): (Reg, Reg),
+        is_native: bool,
+    ) -> Prepared {
+        let mut prepared = Prepared::default();
+        let temporaries = self.next_temporary;
+        let mut omitted: Option<(Reg, u32)> = None;
+        for (index, parameter) in parameters.iter().enumerate() {
+            let (to, words) = (frame.wrapping_add(parameter.offset() as u16), parameter.total_words());
+            let Some(argument) = arguments.get(index).filter(|argument| **argument != Expr::Nothing) else {
+                omitted.get_or_insert((to, 0)).1 += words;
+                continue;
+            };
+            omitted.take().into_iter().for_each(|(to, words)| self.zero(to, words));
+            prepared.given |= 1 << index;
+            if is_out(parameter) && is_place(argument) {
+                let place = self.place(argument, self.this());
+                // A part of a temporary would not outlast the call, and nobody could read it afterwards.
+                if place.is_temporary(self.first_temporary) {
+                    self.copy_in(place, to, words);
+                } else {
+                    let place = self.pin(place, kept);
+                    kept = kept.wrapping_add(2);
+                    prepared.outs.push((place, to, words));
+                    if !is_native {
+                        self.copy_in(place, to, words);
+                    }
+                }
+            } else {
+                let ty = self.value_into(argument, to, words);
+                prepared.first_type = prepared.first_type.or((index == 0).then_some(ty));
+            }
+            self.next_temporary = temporaries;
+        }
+        omitted.into_iter().for_each(|(to, words)| self.zero(to, words));
+        arguments.iter().skip(parameters.len()).for_each(|extra| self.effect(extra, self.this()));
+        // A native works on the place itself, so it sees what later arguments did to that.
+        for &(place, to, words) in prepared.outs.iter().filter(|_| is_native) {
+            self.copy_in(place, to, words);
+        }
+        self.next_temporary = temporaries;
+        prepared
+    }
+
+    fn copy_in(&mut self, place: Place, to: Reg, words: u32) {
+        let value = self.load(place, Some((to, words)));
+        self.copy(to, words, value);
+    }
+
+    /// A struct may be passed for one that it extends, and then keeps its further members.
+    fn copy_back(&mut self, mut place: Place, from: Reg, words: u32) {
+        place.words = place.words.min(words);
+        self.store(place, Val::at(from, place.ty, words));
+    }
+
+    fn unknown_call(&mut self, expr: &Expr, arguments: &[Expr]) -> Val {
+        arguments.iter().for_each(|argument| self.effect(argument, self.this()));
+        let package = self.vm.package(self.package);
+        match *expr {
+            Expr::NativeCall(index, _) => {
+                let message = self.message(format!("#{index}"));
+                self.emit(Op::MissingNative { message });
+                Val::ZERO
+            }
+            Expr::FinalCall(reference, _) => self.unavailable(package.path(reference)),
+            Expr::VirtualCall(name, _) | Expr::GlobalCall(name, _) => {
+                self.unavailable(format!("the function {}", package.text(name)))
+            }
+            _ => Val::ZERO,
+        }
+    }
+
+    /// A function whose parameters are those of whatever a call by name will reach. Bytecode does not
+    /// say, so this retraces the compiler's steps, and failing that takes any function of the name.
+    fn signature(&mut self, receiver: Receiver, name: Name) -> Option<FunctionId> {
+        let state = self.state.filter(|_| receiver.class == StaticClass::Linked(self.class));
+        let class = self.vm.static_class(receiver.class);
+        class.and_then(|class| self.vm.find_function(class, state, name)).or_else(|| {
+            let package = self.vm.package(self.package);
+            let is_function = |&&export: &&usize| {
+                package.class_name(wandwork_package::ObjectRef::from_export(export)) == "Function"
+            };
+            let own = package.exports_named(self.vm.names.text(name)).iter().find(is_function);
+            let own = own.map(|&export| Key { package: self.package, export: export as u32 });
+            let key = own
+                .or_else(|| self.vm.classes.0.iter().find_map(|class| class.functions.get(&name).copied()))?;
+            self.vm.link_function(key)
+        })
+    }
+}

@@ -1,0 +1,241 @@
+//! From the bytecode tree to register code, with types, variables, natives and jumps resolved.
+//!
+//! Bytecode from a stranger may be ill-typed. That can only make registers hold nonsense, which every
+//! instruction tolerates.
+
+mod calls;
+mod intrinsics;
+mod places;
+mod statements;
+mod values;
+
+use std::rc::Rc;
+
+pub(crate) use intrinsics::Intrinsic;
+use wandwork_script_format::Script;
+
+use crate::model::{Body, FrameLayout, FunctionId, Key, PackageId, StateId, StaticClass, Type};
+use crate::run::{Code, LARGEST_FRAME, Op, Reg, Unary};
+use crate::{ClassId, Vm};
+
+impl Vm {
+    pub(crate) fn lower_function(&mut self, id: FunctionId) {
+        if !matches!(self.functions[id].body, Body::Stored(_)) {
+            return;
+        }
+        let Body::Stored(script) = std::mem::replace(&mut self.functions[id].body, Body::Empty) else {
+            return;
+        };
+        let code = self.lower(self.functions[id].source, Some(id), &script);
+        self.functions[id].body = Body::Lowered(code);
+    }
+
+    pub(crate) fn lower_state(&mut self, id: StateId) -> Rc<Code> {
+        if let Some(code) = &self.states[id].code {
+            return code.clone();
+        }
+        let script = std::mem::take(&mut self.states[id].script);
+        let code = self.lower(self.states[id].source, None, &script);
+        self.states[id].code.insert(code).clone()
+    }
+
+    fn lower(&mut self, source: Key, function: Option<FunctionId>, script: &Script) -> Rc<Code> {
+        let (class, state) = self.owners(source);
+        // State code has no result, and keeps in its place the count that `Yield` compares.
+        let first_temporary =
+            function.map_or(FrameLayout::RESULT + 1, |id| self.functions[id].layout.locals_end);
+        let code = Code {
+            ops: Vec::new(),
+            frame_words: first_temporary.into(),
+            number: self.codes.len() as u32,
+            source,
+            offsets: Vec::new(),
+            entries: Vec::new(),
+            calls: Vec::new(),
+            natives: Vec::new(),
+            triples: Vec::new(),
+            messages: Vec::new(),
+        };
+        let mut lowering = Lowering {
+            vm: self,
+            package: source.package,
+            class,
+            state,
+            function,
+            code,
+            labels: vec![0; script.statements().len()],
+            offset: 0,
+            first_temporary,
+            next_temporary: first_temporary.into(),
+        };
+        lowering.statements(script.statements());
+        let code = Rc::new(lowering.finish());
+        self.codes.push(code.clone());
+        code
+    }
+}
+
+/// A place in the code, until `finish` turns each into an instruction's number. The first ones are
+/// the statements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Label(u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Operand {
+    Register(Reg),
+    /// The first word; any others are zero.
+    Constant(u32),
+}
+
+/// An expression that has been lowered.
+#[derive(Clone, Copy, Debug)]
+struct Val {
+    at: Operand,
+    ty: Type,
+    words: u32,
+}
+
+impl Val {
+    /// Stands for whatever could not be linked, and for an omitted argument.
+    const ZERO: Self = Self::constant(Type::Opaque, 0);
+
+    const fn constant(ty: Type, word: u32) -> Self {
+        Self { at: Operand::Constant(word), ty, words: 1 }
+    }
+
+    const fn at(register: Reg, ty: Type, words: u32) -> Self {
+        Self { at: Operand::Register(register), ty, words }
+    }
+}
+
+/// Where the consumer would like a value of this many words. Only an expression's last instruction may
+/// write there, since it can be a variable that the expression reads.
+type Hint = Option<(Reg, u32)>;
+
+/// The object whose members an expression names.
+#[derive(Clone, Copy, Debug)]
+struct Receiver {
+    object: Reg,
+    class: StaticClass,
+}
+
+struct Lowering<'a> {
+    vm: &'a mut Vm,
+    package: PackageId,
+    class: ClassId,
+    state: Option<StateId>,
+    /// `None` for state code.
+    function: Option<FunctionId>,
+    code: Code,
+    labels: Vec<u32>,
+    /// Of the statement in hand.
+    offset: u32,
+    first_temporary: Reg,
+    next_temporary: u32,
+}
+
+impl Lowering<'_> {
+    fn this(&self) -> Receiver {
+        Receiver { object: FrameLayout::THIS, class: StaticClass::Linked(self.class) }
+    }
+
+    fn emit(&mut self, op: Op) {
+        self.code.ops.push(op);
+        self.code.offsets.push(self.offset as u16);
+    }
+
+    fn message(&mut self, text: String) -> u32 {
+        self.code.messages.push(text);
+        self.code.messages.len() as u32 - 1
+    }
+
+    fn fail(&mut self, text: String) {
+        let message = self.message(text);
+        self.emit(Op::Fail { message });
+    }
+
+    /// Lowers to a warning and a zero.
+    fn unavailable(&mut self, what: String) -> Val {
+        let message = self.message(format!("{what} is not available"));
+        self.emit(Op::Warn { message });
+        Val::ZERO
+    }
+
+    fn label(&mut self) -> Label {
+        self.labels.push(0);
+        Label(self.labels.len() as u32 - 1)
+    }
+
+    fn place_label(&mut self, label: Label) {
+        self.labels[label.0 as usize] = self.code.ops.len() as u32;
+    }
+
+    /// Registers that are free until the statement ends.
+    fn temporary(&mut self, words: u32) -> Reg {
+        let register = self.next_temporary as Reg;
+        self.next_temporary = self.next_temporary.saturating_add(words);
+        self.code.frame_words = self.code.frame_words.max(self.next_temporary);
+        register
+    }
+
+    fn destination(&mut self, hint: Hint, words: u32) -> Reg {
+        match hint {
+            Some((register, wanted)) if wanted == words => register,
+            _ => self.temporary(words),
+        }
+    }
+
+    fn move_words(&mut self, to: Reg, from: Reg, words: u32) {
+        match words {
+            _ if to == from => {}
+            1 => self.emit(Op::Move(Unary { to, a: from })),
+            3 => self.emit(Op::Move3(Unary { to, a: from })),
+            _ => self.emit(Op::MoveMany { to, from, words: words as u16 }),
+        }
+    }
+
+    fn zero(&mut self, to: Reg, words: u32) {
+        match words {
+            0 => {}
+            1 => self.emit(Op::Constant { to, value: 0 }),
+            _ => self.emit(Op::Zero { to, words: words as u16 }),
+        }
+    }
+
+    /// Puts a value in these registers, cut or padded with zeros to fit.
+    fn copy(&mut self, to: Reg, words: u32, value: Val) {
+        let copied = value.words.min(words);
+        match value.at {
+            _ if copied == 0 => {}
+            Operand::Register(from) => self.move_words(to, from, copied),
+            Operand::Constant(value) => self.emit(Op::Constant { to, value }),
+        }
+        self.zero(to.wrapping_add(copied as u16), words - copied);
+    }
+
+    /// The registers that hold at least this many words of a value.
+    fn register(&mut self, value: Val, words: u32) -> Reg {
+        match value.at {
+            Operand::Register(register) if value.words >= words => register,
+            _ => self.copy_to_temporary(value, words),
+        }
+    }
+
+    fn copy_to_temporary(&mut self, value: Val, words: u32) -> Reg {
+        let register = self.temporary(words);
+        self.copy(register, words, value);
+        register
+    }
+
+    fn finish(mut self) -> Code {
+        if self.code.frame_words as usize > LARGEST_FRAME {
+            (self.code.ops, self.code.offsets, self.code.frame_words) = (Vec::new(), Vec::new(), 2);
+            self.code.entries.iter_mut().for_each(|entry| entry.1 = 0);
+            self.fail("its values are too large for the stack".to_owned());
+        }
+        for goto in self.code.ops.iter_mut().filter_map(Op::goto_mut) {
+            *goto = self.labels[*goto as usize];
+        }
+        self.code
+    }
+}

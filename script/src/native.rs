@@ -1,0 +1,198 @@
+//! Binding typed Rust functions to script's natives.
+
+use std::marker::PhantomData;
+
+use crate::model::FrameLayout;
+use crate::run::{Reg, Registers};
+use crate::{Host, Obj, Value, natives};
+
+/// One row of a table of natives. Make it with [`native!`](crate::native!).
+pub struct Native<H> {
+    /// The class that declares it, without its package.
+    pub class: &'static str,
+    /// Its name.
+    pub name: &'static str,
+    #[doc(hidden)]
+    pub run: fn(&mut H, Passed),
+}
+
+/// A row for a table of [`Native`]s: its class, its name, and a function.
+///
+/// The function takes the host, `self` and the declared parameters, or those parameters alone. An
+/// `Option` tells an omitted argument from zero, and an [`Out`] is an `out` parameter. A parameter that
+/// the game does not declare counts as omitted.
+#[macro_export]
+macro_rules! native {
+    ($class:literal, $name:literal, $function:expr) => {
+        $crate::Native {
+            class: $class,
+            name: $name,
+            run: |host, passed| $crate::NativeFn::invoke($function, host, passed),
+        }
+    };
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct NativeId {
+    of_host: bool,
+    table: u8,
+    row: u8,
+}
+
+impl NativeId {
+    #[inline(always)]
+    pub(crate) fn function<H: Host>(self) -> fn(&mut H, Passed) {
+        let tables = if self.of_host { H::NATIVES } else { natives::tables::<H>() };
+        tables[usize::from(self.table)][usize::from(self.row)].run
+    }
+}
+
+/// Each native's class and name, with its number.
+pub(crate) fn native_ids<H: Host>() -> impl Iterator<Item = ([&'static str; 2], NativeId)> {
+    [(false, natives::tables::<H>()), (true, H::NATIVES)].into_iter().flat_map(|(of_host, tables)| {
+        tables.iter().zip(0..=u8::MAX).flat_map(move |(rows, table)| {
+            let id = move |row| NativeId { of_host, table, row };
+            rows.iter().zip(0..=u8::MAX).map(move |(native, row)| ([native.class, native.name], id(row)))
+        })
+    })
+}
+
+/// The arguments of one call of a native.
+#[derive(Clone, Copy)]
+pub struct Passed<'a> {
+    pub(crate) registers: Registers<'a>,
+    pub(crate) layout: &'a FrameLayout,
+    pub(crate) this: Obj,
+    pub(crate) frame: Reg,
+    /// A bit for each argument that was not omitted.
+    pub(crate) given: u16,
+}
+
+impl Passed<'_> {
+    #[inline(always)]
+    fn next(&self, index: &mut usize) -> Option<Reg> {
+        let offset = self.layout.parameters.get(*index).filter(|_| self.given >> *index & 1 != 0);
+        *index += 1;
+        offset.map(|&offset| self.frame.wrapping_add(offset))
+    }
+}
+
+/// An `out` parameter.
+#[derive(Clone, Copy)]
+pub struct Out<'a, T> {
+    registers: Registers<'a>,
+    at: Option<Reg>,
+    value: PhantomData<T>,
+}
+
+impl<T: Value> Out<'_, T> {
+    /// Its present value.
+    #[inline]
+    pub fn get(self) -> T {
+        self.at.map_or_else(T::zero, |at| self.registers.get(at))
+    }
+
+    /// Stores a value, and returns it.
+    #[inline]
+    pub fn set(self, value: T) -> T {
+        self.at.inspect(|&at| self.registers.set(at, value));
+        value
+    }
+}
+
+/// Two words that an iterator keeps between items. They start as zero.
+///
+/// An iterator is called once for each item, and returns false when there are no more. This is no
+/// declared parameter, and may stand anywhere among them.
+#[derive(Clone, Copy)]
+pub struct Cursor<'a>(Registers<'a>, Reg);
+
+impl Cursor<'_> {
+    pub(crate) const WORDS: u32 = 2;
+
+    /// What was last stored.
+    #[inline]
+    pub fn get<T: Value>(self) -> T {
+        const { assert!(T::WORDS <= Self::WORDS as usize) };
+        self.0.get(self.1)
+    }
+
+    /// Stores a value for the next call.
+    #[inline]
+    pub fn set<T: Value>(self, value: T) {
+        const { assert!(T::WORDS <= Self::WORDS as usize) };
+        self.0.set(self.1, value);
+    }
+}
+
+/// A type that a native's parameter may have.
+pub trait Parameter<'a> {
+    /// Unpacks the argument at `index`, and advances that.
+    fn take(passed: &Passed<'a>, index: &mut usize) -> Self;
+}
+
+impl<T: Value> Parameter<'_> for T {
+    #[inline(always)]
+    fn take(passed: &Passed, index: &mut usize) -> Self {
+        passed.next(index).map_or_else(T::zero, |at| passed.registers.get(at))
+    }
+}
+
+impl<T: Value> Parameter<'_> for Option<T> {
+    #[inline(always)]
+    fn take(passed: &Passed, index: &mut usize) -> Self {
+        passed.next(index).map(|at| passed.registers.get(at))
+    }
+}
+
+impl<'a, T: Value> Parameter<'a> for Out<'a, T> {
+    #[inline(always)]
+    fn take(passed: &Passed<'a>, index: &mut usize) -> Self {
+        Self { registers: passed.registers, at: passed.next(index), value: PhantomData }
+    }
+}
+
+impl<'a> Parameter<'a> for Cursor<'a> {
+    #[inline(always)]
+    fn take(passed: &Passed<'a>, _: &mut usize) -> Self {
+        Self(passed.registers, passed.frame.wrapping_add(passed.layout.parameters_end))
+    }
+}
+
+/// A function that can stand behind a native. `Signature` only tells the implementations apart.
+pub trait NativeFn<'a, H, Signature> {
+    /// Unpacks the arguments, calls it, and stores the result.
+    fn invoke(self, host: &mut H, passed: Passed<'a>);
+}
+
+macro_rules! signatures {
+    () => { signatures!(@one); };
+    ($first:ident $($rest:ident)*) => { signatures!(@one $first $($rest)*); signatures!($($rest)*); };
+    (@one $($parameter:ident)*) => {
+        impl<'a, H, F, R: Value, $($parameter: Parameter<'a>),*> NativeFn<'a, H, fn($($parameter),*) -> R> for F
+        where
+            F: FnOnce($($parameter),*) -> R,
+        {
+            #[inline(always)]
+            fn invoke(self, _: &mut H, passed: Passed<'a>) {
+                let _index = &mut 0;
+                let result = self($($parameter::take(&passed, _index)),*);
+                passed.registers.set(passed.frame.wrapping_add(FrameLayout::RESULT), result);
+            }
+        }
+
+        impl<'a, H, F, R: Value, $($parameter: Parameter<'a>),*> NativeFn<'a, H, (H, fn($($parameter),*) -> R)> for F
+        where
+            F: FnOnce(&mut H, Obj, $($parameter),*) -> R,
+        {
+            #[inline(always)]
+            fn invoke(self, host: &mut H, passed: Passed<'a>) {
+                let _index = &mut 0;
+                let result = self(host, passed.this, $($parameter::take(&passed, _index)),*);
+                passed.registers.set(passed.frame.wrapping_add(FrameLayout::RESULT), result);
+            }
+        }
+    };
+}
+
+signatures!(P9 P8 P7 P6 P5 P4 P3 P2 P1);

@@ -1,0 +1,124 @@
+//! Strings, the log and translations. Positions count UTF-16 units, and only `a` to `z` have a case.
+
+use std::cmp::Ordering;
+
+use crate::{Host, MessageKind, Name, Native, Obj, Out, Str, native};
+
+#[rustfmt::skip]
+pub(super) const fn natives<H: Host>() -> &'static [Native<H>] {
+    const { &[
+        native!("Object", "Less_StrStr", |host: &mut H, _: Obj, a: Str, b: Str| order(host, a, b).is_lt()),
+        native!("Object", "Greater_StrStr", |host: &mut H, _: Obj, a: Str, b: Str| order(host, a, b).is_gt()),
+        native!("Object", "LessEqual_StrStr", |host: &mut H, _: Obj, a: Str, b: Str| order(host, a, b).is_le()),
+        native!("Object", "GreaterEqual_StrStr", |host: &mut H, _: Obj, a: Str, b: Str| order(host, a, b).is_ge()),
+        native!("Object", "ConcatEqual_StrStr", |host: &mut H, _: Obj, a: Out<Str>, b: Str| append(host, a, false, b)),
+        native!("Object", "AtEqual_StrStr", |host: &mut H, _: Obj, a: Out<Str>, b: Str| append(host, a, true, b)),
+        native!("Object", "SubtractEqual_StrStr", remove),
+        native!("Object", "Len", |host: &mut H, _: Obj, text: Str| units(host, text).len() as i32),
+        native!("Object", "InStr", position),
+        native!("Object", "Mid", middle),
+        native!("Object", "Left", |host: &mut H, this: Obj, text: Str, count: i32| middle(host, this, text, 0, Some(count))),
+        native!("Object", "Right", right),
+        native!("Object", "Caps", |host: &mut H, _: Obj, text: Str| recase(host, text, upper)),
+        native!("Object", "Locs", |host: &mut H, _: Obj, text: Str| recase(host, text, lower)),
+        native!("Object", "Repl", replace),
+        native!("Object", "Chr", character),
+        native!("Object", "Asc", |host: &mut H, _: Obj, text: Str| units(host, text).first().map_or(0, |&unit| i32::from(unit))),
+        native!("Object", "Log", log),
+        native!("Object", "Warn", warn),
+        native!("Object", "Localize", localize),
+        native!("Object", "GetLanguage", language),
+    ] }
+}
+
+fn units<H: Host>(host: &H, text: Str) -> &[u16] {
+    host.vm().strings.get(text)
+}
+
+fn upper(unit: u16) -> u16 {
+    u8::try_from(unit).map_or(unit, |byte| byte.to_ascii_uppercase().into())
+}
+
+fn lower(unit: u16) -> u16 {
+    u8::try_from(unit).map_or(unit, |byte| byte.to_ascii_lowercase().into())
+}
+
+pub(crate) fn same_in_any_case(a: &[u16], b: &[u16]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| upper(a) == upper(b))
+}
+
+fn order<H: Host>(host: &H, a: Str, b: Str) -> Ordering {
+    units(host, a).cmp(units(host, b))
+}
+
+fn append<H: Host>(host: &mut H, text: Out<Str>, spaced: bool, more: Str) -> Str {
+    text.set(host.vm_mut().concatenate(text.get(), spaced, more).unwrap_or_default())
+}
+
+fn position<H: Host>(host: &mut H, _: Obj, text: Str, wanted: Str) -> i32 {
+    let (text, wanted) = (units(host, text), units(host, wanted));
+    let Some((first, rest)) = wanted.split_first() else { return 0 };
+    let matches = |window: &[u16]| window[0] == *first && window[1..].iter().eq(rest);
+    text.windows(wanted.len()).position(matches).map_or(-1, |found| found as i32)
+}
+
+fn middle<H: Host>(host: &mut H, _: Obj, text: Str, start: i32, count: Option<i32>) -> Str {
+    let end = count.map_or(i32::MAX, |count| start.saturating_add(count));
+    let start = start.max(0) as usize;
+    host.vm_mut().strings.part(text, start..start.max(end.max(0) as usize))
+}
+
+fn right<H: Host>(host: &mut H, _: Obj, text: Str, count: i32) -> Str {
+    let length = units(host, text).len();
+    host.vm_mut().strings.part(text, length.saturating_sub(count.max(0) as usize)..length)
+}
+
+fn recase<H: Host>(host: &mut H, text: Str, change: fn(u16) -> u16) -> Str {
+    host.vm_mut().strings.map(text, change)
+}
+
+fn replace<H: Host>(host: &mut H, _: Obj, text: Str, old: Str, new: Str, exact_case: bool) -> Str {
+    let (mut rest, old, new) = (units(host, text), units(host, old), units(host, new));
+    let mut replaced = Vec::new();
+    while !rest.is_empty() && replaced.len() < crate::heap::Strings::LONGEST {
+        let head = rest.get(..old.len()).filter(|head| !head.is_empty());
+        let found =
+            head.is_some_and(|head| if exact_case { head == old } else { same_in_any_case(head, old) });
+        replaced.extend_from_slice(if found { new } else { &rest[..1] });
+        rest = &rest[if found { old.len() } else { 1 }..];
+    }
+    host.vm_mut().strings.add(replaced)
+}
+
+fn remove<H: Host>(host: &mut H, this: Obj, text: Out<Str>, unwanted: Str) -> Str {
+    text.set(replace(host, this, text.get(), unwanted, Str::NONE, true))
+}
+
+fn character<H: Host>(host: &mut H, _: Obj, code: i32) -> Str {
+    host.vm_mut().strings.add(Some(code as u16).filter(|&unit| unit != 0))
+}
+
+fn log<H: Host>(host: &mut H, _: Obj, text: Str, tag: Name) {
+    let vm = host.vm_mut();
+    let text =
+        if tag.is_none() { vm.text(text) } else { format!("{}: {}", vm.name_text(tag), vm.text(text)) };
+    vm.diagnostics.say(MessageKind::Log, text);
+}
+
+fn warn<H: Host>(host: &mut H, _: Obj, text: Str) {
+    let vm = host.vm_mut();
+    vm.warn_always(&vm.text(text));
+}
+
+/// HP1 knows a miss by its leading `<`.
+fn localize<H: Host>(host: &mut H, _: Obj, section: Str, key: Str, package: Str) -> Str {
+    let vm = host.vm_mut();
+    let [section, key, package] = [section, key, package].map(|part| vm.text(part));
+    let found = vm.localized(&package, &section, &key).map(str::to_owned);
+    vm.string(&found.unwrap_or_else(|| format!("<?{}?{package}.{section}.{key}?>", vm.config.language)))
+}
+
+fn language<H: Host>(host: &mut H, _: Obj) -> Str {
+    let vm = host.vm_mut();
+    vm.strings.add(vm.config.language.encode_utf16())
+}

@@ -1,0 +1,14 @@
+//! Running lowered code.
+
+mod access;
+mod convert;
+mod entry;
+mod interpreter;
+mod op;
+mod thread;
+
+pub(crate) use convert::float_to_int;
+pub use entry::{Arguments, Reply, call, call_with_text};
+pub(crate) use entry::{enter, resume};
+pub(crate) use op::{Binary, CallSite, Code, NativeSite, Op, Reg, Space, Unary, WithConstant};
+pub(crate) use thread::{LARGEST_FRAME, Registers, Thread};

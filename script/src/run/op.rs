@@ -1,0 +1,385 @@
+//! The register code that bytecode is lowered to.
+
+use wandwork_script_format::Conversion;
+
+use crate::ClassId;
+use crate::model::{ArrayTypeId, FrameLayout, HeaderField, Key, StructId};
+use crate::native::NativeId;
+
+/// The first word of a value in the call frame.
+pub(crate) type Reg = u16;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Unary {
+    pub(crate) to: Reg,
+    pub(crate) a: Reg,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Binary {
+    pub(crate) to: Reg,
+    pub(crate) a: Reg,
+    pub(crate) b: Reg,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct WithConstant {
+    pub(crate) to: Reg,
+    pub(crate) a: Reg,
+    pub(crate) b: u32,
+}
+
+/// What a computed offset counts from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Space {
+    Frame,
+    Object,
+    Array,
+}
+
+/// One instruction. `goto` is an instruction's number, and a conditional jump is taken if its test
+/// comes out as `when`. Fields are ordered so that each fits in 12 bytes.
+#[derive(Clone, Copy, Debug)]
+#[repr(u8)]
+pub(crate) enum Op {
+    Move(Unary),
+    Move3(Unary),
+    MoveMany {
+        to: Reg,
+        from: Reg,
+        words: u16,
+    },
+    Constant {
+        to: Reg,
+        value: u32,
+    },
+    Constant3 {
+        to: Reg,
+        index: u32,
+    },
+    Zero {
+        to: Reg,
+        words: u16,
+    },
+
+    Get {
+        to: Reg,
+        object: Reg,
+        offset: u32,
+    },
+    Get3 {
+        to: Reg,
+        object: Reg,
+        offset: u32,
+    },
+    Set {
+        from: Reg,
+        object: Reg,
+        offset: u32,
+    },
+    Set3 {
+        from: Reg,
+        object: Reg,
+        offset: u32,
+    },
+    /// From `offset` plus the number in `at`.
+    Load {
+        space: Space,
+        to: Reg,
+        base: Reg,
+        at: Reg,
+        offset: u16,
+        words: u16,
+    },
+    Store {
+        space: Space,
+        from: Reg,
+        base: Reg,
+        at: Reg,
+        offset: u16,
+        words: u16,
+    },
+    GetHosted {
+        words: u8,
+        to: Reg,
+        object: Reg,
+        field: u16,
+    },
+    SetHosted {
+        words: u8,
+        from: Reg,
+        object: Reg,
+        field: u16,
+    },
+    GetHeader {
+        field: HeaderField,
+        to: Reg,
+        object: Reg,
+    },
+    /// The defaults of an object's class.
+    OwnDefaults(Unary),
+    /// The defaults of a class.
+    ClassDefaults(Unary),
+    /// The offset of a static array's element.
+    Index {
+        to: Reg,
+        index: Reg,
+        stride: u16,
+        length: u32,
+    },
+    /// The offset of a dynamic array's element. It grows the array, which may change its handle.
+    Element {
+        to: Reg,
+        array: Reg,
+        index: Reg,
+        ty: ArrayTypeId,
+    },
+    Length {
+        to: Reg,
+        array: Reg,
+        stride: u32,
+    },
+    CopyArray {
+        at: Reg,
+    },
+
+    AddInt(Binary),
+    SubtractInt(Binary),
+    MultiplyInt(Binary),
+    DivideInt(Binary),
+    And(Binary),
+    Or(Binary),
+    Xor(Binary),
+    ShiftLeft(Binary),
+    ShiftRight(Binary),
+    AddIntConstant(WithConstant),
+    MultiplyIntConstant(WithConstant),
+    AndConstant(WithConstant),
+    AddFloat(Binary),
+    SubtractFloat(Binary),
+    MultiplyFloat(Binary),
+    DivideFloat(Binary),
+    AddFloatConstant(WithConstant),
+    MultiplyFloatConstant(WithConstant),
+    NegateFloat(Unary),
+    AddVector(Binary),
+    SubtractVector(Binary),
+    MultiplyVector(Binary),
+    DivideVector(Binary),
+    Dot(Binary),
+    Cross(Binary),
+    VectorSize(Unary),
+    Normal(Unary),
+    IntToFloat(Unary),
+    FloatToInt(Unary),
+    Convert {
+        how: Conversion,
+        to: Reg,
+        a: Reg,
+    },
+    Join {
+        spaced: bool,
+        to: Reg,
+        a: Reg,
+        b: Reg,
+    },
+    SameText {
+        any_case: bool,
+        to: Reg,
+        a: Reg,
+        b: Reg,
+    },
+    SameStruct {
+        to: Reg,
+        a: Reg,
+        b: Reg,
+        ty: StructId,
+    },
+    Cast {
+        to: Reg,
+        a: Reg,
+        class: ClassId,
+    },
+    MetaCast {
+        to: Reg,
+        a: Reg,
+        class: ClassId,
+    },
+    /// `parts` are the outer, the name and the class.
+    New {
+        to: Reg,
+        parts: Reg,
+    },
+
+    Jump {
+        goto: u32,
+    },
+    /// A jump backward, which counts toward the limit on running time.
+    Loop {
+        goto: u32,
+    },
+    LoopIfLess {
+        a: Reg,
+        b: Reg,
+        goto: u32,
+    },
+    LoopIfLessConstant {
+        a: Reg,
+        b: u32,
+        goto: u32,
+    },
+    If {
+        when: bool,
+        a: Reg,
+        goto: u32,
+    },
+    IfEqual {
+        when: bool,
+        a: Reg,
+        b: Reg,
+        goto: u32,
+    },
+    IfLess {
+        when: bool,
+        a: Reg,
+        b: Reg,
+        goto: u32,
+    },
+    IfEqualConstant {
+        when: bool,
+        a: Reg,
+        b: u32,
+        goto: u32,
+    },
+    IfLessConstant {
+        when: bool,
+        a: Reg,
+        b: u32,
+        goto: u32,
+    },
+    IfEqualFloat {
+        when: bool,
+        a: Reg,
+        b: Reg,
+        goto: u32,
+    },
+    IfLessFloat {
+        when: bool,
+        a: Reg,
+        b: Reg,
+        goto: u32,
+    },
+    IfAtMostFloat {
+        when: bool,
+        a: Reg,
+        b: Reg,
+        goto: u32,
+    },
+    /// With None: warns, zeroes the result and jumps.
+    RequireObject {
+        object: Reg,
+        result: Reg,
+        words: u16,
+        goto: u32,
+    },
+
+    /// The callee's frame starts at `frame`, where its arguments already are.
+    Call {
+        this: Reg,
+        frame: Reg,
+        site: u32,
+    },
+    CallVirtual {
+        this: Reg,
+        frame: Reg,
+        site: u32,
+    },
+    CallGlobal {
+        this: Reg,
+        frame: Reg,
+        site: u32,
+    },
+    CallNative {
+        this: Reg,
+        frame: Reg,
+        site: u32,
+    },
+    Return,
+
+    /// State code stores where it goes on before each call, since script may save the game in one.
+    Checkpoint {
+        offset: u32,
+    },
+    /// Leaves state code if the last statement redirected it, or if `or_waiting` and it must wait.
+    Yield {
+        or_waiting: bool,
+    },
+    GotoLabel {
+        name: Reg,
+    },
+    Stop,
+
+    /// With one of the code's `messages`.
+    Warn {
+        message: u32,
+    },
+    Fail {
+        message: u32,
+    },
+    MissingNative {
+        message: u32,
+    },
+}
+
+const _: () = assert!(size_of::<Op>() == 12);
+
+impl Op {
+    pub(crate) fn goto_mut(&mut self) -> Option<&mut u32> {
+        use Op::*;
+        match self {
+            Jump { goto } | Loop { goto } | If { goto, .. } | RequireObject { goto, .. } => Some(goto),
+            LoopIfLess { goto, .. } | LoopIfLessConstant { goto, .. } => Some(goto),
+            IfEqual { goto, .. } | IfLess { goto, .. } => Some(goto),
+            IfEqualConstant { goto, .. } | IfLessConstant { goto, .. } => Some(goto),
+            IfEqualFloat { goto, .. } | IfLessFloat { goto, .. } | IfAtMostFloat { goto, .. } => Some(goto),
+            _ => None,
+        }
+    }
+}
+
+/// A call of a function that may be script.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CallSite {
+    /// A selector, or for a final call a function.
+    pub(crate) callee: u32,
+    /// A bit for each argument that is not omitted.
+    pub(crate) given: u16,
+    /// The frame that the caller prepares, which an override may not share.
+    pub(crate) result_end: u16,
+    pub(crate) parameters_end: u16,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct NativeSite {
+    pub(crate) native: NativeId,
+    pub(crate) given: u16,
+    pub(crate) layout: FrameLayout,
+}
+
+/// One function's or state's instructions.
+#[derive(Debug)]
+pub(crate) struct Code {
+    pub(crate) ops: Vec<Op>,
+    pub(crate) frame_words: u32,
+    /// Its place in the VM's list.
+    pub(crate) number: u32,
+    pub(crate) source: Key,
+    /// For each instruction, its statement's offset in the bytecode.
+    pub(crate) offsets: Vec<u16>,
+    /// For state code, each statement's offset and first instruction.
+    pub(crate) entries: Vec<(u32, u32)>,
+    pub(crate) calls: Vec<CallSite>,
+    pub(crate) natives: Vec<NativeSite>,
+    pub(crate) triples: Vec<[u32; 3]>,
+    pub(crate) messages: Vec<String>,
+}

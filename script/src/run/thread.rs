@@ -1,0 +1,199 @@
+//! The stack that script runs on, its limits, and how errors and warnings find their place.
+
+use std::cell::Cell;
+use std::fmt::Write;
+use std::rc::Rc;
+
+use super::{Binary, Reg, Unary, WithConstant};
+use crate::{MessageKind, Obj, Value, Vm};
+
+/// What a register's number can reach, in words.
+const WINDOW: usize = 1 << 16;
+pub(crate) const LARGEST_FRAME: usize = WINDOW - 1024;
+/// For all the frames in use, in words.
+const STACK: usize = 1 << 16;
+/// Retail's own limit.
+pub(super) const DEEPEST_CALLS: u32 = 250;
+/// Backward jumps and calls within one event from the engine. Retail allows a tenth of this.
+pub(super) const MOST_STEPS: u32 = 10_000_000;
+/// An error lists this many of the innermost calls.
+const LONGEST_TRACE: usize = 16;
+
+pub(crate) type Stack = [Cell<u32>];
+
+/// A call frame. It spans all that a register's number can reach, so using one needs no bounds check.
+#[derive(Clone, Copy)]
+pub(crate) struct Registers<'a>(&'a [Cell<u32>; WINDOW]);
+
+impl<'a> Registers<'a> {
+    #[inline(always)]
+    pub(super) fn at(stack: &'a Stack, base: usize) -> Option<Self> {
+        stack.get(base..)?.first_chunk().map(Self)
+    }
+
+    #[inline(always)]
+    pub(super) fn cell(self, register: Reg, index: usize) -> &'a Cell<u32> {
+        &self.0[usize::from(register.wrapping_add(index as u16))]
+    }
+
+    #[inline(always)]
+    pub(crate) fn get<T: Value>(self, register: Reg) -> T {
+        T::load(|index| self.cell(register, index).get())
+    }
+
+    #[inline(always)]
+    pub(crate) fn set<T: Value>(self, register: Reg, value: T) {
+        value.store(|index, word| self.cell(register, index).set(word));
+    }
+
+    #[inline(always)]
+    pub(super) fn zero(self, register: Reg, words: u16) {
+        (0..words.into()).for_each(|index| self.cell(register, index).set(0));
+    }
+
+    #[inline(always)]
+    pub(super) fn unary<A: Value, R: Value>(self, op: Unary, operator: impl FnOnce(A) -> R) {
+        self.set(op.to, operator(self.get(op.a)));
+    }
+
+    #[inline(always)]
+    pub(super) fn binary<A: Value, B: Value, R: Value>(self, op: Binary, operator: impl FnOnce(A, B) -> R) {
+        self.set(op.to, operator(self.get(op.a), self.get(op.b)));
+    }
+
+    #[inline(always)]
+    pub(super) fn with_constant<T: Value>(self, op: WithConstant, operator: impl FnOnce(T, T) -> T) {
+        self.set(op.to, operator(self.get(op.a), T::load(|_| op.b)));
+    }
+}
+
+/// An instruction that is running, and the object that it runs on.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Site {
+    pub(crate) this: Obj,
+    pub(crate) code: u32,
+    /// One past the instruction.
+    pub(crate) next: u32,
+}
+
+/// Says that a script error is on its way out. The error itself is in the [`Thread`].
+pub(crate) struct Unwind;
+
+/// A script error. It ends every call back to the engine's outermost event, natives in between too.
+pub(super) struct Fault {
+    text: String,
+    calls: usize,
+}
+
+pub(crate) struct Thread {
+    pub(super) stack: Rc<Stack>,
+    /// The end of the innermost frame.
+    pub(super) top: usize,
+    /// Script frames.
+    pub(super) depth: u32,
+    /// Calls from the host that have not returned.
+    pub(super) entries: u32,
+    pub(super) steps_left: u32,
+    pub(super) fault: Option<Fault>,
+    /// Where the innermost native was called from.
+    pub(super) caller: Site,
+}
+
+impl Thread {
+    pub(crate) fn new() -> Self {
+        let stack = (0..STACK + WINDOW).map(|_| Cell::new(0)).collect();
+        Self { stack, top: 0, depth: 0, entries: 0, steps_left: 0, fault: None, caller: Site::default() }
+    }
+
+    pub(crate) fn live_words(&self) -> impl Iterator<Item = u32> {
+        self.stack.iter().take(self.top).map(Cell::get)
+    }
+}
+
+impl Vm {
+    /// Raises a script error, from a native. Script ends when that returns.
+    #[cold]
+    pub fn fail(&mut self, cause: impl Into<String>) {
+        self.thread.fault.get_or_insert_with(|| Fault { text: cause.into(), calls: 0 });
+    }
+
+    #[cold]
+    pub(super) fn unwind(&mut self, cause: impl Into<String>) -> Unwind {
+        self.fail(cause);
+        Unwind
+    }
+
+    #[inline(always)]
+    pub(super) fn step(&mut self) -> Result<(), Unwind> {
+        match self.thread.steps_left.checked_sub(1) {
+            Some(left) => self.thread.steps_left = left,
+            None => return Err(self.runaway()),
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn runaway(&mut self) -> Unwind {
+        self.unwind(format!("runaway loop: more than {MOST_STEPS} loops and calls in one event"))
+    }
+
+    #[cold]
+    pub(super) fn too_deep(&mut self) -> Unwind {
+        self.unwind(format!("endless recursion: calls are more than {DEEPEST_CALLS} deep, or fill the stack"))
+    }
+
+    #[inline(always)]
+    pub(super) fn make_room(&mut self) -> Result<(), Unwind> {
+        if self.has_much_garbage() && !self.collect_values() {
+            return Err(self.unwind("strings and arrays take more than 512 MiB"));
+        }
+        Ok(())
+    }
+
+    #[cold]
+    pub(super) fn add_to_trace(&mut self, site: Site) {
+        let Some(mut fault) = self.thread.fault.take() else { return };
+        fault.calls += 1;
+        if fault.calls <= LONGEST_TRACE {
+            _ = write!(fault.text, "\n  in {}", self.describe(site));
+        }
+        self.thread.fault = Some(fault);
+    }
+
+    #[cold]
+    pub(super) fn report_fault(&mut self) {
+        let Some(Fault { mut text, calls }) = self.thread.fault.take() else { return };
+        if calls > LONGEST_TRACE {
+            _ = write!(text, "\n  and {} more calls", calls - LONGEST_TRACE);
+        }
+        self.diagnostics.error(text);
+    }
+
+    fn describe(&self, site: Site) -> String {
+        let Some(code) = self.codes.get(site.code as usize) else { return "the engine".to_owned() };
+        let offset = code.offsets.get(site.next.wrapping_sub(1) as usize).unwrap_or(&0);
+        let state = self.state_name(site.this).map(|state| format!(" in state {}", self.name_text(state)));
+        let (function, this) = (self.key_path(code.source), self.path(site.this));
+        format!("{function} at {offset:#06x}, on {this}{}", state.unwrap_or_default())
+    }
+
+    /// Each instruction warns once, since scripts do the same wrong thing every tick.
+    #[cold]
+    pub(super) fn warn_at(&mut self, site: Site, text: impl FnOnce() -> String) {
+        if self.diagnostics.warned.insert((site.code, site.next)) {
+            let text = format!("{}, in {}", text(), self.describe(site));
+            self.diagnostics.say(MessageKind::Warning, text);
+        }
+    }
+
+    /// Warns, from a native, naming the script that called it. Each place warns once.
+    pub fn warn(&mut self, text: impl FnOnce() -> String) {
+        self.warn_at(self.thread.caller, text);
+    }
+
+    /// Script's own `Warn`, which is told every time.
+    pub(crate) fn warn_always(&mut self, text: &str) {
+        let text = format!("{text}, in {}", self.describe(self.thread.caller));
+        self.diagnostics.say(MessageKind::Warning, text);
+    }
+}

@@ -1,0 +1,198 @@
+//! Values as ini files write them.
+
+use crate::model::{Link, StaticClass, Type};
+use crate::{Array, ClassId, Name, Obj, Str, Vm};
+
+/// The number that a text starts with, or 0.
+pub fn leading_int(text: &str) -> i32 {
+    let text = text.trim_start();
+    let digits = text.strip_prefix(['+', '-']).unwrap_or(text).bytes().take_while(u8::is_ascii_digit);
+    let magnitude = digits.fold(0_i32, |sum, digit| sum.wrapping_mul(10).wrapping_add((digit - b'0').into()));
+    if text.starts_with('-') { magnitude.wrapping_neg() } else { magnitude }
+}
+
+/// The decimal number that a text starts with, or 0.
+pub fn leading_float(text: &str) -> f32 {
+    let text = text.trim_start();
+    let could_be_part = |byte: &u8| byte.is_ascii_digit() || b"+-.eE".contains(byte);
+    let longest = text.bytes().take_while(could_be_part).take(64).count();
+    (1..=longest).rev().find_map(|length| text[..length].parse().ok()).unwrap_or(0.0)
+}
+
+pub(crate) fn float_text(value: f32) -> String {
+    format!("{value:.6}")
+}
+
+/// The items of `(a, b)`, minding nested brackets and quotes.
+fn items(text: &str) -> Vec<&str> {
+    let text = text.trim();
+    let inner = text.strip_prefix('(').map_or(text, |inner| inner.strip_suffix(')').unwrap_or(inner));
+    let (mut depth, mut quoted) = (0, false);
+    let is_separator = |character| {
+        match character {
+            '"' => quoted = !quoted,
+            '(' if !quoted => depth += 1,
+            ')' if !quoted => depth -= 1,
+            _ => {}
+        }
+        character == ',' && depth == 0 && !quoted
+    };
+    inner.split(is_separator).map(str::trim).filter(|item| !item.is_empty()).collect()
+}
+
+fn unquoted(text: &str) -> &str {
+    text.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(text)
+}
+
+/// Splits `Name[2]` or `Name(2)`. With no index it is element 0.
+pub(crate) fn name_and_index(text: &str) -> (&str, u32) {
+    let (name, index) = text.split_once(['[', '(']).unwrap_or((text, ""));
+    (name.trim(), leading_int(index) as u32)
+}
+
+impl Vm {
+    /// `nested` is for a member or element, whose string is quoted.
+    pub(crate) fn value_text(&mut self, ty: Type, words: &[u32], nested: bool) -> String {
+        let word = words[0];
+        match ty {
+            Type::Byte(names) => match self.enum_of(names).get(word as usize) {
+                Some(&name) => self.name_text(name).to_owned(),
+                None => word.to_string(),
+            },
+            Type::Int | Type::Opaque => (word as i32).to_string(),
+            Type::Bool => if word == 0 { "False" } else { "True" }.to_owned(),
+            Type::Float => float_text(f32::from_bits(word)),
+            Type::Name => self.name_text(Name(word)).to_owned(),
+            Type::String if nested => format!("\"{}\"", self.text(Str(word))),
+            Type::String => self.text(Str(word)),
+            Type::Object(_) | Type::Class(_) => match self.class_of(Obj(word)) {
+                ClassId::NONE => "None".to_owned(),
+                class => format!("{}'{}'", self.name_text(self.class_name(class)), self.path(Obj(word))),
+            },
+            Type::Array(id) => {
+                let (element, stride) =
+                    (self.array_types[id].element, self.array_types[id].shape.words as usize);
+                let words = self.arrays.words(Array(word)).to_vec();
+                let texts: Vec<_> =
+                    words.chunks_exact(stride).map(|one| self.value_text(element, one, true)).collect();
+                format!("({})", texts.join(","))
+            }
+            Type::Struct(id) => {
+                let mut texts = Vec::new();
+                for member in self.structs[id].members.clone() {
+                    let member = self.properties[member];
+                    let elements = words[member.offset()..].chunks_exact(member.words as usize);
+                    for (index, element) in elements.take(member.length as usize).enumerate() {
+                        let value = self.value_text(member.ty, element, true);
+                        let index = if member.length > 1 { format!("[{index}]") } else { String::new() };
+                        texts.push(format!("{}{index}={value}", self.name_text(member.name)));
+                    }
+                }
+                format!("({})", texts.join(","))
+            }
+        }
+    }
+
+    fn enum_of(&mut self, Link(package, reference): Link) -> Vec<Name> {
+        self.link_key(package, reference).map_or_else(Vec::new, |key| self.enum_names(key))
+    }
+
+    /// Returns whether all of the text made sense. What does not leaves its part as it was, or as zero
+    /// for a number.
+    pub(crate) fn parse_value(&mut self, ty: Type, text: &str, words: &mut [u32]) -> bool {
+        let word = text.trim();
+        let is_number =
+            word.trim_start_matches(['+', '-', '.']).starts_with(|first: char| first.is_ascii_digit());
+        let (value, understood) = match ty {
+            Type::Byte(names) if !is_number => {
+                let (names, name) = (self.enum_of(names), self.names.find(word));
+                names
+                    .iter()
+                    .position(|&known| Some(known) == name)
+                    .map_or((words[0], false), |at| (at as u32, true))
+            }
+            Type::Byte(_) => (leading_int(word) as u32 & 0xff, true),
+            Type::Int => (leading_int(word) as u32, is_number),
+            Type::Float => (leading_float(word).to_bits(), is_number),
+            Type::Bool => {
+                let value = self.parse_bool(word);
+                (value.into(), value || is_number || word.eq_ignore_ascii_case("False"))
+            }
+            Type::Name => (self.name(unquoted(word).trim_matches('\'')).0, true),
+            Type::String => (self.string(text).0, true),
+            Type::Object(_) | Type::Class(_) => {
+                self.parse_object(ty, unquoted(word)).map_or((words[0], false), |object| (object.0, true))
+            }
+            Type::Opaque => (words[0], false),
+            Type::Array(_) => return self.parse_elements(ty, items(word).into_iter().map(unquoted), words),
+            Type::Struct(id) => {
+                let members = self.structs[id].members.clone();
+                let mut understood = true;
+                for (position, item) in items(word).into_iter().enumerate() {
+                    // People also type a vector as its bare numbers.
+                    let named = item.split_once('=').filter(|_| !item.starts_with(['(', '"']));
+                    let ((name, index), value) =
+                        named.map_or((("", 0), item), |(name, value)| (name_and_index(name), value));
+                    let name = self.names.find(name);
+                    let mut members = members.iter().map(|&member| self.properties[member]);
+                    let member = if named.is_some() {
+                        members.find(|member| Some(member.name) == name)
+                    } else {
+                        members.nth(position)
+                    };
+                    understood &= member.filter(|member| index < member.length).is_some_and(|member| {
+                        let element = &mut words[member.offset() + (index * member.words) as usize..];
+                        self.parse_value(member.ty, unquoted(value.trim()), element)
+                    });
+                }
+                return understood;
+            }
+        };
+        words[0] = value;
+        understood
+    }
+
+    /// Replaces a dynamic array.
+    pub(crate) fn parse_elements<'a>(
+        &mut self,
+        ty: Type,
+        texts: impl Iterator<Item = &'a str>,
+        words: &mut [u32],
+    ) -> bool {
+        let Type::Array(id) = ty else { return false };
+        let (element, stride) = (self.array_types[id].element, self.array_types[id].shape.words as usize);
+        let (mut elements, mut understood) = (Vec::new(), true);
+        for (index, text) in texts.take(crate::heap::Arrays::LARGEST / stride).enumerate() {
+            elements.resize((index + 1) * stride, 0);
+            understood &= self.parse_value(element, text, &mut elements[index * stride..]);
+        }
+        words[0] = self.add_array(id, elements).0;
+        understood
+    }
+
+    /// `None`, `Package.Name`, `Class'Package.Name'`, or the name of an object that exists.
+    fn parse_object(&mut self, ty: Type, text: &str) -> Option<Obj> {
+        let path = text.split('\'').nth(1).unwrap_or(text);
+        if path.is_empty() || path.eq_ignore_ascii_case("None") {
+            return Some(Obj::NONE);
+        }
+        let class = match ty {
+            Type::Object(class @ (StaticClass::Stored(_) | StaticClass::Linked(_))) => {
+                self.static_class(class)?
+            }
+            _ => ClassId::CLASS,
+        };
+        let stored = self.find_object(path, class);
+        let found = stored.clone().ok().or_else(|| self.existing_object(path, class));
+        if let (None, Err(error), true) = (found, &stored, path.contains('.')) {
+            self.report(error);
+        }
+        found
+    }
+}
+
+#[test]
+fn numbers_are_read_as_far_as_they_go() {
+    assert_eq!([" 12abc", "-7.9", "+3", "x1", ""].map(leading_int), [12, -7, 3, 0, 0]);
+    assert_eq!(["1.5e2x", "-.25,3", "2-3", "1e", "nan"].map(leading_float), [150.0, -0.25, 2.0, 1.0, 0.0]);
+}

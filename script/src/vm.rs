@@ -1,0 +1,110 @@
+//! The one value that holds all script state.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use wandwork_package::{Dialect, Error, Install};
+
+use crate::config::Config;
+use crate::dispatch::Selectors;
+use crate::heap::{Arrays, Names, Objects, Strings};
+use crate::link::Linker;
+use crate::model::{ArrayType, Class, Function, Property, State, StructType, Table};
+use crate::run::{Code, Thread};
+use crate::{Diagnostics, Host, Name, Random, Str};
+
+/// The classes, objects and running code of one game.
+///
+/// Definitions and objects are linked from the install when they are first needed. What is absent or
+/// damaged is reported once in [`diagnostics`](Self::diagnostics), and then reads as zero.
+pub struct Vm {
+    /// The log, and what went wrong.
+    pub diagnostics: Diagnostics,
+    /// The stream behind `Rand` and its like.
+    pub random: Random,
+    pub(crate) install: Arc<Install>,
+    pub(crate) dialect: Dialect,
+    pub(crate) config: Config,
+    pub(crate) linker: Linker,
+    pub(crate) selectors: Selectors,
+    pub(crate) thread: Thread,
+
+    pub(crate) names: Names,
+    pub(crate) strings: Strings,
+    pub(crate) arrays: Arrays,
+    pub(crate) objects: Objects,
+
+    pub(crate) classes: Table<Class>,
+    pub(crate) states: Table<State>,
+    pub(crate) functions: Table<Function>,
+    pub(crate) properties: Table<Property>,
+    pub(crate) structs: Table<StructType>,
+    pub(crate) array_types: Table<ArrayType>,
+    pub(crate) codes: Vec<Rc<Code>>,
+}
+
+impl Vm {
+    /// A VM to be owned by `H`. It fails if the install has no usable `Core.Object`.
+    pub fn new<H: Host>(install: Arc<Install>) -> Result<Self, Error> {
+        let mut names = Names::new();
+        let mut vm = Self {
+            diagnostics: Diagnostics::default(),
+            random: Random::default(),
+            dialect: Dialect::of(&install),
+            config: Config::new(&install),
+            linker: Linker::new::<H>(&mut names),
+            selectors: Selectors::new(&mut names),
+            thread: Thread::new(),
+            install,
+            names,
+            strings: Strings::new(),
+            arrays: Arrays::new(),
+            objects: Objects::new(),
+            classes: Table::default(),
+            states: Table::default(),
+            functions: Table::default(),
+            properties: Table::default(),
+            structs: Table::default(),
+            array_types: Table::default(),
+            codes: Vec::new(),
+        };
+        vm.link_root_classes()?;
+        Ok(vm)
+    }
+
+    /// The game's files.
+    pub fn install(&self) -> &Arc<Install> {
+        &self.install
+    }
+
+    /// Which engine the game was made for.
+    #[inline]
+    pub fn dialect(&self) -> &Dialect {
+        &self.dialect
+    }
+
+    /// The name with this text. The empty text is `None`.
+    pub fn name(&mut self, text: &str) -> Name {
+        self.names.intern(text)
+    }
+
+    /// The name with this text, if anything has used it.
+    pub fn known_name(&self, text: &str) -> Option<Name> {
+        self.names.find(text)
+    }
+
+    /// A name's text, as it was first spelled.
+    pub fn name_text(&self, name: Name) -> &str {
+        self.names.text(name)
+    }
+
+    /// A script string with this text.
+    pub fn string(&mut self, text: &str) -> Str {
+        self.strings.add(text.encode_utf16())
+    }
+
+    /// A script string's text.
+    pub fn text(&self, string: Str) -> String {
+        String::from_utf16_lossy(self.strings.get(string))
+    }
+}
