@@ -1,5 +1,46 @@
-//! The running game: actors, systems and schedulers.
+//! The running game: actors, the systems that advance them, and `Engine`'s natives.
+//!
+//! [`InputEvent`]s go in, [`Game::tick`] advances the level, and a frame to draw comes out. There is no
+//! window, GPU or clock here, so a run depends only on the game's data, the seed, the steps and the input.
+//!
+//! ```
+//! use wandwork_engine::{Game, InputEvent, Key, Options};
+//! use wandwork_package::Install;
+//!
+//! let mut game = Game::start(Install::from_files(wandwork_demo::files()), &Options::default())?;
+//! let start = game.report().player.unwrap().location;
+//! game.input(InputEvent::Press(Key::from_name("Up").unwrap()));
+//! for _ in 0..60 {
+//!     game.tick(1.0 / 60.0);
+//! }
+//! assert!(game.report().player.unwrap().location.distance(start) > 100.0);
+//! # Ok::<(), wandwork_engine::Error>(())
+//! ```
 
+mod actors;
+mod animation;
+mod assets;
+mod collision;
+mod commandlet;
+mod engine;
+mod error;
+mod events;
+mod game;
 mod input;
+mod level;
+mod mind;
+mod motion;
+mod natives;
+mod physics;
+mod player;
+mod scheduler;
+mod timing;
+mod tools;
+mod variables;
 
+pub use commandlet::{Outcome, run_commandlet};
+pub use error::Error;
+pub use game::{Game, Options, PlayerReport, Report};
 pub use input::{InputEvent, InputScript, InputScriptError, Key};
+pub use scheduler::SCHEDULERS;
+pub use wandwork_script::{Message, MessageKind};

@@ -1,0 +1,293 @@
+//! Actors as entities: their storage, their slots, and which of them a tick must visit.
+
+mod bindings;
+mod components;
+mod hooks;
+mod lifecycle;
+mod relations;
+
+use std::rc::Rc;
+
+pub(crate) use bindings::BINDINGS;
+pub(crate) use components::*;
+use hecs::Entity;
+pub(crate) use lifecycle::Birth;
+use rustc_hash::FxHashMap;
+use wandwork_script::{ClassId, Obj};
+
+use crate::engine::Engine;
+
+bitflags::bitflags! {
+    /// The classes of `Engine` that the engine treats specially.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Kind: u16 {
+        const PAWN = 1;
+        const PLAYER_PAWN = 1 << 1;
+        const BRUSH = 1 << 2;
+        const MOVER = 1 << 3;
+        const PROJECTILE = 1 << 4;
+        const DECORATION = 1 << 5;
+        const INVENTORY = 1 << 6;
+        const ZONE = 1 << 7;
+        const WAYPOINT = 1 << 8;
+        const PATH_MANAGER = 1 << 9;
+        const PATH_POINT = 1 << 10;
+    }
+
+    /// The stages of a tick that may have work to do for an actor. With none, it is asleep.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Stages: u16 {
+        const ANIMATE = 1;
+        const TICK = 1 << 1;
+        const STATE_CODE = 1 << 2;
+        const TIMER = 1 << 3;
+        const LIFE_SPAN = 1 << 4;
+        const PHYSICS = 1 << 5;
+        const PAWN = 1 << 6;
+        const PATH = 1 << 7;
+        /// It may have to wait for its owner, and so hold up those that it owns.
+        const OWNED = 1 << 8;
+        /// It may be in stasis. This alone does not keep it awake.
+        const STASIS = 1 << 9;
+    }
+}
+
+/// How far an actor's destruction has got.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Presence {
+    #[default]
+    NoActor,
+    Alive,
+    /// `Destroy` has been called, and script does not see `bDeleteMe` yet.
+    Ending,
+    /// It gets its last events.
+    Deleted,
+    /// It is still readable, until references to it are cleared.
+    Gone,
+}
+
+/// What is needed to find an actor's components, and what the scheduler asks of every actor.
+#[derive(Clone)]
+pub(crate) struct Record {
+    entity: Entity,
+    /// What it reads the bundles from that it does not own.
+    prefab: Option<Rc<Prefab>>,
+    pub(crate) slot: u32,
+    pub(crate) kind: Kind,
+    pub(crate) stages: Stages,
+    pub(crate) presence: Presence,
+    pub(crate) is_static: bool,
+    /// Its own move is under way, so nothing may carry it.
+    pub(crate) is_moving: bool,
+    /// The scheduler has put it off until its owner has ticked.
+    pub(crate) is_waiting: bool,
+    owned: Bundles,
+}
+
+impl Record {
+    const NONE: Self = Self {
+        entity: Entity::DANGLING,
+        prefab: None,
+        slot: 0,
+        kind: Kind::empty(),
+        stages: Stages::empty(),
+        presence: Presence::NoActor,
+        is_static: false,
+        is_moving: false,
+        is_waiting: false,
+        owned: Bundles::empty(),
+    };
+}
+
+pub(crate) struct Actors {
+    world: hecs::World,
+    /// By the VM's handle. Entry 0 stands for whatever is no actor.
+    records: Vec<Record>,
+    /// In tick order. A destroyed actor leaves None.
+    slots: Vec<Obj>,
+    /// A bit for each slot.
+    awake: Vec<u64>,
+    prefabs: FxHashMap<ClassId, Rc<Prefab>>,
+    /// Those that are gone, and still referred to.
+    destroyed: Vec<Obj>,
+}
+
+impl Default for Actors {
+    fn default() -> Self {
+        let (world, slots, awake, prefabs, destroyed) = Default::default();
+        Self { world, records: vec![Record::NONE], slots, awake, prefabs, destroyed }
+    }
+}
+
+impl Actors {
+    #[inline(always)]
+    pub(crate) fn record(&self, actor: Obj) -> &Record {
+        self.records.get(actor.index()).unwrap_or(&self.records[0])
+    }
+
+    #[inline(always)]
+    pub(crate) fn change_record(&mut self, actor: Obj, change: impl FnOnce(&mut Record)) {
+        if let Some(record) =
+            self.records.get_mut(actor.index()).filter(|record| record.presence != Presence::NoActor)
+        {
+            change(record);
+        }
+    }
+
+    /// The actors in the level, in slot order.
+    pub(crate) fn all(&self) -> impl Iterator<Item = Obj> + use<'_> {
+        self.slots.iter().copied().filter(|actor| !actor.is_none())
+    }
+
+    /// The slots in order. Empty ones hold None.
+    pub(crate) fn slots(&self) -> &[Obj] {
+        &self.slots
+    }
+
+    /// The first awake slot from this one on.
+    #[inline]
+    pub(crate) fn next_awake(&self, slot: usize) -> Option<usize> {
+        let mut index = slot / 64;
+        let mut word = self.awake.get(index)? & !0 << (slot % 64);
+        while word == 0 {
+            index += 1;
+            word = *self.awake.get(index)?;
+        }
+        Some(index * 64 + word.trailing_zeros() as usize)
+    }
+
+    /// Gives a new object a slot at the end. It owns the bundles in which `values` differ from its prefab.
+    fn add(&mut self, actor: Obj, prefab: Rc<Prefab>, values: &Components) {
+        let owned = values.differing_bundles(&prefab.components);
+        let record = Record {
+            entity: values.spawn(owned, &mut self.world),
+            slot: self.slots.len() as u32,
+            kind: prefab.kind,
+            prefab: Some(prefab),
+            presence: Presence::Alive,
+            owned,
+            ..Record::NONE
+        };
+        self.records.resize(self.records.len().max(actor.index() + 1), Record::NONE);
+        self.records[actor.index()] = record;
+        self.slots.push(actor);
+        self.awake.resize(self.slots.len().div_ceil(64), 0);
+    }
+
+    /// Closes up the slots, in a new order. It must not happen during a tick.
+    pub(crate) fn reorder(&mut self, order: Vec<Obj>) {
+        self.awake = vec![0; order.len().div_ceil(64)];
+        for (slot, &actor) in order.iter().enumerate() {
+            self.records[actor.index()].slot = slot as u32;
+            self.review_sleep(actor);
+        }
+        self.slots = order;
+    }
+
+    #[inline]
+    fn need(&mut self, actor: Obj, stage: Stages, is_needed: bool) {
+        if self.record(actor).stages.contains(stage) != is_needed {
+            self.change_record(actor, |record| record.stages.set(stage, is_needed));
+            self.review_sleep(actor);
+        }
+    }
+
+    fn review_sleep(&mut self, actor: Obj) {
+        let record = self.record(actor);
+        if matches!(record.presence, Presence::NoActor | Presence::Gone) {
+            return;
+        }
+        let is_awake = !record.is_static && !(record.stages - Stages::STASIS).is_empty();
+        let (word, bit) = (record.slot as usize / 64, 1 << (record.slot % 64));
+        self.awake[word] = if is_awake { self.awake[word] | bit } else { self.awake[word] & !bit };
+    }
+
+    pub(crate) fn forget_prefab(&mut self, class: ClassId) {
+        self.prefabs.remove(&class);
+    }
+}
+
+impl Engine {
+    /// A copy of a component. What is no actor has zeros.
+    #[inline]
+    pub(crate) fn get<C: Component>(&self, actor: Obj) -> C {
+        let record = self.actors.record(actor);
+        if record.owned.contains(C::BUNDLE) {
+            return self
+                .actors
+                .world
+                .get::<&C>(record.entity)
+                .map_or_else(|_| C::default(), |component| *component);
+        }
+        record.prefab.as_ref().map_or_else(C::default, |prefab| *C::of(&prefab.components))
+    }
+
+    #[inline]
+    pub(crate) fn set<C: Component>(&mut self, actor: Obj, value: C) {
+        self.change(actor, |component| *component = value);
+    }
+
+    /// The one way in which a component changes, for scripts, natives and the console alike. It keeps
+    /// the stage masks, the broad phase and the reverse look-ups in step, and runs no script.
+    #[inline]
+    pub(crate) fn change<C: Component>(&mut self, actor: Obj, change: impl FnOnce(&mut C)) {
+        let record = self.actors.record(actor);
+        let (old, new) = if record.owned.contains(C::BUNDLE) {
+            let Ok(component) = self.actors.world.query_one_mut::<&mut C>(record.entity) else { return };
+            let old = *component;
+            change(component);
+            (old, *component)
+        } else {
+            let (old, mut new) = (self.get::<C>(actor), self.get::<C>(actor));
+            change(&mut new);
+            if new != old {
+                self.take_bundle(actor, new);
+            }
+            (old, new)
+        };
+        if new != old {
+            new.changed(old, self, actor);
+        }
+    }
+
+    #[cold]
+    fn take_bundle<C: Component>(&mut self, actor: Obj, value: C) {
+        let Some(record) = self.actors.records.get_mut(actor.index()) else { return };
+        let Some(prefab) = &record.prefab else { return };
+        let mut values = prefab.components;
+        *C::of_mut(&mut values) = value;
+        values.insert(C::BUNDLE, record.entity, &mut self.actors.world);
+        record.owned |= C::BUNDLE;
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_actor(&self, object: Obj) -> bool {
+        self.actors.record(object).presence != Presence::NoActor
+    }
+
+    /// Whether it is an actor whose `bDeleteMe` is clear.
+    #[inline(always)]
+    pub(crate) fn is_alive(&self, actor: Obj) -> bool {
+        matches!(self.actors.record(actor).presence, Presence::Alive | Presence::Ending)
+    }
+
+    #[inline(always)]
+    pub(crate) fn is(&self, actor: Obj, kind: Kind) -> bool {
+        self.actors.record(actor).kind.intersects(kind)
+    }
+
+    #[inline]
+    pub(crate) fn location(&self, actor: Obj) -> glam::Vec3 {
+        self.get::<Location>(actor).0
+    }
+
+    #[inline]
+    pub(crate) fn rotation(&self, actor: Obj) -> wandwork_package::Rotator {
+        self.get::<Rotation>(actor).0
+    }
+
+    #[inline]
+    pub(crate) fn velocity(&self, actor: Obj) -> glam::Vec3 {
+        self.get::<Velocity>(actor).0
+    }
+}

@@ -1,0 +1,190 @@
+//! Sweeps through the world and its actors, and who blocks whom.
+
+use glam::Vec3;
+use smallvec::SmallVec;
+use wandwork_script::Obj;
+use wandwork_world::{HitSurface, NodeMask};
+
+use super::Aabb;
+use super::shape::Shape;
+use crate::actors::{Collision, Kind};
+use crate::engine::Engine;
+use crate::variables::player_pawn;
+
+/// Actors are tested this far past the world's hit.
+const PAST_WORLD: f32 = 5.0;
+/// A mover flush with a wall is met this far before it.
+const FLUSH_MOVER: f32 = 2.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hit {
+    /// The share of the way that is free.
+    pub(crate) time: f32,
+    pub(crate) normal: Vec3,
+    /// The level info stands for the world.
+    pub(crate) actor: Obj,
+    /// For the world or a brush.
+    pub(crate) on_model: Option<wandwork_world::Hit>,
+}
+
+impl Hit {
+    pub(super) fn on_model(hit: wandwork_world::Hit, actor: Obj) -> Self {
+        Self { time: hit.time, normal: hit.normal, actor, on_model: Some(hit) }
+    }
+
+    /// Whether something could stand on what was hit.
+    #[inline]
+    pub(crate) fn is_walkable(&self) -> bool {
+        self.normal.z > 0.7
+    }
+}
+
+/// A box on its way from one point to another, or a line if it has no extent.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sweep {
+    pub(crate) start: Vec3,
+    pub(crate) end: Vec3,
+    pub(crate) extent: Vec3,
+}
+
+impl Sweep {
+    pub(crate) fn line(start: Vec3, end: Vec3) -> Self {
+        Self { start, end, extent: Vec3::ZERO }
+    }
+
+    #[inline]
+    pub(crate) fn of(shape: Aabb, way: Vec3) -> Self {
+        Self { start: shape.centre, end: shape.centre + way, extent: shape.extent }
+    }
+
+    #[inline]
+    pub(crate) fn at(&self, time: f32) -> Vec3 {
+        self.start + (self.end - self.start) * time
+    }
+}
+
+bitflags::bitflags! {
+    /// What a trace may stop at.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub(crate) struct Layers: u8 {
+        /// Actors that would block the source.
+        const BLOCKERS = 1;
+        const MOVERS = 2;
+        const LEVEL = 4;
+        const OTHER_ACTORS = 16;
+        const SCENERY = Self::MOVERS.bits() | Self::LEVEL.bits();
+        const SOLIDS = Self::SCENERY.bits() | Self::BLOCKERS.bits();
+    }
+}
+
+pub(crate) type Hits = SmallVec<[Hit; 4]>;
+
+impl Engine {
+    /// Every hit on the world, on movers and on actors that `wanted` accepts, nearest first.
+    #[inline]
+    pub(crate) fn all_hits(
+        &self,
+        sweep: Sweep,
+        with_world: bool,
+        with_actors: bool,
+        wanted: impl Fn(Obj) -> bool,
+    ) -> Hits {
+        let Sweep { start, end, extent } = sweep;
+        let mut hits = Hits::new();
+        if !(start.is_finite() && end.is_finite() && extent.is_finite()) {
+            return hits;
+        }
+        let world = with_world.then(|| self.map.bsp.trace(start, end, extent, NodeMask::MOVEMENT)).flatten();
+        let (mut share, mut with_actors, mut length) = (1.0, with_actors, 0.0);
+        if let Some(world) = world {
+            length = start.distance(end);
+            share = (world.time + PAST_WORLD / length).min(1.0);
+            with_actors &= world.time * length >= 30.0 || world.time >= 0.01;
+            hits.push(Hit::on_model(world, self.map.info));
+        }
+        let end = if share < 1.0 { sweep.at(share) } else { end };
+        let bounds = Aabb { centre: (start + end) / 2.0, extent: (end - start).abs() / 2.0 + extent };
+        self.grid.each_near(bounds, !with_actors, |actor| {
+            let Some(mut hit) = wanted(actor).then(|| self.shape(actor).sweep(start, end, extent)).flatten()
+            else {
+                return;
+            };
+            (hit.time, hit.actor) = (hit.time * share, actor);
+            if let Some(world) =
+                world.filter(|world| hit.on_model.is_some() && world.normal.dot(hit.normal) > 0.999)
+                && (hit.time - world.time).abs() * length < FLUSH_MOVER
+            {
+                hit.time = (world.time - FLUSH_MOVER / length).max(0.0);
+            }
+            hits.push(hit);
+        });
+        if hits.len() > 1 {
+            // The level info is slot 0, but a mover must win a tie with the wall that it is flush with.
+            let rank = |hit: &Hit| {
+                if hit.actor == self.map.info { u32::MAX } else { self.actors.record(hit.actor).slot }
+            };
+            hits.sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then_with(|| rank(a).cmp(&rank(b))));
+        }
+        hits
+    }
+
+    /// The first hit in these layers that is not on `source` or one of its owners.
+    pub(crate) fn first_hit(&self, source: Obj, sweep: Sweep, layers: Layers) -> Option<Hit> {
+        let with_actors = layers.intersects(Layers::BLOCKERS | Layers::OTHER_ACTORS);
+        let wanted = |actor: Obj| {
+            actor != source && self.is_in_layers(source, actor, layers) && !self.is_owned_by(source, actor)
+        };
+        self.all_hits(sweep, layers.contains(Layers::LEVEL), with_actors, wanted).first().copied()
+    }
+
+    fn is_in_layers(&self, source: Obj, actor: Obj, layers: Layers) -> bool {
+        if self.has_brush(actor) {
+            return layers.contains(Layers::MOVERS);
+        }
+        if layers.contains(Layers::OTHER_ACTORS) && !self.is(actor, Kind::ZONE) {
+            let Collision { is_target, blocks_actors, blocks_players, .. } = self.get(actor);
+            return self.vm.dialect().traces_every_collider || is_target || blocks_actors && blocks_players;
+        }
+        layers.contains(Layers::BLOCKERS) && self.is_blocked_by(source, actor)
+    }
+
+    /// Whether a line meets nothing of the world that stops sight. Movers do not count.
+    #[inline]
+    pub(crate) fn is_line_clear(&self, start: Vec3, end: Vec3) -> bool {
+        self.map.bsp.is_line_clear(start, end, NodeMask::SIGHT)
+    }
+
+    /// A player pawn that somebody controls.
+    #[inline]
+    pub(crate) fn is_player(&self, actor: Obj) -> bool {
+        self.is(actor, Kind::PLAYER_PAWN) && !self.read(actor, player_pawn::PLAYER).is_none()
+    }
+
+    pub(crate) fn is_blocked_by(&self, moving: Obj, obstacle: Obj) -> bool {
+        let own = self.get::<Collision>(moving);
+        if obstacle == self.map.info {
+            return own.with_world;
+        }
+        let theirs = self.get::<Collision>(obstacle);
+        let stops = |collision: Collision, is_player| {
+            if is_player { collision.blocks_players } else { collision.blocks_actors }
+        };
+        if self.has_brush(obstacle) {
+            return own.with_world && stops(theirs, self.is_player(moving));
+        }
+        if self.has_brush(moving) {
+            return theirs.with_world && stops(own, self.is_player(obstacle));
+        }
+        let counts_as_player = |actor| self.is_player(actor) || self.is(actor, Kind::PROJECTILE);
+        stops(theirs, counts_as_player(moving)) && stops(own, counts_as_player(obstacle))
+    }
+
+    /// The surface of the world or of a brush under a hit that stopped a box's centre at `location`.
+    pub(crate) fn surface_under(&self, hit: &Hit, location: Vec3, tolerance: f32) -> Option<HitSurface> {
+        let on_model = hit.on_model.as_ref()?;
+        match self.shape(hit.actor) {
+            Shape::Brush(brush) => brush.surface_at(on_model, location, tolerance),
+            _ => self.map.bsp.surface_at(on_model, location, tolerance),
+        }
+    }
+}

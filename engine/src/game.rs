@@ -1,0 +1,200 @@
+//! What a program sees of a running game.
+
+use std::hash::Hasher;
+use std::sync::Arc;
+
+use glam::Vec3;
+use wandwork_package::{Install, Rotator};
+use wandwork_script::{Message, Random, digest};
+use wandwork_world::Frame;
+
+use crate::actors::{Location, Physics, Rotation};
+use crate::engine::Engine;
+use crate::scheduler::Scheduler;
+use crate::tools::StableHasher;
+use crate::{Error, InputEvent, level};
+
+/// Retail's first frames after a load are slow, and some maps depend on it.
+const LONG_TICKS: u64 = 3;
+/// Retail's bounds on a step, in seconds.
+const STEPS: std::ops::RangeInclusive<f32> = 0.005..=0.1;
+
+/// How to start a game.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// A map's name, the path of its file, or a URL such as `Map?Game=Engine.GameInfo`. By default it
+    /// is the one that the game's ini starts with.
+    pub map: Option<String>,
+    /// Where the random numbers start.
+    pub seed: u32,
+    /// Makes a missing native or asset, or a script error, end the game: see [`Game::failure`].
+    pub strict: bool,
+    /// One of [`SCHEDULERS`](crate::SCHEDULERS).
+    pub scheduler: String,
+    /// Gives the first three ticks 0.1 s each, as retail's slow first frames do. On by default.
+    pub long_first_ticks: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let scheduler = crate::SCHEDULERS[0].to_owned();
+        Self { map: None, seed: 0, strict: false, scheduler, long_first_ticks: true }
+    }
+}
+
+/// How a run has gone so far.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The map's name.
+    pub map: String,
+    /// Ticks run.
+    pub ticks: u64,
+    /// Actors in the level now.
+    pub actors: usize,
+    /// The map's actors that were left out because their class is absent.
+    pub absent_actors: usize,
+    /// How often script could not go on. Warnings do not count.
+    pub script_errors: usize,
+    /// Natives that script called and the engine lacks.
+    pub missing_natives: Vec<String>,
+    /// Packages and objects that were wanted and could not be had.
+    pub missing_assets: Vec<String>,
+    /// `None` once the player's pawn has been destroyed.
+    pub player: Option<PlayerReport>,
+}
+
+/// Where the player's pawn is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PlayerReport {
+    /// Its centre.
+    pub location: Vec3,
+    /// The way its body faces.
+    pub rotation: Rotator,
+    /// Its `Physics`: 0 none, 1 walking, 2 falling, and so on.
+    pub physics: u8,
+    /// Whether its centre lies in the level's solid space.
+    pub in_solid: bool,
+}
+
+/// One running game.
+pub struct Game {
+    engine: Box<Engine>,
+    scheduler: Scheduler,
+    options: Options,
+    input: Vec<InputEvent>,
+    ticks: u64,
+}
+
+impl std::fmt::Debug for Game {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "Game({}, tick {})", self.engine.map.package.name(), self.ticks)
+    }
+}
+
+impl Game {
+    /// Loads a map, runs its start-up events and logs the player in. Lightmaps are baked on the current
+    /// rayon pool.
+    pub fn start(install: impl Into<Arc<Install>>, options: &Options) -> Result<Self, Error> {
+        let scheduler = Scheduler::named(&options.scheduler)?;
+        let engine = level::open(install.into(), options, Random::new(options.seed))?;
+        let game = Self { engine, scheduler, options: options.clone(), input: Vec::new(), ticks: 0 };
+        game.failure().map_or(Ok(game), Err)
+    }
+
+    /// Queues something that the player did, for the start of the next tick.
+    pub fn input(&mut self, event: InputEvent) {
+        self.input.push(event);
+    }
+
+    /// Advances the game by this many real seconds, which are held between 0.005 and 0.1 as in retail.
+    pub fn tick(&mut self, seconds: f32) {
+        let is_long = self.options.long_first_ticks && self.ticks < LONG_TICKS || seconds.is_nan();
+        let seconds = if is_long { *STEPS.end() } else { seconds.clamp(*STEPS.start(), *STEPS.end()) };
+        self.ticks += 1;
+        let engine = &mut *self.engine;
+        engine.tracer.tick = self.ticks;
+        self.input.drain(..).for_each(|event| engine.deliver_input(event));
+        let step = engine.advance_clock(seconds);
+        self.scheduler.tick(engine, step);
+        engine.collect_garbage();
+        engine.look(seconds, step);
+    }
+
+    /// What to draw after the last tick.
+    pub fn frame(&self) -> Frame {
+        self.engine.frame()
+    }
+
+    /// Whether the game has asked to end, or has failed in strict mode.
+    pub fn wants_exit(&self) -> bool {
+        self.engine.player.wants_exit || self.failure().is_some()
+    }
+
+    /// In strict mode, the first kind of thing that has gone wrong.
+    pub fn failure(&self) -> Option<Error> {
+        let diagnostics = self.options.strict.then_some(&self.engine.vm.diagnostics)?;
+        let native = diagnostics.missing_natives().next().map(|name| format!("the native {name} is missing"));
+        let asset = || diagnostics.missing_assets().next().map(|name| format!("{name} is missing"));
+        let error = || diagnostics.first_error().map(|error| error.replace("\n ", ","));
+        native.or_else(asset).or_else(error).map(Error::Strict)
+    }
+
+    /// Removes and returns what the scripts and the engine have said.
+    pub fn take_messages(&mut self) -> Vec<Message> {
+        self.engine.vm.diagnostics.take()
+    }
+
+    /// Totals, and where the player is.
+    pub fn report(&self) -> Report {
+        let (engine, pawn) = (&self.engine, self.engine.player.pawn);
+        let player = engine.is_alive(pawn).then(|| {
+            let (Location(location), Rotation(rotation)) = (engine.get(pawn), engine.get(pawn));
+            let in_solid = engine.map.bsp.is_solid(location);
+            PlayerReport { location, rotation, physics: engine.get::<Physics>(pawn).0, in_solid }
+        });
+        let diagnostics = &engine.vm.diagnostics;
+        Report {
+            map: engine.map.package.name().to_owned(),
+            ticks: self.ticks,
+            actors: engine.actors.all().count(),
+            absent_actors: engine.map.absent_actors,
+            script_errors: diagnostics.errors(),
+            missing_natives: diagnostics.missing_natives().map(str::to_owned).collect(),
+            missing_assets: diagnostics.missing_assets().map(str::to_owned).collect(),
+            player,
+        }
+    }
+
+    /// A digest of every actor's variables and state, in slot order, and of the random stream. It is
+    /// the same on every machine.
+    pub fn state_hash(&mut self) -> u64 {
+        let mut hasher = StableHasher::default();
+        for actor in self.engine.actors.all().collect::<Vec<_>>() {
+            digest(&mut *self.engine, actor, &mut hasher);
+        }
+        std::hash::Hash::hash(&self.engine.vm.random, &mut hasher);
+        hasher.finish()
+    }
+
+    /// Reads `Actor.Field` as text, for each actor that the first part names: `Player`, an actor's name,
+    /// or a class. The field may be an element or a member, as in `Door.KeyPos[1].Z`, or `State` or
+    /// `Latent`. Each value comes with its `Actor.Field`.
+    pub fn watch(&mut self, what: &str) -> Result<Vec<(String, String)>, Error> {
+        self.engine.watch(what).map_err(Error::Unknown)
+    }
+
+    /// From now on, tells of the events, state changes, latent actions, moves and spawns of the actors
+    /// so named, as [`Message`]s. It takes the same names as [`watch`](Self::watch), and those of actors
+    /// that do not exist yet.
+    pub fn trace_events(&mut self, actors: &str) {
+        self.engine.tracer.follow(actors);
+    }
+
+    /// Runs a console command now, and returns what it printed.
+    pub fn command(&mut self, line: &str) -> Result<String, Error> {
+        self.engine.command(line).map_err(Error::Unknown)
+    }
+}

@@ -1,0 +1,147 @@
+//! Opening a map: its geometry, its actors, their start-up events, and the player's arrival.
+
+mod login;
+mod scene;
+mod start;
+mod url;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+pub(crate) use scene::Drawing;
+pub(crate) use url::Url;
+use wandwork_package::{Install, ObjectRef, Package};
+use wandwork_script::{MessageKind, Obj, Random, Vm};
+use wandwork_world::Bsp;
+use wandwork_world::stored::{self, Level, Model};
+
+use crate::engine::Engine;
+use crate::{Error, Options};
+
+/// What a level has besides its actors.
+pub(crate) struct Map {
+    pub(crate) package: Arc<Package>,
+    pub(crate) url: Url,
+    pub(crate) bsp: Arc<Bsp>,
+    /// The `LevelInfo`: slot 0, and the zone wherever there is no other.
+    pub(crate) info: Obj,
+    /// Script's `XLevel`.
+    pub(crate) object: Obj,
+    /// The `Outer` of every actor.
+    pub(crate) outer: Obj,
+    /// Each zone's actor, or None.
+    pub(crate) zones: Vec<Obj>,
+    pub(crate) links: Vec<PathLink>,
+    pub(crate) absent_actors: usize,
+    pub(crate) drawing: Drawing,
+}
+
+/// A reach spec: a way from one navigation point to another.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PathLink {
+    pub(crate) start: Obj,
+    pub(crate) end: Obj,
+    pub(crate) distance: i32,
+    /// Of the largest pawn that fits.
+    pub(crate) radius: f32,
+    pub(crate) height: f32,
+    pub(crate) flags: i32,
+    pub(crate) is_pruned: bool,
+}
+
+pub(crate) fn open(install: Arc<Install>, options: &Options, random: Random) -> Result<Box<Engine>, Error> {
+    let mut vm = Vm::new::<Engine>(install.clone())?;
+    vm.random = random;
+    let first_map = install.defaults().get("URL", "LocalMap");
+    let unnamed =
+        || Error::Unknown("the game's Default.ini names no LocalMap, so a map must be given".to_owned());
+    let mut url = Url::parse(options.map.as_deref().or(first_map).ok_or_else(unnamed)?);
+    let package = find_map(&install, &mut url)?;
+    url.add_defaults(vm.settings("User").section("DefaultPlayer"));
+    let (map, actors) = read_map(&mut vm, package, url)?;
+    let mut engine = Engine::new(vm, map);
+    engine.adopt(&actors);
+    engine.begin_play()?;
+    engine.log_in()?;
+    engine.build_scene();
+    engine.aim_camera();
+    Ok(engine)
+}
+
+/// Leaves only the file's name in the URL, since scripts use that as a key.
+fn find_map(install: &Install, url: &mut Url) -> Result<Arc<Package>, Error> {
+    let path = Path::new(&url.map).to_owned();
+    if url.map.contains(['/', '\\']) || path.is_file() {
+        url.map = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        return Ok(install.add(Package::open(&path)?));
+    }
+    let extension = install.defaults().get("URL", "MapExt").unwrap_or("unr").trim();
+    let stem = url.map.rsplit_once('.').filter(|(_, given)| given.eq_ignore_ascii_case(extension));
+    let stem = stem.map_or(url.map.as_str(), |(stem, _)| stem);
+    install.package(stem).map_err(|error| match error {
+        wandwork_package::Error::AbsentPackage(_) => {
+            let maps = install.names_with_extension(extension);
+            let known = if maps.is_empty() {
+                "it has none".to_owned()
+            } else {
+                format!("it has {}", maps.join(", "))
+            };
+            Error::Unknown(format!("the game has no map {stem}; {known}"))
+        }
+        other => other.into(),
+    })
+}
+
+/// Also returns the actors, in slot order.
+fn read_map(vm: &mut Vm, package: Arc<Package>, url: Url) -> Result<(Map, Vec<Obj>), Error> {
+    let bad = |cause: &dyn std::fmt::Display| wandwork_package::Error::file(package.file(), cause);
+    let mut exports = (0..package.exports().len()).map(ObjectRef::from_export);
+    let reference = exports.find(|&export| package.class_name(export).eq_ignore_ascii_case("Level"));
+    let reference = reference.ok_or_else(|| bad(&"not a map (it holds no Level)"))?;
+    let level: Level = stored::load(&package, reference, "Level")?;
+    let bsp = Bsp::new(Model::load(&package, level.model)?).map_err(|cause| bad(&cause))?;
+
+    let (actor_class, info_class) = (vm.find_class("Engine.Actor")?, vm.find_class("Engine.LevelInfo")?);
+    let (mut actors, mut listed, mut absent_actors) = (Vec::new(), FxHashSet::default(), 0);
+    for &stored in level.actors.iter().filter(|&&stored| listed.insert(stored)) {
+        let Some(export) = stored.export().map(|index| &package.exports()[index]) else { continue };
+        let object = vm.object_at(&package, stored);
+        if vm.is_a(object, actor_class) {
+            actors.push(object);
+        } else {
+            absent_actors += usize::from(!export.flags.is_editor_only());
+        }
+    }
+    let info = actors.first().copied().filter(|&first| vm.is_a(first, info_class));
+    let info = info.ok_or_else(|| bad(&"its first actor is no LevelInfo"))?;
+    if absent_actors > 0 {
+        let text = format!(
+            "{absent_actors} actors of {} are left out, because their classes are absent",
+            package.name()
+        );
+        vm.diagnostics.say(MessageKind::Notice, text);
+    }
+    let zone_class = vm.find_class("Engine.ZoneInfo")?;
+    let zones = bsp.model().zones.iter().map(|zone| {
+        let object = vm.object_at(&package, zone.actor);
+        if vm.is_a(object, zone_class) { object } else { Obj::NONE }
+    });
+    let zones = zones.collect();
+    let links = level.reach_specs.iter().map(|spec| PathLink {
+        start: vm.object_at(&package, spec.start),
+        end: vm.object_at(&package, spec.end),
+        distance: spec.distance,
+        radius: spec.radius as f32,
+        height: spec.height as f32,
+        flags: spec.flags,
+        is_pruned: spec.pruned != 0,
+    });
+    let links = links.collect();
+    let (object, outer) = (vm.object_at(&package, reference), vm.package_object(&package));
+    let drawing = Drawing::new(&bsp);
+    Ok((
+        Map { package, url, bsp: Arc::new(bsp), info, object, outer, zones, links, absent_actors, drawing },
+        actors,
+    ))
+}

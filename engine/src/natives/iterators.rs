@@ -1,0 +1,152 @@
+//! `foreach` over actors. Each finds its next item in the live level, so the loop's body may spawn and
+//! destroy. After the last, the variable is None.
+#![allow(clippy::too_many_arguments, reason = "they are the script functions'")]
+
+use glam::Vec3;
+use wandwork_script::{Array, ClassId, Cursor, Name, Native, Obj, Out, native};
+
+use crate::actors::{Base, Collision, Look, Touching};
+use crate::collision::Sweep;
+use crate::engine::Engine;
+use crate::variables::actor;
+
+pub(super) const NATIVES: &[Native<Engine>] = &[
+    native!("Actor", "AllActors", all),
+    native!("Actor", "ChildActors", children),
+    native!("Actor", "BasedActors", based),
+    native!("Actor", "TouchingActors", touching),
+    native!("Actor", "RadiusActors", within),
+    native!("Actor", "VisibleActors", visible),
+    native!("Actor", "VisibleCollidingActors", colliding),
+    native!("Actor", "TraceActors", traced),
+    native!("ZoneInfo", "ZoneActors", in_zone),
+];
+
+/// No class means any.
+fn wanted_class(engine: &mut Engine, class: Obj) -> ClassId {
+    engine.vm.as_class(class).unwrap_or(engine.variables.actor.class)
+}
+
+/// Yields the next actor in slot order that is of the class and passes the test.
+#[inline]
+fn next(
+    engine: &mut Engine,
+    cursor: Cursor,
+    class: Obj,
+    item: Out<Obj>,
+    test: impl Fn(&Engine, Obj) -> bool,
+) -> bool {
+    let class = wanted_class(engine, class);
+    let mut rest = engine.actors.slots().iter().zip(0..).skip(cursor.get::<u32>() as usize);
+    let found = rest
+        .find(|&(&actor, _)| engine.vm.is_a(actor, class) && engine.is_alive(actor) && test(engine, actor));
+    cursor.set(found.map_or(u32::MAX, |(_, slot): (_, u32)| slot + 1));
+    !item.set(found.map_or(Obj::NONE, |(&actor, _)| actor)).is_none()
+}
+
+fn all(engine: &mut Engine, _: Obj, cursor: Cursor, class: Obj, item: Out<Obj>, tag: Name) -> bool {
+    next(engine, cursor, class, item, |engine, actor| tag.is_none() || engine.read(actor, actor::TAG) == tag)
+}
+
+fn children(engine: &mut Engine, this: Obj, cursor: Cursor, class: Obj, item: Out<Obj>) -> bool {
+    next(engine, cursor, class, item, |engine, actor| engine.is_owned_by(actor, this))
+}
+
+fn based(engine: &mut Engine, this: Obj, cursor: Cursor, class: Obj, item: Out<Obj>) -> bool {
+    next(engine, cursor, class, item, |engine, actor| engine.get::<Base>(actor).0 == this)
+}
+
+fn in_zone(engine: &mut Engine, this: Obj, cursor: Cursor, class: Obj, item: Out<Obj>) -> bool {
+    next(engine, cursor, class, item, |engine, actor| engine.zone(actor) == this)
+}
+
+fn within(
+    engine: &mut Engine,
+    this: Obj,
+    cursor: Cursor,
+    class: Obj,
+    item: Out<Obj>,
+    radius: f32,
+    centre: Option<Vec3>,
+) -> bool {
+    let centre = centre.unwrap_or_else(|| engine.location(this));
+    next(engine, cursor, class, item, |engine, actor| engine.location(actor).distance(centre) <= radius)
+}
+
+fn visible(
+    engine: &mut Engine,
+    this: Obj,
+    cursor: Cursor,
+    class: Obj,
+    item: Out<Obj>,
+    radius: f32,
+    centre: Option<Vec3>,
+) -> bool {
+    let centre = centre.unwrap_or_else(|| engine.location(this));
+    next(engine, cursor, class, item, |engine, actor| {
+        let location = engine.location(actor);
+        (radius == 0.0 || location.distance(centre) <= radius)
+            && !engine.get::<Look>(actor).is_hidden
+            && engine.is_line_clear(centre, location)
+    })
+}
+
+fn colliding(
+    engine: &mut Engine,
+    this: Obj,
+    cursor: Cursor,
+    class: Obj,
+    item: Out<Obj>,
+    radius: Option<f32>,
+    centre: Option<Vec3>,
+    skips_hidden: bool,
+    adds_their_radius: bool,
+) -> bool {
+    let centre = centre.unwrap_or_else(|| engine.location(this));
+    let radius = radius.unwrap_or_else(|| engine.get::<Collision>(this).radius);
+    next(engine, cursor, class, item, |engine, actor| {
+        let theirs = engine.get::<Collision>(actor);
+        theirs.with_actors
+            && engine.location(actor).distance(centre)
+                <= radius + if adds_their_radius { theirs.radius } else { 0.0 }
+            && !(skips_hidden && engine.get::<Look>(actor).is_hidden)
+    })
+}
+
+fn touching(engine: &mut Engine, this: Obj, cursor: Cursor, class: Obj, item: Out<Obj>) -> bool {
+    let class = wanted_class(engine, class);
+    let mut rest = engine.get::<Touching>(this).0.into_iter().zip(0_u32..).skip(cursor.get::<u32>() as usize);
+    let found = rest.find(|&(actor, _)| engine.is_alive(actor) && engine.vm.is_a(actor, class));
+    cursor.set(found.map_or(u32::MAX, |(_, index)| index + 1));
+    !item.set(found.map_or(Obj::NONE, |(actor, _)| actor)).is_none()
+}
+
+/// Retail yields every hit whatever class was asked for, and leaves out an actor that contains the start.
+fn traced(
+    engine: &mut Engine,
+    this: Obj,
+    cursor: Cursor,
+    _class: Obj,
+    item: Out<Obj>,
+    location: Out<Vec3>,
+    normal: Out<Vec3>,
+    end: Vec3,
+    start: Option<Vec3>,
+    extent: Vec3,
+) -> bool {
+    let (mut hits, done): (Array, u32) = cursor.get();
+    if hits.is_none() {
+        let sweep = Sweep { start: start.unwrap_or_else(|| engine.location(this)), end, extent };
+        let at_start = crate::collision::Aabb { centre: sweep.start, extent };
+        let found = engine.all_hits(sweep, true, true, |actor| !engine.shape(actor).overlaps(at_start));
+        hits = engine.vm.scratch_array(found.iter().map(|hit| (hit.actor, [sweep.at(hit.time), hit.normal])));
+    }
+    let mut rest = engine.vm.elements::<(Obj, [Vec3; 2])>(hits).zip(0_u32..).skip(done as usize);
+    let found = rest.find(|&((actor, _), _)| engine.is_alive(actor));
+    cursor.set((hits, found.map_or(u32::MAX, |(_, index)| index + 1)));
+    if let Some(((_, [at, facing]), _)) = found {
+        location.set(at);
+        normal.set(facing);
+    }
+    !item.set(found.map_or(Obj::NONE, |((actor, _), _)| actor)).is_none()
+}

@@ -1,0 +1,115 @@
+//! What lies outside the level: the console, the URL, the game's files, and a network that is not there.
+
+use wandwork_script::{Native, Obj, Out, Str, native};
+
+use crate::engine::Engine;
+
+#[rustfmt::skip]
+pub(super) const NATIVES: &[Native<Engine>] = &[
+    native!("Actor", "ConsoleCommand", command_for_text),
+    native!("PlayerPawn", "ConsoleCommand", command_for_text),
+    native!("Console", "ConsoleCommand", |engine: &mut Engine, _: Obj, line: Str| command(engine, line).is_some()),
+    native!("PlayerPawn", "ResetKeyboard", |engine: &mut Engine, _: Obj| engine.reset_bindings()),
+    native!("PlayerPawn", "CopyToClipboard", |engine: &mut Engine, _: Obj, text: Str| engine.player.clipboard = engine.vm.text(text)),
+    native!("PlayerPawn", "PasteFromClipboard", |engine: &mut Engine, _: Obj| engine.vm.string(&engine.player.clipboard)),
+
+    native!("LevelInfo", "GetLocalURL", |engine: &mut Engine, _: Obj| engine.vm.string(&engine.map.url.to_string())),
+    native!("Actor", "GetURLMap", |engine: &mut Engine, _: Obj| engine.vm.string(&engine.map.url.map)),
+    native!("PlayerPawn", "UpdateURL", update_url),
+    native!("PlayerPawn", "GetDefaultURL", default_url),
+    native!("Actor", "GetMapName", map_name),
+    native!("Actor", "GetNextInt", |engine: &mut Engine, _: Obj, class: Str, index: u32| listed(engine, class, index)[0]),
+    native!("Actor", "GetNextIntDesc", listed_with_description),
+    native!("Actor", "GetNextSkin", || ()),
+    native!("Actor", "IsOSVer2kOrXP", || true),
+    native!("GameInfo", "ParseKillMessage", kill_message),
+
+    native!("LevelInfo", "GetAddressURL", |engine: &mut Engine, _: Obj| engine.vm.string(":7777")),
+    native!("GameInfo", "GetNetworkNumber", || Str::NONE),
+    native!("PlayerPawn", "GetPlayerNetworkAddress", || Str::NONE),
+    native!("Pawn", "CheckValidSkinPackage", || true),
+    native!("Actor", "GetCacheEntry", || false),
+    native!("Actor", "MoveCacheEntry", || false),
+];
+
+fn command(engine: &mut Engine, line: Str) -> Option<String> {
+    let line = engine.vm.text(line);
+    engine
+        .command(&line)
+        .map_err(|why| engine.notice(format!("script's command `{line}` did nothing: {why}")))
+        .ok()
+}
+
+fn command_for_text(engine: &mut Engine, _: Obj, line: Str) -> Str {
+    let printed = command(engine, line);
+    engine.vm.string(&printed.unwrap_or_default())
+}
+
+fn update_url(engine: &mut Engine, _: Obj, key: Str, value: Str, is_default: bool) {
+    let [key, value] = [key, value].map(|text| engine.vm.text(text));
+    engine.map.url.set(&key, &value);
+    if is_default {
+        engine.vm.settings("User").set("DefaultPlayer", &key, [value]);
+    }
+}
+
+fn default_url(engine: &mut Engine, _: Obj, key: Str) -> Str {
+    let key = engine.vm.text(key);
+    let value = engine.vm.settings("User").get("DefaultPlayer", &key).unwrap_or_default().to_owned();
+    engine.vm.string(&value)
+}
+
+/// Among the maps whose names start alike, the one so many steps from another.
+fn map_name(engine: &mut Engine, _: Obj, prefix: Str, from: Str, steps: i32) -> Str {
+    let [prefix, from] = [prefix, from].map(|text| engine.vm.text(text).to_lowercase());
+    let files = engine.vm.install().names_with_extension("unr").into_iter().map(|stem| format!("{stem}.unr"));
+    let maps: Vec<String> = files.filter(|map| map.to_lowercase().starts_with(&prefix)).collect();
+    let start =
+        maps.iter().position(|map| [from.clone(), format!("{from}.unr")].contains(&map.to_lowercase()));
+    let index = start.map_or(0, |start| (start as i64 + i64::from(steps)).rem_euclid(maps.len() as i64));
+    engine.vm.string(maps.get(index as usize).map_or("", String::as_str))
+}
+
+/// The name and description of an object that the localisation files list for menus.
+fn listed(engine: &mut Engine, class: Str, index: u32) -> [Str; 2] {
+    let member = |line: &str, key: &str| {
+        let start = line.to_ascii_lowercase().find(key)? + key.len();
+        let value = line[start..]
+            .strip_prefix('"')
+            .map_or_else(|| line[start..].split([',', ')']).next(), |rest| rest.split('"').next());
+        value.map(str::to_owned)
+    };
+    let short = |path: &str| path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
+    let (install, wanted) = (engine.vm.install(), short(&engine.vm.text(class)));
+    let files = install
+        .names_with_extension("int")
+        .into_iter()
+        .filter_map(|stem| install.ini(&format!("{stem}.int")).ok());
+    let lines = files.flat_map(|file| file.all("Public", "Object").map(str::to_owned).collect::<Vec<_>>());
+    let found = lines
+        .filter(|line| member(line, "metaclass=").is_some_and(|class| short(&class) == wanted))
+        .nth(index as usize);
+    ["name=", "description="]
+        .map(|key| engine.vm.string(&found.as_deref().and_then(|line| member(line, key)).unwrap_or_default()))
+}
+
+fn listed_with_description(
+    engine: &mut Engine,
+    _: Obj,
+    class: Str,
+    index: u32,
+    name: Out<Str>,
+    description: Out<Str>,
+) {
+    let [found_name, found_description] = listed(engine, class, index);
+    name.set(found_name);
+    description.set(found_description);
+}
+
+fn kill_message(engine: &mut Engine, _: Obj, killer: Str, victim: Str, weapon: Str, pattern: Str) -> Str {
+    let names = [("%k", killer), ("%o", victim), ("%w", weapon)];
+    let text = names
+        .iter()
+        .fold(engine.vm.text(pattern), |text, &(mark, name)| text.replacen(mark, &engine.vm.text(name), 1));
+    engine.vm.string(&text)
+}

@@ -1,0 +1,105 @@
+//! Traces, boxes and warps. Script passes a trace's end before its start.
+
+use glam::{Mat3, Vec3};
+use wandwork_package::Rotator;
+use wandwork_script::{Native, Obj, Out, native, property_text};
+use wandwork_world::stored::PolyFlags;
+
+use crate::actors::Collision;
+use crate::collision::{Layers, Sweep};
+use crate::engine::Engine;
+use crate::variables::warp_zone;
+
+#[rustfmt::skip]
+pub(super) const NATIVES: &[Native<Engine>] = &[
+    native!("Actor", "Trace", trace),
+    native!("Actor", "FastTrace", fast_trace),
+    native!("Actor", "TraceTexture", trace_texture),
+    native!("Actor", "GetWorldCollisionBox", world_collision_box),
+    native!("Actor", "GetRenderExtent", render_extent),
+    native!("WarpZoneInfo", "Warp", |engine: &mut Engine, this: Obj, a: Out<Vec3>, b: Out<Vec3>, c: Out<Rotator>| warp(engine, this, (a, b, c), true)),
+    native!("WarpZoneInfo", "UnWarp", |engine: &mut Engine, this: Obj, a: Out<Vec3>, b: Out<Vec3>, c: Out<Rotator>| warp(engine, this, (a, b, c), false)),
+];
+
+/// A texture's own flags, which count as its surface's.
+const TEXTURE_FLAGS: [&str; 13] = [
+    "bInvisible",
+    "bMasked",
+    "bTransparent",
+    "bNotSolid",
+    "bEnvironment",
+    "bSemisolid",
+    "bModulate",
+    "bFakeBackdrop",
+    "bTwoSided",
+    "bAutoUPan",
+    "bAutoVPan",
+    "bNoSmooth",
+    "bHighLedge",
+];
+
+#[allow(clippy::too_many_arguments, reason = "they are the script function's")]
+fn trace(
+    engine: &mut Engine,
+    this: Obj,
+    location: Out<Vec3>,
+    normal: Out<Vec3>,
+    end: Vec3,
+    start: Option<Vec3>,
+    with_actors: Option<bool>,
+    extent: Vec3,
+) -> Obj {
+    let sweep = Sweep { start: start.unwrap_or_else(|| engine.location(this)), end, extent };
+    let with_actors = with_actors.unwrap_or_else(|| engine.get::<Collision>(this).with_actors);
+    let hit = engine.first_hit(this, sweep, if with_actors { Layers::all() } else { Layers::SCENERY });
+    location.set(hit.map_or(Vec3::ZERO, |hit| sweep.at(hit.time)));
+    normal.set(hit.map_or(Vec3::ZERO, |hit| hit.normal));
+    hit.map_or(Obj::NONE, |hit| hit.actor)
+}
+
+fn fast_trace(engine: &mut Engine, this: Obj, end: Vec3, start: Option<Vec3>) -> bool {
+    engine.is_line_clear(start.unwrap_or_else(|| engine.location(this)), end)
+}
+
+fn trace_texture(engine: &mut Engine, this: Obj, end: Vec3, start: Vec3, flags: Out<u32>) -> Obj {
+    let line = Sweep::line(start, end);
+    let surface = engine
+        .first_hit(this, line, Layers::LEVEL)
+        .and_then(|hit| engine.surface_under(&hit, line.at(hit.time), 1.0));
+    let texture =
+        surface.map_or(Obj::NONE, |surface| engine.vm.object_at(&engine.map.package, surface.texture));
+    let own = (0..)
+        .zip(TEXTURE_FLAGS)
+        .filter(|(_, name)| property_text(engine, texture, name).as_deref() == Some("True"));
+    flags.set(
+        own.fold(surface.map_or(PolyFlags::empty(), |surface| surface.flags).bits(), |flags, (bit, _)| {
+            flags | 1 << bit
+        }),
+    );
+    texture
+}
+
+/// A `BoundingBox`: two corners, and whether they are valid.
+fn world_collision_box(engine: &mut Engine, this: Obj, is_visual: bool) -> ([Vec3; 2], bool) {
+    let bounds = if is_visual { engine.visual_box(this) } else { engine.world_box(this) };
+    ([bounds.min(), bounds.max()], true)
+}
+
+fn render_extent(engine: &mut Engine, this: Obj) -> Vec3 {
+    let mesh = engine.mesh(engine.get::<crate::actors::Look>(this).mesh);
+    mesh.bounds.map_or_else(|| 2.0 * engine.extent(this), |bounds| bounds.max - bounds.min)
+}
+
+/// Between a warp zone's own space and the one that both ends of a warp share.
+fn warp(
+    engine: &mut Engine,
+    this: Obj,
+    (location, velocity, rotation): (Out<Vec3>, Out<Vec3>, Out<Rotator>),
+    is_arriving: bool,
+) {
+    let [origin, x, y, z] = engine.read(this, warp_zone::COORDS);
+    let axes = if is_arriving { Mat3::from_cols(x, y, z) } else { Mat3::from_cols(x, y, z).transpose() };
+    location.set(if is_arriving { axes * location.get() + origin } else { axes * (location.get() - origin) });
+    velocity.set(axes * velocity.get());
+    rotation.set(Rotator::from_axes(axes * rotation.get().axes()));
+}

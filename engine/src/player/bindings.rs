@@ -1,0 +1,95 @@
+//! The ini's key bindings and aliases, resolved against the pawn's `input` variables.
+
+use std::rc::Rc;
+
+use wandwork_package::Ini;
+use wandwork_script::{Field, Variable, leading_float};
+
+use crate::Key;
+
+pub(super) const SECTION: &str = "Engine.Input";
+
+#[derive(Clone, Debug)]
+pub(super) enum Action {
+    Button(Field<u8>),
+    Toggle(Field<u8>),
+    Axis { axis: Field<f32>, speed: f32, base: Option<f32> },
+    Command(String),
+}
+
+#[derive(Default)]
+pub(super) struct Bindings {
+    /// By key code.
+    keys: Vec<Rc<[Action]>>,
+    /// Each name with its commands.
+    aliases: Vec<(String, String)>,
+    inputs: Vec<(String, Variable)>,
+}
+
+/// A command's first word, and the rest.
+pub(crate) fn split_word(line: &str) -> (&str, &str) {
+    let line = line.trim();
+    line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim_start()))
+}
+
+/// What follows `key`, in any case.
+fn after<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+    text.to_ascii_lowercase().find(key).map(|start| text[start + key.len()..].trim_start())
+}
+
+/// A member of `(Command="Jump | Axis aUp Speed=300",Alias=Jump)`.
+fn member(text: &str, key: &str) -> Option<String> {
+    let value = after(text, key)?;
+    let value = value
+        .strip_prefix('"')
+        .map_or_else(|| value.split([',', ')']).next(), |quoted| quoted.split('"').next());
+    Some(value?.trim().to_owned())
+}
+
+impl Bindings {
+    pub(super) fn read(ini: &Ini, inputs: Vec<(String, Variable)>) -> Self {
+        let lines = ini.section(SECTION).filter(|(key, _)| key.to_ascii_lowercase().starts_with("aliases"));
+        let aliases =
+            lines.filter_map(|(_, text)| member(text, "alias=").zip(member(text, "command="))).collect();
+        let mut bindings = Self { keys: Vec::new(), aliases, inputs };
+        let of_key =
+            |code| bindings.actions(ini.get(SECTION, Key::from_code(code).name()).unwrap_or_default()).into();
+        bindings.keys = (0..=u8::MAX).map(of_key).collect();
+        bindings
+    }
+
+    pub(super) fn of(&self, key: Key) -> Rc<[Action]> {
+        self.keys.get(usize::from(key.code())).cloned().unwrap_or_default()
+    }
+
+    /// An alias is not looked up again within its own expansion, where its name means the exec function.
+    pub(super) fn actions(&self, binding: &str) -> Vec<Action> {
+        let expanded = binding.split('|').flat_map(|command| {
+            let alias =
+                self.aliases.iter().rfind(|(name, _)| name.eq_ignore_ascii_case(split_word(command).0));
+            alias.map_or(command, |(_, commands)| commands).split('|')
+        });
+        expanded.filter_map(|command| self.action(command)).collect()
+    }
+
+    /// `None` for an empty command, and for one that names a variable which this pawn lacks.
+    fn action(&self, command: &str) -> Option<Action> {
+        let (verb, rest) = split_word(command);
+        let input = || {
+            self.inputs
+                .iter()
+                .rfind(|(name, _)| name.eq_ignore_ascii_case(split_word(rest).0))
+                .map(|input| input.1)
+        };
+        match (verb.to_ascii_lowercase().as_str(), input()) {
+            ("button", Some(Variable::Button(button))) => Some(Action::Button(button)),
+            ("toggle", Some(Variable::Button(button))) => Some(Action::Toggle(button)),
+            ("axis", Some(Variable::Axis(axis))) => {
+                let speed = after(rest, "speed=").map_or(1.0, leading_float);
+                Some(Action::Axis { axis, speed, base: after(rest, "speedbase=").map(leading_float) })
+            }
+            ("" | "button" | "toggle" | "axis", _) => None,
+            _ => Some(Action::Command(command.trim().to_owned())),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Console commands: script's `exec` functions first, then the engine's own.
+
+use wandwork_script::{MessageKind, call_with_text, leading_int};
+
+use super::bindings::{SECTION, split_word};
+use crate::Key;
+use crate::engine::Engine;
+use crate::variables::{level, player_pawn};
+
+/// What a command printed, or why it did nothing.
+pub(crate) type Answer = Result<String, String>;
+
+impl Engine {
+    /// A line that a person typed. It may be several commands between bars, or an alias.
+    pub(crate) fn command(&mut self, line: &str) -> Answer {
+        // The values of these may hold bars.
+        if ["set", "call"].iter().any(|verb| verb.eq_ignore_ascii_case(split_word(line).0)) {
+            return self.run_command(line);
+        }
+        let mut printed = Vec::new();
+        for action in self.player.bindings.actions(line) {
+            match action {
+                super::Action::Command(line) => printed.push(self.run_command(&line)?),
+                other => self.act_on_edge(&[other], true),
+            }
+        }
+        Ok(printed.concat())
+    }
+
+    pub(super) fn command_with_echo(&mut self, line: &str) {
+        let text = self.command(line).unwrap_or_else(|why| format!("{line}: {why}"));
+        if !text.is_empty() {
+            self.vm.diagnostics.say(MessageKind::Notice, text);
+        }
+    }
+
+    /// One command, with no aliases.
+    pub(super) fn run_command(&mut self, line: &str) -> Answer {
+        let ((verb, rest), pawn) = (split_word(line), self.player.pawn);
+        let listeners = [
+            self.read(self.map.info, level::GAME),
+            self.read(pawn, player_pawn::HUD),
+            pawn,
+            self.player.console,
+        ];
+        for listener in listeners {
+            if let Some(function) = self.vm.exec_function(listener, verb) {
+                call_with_text(self, listener, function, rest);
+                return Ok(String::new());
+            }
+        }
+        let (first, after_first) = split_word(rest);
+        match verb.to_ascii_lowercase().as_str() {
+            "exit" | "quit" => self.player.wants_exit = true,
+            "flush" | "snap" => {}
+            "getping" | "getloss" => return Ok("0".to_owned()),
+            "keyname" => return Ok(Key::from_code(leading_int(rest) as u8).name().to_owned()),
+            "keybinding" => {
+                return Ok(self.vm.settings("User").get(SECTION, rest).unwrap_or_default().to_owned());
+            }
+            "set" if first.eq_ignore_ascii_case("input") => self.bind(after_first)?,
+            "set" => self.stage_set(first, after_first)?,
+            "teleport" => self.stage_teleport(first, after_first)?,
+            "trigger" => self.stage_trigger(first)?,
+            "call" => return self.stage_call(first, after_first),
+            _ => return Err(format!("there is no command {verb}")),
+        }
+        Ok(String::new())
+    }
+
+    fn bind(&mut self, line: &str) -> Result<(), String> {
+        let (name, commands) = split_word(line);
+        let key = Key::from_name(name).ok_or_else(|| format!("there is no key {name}"))?;
+        self.vm.settings("User").set(SECTION, key.name(), [commands.to_owned()]);
+        self.read_bindings();
+        Ok(())
+    }
+
+    pub(crate) fn reset_bindings(&mut self) {
+        let shipped = self.vm.install().ini("DefUser.ini").unwrap_or_default();
+        for name in (0..=u8::MAX).map(|code| Key::from_code(code).name()) {
+            self.vm.settings("User").set(SECTION, name, shipped.get(SECTION, name).map(str::to_owned));
+        }
+        self.read_bindings();
+    }
+}

@@ -1,0 +1,143 @@
+//! The person at this machine: their viewport, their console, and the way from keys to the pawn.
+
+mod bindings;
+mod commands;
+
+use wandwork_script::{Field, Obj, Variable};
+
+use self::bindings::{Action, Bindings};
+use crate::engine::Engine;
+use crate::{InputEvent, Key, events};
+
+/// Script's `EInputAction`.
+const PRESS: u8 = 1;
+const RELEASE: u8 = 3;
+const AXIS: u8 = 4;
+const MOUSE_X: Key = Key::from_code(228);
+const MOUSE_Y: Key = Key::from_code(229);
+/// What one count of an analogue input is worth, in seconds of a held key.
+const COUNT: f32 = 0.01;
+/// A held key gives its axis this many times its `Speed`.
+const AXIS_GAIN: f32 = 20.0;
+
+#[derive(Default)]
+pub(crate) struct Player {
+    pub(crate) pawn: Obj,
+    pub(crate) viewport: Obj,
+    pub(crate) console: Obj,
+    pub(crate) wants_exit: bool,
+    pub(crate) clipboard: String,
+    bindings: Bindings,
+    /// Every float `input` variable of the pawn's class.
+    axes: Vec<Field<f32>>,
+    /// In order of key code.
+    held: Vec<Key>,
+}
+
+impl Engine {
+    pub(crate) fn take_control(&mut self, pawn: Obj) {
+        self.player.pawn = pawn;
+        self.read_bindings();
+    }
+
+    pub(crate) fn read_bindings(&mut self) {
+        let inputs = self.vm.input_variables(self.vm.class_of(self.player.pawn));
+        let named: Vec<_> =
+            inputs.iter().map(|&(name, variable)| (self.vm.name_text(name).to_owned(), variable)).collect();
+        self.player.axes = inputs
+            .iter()
+            .filter_map(|input| if let Variable::Axis(axis) = input.1 { Some(axis) } else { None })
+            .collect();
+        self.player.bindings = Bindings::read(self.vm.settings("User"), named);
+    }
+
+    /// The console sees every event first, and may keep it from the bindings.
+    pub(crate) fn deliver_input(&mut self, event: InputEvent) {
+        match event {
+            InputEvent::Press(key) => {
+                if !self.console_takes(key, PRESS, 0.0)
+                    && let Err(place) = self.player.held.binary_search_by_key(&key.code(), |held| held.code())
+                {
+                    self.player.held.insert(place, key);
+                    self.act_on_edge(&self.player.bindings.of(key), true);
+                }
+            }
+            InputEvent::Release(key) => {
+                // Retail lets a button stick that is let go in a menu.
+                self.console_takes(key, RELEASE, 0.0);
+                if let Some(place) = self.player.held.iter().position(|&held| held == key) {
+                    self.player.held.remove(place);
+                    self.act_on_edge(&self.player.bindings.of(key), false);
+                }
+            }
+            InputEvent::Mouse { dx, dy } => {
+                for (key, counts) in [(MOUSE_X, dx), (MOUSE_Y, -dy)] {
+                    if counts != 0.0 && counts.is_finite() && !self.console_takes(key, AXIS, counts) {
+                        self.push_axes(key, |base| COUNT * base.unwrap_or(counts));
+                    }
+                }
+            }
+            InputEvent::Command(line) => self.command_with_echo(&line),
+        }
+    }
+
+    fn console_takes(&mut self, key: Key, action: u8, counts: f32) -> bool {
+        self.ask(self.player.console, events::KEY_EVENT, (key.code(), action, counts))
+    }
+
+    /// Buttons are written on edges only, since scripts assign them too.
+    fn act_on_edge(&mut self, actions: &[Action], is_press: bool) {
+        let pawn = self.player.pawn;
+        for action in actions {
+            match *action {
+                Action::Button(button) => self.vm.set(pawn, button, is_press.into()),
+                Action::Toggle(button) if is_press => {
+                    self.vm.set(pawn, button, (self.vm.get(pawn, button) == 0).into())
+                }
+                // Keys are bound to commands of every state and mode, so most are unknown at any one time.
+                Action::Command(ref line) if is_press => _ = self.run_command(line),
+                _ => {}
+            }
+        }
+    }
+
+    /// `amount` is given the binding's `SpeedBase`.
+    fn push_axes(&mut self, key: Key, amount: impl Fn(Option<f32>) -> f32) {
+        for action in self.player.bindings.of(key).iter() {
+            if let Action::Axis { axis, speed, base } = *action {
+                self.vm.set(
+                    self.player.pawn,
+                    axis,
+                    self.vm.get(self.player.pawn, axis) + amount(base) * speed,
+                );
+            }
+        }
+    }
+
+    pub(crate) fn tick_player(&mut self, step: f32) {
+        self.send_player_input(step);
+        self.send(self.player.pawn, events::PLAYER_TICK, (step,));
+        self.change_axes(|_| 0.0);
+    }
+
+    /// All that the player's pawn does in a pause.
+    pub(crate) fn read_player_input(&mut self, step: f32) {
+        self.send_player_input(step);
+        self.change_axes(|_| 0.0);
+    }
+
+    fn send_player_input(&mut self, step: f32) {
+        let seconds = self.clock.real_step;
+        for index in 0..self.player.held.len() {
+            self.push_axes(self.player.held[index], |_| seconds);
+        }
+        self.change_axes(|sum| sum * (AXIS_GAIN / seconds));
+        self.send(self.player.pawn, events::PLAYER_INPUT, (step,));
+    }
+
+    fn change_axes(&mut self, change: impl Fn(f32) -> f32) {
+        for &axis in &self.player.axes {
+            self.vm.set(self.player.pawn, axis, change(self.vm.get(self.player.pawn, axis)));
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! The script variables that the engine uses and the VM stores, each found once by class and name.
+//!
+//! One that a game lacks reads as zero. A name is looked up from its class upward, so a mover's
+//! `PhysAlpha` is its own where it declares one, and otherwise `Actor`'s.
+
+use wandwork_script::{ClassId, Field, Vm};
+
+/// Picks one variable out of those found.
+pub(crate) type Variable<T> = fn(&Variables) -> Field<T>;
+
+macro_rules! variables {
+    ($($module:ident in $class:literal { $($constant:ident: $type:ty = $name:literal,)* })+) => {
+        pub(crate) struct Variables {
+            $(pub(crate) $module: $module::Found,)+
+        }
+
+        impl Variables {
+            pub(crate) fn find(vm: &mut Vm) -> Self {
+                Self { $($module: {
+                    let class = vm.find_class($class).unwrap_or(ClassId::NONE);
+                    $module::Found { class, $($constant: vm.field(class, $name),)* }
+                },)+ }
+            }
+        }
+
+        $(#[allow(unused_imports, reason = "each class uses some of the types")]
+        pub(crate) mod $module {
+            use glam::Vec3;
+            use wandwork_package::Rotator;
+            use wandwork_script::{ClassId, Field, Name, Obj, Str};
+
+            use crate::actors::Region;
+
+            #[allow(non_snake_case, reason = "each field is named for its constant")]
+            pub(crate) struct Found {
+                #[allow(dead_code, reason = "not every class is tested for")]
+                pub(crate) class: ClassId,
+                $(pub(super) $constant: Field<$type>,)*
+            }
+
+            $(pub(crate) const $constant: super::Variable<$type> = |all| all.$module.$constant;)*
+        })+
+    };
+}
+
+variables! {
+    actor in "Engine.Actor" {
+        LEVEL: Obj = "Level",
+        X_LEVEL: Obj = "XLevel",
+        INSTIGATOR: Obj = "Instigator",
+        TARGET: Obj = "Target",
+        TAG: Name = "Tag",
+        ATTACH_TAG: Name = "AttachTag",
+        IS_SCRIPT_INITIALIZED: bool = "bScriptInitialized",
+        IS_ALWAYS_RELEVANT: bool = "bAlwaysRelevant",
+        LATENT_FLOAT: f32 = "LatentFloat",
+        STANDING_COUNT: u8 = "StandingCount",
+        PENDING_TOUCH: Obj = "PendingTouch",
+        MASS: f32 = "Mass",
+        BUOYANCY: f32 = "Buoyancy",
+        BOUNCES: bool = "bBounce",
+        IS_INTERPOLATING: bool = "bInterpolating",
+        PHYS_ALPHA: f32 = "PhysAlpha",
+        PHYS_RATE: f32 = "PhysRate",
+        PATH_SPEED: f32 = "IPSpeed",
+        TRAILS_SAME_ROTATION: bool = "bTrailerSameRotation",
+        TRAILS_PRE_PIVOT: bool = "bTrailerPrePivot",
+        SKEL_ANIM: Obj = "SkelAnim",
+        SKIN: Obj = "Skin",
+    }
+    pawn in "Engine.Pawn" {
+        NEXT_PAWN: Obj = "nextPawn",
+        IS_PLAYER: bool = "bIsPlayer",
+        HEALTH: i32 = "Health",
+        GROUND_SPEED: f32 = "GroundSpeed",
+        WATER_SPEED: f32 = "WaterSpeed",
+        AIR_SPEED: f32 = "AirSpeed",
+        ACCEL_RATE: f32 = "AccelRate",
+        JUMP_Z: f32 = "JumpZ",
+        AIR_CONTROL: f32 = "AirControl",
+        MAX_STEP_HEIGHT: f32 = "MaxStepHeight",
+        MAX_MOUNT_HEIGHT: f32 = "MaxMountHeight",
+        MAX_DESIRED_SPEED: f32 = "MaxDesiredSpeed",
+        MIN_HIT_WALL: f32 = "MinHitWall",
+        MELEE_RANGE: f32 = "MeleeRange",
+        IS_WALKING: bool = "bIsWalking",
+        CAN_JUMP: bool = "bCanJump",
+        CAN_SWIM: bool = "bCanSwim",
+        CAN_FLY: bool = "bCanFly",
+        CAN_STRAFE: bool = "bCanStrafe",
+        CAN_DO_SPECIAL: bool = "bCanDoSpecial",
+        AVOIDS_LEDGES: bool = "bAvoidLedges",
+        STOPS_AT_LEDGES: bool = "bStopAtLedges",
+        HAS_ADVANCED_TACTICS: bool = "bAdvancedTactics",
+        DESTINATION: Vec3 = "Destination",
+        FOCUS: Vec3 = "Focus",
+        MOVE_TARGET: Obj = "MoveTarget",
+        FACE_TARGET: Obj = "FaceTarget",
+        SPECIAL_GOAL: Obj = "SpecialGoal",
+        MOVE_TIMER: f32 = "MoveTimer",
+        DESIRED_SPEED: f32 = "DesiredSpeed",
+        HAS_REDUCED_SPEED: bool = "bReducedSpeed",
+        IS_FROM_WALL: bool = "bFromWall",
+        AVG_PHYSICS_TIME: f32 = "AvgPhysicsTime",
+        ROUTE_CACHE: [Obj; 16] = "RouteCache",
+        FOOT_REGION: Region = "FootRegion",
+        HEAD_REGION: Region = "HeadRegion",
+        PAIN_TIME: f32 = "PainTime",
+        SPEECH_TIME: f32 = "SpeechTime",
+        REDUCED_DAMAGE_TYPE: Name = "ReducedDamageType",
+        VIEW_ROTATION: Rotator = "ViewRotation",
+        BASE_EYE_HEIGHT: f32 = "BaseEyeHeight",
+        EYE_HEIGHT: f32 = "EyeHeight",
+        FOV_ANGLE: f32 = "FovAngle",
+        HAS_BEHIND_VIEW: bool = "bBehindView",
+        SIGHT_RADIUS: f32 = "SightRadius",
+        PERIPHERAL_VISION: f32 = "PeripheralVision",
+        HEARING_THRESHOLD: f32 = "HearingThreshold",
+        VISIBILITY: u8 = "Visibility",
+        SKILL: f32 = "Skill",
+        ALERTNESS: f32 = "Alertness",
+        STIMULUS: f32 = "Stimulus",
+        SIGHT_COUNTER: f32 = "SightCounter",
+        ENEMY: Obj = "Enemy",
+        LAST_SEEN_TIME: f32 = "LastSeenTime",
+        LAST_SEEN_POS: Vec3 = "LastSeenPos",
+        LAST_SEEING_POS: Vec3 = "LastSeeingPos",
+        NOISE_1_SPOT: Vec3 = "noise1spot",
+        NOISE_1_TIME: f32 = "noise1time",
+        NOISE_1_OTHER: Obj = "noise1other",
+        NOISE_1_LOUDNESS: f32 = "noise1loudness",
+        NOISE_2_SPOT: Vec3 = "noise2spot",
+        NOISE_2_TIME: f32 = "noise2time",
+        NOISE_2_OTHER: Obj = "noise2other",
+        NOISE_2_LOUDNESS: f32 = "noise2loudness",
+    }
+    player_pawn in "Engine.PlayerPawn" {
+        PLAYER: Obj = "Player",
+        HUD: Obj = "myHUD",
+        AUTO_JUMPS: bool = "bAutoJump",
+        FLASH_PLANE: [f32; 4] = "FlashFog",
+        FLASH_FOG: Vec3 = "FlashFog",
+        FLASH_SCALE: Vec3 = "FlashScale",
+    }
+    viewport in "Engine.Viewport" {
+        ACTOR: Obj = "Actor",
+        CONSOLE: Obj = "Console",
+    }
+    console in "Engine.Console" {
+        VIEWPORT: Obj = "Viewport",
+    }
+    level in "Engine.LevelInfo" {
+        TIME_SECONDS: f32 = "TimeSeconds",
+        TIME_DILATION: f32 = "TimeDilation",
+        PAUSER: Str = "Pauser",
+        IS_PLAYERS_ONLY: bool = "bPlayersOnly",
+        HAS_BEGUN_PLAY: bool = "bBegunPlay",
+        IS_STARTING_UP: bool = "bStartup",
+        IS_HIGH_DETAIL: bool = "bHighDetailMode",
+        ENTER_TEXT: Str = "LevelEnterText",
+        COMPUTER_NAME: Str = "ComputerName",
+        ENGINE_VERSION: Str = "EngineVersion",
+        MIN_NET_VERSION: Str = "MinNetVersion",
+        NET_MODE: u8 = "NetMode",
+        GAME: Obj = "Game",
+        DEFAULT_GAME_TYPE: Obj = "DefaultGameType",
+        PAWN_LIST: Obj = "PawnList",
+        SPAWN_NOTIFY: Obj = "SpawnNotify",
+        BRIGHTNESS: f32 = "Brightness",
+        DEFAULT_TEXTURE: Obj = "DefaultTexture",
+    }
+    zone in "Engine.ZoneInfo" {
+        GRAVITY: Vec3 = "ZoneGravity",
+        VELOCITY: Vec3 = "ZoneVelocity",
+        GROUND_FRICTION: f32 = "ZoneGroundFriction",
+        FLUID_FRICTION: f32 = "ZoneFluidFriction",
+        TERMINAL_VELOCITY: f32 = "ZoneTerminalVelocity",
+        IS_WATER: bool = "bWaterZone",
+        IS_PAIN: bool = "bPainZone",
+        DAMAGE_TYPE: Name = "DamageType",
+        BOUNCES: bool = "bBounceVelocity",
+        SKY: Obj = "SkyZone",
+        AMBIENT_BRIGHTNESS: u8 = "AmbientBrightness",
+        AMBIENT_HUE: u8 = "AmbientHue",
+        AMBIENT_SATURATION: u8 = "AmbientSaturation",
+        U_PAN_SPEED: f32 = "TexUPanSpeed",
+        V_PAN_SPEED: f32 = "TexVPanSpeed",
+    }
+    warp_zone in "Engine.WarpZoneInfo" {
+        COORDS: [Vec3; 4] = "WarpCoords",
+    }
+    brush in "Engine.Brush" {
+        MAIN_SCALE: (Vec3, [u32; 2]) = "MainScale",
+    }
+    mover in "Engine.Mover" {
+        KEY_NUM: u8 = "KeyNum",
+        KEY_POS: [Vec3; 8] = "KeyPos",
+        KEY_ROT: [Rotator; 8] = "KeyRot",
+        BASE_POS: Vec3 = "BasePos",
+        BASE_ROT: Rotator = "BaseRot",
+        OLD_POS: Vec3 = "OldPos",
+        OLD_ROT: Rotator = "OldRot",
+        GLIDE_TYPE: u8 = "MoverGlideType",
+        PHYS_ALPHA: f32 = "PhysAlpha",
+        PHYS_RATE: f32 = "PhysRate",
+        LIT_KEY: u8 = "BrushRaytraceKey",
+        IS_RELIT: bool = "bDynamicLightMover",
+    }
+    path_manager in "Engine.InterpolationManager" {
+        DEST: Obj = "Dest",
+        PHYS_ALPHA: f32 = "PhysAlpha",
+        PHYS_RATE: f32 = "PhysRate",
+        REMAINING_PAUSE: f32 = "RemainingPause",
+    }
+    path_point in "Engine.InterpolationPoint" {
+        PREV: Obj = "Prev",
+        NEXT: Obj = "Next",
+        START_CONTROL: Vec3 = "StartControlPoint",
+        END_CONTROL: Vec3 = "EndControlPoint",
+        PATH_DIST: f32 = "PathDist",
+        DESIRED_SPEED: f32 = "DesiredSpeed",
+        FACES_MOVE: bool = "bFaceMoveDirection",
+        RATE_MODIFIER: f32 = "RateModifier",
+    }
+    waypoint in "Engine.NavigationPoint" {
+        PATHS: [i32; 16] = "Paths",
+        UPSTREAM_PATHS: [i32; 16] = "upstreamPaths",
+        EXTRA_COST: i32 = "ExtraCost",
+        COST: i32 = "cost",
+        VISITED_WEIGHT: i32 = "visitedWeight",
+        IS_END_POINT: bool = "bEndPoint",
+        IS_PLAYER_ONLY: bool = "bPlayerOnly",
+        HAS_SPECIAL_COST: bool = "bSpecialCost",
+    }
+    projectile in "Engine.Projectile" {
+        MAX_SPEED: f32 = "MaxSpeed",
+    }
+    decoration in "Engine.Decoration" {
+        IS_PUSHABLE: bool = "bPushable",
+        IS_BOBBING: bool = "bBobbing",
+        LANDINGS: i32 = "numLandings",
+    }
+    inventory in "Engine.Inventory" {}
+    spawn_notify in "Engine.SpawnNotify" {
+        ACTOR_CLASS: Obj = "ActorClass",
+        NEXT: Obj = "Next",
+    }
+    bitmap in "Engine.Bitmap" {
+        PALETTE: Obj = "Palette",
+    }
+}
