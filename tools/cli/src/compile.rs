@@ -40,7 +40,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     match Compiler::new(&name, &install).with_files(read_asset).compile(&sources) {
         Ok(compiled) => output::write_file(&file, &compiled.finish())?,
         Err(errors) => {
-            errors.to_string().lines().for_each(output::note);
+            output::note_lines(&errors);
             bail!("{}: not compiled (errors: {})", args.folder.display(), errors.diagnostics().len());
         }
     }

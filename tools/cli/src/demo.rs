@@ -4,13 +4,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use crate::{game, output};
+use crate::session::Flags;
+use crate::{game, output, play};
 
-/// Works with the built-in game's files
+/// Plays the built-in game, or exports its files
 #[derive(clap::Args)]
+#[command(args_conflicts_with_subcommands = true)]
 pub(crate) struct Args {
     #[command(subcommand)]
-    action: Action,
+    action: Option<Action>,
+    #[command(flatten)]
+    flags: Flags,
 }
 
 #[derive(clap::Subcommand)]
@@ -27,7 +31,9 @@ enum Action {
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
-    let Action::Export { folder, force } = args.action;
+    let Some(Action::Export { folder, force }) = args.action else {
+        return play::run(play::Args { game: game::DEMO.into(), flags: args.flags });
+    };
     let files: Vec<_> =
         game::demo_files().into_iter().map(|(path, bytes)| (folder.join(path), bytes)).collect();
     // All are checked first: this may be a real game's folder, with its own `Engine.u`.

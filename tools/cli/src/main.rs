@@ -1,11 +1,16 @@
 //! The one executable. Each subcommand has a file, which holds its arguments and a `run`.
 
+mod call;
 mod compile;
 mod corpus;
 mod demo;
 mod game;
 mod inspect;
 mod output;
+mod play;
+mod session;
+mod simulate;
+mod tour;
 mod trace;
 
 use std::process::ExitCode;
@@ -15,13 +20,20 @@ use clap::{Parser, Subcommand};
 /// Runs Unreal Engine 1 games from their own bytecode
 #[derive(Parser)]
 #[command(version, after_help = "Exit status: 0 done, 1 the input or the check failed, 2 wrong usage.")]
+#[command(args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    play: play::Args,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    Play(play::Args),
+    Tour(tour::Args),
+    Simulate(simulate::Args),
+    Call(call::Args),
     Inspect(inspect::Args),
     Trace(trace::Args),
     Compile(compile::Args),
@@ -30,7 +42,12 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    let cli = Cli::parse();
+    let result = match cli.command.unwrap_or(Command::Play(cli.play)) {
+        Command::Play(args) => play::run(args),
+        Command::Tour(args) => tour::run(args),
+        Command::Simulate(args) => simulate::run(args),
+        Command::Call(args) => call::run(args),
         Command::Inspect(args) => inspect::run(args),
         Command::Trace(args) => trace::run(args),
         Command::Compile(args) => compile::run(args),

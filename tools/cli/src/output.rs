@@ -1,5 +1,6 @@
 //! Standard output and error. A report is built once, as JSON, and people are shown the same data.
 
+use std::collections::HashSet;
 use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::path::Path;
@@ -34,6 +35,15 @@ pub(crate) fn print(text: &str) -> Result<()> {
 /// Writes a line to standard error, if it can.
 pub(crate) fn note(line: impl Display) {
     _ = writeln!(io::stderr(), "{}", printable(&line.to_string()));
+}
+
+pub(crate) fn print_line(line: &str) -> Result<()> {
+    print(&(printable(line) + "\n"))
+}
+
+/// For a message of several lines, such as a script error with its call stack.
+pub(crate) fn note_lines(text: impl Display) {
+    text.to_string().lines().for_each(note);
 }
 
 /// Escapes control characters, which a file could use to break a line or to command the terminal.
@@ -92,19 +102,18 @@ fn lay_out(object: &Value, indent: &str, text: &mut String) {
 
 /// Has a column for every key of any row.
 fn table(rows: &[Value], indent: &str, text: &mut String) {
-    let mut keys: Vec<&str> = Vec::new();
-    for key in rows.iter().filter_map(Value::as_object).flat_map(|row| row.keys()) {
-        if !keys.contains(&key.as_str()) {
-            keys.push(key);
-        }
-    }
+    let mut seen = HashSet::new();
+    let keys = rows.iter().filter_map(Value::as_object).flat_map(|row| row.keys());
+    let keys: Vec<&str> = keys.map(String::as_str).filter(|&key| seen.insert(key)).collect();
     if keys.is_empty() {
         return text.extend(rows.iter().map(|row| format!("{indent}{}\n", cell("", row))));
     }
     let cells = |row: &Value| -> Vec<String> {
         keys.iter().map(|&key| row.get(key).map_or_else(String::new, |value| cell(key, value))).collect()
     };
-    let heading = keys.iter().map(|key| key.to_uppercase()).collect();
+    // A watched field keeps the game's spelling.
+    let heading =
+        keys.iter().map(|&key| if key.contains('.') { printable(key) } else { key.to_uppercase() }).collect();
     let lines: Vec<_> = std::iter::once(heading).chain(rows.iter().map(cells)).collect();
     let width = |column: usize| {
         let lengths = lines.iter().map(|line| line[column].chars().count());

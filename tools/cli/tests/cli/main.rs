@@ -6,5 +6,6 @@ mod corpus;
 mod demo;
 mod inspect;
 mod listed_files;
+mod running;
 mod support;
 mod trace;

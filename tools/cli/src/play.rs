@@ -1,0 +1,76 @@
+//! `wandwork play`
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use wandwork_engine::{InputEvent, MessageKind};
+use wandwork_platform::{Desktop, Playable, Step};
+use wandwork_world::Frame;
+
+use crate::session::{Flags, Rate, Session};
+use crate::{game, output, tour};
+
+/// Plays a game in a window (the default)
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// An install folder, or `demo`
+    #[arg(default_value = game::DEMO)]
+    pub game: PathBuf,
+    #[command(flatten)]
+    pub flags: Flags,
+}
+
+pub(crate) fn run(args: Args) -> Result<()> {
+    let install = game::open(&args.game)?;
+    let desktop = match Desktop::connect() {
+        Ok(desktop) => desktop,
+        // The tour would say nothing about another game, map or input.
+        Err(error)
+            if args.game == Path::new(game::DEMO)
+                && args.flags.map.is_none()
+                && args.flags.input.is_none() =>
+        {
+            output::note(format!("note: {error}; running `wandwork tour` instead"));
+            return tour::run(tour::Args::default());
+        }
+        Err(error) => bail!("{error}; `wandwork simulate` plays without one"),
+    };
+    let step = match args.flags.rate() {
+        Rate::Fixed(hz) => Step::Fixed(hz.recip() as f32),
+        Rate::Variable => Step::Variable,
+    };
+    let mut playing = Playing { session: Session::start(install, &args.flags)?, flags: &args.flags };
+    playing.show_problems();
+    desktop.play(&mut playing, "Wandwork", step)?;
+    if args.flags.strict { playing.session.require_faultless() } else { Ok(()) }
+}
+
+struct Playing<'a> {
+    session: Session,
+    flags: &'a Flags,
+}
+
+impl Playing<'_> {
+    fn show_problems(&mut self) {
+        let messages = self.session.game.take_messages().into_iter();
+        messages.filter(|message| message.kind != MessageKind::Log).for_each(output::note_lines);
+    }
+}
+
+impl Playable for Playing<'_> {
+    fn input(&mut self, event: InputEvent) {
+        self.session.game.input(event);
+    }
+
+    fn tick(&mut self, seconds: f32) -> ControlFlow<()> {
+        self.session.tick(seconds.into());
+        self.show_problems();
+        let is_over = self.session.is_over(self.flags.seconds.unwrap_or(f64::INFINITY));
+        if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn frame(&mut self) -> Frame {
+        self.session.game.frame()
+    }
+}

@@ -1,0 +1,151 @@
+//! `wandwork simulate`
+
+mod watch;
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+use wandwork_engine::{Game, MessageKind};
+use wandwork_render::{Renderer, write_png};
+
+use self::watch::Watch;
+use crate::session::{Flags, Rate, Session};
+use crate::{game, output};
+
+const USUAL_SECONDS: f64 = 10.0;
+const SCREENSHOT: [u32; 2] = [1024, 768];
+
+/// Plays a game without a window, and reports how it went
+///
+/// Without --seconds it runs for 10 seconds, or until a second after the last input if that is later.
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// An install folder, or `demo`
+    game: PathBuf,
+    #[command(flatten)]
+    flags: Flags,
+    /// Print a field after every tick; a class's name stands for all its actors (repeatable)
+    #[arg(long, value_name = "ACTOR.FIELD")]
+    watch: Vec<String>,
+    /// Print only the watched fields, as CSV
+    #[arg(long, requires = "watch", conflicts_with_all = ["json", "log", "events"])]
+    csv: bool,
+    /// Print an actor's events, state changes, latent actions, moves and spawns (repeatable)
+    #[arg(long, value_name = "ACTOR")]
+    events: Vec<String>,
+    /// Print script's Log lines
+    #[arg(long)]
+    log: bool,
+    /// Save the last frame
+    #[arg(long, value_name = "PNG")]
+    screenshot: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn run(args: Args) -> Result<()> {
+    // Before the run, so that a long one is not wasted for want of a driver.
+    let renderer = args.screenshot.is_some().then(Renderer::new).transpose()?;
+    let install = game::open(&args.game)?;
+    let loading = Instant::now();
+    let mut session = Session::start(install, &args.flags)?;
+    let load_ms = milliseconds(loading);
+    args.events.iter().for_each(|actor| session.game.trace_events(actor));
+    let (mut lines, mut watch, mut tick_ms) = (Lines::default(), Watch::new(&args.watch), Vec::new());
+    lines.take(&mut session.game, &args)?;
+    watch.sample(&mut session.game, 0.0)?;
+
+    let after_input = session.script.end().map_or(0.0, |end| end + 1.0);
+    let seconds = args.flags.seconds.unwrap_or(USUAL_SECONDS.max(after_input));
+    while !session.is_over(seconds) {
+        let ticking = Instant::now();
+        session.tick(step(&args.flags, tick_ms.len()));
+        tick_ms.push(milliseconds(ticking));
+        lines.take(&mut session.game, &args)?;
+        watch.sample(&mut session.game, session.time)?;
+    }
+
+    if let Some((mut renderer, path)) = renderer.zip(args.screenshot.as_ref()) {
+        write_png(&renderer.image(&session.game.frame(), SCREENSHOT[0], SCREENSHOT[1])?, path)?;
+    }
+    if args.csv {
+        output::print(&watch.csv())?;
+    } else {
+        let mut report = json!({});
+        for (key, is_wanted, value) in [
+            ("log", args.log && args.json, lines.log.into()),
+            ("events", !args.events.is_empty() && args.json, lines.events.into()),
+            ("watch", !args.watch.is_empty(), watch.rows()),
+        ] {
+            if is_wanted {
+                report[key] = value;
+            }
+        }
+        summarize(&mut session, load_ms, tick_ms, &mut report);
+        output::report(&report, args.json)?;
+    }
+    if args.flags.strict { session.require_faultless() } else { Ok(()) }
+}
+
+/// With no frames to measure, variable steps are spread evenly between those of 120 and 30 Hz, in an
+/// order that depends only on the seed.
+fn step(flags: &Flags, tick: usize) -> f64 {
+    const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
+    match flags.rate() {
+        Rate::Fixed(hz) => hz.recip(),
+        Rate::Variable => {
+            let share = ((tick as f64 + f64::from(flags.seed.unwrap_or(0))) * GOLDEN_RATIO).fract();
+            (1.0 + 3.0 * share) / 120.0
+        }
+    }
+}
+
+fn milliseconds(since: Instant) -> f64 {
+    since.elapsed().as_nanos() as f64 / 1e6
+}
+
+fn summarize(session: &mut Session, load_ms: f64, mut tick_ms: Vec<f64>, report: &mut Value) {
+    tick_ms.sort_by(f64::total_cmp);
+    let percentile = |percent: usize| tick_ms.get(tick_ms.len() * percent / 100).copied().unwrap_or(0.0);
+    let game = session.game.report();
+    for (key, value) in [
+        ("ticks", json!(game.ticks)),
+        ("actors", json!(game.actors)),
+        ("absent_actors", json!(game.absent_actors)),
+        ("script_errors", json!(game.script_errors)),
+        ("missing_natives", json!(game.missing_natives)),
+        ("missing_assets", json!(game.missing_assets)),
+        ("load_ms", json!(load_ms)),
+        ("tick_ms", json!({ "median": percentile(50), "p99": percentile(99) })),
+        // As text, because many readers of JSON keep only 53 bits of a number.
+        ("state_hash", json!(format!("{:016x}", session.game.state_hash()))),
+        ("player", session.player()),
+    ] {
+        report[key] = value;
+    }
+}
+
+/// The lines that are kept for `--json`. Otherwise they are printed as they come.
+#[derive(Default)]
+struct Lines {
+    log: Vec<String>,
+    events: Vec<String>,
+}
+
+impl Lines {
+    fn take(&mut self, game: &mut Game, args: &Args) -> Result<()> {
+        for message in game.take_messages() {
+            match message.kind {
+                MessageKind::Log if !args.log => {}
+                MessageKind::Log if args.json => self.log.push(message.text),
+                MessageKind::Event if args.json => self.events.push(message.text),
+                MessageKind::Log | MessageKind::Event => output::print_line(&message.text)?,
+                _ => output::note_lines(message),
+            }
+        }
+        Ok(())
+    }
+}

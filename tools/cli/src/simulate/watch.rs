@@ -1,0 +1,85 @@
+//! `--watch`: fields, tick by tick. Actors come and go, so the columns are known only at the end.
+
+use std::collections::HashMap;
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+use wandwork_engine::Game;
+
+/// Bounds the table's memory, at about a gigabyte.
+const MOST_CELLS: usize = 5_000_000;
+
+#[derive(Default)]
+pub(super) struct Watch<'a> {
+    fields: &'a [String],
+    /// Each `Actor.Field` that has been seen, with its place in a row.
+    columns: HashMap<String, usize>,
+    /// The time and the values, of the start and then of each tick.
+    rows: Vec<(f64, Vec<Option<String>>)>,
+}
+
+impl<'a> Watch<'a> {
+    pub(super) fn new(fields: &'a [String]) -> Self {
+        Self { fields, ..Self::default() }
+    }
+
+    pub(super) fn sample(&mut self, game: &mut Game, time: f64) -> Result<()> {
+        if self.fields.is_empty() {
+            return Ok(());
+        }
+        let mut row = Vec::new();
+        for field in self.fields {
+            // A name that is wrong from the start is a mistake. Later, its actor has been destroyed.
+            let values = match game.watch(field) {
+                Err(_) if !self.rows.is_empty() => Vec::new(),
+                values => values?,
+            };
+            for (name, value) in values {
+                let next = self.columns.len();
+                let column = *self.columns.entry(name).or_insert(next);
+                row.resize(self.columns.len(), None);
+                row[column] = Some(value);
+            }
+        }
+        self.rows.push(((time * 1e6).round() / 1e6, row));
+        let cells = self.rows.len() * self.columns.len();
+        ensure!(cells <= MOST_CELLS, "--watch has over {MOST_CELLS} values: watch fewer actors or seconds");
+        Ok(())
+    }
+
+    fn names(&self) -> Vec<&str> {
+        let mut names = vec![""; self.columns.len()];
+        self.columns.iter().for_each(|(name, &column)| names[column] = name);
+        names
+    }
+
+    pub(super) fn rows(&self) -> Value {
+        let names = self.names();
+        let rows = self.rows.iter().enumerate().map(|(tick, (time, values))| {
+            let mut row = json!({ "tick": tick, "time": time });
+            for (&name, value) in names.iter().zip(values).filter(|(_, value)| value.is_some()) {
+                row[name] = json!(value);
+            }
+            row
+        });
+        rows.collect()
+    }
+
+    pub(super) fn csv(&self) -> String {
+        let heading: String = self.names().into_iter().map(cell).collect();
+        let rows = self.rows.iter().enumerate().map(|(tick, (time, values))| {
+            let value = |column| values.get(column).and_then(Option::as_deref).unwrap_or("");
+            format!("{tick},{time}{}\n", (0..self.columns.len()).map(value).map(cell).collect::<String>())
+        });
+        format!("tick,time{heading}\n{}", rows.collect::<String>())
+    }
+}
+
+/// With the comma before it.
+fn cell(text: &str) -> String {
+    if text.contains([',', '"', '\r', '\n']) {
+        format!(",\"{}\"", text.replace('"', "\"\""))
+    } else {
+        format!(",{text}")
+    }
+}
