@@ -1,5 +1,6 @@
 //! The device, and the few ways in which this crate makes resources on it.
 
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use wandwork_world::stored::Image;
@@ -21,6 +22,8 @@ pub(crate) struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    /// Bytes sent so far.
+    pub uploaded: AtomicU64,
     /// The first thing that went wrong. Left alone, wgpu would panic.
     failure: Arc<OnceLock<String>>,
 }
@@ -47,7 +50,7 @@ impl Gpu {
         device.set_device_lost_callback(move |_, why| {
             on_loss.get_or_init(|| format!("it was lost: {why}"));
         });
-        Ok(Self { adapter, device, queue, failure })
+        Ok(Self { adapter, device, queue, uploaded: AtomicU64::new(0), failure })
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
@@ -66,8 +69,13 @@ impl Gpu {
 
     pub(crate) fn buffer_of<T: bytemuck::Pod>(&self, usage: wgpu::BufferUsages, items: &[T]) -> wgpu::Buffer {
         let buffer = self.buffer(usage, size_of_val(items));
-        self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(items));
+        self.write(&buffer, 0, bytemuck::cast_slice(items));
         buffer
+    }
+
+    fn write(&self, buffer: &wgpu::Buffer, offset: usize, bytes: &[u8]) {
+        self.uploaded.fetch_add(bytes.len() as u64, Ordering::Relaxed);
+        self.queue.write_buffer(buffer, offset as u64, bytes);
     }
 
     /// `size` is the width, the height and the number of layers.
@@ -92,6 +100,7 @@ impl Gpu {
 
     pub(crate) fn upload(&self, texture: &wgpu::Texture, layer: u32, mip_level: u32, image: &Image) {
         let origin = wgpu::Origin3d { z: layer, ..wgpu::Origin3d::ZERO };
+        self.uploaded.fetch_add(size_of_val(&image.pixels[..]) as u64, Ordering::Relaxed);
         self.queue.write_texture(
             wgpu::TexelCopyTextureInfo { mip_level, origin, ..texture.as_image_copy() },
             image.pixels.as_flattened(),
@@ -118,7 +127,10 @@ pub(crate) fn array_view(texture: &wgpu::Texture) -> wgpu::TextureView {
     texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
 }
 
-/// A buffer that is sent its contents only when they change.
+/// A mirrored buffer is compared in pieces of this many bytes.
+const PAGE: usize = 2048;
+
+/// A buffer that is sent only those parts of its contents that change.
 pub(crate) struct Mirrored {
     pub buffer: wgpu::Buffer,
     contents: Vec<u8>,
@@ -135,10 +147,16 @@ impl Mirrored {
         let grows = bytes.len() as u64 > self.buffer.size();
         if grows {
             self.buffer = gpu.buffer(self.buffer.usage(), bytes.len().next_power_of_two());
+            self.contents.clear();
         }
-        if self.contents != bytes {
-            bytes.clone_into(&mut self.contents);
-            gpu.queue.write_buffer(&self.buffer, 0, bytes);
+        let page = |start: usize| start..(start + PAGE).min(bytes.len());
+        let is_stale = |&start: &usize| self.contents.get(page(start)) != Some(&bytes[page(start)]);
+        let stale: Vec<usize> = (0..bytes.len()).step_by(PAGE).filter(is_stale).collect();
+        self.contents.resize(bytes.len(), 0);
+        for run in stale.chunk_by(|a, b| a + PAGE == *b) {
+            let run = run[0]..page(run[run.len() - 1]).end;
+            gpu.write(&self.buffer, run.start, &bytes[run.clone()]);
+            self.contents[run.clone()].copy_from_slice(&bytes[run]);
         }
         grows
     }

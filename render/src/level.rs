@@ -8,6 +8,7 @@ use wandwork_world::stored::MAX_ZONES;
 use wandwork_world::{Frame, Placement};
 use wgpu::{BindingResource, BufferUsages, TextureUsages};
 
+use crate::actors::Store;
 use crate::gpu::{COLOUR, Gpu, Mirrored, array_view};
 use crate::pipelines::Pipelines;
 
@@ -15,13 +16,14 @@ use crate::pipelines::Pipelines;
 const PAN_RATE: f64 = 35.0;
 /// Pans start again after this many texels.
 const PAN_PERIOD: f64 = 1024.0;
-const SAMPLED: TextureUsages = TextureUsages::TEXTURE_BINDING.union(TextureUsages::COPY_DST);
+pub(crate) const SAMPLED: TextureUsages = TextureUsages::TEXTURE_BINDING.union(TextureUsages::COPY_DST);
 
 pub(crate) struct Level {
     pub scene: Arc<Scene>,
     pub vertices: wgpu::Buffer,
     pub indices: wgpu::Buffer,
     pub group: wgpu::BindGroup,
+    pub store: Store,
     shared: Shared,
     /// For each set: unfiltered, then filtered.
     textures: Vec<[wgpu::BindGroup; 2]>,
@@ -68,6 +70,7 @@ impl Level {
             vertices: gpu.buffer_of(BufferUsages::VERTEX, scene.vertices()),
             indices: gpu.buffer_of(BufferUsages::INDEX, scene.indices()),
             group: shared.bind(gpu, pipelines),
+            store: Store::new(gpu),
             shared,
             textures: textures.collect(),
             movers: Vec::new(),

@@ -11,6 +11,7 @@
 //! # Ok::<(), wandwork_render::Error>(())
 //! ```
 
+mod actors;
 mod gpu;
 mod image;
 mod level;

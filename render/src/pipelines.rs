@@ -3,10 +3,11 @@
 use wandwork_world::scene::{Blend, Vertex};
 use wgpu::{BindingType, BlendFactor, BufferBindingType};
 
+use crate::actors::ActorPipelines;
 use crate::gpu::{COLOUR, DEPTH, Gpu, array_view};
 
 /// In the order of [`Blend`]'s variants.
-const BLENDS: [Blend; 6] =
+pub(crate) const BLENDS: [Blend; 6] =
     [Blend::Opaque, Blend::Masked, Blend::Translucent, Blend::Modulated, Blend::Premultiplied, Blend::Alpha];
 
 /// Lets a masked or blended polygon win over an opaque one in its plane, as the less-or-equal test intends.
@@ -17,6 +18,7 @@ pub(crate) struct Pipelines {
     /// One uniform buffer.
     pub uniform_layout: wgpu::BindGroupLayout,
     pub level_layout: wgpu::BindGroupLayout,
+    pub actors: ActorPipelines,
     pub backdrop: wgpu::RenderPipeline,
     pub display: wgpu::RenderPipeline,
     pub smooth: wgpu::Sampler,
@@ -44,11 +46,24 @@ impl Pipelines {
         let shader = device.create_shader_module(wgpu::include_wgsl!("surface.wgsl"));
         let layout =
             pipeline_layout(device, &[Some(&uniform_layout), Some(&level_layout), Some(&texture_layout)]);
-        let surface = |blend, entry| surface_pipeline(device, &shader, &layout, blend, entry);
+        let vertices = wgpu::VertexBufferLayout {
+            array_stride: size_of::<Vertex>() as u64,
+            step_mode: wgpu::VertexStepMode::Vertex,
+            attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Float32x2, 3 => Uint32, 4 => Uint16x2],
+        };
+        let recipe = Recipe {
+            module: &shader,
+            layout: &layout,
+            vertex: "vertex",
+            buffers: &[Some(vertices)],
+            culls: true,
+        };
+        let surface = |blend, entry| recipe.pipeline(device, blend, entry);
         let display_layout = pipeline_layout(device, &[Some(&uniform_layout), Some(&texture_layout)]);
         Self {
             surfaces: BLENDS
                 .map(|blend| surface(blend, if blend == Blend::Opaque { "opaque" } else { "masked" })),
+            actors: ActorPipelines::new(device, &uniform_layout, &texture_layout),
             backdrop: surface(Blend::Opaque, "backdrop"),
             display: display_pipeline(device, &display_layout, output),
             smooth: repeating_sampler(device, wgpu::FilterMode::Linear),
@@ -70,14 +85,14 @@ impl Pipelines {
     }
 }
 
-fn group_layout(device: &wgpu::Device, types: &[BindingType]) -> wgpu::BindGroupLayout {
+pub(crate) fn group_layout(device: &wgpu::Device, types: &[BindingType]) -> wgpu::BindGroupLayout {
     let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
     let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
     let entries: Vec<_> = types.iter().zip(0..).map(entry).collect();
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
 }
 
-fn pipeline_layout(
+pub(crate) fn pipeline_layout(
     device: &wgpu::Device,
     bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
 ) -> wgpu::PipelineLayout {
@@ -108,50 +123,57 @@ fn blend_state(blend: Blend) -> Option<wgpu::BlendState> {
     Some(wgpu::BlendState { color, alpha: wgpu::BlendComponent::REPLACE })
 }
 
-fn surface_pipeline(
-    device: &wgpu::Device,
-    module: &wgpu::ShaderModule,
-    layout: &wgpu::PipelineLayout,
-    blend: Blend,
-    fragment: &str,
-) -> wgpu::RenderPipeline {
-    let vertices = wgpu::VertexBufferLayout {
-        array_stride: size_of::<Vertex>() as u64,
-        step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Float32x2, 3 => Uint32, 4 => Uint16x2],
-    };
-    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some(fragment),
-        layout: Some(layout),
-        vertex: wgpu::VertexState {
-            module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            buffers: &[Some(vertices)],
-        },
-        primitive: wgpu::PrimitiveState {
-            front_face: wgpu::FrontFace::Cw,
-            cull_mode: Some(wgpu::Face::Back),
-            ..Default::default()
-        },
-        depth_stencil: Some(wgpu::DepthStencilState {
-            format: DEPTH,
-            depth_write_enabled: Some(blend.is_solid()),
-            // Depth runs from 1 at the near plane to 0 at infinity, where floats are finest.
-            depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
-            stencil: Default::default(),
-            bias: if blend == Blend::Opaque { Default::default() } else { COPLANAR_BIAS },
-        }),
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: Some(fragment),
-            compilation_options: Default::default(),
-            targets: &[Some(wgpu::ColorTargetState { blend: blend_state(blend), ..COLOUR.into() })],
-        }),
-        multisample: Default::default(),
-        multiview_mask: None,
-        cache: None,
-    })
+/// What the pipelines of one kind of geometry share.
+#[derive(Clone, Copy)]
+pub(crate) struct Recipe<'a> {
+    pub module: &'a wgpu::ShaderModule,
+    pub layout: &'a wgpu::PipelineLayout,
+    pub vertex: &'a str,
+    pub buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
+    pub culls: bool,
+}
+
+impl Recipe<'_> {
+    pub(crate) fn pipeline(
+        self,
+        device: &wgpu::Device,
+        blend: Blend,
+        fragment: &str,
+    ) -> wgpu::RenderPipeline {
+        let Self { module, layout, vertex, buffers, culls } = self;
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(fragment),
+            layout: Some(layout),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(vertex),
+                compilation_options: Default::default(),
+                buffers,
+            },
+            primitive: wgpu::PrimitiveState {
+                front_face: wgpu::FrontFace::Cw,
+                cull_mode: culls.then_some(wgpu::Face::Back),
+                ..Default::default()
+            },
+            depth_stencil: Some(wgpu::DepthStencilState {
+                format: DEPTH,
+                depth_write_enabled: Some(blend.is_solid()),
+                // Depth runs from 1 at the near plane to 0 at infinity, where floats are finest.
+                depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
+                stencil: Default::default(),
+                bias: if blend == Blend::Opaque { Default::default() } else { COPLANAR_BIAS },
+            }),
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some(fragment),
+                compilation_options: Default::default(),
+                targets: &[Some(wgpu::ColorTargetState { blend: blend_state(blend), ..COLOUR.into() })],
+            }),
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
 }
 
 fn display_pipeline(

@@ -60,6 +60,11 @@ impl Renderer {
         format!("{} ({})", info.name, info.backend)
     }
 
+    /// How many bytes it has sent to the GPU so far.
+    pub fn uploaded_bytes(&self) -> u64 {
+        self.gpu.uploaded.load(std::sync::atomic::Ordering::Relaxed)
+    }
+
     /// Records a whole frame that ends in `output`.
     pub(crate) fn record(&mut self, frame: &Frame, output: &wgpu::Texture) -> wgpu::CommandEncoder {
         self.load_scene(frame);
@@ -91,6 +96,8 @@ impl Renderer {
         self.level
             .take_if(|level| !frame.scene.as_ref().is_some_and(|scene| Arc::ptr_eq(scene, &level.scene)));
         if let (None, Some(scene)) = (&self.level, &frame.scene) {
+            // Views remember lights by their numbers in the old scene.
+            self.targets = None;
             self.level = Some(Level::upload(&self.gpu, &self.pipelines, scene));
         }
     }
@@ -107,13 +114,14 @@ impl Targets {
         &mut self,
         gpu: &Gpu,
         pipelines: &Pipelines,
-        level: &Level,
+        level: &mut Level,
         frame: &Frame,
         culling: Culling,
         encoder: &mut wgpu::CommandEncoder,
     ) {
         let view = frame.camera.view(self.size[0] as f32 / self.size[1] as f32);
         self.main.aim(gpu, level, frame, &view, culling);
+        self.main.cast(gpu, pipelines, level, frame, encoder);
         let mut in_sight = self.main.skies();
         in_sight.retain(|&sky| usize::from(sky) < frame.skies.len());
         in_sight.truncate(MOST_SKIES);
@@ -122,9 +130,10 @@ impl Targets {
         }
         for (&sky, target) in in_sight.iter().zip(&mut self.skies) {
             target.aim(gpu, level, frame, &view.of_sky(&frame.skies[usize::from(sky)]), culling);
-            target.draw(&mut target.begin(encoder, &self.depth), pipelines, level, &[]);
+            target.cast(gpu, pipelines, level, frame, encoder);
+            target.draw(&mut target.begin(encoder, &self.depth), gpu, pipelines, level, &[]);
         }
         let skies: Vec<_> = in_sight.into_iter().zip(&self.skies).collect();
-        self.main.draw(&mut self.main.begin(encoder, &self.depth), pipelines, level, &skies);
+        self.main.draw(&mut self.main.begin(encoder, &self.depth), gpu, pipelines, level, &skies);
     }
 }

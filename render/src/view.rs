@@ -1,10 +1,11 @@
 //! Draws the level from one point of view into a picture of its own.
 
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 use wandwork_world::scene::{Culling, DrawList};
 use wandwork_world::{Frame, View};
 use wgpu::{BufferUsages, TextureUsages};
 
+use crate::actors::{Actors, Sight};
 use crate::gpu::{COLOUR, Gpu, Mirrored};
 use crate::level::Level;
 use crate::pipelines::Pipelines;
@@ -15,7 +16,9 @@ pub(crate) struct ViewTarget {
     colour: wgpu::TextureView,
     uniform: Mirrored,
     uniform_group: wgpu::BindGroup,
+    eye: Vec3,
     list: DrawList,
+    actors: Actors,
     blended_indices: Mirrored,
 }
 
@@ -29,7 +32,9 @@ impl ViewTarget {
             colour: colour.create_view(&Default::default()),
             uniform_group: gpu.bind(&pipelines.uniform_layout, &[uniform.buffer.as_entire_binding()]),
             uniform,
+            eye: Vec3::ZERO,
             list: DrawList::default(),
+            actors: Actors::new(gpu),
             blended_indices: Mirrored::new(gpu, BufferUsages::INDEX, 0),
         }
     }
@@ -37,12 +42,30 @@ impl ViewTarget {
     /// Chooses what to draw.
     pub(crate) fn aim(&mut self, gpu: &Gpu, level: &Level, frame: &Frame, view: &View, culling: Culling) {
         level.scene.select(view, &frame.movers, culling, &mut self.list);
+        self.eye = view.eye();
         let to_clip = view.to_clip();
         self.uniform.set(
             gpu,
             &[to_clip.x_axis, to_clip.y_axis, to_clip.z_axis, to_clip.w_axis, view.eye().extend(0.0)],
         );
         self.blended_indices.set(gpu, &self.list.blended_indices);
+    }
+
+    /// Chooses and poses the actors that the last aim can see.
+    pub(crate) fn cast(
+        &mut self,
+        gpu: &Gpu,
+        pipelines: &Pipelines,
+        level: &mut Level,
+        frame: &Frame,
+        encoder: &mut wgpu::CommandEncoder,
+    ) {
+        let (store, scene) = (&mut level.store, &level.scene);
+        self.actors.prepare(
+            &mut Sight { gpu, pipelines, store, scene, list: &self.list, eye: self.eye },
+            frame,
+            encoder,
+        );
     }
 
     /// The skies that its backdrops show, each once.
@@ -72,17 +95,20 @@ impl ViewTarget {
     pub(crate) fn draw(
         &self,
         pass: &mut wgpu::RenderPass,
+        gpu: &Gpu,
         pipelines: &Pipelines,
         level: &Level,
         skies: &[(u8, &Self)],
     ) {
         pass.set_bind_group(0, &self.uniform_group, &[]);
-        pass.set_bind_group(1, &level.group, &[]);
-        pass.set_vertex_buffer(0, level.vertices.slice(..));
-        let mut current = None;
-        for (draws, indices) in
-            [(&self.list.solid, &level.indices), (&self.list.blended, &self.blended_indices.buffer)]
-        {
+        let lists = [
+            (&self.list.solid, &level.indices, false),
+            (&self.list.blended, &self.blended_indices.buffer, true),
+        ];
+        for (draws, indices, late) in lists {
+            pass.set_bind_group(1, &level.group, &[]);
+            pass.set_vertex_buffer(0, level.vertices.slice(..));
+            let mut current = None;
             pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
             for draw in draws {
                 if current.replace(draw.state) != Some(draw.state) {
@@ -97,6 +123,7 @@ impl ViewTarget {
                 let instance = draw.mover.map_or(0, |mover| mover + 1);
                 pass.draw_indexed(draw.indices.clone(), 0, instance..instance + 1);
             }
+            self.actors.draw(pass, gpu, pipelines, &level.store, late);
         }
     }
 }

@@ -69,7 +69,8 @@ pub enum Blend {
 }
 
 impl Blend {
-    fn of(flags: PolyFlags) -> Self {
+    /// For a face with these flags.
+    pub fn of(flags: PolyFlags) -> Self {
         let has = |flag| flags.contains(flag);
         match () {
             () if has(PolyFlags::TRANSLUCENT | PolyFlags::HIGHLIGHTED) => Self::Alpha,

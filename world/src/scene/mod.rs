@@ -5,6 +5,7 @@
 
 mod batches;
 mod coplanar;
+mod decals;
 mod faces;
 mod light;
 mod order;
@@ -19,9 +20,10 @@ use wandwork_package::{Asset, Install, ObjectRef, Package};
 
 use self::batches::Geometry;
 pub use self::batches::{Blend, DrawState, Material, Vertex};
+pub use self::decals::DecalVertex;
 use self::faces::Faces;
-use self::light::LightPlan;
-pub use self::light::{Hsv, Light};
+use self::light::{Candidates, LightPlan};
+pub use self::light::{Hsv, Light, MeshLight, MeshLighting, MeshLights};
 pub use self::select::{Culling, Draw, DrawList};
 use self::textures::Textures;
 pub use self::textures::{Texture, TextureLayer, TextureSet};
@@ -103,6 +105,7 @@ pub struct Scene {
     bsp: Arc<Bsp>,
     zones: Vec<ZoneLook>,
     geometry: Geometry,
+    candidates: Candidates,
     lightmaps: Vec<Image>,
     texture_sets: Vec<TextureSet>,
     problems: Vec<Problem>,
@@ -137,6 +140,7 @@ impl Scene {
             bsp: source.bsp.clone(),
             zones: source.zones.clone(),
             geometry,
+            candidates: Candidates::new(source),
             lightmaps,
             texture_sets,
             problems,

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use glam::Affine3A;
+use glam::{Affine3A, BVec3, Vec3};
 
 use super::Scene;
 use super::batches::{Batch, DrawState};
-use super::visibility::Window;
+use super::visibility::{Frustum, Window};
 use crate::collision::Placement;
 use crate::frame::View;
 use crate::geometry::Bounds;
@@ -43,9 +43,22 @@ pub struct DrawList {
     pub blended: Vec<Draw>,
     /// Their order changes with the eye, so they are gathered for each view.
     pub blended_indices: Vec<u32>,
+    /// What can be seen of each zone. Empty if culling is off.
+    zones: Vec<Option<Frustum>>,
 }
 
 impl Scene {
+    /// Whether the view that filled `list` may see an actor that lies within `bounds`.
+    pub fn may_see(&self, list: &DrawList, bounds: Bounds) -> bool {
+        let is_seen_in = |zone: u8| list.zones[usize::from(zone)].is_some_and(|seen| seen.may_see(bounds));
+        let corner = |bits: u8| {
+            Vec3::select(BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), bounds.min, bounds.max)
+        };
+        let mut probes = std::iter::once(bounds.min.midpoint(bounds.max)).chain((0..8).map(corner));
+        // Zone 0's window is the whole screen.
+        list.zones.is_empty() || is_seen_in(0) && probes.any(|probe| is_seen_in(self.bsp.region(probe).zone))
+    }
+
     /// Replaces `list` with what `view` must draw, given the frame's `movers`.
     pub fn select(&self, view: &View, movers: &[Option<Placement>], culling: Culling, list: &mut DrawList) {
         let (geometry, to_screen) = (&self.geometry, view.to_screen());
@@ -67,6 +80,11 @@ impl Scene {
                     || zones[usize::from(batch.zone)].is_some_and(|seen| seen.may_see(batch.bounds))
             }
         };
+
+        list.zones.clear();
+        if culling == Culling::On {
+            list.zones.extend(zones);
+        }
 
         list.solid.clear();
         geometry

@@ -43,7 +43,7 @@ impl Window {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 pub(super) struct Frustum([Plane; 4]);
 
 impl Frustum {

@@ -3,6 +3,7 @@
 mod atlas;
 mod bake;
 mod lamp;
+mod meshes;
 mod source;
 
 use std::ops::Range;
@@ -14,6 +15,8 @@ use wandwork_package::ObjectRef;
 use self::atlas::{Layout, Slot};
 use self::bake::Grid;
 use self::lamp::Lamp;
+pub(super) use self::meshes::Candidates;
+pub use self::meshes::{MeshLight, MeshLighting, MeshLights};
 pub use self::source::{Hsv, Light};
 use super::faces::{Faces, Sheet};
 use super::{Problem, SceneSource};

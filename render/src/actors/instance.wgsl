@@ -1,0 +1,34 @@
+// One mesh in one view, as both posing and drawing read it.
+
+struct Light {
+    location: vec3f,
+    radius: f32,
+    colour: vec3f,
+    boost: f32,
+    forward: vec3f,
+    source: u32,
+}
+
+struct Instance {
+    // Its columns are the rows of the transform, so a point goes on the left.
+    to_world: mat3x4f,
+    // Like `influences` and `neighbours`, places in the tables.
+    frames: vec4u,
+    frame_weights: vec4f,
+    first_point: u32,
+    point_count: u32,
+    first_bone: u32,
+    is_skeletal: u32,
+    influences: u32,
+    neighbours: u32,
+    fatness: f32,
+    opacity: f32,
+    scale_glow: f32,
+    is_shiny: u32,
+    specular_gain: f32,
+    specular_threshold: f32,
+    ambient: vec3f,
+    unlit: f32,
+    lights: array<Light, 4>,
+}
+

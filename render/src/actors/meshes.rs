@@ -1,0 +1,261 @@
+//! One view's meshes. A compute pass poses their points, from which the vertex shader takes normals and light.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Mat4, Vec3, Vec4};
+use wandwork_world::scene::{Blend, MeshLighting, MeshLights};
+use wandwork_world::stored::PolyFlags;
+use wandwork_world::{Bounds, Frame, MeshInstance, MeshLook};
+use wgpu::BufferUsages;
+
+use super::store::StoredMesh;
+use super::{Batch, Draw, Kind, Sight, Stage};
+use crate::gpu::{Gpu, Mirrored};
+
+const POINTS_PER_GROUP: u32 = 64;
+/// What wgpu's default limits allow in one dispatch and one buffer. Meshes beyond them are not drawn.
+const MOST_INSTANCES: usize = 65_535;
+const MOST_POINTS: u32 = MOST_INSTANCES as u32 * POINTS_PER_GROUP;
+/// A `ScaleGlow` of exactly this selects another curve of light, with a fixed specular gain.
+const SHINY_GLOW: f32 = 0.7;
+const SHINY_GAIN: f32 = 6.0;
+
+/// As `instance.wgsl` declares it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Instance {
+    to_world: [Vec4; 3],
+    frames: [u32; 4],
+    frame_weights: [f32; 4],
+    first_point: u32,
+    point_count: u32,
+    first_bone: u32,
+    is_skeletal: u32,
+    influences: u32,
+    neighbours: u32,
+    fatness: f32,
+    opacity: f32,
+    scale_glow: f32,
+    is_shiny: u32,
+    specular: [f32; 2],
+    lighting: MeshLighting,
+}
+
+/// One section of one instance.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Part {
+    instance: u32,
+    flags: u32,
+    uv_scale: f32,
+}
+
+pub(super) struct Meshes {
+    lights: MeshLights,
+    instances: Vec<Instance>,
+    bones: Vec<[Vec4; 3]>,
+    parts: Vec<Part>,
+    sorted_indices: Vec<u32>,
+    point_count: u32,
+    instance_buffer: Mirrored,
+    bone_buffer: Mirrored,
+    part_buffer: Mirrored,
+    sorted_buffer: Mirrored,
+    points: wgpu::Buffer,
+    /// The buffers that were bound, and the groups for posing and for drawing.
+    groups: Option<([wgpu::Buffer; 4], [wgpu::BindGroup; 2])>,
+}
+
+impl Meshes {
+    pub(super) fn new(gpu: &Gpu) -> Self {
+        Self {
+            lights: MeshLights::default(),
+            instances: Vec::new(),
+            bones: Vec::new(),
+            parts: Vec::new(),
+            sorted_indices: Vec::new(),
+            point_count: 0,
+            instance_buffer: Mirrored::new(gpu, BufferUsages::STORAGE, size_of::<Instance>()),
+            bone_buffer: Mirrored::new(gpu, BufferUsages::STORAGE, 0),
+            part_buffer: Mirrored::new(gpu, BufferUsages::VERTEX, 0),
+            sorted_buffer: Mirrored::new(gpu, BufferUsages::INDEX, 0),
+            points: gpu.buffer(BufferUsages::STORAGE, 0),
+            groups: None,
+        }
+    }
+
+    pub(super) fn gather(&mut self, sight: &mut Sight, frame: &Frame, draws: &mut Vec<Draw>) {
+        self.lights.begin(frame.time);
+        self.instances.clear();
+        self.bones.clear();
+        self.parts.clear();
+        self.sorted_indices.clear();
+        self.point_count = 0;
+        for mesh in &frame.meshes {
+            let fits = self.instances.len() < MOST_INSTANCES
+                && mesh.mesh.point_count() <= (MOST_POINTS - self.point_count) as usize;
+            let is_posed = mesh.pose.bones().len() == mesh.mesh.bones().len();
+            if fits && is_posed && sight.scene.may_see(sight.list, world_bounds(mesh)) {
+                self.add(sight, mesh, draws);
+            }
+        }
+    }
+
+    fn add(&mut self, sight: &mut Sight, mesh: &MeshInstance, draws: &mut Vec<Draw>) {
+        let number = sight.store.mesh_number(sight.gpu, &mesh.mesh);
+        let (lighting, is_lit) = self.lights.light(sight.scene, mesh);
+        let (instance, eye) = (self.instances.len() as u32, sight.eye);
+        self.add_instance(sight.store.mesh(number), mesh, lighting);
+        let mut section_draw = |section: usize| {
+            let section = &mesh.mesh.sections()[section];
+            let (texture, mut flags) = mesh.material(section.slot, section.flags)?;
+            flags.set(PolyFlags::UNLIT, flags.contains(PolyFlags::UNLIT) || !is_lit);
+            self.parts.push(Part { instance, flags: flags.bits(), uv_scale: texture.draw_scale() });
+            let (blend, part) = (Blend::of(flags), self.parts.len() as u32 - 1);
+            let stage = Stage::of(blend, mesh.look.style);
+            let batch = Batch {
+                kind: if flags.contains(PolyFlags::TWO_SIDED) { Kind::TwoSidedMesh } else { Kind::Mesh },
+                blend,
+                texture: sight.texture(texture, flags),
+                mesh: Some((number, false)),
+                elements: [section.indices.start, section.indices.end],
+            };
+            Some(Draw {
+                stage,
+                distance: sight.distance(stage, mesh.location),
+                batch,
+                instances: part..part + 1,
+            })
+        };
+        // Only alpha blending depends on the order of faces.
+        if mesh.look.opacity < 1.0 {
+            for run in faces_from_far_to_near(mesh, eye).chunk_by(|a, b| a.section == b.section) {
+                let Some(mut draw) = section_draw(run[0].section) else { continue };
+                let first = self.sorted_indices.len() as u32;
+                self.sorted_indices.extend(run.iter().flat_map(|face| face.corners));
+                draw.batch.mesh = Some((number, true));
+                draw.batch.elements = [first, self.sorted_indices.len() as u32];
+                draws.push(draw);
+            }
+        } else {
+            draws.extend((0..mesh.mesh.sections().len()).filter_map(section_draw));
+        }
+    }
+
+    fn add_instance(&mut self, stored: &StoredMesh, mesh: &MeshInstance, lighting: MeshLighting) {
+        let (look, point_count) = (&mesh.look, mesh.mesh.point_count() as u32);
+        let frame = |index: usize| mesh.pose.frames().get(index).copied().unwrap_or_default();
+        let threshold = (1.0 - f32::from(look.specular_width) / 170.0).powi(2).min(0.999);
+        let is_shiny = look.scale_glow == SHINY_GLOW;
+        let gain = if is_shiny { SHINY_GAIN } else { 2.0 * look.specular_glow / (1.0 - threshold).powi(2) };
+        self.instances.push(Instance {
+            to_world: rows(&mesh.to_world),
+            frames: std::array::from_fn(|index| {
+                stored.frames.wrapping_add(frame(index).0.wrapping_mul(3 * point_count))
+            }),
+            frame_weights: std::array::from_fn(|index| frame(index).1),
+            first_point: self.point_count,
+            point_count,
+            first_bone: self.bones.len() as u32,
+            is_skeletal: (!mesh.pose.bones().is_empty()).into(),
+            influences: stored.influences,
+            neighbours: stored.neighbours,
+            fatness: fatness(look),
+            opacity: look.opacity.clamp(0.0, 1.0),
+            scale_glow: look.scale_glow,
+            is_shiny: is_shiny.into(),
+            specular: [gain, threshold],
+            lighting,
+        });
+        self.bones.extend(mesh.pose.bones().iter().map(rows));
+        self.point_count += point_count;
+    }
+
+    /// Puts the parts in the order of the draws, so that neighbours can be drawn as one, and poses the points.
+    pub(super) fn upload(&mut self, sight: &Sight, draws: &mut [Draw], encoder: &mut wgpu::CommandEncoder) {
+        let Some(most_points) = self.instances.iter().map(|instance| instance.point_count).max() else {
+            return;
+        };
+        let renumber = |(draw, place): (&mut Draw, u32)| {
+            self.parts[std::mem::replace(&mut draw.instances, place..place + 1).start as usize]
+        };
+        let parts: Vec<Part> =
+            draws.iter_mut().filter(|draw| draw.batch.mesh.is_some()).zip(0..).map(renumber).collect();
+        let (gpu, pipelines) = (sight.gpu, &sight.pipelines.actors);
+        self.part_buffer.set(gpu, &parts);
+        self.sorted_buffer.set(gpu, &self.sorted_indices);
+        self.instance_buffer.set(gpu, &self.instances);
+        self.bone_buffer.set(gpu, &self.bones);
+        let size = self.point_count as usize * size_of::<Vec4>();
+        if size as u64 > self.points.size() {
+            self.points = gpu.buffer(BufferUsages::STORAGE, size.next_power_of_two());
+        }
+
+        let buffers = [
+            &sight.store.tables.buffer,
+            &self.instance_buffer.buffer,
+            &self.points,
+            &self.bone_buffer.buffer,
+        ];
+        self.groups.take_if(|(bound, _)| bound.each_ref() != buffers);
+        let (_, [posing, _]) = self.groups.get_or_insert_with(|| {
+            let resources = buffers.map(wgpu::Buffer::as_entire_binding);
+            let posing = gpu.bind(&pipelines.pose.get_bind_group_layout(0), &resources);
+            (buffers.map(Clone::clone), [posing, gpu.bind(&pipelines.mesh_layout, &resources[..3])])
+        });
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&pipelines.pose);
+        pass.set_bind_group(0, &*posing, &[]);
+        pass.dispatch_workgroups(most_points.div_ceil(POINTS_PER_GROUP), self.instances.len() as u32, 1);
+    }
+
+    pub(super) fn bind(&self, pass: &mut wgpu::RenderPass, mesh: &StoredMesh, sorted: bool) {
+        pass.set_bind_group(1, self.groups.as_ref().map(|(_, [_, drawing])| drawing), &[]);
+        pass.set_vertex_buffer(0, mesh.corners.slice(..));
+        pass.set_vertex_buffer(1, self.part_buffer.buffer.slice(..));
+        let indices = if sorted { &self.sorted_buffer.buffer } else { &mesh.indices };
+        pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+    }
+}
+
+fn rows(affine: &Affine3A) -> [Vec4; 3] {
+    let matrix = Mat4::from(*affine).transpose();
+    [matrix.x_axis, matrix.y_axis, matrix.z_axis]
+}
+
+fn fatness(look: &MeshLook) -> f32 {
+    f32::from(look.fatness) / 16.0 - 8.0
+}
+
+fn world_bounds(mesh: &MeshInstance) -> Bounds {
+    let Bounds { min, max } = mesh.mesh.posed_bounds(&mesh.pose);
+    let centre = mesh.to_world.transform_point3(min.midpoint(max));
+    let extent = mesh.to_world.matrix3.abs() * ((max - min) / 2.0) + fatness(&mesh.look).abs();
+    Bounds { min: centre - extent, max: centre + extent }
+}
+
+struct Face {
+    section: usize,
+    corners: [u32; 3],
+    distance: f32,
+}
+
+fn faces_from_far_to_near(instance: &MeshInstance, eye: Vec3) -> Vec<Face> {
+    let (mesh, mut points, mut faces) = (&instance.mesh, Vec::new(), Vec::new());
+    mesh.points(&instance.pose, &mut points);
+    let distance = |corner: u32| {
+        instance
+            .to_world
+            .transform_point3(points[mesh.corners()[corner as usize].point as usize])
+            .distance(eye)
+    };
+    for (section, indices) in mesh.sections().iter().map(|section| &section.indices).enumerate() {
+        let triangles = mesh.indices()[indices.start as usize..indices.end as usize].as_chunks().0;
+        faces.extend(triangles.iter().map(|&corners| Face {
+            section,
+            corners,
+            distance: corners.map(distance).iter().sum(),
+        }));
+    }
+    faces.sort_by(|a, b| b.distance.total_cmp(&a.distance));
+    faces
+}

@@ -1,0 +1,259 @@
+//! Turns a frame's meshes, sprites, decals and particles into one view's draws.
+
+mod meshes;
+mod pipelines;
+mod store;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+use wandwork_world::scene::{Blend, DecalVertex, DrawList, Scene, Texture};
+use wandwork_world::stored::PolyFlags;
+use wandwork_world::{Bounds, Decal, Emitter, Frame, Particle, ParticleShape, Sprite, Style};
+use wgpu::BufferUsages;
+
+use self::meshes::Meshes;
+pub(crate) use self::pipelines::ActorPipelines;
+use self::pipelines::Kind;
+pub(crate) use self::store::Store;
+use crate::gpu::{Gpu, Mirrored};
+use crate::pipelines::Pipelines;
+
+/// What a view's actors are prepared from.
+pub(crate) struct Sight<'a> {
+    pub gpu: &'a Gpu,
+    pub pipelines: &'a Pipelines,
+    pub store: &'a mut Store,
+    pub scene: &'a Scene,
+    pub list: &'a DrawList,
+    pub eye: Vec3,
+}
+
+/// When a draw comes, in order. The level's blended surfaces come before the last.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Stage {
+    Decals,
+    Solid,
+    Blended,
+    Translucent,
+}
+
+impl Stage {
+    fn of(blend: Blend, style: Style) -> Self {
+        match blend {
+            Blend::Opaque | Blend::Masked => Self::Solid,
+            _ if blend == Blend::Alpha || style == Style::Translucent => Self::Translucent,
+            _ => Self::Blended,
+        }
+    }
+}
+
+/// Draws that are equal in this differ only in their instances.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Batch {
+    kind: Kind,
+    blend: Blend,
+    /// Of the store's textures.
+    texture: usize,
+    /// Of the store's meshes, and whether the indices are this view's sorted ones.
+    mesh: Option<(usize, bool)>,
+    /// Where its indices or vertices start and end.
+    elements: [u32; 2],
+}
+
+struct Draw {
+    stage: Stage,
+    /// From the eye. Zero where order does not matter, so that like draws come together.
+    distance: f32,
+    batch: Batch,
+    instances: Range<u32>,
+}
+
+pub(crate) struct Actors {
+    meshes: Meshes,
+    draws: Vec<Draw>,
+    quads: Vec<Particle>,
+    quad_buffer: Mirrored,
+    decals: Vec<DecalVertex>,
+    decal_buffer: Mirrored,
+}
+
+/// The shader finds a quad's shape and flags in the high bits of its vertex number.
+const SHAPE_SHIFT: u32 = 5;
+const FLAGS_SHIFT: u32 = 8;
+const SPRITE_SHAPE: u32 = 5;
+
+impl Actors {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        let [quad_buffer, decal_buffer] = [(); 2].map(|()| Mirrored::new(gpu, BufferUsages::VERTEX, 0));
+        Self {
+            meshes: Meshes::new(gpu),
+            draws: Vec::new(),
+            quads: Vec::new(),
+            quad_buffer,
+            decals: Vec::new(),
+            decal_buffer,
+        }
+    }
+
+    /// Chooses and uploads what is in sight, and poses its meshes.
+    pub(crate) fn prepare(&mut self, sight: &mut Sight, frame: &Frame, encoder: &mut wgpu::CommandEncoder) {
+        self.draws.clear();
+        self.quads.clear();
+        self.decals.clear();
+        self.meshes.gather(sight, frame, &mut self.draws);
+        frame.decals.iter().for_each(|decal| self.add_decal(sight, decal));
+        frame.sprites.iter().for_each(|sprite| self.add_sprite(sight, sprite));
+        frame.emitters.iter().for_each(|emitter| self.add_emitter(sight, emitter));
+        self.draws.sort_by(|a, b| {
+            let alike =
+                || if a.stage == Stage::Solid { a.batch.cmp(&b.batch) } else { std::cmp::Ordering::Equal };
+            a.stage.cmp(&b.stage).then(b.distance.total_cmp(&a.distance)).then_with(alike)
+        });
+        self.meshes.upload(sight, &mut self.draws, encoder);
+        self.draws.dedup_by(|next, last| {
+            let follows = (last.stage, &last.batch, last.instances.end)
+                == (next.stage, &next.batch, next.instances.start);
+            if follows {
+                last.instances.end = next.instances.end;
+            }
+            follows
+        });
+        self.quad_buffer.set(sight.gpu, &self.quads);
+        self.decal_buffer.set(sight.gpu, &self.decals);
+    }
+
+    fn add_decal(&mut self, sight: &mut Sight, decal: &Decal) {
+        if !sight.scene.may_see(sight.list, around(decal.location, decal.size)) {
+            return;
+        }
+        let (flags, first) = (decal.style.flags(), self.decals.len() as u32);
+        sight.scene.lay_decal(decal, &mut self.decals);
+        let batch = Batch {
+            kind: Kind::Decal,
+            blend: Blend::of(flags),
+            texture: sight.texture(&decal.texture, flags),
+            mesh: None,
+            elements: [first, self.decals.len() as u32],
+        };
+        match self.draws.last_mut() {
+            Some(last) if last.batch == (Batch { elements: last.batch.elements, ..batch }) => {
+                last.batch.elements[1] = batch.elements[1];
+            }
+            // The shader reads its flags from the instance's number.
+            _ => self.draws.push(Draw {
+                stage: Stage::Decals,
+                distance: 0.0,
+                batch,
+                instances: flags.bits()..flags.bits() + 1,
+            }),
+        }
+    }
+
+    fn add_sprite(&mut self, sight: &mut Sight, sprite: &Sprite) {
+        let size: Vec2 = sprite.texture.size() * sprite.draw_scale;
+        let quad = Particle {
+            location: sprite.location,
+            velocity: Vec3::X * sprite.forward,
+            size,
+            colour: Vec3::ONE,
+            alpha: sprite.scale_glow,
+            ..Particle::default()
+        };
+        let bounds = around(sprite.location, size.length() / 2.0);
+        self.add_quads(sight, (&sprite.texture, sprite.style), (SPRITE_SHAPE, 6), bounds, &[quad]);
+    }
+
+    fn add_emitter(&mut self, sight: &mut Sight, emitter: &Emitter) {
+        let (vertices, has_tail) = match emitter.shape {
+            ParticleShape::Line | ParticleShape::Billboard => (6, false),
+            ParticleShape::Liquid => (12, true),
+            ParticleShape::Shard => (3, false),
+            ParticleShape::TriTube => (18, false),
+        };
+        let bounds = emitter.particles.iter().map(|particle| {
+            let stretch = if has_tail { 1.0 + particle.velocity.length().sqrt() } else { 1.0 };
+            around(particle.location, particle.size.abs().max_element() * stretch)
+        });
+        if let Some(bounds) = bounds.reduce(Bounds::union) {
+            let shape = (emitter.shape as u32, vertices);
+            self.add_quads(sight, (&emitter.texture, emitter.style), shape, bounds, &emitter.particles);
+        }
+    }
+
+    fn add_quads(
+        &mut self,
+        sight: &mut Sight,
+        (texture, style): (&Arc<Texture>, Style),
+        (shape, vertices): (u32, u32),
+        bounds: Bounds,
+        quads: &[Particle],
+    ) {
+        if !sight.scene.may_see(sight.list, bounds) {
+            return;
+        }
+        let flags = style.flags() | texture.flags();
+        let shown = flags & (PolyFlags::MASKED | PolyFlags::TRANSLUCENT | PolyFlags::MODULATED);
+        let (blend, first) = (Blend::of(flags), shown.bits() << FLAGS_SHIFT | shape << SHAPE_SHIFT);
+        let (stage, start) = (Stage::of(blend, style), self.quads.len() as u32);
+        self.quads.extend(quads);
+        self.draws.push(Draw {
+            stage,
+            distance: sight.distance(stage, bounds.min.midpoint(bounds.max)),
+            batch: Batch {
+                kind: Kind::Quad,
+                blend,
+                texture: sight.texture(texture, flags),
+                mesh: None,
+                elements: [first, first + vertices],
+            },
+            instances: start..self.quads.len() as u32,
+        });
+    }
+
+    /// Draws those that come before the level's blended surfaces, or with `late` those that come after.
+    pub(crate) fn draw(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        gpu: &Gpu,
+        pipelines: &Pipelines,
+        store: &Store,
+        late: bool,
+    ) {
+        let mut last: Option<&Batch> = None;
+        for Draw { batch, instances, .. } in
+            self.draws.iter().filter(|draw| (draw.stage == Stage::Translucent) == late)
+        {
+            let before = last.replace(batch);
+            if before.is_none_or(|before| (before.kind, before.blend) != (batch.kind, batch.blend)) {
+                pass.set_pipeline(pipelines.actors.get(gpu, batch.kind, batch.blend));
+            }
+            if before.is_none_or(|before| before.texture != batch.texture) {
+                pass.set_bind_group(2, store.texture_group(batch.texture), &[]);
+            }
+            if before.is_none_or(|before| (before.kind, before.mesh) != (batch.kind, batch.mesh)) {
+                match (batch.mesh, batch.kind) {
+                    (Some((mesh, sorted)), _) => self.meshes.bind(pass, store.mesh(mesh), sorted),
+                    (None, Kind::Decal) => pass.set_vertex_buffer(0, self.decal_buffer.buffer.slice(..)),
+                    (None, _) => pass.set_vertex_buffer(0, self.quad_buffer.buffer.slice(..)),
+                }
+            }
+            let elements = batch.elements[0]..batch.elements[1];
+            match batch.mesh {
+                Some(_) => pass.draw_indexed(elements, 0, instances.clone()),
+                None => pass.draw(elements, instances.clone()),
+            }
+        }
+    }
+}
+
+impl Sight<'_> {
+    fn distance(&self, stage: Stage, location: Vec3) -> f32 {
+        if stage == Stage::Solid { 0.0 } else { self.eye.distance(location) }
+    }
+}
+
+fn around(centre: Vec3, reach: f32) -> Bounds {
+    Bounds { min: centre - reach, max: centre + reach }
+}

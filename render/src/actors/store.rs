@@ -1,0 +1,116 @@
+//! Actors' meshes and textures on the GPU. Each is uploaded when it is first seen, and kept with the level.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use wandwork_world::mesh::Mesh;
+use wandwork_world::scene::{Blend, Texture};
+use wandwork_world::stored::PolyFlags;
+use wgpu::BufferUsages;
+
+use super::Sight;
+use crate::gpu::{COLOUR, Gpu, Mirrored};
+use crate::level::SAMPLED;
+
+pub(crate) struct Store {
+    /// The tables of all the meshes, which the shaders read.
+    pub(super) tables: Mirrored,
+    words: Vec<u32>,
+    meshes: Vec<StoredMesh>,
+    /// Keys are addresses, which stay unique because the `Arc`s are kept.
+    mesh_numbers: HashMap<usize, usize>,
+    textures: Vec<(Arc<Texture>, wgpu::BindGroup)>,
+    texture_numbers: HashMap<(usize, bool, bool), usize>,
+}
+
+pub(super) struct StoredMesh {
+    _source: Arc<Mesh>,
+    pub corners: wgpu::Buffer,
+    pub indices: wgpu::Buffer,
+    /// Where each table starts. For each point: the other two points of each of its faces.
+    pub neighbours: u32,
+    /// For each point: a local point, a weight and a bone for each influence.
+    pub influences: u32,
+    pub frames: u32,
+}
+
+impl Store {
+    pub(crate) fn new(gpu: &Gpu) -> Self {
+        let (words, meshes, mesh_numbers, textures, texture_numbers) = Default::default();
+        Self {
+            tables: Mirrored::new(gpu, BufferUsages::STORAGE, 0),
+            words,
+            meshes,
+            mesh_numbers,
+            textures,
+            texture_numbers,
+        }
+    }
+
+    pub(super) fn mesh(&self, number: usize) -> &StoredMesh {
+        &self.meshes[number]
+    }
+
+    pub(super) fn texture_group(&self, number: usize) -> &wgpu::BindGroup {
+        &self.textures[number].1
+    }
+
+    pub(super) fn mesh_number(&mut self, gpu: &Gpu, mesh: &Arc<Mesh>) -> usize {
+        let number = *self.mesh_numbers.entry(Arc::as_ptr(mesh).addr()).or_insert(self.meshes.len());
+        if number == self.meshes.len() {
+            self.add_mesh(gpu, mesh);
+        }
+        number
+    }
+
+    fn add_mesh(&mut self, gpu: &Gpu, mesh: &Arc<Mesh>) {
+        let faces = mesh
+            .indices()
+            .as_chunks()
+            .0
+            .iter()
+            .map(|face: &[u32; 3]| face.map(|corner| mesh.corners()[corner as usize].point));
+        let neighbours = faces.flat_map(|[a, b, c]| [(a, [b, c]), (b, [c, a]), (c, [a, b])]);
+        let influences = mesh.influences().iter().map(|influence| {
+            let [x, y, z, weight] = influence.local.extend(influence.weight).to_array().map(f32::to_bits);
+            (influence.point, [x, y, z, weight, influence.bone])
+        });
+        let stored = StoredMesh {
+            _source: mesh.clone(),
+            corners: gpu.buffer_of(BufferUsages::VERTEX, mesh.corners()),
+            indices: gpu.buffer_of(BufferUsages::INDEX, mesh.indices()),
+            neighbours: self.add_lists(mesh.point_count(), neighbours.collect()),
+            influences: self.add_lists(mesh.point_count(), influences.collect()),
+            frames: self.words.len() as u32,
+        };
+        self.words.extend(bytemuck::cast_slice::<_, u32>(mesh.frames()));
+        self.tables.set(gpu, &self.words);
+        self.meshes.push(stored);
+    }
+
+    /// Appends where each point's list starts, where the last one ends, and then the lists.
+    fn add_lists<const N: usize>(&mut self, points: usize, mut entries: Vec<(u32, [u32; N])>) -> u32 {
+        entries.sort_by_key(|&(point, _)| point);
+        let start = self.words.len();
+        let list = |point| (start + points + 1 + N * entries.partition_point(|entry| entry.0 < point)) as u32;
+        self.words.extend((0..=points as u32).map(list));
+        self.words.extend(entries.iter().flat_map(|(_, entry)| entry));
+        start as u32
+    }
+}
+
+impl Sight<'_> {
+    /// The store's number for a texture, as faces with these flags use it.
+    pub(super) fn texture(&mut self, texture: &Arc<Texture>, flags: PolyFlags) -> usize {
+        let masked = flags.contains(PolyFlags::MASKED) && Blend::of(flags) != Blend::Translucent;
+        let (smooth, store) = (!flags.contains(PolyFlags::NO_SMOOTH), &mut *self.store);
+        *store.texture_numbers.entry((Arc::as_ptr(texture).addr(), masked, smooth)).or_insert_with(|| {
+            let mips = texture.decode(masked);
+            let uploaded =
+                self.gpu.texture(COLOUR, SAMPLED, [mips[0].width, mips[0].height, 1], mips.len() as u32);
+            mips.iter().zip(0..).for_each(|(mip, level)| self.gpu.upload(&uploaded, 0, level, mip));
+            store.textures.push((texture.clone(), self.pipelines.bind_texture(self.gpu, &uploaded, smooth)));
+            store.textures.len() - 1
+        })
+    }
+}
