@@ -36,7 +36,7 @@ mod paint;
 mod paths;
 
 pub use actors::{Actor, Value};
-pub use assets::{Assets, BadPicture, Picture};
+pub use assets::{Assets, BadPicture, Bone, Face, Picture, Rig, Sequence, Shape, Track};
 pub use brush::Brush;
 pub use error::Error;
 pub use map::Map;

@@ -21,6 +21,8 @@ type Files = Vec<(String, Vec<u8>)>;
 /// The whole game, each file with its path in an install. It is built on each call.
 pub fn files() -> Vec<(String, Vec<u8>)> {
     let mut files = base();
+    let folk = art::folk::package().expect("the built-in characters build");
+    files.push((format!("System/{}.u", art::folk::PACKAGE), folk));
     files.extend(castle::files(&Install::from_files(files.clone())));
     files
 }

@@ -1,12 +1,17 @@
-//! Packages of textures, fonts and sounds.
+//! Packages of textures, fonts, sounds, meshes, animations and gestures.
 
+mod animation;
 mod font;
+mod mesh;
 mod texture;
 
-use rustc_hash::FxHashSet;
-use wandwork_package::{ObjectFlags, ObjectRef, PackageWriter, Tag};
+use glam::Vec2;
+use rustc_hash::FxHashMap;
+use wandwork_package::{ObjectFlags, ObjectRef, PackageWriter, Tag, TagValue};
 use wandwork_world::stored::{Font, FontPage, Image, NativeData, Sound};
 
+pub use self::animation::{Sequence, Track};
+pub use self::mesh::{Bone, Face, Rig, Shape};
 pub use self::texture::{BadPicture, Picture};
 use crate::Error;
 use crate::error::{Outcome, check_name};
@@ -31,14 +36,14 @@ const HIGHEST_RATE: u32 = 192_000;
 pub struct Assets {
     name: String,
     writer: PackageWriter,
-    /// In lower case.
-    taken: FxHashSet<String>,
+    /// By name, in lower case. Palettes and font pages are there as none.
+    taken: FxHashMap<String, ObjectRef>,
 }
 
 impl Assets {
     /// An empty package. The name is for errors: a package is known by its file's.
     pub fn new(name: &str) -> Self {
-        Self { name: name.to_owned(), writer: PackageWriter::new(), taken: FxHashSet::default() }
+        Self { name: name.to_owned(), writer: PackageWriter::new(), taken: FxHashMap::default() }
     }
 
     /// Adds a paletted texture with all its mips. Its sides must be powers of two.
@@ -73,6 +78,20 @@ impl Assets {
         })
     }
 
+    /// Adds one of HP1's `Gesture` objects: a path in the unit square, with Y downward.
+    pub fn gesture(&mut self, name: &str, points: &[Vec2]) -> Result<&mut Self, Error> {
+        self.add(name, |Self { writer, .. }| {
+            let mut list = writer.body();
+            list.write(&points.iter().map(|point| point.extend(0.0)).collect::<Vec<_>>());
+            let tag = Tag::new(writer.name("Points"), TagValue::Array(list.into_bytes()));
+            let class = writer.import_class("Engine", "Gesture");
+            let (object, mut body) = (writer.export(class, ObjectRef::NONE, name, ASSET), writer.body());
+            body.tags(&[tag]);
+            writer.set_body(object, body);
+            Ok(object)
+        })
+    }
+
     /// The bytes of the file.
     pub fn finish(self) -> Vec<u8> {
         self.writer.finish()
@@ -83,15 +102,22 @@ impl Assets {
         name: &str,
         add: impl FnOnce(&mut Self) -> Outcome<ObjectRef>,
     ) -> Result<&mut Self, Error> {
-        self.check_free(name)
+        let object = self
+            .check_free(name)
             .and_then(|()| add(self))
             .map_err(|cause| Error::new(&self.name, name, cause))?;
+        self.taken.insert(name.to_ascii_lowercase(), object);
         Ok(self)
+    }
+
+    fn find(&self, name: &str) -> Outcome<ObjectRef> {
+        let found = self.taken.get(&name.to_ascii_lowercase()).filter(|object| !object.is_none());
+        found.copied().ok_or_else(|| format!("there is no {name} yet").into())
     }
 
     fn check_free(&self, name: &str) -> Outcome<()> {
         check_name(name)?;
-        if self.taken.contains(&name.to_ascii_lowercase()) {
+        if self.taken.contains_key(&name.to_ascii_lowercase()) {
             Err(format!("there is a {name} already").into())
         } else {
             Ok(())
@@ -107,7 +133,7 @@ impl Assets {
 
     fn claim(&mut self, name: &str) -> Outcome<()> {
         self.check_free(name)?;
-        self.taken.insert(name.to_ascii_lowercase());
+        self.taken.insert(name.to_ascii_lowercase(), ObjectRef::NONE);
         Ok(())
     }
 

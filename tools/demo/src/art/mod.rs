@@ -1,6 +1,7 @@
-//! The game's textures, all drawn by code.
+//! The game's textures and characters, all made by code.
 
 mod canvas;
+pub(crate) mod folk;
 mod materials;
 mod ornaments;
 mod sky;
