@@ -1,5 +1,6 @@
 //! Pictures of small scenes and of real maps, in one executable.
 
+mod actors;
 #[path = "../../../world/tests/common/mod.rs"]
 mod common;
 mod corpus;

@@ -67,7 +67,7 @@ pub(super) fn clothes(colours: &Colours) -> Image {
             Leather => rgb(0x5e3c26),
             Hat => rgb(colours.hat).lerp(
                 trim,
-                ramp(0.5, -0.5, distance_to_star((at - vec2(0.5, 0.72)) * vec2(40.0, 24.0), 5.0)),
+                ramp(0.5, -0.5, distance_to_star((at - vec2(0.5, 0.72)) * vec2(84.0, 24.0), 6.5)),
             ),
             Hair => rgb(colours.hair) * (1.0 + 0.18 * noise(at, [16, 1], 1)),
             Skin | Face => return rgb(colours.skin),
