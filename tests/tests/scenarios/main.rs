@@ -1,0 +1,72 @@
+//! Runs each folder under `scenarios` as a test of that name. `docs/testing.md` describes the folders.
+
+mod level;
+mod pattern;
+mod play;
+mod stage;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use libtest_mimic::{Arguments, Trial};
+use wandwork_engine::SCHEDULERS;
+
+use crate::play::Play;
+use crate::stage::Setting;
+
+fn main() -> Result<std::process::ExitCode> {
+    let mut trials = vec![Trial::test("the_comparison_tells_lines_apart", || Ok(pattern::check_itself()?))];
+    for folder in files_in(&home().join("scenarios"))? {
+        let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        for setting in Play::read(&folder)?.settings {
+            let (folder, needs_corpus) = (folder.clone(), setting == Setting::Ut);
+            let name = if needs_corpus { format!("{name}_on_corpus") } else { name.clone() };
+            let run = move || check(&folder, setting).map_err(|error| format!("{error:#}").into());
+            trials.push(Trial::test(name, run).with_ignored_flag(needs_corpus));
+        }
+    }
+    Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
+}
+
+fn check(folder: &Path, setting: Setting) -> Result<()> {
+    let (play, install) = (Play::read(folder)?, setting.install(folder)?);
+    for &rate in &play.rates {
+        let mut first = None;
+        for scheduler in SCHEDULERS {
+            let record = play.run(&install, setting, rate, scheduler);
+            let record = record.with_context(|| format!("at {rate} Hz, under the scheduler {scheduler}"))?;
+            ensure!(
+                *first.get_or_insert_with(|| record.clone()) == record,
+                "{scheduler} changes the log or hash"
+            );
+        }
+    }
+    Ok(())
+}
+
+fn home() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// In order of name.
+fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = folder.read_dir().with_context(|| folder.display().to_string())?;
+    let mut files = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    files.sort();
+    Ok(files)
+}
+
+fn read(file: &Path) -> Result<String> {
+    std::fs::read_to_string(file).with_context(|| file.display().to_string())
+}
+
+/// The lines that say something, without their comments, each with its number.
+fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let bare = text.lines().map(|line| line.split('#').next().unwrap_or_default().trim());
+    (1..).zip(bare).filter(|(_, line)| !line.is_empty())
+}
+
+/// Reads `1,2.5,-3`.
+fn numbers<const N: usize>(text: &str) -> Option<[f32; N]> {
+    text.split(',').map(|number| number.parse().ok()).collect::<Option<Vec<_>>>()?.try_into().ok()
+}

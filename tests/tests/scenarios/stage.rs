@@ -1,0 +1,79 @@
+//! The games that a scenario can run on, each compiled once.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use anyhow::{Context, Result, anyhow};
+use wandwork_compiler::{Compiler, Source};
+use wandwork_package::{Install, Package};
+
+use crate::{files_in, home, level, read};
+
+type Files = Vec<(String, Vec<u8>)>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Setting {
+    /// Our own `Core` and `Engine`, which the engine takes for HP1's.
+    Hp1,
+    /// The corpus's `Core.u` and `Engine.u`.
+    Ut,
+    /// The built-in game as it is, with its own map.
+    Demo,
+}
+
+impl Setting {
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        [Self::Hp1, Self::Ut, Self::Demo]
+            .into_iter()
+            .find(|known| format!("{known:?}").to_lowercase() == name)
+    }
+
+    /// The game, with a scenario's own classes and map.
+    pub(crate) fn install(self, folder: &Path) -> Result<Arc<Install>> {
+        static HP1: LazyLock<Result<Files>> = LazyLock::new(|| with_stage(wandwork_demo::base()));
+        static UT: LazyLock<Result<Files>> = LazyLock::new(|| with_stage(corpus_base()?));
+        static DEMO: LazyLock<Files> = LazyLock::new(wandwork_demo::files);
+        let files = match self {
+            Self::Hp1 => &*HP1,
+            Self::Ut => &*UT,
+            Self::Demo => return Ok(Install::from_files(DEMO.clone()).into()),
+        };
+        let install = Install::from_files(files.as_ref().map_err(|error| anyhow!("{error:#}"))?.clone());
+        install.add(Package::parse("Scenario.u", compile("Scenario", folder, &install)?)?);
+        install.add(Package::parse("Room.unr", level::map(folder)?.build(&install)?)?);
+        Ok(install.into())
+    }
+
+    pub(crate) fn url(self) -> Option<String> {
+        (self != Self::Demo).then(|| "Room?Game=Stage.Rules".to_owned())
+    }
+}
+
+/// Keeps our ini files, since the corpus's name classes that it lacks.
+fn corpus_base() -> Result<Files> {
+    let usual = || std::env::home_dir().unwrap_or_default().join(".cache/wandwork-corpus");
+    let corpus = std::env::var_os("WANDWORK_CORPUS").map_or_else(usual, PathBuf::from);
+    let mut files = wandwork_demo::base();
+    for (path, bytes) in files.iter_mut().filter(|(path, _)| path.ends_with(".u")) {
+        let file = corpus.join(path);
+        *bytes = std::fs::read(&file).with_context(|| file.display().to_string())?;
+    }
+    Ok(files)
+}
+
+fn with_stage(mut files: Files) -> Result<Files> {
+    let stage = compile("Stage", &home().join("stage"), &Install::from_files(files.clone()))?;
+    files.push(("System/Stage.u".to_owned(), stage));
+    Ok(files)
+}
+
+fn compile(package: &str, folder: &Path, install: &Install) -> Result<Vec<u8>> {
+    // The language has no mixins, and classes of five ancestries report alike.
+    let reports = read(&home().join("stage/Reports.uci"))?;
+    let mut sources = Vec::new();
+    for file in files_in(folder)?.iter().filter(|file| file.extension().is_some_and(|end| end == "uc")) {
+        let text = read(file)?.replace("#include Reports.uci", &reports);
+        sources.push(Source::new(file.display().to_string(), text.as_bytes()));
+    }
+    Ok(Compiler::new(package, install).compile(&sources).map_err(|errors| anyhow!("{errors}"))?.finish())
+}
