@@ -1,0 +1,6 @@
+class Sleeper extends Probe;
+
+function Deafen() { Disable('Bump'); }
+
+auto state Home {}
+state Away {}

@@ -1,0 +1,7 @@
+class Ball extends Shot;
+
+event HitWall(vector HitNormal, Actor Wall)
+{
+	Say("bounces at" @ Location.X);
+	Velocity = MirrorVectorByNormal(Velocity, HitNormal);
+}

@@ -1,0 +1,7 @@
+class Reaper extends Probe;
+
+function Reap(int Count)
+{
+	while (Count-- > 0)
+		Spawn(class'Probe').Destroy();
+}
