@@ -50,7 +50,7 @@ impl Scheduler {
 /// cues and positions of an earlier one. An actor spawned meanwhile ticks in the frame of its birth.
 fn tick_level<const EXHAUSTIVE: bool>(engine: &mut Engine, step: f32) {
     let pause = Pause::of(engine);
-    if pause == Pause::All {
+    if pause == Pause::All && is_skipped(engine, engine.player.pawn, pause) {
         engine.read_player_input(step);
     }
     let next_slot = |engine: &Engine| match engine.progress.cursor {

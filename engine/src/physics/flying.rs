@@ -40,7 +40,9 @@ impl Engine {
         self.continues(swimmer, Physics::FALLING)?;
         self.change(swimmer, |Velocity(velocity)| {
             if velocity.z > 0.0 {
-                velocity.z = velocity.z.max(40.0 + 0.4 * flat(*velocity).length());
+                // A leap that script gave is not cut short.
+                let least = if is_swimming { 0.0 } else { velocity.z };
+                velocity.z = least.max(40.0 + 0.4 * flat(*velocity).length());
             }
         });
         Some(())
