@@ -84,6 +84,7 @@ impl Engine {
 
     /// Nothing asks who stands on the world, and most actors do.
     fn relink<R: Component>(&mut self, actor: Obj, old: Obj, new: Obj) {
+        self.actors.change_record(new, |record| record.has_dependants = true);
         let [old, new] = [old, new].map(|other| {
             let is_world =
                 other == self.map.info && std::any::TypeId::of::<R>() == std::any::TypeId::of::<Base>();
@@ -105,9 +106,9 @@ impl Engine {
     /// The living actors whose `Owner` or `Base` this one is, in slot order.
     #[inline]
     pub(crate) fn dependants<R: Component>(&self, actor: Obj) -> SmallVec<[Obj; 4]> {
-        let Ok(dependants) = self.actors.world.get::<&Dependants<R>>(self.actors.record(actor).entity) else {
-            return SmallVec::new();
-        };
+        let record = self.actors.record(actor);
+        let found = record.has_dependants.then(|| self.actors.world.get::<&Dependants<R>>(record.entity));
+        let Some(Ok(dependants)) = found else { return SmallVec::new() };
         let mut living: SmallVec<[Obj; 4]> =
             dependants.0.iter().copied().filter(|&other| self.is_alive(other)).collect();
         living.sort_unstable_by_key(|&other| self.actors.record(other).slot);

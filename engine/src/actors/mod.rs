@@ -81,6 +81,8 @@ pub(crate) struct Record {
     pub(crate) is_moving: bool,
     /// The scheduler has put it off until its owner has ticked.
     pub(crate) is_waiting: bool,
+    /// It has had some, of either kind. Most never do, and are spared the look-up.
+    has_dependants: bool,
     owned: Bundles,
 }
 
@@ -95,6 +97,7 @@ impl Record {
         is_static: false,
         is_moving: false,
         is_waiting: false,
+        has_dependants: false,
         owned: Bundles::empty(),
     };
 }

@@ -8,11 +8,11 @@ use super::Aabb;
 use crate::actors::{Collision, Look};
 use crate::engine::Engine;
 
-const CELL_SIZE: f32 = 256.0;
+const CELL_SIZE: f32 = 128.0;
 /// Cells along each side. The grid repeats beyond them, so it has no edge.
 const SIDE: i32 = 128;
 /// An actor that spans more cells along a side is tested by every query.
-const WIDEST: i32 = 12;
+const WIDEST: i32 = 24;
 /// Covers rounding, and the turn of a hull's bevels.
 const MARGIN: f32 = 1.0;
 

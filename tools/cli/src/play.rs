@@ -41,7 +41,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
         Rate::Variable => Step::Variable,
     };
     let mut playing = Playing { session: Session::start(install, &args.flags)?, flags: &args.flags };
-    playing.show_problems();
+    playing.show_messages();
     desktop.play(&mut playing, "Wandwork", step)?;
     if args.flags.strict { playing.session.require_faultless() } else { Ok(()) }
 }
@@ -52,9 +52,16 @@ struct Playing<'a> {
 }
 
 impl Playing<'_> {
-    fn show_problems(&mut self) {
+    fn show_messages(&mut self) {
         let messages = self.session.game.take_messages().into_iter();
-        messages.filter(|message| message.kind != MessageKind::Log).for_each(output::note_lines);
+        for message in messages {
+            match message.kind {
+                MessageKind::Log if !self.flags.log => {}
+                // A closed pipe is no reason to end a game that someone is playing.
+                MessageKind::Log | MessageKind::Event => _ = output::print_line(&message.text),
+                _ => output::note_lines(message),
+            }
+        }
     }
 }
 
@@ -65,7 +72,7 @@ impl Playable for Playing<'_> {
 
     fn tick(&mut self, seconds: f32) -> ControlFlow<()> {
         self.session.tick(seconds.into());
-        self.show_problems();
+        self.show_messages();
         let is_over = self.session.is_over(self.flags.seconds.unwrap_or(f64::INFINITY));
         if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }

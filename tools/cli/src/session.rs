@@ -43,6 +43,12 @@ pub(crate) struct Flags {
     /// Fail on a script error, or a missing native or asset
     #[arg(long)]
     pub strict: bool,
+    /// Print an actor's events, state changes, latent actions, moves and spawns (repeatable)
+    #[arg(long, value_name = "ACTOR")]
+    pub events: Vec<String>,
+    /// Print script's Log lines
+    #[arg(long)]
+    pub log: bool,
     /// Threads that prepare a level; the results do not depend on it [default: one for each core]
     #[arg(long, value_parser = clap::value_parser!(u16).range(1..=256))]
     pub threads: Option<u16>,
@@ -93,7 +99,9 @@ impl Session {
         options.strict = flags.strict;
         options.seed = flags.seed.unwrap_or(options.seed);
         options.scheduler = flags.scheduler.clone().unwrap_or(options.scheduler);
-        Ok(Self { game: Game::start(install, &options)?, script, time: 0.0 })
+        let mut game = Game::start(install, &options)?;
+        flags.events.iter().for_each(|actor| game.trace_events(actor));
+        Ok(Self { game, script, time: 0.0 })
     }
 
     /// Feeds the scripted input that is due, then ticks.

@@ -32,12 +32,6 @@ pub(crate) struct Args {
     /// Print only the watched fields, as CSV
     #[arg(long, requires = "watch", conflicts_with_all = ["json", "log", "events"])]
     csv: bool,
-    /// Print an actor's events, state changes, latent actions, moves and spawns (repeatable)
-    #[arg(long, value_name = "ACTOR")]
-    events: Vec<String>,
-    /// Print script's Log lines
-    #[arg(long)]
-    log: bool,
     /// Save the last frame
     #[arg(long, value_name = "PNG")]
     screenshot: Option<PathBuf>,
@@ -53,7 +47,6 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let loading = Instant::now();
     let mut session = Session::start(install, &args.flags)?;
     let load_ms = milliseconds(loading);
-    args.events.iter().for_each(|actor| session.game.trace_events(actor));
     let (mut lines, mut watch, mut tick_ms) = (Lines::default(), Watch::new(&args.watch), Vec::new());
     lines.take(&mut session.game, &args)?;
     watch.sample(&mut session.game, 0.0)?;
@@ -76,8 +69,8 @@ pub(crate) fn run(args: Args) -> Result<()> {
     } else {
         let mut report = json!({});
         for (key, is_wanted, value) in [
-            ("log", args.log && args.json, lines.log.into()),
-            ("events", !args.events.is_empty() && args.json, lines.events.into()),
+            ("log", args.flags.log && args.json, lines.log.into()),
+            ("events", !args.flags.events.is_empty() && args.json, lines.events.into()),
             ("watch", !args.watch.is_empty(), watch.rows()),
         ] {
             if is_wanted {
@@ -139,7 +132,7 @@ impl Lines {
     fn take(&mut self, game: &mut Game, args: &Args) -> Result<()> {
         for message in game.take_messages() {
             match message.kind {
-                MessageKind::Log if !args.log => {}
+                MessageKind::Log if !args.flags.log => {}
                 MessageKind::Log if args.json => self.log.push(message.text),
                 MessageKind::Event if args.json => self.events.push(message.text),
                 MessageKind::Log | MessageKind::Event => output::print_line(&message.text)?,

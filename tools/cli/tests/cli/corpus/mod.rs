@@ -2,6 +2,8 @@
 
 mod hp1;
 mod rewrite;
+#[cfg(target_os = "linux")]
+mod window;
 
 use std::path::PathBuf;
 

@@ -1,0 +1,1 @@
+class Idler extends Actor;

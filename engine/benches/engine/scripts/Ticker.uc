@@ -1,0 +1,8 @@
+class Ticker extends Actor;
+
+var float Age;
+
+event Tick(float DeltaTime)
+{
+	Age += DeltaTime;
+}

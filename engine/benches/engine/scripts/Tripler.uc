@@ -1,0 +1,6 @@
+class Tripler extends Programs;
+
+function int Step(int Value)
+{
+	return Value * 3;
+}

@@ -1,0 +1,4 @@
+//! The engine on real maps, run by their game's own scripts.
+
+mod corpus;
+mod support;

@@ -1,0 +1,132 @@
+//! `play` on a virtual display, worked with real key and mouse events, and followed through `--events`.
+
+use std::io::{BufRead, BufReader, Lines};
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+use glam::Vec3;
+
+use crate::support::Desk;
+
+/// Ends a process that the test started, however the test ends.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+fn lines_of(command: &mut Command) -> (Running, Lines<BufReader<ChildStdout>>) {
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    (Running(child), lines)
+}
+
+struct Seat {
+    events: Lines<BufReader<ChildStdout>>,
+    display: String,
+    _game_then_display: [Running; 2],
+}
+
+/// A line such as `tick 9: P moves by [1.00, 0.00, 0.00] to [5.00, 0.00, 0.00], stopped at 0.5000 by ...`.
+struct Move {
+    way: Vec3,
+    end: Vec3,
+    /// The normal of what stopped it.
+    wall: Option<Vec3>,
+}
+
+impl Seat {
+    fn at(desk: &Desk, map: &str, start: Vec3, yaw: i32) -> Self {
+        let (server, mut numbers) =
+            lines_of(Command::new("Xvfb").args(["-displayfd", "1", "-screen", "0", "1280x1024x24"]));
+        let display = format!(":{}", numbers.next().unwrap().unwrap());
+        desk.write(
+            "stage",
+            format!(
+                "0 teleport Player {} {} {}\n0 set Player.ViewRotation.Yaw {yaw}",
+                start.x, start.y, start.z
+            ),
+        );
+        // The limit turns a wait that would never end into the end of the output.
+        let mut play = desk.command("play --input stage --events Player --seconds 120");
+        let (game, events) =
+            lines_of(play.arg(super::folder()).args(["--map", map]).env("DISPLAY", &display));
+        let mut seat = Self { events, display, _game_then_display: [game, server] };
+        seat.wait_for("gets Landed");
+        seat.xdotool("mousemove 200 200 search --sync --onlyvisible --name Wandwork windowfocus --sync");
+        seat
+    }
+
+    fn xdotool(&self, line: &str) {
+        let mut command = Command::new("timeout");
+        assert!(
+            command
+                .args(["60", "xdotool"])
+                .args(line.split(' '))
+                .env("DISPLAY", &self.display)
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+
+    fn wait_for(&mut self, text: &str) {
+        assert!(self.events.any(|line| line.unwrap().contains(text)), "the pawn never {text}");
+    }
+
+    #[track_caller]
+    fn wait_for_move(&mut self, wanted: impl Fn(&Move) -> bool) -> Move {
+        let moves = self.events.by_ref().map(Result::unwrap).filter(|line| line.contains(" moves by "));
+        let mut moves = moves.map(|line| {
+            let mut vectors = line.split('[').skip(1).map(|part| {
+                let mut numbers = part.split([',', ']']).map(|number| number.trim().parse().unwrap());
+                Vec3::from_array(std::array::from_fn(|_| numbers.next().unwrap()))
+            });
+            Move { way: vectors.next().unwrap(), end: vectors.next().unwrap(), wall: vectors.next() }
+        });
+        moves.find(wanted).expect("the pawn never made the move")
+    }
+}
+
+/// From the foot of a stair that rises along `ahead`, with a wall beyond its top.
+fn walk_climb_stop_jump_and_turn(map: &str, foot: Vec3, (ahead, yaw): (Vec3, i32), rise: f32) {
+    let desk = Desk::new();
+    let mut seat = Seat::at(&desk, map, foot, yaw);
+    seat.xdotool("keydown Up");
+    let first = seat.wait_for_move(|step| step.way.dot(ahead) > 0.5).end;
+    seat.wait_for_move(|step| step.way.z == 0.0 && step.wall.is_none() && step.end.z > first.z + rise);
+    let is_held = |step: &Move| step.wall.is_some_and(|normal| normal.dot(ahead) < -0.9);
+    let top = seat.wait_for_move(is_held).end;
+    for _ in 0..120 {
+        let later = seat.wait_for_move(is_held).end;
+        assert!((later - top).dot(ahead) < 200.0, "{map}: {top} became {later}");
+    }
+    seat.xdotool("keyup Up key space");
+    seat.wait_for("changes to physics 2");
+    seat.wait_for_move(|step| step.way.z > 1.0);
+    seat.wait_for("gets Landed");
+
+    // Moving the mouse to the right turns the pawn to its right.
+    seat.xdotool("mousemove_relative 300 0 keydown Down");
+    let right = Vec3::Z.cross(ahead);
+    seat.wait_for_move(|step| step.way.z == 0.0 && step.way.dot(right) < -0.5);
+}
+
+#[test]
+#[ignore = "needs the corpus, and a GPU or lavapipe"]
+fn a_person_can_walk_through_the_dungeon() {
+    walk_climb_stop_jump_and_turn(
+        "AS-TheDungeon]l[AL_COMP",
+        Vec3::new(-1700.0, 2390.0, 215.0),
+        (Vec3::X, 0),
+        64.0,
+    );
+}
+
+#[test]
+#[ignore = "needs the corpus, and a GPU or lavapipe"]
+fn a_person_can_walk_through_the_hp1_level() {
+    walk_climb_stop_jump_and_turn("Early_Potions", Vec3::new(3540.0, 350.0, 1230.0), (Vec3::Y, 16384), 64.0);
+}
