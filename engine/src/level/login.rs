@@ -5,7 +5,7 @@ use wandwork_script::{Obj, Str, set_property_text};
 use crate::actors::Kind;
 use crate::engine::Engine;
 use crate::variables::{console, level, player_pawn, viewport};
-use crate::{Error, events};
+use crate::{Error, Key, events};
 
 impl Engine {
     pub(super) fn log_in(&mut self) -> Result<(), Error> {
@@ -27,7 +27,11 @@ impl Engine {
     fn open_viewport(&mut self) -> Result<(), Error> {
         let (viewport_class, named) =
             (self.vm.find_class("Engine.Viewport")?, self.setting("Engine.Engine", "Console"));
-        let console_class = self.class_or_engines_own(named, "Engine.Console")?;
+        let console_class = self.class_or_engines_own(named.clone(), "Engine.Console")?;
+        // Escape's binding counts on the game's own console: it opens a menu that only that could close.
+        if named.is_some_and(|named| self.vm.find_class(&named).is_err()) {
+            self.player.unbound = Key::from_name("Escape");
+        }
         let (viewport, console) = (self.vm.new_object(viewport_class), self.vm.new_object(console_class));
         self.write(viewport, viewport::CONSOLE, console);
         self.write(console, console::VIEWPORT, viewport);

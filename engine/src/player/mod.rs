@@ -27,6 +27,8 @@ pub(crate) struct Player {
     pub(crate) console: Obj,
     pub(crate) wants_exit: bool,
     pub(crate) clipboard: String,
+    /// A key whose binding is not run.
+    pub(crate) unbound: Option<Key>,
     bindings: Bindings,
     /// Every float `input` variable of the pawn's class.
     axes: Vec<Field<f32>>,
@@ -56,6 +58,7 @@ impl Engine {
         match event {
             InputEvent::Press(key) => {
                 if !self.console_takes(key, PRESS, 0.0)
+                    && Some(key) != self.player.unbound
                     && let Err(place) = self.player.held.binary_search_by_key(&key.code(), |held| held.code())
                 {
                     self.player.held.insert(place, key);

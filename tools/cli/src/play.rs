@@ -22,7 +22,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
-    let install = game::open(&args.game)?;
+    let install = args.flags.open(&args.game)?;
     let desktop = match Desktop::connect() {
         Ok(desktop) => desktop,
         // The tour would say nothing about another game, map or input.

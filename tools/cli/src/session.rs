@@ -55,6 +55,14 @@ pub(crate) struct Flags {
 }
 
 impl Flags {
+    /// Sets the number of threads first, since opening the built-in game may have to build it.
+    pub(crate) fn open(&self, game: &Path) -> Result<Install> {
+        if let Some(threads) = self.threads {
+            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
+        }
+        crate::game::open(game)
+    }
+
     pub(crate) fn rate(&self) -> Rate {
         self.hz.unwrap_or(Rate::Fixed(USUAL_HZ))
     }
@@ -89,9 +97,6 @@ pub(crate) struct Session {
 
 impl Session {
     pub(crate) fn start(install: Install, flags: &Flags) -> Result<Self> {
-        if let Some(threads) = flags.threads {
-            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
-        }
         let script = flags.input.as_deref().map(read_input).transpose()?.unwrap_or_default();
         let mut options = Options::default();
         options.map = flags.map.clone();

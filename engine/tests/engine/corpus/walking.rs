@@ -13,6 +13,8 @@ fn the_real_pawn_runs_and_jumps_by_its_own_defaults() {
     let mut game = start_in(corpus(), "1HH-TestBox-Large", "retail");
     run(&mut game, 1.0);
     assert_eq!(text(&mut game, "Player.State"), "PlayerWalking");
+    // With the game's menus absent, this must not leave it paused for good.
+    game.input(press("Escape"));
     game.input(press("Up"));
     run(&mut game, 1.0);
     assert!((vector(&mut game, "Player.Velocity").length() - 320.0).abs() < 0.1);

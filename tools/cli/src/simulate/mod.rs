@@ -11,8 +11,8 @@ use wandwork_engine::{Game, MessageKind};
 use wandwork_render::{Renderer, write_png};
 
 use self::watch::Watch;
+use crate::output;
 use crate::session::{Flags, Rate, Session};
-use crate::{game, output};
 
 const USUAL_SECONDS: f64 = 10.0;
 const SCREENSHOT: [u32; 2] = [1024, 768];
@@ -43,7 +43,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<()> {
     // Before the run, so that a long one is not wasted for want of a driver.
     let renderer = args.screenshot.is_some().then(Renderer::new).transpose()?;
-    let install = game::open(&args.game)?;
+    let install = args.flags.open(&args.game)?;
     let loading = Instant::now();
     let mut session = Session::start(install, &args.flags)?;
     let load_ms = milliseconds(loading);

@@ -8,7 +8,11 @@ use crate::support::{Desk, column};
 fn a_run_depends_on_its_input_and_not_on_threads() {
     let desk = Desk::new();
     desk.write("walk", "0 press Up");
-    let run = |more: &str| desk.json(&format!("simulate demo --seconds 2 --strict {more}"));
+    // With a cache of its own, so that the first run also builds the game on its one thread.
+    let run = |more: &str| {
+        let mut command = desk.command(&format!("simulate demo --seconds 2 --strict {more}"));
+        crate::support::json(command.env("WANDWORK_CACHE", desk.path("cache")))
+    };
     let (one, two, idle) = (run("--input walk --threads 1"), run("--input walk --threads 2"), run(""));
     assert_eq!(
         (&one["ticks"], &one["script_errors"], &one["missing_natives"]),

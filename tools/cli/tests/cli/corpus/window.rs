@@ -50,11 +50,11 @@ impl Seat {
             ),
         );
         // The limit turns a wait that would never end into the end of the output.
-        let mut play = desk.command("play --input stage --events Player --seconds 120");
+        let mut play = desk.command("play --input stage --events Player --seconds 60");
         let (game, events) =
             lines_of(play.arg(super::folder()).args(["--map", map]).env("DISPLAY", &display));
         let mut seat = Self { events, display, _game_then_display: [game, server] };
-        seat.wait_for("gets Landed");
+        seat.wait_for("tick 30:");
         seat.xdotool("mousemove 200 200 search --sync --onlyvisible --name Wandwork windowfocus --sync");
         seat
     }
@@ -98,10 +98,11 @@ fn walk_climb_stop_jump_and_turn(map: &str, foot: Vec3, (ahead, yaw): (Vec3, i32
     let first = seat.wait_for_move(|step| step.way.dot(ahead) > 0.5).end;
     seat.wait_for_move(|step| step.way.z == 0.0 && step.wall.is_none() && step.end.z > first.z + rise);
     let is_held = |step: &Move| step.wall.is_some_and(|normal| normal.dot(ahead) < -0.9);
-    let top = seat.wait_for_move(is_held).end;
-    for _ in 0..120 {
-        let later = seat.wait_for_move(is_held).end;
-        assert!((later - top).dot(ahead) < 200.0, "{map}: {top} became {later}");
+    // A stair's riser holds it for one move, and a wall for as long as it pushes.
+    let (mut held_at, mut pushes) = (f32::MIN, 0);
+    while pushes < 60 {
+        let at = seat.wait_for_move(is_held).end.dot(ahead);
+        (held_at, pushes) = if (at - held_at).abs() < 0.1 { (held_at, pushes + 1) } else { (at, 0) };
     }
     seat.xdotool("keyup Up key space");
     seat.wait_for("changes to physics 2");
