@@ -10,17 +10,20 @@ use wandwork_engine::{InputScript, MessageKind};
 use crate::session::{Flags, Session, USUAL_HZ};
 use crate::{game, output};
 
-const WALK: &str = "0.5 press Up\n2 press Space\n2.1 release Space\n13 release Up";
+const WALK: &str = "0.5 press Up\n2 press Space\n2.1 release Space\n10.5 release Up";
 
 /// When to look, what the walk is doing then, and a field that shows it. What is found is not scripted.
-const STOPS: [(f64, &str, &str); 7] = [
-    (0.5, "GameInfo.Login has spawned the player", "PlayerPawn.Physics"),
+const STOPS: [(f64, &str, &str); 10] = [
+    (0.5, "GameInfo.Login has given the player a pawn", "PlayerPawn.Physics"),
     (1.9, "Up is held: a walk down the hall", "PlayerPawn.Velocity"),
     (2.2, "Space was tapped: a jump", "PlayerPawn.Physics"),
     (7.8, "The stair", "PlayerPawn.Physics"),
-    (9.5, "A trigger swings the classroom's door", "Door.Rotation"),
-    (12.9, "Up the dais, and against the desk", "PlayerPawn.Velocity"),
-    (14.0, "Up is let go", "PlayerPawn.Physics"),
+    (9.2, "A trigger swings the classroom's door", "Door.Rotation"),
+    (10.0, "Running in has started a cutscene", "Pupil.State"),
+    (11.0, "It leads the player down the aisle", "Pupil.Mark"),
+    (13.0, "Up an invisible ramp to the desk, in time", "Pupil.Timeouts"),
+    (13.5, "The controls are given back", "Pupil.State"),
+    (14.0, "Meanwhile the caretaker patrols the hall's paths", "Caretaker.NextStop"),
 ];
 
 /// Plays a recorded walk through the built-in game, with no display or GPU, and tells what happened

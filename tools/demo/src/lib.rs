@@ -23,6 +23,7 @@ pub fn files() -> Vec<(String, Vec<u8>)> {
     let mut files = base();
     let folk = art::folk::package().expect("the built-in characters build");
     files.push((format!("System/{}.u", art::folk::PACKAGE), folk));
+    add_scripts(&mut files, "School");
     files.extend(castle::files(&Install::from_files(files.clone())));
     files
 }
@@ -37,13 +38,17 @@ pub fn cached_files(folder: &Path) -> Vec<(String, Vec<u8>)> {
 ///
 /// The two packages declare the natives, fields and enums that HP1's do. They are compiled on each call.
 pub fn base() -> Vec<(String, Vec<u8>)> {
-    let in_system = |name: &str, bytes| (format!("System/{name}"), bytes);
     let mut files: Vec<_> =
-        scripts::files_in("System").map(|(name, bytes)| in_system(name, bytes.to_vec())).collect();
+        scripts::files_in("System").map(|(name, bytes)| (format!("System/{name}"), bytes.to_vec())).collect();
     for package in ["Core", "Engine"] {
-        let install = Install::from_files(files.clone());
-        let bytes = scripts::compile(package, scripts::compiler(package, &install)).finish();
-        files.push(in_system(&format!("{package}.u"), bytes));
+        add_scripts(&mut files, package);
     }
     files
+}
+
+/// Compiles a package against the files so far.
+fn add_scripts(files: &mut Files, package: &str) {
+    let install = Install::from_files(files.clone());
+    let bytes = scripts::compile(package, scripts::compiler(package, &install)).finish();
+    files.push((format!("System/{package}.u"), bytes));
 }

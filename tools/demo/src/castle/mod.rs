@@ -1,5 +1,6 @@
 //! The first level: a hall, a stair and a classroom.
 
+mod cast;
 mod classroom;
 mod furniture;
 mod hall;
@@ -41,6 +42,7 @@ fn map() -> Map {
     stair::build(site);
     classroom::build(site);
     outside::sky(&mut site.at(Vec3::Z * 8192.0, EAST));
+    cast::place(&mut map);
     map
 }
 
