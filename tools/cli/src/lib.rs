@@ -1,0 +1,69 @@
+//! The `wandwork` executable, as a function, so that a program can add a scheduler to it.
+//!
+//! Each subcommand has a file, which holds its arguments and a `run`.
+
+mod call;
+mod compile;
+mod corpus;
+mod demo;
+mod game;
+mod inspect;
+mod output;
+mod play;
+mod session;
+mod simulate;
+mod tour;
+mod trace;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Runs Unreal Engine 1 games from their own bytecode
+#[derive(Parser)]
+#[command(version, after_help = "Exit status: 0 done, 1 the input or the check failed, 2 wrong usage.")]
+#[command(args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    play: play::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Play(play::Args),
+    Tour(tour::Args),
+    Simulate(simulate::Args),
+    Call(call::Args),
+    Inspect(inspect::Args),
+    Trace(trace::Args),
+    Compile(compile::Args),
+    Demo(demo::Args),
+    Corpus(corpus::Args),
+}
+
+/// Carries out a command line, whose first word is the program's name.
+pub fn run(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
+    let cli = Cli::parse_from(words);
+    let result = match cli.command.unwrap_or(Command::Play(cli.play)) {
+        Command::Play(args) => play::run(args),
+        Command::Tour(args) => tour::run(args),
+        Command::Simulate(args) => simulate::run(args),
+        Command::Call(args) => call::run(args),
+        Command::Inspect(args) => inspect::run(args),
+        Command::Trace(args) => trace::run(args),
+        Command::Compile(args) => compile::run(args),
+        Command::Demo(args) => demo::run(args),
+        Command::Corpus(args) => corpus::run(args),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.is::<output::ReaderLeft>() => ExitCode::SUCCESS,
+        Err(error) => {
+            output::note(format!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
