@@ -1,29 +1,39 @@
-//! What the simulation needs of brushes, meshes and sounds, each decoded once.
+//! What the simulation needs of brushes, meshes, textures and sounds, each decoded once.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use wandwork_package::{Asset, Error};
 use wandwork_script::{Name, Obj};
+use wandwork_world::mesh::{self, Mesh, Stance};
+use wandwork_world::scene::{Problem, Texture};
 use wandwork_world::stored::{self, Model, NativeData, Polys};
-use wandwork_world::{Bounds, Bsp};
+use wandwork_world::{Bounds, Bsp, Library};
 
 use crate::engine::Engine;
 
 #[derive(Default)]
 pub(crate) struct Assets {
     brushes: FxHashMap<Obj, Option<Bsp>>,
+    library: Library,
     meshes: FxHashMap<Obj, Rc<MeshFacts>>,
+    textures: FxHashMap<Obj, Option<Arc<Texture>>>,
+    palettes: FxHashMap<Obj, Rc<[[u8; 4]]>>,
     sound_durations: FxHashMap<Obj, f32>,
 }
 
 /// Of a mesh or of a skeletal animation.
 #[derive(Default)]
 pub(crate) struct MeshFacts {
+    pub(crate) mesh: Option<Arc<Mesh>>,
+    pub(crate) animation: Option<Arc<mesh::Animation>>,
     /// About its origin, with its own scale applied.
     pub(crate) bounds: Option<Bounds>,
+    /// For a skeletal mesh, those of its default animation.
     pub(crate) sequences: Vec<Sequence>,
-    pub(crate) default_animation: Obj,
+    /// Empty unless it is a skeletal mesh.
+    pub(crate) bones: Vec<Name>,
 }
 
 #[derive(Clone)]
@@ -92,34 +102,62 @@ impl Engine {
     }
 
     fn read_mesh(&mut self, object: Obj) -> Option<MeshFacts> {
-        let (data, asset) = (self.native_data(object)?, self.vm.asset(object)?);
-        let package = asset.package();
-        let (mesh, default_animation) = match &data {
-            NativeData::Mesh(mesh) => (Some(&**mesh), Obj::NONE),
-            NativeData::LodMesh(lod) => (Some(&lod.mesh), Obj::NONE),
-            NativeData::SkeletalMesh(skeletal) => {
-                (Some(&skeletal.lod.mesh), self.vm.object_at(package, skeletal.default_animation))
-            }
-            _ => (None, Obj::NONE),
+        let (asset, library) = (self.vm.asset(object)?, &mut self.assets.library);
+        let loaded = match asset.class_name().eq_ignore_ascii_case("Animation") {
+            true => library.animation(&asset).map(|animation| (None, Some(animation))),
+            false => library.mesh(self.vm.install(), &asset).map(|mesh| (Some(mesh), None)),
         };
-        let stored = if let NativeData::Animation(animation) = &data {
-            &animation.sequences
-        } else {
-            &mesh?.sequences
-        };
-        let mut name = |index| self.vm.name(package.text(index));
+        self.report_library();
+        let (mesh, animation) = loaded.map_err(|error| self.vm.report(&error)).ok()?;
+        let stored =
+            mesh.as_ref().map(|mesh| mesh.sequences(None)).or(animation.as_ref().map(|it| it.sequences()))?;
         let sequences = stored.iter().map(|sequence| Sequence {
-            name: name(sequence.name),
-            group: name(sequence.group),
-            frames: sequence.frames.max(1) as f32,
+            name: self.vm.name(&sequence.name),
+            group: self.vm.name(&sequence.group),
+            frames: sequence.frames as f32,
             rate: sequence.rate,
-            notifies: sequence.notifies.iter().map(|notify| (notify.time, name(notify.function))).collect(),
+            notifies: sequence
+                .notifies
+                .iter()
+                .map(|notify| (notify.time, self.vm.name(&notify.function)))
+                .collect(),
         });
-        let bounds = mesh.and_then(|mesh| {
-            let corners = [mesh.primitive.bounds.min, mesh.primitive.bounds.max];
-            Bounds::around(corners.map(|corner| (corner - mesh.origin) * mesh.scale))
+        let sequences = sequences.collect();
+        let bones = mesh.iter().flat_map(|mesh| mesh.bones()).map(|bone| self.vm.name(&bone.name)).collect();
+        let bounds = mesh.as_ref().and_then(|mesh| {
+            let (Bounds { min, max }, placed) = (mesh.bounds(), mesh.to_world(&Stance::default()));
+            let corner =
+                |index: u8| glam::Vec3::select([1, 2, 4].map(|axis| index & axis != 0).into(), max, min);
+            Bounds::around((0..8).map(|index| placed.transform_point3(corner(index))))
         });
-        Some(MeshFacts { bounds, sequences: sequences.collect(), default_animation })
+        Some(MeshFacts { mesh, animation, bounds, sequences, bones })
+    }
+
+    /// A damaged one gives a placeholder.
+    pub(crate) fn texture(&mut self, object: Obj) -> Option<Arc<Texture>> {
+        if object.is_none() {
+            return None;
+        }
+        if let Some(known) = self.assets.textures.get(&object) {
+            return known.clone();
+        }
+        let texture =
+            self.vm.asset(object).map(|asset| self.assets.library.texture(self.vm.install(), &asset));
+        self.report_library();
+        self.assets.textures.insert(object, texture.clone());
+        texture
+    }
+
+    fn report_library(&mut self) {
+        self.assets.library.take_problems().iter().for_each(|problem| self.report_problem(problem));
+    }
+
+    /// A package that is absent would otherwise be told of once for each texture.
+    pub(crate) fn report_problem(&mut self, problem: &Problem) {
+        match self.vm.install().package(problem.object.split('.').next().unwrap_or_default()) {
+            Ok(_) => self.vm.diagnostics.missing_asset(&problem.object, problem),
+            Err(error) => self.vm.report(&error),
+        }
     }
 
     /// In seconds, and the same with or without a sound device.
@@ -135,14 +173,21 @@ impl Engine {
         self.assets.sound_durations[&sound]
     }
 
+    /// A texture's colours. They are empty if it has none.
+    pub(crate) fn palette(&mut self, texture: Obj) -> Rc<[[u8; 4]]> {
+        if !self.assets.palettes.contains_key(&texture) {
+            self.vm.load(texture);
+            let colours = match self.native_data(self.read(texture, crate::variables::bitmap::PALETTE)) {
+                Some(NativeData::Palette(palette)) => palette.colours.into(),
+                _ => Rc::default(),
+            };
+            self.assets.palettes.insert(texture, colours);
+        }
+        self.assets.palettes[&texture].clone()
+    }
+
     /// The first colour of a texture's palette.
     pub(crate) fn first_colour(&mut self, texture: Obj) -> Option<[u8; 3]> {
-        self.vm.load(texture);
-        let NativeData::Palette(palette) =
-            self.native_data(self.read(texture, crate::variables::bitmap::PALETTE))?
-        else {
-            return None;
-        };
-        palette.colours.first().map(|&[red, green, blue, _]| [red, green, blue])
+        self.palette(texture).first().map(|&[red, green, blue, _]| [red, green, blue])
     }
 }

@@ -33,7 +33,7 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub(crate) fn new(mut vm: Vm, map: Map) -> Box<Self> {
-        Box::new(Self {
+        let mut engine = Box::new(Self {
             variables: Variables::find(&mut vm),
             events: Events::find(&mut vm),
             vm,
@@ -46,13 +46,21 @@ impl Engine {
             player: Player::default(),
             tracer: Tracer::default(),
             has_begun_play: false,
-        })
+        });
+        engine.set_native_particle_defaults();
+        engine
     }
 
     /// Reads a variable that only the VM stores.
     #[inline(always)]
     pub(crate) fn read<T: Value>(&self, object: Obj, variable: Variable<T>) -> T {
         self.vm.get(object, variable(&self.variables))
+    }
+
+    /// For a variable that only some games have.
+    #[inline(always)]
+    pub(crate) fn read_or<T: Value>(&self, object: Obj, variable: Variable<T>, absent: T) -> T {
+        if variable(&self.variables).exists() { self.read(object, variable) } else { absent }
     }
 
     #[inline(always)]

@@ -36,6 +36,7 @@ events! {
     TIMER = "Timer",
     ANIM_END = "AnimEnd",
     TRIGGER = "Trigger",
+    UPDATE = "Update",
 
     GAINED_CHILD = "GainedChild",
     LOST_CHILD = "LostChild",

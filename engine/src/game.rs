@@ -123,8 +123,8 @@ impl Game {
         engine.look(seconds, step);
     }
 
-    /// What to draw after the last tick.
-    pub fn frame(&self) -> Frame {
+    /// What to draw after the last tick. Asking for it does not change how the game goes.
+    pub fn frame(&mut self) -> Frame {
         self.engine.frame()
     }
 

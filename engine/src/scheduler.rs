@@ -111,7 +111,7 @@ fn tick_actor<const EXHAUSTIVE: bool>(engine: &mut Engine, actor: Obj, step: f32
             system(engine, actor, step);
         }
     };
-    run(Stages::ANIMATE, Engine::animate);
+    run(Stages::ANIMATE | Stages::CHANNELS, Engine::animate);
     run(Stages::TICK | Stages::PAWN, Engine::send_tick);
     run(Stages::STATE_CODE, Engine::process_state);
     run(Stages::TIMER, Engine::run_timer);
@@ -119,6 +119,8 @@ fn tick_actor<const EXHAUSTIVE: bool>(engine: &mut Engine, actor: Obj, step: f32
     run(Stages::PATH, Engine::manage_path);
     run(Stages::PHYSICS, Engine::run_physics);
     run(Stages::PAWN, Engine::update_pawn);
+    run(Stages::ROOT_MOTION, Engine::move_with_root);
+    run(Stages::EFFECT, Engine::advance_effect);
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -27,7 +27,7 @@ macro_rules! variables {
         pub(crate) mod $module {
             use glam::Vec3;
             use wandwork_package::Rotator;
-            use wandwork_script::{ClassId, Field, Name, Obj, Str};
+            use wandwork_script::{Array, ClassId, Field, Name, Obj, Str};
 
             use crate::actors::Region;
 
@@ -66,10 +66,36 @@ variables! {
         TRAILS_SAME_ROTATION: bool = "bTrailerSameRotation",
         TRAILS_PRE_PIVOT: bool = "bTrailerPrePivot",
         SKEL_ANIM: Obj = "SkelAnim",
+        CHANNELS: Array = "AuxAnims",
+        ANIM_BONE: u8 = "AnimBone",
+        IS_TRANSIENT_CHANNEL: bool = "bAnimTransient",
+        ANIMATES_BY_OWNER: bool = "bAnimByOwner",
+        STANDS_ON_FLOOR: bool = "bAlignBottom",
+        WIDENESS: u8 = "Wideness",
         SKIN: Obj = "Skin",
+        MULTI_SKINS: [Obj; 8] = "MultiSkins",
+        TEXTURE: Obj = "Texture",
+        STYLE: u8 = "Style",
+        OPACITY: f32 = "Opacity",
+        SCALE_GLOW: f32 = "ScaleGlow",
+        AMBIENT_GLOW: u8 = "AmbientGlow",
+        FATNESS: u8 = "Fatness",
+        SPECULAR_GLOW: f32 = "SpecularGlow",
+        SPECULAR_WIDTH: u8 = "SpecularWidth",
+        SPRITE_FORWARD: f32 = "SpriteProjForward",
+        VISIBILITY_RADIUS: f32 = "VisibilityRadius",
+        VISIBILITY_HEIGHT: f32 = "VisibilityHeight",
+        IS_UNLIT: bool = "bUnlit",
+        IS_UNSMOOTHED: bool = "bNoSmooth",
+        IS_REFLECTIVE: bool = "bMeshEnviroMap",
+        HIDES_FROM_OWNER: bool = "bOwnerNoSee",
+        SHOWS_TO_OWNER_ONLY: bool = "bOnlyOwnerSee",
     }
     pawn in "Engine.Pawn" {
         NEXT_PAWN: Obj = "nextPawn",
+        WEAPON: Obj = "Weapon",
+        WEAPON_LOCATION: Vec3 = "WeaponLoc",
+        WEAPON_ROTATION: Rotator = "WeaponRot",
         IS_PLAYER: bool = "bIsPlayer",
         HEALTH: i32 = "Health",
         GROUND_SPEED: f32 = "GroundSpeed",
@@ -185,6 +211,7 @@ variables! {
         AMBIENT_SATURATION: u8 = "AmbientSaturation",
         U_PAN_SPEED: f32 = "TexUPanSpeed",
         V_PAN_SPEED: f32 = "TexVPanSpeed",
+        ENVIRONMENT_MAP: Obj = "EnvironmentMap",
     }
     warp_zone in "Engine.WarpZoneInfo" {
         COORDS: [Vec3; 4] = "WarpCoords",
@@ -240,7 +267,87 @@ variables! {
         IS_BOBBING: bool = "bBobbing",
         LANDINGS: i32 = "numLandings",
     }
-    inventory in "Engine.Inventory" {}
+    inventory in "Engine.Inventory" {
+        HELD_MESH: Obj = "ThirdPersonMesh",
+        HELD_SCALE: f32 = "ThirdPersonScale",
+    }
+    channel in "Engine.AnimChannel" {}
+    decal in "Engine.Decal" {
+        SPREAD: i32 = "MultiDecalLevel",
+        SURFACES: Array = "SurfList",
+        LAST_DRAWN: f32 = "LastRenderedTime",
+    }
+    particles in "Engine.ParticleFX" {
+        RATE: [f32; 2] = "ParticlesPerSec",
+        SOURCE_DEPTH: [f32; 2] = "SourceDepth",
+        SOURCE_WIDTH: [f32; 2] = "SourceWidth",
+        SOURCE_HEIGHT: [f32; 2] = "SourceHeight",
+        SPREAD_WIDTH: [f32; 2] = "AngularSpreadWidth",
+        SPREAD_HEIGHT: [f32; 2] = "AngularSpreadHeight",
+        SPEED: [f32; 2] = "Speed",
+        LIFETIME: [f32; 2] = "Lifetime",
+        PERIOD: [f32; 2] = "Period",
+        ALPHA_START: [f32; 2] = "AlphaStart",
+        ALPHA_END: [f32; 2] = "AlphaEnd",
+        SIZE_WIDTH: [f32; 2] = "SizeWidth",
+        SIZE_LENGTH: [f32; 2] = "SizeLength",
+        SIZE_END_SCALE: [f32; 2] = "SizeEndScale",
+        SPIN_RATE: [f32; 2] = "SpinRate",
+        DRIP_TIME: [f32; 2] = "DripTime",
+        COLOUR_START: [[u8; 4]; 2] = "ColorStart",
+        COLOUR_END: [[u8; 4]; 2] = "ColorEnd",
+        DISTRIBUTION: u8 = "Distribution",
+        PATTERN: Obj = "Pattern",
+        MOST_BORN: i32 = "ParticlesMax",
+        MOST_ALIVE: i32 = "ParticlesAlive",
+        EMITS: bool = "bEmit",
+        EVOLVES: bool = "bUpdate",
+        IS_PRIMED: bool = "bPrime",
+        IS_STEADY: bool = "bSteadyState",
+        INHERITS_VELOCITY: bool = "bVelocityRelative",
+        CARRIES_PARTICLES: bool = "bSystemRelative",
+        SAMPLES_WIND_EACH: bool = "bWindPerParticle",
+        GRAVITY: Vec3 = "Gravity",
+        ATTRACTION: Vec3 = "Attraction",
+        GRAVITY_MODIFIER: f32 = "GravityModifier",
+        WIND_MODIFIER: f32 = "WindModifier",
+        DAMPING: f32 = "Damping",
+        CHAOS: f32 = "Chaos",
+        CHAOS_DELAY: f32 = "ChaosDelay",
+        ELASTICITY: f32 = "Elasticity",
+        ALPHA_DELAY: f32 = "AlphaDelay",
+        ALPHA_GROWTH: f32 = "AlphaGrowPeriod",
+        COLOUR_DELAY: f32 = "ColorDelay",
+        SIZE_DELAY: f32 = "SizeDelay",
+        SIZE_GROWTH: f32 = "SizeGrowPeriod",
+        PALETTE: Obj = "ColorPalette",
+        TEXTURES: [Obj; 5] = "Textures",
+        PRIMITIVE: u8 = "RenderPrimitive",
+        PARENT_BLEND: f32 = "ParentBlend",
+        DETAIL: f32 = "LOD",
+        BORN: i32 = "ParticlesEmitted",
+        AGE: f32 = "Age",
+        ELAPSED: f32 = "ElapsedTime",
+        RESIDUE: f32 = "EmissionResidue",
+        LAST_EMIT_LOCATION: Vec3 = "LastEmitLocation",
+    }
+    wind in "Engine.Wind" {
+        SPEED: f32 = "WindSpeed",
+        RADIUS: u8 = "WindRadius",
+        INNER_RADIUS: u8 = "WindRadiusInner",
+        FLUCTUATION: u8 = "WindFluctuation",
+        PERIOD: u8 = "WindFlucPeriod",
+        SOURCE: u8 = "WindSource",
+        PERMEATES: bool = "bPermeating",
+        GUST: Vec3 = "Fluc",
+        GUST_VELOCITY: Vec3 = "FlucVel",
+    }
+    gesture in "Engine.Gesture" {
+        POINTS: Array = "Points",
+    }
+    texture in "Engine.Texture" {
+        NEXT: Obj = "AnimNext",
+    }
     spawn_notify in "Engine.SpawnNotify" {
         ACTOR_CLASS: Obj = "ActorClass",
         NEXT: Obj = "Next",

@@ -83,13 +83,17 @@ pub(crate) struct Look {
     pub(crate) is_hidden: bool,
     pub(crate) mesh: Obj,
     pub(crate) brush: Obj,
+    pub(crate) shadow: Obj,
     pub(crate) pre_pivot: Vec3,
     pub(crate) scale: f32,
 }
 
 impl Look {
     pub(crate) const SPRITE: u8 = 1;
+    pub(crate) const MESH: u8 = 2;
     pub(crate) const BRUSH: u8 = 3;
+    pub(crate) const SPRITE_ONCE: u8 = 7;
+    pub(crate) const PARTICLES: u8 = 8;
 }
 
 /// A physics mode, numbered as script's `EPhysics`.
@@ -170,6 +174,8 @@ pub(crate) struct Animation {
     pub(crate) loops: bool,
     pub(crate) is_finished: bool,
     pub(crate) has_notifies: bool,
+    /// The travel of bone 0 moves the actor.
+    pub(crate) moves_root: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use wandwork_script::Obj;
 
 use super::components::*;
-use super::{Kind, Stages};
+use super::{Kind, Roster, Stages};
 use crate::engine::Engine;
 use crate::events;
 
@@ -30,11 +30,23 @@ hooks! {
     Location => |Location(new), Location(old), engine, actor| engine.shift_in_grid(actor, old, new);
     Rotation => |_, _, engine, actor| engine.turn_in_grid(actor);
     Collision => |_, _, engine, actor| engine.register(actor);
-    Look => |_, _, engine, actor| engine.register(actor);
+    Look => |new, _, engine, actor| {
+        let is_figure = !new.is_hidden && matches!(new.draw_type, Look::SPRITE | Look::MESH | Look::SPRITE_ONCE);
+        engine.actors.enlist(actor, Roster::Figures, is_figure);
+        engine.actors.enlist(actor, Roster::Shadowed, is_figure && !new.shadow.is_none());
+        if is_figure && new.draw_type == Look::MESH {
+            // Not when it is first drawn, since loading settles how its names are spelled.
+            engine.mesh(new.mesh);
+        }
+        engine.register(actor);
+    };
     Physics => |new, _, engine, actor| engine.actors.need(actor, Stages::PHYSICS, new != Physics::NONE);
     Timer => |new, _, engine, actor| engine.actors.need(actor, Stages::TIMER, new.period > 0.0);
     LifeSpan => |new, _, engine, actor| engine.actors.need(actor, Stages::LIFE_SPAN, new.0 != 0.0);
-    Animation => |new, _, engine, actor| engine.actors.need(actor, Stages::ANIMATE, new.rate != 0.0 || new.tween_rate != 0.0);
+    Animation => |new, _, engine, actor| {
+        engine.actors.need(actor, Stages::ANIMATE, new.rate != 0.0 || new.tween_rate != 0.0);
+        engine.actors.need(actor, Stages::ROOT_MOTION, new.moves_root);
+    };
     Status => |new, _, engine, actor| {
         engine.actors.change_record(actor, |record| record.is_static = new.is_static);
         engine.actors.need(actor, Stages::STASIS, new.may_rest);
@@ -66,11 +78,18 @@ impl Engine {
             engine.get::<C>(actor).changed(C::default(), engine, actor);
         }
         let hooks = [run::<Status>, run::<Physics>, run::<Timer>, run::<LifeSpan>, run::<Animation>];
-        for hook in hooks.into_iter().chain([run::<Owner> as fn(&mut _, _), run::<Base>, run::<Collision>]) {
+        for hook in hooks.into_iter().chain([run::<Owner> as fn(&mut _, _), run::<Base>, run::<Look>]) {
             hook(self, actor);
         }
         self.actors.need(actor, Stages::PAWN, self.is(actor, Kind::PAWN));
         self.actors.need(actor, Stages::PATH, self.is(actor, Kind::PATH_MANAGER));
+        self.actors.need(actor, Stages::EFFECT, self.is(actor, Kind::EMITTER | Kind::WIND));
+        self.actors.need(actor, Stages::CHANNELS, !self.channels(actor).is_empty());
+        for (roster, kind) in
+            [(Roster::Pawns, Kind::PAWN), (Roster::Emitters, Kind::EMITTER), (Roster::Winds, Kind::WIND)]
+        {
+            self.actors.enlist(actor, roster, self.is(actor, kind));
+        }
         self.review_script_stages(actor);
     }
 

@@ -55,6 +55,8 @@ impl Engine {
             (Kind::WAYPOINT, known.waypoint.class),
             (Kind::PATH_MANAGER, known.path_manager.class),
             (Kind::PATH_POINT, known.path_point.class),
+            (Kind::EMITTER, known.particles.class),
+            (Kind::WIND, known.wind.class),
         ];
         let kind = kinds
             .iter()
@@ -115,6 +117,7 @@ impl Engine {
         self.write(new, actor::TAG, if birth.tag.is_none() { self.vm.class_name(class) } else { birth.tag });
         self.write(new, actor::INSTIGATOR, birth.instigator);
         self.trace(new, |_| format!("is spawned at {location:.2}"));
+        self.start_emitter(new);
         self.set_owner(new, birth.owner);
         self.begin(new)
     }
@@ -174,6 +177,7 @@ impl Engine {
         self.register(actor);
         self.send(actor, events::DESTROYED, ());
         self.end_all_touches(actor);
+        self.close_channels(actor);
         self.send(self.get::<Owner>(actor).0, events::LOST_CHILD, (actor,));
         self.dependants::<Owner>(actor).into_iter().for_each(|child| self.set_owner(child, Obj::NONE));
         self.dependants::<Base>(actor).into_iter().for_each(|rider| self.set_base(rider, Obj::NONE));
@@ -182,7 +186,8 @@ impl Engine {
         let slot = self.actors.record(actor).slot as usize;
         self.set_presence(actor, Presence::Gone);
         self.actors.slots[slot] = Obj::NONE;
-        self.actors.awake[slot / 64] &= !(1 << (slot % 64));
+        self.actors.awake.set(slot, false);
+        self.actors.mark_rosters(actor, false);
         self.actors.destroyed.push(actor);
         true
     }
@@ -215,6 +220,8 @@ impl Engine {
             self.set(actor, Owner(kept(self, self.get::<Owner>(actor).0)));
             self.set(actor, Base(kept(self, self.get::<Base>(actor).0)));
             self.set(actor, Touching(self.get::<Touching>(actor).0.map(|other| kept(self, other))));
+            let look = self.get::<Look>(actor);
+            self.set(actor, Look { shadow: kept(self, look.shadow), ..look });
         }
         for actor in destroyed {
             let record = std::mem::replace(&mut self.actors.records[actor.index()], Record::NONE);

@@ -5,6 +5,7 @@ mod components;
 mod hooks;
 mod lifecycle;
 mod relations;
+mod rosters;
 
 use std::rc::Rc;
 
@@ -12,6 +13,8 @@ pub(crate) use bindings::BINDINGS;
 pub(crate) use components::*;
 use hecs::Entity;
 pub(crate) use lifecycle::Birth;
+pub(crate) use rosters::Roster;
+use rosters::SlotSet;
 use rustc_hash::FxHashMap;
 use wandwork_script::{ClassId, Obj};
 
@@ -32,6 +35,8 @@ bitflags::bitflags! {
         const WAYPOINT = 1 << 8;
         const PATH_MANAGER = 1 << 9;
         const PATH_POINT = 1 << 10;
+        const EMITTER = 1 << 11;
+        const WIND = 1 << 12;
     }
 
     /// The stages of a tick that may have work to do for an actor. With none, it is asleep.
@@ -49,6 +54,11 @@ bitflags::bitflags! {
         const OWNED = 1 << 8;
         /// It may be in stasis. This alone does not keep it awake.
         const STASIS = 1 << 9;
+        /// It has animation channels, which may be over.
+        const CHANNELS = 1 << 10;
+        const ROOT_MOTION = 1 << 11;
+        /// It is an emitter or a wind.
+        const EFFECT = 1 << 12;
     }
 }
 
@@ -84,6 +94,7 @@ pub(crate) struct Record {
     /// It has had some, of either kind. Most never do, and are spared the look-up.
     has_dependants: bool,
     owned: Bundles,
+    rosters: u16,
 }
 
 impl Record {
@@ -99,6 +110,7 @@ impl Record {
         is_waiting: false,
         has_dependants: false,
         owned: Bundles::empty(),
+        rosters: 0,
     };
 }
 
@@ -108,8 +120,8 @@ pub(crate) struct Actors {
     records: Vec<Record>,
     /// In tick order. A destroyed actor leaves None.
     slots: Vec<Obj>,
-    /// A bit for each slot.
-    awake: Vec<u64>,
+    awake: SlotSet,
+    rosters: [SlotSet; Roster::MOST],
     prefabs: FxHashMap<ClassId, Rc<Prefab>>,
     /// Those that are gone, and still referred to.
     destroyed: Vec<Obj>,
@@ -117,8 +129,8 @@ pub(crate) struct Actors {
 
 impl Default for Actors {
     fn default() -> Self {
-        let (world, slots, awake, prefabs, destroyed) = Default::default();
-        Self { world, records: vec![Record::NONE], slots, awake, prefabs, destroyed }
+        let (world, slots, awake, rosters, prefabs, destroyed) = Default::default();
+        Self { world, records: vec![Record::NONE], slots, awake, rosters, prefabs, destroyed }
     }
 }
 
@@ -150,13 +162,7 @@ impl Actors {
     /// The first awake slot from this one on.
     #[inline]
     pub(crate) fn next_awake(&self, slot: usize) -> Option<usize> {
-        let mut index = slot / 64;
-        let mut word = self.awake.get(index)? & !0 << (slot % 64);
-        while word == 0 {
-            index += 1;
-            word = *self.awake.get(index)?;
-        }
-        Some(index * 64 + word.trailing_zeros() as usize)
+        self.awake.next(slot)
     }
 
     /// Gives a new object a slot at the end. It owns the bundles in which `values` differ from its prefab.
@@ -174,21 +180,21 @@ impl Actors {
         self.records.resize(self.records.len().max(actor.index() + 1), Record::NONE);
         self.records[actor.index()] = record;
         self.slots.push(actor);
-        self.awake.resize(self.slots.len().div_ceil(64), 0);
     }
 
     /// Closes up the slots, in a new order. It must not happen during a tick.
     pub(crate) fn reorder(&mut self, order: Vec<Obj>) {
-        self.awake = vec![0; order.len().div_ceil(64)];
+        (self.awake, self.rosters) = Default::default();
         for (slot, &actor) in order.iter().enumerate() {
             self.records[actor.index()].slot = slot as u32;
             self.review_sleep(actor);
+            self.mark_rosters(actor, true);
         }
         self.slots = order;
     }
 
     #[inline]
-    fn need(&mut self, actor: Obj, stage: Stages, is_needed: bool) {
+    pub(crate) fn need(&mut self, actor: Obj, stage: Stages, is_needed: bool) {
         if self.record(actor).stages.contains(stage) != is_needed {
             self.change_record(actor, |record| record.stages.set(stage, is_needed));
             self.review_sleep(actor);
@@ -201,8 +207,24 @@ impl Actors {
             return;
         }
         let is_awake = !record.is_static && !(record.stages - Stages::STASIS).is_empty();
-        let (word, bit) = (record.slot as usize / 64, 1 << (record.slot % 64));
-        self.awake[word] = if is_awake { self.awake[word] | bit } else { self.awake[word] & !bit };
+        self.awake.set(record.slot as usize, is_awake);
+    }
+
+    /// A component that script cannot see, such as an emitter's particles. Few actors have any.
+    pub(crate) fn extra<T: hecs::Component>(&mut self, actor: Obj) -> Option<&mut T> {
+        self.world.query_one_mut::<&mut T>(self.record(actor).entity).ok()
+    }
+
+    pub(crate) fn set_extra<T: hecs::Component>(&mut self, actor: Obj, value: T) {
+        match self.extra(actor) {
+            Some(extra) => *extra = value,
+            None => _ = self.world.insert_one(self.record(actor).entity, value),
+        }
+    }
+
+    /// Leaves the default in its place, to be [replaced](Self::set_extra) when the work on it is done.
+    pub(crate) fn take_extra<T: hecs::Component + Default>(&mut self, actor: Obj) -> T {
+        self.extra(actor).map(std::mem::take).unwrap_or_default()
     }
 
     pub(crate) fn forget_prefab(&mut self, class: ClassId) {
@@ -223,6 +245,11 @@ impl Engine {
                 .map_or_else(|_| C::default(), |component| *component);
         }
         record.prefab.as_ref().map_or_else(C::default, |prefab| *C::of(&prefab.components))
+    }
+
+    /// What its class had when it was made.
+    pub(crate) fn class_default<C: Component>(&self, actor: Obj) -> C {
+        self.actors.record(actor).prefab.as_ref().map_or_else(C::default, |prefab| *C::of(&prefab.components))
     }
 
     #[inline]

@@ -28,7 +28,7 @@ pub(crate) struct Hit {
 }
 
 impl Hit {
-    pub(super) fn on_model(hit: wandwork_world::Hit, actor: Obj) -> Self {
+    pub(crate) fn on_model(hit: wandwork_world::Hit, actor: Obj) -> Self {
         Self { time: hit.time, normal: hit.normal, actor, on_model: Some(hit) }
     }
 

@@ -4,6 +4,7 @@ mod login;
 mod scene;
 mod start;
 mod url;
+mod view;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 pub(crate) use scene::Drawing;
 pub(crate) use url::Url;
+use view::View;
 use wandwork_package::{Install, ObjectRef, Package};
 use wandwork_script::{MessageKind, Obj, Random, Vm};
 use wandwork_world::Bsp;
@@ -35,6 +37,7 @@ pub(crate) struct Map {
     pub(crate) links: Vec<PathLink>,
     pub(crate) absent_actors: usize,
     pub(crate) drawing: Drawing,
+    view: View,
 }
 
 /// A reach spec: a way from one navigation point to another.
@@ -139,9 +142,21 @@ fn read_map(vm: &mut Vm, package: Arc<Package>, url: Url) -> Result<(Map, Vec<Ob
     });
     let links = links.collect();
     let (object, outer) = (vm.object_at(&package, reference), vm.package_object(&package));
-    let drawing = Drawing::new(&bsp);
+    let (drawing, view) = (Drawing::default(), View::new(&bsp));
     Ok((
-        Map { package, url, bsp: Arc::new(bsp), info, object, outer, zones, links, absent_actors, drawing },
+        Map {
+            package,
+            url,
+            bsp: Arc::new(bsp),
+            info,
+            object,
+            outer,
+            zones,
+            links,
+            absent_actors,
+            drawing,
+            view,
+        },
         actors,
     ))
 }

@@ -1,20 +1,16 @@
-//! Describing the level to the renderer, and deciding which zones count as seen.
+//! Describing the level to the renderer.
 
 use std::sync::Arc;
 
 use wandwork_package::ObjectRef;
 use wandwork_script::Obj;
 use wandwork_world::scene::{self, Hsv, MoverSource, Scene, SceneSource, ZoneLook};
-use wandwork_world::stored::MAX_ZONES;
-use wandwork_world::{Bsp, Camera, Flash, Frame, Sky};
+use wandwork_world::{Flash, Frame, Sky};
 
 use crate::actors::{Kind, Light, Look, Status};
 use crate::engine::Engine;
-use crate::events;
-use crate::variables::{actor, level, mover, pawn, player_pawn, zone};
+use crate::variables::{actor, level, mover, player_pawn, zone};
 
-/// An actor may fall into stasis once its zone has been out of sight for this many seconds.
-const FORGOTTEN_AFTER: f64 = 5.0;
 const PALETTE_LIGHTS: [u8; 2] = [8, 9];
 
 pub(crate) struct Drawing {
@@ -22,35 +18,12 @@ pub(crate) struct Drawing {
     /// In the scene's order.
     movers: Vec<Obj>,
     skies: Vec<Obj>,
-    camera: Camera,
     brightness: f32,
-    /// For each zone, those that count as seen from it. Retail asks its renderer. Taking all that portals
-    /// lead to makes a run the same with or without one, and errs toward seen.
-    in_sight: [u64; MAX_ZONES],
-    /// Level time, for each zone.
-    last_seen: [f64; MAX_ZONES],
 }
 
-impl Drawing {
-    pub(super) fn new(bsp: &Bsp) -> Self {
-        let connected = |zone: usize| bsp.model().zones.get(zone).map_or(0, |zone| zone.connected);
-        let mut in_sight: [u64; MAX_ZONES] = std::array::from_fn(|zone| 1 << zone | connected(zone));
-        for through in 1..MAX_ZONES {
-            let beyond = in_sight[through];
-            in_sight.iter_mut().filter(|seen| **seen >> through & 1 != 0).for_each(|seen| *seen |= beyond);
-        }
-        // A camera in a wall sees into any zone.
-        in_sight[0] = !0;
-        let (scene, movers, skies, camera) = Default::default();
-        Self {
-            scene,
-            movers,
-            skies,
-            camera,
-            brightness: Frame::default().brightness,
-            in_sight,
-            last_seen: [0.0; MAX_ZONES],
-        }
+impl Default for Drawing {
+    fn default() -> Self {
+        Self { scene: None, movers: Vec::new(), skies: Vec::new(), brightness: Frame::default().brightness }
     }
 }
 
@@ -77,14 +50,7 @@ impl Engine {
             }
         }
         let scene = Scene::build(&source, self.vm.install());
-        for problem in scene.problems() {
-            // A package that is absent would otherwise be told of once for each texture.
-            let package = problem.object.split('.').next().unwrap_or_default();
-            match self.vm.install().package(package) {
-                Ok(_) => self.vm.diagnostics.missing_asset(&problem.object, problem),
-                Err(error) => self.vm.report(&error),
-            }
-        }
+        scene.problems().iter().for_each(|problem| self.report_problem(problem));
         self.map.drawing.scene = Some(Arc::new(scene));
         let display = self.setting("Engine.Engine", "ViewportManager").unwrap_or_default();
         if let Some(brightness @ 0.01..=1.0) =
@@ -99,8 +65,8 @@ impl Engine {
             self.map.zones.get(number).copied().filter(|&zone| self.is_alive(zone)).unwrap_or(self.map.info);
         let sky = Some(self.read(actor, zone::SKY)).filter(|&sky| self.is_alive(sky)).map(|sky| {
             let number = self.region_at(self.location(sky)).number;
+            self.map.view.see_from_everywhere(number);
             let drawing = &mut self.map.drawing;
-            drawing.in_sight.iter_mut().for_each(|seen| *seen |= 1 << (number % 64));
             drawing.skies.iter().position(|&known| known == sky).unwrap_or_else(|| {
                 drawing.skies.push(sky);
                 drawing.skies.len() - 1
@@ -152,42 +118,7 @@ impl Engine {
         Some(MoverSource { model, lit_at: self.placement(actor, location, rotation), relit })
     }
 
-    /// The end of a frame: the events that retail raises while it draws.
-    pub(crate) fn look(&mut self, real_step: f32, step: f32) {
-        if self.vm.dialect().sends_view_flash {
-            self.send(self.player.pawn, events::VIEW_FLASH, (step,));
-        }
-        self.aim_camera();
-        self.send(self.player.console, events::TICK, (real_step,));
-    }
-
-    /// Script's answer is used unchanged. With no pawn left, the camera stays where it was.
-    pub(super) fn aim_camera(&mut self) {
-        let pawn = self.player.pawn;
-        if self.is_alive(pawn) {
-            let own = (pawn, self.location(pawn), self.read(pawn, pawn::VIEW_ROTATION));
-            let reply = self.send(pawn, events::PLAYER_CALC_VIEW, own);
-            let (viewer, location, rotation) = reply.map_or(own, |reply| {
-                (self.vm.argument(reply, 0), self.vm.argument(reply, 1), self.vm.argument(reply, 2))
-            });
-            let fov = Some(self.read(pawn, pawn::FOV_ANGLE))
-                .filter(|&fov| fov > 0.0)
-                .unwrap_or(Camera::default().fov);
-            self.map.drawing.camera = Camera { location, rotation, fov, shot: viewer.index() as u32 };
-        }
-        let drawing = &mut self.map.drawing;
-        let seen =
-            drawing.in_sight[usize::from(self.map.bsp.region(drawing.camera.location).zone) % MAX_ZONES];
-        for (zone, last_seen) in drawing.last_seen.iter_mut().enumerate().take(self.map.zones.len().max(1)) {
-            *last_seen = if seen >> zone & 1 != 0 { self.clock.seconds } else { *last_seen };
-        }
-    }
-
-    pub(crate) fn is_forgotten(&self, zone: u8) -> bool {
-        self.clock.seconds - self.map.drawing.last_seen[usize::from(zone) % MAX_ZONES] > FORGOTTEN_AFTER
-    }
-
-    pub(crate) fn frame(&self) -> Frame {
+    pub(crate) fn frame(&mut self) -> Frame {
         let drawing = &self.map.drawing;
         let mover = |&mover: &Obj| {
             let look = self.get::<Look>(mover);
@@ -196,7 +127,7 @@ impl Engine {
         };
         let mut frame = Frame::default();
         frame.scene.clone_from(&drawing.scene);
-        frame.camera = drawing.camera;
+        frame.camera = self.camera();
         frame.time = self.clock.seconds as f32;
         frame.skies = drawing
             .skies
@@ -206,6 +137,7 @@ impl Engine {
         frame.movers = drawing.movers.iter().map(mover).collect();
         frame.flash = self.flash();
         frame.brightness = drawing.brightness;
+        self.add_figures(&mut frame);
         frame
     }
 

@@ -73,6 +73,7 @@ impl Engine {
         self.each_slot(|engine, actor| {
             let location = engine.location(actor);
             engine.link_to_level(actor, engine.region_at(location));
+            engine.start_emitter(actor);
             if engine.is(actor, Kind::PAWN) {
                 let (feet, eyes) =
                     (engine.get::<Collision>(actor).height, engine.read(actor, pawn::EYE_HEIGHT));

@@ -1,7 +1,9 @@
 //! The natives of `Engine`, a table for each topic.
 
 mod actors;
+mod animation;
 mod appearance;
+mod effects;
 mod iterators;
 mod outside;
 mod pawns;
@@ -16,6 +18,8 @@ pub(crate) const TABLES: &[&[Native<Engine>]] = &[
     space::NATIVES,
     iterators::NATIVES,
     pawns::NATIVES,
+    animation::NATIVES,
     appearance::NATIVES,
+    effects::NATIVES,
     outside::NATIVES,
 ];

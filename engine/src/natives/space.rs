@@ -61,13 +61,21 @@ fn fast_trace(engine: &mut Engine, this: Obj, end: Vec3, start: Option<Vec3>) ->
     engine.is_line_clear(start.unwrap_or_else(|| engine.location(this)), end)
 }
 
-fn trace_texture(engine: &mut Engine, this: Obj, end: Vec3, start: Vec3, flags: Out<u32>) -> Obj {
+fn trace_texture(
+    engine: &mut Engine,
+    this: Obj,
+    end: Vec3,
+    start: Vec3,
+    flags: Out<u32>,
+    with_decals: bool,
+) -> Obj {
     let line = Sweep::line(start, end);
-    let surface = engine
-        .first_hit(this, line, Layers::LEVEL)
-        .and_then(|hit| engine.surface_under(&hit, line.at(hit.time), 1.0));
-    let texture =
-        surface.map_or(Obj::NONE, |surface| engine.vm.object_at(&engine.map.package, surface.texture));
+    let hit = engine.first_hit(this, line, Layers::LEVEL);
+    let surface = hit.and_then(|hit| engine.surface_under(&hit, line.at(hit.time), 1.0));
+    let covering = hit.filter(|_| with_decals).and_then(|hit| engine.decal_texture_at(line.at(hit.time)));
+    let texture = covering
+        .or_else(|| surface.map(|surface| engine.vm.object_at(&engine.map.package, surface.texture)))
+        .unwrap_or_default();
     let own = (0..)
         .zip(TEXTURE_FLAGS)
         .filter(|(_, name)| property_text(engine, texture, name).as_deref() == Some("True"));
@@ -86,8 +94,10 @@ fn world_collision_box(engine: &mut Engine, this: Obj, is_visual: bool) -> ([Vec
 }
 
 fn render_extent(engine: &mut Engine, this: Obj) -> Vec3 {
-    let mesh = engine.mesh(engine.get::<crate::actors::Look>(this).mesh);
-    mesh.bounds.map_or_else(|| 2.0 * engine.extent(this), |bounds| bounds.max - bounds.min)
+    let facts = engine.mesh_of(this);
+    // A skeletal mesh answers in its own unscaled units.
+    let unscaled = facts.mesh.as_ref().filter(|_| !facts.bones.is_empty()).map(|mesh| mesh.bounds());
+    unscaled.or(facts.bounds).map_or_else(|| 2.0 * engine.extent(this), |bounds| bounds.max - bounds.min)
 }
 
 /// Between a warp zone's own space and the one that both ends of a warp share.

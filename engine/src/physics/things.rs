@@ -93,6 +93,12 @@ impl Engine {
         let (pivots, turns) =
             (self.read(trailer, actor::TRAILS_PRE_PIVOT), self.read(trailer, actor::TRAILS_SAME_ROTATION));
         let is_sprite = look.draw_type == Look::SPRITE;
+        let bone = usize::from(self.read(trailer, actor::ANIM_BONE)).checked_sub(1).filter(|_| !is_sprite);
+        if let Some(frame) = bone.and_then(|bone| self.bone_frame(owner, bone)) {
+            self.set(trailer, Rotation(Rotator::from_axes(frame.matrix3.into())));
+            self.relocate(trailer, frame.translation.into());
+            return Some(());
+        }
         let offset = match (is_sprite, pivots, turns) {
             (_, false, false) => Vec3::ZERO,
             (true, true, _) => look.pre_pivot,

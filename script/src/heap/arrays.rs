@@ -1,7 +1,7 @@
 //! Dynamic arrays. Each belongs to one variable, and is copied whenever that is.
 
-use crate::model::ArrayTypeId;
-use crate::{Array, Value, Vm};
+use crate::model::{ArrayTypeId, Type};
+use crate::{Array, Field, Obj, Value, Vm};
 
 #[derive(Clone)]
 pub(super) struct Elements {
@@ -81,6 +81,28 @@ impl Vm {
     /// A dynamic array's elements.
     pub fn elements<T: Value>(&self, array: Array) -> impl ExactSizeIterator<Item = T> + use<'_, T> {
         self.arrays.words(array).chunks_exact(T::WORDS).map(|words| T::load(|index| words[index]))
+    }
+
+    /// Replaces the elements of a variable that is a dynamic array of `T`.
+    pub fn set_elements<T: Value>(
+        &mut self,
+        object: Obj,
+        field: Field<Array>,
+        elements: impl IntoIterator<Item = T>,
+    ) {
+        let mut array = self.get(object, field);
+        if self.arrays.elements_mut(array).is_none() {
+            let declared =
+                self.all_properties(self.class_of(object)).find(|property| field.is_at(property.home));
+            let Some(Type::Array(ty)) = declared.map(|property| property.ty) else { return };
+            array = self.add_array(ty, Vec::new());
+            self.set(object, field, array);
+        }
+        let Some(stored) = self.arrays.elements_mut(array) else { return };
+        stored.words.clear();
+        if self.array_types[stored.ty].shape.words as usize == T::WORDS {
+            elements.into_iter().for_each(|element| element.store(|_, word| stored.words.push(word)));
+        }
     }
 
     /// An array that holds no variable's value: a native iterator's list of results. The objects in it

@@ -127,6 +127,10 @@ impl<T> Field<T> {
         Self { offset: offset as usize, value: PhantomData }
     }
 
+    pub(crate) fn is_at(self, home: Home) -> bool {
+        matches!(home, Home::Inline(offset) if offset as usize == self.offset)
+    }
+
     /// Whether the game declares it.
     pub fn exists(self) -> bool {
         self.offset != Self::ABSENT.offset
@@ -242,6 +246,11 @@ impl Vm {
     /// Whether an object's class, or an ancestor of that, has this name.
     pub fn is_named_class(&self, object: Obj, name: Name) -> bool {
         self.classes[self.class_of(object)].lineage.iter().any(|&class| self.classes[class].name == name)
+    }
+
+    /// The class that a class derives from.
+    pub fn parent_class(&self, class: ClassId) -> Option<ClassId> {
+        self.classes[class].parent()
     }
 
     /// A class's name, without its package.

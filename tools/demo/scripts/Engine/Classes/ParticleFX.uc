@@ -75,7 +75,6 @@ defaultproperties
 	Speed=(Base=50)
 	Lifetime=(Base=1)
 	bEmit=True
-	bUpdate=True
 	RenderPrimitive=PPRIM_Billboard
 	ColorStart=(Base=(R=255,G=128,B=64))
 	ColorEnd=(Base=(R=255))
@@ -83,5 +82,4 @@ defaultproperties
 	SizeWidth=(Base=8)
 	SizeLength=(Base=8)
 	SizeEndScale=(Base=1)
-	LOD=1
 }

@@ -1,10 +1,17 @@
 //! Playing sequences. The animation fields are the whole state, since scripts read and write them in
 //! mid-play, and it all runs whether or not anything is drawn.
 
+mod channels;
+mod posing;
+mod root_motion;
+
+use std::rc::Rc;
+
+pub(crate) use posing::Posed;
 use wandwork_script::{Name, Obj};
 
 use crate::actors::{Animation, Look};
-use crate::assets::Sequence;
+use crate::assets::{MeshFacts, Sequence};
 use crate::engine::Engine;
 use crate::events;
 use crate::timing::latent;
@@ -24,15 +31,29 @@ pub(crate) struct Playing {
     pub(crate) least_rate: f32,
     pub(crate) tween: Option<f32>,
     pub(crate) loops: bool,
+    /// HP1's `AT_Combine`: other channels play on.
+    pub(crate) combines: bool,
+    /// HP1: the bone whose subtree plays, or `Move` for root motion.
+    pub(crate) root: Name,
 }
 
 impl Engine {
-    /// From `SkelAnim`, else a skeletal mesh's default animation, else the mesh's own list.
+    /// A skeletal mesh takes its sequences from `SkelAnim`, if that is set.
+    fn sequence_source(&mut self, actor: Obj, mesh: Rc<MeshFacts>) -> Rc<MeshFacts> {
+        let linked = self.read(actor, actor::SKEL_ANIM);
+        if linked.is_none() || mesh.bones.is_empty() {
+            return mesh;
+        }
+        Some(self.mesh(linked)).filter(|linked| linked.animation.is_some()).unwrap_or(mesh)
+    }
+
+    pub(crate) fn mesh_of(&mut self, actor: Obj) -> Rc<MeshFacts> {
+        self.mesh(self.get::<Look>(actor).mesh)
+    }
+
     pub(crate) fn sequence(&mut self, actor: Obj, name: Name) -> Option<Sequence> {
-        let mesh = Some(self.get::<Look>(actor).mesh).filter(|mesh| !mesh.is_none())?;
-        let sources = [self.read(actor, actor::SKEL_ANIM), self.mesh(mesh).default_animation, mesh];
-        let source = sources.into_iter().find(|source| !source.is_none())?;
-        self.mesh(source).sequences.iter().find(|sequence| sequence.name == name).cloned()
+        let mesh = self.mesh_of(actor);
+        self.sequence_source(actor, mesh).sequences.iter().find(|sequence| sequence.name == name).cloned()
     }
 
     pub(crate) fn is_animating(&self, animation: &Animation) -> bool {
@@ -44,8 +65,29 @@ impl Engine {
         is_moving && !animation.sequence.is_none()
     }
 
-    /// With no mesh or no such sequence, the fields stay as they were.
     pub(crate) fn play(&mut self, actor: Obj, asked: Playing) {
+        let moves_root = !asked.root.is_none() && self.vm.name_text(asked.root).eq_ignore_ascii_case("Move");
+        let bone =
+            if asked.root.is_none() || moves_root { None } else { self.bone_number(actor, asked.root) };
+        match bone.filter(|&bone| bone != 0) {
+            Some(bone) if asked.sequence.is_none() => self.stop_channels(actor, bone),
+            Some(bone) => {
+                let class = self.variables.channel.class;
+                if let Some(channel) = self.open_channel(actor, class, bone, asked.combines, true) {
+                    self.start_sequence(channel, asked, false);
+                }
+            }
+            None => {
+                if !asked.combines {
+                    self.stop_channels(actor, 0);
+                }
+                self.start_sequence(actor, asked, moves_root);
+            }
+        }
+    }
+
+    /// With no mesh or no such sequence, the fields stay as they were.
+    fn start_sequence(&mut self, actor: Obj, asked: Playing, moves_root: bool) {
         let by_weight = self.vm.dialect().tweens_by_weight;
         let has_mesh = !self.get::<Look>(actor).mesh.is_none();
         let reference_pose = (by_weight && has_mesh && asked.sequence.is_none()).then_some((1.0, 0.0, false));
@@ -75,8 +117,12 @@ impl Engine {
             last: 1.0 - 1.0 / frames,
             loops: asked.loops,
             has_notifies,
+            moves_root,
             ..rates
         };
+        if moves_root {
+            self.restart_root_motion(actor);
+        }
         self.set(actor, if by_weight { blend_in(new, asked.tween) } else { lead_in(new, asked, frames) });
     }
 
@@ -93,6 +139,7 @@ impl Engine {
 
     /// Advances the sequence, and calls its notifies and `AnimEnd`.
     pub(crate) fn animate(&mut self, actor: Obj, step: f32) {
+        self.close_finished_channels(actor);
         let mut left = step;
         for _ in 0..MOST_PASSES {
             let animation = self.get::<Animation>(actor);
@@ -136,8 +183,11 @@ impl Engine {
         if rate == 0.0 {
             return seconds;
         }
-        let speed =
-            if rate > 0.0 { rate } else { animation.least_rate.max(-rate * self.velocity(actor).length()) };
+        let speed = if rate > 0.0 {
+            rate
+        } else {
+            animation.least_rate.max(-rate * self.velocity(self.listener(actor)).length())
+        };
         let target = frame + speed * seconds;
         let unused = |stop: f32| (target - stop) / speed;
         if let Some((time, function)) =
@@ -145,7 +195,7 @@ impl Engine {
         {
             self.set(actor, Animation { frame: time, ..animation });
             let event = self.vm.event_named(function);
-            self.send_event(actor, event, ());
+            self.send_event(self.listener(actor), event, ());
             return unused(time);
         }
         if target < last {
@@ -176,7 +226,7 @@ impl Engine {
     fn store_animation(&mut self, actor: Obj, animation: Animation, has_ended: bool) {
         self.set(actor, Animation { is_finished: animation.is_finished || has_ended, ..animation });
         if has_ended {
-            self.send(actor, events::ANIM_END, ());
+            self.send(self.listener(actor), events::ANIM_END, ());
         }
     }
 }

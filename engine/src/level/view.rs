@@ -1,0 +1,114 @@
+//! The camera, and what counts as seen through it.
+//!
+//! Retail asks its renderer. The answers here depend on no screen, so a run is the same with or without one,
+//! and they err toward seen.
+
+use glam::Vec3;
+use wandwork_script::Obj;
+use wandwork_world::stored::MAX_ZONES;
+use wandwork_world::{Bsp, Camera};
+
+use crate::actors::Region;
+use crate::engine::Engine;
+use crate::events;
+use crate::variables::pawn;
+
+/// An actor may fall into stasis once its zone has been out of sight for this many seconds.
+const FORGOTTEN_AFTER: f64 = 5.0;
+
+pub(crate) struct View {
+    camera: Camera,
+    forward: Vec3,
+    /// The actor that script says the camera belongs to.
+    viewer: Obj,
+    /// For each zone, all that portals lead to.
+    in_sight: [u64; MAX_ZONES],
+    /// Those of the camera's zone.
+    seen: u64,
+    /// Those that are seen in any direction: skies, and what mirrors and warps show.
+    seen_anyhow: u64,
+    /// Level time, for each zone.
+    last_seen: [f64; MAX_ZONES],
+}
+
+impl View {
+    pub(super) fn new(bsp: &Bsp) -> Self {
+        let connected = |zone: usize| bsp.model().zones.get(zone).map_or(0, |zone| zone.connected);
+        // An actor outside the world may reach into any zone.
+        let mut in_sight: [u64; MAX_ZONES] = std::array::from_fn(|zone| 1 | 1 << zone | connected(zone));
+        for through in 1..MAX_ZONES {
+            let beyond = in_sight[through];
+            in_sight.iter_mut().filter(|seen| **seen >> through & 1 != 0).for_each(|seen| *seen |= beyond);
+        }
+        // A camera in a wall sees into any zone.
+        in_sight[0] = !0;
+        let (camera, forward, viewer) = Default::default();
+        Self { camera, forward, viewer, in_sight, seen: 0, seen_anyhow: 0, last_seen: [0.0; MAX_ZONES] }
+    }
+
+    pub(crate) fn see_from_everywhere(&mut self, zone: u8) {
+        self.seen_anyhow |= 1 << (usize::from(zone) % MAX_ZONES);
+    }
+}
+
+impl Engine {
+    /// The end of a tick: what retail does while it draws.
+    pub(crate) fn look(&mut self, real_step: f32, step: f32) {
+        if self.vm.dialect().sends_view_flash {
+            self.send(self.player.pawn, events::VIEW_FLASH, (step,));
+        }
+        self.aim_camera();
+        self.send(self.player.console, events::TICK, (real_step,));
+        self.update_decals();
+        self.update_poses();
+        self.update_emitters();
+    }
+
+    /// Script's answer is used unchanged. With no pawn left, the camera stays where it was.
+    pub(crate) fn aim_camera(&mut self) {
+        let pawn = self.player.pawn;
+        if self.is_alive(pawn) {
+            let own = (pawn, self.location(pawn), self.read(pawn, pawn::VIEW_ROTATION));
+            let reply = self.send(pawn, events::PLAYER_CALC_VIEW, own);
+            let (viewer, location, rotation) = reply.map_or(own, |reply| {
+                (self.vm.argument(reply, 0), self.vm.argument(reply, 1), self.vm.argument(reply, 2))
+            });
+            let fov = Some(self.read(pawn, pawn::FOV_ANGLE))
+                .filter(|&fov| fov > 0.0)
+                .unwrap_or(Camera::default().fov);
+            let view = &mut self.map.view;
+            view.camera = Camera { location, rotation, fov, shot: viewer.index() as u32 };
+            (view.viewer, view.forward) = (viewer, rotation.forward());
+        }
+        let view = &mut self.map.view;
+        let zone = usize::from(self.map.bsp.region(view.camera.location).zone) % MAX_ZONES;
+        view.seen = view.in_sight[zone] | view.seen_anyhow;
+        for (zone, last_seen) in view.last_seen.iter_mut().enumerate().take(self.map.zones.len().max(1)) {
+            *last_seen = if view.seen >> zone & 1 != 0 { self.clock.seconds } else { *last_seen };
+        }
+    }
+
+    pub(crate) fn camera(&self) -> Camera {
+        self.map.view.camera
+    }
+
+    pub(crate) fn viewer(&self) -> Obj {
+        self.map.view.viewer
+    }
+
+    pub(crate) fn is_zone_seen(&self, actor: Obj) -> bool {
+        self.map.view.seen >> (usize::from(self.get::<Region>(actor).number) % MAX_ZONES) & 1 != 0
+    }
+
+    /// Whether any of a ball is in front of the camera, or in a zone that is seen in any direction.
+    pub(crate) fn is_ahead(&self, centre: Vec3, radius: f32) -> bool {
+        let view = &self.map.view;
+        let zone = || usize::from(self.map.bsp.region(centre).zone) % MAX_ZONES;
+        (centre - view.camera.location).dot(view.forward) > -radius
+            || view.seen_anyhow != 0 && view.seen_anyhow >> zone() & 1 != 0
+    }
+
+    pub(crate) fn is_forgotten(&self, zone: u8) -> bool {
+        self.clock.seconds - self.map.view.last_seen[usize::from(zone) % MAX_ZONES] > FORGOTTEN_AFTER
+    }
+}
