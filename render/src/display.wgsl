@@ -1,12 +1,6 @@
-// The last pass: the screen flash, then the display's gamma.
+// The last pass: the display's gamma.
 
-struct Display {
-    fog: vec3f,
-    scale: f32,
-    exponent: f32,
-}
-
-@group(0) @binding(0) var<uniform> display: Display;
+@group(0) @binding(0) var<uniform> exponent: f32;
 @group(1) @binding(0) var picture: texture_2d_array<f32>;
 
 // One triangle that covers the screen.
@@ -17,9 +11,9 @@ fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
 
 @fragment
 fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    let colour = saturate(textureLoad(picture, vec2u(position.xy), 0, 0).rgb * display.scale + display.fog);
-    if display.exponent == 1.0 {
+    let colour = textureLoad(picture, vec2u(position.xy), 0, 0).rgb;
+    if exponent == 1.0 {
         return vec4f(colour, 1.0);
     }
-    return vec4f(pow(colour, vec3f(display.exponent)), 1.0);
+    return vec4f(pow(colour, vec3f(exponent)), 1.0);
 }

@@ -98,6 +98,26 @@ impl Gpu {
         })
     }
 
+    /// What a pass draws to and nothing reads.
+    pub(crate) fn attachment(
+        &self,
+        format: wgpu::TextureFormat,
+        [width, height]: [u32; 2],
+        sample_count: u32,
+    ) -> wgpu::TextureView {
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+            view_formats: &[],
+        });
+        texture.create_view(&Default::default())
+    }
+
     pub(crate) fn upload(&self, texture: &wgpu::Texture, layer: u32, mip_level: u32, image: &Image) {
         let origin = wgpu::Origin3d { z: layer, ..wgpu::Origin3d::ZERO };
         self.uploaded.fetch_add(size_of_val(&image.pixels[..]) as u64, Ordering::Relaxed);

@@ -1,6 +1,7 @@
 //! Drawing to memory, and saving the result.
 
 use std::path::Path;
+use std::time::Instant;
 
 use wandwork_world::Frame;
 use wandwork_world::stored::Image;
@@ -16,21 +17,23 @@ impl Renderer {
             return Err(Error::Size(width, height));
         }
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
-        let output = self.gpu.texture(COLOUR, usage, [width, height, 1], 1);
+        let output = self.studio.gpu.texture(COLOUR, usage, [width, height, 1], 1);
+        let start = Instant::now();
         let mut encoder = self.record(frame, &output);
 
         let stride = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = self.gpu.buffer(wgpu::BufferUsages::MAP_READ, (stride * height) as usize);
+        let buffer = self.studio.gpu.buffer(wgpu::BufferUsages::MAP_READ, (stride * height) as usize);
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
         let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
         encoder.copy_texture_to_buffer(output.as_image_copy(), destination, output.size());
-        self.gpu.queue.submit([encoder.finish()]);
-        self.gpu.check()?;
+        self.studio.gpu.queue.submit([encoder.finish()]);
+        self.cpu_time = start.elapsed();
+        self.studio.gpu.check()?;
 
         let failed = |error: &dyn std::error::Error| Error::Device(error.to_string());
         // A failure to map shows when the range is asked for.
         buffer.map_async(wgpu::MapMode::Read, .., |_| {});
-        self.gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| failed(&error))?;
+        self.studio.gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| failed(&error))?;
         let bytes = buffer.get_mapped_range(..).map_err(|error| failed(&error))?;
         let rows = bytes.chunks_exact(stride as usize).map(|row| &row.as_chunks().0[..width as usize]);
         Ok(Image { width, height, pixels: rows.collect::<Vec<_>>().concat() })

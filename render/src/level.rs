@@ -8,7 +8,6 @@ use wandwork_world::stored::MAX_ZONES;
 use wandwork_world::{Frame, Placement};
 use wgpu::{BindingResource, BufferUsages, TextureUsages};
 
-use crate::actors::Store;
 use crate::gpu::{COLOUR, Gpu, Mirrored, array_view};
 use crate::pipelines::Pipelines;
 
@@ -23,7 +22,6 @@ pub(crate) struct Level {
     pub vertices: wgpu::Buffer,
     pub indices: wgpu::Buffer,
     pub group: wgpu::BindGroup,
-    pub store: Store,
     shared: Shared,
     /// For each set: unfiltered, then filtered.
     textures: Vec<[wgpu::BindGroup; 2]>,
@@ -46,7 +44,7 @@ impl Shared {
             self.materials.as_entire_binding(),
             self.placements.buffer.as_entire_binding(),
             BindingResource::TextureView(&self.lightmaps),
-            BindingResource::Sampler(&pipelines.smooth),
+            BindingResource::Sampler(&pipelines.lightmap_sampler),
         ];
         gpu.bind(&pipelines.level_layout, &resources)
     }
@@ -70,7 +68,6 @@ impl Level {
             vertices: gpu.buffer_of(BufferUsages::VERTEX, scene.vertices()),
             indices: gpu.buffer_of(BufferUsages::INDEX, scene.indices()),
             group: shared.bind(gpu, pipelines),
-            store: Store::new(gpu),
             shared,
             textures: textures.collect(),
             movers: Vec::new(),

@@ -12,17 +12,22 @@
 //! ```
 
 mod actors;
+mod canvas;
 mod gpu;
 mod image;
 mod level;
 mod pipelines;
 mod renderer;
 mod screen;
+mod settings;
+mod target;
+mod textures;
 mod view;
 
 pub use image::write_png;
 pub use renderer::Renderer;
 pub use screen::Screen;
+pub use settings::Settings;
 
 /// Why nothing could be drawn.
 #[derive(Debug, thiserror::Error)]

@@ -1,35 +1,66 @@
-//! The pipelines, and the layouts and samplers that their shaders expect.
+//! The pipelines, and the layouts and samplers that their shaders expect. A game uses few of the combinations,
+//! so each is made when it is first needed.
 
-use wandwork_world::scene::{Blend, Vertex};
-use wgpu::{BindingType, BlendFactor, BufferBindingType};
+use std::sync::OnceLock;
 
-use crate::actors::ActorPipelines;
+use wandwork_world::Particle;
+use wandwork_world::mesh::Corner;
+use wandwork_world::scene::{Blend, DecalVertex, Vertex};
+use wgpu::{BindingType, BlendFactor, BufferBindingType, VertexAttribute, VertexStepMode, vertex_attr_array};
+
+use crate::Settings;
+use crate::actors::Part;
+use crate::canvas::Quad;
 use crate::gpu::{COLOUR, DEPTH, Gpu, array_view};
 
-/// In the order of [`Blend`]'s variants.
-pub(crate) const BLENDS: [Blend; 6] =
-    [Blend::Opaque, Blend::Masked, Blend::Translucent, Blend::Modulated, Blend::Premultiplied, Blend::Alpha];
+const BLENDS: usize = Blend::Alpha as usize + 1;
 
 /// Lets a masked or blended polygon win over an opaque one in its plane, as the less-or-equal test intends.
 const COPLANAR_BIAS: wgpu::DepthBiasState =
     wgpu::DepthBiasState { constant: 16, slope_scale: 0.125, clamp: 0.0 };
 
+/// What a pipeline draws.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Kind {
+    Surface,
+    /// A surface that shows another view's picture.
+    Opening,
+    Mesh,
+    TwoSidedMesh,
+    Quad,
+    Decal,
+    Tile,
+    /// A rectangle of one colour.
+    Plain,
+    ClearDepth,
+}
+
+/// A shader, and the layout that its entry points use.
+type Program = (wgpu::ShaderModule, wgpu::PipelineLayout);
+
 pub(crate) struct Pipelines {
+    /// The format of what the last pass draws to.
+    pub output: wgpu::TextureFormat,
+    pub samples: u32,
     /// One uniform buffer.
     pub uniform_layout: wgpu::BindGroupLayout,
     pub level_layout: wgpu::BindGroupLayout,
-    pub actors: ActorPipelines,
-    pub backdrop: wgpu::RenderPipeline,
+    pub mesh_layout: wgpu::BindGroupLayout,
     pub display: wgpu::RenderPipeline,
-    pub smooth: wgpu::Sampler,
-    blocky: wgpu::Sampler,
+    pub lightmap_sampler: wgpu::Sampler,
+    /// Unfiltered, then filtered.
+    samplers: [wgpu::Sampler; 2],
     texture_layout: wgpu::BindGroupLayout,
-    surfaces: [wgpu::RenderPipeline; BLENDS.len()],
+    surfaces: Program,
+    meshes: Program,
+    quads: Program,
+    canvas: Program,
+    pose: OnceLock<wgpu::ComputePipeline>,
+    made: [[OnceLock<wgpu::RenderPipeline>; BLENDS]; Kind::ClearDepth as usize + 1],
 }
 
 impl Pipelines {
-    /// `output` is the format of what the last pass draws to.
-    pub(crate) fn new(gpu: &Gpu, output: wgpu::TextureFormat) -> Self {
+    pub(crate) fn new(gpu: &Gpu, output: wgpu::TextureFormat, settings: &Settings) -> Self {
         let device = &gpu.device;
         let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
         let storage = buffer(BufferBindingType::Storage { read_only: true });
@@ -41,58 +72,153 @@ impl Pipelines {
         };
         let uniform_layout = group_layout(device, &[buffer(BufferBindingType::Uniform)]);
         let level_layout = group_layout(device, &[storage, storage, storage, texture, sampler]);
+        let mesh_layout = group_layout(device, &[storage; 3]);
         let texture_layout = group_layout(device, &[texture, sampler]);
 
-        let shader = device.create_shader_module(wgpu::include_wgsl!("surface.wgsl"));
-        let layout =
-            pipeline_layout(device, &[Some(&uniform_layout), Some(&level_layout), Some(&texture_layout)]);
-        let vertices = wgpu::VertexBufferLayout {
-            array_stride: size_of::<Vertex>() as u64,
-            step_mode: wgpu::VertexStepMode::Vertex,
-            attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Float32x2, 3 => Uint32, 4 => Uint16x2],
-        };
-        let recipe = Recipe {
-            module: &shader,
-            layout: &layout,
-            vertex: "vertex",
-            buffers: &[Some(vertices)],
-            culls: true,
-        };
-        let surface = |blend, entry| recipe.pipeline(device, blend, entry);
-        let display_layout = pipeline_layout(device, &[Some(&uniform_layout), Some(&texture_layout)]);
+        let layout = |view, own| pipeline_layout(device, &[view, own, Some(&texture_layout)]);
+        let view = Some(&uniform_layout);
+        let actors = [
+            include_str!("actors/instance.wgsl"),
+            include_str!("actors/paint.wgsl"),
+            include_str!("actors/mesh.wgsl"),
+            include_str!("actors/quad.wgsl"),
+        ];
+        let actors = shader(device, &actors);
+        let display_layout = pipeline_layout(device, &[view, Some(&texture_layout)]);
         Self {
-            surfaces: BLENDS
-                .map(|blend| surface(blend, if blend == Blend::Opaque { "opaque" } else { "masked" })),
-            actors: ActorPipelines::new(device, &uniform_layout, &texture_layout),
-            backdrop: surface(Blend::Opaque, "backdrop"),
+            output,
+            samples: settings.samples(),
+            surfaces: (shader(device, &[include_str!("surface.wgsl")]), layout(view, Some(&level_layout))),
+            meshes: (actors.clone(), layout(view, Some(&mesh_layout))),
+            quads: (actors, layout(view, None)),
+            canvas: (shader(device, &[include_str!("canvas.wgsl")]), layout(None, None)),
             display: display_pipeline(device, &display_layout, output),
-            smooth: repeating_sampler(device, wgpu::FilterMode::Linear),
-            blocky: repeating_sampler(device, wgpu::FilterMode::Nearest),
+            lightmap_sampler: repeating_sampler(device, wgpu::FilterMode::Linear, 1),
+            samplers: [
+                repeating_sampler(device, wgpu::FilterMode::Nearest, 1),
+                repeating_sampler(device, wgpu::FilterMode::Linear, settings.anisotropy),
+            ],
             uniform_layout,
             level_layout,
+            mesh_layout,
             texture_layout,
+            pose: OnceLock::new(),
+            made: Default::default(),
         }
     }
 
-    pub(crate) fn surface(&self, blend: Blend) -> &wgpu::RenderPipeline {
-        &self.surfaces[blend as usize]
-    }
-
     pub(crate) fn bind_texture(&self, gpu: &Gpu, texture: &wgpu::Texture, smooth: bool) -> wgpu::BindGroup {
-        let (view, sampler) = (array_view(texture), if smooth { &self.smooth } else { &self.blocky });
+        let (view, sampler) = (array_view(texture), &self.samplers[usize::from(smooth)]);
         let resources = [wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(sampler)];
         gpu.bind(&self.texture_layout, &resources)
     }
+
+    pub(crate) fn pose(&self, gpu: &Gpu) -> &wgpu::ComputePipeline {
+        self.pose.get_or_init(|| {
+            let parts = [include_str!("actors/instance.wgsl"), include_str!("actors/pose.wgsl")];
+            gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some("pose"),
+                layout: None,
+                module: &shader(&gpu.device, &parts),
+                entry_point: None,
+                compilation_options: Default::default(),
+                cache: None,
+            })
+        })
+    }
+
+    pub(crate) fn get(&self, gpu: &Gpu, kind: Kind, blend: Blend) -> &wgpu::RenderPipeline {
+        self.made[kind as usize][blend as usize].get_or_init(|| self.make(&gpu.device, kind, blend))
+    }
+
+    fn make(&self, device: &wgpu::Device, kind: Kind, blend: Blend) -> wgpu::RenderPipeline {
+        let textured = if blend == Blend::Opaque { "opaque" } else { "masked" };
+        let ((module, layout), vertex, fragment) = match kind {
+            Kind::Surface => (&self.surfaces, "vertex", textured),
+            Kind::Opening => (&self.surfaces, "vertex", "opening"),
+            Kind::Mesh | Kind::TwoSidedMesh => (&self.meshes, "mesh", textured),
+            Kind::Quad => (&self.quads, "quad", textured),
+            Kind::Decal => (&self.quads, "decal", textured),
+            Kind::Tile => (&self.canvas, "vertex", "tile"),
+            Kind::Plain | Kind::ClearDepth => (&self.canvas, "vertex", "plain"),
+        };
+        let (is_flat, culls) = (kind >= Kind::Tile, kind <= Kind::Mesh);
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(fragment),
+            layout: Some(layout),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(vertex),
+                compilation_options: Default::default(),
+                buffers: &buffers(kind),
+            },
+            primitive: wgpu::PrimitiveState {
+                front_face: wgpu::FrontFace::Cw,
+                cull_mode: culls.then_some(wgpu::Face::Back),
+                ..Default::default()
+            },
+            depth_stencil: Some(wgpu::DepthStencilState {
+                format: DEPTH,
+                depth_write_enabled: Some(if is_flat { kind == Kind::ClearDepth } else { blend.is_solid() }),
+                // Depth runs from 1 at the near plane to 0 at infinity, where floats are finest.
+                depth_compare: Some(if is_flat {
+                    wgpu::CompareFunction::Always
+                } else {
+                    wgpu::CompareFunction::GreaterEqual
+                }),
+                stencil: Default::default(),
+                bias: if is_flat || blend == Blend::Opaque { Default::default() } else { COPLANAR_BIAS },
+            }),
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some(fragment),
+                compilation_options: Default::default(),
+                targets: &[Some(wgpu::ColorTargetState { blend: blend_state(blend), ..COLOUR.into() })],
+            }),
+            multisample: wgpu::MultisampleState { count: self.samples, ..Default::default() },
+            multiview_mask: None,
+            cache: None,
+        })
+    }
 }
 
-pub(crate) fn group_layout(device: &wgpu::Device, types: &[BindingType]) -> wgpu::BindGroupLayout {
+fn buffers(kind: Kind) -> Vec<Option<wgpu::VertexBufferLayout<'static>>> {
+    use VertexStepMode::{Instance, Vertex as Each};
+    const SURFACE: &[VertexAttribute] =
+        &vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Float32x2, 3 => Uint32, 4 => Uint16x2];
+    const CORNER: &[VertexAttribute] = &vertex_attr_array![0 => Uint32, 1 => Float32x2];
+    const PART: &[VertexAttribute] = &vertex_attr_array![2 => Uint32, 3 => Uint32, 4 => Float32];
+    const DECAL: &[VertexAttribute] = &vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Float32];
+    const PARTICLE: &[VertexAttribute] = &vertex_attr_array![0 => Uint32, 1 => Float32x3, 2 => Float32x3, 3 => Float32x2, 4 => Float32, 5 => Float32x4];
+    const TILE: &[VertexAttribute] =
+        &vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Uint32];
+    let list = |size: usize, step_mode, attributes| {
+        Some(wgpu::VertexBufferLayout { array_stride: size as u64, step_mode, attributes })
+    };
+    match kind {
+        Kind::Surface | Kind::Opening => vec![list(size_of::<Vertex>(), Each, SURFACE)],
+        Kind::Mesh | Kind::TwoSidedMesh => {
+            vec![list(size_of::<Corner>(), Each, CORNER), list(size_of::<Part>(), Instance, PART)]
+        }
+        Kind::Quad => vec![list(size_of::<Particle>(), Instance, PARTICLE)],
+        Kind::Decal => vec![list(size_of::<DecalVertex>(), Each, DECAL)],
+        Kind::Tile | Kind::Plain | Kind::ClearDepth => vec![list(size_of::<Quad>(), Instance, TILE)],
+    }
+}
+
+fn shader(device: &wgpu::Device, parts: &[&str]) -> wgpu::ShaderModule {
+    let source = wgpu::ShaderSource::Wgsl(parts.concat().into());
+    device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+}
+
+fn group_layout(device: &wgpu::Device, types: &[BindingType]) -> wgpu::BindGroupLayout {
     let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
     let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
     let entries: Vec<_> = types.iter().zip(0..).map(entry).collect();
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
 }
 
-pub(crate) fn pipeline_layout(
+fn pipeline_layout(
     device: &wgpu::Device,
     bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
 ) -> wgpu::PipelineLayout {
@@ -100,13 +226,23 @@ pub(crate) fn pipeline_layout(
         .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() })
 }
 
-/// It takes the nearest mip, as retail does with its shipped settings.
-fn repeating_sampler(device: &wgpu::Device, filter: wgpu::FilterMode) -> wgpu::Sampler {
+/// With no anisotropy it takes the nearest mip, as retail does with its shipped settings.
+fn repeating_sampler(
+    device: &wgpu::Device,
+    filter: wgpu::FilterMode,
+    anisotropy_clamp: u16,
+) -> wgpu::Sampler {
     device.create_sampler(&wgpu::SamplerDescriptor {
         address_mode_u: wgpu::AddressMode::Repeat,
         address_mode_v: wgpu::AddressMode::Repeat,
         mag_filter: filter,
         min_filter: filter,
+        mipmap_filter: if anisotropy_clamp > 1 {
+            wgpu::MipmapFilterMode::Linear
+        } else {
+            wgpu::MipmapFilterMode::Nearest
+        },
+        anisotropy_clamp,
         ..Default::default()
     })
 }
@@ -121,59 +257,6 @@ fn blend_state(blend: Blend) -> Option<wgpu::BlendState> {
     };
     let color = wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
     Some(wgpu::BlendState { color, alpha: wgpu::BlendComponent::REPLACE })
-}
-
-/// What the pipelines of one kind of geometry share.
-#[derive(Clone, Copy)]
-pub(crate) struct Recipe<'a> {
-    pub module: &'a wgpu::ShaderModule,
-    pub layout: &'a wgpu::PipelineLayout,
-    pub vertex: &'a str,
-    pub buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
-    pub culls: bool,
-}
-
-impl Recipe<'_> {
-    pub(crate) fn pipeline(
-        self,
-        device: &wgpu::Device,
-        blend: Blend,
-        fragment: &str,
-    ) -> wgpu::RenderPipeline {
-        let Self { module, layout, vertex, buffers, culls } = self;
-        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(fragment),
-            layout: Some(layout),
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: Some(vertex),
-                compilation_options: Default::default(),
-                buffers,
-            },
-            primitive: wgpu::PrimitiveState {
-                front_face: wgpu::FrontFace::Cw,
-                cull_mode: culls.then_some(wgpu::Face::Back),
-                ..Default::default()
-            },
-            depth_stencil: Some(wgpu::DepthStencilState {
-                format: DEPTH,
-                depth_write_enabled: Some(blend.is_solid()),
-                // Depth runs from 1 at the near plane to 0 at infinity, where floats are finest.
-                depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
-                stencil: Default::default(),
-                bias: if blend == Blend::Opaque { Default::default() } else { COPLANAR_BIAS },
-            }),
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: Some(fragment),
-                compilation_options: Default::default(),
-                targets: &[Some(wgpu::ColorTargetState { blend: blend_state(blend), ..COLOUR.into() })],
-            }),
-            multisample: Default::default(),
-            multiview_mask: None,
-            cache: None,
-        })
-    }
 }
 
 fn display_pipeline(

@@ -1,38 +1,61 @@
-//! The order of a frame: skies, the main view, then flash and gamma.
+//! The order of a frame: child views, the main view, what lies under the flash, the flash, the canvas, gamma.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use wandwork_world::Frame;
-use wandwork_world::scene::Culling;
+use glam::Vec2;
+use wandwork_world::scene::{Blend, Culling, Texture};
+use wandwork_world::stored::PolyFlags;
+use wandwork_world::{Camera, Frame, Rect, View};
 
-use crate::Error;
-use crate::gpu::{self, COLOUR, DEPTH, Gpu, Mirrored};
+use crate::actors::Store;
+use crate::canvas::Layer;
+use crate::gpu::{self, COLOUR, Gpu, Mirrored};
 use crate::level::Level;
-use crate::pipelines::Pipelines;
-use crate::view::{ViewTarget, begin_pass};
-
-/// Each sky in sight costs a picture. Backdrops of any more show their own textures.
-const MOST_SKIES: usize = 8;
+use crate::pipelines::{Kind, Pipelines};
+use crate::target::{Easel, cleared};
+use crate::textures::Textures;
+use crate::view::{MAIN_VIEW, Views};
+use crate::{Error, Settings};
 
 /// Draws frames to images, with no window. For a window, see [`Screen`](crate::Screen).
 ///
 /// It keeps the last scene that it drew on the GPU.
 pub struct Renderer {
-    pub(crate) gpu: Gpu,
-    pipelines: Pipelines,
-    culling: Culling,
-    level: Option<Level>,
-    targets: Option<Targets>,
-    display: Mirrored,
-    display_group: wgpu::BindGroup,
+    pub(crate) studio: Studio,
+    pub(crate) cpu_time: Duration,
+    views: Views,
+    /// Under the flash, and from it on.
+    layers: [Layer; 2],
+    world: Option<Easel>,
+    /// Of the screen's size, where the world has another.
+    screen: Option<Easel>,
+    gamma: Mirrored,
 }
 
-/// What is made again when the size changes.
-struct Targets {
-    size: [u32; 2],
-    depth: wgpu::TextureView,
-    main: ViewTarget,
-    skies: Vec<ViewTarget>,
+/// What all the views of a frame share.
+pub(crate) struct Studio {
+    pub gpu: Gpu,
+    pub pipelines: Pipelines,
+    pub settings: Settings,
+    pub culling: Culling,
+    pub level: Option<Level>,
+    pub meshes: Store,
+    pub textures: Textures,
+}
+
+impl Studio {
+    pub(crate) fn pipeline(&self, kind: Kind, blend: Blend) -> &wgpu::RenderPipeline {
+        self.pipelines.get(&self.gpu, kind, blend)
+    }
+
+    pub(crate) fn texture(&mut self, texture: &Arc<Texture>, flags: PolyFlags) -> usize {
+        self.textures.number(&self.gpu, &self.pipelines, texture, flags)
+    }
+
+    pub(crate) fn main_view(&self, camera: &Camera, screen: Vec2) -> View {
+        camera.view(screen.x / screen.y).widened(self.settings.widening())
+    }
 }
 
 impl Renderer {
@@ -42,98 +65,138 @@ impl Renderer {
     }
 
     pub(crate) fn with(gpu: Gpu, output: wgpu::TextureFormat) -> Result<Self, Error> {
-        let pipelines = Pipelines::new(&gpu, output);
-        let display = Mirrored::new(&gpu, wgpu::BufferUsages::UNIFORM, size_of::<[f32; 8]>());
-        let display_group = gpu.bind(&pipelines.uniform_layout, &[display.buffer.as_entire_binding()]);
+        let settings = Settings::default();
+        let pipelines = Pipelines::new(&gpu, output, &settings);
         gpu.check()?;
-        Ok(Self { gpu, pipelines, culling: Culling::On, level: None, targets: None, display, display_group })
+        Ok(Self {
+            cpu_time: Duration::ZERO,
+            views: Views::default(),
+            layers: [(); 2].map(|()| Layer::new(&gpu)),
+            world: None,
+            screen: None,
+            gamma: Mirrored::new(&gpu, wgpu::BufferUsages::UNIFORM, 0),
+            studio: Studio {
+                pipelines,
+                settings,
+                culling: Culling::On,
+                level: None,
+                meshes: Store::new(&gpu),
+                textures: Textures::default(),
+                gpu,
+            },
+        })
+    }
+
+    /// What it draws with, each value within its range.
+    pub fn settings(&self) -> Settings {
+        self.studio.settings
+    }
+
+    /// Takes effect with the next frame. A change of MSAA or anisotropy uploads the level again.
+    pub fn set_settings(&mut self, settings: Settings) {
+        let (studio, settings) = (&mut self.studio, settings.within_range());
+        let before = std::mem::replace(&mut studio.settings, settings);
+        if (before.msaa, before.anisotropy) != (settings.msaa, settings.anisotropy) {
+            studio.pipelines = Pipelines::new(&studio.gpu, studio.pipelines.output, &settings);
+            (self.world, self.screen) = (None, None);
+            self.forget_level();
+        }
     }
 
     /// Culling is on at first. Turning it off shows whether it is to blame for a hole.
     pub fn set_culling(&mut self, culling: Culling) {
-        self.culling = culling;
+        self.studio.culling = culling;
     }
 
     /// The adapter's name and its graphics API, for reports.
     pub fn adapter(&self) -> String {
-        let info = self.gpu.adapter.get_info();
+        let info = self.studio.gpu.adapter.get_info();
         format!("{} ({})", info.name, info.backend)
+    }
+
+    /// How long the last image took to prepare and submit, without the wait for the GPU.
+    pub fn cpu_time(&self) -> Duration {
+        self.cpu_time
     }
 
     /// How many bytes it has sent to the GPU so far.
     pub fn uploaded_bytes(&self) -> u64 {
-        self.gpu.uploaded.load(std::sync::atomic::Ordering::Relaxed)
+        self.studio.gpu.uploaded.load(std::sync::atomic::Ordering::Relaxed)
     }
 
     /// Records a whole frame that ends in `output`.
     pub(crate) fn record(&mut self, frame: &Frame, output: &wgpu::Texture) -> wgpu::CommandEncoder {
         self.load_scene(frame);
-        let (gpu, pipelines, size) = (&self.gpu, &self.pipelines, [output.width(), output.height()]);
-        self.targets.take_if(|targets| targets.size != size);
-        let targets = self.targets.get_or_insert_with(|| Targets::new(gpu, pipelines, size));
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        match &mut self.level {
-            Some(level) => {
-                level.update(gpu, pipelines, frame);
-                targets.draw_level(gpu, pipelines, level, frame, self.culling, &mut encoder);
-            }
-            None => drop(targets.main.begin(&mut encoder, &targets.depth)),
-        }
+        let Self { studio, views, layers: [under, over], world, screen, gamma, .. } = self;
+        let size = [output.width(), output.height()];
+        let world = fitted(world, studio, studio.settings.world_size(size));
+        screen.take_if(|_| world.size == size);
+        let screen = (world.size != size).then(|| &*fitted(screen, studio, size));
+        let extent = screen.unwrap_or(world).extent();
 
-        let flash = frame.flash.fog.extend(frame.flash.scale.clamp(0.0, 1.0));
-        let exponent = 1.0 / (2.5 * frame.brightness.max(0.01));
-        self.display.set(gpu, &[flash, glam::Vec4::splat(exponent)]);
-        let mut pass = begin_pass(&mut encoder, &output.create_view(&Default::default()), None);
-        pass.set_pipeline(&pipelines.display);
-        pass.set_bind_group(0, &self.display_group, &[]);
-        pass.set_bind_group(1, &targets.main.picture, &[]);
+        studio.textures.begin();
+        views.begin(studio, frame, &studio.main_view(&frame.camera, extent));
+        under.clear();
+        under.add_items(studio, views, frame, &frame.canvas.under_flash, world.extent());
+        over.clear();
+        if screen.is_some() {
+            over.add_picture(MAIN_VIEW, Rect { min: Vec2::ZERO, max: Vec2::ONE });
+        }
+        if !frame.hides_world {
+            over.add_flash(studio, frame.flash);
+        }
+        over.add_items(studio, views, frame, &frame.canvas.over_flash, extent);
+        under.upload(&studio.gpu);
+        over.upload(&studio.gpu);
+
+        let mut encoder = studio.gpu.device.create_command_encoder(&Default::default());
+        views.draw_children(&mut encoder, studio, world);
+        let mut pass = world.begin(&mut encoder, MAIN_VIEW);
+        views.draw(&mut pass, studio, world, MAIN_VIEW);
+        under.draw(&mut pass, studio, views, world, world.extent());
+        if let Some(screen) = screen {
+            drop(pass);
+            pass = screen.begin(&mut encoder, MAIN_VIEW);
+        }
+        over.draw(&mut pass, studio, views, world, extent);
+        drop(pass);
+
+        let brightness = studio.settings.brightness.unwrap_or(frame.brightness);
+        gamma.set(&studio.gpu, &[1.0 / (2.5 * brightness.max(0.01))]);
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(cleared(&output.create_view(&Default::default())))],
+            ..Default::default()
+        });
+        pass.set_pipeline(&studio.pipelines.display);
+        let exponent = studio.gpu.bind(&studio.pipelines.uniform_layout, &[gamma.buffer.as_entire_binding()]);
+        pass.set_bind_group(0, &exponent, &[]);
+        pass.set_bind_group(1, screen.unwrap_or(world).picture(MAIN_VIEW), &[]);
         pass.draw(0..3, 0..1);
         drop(pass);
         encoder
     }
 
     fn load_scene(&mut self, frame: &Frame) {
-        self.level
-            .take_if(|level| !frame.scene.as_ref().is_some_and(|scene| Arc::ptr_eq(scene, &level.scene)));
-        if let (None, Some(scene)) = (&self.level, &frame.scene) {
-            // Views remember lights by their numbers in the old scene.
-            self.targets = None;
-            self.level = Some(Level::upload(&self.gpu, &self.pipelines, scene));
+        let loaded = self.studio.level.as_ref().map(|level| Arc::as_ptr(&level.scene));
+        if loaded != frame.scene.as_ref().map(Arc::as_ptr) {
+            self.forget_level();
+            let Studio { gpu, pipelines, level, .. } = &mut self.studio;
+            *level = frame.scene.as_ref().map(|scene| Level::upload(gpu, pipelines, scene));
         }
+        if let Studio { gpu, pipelines, level: Some(level), .. } = &mut self.studio {
+            level.update(gpu, pipelines, frame);
+        }
+    }
+
+    fn forget_level(&mut self) {
+        let studio = &mut self.studio;
+        (studio.level, studio.meshes, studio.textures) = (None, Store::new(&studio.gpu), Textures::default());
+        // Views remember lights by their numbers in the old scene.
+        self.views = Views::default();
     }
 }
 
-impl Targets {
-    fn new(gpu: &Gpu, pipelines: &Pipelines, size: [u32; 2]) -> Self {
-        let depth = gpu.texture(DEPTH, wgpu::TextureUsages::RENDER_ATTACHMENT, [size[0], size[1], 1], 1);
-        let main = ViewTarget::new(gpu, pipelines, size);
-        Self { size, depth: depth.create_view(&Default::default()), main, skies: Vec::new() }
-    }
-
-    fn draw_level(
-        &mut self,
-        gpu: &Gpu,
-        pipelines: &Pipelines,
-        level: &mut Level,
-        frame: &Frame,
-        culling: Culling,
-        encoder: &mut wgpu::CommandEncoder,
-    ) {
-        let view = frame.camera.view(self.size[0] as f32 / self.size[1] as f32);
-        self.main.aim(gpu, level, frame, &view, culling);
-        self.main.cast(gpu, pipelines, level, frame, encoder);
-        let mut in_sight = self.main.skies();
-        in_sight.retain(|&sky| usize::from(sky) < frame.skies.len());
-        in_sight.truncate(MOST_SKIES);
-        while self.skies.len() < in_sight.len() {
-            self.skies.push(ViewTarget::new(gpu, pipelines, self.size));
-        }
-        for (&sky, target) in in_sight.iter().zip(&mut self.skies) {
-            target.aim(gpu, level, frame, &view.of_sky(&frame.skies[usize::from(sky)]), culling);
-            target.cast(gpu, pipelines, level, frame, encoder);
-            target.draw(&mut target.begin(encoder, &self.depth), gpu, pipelines, level, &[]);
-        }
-        let skies: Vec<_> = in_sight.into_iter().zip(&self.skies).collect();
-        self.main.draw(&mut self.main.begin(encoder, &self.depth), gpu, pipelines, level, &skies);
-    }
+fn fitted<'a>(easel: &'a mut Option<Easel>, studio: &Studio, size: [u32; 2]) -> &'a mut Easel {
+    easel.take_if(|easel| easel.size != size);
+    easel.get_or_insert_with(|| Easel::new(&studio.gpu, &studio.pipelines, size))
 }

@@ -1,16 +1,33 @@
 //! Drawing to a window.
 
+use std::sync::Arc;
+
 use wandwork_world::Frame;
 use wandwork_world::scene::Culling;
-use wgpu::{CurrentSurfaceTexture, TextureFormat};
+use wgpu::{CurrentSurfaceTexture, PresentMode, TextureFormat};
 
 use crate::gpu::{self, Gpu, LARGEST_SIDE};
-use crate::{Error, Renderer};
+use crate::{Error, Renderer, Settings};
 
-/// Draws frames to a window, in step with its display.
+/// A device that fails this many times with no frame shown in between is given up.
+const MOST_FAILURES: u32 = 3;
+
+/// Draws frames to a window. It outlives the loss of its surface, and of its device.
 pub struct Screen {
-    renderer: Renderer,
+    window: Arc<dyn wgpu::DisplayAndWindowHandle>,
+    size: [u32; 2],
+    settings: Settings,
+    culling: Culling,
+    adapter: String,
+    /// None from a loss until the next frame.
+    link: Option<Link>,
+    failures: u32,
+}
+
+/// All that a loss takes with it.
+struct Link {
     surface: wgpu::Surface<'static>,
+    renderer: Renderer,
     config: wgpu::SurfaceConfiguration,
     /// Whether the surface must be configured before it is next drawn to.
     stale: bool,
@@ -19,12 +36,79 @@ pub struct Screen {
 impl Screen {
     /// Takes a window, such as an `Arc<winit::window::Window>`, and its inner size in pixels.
     pub fn new(
-        window: impl Into<wgpu::SurfaceTarget<'static>>,
+        window: impl wgpu::DisplayAndWindowHandle + 'static,
         width: u32,
         height: u32,
     ) -> Result<Self, Error> {
+        let window: Arc<dyn wgpu::DisplayAndWindowHandle> = Arc::new(window);
+        let link = Link::new(&window)?;
+        let (adapter, settings) = (link.renderer.adapter(), Settings::default());
+        Ok(Self {
+            window,
+            size: [width, height],
+            settings,
+            culling: Culling::On,
+            adapter,
+            link: Some(link),
+            failures: 0,
+        })
+    }
+
+    /// Follows the window's inner size. While either side is zero, nothing is drawn.
+    pub fn resize(&mut self, width: u32, height: u32) {
+        self.size = [width, height];
+    }
+
+    /// As [`Renderer::set_settings`].
+    pub fn set_settings(&mut self, settings: Settings) {
+        self.settings = settings;
+    }
+
+    /// As [`Renderer::set_culling`].
+    pub fn set_culling(&mut self, culling: Culling) {
+        self.culling = culling;
+    }
+
+    /// As [`Renderer::adapter`].
+    pub fn adapter(&self) -> String {
+        self.adapter.clone()
+    }
+
+    /// Draws and shows a frame, waiting for the display if it is ahead and vsync is on.
+    ///
+    /// Returns false, without waiting, if the window is hidden, changing or lost and the frame was dropped. It
+    /// fails only when starting afresh has not helped.
+    pub fn present(&mut self, frame: &Frame) -> Result<bool, Error> {
+        if self.size.contains(&0) {
+            return Ok(false);
+        }
+        match self.try_to_present(frame) {
+            Ok(shown) => {
+                self.failures = if shown { 0 } else { self.failures };
+                Ok(shown)
+            }
+            Err(error) => {
+                self.failures += 1;
+                if self.failures < MOST_FAILURES { Ok(false) } else { Err(error) }
+            }
+        }
+    }
+
+    /// A failure drops the link.
+    fn try_to_present(&mut self, frame: &Frame) -> Result<bool, Error> {
+        let mut link = self.link.take().map_or_else(|| Link::new(&self.window), Ok)?;
+        link.renderer.set_settings(self.settings);
+        link.renderer.set_culling(self.culling);
+        let shown = link.present(frame, self.size.map(|side| side.min(LARGEST_SIDE)))?;
+        self.link = Some(link);
+        Ok(shown)
+    }
+}
+
+impl Link {
+    fn new(window: &Arc<dyn wgpu::DisplayAndWindowHandle>) -> Result<Self, Error> {
         let instance = gpu::instance();
-        let surface = instance.create_surface(window).map_err(|error| {
+        let surface = instance.create_surface(window.clone()).map_err(|error| {
             // With no driver at all, it is the surface that fails first.
             Gpu::new(&instance, None).err().unwrap_or_else(|| Error::Window(error.to_string()))
         })?;
@@ -36,40 +120,19 @@ impl Screen {
         let (format, defaults) = format
             .zip(surface.get_default_config(&gpu.adapter, 1, 1))
             .ok_or_else(|| Error::Window(format!("it offers no plain colour format, only {offered:?}")))?;
-        let config =
-            wgpu::SurfaceConfiguration { format, present_mode: wgpu::PresentMode::AutoVsync, ..defaults };
-        let mut screen = Self { renderer: Renderer::with(gpu, format)?, surface, config, stale: true };
-        screen.resize(width, height);
-        Ok(screen)
+        let config = wgpu::SurfaceConfiguration { format, ..defaults };
+        Ok(Self { renderer: Renderer::with(gpu, format)?, surface, config, stale: true })
     }
 
-    /// Follows the window's inner size. While either side is zero, nothing is drawn.
-    pub fn resize(&mut self, width: u32, height: u32) {
-        let size = (width.min(LARGEST_SIDE), height.min(LARGEST_SIDE));
-        self.stale |= size != (self.config.width, self.config.height);
-        (self.config.width, self.config.height) = size;
-    }
-
-    /// As [`Renderer::set_culling`].
-    pub fn set_culling(&mut self, culling: Culling) {
-        self.renderer.set_culling(culling);
-    }
-
-    /// As [`Renderer::adapter`].
-    pub fn adapter(&self) -> String {
-        self.renderer.adapter()
-    }
-
-    /// Draws and shows a frame, waiting for the display if it is ahead.
-    ///
-    /// Returns false, without waiting, if the window is hidden or changing and the frame was dropped.
-    pub fn present(&mut self, frame: &Frame) -> Result<bool, Error> {
-        if self.config.width == 0 || self.config.height == 0 {
-            return Ok(false);
-        }
-        if std::mem::take(&mut self.stale) {
-            self.surface.configure(&self.renderer.gpu.device, &self.config);
-            self.renderer.gpu.check()?;
+    fn present(&mut self, frame: &Frame, [width, height]: [u32; 2]) -> Result<bool, Error> {
+        let present_mode =
+            if self.renderer.settings().vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
+        let config = wgpu::SurfaceConfiguration { width, height, present_mode, ..self.config.clone() };
+        let gpu = &self.renderer.studio.gpu;
+        if self.stale || config != self.config {
+            self.config = config;
+            self.surface.configure(&gpu.device, &self.config);
+            gpu.check()?;
         }
         let current = self.surface.get_current_texture();
         self.stale =
@@ -77,10 +140,10 @@ impl Screen {
         let output = match current {
             CurrentSurfaceTexture::Success(output) | CurrentSurfaceTexture::Suboptimal(output) => output,
             CurrentSurfaceTexture::Lost => return Err(Error::Window("its surface was lost".to_owned())),
-            _ => return self.renderer.gpu.check().map(|()| false),
+            _ => return gpu.check().map(|()| false),
         };
         let commands = self.renderer.record(frame, &output.texture).finish();
-        let gpu = &self.renderer.gpu;
+        let gpu = &self.renderer.studio.gpu;
         gpu.queue.submit([commands]);
         gpu.queue.present(output);
         gpu.check().map(|()| true)

@@ -50,7 +50,8 @@ struct Fragment {
     // Invariant, so that polygons drawn by different pipelines meet without cracks.
     @builtin(position) @invariant position: vec4f,
     @location(0) uv: vec2f,
-    @location(1) light_uv: vec2f,
+    // Within the polygon, or a sample at its edge could read a neighbour in the atlas.
+    @location(1) @interpolate(perspective, centroid) light_uv: vec2f,
     @location(2) @interpolate(flat) layer: u32,
     @location(3) @interpolate(flat) page: u32,
     @location(4) @interpolate(flat) flags: u32,
@@ -98,6 +99,6 @@ fn masked(in: Fragment) -> @location(0) vec4f {
 
 // A window onto another view, whose picture is bound as the texture.
 @fragment
-fn backdrop(in: Fragment) -> @location(0) vec4f {
+fn opening(in: Fragment) -> @location(0) vec4f {
     return textureLoad(textures, vec2u(in.position.xy), 0, 0);
 }

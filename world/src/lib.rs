@@ -28,8 +28,8 @@ pub use collision::{
     BadModel, Bsp, Hit, HitSurface, HullEntry, HullPlane, NodeMask, PlacedBsp, Placement, Region, TraceStep,
 };
 pub use frame::{
-    Camera, Decal, Emitter, Flash, Frame, MeshInstance, MeshLook, Particle, ParticleShape, Sky, Sprite,
-    Style, View,
+    Camera, Canvas, CanvasFit, CanvasItem, CanvasMesh, Decal, Emitter, Flash, Frame, MeshInstance, MeshLook,
+    Particle, ParticleShape, Rect, Sky, Sprite, Style, Tile, View,
 };
 pub use geometry::{Bounds, Plane};
 pub use library::Library;

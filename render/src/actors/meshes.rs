@@ -10,6 +10,7 @@ use wgpu::BufferUsages;
 use super::store::StoredMesh;
 use super::{Batch, Draw, Kind, Sight, Stage};
 use crate::gpu::{Gpu, Mirrored};
+use crate::renderer::Studio;
 
 const POINTS_PER_GROUP: u32 = 64;
 /// What wgpu's default limits allow in one dispatch and one buffer. Meshes beyond them are not drawn.
@@ -43,7 +44,7 @@ struct Instance {
 /// One section of one instance.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Part {
+pub(crate) struct Part {
     instance: u32,
     flags: u32,
     uv_scale: f32,
@@ -101,10 +102,10 @@ impl Meshes {
     }
 
     fn add(&mut self, sight: &mut Sight, mesh: &MeshInstance, draws: &mut Vec<Draw>) {
-        let number = sight.store.mesh_number(sight.gpu, &mesh.mesh);
+        let number = sight.studio.meshes.mesh_number(&sight.studio.gpu, &mesh.mesh);
         let (lighting, is_lit) = self.lights.light(sight.scene, mesh);
         let (instance, eye) = (self.instances.len() as u32, sight.eye);
-        self.add_instance(sight.store.mesh(number), mesh, lighting);
+        self.add_instance(sight.studio.meshes.mesh(number), mesh, lighting);
         let mut section_draw = |section: usize| {
             let section = &mesh.mesh.sections()[section];
             let (texture, mut flags) = mesh.material(section.slot, section.flags)?;
@@ -115,7 +116,7 @@ impl Meshes {
             let batch = Batch {
                 kind: if flags.contains(PolyFlags::TWO_SIDED) { Kind::TwoSidedMesh } else { Kind::Mesh },
                 blend,
-                texture: sight.texture(texture, flags),
+                texture: sight.studio.texture(texture, flags),
                 mesh: Some((number, false)),
                 elements: [section.indices.start, section.indices.end],
             };
@@ -170,17 +171,13 @@ impl Meshes {
         self.point_count += point_count;
     }
 
-    /// Puts the parts in the order of the draws, so that neighbours can be drawn as one, and poses the points.
-    pub(super) fn upload(&mut self, sight: &Sight, draws: &mut [Draw], encoder: &mut wgpu::CommandEncoder) {
-        let Some(most_points) = self.instances.iter().map(|instance| instance.point_count).max() else {
-            return;
-        };
+    /// Puts the parts in the order of the draws, so that neighbours can be drawn as one.
+    pub(super) fn upload(&mut self, gpu: &Gpu, draws: &mut [Draw]) {
         let renumber = |(draw, place): (&mut Draw, u32)| {
             self.parts[std::mem::replace(&mut draw.instances, place..place + 1).start as usize]
         };
         let parts: Vec<Part> =
             draws.iter_mut().filter(|draw| draw.batch.mesh.is_some()).zip(0..).map(renumber).collect();
-        let (gpu, pipelines) = (sight.gpu, &sight.pipelines.actors);
         self.part_buffer.set(gpu, &parts);
         self.sorted_buffer.set(gpu, &self.sorted_indices);
         self.instance_buffer.set(gpu, &self.instances);
@@ -189,9 +186,15 @@ impl Meshes {
         if size as u64 > self.points.size() {
             self.points = gpu.buffer(BufferUsages::STORAGE, size.next_power_of_two());
         }
+    }
 
+    pub(super) fn pose(&mut self, encoder: &mut wgpu::CommandEncoder, studio: &Studio) {
+        let Some(most_points) = self.instances.iter().map(|instance| instance.point_count).max() else {
+            return;
+        };
+        let Studio { gpu, pipelines, .. } = studio;
         let buffers = [
-            &sight.store.tables.buffer,
+            &studio.meshes.tables.buffer,
             &self.instance_buffer.buffer,
             &self.points,
             &self.bone_buffer.buffer,
@@ -199,11 +202,11 @@ impl Meshes {
         self.groups.take_if(|(bound, _)| bound.each_ref() != buffers);
         let (_, [posing, _]) = self.groups.get_or_insert_with(|| {
             let resources = buffers.map(wgpu::Buffer::as_entire_binding);
-            let posing = gpu.bind(&pipelines.pose.get_bind_group_layout(0), &resources);
+            let posing = gpu.bind(&pipelines.pose(gpu).get_bind_group_layout(0), &resources);
             (buffers.map(Clone::clone), [posing, gpu.bind(&pipelines.mesh_layout, &resources[..3])])
         });
         let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&pipelines.pose);
+        pass.set_pipeline(pipelines.pose(gpu));
         pass.set_bind_group(0, &*posing, &[]);
         pass.dispatch_workgroups(most_points.div_ceil(POINTS_PER_GROUP), self.instances.len() as u32, 1);
     }

@@ -1,7 +1,6 @@
 //! Turns a frame's meshes, sprites, decals and particles into one view's draws.
 
 mod meshes;
-mod pipelines;
 mod store;
 
 use std::ops::Range;
@@ -14,17 +13,15 @@ use wandwork_world::{Bounds, Decal, Emitter, Frame, Particle, ParticleShape, Spr
 use wgpu::BufferUsages;
 
 use self::meshes::Meshes;
-pub(crate) use self::pipelines::ActorPipelines;
-use self::pipelines::Kind;
+pub(crate) use self::meshes::Part;
 pub(crate) use self::store::Store;
 use crate::gpu::{Gpu, Mirrored};
-use crate::pipelines::Pipelines;
+use crate::pipelines::Kind;
+use crate::renderer::Studio;
 
 /// What a view's actors are prepared from.
 pub(crate) struct Sight<'a> {
-    pub gpu: &'a Gpu,
-    pub pipelines: &'a Pipelines,
-    pub store: &'a mut Store,
+    pub studio: &'a mut Studio,
     pub scene: &'a Scene,
     pub list: &'a DrawList,
     pub eye: Vec3,
@@ -54,7 +51,7 @@ impl Stage {
 struct Batch {
     kind: Kind,
     blend: Blend,
-    /// Of the store's textures.
+    /// Of the studio's textures.
     texture: usize,
     /// Of the store's meshes, and whether the indices are this view's sorted ones.
     mesh: Option<(usize, bool)>,
@@ -97,8 +94,8 @@ impl Actors {
         }
     }
 
-    /// Chooses and uploads what is in sight, and poses its meshes.
-    pub(crate) fn prepare(&mut self, sight: &mut Sight, frame: &Frame, encoder: &mut wgpu::CommandEncoder) {
+    /// Chooses and uploads what is in sight.
+    pub(crate) fn prepare(&mut self, sight: &mut Sight, frame: &Frame) {
         self.draws.clear();
         self.quads.clear();
         self.decals.clear();
@@ -111,7 +108,7 @@ impl Actors {
                 || if a.stage == Stage::Solid { a.batch.cmp(&b.batch) } else { std::cmp::Ordering::Equal };
             a.stage.cmp(&b.stage).then(b.distance.total_cmp(&a.distance)).then_with(alike)
         });
-        self.meshes.upload(sight, &mut self.draws, encoder);
+        self.meshes.upload(&sight.studio.gpu, &mut self.draws);
         self.draws.dedup_by(|next, last| {
             let follows = (last.stage, &last.batch, last.instances.end)
                 == (next.stage, &next.batch, next.instances.start);
@@ -120,8 +117,13 @@ impl Actors {
             }
             follows
         });
-        self.quad_buffer.set(sight.gpu, &self.quads);
-        self.decal_buffer.set(sight.gpu, &self.decals);
+        self.quad_buffer.set(&sight.studio.gpu, &self.quads);
+        self.decal_buffer.set(&sight.studio.gpu, &self.decals);
+    }
+
+    /// Comes after every view is prepared, since any of them may add to the store.
+    pub(crate) fn pose(&mut self, encoder: &mut wgpu::CommandEncoder, studio: &Studio) {
+        self.meshes.pose(encoder, studio);
     }
 
     fn add_decal(&mut self, sight: &mut Sight, decal: &Decal) {
@@ -133,7 +135,7 @@ impl Actors {
         let batch = Batch {
             kind: Kind::Decal,
             blend: Blend::of(flags),
-            texture: sight.texture(&decal.texture, flags),
+            texture: sight.studio.texture(&decal.texture, flags),
             mesh: None,
             elements: [first, self.decals.len() as u32],
         };
@@ -204,7 +206,7 @@ impl Actors {
             batch: Batch {
                 kind: Kind::Quad,
                 blend,
-                texture: sight.texture(texture, flags),
+                texture: sight.studio.texture(texture, flags),
                 mesh: None,
                 elements: [first, first + vertices],
             },
@@ -213,28 +215,21 @@ impl Actors {
     }
 
     /// Draws those that come before the level's blended surfaces, or with `late` those that come after.
-    pub(crate) fn draw(
-        &self,
-        pass: &mut wgpu::RenderPass,
-        gpu: &Gpu,
-        pipelines: &Pipelines,
-        store: &Store,
-        late: bool,
-    ) {
+    pub(crate) fn draw(&self, pass: &mut wgpu::RenderPass, studio: &Studio, late: bool) {
         let mut last: Option<&Batch> = None;
         for Draw { batch, instances, .. } in
             self.draws.iter().filter(|draw| (draw.stage == Stage::Translucent) == late)
         {
             let before = last.replace(batch);
             if before.is_none_or(|before| (before.kind, before.blend) != (batch.kind, batch.blend)) {
-                pass.set_pipeline(pipelines.actors.get(gpu, batch.kind, batch.blend));
+                pass.set_pipeline(studio.pipeline(batch.kind, batch.blend));
             }
             if before.is_none_or(|before| before.texture != batch.texture) {
-                pass.set_bind_group(2, store.texture_group(batch.texture), &[]);
+                pass.set_bind_group(2, studio.textures.group(batch.texture), &[]);
             }
             if before.is_none_or(|before| (before.kind, before.mesh) != (batch.kind, batch.mesh)) {
                 match (batch.mesh, batch.kind) {
-                    (Some((mesh, sorted)), _) => self.meshes.bind(pass, store.mesh(mesh), sorted),
+                    (Some((mesh, sorted)), _) => self.meshes.bind(pass, studio.meshes.mesh(mesh), sorted),
                     (None, Kind::Decal) => pass.set_vertex_buffer(0, self.decal_buffer.buffer.slice(..)),
                     (None, _) => pass.set_vertex_buffer(0, self.quad_buffer.buffer.slice(..)),
                 }

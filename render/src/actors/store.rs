@@ -1,16 +1,12 @@
-//! Actors' meshes and textures on the GPU. Each is uploaded when it is first seen, and kept with the level.
+//! Actors' meshes on the GPU. Each is uploaded when it is first seen, and kept with the level.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use wandwork_world::mesh::Mesh;
-use wandwork_world::scene::{Blend, Texture};
-use wandwork_world::stored::PolyFlags;
 use wgpu::BufferUsages;
 
-use super::Sight;
-use crate::gpu::{COLOUR, Gpu, Mirrored};
-use crate::level::SAMPLED;
+use crate::gpu::{Gpu, Mirrored};
 
 pub(crate) struct Store {
     /// The tables of all the meshes, which the shaders read.
@@ -19,8 +15,6 @@ pub(crate) struct Store {
     meshes: Vec<StoredMesh>,
     /// Keys are addresses, which stay unique because the `Arc`s are kept.
     mesh_numbers: HashMap<usize, usize>,
-    textures: Vec<(Arc<Texture>, wgpu::BindGroup)>,
-    texture_numbers: HashMap<(usize, bool, bool), usize>,
 }
 
 pub(super) struct StoredMesh {
@@ -36,23 +30,12 @@ pub(super) struct StoredMesh {
 
 impl Store {
     pub(crate) fn new(gpu: &Gpu) -> Self {
-        let (words, meshes, mesh_numbers, textures, texture_numbers) = Default::default();
-        Self {
-            tables: Mirrored::new(gpu, BufferUsages::STORAGE, 0),
-            words,
-            meshes,
-            mesh_numbers,
-            textures,
-            texture_numbers,
-        }
+        let (words, meshes, mesh_numbers) = Default::default();
+        Self { tables: Mirrored::new(gpu, BufferUsages::STORAGE, 0), words, meshes, mesh_numbers }
     }
 
     pub(super) fn mesh(&self, number: usize) -> &StoredMesh {
         &self.meshes[number]
-    }
-
-    pub(super) fn texture_group(&self, number: usize) -> &wgpu::BindGroup {
-        &self.textures[number].1
     }
 
     pub(super) fn mesh_number(&mut self, gpu: &Gpu, mesh: &Arc<Mesh>) -> usize {
@@ -96,21 +79,5 @@ impl Store {
         self.words.extend((0..=points as u32).map(list));
         self.words.extend(entries.iter().flat_map(|(_, entry)| entry));
         start as u32
-    }
-}
-
-impl Sight<'_> {
-    /// The store's number for a texture, as faces with these flags use it.
-    pub(super) fn texture(&mut self, texture: &Arc<Texture>, flags: PolyFlags) -> usize {
-        let masked = flags.contains(PolyFlags::MASKED) && Blend::of(flags) != Blend::Translucent;
-        let (smooth, store) = (!flags.contains(PolyFlags::NO_SMOOTH), &mut *self.store);
-        *store.texture_numbers.entry((Arc::as_ptr(texture).addr(), masked, smooth)).or_insert_with(|| {
-            let mips = texture.decode(masked);
-            let uploaded =
-                self.gpu.texture(COLOUR, SAMPLED, [mips[0].width, mips[0].height, 1], mips.len() as u32);
-            mips.iter().zip(0..).for_each(|(mip, level)| self.gpu.upload(&uploaded, 0, level, mip));
-            store.textures.push((texture.clone(), self.pipelines.bind_texture(self.gpu, &uploaded, smooth)));
-            store.textures.len() - 1
-        })
     }
 }

@@ -13,8 +13,7 @@ use wandwork_world::*;
 use crate::stage::*;
 
 const WALL: Rgb = [100; 3];
-const PAINT: Rgb = [200, 120, 40];
-const CENTRE: (i32, i32) = (0, 0);
+pub(crate) const PAINT: Rgb = [200, 120, 40];
 const AHEAD: Vec3 = Vec3::new(ONE_TO_ONE, 0.0, 0.0);
 
 /// A square, 20 a side, that faces -X. `Morph` slides it 20 to the right, and `Hinge` turns it a quarter about
@@ -47,7 +46,7 @@ fn paint() -> Arc<Texture> {
 }
 
 /// Unlit, with a glow that leaves its texture as it is.
-fn square(name: &str, frame: f32) -> MeshInstance {
+pub(crate) fn square(name: &str, frame: f32) -> MeshInstance {
     let install = props();
     let mesh = Library::default()
         .mesh(&install, &install.find(&format!("Props.{name}"), |_| true).unwrap())

@@ -1,6 +1,7 @@
 //! Pictures of small scenes and of real maps, in one executable.
 
 mod actors;
+mod canvas;
 #[path = "../../../world/tests/common/mod.rs"]
 mod common;
 mod corpus;

@@ -8,14 +8,6 @@ use wandwork_world::{Flash, Frame, Placement, Sky, Solid};
 
 use crate::stage::*;
 
-const BLACK: Rgb = [0; 3];
-const RED: Rgb = [200, 0, 0];
-const GREEN: Rgb = [0, 200, 0];
-const BLUE: Rgb = [0, 0, 200];
-const GREY: Rgb = [100; 3];
-const NONE: PolyFlags = PolyFlags::empty();
-const CENTRE: (i32, i32) = (0, 0);
-
 /// A wall of red and green over blue and grey, a texel to a pixel, with red just past the centre.
 fn quarters(flags: PolyFlags, texture_flags: &[&str]) -> Stage {
     let mut stage = Stage::default();

@@ -4,12 +4,20 @@ use std::sync::Arc;
 
 use glam::{Vec3, vec3};
 use wandwork_package::{Install, ObjectFlags, ObjectRef, PackageWriter, Tag, TagValue};
+use wandwork_render::Settings;
 use wandwork_world::scene::{Scene, SceneSource};
 use wandwork_world::stored::*;
 use wandwork_world::{Bsp, Frame, Solid};
 
 pub(crate) type Rgb = [u8; 3];
 
+pub(crate) const BLACK: Rgb = [0; 3];
+pub(crate) const RED: Rgb = [200, 0, 0];
+pub(crate) const GREEN: Rgb = [0, 200, 0];
+pub(crate) const BLUE: Rgb = [0, 0, 200];
+pub(crate) const GREY: Rgb = [100; 3];
+pub(crate) const NONE: PolyFlags = PolyFlags::empty();
+pub(crate) const CENTRE: (i32, i32) = (0, 0);
 pub(crate) const WIDTH: u32 = 80;
 pub(crate) const HEIGHT: u32 = 60;
 /// A wall at this distance shows a unit to a pixel.
@@ -83,6 +91,13 @@ impl Stage {
         self.export("Model", &[], Some(NativeData::Model(Box::new(Model { polys, ..Model::default() }))))
     }
 
+    /// One of its textures, as an actor or the canvas would have it.
+    pub(crate) fn load(self, texture: ObjectRef) -> Arc<wandwork_world::scene::Texture> {
+        let install = Install::from_files([("Maps/Stage.unr", self.writer.finish())]);
+        let asset = install.resolve(&install.package("Stage").unwrap(), texture).unwrap();
+        wandwork_world::Library::default().texture(&install, &asset)
+    }
+
     pub(crate) fn frame(self) -> Frame {
         self.frame_with(|_| {}, |_| {})
     }
@@ -106,6 +121,15 @@ impl Stage {
 
 pub(crate) fn draw(frame: &Frame) -> Image {
     crate::renderer().image(frame, WIDTH, HEIGHT).unwrap()
+}
+
+pub(crate) fn draw_with(frame: &Frame, edit: impl FnOnce(&mut Settings)) -> Image {
+    let (mut renderer, mut settings) = (crate::renderer(), Settings::default());
+    edit(&mut settings);
+    renderer.set_settings(settings);
+    let image = renderer.image(frame, WIDTH, HEIGHT);
+    renderer.set_settings(Settings::default());
+    image.unwrap()
 }
 
 /// Checks the pixel whose top left corner is `right` and `down` of the picture's centre.

@@ -265,7 +265,7 @@ impl Frame {
 }
 
 impl MeshInstance {
-    fn blend_from(&mut self, before: &Self, alpha: f32) {
+    pub(super) fn blend_from(&mut self, before: &Self, alpha: f32) {
         if !Arc::ptr_eq(&self.mesh, &before.mesh) || !glide(before.location, &mut self.location, alpha) {
             return;
         }

@@ -1,6 +1,7 @@
 //! All that the renderer knows of a running game.
 
 mod actors;
+mod canvas;
 
 use std::sync::Arc;
 
@@ -8,6 +9,7 @@ use glam::{Affine3A, Mat3, Mat4, Vec2, Vec3, Vec4};
 use wandwork_package::Rotator;
 
 pub use self::actors::{Decal, Emitter, MeshInstance, MeshLook, Particle, ParticleShape, Sprite, Style};
+pub use self::canvas::{Canvas, CanvasFit, CanvasItem, CanvasMesh, Rect, Tile};
 use crate::collision::Placement;
 use crate::scene::Scene;
 
@@ -41,6 +43,10 @@ pub struct Frame {
     pub emitters: Vec<Emitter>,
     /// Laid over the world.
     pub flash: Flash,
+    /// The HUD and menus.
+    pub canvas: Canvas,
+    /// `bNoDrawWorld`: only the canvas is drawn, on black and with no flash.
+    pub hides_world: bool,
     /// The display's brightness setting. The default, 0.4, leaves colours as they are.
     pub brightness: f32,
 }
@@ -58,6 +64,8 @@ impl Default for Frame {
             decals: Vec::new(),
             emitters: Vec::new(),
             flash: Flash::default(),
+            canvas: Canvas::default(),
+            hides_world: false,
             brightness: 0.4,
         }
     }
@@ -134,16 +142,21 @@ impl Frame {
             }
         }
         frame.blend_actors(previous, alpha);
+        frame.canvas.blend_from(&previous.canvas, alpha);
         frame
     }
 }
 
 impl Camera {
+    /// Whether no cut lies between the two.
+    fn leads_to(&self, next: &Self) -> bool {
+        let turn = turn_between(self.rotation, next.rotation);
+        self.shot == next.shot && turn.to_array().iter().all(|angle| angle.unsigned_abs() < CUT_ANGLE)
+    }
+
     fn blend(previous: &Self, next: &Self, alpha: f32) -> Self {
         let mut camera = *next;
-        let turn = turn_between(previous.rotation, next.rotation);
-        if previous.shot == next.shot && turn.to_array().iter().all(|angle| angle.unsigned_abs() < CUT_ANGLE)
-        {
+        if previous.leads_to(next) {
             let before = (previous.location, previous.rotation);
             blend_pose(before, (&mut camera.location, &mut camera.rotation), alpha);
             camera.fov = lerp(previous.fov, next.fov, alpha);
@@ -157,6 +170,12 @@ impl Camera {
         let half_height = across / aspect.min(4.0 / 3.0);
         let half_size = Vec2::new(half_height * aspect, half_height);
         View { eye: self.location, axes: self.rotation.axes(), half_size }
+    }
+
+    /// What it sees when its angle spans the width of a rectangle of this shape, however wide.
+    pub fn view_across(&self, aspect: f32) -> View {
+        let square = self.view(1.0);
+        View { half_size: square.half_size / Vec2::new(1.0, aspect), ..square }
     }
 }
 
@@ -174,6 +193,11 @@ impl View {
     /// The eye, in world space.
     pub fn eye(&self) -> Vec3 {
         self.eye
+    }
+
+    /// The same view, showing this many times as much each way.
+    pub fn widened(&self, factor: f32) -> Self {
+        Self { half_size: self.half_size * factor, ..*self }
     }
 
     /// The view that a backdrop shows: from the sky's actor, in the same direction.

@@ -65,6 +65,7 @@ impl TextureLayer {
             Texels::Fire { blank, sparks, heat, palette } => {
                 vec![decode(&stand_in::fire(blank, sparks, *heat), TextureFormat::Paletted, Some(palette))]
             }
+            Texels::Pixels(image) => vec![image.clone()],
             Texels::Placeholder(name) => stand_in::placeholder(name, self.masked),
         }
     }
@@ -74,6 +75,7 @@ impl TextureLayer {
 enum Texels {
     Stored { mips: Vec<Mip>, format: TextureFormat, palette: Option<Palette> },
     Fire { blank: Mip, sparks: Vec<Spark>, heat: u8, palette: Palette },
+    Pixels(Image),
     Placeholder(String),
 }
 
@@ -83,6 +85,7 @@ impl Texels {
         match self {
             Self::Stored { mips, .. } => [mips[0].width as u32, mips[0].height as u32, mips.len() as u32],
             Self::Fire { blank, .. } => [blank.width as u32, blank.height as u32, 1],
+            Self::Pixels(image) => [image.width, image.height, 1],
             Self::Placeholder(_) => [PLACEHOLDER_SIDE, PLACEHOLDER_SIDE, PLACEHOLDER_LEVELS],
         }
     }
@@ -166,6 +169,24 @@ impl std::fmt::Debug for Texture {
 }
 
 impl Texture {
+    /// A picture made by the program, which is blended by its alpha whatever the style. If its pixels do not
+    /// fill it, or a side is not from 1 to 8192, it is a placeholder.
+    pub fn from_image(image: Image) -> Self {
+        let fits = [image.width, image.height].iter().all(|side| (1..=LARGEST_SIDE as u32).contains(side));
+        if !fits || image.pixels.len() != (image.width * image.height) as usize {
+            return Self::placeholder(String::new());
+        }
+        let span = Vec2::new(image.width as f32, image.height as f32);
+        let (flags, texels) = (PolyFlags::TRANSLUCENT | PolyFlags::HIGHLIGHTED, Texels::Pixels(image));
+        Self { flags, span, draw_scale: 1.0, texels: Arc::new(texels), places: [None; 2] }
+    }
+
+    /// As [`from_image`](Self::from_image), in white with this alpha: a page of anti-aliased glyphs.
+    pub fn from_coverage(width: u32, height: u32, coverage: &[u8]) -> Self {
+        let pixels = coverage.iter().map(|&alpha| [255, 255, 255, alpha]).collect();
+        Self::from_image(Image { width, height, pixels })
+    }
+
     /// What its booleans add wherever it is used.
     pub fn flags(&self) -> PolyFlags {
         self.flags

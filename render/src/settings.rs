@@ -1,0 +1,62 @@
+//! What a player may choose about the picture.
+
+use crate::gpu::LARGEST_SIDE;
+
+/// How frames are drawn. The default is the original's look. A value outside its range counts as the nearest within.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Whether a [`Screen`](crate::Screen) waits for its display.
+    pub vsync: bool,
+    /// The angle, from 40 to 140 degrees, that is shown when the game asks for 90. Others scale with it.
+    pub field_of_view: f32,
+    /// From 0.1 to 1, in place of the game's own. 0.4 leaves colours as they are.
+    pub brightness: Option<f32>,
+    /// From 1 to 16. Above 1, mips are blended too.
+    pub anisotropy: u16,
+    /// Four samples to a pixel.
+    pub msaa: bool,
+    /// The world's resolution over the screen's, from 0.25 to 2. The HUD and menus keep the screen's.
+    pub render_scale: f32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            vsync: true,
+            field_of_view: 90.0,
+            brightness: None,
+            anisotropy: 1,
+            msaa: false,
+            render_scale: 1.0,
+        }
+    }
+}
+
+impl Settings {
+    pub(crate) fn within_range(self) -> Self {
+        let held =
+            |value: f32, least, most, usual| if value.is_nan() { usual } else { value.clamp(least, most) };
+        Self {
+            field_of_view: held(self.field_of_view, 40.0, 140.0, 90.0),
+            brightness: self.brightness.map(|brightness| held(brightness, 0.1, 1.0, 0.4)),
+            anisotropy: self.anisotropy.clamp(1, 16),
+            render_scale: held(self.render_scale, 0.25, 2.0, 1.0),
+            ..self
+        }
+    }
+
+    /// How many times as much the main view shows each way.
+    pub(crate) fn widening(&self) -> f32 {
+        f64::from(self.field_of_view / 2.0).to_radians().tan() as f32
+    }
+
+    /// Every adapter offers 1 and 4.
+    pub(crate) fn samples(&self) -> u32 {
+        if self.msaa { 4 } else { 1 }
+    }
+
+    pub(crate) fn world_size(&self, screen: [u32; 2]) -> [u32; 2] {
+        screen.map(|side| ((side as f32 * self.render_scale).round() as u32).clamp(1, LARGEST_SIDE))
+    }
+}

@@ -1,0 +1,73 @@
+//! What passes draw to.
+
+use wgpu::TextureUsages;
+
+use crate::gpu::{COLOUR, DEPTH, Gpu};
+use crate::pipelines::Pipelines;
+
+/// Pictures of one size, which are drawn one after another and so share their depth and their samples.
+pub(crate) struct Easel {
+    pub size: [u32; 2],
+    depth: wgpu::TextureView,
+    samples: Option<wgpu::TextureView>,
+    /// Each as a target, and as a texture.
+    pictures: Vec<(wgpu::TextureView, wgpu::BindGroup)>,
+}
+
+impl Easel {
+    pub(crate) fn new(gpu: &Gpu, pipelines: &Pipelines, size: [u32; 2]) -> Self {
+        let attachment = |format| gpu.attachment(format, size, pipelines.samples);
+        let samples = (pipelines.samples > 1).then(|| attachment(COLOUR));
+        let mut easel = Self { size, depth: attachment(DEPTH), samples, pictures: Vec::new() };
+        easel.reserve(gpu, pipelines, 1);
+        easel
+    }
+
+    pub(crate) fn extent(&self) -> glam::Vec2 {
+        glam::UVec2::from(self.size).as_vec2()
+    }
+
+    pub(crate) fn reserve(&mut self, gpu: &Gpu, pipelines: &Pipelines, pictures: usize) {
+        while self.pictures.len() < pictures {
+            let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
+            let colour = gpu.texture(COLOUR, usage, [self.size[0], self.size[1], 1], 1);
+            let group = pipelines.bind_texture(gpu, &colour, true);
+            self.pictures.push((colour.create_view(&Default::default()), group));
+        }
+    }
+
+    pub(crate) fn picture(&self, number: usize) -> &wgpu::BindGroup {
+        &self.pictures[number].1
+    }
+
+    /// Starts a picture, in black.
+    pub(crate) fn begin<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        number: usize,
+    ) -> wgpu::RenderPass<'a> {
+        let (picture, store) = (&self.pictures[number].0, wgpu::StoreOp::Discard);
+        let colour = match &self.samples {
+            Some(samples) => {
+                let plain = cleared(samples);
+                let ops = wgpu::Operations { store, ..plain.ops };
+                wgpu::RenderPassColorAttachment { resolve_target: Some(picture), ops, ..plain }
+            }
+            None => cleared(picture),
+        };
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(colour)],
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: &self.depth,
+                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store }),
+                stencil_ops: None,
+            }),
+            ..Default::default()
+        })
+    }
+}
+
+pub(crate) fn cleared(view: &wgpu::TextureView) -> wgpu::RenderPassColorAttachment<'_> {
+    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
+    wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
+}
