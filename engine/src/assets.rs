@@ -1,4 +1,4 @@
-//! What the simulation needs of brushes, meshes, textures and sounds, each decoded once.
+//! What the simulation needs of brushes, meshes and textures, each decoded once.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -20,7 +20,6 @@ pub(crate) struct Assets {
     meshes: FxHashMap<Obj, Rc<MeshFacts>>,
     textures: FxHashMap<Obj, Option<Arc<Texture>>>,
     palettes: FxHashMap<Obj, Rc<[[u8; 4]]>>,
-    sound_durations: FxHashMap<Obj, f32>,
 }
 
 /// Of a mesh or of a skeletal animation.
@@ -158,19 +157,6 @@ impl Engine {
             Ok(_) => self.vm.diagnostics.missing_asset(&problem.object, problem),
             Err(error) => self.vm.report(&error),
         }
-    }
-
-    /// In seconds, and the same with or without a sound device.
-    pub(crate) fn sound_duration(&mut self, sound: Obj) -> f32 {
-        if !self.assets.sound_durations.contains_key(&sound) {
-            let seconds = if let Some(NativeData::Sound(sound)) = self.native_data(sound) {
-                sound.duration()
-            } else {
-                0.0
-            };
-            self.assets.sound_durations.insert(sound, seconds);
-        }
-        self.assets.sound_durations[&sound]
     }
 
     /// A texture's colours. They are empty if it has none.

@@ -24,6 +24,7 @@ pub(crate) struct Engine {
     pub(crate) clock: Clock,
     pub(crate) progress: Progress,
     pub(crate) player: Player,
+    pub(crate) sound: crate::sound::Sound,
     pub(crate) tracer: Tracer,
     pub(crate) variables: Variables,
     events: Events,
@@ -44,6 +45,7 @@ impl Engine {
             clock: Clock::default(),
             progress: Progress::default(),
             player: Player::default(),
+            sound: Default::default(),
             tracer: Tracer::default(),
             has_begun_play: false,
         });

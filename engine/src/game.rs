@@ -121,11 +121,17 @@ impl Game {
         self.scheduler.tick(engine, step);
         engine.collect_garbage();
         engine.look(seconds, step);
+        engine.update_sound(seconds);
     }
 
     /// What to draw after the last tick. Asking for it does not change how the game goes.
     pub fn frame(&mut self) -> Frame {
         self.engine.frame()
+    }
+
+    /// What to hear after the last tick: the frame's `sound`, at less cost.
+    pub fn sound(&self) -> wandwork_world::sound::Soundscape {
+        self.engine.soundscape()
     }
 
     /// Whether the game has asked to end, or has failed in strict mode.

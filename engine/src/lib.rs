@@ -36,6 +36,7 @@ mod natives;
 mod physics;
 mod player;
 mod scheduler;
+mod sound;
 mod timing;
 mod tools;
 mod variables;

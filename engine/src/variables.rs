@@ -348,6 +348,30 @@ variables! {
     texture in "Engine.Texture" {
         NEXT: Obj = "AnimNext",
     }
+    source in "Engine.Actor" {
+        RADIUS: u8 = "SoundRadius",
+        VOLUME: u8 = "SoundVolume",
+        PITCH: u8 = "SoundPitch",
+        TRANSIENT_VOLUME: f32 = "TransientSoundVolume",
+        TRANSIENT_RADIUS: f32 = "TransientSoundRadius",
+        TRANSIENT_PITCH: f32 = "TransientSoundPitch",
+    }
+    listener in "Engine.PlayerPawn" {
+        VIEW_TARGET: Obj = "ViewTarget",
+        SONG: Obj = "Song",
+        SONG_SECTION: u8 = "SongSection",
+        TRANSITION: u8 = "Transition",
+        MUSIC_PERCENT: u8 = "PercentMusicVolume",
+        PLAYS_SONG_ONCE: bool = "bDontLoopSong",
+        IS_SONG_FINISHED: bool = "bSongFinished",
+    }
+    reverb in "Engine.ZoneInfo" {
+        IS_ON: bool = "bReverbZone",
+        GAIN: u8 = "MasterGain",
+        CUTOFF: i32 = "CutoffHz",
+        DELAYS: [u8; 6] = "Delay",
+        GAINS: [u8; 6] = "Gain",
+    }
     spawn_notify in "Engine.SpawnNotify" {
         ACTOR_CLASS: Obj = "ActorClass",
         NEXT: Obj = "Next",

@@ -22,6 +22,7 @@ mod library;
 pub mod mesh;
 pub mod scene;
 mod solids;
+pub mod sound;
 pub mod stored;
 
 pub use collision::{

@@ -80,6 +80,7 @@ pub(crate) static BINDINGS: &[Binding] = &[
     bind!("Shadow", Look.shadow),
     bind!("PrePivot", Look.pre_pivot),
     bind!("DrawScale", Look.scale),
+    bind!("AmbientSound", Ambience.0),
     bind!("Physics", Physics.0),
     bind!("Velocity", Velocity.0),
     bind!("Acceleration", Acceleration.0),

@@ -196,6 +196,10 @@ pub(crate) struct Light {
     pub(crate) is_dark: bool,
 }
 
+/// The sound that it loops.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Ambience(pub(crate) Obj);
+
 pub(crate) trait Component: hecs::Component + Hook + Copy + Default + PartialEq {
     const BUNDLE: Bundles;
 
@@ -260,7 +264,7 @@ macro_rules! bundles {
 }
 
 bundles! {
-    COMMON = 0 { location: Location, rotation: Rotation, region: Region, collision: Collision, look: Look, }
+    COMMON = 0 { location: Location, rotation: Rotation, region: Region, collision: Collision, look: Look, ambience: Ambience, }
     MOTION = 1 {
         physics: Physics,
         velocity: Velocity,

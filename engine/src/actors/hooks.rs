@@ -40,6 +40,7 @@ hooks! {
         }
         engine.register(actor);
     };
+    Ambience => |Ambience(new), _, engine, actor| engine.actors.enlist(actor, Roster::Ambient, !new.is_none());
     Physics => |new, _, engine, actor| engine.actors.need(actor, Stages::PHYSICS, new != Physics::NONE);
     Timer => |new, _, engine, actor| engine.actors.need(actor, Stages::TIMER, new.period > 0.0);
     LifeSpan => |new, _, engine, actor| engine.actors.need(actor, Stages::LIFE_SPAN, new.0 != 0.0);
@@ -81,6 +82,7 @@ impl Engine {
         for hook in hooks.into_iter().chain([run::<Owner> as fn(&mut _, _), run::<Base>, run::<Look>]) {
             hook(self, actor);
         }
+        run::<Ambience>(self, actor);
         self.actors.need(actor, Stages::PAWN, self.is(actor, Kind::PAWN));
         self.actors.need(actor, Stages::PATH, self.is(actor, Kind::PATH_MANAGER));
         self.actors.need(actor, Stages::EFFECT, self.is(actor, Kind::EMITTER | Kind::WIND));

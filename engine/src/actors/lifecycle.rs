@@ -182,6 +182,7 @@ impl Engine {
         self.dependants::<Owner>(actor).into_iter().for_each(|child| self.set_owner(child, Obj::NONE));
         self.dependants::<Base>(actor).into_iter().for_each(|rider| self.set_base(rider, Obj::NONE));
 
+        self.leave_sounds_behind(actor);
         self.vm.stop_state_code(actor);
         let slot = self.actors.record(actor).slot as usize;
         self.set_presence(actor, Presence::Gone);

@@ -15,6 +15,8 @@ pub(crate) enum Roster {
     Pawns,
     Emitters,
     Winds,
+    /// Those with an `AmbientSound`.
+    Ambient,
     /// Those that lie on a surface.
     Decals,
     /// Those whose pose the game has asked for.

@@ -136,6 +136,7 @@ impl Engine {
             .collect();
         frame.movers = drawing.movers.iter().map(mover).collect();
         frame.flash = self.flash();
+        frame.sound = self.soundscape();
         frame.brightness = drawing.brightness;
         self.add_figures(&mut frame);
         frame

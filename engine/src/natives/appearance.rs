@@ -1,6 +1,6 @@
-//! Colours, and sound as with no device.
+//! Colours.
 
-use wandwork_script::{Native, Obj, native};
+use wandwork_script::{Native, native};
 
 use crate::engine::Engine;
 
@@ -10,14 +10,6 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("Actor", "Subtract_ColorColor", |a: Colour, b: Colour| combine(a, b, u8::saturating_sub)),
     native!("Actor", "Multiply_ColorFloat", scale),
     native!("Actor", "Multiply_FloatColor", |by: f32, colour: Colour| scale(colour, by)),
-
-    native!("Actor", "GetSoundDuration", |engine: &mut Engine, _: Obj, sound: Obj| engine.sound_duration(sound)),
-    native!("Actor", "PlaySound", || ()),
-    native!("Actor", "PlayOwnedSound", || ()),
-    native!("Actor", "DemoPlaySound", || ()),
-    native!("Actor", "StopSound", || ()),
-    native!("Actor", "ModifySound", || false),
-    native!("Pawn", "ClientHearSound", || ()),
 ];
 
 type Colour = [u8; 4];

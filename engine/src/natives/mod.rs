@@ -22,4 +22,5 @@ pub(crate) const TABLES: &[&[Native<Engine>]] = &[
     appearance::NATIVES,
     effects::NATIVES,
     outside::NATIVES,
+    crate::sound::NATIVES,
 ];

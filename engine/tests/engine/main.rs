@@ -1,4 +1,5 @@
 //! The engine on real maps, run by their game's own scripts.
 
 mod corpus;
+mod sound;
 mod support;

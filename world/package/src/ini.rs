@@ -1,10 +1,17 @@
 use rustc_hash::FxHashMap;
 
 /// An ini or localisation file. Sections and keys ignore case; a repeated key keeps every value.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Ini {
     /// Each section's lines, by its lower-case name.
     sections: FxHashMap<String, Vec<(String, String)>>,
+    revision: u64,
+}
+
+impl PartialEq for Ini {
+    fn eq(&self, other: &Self) -> bool {
+        self.sections == other.sections
+    }
 }
 
 impl Ini {
@@ -46,8 +53,14 @@ impl Ini {
         self.all(section, key).next_back()
     }
 
+    /// A number that grows with every change, so that what was read from it can be kept until then.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
     /// Replaces every value of a key. With no values, removes it.
     pub fn set(&mut self, section: &str, key: &str, values: impl IntoIterator<Item = String>) {
+        self.revision += 1;
         let lines = self.sections.entry(section.to_ascii_lowercase()).or_default();
         lines.retain(|(name, _)| !name.eq_ignore_ascii_case(key));
         lines.extend(values.into_iter().map(|value| (key.to_owned(), value)));

@@ -49,6 +49,8 @@ pub struct Frame {
     pub hides_world: bool,
     /// The display's brightness setting. The default, 0.4, leaves colours as they are.
     pub brightness: f32,
+    /// What is to be heard.
+    pub sound: crate::sound::Soundscape,
 }
 
 impl Default for Frame {
@@ -67,6 +69,7 @@ impl Default for Frame {
             canvas: Canvas::default(),
             hides_world: false,
             brightness: 0.4,
+            sound: Default::default(),
         }
     }
 }

@@ -53,18 +53,13 @@ stored_with_tail!(Sound: SOUND_WORDS, Music: MUSIC_WORDS);
 impl Sound {
     /// In seconds. Zero if it is empty, or neither a WAV nor MPEG layer II.
     pub fn duration(&self) -> f32 {
-        let seconds = if self.data.starts_with(b"RIFF") {
-            wav_seconds(&self.data)
-        } else {
-            mp2_seconds(&self.data, self.words[5])
-        };
-        seconds.filter(|seconds| seconds.is_finite()).unwrap_or(0.0) as f32
+        audio_seconds(&self.data, self.words[5])
     }
 
     /// Whether it is a WAV file with plain samples of 8 or 16 bits, the only kind that the games play.
     pub fn is_pcm(&self) -> bool {
         let format = wav_chunk(&self.data, b"fmt ").filter(|_| self.data.starts_with(b"RIFF"));
-        let field = |at| format.and_then(|format| number::<2>(format, at));
+        let field = |at| format.and_then(|format| wav_number::<2>(format, at));
         matches!((field(0), field(14)), (Some(1), Some(8 | 16))) && self.duration() > 0.0
     }
 
@@ -73,19 +68,27 @@ impl Sound {
         if version >= SOUND_WORDS[0] {
             return self.words[0] != 0;
         }
-        wav_chunk(&self.data, b"smpl").and_then(|chunk| number::<4>(chunk, 28)).is_some_and(|loops| loops > 0)
+        wav_chunk(&self.data, b"smpl")
+            .and_then(|chunk| wav_number::<4>(chunk, 28))
+            .is_some_and(|loops| loops > 0)
     }
 }
 
-fn number<const N: usize>(bytes: &[u8], at: usize) -> Option<u32> {
+pub(crate) fn audio_seconds(file: &[u8], decoded_bytes: i32) -> f32 {
+    let seconds =
+        if file.starts_with(b"RIFF") { wav_seconds(file) } else { mp2_seconds(file, decoded_bytes) };
+    seconds.filter(|seconds| seconds.is_finite()).unwrap_or(0.0) as f32
+}
+
+pub(crate) fn wav_number<const N: usize>(bytes: &[u8], at: usize) -> Option<u32> {
     Some(bytes.get(at..at + N)?.iter().rev().fold(0, |number, &byte| number << 8 | u32::from(byte)))
 }
 
 /// The contents of a chunk, cut short if the file is.
-fn wav_chunk<'a>(file: &'a [u8], name: &[u8; 4]) -> Option<&'a [u8]> {
+pub(crate) fn wav_chunk<'a>(file: &'a [u8], name: &[u8; 4]) -> Option<&'a [u8]> {
     let mut rest = file.get(12..)?;
     loop {
-        let length = (number::<4>(rest, 4)? as usize).min(rest.len() - 8);
+        let length = (wav_number::<4>(rest, 4)? as usize).min(rest.len() - 8);
         if rest.starts_with(name) {
             return Some(&rest[8..8 + length]);
         }
@@ -95,7 +98,7 @@ fn wav_chunk<'a>(file: &'a [u8], name: &[u8; 4]) -> Option<&'a [u8]> {
 
 fn wav_seconds(file: &[u8]) -> Option<f64> {
     let format = wav_chunk(file, b"fmt ")?;
-    let factors = [number::<2>(format, 2)?, number::<4>(format, 4)?, number::<2>(format, 14)?];
+    let factors = [wav_number::<2>(format, 2)?, wav_number::<4>(format, 4)?, wav_number::<2>(format, 14)?];
     Some(wav_chunk(file, b"data")?.len() as f64 * 8.0 / factors.map(f64::from).iter().product::<f64>())
 }
 
@@ -111,14 +114,14 @@ fn mp2_seconds(stream: &[u8], decoded_bytes: i32) -> Option<f64> {
     Some((frames * FRAME_SAMPLES) as f64 / first.rate as f64)
 }
 
-struct Mp2Frame {
-    rate: usize,
-    channels: usize,
-    bytes: usize,
+pub(crate) struct Mp2Frame {
+    pub(crate) rate: usize,
+    pub(crate) channels: usize,
+    pub(crate) bytes: usize,
 }
 
 impl Mp2Frame {
-    fn at(stream: &[u8]) -> Option<Self> {
+    pub(crate) fn at(stream: &[u8]) -> Option<Self> {
         const MPEG1_KILOBITS: [usize; 14] = [32, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 384];
         const MPEG2_KILOBITS: [usize; 14] = [8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160];
         let [sync, version, rates, mode] = stream.first_chunk()?.map(usize::from);

@@ -8,7 +8,7 @@ mod texture;
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 use wandwork_package::{ObjectFlags, ObjectRef, PackageWriter, Tag, TagValue};
-use wandwork_world::stored::{Font, FontPage, Image, NativeData, Sound};
+use wandwork_world::stored::{Font, FontPage, Image, Music, NativeData, Sound};
 
 pub use self::animation::{Sequence, Track};
 pub use self::mesh::{Bone, Face, Rig, Shape};
@@ -75,6 +75,15 @@ impl Assets {
                 Sound { format: assets.writer.name("wav"), data: wav(rate, samples)?, ..Sound::default() };
             sound.words[0] = loops.into();
             assets.export("Sound", name, NativeData::Sound(sound))
+        })
+    }
+
+    /// Adds a piece of music of one channel, with `rate` samples a second.
+    pub fn music(&mut self, name: &str, rate: u32, samples: &[i16]) -> Result<&mut Self, Error> {
+        self.add(name, |assets| {
+            let words = [0, 0, 0, size_of_val(samples) as i32];
+            let music = Music { format: assets.writer.name("wav"), data: wav(rate, samples)?, words };
+            assets.export("Music", name, NativeData::Music(music))
         })
     }
 

@@ -1,0 +1,166 @@
+//! Recordings, and what a mixer knows of a running game.
+
+use wandwork_package::{Asset, Error};
+
+use crate::stored::{self, Mp2Frame, wav_chunk, wav_number};
+
+/// HP1 leaves out this many bytes of 16-bit output at the start of an MPEG stream: the codec's delay.
+const MP2_DELAY_BYTES: usize = 962;
+
+/// All that is to be heard at one moment. It is a state and no list of changes, so a mixer may skip any.
+#[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Soundscape {
+    /// Sounds that are playing, and those that ended within the last [`Voice::LINGER`] seconds.
+    pub voices: Vec<Voice>,
+    /// The music, and the tail of a song that has been reported as finished.
+    pub songs: Vec<Song>,
+    /// That of the listener's zone. It takes the music too.
+    pub reverb: Option<Reverb>,
+}
+
+/// One playing of a sound, in mono.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Voice {
+    /// Differs from that of any other voice or song of the run.
+    pub id: u64,
+    /// A `Sound`.
+    pub sound: Asset,
+    /// Real seconds since it started.
+    pub age: f32,
+    /// Seconds of the recording that have been played, earlier laps included.
+    pub position: f64,
+    /// Whether it starts again at its end.
+    pub loops: bool,
+    /// Whether it has ended or been cut off, at `position`.
+    pub has_ended: bool,
+    /// From 0 to 1, with distance and the volume setting taken in.
+    pub gain: f32,
+    /// From 0, left, to 1, right. The two sides get the roots of `1 - pan` and `pan`.
+    pub pan: f32,
+    /// Multiplies the recording's rate.
+    pub pitch: f32,
+}
+
+impl Voice {
+    /// For how many seconds a voice that has ended is still listed. It is longer than any run of ticks between
+    /// two drawn frames, so no sound is lost there.
+    pub const LINGER: f32 = 0.4;
+}
+
+/// One playing of a piece of music.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Song {
+    /// Differs from that of any other voice or song of the run.
+    pub id: u64,
+    /// A `Music`.
+    pub music: Asset,
+    /// Where in a tracker module's order of patterns it started.
+    pub section: u8,
+    /// Seconds played, earlier laps included.
+    pub position: f64,
+    /// Whether it starts again at its end.
+    pub loops: bool,
+    /// From 0 to 1, with the fade and the volume settings taken in.
+    pub gain: f32,
+}
+
+/// A zone's echoes.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Reverb {
+    /// Of the echoes, from 0 to 1.
+    pub gain: f32,
+    /// They lose what is above this many hertz.
+    pub cutoff: f32,
+    /// Each tap's delay in seconds, and its gain.
+    pub taps: [(f32, f32); 6],
+}
+
+impl Reverb {
+    /// In seconds.
+    pub const LONGEST_DELAY: f32 = 0.34;
+}
+
+/// The file that a `Sound` or a `Music` holds.
+#[derive(Debug, Clone)]
+pub struct Recording {
+    file: Vec<u8>,
+    /// Of an MPEG stream, or 0 if that is not stored.
+    decoded_bytes: i32,
+    loops: bool,
+}
+
+/// How a [`Recording`] is to be read.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Coding<'a> {
+    /// Interleaved samples: unsigned bytes, or signed little-endian pairs of bytes.
+    Pcm {
+        /// 1 or 2.
+        sample_bytes: usize,
+        /// The samples.
+        data: &'a [u8],
+    },
+    /// MPEG layer II.
+    Mp2 {
+        /// The whole frames.
+        frames: Vec<&'a [u8]>,
+        /// Which of each channel's decoded samples are played. It may reach past the stream's end.
+        played: std::ops::Range<usize>,
+    },
+    /// Anything else, which should be a tracker module.
+    Other(&'a [u8]),
+}
+
+impl Recording {
+    /// Reads a `Sound` or a `Music`.
+    pub fn load(asset: &Asset) -> Result<Self, Error> {
+        let (package, object) = (asset.package(), asset.reference());
+        if asset.class_name().eq_ignore_ascii_case("Music") {
+            let music: stored::Music = stored::load(package, object, "Music")?;
+            return Ok(Self { decoded_bytes: music.words[3], loops: false, file: music.data });
+        }
+        let sound: stored::Sound = stored::load(package, object, "Sound")?;
+        Ok(Self { decoded_bytes: sound.words[5], loops: sound.loops(package.version()), file: sound.data })
+    }
+
+    /// Whether it is a sound that repeats until it is stopped.
+    pub fn loops(&self) -> bool {
+        self.loops
+    }
+
+    /// In seconds. Zero if it is empty, or neither a WAV nor MPEG layer II.
+    pub fn duration(&self) -> f32 {
+        stored::audio_seconds(&self.file, self.decoded_bytes)
+    }
+
+    /// Samples a second, and channels. A tracker module has neither.
+    pub fn rate_and_channels(&self) -> Option<(u32, usize)> {
+        let (rate, channels) = match self.wav_format() {
+            Some(format) => (wav_number::<4>(format, 4)?, wav_number::<2>(format, 2)? as usize),
+            None => Mp2Frame::at(&self.file).map(|frame| (frame.rate as u32, frame.channels))?,
+        };
+        ((1..=384_000).contains(&rate) && (1..=2).contains(&channels)).then_some((rate, channels))
+    }
+
+    fn wav_format(&self) -> Option<&[u8]> {
+        wav_chunk(&self.file, b"fmt ").filter(|_| self.file.starts_with(b"RIFF"))
+    }
+
+    /// Its samples, as they are stored.
+    pub fn coding(&self) -> Coding<'_> {
+        let field = |at| wav_number::<2>(self.wav_format()?, at);
+        if let (Some(1), Some(bits @ (8 | 16))) = (field(0), field(14)) {
+            let data = wav_chunk(&self.file, b"data").unwrap_or_default();
+            return Coding::Pcm { sample_bytes: bits as usize / 8, data };
+        }
+        let Some(first) = Mp2Frame::at(&self.file) else { return Coding::Other(&self.file) };
+        let mut rest = &self.file[..];
+        let frames = std::iter::from_fn(|| rest.split_off(..Mp2Frame::at(rest)?.bytes)).collect();
+        let samples = |bytes: usize| bytes / (2 * first.channels);
+        let start = samples(MP2_DELAY_BYTES);
+        let end =
+            if self.decoded_bytes > 0 { start + samples(self.decoded_bytes as usize) } else { usize::MAX };
+        Coding::Mp2 { frames, played: start..end }
+    }
+}
