@@ -1,7 +1,10 @@
 //! The crate's integration tests, in one executable.
 
 mod collision;
+#[path = "../common/mod.rs"]
+mod common;
 mod corpus;
+mod meshes;
 mod stored;
 
 #[track_caller]

@@ -3,6 +3,7 @@
 mod actors;
 mod assets;
 mod geometry;
+mod meshes;
 mod random;
 
 use std::sync::{Arc, LazyLock};

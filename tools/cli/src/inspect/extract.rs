@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use wandwork_package::{Asset, Install, Tag, TagValue};
 use wandwork_script_format::Definition;
+use wandwork_world::Library;
 use wandwork_world::stored::{self, Image, NativeData, Palette, Texture};
 
 use super::contents::{Contents, definition};
@@ -47,6 +48,12 @@ pub(super) fn save(install: &Install, object: &Asset, path: &Path) -> Result<Val
                 path,
             )?;
             "png".to_owned()
+        }
+        Some((_, _, Some(NativeData::Mesh(_) | NativeData::LodMesh(_) | NativeData::SkeletalMesh(_)))) => {
+            let mut library = Library::default();
+            let bytes = super::gltf::write(object.name(), &library.mesh(install, object)?);
+            library.take_problems().iter().for_each(output::note);
+            write(&bytes.context(format!("{}: {}", package.file(), object.name()))?, "glb")?
         }
         _ => write(object.decode(|reader| Ok(reader.rest()))?, "raw")?,
     };

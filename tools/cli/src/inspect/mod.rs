@@ -5,8 +5,10 @@ mod contents;
 mod declarations;
 mod extract;
 mod geometry;
+mod gltf;
 mod native;
 mod object;
+mod stale;
 mod uses;
 mod values;
 
@@ -19,6 +21,8 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 use wandwork_compiler::is_intrinsic_class;
 use wandwork_package::{Asset, Install, ObjectRef, Package};
+use wandwork_world::Library;
+use wandwork_world::mesh::Sequence;
 
 use self::contents::Contents;
 pub(crate) use self::geometry::{level_of, surface_row};
@@ -50,6 +54,12 @@ pub(crate) struct Args {
     /// Print the stored source of the class that OBJECT is or belongs to
     #[arg(long, group = "view", requires = "object")]
     source: bool,
+    /// List the calls that functions' stored source makes and their bytecode does not, within OBJECT if given
+    #[arg(long, group = "view")]
+    stale: bool,
+    /// List the notifies of the mesh or animation OBJECT
+    #[arg(long, group = "view", requires = "object")]
+    notifies: bool,
     /// List BSP nodes of the model OBJECT, or of the level
     #[arg(long, group = "view", value_name = "N|FIRST-LAST", value_parser = range)]
     #[arg(num_args = 0..=1, default_missing_value = "0-")]
@@ -58,7 +68,7 @@ pub(crate) struct Args {
     #[arg(long, group = "view", value_name = "N|FIRST-LAST", value_parser = range)]
     #[arg(num_args = 0..=1, default_missing_value = "0-")]
     surfaces: Option<RangeInclusive<usize>>,
-    /// Save OBJECT: a texture as PNG, audio as the file it holds, a class as source, else its bytes
+    /// Save OBJECT: a texture as PNG, a mesh as binary glTF, audio as the file it holds, a class as source, else its bytes
     #[arg(short, long, group = "view", value_name = "PATH", requires = "object")]
     output: Option<PathBuf>,
     /// Print one JSON object
@@ -80,6 +90,8 @@ pub(crate) fn run(args: Args) -> Result<()> {
         (Args { list: Some(class), .. }, _) => list(&install, &package, class),
         (Args { imports: true, .. }, _) => imports(&install, &package),
         (Args { uses: Some(name), .. }, _) => uses::find(&install, &package, name)?,
+        (Args { stale: true, .. }, _) => stale::find(&install, &package, object.as_ref())?,
+        (Args { notifies: true, .. }, Some(object)) => notifies(&install, object)?,
         (Args { nodes: Some(range), .. }, _) => geometry::nodes(&package, object.as_ref(), range)?,
         (Args { surfaces: Some(range), .. }, _) => geometry::surfaces(&package, object.as_ref(), range)?,
         (Args { output: Some(path), .. }, Some(object)) => extract::save(&install, object, path)?,
@@ -194,6 +206,19 @@ fn list(install: &Install, package: &Arc<Package>, class: &str) -> Value {
         })
     };
     json!({ "objects": exports(package).filter(is_wanted).map(row).collect::<Vec<_>>() })
+}
+
+fn notifies(install: &Install, object: &Asset) -> Result<Value> {
+    let mut library = Library::default();
+    let sequences = match object.class_name() {
+        "Animation" => library.animation(object)?.sequences().to_vec(),
+        _ => library.mesh(install, object)?.sequences(None).to_vec(),
+    };
+    library.take_problems().iter().for_each(output::note);
+    let rows = sequences.iter().flat_map(|Sequence { name, notifies, .. }| {
+        notifies.iter().map(move |notify| json!({ "sequence": name, "time": output::float(notify.time), "function": notify.function }))
+    });
+    Ok(json!({ "notifies": rows.collect::<Value>() }))
 }
 
 fn imports(install: &Install, package: &Arc<Package>) -> Value {

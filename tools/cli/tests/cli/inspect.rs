@@ -154,3 +154,34 @@ fn a_closed_pipe_ends_it_quietly() {
     let output = output.unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]));
 }
+
+#[test]
+fn a_mesh_lists_its_notifies_and_is_saved_as_gltf() {
+    let desk = Desk::new();
+    let report = desk.json("inspect Folk Apprentice --game demo --notifies");
+    assert_eq!(report["notifies"], json!([{ "sequence": "Cast", "time": 0.1, "function": "Cast" }]));
+
+    desk.text("inspect Folk Apprentice --game demo -o Apprentice.glb");
+    let bytes = desk.read("Apprentice.glb");
+    let word = |at: usize| u32::from_le_bytes(bytes[at..at + 4].try_into().unwrap()) as usize;
+    assert_eq!((&bytes[..4], word(8)), (&b"glTF"[..], bytes.len()));
+    let gltf: serde_json::Value = serde_json::from_slice(&bytes[20..20 + word(12)]).unwrap();
+    let times = &gltf["accessors"]
+        [row(&gltf["animations"], "Cast")["samplers"][0]["input"].as_u64().unwrap() as usize];
+    assert_eq!((&times["count"], times["max"][0].as_f64().unwrap() as f32), (&json!(40), 39.0 / 40.0));
+    // A model that faces +Z, with Y up, has its right hand toward -X.
+    assert!(row(&gltf["nodes"], "RightArm")["translation"][0].as_f64().unwrap() < 0.0);
+    assert!(row(&gltf["nodes"], "Head")["translation"][1].as_f64().unwrap() > 0.0);
+}
+
+#[test]
+fn calls_that_only_the_stored_source_makes_are_listed() {
+    let desk = desk_with_lamp();
+    assert_eq!(desk.json("inspect Hall.u --game demo --stale")["stale_calls"], json!([]));
+    let mut bytes = desk.read("Hall.u");
+    let at = bytes.windows(8).position(|text| text == b"Flare();").unwrap();
+    bytes[at..at + 5].copy_from_slice(b"Smoke");
+    desk.write("Hall.u", bytes);
+    let expected = json!([{ "name": "Lamp.Burning.Timer", "line": 9, "call": "Smoke" }]);
+    assert_eq!(desk.json("inspect Hall.u --game demo --stale")["stale_calls"], expected);
+}
