@@ -7,10 +7,11 @@ use crate::assets::Assets;
 use crate::collision::Grid;
 use crate::events::{Events, Signal};
 use crate::level::Map;
+use crate::physics::Arena;
 use crate::player::Player;
 use crate::scheduler::Progress;
 use crate::timing::Clock;
-use crate::tools::Tracer;
+use crate::tools::{Profiler, Tracer};
 use crate::variables::{Variable, Variables};
 
 /// Script can spawn, destroy or move any actor from inside any event. So nothing here is borrowed
@@ -25,7 +26,10 @@ pub(crate) struct Engine {
     pub(crate) progress: Progress,
     pub(crate) player: Player,
     pub(crate) sound: crate::sound::Sound,
+    /// Only with arena movement.
+    pub(crate) arena: Option<Arena>,
     pub(crate) tracer: Tracer,
+    pub(crate) profiler: Profiler,
     pub(crate) variables: Variables,
     events: Events,
     /// No event is sent until then.
@@ -46,7 +50,9 @@ impl Engine {
             progress: Progress::default(),
             player: Player::default(),
             sound: Default::default(),
+            arena: None,
             tracer: Tracer::default(),
+            profiler: Profiler::default(),
             has_begun_play: false,
         });
         engine.set_native_particle_defaults();

@@ -16,6 +16,14 @@ pub enum Error {
     /// An option or a request names something that there is none of.
     #[error("{0}")]
     Unknown(String),
+    /// A replay cannot be read, is of other data, or does not go as it was recorded.
+    #[error("{file}: {cause}")]
+    Replay {
+        /// Its file, with the line if one is at fault.
+        file: String,
+        /// What is wrong.
+        cause: String,
+    },
     /// Strict mode was asked for, and the engine had to do without something.
     #[error("not allowed in strict mode: {0}")]
     Strict(String),

@@ -10,9 +10,9 @@ use wandwork_world::Frame;
 
 use crate::actors::{Location, Physics, Rotation};
 use crate::engine::Engine;
-use crate::scheduler::Scheduler;
+use crate::input::Recorder;
 use crate::tools::StableHasher;
-use crate::{Error, InputEvent, level};
+use crate::{Error, InputEvent, Movement, Scheduler, level, scheduler};
 
 /// Retail's first frames after a load are slow, and some maps depend on it.
 const LONG_TICKS: u64 = 3;
@@ -30,16 +30,19 @@ pub struct Options {
     pub seed: u32,
     /// Makes a missing native or asset, or a script error, end the game: see [`Game::failure`].
     pub strict: bool,
-    /// One of [`SCHEDULERS`](crate::SCHEDULERS).
+    /// `retail`, `exhaustive`, `phased`, `shuffled`, `budgeted`, or one that is
+    /// [registered](crate::register_scheduler).
     pub scheduler: String,
+    /// How the player moves.
+    pub movement: Movement,
     /// Gives the first three ticks 0.1 s each, as retail's slow first frames do. On by default.
     pub long_first_ticks: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        let scheduler = crate::SCHEDULERS[0].to_owned();
-        Self { map: None, seed: 0, strict: false, scheduler, long_first_ticks: true }
+        let (scheduler, movement) = (scheduler::DEFAULT.to_owned(), Movement::default());
+        Self { map: None, seed: 0, strict: false, scheduler, movement, long_first_ticks: true }
     }
 }
 
@@ -81,9 +84,10 @@ pub struct PlayerReport {
 
 /// One running game.
 pub struct Game {
-    engine: Box<Engine>,
-    scheduler: Scheduler,
-    options: Options,
+    pub(crate) engine: Box<Engine>,
+    scheduler: Box<dyn Scheduler>,
+    pub(crate) options: Options,
+    pub(crate) recorder: Option<Recorder>,
     input: Vec<InputEvent>,
     ticks: u64,
 }
@@ -98,14 +102,16 @@ impl Game {
     /// Loads a map, runs its start-up events and logs the player in. Lightmaps are baked on the current
     /// rayon pool.
     pub fn start(install: impl Into<Arc<Install>>, options: &Options) -> Result<Self, Error> {
-        let scheduler = Scheduler::named(&options.scheduler)?;
+        let scheduler = scheduler::named(&options.scheduler)?;
         let engine = level::open(install.into(), options, Random::new(options.seed))?;
-        let game = Self { engine, scheduler, options: options.clone(), input: Vec::new(), ticks: 0 };
+        let game =
+            Self { engine, scheduler, options: options.clone(), recorder: None, input: Vec::new(), ticks: 0 };
         game.failure().map_or(Ok(game), Err)
     }
 
     /// Queues something that the player did, for the start of the next tick.
     pub fn input(&mut self, event: InputEvent) {
+        self.recorder.iter_mut().for_each(|recorder| recorder.input(&event));
         self.input.push(event);
     }
 
@@ -114,14 +120,18 @@ impl Game {
         let is_long = self.options.long_first_ticks && self.ticks < LONG_TICKS || seconds.is_nan();
         let seconds = if is_long { *STEPS.end() } else { seconds.clamp(*STEPS.start(), *STEPS.end()) };
         self.ticks += 1;
-        let engine = &mut *self.engine;
-        engine.tracer.tick = self.ticks;
-        self.input.drain(..).for_each(|event| engine.deliver_input(event));
-        let step = engine.advance_clock(seconds);
-        self.scheduler.tick(engine, step);
-        engine.collect_garbage();
-        engine.look(seconds, step);
-        engine.update_sound(seconds);
+        self.engine.tracer.tick = self.ticks;
+        self.engine.timed_tick(|engine| {
+            self.input
+                .drain(..)
+                .for_each(|event| engine.timed("input", |engine| engine.deliver_input(event)));
+            let step = engine.advance_clock(seconds);
+            engine.tick_actors(&mut *self.scheduler, self.ticks, self.options.seed, step);
+            engine.timed("garbage", Engine::collect_garbage);
+            engine.timed("view", |engine| engine.look(seconds, step));
+            engine.timed("sound", |engine| engine.update_sound(seconds));
+        });
+        self.record_tick(seconds);
     }
 
     /// What to draw after the last tick. Asking for it does not change how the game goes.
@@ -182,6 +192,7 @@ impl Game {
             digest(&mut *self.engine, actor, &mut hasher);
         }
         std::hash::Hash::hash(&self.engine.vm.random, &mut hasher);
+        self.engine.arena.iter().for_each(|arena| arena.state.digest(&mut hasher));
         hasher.finish()
     }
 
@@ -201,6 +212,7 @@ impl Game {
 
     /// Runs a console command now, and returns what it printed.
     pub fn command(&mut self, line: &str) -> Result<String, Error> {
+        self.recorder.iter_mut().for_each(|recorder| recorder.command(line));
         self.engine.command(line).map_err(Error::Unknown)
     }
 }

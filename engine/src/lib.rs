@@ -19,6 +19,7 @@
 
 mod actors;
 mod animation;
+mod arena;
 mod assets;
 mod collision;
 mod commandlet;
@@ -41,9 +42,13 @@ mod timing;
 mod tools;
 mod variables;
 
+pub use arena::{ArenaCases, Movement};
 pub use commandlet::{Outcome, run_commandlet};
 pub use error::Error;
 pub use game::{Game, Options, PlayerReport, Report};
-pub use input::{InputEvent, InputScript, InputScriptError, Key};
-pub use scheduler::SCHEDULERS;
+pub use input::{InputEvent, InputScript, InputScriptError, Key, Replay};
+pub use scheduler::{Actor, Level, Scheduler, Systems, register_scheduler};
+pub use tools::{
+    Archetype, Call, CallKind, Difference, Inspection, Outline, Place, Profile, QueryCounts, Share, Span,
+};
 pub use wandwork_script::{Message, MessageKind};

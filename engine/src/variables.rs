@@ -163,6 +163,10 @@ variables! {
     player_pawn in "Engine.PlayerPawn" {
         PLAYER: Obj = "Player",
         HUD: Obj = "myHUD",
+        HAS_PRESSED_JUMP: bool = "bPressedJump",
+        FORWARD_AXIS: f32 = "aForward",
+        STRAFE_AXIS: f32 = "aStrafe",
+        UP_AXIS: f32 = "aUp",
         AUTO_JUMPS: bool = "bAutoJump",
         FLASH_PLANE: [f32; 4] = "FlashFog",
         FLASH_FOG: Vec3 = "FlashFog",

@@ -44,8 +44,8 @@ pub use native::{Cursor, Native, Out};
 #[doc(hidden)]
 pub use native::{NativeFn, Parameter, Passed};
 pub use random::Random;
-pub use reflect::{Variable, digest, property_text, set_property_text};
-pub use run::{Arguments, Reply, call, call_with_text};
+pub use reflect::{Variable, digest, property_text, set_property_text, variables};
+pub use run::{Arguments, Reply, TimedCall, TimedKind, call, call_with_text, lap};
 pub use state::{goto_state, run_state_code};
 pub use text::{leading_float, leading_int};
 pub use value::{Array, Name, Obj, Str, Value};

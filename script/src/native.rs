@@ -34,12 +34,16 @@ macro_rules! native {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct NativeId {
-    of_host: bool,
+    pub(crate) of_host: bool,
     table: u8,
     row: u8,
 }
 
 impl NativeId {
+    pub(crate) fn number(self) -> u32 {
+        u32::from_le_bytes([self.row, self.table, self.of_host.into(), 0])
+    }
+
     #[inline(always)]
     pub(crate) fn function<H: Host>(self) -> fn(&mut H, Passed) {
         let tables = if self.of_host { H::NATIVES } else { natives::tables::<H>() };

@@ -91,6 +91,23 @@ pub fn property_text<H: Host>(host: &mut H, object: Obj, path: &str) -> Option<S
     Some(host.vm_mut().value_text(ty, &words[offset..], false))
 }
 
+/// Every variable of an object, an array by its elements, from `Object`'s own down. Each has its name, its
+/// text, and a hash of its value as in [`digest`].
+pub fn variables<H: Host>(host: &mut H, object: Obj) -> Vec<(String, String, u64)> {
+    let properties: Vec<Property> = host.vm().all_properties(host.vm().class_of(object)).copied().collect();
+    let mut all = Vec::new();
+    for property in properties {
+        let (words, vm) = (read(host, object, &property), host.vm_mut());
+        for (index, element) in words.chunks_exact(property.words.max(1) as usize).enumerate() {
+            let (name, mut hasher) = (vm.name_text(property.name), rustc_hash::FxHasher::default());
+            let name = if property.length > 1 { format!("{name}[{index}]") } else { name.to_owned() };
+            vm.digest_each(property.ty, element, &mut hasher);
+            all.push((name, vm.value_text(property.ty, element, false), hasher.finish()));
+        }
+    }
+    all
+}
+
 /// Sets a variable from text. The error says what was wrong, and nothing has changed then.
 pub fn set_property_text<H: Host>(host: &mut H, object: Obj, path: &str, text: &str) -> Result<(), String> {
     let vm = host.vm();

@@ -200,6 +200,9 @@ pub(crate) struct Light {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Ambience(pub(crate) Obj);
 
+/// The tag of an actor that is not static, by which a query finds it.
+pub(crate) struct Dynamic(pub(crate) Obj);
+
 pub(crate) trait Component: hecs::Component + Hook + Copy + Default + PartialEq {
     const BUNDLE: Bundles;
 
@@ -247,6 +250,11 @@ macro_rules! bundles {
             }
         }
 
+        /// Each bundle's name, whether an archetype has it, and its count of components.
+        fn bundles_of(archetype: &hecs::Archetype) -> impl Iterator<Item = (&'static str, bool, usize)> {
+            [$((stringify!($bundle), $(archetype.has::<$type>())&&+, [$(stringify!($field)),+].len()),)+].into_iter()
+        }
+
         $($(impl Component for $type {
             const BUNDLE: Bundles = Bundles::$bundle;
 
@@ -285,4 +293,18 @@ impl Components {
         self.insert(bundles, entity, world);
         entity
     }
+}
+
+/// Names the bundles and tags of an archetype.
+pub(crate) fn describe(archetype: &hecs::Archetype) -> String {
+    let mut parts = Vec::new();
+    let mut unnamed = archetype.component_types().len();
+    for (name, is_there, count) in bundles_of(archetype).chain([("DYNAMIC", archetype.has::<Dynamic>(), 1)]) {
+        if is_there {
+            parts.push(name.to_lowercase());
+            unnamed -= count;
+        }
+    }
+    parts.extend((unnamed > 0).then(|| format!("{unnamed} more")));
+    parts.join(" + ")
 }

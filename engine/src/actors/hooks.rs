@@ -50,6 +50,9 @@ hooks! {
     };
     Status => |new, _, engine, actor| {
         engine.actors.change_record(actor, |record| record.is_static = new.is_static);
+        if !new.is_static {
+            engine.actors.set_extra(actor, Dynamic(actor));
+        }
         engine.actors.need(actor, Stages::STASIS, new.may_rest);
         engine.actors.review_sleep(actor);
     };

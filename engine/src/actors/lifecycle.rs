@@ -210,6 +210,7 @@ impl Engine {
     }
 
     fn forget_destroyed(&mut self) {
+        self.name_timed_actors(true);
         let living: Vec<Obj> = self.actors.all().collect();
         let destroyed = std::mem::take(&mut self.actors.destroyed);
         for &actor in &destroyed {

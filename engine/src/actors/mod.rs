@@ -91,6 +91,8 @@ pub(crate) struct Record {
     pub(crate) is_moving: bool,
     /// The scheduler has put it off until its owner has ticked.
     pub(crate) is_waiting: bool,
+    /// Level time that a scheduler has still to give it.
+    pub(crate) postponed: f32,
     /// It has had some, of either kind. Most never do, and are spared the look-up.
     has_dependants: bool,
     owned: Bundles,
@@ -108,6 +110,7 @@ impl Record {
         is_static: false,
         is_moving: false,
         is_waiting: false,
+        postponed: 0.0,
         has_dependants: false,
         owned: Bundles::empty(),
         rosters: 0,
@@ -165,6 +168,20 @@ impl Actors {
         self.awake.next(slot)
     }
 
+    pub(crate) fn awake_count(&self) -> usize {
+        std::iter::successors(self.next_awake(0), |slot| self.next_awake(slot + 1)).count()
+    }
+
+    /// Those that are gone, and still referred to.
+    pub(crate) fn destroyed(&self) -> impl Iterator<Item = Obj> + use<'_> {
+        self.destroyed.iter().copied()
+    }
+
+    /// For queries, whose order must never show.
+    pub(crate) fn world(&self) -> &hecs::World {
+        &self.world
+    }
+
     /// Gives a new object a slot at the end. It owns the bundles in which `values` differ from its prefab.
     fn add(&mut self, actor: Obj, prefab: Rc<Prefab>, values: &Components) {
         let owned = values.differing_bundles(&prefab.components);
@@ -208,6 +225,9 @@ impl Actors {
         }
         let is_awake = !record.is_static && !(record.stages - Stages::STASIS).is_empty();
         self.awake.set(record.slot as usize, is_awake);
+        if !is_awake {
+            self.records[actor.index()].postponed = 0.0;
+        }
     }
 
     /// A component that script cannot see, such as an emitter's particles. Few actors have any.

@@ -5,5 +5,5 @@ mod shape;
 mod trace;
 
 pub(crate) use grid::Grid;
-pub(crate) use shape::Aabb;
+pub(crate) use shape::{Aabb, Shape};
 pub(crate) use trace::{Hit, Layers, Sweep};

@@ -90,7 +90,7 @@ impl Shape<'_> {
     }
 
     /// The hit names no actor yet.
-    pub(super) fn sweep(&self, start: Vec3, end: Vec3, extent: Vec3) -> Option<Hit> {
+    pub(crate) fn sweep(&self, start: Vec3, end: Vec3, extent: Vec3) -> Option<Hit> {
         let (time, normal) = match *self {
             Self::Cylinder { centre, axes: None, size } => {
                 sweep_cylinder(start - centre, end - start, size + extent)?

@@ -94,6 +94,8 @@ impl Engine {
         if !(start.is_finite() && end.is_finite() && extent.is_finite()) {
             return hits;
         }
+        let queries = &self.profiler.queries;
+        if extent == Vec3::ZERO { &queries.lines } else { &queries.sweeps }.count();
         let world = with_world.then(|| self.map.bsp.trace(start, end, extent, NodeMask::MOVEMENT)).flatten();
         let (mut share, mut with_actors, mut length) = (1.0, with_actors, 0.0);
         if let Some(world) = world {
@@ -105,6 +107,7 @@ impl Engine {
         let end = if share < 1.0 { sweep.at(share) } else { end };
         let bounds = Aabb { centre: (start + end) / 2.0, extent: (end - start).abs() / 2.0 + extent };
         self.grid.each_near(bounds, !with_actors, |actor| {
+            queries.actor_shapes.count();
             let Some(mut hit) = wanted(actor).then(|| self.shape(actor).sweep(start, end, extent)).flatten()
             else {
                 return;
@@ -151,6 +154,7 @@ impl Engine {
     /// Whether a line meets nothing of the world that stops sight. Movers do not count.
     #[inline]
     pub(crate) fn is_line_clear(&self, start: Vec3, end: Vec3) -> bool {
+        self.profiler.queries.sight_lines.count();
         self.map.bsp.is_line_clear(start, end, NodeMask::SIGHT)
     }
 

@@ -2,6 +2,9 @@
 
 mod event;
 mod recording;
+mod replay;
 
 pub use event::{InputEvent, Key};
 pub use recording::{InputScript, InputScriptError};
+pub(crate) use replay::Recorder;
+pub use replay::Replay;

@@ -75,7 +75,7 @@ fn without_comment(line: &str) -> &str {
     line.trim()
 }
 
-fn first_word(text: &str) -> (&str, &str) {
+pub(super) fn first_word(text: &str) -> (&str, &str) {
     text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
@@ -87,7 +87,19 @@ fn parse_line(line: &str) -> Result<(f64, InputEvent), String> {
     }
 }
 
-fn parse_event(text: &str) -> Result<InputEvent, String> {
+/// As an input file or a replay has it. `parse_event` must give the very same event back.
+impl std::fmt::Display for InputEvent {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Press(key) => write!(formatter, "press {}", key.name()),
+            Self::Release(key) => write!(formatter, "release {}", key.name()),
+            Self::Mouse { dx, dy } => write!(formatter, "mouse {dx} {dy}"),
+            Self::Command(line) => write!(formatter, "command {line}"),
+        }
+    }
+}
+
+pub(super) fn parse_event(text: &str) -> Result<InputEvent, String> {
     let (verb, rest) = first_word(text);
     let key = || {
         Key::from_name(rest).ok_or_else(|| {

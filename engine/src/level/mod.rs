@@ -19,7 +19,8 @@ use wandwork_world::Bsp;
 use wandwork_world::stored::{self, Level, Model};
 
 use crate::engine::Engine;
-use crate::{Error, Options};
+use crate::tools::LoadTimer;
+use crate::{Error, Movement, Options};
 
 /// What a level has besides its actors.
 pub(crate) struct Map {
@@ -54,6 +55,7 @@ pub(crate) struct PathLink {
 }
 
 pub(crate) fn open(install: Arc<Install>, options: &Options, random: Random) -> Result<Box<Engine>, Error> {
+    let mut timer = LoadTimer::start();
     let mut vm = Vm::new::<Engine>(install.clone())?;
     vm.random = random;
     let first_map = install.defaults().get("URL", "LocalMap");
@@ -62,13 +64,20 @@ pub(crate) fn open(install: Arc<Install>, options: &Options, random: Random) -> 
     let mut url = Url::parse(options.map.as_deref().or(first_map).ok_or_else(unnamed)?);
     let package = find_map(&install, &mut url)?;
     url.add_defaults(vm.settings("User").section("DefaultPlayer"));
+    timer.finished("packages");
     let (map, actors) = read_map(&mut vm, package, url)?;
+    timer.finished("geometry_and_classes");
     let mut engine = Engine::new(vm, map);
+    engine.arena = (options.movement == Movement::Arena).then(Default::default);
     engine.adopt(&actors);
+    timer.finished("actors");
     engine.begin_play()?;
     engine.log_in()?;
+    timer.finished("start_up_events");
     engine.build_scene();
     engine.aim_camera();
+    timer.finished("lightmaps_and_textures");
+    timer.hand_to(&mut engine);
     Ok(engine)
 }
 

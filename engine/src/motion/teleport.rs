@@ -13,6 +13,7 @@ const OVERSHOOT: f32 = 1.05;
 impl Engine {
     /// Whether a box is clear of the world. Actors do not count.
     pub(crate) fn fits(&self, centre: Vec3, extent: Vec3) -> bool {
+        self.profiler.queries.overlaps.count();
         let bsp = &self.map.bsp;
         centre.is_finite() && !bsp.is_solid(centre) && (extent == Vec3::ZERO || !bsp.overlaps(centre, extent))
     }

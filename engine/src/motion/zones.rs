@@ -11,6 +11,7 @@ use crate::variables::{actor, pawn};
 impl Engine {
     #[inline]
     pub(crate) fn region_at(&self, point: Vec3) -> Region {
+        self.profiler.queries.points.count();
         let found = self.map.bsp.region(point);
         let zone = self.map.zones.get(usize::from(found.zone)).copied().filter(|&zone| self.is_alive(zone));
         Region {

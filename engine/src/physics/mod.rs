@@ -3,6 +3,7 @@
 //! A mode stops when an event destroys the actor or changes its physics. Its functions return `None`
 //! then, which `?` passes on.
 
+mod arena;
 mod falling;
 mod flying;
 mod ledges;
@@ -16,6 +17,7 @@ mod walking;
 use glam::Vec3;
 use wandwork_script::Obj;
 
+pub(crate) use self::arena::Arena;
 use crate::actors::{Acceleration, Kind, Physics, Region, Stride, Velocity};
 use crate::collision::{Layers, Sweep};
 use crate::engine::Engine;
@@ -71,6 +73,7 @@ impl Engine {
         }
         let (is_pawn, velocity_before) = (self.is(actor, Kind::PAWN), self.velocity(actor));
         _ = match mode {
+            _ if self.move_in_arena(actor, step) => None,
             Physics::WALKING if is_pawn => self.walk(actor, TimeLeft::new(step)),
             Physics::FALLING => self.fall(actor, TimeLeft::new(step)),
             Physics::SWIMMING if is_pawn => self.swim(actor, step),

@@ -119,6 +119,7 @@ impl Engine {
 
     pub(crate) fn tick_player(&mut self, step: f32) {
         self.send_player_input(step);
+        self.take_arena_keys(step);
         self.send(self.player.pawn, events::PLAYER_TICK, (step,));
         self.change_axes(|_| 0.0);
     }

@@ -1,10 +1,19 @@
-//! For finding out why a game goes wrong: staging a scene, watching fields, following events, hashing.
+//! For finding out why a game goes wrong: staging a scene, watching fields, following events, hashing,
+//! comparing and profiling.
 
+mod api;
+mod difference;
 mod hasher;
+mod inspector;
+mod profile;
 mod staging;
 mod tracer;
 
+pub use difference::Difference;
 pub(crate) use hasher::StableHasher;
+pub use inspector::{Inspection, Outline};
+pub use profile::{Archetype, Call, CallKind, Place, Profile, QueryCounts, Share, Span};
+pub(crate) use profile::{LoadTimer, Profiler};
 pub(crate) use tracer::Tracer;
 use wandwork_script::{Obj, property_text};
 

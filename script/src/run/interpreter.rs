@@ -6,6 +6,7 @@ use glam::Vec3;
 use wandwork_script_format::FunctionFlags;
 
 use super::thread::{DEEPEST_CALLS, Site, Stack, Unwind};
+use super::timing::{Work, span};
 use super::{CallSite, Code, Op, Reg, Registers, access, float_to_int};
 use crate::model::{Body, FrameLayout, FunctionId};
 use crate::native::NativeId;
@@ -13,7 +14,26 @@ use crate::natives::{divide, vectors};
 use crate::{Array, Host, Obj, Passed, Vm};
 
 /// Runs `code` from instruction `start`, in a frame at `base` that holds its arguments.
+#[inline(always)]
 pub(super) fn run<H: Host>(
+    host: &mut H,
+    stack: &Stack,
+    base: usize,
+    this: Obj,
+    code: &Code,
+    start: u32,
+) -> Result<(), Unwind> {
+    let run = |host: &mut H| run_frame(host, stack, base, this, code, start);
+    if host.vm().is_timing() { timed(host, Work::Script(code.number), run) } else { run(host) }
+}
+
+#[cold]
+#[inline(never)]
+fn timed<H: Host, T>(host: &mut H, work: Work, run: impl FnOnce(&mut H) -> T) -> T {
+    span(host, work, None, run).0
+}
+
+fn run_frame<H: Host>(
     host: &mut H,
     stack: &Stack,
     base: usize,
@@ -329,7 +349,12 @@ fn run_native<H: Host>(host: &mut H, native: NativeId, passed: Passed, caller: S
     let vm = host.vm_mut();
     vm.make_room()?;
     vm.thread.caller = caller;
-    native.function()(host, passed);
+    // Core's natives take less time than reading the clock would.
+    if vm.is_timing() && native.of_host {
+        timed(host, Work::Native(native), |host| native.function()(host, passed));
+    } else {
+        native.function()(host, passed);
+    }
     if host.vm().thread.fault.is_some() { Err(Unwind) } else { Ok(()) }
 }
 

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::fmt::Write;
 use std::rc::Rc;
 
+use super::timing::CallTree;
 use super::{Binary, Reg, Unary, WithConstant};
 use crate::{MessageKind, Obj, Value, Vm};
 
@@ -97,12 +98,15 @@ pub(crate) struct Thread {
     pub(super) fault: Option<Fault>,
     /// Where the innermost native was called from.
     pub(super) caller: Site,
+    /// Only while calls are being timed.
+    pub(super) calls: Option<Box<CallTree>>,
 }
 
 impl Thread {
     pub(crate) fn new() -> Self {
         let stack = (0..STACK + WINDOW).map(|_| Cell::new(0)).collect();
-        Self { stack, top: 0, depth: 0, entries: 0, steps_left: 0, fault: None, caller: Site::default() }
+        let caller = Site::default();
+        Self { stack, top: 0, depth: 0, entries: 0, steps_left: 0, fault: None, caller, calls: None }
     }
 
     pub(crate) fn live_words(&self) -> impl Iterator<Item = u32> {

@@ -9,7 +9,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use libtest_mimic::{Arguments, Trial};
-use wandwork_engine::SCHEDULERS;
 
 use crate::play::Play;
 use crate::stage::Setting;
@@ -31,13 +30,15 @@ fn main() -> Result<std::process::ExitCode> {
 fn check(folder: &Path, setting: Setting) -> Result<()> {
     let (play, install) = (Play::read(folder)?, setting.install(folder)?);
     for &rate in &play.rates {
-        let mut first = None;
-        for scheduler in SCHEDULERS {
+        let run = |scheduler: &str| {
             let record = play.run(&install, setting, rate, scheduler);
-            let record = record.with_context(|| format!("at {rate} Hz, under the scheduler {scheduler}"))?;
+            record.with_context(|| format!("at {rate} Hz, under the scheduler {scheduler}"))
+        };
+        for scheduler in &play.schedulers {
+            let record = run(scheduler)?;
             ensure!(
-                *first.get_or_insert_with(|| record.clone()) == record,
-                "{scheduler} changes the log or hash"
+                scheduler != "retail" || record == run("exhaustive")?,
+                "sleeping changes the log or hash"
             );
         }
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use wandwork_engine::{Game, InputScript, MessageKind, Options};
+use wandwork_engine::{Game, InputScript, MessageKind, Movement, Options};
 use wandwork_package::Install;
 
 use crate::pattern::{matches, plain};
@@ -19,7 +19,9 @@ const PATIENCE: u32 = 10_000;
 pub(crate) struct Play {
     pub(crate) settings: Vec<Setting>,
     pub(crate) rates: Vec<f32>,
+    pub(crate) schedulers: Vec<String>,
     file: PathBuf,
+    movement: Movement,
     long_first_ticks: bool,
     steps: Vec<(usize, String)>,
 }
@@ -29,6 +31,7 @@ impl Play {
         let file = folder.join("play.txt");
         let (mut settings, mut rates) = (vec![Setting::Hp1], vec![USUAL_RATE]);
         let (mut long_first_ticks, mut steps) = (false, Vec::new());
+        let (mut schedulers, mut movement) = (vec!["retail".to_owned()], Movement::Retail);
         for (number, line) in lines(&read(&file)?) {
             let bad = || format!("{}:{number}: cannot read `{line}`", file.display());
             let mut words = line.split_whitespace();
@@ -37,17 +40,19 @@ impl Play {
                     settings = words.map(Setting::named).collect::<Option<_>>().with_context(bad)?
                 }
                 Some("hz") => rates = words.map(str::parse).collect::<Result<_, _>>().with_context(bad)?,
+                Some("schedulers") => schedulers = words.map(str::to_owned).collect(),
+                Some("arena") => movement = Movement::Arena,
                 Some("long-first-ticks") => long_first_ticks = true,
                 _ => steps.push((number, line.to_owned())),
             }
         }
-        let is_empty = settings.is_empty() || rates.is_empty();
+        let is_empty = settings.is_empty() || rates.is_empty() || schedulers.is_empty();
         ensure!(
             !is_empty && steps.iter().any(|step| step.1.contains("> ")),
             "{}: it checks nothing",
             file.display()
         );
-        Ok(Self { settings, rates, file, long_first_ticks, steps })
+        Ok(Self { settings, rates, schedulers, file, movement, long_first_ticks, steps })
     }
 
     /// Returns all that was logged, with the hash of each game's last state.
@@ -61,6 +66,7 @@ impl Play {
         let mut options = Options::default();
         (options.map, options.scheduler) = (setting.url(), scheduler.to_owned());
         (options.strict, options.long_first_ticks) = (true, self.long_first_ticks);
+        options.movement = self.movement;
         let start = || Game::start(install.clone(), &options);
         let mut run = Run { game: start()?, step: rate.recip(), unread: VecDeque::new(), record: Vec::new() };
         run.listen("")?;
@@ -69,7 +75,11 @@ impl Play {
             let place = format!("{}:{number}", self.file.display());
             let (verb, rest) = line.split_once(' ').unwrap_or((line, ""));
             if let Some(only) = verb.strip_suffix('>') {
-                if only.is_empty() || Setting::named(only).context(place.clone())? == setting {
+                let is_meant = match self.schedulers.iter().any(|listed| listed == only) {
+                    true => only == scheduler.replace("exhaustive", "retail"),
+                    false => only.is_empty() || Setting::named(only).context(place.clone())? == setting,
+                };
+                if is_meant {
                     let found = run.unread.pop_front().unwrap_or_else(|| "(nothing)".to_owned());
                     faults.extend(
                         (!matches(rest, &found))

@@ -28,14 +28,32 @@ enum Action {
         #[arg(long)]
         force: bool,
     },
+    /// Writes an install with one large map, Stress, a tenth of whose actors move
+    Stress {
+        /// How many actors the map places
+        #[arg(long, default_value_t = 2000, value_parser = clap::value_parser!(u32).range(2..=200_000))]
+        actors: u32,
+        /// How many rooms it has
+        #[arg(long, default_value_t = 64, value_parser = clap::value_parser!(u32).range(1..=2500))]
+        rooms: u32,
+        /// The folder, which is made if need be
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        /// Replace files that are there already and differ
+        #[arg(long)]
+        force: bool,
+    },
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
-    let Some(Action::Export { folder, force }) = args.action else {
-        return play::run(play::Args { game: game::DEMO.into(), flags: args.flags });
+    let (files, folder, force) = match args.action {
+        None => return play::run(play::Args { game: game::DEMO.into(), flags: args.flags }),
+        Some(Action::Export { folder, force }) => (game::demo_files(), folder, force),
+        Some(Action::Stress { actors, rooms, folder, force }) => {
+            (wandwork_demo::stress(actors, rooms)?, folder, force)
+        }
     };
-    let files: Vec<_> =
-        game::demo_files().into_iter().map(|(path, bytes)| (folder.join(path), bytes)).collect();
+    let files: Vec<_> = files.into_iter().map(|(path, bytes)| (folder.join(path), bytes)).collect();
     // All are checked first: this may be a real game's folder, with its own `Engine.u`.
     for (path, bytes) in &files {
         let is_safe = force || !path.exists() || holds(path, bytes);

@@ -2,7 +2,9 @@
 //!
 //! Each subcommand has a file, which holds its arguments and a `run`.
 
+mod arena_report;
 mod call;
+mod compare;
 mod compile;
 mod corpus;
 mod demo;
@@ -10,8 +12,10 @@ mod game;
 mod inspect;
 mod output;
 mod play;
+mod profile;
 mod session;
 mod simulate;
+mod tape;
 mod tour;
 mod trace;
 
@@ -36,9 +40,12 @@ enum Command {
     Play(play::Args),
     Tour(tour::Args),
     Simulate(simulate::Args),
+    Compare(compare::Args),
+    Profile(profile::Args),
     Call(call::Args),
     Inspect(inspect::Args),
     Trace(trace::Args),
+    ArenaReport(arena_report::Args),
     Compile(compile::Args),
     Demo(demo::Args),
     Corpus(corpus::Args),
@@ -51,9 +58,12 @@ pub fn run(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Exit
         Command::Play(args) => play::run(args),
         Command::Tour(args) => tour::run(args),
         Command::Simulate(args) => simulate::run(args),
+        Command::Compare(args) => compare::run(args),
+        Command::Profile(args) => profile::run(args),
         Command::Call(args) => call::run(args),
         Command::Inspect(args) => inspect::run(args),
         Command::Trace(args) => trace::run(args),
+        Command::ArenaReport(args) => arena_report::run(args),
         Command::Compile(args) => compile::run(args),
         Command::Demo(args) => demo::run(args),
         Command::Corpus(args) => corpus::run(args),

@@ -128,7 +128,7 @@ fn table(rows: &[Value], indent: &str, text: &mut String) {
 }
 
 /// A value on one line. Structs look as they do in `defaultproperties`, and offsets are hexadecimal.
-fn cell(key: &str, value: &Value) -> String {
+pub(crate) fn cell(key: &str, value: &Value) -> String {
     match value {
         Value::Null => "none".into(),
         Value::Array(items) if items.is_empty() => "none".into(),

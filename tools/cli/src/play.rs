@@ -29,21 +29,22 @@ pub(crate) fn run(args: Args) -> Result<()> {
         Err(error)
             if args.game == Path::new(game::DEMO)
                 && args.flags.map.is_none()
-                && args.flags.input.is_none() =>
+                && [&args.flags.input, &args.flags.record, &args.flags.replay] == [&None; 3] =>
         {
             output::note(format!("note: {error}; running `wandwork tour` instead"));
             return tour::run(tour::Args::default());
         }
         Err(error) => bail!("{error}; `wandwork simulate` plays without one"),
     };
+    let mut playing = Playing { session: Session::start(install, &args.flags)?, flags: &args.flags };
     let step = match args.flags.rate() {
+        _ if let Some(seconds) = playing.session.tape.next_step() => Step::Fixed(seconds as f32),
         Rate::Fixed(hz) => Step::Fixed(hz.recip() as f32),
         Rate::Variable => Step::Variable,
     };
-    let mut playing = Playing { session: Session::start(install, &args.flags)?, flags: &args.flags };
     playing.show_messages();
     desktop.play(&mut playing, "Wandwork", step)?;
-    if args.flags.strict { playing.session.require_faultless() } else { Ok(()) }
+    playing.session.finish()
 }
 
 struct Playing<'a> {
@@ -67,7 +68,9 @@ impl Playing<'_> {
 
 impl Playable for Playing<'_> {
     fn input(&mut self, event: InputEvent) {
-        self.session.game.input(event);
+        if self.flags.replay.is_none() {
+            self.session.game.input(event);
+        }
     }
 
     fn tick(&mut self, seconds: f32) -> ControlFlow<()> {

@@ -2,22 +2,26 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
-use wandwork_engine::{Game, InputScript, Options};
+use wandwork_engine::{Game, InputScript, Movement, Options};
 use wandwork_package::{Install, Package};
 
 use crate::output::floats;
+use crate::tape::Tape;
 
 /// Times closer than this many seconds are the same moment.
 const INSTANT: f64 = 1e-5;
 pub(crate) const USUAL_HZ: f64 = 60.0;
+const USUAL_SECONDS: f64 = 10.0;
 const A_DAY: f64 = 86_400.0;
 /// Days of input, a line for each tick.
 const LARGEST_INPUT: u64 = 256 << 20;
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Clone, Default)]
 pub(crate) struct Flags {
     /// A map's name or path, or a URL such as Map?Game=Engine.GameInfo [default: the game's first map]
     #[arg(long)]
@@ -34,6 +38,15 @@ pub(crate) struct Flags {
     /// The order in which actors are ticked [default: retail]
     #[arg(long, value_name = "NAME")]
     pub scheduler: Option<String>,
+    /// How the player moves: `retail` or `arena` [default: retail]
+    #[arg(long, value_name = "NAME")]
+    pub movement: Option<Movement>,
+    /// Write a replay of this run
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Play a replay, with its own map, settings and input, and check that it goes as recorded
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["input", "hz", "record"])]
+    pub replay: Option<PathBuf>,
     /// Ticks a second, from 10 to 200, or `variable` [default: 60]
     #[arg(long, value_parser = rate)]
     pub hz: Option<Rate>,
@@ -66,6 +79,28 @@ impl Flags {
     pub(crate) fn rate(&self) -> Rate {
         self.hz.unwrap_or(Rate::Fixed(USUAL_HZ))
     }
+
+    /// With no frames to measure, variable steps are spread evenly between those of 120 and 30 Hz, in an
+    /// order that depends only on the seed.
+    pub(crate) fn step(&self, tick: usize) -> f64 {
+        const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
+        match self.rate() {
+            Rate::Fixed(hz) => hz.recip(),
+            Rate::Variable => {
+                let share = ((tick as f64 + f64::from(self.seed.unwrap_or(0))) * GOLDEN_RATIO).fract();
+                (1.0 + 3.0 * share) / 120.0
+            }
+        }
+    }
+
+    /// Changes those options that a flag was given for.
+    pub(crate) fn apply(&self, options: &mut Options) {
+        options.map = self.map.clone().or(options.map.take());
+        options.strict = self.strict;
+        options.seed = self.seed.unwrap_or(options.seed);
+        options.scheduler = self.scheduler.as_ref().unwrap_or(&options.scheduler).clone();
+        options.movement = self.movement.unwrap_or(options.movement);
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -91,33 +126,48 @@ fn rate(text: &str) -> Result<Rate, String> {
 pub(crate) struct Session {
     pub game: Game,
     pub script: InputScript,
+    pub tape: Tape,
     /// The sum of the steps, in seconds.
     pub time: f64,
 }
 
 impl Session {
-    pub(crate) fn start(install: Install, flags: &Flags) -> Result<Self> {
-        let script = flags.input.as_deref().map(read_input).transpose()?.unwrap_or_default();
-        let mut options = Options::default();
-        options.map = flags.map.clone();
+    pub(crate) fn start(install: impl Into<Arc<Install>>, flags: &Flags) -> Result<Self> {
+        let (install, script) = (install.into(), flags.input.as_deref().map(read_input).transpose()?);
         add_packages(&install, &flags.packages)?;
-        options.strict = flags.strict;
-        options.seed = flags.seed.unwrap_or(options.seed);
-        options.scheduler = flags.scheduler.clone().unwrap_or(options.scheduler);
-        let mut game = Game::start(install, &options)?;
+        let (mut game, tape) = Tape::start(install, flags)?;
         flags.events.iter().for_each(|actor| game.trace_events(actor));
-        Ok(Self { game, script, time: 0.0 })
+        Ok(Self { game, script: script.unwrap_or_default(), tape, time: 0.0 })
     }
 
-    /// Feeds the scripted input that is due, then ticks.
-    pub(crate) fn tick(&mut self, seconds: f64) {
+    /// Feeds the scripted input that is due, then ticks. A replay has steps of its own. Returns the
+    /// milliseconds that the tick itself took.
+    pub(crate) fn tick(&mut self, seconds: f64) -> f64 {
+        let seconds = self.tape.next_step().unwrap_or(seconds);
         self.script.due(self.time).for_each(|event| self.game.input(event));
+        let ticking = Instant::now();
         self.game.tick(seconds as f32);
+        let milliseconds = ticking.elapsed().as_nanos() as f64 / 1e6;
         self.time += seconds;
+        self.tape.advance(&mut self.game);
+        milliseconds
     }
 
     pub(crate) fn is_over(&self, seconds: f64) -> bool {
-        self.game.wants_exit() || self.time + INSTANT >= seconds
+        self.game.wants_exit() || self.tape.is_over() || self.time + INSTANT >= seconds
+    }
+
+    /// How long a run without a window lasts.
+    pub(crate) fn length(&self, flags: &Flags) -> f64 {
+        let after_input = self.script.end().map_or(0.0, |end| end + 1.0);
+        let usual = if flags.replay.is_some() { f64::INFINITY } else { USUAL_SECONDS.max(after_input) };
+        flags.seconds.unwrap_or(usual)
+    }
+
+    /// Closes a recording, and fails if a replay has diverged or `--strict` is not met.
+    pub(crate) fn finish(&mut self) -> Result<()> {
+        self.tape.finish(&mut self.game)?;
+        self.require_faultless()
     }
 
     /// The player's place, facing and physics, or null if there is no player.
@@ -141,11 +191,15 @@ pub(crate) fn add_packages(install: &Install, files: &[PathBuf]) -> Result<()> {
     Ok(files.iter().try_for_each(|file| Package::open(file).map(|package| drop(install.add(package))))?)
 }
 
-/// The file may be a pipe.
 fn read_input(file: &Path) -> Result<InputScript> {
+    Ok(InputScript::parse(&file.display().to_string(), &read_file(file)?)?)
+}
+
+/// The file may be a pipe.
+pub(crate) fn read_file(file: &Path) -> Result<Vec<u8>> {
     let (name, mut bytes) = (file.display().to_string(), Vec::new());
     let read =
         std::fs::File::open(file).and_then(|file| file.take(LARGEST_INPUT + 1).read_to_end(&mut bytes));
     ensure!(read.context(name.clone())? as u64 <= LARGEST_INPUT, "{name}: larger than 256 MiB");
-    Ok(InputScript::parse(&name, &bytes)?)
+    Ok(bytes)
 }

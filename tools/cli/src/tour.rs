@@ -1,16 +1,21 @@
 //! `wandwork tour`
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::Result;
-use serde_json::json;
+use serde_json::{Value, json};
 use wandwork_engine::{InputScript, MessageKind};
 
 use crate::session::{Flags, Session, USUAL_HZ};
-use crate::{game, output};
+use crate::{compare, game, output, profile};
 
 const WALK: &str = "0.5 press Up\n2 press Space\n2.1 release Space\n10.5 release Up";
+
+/// It counts on once the cutscene has heard that a command is done.
+const CUE: &str = "FirstLesson.NextCommand";
+const PROFILE_ROWS: usize = 5;
 
 /// When to look, what the walk is doing then, and a field that shows it. What is found is not scripted.
 const STOPS: [(f64, &str, &str); 10] = [
@@ -35,8 +40,14 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
-    let mut session = Session::start(game::open(Path::new(game::DEMO))?, &Flags::default())?;
-    session.script = InputScript::parse("the tour", WALK.as_bytes())?;
+    let install = Arc::new(game::open(Path::new(game::DEMO))?);
+    let flags = Flags { seconds: STOPS.last().map(|stop| stop.0), ..Flags::default() };
+    let start = |scheduler: &str| -> Result<Session> {
+        let flags = Flags { scheduler: Some(scheduler.to_owned()), ..flags.clone() };
+        let script = InputScript::parse("the tour", WALK.as_bytes())?;
+        Ok(Session { script, ..Session::start(install.clone(), &flags)? })
+    };
+    let mut session = start("retail")?;
     let (started, mut stops) = (Instant::now(), Vec::new());
     for (time, what, field) in STOPS {
         while !session.is_over(time) {
@@ -51,11 +62,34 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let messages = session.game.take_messages().into_iter();
     messages.filter(|message| message.kind != MessageKind::Log).for_each(output::note_lines);
 
-    if !args.json {
-        output::print("The built-in game's UnrealScript, run as bytecode on recorded keys:\n\n")?;
-    }
     let game = session.game.report();
-    let report = json!({ "stops": stops, "ticks": game.ticks, "actors": game.actors, "run_ms": run_ms });
-    output::report(&report, args.json)?;
+    let walk = json!({ "stops": stops, "ticks": game.ticks, "actors": game.actors, "run_ms": run_ms });
+
+    let compared =
+        compare::compare(&start, &["retail", "phased"].map(str::to_owned), &[CUE.to_owned()], &flags)?;
+    let mut profiled = profile::measure(&mut start("retail")?, &flags, 0).report;
+    profile::keep_top(&mut profiled, PROFILE_ROWS);
+    if args.json {
+        let mut report = walk;
+        (report["compare"], report["profile"]) = (compared, profiled);
+        output::report(&report, true)?;
+    } else {
+        let part =
+            |report: &Value, keys: &[&str]| keys.iter().map(|&key| (key, report[key].clone())).collect();
+        for (heading, report) in [
+            ("The built-in game's UnrealScript, run as bytecode on recorded keys:", walk),
+            (
+                "\n`wandwork compare`: in the order that most engines have, the cutscene hears a cue a tick late.",
+                part(&compared, &["first_divergence", "costs"]),
+            ),
+            (
+                "\n`wandwork profile`: where that walk's time goes.",
+                part(&profiled, &["tick_ms", "systems", "functions", "peak_memory_mb"]),
+            ),
+        ] {
+            output::print(&format!("{heading}\n\n"))?;
+            output::report(&report, false)?;
+        }
+    }
     session.require_faultless()
 }

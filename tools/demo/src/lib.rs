@@ -11,10 +11,13 @@ mod art;
 mod cache;
 mod castle;
 mod scripts;
+mod stress;
 
 use std::path::Path;
 
 use wandwork_package::Install;
+
+pub use self::stress::stress;
 
 type Files = Vec<(String, Vec<u8>)>;
 

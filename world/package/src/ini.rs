@@ -58,6 +58,15 @@ impl Ini {
         self.revision
     }
 
+    /// A CRC-32 of its keys and values, which comments and the order of sections do not change.
+    pub fn checksum(&self) -> u32 {
+        let mut sections: Vec<_> = self.sections.iter().collect();
+        sections.sort();
+        let lines = sections.iter().flat_map(|(name, lines)| lines.iter().map(move |line| (name, line)));
+        let text: String = lines.map(|(name, (key, value))| format!("[{name}]{key}={value}\n")).collect();
+        crc32fast::hash(text.as_bytes())
+    }
+
     /// Replaces every value of a key. With no values, removes it.
     pub fn set(&mut self, section: &str, key: &str, values: impl IntoIterator<Item = String>) {
         self.revision += 1;

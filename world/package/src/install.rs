@@ -103,6 +103,11 @@ impl Install {
         self.packages.lock().entry(key).or_insert(package.map(Arc::new)).clone()
     }
 
+    /// The packages that have been read or added so far, in alphabetical order.
+    pub fn names_in_use(&self) -> Vec<String> {
+        self.packages.lock().values().flatten().map(|package| package.name().to_owned()).collect()
+    }
+
     /// The names of the files with an extension such as `unr`, without it, in alphabetical order.
     pub fn names_with_extension(&self, extension: &str) -> Vec<String> {
         let suffix = format!(".{}", extension.to_lowercase());

@@ -93,6 +93,11 @@ impl Package {
         &self.name
     }
 
+    /// The CRC-32 of its file.
+    pub fn checksum(&self) -> u32 {
+        crc32fast::hash(&self.bytes)
+    }
+
     /// The format version, 61 to 76.
     pub fn version(&self) -> u16 {
         self.version

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use wandwork_engine::{Game, InputEvent};
+use wandwork_engine::{Game, InputEvent, Movement};
 use wandwork_package::Install;
 use wandwork_script::Random;
 
-use super::{STEP, assert_clean, press, release, run, start_in};
+use super::{STEP, assert_clean, press, release, run, start_in, start_moving};
 use crate::support::corpus;
 
 fn each_map(check: impl Fn(&Arc<Install>, &str)) {
@@ -75,8 +75,18 @@ fn sleeping_actors_change_nothing() {
 #[test]
 #[ignore = "needs the corpus"]
 fn random_input_never_puts_the_pawn_in_solid() {
+    stays_out_of_solid(Movement::Retail);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn random_input_never_puts_an_arena_pawn_in_solid() {
+    stays_out_of_solid(Movement::Arena);
+}
+
+fn stays_out_of_solid(movement: Movement) {
     each_map(|install, map| {
-        let (mut game, mut random) = (start_in(install.clone(), map, "retail"), Random::new(1));
+        let (mut game, mut random) = (start_moving(install.clone(), map, movement), Random::new(1));
         let (mut last, mut travelled) = (game.report().player.unwrap().location, 0.0);
         for tick in 0..10_000 {
             flail(&mut game, &mut random);
@@ -85,7 +95,7 @@ fn random_input_never_puts_the_pawn_in_solid() {
             travelled += player.location.distance(std::mem::replace(&mut last, player.location));
             // The pawn does not come back by itself, and a dead one would prove nothing.
             if tick % 60 == 0 && super::text(&mut game, "Player.State") == "Dying" {
-                game = start_in(install.clone(), map, "retail");
+                game = start_moving(install.clone(), map, movement);
                 last = game.report().player.unwrap().location;
             }
         }

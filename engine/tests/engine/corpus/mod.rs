@@ -1,3 +1,4 @@
+mod arena;
 mod every_map;
 mod movers;
 mod walking;
@@ -5,7 +6,7 @@ mod walking;
 use std::sync::Arc;
 
 use glam::Vec3;
-use wandwork_engine::{Game, InputEvent, Key, MessageKind, Options, run_commandlet};
+use wandwork_engine::{Game, InputEvent, Key, MessageKind, Movement, Options, run_commandlet};
 use wandwork_package::Install;
 
 use crate::support::corpus;
@@ -15,6 +16,12 @@ const STEP: f32 = 1.0 / 60.0;
 fn start_in(install: impl Into<Arc<Install>>, map: &str, scheduler: &str) -> Game {
     let mut options = Options::default();
     (options.map, options.scheduler) = (Some(map.to_owned()), scheduler.to_owned());
+    Game::start(install, &options).unwrap_or_else(|error| panic!("{map}: {error}"))
+}
+
+fn start_moving(install: impl Into<Arc<Install>>, map: &str, movement: Movement) -> Game {
+    let mut options = Options::default();
+    (options.map, options.movement) = (Some(map.to_owned()), movement);
     Game::start(install, &options).unwrap_or_else(|error| panic!("{map}: {error}"))
 }
 

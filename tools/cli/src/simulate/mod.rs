@@ -12,9 +12,8 @@ use wandwork_render::{Renderer, write_png};
 
 use self::watch::Watch;
 use crate::output;
-use crate::session::{Flags, Rate, Session};
+use crate::session::{Flags, Session};
 
-const USUAL_SECONDS: f64 = 10.0;
 const SCREENSHOT: [u32; 2] = [1024, 768];
 
 /// Plays a game without a window, and reports how it went
@@ -51,12 +50,9 @@ pub(crate) fn run(args: Args) -> Result<()> {
     lines.take(&mut session.game, &args)?;
     watch.sample(&mut session.game, 0.0)?;
 
-    let after_input = session.script.end().map_or(0.0, |end| end + 1.0);
-    let seconds = args.flags.seconds.unwrap_or(USUAL_SECONDS.max(after_input));
+    let seconds = session.length(&args.flags);
     while !session.is_over(seconds) {
-        let ticking = Instant::now();
-        session.tick(step(&args.flags, tick_ms.len()));
-        tick_ms.push(milliseconds(ticking));
+        tick_ms.push(session.tick(args.flags.step(tick_ms.len())));
         lines.take(&mut session.game, &args)?;
         watch.sample(&mut session.game, session.time)?;
     }
@@ -80,23 +76,10 @@ pub(crate) fn run(args: Args) -> Result<()> {
         summarize(&mut session, load_ms, tick_ms, &mut report);
         output::report(&report, args.json)?;
     }
-    if args.flags.strict { session.require_faultless() } else { Ok(()) }
+    session.finish()
 }
 
-/// With no frames to measure, variable steps are spread evenly between those of 120 and 30 Hz, in an
-/// order that depends only on the seed.
-fn step(flags: &Flags, tick: usize) -> f64 {
-    const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
-    match flags.rate() {
-        Rate::Fixed(hz) => hz.recip(),
-        Rate::Variable => {
-            let share = ((tick as f64 + f64::from(flags.seed.unwrap_or(0))) * GOLDEN_RATIO).fract();
-            (1.0 + 3.0 * share) / 120.0
-        }
-    }
-}
-
-fn milliseconds(since: Instant) -> f64 {
+pub(crate) fn milliseconds(since: Instant) -> f64 {
     since.elapsed().as_nanos() as f64 / 1e6
 }
 

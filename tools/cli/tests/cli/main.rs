@@ -1,11 +1,15 @@
 //! The executable, run as a user runs it.
 
+mod arena;
 mod base;
 mod compile;
 mod corpus;
 mod demo;
 mod inspect;
 mod listed_files;
+mod profile;
+mod replays;
 mod running;
+mod schedulers;
 mod support;
 mod trace;

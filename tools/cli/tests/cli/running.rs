@@ -60,7 +60,10 @@ fn with_no_display_the_tour_reaches_the_classroom() {
     let desk = Desk::new();
     assert!(desk.error("", 0).starts_with("note: there is no display"));
     assert!(desk.error("play demo --map Castle", 1).contains("`wandwork simulate` plays without one"));
-    let places = column(&desk.json("tour")["stops"], "player");
+    let tour = desk.json("tour");
+    assert_eq!(tour["compare"]["first_divergence"]["actor"], "FirstLesson");
+    assert_eq!(tour["profile"]["ticks"], tour["ticks"]);
+    let places = column(&tour["stops"], "player");
     // The classroom's door is at X 1520, on the floor that is 192 up.
     let end = places.last().unwrap();
     assert!(end[0].as_f64() > Some(1520.0) && end[2].as_f64() > Some(192.0), "{end}");

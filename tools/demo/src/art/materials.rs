@@ -39,6 +39,14 @@ pub(super) fn plaster() -> Image {
     picture(128, 128, |at| rgb(0xcdbf9f) * (1.0 + 0.03 * noise(at / 128.0, [4, 4], 5)))
 }
 
+/// It is added to what lies behind it, so it is dark but for the glints.
+pub(super) fn water() -> Image {
+    picture(128, 128, |at| {
+        let glint = (1.0 - 5.0 * noise(at / 128.0, [4, 8], 2).abs()).max(0.0);
+        rgb(0x12404e).lerp(rgb(0x4a8088), glint * glint)
+    })
+}
+
 /// A factor for wood whose grain runs across the picture.
 pub(super) fn grain(at: Vec2) -> f32 {
     let rings = (at.y * 12.0 + 0.8 * noise(at, [2, 4], 2)).rem_euclid(1.0);

@@ -7,6 +7,7 @@ mod hall;
 pub(crate) mod layout;
 mod masonry;
 mod outside;
+mod pool;
 mod site;
 mod stair;
 #[cfg(test)]
@@ -39,6 +40,7 @@ fn map() -> Map {
     let site = &mut Site::new(&mut map);
     hall::build(site);
     outside::terrace(site);
+    pool::build(site);
     stair::build(site);
     classroom::build(site);
     outside::sky(&mut site.at(Vec3::Z * 8192.0, EAST));

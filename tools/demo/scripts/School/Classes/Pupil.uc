@@ -118,7 +118,7 @@ state CutMoving
 
 Begin:
 	do
-		Sleep(0.1);
+		Sleep(0.0);
 	until (bArrived);
 	Finish();
 }

@@ -1,0 +1,279 @@
+//! Arena movement: a second way for the player to move, in the manner of the arena shooters.
+//!
+//! The model knows no actor and no script. A [`State`] and a [`Command`] go in, the world answers two
+//! questions, and the new state comes out with what happened. `physics/arena.rs` ties it to a pawn.
+//!
+//! Each number says where it is from. *Recovered*: the urt-rs project read it from Urban Terror. *Fitted*:
+//! it matches one observation of theirs. Every other number is our choice.
+
+mod moves;
+mod report;
+mod routing;
+mod slide;
+#[cfg(test)]
+mod tests;
+
+use glam::Vec3;
+pub use report::ArenaCases;
+use serde::{Deserialize, Serialize};
+
+use self::routing::Routine;
+
+/// How the player's pawn moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Movement {
+    /// By the game's own physics.
+    #[default]
+    Retail,
+    /// By the arena model, whenever the game's scripts let the player walk or swim.
+    Arena,
+}
+
+impl std::str::FromStr for Movement {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let mut known = [Self::Retail, Self::Arena].into_iter();
+        known
+            .find(|known| known.to_string().eq_ignore_ascii_case(name))
+            .ok_or_else(|| format!("there is no movement {name}; there are retail and arena"))
+    }
+}
+
+impl std::fmt::Display for Movement {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(match self {
+            Self::Retail => "retail",
+            Self::Arena => "arena",
+        })
+    }
+}
+
+/// Bits of [`State::flags`]. The values are recovered, and the first two meanings are ours.
+pub(crate) mod flag {
+    /// It has landed hard, and regains no stamina until the mode timer runs out.
+    pub(crate) const WINDED: u32 = 32;
+    /// It is leaping out of water, and cannot steer.
+    pub(crate) const LEAVING_WATER: u32 = 128;
+    /// The jump key has not been let go since it last made a jump.
+    pub(crate) const JUMP_HELD: u32 = 8192;
+}
+
+/// [`State::ground`] in the air. Recovered.
+pub(crate) const NO_GROUND: u32 = 1023;
+const FULL_STAMINA: i32 = 30_000;
+/// A movement key that is fully pressed.
+pub(crate) const FULL_PUSH: f32 = 127.0;
+
+/// All that the model keeps from one step to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct State {
+    #[serde(with = "triple")]
+    pub(crate) position: Vec3,
+    #[serde(with = "triple")]
+    pub(crate) velocity: Vec3,
+    pub(crate) flags: u32,
+    /// The world's number for what it stands on.
+    pub(crate) ground: u32,
+    #[serde(with = "triple")]
+    pub(crate) ground_normal: Vec3,
+    /// There is a surface under it, perhaps too steep to walk on.
+    pub(crate) has_ground_plane: bool,
+    pub(crate) is_walking: bool,
+    /// 0 is dry, 1 over the feet, 2 over the waist and 3 over the head.
+    pub(crate) water_level: u8,
+    pub(crate) stamina: i32,
+    pub(crate) legs: Legs,
+    /// Milliseconds for which the legs keep their animation.
+    pub(crate) leg_timer: u32,
+    /// Milliseconds until `WINDED` and `LEAVING_WATER` end.
+    pub(crate) mode_timer: u32,
+    /// What is in inventory slot 0.
+    pub(crate) first_item: u32,
+}
+
+impl Default for State {
+    /// At rest on level ground.
+    fn default() -> Self {
+        Self {
+            position: Vec3::ZERO,
+            velocity: Vec3::ZERO,
+            flags: 0,
+            ground: 0,
+            ground_normal: Vec3::Z,
+            has_ground_plane: true,
+            is_walking: true,
+            water_level: 0,
+            stamina: FULL_STAMINA,
+            legs: Legs::Idle,
+            leg_timer: 0,
+            mode_timer: 0,
+            first_item: 0,
+        }
+    }
+}
+
+impl State {
+    /// What outlasts a step, and is no variable of the pawn.
+    pub(crate) fn digest(&self, hasher: &mut impl std::hash::Hasher) {
+        let flags = [self.flags, self.is_walking.into(), self.legs as u32];
+        let counts = [self.stamina as u32, self.leg_timer, self.mode_timer];
+        flags.into_iter().chain(counts).for_each(|word| hasher.write_u32(word));
+    }
+}
+
+/// The legs' animation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Legs {
+    Idle,
+    Run,
+    Jump,
+    Land,
+    Swim,
+}
+
+/// What the player asks for in one step.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Command {
+    pub(crate) milliseconds: f32,
+    /// The way that the player looks, of any length.
+    #[serde(with = "triple")]
+    pub(crate) forward: Vec3,
+    /// The keys, each from -127 to 127.
+    pub(crate) ahead: i8,
+    pub(crate) right: i8,
+    pub(crate) up: i8,
+}
+
+impl Default for Command {
+    fn default() -> Self {
+        Self { milliseconds: 16.0, forward: Vec3::X, ahead: 0, right: 0, up: 0 }
+    }
+}
+
+/// The mover's build and the place's laws. In play they are the pawn's and its zone's, so that a map's
+/// gaps and steps stay within reach.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Body {
+    pub(crate) half_height: f32,
+    pub(crate) step_height: f32,
+    pub(crate) run_speed: f32,
+    pub(crate) swim_speed: f32,
+    pub(crate) jump_speed: f32,
+    /// Downward.
+    pub(crate) gravity: f32,
+    /// 1 on ordinary ground, and less on ice.
+    pub(crate) grip: f32,
+}
+
+impl Body {
+    /// For supplied state, which comes with no pawn.
+    const USUAL: Self = Self {
+        half_height: 28.0,
+        step_height: 18.0,
+        run_speed: 320.0,
+        swim_speed: 160.0,
+        jump_speed: 270.0,
+        gravity: 800.0,
+        grip: 1.0,
+    };
+}
+
+/// What stopped a sweep.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Contact {
+    /// The share of the way that is free.
+    pub(crate) time: f32,
+    pub(crate) normal: Vec3,
+    /// The world's number for it.
+    pub(crate) thing: u32,
+}
+
+impl Contact {
+    fn is_walkable(&self) -> bool {
+        self.normal.z > 0.7
+    }
+}
+
+/// The world, as far as the model asks about it.
+pub(crate) trait Surroundings {
+    fn sweep(&self, from: Vec3, way: Vec3) -> Option<Contact>;
+
+    fn is_water(&self, point: Vec3) -> bool;
+}
+
+/// Something that the rest of the game may want to hear of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Event {
+    Jumped,
+    /// With the velocity that it had just before.
+    Landed(Vec3),
+}
+
+impl Event {
+    /// The jump's is recovered.
+    fn number(self) -> u32 {
+        match self {
+            Self::Jumped => 99,
+            Self::Landed(_) => 1,
+        }
+    }
+}
+
+/// What came of one step.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Outcome {
+    pub(crate) events: Vec<Event>,
+    /// The sweeps that carried it from its old position to its new one, in order.
+    pub(crate) moves: Vec<Vec3>,
+    /// The routines that ran, in order.
+    route: Vec<Routine>,
+}
+
+/// One step under way.
+#[derive(Clone)]
+struct Step<'a> {
+    state: State,
+    command: Command,
+    body: Body,
+    world: &'a dyn Surroundings,
+    outcome: Outcome,
+}
+
+impl<'a> Step<'a> {
+    fn new(state: State, command: Command, body: Body, world: &'a dyn Surroundings) -> Self {
+        Self { state, command, body, world, outcome: Outcome::default() }
+    }
+
+    fn seconds(&self) -> f32 {
+        self.command.milliseconds / 1000.0
+    }
+
+    fn has(&self, flag: u32) -> bool {
+        self.state.flags & flag != 0
+    }
+}
+
+/// Advances the model by one command.
+pub(crate) fn step(state: State, command: Command, body: Body, world: &dyn Surroundings) -> (State, Outcome) {
+    let mut step = Step::new(state, command, body, world);
+    step.run();
+    (step.state, step.outcome)
+}
+
+/// A vector is stored as three numbers.
+mod triple {
+    use super::{Deserialize, Serialize, Vec3};
+
+    pub(super) fn serialize<S: serde::Serializer>(vector: &Vec3, to: S) -> Result<S::Ok, S::Error> {
+        vector.to_array().serialize(to)
+    }
+
+    pub(super) fn deserialize<'a, D: serde::Deserializer<'a>>(from: D) -> Result<Vec3, D::Error> {
+        Deserialize::deserialize(from).map(Vec3::from_array)
+    }
+}

@@ -1,0 +1,241 @@
+//! What a scheduler sees of the level, and the rules that hold in any order: pause, stasis and owners first.
+
+use glam::Vec3;
+use wandwork_script::Obj;
+
+use super::Systems;
+use crate::actors::{Dynamic, Owner, Physics, Region, Stages, Status};
+use crate::engine::Engine;
+use crate::variables::level;
+
+/// An actor, for the length of one tick. Running a system for one that has been destroyed does nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Actor(pub(super) Obj);
+
+/// The level, while a [`Scheduler`](super::Scheduler) ticks it.
+pub struct Level<'a> {
+    pub(super) engine: &'a mut Engine,
+    pause: Pause,
+    tick: u64,
+    seed: u32,
+}
+
+/// How far the present tick has got.
+#[derive(Default)]
+pub(crate) struct Progress {
+    /// The first slot not yet visited.
+    cursor: usize,
+    /// Those put off until their owners have ticked.
+    waiting: Vec<Obj>,
+    /// What `bTicked` equals once an actor has run. It flips after each tick.
+    pub(crate) parity: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pause {
+    None,
+    AllButPlayers,
+    All,
+}
+
+impl Level<'_> {
+    /// The number of this tick, from 1.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// The seed that the game was started with.
+    pub fn seed(&self) -> u32 {
+        self.seed
+    }
+
+    /// Where the camera was at the end of the last tick.
+    pub fn viewer(&self) -> Vec3 {
+        self.engine.camera().location
+    }
+
+    /// Where an actor is.
+    pub fn location(&self, actor: Actor) -> Vec3 {
+        self.engine.location(actor.0)
+    }
+
+    /// An actor's place in retail's order.
+    pub fn slot(&self, actor: Actor) -> usize {
+        self.engine.actors.record(actor.0).slot as usize
+    }
+
+    /// Whether it is the player's pawn, which reads the keys when its `TICK` runs.
+    pub fn is_player(&self, actor: Actor) -> bool {
+        actor.0 == self.engine.player.pawn
+    }
+
+    /// Every actor that is not static, in slot order.
+    pub fn actors(&self) -> Vec<Actor> {
+        self.query(|_| true)
+    }
+
+    /// The actors that have work for any of these systems now, in slot order. Those that are paused or in
+    /// stasis are left out.
+    pub fn gather(&self, systems: Systems) -> Vec<Actor> {
+        let stages = systems.stages();
+        self.query(|actor| self.engine.actors.record(actor).stages.intersects(stages) && !self.rests(actor))
+    }
+
+    /// Runs systems for an actor, in retail's order. They run script, so any actor may have moved or gone
+    /// by the time this returns.
+    #[inline]
+    pub fn run(&mut self, actor: Actor, systems: Systems, step: f32) {
+        self.offer::<false>(actor, systems, step);
+    }
+
+    /// Notes level time that an actor is to be given later. Snapshots keep it.
+    pub fn postpone(&mut self, actor: Actor, seconds: f32) {
+        self.engine.actors.change_record(actor.0, |record| record.postponed += seconds);
+    }
+
+    /// Returns the time that is noted for an actor, and forgets it. An actor that falls asleep loses it.
+    pub fn take_postponed(&mut self, actor: Actor) -> f32 {
+        let seconds = self.engine.actors.record(actor.0).postponed;
+        self.engine.actors.change_record(actor.0, |record| record.postponed = 0.0);
+        seconds
+    }
+
+    /// Shows `turn` each actor that has work, as retail does: by slot, after its owner, and not if it is
+    /// paused or in stasis. One that is spawned meanwhile gets a turn too. Call it once in a tick.
+    #[inline]
+    pub fn visit_in_slot_order(&mut self, mut turn: impl FnMut(&mut Self, Actor)) {
+        self.visit_slots::<false>(&mut turn);
+    }
+
+    /// As [`visit_in_slot_order`](Self::visit_in_slot_order), but in this order. Those that are spawned
+    /// meanwhile come last.
+    pub fn visit(&mut self, order: Vec<Actor>, mut turn: impl FnMut(&mut Self, Actor)) {
+        self.engine.progress.cursor = self.engine.actors.slots().len();
+        order.iter().for_each(|actor| self.set_waiting(actor.0, true));
+        for Actor(actor) in order {
+            self.set_waiting(actor, false);
+            self.visit_one::<false>(actor, &mut turn);
+        }
+        self.visit_slots::<false>(&mut turn);
+    }
+}
+
+impl<'a> Level<'a> {
+    pub(super) fn begin(engine: &'a mut Engine, tick: u64, seed: u32, step: f32) -> Self {
+        let pause = match () {
+            () if !engine.read(engine.map.info, level::PAUSER).is_none() => Pause::All,
+            () if engine.read(engine.map.info, level::IS_PLAYERS_ONLY) => Pause::AllButPlayers,
+            () => Pause::None,
+        };
+        let level = Self { engine, pause, tick, seed };
+        if pause == Pause::All && level.is_skipped(level.engine.player.pawn) {
+            level.engine.read_player_input(step);
+        }
+        level
+    }
+
+    pub(super) fn end(self) {
+        // Only a ring of owners is left.
+        for actor in self.engine.progress.waiting.drain(..) {
+            self.engine.actors.change_record(actor, |record| record.is_waiting = false);
+        }
+        self.engine.progress.cursor = 0;
+        self.engine.progress.parity ^= true;
+    }
+
+    /// Static actors are of other archetypes, so they are never looked at.
+    fn query(&self, is_wanted: impl Fn(Obj) -> bool) -> Vec<Actor> {
+        let mut query = self.engine.actors.world().query::<&Dynamic>();
+        let living = query.iter().map(|dynamic| dynamic.0).filter(|&actor| self.engine.is_alive(actor));
+        let ticking = living.filter(|&actor| !self.engine.actors.record(actor).is_static && is_wanted(actor));
+        let mut actors: Vec<Actor> = ticking.map(Actor).collect();
+        actors.sort_by_key(|&actor| self.slot(actor));
+        actors
+    }
+
+    #[inline]
+    pub(super) fn visit_slots<const EXHAUSTIVE: bool>(&mut self, turn: &mut impl FnMut(&mut Self, Actor)) {
+        let next_slot = |engine: &Engine| match engine.progress.cursor {
+            cursor if EXHAUSTIVE => (cursor < engine.actors.slots().len()).then_some(cursor),
+            cursor => engine.actors.next_awake(cursor),
+        };
+        loop {
+            while let Some(slot) = next_slot(self.engine) {
+                self.engine.progress.cursor = slot + 1;
+                self.visit_one::<EXHAUSTIVE>(self.engine.actors.slots()[slot], turn);
+            }
+            self.engine.progress.cursor = self.engine.actors.slots().len();
+            if !self.sweep_waiting(turn) {
+                break;
+            }
+        }
+    }
+
+    #[inline]
+    fn visit_one<const EXHAUSTIVE: bool>(&mut self, actor: Obj, turn: &mut impl FnMut(&mut Self, Actor)) {
+        if if EXHAUSTIVE { self.is_skipped(actor) } else { self.rests(actor) } {
+            return;
+        }
+        let is_owned = EXHAUSTIVE || self.engine.actors.record(actor).stages.contains(Stages::OWNED);
+        if is_owned && self.waits_for_owner(actor) {
+            self.set_waiting(actor, true);
+            return self.engine.progress.waiting.push(actor);
+        }
+        turn(self, Actor(actor));
+    }
+
+    /// Goes through the waiting actors once, latest first. Returns whether any ticked.
+    fn sweep_waiting(&mut self, turn: &mut impl FnMut(&mut Self, Actor)) -> bool {
+        let count = self.engine.progress.waiting.len();
+        for index in (0..count).rev() {
+            let actor = self.engine.progress.waiting[index];
+            if !self.waits_for_owner(actor) {
+                self.set_waiting(actor, false);
+                turn(self, Actor(actor));
+            }
+        }
+        let Engine { progress, actors, .. } = &mut *self.engine;
+        progress.waiting.retain(|&actor| actors.record(actor).is_waiting);
+        progress.waiting.len() < count
+    }
+
+    fn set_waiting(&mut self, actor: Obj, is_waiting: bool) {
+        self.engine.actors.change_record(actor, |record| record.is_waiting = is_waiting);
+    }
+
+    /// As `is_skipped`, for an actor that is not static. The mask spares asking.
+    #[inline]
+    fn rests(&self, actor: Obj) -> bool {
+        let may_rest = self.engine.actors.record(actor).stages.contains(Stages::STASIS);
+        (may_rest || self.pause != Pause::None) && self.is_skipped(actor)
+    }
+
+    /// Whether it is static, paused, or in stasis where nobody has looked for a while.
+    fn is_skipped(&self, actor: Obj) -> bool {
+        let engine = &*self.engine;
+        let status = engine.get::<Status>(actor);
+        let is_paused = match self.pause {
+            Pause::None => false,
+            Pause::AllButPlayers => !status.always_ticks && !engine.is_player(actor),
+            Pause::All => !status.always_ticks,
+        };
+        status.is_static
+            || is_paused
+            || status.may_rest
+                && (status.must_rest || matches!(engine.get(actor), Physics::NONE | Physics::ROTATING))
+                && engine.is_forgotten(engine.get::<Region>(actor).number)
+    }
+
+    fn waits_for_owner(&self, actor: Obj) -> bool {
+        let Owner(owner) = self.engine.get(actor);
+        self.engine.is_alive(owner) && !self.engine.has_ticked(owner) && !self.is_skipped(owner)
+    }
+}
+
+impl Engine {
+    /// Derived, since an actor that is asleep is not visited to be marked.
+    pub(crate) fn has_ticked(&self, actor: Obj) -> bool {
+        let record = self.actors.record(actor);
+        (record.slot as usize) < self.progress.cursor && !record.is_waiting
+    }
+}

@@ -1,0 +1,21 @@
+//! The order that most engines have: one kind of work at a time, for all actors.
+
+use super::{Level, Scheduler, Systems};
+
+/// A cue that state code gives reaches another actor's `Tick` a frame late, whatever their slots.
+pub(super) struct Phased;
+
+impl Scheduler for Phased {
+    fn tick(&mut self, level: &mut Level, step: f32) {
+        let phases = [
+            Systems::ANIMATION | Systems::TICK,
+            Systems::STATE_CODE | Systems::TIMERS,
+            Systems::PHYSICS | Systems::PAWN | Systems::EFFECTS,
+        ];
+        for phase in phases {
+            for actor in level.gather(phase) {
+                level.run(actor, phase, step);
+            }
+        }
+    }
+}

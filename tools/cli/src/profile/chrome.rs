@@ -1,0 +1,25 @@
+//! The Trace Event Format of Chrome and Perfetto.
+
+use serde_json::json;
+use wandwork_engine::Profile;
+
+/// The last tick is left out if the spans ran out before it ended.
+pub(super) fn trace(profile: &Profile) -> String {
+    let whole = profile.spans.iter().rposition(|span| profile.calls[span.call].parent.is_none());
+    let mut spans = profile.spans[..whole.map_or(profile.spans.len(), |last| last + 1)].to_vec();
+    // Viewers want a caller before what it calls.
+    spans.reverse();
+    spans.sort_by(|a, b| a.start_ms.total_cmp(&b.start_ms));
+    let events = spans.iter().map(|span| {
+        let call = &profile.calls[span.call];
+        let name =
+            call.class.as_ref().map_or_else(|| call.name.clone(), |class| format!("{} {class}", call.name));
+        let [ts, dur] = [span.start_ms, span.ms].map(|milliseconds| (milliseconds * 1e6).round() / 1e3);
+        json!({ "name": name, "cat": call.kind, "ph": "X", "ts": ts, "dur": dur, "pid": 1, "tid": 1 })
+            .to_string()
+    });
+    format!(
+        "{{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n{}\n]}}\n",
+        events.collect::<Vec<_>>().join(",\n")
+    )
+}

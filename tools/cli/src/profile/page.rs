@@ -1,0 +1,207 @@
+//! One page that needs nothing else. It has no script, and every name in it is escaped text.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use glam::{DVec2, Vec2};
+use serde_json::Value;
+use wandwork_engine::{Call, CallKind, Place};
+
+use super::Measured;
+use crate::output::{cell, printable};
+
+const WIDTH: f64 = 1200.0;
+const ROW: f64 = 20.0;
+const TABLE_ROWS: usize = 15;
+const MOST_BARS: usize = 600;
+/// The width of a letter in the flame graph.
+const LETTER: f64 = 7.0;
+
+fn text(name: &str) -> String {
+    printable(name).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+pub(super) fn html(measured: &Measured, walls: &[[[f32; 2]; 2]]) -> String {
+    let (report, profile) = (&measured.report, &measured.profile);
+    let title = text(&format!("Profile of {}", cell("", &report["map"])));
+    let figures = [
+        ("ticks", &report["ticks"]),
+        ("ms a tick, median", &report["tick_ms"]["median"]),
+        ("ms a tick, 99th percentile", &report["tick_ms"]["p99"]),
+        ("actors awake", &report["awake_actors"]),
+        ("actors dormant", &report["dormant_actors"]),
+        ("MB at most", &report["peak_memory_mb"]),
+    ];
+    let figures: String =
+        figures.map(|(what, value)| format!("<p><b>{}</b>{what}</p>", cell("", value))).concat();
+    let tables =
+        ["systems", "functions", "classes", "actors", "archetypes", "load_ms", "collision_queries", "draws"];
+    let tables =
+        tables.map(|key| format!("<div><h2>{}</h2>{}</div>", key.replace('_', " "), table(&report[key])));
+    format!(
+        "<!DOCTYPE html>\n<html lang=\"en\"><meta charset=\"utf-8\">\
+        <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\
+        <meta name=\"viewport\" content=\"width=device-width\"><title>{title}</title><style>{style}</style>\n\
+        <h1>{title}</h1><header>{figures}</header>\n\
+        <h2>Tick timeline</h2>{timeline}\n\
+        <h2>Flame graph</h2><p class=\"note\">Width is time. Under the tick come <i class=\"system\">systems</i>, \
+        <i class=\"class\">classes</i>, <i class=\"script\">script</i> and <i class=\"native\">natives</i>. \
+        Point at anything for its figures.</p>{flames}\n\
+        <h2>Where the time goes</h2><p class=\"note\">From above, with X to the right and Y down. \
+        The stronger a square, the more time its actors took.</p>{map}\n\
+        <section>{tables}</section></html>\n",
+        style = include_str!("page.css"),
+        timeline = timeline(&measured.tick_ms),
+        flames = flames(&profile.calls),
+        map = map(&profile.places, walls),
+        tables = tables.concat(),
+    )
+}
+
+fn table(value: &Value) -> String {
+    let row = |tag: &str, cells: Vec<String>| {
+        format!(
+            "<tr>{}</tr>",
+            cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", text(cell))).collect::<String>()
+        )
+    };
+    let mut rows = String::new();
+    for (key, value) in value.as_object().into_iter().flatten() {
+        rows += &row("td", vec![key.replace('_', " "), cell("", value)]);
+    }
+    let entries = value.as_array().into_iter().flatten().filter_map(Value::as_object);
+    for (index, entry) in entries.take(TABLE_ROWS).enumerate() {
+        if index == 0 {
+            rows += &row("th", entry.keys().map(|key| key.replace('_', " ")).collect());
+        }
+        rows += &row("td", entry.values().map(|value| cell("", value)).collect());
+    }
+    format!("<table>{rows}</table>")
+}
+
+/// A bar is the slowest of the ticks that it stands for. One far above the rest is cut off and marked.
+fn timeline(tick_ms: &[f64]) -> String {
+    const HEIGHT: f64 = 140.0;
+    let each = tick_ms.len().div_ceil(MOST_BARS).max(1);
+    let bars: Vec<f64> =
+        tick_ms.chunks(each).map(|ticks| ticks.iter().copied().fold(0.0, f64::max)).collect();
+    let mut sorted = bars.clone();
+    sorted.sort_by(f64::total_cmp);
+    let top = sorted.get(sorted.len() * 95 / 100).map_or(1.0, |usual| 2.0 * usual);
+    let (width, mut svg) = (WIDTH / bars.len() as f64, String::new());
+    for (index, &ms) in bars.iter().enumerate() {
+        let (x, height, tick) = (index as f64 * width, (ms / top).min(1.0) * HEIGHT, index * each + 1);
+        let (y, class) = (ROW + HEIGHT - height, if ms > top { "hot" } else { "bar" });
+        _ = write!(
+            svg,
+            r#"<rect class="{class}" x="{x:.2}" y="{y:.1}" width="{width:.2}" height="{height:.1}">"#
+        );
+        _ = write!(svg, "<title>tick {tick}: {ms:.3} ms</title></rect>");
+    }
+    let (foot, last) = (HEIGHT + 2.0 * ROW, tick_ms.len());
+    format!(
+        r#"<svg viewBox="0 0 {WIDTH} {foot}">{svg}<path class="rule" d="M0 {ROW}H{WIDTH}"/><text y="14">{top:.3} ms</text>
+        <text y="{0}">tick 1</text><text x="{WIDTH}" y="{0}" text-anchor="end">tick {last}</text></svg>"#,
+        foot - 4.0
+    )
+}
+
+/// A box of the flame graph, with those under it by name.
+#[derive(Default)]
+struct Flame<'a> {
+    style: &'static str,
+    ms: f64,
+    calls: u64,
+    within: BTreeMap<&'a str, Flame<'a>>,
+}
+
+fn flames(calls: &[Call]) -> String {
+    let mut root = Flame::default();
+    for call in calls {
+        let mut chain: Vec<_> =
+            std::iter::successors(Some(call), |call| Some(&calls[call.parent?])).collect();
+        let mut flame = &mut root;
+        while let Some(link) = chain.pop() {
+            let style = match link.kind {
+                CallKind::Script => "script",
+                CallKind::Native => "native",
+                _ => "system",
+            };
+            for (name, style) in
+                [(&link.name, style)].into_iter().chain(link.class.iter().map(|name| (name, "class")))
+            {
+                flame = flame.within.entry(name).or_default();
+                if chain.is_empty() {
+                    (flame.style, flame.ms, flame.calls) =
+                        (style, flame.ms + call.total_ms, flame.calls + call.calls);
+                }
+            }
+        }
+    }
+    let (whole, mut svg) = (root.within.values().map(|flame| flame.ms).sum(), String::new());
+    let bottom = root.draw_within(DVec2::ZERO, whole, &mut svg);
+    format!(r#"<svg class="flames" viewBox="0 0 {WIDTH} {bottom}">{svg}</svg>"#)
+}
+
+impl Flame<'_> {
+    /// The widest first. Returns how far down it drew.
+    fn draw_within(&self, mut at: DVec2, whole: f64, svg: &mut String) -> f64 {
+        let mut within: Vec<_> =
+            self.within.iter().filter(|(_, flame)| flame.ms / whole * WIDTH >= 0.5).collect();
+        within.sort_by(|a, b| b.1.ms.total_cmp(&a.1.ms));
+        let mut bottom = at.y;
+        for (name, flame @ Flame { style, ms, calls, .. }) in within {
+            let ([x, y], width, percent) = (at.to_array(), ms / whole * WIDTH, ms / whole * 100.0);
+            let room = ((width - 6.0) / LETTER) as usize;
+            let label = match name.chars().count().saturating_sub(room) {
+                _ if room < 4 => String::new(),
+                0 => (*name).to_owned(),
+                extra => std::iter::once('…').chain(name.chars().skip(extra + 1)).collect(),
+            };
+            _ = write!(svg, "<g><title>{}: {ms:.3} ms, {percent:.1}%, {calls} calls</title>", text(name));
+            _ = write!(
+                svg,
+                r#"<rect class="{style}" x="{x:.1}" y="{y}" width="{width:.1}" height="{ROW}"/>"#
+            );
+            _ = write!(svg, r#"<text x="{:.1}" y="{}">{}</text></g>"#, x + 3.0, y + 14.0, text(&label));
+            bottom = bottom.max(flame.draw_within(at.with_y(y + ROW), whole, svg));
+            at.x += width;
+        }
+        bottom
+    }
+}
+
+fn map(places: &[Place], walls: &[[[f32; 2]; 2]]) -> String {
+    let squares =
+        places.iter().flat_map(|place| [0.0, place.size].map(|side| Vec2::from(place.corner) + side));
+    // An actor that has fallen out of the world must not shrink the map.
+    let points: Vec<Vec2> = if walls.is_empty() {
+        squares.collect()
+    } else {
+        walls.iter().flatten().map(|&end| end.into()).collect()
+    };
+    let [min, max] =
+        [Vec2::min, Vec2::max].map(|best| points.iter().copied().reduce(best).unwrap_or_default());
+    let (corner, size, mut svg) = (min - 64.0, max - min + 128.0, String::new());
+    let most = places.iter().map(|place| place.ms).fold(f64::MIN_POSITIVE, f64::max);
+    for Place { corner: [x, y], size, ms, .. } in places {
+        let strength = 0.06 + 0.94 * ms / most;
+        _ = write!(
+            svg,
+            r#"<rect class="hot" x="{x}" y="{y}" width="{size}" height="{size}" opacity="{strength:.2}">"#
+        );
+        _ = write!(svg, "<title>({x}, {y}): {ms:.3} ms</title></rect>");
+    }
+    let mut lines: Vec<_> =
+        walls.iter().map(|[[a, b], [c, d]]| format!("M{a:.0} {b:.0}L{c:.0} {d:.0}")).collect();
+    lines.sort();
+    lines.dedup();
+    format!(
+        r#"<svg class="map" viewBox="{} {} {} {}">{svg}<path class="rule" d="{}"/></svg>"#,
+        corner.x,
+        corner.y,
+        size.x,
+        size.y,
+        lines.concat()
+    )
+}

@@ -1,0 +1,92 @@
+//! `--record` and `--replay`.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Error, Result};
+use wandwork_engine::{Game, Options, Replay};
+use wandwork_package::Install;
+
+use crate::output;
+use crate::session::{Flags, read_file};
+
+/// What a run does with a replay.
+pub(crate) enum Tape {
+    None,
+    Recording(File, PathBuf),
+    /// With the seconds of the tick whose input has been fed.
+    Playing(Box<Replay>, f32),
+    Ended,
+    /// A replay has diverged, or a recording cannot be written.
+    Failed(Error),
+}
+
+impl Tape {
+    pub(crate) fn start(install: Arc<Install>, flags: &Flags) -> Result<(Game, Self)> {
+        let (mut game, mut tape) = match &flags.replay {
+            Some(file) => {
+                let mut replay = Replay::parse(&file.display().to_string(), &read_file(file)?)?;
+                let mut recorded = replay.options().clone();
+                flags.apply(replay.options());
+                // The same map may lie elsewhere here, and the data's checksums tell if it is another.
+                (recorded.strict, recorded.map) = (flags.strict, replay.options().map.clone());
+                if recorded != *replay.options() {
+                    output::note("note: the flags differ from the replay's, so its hashes are not checked");
+                    replay.ignore_hashes();
+                }
+                (replay.start(install)?, Self::Playing(Box::new(replay), 0.0))
+            }
+            None => {
+                let mut options = Options::default();
+                flags.apply(&mut options);
+                (Game::start(install, &options)?, Self::None)
+            }
+        };
+        if let Some(path) = &flags.record {
+            output::write_file(path, &[])?;
+            tape = Self::Recording(
+                File::create(path).with_context(|| path.display().to_string())?,
+                path.clone(),
+            );
+            game.start_recording()?;
+        }
+        tape.advance(&mut game);
+        Ok((game, tape))
+    }
+
+    pub(crate) fn next_step(&self) -> Option<f64> {
+        if let Self::Playing(_, seconds) = *self { Some(seconds.into()) } else { None }
+    }
+
+    pub(crate) fn is_over(&self) -> bool {
+        matches!(self, Self::Ended | Self::Failed(_))
+    }
+
+    /// Between two ticks.
+    pub(crate) fn advance(&mut self, game: &mut Game) {
+        match self {
+            Self::Recording(..) => self.write(&game.take_recording()),
+            Self::Playing(replay, next) => match replay.feed(game) {
+                Ok(Some(seconds)) => *next = seconds,
+                Ok(None) => *self = Self::Ended,
+                Err(error) => *self = Self::Failed(error.into()),
+            },
+            Self::None | Self::Ended | Self::Failed(_) => {}
+        }
+    }
+
+    fn write(&mut self, text: &str) {
+        if let Self::Recording(file, path) = self
+            && let Err(error) = file.write_all(text.as_bytes())
+        {
+            *self = Self::Failed(Error::new(error).context(path.display().to_string()));
+        }
+    }
+
+    pub(crate) fn finish(&mut self, game: &mut Game) -> Result<()> {
+        self.write(&game.finish_recording());
+        if let Self::Failed(error) = std::mem::replace(self, Self::Ended) { Err(error) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,2 @@
+// Does nothing, as most of a map's actors do.
+class Marker extends Keypoint;
