@@ -171,9 +171,4 @@ impl Engine {
         }
         self.assets.palettes[&texture].clone()
     }
-
-    /// The first colour of a texture's palette.
-    pub(crate) fn first_colour(&mut self, texture: Obj) -> Option<[u8; 3]> {
-        self.palette(texture).first().map(|&[red, green, blue, _]| [red, green, blue])
-    }
 }

@@ -36,6 +36,7 @@ events! {
     TIMER = "Timer",
     ANIM_END = "AnimEnd",
     TRIGGER = "Trigger",
+    GENERATE = "Generate",
     UPDATE = "Update",
 
     GAINED_CHILD = "GainedChild",

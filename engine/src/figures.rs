@@ -5,17 +5,17 @@ use wandwork_script::Obj;
 use wandwork_world::stored::PolyFlags;
 use wandwork_world::{Frame, MeshInstance, MeshLook, Sprite, Style};
 
-use crate::actors::{Kind, LifeSpan, Light, Look, Region, Roster};
+use crate::actors::{Collision, Kind, LifeSpan, Light, Look, Region, Roster};
 use crate::animation::Posed;
 use crate::engine::Engine;
-use crate::variables::{actor, inventory, pawn, texture, zone};
+use crate::variables::{actor, inventory, pawn, zone};
 
 /// `Engine`'s icons for the editor are named so. Many actors have one, and are not hidden.
 const ICON_PREFIX: &str = "s_";
 /// Tells a held weapon's id from that of the same weapon lying about.
 const HELD: u32 = 1 << 31;
-/// It ends a chain of textures that is a ring.
-const MOST_PICTURES: usize = 256;
+/// The share of its height by which `bTwoSidedBias` brings a face forward.
+const TWO_SIDED_BIAS: f32 = 0.3;
 
 impl Engine {
     pub(crate) fn add_figures(&mut self, frame: &mut Frame) {
@@ -29,6 +29,7 @@ impl Engine {
                 frame.sprites.extend(self.sprite(actor));
             }
         }
+        self.add_viewer(&mut frame.meshes);
         frame.decals = self
             .actors
             .roster(Roster::Decals)
@@ -37,6 +38,17 @@ impl Engine {
             .collect();
         let emitters = self.actors.roster(Roster::Emitters).into_iter();
         frame.emitters = emitters.filter_map(|emitter| self.drawn_emitter(emitter)).collect();
+    }
+
+    /// One who looks out of their own eyes is still seen in mirrors.
+    fn add_viewer(&mut self, meshes: &mut Vec<MeshInstance>) {
+        let (viewer, first) = (self.viewer(), meshes.len());
+        let is_mesh = self.actors.is_listed(viewer, Roster::Figures)
+            && self.get::<Look>(viewer).draw_type == Look::MESH;
+        if self.map.drawing.shows_viewer && is_mesh && !self.read(self.player.pawn, pawn::HAS_BEHIND_VIEW) {
+            self.add_mesh(viewer, meshes);
+            meshes[first..].iter_mut().for_each(|mesh| mesh.look.hides_from_main_view = true);
+        }
     }
 
     /// Whether its own fields let the present viewer see an actor that is not hidden.
@@ -109,6 +121,10 @@ impl Engine {
             fatness: self.read_or(actor, actor::FATNESS, usual.fatness),
             specular_glow: self.read(actor, actor::SPECULAR_GLOW),
             specular_width: self.read_or(actor, actor::SPECULAR_WIDTH, usual.specular_width),
+            two_sided_bias: f32::from(self.read(actor, actor::HAS_TWO_SIDED_BIAS))
+                * TWO_SIDED_BIAS
+                * self.get::<Collision>(actor).height,
+            ..usual
         };
         Some(MeshInstance {
             id: actor.index() as u32,
@@ -121,35 +137,26 @@ impl Engine {
     }
 
     fn sprite(&mut self, actor: Obj) -> Option<Sprite> {
-        let (look, mut picture) = (self.get::<Look>(actor), self.read(actor, actor::TEXTURE));
+        let (look, picture) = (self.get::<Look>(actor), self.read(actor, actor::TEXTURE));
         let is_icon = self.vm.asset(picture).and_then(|asset| {
             asset.name().get(..ICON_PREFIX.len()).map(|start| start.eq_ignore_ascii_case(ICON_PREFIX))
         });
         if is_icon == Some(true) {
             return None;
         }
+        let mut texture = self.texture(picture)?;
         if look.draw_type == Look::SPRITE_ONCE {
-            picture = self.picture_in_chain(actor, picture);
+            let spent = 1.0 - self.get::<LifeSpan>(actor).0 / self.class_default::<LifeSpan>(actor).0;
+            texture = texture.frame_at(spent).clone();
         }
         Some(Sprite {
             id: actor.index() as u32,
-            texture: self.texture(picture)?,
+            texture,
             location: self.location(actor),
             draw_scale: look.scale,
             forward: self.read(actor, actor::SPRITE_FORWARD),
             scale_glow: self.read(actor, actor::SCALE_GLOW),
             style: Style::from_byte(self.read(actor, actor::STYLE))?,
         })
-    }
-
-    /// A one-shot sprite goes through its texture's chain once in its life.
-    fn picture_in_chain(&mut self, actor: Obj, first: Obj) -> Obj {
-        let next = |&picture: &Obj| {
-            self.vm.load(picture);
-            Some(self.read(picture, texture::NEXT)).filter(|&next| !next.is_none() && next != first)
-        };
-        let chain: Vec<Obj> = std::iter::successors(Some(first), next).take(MOST_PICTURES).collect();
-        let spent = 1.0 - self.get::<LifeSpan>(actor).0 / self.class_default::<LifeSpan>(actor).0;
-        chain[((chain.len() as f32 * spent) as usize).min(chain.len() - 1)]
     }
 }

@@ -47,6 +47,7 @@ pub use commandlet::{Outcome, run_commandlet};
 pub use error::Error;
 pub use game::{Game, Options, PlayerReport, Report};
 pub use input::{InputEvent, InputScript, InputScriptError, Key, Replay};
+pub use level::Viewer;
 pub use scheduler::{Actor, Level, Scheduler, Systems, register_scheduler};
 pub use tools::{
     Archetype, Call, CallKind, Difference, Inspection, Outline, Place, Profile, QueryCounts, Share, Span,

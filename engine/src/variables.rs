@@ -85,6 +85,7 @@ variables! {
         SPRITE_FORWARD: f32 = "SpriteProjForward",
         VISIBILITY_RADIUS: f32 = "VisibilityRadius",
         VISIBILITY_HEIGHT: f32 = "VisibilityHeight",
+        HAS_TWO_SIDED_BIAS: bool = "bTwoSidedBias",
         IS_UNLIT: bool = "bUnlit",
         IS_UNSMOOTHED: bool = "bNoSmooth",
         IS_REFLECTIVE: bool = "bMeshEnviroMap",
@@ -210,6 +211,7 @@ variables! {
         DAMAGE_TYPE: Name = "DamageType",
         BOUNCES: bool = "bBounceVelocity",
         SKY: Obj = "SkyZone",
+        HAS_FOG: bool = "bFogZone",
         AMBIENT_BRIGHTNESS: u8 = "AmbientBrightness",
         AMBIENT_HUE: u8 = "AmbientHue",
         AMBIENT_SATURATION: u8 = "AmbientSaturation",
@@ -219,6 +221,16 @@ variables! {
     }
     warp_zone in "Engine.WarpZoneInfo" {
         COORDS: [Vec3; 4] = "WarpCoords",
+        TAG: Name = "ThisTag",
+        FAR_TAG: Str = "OtherSideURL",
+        FAR_ZONE: Obj = "OtherSideActor",
+        FAR_LEVEL: Obj = "OtherSideLevel",
+    }
+    glow in "Engine.Actor" {
+        HAS_CORONA: bool = "bCorona",
+        FOG_RADIUS: u8 = "VolumeRadius",
+        FOG_BRIGHTNESS: u8 = "VolumeBrightness",
+        FOG_OPACITY: u8 = "VolumeFog",
     }
     brush in "Engine.Brush" {
         MAIN_SCALE: (Vec3, [u32; 2]) = "MainScale",
@@ -348,9 +360,6 @@ variables! {
     }
     gesture in "Engine.Gesture" {
         POINTS: Array = "Points",
-    }
-    texture in "Engine.Texture" {
-        NEXT: Obj = "AnimNext",
     }
     source in "Engine.Actor" {
         RADIUS: u8 = "SoundRadius",

@@ -1,4 +1,4 @@
-//! Draws over the world, in order: the canvas's tiles, meshes and portals, and the flash.
+//! Draws over the world, in order: coronas, the canvas's tiles, meshes and portals, and the flash.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4};
 use wandwork_world::scene::{Blend, Texture};
 use wandwork_world::stored::{Image, PolyFlags};
-use wandwork_world::{CanvasFit, CanvasItem, CanvasMesh, Flash, Frame, Rect, Style, Tile};
+use wandwork_world::{CanvasFit, CanvasItem, CanvasMesh, Flash, Frame, Rect, Style, Tile, View};
 
 use crate::gpu::{Gpu, LARGEST_SIDE, Mirrored};
 use crate::pipelines::Kind;
@@ -17,6 +17,8 @@ use crate::view::Views;
 
 /// A tile looks back through this many draws for one like itself.
 const LOOK_BACK: usize = 8;
+/// Of a 4:3 screen's width, at a `DrawScale` of 1.
+const CORONA_SIDE: f32 = 0.8;
 const WHOLE: Rect = Rect { min: Vec2::ZERO, max: Vec2::ONE };
 
 /// As `canvas.wgsl` declares it.
@@ -87,7 +89,7 @@ impl Layer {
         let fit = CanvasFit::new(frame.canvas.size, screen);
         for item in items {
             match item {
-                CanvasItem::Tile(tile) => self.add_tile(studio, tile, &fit, screen),
+                CanvasItem::Tile(tile) => self.add_tile(studio, frame, tile, &fit, screen),
                 CanvasItem::Mesh(item) => self.add_mesh(studio, views, frame, item, &fit, screen),
                 CanvasItem::Portal { camera, rect } => {
                     let (pixels, size) = (fit.snap(*rect), rect.size());
@@ -102,11 +104,12 @@ impl Layer {
         }
     }
 
-    fn add_tile(&mut self, studio: &mut Studio, tile: &Tile, fit: &CanvasFit, screen: Vec2) {
+    fn add_tile(&mut self, studio: &mut Studio, frame: &Frame, tile: &Tile, fit: &CanvasFit, screen: Vec2) {
         let Some((pixels, texels)) = fit.place(tile) else { return };
         let mut flags = match tile.style {
             _ if Blend::of(tile.texture.flags()) == Blend::Alpha => tile.texture.flags(),
             Style::Translucent => PolyFlags::TRANSLUCENT,
+            _ if tile.texture.has_palette_alpha() => PolyFlags::HIGHLIGHTED,
             style if tile.masked => style.flags() | PolyFlags::MASKED,
             style => style.flags() - PolyFlags::MASKED,
         };
@@ -114,8 +117,11 @@ impl Layer {
         let blend = Blend::of(flags);
         let tint = if blend == Blend::Modulated { [255; 3] } else { tile.tint };
         let tint = glam::Vec3::from(tint.map(f32::from)) / 255.0;
-        let brush =
-            Brush { kind: Kind::Tile, blend, source: Source::Texture(studio.texture(&tile.texture, flags)) };
+        let brush = Brush {
+            kind: Kind::Tile,
+            blend,
+            source: Source::Texture(studio.texture(frame, &tile.texture, flags)),
+        };
         self.add(brush, share(pixels, screen), share(texels, tile.texture.size()), tint.extend(1.0), flags);
     }
 
@@ -133,11 +139,31 @@ impl Layer {
             None => (Rect { min: Vec2::ZERO, max: screen }, studio.main_view(&item.camera, screen)),
         };
         if item.clear_depth {
-            self.add_plain(studio, Kind::ClearDepth, Vec4::ZERO);
+            self.add_plain(studio, frame, Kind::ClearDepth, Vec4::ZERO);
         }
         if is_drawable(pixels, screen) {
             let view = views.add_lone_mesh(studio, frame, &view, &item.mesh);
             self.steps.extend(view.map(|view| Step::Mesh { view, pixels }));
+        }
+    }
+
+    pub(crate) fn add_coronas(&mut self, studio: &mut Studio, frame: &Frame, view: &View, screen: Vec2) {
+        let width = screen.x.min(screen.y * 4.0 / 3.0);
+        for corona in &frame.coronas {
+            let reach = CORONA_SIDE * corona.draw_scale * width / screen / 2.0;
+            let rect =
+                view.project(corona.location).map(|centre| Rect { min: centre - reach, max: centre + reach });
+            if let Some(rect) = rect.filter(|rect| rect.intersection(WHOLE).is_some()) {
+                let flags = PolyFlags::TRANSLUCENT;
+                let source = Source::Texture(studio.texture(frame, &corona.texture, flags));
+                self.add(
+                    Brush { kind: Kind::Tile, blend: Blend::Translucent, source },
+                    rect,
+                    WHOLE,
+                    corona.colour.extend(1.0),
+                    flags,
+                );
+            }
         }
     }
 
@@ -147,14 +173,15 @@ impl Layer {
         self.add(brush, rect, WHOLE, Vec4::ONE, PolyFlags::empty());
     }
 
-    pub(crate) fn add_flash(&mut self, studio: &mut Studio, flash: Flash) {
+    pub(crate) fn add_flash(&mut self, studio: &mut Studio, frame: &Frame) {
+        let flash = frame.flash;
         if flash != Flash::default() {
-            self.add_plain(studio, Kind::Plain, flash.fog.extend(1.0 - flash.scale.clamp(0.0, 1.0)));
+            self.add_plain(studio, frame, Kind::Plain, flash.fog.extend(1.0 - flash.scale.clamp(0.0, 1.0)));
         }
     }
 
-    fn add_plain(&mut self, studio: &mut Studio, kind: Kind, colour: Vec4) {
-        let source = Source::Texture(studio.texture(&self.blank, PolyFlags::empty()));
+    fn add_plain(&mut self, studio: &mut Studio, frame: &Frame, kind: Kind, colour: Vec4) {
+        let source = Source::Texture(studio.texture(frame, &self.blank, PolyFlags::empty()));
         self.add(
             Brush { kind, blend: Blend::Premultiplied, source },
             WHOLE,

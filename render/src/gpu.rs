@@ -118,15 +118,23 @@ impl Gpu {
         texture.create_view(&Default::default())
     }
 
-    pub(crate) fn upload(&self, texture: &wgpu::Texture, layer: u32, mip_level: u32, image: &Image) {
+    /// An array that shaders read. `shape` is the width, the height and the number of mips.
+    pub(crate) fn sampled(&self, [width, height, levels]: [u32; 3], layers: u32) -> wgpu::Texture {
+        let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+        self.texture(COLOUR, usage, [width, height, layers], levels)
+    }
+
+    pub(crate) fn upload(&self, texture: &wgpu::Texture, layer: u32, mips: &[Image]) {
         let origin = wgpu::Origin3d { z: layer, ..wgpu::Origin3d::ZERO };
-        self.uploaded.fetch_add(size_of_val(&image.pixels[..]) as u64, Ordering::Relaxed);
-        self.queue.write_texture(
-            wgpu::TexelCopyTextureInfo { mip_level, origin, ..texture.as_image_copy() },
-            image.pixels.as_flattened(),
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(image.width * 4), ..Default::default() },
-            wgpu::Extent3d { width: image.width, height: image.height, depth_or_array_layers: 1 },
-        );
+        for (image, mip_level) in mips.iter().zip(0..) {
+            self.uploaded.fetch_add(size_of_val(&image.pixels[..]) as u64, Ordering::Relaxed);
+            self.queue.write_texture(
+                wgpu::TexelCopyTextureInfo { mip_level, origin, ..texture.as_image_copy() },
+                image.pixels.as_flattened(),
+                wgpu::TexelCopyBufferLayout { bytes_per_row: Some(image.width * 4), ..Default::default() },
+                wgpu::Extent3d { width: image.width, height: image.height, depth_or_array_layers: 1 },
+            );
+        }
     }
 
     /// The resources are bound in order, from 0.

@@ -1,30 +1,37 @@
 //! A scene on the GPU: what is uploaded once, and the little that changes from frame to frame.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{Mat4, Vec2};
-use wandwork_world::scene::{DrawState, Scene, TextureSet};
+use wandwork_world::scene::{Animator, DrawList, DrawState, Lighting, Patches, Scene, TextureSet};
 use wandwork_world::stored::MAX_ZONES;
 use wandwork_world::{Frame, Placement};
-use wgpu::{BindingResource, BufferUsages, TextureUsages};
+use wgpu::{BindingResource, BufferUsages};
 
-use crate::gpu::{COLOUR, Gpu, Mirrored, array_view};
+use crate::gpu::{Gpu, Mirrored, array_view};
 use crate::pipelines::Pipelines;
 
 /// Texels a second, at a zone's speed of 1.
 const PAN_RATE: f64 = 35.0;
 /// Pans start again after this many texels.
 const PAN_PERIOD: f64 = 1024.0;
-pub(crate) const SAMPLED: TextureUsages = TextureUsages::TEXTURE_BINDING.union(TextureUsages::COPY_DST);
 
 pub(crate) struct Level {
     pub scene: Arc<Scene>,
     pub vertices: wgpu::Buffer,
     pub indices: wgpu::Buffer,
     pub group: wgpu::BindGroup,
+    pub lighting: Lighting,
+    /// A bit for each.
+    pub fog_zones: u64,
     shared: Shared,
-    /// For each set: unfiltered, then filtered.
-    textures: Vec<[wgpu::BindGroup; 2]>,
+    /// For each set: its array, unfiltered and then filtered.
+    textures: Vec<(wgpu::Texture, [wgpu::BindGroup; 2])>,
+    /// By set and layer, for those that have been seen.
+    animators: HashMap<(u32, u32), Option<Animator>>,
+    patches: Patches,
+    patch_buffer: Mirrored,
     /// What the placements were made from.
     movers: Vec<Option<Placement>>,
 }
@@ -34,17 +41,20 @@ struct Shared {
     motion: Mirrored,
     materials: wgpu::Buffer,
     placements: Mirrored,
-    lightmaps: wgpu::TextureView,
+    lightmaps: wgpu::Texture,
+    overlays: wgpu::Texture,
 }
 
 impl Shared {
     fn bind(&self, gpu: &Gpu, pipelines: &Pipelines) -> wgpu::BindGroup {
+        let [lightmaps, overlays] = [&self.lightmaps, &self.overlays].map(array_view);
         let resources = [
             self.motion.buffer.as_entire_binding(),
             self.materials.as_entire_binding(),
             self.placements.buffer.as_entire_binding(),
-            BindingResource::TextureView(&self.lightmaps),
+            BindingResource::TextureView(&lightmaps),
             BindingResource::Sampler(&pipelines.lightmap_sampler),
+            BindingResource::TextureView(&overlays),
         ];
         gpu.bind(&pipelines.level_layout, &resources)
     }
@@ -56,18 +66,29 @@ impl Level {
             motion: Mirrored::new(gpu, BufferUsages::STORAGE, size_of::<[Vec2; MAX_ZONES + 1]>()),
             materials: gpu.buffer_of(BufferUsages::STORAGE, scene.materials()),
             placements: Mirrored::new(gpu, BufferUsages::STORAGE, size_of::<Mat4>()),
-            lightmaps: array_view(&upload_lightmaps(gpu, scene)),
+            lightmaps: upload_lightmaps(gpu, scene),
+            overlays: upload_textures(gpu, scene.overlays()),
         };
         shared.placements.set(gpu, &[Mat4::IDENTITY]);
         let textures = scene.texture_sets().iter().map(|set| {
             let texture = upload_textures(gpu, set);
-            [false, true].map(|smooth| pipelines.bind_texture(gpu, &texture, smooth))
+            let groups = [false, true].map(|smooth| pipelines.bind_texture(gpu, &texture, smooth));
+            (texture, groups)
         });
         Self {
             scene: scene.clone(),
             vertices: gpu.buffer_of(BufferUsages::VERTEX, scene.vertices()),
             indices: gpu.buffer_of(BufferUsages::INDEX, scene.indices()),
             group: shared.bind(gpu, pipelines),
+            lighting: Lighting::new(scene),
+            fog_zones: scene
+                .zones()
+                .iter()
+                .zip(0..u64::BITS)
+                .fold(0, |zones, (zone, number)| zones | u64::from(zone.has_fog) << number),
+            animators: HashMap::new(),
+            patches: Patches::default(),
+            patch_buffer: Mirrored::new(gpu, BufferUsages::COPY_SRC, 0),
             shared,
             textures: textures.collect(),
             movers: Vec::new(),
@@ -75,6 +96,7 @@ impl Level {
     }
 
     pub(crate) fn update(&mut self, gpu: &Gpu, pipelines: &Pipelines, frame: &Frame) {
+        self.lighting.update(&self.scene, frame);
         self.shared.motion.set(gpu, &motion(&self.scene, frame.time.into()));
         if self.movers != frame.movers {
             self.movers.clone_from(&frame.movers);
@@ -86,8 +108,45 @@ impl Level {
         }
     }
 
+    /// Brings the textures and lightmaps that a view sees up to date.
+    pub(crate) fn refresh(&mut self, gpu: &Gpu, frame: &Frame, list: &DrawList) {
+        self.lighting.relight(&self.scene, list, &mut self.patches);
+        for &(set, layer) in &list.moving_textures {
+            let new = || self.scene.texture_sets()[set as usize].layers[layer as usize].animator();
+            let animator = self.animators.entry((set, layer)).or_insert_with(new);
+            if let Some(mips) = animator.as_mut().and_then(|animator| animator.advance(frame)) {
+                gpu.upload(&self.textures[set as usize].0, layer, &mips);
+            }
+        }
+    }
+
+    /// Sends what all the views have relit, in one piece.
+    pub(crate) fn patch_lightmaps(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
+        if self.patches.patches().is_empty() {
+            return;
+        }
+        self.patch_buffer.set(gpu, self.patches.pixels());
+        for patch in self.patches.patches() {
+            let ([x, y], [width, height]) = (patch.corner, patch.size);
+            let layout = wgpu::TexelCopyBufferLayout {
+                offset: 4 * patch.start as u64,
+                bytes_per_row: Some(4 * Patches::WIDTH as u32),
+                rows_per_image: None,
+            };
+            encoder.copy_buffer_to_texture(
+                wgpu::TexelCopyBufferInfo { buffer: &self.patch_buffer.buffer, layout },
+                wgpu::TexelCopyTextureInfo {
+                    origin: wgpu::Origin3d { x, y, z: patch.page },
+                    ..self.shared.lightmaps.as_image_copy()
+                },
+                wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+            );
+        }
+        self.patches.clear();
+    }
+
     pub(crate) fn textures(&self, state: DrawState) -> &wgpu::BindGroup {
-        &self.textures[state.texture_set as usize][usize::from(state.smooth)]
+        &self.textures[state.texture_set as usize].1[usize::from(state.smooth)]
     }
 }
 
@@ -106,18 +165,19 @@ fn motion(scene: &Scene, time: f64) -> [Vec2; MAX_ZONES + 1] {
 
 fn upload_lightmaps(gpu: &Gpu, scene: &Scene) -> wgpu::Texture {
     let pages = scene.lightmaps();
-    let size = pages.iter().fold([1; 3], |[width, height, _], page| {
-        [width.max(page.width), height.max(page.height), pages.len() as u32]
+    let shape = pages.iter().fold([1; 3], |[width, height, levels], page| {
+        [width.max(page.width), height.max(page.height), levels]
     });
-    let texture = gpu.texture(COLOUR, SAMPLED, size, 1);
-    pages.iter().zip(0..).for_each(|(page, layer)| gpu.upload(&texture, layer, 0, page));
+    let texture = gpu.sampled(shape, pages.len().max(1) as u32);
+    pages.chunks(1).zip(0..).for_each(|(page, layer)| gpu.upload(&texture, layer, page));
     texture
 }
 
+/// Those that move are left until they are seen.
 fn upload_textures(gpu: &Gpu, set: &TextureSet) -> wgpu::Texture {
-    let texture = gpu.texture(COLOUR, SAMPLED, [set.width, set.height, set.layers.len() as u32], set.levels);
-    for (layer, index) in set.layers.iter().zip(0..) {
-        layer.decode().iter().zip(0..).for_each(|(mip, level)| gpu.upload(&texture, index, level, mip));
+    let texture = gpu.sampled([set.width, set.height, set.levels], set.layers.len() as u32);
+    for (layer, index) in set.layers.iter().zip(0..).filter(|(layer, _)| layer.animator().is_none()) {
+        gpu.upload(&texture, index, &layer.decode());
     }
     // Frees the staging copies, which would otherwise pile up until the first frame.
     gpu.queue.submit([]);

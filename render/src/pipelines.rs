@@ -25,6 +25,7 @@ pub(crate) enum Kind {
     Surface,
     /// A surface that shows another view's picture.
     Opening,
+    FlippedOpening,
     Mesh,
     TwoSidedMesh,
     Quad,
@@ -71,13 +72,14 @@ impl Pipelines {
             multisampled: false,
         };
         let uniform_layout = group_layout(device, &[buffer(BufferBindingType::Uniform)]);
-        let level_layout = group_layout(device, &[storage, storage, storage, texture, sampler]);
+        let level_layout = group_layout(device, &[storage, storage, storage, texture, sampler, texture]);
         let mesh_layout = group_layout(device, &[storage; 3]);
         let texture_layout = group_layout(device, &[texture, sampler]);
 
         let layout = |view, own| pipeline_layout(device, &[view, own, Some(&texture_layout)]);
         let view = Some(&uniform_layout);
         let actors = [
+            include_str!("sight.wgsl"),
             include_str!("actors/instance.wgsl"),
             include_str!("actors/paint.wgsl"),
             include_str!("actors/mesh.wgsl"),
@@ -88,7 +90,10 @@ impl Pipelines {
         Self {
             output,
             samples: settings.samples(),
-            surfaces: (shader(device, &[include_str!("surface.wgsl")]), layout(view, Some(&level_layout))),
+            surfaces: (
+                shader(device, &[include_str!("sight.wgsl"), include_str!("surface.wgsl")]),
+                layout(view, Some(&level_layout)),
+            ),
             meshes: (actors.clone(), layout(view, Some(&mesh_layout))),
             quads: (actors, layout(view, None)),
             canvas: (shader(device, &[include_str!("canvas.wgsl")]), layout(None, None)),
@@ -136,6 +141,7 @@ impl Pipelines {
         let ((module, layout), vertex, fragment) = match kind {
             Kind::Surface => (&self.surfaces, "vertex", textured),
             Kind::Opening => (&self.surfaces, "vertex", "opening"),
+            Kind::FlippedOpening => (&self.surfaces, "vertex", "flipped_opening"),
             Kind::Mesh | Kind::TwoSidedMesh => (&self.meshes, "mesh", textured),
             Kind::Quad => (&self.quads, "quad", textured),
             Kind::Decal => (&self.quads, "decal", textured),
@@ -184,8 +190,7 @@ impl Pipelines {
 
 fn buffers(kind: Kind) -> Vec<Option<wgpu::VertexBufferLayout<'static>>> {
     use VertexStepMode::{Instance, Vertex as Each};
-    const SURFACE: &[VertexAttribute] =
-        &vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Float32x2, 3 => Uint32, 4 => Uint16x2];
+    const SURFACE: &[VertexAttribute] = &vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Float32x2, 3 => Uint32, 4 => Uint16x2, 5 => Sint16x2];
     const CORNER: &[VertexAttribute] = &vertex_attr_array![0 => Uint32, 1 => Float32x2];
     const PART: &[VertexAttribute] = &vertex_attr_array![2 => Uint32, 3 => Uint32, 4 => Float32];
     const DECAL: &[VertexAttribute] = &vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Float32];
@@ -196,7 +201,9 @@ fn buffers(kind: Kind) -> Vec<Option<wgpu::VertexBufferLayout<'static>>> {
         Some(wgpu::VertexBufferLayout { array_stride: size as u64, step_mode, attributes })
     };
     match kind {
-        Kind::Surface | Kind::Opening => vec![list(size_of::<Vertex>(), Each, SURFACE)],
+        Kind::Surface | Kind::Opening | Kind::FlippedOpening => {
+            vec![list(size_of::<Vertex>(), Each, SURFACE)]
+        }
         Kind::Mesh | Kind::TwoSidedMesh => {
             vec![list(size_of::<Corner>(), Each, CORNER), list(size_of::<Part>(), Instance, PART)]
         }

@@ -49,8 +49,8 @@ impl Studio {
         self.pipelines.get(&self.gpu, kind, blend)
     }
 
-    pub(crate) fn texture(&mut self, texture: &Arc<Texture>, flags: PolyFlags) -> usize {
-        self.textures.number(&self.gpu, &self.pipelines, texture, flags)
+    pub(crate) fn texture(&mut self, frame: &Frame, texture: &Arc<Texture>, flags: PolyFlags) -> usize {
+        self.textures.number(&self.gpu, &self.pipelines, frame, texture, flags)
     }
 
     pub(crate) fn main_view(&self, camera: &Camera, screen: Vec2) -> View {
@@ -135,21 +135,26 @@ impl Renderer {
         let extent = screen.unwrap_or(world).extent();
 
         studio.textures.begin();
-        views.begin(studio, frame, &studio.main_view(&frame.camera, extent));
+        let view = studio.main_view(&frame.camera, extent);
+        views.begin(studio, frame, &view);
         under.clear();
+        if studio.settings.coronas && !frame.hides_world {
+            under.add_coronas(studio, frame, &view, extent);
+        }
         under.add_items(studio, views, frame, &frame.canvas.under_flash, world.extent());
         over.clear();
         if screen.is_some() {
             over.add_picture(MAIN_VIEW, Rect { min: Vec2::ZERO, max: Vec2::ONE });
         }
-        if !frame.hides_world {
-            over.add_flash(studio, frame.flash);
+        if studio.settings.flashes && !frame.hides_world {
+            over.add_flash(studio, frame);
         }
         over.add_items(studio, views, frame, &frame.canvas.over_flash, extent);
         under.upload(&studio.gpu);
         over.upload(&studio.gpu);
 
         let mut encoder = studio.gpu.device.create_command_encoder(&Default::default());
+        studio.level.iter_mut().for_each(|level| level.patch_lightmaps(&studio.gpu, &mut encoder));
         views.draw_children(&mut encoder, studio, world);
         let mut pass = world.begin(&mut encoder, MAIN_VIEW);
         views.draw(&mut pass, studio, world, MAIN_VIEW);

@@ -18,6 +18,14 @@ pub struct Settings {
     pub msaa: bool,
     /// The world's resolution over the screen's, from 0.25 to 2. The HUD and menus keep the screen's.
     pub render_scale: f32,
+    /// Fine grain on surfaces that are near.
+    pub detail_textures: bool,
+    /// Glows around lights.
+    pub coronas: bool,
+    /// The fog that lights make.
+    pub volumetric_fog: bool,
+    /// Screen flashes, and fades.
+    pub flashes: bool,
 }
 
 impl Default for Settings {
@@ -29,6 +37,10 @@ impl Default for Settings {
             anisotropy: 1,
             msaa: false,
             render_scale: 1.0,
+            detail_textures: false,
+            coronas: true,
+            volumetric_fog: true,
+            flashes: true,
         }
     }
 }

@@ -1,10 +1,4 @@
-// BSP surfaces and movers: a texel times a lumel.
-
-struct View {
-    // From a point relative to the eye.
-    to_clip: mat4x4f,
-    eye: vec4f,
-}
+// BSP surfaces and movers: a texel times a lumel, then detail or fog.
 
 struct Motion {
     // In texels: each zone's auto pan, then the small wavy offset.
@@ -16,17 +10,15 @@ struct Material {
     texel_size: vec2f,
     layer: u32,
     flags: u32,
+    macro_texel_size: vec2f,
+    detail_texel_size: vec2f,
+    macro_layer: u32,
+    detail_layer: u32,
 }
 
-const MASKED = 0x2u;
-const AUTO_PAN_U = 0x200u;
-const AUTO_PAN_V = 0x400u;
-const SMALL_WAVY = 0x2000u;
-const UNLIT = 0x400000u;
-const LOD_BIAS = -0.5;
 const BRIGHTEST_LUMEL = 2.0;
-
-@group(0) @binding(0) var<uniform> view: View;
+// Beside the material's flags, in a bit that changes nothing in drawing.
+const FOGGED = 0x8u;
 
 @group(1) @binding(0) var<storage> motion: Motion;
 @group(1) @binding(1) var<storage> materials: array<Material>;
@@ -34,6 +26,7 @@ const BRIGHTEST_LUMEL = 2.0;
 @group(1) @binding(2) var<storage> placements: array<mat4x4f>;
 @group(1) @binding(3) var lightmaps: texture_2d_array<f32>;
 @group(1) @binding(4) var lightmap_sampler: sampler;
+@group(1) @binding(5) var overlays: texture_2d_array<f32>;
 
 @group(2) @binding(0) var textures: texture_2d_array<f32>;
 @group(2) @binding(1) var texture_sampler: sampler;
@@ -44,6 +37,7 @@ struct Vertex {
     @location(2) lumels: vec2f,
     @location(3) material: u32,
     @location(4) page_and_zone: vec2u,
+    @location(5) pan: vec2i,
 }
 
 struct Fragment {
@@ -52,34 +46,100 @@ struct Fragment {
     @location(0) uv: vec2f,
     // Within the polygon, or a sample at its edge could read a neighbour in the atlas.
     @location(1) @interpolate(perspective, centroid) light_uv: vec2f,
-    @location(2) @interpolate(flat) layer: u32,
-    @location(3) @interpolate(flat) page: u32,
-    @location(4) @interpolate(flat) flags: u32,
+    @location(2) from_eye: vec3f,
+    // For the macro texture, then for the detail texture.
+    @location(3) overlay_uvs: vec4f,
+    // Its layer, its page, and the overlays' layers, which are -1 for none.
+    @location(4) @interpolate(flat) layers: vec4i,
+    @location(5) @interpolate(flat) flags: u32,
 }
 
 @vertex
 fn vertex(in: Vertex, @builtin(instance_index) instance: u32) -> Fragment {
     let material = materials[in.material];
     let pans = (vec2u(material.flags) & vec2u(AUTO_PAN_U, AUTO_PAN_V)) != vec2u();
-    let texels = in.texels
+    let texels = in.texels + vec2f(in.pan)
         + select(vec2f(), motion.pans[in.page_and_zone.y], pans)
         + select(vec2f(), motion.wobble, (material.flags & SMALL_WAVY) != 0u);
-    let world = placements[instance] * vec4f(in.position, 1.0);
+    let from_eye = (placements[instance] * vec4f(in.position, 1.0)).xyz - view.eye;
+    let is_fogged = has_fog(in.page_and_zone.y) && (material.flags & (TRANSLUCENT | UNLIT)) == 0u;
+    let has_detail = material.detail_texel_size.x != 0.0 && view.shows_detail != 0u && !is_fogged;
     return Fragment(
-        view.to_clip * vec4f(world.xyz - view.eye.xyz, 1.0),
+        view.to_clip * vec4f(from_eye, 1.0),
         texels * material.texel_size,
         in.lumels / vec2f(textureDimensions(lightmaps)),
-        material.layer,
-        in.page_and_zone.x,
-        material.flags,
+        from_eye,
+        vec4f((in.texels + 0.5) * material.macro_texel_size, in.texels * material.detail_texel_size),
+        vec4i(
+            i32(material.layer),
+            i32(in.page_and_zone.x),
+            select(-1, i32(material.macro_layer), material.macro_texel_size.x != 0.0),
+            select(-1, i32(material.detail_layer), has_detail),
+        ),
+        (material.flags & ~FOGGED) | select(0u, FOGGED, is_fogged),
     );
 }
 
+// As a lightmap would have it, but for each pixel.
+fn intensity(light: DynamicLight, offset: vec3f, normal: vec3f, lumel: vec2u) -> f32 {
+    let away = unit_or(offset, normal);
+    let distance = length(offset) / light.radius;
+    let t = min(distance, 1.0);
+    let incidence = array(abs(dot(away, normal)), max(-dot(light.axis, normal), 0.0), 1.0)[light.source];
+    let plain = min(light.boost * (1.0 - t * t * (3.0 - 2.0 * t)) * incidence, 1.0);
+    switch light.effect {
+        case 1u: {
+            let mixed = (lumel.x ^ (lumel.y << 12u) ^ (light.seed * 0x2C1B3C6Du)) * 0x9E3779B1u;
+            return plain * mix(light.amount, 1.0, f32(((mixed ^ (mixed >> 15u)) * 0x85EBCA6Bu) >> 24u) / 256.0);
+        }
+        case 2u: {
+            let within = max(1.0 - (1.0 - dot(away, light.axis)) / light.amount, 0.0);
+            return plain * within * within;
+        }
+        case 3u: { return plain * (0.6 + 0.4 * sin(0.04 * length(offset) + light.amount)); }
+        case 4u: { return max(1.0 - 10.0 * abs(distance - 0.9), 0.0); }
+        case 5u: { return max(1.0 - dot(offset.xy, offset.xy) / (light.radius * light.radius), 0.0); }
+        default: { return plain; }
+    }
+}
+
 fn lit(in: Fragment) -> vec4f {
-    let texel = textureSampleBias(textures, texture_sampler, in.uv, in.layer, LOD_BIAS);
-    let lumel = textureSampleLevel(lightmaps, lightmap_sampler, in.light_uv, in.page, 0.0).rgb;
-    let light = select(lumel * BRIGHTEST_LUMEL, vec3f(1.0), (in.flags & UNLIT) != 0u);
-    return vec4f(texel.rgb * light, texel.a);
+    let texel = textureSampleBias(textures, texture_sampler, in.uv, in.layers.x, LOD_BIAS);
+    var light = textureSampleLevel(lightmaps, lightmap_sampler, in.light_uv, in.layers.y, 0.0).rgb * BRIGHTEST_LUMEL;
+    let across = cross(dpdx(in.from_eye), dpdy(in.from_eye));
+    let steps = array(dpdx(in.overlay_uvs) * exp2(LOD_BIAS), dpdy(in.overlay_uvs) * exp2(LOD_BIAS));
+    for (var index = 0u; index < view.light_count; index++) {
+        let lamp = view.lights[index];
+        if (lamp.special != 0u) == ((in.flags & SPECIAL_LIT) != 0u) {
+            let normal = normalize(across) * -sign(dot(across, in.from_eye));
+            let lumel = vec2u(in.light_uv * vec2f(textureDimensions(lightmaps)));
+            let added = lamp.colour * intensity(lamp, in.from_eye - (lamp.location - view.eye), normal, lumel);
+            light = clamp(light + added, vec3f(), vec3f(BRIGHTEST_LUMEL));
+        }
+    }
+
+    var colour = texel.rgb;
+    if in.layers.z >= 0 {
+        let large = textureSampleGrad(overlays, lightmap_sampler, in.overlay_uvs.xy, in.layers.z, steps[0].xy, steps[1].xy);
+        colour = saturate(2.0 * colour * large.rgb);
+    }
+    colour = saturate(colour * select(light, vec3f(1.0), (in.flags & UNLIT) != 0u));
+    if in.layers.w >= 0 {
+        // Three layers, each finer than the last and seen only from nearer.
+        var scale = 1.0;
+        for (var reach = 380.0; reach * in.position.w > 1.0 && scale < 20.0; reach *= 0.2368) {
+            let uv = in.overlay_uvs.zw * scale;
+            let fine = textureSampleGrad(overlays, lightmap_sampler, uv, in.layers.w, steps[0].zw * scale, steps[1].zw * scale);
+            let share = saturate(100.0 * (reach * in.position.w - 1.0) / 255.0);
+            colour = saturate(2.0 * colour * mix(vec3f(128.0 / 255.0), fine.rgb, share));
+            scale *= 4.223;
+        }
+    }
+    if (in.flags & FOGGED) != 0u {
+        let fog = fog_before(in.from_eye);
+        colour = fog.rgb + colour * (1.0 - fog.a);
+    }
+    return vec4f(colour, texel.a);
 }
 
 // Apart from `masked`, because a shader that can discard forgoes the early depth test.
@@ -101,4 +161,10 @@ fn masked(in: Fragment) -> @location(0) vec4f {
 @fragment
 fn opening(in: Fragment) -> @location(0) vec4f {
     return textureLoad(textures, vec2u(in.position.xy), 0, 0);
+}
+
+@fragment
+fn flipped_opening(in: Fragment) -> @location(0) vec4f {
+    let pixel = vec2u(in.position.xy);
+    return textureLoad(textures, vec2u(textureDimensions(textures).x - 1u - pixel.x, pixel.y), 0, 0);
 }

@@ -3,59 +3,86 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
-use wandwork_world::scene::{Blend, Texture};
+use wandwork_world::Frame;
+use wandwork_world::scene::{Alpha, Animator, Blend, Texture};
 use wandwork_world::stored::PolyFlags;
 
-use crate::gpu::{COLOUR, Gpu};
-use crate::level::SAMPLED;
+use crate::gpu::Gpu;
 use crate::pipelines::Pipelines;
 
-/// An address, which stays unique because its `Weak` is kept; whether it is masked; and whether it is smooth.
-type Key = (usize, bool, bool);
+/// An address, which stays unique because its `Weak` is kept; its alpha; and whether it is smooth.
+type Key = (usize, Alpha, bool);
 
 #[derive(Default)]
 pub(crate) struct Textures {
     entries: Vec<Entry>,
     numbers: HashMap<Key, usize>,
     has_grown: bool,
+    frame: u64,
 }
 
 struct Entry {
     key: Key,
     source: Weak<Texture>,
+    texture: wgpu::Texture,
     group: wgpu::BindGroup,
+    animator: Option<Animator>,
+    last_frame: u64,
 }
 
 impl Textures {
     /// Starts a frame, after which earlier numbers mean nothing.
     pub(crate) fn begin(&mut self) {
+        self.frame += 1;
         if std::mem::take(&mut self.has_grown) {
             self.entries.retain(|entry| entry.source.strong_count() > 0);
             self.numbers = self.entries.iter().map(|entry| entry.key).zip(0..).collect();
         }
     }
 
-    /// The number of a texture, as faces with these flags use it.
+    /// The number of a texture, as faces with these flags use it. If it moves, it is brought up to date.
     pub(crate) fn number(
         &mut self,
         gpu: &Gpu,
         pipelines: &Pipelines,
-        texture: &Arc<Texture>,
+        frame: &Frame,
+        source: &Arc<Texture>,
         flags: PolyFlags,
     ) -> usize {
-        let masked = flags.contains(PolyFlags::MASKED) && Blend::of(flags) != Blend::Translucent;
+        let alpha = match Blend::of(flags) {
+            Blend::Translucent => Alpha::None,
+            Blend::Premultiplied if source.has_palette_alpha() => Alpha::Palette,
+            _ if flags.contains(PolyFlags::MASKED) => Alpha::Masked,
+            _ => Alpha::None,
+        };
         let smooth = !flags.contains(PolyFlags::NO_SMOOTH);
-        let key = (Arc::as_ptr(texture).addr(), masked, smooth);
-        *self.numbers.entry(key).or_insert_with(|| {
-            let mips = texture.decode(masked);
-            let uploaded =
-                gpu.texture(COLOUR, SAMPLED, [mips[0].width, mips[0].height, 1], mips.len() as u32);
-            mips.iter().zip(0..).for_each(|(mip, level)| gpu.upload(&uploaded, 0, level, mip));
-            let group = pipelines.bind_texture(gpu, &uploaded, smooth);
-            self.entries.push(Entry { key, source: Arc::downgrade(texture), group });
+        let key = (Arc::as_ptr(source).addr(), alpha, smooth);
+        let number = *self.numbers.entry(key).or_insert_with(|| {
+            let layer = source.layer(alpha);
+            let (texture, animator) = (gpu.sampled(layer.shape(), 1), layer.animator());
+            if animator.is_none() {
+                gpu.upload(&texture, 0, &layer.decode());
+            }
+            let group = pipelines.bind_texture(gpu, &texture, smooth);
+            self.entries.push(Entry {
+                key,
+                source: Arc::downgrade(source),
+                texture,
+                group,
+                animator,
+                last_frame: 0,
+            });
             self.has_grown = true;
             self.entries.len() - 1
-        })
+        });
+        let Entry { texture, animator, last_frame, .. } = &mut self.entries[number];
+        if let Some(animator) = animator
+            && std::mem::replace(last_frame, self.frame) != self.frame
+            && let Some(mips) = animator.advance(frame)
+        {
+            gpu.upload(texture, 0, &mips);
+        }
+        number
     }
 
     pub(crate) fn group(&self, number: usize) -> &wgpu::BindGroup {

@@ -1,7 +1,8 @@
 //! A frame's points of view. Each draws the level into a picture of its own, which its parent shows.
 
-use glam::Vec4;
-use wandwork_world::scene::{Blend, DrawList};
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Vec2, Vec3};
+use wandwork_world::scene::{Blend, ChildView, Culling, DrawList, DrawState, DynamicLight, FogBall};
 use wandwork_world::{Frame, MeshInstance, View};
 use wgpu::BufferUsages;
 
@@ -13,9 +14,26 @@ use crate::target::Easel;
 
 /// The number of the main view, and of its picture.
 pub(crate) const MAIN_VIEW: usize = 0;
-/// Each view costs a picture. Surfaces that would need more show their own textures.
+/// Each view costs a picture. The shallowest and largest openings get theirs first.
 const MOST_VIEWS: usize = 12;
+const DEEPEST_VIEW: u32 = 3;
 const MOST_LONE_MESHES: usize = 64;
+/// Of dynamic lights on surfaces, and of balls of fog, in one view. The nearest are kept.
+const MOST_LIGHTS: usize = 32;
+
+/// As `sight.wgsl` declares it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Uniform {
+    to_clip: Mat4,
+    eye: Vec3,
+    shows_detail: u32,
+    fog_zones: [u32; 2],
+    light_count: u32,
+    fog_count: u32,
+    lights: [DynamicLight; MOST_LIGHTS],
+    fog: [FogBall; MOST_LIGHTS],
+}
 
 /// They are kept from frame to frame, for their buffers and their meshes' lights. Children follow their parents.
 #[derive(Default)]
@@ -29,13 +47,16 @@ pub(crate) struct Views {
 }
 
 struct Viewpoint {
+    view: View,
+    /// How many openings lie between it and a camera.
+    depth: u32,
     uniform: Mirrored,
     uniform_group: wgpu::BindGroup,
     list: DrawList,
     actors: Actors,
     blended_indices: Mirrored,
-    /// Each sky, with the view that sees it.
-    children: Vec<(u8, usize)>,
+    /// Each with its number.
+    children: Vec<(ChildView, usize)>,
 }
 
 impl Views {
@@ -48,27 +69,31 @@ impl Views {
 
     /// Adds a view and all that it leads to. Returns its number, unless there is no room or no level.
     pub(crate) fn add_root(&mut self, studio: &mut Studio, frame: &Frame, view: &View) -> Option<usize> {
-        let number = self.add(studio, frame, view)?;
-        let mut skies: Vec<u8> =
-            self.views[number].list.solid.iter().filter_map(|draw| draw.state.sky).collect();
-        skies.sort_unstable();
-        skies.dedup();
-        for sky in skies {
-            let pose = frame.skies.get(usize::from(sky));
-            let child = pose.and_then(|pose| self.add(studio, frame, &view.of_sky(pose)));
-            self.views[number].children.extend(child.map(|child| (sky, child)));
+        let scene = frame.scene.as_ref()?;
+        let root = self.add(studio, frame, &scene.enter(view, frame), 0)?;
+        let mut parent = root;
+        while let Some(point) = self.views[..self.used].get(parent).filter(|point| point.depth < DEEPEST_VIEW)
+        {
+            let depth = point.depth + 1;
+            for child in scene.child_views(&point.view, frame, &point.list) {
+                let number = self.add(studio, frame, &child.view, depth);
+                self.views[parent].children.extend(number.map(|number| (child, number)));
+            }
+            parent += 1;
         }
-        Some(number)
+        Some(root)
     }
 
-    fn add(&mut self, studio: &mut Studio, frame: &Frame, view: &View) -> Option<usize> {
-        let scene = frame.scene.as_ref().filter(|_| self.used < MOST_VIEWS)?;
-        let point = next(&mut self.views, &mut self.used, studio);
+    fn add(&mut self, studio: &mut Studio, frame: &Frame, view: &View, depth: u32) -> Option<usize> {
+        let (scene, number) = (frame.scene.as_ref().filter(|_| self.used < MOST_VIEWS)?, self.used);
+        let point = next(&mut self.views, &mut self.used, studio, view);
         scene.select(view, &frame.movers, studio.culling, &mut point.list);
+        studio.level.as_mut()?.refresh(&studio.gpu, frame, &point.list);
         point.blended_indices.set(&studio.gpu, &point.list.blended_indices);
         point.children.clear();
-        point.aim(studio, frame, view);
-        Some(self.used - 1)
+        point.depth = depth;
+        point.aim(studio, frame, number == MAIN_VIEW);
+        Some(number)
     }
 
     pub(crate) fn add_lone_mesh(
@@ -79,8 +104,16 @@ impl Views {
         mesh: &MeshInstance,
     ) -> Option<usize> {
         let scene = Some(frame.scene.clone().filter(|_| self.lone_used < MOST_LONE_MESHES)?);
-        let alone = Frame { scene, time: frame.time, meshes: vec![mesh.clone()], ..Frame::default() };
-        next(&mut self.lone, &mut self.lone_used, studio).aim(studio, &alone, view);
+        let (meshes, paintings) = (vec![mesh.clone()], frame.paintings.clone());
+        let alone = Frame {
+            scene,
+            time: frame.time,
+            real_time: frame.real_time,
+            meshes,
+            paintings,
+            ..Frame::default()
+        };
+        next(&mut self.lone, &mut self.lone_used, studio, view).aim(studio, &alone, false);
         Some(self.lone_used - 1)
     }
 
@@ -98,7 +131,14 @@ impl Views {
         }
         easel.reserve(&studio.gpu, &studio.pipelines, self.used);
         for number in (MAIN_VIEW + 1..self.used).rev() {
-            self.draw(&mut easel.begin(encoder, number), studio, easel, number);
+            let (mut pass, shown) = (easel.begin(encoder, number), self.views[number].view.shown());
+            if studio.culling == Culling::On {
+                let pixel = |at: Vec2| at.clamp(Vec2::ZERO, easel.extent()).as_uvec2();
+                let (min, max) =
+                    (pixel(shown.min * easel.extent() - 1.0), pixel(shown.max * easel.extent() + 2.0));
+                pass.set_scissor_rect(min.x, min.y, max.x - min.x, max.y - min.y);
+            }
+            self.draw(&mut pass, studio, easel, number);
         }
     }
 
@@ -107,6 +147,19 @@ impl Views {
             return;
         };
         let point = &self.views[number];
+        let tools = |state: DrawState| match point
+            .children
+            .iter()
+            .find(|(child, _)| Some(child.opening) == state.opening)
+        {
+            Some(&(ChildView { is_flipped, .. }, child)) => {
+                let kind = if is_flipped { Kind::FlippedOpening } else { Kind::Opening };
+                Some((studio.pipeline(kind, Blend::Opaque), easel.picture(child)))
+            }
+            None => {
+                (!state.is_bare).then(|| (studio.pipeline(Kind::Surface, state.blend), level.textures(state)))
+            }
+        };
         pass.set_bind_group(0, &point.uniform_group, &[]);
         let lists = [
             (&point.list.solid, &level.indices, false),
@@ -115,24 +168,15 @@ impl Views {
         for (draws, indices, late) in lists {
             pass.set_bind_group(1, &level.group, &[]);
             pass.set_vertex_buffer(0, level.vertices.slice(..));
-            let mut current = None;
             pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
-            for draw in draws {
-                if current.replace(draw.state) != Some(draw.state) {
-                    let (pipeline, textures) =
-                        match point.children.iter().find(|&&(sky, _)| Some(sky) == draw.state.sky) {
-                            Some(&(_, child)) => {
-                                (studio.pipeline(Kind::Opening, Blend::Opaque), easel.picture(child))
-                            }
-                            None => {
-                                (studio.pipeline(Kind::Surface, draw.state.blend), level.textures(draw.state))
-                            }
-                        };
-                    pass.set_pipeline(pipeline);
-                    pass.set_bind_group(2, textures, &[]);
+            for alike in draws.chunk_by(|a, b| a.state == b.state) {
+                let Some((pipeline, textures)) = tools(alike[0].state) else { continue };
+                pass.set_pipeline(pipeline);
+                pass.set_bind_group(2, textures, &[]);
+                for draw in alike {
+                    let instance = draw.mover.map_or(0, |mover| mover + 1);
+                    pass.draw_indexed(draw.indices.clone(), 0, instance..instance + 1);
                 }
-                let instance = draw.mover.map_or(0, |mover| mover + 1);
-                pass.draw_indexed(draw.indices.clone(), 0, instance..instance + 1);
             }
             point.actors.draw(pass, studio, late);
         }
@@ -144,16 +188,24 @@ impl Views {
     }
 }
 
-fn next<'a>(points: &'a mut Vec<Viewpoint>, used: &mut usize, studio: &Studio) -> &'a mut Viewpoint {
+fn next<'a>(
+    points: &'a mut Vec<Viewpoint>,
+    used: &mut usize,
+    studio: &Studio,
+    view: &View,
+) -> &'a mut Viewpoint {
     *used += 1;
-    points.resize_with(points.len().max(*used), || Viewpoint::new(studio));
+    points.resize_with(points.len().max(*used), || Viewpoint::new(studio, view));
+    points[*used - 1].view = *view;
     &mut points[*used - 1]
 }
 
 impl Viewpoint {
-    fn new(Studio { gpu, pipelines, .. }: &Studio) -> Self {
-        let uniform = Mirrored::new(gpu, BufferUsages::UNIFORM, size_of::<[Vec4; 5]>());
+    fn new(Studio { gpu, pipelines, .. }: &Studio, view: &View) -> Self {
+        let uniform = Mirrored::new(gpu, BufferUsages::UNIFORM, size_of::<Uniform>());
         Self {
+            view: *view,
+            depth: 0,
             uniform_group: gpu.bind(&pipelines.uniform_layout, &[uniform.buffer.as_entire_binding()]),
             uniform,
             list: DrawList::default(),
@@ -163,13 +215,24 @@ impl Viewpoint {
         }
     }
 
-    /// Chooses the actors that its list can see.
-    fn aim(&mut self, studio: &mut Studio, frame: &Frame, view: &View) {
-        let (Some(scene), to_clip, eye) = (&frame.scene, view.to_clip(), view.eye()) else { return };
-        self.uniform.set(
-            &studio.gpu,
-            &[to_clip.x_axis, to_clip.y_axis, to_clip.z_axis, to_clip.w_axis, eye.extend(0.0)],
-        );
-        self.actors.prepare(&mut Sight { studio, scene, list: &self.list, eye }, frame);
+    /// Chooses the lights, and the actors that its list can see.
+    fn aim(&mut self, studio: &mut Studio, frame: &Frame, is_main: bool) {
+        let (Some(scene), Some(level), view) = (&frame.scene, &studio.level, &self.view) else { return };
+        let fog_zones = if studio.settings.volumetric_fog { level.fog_zones } else { 0 };
+        let mut uniform = Uniform {
+            to_clip: view.to_clip(),
+            eye: view.eye(),
+            shows_detail: studio.settings.detail_textures.into(),
+            fog_zones: [fog_zones as u32, (fog_zones >> 32) as u32],
+            ..Uniform::zeroed()
+        };
+        uniform.light_count = fill(&mut uniform.lights, &level.lighting.dynamic_lights(view));
+        uniform.fog_count = fill(&mut uniform.fog, &level.lighting.fog(view));
+        self.uniform.set(&studio.gpu, &[uniform]);
+        self.actors.prepare(&mut Sight { studio, frame, scene, list: &self.list, view, is_main });
     }
+}
+
+fn fill<T: Copy>(slots: &mut [T], items: &[T]) -> u32 {
+    slots.iter_mut().zip(items).map(|(slot, item)| *slot = *item).count() as u32
 }

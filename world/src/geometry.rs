@@ -57,6 +57,11 @@ impl Bounds {
         points.into_iter().map(|point| Self { min: point, max: point }).reduce(Self::union)
     }
 
+    /// Whether any of it is in front of a plane.
+    pub(crate) fn reaches_before(self, plane: Plane) -> bool {
+        plane.distance(self.min.midpoint(self.max)) >= -plane.support((self.max - self.min) / 2.0)
+    }
+
     /// The least box that holds both.
     #[inline]
     pub fn union(self, other: Self) -> Self {

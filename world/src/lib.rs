@@ -29,8 +29,8 @@ pub use collision::{
     BadModel, Bsp, Hit, HitSurface, HullEntry, HullPlane, NodeMask, PlacedBsp, Placement, Region, TraceStep,
 };
 pub use frame::{
-    Camera, Canvas, CanvasFit, CanvasItem, CanvasMesh, Decal, Emitter, Flash, Frame, MeshInstance, MeshLook,
-    Particle, ParticleShape, Rect, Sky, Sprite, Style, Tile, View,
+    Camera, Canvas, CanvasFit, CanvasItem, CanvasMesh, Corona, Decal, Emitter, Flash, Frame, MeshInstance,
+    MeshLook, Particle, ParticleShape, Rect, Sky, Sprite, Style, Tile, View, Warp,
 };
 pub use geometry::{Bounds, Plane};
 pub use library::Library;

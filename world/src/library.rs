@@ -35,12 +35,7 @@ impl Library {
 
     /// A texture, or a placeholder if it is bad.
     pub fn texture(&mut self, install: &Install, asset: &Asset) -> Arc<Texture> {
-        let load = || {
-            Arc::new(Texture::load(install, asset).unwrap_or_else(|error| {
-                self.problems.push(Problem { object: asset.path(), cause: error.to_string() });
-                Texture::placeholder(asset.path())
-            }))
-        };
+        let load = || Arc::new(Texture::load(install, asset.path(), Ok(asset.clone()), &mut self.problems));
         self.textures.entry(asset.clone()).or_insert_with(load).clone()
     }
 
@@ -57,10 +52,7 @@ impl Library {
     ) -> Option<Arc<Texture>> {
         (!object.is_none()).then(|| match install.resolve(package, object) {
             Ok(asset) => self.texture(install, &asset),
-            Err(error) => {
-                self.note(package, object, &error);
-                Arc::new(Texture::placeholder(package.path(object)))
-            }
+            absent => Arc::new(Texture::load(install, package.path(object), absent, &mut self.problems)),
         })
     }
 

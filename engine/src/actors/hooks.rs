@@ -41,6 +41,7 @@ hooks! {
         engine.register(actor);
     };
     Ambience => |Ambience(new), _, engine, actor| engine.actors.enlist(actor, Roster::Ambient, !new.is_none());
+    Light => |_, _, engine, actor| engine.actors.enlist(actor, Roster::Lights, true);
     Physics => |new, _, engine, actor| engine.actors.need(actor, Stages::PHYSICS, new != Physics::NONE);
     Timer => |new, _, engine, actor| engine.actors.need(actor, Stages::TIMER, new.period > 0.0);
     LifeSpan => |new, _, engine, actor| engine.actors.need(actor, Stages::LIFE_SPAN, new.0 != 0.0);
@@ -70,7 +71,6 @@ impl Hook for DesiredRotation {}
 impl Hook for Spin {}
 impl Hook for Stride {}
 impl Hook for Touching {}
-impl Hook for Light {}
 
 /// The actors whose `R` is this one, in no particular order.
 struct Dependants<R>(SmallVec<[Obj; 4]>, std::marker::PhantomData<R>);
@@ -86,6 +86,7 @@ impl Engine {
             hook(self, actor);
         }
         run::<Ambience>(self, actor);
+        self.actors.enlist(actor, Roster::Lights, self.get::<Light>(actor).kind != 0);
         self.actors.need(actor, Stages::PAWN, self.is(actor, Kind::PAWN));
         self.actors.need(actor, Stages::PATH, self.is(actor, Kind::PATH_MANAGER));
         self.actors.need(actor, Stages::EFFECT, self.is(actor, Kind::EMITTER | Kind::WIND));

@@ -15,6 +15,8 @@ pub(crate) enum Roster {
     Pawns,
     Emitters,
     Winds,
+    /// Lights that may differ from what the level was lit with.
+    Lights,
     /// Those with an `AmbientSound`.
     Ambient,
     /// Those that lie on a surface.

@@ -1,10 +1,13 @@
 //! Opening a map: its geometry, its actors, their start-up events, and the player's arrival.
 
+mod lights;
 mod login;
 mod scene;
 mod start;
 mod url;
 mod view;
+mod viewer;
+mod warps;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -13,6 +16,7 @@ use rustc_hash::FxHashSet;
 pub(crate) use scene::Drawing;
 pub(crate) use url::Url;
 use view::View;
+pub use viewer::Viewer;
 use wandwork_package::{Install, ObjectRef, Package};
 use wandwork_script::{MessageKind, Obj, Random, Vm};
 use wandwork_world::Bsp;

@@ -4,32 +4,49 @@ use std::sync::Arc;
 
 use wandwork_package::ObjectRef;
 use wandwork_script::Obj;
-use wandwork_world::scene::{self, Hsv, MoverSource, Scene, SceneSource, ZoneLook};
+use wandwork_world::scene::{Hsv, MoverSource, Scene, SceneSource, ZoneLook};
+use wandwork_world::stored::MAX_ZONES;
 use wandwork_world::{Flash, Frame, Sky};
 
-use crate::actors::{Kind, Light, Look, Status};
+use super::lights::Lights;
+use crate::actors::{Kind, Look};
 use crate::engine::Engine;
-use crate::variables::{actor, level, mover, player_pawn, zone};
-
-const PALETTE_LIGHTS: [u8; 2] = [8, 9];
+use crate::variables::{level, mover, player_pawn, zone};
 
 pub(crate) struct Drawing {
     scene: Option<Arc<Scene>>,
     /// In the scene's order.
     movers: Vec<Obj>,
     skies: Vec<Obj>,
+    /// Each with its zone's number.
+    pub(super) warps: Vec<(u8, Obj)>,
+    pub(super) lights: Lights,
+    /// Whether a mirror or a warp may show the viewer.
+    pub(crate) shows_viewer: bool,
     brightness: f32,
+    /// The sum of the ticks' real seconds.
+    real_time: f64,
 }
 
 impl Default for Drawing {
     fn default() -> Self {
-        Self { scene: None, movers: Vec::new(), skies: Vec::new(), brightness: Frame::default().brightness }
+        let (scene, movers, skies, warps, lights, shows_viewer, real_time) = Default::default();
+        Self {
+            scene,
+            movers,
+            skies,
+            warps,
+            lights,
+            shows_viewer,
+            brightness: Frame::default().brightness,
+            real_time,
+        }
     }
 }
 
 impl Engine {
     /// How the map's own package refers to an object.
-    fn in_map(&self, object: Obj) -> Option<ObjectRef> {
+    pub(super) fn in_map(&self, object: Obj) -> Option<ObjectRef> {
         self.vm
             .asset(object)
             .filter(|asset| Arc::ptr_eq(asset.package(), &self.map.package))
@@ -42,8 +59,8 @@ impl Engine {
         source.brightness = self.read(self.map.info, level::BRIGHTNESS);
         source.default_texture = self.vm.asset(self.read(self.map.info, level::DEFAULT_TEXTURE));
         source.zones = (0..self.map.zones.len().max(1)).map(|number| self.zone_look(number)).collect();
+        source.lights = self.lights_at_start();
         for actor in self.actors.all().collect::<Vec<_>>() {
-            source.lights.extend(self.light_source(actor));
             if let Some(mover) = self.mover_source(actor) {
                 source.movers.push(mover);
                 self.map.drawing.movers.push(actor);
@@ -51,6 +68,11 @@ impl Engine {
         }
         let scene = Scene::build(&source, self.vm.install());
         scene.problems().iter().for_each(|problem| self.report_problem(problem));
+        let mirrored = scene.mirrored_zones();
+        (0..MAX_ZONES as u8)
+            .filter(|zone| mirrored >> zone & 1 != 0)
+            .for_each(|zone| self.map.view.see_all_from(zone));
+        self.map.drawing.shows_viewer = mirrored != 0 || !self.map.drawing.warps.is_empty();
         self.map.drawing.scene = Some(Arc::new(scene));
         let display = self.setting("Engine.Engine", "ViewportManager").unwrap_or_default();
         if let Some(brightness @ 0.01..=1.0) =
@@ -76,36 +98,15 @@ impl Engine {
             [zone::AMBIENT_HUE, zone::AMBIENT_SATURATION, zone::AMBIENT_BRIGHTNESS]
                 .map(|part| self.read(actor, part));
         let pan_speed = [zone::U_PAN_SPEED, zone::V_PAN_SPEED].map(|speed| self.read(actor, speed));
+        let is_warp = self.is_warp_zone(actor);
+        self.map.drawing.warps.extend(is_warp.then_some((number as u8, actor)));
         ZoneLook {
+            is_warp,
+            has_fog: self.read(actor, zone::HAS_FOG),
             ambient: Hsv { hue, saturation, brightness },
             pan_speed,
             sky: sky.map(|index| index as u8),
         }
-    }
-
-    fn light_source(&mut self, actor: Obj) -> Option<scene::Light> {
-        let light = Some(self.get::<Light>(actor)).filter(|light| light.kind != 0)?;
-        let status = self.get::<Status>(actor);
-        let has_palette = PALETTE_LIGHTS.contains(&light.kind);
-        Some(scene::Light {
-            actor: self.in_map(actor)?,
-            location: self.location(actor),
-            rotation: self.rotation(actor),
-            kind: light.kind,
-            effect: light.effect,
-            colour: Hsv { hue: light.hue, saturation: light.saturation, brightness: light.brightness },
-            radius: light.radius,
-            period: light.period,
-            phase: light.phase,
-            cone: light.cone,
-            special: light.is_special,
-            dynamic: light.is_dynamic || !(status.is_static || status.is_permanent),
-            palette_colour: has_palette.then(|| self.first_colour(self.read(actor, actor::SKIN))).flatten(),
-            draw_scale: if self.vm.dialect().scales_lights { self.get::<Look>(actor).scale } else { 1.0 },
-            source: light.source,
-            radius_inner: light.inner_radius,
-            dark: light.is_dark,
-        })
     }
 
     fn mover_source(&self, actor: Obj) -> Option<MoverSource> {
@@ -116,6 +117,12 @@ impl Engine {
             false => self.key_pose(actor, self.read(actor, mover::LIT_KEY)),
         };
         Some(MoverSource { model, lit_at: self.placement(actor, location, rotation), relit })
+    }
+
+    /// The events that retail raises for a picture, which are raised with or without one.
+    pub(super) fn prepare_drawing(&mut self, real_step: f32) {
+        self.map.drawing.real_time += f64::from(real_step);
+        self.link_warps();
     }
 
     pub(crate) fn frame(&mut self) -> Frame {
@@ -138,6 +145,9 @@ impl Engine {
         frame.flash = self.flash();
         frame.sound = self.soundscape();
         frame.brightness = drawing.brightness;
+        frame.real_time = drawing.real_time;
+        frame.warps = self.warps();
+        self.add_lights(&mut frame);
         self.add_figures(&mut frame);
         frame
     }

@@ -69,7 +69,7 @@ impl Engine {
     }
 
     /// Maps hold the editor's clock, and regions from before the last rebuild.
-    fn forget_the_editor(&mut self) {
+    pub(super) fn forget_the_editor(&mut self) {
         self.each_slot(|engine, actor| {
             let location = engine.location(actor);
             engine.link_to_level(actor, engine.region_at(location));

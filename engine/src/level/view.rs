@@ -46,6 +46,15 @@ impl View {
         Self { camera, forward, viewer, in_sight, seen: 0, seen_anyhow: 0, last_seen: [0.0; MAX_ZONES] }
     }
 
+    /// Counts all that a zone leads to as seen in any direction.
+    pub(super) fn see_all_from(&mut self, zone: u8) {
+        self.seen_anyhow |= self.in_sight[usize::from(zone) % MAX_ZONES];
+    }
+
+    pub(super) fn place(&mut self, camera: Camera, viewer: Obj) {
+        (self.camera, self.viewer, self.forward) = (camera, viewer, camera.rotation.forward());
+    }
+
     pub(crate) fn see_from_everywhere(&mut self, zone: u8) {
         self.seen_anyhow |= 1 << (usize::from(zone) % MAX_ZONES);
     }
@@ -59,6 +68,7 @@ impl Engine {
         }
         self.aim_camera();
         self.send(self.player.console, events::TICK, (real_step,));
+        self.prepare_drawing(real_step);
         self.update_decals();
         self.update_poses();
         self.update_emitters();
@@ -76,9 +86,7 @@ impl Engine {
             let fov = Some(self.read(pawn, pawn::FOV_ANGLE))
                 .filter(|&fov| fov > 0.0)
                 .unwrap_or(Camera::default().fov);
-            let view = &mut self.map.view;
-            view.camera = Camera { location, rotation, fov, shot: viewer.index() as u32 };
-            (view.viewer, view.forward) = (viewer, rotation.forward());
+            self.map.view.place(Camera { location, rotation, fov, shot: viewer.index() as u32 }, viewer);
         }
         let view = &mut self.map.view;
         let zone = usize::from(self.map.bsp.region(view.camera.location).zone) % MAX_ZONES;

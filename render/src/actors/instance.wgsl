@@ -24,7 +24,8 @@ struct Instance {
     fatness: f32,
     opacity: f32,
     scale_glow: f32,
-    is_shiny: u32,
+    // Whether it is shiny in the low half, and its zone in the high one.
+    shiny_and_zone: u32,
     specular_gain: f32,
     specular_threshold: f32,
     ambient: vec3f,

@@ -28,7 +28,7 @@ fn light_at(number: u32, position: vec3f, normal: vec3f, to_eye: vec3f) -> vec3f
         let offset = light.location - position;
         let to_light = select(unit_or(offset, normal), -light.forward, light.source == PLANE_LIGHT);
         var cosine = select(dot(normal, to_light), 1.0, light.source == AMBIENT_LIGHT);
-        if (*instance).is_shiny != 0u {
+        if ((*instance).shiny_and_zone & 1u) != 0u {
             cosine = (cosine + 1.0) * (cosine + 1.0) - 1.5;
         }
         let glint = select(max(dot(reflect(-to_light, normal), to_eye), 0.0), 0.0, light.source == AMBIENT_LIGHT);
@@ -50,7 +50,7 @@ fn mesh(
     let posed = points[instances[instance].first_point + point].xyz;
     let normal = normal_at(instance, point, posed);
     let position = posed + normal * instances[instance].fatness;
-    let to_eye = unit_or(view.eye.xyz - position, normal);
+    let to_eye = unit_or(view.eye - position, normal);
     var uv = stored_uv * uv_scale;
     var light = vec3f(instances[instance].unlit);
     if (flags & ENVIRONMENT) != 0u {
@@ -60,6 +60,10 @@ fn mesh(
     } else if (flags & UNLIT) == 0u {
         light = light_at(instance, position, normal, to_eye);
     }
-    return painted(position, uv, vec4f(light, instances[instance].opacity), flags);
+    var out = painted(position, uv, vec4f(light, instances[instance].opacity), flags);
+    if has_fog(instances[instance].shiny_and_zone >> 16u) && (flags & (UNLIT | TRANSLUCENT | MODULATED)) == 0u {
+        out.fog = fog_before(position - view.eye).rgb;
+    }
+    return out;
 }
 

@@ -1,10 +1,10 @@
 //! One view's meshes. A compute pass poses their points, from which the vertex shader takes normals and light.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Mat4, Vec3, Vec4};
+use glam::{Affine3A, Mat4, Vec4};
 use wandwork_world::scene::{Blend, MeshLighting, MeshLights};
 use wandwork_world::stored::PolyFlags;
-use wandwork_world::{Bounds, Frame, MeshInstance, MeshLook};
+use wandwork_world::{Bounds, MeshInstance, MeshLook, View};
 use wgpu::BufferUsages;
 
 use super::store::StoredMesh;
@@ -36,7 +36,8 @@ struct Instance {
     fatness: f32,
     opacity: f32,
     scale_glow: f32,
-    is_shiny: u32,
+    is_shiny: u16,
+    zone: u16,
     specular: [f32; 2],
     lighting: MeshLighting,
 }
@@ -84,14 +85,16 @@ impl Meshes {
         }
     }
 
-    pub(super) fn gather(&mut self, sight: &mut Sight, frame: &Frame, draws: &mut Vec<Draw>) {
+    pub(super) fn gather(&mut self, sight: &mut Sight, draws: &mut Vec<Draw>) {
+        let frame = sight.frame;
         self.lights.begin(frame.time);
         self.instances.clear();
         self.bones.clear();
         self.parts.clear();
         self.sorted_indices.clear();
         self.point_count = 0;
-        for mesh in &frame.meshes {
+        let is_main = sight.is_main;
+        for mesh in frame.meshes.iter().filter(|mesh| !(is_main && mesh.look.hides_from_main_view)) {
             let fits = self.instances.len() < MOST_INSTANCES
                 && mesh.mesh.point_count() <= (MOST_POINTS - self.point_count) as usize;
             let is_posed = mesh.pose.bones().len() == mesh.mesh.bones().len();
@@ -103,20 +106,21 @@ impl Meshes {
 
     fn add(&mut self, sight: &mut Sight, mesh: &MeshInstance, draws: &mut Vec<Draw>) {
         let number = sight.studio.meshes.mesh_number(&sight.studio.gpu, &mesh.mesh);
-        let (lighting, is_lit) = self.lights.light(sight.scene, mesh);
-        let (instance, eye) = (self.instances.len() as u32, sight.eye);
-        self.add_instance(sight.studio.meshes.mesh(number), mesh, lighting);
+        let Some(level) = &sight.studio.level else { return };
+        let (lighting, zone) = self.lights.light(sight.scene, &level.lighting, mesh);
+        let (instance, view) = (self.instances.len() as u32, sight.view);
+        self.add_instance(sight.studio.meshes.mesh(number), mesh, lighting, zone);
         let mut section_draw = |section: usize| {
             let section = &mesh.mesh.sections()[section];
             let (texture, mut flags) = mesh.material(section.slot, section.flags)?;
-            flags.set(PolyFlags::UNLIT, flags.contains(PolyFlags::UNLIT) || !is_lit);
+            flags.set(PolyFlags::UNLIT, flags.contains(PolyFlags::UNLIT) || zone == 0);
             self.parts.push(Part { instance, flags: flags.bits(), uv_scale: texture.draw_scale() });
             let (blend, part) = (Blend::of(flags), self.parts.len() as u32 - 1);
             let stage = Stage::of(blend, mesh.look.style);
             let batch = Batch {
                 kind: if flags.contains(PolyFlags::TWO_SIDED) { Kind::TwoSidedMesh } else { Kind::Mesh },
                 blend,
-                texture: sight.studio.texture(texture, flags),
+                texture: sight.texture(texture, flags),
                 mesh: Some((number, false)),
                 elements: [section.indices.start, section.indices.end],
             };
@@ -129,7 +133,7 @@ impl Meshes {
         };
         // Only alpha blending depends on the order of faces.
         if mesh.look.opacity < 1.0 {
-            for run in faces_from_far_to_near(mesh, eye).chunk_by(|a, b| a.section == b.section) {
+            for run in faces_from_far_to_near(mesh, view).chunk_by(|a, b| a.section == b.section) {
                 let Some(mut draw) = section_draw(run[0].section) else { continue };
                 let first = self.sorted_indices.len() as u32;
                 self.sorted_indices.extend(run.iter().flat_map(|face| face.corners));
@@ -142,7 +146,7 @@ impl Meshes {
         }
     }
 
-    fn add_instance(&mut self, stored: &StoredMesh, mesh: &MeshInstance, lighting: MeshLighting) {
+    fn add_instance(&mut self, stored: &StoredMesh, mesh: &MeshInstance, lighting: MeshLighting, zone: u8) {
         let (look, point_count) = (&mesh.look, mesh.mesh.point_count() as u32);
         let frame = |index: usize| mesh.pose.frames().get(index).copied().unwrap_or_default();
         let threshold = (1.0 - f32::from(look.specular_width) / 170.0).powi(2).min(0.999);
@@ -164,6 +168,7 @@ impl Meshes {
             opacity: look.opacity.clamp(0.0, 1.0),
             scale_glow: look.scale_glow,
             is_shiny: is_shiny.into(),
+            zone: zone.into(),
             specular: [gain, threshold],
             lighting,
         });
@@ -239,26 +244,24 @@ fn world_bounds(mesh: &MeshInstance) -> Bounds {
 struct Face {
     section: usize,
     corners: [u32; 3],
-    distance: f32,
+    depth: f32,
 }
 
-fn faces_from_far_to_near(instance: &MeshInstance, eye: Vec3) -> Vec<Face> {
+fn faces_from_far_to_near(instance: &MeshInstance, view: &View) -> Vec<Face> {
     let (mesh, mut points, mut faces) = (&instance.mesh, Vec::new(), Vec::new());
     mesh.points(&instance.pose, &mut points);
-    let distance = |corner: u32| {
-        instance
-            .to_world
-            .transform_point3(points[mesh.corners()[corner as usize].point as usize])
-            .distance(eye)
-    };
-    for (section, indices) in mesh.sections().iter().map(|section| &section.indices).enumerate() {
-        let triangles = mesh.indices()[indices.start as usize..indices.end as usize].as_chunks().0;
-        faces.extend(triangles.iter().map(|&corners| Face {
+    let point = |corner: u32| points[mesh.corners()[corner as usize].point as usize];
+    let depth = |corner: u32| instance.to_world.transform_point3(point(corner)).dot(view.forward());
+    for (section, own) in mesh.sections().iter().enumerate() {
+        let bias = if own.flags.contains(PolyFlags::TWO_SIDED) { instance.look.two_sided_bias } else { 0.0 };
+        let triangles = mesh.indices()[own.indices.start as usize..own.indices.end as usize].as_chunks().0;
+        let face = |&corners: &[u32; 3]| Face {
             section,
             corners,
-            distance: corners.map(distance).iter().sum(),
-        }));
+            depth: corners.map(depth).iter().sum::<f32>() - bias,
+        };
+        faces.extend(triangles.iter().map(face));
     }
-    faces.sort_by(|a, b| b.distance.total_cmp(&a.distance));
+    faces.sort_by(|a, b| b.depth.total_cmp(&a.depth));
     faces
 }

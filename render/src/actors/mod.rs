@@ -9,7 +9,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use wandwork_world::scene::{Blend, DecalVertex, DrawList, Scene, Texture};
 use wandwork_world::stored::PolyFlags;
-use wandwork_world::{Bounds, Decal, Emitter, Frame, Particle, ParticleShape, Sprite, Style};
+use wandwork_world::{Bounds, Decal, Emitter, Frame, Particle, ParticleShape, Sprite, Style, View};
 use wgpu::BufferUsages;
 
 use self::meshes::Meshes;
@@ -22,9 +22,11 @@ use crate::renderer::Studio;
 /// What a view's actors are prepared from.
 pub(crate) struct Sight<'a> {
     pub studio: &'a mut Studio,
+    pub frame: &'a Frame,
     pub scene: &'a Scene,
     pub list: &'a DrawList,
-    pub eye: Vec3,
+    pub view: &'a View,
+    pub is_main: bool,
 }
 
 /// When a draw comes, in order. The level's blended surfaces come before the last.
@@ -95,11 +97,12 @@ impl Actors {
     }
 
     /// Chooses and uploads what is in sight.
-    pub(crate) fn prepare(&mut self, sight: &mut Sight, frame: &Frame) {
+    pub(crate) fn prepare(&mut self, sight: &mut Sight) {
+        let frame = sight.frame;
         self.draws.clear();
         self.quads.clear();
         self.decals.clear();
-        self.meshes.gather(sight, frame, &mut self.draws);
+        self.meshes.gather(sight, &mut self.draws);
         frame.decals.iter().for_each(|decal| self.add_decal(sight, decal));
         frame.sprites.iter().for_each(|sprite| self.add_sprite(sight, sprite));
         frame.emitters.iter().for_each(|emitter| self.add_emitter(sight, emitter));
@@ -135,7 +138,7 @@ impl Actors {
         let batch = Batch {
             kind: Kind::Decal,
             blend: Blend::of(flags),
-            texture: sight.studio.texture(&decal.texture, flags),
+            texture: sight.texture(&decal.texture, flags),
             mesh: None,
             elements: [first, self.decals.len() as u32],
         };
@@ -206,7 +209,7 @@ impl Actors {
             batch: Batch {
                 kind: Kind::Quad,
                 blend,
-                texture: sight.studio.texture(texture, flags),
+                texture: sight.texture(texture, flags),
                 mesh: None,
                 elements: [first, first + vertices],
             },
@@ -244,8 +247,12 @@ impl Actors {
 }
 
 impl Sight<'_> {
+    fn texture(&mut self, texture: &Arc<Texture>, flags: PolyFlags) -> usize {
+        self.studio.texture(self.frame, texture, flags)
+    }
+
     fn distance(&self, stage: Stage, location: Vec3) -> f32 {
-        if stage == Stage::Solid { 0.0 } else { self.eye.distance(location) }
+        if stage == Stage::Solid { 0.0 } else { self.view.eye().distance(location) }
     }
 }
 

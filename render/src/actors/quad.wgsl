@@ -40,7 +40,7 @@ fn quad(in: Quad, @builtin(vertex_index) number: u32) -> Fragment {
     let right = normalize(rows[0].xyz);
     let up = normalize(rows[1].xyz);
     let ahead = rows[3].xyz;
-    let depth = dot(in.location - view.eye.xyz, ahead);
+    let depth = dot(in.location - view.eye, ahead);
 
     var uv = array(vec2f(), vec2f(1.0, 0.0), vec2f(1.0), vec2f(0.0, 1.0))[corner_of(vertex)];
     if shape == SHARD {
@@ -69,7 +69,7 @@ fn quad(in: Quad, @builtin(vertex_index) number: u32) -> Fragment {
     }
     var world = in.location + offset;
     if shape == SPRITE && depth > 2.0 {
-        world = mix(view.eye.xyz, world, max(depth - in.velocity.x, 2.0) / depth);
+        world = mix(view.eye, world, max(depth - in.velocity.x, 2.0) / depth);
     }
     return painted(world, uv, vec4f(in.colour.rgb * saturate(alpha), 1.0), number >> 8u);
 }

@@ -40,7 +40,7 @@ fn props() -> Install {
     Install::from_files([("System/Props.u", assets.finish())])
 }
 
-fn paint() -> Arc<Texture> {
+pub(crate) fn paint() -> Arc<Texture> {
     let install = props();
     Library::default().texture(&install, &install.find("Props.Paint", |_| true).unwrap())
 }

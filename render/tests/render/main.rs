@@ -5,8 +5,11 @@ mod canvas;
 #[path = "../../../world/tests/common/mod.rs"]
 mod common;
 mod corpus;
+mod lights;
+mod openings;
 mod pixels;
 mod stage;
+mod textures;
 
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
@@ -15,7 +18,9 @@ use wandwork_render::Renderer;
 /// One for all the tests, since compiling its shaders takes longer than most of them do.
 fn renderer() -> MutexGuard<'static, Renderer> {
     static RENDERER: LazyLock<Mutex<Renderer>> = LazyLock::new(|| Mutex::new(Renderer::new().unwrap()));
-    RENDERER.lock().unwrap_or_else(PoisonError::into_inner)
+    let mut renderer = RENDERER.lock().unwrap_or_else(PoisonError::into_inner);
+    renderer.set_culling(wandwork_world::scene::Culling::On);
+    renderer
 }
 
 #[test]

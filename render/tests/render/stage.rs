@@ -27,6 +27,8 @@ pub(crate) const ONE_TO_ONE: f32 = 40.0;
 pub(crate) struct Stage {
     writer: PackageWriter,
     pub solids: Vec<Solid>,
+    /// What lies in the install beside the map.
+    pub files: Vec<(&'static str, Vec<u8>)>,
 }
 
 impl Stage {
@@ -45,6 +47,10 @@ impl Stage {
         data.inspect(|data| data.write(&mut body));
         self.writer.set_body(object, body);
         object
+    }
+
+    pub(crate) fn record(&mut self, kind: &str, bytes: &[u8]) -> TagValue {
+        TagValue::Struct(self.writer.name(kind), bytes.to_vec())
     }
 
     /// A square texture whose mips have these palette indices. `flags` names its booleans that are true.
@@ -78,17 +84,24 @@ impl Stage {
 
     /// A brush of one square, 20 a side, that lies in the plane x = 0 from y = 0 on and faces -X.
     pub(crate) fn brush(&mut self, colour: Rgb) -> ObjectRef {
+        self.brush_with(colour, NONE, Model::default())
+    }
+
+    /// It takes the first of `model`'s lightmaps, if there is one.
+    pub(crate) fn brush_with(&mut self, colour: Rgb, flags: PolyFlags, model: Model) -> ObjectRef {
         let corners =
             [(0.0, 10.0), (20.0, 10.0), (20.0, -10.0), (0.0, -10.0)].map(|(y, z)| vec3(0.0, y, z)).to_vec();
         let square = Polygon {
             corners,
             normal: Vec3::NEG_X,
             texture: self.plain(colour),
-            brush_polygon: -1,
+            u_axis: Vec3::Y,
+            v_axis: Vec3::NEG_Z,
+            flags,
             ..Polygon::default()
         };
         let polys = self.export("Polys", &[], Some(NativeData::Polys(Polys { polygons: vec![square] })));
-        self.export("Model", &[], Some(NativeData::Model(Box::new(Model { polys, ..Model::default() }))))
+        self.export("Model", &[], Some(NativeData::Model(Box::new(Model { polys, ..model }))))
     }
 
     /// One of its textures, as an actor or the canvas would have it.
@@ -109,7 +122,8 @@ impl Stage {
     ) -> Frame {
         let mut model = Model::from_solids(&self.solids);
         edit(&mut model);
-        let install = Install::from_files([("Maps/Stage.unr", self.writer.finish())]);
+        let install =
+            Install::from_files(self.files.into_iter().chain([("Maps/Stage.unr", self.writer.finish())]));
         let mut source =
             SceneSource::new(install.package("Stage").unwrap(), Arc::new(Bsp::new(model).unwrap()));
         describe(&mut source);
@@ -123,6 +137,12 @@ pub(crate) fn draw(frame: &Frame) -> Image {
     crate::renderer().image(frame, WIDTH, HEIGHT).unwrap()
 }
 
+/// Frames of one scene, with no other test's in between.
+pub(crate) fn film(frames: impl IntoIterator<Item = Frame>) -> Vec<Image> {
+    let mut renderer = crate::renderer();
+    frames.into_iter().map(|frame| renderer.image(&frame, WIDTH, HEIGHT).unwrap()).collect()
+}
+
 pub(crate) fn draw_with(frame: &Frame, edit: impl FnOnce(&mut Settings)) -> Image {
     let (mut renderer, mut settings) = (crate::renderer(), Settings::default());
     edit(&mut settings);
@@ -132,11 +152,15 @@ pub(crate) fn draw_with(frame: &Frame, edit: impl FnOnce(&mut Settings)) -> Imag
     image.unwrap()
 }
 
-/// Checks the pixel whose top left corner is `right` and `down` of the picture's centre.
-#[track_caller]
-pub(crate) fn check(image: &Image, (right, down): (i32, i32), expected: Rgb) {
+/// The one whose top left corner is `right` and `down` of the picture's centre.
+pub(crate) fn pixel(image: &Image, (right, down): (i32, i32)) -> [u8; 4] {
     let (x, y) = (image.width as i32 / 2 + right, image.height as i32 / 2 + down);
-    let pixel = image.pixels[(y * image.width as i32 + x) as usize];
+    image.pixels[(y * image.width as i32 + x) as usize]
+}
+
+#[track_caller]
+pub(crate) fn check(image: &Image, place: (i32, i32), expected: Rgb) {
+    let pixel = pixel(image, place);
     let is_near = pixel.iter().zip(expected).all(|(actual, expected)| actual.abs_diff(expected) <= 2);
-    assert!(is_near && pixel[3] == 255, "{pixel:?} is not {expected:?}");
+    assert!(is_near && pixel[3] == 255, "{pixel:?} at {place:?} is not {expected:?}");
 }

@@ -18,6 +18,7 @@ mod simulate;
 mod tape;
 mod tour;
 mod trace;
+mod view;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -43,6 +44,7 @@ enum Command {
     Compare(compare::Args),
     Profile(profile::Args),
     Call(call::Args),
+    View(view::Args),
     Inspect(inspect::Args),
     Trace(trace::Args),
     ArenaReport(arena_report::Args),
@@ -61,6 +63,7 @@ pub fn run(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Exit
         Command::Compare(args) => compare::run(args),
         Command::Profile(args) => profile::run(args),
         Command::Call(args) => call::run(args),
+        Command::View(args) => view::run(args),
         Command::Inspect(args) => inspect::run(args),
         Command::Trace(args) => trace::run(args),
         Command::ArenaReport(args) => arena_report::run(args),

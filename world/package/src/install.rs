@@ -128,6 +128,14 @@ impl Install {
         })
     }
 
+    /// A file by its path from the root, such as `Save/Picture.bmp`.
+    pub fn read(&self, path: &str) -> Option<Result<Vec<u8>, Error>> {
+        Some(match self.files.get(&normalize(path))? {
+            Source::Disk(path) => read_file(path),
+            Source::Memory { bytes, .. } => Ok(bytes.clone()),
+        })
+    }
+
     /// The game's `Default.ini`.
     pub fn defaults(&self) -> &Ini {
         &self.defaults

@@ -92,6 +92,10 @@ pub struct MeshLook {
     pub specular_glow: f32,
     /// HP1's `SpecularWidth`.
     pub specular_width: u8,
+    /// For HP1's `bTwoSidedBias`, how much nearer its two-sided faces count as when they are sorted.
+    pub two_sided_bias: f32,
+    /// Only mirrors and warps show it, as they do the viewer's own body.
+    pub hides_from_main_view: bool,
 }
 
 impl Default for MeshLook {
@@ -108,6 +112,8 @@ impl Default for MeshLook {
             fatness: 128,
             specular_glow: 0.0,
             specular_width: 170,
+            two_sided_bias: 0.0,
+            hides_from_main_view: false,
         }
     }
 }
@@ -150,6 +156,21 @@ pub struct Sprite {
     pub scale_glow: f32,
     /// `Style`.
     pub style: Style,
+}
+
+/// A glow around a light, drawn over all that is nearer.
+#[derive(Debug, Clone)]
+pub struct Corona {
+    /// The same from tick to tick, and unique among a frame's coronas.
+    pub id: u32,
+    /// The light's `Skin`.
+    pub texture: Arc<Texture>,
+    /// The light's.
+    pub location: Vec3,
+    /// At 1 it spans 0.8 of a 4:3 screen's width.
+    pub draw_scale: f32,
+    /// The light's hue and saturation, times its fade.
+    pub colour: Vec3,
 }
 
 /// A square laid on the level, such as a blob shadow.
@@ -233,6 +254,21 @@ impl Frame {
             &previous.meshes,
             |mesh| mesh.id,
             |mesh, before| mesh.blend_from(before, alpha),
+        );
+        pair(
+            &mut self.lights,
+            &previous.lights,
+            |light| light.id,
+            |light, before| _ = glide(before.location, &mut light.location, alpha),
+        );
+        pair(
+            &mut self.coronas,
+            &previous.coronas,
+            |corona| corona.id,
+            |corona, before| {
+                glide(before.location, &mut corona.location, alpha);
+                corona.colour = before.colour.lerp(corona.colour, alpha);
+            },
         );
         pair(
             &mut self.sprites,

@@ -2,23 +2,23 @@
 
 mod actors;
 mod canvas;
+mod view;
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat3, Mat4, Vec2, Vec3, Vec4};
+use glam::{Affine3A, Vec3};
 use wandwork_package::Rotator;
 
-pub use self::actors::{Decal, Emitter, MeshInstance, MeshLook, Particle, ParticleShape, Sprite, Style};
+pub use self::actors::{
+    Corona, Decal, Emitter, MeshInstance, MeshLook, Particle, ParticleShape, Sprite, Style,
+};
 pub use self::canvas::{Canvas, CanvasFit, CanvasItem, CanvasMesh, Rect, Tile};
+pub use self::view::{Camera, View};
 use crate::collision::Placement;
-use crate::scene::Scene;
+use crate::scene::{Light, Painting, Scene};
 
 /// Nothing travels this far between two ticks unless it was teleported.
 const TELEPORT_DISTANCE: f32 = 128.0;
-/// Nor does a camera turn this far, of 65,536 to a turn, unless it was cut.
-const CUT_ANGLE: u32 = 8192;
-/// The distance of the near plane, in world units.
-const NEAR: f32 = 1.0;
 
 /// One moment of a game, as plain data. Start from `Frame::default()`, which draws black.
 #[derive(Debug, Clone)]
@@ -27,8 +27,16 @@ pub struct Frame {
     pub scene: Option<Arc<Scene>>,
     /// The main view.
     pub camera: Camera,
-    /// Level time in seconds, which drives texture panning.
+    /// Level time in seconds, which drives lights and texture panning.
     pub time: f32,
+    /// Seconds since any moment, paused or not, which drives animated textures.
+    pub real_time: f64,
+    /// The lights that the scene lacks, and those of its own that may have changed, which are known by their actors.
+    pub lights: Vec<Light>,
+    /// The warp zones that are linked.
+    pub warps: Vec<Warp>,
+    /// What scripted textures show.
+    pub paintings: Vec<Painting>,
     /// The sky zones' actors, as numbered by [`ZoneLook::sky`](crate::scene::ZoneLook::sky).
     pub skies: Vec<Sky>,
     /// Where each of the scene's movers stands, in the order given to it. `None` hides one.
@@ -41,6 +49,8 @@ pub struct Frame {
     pub decals: Vec<Decal>,
     /// Particle systems.
     pub emitters: Vec<Emitter>,
+    /// Glows around lights, in the main view.
+    pub coronas: Vec<Corona>,
     /// Laid over the world.
     pub flash: Flash,
     /// The HUD and menus.
@@ -59,6 +69,11 @@ impl Default for Frame {
             scene: None,
             camera: Camera::default(),
             time: 0.0,
+            real_time: 0.0,
+            lights: Vec::new(),
+            warps: Vec::new(),
+            paintings: Vec::new(),
+            coronas: Vec::new(),
             skies: Vec::new(),
             movers: Vec::new(),
             meshes: Vec::new(),
@@ -74,25 +89,6 @@ impl Default for Frame {
     }
 }
 
-/// A point of view.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Camera {
-    /// The eye, in world space.
-    pub location: Vec3,
-    /// It looks along its X axis.
-    pub rotation: Rotator,
-    /// The horizontal angle on a 4:3 screen, in degrees. Wider screens see more at the sides.
-    pub fov: f32,
-    /// Any number that changes at a cut, such as the view target's. Frames of different shots never blend.
-    pub shot: u32,
-}
-
-impl Default for Camera {
-    fn default() -> Self {
-        Self { location: Vec3::ZERO, rotation: Rotator::ZERO, fov: 90.0, shot: 0 }
-    }
-}
-
 /// The live pose of the actor from which a sky is seen.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Sky {
@@ -100,6 +96,15 @@ pub struct Sky {
     pub location: Vec3,
     /// Turns the sky.
     pub rotation: Rotator,
+}
+
+/// A warp zone and where it leads.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Warp {
+    /// Its number.
+    pub zone: u8,
+    /// Takes a point in it to the far side.
+    pub carry: Affine3A,
 }
 
 /// A screen flash or fade: the picture becomes `picture * scale + fog`.
@@ -130,6 +135,7 @@ impl Frame {
         let alpha = alpha.max(0.0);
         frame.camera = Camera::blend(&previous.camera, &next.camera, alpha);
         frame.time = lerp(previous.time, next.time, alpha);
+        frame.real_time = previous.real_time + (next.real_time - previous.real_time) * f64::from(alpha);
         frame.flash.scale = lerp(previous.flash.scale, next.flash.scale, alpha);
         frame.flash.fog = previous.flash.fog.lerp(next.flash.fog, alpha);
         for (sky, before) in frame.skies.iter_mut().zip(&previous.skies) {
@@ -148,79 +154,9 @@ impl Frame {
         frame.canvas.blend_from(&previous.canvas, alpha);
         frame
     }
-}
 
-impl Camera {
-    /// Whether no cut lies between the two.
-    fn leads_to(&self, next: &Self) -> bool {
-        let turn = turn_between(self.rotation, next.rotation);
-        self.shot == next.shot && turn.to_array().iter().all(|angle| angle.unsigned_abs() < CUT_ANGLE)
-    }
-
-    fn blend(previous: &Self, next: &Self, alpha: f32) -> Self {
-        let mut camera = *next;
-        if previous.leads_to(next) {
-            let before = (previous.location, previous.rotation);
-            blend_pose(before, (&mut camera.location, &mut camera.rotation), alpha);
-            camera.fov = lerp(previous.fov, next.fov, alpha);
-        }
-        camera
-    }
-
-    /// What this camera sees on a screen whose width is `aspect` times its height.
-    pub fn view(&self, aspect: f32) -> View {
-        let across = libm::tanf(self.fov.clamp(1.0, 179.0).to_radians() / 2.0);
-        let half_height = across / aspect.min(4.0 / 3.0);
-        let half_size = Vec2::new(half_height * aspect, half_height);
-        View { eye: self.location, axes: self.rotation.axes(), half_size }
-    }
-
-    /// What it sees when its angle spans the width of a rectangle of this shape, however wide.
-    pub fn view_across(&self, aspect: f32) -> View {
-        let square = self.view(1.0);
-        View { half_size: square.half_size / Vec2::new(1.0, aspect), ..square }
-    }
-}
-
-/// An eye and its frustum.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct View {
-    eye: Vec3,
-    /// Forward, right and up.
-    axes: Mat3,
-    /// Of the screen, were it one unit ahead.
-    half_size: Vec2,
-}
-
-impl View {
-    /// The eye, in world space.
-    pub fn eye(&self) -> Vec3 {
-        self.eye
-    }
-
-    /// The same view, showing this many times as much each way.
-    pub fn widened(&self, factor: f32) -> Self {
-        Self { half_size: self.half_size * factor, ..*self }
-    }
-
-    /// The view that a backdrop shows: from the sky's actor, in the same direction.
-    pub fn of_sky(&self, sky: &Sky) -> Self {
-        Self { eye: sky.location, axes: sky.rotation.axes().transpose() * self.axes, ..*self }
-    }
-
-    /// Takes a point **relative to the eye** to clip space: X right, Y up, depth 1 at the near plane and 0 at
-    /// infinity. Leaving the eye out keeps vertices steady at the edge of the world.
-    pub fn to_clip(&self) -> Mat4 {
-        let [forward, right, up] = [self.axes.x_axis, self.axes.y_axis, self.axes.z_axis];
-        let (x, y) = (right / self.half_size.x, up / self.half_size.y);
-        Mat4::from_cols(x.extend(0.0), y.extend(0.0), Vec4::W * NEAR, forward.extend(0.0)).transpose()
-    }
-
-    /// Takes a world point to the X, Y and W of clip space.
-    pub(crate) fn to_screen(self) -> Affine3A {
-        let (x, y) = (self.axes.y_axis / self.half_size.x, self.axes.z_axis / self.half_size.y);
-        Affine3A::from_mat3(Mat3::from_cols(x, y, self.axes.x_axis).transpose())
-            * Affine3A::from_translation(-self.eye)
+    pub(crate) fn warp(&self, zone: u8) -> Option<Affine3A> {
+        self.warps.iter().find(|warp| warp.zone == zone).map(|warp| warp.carry)
     }
 }
 

@@ -11,15 +11,18 @@ use super::SceneSource;
 use super::coplanar::Covers;
 use super::faces::{Face, Faces, Sheet};
 use super::light::LightPlan;
+use super::openings::Opening;
 use super::order::BlendOrder;
-use super::textures::Textures;
+use super::textures::{Place, Textures};
 use super::visibility::Portals;
 use crate::collision::{BACK, FRONT};
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, Plane};
 use crate::stored::PolyFlags;
 
 /// Smaller batches cull more tightly, but leave more gaps between the ranges that are drawn.
 const POLYGONS_PER_BATCH: usize = 128;
+/// This keeps the work linear in a bad file. Further mirrors and warps are plain surfaces.
+const MOST_OPENINGS: usize = 4096;
 
 /// A corner of a polygon, as a GPU reads it.
 #[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
@@ -27,7 +30,7 @@ const POLYGONS_PER_BATCH: usize = 128;
 pub struct Vertex {
     /// In the world, or in a mover's brush.
     pub position: Vec3,
-    /// Texture coordinates, in texels.
+    /// Texture coordinates, in texels, before the pan.
     pub texels: Vec2,
     /// Lightmap coordinates, in lumels of its page.
     pub lumels: Vec2,
@@ -37,6 +40,8 @@ pub struct Vertex {
     pub page: u16,
     /// The zone that the polygon faces, whose speeds pan it.
     pub zone: u16,
+    /// The surface's own, in texels.
+    pub pan: [i16; 2],
 }
 
 /// A texture and the flags that it is drawn with, as a GPU reads them.
@@ -49,6 +54,10 @@ pub struct Material {
     pub layer: u32,
     /// The bits of [`PolyFlags`]: the surface's and the texture's, and unlit if there is no lightmap.
     pub flags: u32,
+    /// As `texel_size`, for its macro texture and its detail texture. Zero where it has none.
+    pub overlay_texel_sizes: [Vec2; 2],
+    /// Their layers in [`Scene::overlays`](super::Scene::overlays).
+    pub overlay_layers: [u32; 2],
 }
 
 /// How a lit texel s, of alpha a, is combined with what is already drawn, d.
@@ -92,10 +101,12 @@ impl Blend {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub struct DrawState {
-    /// Opaque, if it shows a sky.
+    /// Opaque, if it is an opening.
     pub blend: Blend,
-    /// The sky that it shows. Within a sky's own view, or if the frame lacks that sky, it shows its texture.
-    pub sky: Option<u8>,
+    /// It shows the [`ChildView`](super::ChildView) with this number, if there is one.
+    pub opening: Option<u32>,
+    /// For an opening: with no view to show it is not drawn, where others show their texture.
+    pub is_bare: bool,
     /// An index into the scene's texture sets.
     pub texture_set: u32,
     /// Whether texels are filtered.
@@ -108,6 +119,8 @@ pub(super) struct Batch {
     pub mover: Option<u32>,
     pub state: DrawState,
     pub zone: u8,
+    /// Its texture's layer, if that moves. Then it has no other.
+    pub moving_layer: Option<u32>,
     pub bounds: Bounds,
     pub indices: Range<u32>,
 }
@@ -122,13 +135,15 @@ pub(super) struct Geometry {
     pub blended: Vec<Batch>,
     pub order: BlendOrder,
     pub portals: Portals,
+    pub openings: Vec<Opening>,
 }
 
-/// How a sheet is drawn, wherever it does not show a sky.
+/// How a sheet is drawn, wherever it is no opening.
 #[derive(Clone, Copy)]
 struct Look {
     flags: PolyFlags,
     material: u32,
+    moving_layer: Option<u32>,
     state: DrawState,
 }
 
@@ -151,8 +166,10 @@ impl Geometry {
             faces,
             light,
             textures,
+            has_warps: source.zones.iter().any(|zone| zone.is_warp),
             looks: HashMap::new(),
             materials: Vec::new(),
+            openings: Vec::new(),
             vertices: Vec::with_capacity(
                 faces.faces.iter().map(|face| face.corners.len()).sum::<usize>() * 9 / 8,
             ),
@@ -173,7 +190,7 @@ impl Geometry {
                 look.into_iter().for_each(|look| builder.add_face(face, look, &mut covers));
             }
         }
-        let Builder { materials, vertices, sides, .. } = builder;
+        let Builder { materials, vertices, sides, openings, .. } = builder;
         let (solid, blended): (Vec<&Side>, Vec<&Side>) =
             sides.iter().partition(|side| side.batch.state.blend.is_solid());
         let mut indices = Vec::with_capacity(sides.iter().map(|side| (side.vertices.len() - 2) * 3).sum());
@@ -186,6 +203,7 @@ impl Geometry {
             indices,
             materials,
             portals,
+            openings,
         }
     }
 }
@@ -193,7 +211,7 @@ impl Geometry {
 fn solid_batches(sides: Vec<&Side>, indices: &mut Vec<u32>) -> Vec<Batch> {
     // Within a group they keep the tree's order, which keeps each batch in one place.
     let mut groups = std::collections::BTreeMap::<_, Vec<&Side>>::new();
-    let key = |side: &Side| (side.batch.mover, side.batch.state, side.batch.zone);
+    let key = |side: &Side| (side.batch.mover, side.batch.state, side.batch.zone, side.batch.moving_layer);
     for run in sides.chunk_by(|a, b| key(a) == key(b)) {
         groups.entry(key(run[0])).or_default().extend(run);
     }
@@ -217,10 +235,12 @@ fn batch(sides: &[&Side], indices: &mut Vec<u32>) -> Batch {
 struct Builder<'a, 'b> {
     source: &'a SceneSource,
     faces: &'a Faces,
-    light: &'a LightPlan<'a>,
+    light: &'a LightPlan,
     textures: &'a mut Textures<'b>,
+    has_warps: bool,
     looks: HashMap<(ObjectRef, PolyFlags), Option<Look>>,
     materials: Vec<Material>,
+    openings: Vec<Opening>,
     vertices: Vec<Vertex>,
     sides: Vec<Side>,
 }
@@ -228,66 +248,127 @@ struct Builder<'a, 'b> {
 impl<'a> Builder<'a, '_> {
     /// None for a sheet that is never seen.
     fn look(&mut self, sheet: &Sheet, index: u32) -> Option<Look> {
-        let mut flags = sheet.flags;
+        let (mut flags, has_warps) = (sheet.flags, self.has_warps);
         flags.set(PolyFlags::UNLIT, self.light.mapping(index, Default::default()).is_none());
-        let is_hidden =
-            |flags: PolyFlags| flags & (PolyFlags::INVISIBLE | PolyFlags::BACKDROP) == PolyFlags::INVISIBLE;
+        let is_hidden = |flags: PolyFlags| {
+            let may_open = flags.intersects(PolyFlags::BACKDROP | PolyFlags::MIRROR)
+                || has_warps && flags.contains(PolyFlags::PORTAL);
+            flags.contains(PolyFlags::INVISIBLE) && !may_open
+        };
         if is_hidden(flags) {
             return None;
         }
         *self.looks.entry((sheet.texture, flags)).or_insert_with(|| {
             let texture = self.textures.get(sheet.texture);
-            let texel_size = texture.span.recip();
-            flags |= texture.flags;
+            let texel_size = texture.span().recip();
+            flags |= texture.flags();
             if is_hidden(flags) {
                 return None;
             }
             if flags.contains(PolyFlags::TRANSLUCENT) {
                 flags.remove(PolyFlags::MASKED);
             }
-            let (texture_set, layer) = self.textures.place(sheet.texture, flags.contains(PolyFlags::MASKED));
-            self.materials.push(Material { texel_size, layer, flags: flags.bits() });
+            let Place { set: texture_set, layer, moves } =
+                self.textures.place(sheet.texture, flags.contains(PolyFlags::MASKED));
+            let [large, detail] = self.textures.overlays(sheet.texture);
+            let overlays =
+                [large, detail.filter(|_| !flags.contains(PolyFlags::PORTAL))].map(Option::unwrap_or_default);
+            self.materials.push(Material {
+                texel_size,
+                layer,
+                flags: flags.bits(),
+                overlay_texel_sizes: overlays.map(|(_, size)| size),
+                overlay_layers: overlays.map(|(layer, _)| layer),
+            });
             let smooth = !flags.contains(PolyFlags::NO_SMOOTH);
-            let state = DrawState { blend: Blend::of(flags), sky: None, texture_set, smooth };
-            Some(Look { flags, material: self.materials.len() as u32 - 1, state })
+            let state =
+                DrawState { blend: Blend::of(flags), opening: None, is_bare: false, texture_set, smooth };
+            Some(Look {
+                flags,
+                material: self.materials.len() as u32 - 1,
+                moving_layer: moves.then_some(layer),
+                state,
+            })
         })
     }
 
     fn add_face(&mut self, face: &Face, look: Look, covers: &mut Covers<'a>) {
         let corners = self.faces.corners(face);
         let Some(bounds) = Bounds::around(corners.iter().copied()) else { return };
-        let sides = if look.flags.contains(PolyFlags::TWO_SIDED) { &[FRONT, BACK][..] } else { &[FRONT] };
-        for &side in sides {
-            let zone = face.zones[side];
-            let state = match self.source.zone(zone).sky.filter(|_| look.flags.contains(PolyFlags::BACKDROP))
-            {
-                Some(sky) => DrawState { blend: Blend::Opaque, sky: Some(sky), ..look.state },
-                None if look.flags.contains(PolyFlags::INVISIBLE) => continue,
-                None => look.state,
-            };
-            let batch = Batch { mover: self.faces.sheet(face).mover, state, zone, bounds, indices: 0..0 };
+        let (mover, is_visible) = (self.faces.sheet(face).mover, !look.flags.contains(PolyFlags::INVISIBLE));
+        let is_two_sided = look.flags.contains(PolyFlags::TWO_SIDED);
+        for side in [FRONT, BACK] {
             let facing = if side == FRONT { face.normal } else { -face.normal };
-            match covers.cut(corners, bounds, face.normal, facing) {
-                None => self.add_side(face, side, corners, look.material, batch),
-                Some(pieces) => pieces
-                    .iter()
-                    .for_each(|piece| self.add_side(face, side, piece, look.material, batch.clone())),
+            let opening = self.opening(face, side, look.flags, Plane::through(corners[0], facing));
+            let is_warp = matches!(opening, Some(Opening::Warp { .. }));
+            if side == BACK && !is_two_sided && !is_warp {
+                continue;
             }
-            if state.blend == Blend::Opaque {
+            // What is blended lies on top of a mirror or a warp. All else stands in for a view that is missing.
+            let is_own_drawn = is_visible && (side == FRONT || is_two_sided);
+            let stands_in = look.state.blend == Blend::Opaque || matches!(opening, Some(Opening::Sky(_)));
+            let through = opening.and_then(|opening| self.number_of(opening)).map(|number| DrawState {
+                blend: Blend::Opaque,
+                opening: Some(number),
+                is_bare: !(is_own_drawn && stands_in),
+                ..look.state
+            });
+            let own = (is_own_drawn && (through.is_none() || !stands_in)).then_some(look.state);
+            let pieces = covers.cut(corners, bounds, face.normal, facing);
+            for state in [through, own].into_iter().flatten() {
+                let batch = Batch {
+                    mover,
+                    state,
+                    zone: face.zones[side],
+                    moving_layer: look.moving_layer,
+                    bounds,
+                    indices: 0..0,
+                };
+                match &pieces {
+                    None => self.add_side(face, side, corners, look.material, batch),
+                    Some(pieces) => pieces
+                        .iter()
+                        .for_each(|piece| self.add_side(face, side, piece, look.material, batch.clone())),
+                }
+            }
+            if through.or(own).is_some_and(|state| state.blend == Blend::Opaque) && !is_warp {
                 covers.add(corners, bounds, face.normal, facing);
             }
         }
     }
 
+    /// `plane` faces the side.
+    fn opening(&self, face: &Face, side: usize, flags: PolyFlags, plane: Plane) -> Option<Opening> {
+        let (near, far) = (face.zones[side], face.zones[1 - side]);
+        match self.source.zone(near).sky {
+            Some(sky) if flags.contains(PolyFlags::BACKDROP) => Some(Opening::Sky(sky)),
+            _ if flags.contains(PolyFlags::PORTAL) && near != far && self.source.zone(far).is_warp => {
+                Some(Opening::Warp { plane, zone: far })
+            }
+            _ => flags
+                .contains(PolyFlags::MIRROR)
+                .then_some(Opening::Mirror { plane, mover: self.faces.sheet(face).mover }),
+        }
+    }
+
+    fn number_of(&mut self, opening: Opening) -> Option<u32> {
+        let number = self.openings.iter().rposition(|known| known.is_like(&opening)).or_else(|| {
+            (self.openings.len() < MOST_OPENINGS).then(|| {
+                self.openings.push(opening);
+                self.openings.len() - 1
+            })
+        });
+        number.map(|number| number as u32)
+    }
+
     fn add_side(&mut self, face: &Face, side: usize, corners: &[Vec3], material: u32, batch: Batch) {
         let sheet = self.faces.sheet(face);
         let light = self.light.mapping(face.sheet, self.source.zone(batch.zone).ambient);
-        let pan = Vec2::from_array(sheet.pan.map(f32::from));
         let start = self.vertices.len();
         self.vertices.extend(corners.iter().map(|&position| {
             let texels = Vec2::from_array(sheet.axes.map(|axis| axis.dot(position - sheet.base)));
             let (lumels, page) = light.map_or((Vec2::ZERO, 0), |light| (light.at(texels), light.page));
-            Vertex { position, texels: texels + pan, lumels, material, page, zone: batch.zone.into() }
+            Vertex { position, texels, pan: sheet.pan, lumels, material, page, zone: batch.zone.into() }
         }));
         if side == BACK {
             self.vertices[start..].reverse();

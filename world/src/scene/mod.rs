@@ -8,9 +8,9 @@ mod coplanar;
 mod decals;
 mod faces;
 mod light;
+mod openings;
 mod order;
 mod select;
-mod stand_in;
 mod textures;
 mod visibility;
 
@@ -22,11 +22,15 @@ use self::batches::Geometry;
 pub use self::batches::{Blend, DrawState, Material, Vertex};
 pub use self::decals::DecalVertex;
 use self::faces::Faces;
-use self::light::{Candidates, LightPlan};
-pub use self::light::{Hsv, Light, MeshLight, MeshLighting, MeshLights};
+use self::light::LightPlan;
+pub use self::light::{
+    DynamicLight, FogBall, Hsv, Light, Lighting, MeshLight, MeshLighting, MeshLights, Patch, Patches,
+};
+pub use self::openings::ChildView;
 pub use self::select::{Culling, Draw, DrawList};
 use self::textures::Textures;
-pub use self::textures::{Texture, TextureLayer, TextureSet};
+pub use self::textures::{Alpha, Animator, Painting, Stroke, Texture, TextureLayer, TextureSet};
+pub(crate) use self::visibility::Window;
 use crate::collision::{Bsp, Placement};
 use crate::stored::Image;
 
@@ -38,7 +42,7 @@ pub struct SceneSource {
     pub map: Arc<Package>,
     /// The world's model.
     pub bsp: Arc<Bsp>,
-    /// Every actor that may give light. A lightmap's light that is not here counts as off.
+    /// Every actor that may give light, as it starts. A lightmap's light that is not here is never on.
     pub lights: Vec<Light>,
     /// By zone number, from the zone's actor or else the `LevelInfo`. Zones past the end take the default.
     pub zones: Vec<ZoneLook>,
@@ -71,11 +75,15 @@ pub struct ZoneLook {
     pub pan_speed: [f32; 2],
     /// Its `SkyZone`, as an index into [`Frame::skies`](crate::Frame::skies).
     pub sky: Option<u8>,
+    /// `bFogZone`: volumetric fog falls on what is in it.
+    pub has_fog: bool,
+    /// It is a `WarpZoneInfo`'s, so the portals into it show where [`Frame::warps`](crate::Frame::warps) says it leads.
+    pub is_warp: bool,
 }
 
 impl Default for ZoneLook {
     fn default() -> Self {
-        Self { ambient: Hsv::default(), pan_speed: [1.0; 2], sky: None }
+        Self { ambient: Hsv::default(), pan_speed: [1.0; 2], sky: None, has_fog: false, is_warp: false }
     }
 }
 
@@ -100,14 +108,15 @@ pub struct Problem {
     pub cause: String,
 }
 
-/// A level's unchanging look. It does not depend on the number of threads that built it.
+/// A level's look as it starts. It does not depend on the number of threads that built it.
 pub struct Scene {
     bsp: Arc<Bsp>,
     zones: Vec<ZoneLook>,
     geometry: Geometry,
-    candidates: Candidates,
+    light: LightPlan,
     lightmaps: Vec<Image>,
     texture_sets: Vec<TextureSet>,
+    overlays: TextureSet,
     problems: Vec<Problem>,
 }
 
@@ -126,13 +135,13 @@ impl Scene {
         let mut problems = Vec::new();
         let faces = Faces::collect(source, &mut problems);
         let plan = LightPlan::new(source, &faces, &mut problems);
-        let ((geometry, texture_sets), lightmaps) = rayon::join(
+        let ((geometry, (texture_sets, overlays)), lightmaps) = rayon::join(
             || {
                 let mut textures = Textures::new(source, install);
                 let geometry = Geometry::new(source, &faces, &plan, &mut textures);
                 (geometry, textures.finish(&mut problems))
             },
-            || plan.bake(),
+            || plan.bake(&source.bsp),
         );
         problems.sort();
         problems.dedup();
@@ -140,7 +149,8 @@ impl Scene {
             bsp: source.bsp.clone(),
             zones: source.zones.clone(),
             geometry,
-            candidates: Candidates::new(source),
+            light: plan,
+            overlays,
             lightmaps,
             texture_sets,
             problems,
@@ -170,6 +180,29 @@ impl Scene {
     /// The zones as the source gave them.
     pub fn zones(&self) -> &[ZoneLook] {
         &self.zones
+    }
+
+    fn zone(&self, number: u8) -> ZoneLook {
+        self.zones.get(usize::from(number)).copied().unwrap_or_default()
+    }
+
+    /// The zones, a bit each, from which a mirror is seen. For one on a mover, that is where it was lit.
+    pub fn mirrored_zones(&self) -> u64 {
+        let is_mirror = |opening: u32| {
+            matches!(self.geometry.openings[opening as usize], openings::Opening::Mirror { .. })
+        };
+        let mirrors = self.geometry.solid.iter().filter(|batch| batch.state.opening.is_some_and(is_mirror));
+        mirrors.fold(0, |zones, batch| zones | 1 << batch.zone)
+    }
+
+    /// The actors, as the map names them, whose light reaches the leaf that holds a point.
+    pub fn lights_at(&self, point: glam::Vec3) -> impl Iterator<Item = ObjectRef> {
+        light::leaf_lights(&self.bsp, point)
+    }
+
+    /// The macro and detail textures.
+    pub fn overlays(&self) -> &TextureSet {
+        &self.overlays
     }
 
     /// The pages of the lightmap atlas, all of one width. A lumel of 255 doubles a texel.

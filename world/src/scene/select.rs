@@ -6,6 +6,7 @@ use glam::{Affine3A, BVec3, Vec3};
 
 use super::Scene;
 use super::batches::{Batch, DrawState};
+use super::openings::Seen;
 use super::visibility::{Frustum, Window};
 use crate::collision::Placement;
 use crate::frame::View;
@@ -43,8 +44,48 @@ pub struct DrawList {
     pub blended: Vec<Draw>,
     /// Their order changes with the eye, so they are gathered for each view.
     pub blended_indices: Vec<u32>,
+    /// The set and layer of each texture in sight that has an [`Animator`](super::Animator).
+    pub moving_textures: Vec<(u32, u32)>,
     /// What can be seen of each zone. Empty if culling is off.
     zones: Vec<Option<Frustum>>,
+    /// For each mover, whether any of it may be seen.
+    movers: Vec<bool>,
+    /// These are culled even if nothing else is, since there are views for only a few.
+    pub(super) openings: Vec<Seen>,
+}
+
+impl DrawList {
+    /// Whether it may see something within `bounds` that faces one of these zones.
+    pub(super) fn sees_in(&self, zones: u64, bounds: Bounds) -> bool {
+        let others = |&zones: &u64| Some(zones & (zones - 1)).filter(|&rest| rest != 0);
+        let mut each = std::iter::successors(Some(zones), others).map(u64::trailing_zeros);
+        self.zones.is_empty()
+            || each.any(|zone| self.zones[zone as usize].is_some_and(|seen| seen.may_see(bounds)))
+    }
+
+    pub(super) fn sees_mover(&self, mover: u32) -> bool {
+        self.movers.get(mover as usize) == Some(&true)
+    }
+
+    fn note(&mut self, batch: &Batch) {
+        if let Some(mover) = batch.mover {
+            self.movers[mover as usize] = true;
+        }
+        if let Some(layer) = batch.moving_layer.map(|layer| (batch.state.texture_set, layer))
+            && !self.moving_textures.contains(&layer)
+        {
+            self.moving_textures.push(layer);
+        }
+    }
+
+    fn add_opening(&mut self, seen: Seen) {
+        match self.openings.iter_mut().find(|known| known.opening == seen.opening) {
+            Some(known) => {
+                (known.window, known.zones) = (known.window.union(seen.window), known.zones | seen.zones)
+            }
+            None => self.openings.push(seen),
+        }
+    }
 }
 
 impl Scene {
@@ -55,19 +96,20 @@ impl Scene {
             Vec3::select(BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), bounds.min, bounds.max)
         };
         let mut probes = std::iter::once(bounds.min.midpoint(bounds.max)).chain((0..8).map(corner));
-        // Zone 0's window is the whole screen.
+        // Zone 0's window is the whole view's.
         list.zones.is_empty() || is_seen_in(0) && probes.any(|probe| is_seen_in(self.bsp.region(probe).zone))
     }
 
     /// Replaces `list` with what `view` must draw, given the frame's `movers`.
     pub fn select(&self, view: &View, movers: &[Option<Placement>], culling: Culling, list: &mut DrawList) {
         let (geometry, to_screen) = (&self.geometry, view.to_screen());
-        let windows = geometry.portals.windows(view, self.bsp.region(view.eye()).zone);
+        let start = if view.zones == 0 { 1 << self.bsp.region(view.eye()).zone } else { view.zones };
+        let windows = geometry.portals.windows(view, start);
         let zones = windows.map(|window| window.map(|window| window.frustum(to_screen)));
         // A mover can reach into any zone, so only the screen culls it, in its brush's space.
         let place = |placement: Placement| {
             let to_world = placement.to_world();
-            (to_world, Window::SCREEN.frustum(to_screen * to_world))
+            (to_world, view.window.frustum(to_screen * to_world))
         };
         let movers: Vec<_> = movers.iter().map(|placement| placement.map(place)).collect();
         let mover = |index: u32| movers.get(index as usize).and_then(Option::as_ref);
@@ -78,6 +120,7 @@ impl Scene {
             None => {
                 culling == Culling::Off
                     || zones[usize::from(batch.zone)].is_some_and(|seen| seen.may_see(batch.bounds))
+                        && view.clip.is_none_or(|clip| batch.bounds.reaches_before(clip))
             }
         };
 
@@ -86,12 +129,26 @@ impl Scene {
             list.zones.extend(zones);
         }
 
+        list.movers.clear();
+        list.movers.resize(movers.len(), false);
+        list.moving_textures.clear();
+        list.openings.clear();
         list.solid.clear();
-        geometry
-            .solid
-            .iter()
-            .filter(is_seen)
-            .for_each(|batch| append(&mut list.solid, batch, batch.indices.clone()));
+        for batch in geometry.solid.iter().filter(is_seen) {
+            append(&mut list.solid, batch, batch.indices.clone());
+            list.note(batch);
+            if let Some(opening) = batch.state.opening {
+                let (to_world, zone) = batch
+                    .mover
+                    .and_then(mover)
+                    .map_or((Affine3A::IDENTITY, batch.zone), |placed| (placed.0, 0));
+                let window = windows[usize::from(zone)]
+                    .and_then(|window| self.window_of(batch, view, to_world)?.intersection(window));
+                window
+                    .into_iter()
+                    .for_each(|window| list.add_opening(Seen { opening, window, zones: 1 << zone }));
+            }
+        }
 
         list.blended.clear();
         list.blended_indices.clear();
@@ -101,6 +158,7 @@ impl Scene {
                 list.blended_indices
                     .extend(&geometry.indices[batch.indices.start as usize..batch.indices.end as usize]);
                 append(&mut list.blended, batch, start..list.blended_indices.len() as u32);
+                list.note(batch);
             }
         };
         geometry.order.back_to_front(view.eye(), |polygon| add_blended(&geometry.blended[polygon]));
@@ -115,6 +173,22 @@ impl Scene {
         let mut of_movers: Vec<_> = of_movers.collect();
         of_movers.sort_by(|a, b| b.0.total_cmp(&a.0));
         of_movers.into_iter().for_each(|(_, batch)| add_blended(batch));
+    }
+
+    /// What holds those of a batch's triangles that face a view.
+    fn window_of(&self, batch: &Batch, view: &View, to_world: Affine3A) -> Option<Window> {
+        let (geometry, to_screen) = (&self.geometry, view.to_screen());
+        let triangles =
+            geometry.indices[batch.indices.start as usize..batch.indices.end as usize].as_chunks::<3>().0;
+        let window = |triangle: &[u32; 3]| {
+            let [a, b, c] =
+                triangle.map(|index| to_world.transform_point3(geometry.vertices[index as usize].position));
+            let is_beyond_clip =
+                view.clip.is_none_or(|clip| [a, b, c].iter().any(|&corner| clip.distance(corner) > 0.0));
+            (is_beyond_clip && (b - a).cross(c - a).dot(view.eye() - a) > 0.0)
+                .then(|| Window::around(&[a, b, c], to_screen))?
+        };
+        triangles.iter().filter_map(window).reduce(Window::union)
     }
 }
 

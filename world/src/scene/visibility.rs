@@ -5,7 +5,7 @@ use glam::{Affine3A, Vec2, Vec3};
 use super::coplanar::{Outline, in_front};
 use super::faces::Face;
 use crate::collision::{BACK, FRONT};
-use crate::frame::View;
+use crate::frame::{Rect, View};
 use crate::geometry::{Bounds, Plane};
 use crate::stored::MAX_ZONES;
 
@@ -16,19 +16,44 @@ const SLACK: f32 = 0.01;
 
 /// A part of the screen, which runs from -1 to 1 each way.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Window {
+pub(crate) struct Window {
     min: Vec2,
     max: Vec2,
 }
 
 impl Window {
-    pub(super) const SCREEN: Self = Self { min: Vec2::NEG_ONE, max: Vec2::ONE };
+    pub(crate) const SCREEN: Self = Self { min: Vec2::NEG_ONE, max: Vec2::ONE };
 
-    fn union(self, other: Self) -> Self {
+    /// The least that holds what is in sight of a convex polygon.
+    pub(super) fn around(corners: &[Vec3], to_screen: Affine3A) -> Option<Self> {
+        let corners: Outline = corners.iter().map(|&corner| to_screen.transform_point3(corner)).collect();
+        let ahead = in_front(&corners, Plane::new(Vec3::Z, 0.01));
+        let points =
+            ahead.iter().map(|corner| corner.truncate() / corner.z).filter(|point| point.is_finite());
+        let window =
+            points.map(|point| Self { min: point - SLACK, max: point + SLACK }).reduce(Self::union)?;
+        window.intersection(Self::SCREEN)
+    }
+
+    /// From left to right.
+    pub(super) fn flipped(self) -> Self {
+        Self { min: self.min.with_x(-self.max.x), max: self.max.with_x(-self.min.x) }
+    }
+
+    pub(super) fn area(self) -> f32 {
+        (self.max - self.min).element_product()
+    }
+
+    pub(crate) fn rect(self) -> Rect {
+        let share = |x: f32, y: f32| Vec2::new(x, -y) / 2.0 + 0.5;
+        Rect { min: share(self.min.x, self.max.y), max: share(self.max.x, self.min.y) }
+    }
+
+    pub(super) fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    fn intersection(self, other: Self) -> Option<Self> {
+    pub(super) fn intersection(self, other: Self) -> Option<Self> {
         let (min, max) = (self.min.max(other.min), self.max.min(other.max));
         min.cmplt(max).all().then_some(Self { min, max })
     }
@@ -74,10 +99,10 @@ impl Portals {
         }
     }
 
-    /// For each zone, the window that holds all that can be seen of it from an eye in `eye_zone`.
-    pub(super) fn windows(&self, view: &View, eye_zone: u8) -> [Option<Window>; MAX_ZONES] {
-        if eye_zone == 0 {
-            return [Some(Window::SCREEN); MAX_ZONES];
+    /// For each zone, the window that holds all that can be seen of it by a view that starts in these zones.
+    pub(super) fn windows(&self, view: &View, zones: u64) -> [Option<Window>; MAX_ZONES] {
+        if zones & 1 != 0 {
+            return [Some(view.window); MAX_ZONES];
         }
         let to_screen = view.to_screen();
         let mut openings = Vec::new();
@@ -86,14 +111,14 @@ impl Portals {
                 (portal.plane.distance(view.eye()), portal.zones.map(usize::from));
             if distance.abs() < IN_THE_DOORWAY {
                 openings.extend([(front, back, Window::SCREEN), (back, front, Window::SCREEN)]);
-            } else if let Some(window) = portal.window(to_screen) {
+            } else if let Some(window) = Window::around(&portal.corners, to_screen) {
                 openings.push(if distance > 0.0 { (front, back, window) } else { (back, front, window) });
             }
         }
 
-        let mut windows = [None; MAX_ZONES];
         // Polygons that face zone 0 lie within invisible or masked solids, and no portal leads to them.
-        (windows[0], windows[usize::from(eye_zone)]) = (Some(Window::SCREEN), Some(Window::SCREEN));
+        let mut windows: [_; MAX_ZONES] =
+            std::array::from_fn(|zone| ((zones | 1) >> zone & 1 != 0).then_some(view.window));
         // Windows only grow, and only to edges that portals have, so this ends.
         let mut grew = true;
         while std::mem::take(&mut grew) {
@@ -106,18 +131,5 @@ impl Portals {
             }
         }
         windows
-    }
-}
-
-impl Portal {
-    fn window(&self, to_screen: Affine3A) -> Option<Window> {
-        let corners: Outline =
-            self.corners.iter().map(|&corner| to_screen.transform_point3(corner)).collect();
-        let ahead = in_front(&corners, Plane::new(Vec3::Z, 0.01));
-        let points =
-            ahead.iter().map(|corner| corner.truncate() / corner.z).filter(|point| point.is_finite());
-        let window =
-            points.map(|point| Window { min: point - SLACK, max: point + SLACK }).reduce(Window::union)?;
-        window.intersection(Window::SCREEN)
     }
 }

@@ -99,6 +99,7 @@ impl Actor<'_> {
     fn light(&self) -> Light {
         let Placement { location, rotation, .. } = self.placement();
         Light {
+            id: self.object.export().unwrap_or(0) as u32,
             actor: self.object,
             location,
             rotation,
@@ -140,7 +141,13 @@ pub(crate) fn describe(map: &Arc<Package>, bsp: Arc<Bsp>) -> (SceneSource, Frame
     let zones = bsp.model().zones.iter().map(|zone| {
         let actor = actors.iter().find(|actor| actor.object == zone.actor).unwrap_or(&actors[0]);
         let pan_speed = ["TexUPanSpeed", "TexVPanSpeed"].map(|name| actor.float(name));
-        ZoneLook { ambient: actor.hsv("Ambient", 0), pan_speed, sky: sky.map(|_| 0) }
+        ZoneLook {
+            ambient: actor.hsv("Ambient", 0),
+            pan_speed,
+            sky: sky.map(|_| 0),
+            has_fog: actor.flag("bFogZone"),
+            is_warp: false,
+        }
     });
     source.zones = zones.collect();
     let frame = Frame {

@@ -8,7 +8,7 @@ use super::Tile;
 use super::bake::{Canvas, Grid};
 use crate::stored::Image;
 
-const PAGE_WIDTH: usize = 1024;
+pub(super) const PAGE_WIDTH: usize = 1024;
 const PAGE_HEIGHT: usize = 4096;
 /// In lumels a side, without the border. The editor stops at 256.
 pub(super) const LARGEST_TILE: i32 = PAGE_WIDTH as i32 - 2;

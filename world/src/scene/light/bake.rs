@@ -2,12 +2,12 @@
 
 use glam::{Vec3, Vec4};
 
-use super::lamp::{Effect, Lamp, Offsets};
+use super::lamp::{Lamp, Offsets, UNMASKED};
+use crate::collision::Placement;
+use crate::geometry::Bounds;
 
 /// The most that light can multiply a texel by, and what a lumel's 255 stands for.
 const BRIGHTEST: f32 = 2.0;
-/// How much of a light arrives when nothing records its shadows.
-const UNMASKED: f32 = 0.5;
 
 /// Where the lumels of one lightmap lie in the world.
 #[derive(Debug, Clone, Copy)]
@@ -30,23 +30,34 @@ impl Grid {
         self.width.div_ceil(8) * self.height
     }
 
-    /// Whether a lamp might reach any lumel.
-    pub(super) fn is_near(&self, lamp: &Lamp) -> bool {
+    /// With a lumel to spare on each side.
+    pub(super) fn bounds(&self) -> Bounds {
         let (across, down) = (self.across * (self.width - 1) as f32, self.down * (self.height - 1) as f32);
-        let offset = lamp.location - (self.origin + (across + down) / 2.0);
-        let gap = (offset.abs() - (across.abs() + down.abs()) / 2.0).max(Vec3::ZERO);
-        if lamp.effect == Effect::Cylinder {
-            return gap.truncate().length() < lamp.radius;
+        let centre = self.origin + (across + down) / 2.0;
+        let extent = (across.abs() + down.abs()) / 2.0 + self.across.abs() + self.down.abs();
+        Bounds { min: centre - extent, max: centre + extent }
+    }
+
+    /// From a brush into the world.
+    pub(super) fn placed(&self, placement: Placement) -> Self {
+        let to_world = placement.to_world();
+        Self {
+            origin: to_world.transform_point3(self.origin),
+            across: to_world.transform_vector3(self.across),
+            down: to_world.transform_vector3(self.down),
+            normal: (to_world.matrix3.inverse().transpose() * self.normal).normalize_or_zero(),
+            ..*self
         }
-        gap.length() < lamp.radius && offset.dot(self.normal).abs() < lamp.radius
     }
 }
+
+/// Red, green and blue for each run of four lumels.
+pub(super) type Sums = Vec<[Vec4; 3]>;
 
 /// A lightmap being summed. Its buffers serve one map after another.
 #[derive(Default)]
 pub(super) struct Canvas {
-    /// Red, green and blue for each run of four lumels.
-    sums: Vec<[Vec4; 3]>,
+    sums: Sums,
     runs_per_row: usize,
     /// A mask blurred along its rows: a byte a lumel, from 0 to 4.
     blurred: Vec<u64>,
@@ -59,6 +70,16 @@ impl Canvas {
         self.sums.resize(self.runs_per_row * grid.height, ambient.to_array().map(Vec4::splat));
     }
 
+    pub(super) fn sums(&self) -> &Sums {
+        &self.sums
+    }
+
+    /// Goes on from earlier sums of the same grid.
+    pub(super) fn resume(&mut self, grid: &Grid, sums: &Sums) {
+        self.runs_per_row = grid.width.div_ceil(4);
+        self.sums.clone_from(sums);
+    }
+
     /// Adds a lamp through its shadow mask, which has a bit a lumel.
     pub(super) fn add(&mut self, grid: &Grid, lamp: &Lamp, mask: Option<&[u8]>) {
         let words_per_row = grid.width.div_ceil(8);
@@ -69,7 +90,7 @@ impl Canvas {
         }
         let share = if mask.is_some() { 1.0 } else { UNMASKED } / 16.0;
         let colour = (lamp.colour * share).to_array().map(Vec4::splat);
-        let is_dark = lamp.colour.min_element() < 0.0;
+        let is_dark = lamp.is_dark();
 
         let offset = grid.origin - lamp.location;
         let facing = lamp.facing(grid.normal, offset.dot(grid.normal));

@@ -2,12 +2,15 @@
 
 use std::f32::consts::TAU;
 
+use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec4};
 
-use super::Light;
+use super::source::{Light, Moment};
 
 /// Lights count this many times over. The binary reads as 4, but 2 matches a retail capture.
 const LIGHT_GAIN: f32 = 2.0;
+/// How much of a light arrives when nothing records its shadows.
+pub(super) const UNMASKED: f32 = 0.5;
 /// How far a searchlight's beam spreads, as one less the cosine of its half angle. A guess.
 const SEARCHLIGHT_CONE: f32 = 0.125;
 
@@ -20,30 +23,69 @@ enum Incidence {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Effect {
+enum Effect {
     None,
-    /// Each lumel keeps a random share, and never less than this.
-    Waver(f32),
+    /// Each lumel keeps a random share, and never less than `least`.
+    Waver {
+        least: f32,
+        seed: u32,
+    },
     Spot {
         axis: Vec3,
         cone: f32,
     },
-    Wave,
+    /// With its phase, in radians.
+    Wave(f32),
     Shell,
     Cylinder,
 }
 
 /// A [`Light`] with its constants worked out.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Lamp {
     pub location: Vec3,
     pub radius: f32,
     /// What it adds to a texel's multiplier at full intensity. Negative for a dark light.
     pub colour: Vec3,
     pub special: bool,
-    pub effect: Effect,
+    effect: Effect,
     boost: f32,
     incidence: Incidence,
+}
+
+const CYLINDER: u32 = 5;
+
+/// A light that falls on surfaces through walls, as a GPU reads it.
+#[derive(Debug, Clone, Copy, PartialEq, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct DynamicLight {
+    /// In the world.
+    pub location: Vec3,
+    /// How far it reaches.
+    pub radius: f32,
+    /// What it adds to a texel's multiplier at full intensity. Negative for a dark light.
+    pub colour: Vec3,
+    /// What multiplies its falloff.
+    pub boost: f32,
+    /// The way that a plane light or a spot shines.
+    pub axis: Vec3,
+    /// The least that a waver leaves, a spot's cone, or a wave's phase.
+    pub amount: f32,
+    /// 0 none, 1 waver, 2 spot, 3 wave, 4 shell, 5 cylinder.
+    pub effect: u32,
+    /// 0 point, 1 plane, 2 with no incidence.
+    pub source: u32,
+    /// 1 if it falls on special lit surfaces, and no others.
+    pub special: u32,
+    /// For a waver.
+    pub seed: u32,
+}
+
+impl DynamicLight {
+    /// A cylinder has no ends.
+    pub(super) fn reach(&self) -> f32 {
+        if self.effect == CYLINDER { 65536.0 } else { self.radius }
+    }
 }
 
 /// The offsets from a lamp to four lumels, in radii.
@@ -64,17 +106,20 @@ pub(super) struct Facing {
 
 impl Lamp {
     /// None if it gives no light.
-    pub(super) fn new(light: &Light, level_brightness: f32) -> Option<Self> {
+    pub(super) fn new(light: &Light, moment: Moment, level_brightness: f32) -> Option<Self> {
         let forward = light.rotation.axes().x_axis;
         let effect = match light.effect {
-            1 => Effect::Waver(0.95),
-            2 => Effect::Waver(0.8),
-            3 => Effect::Waver(0.6),
+            1..=3 => {
+                Effect::Waver { least: [0.95, 0.8, 0.6][usize::from(light.effect) - 1], seed: moment.step() }
+            }
             4 => {
-                let (sin, cos) = libm::sincosf(TAU * light.turns());
+                let (sin, cos) =
+                    libm::sincosf(TAU * light.turns(if light.period == 0 { Moment::START } else { moment }));
                 Effect::Spot { axis: Vec3::new(cos, sin, 0.0), cone: SEARCHLIGHT_CONE }
             }
-            5 | 6 => Effect::Wave,
+            5 | 6 => Effect::Wave(
+                (moment.seconds() * f64::from(2 * (light.effect - 4)) % std::f64::consts::TAU) as f32,
+            ),
             8 | 12 if light.cone > 0 => Effect::Spot { axis: forward, cone: f32::from(light.cone) / 255.0 },
             8 | 12 | 15 => return None,
             14 => Effect::Shell,
@@ -86,17 +131,50 @@ impl Lamp {
             (_, 1) => Incidence::Plane(forward),
             _ => Incidence::Point,
         };
-        let colour =
-            light.rgb() * level_brightness.max(0.0) * if light.dark { -LIGHT_GAIN } else { LIGHT_GAIN };
+        let (tint, level) = light.tint_and_level(moment);
+        let colour = tint * level * level_brightness * if light.dark { -LIGHT_GAIN } else { LIGHT_GAIN };
         (colour != Vec3::ZERO).then(|| Self {
             location: light.location,
             radius: light.world_radius(),
             colour,
             special: light.special,
             effect,
-            boost: 1.0 / (1.0 - f32::from(light.radius_inner) / 256.0),
+            boost: light.boost(),
             incidence,
         })
+    }
+
+    pub(super) fn is_dark(&self) -> bool {
+        self.colour.min_element() < 0.0
+    }
+
+    pub(super) fn unshadowed(&self) -> DynamicLight {
+        let (source, forward) = match self.incidence {
+            Incidence::Point => (0, Vec3::ZERO),
+            Incidence::Plane(forward) => (1, forward),
+            Incidence::None => (2, Vec3::ZERO),
+        };
+        let (effect, amount, axis, seed) = match self.effect {
+            Effect::None => (0, 0.0, forward, 0),
+            Effect::Waver { least, seed } => (1, least, forward, seed),
+            Effect::Spot { axis, cone } => (2, cone, axis, 0),
+            Effect::Wave(phase) => (3, phase, forward, 0),
+            Effect::Shell => (4, 0.0, forward, 0),
+            Effect::Cylinder => (CYLINDER, 0.0, forward, 0),
+        };
+        let Self { location, radius, boost, .. } = *self;
+        DynamicLight {
+            location,
+            radius,
+            colour: self.colour * UNMASKED,
+            boost,
+            axis,
+            amount,
+            effect,
+            source,
+            special: self.special.into(),
+            seed,
+        }
     }
 
     /// `height` is the lamp's distance from the plane.
@@ -119,13 +197,17 @@ impl Lamp {
         let plain = if facing.point { falloff / distance } else { falloff }.min(Vec4::ONE);
         match self.effect {
             Effect::None => plain,
-            Effect::Waver(least) => plain * (least + (1.0 - least) * noise(place)),
+            Effect::Waver { least, seed } => {
+                plain * (least + (1.0 - least) * noise(place ^ seed.wrapping_mul(0x2C1B_3C6D)))
+            }
             Effect::Spot { axis, cone } => {
                 let cosine = (at.x * axis.x + at.y * axis.y + at.z * axis.z) / distance;
                 let within = (1.0 - (1.0 - cosine) / cone).max(Vec4::ZERO);
                 plain * within * within
             }
-            Effect::Wave => plain * (0.6 + 0.4 * (distance * (0.04 * self.radius)).map(libm::sinf)),
+            Effect::Wave(phase) => {
+                plain * (0.6 + 0.4 * (distance * (0.04 * self.radius) + phase).map(libm::sinf))
+            }
             Effect::Shell => (1.0 - 10.0 * (distance - 0.9).abs()).max(Vec4::ZERO),
             Effect::Cylinder => (1.0 - flat).max(Vec4::ZERO),
         }
@@ -139,7 +221,7 @@ fn sqrt(squares: Vec4) -> Vec4 {
 
 /// Four values in `0..1` that depend only on `place`, and so not on the thread that asks.
 #[inline]
-fn noise(place: u32) -> Vec4 {
+pub(super) fn noise(place: u32) -> Vec4 {
     let mixed = place.wrapping_mul(0x9E37_79B1);
     let mixed = (mixed ^ mixed >> 15).wrapping_mul(0x85EB_CA6B);
     Vec4::from_array((mixed ^ mixed >> 13).to_le_bytes().map(f32::from)) / 256.0

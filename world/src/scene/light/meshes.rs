@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use smallvec::SmallVec;
-use wandwork_package::ObjectRef;
 
-use super::{Light, light_list};
-use crate::scene::{Scene, SceneSource};
+use super::leaf_lights;
+use super::live::{Lighting, Shining};
+use crate::scene::Scene;
 use crate::stored::PolyFlags;
 use crate::{MeshInstance, NodeMask};
 
@@ -51,59 +51,13 @@ pub struct MeshLighting {
     pub lights: [MeshLight; MOST_PICKS + 1],
 }
 
-struct Candidate {
-    light: MeshLight,
-    brightness: f32,
-    special: bool,
-    dynamic: bool,
-}
-
-/// A scene's lights, as meshes need them.
-#[derive(Default)]
-pub(in crate::scene) struct Candidates {
-    all: Vec<Candidate>,
-    of_actor: HashMap<ObjectRef, usize>,
-    dynamic: Vec<usize>,
-}
-
-impl Candidates {
-    pub(in crate::scene) fn new(source: &SceneSource) -> Self {
-        let mut candidates = Self::default();
-        for light in source.lights.iter().filter(|light| light.rgb() != Vec3::ZERO) {
-            let index = candidates.all.len();
-            if light.dynamic {
-                candidates.dynamic.push(index);
-            } else {
-                candidates.of_actor.insert(light.actor, index);
-            }
-            candidates.all.push(Candidate::new(light, source.brightness));
-        }
-        candidates
-    }
-}
-
-impl Candidate {
-    fn new(light: &Light, level_brightness: f32) -> Self {
-        Self {
-            light: MeshLight {
-                location: light.location,
-                radius: light.world_radius(),
-                colour: light.rgb() * level_brightness.max(0.0) * if light.dark { -1.0 } else { 1.0 },
-                boost: 1.0 / (1.0 - f32::from(light.radius_inner) / 256.0),
-                forward: light.rotation.forward(),
-                source: light.source.into(),
-            },
-            brightness: light.colour.brightness.into(),
-            special: light.special,
-            dynamic: light.dynamic,
-        }
-    }
-}
+type Keys = SmallVec<[u32; MOST_PICKS]>;
 
 struct Picks {
-    chosen: SmallVec<[usize; MOST_PICKS]>,
-    fades: SmallVec<[(usize, f32); 2 * MOST_PICKS]>,
-    picked_at: Vec3,
+    /// The best lights of its leaf that had a clear line to it.
+    in_line: Keys,
+    fades: SmallVec<[(u32, f32); 2 * MOST_PICKS]>,
+    traced_at: Vec3,
     last_frame: u32,
 }
 
@@ -124,53 +78,51 @@ impl MeshLights {
         (self.frame, self.time) = (self.frame.wrapping_add(1), time);
     }
 
-    /// The light on a mesh, and whether it has any: in zone 0 it is unlit.
-    pub fn light(&mut self, scene: &Scene, mesh: &MeshInstance) -> (MeshLighting, bool) {
-        let (look, region) = (&mesh.look, scene.bsp.region(mesh.location));
-        let pick = || pick(scene, mesh, region.leaf);
-        let fresh = || {
-            let chosen = pick();
-            let fades = chosen.iter().map(|&light| (light, 1.0)).collect();
-            Picks { chosen, fades, picked_at: mesh.location, last_frame: 0 }
+    /// The light on a mesh, and its zone. In zone 0 it is unlit.
+    pub fn light(&mut self, scene: &Scene, lights: &Lighting, mesh: &MeshInstance) -> (MeshLighting, u8) {
+        let (look, zone) = (&mesh.look, scene.bsp.region(mesh.location).zone);
+        let unseen = || Picks {
+            in_line: Keys::new(),
+            fades: SmallVec::new(),
+            traced_at: Vec3::INFINITY,
+            last_frame: 0,
         };
-        let picks = self.picks.entry(mesh.id).or_insert_with(fresh);
-        if picks.picked_at.distance(mesh.location) > LEAP {
-            *picks = fresh();
-        } else if self.fade_step >= 1.0
-            || self.frame.wrapping_add(mesh.id).is_multiple_of(FRAMES_BETWEEN_PICKS)
-        {
-            (picks.chosen, picks.picked_at) = (pick(), mesh.location);
+        let picks = self.picks.entry(mesh.id).or_insert_with(unseen);
+        let step = if picks.traced_at.distance(mesh.location) > LEAP { 1.0 } else { self.fade_step };
+        if step >= 1.0 || self.frame.wrapping_add(mesh.id).is_multiple_of(FRAMES_BETWEEN_PICKS) {
+            (picks.in_line, picks.traced_at) = (in_line(scene, lights, mesh), mesh.location);
         }
         picks.last_frame = self.frame;
-        picks.fade(self.fade_step);
+        let listed = picks.in_line.iter().filter_map(|&key| lights.find(key));
+        let chosen = best(listed.chain(&lights.dynamic).filter(|_| zone != 0), mesh, |_| true);
+        picks.fade(&chosen, step);
 
         let glow = match look.ambient_glow {
             PULSING_GLOW => 0.25 + 0.2 * libm::sinf(8.0 * self.time),
             glow => f32::from(glow) / 255.0,
         };
-        let zone = scene.zones.get(usize::from(region.zone)).copied().unwrap_or_default();
         let mut lighting = MeshLighting {
-            ambient: 2.0 * look.scale_glow * zone.ambient.to_rgb() + glow,
+            ambient: 2.0 * look.scale_glow * scene.zone(zone).ambient.to_rgb() + glow,
             unlit: (look.scale_glow / 2.0 + f32::from(look.ambient_glow) / 256.0).clamp(0.0, 1.0),
             ..MeshLighting::default()
         };
-        for (slot, &(light, fade)) in lighting.lights.iter_mut().zip(&picks.fades) {
-            *slot = scene.candidates.all[light].light;
-            slot.colour *= fade;
+        let faded = picks.fades.iter().filter_map(|&(key, fade)| Some((lights.find(key)?.mesh, fade)));
+        for (slot, (light, fade)) in lighting.lights.iter_mut().zip(faded) {
+            *slot = MeshLight { colour: light.colour * fade, ..light };
         }
-        (lighting, region.zone != 0)
+        (lighting, zone)
     }
 }
 
 impl Picks {
-    fn fade(&mut self, step: f32) {
-        for &light in &self.chosen {
+    fn fade(&mut self, chosen: &Keys, step: f32) {
+        for &light in chosen {
             if self.fades.iter().all(|&(known, _)| known != light) {
                 self.fades.push((light, 0.0));
             }
         }
         self.fades.retain(|(light, fade)| {
-            let is_chosen = self.chosen.contains(light);
+            let is_chosen = chosen.contains(light);
             *fade = (*fade + if is_chosen { step } else { -step }).min(1.0);
             is_chosen || *fade > 0.0
         });
@@ -178,27 +130,34 @@ impl Picks {
     }
 }
 
-fn pick(scene: &Scene, mesh: &MeshInstance, leaf: Option<u32>) -> SmallVec<[usize; MOST_PICKS]> {
-    let (model, candidates, mut chosen) = (scene.bsp.model(), &scene.candidates, SmallVec::new());
-    let Some(leaf) = leaf.and_then(|leaf| model.leaves.get(leaf as usize)) else { return chosen };
-    let listed =
-        light_list(model, leaf.permeating_lights).filter_map(|actor| candidates.of_actor.get(&actor));
-    let rank = |&index: &usize| {
-        let Candidate { light, brightness, special, .. } = &candidates.all[index];
-        let rank = (1.0 - light.location.distance(mesh.location) / light.radius) * brightness;
-        (rank > 0.0 && *special == mesh.look.flags.contains(PolyFlags::SPECIAL_LIT)).then_some((index, rank))
+fn in_line(scene: &Scene, lights: &Lighting, mesh: &MeshInstance) -> Keys {
+    let listed = leaf_lights(&scene.bsp, mesh.location)
+        .filter_map(|actor| lights.listed.get(*lights.number_of_actor.get(&actor)?));
+    best(listed.filter(|light| !light.dynamic), mesh, |light| {
+        scene.bsp.is_line_clear(light.mesh.location, mesh.location, NodeMask::SIGHT)
+    })
+}
+
+fn best<'a>(
+    lights: impl Iterator<Item = &'a Shining>,
+    mesh: &MeshInstance,
+    reaches: impl Fn(&Shining) -> bool,
+) -> Keys {
+    let rank = |light: &'a Shining| {
+        let nearness = 1.0 - light.mesh.location.distance(mesh.location) / light.mesh.radius;
+        let matches = light.special == mesh.look.flags.contains(PolyFlags::SPECIAL_LIT);
+        (matches && nearness * light.brightness > 0.0).then_some((light, nearness * light.brightness))
     };
-    let mut ranked: SmallVec<[_; 32]> = listed.chain(&candidates.dynamic).filter_map(rank).collect();
+    let mut ranked: SmallVec<[_; 32]> = lights.filter_map(rank).collect();
     ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let mut least = 0.0_f32;
-    for (index, rank) in ranked {
-        let Candidate { light, dynamic, .. } = &candidates.all[index];
+    let (mut chosen, mut least) = (Keys::new(), 0.0_f32);
+    for (light, rank) in ranked {
         if chosen.len() == MOST_PICKS || rank < least {
             break;
         }
-        if *dynamic || scene.bsp.is_line_clear(light.location, mesh.location, NodeMask::SIGHT) {
+        if reaches(light) {
             least = least.max(rank * FAINTEST);
-            chosen.push(index);
+            chosen.push(light.key);
         }
     }
     chosen

@@ -1,9 +1,12 @@
 //! Lights as the engine describes them, and their colours.
 
 use std::f32::consts::TAU;
+use std::sync::Arc;
 
 use glam::Vec3;
 use wandwork_package::{ObjectRef, Rotator};
+
+use super::lamp::noise;
 
 /// Hue, saturation and brightness, as actors store them. Saturation 255 is white.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -19,22 +22,28 @@ pub struct Hsv {
 impl Hsv {
     /// Red, green and blue in display space. Full brightness gives 0.821.
     pub fn to_rgb(self) -> Vec3 {
+        let value = 1.4 * f32::from(self.brightness) / 255.0;
+        self.tint() * (0.7 * value / (value.sqrt() + 0.01)).clamp(0.0, 1.0)
+    }
+
+    /// Its hue and saturation alone.
+    pub fn tint(self) -> Vec3 {
         let hue = f32::from(self.hue);
         let pure = match self.hue {
             0..=85 => Vec3::new(85.0 - hue, hue, 0.0) / 85.0,
             86..=170 => Vec3::new(0.0, 170.0 - hue, hue - 85.0) / 85.0,
             _ => Vec3::new((hue - 170.0) / 85.0, 0.0, (255.0 - hue) / 84.0),
         };
-        let value = 1.4 * f32::from(self.brightness) / 255.0;
-        let gain = (0.7 * value / (value.sqrt() + 0.01)).clamp(0.0, 1.0);
-        pure.lerp(Vec3::ONE, f32::from(self.saturation) / 255.0) * gain
+        pure.lerp(Vec3::ONE, f32::from(self.saturation) / 255.0)
     }
 }
 
 /// A light actor's fields. The enums keep the numbers that scripts give them.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Light {
-    /// The actor's export in the map, by which lightmaps name it.
+    /// The same from tick to tick, and unique among a frame's lights.
+    pub id: u32,
+    /// The actor's export in the map, if it has one, by which lightmaps name it.
     pub actor: ObjectRef,
     /// `Location`.
     pub location: Vec3,
@@ -58,8 +67,16 @@ pub struct Light {
     pub special: bool,
     /// It has `bDynamicLight`, or neither `bStatic` nor `bNoDelete`: it lights all in range, through walls.
     pub dynamic: bool,
-    /// The first colour of its `Skin`'s palette, which the two palette types show at time 0.
-    pub palette_colour: Option<[u8; 3]>,
+    /// Its `Skin`'s palette, which the two palette types run through.
+    pub palette: Option<Arc<[[u8; 4]]>>,
+    /// The share of its `LifeSpan` that is over, for the type that runs through its palette once.
+    pub life_spent: f32,
+    /// `VolumeRadius`. At 0 it makes no fog.
+    pub fog_radius: u8,
+    /// `VolumeBrightness`.
+    pub fog_brightness: u8,
+    /// `VolumeFog`.
+    pub fog_opacity: u8,
     /// HP1's `DrawScale`, which widens the radius. Leave it at 1 for other games.
     pub draw_scale: f32,
     /// HP1's `LightSource`: 0 point, 1 plane, 2 ambient.
@@ -74,6 +91,7 @@ impl Default for Light {
     /// A steady white light, as the editor places it.
     fn default() -> Self {
         Self {
+            id: 0,
             actor: ObjectRef::NONE,
             location: Vec3::ZERO,
             rotation: Rotator::ZERO,
@@ -86,7 +104,11 @@ impl Default for Light {
             cone: 128,
             special: false,
             dynamic: false,
-            palette_colour: None,
+            palette: None,
+            life_spent: 0.0,
+            fog_radius: 0,
+            fog_brightness: 64,
+            fog_opacity: 0,
             draw_scale: 1.0,
             source: 0,
             radius_inner: 0,
@@ -99,6 +121,9 @@ mod kind {
     pub(super) const NONE: u8 = 0;
     pub(super) const STEADY: u8 = 1;
     pub(super) const PULSE: u8 = 2;
+    pub(super) const BLINK: u8 = 3;
+    pub(super) const FLICKER: u8 = 4;
+    pub(super) const STROBE: u8 = 5;
     pub(super) const SUBTLE_PULSE: u8 = 7;
     pub(super) const PALETTE_ONCE: u8 = 8;
     pub(super) const PALETTE_LOOP: u8 = 9;
@@ -110,25 +135,78 @@ impl Light {
         25.0 * (f32::from(self.radius) + 1.0) * self.draw_scale.max(1.0)
     }
 
-    /// The share of its cycle that has passed at time 0.
-    pub(super) fn turns(&self) -> f32 {
-        f32::from(self.phase) / 256.0
+    pub(super) fn boost(&self) -> f32 {
+        1.0 / (1.0 - f32::from(self.radius_inner) / 256.0)
     }
 
-    /// Its colour at time 0, at which blinking, flickering and strobing lights are on.
-    pub(super) fn rgb(&self) -> Vec3 {
-        let wave = libm::sinf(TAU * self.turns());
-        let tint = Hsv { brightness: 255, ..self.colour }.to_rgb();
-        let (tint, level) = match (self.kind, self.palette_colour) {
-            (kind::NONE, _) => (tint, 0.0),
-            (kind::PULSE, _) => (tint, 0.6 + 0.39 * wave),
-            (kind::SUBTLE_PULSE, _) => (tint, 0.9 + 0.09 * wave),
-            (kind::PALETTE_ONCE | kind::PALETTE_LOOP, Some(entry)) => {
-                let entry = Vec3::from_array(entry.map(f32::from));
-                (entry.normalize_or_zero(), entry.dot(Vec3::new(2.0, 3.0, 1.0)) * 0.001_823)
-            }
-            _ => (tint, 1.0),
+    /// Whether time alone changes it.
+    pub(super) fn is_animated(&self) -> bool {
+        matches!(self.kind, kind::PULSE..=kind::STROBE | kind::SUBTLE_PULSE | kind::PALETTE_LOOP)
+            || self.kind != kind::NONE && matches!(self.effect, 1..=6)
+    }
+
+    /// The share of its cycle that has passed.
+    pub(super) fn turns(&self, moment: Moment) -> f32 {
+        cycle(moment, self.period.into(), self.phase) as f32
+    }
+
+    /// Its colour at full brightness, and the share of that which it gives.
+    pub(super) fn tint_and_level(&self, moment: Moment) -> (Vec3, f32) {
+        let wave = || libm::sinf(TAU * self.turns(moment));
+        let mut tint = Hsv { brightness: 255, ..self.colour }.to_rgb();
+        let mut from_palette = |entry: f64| {
+            let [red, green, blue, _] = self.palette.as_ref()?.get((entry as usize).min(255))?.map(f32::from);
+            tint = Vec3::new(red, green, blue).normalize_or_zero();
+            Some((2.0 * red + 3.0 * green + blue) * 0.001_823)
         };
-        tint * (level * f32::from(self.colour.brightness) / 255.0).clamp(0.0, 1.0)
+        let is_even = |number: u32| f32::from(number.is_multiple_of(2));
+        let level = match self.kind {
+            kind::NONE => 0.0,
+            kind::PULSE => 0.6 + 0.39 * wave(),
+            kind::BLINK => {
+                is_even((65536.0 * cycle(moment.stepped(), u16::from(self.period) + 1, self.phase)) as u32)
+            }
+            kind::FLICKER => Some(noise(moment.step() ^ self.id.rotate_left(16)).x)
+                .filter(|&level| level >= 0.5)
+                .unwrap_or(0.0),
+            kind::STROBE => is_even(moment.step()),
+            kind::SUBTLE_PULSE => 0.9 + 0.09 * wave(),
+            kind::PALETTE_ONCE => from_palette(255.0 * f64::from(self.life_spent)).unwrap_or(1.0),
+            kind::PALETTE_LOOP => from_palette(256.0 * cycle(moment, self.period.into(), 0)).unwrap_or(1.0),
+            _ => 1.0,
+        };
+        (tint, (level * f32::from(self.colour.brightness) / 255.0).clamp(0.0, 1.0))
+    }
+}
+
+fn cycle(moment: Moment, period: u16, phase: u8) -> f64 {
+    (35.0 * moment.0 / f64::from(period.max(1)) + f64::from(phase) / 256.0).fract()
+}
+
+/// A level time, in seconds.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Moment(f64);
+
+impl Moment {
+    pub(super) const START: Self = Self(0.0);
+    /// What retail does once a frame is done this often, and so are lightmaps.
+    const RATE: f64 = 30.0;
+
+    pub(super) fn at(seconds: f32) -> Self {
+        Self(seconds.into())
+    }
+
+    pub(super) fn seconds(self) -> f64 {
+        self.0
+    }
+
+    /// The number of steps of the fixed clock. A little is added, since ticks fall on the steps' very edges.
+    pub(super) fn step(self) -> u32 {
+        (self.0 * Self::RATE + 0.05) as u32
+    }
+
+    /// The start of its step.
+    pub(super) fn stepped(self) -> Self {
+        Self(f64::from(self.step()) / Self::RATE)
     }
 }

@@ -1,0 +1,151 @@
+//! `wandwork view`
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow};
+use glam::Vec3;
+use wandwork_engine::{InputEvent, Key, Viewer};
+use wandwork_package::Rotator;
+use wandwork_platform::{Desktop, Playable, Step};
+use wandwork_render::{Renderer, write_png};
+use wandwork_world::{Camera, Frame};
+
+use crate::{game, output};
+
+const STEP: f32 = 1.0 / 60.0;
+/// In units a second, and how many times that with Shift.
+const SPEED: f32 = 400.0;
+const HASTE: f32 = 5.0;
+/// Of 65,536 to a turn, for each count of the mouse and for each second of a turning key.
+const MOUSE_TURN: f32 = 24.0;
+const KEY_TURN: f32 = 20_000.0;
+const STRAIGHT_UP: i32 = 16_384;
+
+/// Flies through a level without running its scripts
+#[derive(clap::Args)]
+#[command(
+    after_help = "Keys: W A S D or the arrows fly, the mouse turns, Space and Ctrl rise and sink, Shift \
+                        hurries, Tab goes to the next player start, P prints the camera, Escape ends."
+)]
+pub(crate) struct Args {
+    /// An install folder, or `demo`
+    #[arg(default_value = game::DEMO)]
+    game: PathBuf,
+    /// A map's name or path [default: the game's first map]
+    #[arg(long)]
+    map: Option<String>,
+    /// Begin at this player start, counted from 0
+    #[arg(long, value_name = "N")]
+    start: Option<usize>,
+    /// Begin here instead; a turn is 65536
+    #[arg(long, value_name = "X,Y,Z,PITCH,YAW", value_parser = camera, allow_hyphen_values = true, conflicts_with = "start")]
+    camera: Option<Camera>,
+    /// Open no window, and save what the camera sees after one second
+    #[arg(long, value_name = "PNG")]
+    screenshot: Option<PathBuf>,
+    /// The screenshot's size
+    #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720", requires = "screenshot")]
+    size: (u32, u32),
+}
+
+fn size(text: &str) -> Result<(u32, u32), &'static str> {
+    let sides = text.split_once('x').and_then(|(width, height)| width.parse().ok().zip(height.parse().ok()));
+    sides.ok_or("expected a size such as 1280x720")
+}
+
+fn camera(text: &str) -> Result<Camera, &'static str> {
+    let numbers: Option<Vec<f32>> = text
+        .split(',')
+        .map(|part| part.trim().parse().ok().filter(|number: &f32| number.is_finite()))
+        .collect();
+    let Some(&[x, y, z, pitch, yaw]) = numbers.as_deref() else {
+        return Err("expected five numbers with commas between");
+    };
+    Ok(Camera {
+        location: Vec3::new(x, y, z),
+        rotation: Rotator::new(pitch as i32, yaw as i32, 0),
+        ..Camera::default()
+    })
+}
+
+pub(crate) fn run(args: Args) -> Result<()> {
+    let mut viewer = Viewer::open(game::open(&args.game)?, args.map.as_deref())?;
+    let starts = viewer.starts();
+    let camera = match args.start {
+        Some(number) => *starts
+            .get(number)
+            .with_context(|| format!("there is no start {number}: the map has {}", starts.len()))?,
+        None => args.camera.or(starts.first().copied()).unwrap_or_default(),
+    };
+    let mut flight =
+        Flight { viewer, camera, starts, start: args.start.unwrap_or(0), held: Vec::new(), is_over: false };
+    _ = flight.tick(STEP);
+    let Some(file) = args.screenshot else {
+        let desktop = Desktop::connect().map_err(|error| anyhow!("{error}; --screenshot needs none"))?;
+        return Ok(desktop.play(&mut flight, "Wandwork", Step::Fixed(STEP))?);
+    };
+    (1..60).for_each(|_| _ = flight.tick(STEP));
+    Ok(write_png(&Renderer::new()?.image(&flight.frame(), args.size.0, args.size.1)?, &file)?)
+}
+
+struct Flight {
+    viewer: Viewer,
+    camera: Camera,
+    starts: Vec<Camera>,
+    start: usize,
+    held: Vec<Key>,
+    is_over: bool,
+}
+
+impl Flight {
+    /// 1 while one of the first keys is held, less 1 for the second.
+    fn axis(&self, more: &[&str], less: &[&str]) -> f32 {
+        let is_held = |names: &[&str]| f32::from(self.held.iter().any(|key| names.contains(&key.name())));
+        is_held(more) - is_held(less)
+    }
+
+    fn turn(&mut self, up: f32, right: f32) {
+        let rotation = (self.camera.rotation + Rotator::new(up as i32, right as i32, 0)).normalized();
+        self.camera.rotation = Rotator::new(rotation.pitch.clamp(-STRAIGHT_UP, STRAIGHT_UP), rotation.yaw, 0);
+    }
+
+    fn press(&mut self, key: Key) {
+        let Camera { location: Vec3 { x, y, z }, rotation: Rotator { pitch, yaw, .. }, shot, .. } =
+            self.camera;
+        match key.name() {
+            "Escape" => self.is_over = true,
+            "P" => _ = output::print_line(&format!("--camera {x:.0},{y:.0},{z:.0},{pitch},{yaw}")),
+            "Tab" if !self.starts.is_empty() => {
+                self.start = (self.start + 1) % self.starts.len();
+                self.camera = Camera { shot: shot + 1, ..self.starts[self.start] };
+            }
+            _ => self.held.push(key),
+        }
+    }
+}
+
+impl Playable for Flight {
+    fn input(&mut self, event: InputEvent) {
+        match event {
+            InputEvent::Press(key) => self.press(key),
+            InputEvent::Release(key) => self.held.retain(|&held| held != key),
+            InputEvent::Mouse { dx, dy } => self.turn(-dy * MOUSE_TURN, dx * MOUSE_TURN),
+            _ => {}
+        }
+    }
+
+    fn tick(&mut self, seconds: f32) -> ControlFlow<()> {
+        self.turn(0.0, self.axis(&["Right"], &["Left"]) * KEY_TURN * seconds);
+        let own = Vec3::new(self.axis(&["W", "Up"], &["S", "Down"]), self.axis(&["D"], &["A"]), 0.0);
+        let way = self.camera.rotation.axes() * own + Vec3::Z * self.axis(&["Space"], &["Ctrl"]);
+        self.camera.location += way * SPEED * HASTE.powf(self.axis(&["Shift"], &[])) * seconds;
+        self.viewer.tick(seconds, self.camera);
+        self.viewer.take_messages().into_iter().for_each(output::note_lines);
+        if self.is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn frame(&mut self) -> Frame {
+        self.viewer.frame()
+    }
+}

@@ -1,0 +1,124 @@
+//! Surfaces that show another view: backdrops, mirrors and warp portals.
+
+use glam::{Affine3A, Mat3, Vec3};
+
+use super::visibility::Window;
+use super::{DrawList, Scene};
+use crate::geometry::Plane;
+use crate::{Frame, View};
+
+/// Polygons whose planes differ by less than this, in the cosine of their normals and in units, share a view.
+const SAME_PLANE: (f32, f32) = (1e-5, 0.1);
+/// A child view starts this far beyond its opening, so that it does not see the opening itself.
+const BEYOND: f32 = 0.03;
+
+/// All the polygons that show one view. A plane faces the eye that looks into it.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Opening {
+    Sky(u8),
+    /// On a mover, the plane is in its brush's space.
+    Mirror {
+        plane: Plane,
+        mover: Option<u32>,
+    },
+    Warp {
+        plane: Plane,
+        zone: u8,
+    },
+}
+
+fn is_same(a: Plane, b: Plane) -> bool {
+    a.normal.dot(b.normal) > 1.0 - SAME_PLANE.0 && (a.w - b.w).abs() < SAME_PLANE.1
+}
+
+impl Opening {
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        match (*self, *other) {
+            (Self::Sky(a), Self::Sky(b)) => a == b,
+            (Self::Mirror { plane: a, mover }, Self::Mirror { plane: b, mover: other }) => {
+                mover == other && is_same(a, b)
+            }
+            (Self::Warp { plane: a, zone }, Self::Warp { plane: b, zone: other }) => {
+                zone == other && is_same(a, b)
+            }
+            _ => false,
+        }
+    }
+}
+
+/// An opening that a view may see.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Seen {
+    pub opening: u32,
+    pub window: Window,
+    /// Those that its polygons face. Zone 0 stands for any.
+    pub zones: u64,
+}
+
+/// What one of a view's openings shows.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct ChildView {
+    /// As draws name it.
+    pub opening: u32,
+    /// Its picture has the same size as its parent's, and the opening shows the same pixels of it.
+    pub view: View,
+    /// Whether its picture must first be turned over from left to right, which keeps its faces' winding the usual one.
+    pub is_flipped: bool,
+}
+
+impl Scene {
+    /// What a camera's view really sees: within a warp zone, the far side.
+    pub fn enter(&self, view: &View, frame: &Frame) -> View {
+        let carried = frame.warp(self.bsp.region(view.eye()).zone).map(|warp| view.carried(warp));
+        carried.filter(|(_, is_flipped)| !is_flipped).map_or(*view, |(view, _)| view)
+    }
+
+    /// The views that the openings in `list` show, the largest first.
+    pub fn child_views(&self, view: &View, frame: &Frame, list: &DrawList) -> Vec<ChildView> {
+        let child = |seen: &Seen| {
+            let (child, is_flipped) = self.look_through(view, frame, seen)?;
+            let window = if is_flipped { seen.window.flipped() } else { seen.window };
+            Some(ChildView { opening: seen.opening, view: View { window, ..child }, is_flipped })
+        };
+        let mut children: Vec<_> = list.openings.iter().filter_map(child).collect();
+        children.sort_by(|a, b| b.view.window.area().total_cmp(&a.view.window.area()));
+        children
+    }
+
+    fn look_through(&self, view: &View, frame: &Frame, seen: &Seen) -> Option<(View, bool)> {
+        let (plane, carry, zones) = match self.geometry.openings[seen.opening as usize] {
+            Opening::Sky(sky) => {
+                return Some((
+                    view.of_sky(frame.skies.get(usize::from(sky)).filter(|_| !view.is_sky)?),
+                    false,
+                ));
+            }
+            Opening::Mirror { plane, mover } => {
+                let plane = match mover {
+                    Some(mover) => carried(plane, (*frame.movers.get(mover as usize)?)?.to_world()),
+                    None => plane,
+                };
+                (plane, reflection(plane), seen.zones)
+            }
+            Opening::Warp { plane, zone } => (plane, frame.warp(zone)?, 1),
+        };
+        let is_own = view.clip.is_some_and(|clip| is_same(clip.flipped(), plane));
+        if is_own || plane.distance(view.eye()) <= 0.0 {
+            return None;
+        }
+        let (child, is_flipped) = view.carried(carry);
+        let clip = carried(plane.flipped(), carry);
+        Some((View { clip: Some(Plane { w: clip.w + BEYOND, ..clip }), zones, ..child }, is_flipped))
+    }
+}
+
+fn carried(plane: Plane, by: Affine3A) -> Plane {
+    let normal = (by.matrix3.inverse().transpose() * plane.normal).normalize_or_zero();
+    Plane::through(by.transform_point3(plane.normal * plane.w), normal)
+}
+
+fn reflection(Plane { normal, w }: Plane) -> Affine3A {
+    let [x, y, z] = Vec3::AXES.map(|axis| axis - 2.0 * axis.dot(normal) * normal);
+    Affine3A::from_mat3_translation(Mat3::from_cols(x, y, z), 2.0 * w * normal)
+}

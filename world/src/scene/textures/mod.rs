@@ -1,0 +1,199 @@
+//! Textures: found and checked when they are loaded, and decoded only when they are drawn.
+
+mod load;
+mod moving;
+mod pictures;
+mod sets;
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+pub use self::moving::{Animator, Painting, Stroke};
+use self::moving::{Motion, Program};
+use self::pictures::{PLACEHOLDER_LEVELS, PLACEHOLDER_SIDE};
+pub use self::sets::TextureSet;
+pub(super) use self::sets::{Place, Textures};
+use crate::stored::{Image, Mip, Palette, PolyFlags, TextureFormat};
+
+/// What every GPU offers, in texels a side.
+const LARGEST_SIDE: u32 = 8192;
+/// A placeholder repeats after this many texels, as most real textures do.
+const PLACEHOLDER_SPAN: f32 = 256.0;
+
+/// A picture that has been found and checked. A [`Library`](crate::Library) loads those of actors.
+#[derive(Clone)]
+pub struct Texture {
+    flags: PolyFlags,
+    /// The texture coordinates after which it repeats.
+    span: Vec2,
+    draw_scale: f32,
+    texels: Arc<Texels>,
+}
+
+#[derive(Debug)]
+enum Texels {
+    Stored { mips: Vec<Mip>, format: TextureFormat, palette: Option<Palette> },
+    Pixels(Vec<Image>),
+    Placeholder(String),
+    Moving(Motion),
+}
+
+/// Where a paletted texture's alpha comes from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Alpha {
+    /// It is opaque.
+    None,
+    /// Index 0 is a hole.
+    Masked,
+    /// From its palette.
+    Palette,
+}
+
+/// A texture as one kind of face uses it: a masked one needs a copy with holes.
+#[derive(Debug, Clone)]
+pub struct TextureLayer {
+    texels: Arc<Texels>,
+    alpha: Alpha,
+}
+
+impl TextureLayer {
+    /// Its mips, from the largest down. If it moves, they are its first picture.
+    pub fn decode(&self) -> Vec<Image> {
+        match &*self.texels {
+            Texels::Stored { mips, format, palette } => {
+                let colours = palette.as_ref().map(|palette| colours(palette, self.alpha));
+                let decode = |mip: &Mip| match colours.as_ref().filter(|_| *format == TextureFormat::Paletted)
+                {
+                    Some(colours) => coloured(mip.width as u32, mip.height as u32, &mip.data, colours),
+                    None => {
+                        mip.to_rgba(*format, None, false).expect("the mips were checked when they were found")
+                    }
+                };
+                mips.iter().map(decode).collect()
+            }
+            Texels::Pixels(mips) => mips.clone(),
+            Texels::Placeholder(name) => pictures::placeholder(name, self.alpha == Alpha::Masked),
+            Texels::Moving(motion) => Animator::new(motion, self.alpha).picture(),
+        }
+    }
+
+    /// What renews its picture, if it is animated, procedural or scripted.
+    pub fn animator(&self) -> Option<Animator> {
+        if let Texels::Moving(motion) = &*self.texels {
+            Some(Animator::new(motion, self.alpha))
+        } else {
+            None
+        }
+    }
+
+    /// The width and height of its largest mip, and the number of its mips.
+    pub fn shape(&self) -> [u32; 3] {
+        self.texels.shape()
+    }
+}
+
+impl Texels {
+    fn shape(&self) -> [u32; 3] {
+        match self {
+            Self::Stored { mips, .. } => [mips[0].width as u32, mips[0].height as u32, mips.len() as u32],
+            Self::Pixels(mips) => [mips[0].width, mips[0].height, mips.len() as u32],
+            Self::Placeholder(_) => [PLACEHOLDER_SIDE, PLACEHOLDER_SIDE, PLACEHOLDER_LEVELS],
+            Self::Moving(motion) => motion.shape(),
+        }
+    }
+}
+
+fn colours(palette: &Palette, alpha: Alpha) -> [[u8; 4]; 256] {
+    let mut colours = [[0, 0, 0, 255]; 256];
+    for (colour, &[red, green, blue, own]) in colours.iter_mut().zip(&palette.colours) {
+        *colour = [red, green, blue, if alpha == Alpha::Palette { own } else { 255 }];
+    }
+    if alpha == Alpha::Masked {
+        colours[0] = [0; 4];
+    }
+    colours
+}
+
+fn coloured(width: u32, height: u32, indices: &[u8], colours: &[[u8; 4]; 256]) -> Image {
+    let indices = &indices[..(width * height) as usize];
+    Image { width, height, pixels: indices.iter().map(|&index| colours[usize::from(index)]).collect() }
+}
+
+impl std::fmt::Debug for Texture {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "Texture({})", self.size())
+    }
+}
+
+impl Texture {
+    /// A picture made by the program, which is blended by its alpha whatever the style. If its pixels do not
+    /// fill it, or a side is not from 1 to 8192, it is a placeholder.
+    pub fn from_image(image: Image) -> Self {
+        let fits = [image.width, image.height].iter().all(|side| (1..=LARGEST_SIDE).contains(side));
+        if !fits || image.pixels.len() != (image.width * image.height) as usize {
+            return Self::placeholder(String::new());
+        }
+        let span = Vec2::new(image.width as f32, image.height as f32);
+        let flags = PolyFlags::TRANSLUCENT | PolyFlags::HIGHLIGHTED;
+        Self { flags, span, draw_scale: 1.0, texels: Arc::new(Texels::Pixels(vec![image])) }
+    }
+
+    /// As [`from_image`](Self::from_image), in white with this alpha: a page of anti-aliased glyphs.
+    pub fn from_coverage(width: u32, height: u32, coverage: &[u8]) -> Self {
+        let pixels = coverage.iter().map(|&alpha| [255, 255, 255, alpha]).collect();
+        Self::from_image(Image { width, height, pixels })
+    }
+
+    /// What its booleans add wherever it is used.
+    pub fn flags(&self) -> PolyFlags {
+        self.flags
+    }
+
+    /// `USize` and `VSize`.
+    pub fn size(&self) -> Vec2 {
+        self.span / self.draw_scale
+    }
+
+    /// `DrawScale`.
+    pub fn draw_scale(&self) -> f32 {
+        self.draw_scale
+    }
+
+    /// Whether its palette carries an alpha, by which the canvas blends it.
+    pub fn has_palette_alpha(&self) -> bool {
+        let Texels::Stored { palette: Some(Palette { colours }), .. } = &*self.texels else { return false };
+        colours
+            .get(128)
+            .is_some_and(|middle| middle[3] != 255 && colours.iter().any(|other| other[3] != middle[3]))
+    }
+
+    /// The picture that lies this share of the way through its `AnimNext` chain, held still.
+    pub fn frame_at(self: &Arc<Self>, share: f32) -> &Arc<Self> {
+        match &*self.texels {
+            Texels::Moving(Motion { program: Program::Frames(frames), .. }) => {
+                &frames[((frames.len() as f32 * share) as usize).min(frames.len() - 1)]
+            }
+            _ => self,
+        }
+    }
+
+    /// As one kind of face uses it.
+    pub fn layer(&self, alpha: Alpha) -> TextureLayer {
+        TextureLayer { texels: self.texels.clone(), alpha }
+    }
+
+    /// Its mips, from the largest down. If `masked`, palette index 0 is a hole.
+    pub fn decode(&self, masked: bool) -> Vec<Image> {
+        self.layer(if masked { Alpha::Masked } else { Alpha::None }).decode()
+    }
+
+    pub(super) fn span(&self) -> Vec2 {
+        self.span
+    }
+
+    pub(crate) fn placeholder(name: String) -> Self {
+        let texels = Arc::new(Texels::Placeholder(name));
+        Self { flags: PolyFlags::empty(), span: Vec2::splat(PLACEHOLDER_SPAN), draw_scale: 1.0, texels }
+    }
+}

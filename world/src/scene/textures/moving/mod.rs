@@ -1,0 +1,240 @@
+//! Textures that change: chains of pictures, and those whose palette indices are computed or painted.
+
+mod fire;
+mod ice;
+mod painting;
+mod water;
+
+use std::sync::Arc;
+
+use glam::IVec2;
+
+pub(super) use self::fire::Fire;
+pub(super) use self::ice::Ice;
+pub use self::painting::{Painting, Stroke};
+pub(super) use self::water::Water;
+use super::{Alpha, Texture, coloured, colours, pictures};
+use crate::Frame;
+use crate::stored::{Image, Palette};
+
+/// One with no `MaxFrameRate` steps every frame in retail. Here it steps this often at most.
+const USUAL_RATE: f32 = 60.0;
+/// A frame may come this many seconds early and still count, so that a steady 60 Hz never skips a step.
+const EARLY: f32 = 0.001;
+const LEAST_PRIMING: u8 = 48;
+
+#[derive(Debug, Clone)]
+pub(super) struct Motion {
+    pub program: Program,
+    /// `MinFrameRate` and `MaxFrameRate`.
+    pub rates: [f32; 2],
+    pub prime_count: u8,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Program {
+    Frames(Vec<Arc<Texture>>),
+    Procedure(Box<Process>, Palette),
+}
+
+impl Motion {
+    pub(super) fn shape(&self) -> [u32; 3] {
+        match &self.program {
+            Program::Frames(frames) => frames[0].texels.shape(),
+            Program::Procedure(process, _) => {
+                [process.field().width as u32, process.field().height as u32, 1]
+            }
+        }
+    }
+}
+
+/// Palette indices, in rows from the top. Coordinates wrap.
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Field {
+    pub width: usize,
+    pub height: usize,
+    pub indices: Vec<u8>,
+}
+
+impl Field {
+    pub(super) fn new(width: usize, height: usize) -> Self {
+        Self { width, height, indices: vec![0; width * height] }
+    }
+
+    pub(super) fn size(&self) -> IVec2 {
+        IVec2::new(self.width as i32, self.height as i32)
+    }
+
+    /// To the size of another, by repeating or dropping texels.
+    pub(super) fn resized(&self, like: &Self) -> Self {
+        let Self { width, height, .. } = *like;
+        let index = |at| self.row(at / width * self.height / height)[at % width * self.width / width];
+        Self { width, height, indices: (0..width * height).map(index).collect() }
+    }
+
+    fn row(&self, y: usize) -> &[u8] {
+        &self.indices[y % self.height * self.width..][..self.width]
+    }
+
+    fn place(&self, at: IVec2) -> usize {
+        wrap(at.y, self.height) * self.width + wrap(at.x, self.width)
+    }
+
+    fn plot(&mut self, at: IVec2, index: u8) {
+        let place = self.place(at);
+        self.indices[place] = index;
+    }
+}
+
+/// Sides are powers of two in every real file, which spares a division.
+#[inline]
+fn wrap(at: i32, side: usize) -> usize {
+    if side.is_power_of_two() { at as usize & (side - 1) } else { at.rem_euclid(side as i32) as usize }
+}
+
+/// The same bytes on every run.
+#[derive(Debug, Clone, Default)]
+struct Dice(u32);
+
+impl Dice {
+    fn byte(&mut self) -> u8 {
+        self.0 = self.0.wrapping_mul(747_796_405).wrapping_add(2_891_336_453);
+        (self.0 >> 24) as u8
+    }
+
+    /// From 0 up to `limit`, which it never reaches.
+    fn below(&mut self, limit: i32) -> i32 {
+        i32::from(self.byte()) * limit / 256
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Process {
+    Still(Field),
+    Fire(Fire),
+    Water(Water),
+    Ice(Ice),
+    Scripted { path: String, base: Field, field: Field },
+}
+
+impl Process {
+    pub(super) fn field(&self) -> &Field {
+        match self {
+            Self::Still(field) | Self::Scripted { field, .. } => field,
+            Self::Fire(fire) => &fire.field,
+            Self::Water(water) => &water.field,
+            Self::Ice(ice) => &ice.field,
+        }
+    }
+
+    /// `seconds` have passed since the last step. Returns whether the field may have changed.
+    fn step(&mut self, seconds: f32) -> bool {
+        match self {
+            Self::Still(_) | Self::Scripted { .. } => return false,
+            Self::Water(water) => return water.step(seconds),
+            Self::Fire(fire) => fire.step(),
+            Self::Ice(ice) => ice.step(seconds),
+        }
+        true
+    }
+
+    fn prime(&mut self, steps: u8) {
+        match self {
+            Self::Water(water) => water.prime(steps),
+            Self::Ice(ice) => ice.prime(steps),
+            _ => (0..steps).for_each(|_| _ = self.step(0.0)),
+        }
+    }
+}
+
+/// Keeps one moving texture's state. It advances only when asked, so one that is not seen costs nothing.
+#[derive(Debug)]
+pub struct Animator {
+    motion: Motion,
+    alpha: Alpha,
+    /// Of a chain.
+    frame: usize,
+    /// Real time, or none before it is first drawn.
+    last_drawn: Option<f64>,
+    waited: f32,
+    since_step: f32,
+}
+
+impl Animator {
+    pub(super) fn new(motion: &Motion, alpha: Alpha) -> Self {
+        Self { motion: motion.clone(), alpha, frame: 0, last_drawn: None, waited: 0.0, since_step: 0.0 }
+    }
+
+    /// Call it when the texture is drawn. It gives the new mips, if they differ from the last that it gave, and
+    /// always does at first. Further calls at the same real time change nothing.
+    pub fn advance(&mut self, frame: &Frame) -> Option<Vec<Image>> {
+        let has_stepped = match self.last_drawn.replace(frame.real_time) {
+            None => self.prime(),
+            Some(last) => self.is_due((frame.real_time - last).max(0.0) as f32) && self.step(),
+        };
+        let mut is_painted = false;
+        if let Program::Procedure(process, palette) = &mut self.motion.program
+            && let Process::Scripted { path, base, field } = &mut **process
+            && let Some(painting) = frame.paintings.iter().find(|painting| painting.texture == *path)
+        {
+            let painted = painting.on(base, palette);
+            is_painted = std::mem::replace(field, painted) != *field;
+        }
+        (has_stepped || is_painted).then(|| self.mips())
+    }
+
+    pub(super) fn picture(mut self) -> Vec<Image> {
+        self.prime();
+        self.mips()
+    }
+
+    fn prime(&mut self) -> bool {
+        match &mut self.motion.program {
+            Program::Frames(frames) => self.frame = usize::from(self.motion.prime_count) % frames.len(),
+            Program::Procedure(process, _) => process.prime(self.motion.prime_count.max(LEAST_PRIMING)),
+        }
+        true
+    }
+
+    fn is_due(&mut self, seconds: f32) -> bool {
+        (self.waited, self.since_step) = (self.waited + seconds, self.since_step + seconds);
+        let (rates, early) = match self.motion.rates {
+            [_, 0.0] => ([USUAL_RATE; 2], EARLY),
+            rates => (rates.map(|rate| if rate > 0.1 { rate.min(100.0) } else { 0.1 }), 0.0),
+        };
+        let [longest, shortest] = rates.map(f32::recip);
+        let is_due = seconds > 0.0 && self.waited + early >= shortest;
+        if is_due {
+            self.waited = (self.waited - longest).clamp(0.0, longest);
+        }
+        is_due
+    }
+
+    fn step(&mut self) -> bool {
+        match &mut self.motion.program {
+            Program::Frames(frames) => {
+                self.frame = (self.frame + 1) % frames.len();
+                true
+            }
+            Program::Procedure(process, _) => process.step(std::mem::take(&mut self.since_step)),
+        }
+    }
+
+    fn mips(&self) -> Vec<Image> {
+        let [width, height, levels] = self.motion.shape();
+        match &self.motion.program {
+            Program::Frames(frames) => {
+                let layer = frames[self.frame].layer(self.alpha);
+                let mut mips = layer.decode();
+                if layer.shape() != [width, height, levels] {
+                    mips = pictures::with_mips(pictures::resized(&mips[0], width, height));
+                    mips.truncate(levels as usize);
+                }
+                mips
+            }
+            Program::Procedure(process, palette) => {
+                vec![coloured(width, height, &process.field().indices, &colours(palette, self.alpha))]
+            }
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! What script has painted on a scripted texture.
+
+use std::sync::Arc;
+
+use glam::{IVec2, Vec2};
+
+use super::{Field, wrap};
+use crate::Rect;
+use crate::scene::textures::{Texels, Texture};
+use crate::stored::{Palette, TextureFormat};
+
+/// One `RenderTexture`'s work. It starts from the texture's `SourceTexture`.
+#[derive(Debug, Clone)]
+pub struct Painting {
+    /// The scripted texture's path, as its package spells it.
+    pub texture: String,
+    /// In order.
+    pub strokes: Vec<Stroke>,
+}
+
+/// Copies palette indices, unfiltered, from part of a paletted texture.
+#[derive(Debug, Clone)]
+pub struct Stroke {
+    /// What is copied.
+    pub texture: Arc<Texture>,
+    /// In the painted texture's texels.
+    pub rect: Rect,
+    /// In those of `texture`.
+    pub texels: Rect,
+    /// Whether index 0 is skipped.
+    pub masked: bool,
+    /// Paints the palette's nearest entry to this, in place of what is copied.
+    pub colour: Option<[u8; 3]>,
+}
+
+impl Painting {
+    pub(super) fn on(&self, base: &Field, palette: &Palette) -> Field {
+        let mut field = base.clone();
+        self.strokes.iter().for_each(|stroke| _ = stroke.paint(&mut field, palette));
+        field
+    }
+}
+
+impl Stroke {
+    fn paint(&self, field: &mut Field, palette: &Palette) -> Option<()> {
+        let Texels::Stored { mips, format: TextureFormat::Paletted, .. } =
+            &*self.texture.frame_at(0.0).texels
+        else {
+            return None;
+        };
+        let [width, height] = [mips[0].width, mips[0].height].map(|side| side as usize);
+        let kept = self.rect.intersection(Rect { min: Vec2::ZERO, max: field.size().as_vec2() })?;
+        let [min, max] = [kept.min, kept.max].map(|corner| corner.round().as_ivec2());
+        let ink = self.colour.and_then(|colour| nearest(palette, colour));
+        for at in (min.y..max.y).flat_map(|y| (min.x..max.x).map(move |x| IVec2::new(x, y))) {
+            let share = (at.as_vec2() + 0.5 - self.rect.min) / self.rect.size();
+            let from = (self.texels.min + share * self.texels.size()).floor().as_ivec2();
+            let index = mips[0].data[wrap(from.y, height) * width + wrap(from.x, width)];
+            if index != 0 || !self.masked {
+                field.plot(at, ink.unwrap_or(index));
+            }
+        }
+        Some(())
+    }
+}
+
+/// Never index 0, which may be a hole.
+fn nearest(palette: &Palette, colour: [u8; 3]) -> Option<u8> {
+    let distance = |entry: &[u8; 4]| {
+        entry.iter().zip(colour).map(|(&a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>()
+    };
+    palette
+        .colours
+        .iter()
+        .zip(0..=255)
+        .skip(1)
+        .min_by_key(|(entry, _)| distance(entry))
+        .map(|(_, index)| index)
+}

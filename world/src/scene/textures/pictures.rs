@@ -1,0 +1,52 @@
+//! Makes pictures: mips, other sizes, and stand-ins for textures that are absent.
+
+use glam::{Vec2, Vec3, Vec4};
+
+use crate::scene::Hsv;
+use crate::stored::Image;
+
+pub(super) const PLACEHOLDER_SIDE: u32 = 64;
+pub(super) const PLACEHOLDER_LEVELS: u32 = PLACEHOLDER_SIDE.ilog2() + 1;
+
+/// Faint tiles in a muted colour that depends on `name`, so that shapes and light can be read.
+/// Masked, it is a grille.
+pub(super) fn placeholder(name: &str, masked: bool) -> Vec<Image> {
+    let step = |hash: u32, byte: u8| (hash ^ u32::from(byte.to_ascii_lowercase())).wrapping_mul(0x0100_0193);
+    let [.., tone, _, hue] = name.bytes().fold(0x811c_9dc5, step).wrapping_mul(0x9e37_79b1).to_le_bytes();
+    let colour = Hsv { hue, saturation: 190, brightness: 130 + tone / 4 }.to_rgb() * 255.0;
+    with_mips(painted(PLACEHOLDER_SIDE, PLACEHOLDER_SIDE, |x, y| {
+        let is_joint = x.is_multiple_of(16) || y.is_multiple_of(16);
+        let shade = if is_joint { 0.88 } else { 1.0 } - 0.05 * ((x / 16 + y / 16) % 2) as f32;
+        let is_hole = masked && x % 16 >= 4 && y % 16 >= 4;
+        if is_hole { Vec3::ZERO.extend(0.0) } else { (colour * shade).extend(255.0) }
+    }))
+}
+
+/// The image, and each halving of it down to one texel.
+pub(super) fn with_mips(image: Image) -> Vec<Image> {
+    let half = |last: &Image| {
+        (last.width.max(last.height) > 1)
+            .then(|| resized(last, (last.width / 2).max(1), (last.height / 2).max(1)))
+    };
+    std::iter::successors(Some(image), half).collect()
+}
+
+/// Filtered as a repeating texture is.
+pub(super) fn resized(image: &Image, width: u32, height: u32) -> Image {
+    let whole = Vec2::new(image.width as f32, image.height as f32);
+    let scale = whole / Vec2::new(width as f32, height as f32);
+    let texel = |x: u32, y: u32| {
+        Vec4::from(image.pixels[(y % image.height * image.width + x % image.width) as usize].map(f32::from))
+    };
+    painted(width, height, |x, y| {
+        let at = (Vec2::new(x as f32, y as f32) + 0.5) * scale - 0.5 + whole;
+        let (corner, share) = (at.as_uvec2(), at.fract());
+        let row = |y| texel(corner.x, y).lerp(texel(corner.x + 1, y), share.x);
+        row(corner.y).lerp(row(corner.y + 1), share.y)
+    })
+}
+
+fn painted(width: u32, height: u32, texel: impl Fn(u32, u32) -> Vec4) -> Image {
+    let pixel = |at| (texel(at % width, at / width) + 0.5).to_array().map(|channel| channel as u8);
+    Image { width, height, pixels: (0..width * height).map(pixel).collect() }
+}

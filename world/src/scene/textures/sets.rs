@@ -1,0 +1,148 @@
+//! Finds the textures that surfaces name, and groups those of one size so that they can be drawn together.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::Vec2;
+use wandwork_package::{Install, ObjectRef, Package};
+
+use super::load::Overlays;
+use super::{Alpha, Texels, Texture, TextureLayer, pictures};
+use crate::scene::{Problem, SceneSource};
+use crate::stored::{Image, PolyFlags};
+
+/// What every GPU offers in an array.
+const MOST_LAYERS: usize = 256;
+const LARGEST_OVERLAY: u32 = 512;
+
+/// Textures of one size and one number of mips: the layers of one array.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct TextureSet {
+    /// Of the largest mip.
+    pub width: u32,
+    /// Of the largest mip.
+    pub height: u32,
+    /// Each mip is half the size of the one before, and at least one texel.
+    pub levels: u32,
+    /// At least one and at most 256.
+    pub layers: Vec<TextureLayer>,
+}
+
+/// Where a texture is among the sets.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::scene) struct Place {
+    pub set: u32,
+    pub layer: u32,
+    pub moves: bool,
+}
+
+struct Known {
+    texture: Texture,
+    overlays: Overlays,
+    /// Plain and masked, once a surface has asked for them.
+    places: [Option<Place>; 2],
+}
+
+pub(in crate::scene) struct Textures<'a> {
+    source: &'a SceneSource,
+    install: &'a Install,
+    known: HashMap<ObjectRef, Known>,
+    sets: Vec<TextureSet>,
+    /// Macro and detail textures, by path. One that is absent is left out, and not missed.
+    overlays: Vec<(String, Option<Texture>)>,
+    problems: Vec<Problem>,
+}
+
+impl<'a> Textures<'a> {
+    pub(in crate::scene) fn new(source: &'a SceneSource, install: &'a Install) -> Self {
+        let (known, sets, overlays, problems) = Default::default();
+        Self { source, install, known, sets, overlays, problems }
+    }
+
+    pub(in crate::scene) fn get(&mut self, object: ObjectRef) -> &Texture {
+        &self.known(object).texture
+    }
+
+    fn known(&mut self, object: ObjectRef) -> &mut Known {
+        self.known.entry(object).or_insert_with(|| {
+            let (map, install) = (&self.source.map, self.install);
+            let mut load =
+                |path, asset| Texture::load_with_overlays(install, path, asset, &mut self.problems);
+            let (texture, overlays) = match &self.source.default_texture {
+                _ if !object.is_none() => load(map.path(object), install.resolve(map, object)),
+                Some(default) => {
+                    let (texture, overlays) = load(default.path(), Ok(default.clone()));
+                    (Texture { flags: PolyFlags::empty(), ..texture }, overlays)
+                }
+                None => (Texture::placeholder(String::new()), Overlays::default()),
+            };
+            Known { texture, overlays, places: [None; 2] }
+        })
+    }
+
+    pub(in crate::scene) fn place(&mut self, object: ObjectRef, masked: bool) -> Place {
+        let known = self.known(object);
+        if let Some(place) = known.places[usize::from(masked)] {
+            return place;
+        }
+        let layer = known.texture.layer(if masked { Alpha::Masked } else { Alpha::None });
+        let [width, height, levels] = layer.shape();
+        let has_room = |set: &TextureSet| {
+            (set.width, set.height, set.levels) == (width, height, levels) && set.layers.len() < MOST_LAYERS
+        };
+        let set = self.sets.iter().position(has_room).unwrap_or_else(|| {
+            self.sets.push(TextureSet { width, height, levels, layers: Vec::new() });
+            self.sets.len() - 1
+        });
+        let moves = matches!(*layer.texels, Texels::Moving(_));
+        let place = Place { set: set as u32, layer: self.sets[set].layers.len() as u32, moves };
+        self.sets[set].layers.push(layer);
+        *self.known(object).places[usize::from(masked)].insert(place)
+    }
+
+    /// A texture's macro texture and its detail texture, each as its number and the size of its texels.
+    pub(in crate::scene) fn overlays(&mut self, object: ObjectRef) -> [Option<(u32, Vec2)>; 2] {
+        self.known(object)
+            .overlays
+            .clone()
+            .map(|link| link.and_then(|(package, object)| self.overlay(&package, object)))
+    }
+
+    fn overlay(&mut self, package: &Arc<Package>, object: ObjectRef) -> Option<(u32, Vec2)> {
+        let path = package.path(object);
+        if self.overlays.len() < MOST_LAYERS && self.overlays.iter().all(|(known, _)| *known != path) {
+            let texture = Texture::load(
+                self.install,
+                path.clone(),
+                self.install.resolve(package, object),
+                &mut Vec::new(),
+            );
+            let is_found = !matches!(*texture.texels, Texels::Placeholder(_));
+            self.overlays.push((path.clone(), is_found.then_some(texture)));
+        }
+        let found = self.overlays.iter().filter_map(|(known, texture)| Some((known, texture.as_ref()?)));
+        found
+            .zip(0..)
+            .find(|((known, _), _)| **known == path)
+            .map(|((_, texture), number)| (number, texture.span.recip()))
+    }
+
+    /// The sets, and one more of the macro and detail textures, which are brought to one size.
+    pub(in crate::scene) fn finish(mut self, problems: &mut Vec<Problem>) -> (Vec<TextureSet>, TextureSet) {
+        problems.append(&mut self.problems);
+        let found = self.overlays.iter().filter_map(|(_, texture)| texture.as_ref());
+        let mut images: Vec<Image> = found.map(|texture| texture.decode(false).swap_remove(0)).collect();
+        if images.is_empty() {
+            images.push(Image { width: 1, height: 1, pixels: vec![[128; 4]] });
+        }
+        let side =
+            images.iter().fold(1, |side, image| image.width.max(image.height).max(side)).min(LARGEST_OVERLAY);
+        let layer = |image: &Image| TextureLayer {
+            texels: Arc::new(Texels::Pixels(pictures::with_mips(pictures::resized(image, side, side)))),
+            alpha: Alpha::None,
+        };
+        let layers = images.iter().map(layer).collect();
+        (self.sets, TextureSet { width: side, height: side, levels: side.ilog2() + 1, layers })
+    }
+}
