@@ -53,6 +53,11 @@ impl Assets {
         if model.is_none() { None } else { self.brushes.get(&model)?.as_ref() }
     }
 
+    /// For one that script has made.
+    pub(crate) fn add_texture(&mut self, object: Obj, texture: Arc<Texture>) {
+        self.textures.insert(object, Some(texture));
+    }
+
     /// Only of one that has been [loaded](Engine::mesh).
     pub(crate) fn mesh_bounds(&self, mesh: Obj) -> Option<Bounds> {
         self.meshes.get(&mesh)?.bounds
@@ -82,7 +87,7 @@ impl Engine {
             .then(|| self.decode(model, |asset| stored::load(asset.package(), polys, "Polys")))?
     }
 
-    fn native_data(&mut self, object: Obj) -> Option<NativeData> {
+    pub(crate) fn native_data(&mut self, object: Obj) -> Option<NativeData> {
         self.decode(object, |asset| {
             asset.decode(|reader| {
                 let tags = reader.prelude(asset.export().flags)?.tags;
@@ -140,8 +145,7 @@ impl Engine {
         if let Some(known) = self.assets.textures.get(&object) {
             return known.clone();
         }
-        let texture =
-            self.vm.asset(object).map(|asset| self.assets.library.texture(self.vm.install(), &asset));
+        let texture = Some(self.assets.library.texture(self.vm.install(), &self.vm.asset(object)?));
         self.report_library();
         self.assets.textures.insert(object, texture.clone());
         texture

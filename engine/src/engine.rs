@@ -4,11 +4,13 @@ use wandwork_script::{Arguments, Event, Host, HostField, HostWords, Native, Obj,
 
 use crate::actors::{Actors, BINDINGS, Presence};
 use crate::assets::Assets;
+use crate::canvas::{MadeAssets, Overlay, Screen};
 use crate::collision::Grid;
 use crate::events::{Events, Signal};
-use crate::level::Map;
+use crate::level::{Map, Passage};
 use crate::physics::Arena;
 use crate::player::Player;
+use crate::saving::UserFiles;
 use crate::scheduler::Progress;
 use crate::timing::Clock;
 use crate::tools::{Profiler, Tracer};
@@ -28,6 +30,11 @@ pub(crate) struct Engine {
     pub(crate) sound: crate::sound::Sound,
     /// Only with arena movement.
     pub(crate) arena: Option<Arena>,
+    pub(crate) screen: Screen,
+    pub(crate) overlay: Overlay,
+    pub(crate) made: MadeAssets,
+    pub(crate) files: UserFiles,
+    pub(crate) passage: Passage,
     pub(crate) tracer: Tracer,
     pub(crate) profiler: Profiler,
     pub(crate) variables: Variables,
@@ -51,6 +58,11 @@ impl Engine {
             player: Player::default(),
             sound: Default::default(),
             arena: None,
+            screen: Screen::default(),
+            overlay: Overlay::default(),
+            made: MadeAssets::default(),
+            files: UserFiles::default(),
+            passage: Passage::default(),
             tracer: Tracer::default(),
             profiler: Profiler::default(),
             has_begun_play: false,

@@ -1,18 +1,20 @@
 //! What a program sees of a running game.
 
 use std::hash::Hasher;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::Vec3;
 use wandwork_package::{Install, Rotator};
-use wandwork_script::{Message, Random, digest};
+use wandwork_script::{Message, digest};
 use wandwork_world::Frame;
 
 use crate::actors::{Location, Physics, Rotation};
 use crate::engine::Engine;
 use crate::input::Recorder;
+use crate::saving::UserFiles;
 use crate::tools::StableHasher;
-use crate::{Error, InputEvent, Movement, Scheduler, level, scheduler};
+use crate::{Error, InputEvent, Movement, Request, Scheduler, events, level, scheduler};
 
 /// Retail's first frames after a load are slow, and some maps depend on it.
 const LONG_TICKS: u64 = 3;
@@ -35,14 +37,18 @@ pub struct Options {
     pub scheduler: String,
     /// How the player moves.
     pub movement: Movement,
-    /// Gives the first three ticks 0.1 s each, as retail's slow first frames do. On by default.
+    /// Gives the first three ticks of each level 0.1 s each, as retail's slow first frames do. On by default.
     pub long_first_ticks: bool,
+    /// Where this game's saves and settings are kept. With none they last only as long as the [`Game`].
+    pub user_folder: Option<PathBuf>,
+    /// Folders of the original game's saves. A slot that is empty in the user's folder is read from these, or from
+    /// the install's `Save` folder. They are never written.
+    pub retail_saves: Vec<PathBuf>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        let (scheduler, movement) = (scheduler::DEFAULT.to_owned(), Movement::default());
-        Self { map: None, seed: 0, strict: false, scheduler, movement, long_first_ticks: true }
+        Self { map: None, seed: 0, strict: false, scheduler: scheduler::DEFAULT.to_owned(), movement: Movement::default(), long_first_ticks: true, user_folder: None, retail_saves: Vec::new() }
     }
 }
 
@@ -102,11 +108,46 @@ impl Game {
     /// Loads a map, runs its start-up events and logs the player in. Lightmaps are baked on the current
     /// rayon pool.
     pub fn start(install: impl Into<Arc<Install>>, options: &Options) -> Result<Self, Error> {
-        let scheduler = scheduler::named(&options.scheduler)?;
-        let engine = level::open(install.into(), options, Random::new(options.seed))?;
-        let game =
-            Self { engine, scheduler, options: options.clone(), recorder: None, input: Vec::new(), ticks: 0 };
+        Self::around(options, || level::open(install.into(), options))
+    }
+
+    /// Goes on exactly from a [`snapshot`](Self::snapshot). `name` is for errors. The options' map and seed are not
+    /// used. The settings are the user folder's, or with no such folder the snapshot's own.
+    pub fn resume(
+        install: impl Into<Arc<Install>>,
+        options: &Options,
+        name: &str,
+        snapshot: Vec<u8>,
+    ) -> Result<Self, Error> {
+        let mut files = UserFiles::new(options);
+        let changes = options.user_folder.as_ref().map(|_| files.read_settings().0);
+        Self::around(options, || level::resume(&install.into(), files, changes, name, snapshot))
+    }
+
+    fn around(options: &Options, open: impl FnOnce() -> Result<Box<Engine>, Error>) -> Result<Self, Error> {
+        let (scheduler, mut engine) = (scheduler::named(&options.scheduler)?, open()?);
+        engine.use_arena_movement(options.movement == Movement::Arena);
+        let ticks = engine.tracer.tick;
+        let game = Self { engine, scheduler, options: options.clone(), recorder: None, input: Vec::new(), ticks };
         game.failure().map_or(Ok(game), Err)
+    }
+
+    /// The whole game as it is between two ticks, as a package. Input that is still queued is not in it.
+    pub fn snapshot(&mut self) -> Result<Vec<u8>, Error> {
+        Ok(self.engine.save_level(Some(self.ticks))?)
+    }
+
+    /// Goes back to a [`snapshot`](Self::snapshot), as a quick load does. The settings, the screen and the keys that
+    /// are down stay as they are now, and the count of ticks goes on. On an error, so does the game.
+    pub fn restore(&mut self, name: &str, snapshot: Vec<u8>) -> Result<(), Error> {
+        let old = &mut self.engine;
+        let changes = Some(old.vm.setting_changes().0.clone());
+        let mut engine = level::resume(old.vm.install(), old.files.clone(), changes, name, snapshot)?;
+        engine.succeed(old);
+        engine.screen = old.screen.without_settings();
+        engine.hold_keys_as(&old.player);
+        self.engine = engine;
+        Ok(())
     }
 
     /// Queues something that the player did, for the start of the next tick.
@@ -117,21 +158,46 @@ impl Game {
 
     /// Advances the game by this many real seconds, which are held between 0.005 and 0.1 as in retail.
     pub fn tick(&mut self, seconds: f32) {
-        let is_long = self.options.long_first_ticks && self.ticks < LONG_TICKS || seconds.is_nan();
-        let seconds = if is_long { *STEPS.end() } else { seconds.clamp(*STEPS.start(), *STEPS.end()) };
+        let seconds =
+            if seconds.is_nan() { *STEPS.end() } else { seconds.clamp(*STEPS.start(), *STEPS.end()) };
         self.ticks += 1;
         self.engine.tracer.tick = self.ticks;
         self.engine.timed_tick(|engine| {
-            self.input
-                .drain(..)
-                .for_each(|event| engine.timed("input", |engine| engine.deliver_input(event)));
-            let step = engine.advance_clock(seconds);
-            engine.tick_actors(&mut *self.scheduler, self.ticks, self.options.seed, step);
-            engine.timed("garbage", Engine::collect_garbage);
-            engine.timed("view", |engine| engine.look(seconds, step));
+            self.input.drain(..).for_each(|event| engine.timed("input", |engine| engine.deliver_input(event)));
+            let mut seconds = seconds;
+            if !engine.is_between_levels() {
+                if self.options.long_first_ticks && engine.clock.ticks < LONG_TICKS {
+                    seconds = *STEPS.end();
+                }
+                let step = engine.advance_clock(seconds);
+                engine.tick_actors(&mut *self.scheduler, self.ticks, self.options.seed, step);
+                engine.timed("garbage", Engine::collect_garbage);
+                if engine.vm.dialect().sends_view_flash {
+                    engine.timed("view", |engine| _ = engine.send(engine.player.pawn, events::VIEW_FLASH, (step,)));
+                }
+                engine.poll_travel(seconds);
+            }
+            engine.timed("view", |engine| match engine.is_between_levels() {
+                true => engine.follow_passage(seconds),
+                false => engine.draw(seconds),
+            });
             engine.timed("sound", |engine| engine.update_sound(seconds));
         });
+        if let Some(next) = self.engine.arrive() {
+            self.engine = next;
+        }
+        self.engine.keep_settings();
         self.record_tick(seconds);
+    }
+
+    /// Whether the game shows a menu that wants the system's pointer, with [`InputEvent::Pointer`]s.
+    pub fn shows_pointer(&self) -> bool {
+        self.engine.shows_pointer()
+    }
+
+    /// Removes and returns what the game has asked of the program that runs it.
+    pub fn take_requests(&mut self) -> Vec<Request> {
+        std::mem::take(&mut self.engine.player.requests)
     }
 
     /// What to draw after the last tick. Asking for it does not change how the game goes.
@@ -213,6 +279,8 @@ impl Game {
     /// Runs a console command now, and returns what it printed.
     pub fn command(&mut self, line: &str) -> Result<String, Error> {
         self.recorder.iter_mut().for_each(|recorder| recorder.command(line));
-        self.engine.command(line).map_err(Error::Unknown)
+        let answer = self.engine.command(line);
+        self.engine.keep_settings();
+        answer.map_err(Error::Unknown)
     }
 }

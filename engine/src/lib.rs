@@ -21,6 +21,7 @@ mod actors;
 mod animation;
 mod arena;
 mod assets;
+mod canvas;
 mod collision;
 mod commandlet;
 mod effects;
@@ -36,6 +37,7 @@ mod motion;
 mod natives;
 mod physics;
 mod player;
+mod saving;
 mod scheduler;
 mod sound;
 mod timing;
@@ -48,6 +50,7 @@ pub use error::Error;
 pub use game::{Game, Options, PlayerReport, Report};
 pub use input::{InputEvent, InputScript, InputScriptError, Key, Replay};
 pub use level::Viewer;
+pub use player::Request;
 pub use scheduler::{Actor, Level, Scheduler, Systems, register_scheduler};
 pub use tools::{
     Archetype, Call, CallKind, Difference, Inspection, Outline, Place, Profile, QueryCounts, Share, Span,

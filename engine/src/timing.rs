@@ -37,8 +37,11 @@ pub(crate) mod latent {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
 pub(crate) struct Clock {
+    /// Those of the level since it was loaded.
+    pub(crate) ticks: u64,
     /// Level time. `TimeSeconds` is its float copy.
     pub(crate) seconds: f64,
     /// The present tick's real seconds, before time dilation.
@@ -50,7 +53,11 @@ impl Engine {
     pub(crate) fn advance_clock(&mut self, real_step: f32) -> f32 {
         let step = real_step * self.read(self.map.info, level::TIME_DILATION);
         let step = if step > 0.0 { step.min(1000.0) } else { 0.0 };
-        self.clock = Clock { seconds: self.clock.seconds + f64::from(step), real_step };
+        self.clock = Clock {
+            ticks: self.clock.ticks.saturating_add(1),
+            seconds: self.clock.seconds + f64::from(step),
+            real_step,
+        };
         self.write(self.map.info, level::TIME_SECONDS, self.clock.seconds as f32);
         step
     }

@@ -50,6 +50,7 @@ variables! {
         INSTIGATOR: Obj = "Instigator",
         TARGET: Obj = "Target",
         TAG: Name = "Tag",
+        INVENTORY: Obj = "Inventory",
         ATTACH_TAG: Name = "AttachTag",
         IS_SCRIPT_INITIALIZED: bool = "bScriptInitialized",
         IS_ALWAYS_RELEVANT: bool = "bAlwaysRelevant",
@@ -168,6 +169,7 @@ variables! {
         FORWARD_AXIS: f32 = "aForward",
         STRAFE_AXIS: f32 = "aStrafe",
         UP_AXIS: f32 = "aUp",
+        SHOWS_MENU: bool = "bShowMenu",
         AUTO_JUMPS: bool = "bAutoJump",
         FLASH_PLANE: [f32; 4] = "FlashFog",
         FLASH_FOG: Vec3 = "FlashFog",
@@ -176,14 +178,53 @@ variables! {
     viewport in "Engine.Viewport" {
         ACTOR: Obj = "Actor",
         CONSOLE: Obj = "Console",
+        HAS_POINTER: bool = "bWindowsMouseAvailable",
+        SHOWS_POINTER: bool = "bShowWindowsMouse",
+        POINTER_X: f32 = "WindowsMouseX",
+        POINTER_Y: f32 = "WindowsMouseY",
     }
     console in "Engine.Console" {
         VIEWPORT: Obj = "Viewport",
+        FRAME_X: f32 = "FrameX",
+        FRAME_Y: f32 = "FrameY",
+        HIDES_WORLD: bool = "bNoDrawWorld",
+        DREW_WORLD: bool = "bDrewWorld",
+        FADE_OUT_TIME: f32 = "FadeoutTime",
+    }
+    canvas in "Engine.Canvas" {
+        VIEWPORT: Obj = "Viewport",
+        FONT: Obj = "Font",
+        STYLE: u8 = "Style",
+        COLOUR: [u8; 4] = "DrawColor",
+        ORIGIN_X: f32 = "OrgX",
+        ORIGIN_Y: f32 = "OrgY",
+        CLIP_X: f32 = "ClipX",
+        CLIP_Y: f32 = "ClipY",
+        CURSOR_X: f32 = "CurX",
+        CURSOR_Y: f32 = "CurY",
+        ROW_HEIGHT: f32 = "CurYL",
+        SPACE_X: f32 = "SpaceX",
+        SPACE_Y: f32 = "SpaceY",
+        SIZE_X: i32 = "SizeX",
+        SIZE_Y: i32 = "SizeY",
+        CENTRES: bool = "bCenter",
+        IS_UNSMOOTHED: bool = "bNoSmooth",
+    }
+    slot in "Engine.GameSaveInfo" {
+        BEANS: i32 = "numBeans",
+        STARS: i32 = "numStars",
+        POINTS: i32 = "numPoints",
+        SAVE_POINT: i32 = "savePointID",
+        LEVEL: Str = "currentLevelString",
     }
     level in "Engine.LevelInfo" {
         TIME_SECONDS: f32 = "TimeSeconds",
         TIME_DILATION: f32 = "TimeDilation",
         PAUSER: Str = "Pauser",
+        ACTION: u8 = "LevelAction",
+        NEXT_URL: Str = "NextURL",
+        NEXT_KEEPS_ITEMS: bool = "bNextItems",
+        NEXT_COUNTDOWN: f32 = "NextSwitchCountdown",
         IS_PLAYERS_ONLY: bool = "bPlayersOnly",
         HAS_BEGUN_PLAY: bool = "bBegunPlay",
         IS_STARTING_UP: bool = "bStartup",
@@ -361,6 +402,9 @@ variables! {
     gesture in "Engine.Gesture" {
         POINTS: Array = "Points",
     }
+    texture in "Engine.Texture" {
+        IS_MASKED: bool = "bMasked",
+    }
     source in "Engine.Actor" {
         RADIUS: u8 = "SoundRadius",
         VOLUME: u8 = "SoundVolume",
@@ -391,5 +435,9 @@ variables! {
     }
     bitmap in "Engine.Bitmap" {
         PALETTE: Obj = "Palette",
+        WIDTH: i32 = "USize",
+        HEIGHT: i32 = "VSize",
+        CLAMPED_WIDTH: i32 = "UClamp",
+        CLAMPED_HEIGHT: i32 = "VClamp",
     }
 }

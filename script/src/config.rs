@@ -6,18 +6,26 @@ use wandwork_script_format::{ClassFlags, PropertyFlags};
 
 use crate::model::{Property, Type};
 use crate::text::name_and_index;
-use crate::{ClassId, Name, Obj, Vm};
+use crate::{Changes, ClassId, Name, Obj, Vm};
 
 /// The files read so far, by lower-case name. Changes are made to these copies.
 pub(crate) struct Config {
     files: FxHashMap<String, Ini>,
+    changes: Changes,
+    /// Counts the changes.
+    revision: u64,
     pub(crate) language: String,
 }
 
 impl Config {
     pub(crate) fn new(install: &Install) -> Self {
         let language = install.defaults().get("Engine.Engine", "Language").map_or("int", str::trim);
-        Self { files: FxHashMap::default(), language: language.to_owned() }
+        Self {
+            files: FxHashMap::default(),
+            changes: Changes::default(),
+            revision: 0,
+            language: language.to_owned(),
+        }
     }
 }
 
@@ -41,15 +49,45 @@ fn shipped_file(config_name: &str) -> String {
 impl Vm {
     fn text_file(&mut self, name: String) -> &mut Ini {
         if !self.config.files.contains_key(&name) {
-            let ini = self.install.ini(&name).map_err(|error| self.report(&error)).unwrap_or_default();
+            let mut ini = self.install.ini(&name).map_err(|error| self.report(&error)).unwrap_or_default();
+            self.config.changes.apply(&name, &mut ini);
             self.config.files.insert(name.clone(), ini);
         }
         self.config.files.entry(name).or_default()
     }
 
     /// The settings that classes know as `System`, `User` or another name.
-    pub fn settings(&mut self, name: &str) -> &mut Ini {
+    pub fn settings(&mut self, name: &str) -> &Ini {
         self.text_file(shipped_file(name))
+    }
+
+    /// Replaces every value of a key of such a file. With no values, removes it.
+    pub fn change_setting(
+        &mut self,
+        name: &str,
+        section: &str,
+        key: &str,
+        values: impl IntoIterator<Item = String>,
+    ) {
+        let (file, values) = (shipped_file(name), values.into_iter().collect::<Vec<_>>());
+        if !self.text_file(file.clone()).all(section, key).eq(&values) {
+            self.config.revision += u64::from(self.config.changes.set(&file, section, key, &values));
+            self.text_file(file).set(section, key, values);
+        }
+    }
+
+    /// All that has been changed, and a number that grows with each change.
+    pub fn setting_changes(&self) -> (&Changes, u64) {
+        (&self.config.changes, self.config.revision)
+    }
+
+    /// Lays an earlier run's changes over the game's files.
+    pub fn adopt_setting_changes(&mut self, changes: Changes) {
+        if changes != self.config.changes {
+            self.config.files.iter_mut().for_each(|(name, ini)| changes.apply(name, ini));
+            self.config.changes = changes;
+            (0..self.classes.0.len() as u32).map(ClassId).for_each(|class| self.refresh_own_defaults(class));
+        }
     }
 
     fn translations(&self, package: &str) -> [String; 2] {
@@ -131,9 +169,15 @@ impl Vm {
     /// Brings the defaults of a class and of those that derive from it up to date with the files.
     pub(crate) fn refresh_defaults(&mut self, ancestor: ClassId) {
         for class in (0..self.classes.0.len() as u32).map(ClassId) {
-            if self.derives(class, ancestor) && !self.classes[class].defaults.is_none() {
-                self.read_own_config(self.classes[class].defaults);
+            if self.derives(class, ancestor) {
+                self.refresh_own_defaults(class);
             }
+        }
+    }
+
+    fn refresh_own_defaults(&mut self, class: ClassId) {
+        if !self.classes[class].defaults.is_none() {
+            self.read_own_config(self.classes[class].defaults);
         }
     }
 
@@ -183,7 +227,7 @@ impl Vm {
             let shipped = self.install.ini(&shipped_file(&section.file)).unwrap_or_default();
             for key in self.config_keys(&property) {
                 let values = shipped.all(&section.name, &key).map(str::to_owned);
-                self.settings(&section.file).set(&section.name, &key, values);
+                self.change_setting(&section.file, &section.name, &key, values);
             }
         }
         self.refresh_defaults(class);
@@ -194,7 +238,7 @@ impl Vm {
         for property in self.config_properties(class, only) {
             let section = self.config_section(class, Some(&name), &property);
             for key in self.config_keys(&property) {
-                self.settings(&section.file).set(&section.name, &key, []);
+                self.change_setting(&section.file, &section.name, &key, []);
             }
         }
     }

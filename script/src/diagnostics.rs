@@ -87,7 +87,7 @@ impl Diagnostics {
     /// Notes that a package or object is absent or unreadable.
     pub fn missing_asset(&mut self, name: &str, why: impl fmt::Display) {
         if self.missing_assets.len() < MOST_WAITING && self.missing_assets.insert(name.to_owned()) {
-            self.say(MessageKind::Notice, why.to_string());
+            self.say_once(MessageKind::Notice, why.to_string());
         }
     }
 
@@ -96,6 +96,21 @@ impl Diagnostics {
             self.say(MessageKind::Notice, format!("the native {name} is missing, and gives zero"));
             self.missing_natives.insert(name.to_owned());
         }
+    }
+
+    /// Goes on from those of the VM that ran the level before.
+    pub fn continue_from(&mut self, mut earlier: Self) {
+        let is_repeated =
+            |message: &Message| message.kind == MessageKind::Notice && earlier.said.contains(&message.text);
+        self.waiting.retain(|message| !is_repeated(message));
+        earlier.waiting.append(&mut self.waiting);
+        self.waiting = earlier.waiting;
+        self.dropped += earlier.dropped;
+        self.errors += earlier.errors;
+        self.first_error = earlier.first_error.or(self.first_error.take());
+        self.said.extend(earlier.said);
+        self.missing_natives.append(&mut earlier.missing_natives);
+        self.missing_assets.append(&mut earlier.missing_assets);
     }
 
     /// Removes and returns the messages so far.

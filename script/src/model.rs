@@ -218,6 +218,8 @@ pub(crate) struct State {
     pub(crate) probes: u64,
     pub(crate) not_ignored: u64,
     pub(crate) labels: Vec<(Name, u32)>,
+    /// The offsets of its statements, hashed. A save holds it, to tell whether an offset still means the same.
+    pub(crate) layout: u32,
     /// Emptied once it has been lowered to `code`.
     pub(crate) script: Script,
     pub(crate) code: Option<Rc<Code>>,

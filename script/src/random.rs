@@ -1,5 +1,5 @@
 /// The original engine's random numbers, which are those of its C library.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Random(u32);
 
 impl Random {

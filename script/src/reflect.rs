@@ -124,7 +124,7 @@ pub fn set_property_text<H: Host>(host: &mut H, object: Obj, path: &str, text: &
 }
 
 /// Script's `SaveConfig`. Class defaults follow, those of subclasses too.
-pub(crate) fn save_config<H: Host>(host: &mut H, object: Obj) {
+pub fn save_config<H: Host>(host: &mut H, object: Obj) {
     let (class, name) = (host.vm().class_of(object), host.vm().object_name(object));
     let mut highest = class;
     for property in host.vm().config_properties(class, "") {
@@ -140,7 +140,7 @@ pub(crate) fn save_config<H: Host>(host: &mut H, object: Obj) {
             };
             let lines: Vec<_> =
                 all.chunks_exact(vm.words_of(ty) as usize).map(|one| vm.value_text(ty, one, false)).collect();
-            vm.settings(&section.file).set(&section.name, key, lines);
+            vm.change_setting(&section.file, &section.name, key, lines);
         }
         if property.flags.contains(PropertyFlags::GLOBAL_CONFIG) && vm.derives(highest, property.owner) {
             highest = property.owner;

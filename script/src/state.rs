@@ -98,7 +98,7 @@ impl Vm {
         None
     }
 
-    fn set_state(&mut self, handle: Obj, state: Option<StateId>) {
+    pub(crate) fn set_state(&mut self, handle: Obj, state: Option<StateId>) {
         let class = self.class_of(handle);
         let probes = self.possible_probes(class, state);
         let dispatch = match state {
@@ -126,7 +126,7 @@ impl Vm {
         }
     }
 
-    fn set_position(&mut self, object: Obj, position: Option<Position>) {
+    pub(crate) fn set_position(&mut self, object: Obj, position: Option<Position>) {
         self.change_frame(object, |frame| {
             frame.position = position;
             frame.redirects = frame.redirects.wrapping_add(1);

@@ -76,7 +76,7 @@ impl Engine {
             let (mut values, prefab) =
                 (self.staged_components(object), self.prefab(self.vm.class_of(object)));
             // The editor leaves this set on everything that it moved, which would cost each a bundle.
-            if values.status.is_static {
+            if values.status.is_static && !self.has_begun_play {
                 values.stride = prefab.components.stride;
             }
             self.vm.hand_over(object);
@@ -184,13 +184,19 @@ impl Engine {
 
         self.leave_sounds_behind(actor);
         self.vm.stop_state_code(actor);
+        self.bury(actor);
+        true
+    }
+
+    /// Empties an actor's slot, with no event. It stays readable until references to it are cleared.
+    pub(crate) fn bury(&mut self, actor: Obj) {
         let slot = self.actors.record(actor).slot as usize;
         self.set_presence(actor, Presence::Gone);
         self.actors.slots[slot] = Obj::NONE;
         self.actors.awake.set(slot, false);
         self.actors.mark_rosters(actor, false);
         self.actors.destroyed.push(actor);
-        true
+        self.register(actor);
     }
 
     fn set_presence(&mut self, actor: Obj, presence: Presence) {
@@ -205,7 +211,8 @@ impl Engine {
         }
         if clears || self.vm.wants_collection() {
             let actors = self.actors.all().chain(self.actors.destroyed.iter().copied());
-            self.vm.collect(actors.chain([self.player.viewport, self.player.console]));
+            let outside = [self.player.viewport, self.player.console, self.player.canvas];
+            self.vm.collect(actors.chain(outside).chain(self.made.recipes.iter().map(|made| made.0)));
         }
     }
 

@@ -7,7 +7,8 @@ mod root_motion;
 
 use std::rc::Rc;
 
-pub(crate) use posing::Posed;
+pub(crate) use posing::{Posed, StoredPose};
+pub(crate) use root_motion::RootMotion;
 use wandwork_script::{Name, Obj};
 
 use crate::actors::{Animation, Look};

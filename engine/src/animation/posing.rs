@@ -12,6 +12,7 @@ use wandwork_package::Rotator;
 use wandwork_script::{Name, Obj};
 use wandwork_world::mesh::{Mesh, Playback, Pose, Poser, Stance};
 
+use super::channels::Channels;
 use crate::actors::{Animation, Collision, Look, Owner, Physics, Roster};
 use crate::assets::MeshFacts;
 use crate::engine::Engine;
@@ -38,6 +39,15 @@ pub(crate) struct Posing {
 /// A weapon's pose in its holder's hand, where it has another mesh.
 #[derive(Default)]
 struct Held(Posing);
+
+/// What a snapshot keeps of a pose that the game has asked for.
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
+pub(crate) struct StoredPose {
+    joints: Vec<(glam::Quat, Vec3)>,
+    /// Whether it was made from the animation fields as they are.
+    is_current: bool,
+}
 
 /// A mesh in a pose, in its place.
 pub(crate) struct Posed {
@@ -68,9 +78,8 @@ impl Engine {
         }
     }
 
-    /// Brings a pose up to date, unless nothing that it depends on has changed.
-    fn repose(&mut self, actor: Obj, facts: &Rc<MeshFacts>, posing: &mut Posing) -> Option<Pose> {
-        let mesh = facts.mesh.as_ref()?;
+    /// With the actor or channel that each comes from.
+    fn parts(&self, actor: Obj) -> (Channels, SmallVec<[Part; 2]>) {
         let Owner(owner) = self.get(actor);
         let lead =
             if self.read(actor, actor::ANIMATES_BY_OWNER) && self.is_alive(owner) { owner } else { actor };
@@ -78,6 +87,35 @@ impl Engine {
         actors.insert(0, lead);
         let bone = |other| if other == lead { 0 } else { self.channel_bone(other) };
         let parts: SmallVec<[Part; 2]> = actors.iter().map(|&other| self.part(other, bone(other))).collect();
+        (actors, parts)
+    }
+
+    pub(crate) fn store_pose(&mut self, actor: Obj) -> Option<StoredPose> {
+        let parts = self.actors.is_listed(actor, Roster::Posed).then(|| self.parts(actor).1)?;
+        let posed = self
+            .actors
+            .extra::<Posing>(actor)
+            .and_then(|posing| posing.poser.as_ref().zip(Some(&posing.parts)));
+        Some(posed.map_or_else(StoredPose::default, |(poser, own)| StoredPose {
+            joints: poser.memory(),
+            is_current: *own == parts,
+        }))
+    }
+
+    pub(crate) fn restore_pose(&mut self, actor: Obj, stored: &StoredPose) {
+        self.actors.enlist(actor, Roster::Posed, true);
+        if let Some(mesh) = self.mesh_of(actor).mesh.clone() {
+            let mut poser = Box::new(Poser::new(mesh));
+            let is_current = poser.recall(&stored.joints) && stored.is_current;
+            let parts = if is_current { self.parts(actor).1 } else { SmallVec::new() };
+            self.actors.set_extra(actor, Posing { poser: Some(poser), parts });
+        }
+    }
+
+    /// Brings a pose up to date, unless nothing that it depends on has changed.
+    fn repose(&mut self, actor: Obj, facts: &Rc<MeshFacts>, posing: &mut Posing) -> Option<Pose> {
+        let mesh = facts.mesh.as_ref()?;
+        let (actors, parts) = self.parts(actor);
         if posing.poser.as_ref().is_none_or(|poser| !Arc::ptr_eq(poser.mesh(), mesh)) {
             *posing = Posing { poser: Some(Box::new(Poser::new(mesh.clone()))), parts: SmallVec::new() };
         }

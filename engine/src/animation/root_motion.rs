@@ -8,7 +8,7 @@ use crate::actors::Animation;
 use crate::engine::Engine;
 use crate::motion::slide;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct RootMotion {
     /// The `AnimFrame` up to which the actor has been moved.
     frame: f32,

@@ -20,7 +20,7 @@ const UNSEEN: NodeMask = NodeMask::SIGHT.with_extra(NodeFlags::from_bits_retain(
 const ON_SURFACE: f32 = 1.0;
 
 /// Where a decal was attached. It stays there when its actor moves.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Mark {
     location: Vec3,
     normal: Vec3,
@@ -34,7 +34,7 @@ impl Engine {
         let size = self.texture(self.read(decal, actor::TEXTURE))?.size().x * self.get::<Look>(decal).scale;
         let start = self.location(decal);
         let line = Sweep::line(start, start - self.rotation(decal).forward() * distance);
-        if !line.end.is_finite() {
+        if !line.end.is_finite() || !self.display_settings().has_decals {
             return None;
         }
         let world = self.map.bsp.trace(line.start, line.end, Vec3::ZERO, UNSEEN);

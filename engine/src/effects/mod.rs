@@ -5,7 +5,9 @@ pub(crate) mod gesture;
 mod particles;
 mod wind;
 
+pub(crate) use decals::Mark;
 use glam::Vec3;
+pub(crate) use particles::Swarm;
 use wandwork_script::{Obj, Random};
 
 use crate::actors::Kind;

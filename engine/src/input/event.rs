@@ -15,6 +15,22 @@ pub enum InputEvent {
         /// Downwards. The engine's `MouseY` axis runs the other way.
         dy: f32,
     },
+    /// A character was typed. It follows its key's [`Press`](Self::Press).
+    Typed(char),
+    /// The system's pointer is here, in the screen's pixels from the top left.
+    Pointer {
+        /// To the right.
+        x: f32,
+        /// Downwards.
+        y: f32,
+    },
+    /// The picture is now drawn at this size, in pixels. It starts as 640 by 480. Scripts lay out by its shape.
+    Screen {
+        /// Across.
+        width: u32,
+        /// Down.
+        height: u32,
+    },
     /// A line for the console.
     Command(String),
 }

@@ -106,20 +106,34 @@ pub(super) fn parse_event(text: &str) -> Result<InputEvent, String> {
             format!("no key is called {rest:?}; keys have the ini files' names, such as Up, W or LeftMouse")
         })
     };
+    let pair = |wanted: &str| {
+        let (number, (x, y)) =
+            (|text: &str| text.parse::<f32>().ok().filter(|it| it.is_finite()), first_word(rest));
+        number(x).zip(number(y)).ok_or_else(|| format!("`{}` takes {wanted}", verb.to_ascii_lowercase()))
+    };
     match verb.to_ascii_lowercase().as_str() {
         "press" => key().map(InputEvent::Press),
         "release" => key().map(InputEvent::Release),
-        "mouse" => {
-            let count = |text: &str| text.parse::<f32>().ok().filter(|count| count.is_finite());
-            let (dx, dy) = first_word(rest);
-            let (dx, dy) = count(dx).zip(count(dy)).ok_or("`mouse` takes two numbers: right and down")?;
-            Ok(InputEvent::Mouse { dx, dy })
+        "mouse" => pair("two numbers: right and down").map(|(dx, dy)| InputEvent::Mouse { dx, dy }),
+        "pointer" => {
+            pair("two numbers: pixels from the left and the top").map(|(x, y)| InputEvent::Pointer { x, y })
+        }
+        "screen" => pair("two numbers: width and height")
+            .map(|(x, y)| InputEvent::Screen { width: x as u32, height: y as u32 }),
+        "type" => {
+            let code = rest
+                .strip_prefix("U+")
+                .and_then(|digits| char::from_u32(u32::from_str_radix(digits, 16).ok()?));
+            let typed = code.or_else(|| rest.parse().ok());
+            typed
+                .map(InputEvent::Typed)
+                .ok_or_else(|| "`type` takes one character, or its code such as U+20".into())
         }
         "command" if rest.is_empty() => Err("`command` needs a console command after it".into()),
         "command" => Ok(InputEvent::Command(rest.to_owned())),
         verb if STAGING_COMMANDS.contains(&verb) => Ok(InputEvent::Command(text.to_owned())),
         _ => Err(format!(
-            "expected press, release, mouse, command, {} after the time, but found {verb:?}",
+            "expected press, release, mouse, pointer, screen, type, command, {} after the time, but found {verb:?}",
             STAGING_COMMANDS.join(", ")
         )),
     }

@@ -2,28 +2,32 @@
 
 use wandwork_script::{Obj, Str, set_property_text};
 
+use super::luggage::Luggage;
 use crate::actors::Kind;
 use crate::engine::Engine;
-use crate::variables::{console, level, player_pawn, viewport};
+use crate::variables::{canvas, console, level, player_pawn, viewport};
 use crate::{Error, Key, events};
 
 impl Engine {
-    pub(super) fn log_in(&mut self) -> Result<(), Error> {
-        self.open_viewport()?;
+    /// `luggage` is what the player brings to a map. A saved level has had that already.
+    pub(super) fn log_in(&mut self, luggage: Option<&Luggage>) -> Result<(), Error> {
+        if self.player.viewport.is_none() {
+            self.open_viewport()?;
+        }
         let pawn = self.ask_for_pawn()?;
         self.write(pawn, player_pawn::PLAYER, self.player.viewport);
         self.write(self.player.viewport, viewport::ACTOR, pawn);
         self.take_control(pawn);
+        self.press_held_keys_again();
         self.send(pawn, events::POSSESS, ());
-
-        let game = self.read(self.map.info, level::GAME);
-        self.send(pawn, events::TRAVEL_PRE_ACCEPT, ());
-        self.send(game, events::ACCEPT_INVENTORY, (pawn,));
-        self.send(pawn, events::TRAVEL_POST_ACCEPT, ());
-        self.send(game, events::POST_LOGIN, (pawn,));
+        if let Some(luggage) = luggage {
+            self.unpack(luggage, pawn);
+        }
+        self.send(self.read(self.map.info, level::GAME), events::POST_LOGIN, (pawn,));
         Ok(())
     }
 
+    /// Once for the whole run.
     fn open_viewport(&mut self) -> Result<(), Error> {
         let (viewport_class, named) =
             (self.vm.find_class("Engine.Viewport")?, self.setting("Engine.Engine", "Console"));
@@ -35,7 +39,11 @@ impl Engine {
         let (viewport, console) = (self.vm.new_object(viewport_class), self.vm.new_object(console_class));
         self.write(viewport, viewport::CONSOLE, console);
         self.write(console, console::VIEWPORT, viewport);
-        (self.player.viewport, self.player.console) = (viewport, console);
+        let named = self.setting("Engine.Engine", "Canvas");
+        let canvas_class = self.class_or_engines_own(named, "Engine.Canvas")?;
+        let canvas = self.vm.new_object(canvas_class);
+        self.write(canvas, canvas::VIEWPORT, viewport);
+        (self.player.viewport, self.player.console, self.player.canvas) = (viewport, console, canvas);
         Ok(())
     }
 

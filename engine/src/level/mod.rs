@@ -1,9 +1,12 @@
 //! Opening a map: its geometry, its actors, their start-up events, and the player's arrival.
 
 mod lights;
+mod arrival;
 mod login;
+mod luggage;
 mod scene;
 mod start;
+mod travel;
 mod url;
 mod view;
 mod viewer;
@@ -12,19 +15,20 @@ mod warps;
 use std::path::Path;
 use std::sync::Arc;
 
+use arrival::Arrival;
+pub(crate) use arrival::{open, resume};
 use rustc_hash::FxHashSet;
 pub(crate) use scene::Drawing;
+pub(crate) use travel::Passage;
 pub(crate) use url::Url;
-use view::View;
+pub(crate) use view::{StoredView, View};
 pub use viewer::Viewer;
-use wandwork_package::{Install, ObjectRef, Package};
-use wandwork_script::{MessageKind, Obj, Random, Vm};
+use wandwork_package::{Install, ObjectRef, Package, PackageSize};
+use wandwork_script::{MessageKind, Obj, Vm};
 use wandwork_world::Bsp;
 use wandwork_world::stored::{self, Level, Model};
 
-use crate::engine::Engine;
-use crate::tools::LoadTimer;
-use crate::{Error, Movement, Options};
+use crate::Error;
 
 /// What a level has besides its actors.
 pub(crate) struct Map {
@@ -42,7 +46,9 @@ pub(crate) struct Map {
     pub(crate) links: Vec<PathLink>,
     pub(crate) absent_actors: usize,
     pub(crate) drawing: Drawing,
-    view: View,
+    pub(crate) view: View,
+    /// How much of the package is the map that it was first saved from.
+    pub(crate) base: PackageSize,
 }
 
 /// A reach spec: a way from one navigation point to another.
@@ -58,33 +64,6 @@ pub(crate) struct PathLink {
     pub(crate) is_pruned: bool,
 }
 
-pub(crate) fn open(install: Arc<Install>, options: &Options, random: Random) -> Result<Box<Engine>, Error> {
-    let mut timer = LoadTimer::start();
-    let mut vm = Vm::new::<Engine>(install.clone())?;
-    vm.random = random;
-    let first_map = install.defaults().get("URL", "LocalMap");
-    let unnamed =
-        || Error::Unknown("the game's Default.ini names no LocalMap, so a map must be given".to_owned());
-    let mut url = Url::parse(options.map.as_deref().or(first_map).ok_or_else(unnamed)?);
-    let package = find_map(&install, &mut url)?;
-    url.add_defaults(vm.settings("User").section("DefaultPlayer"));
-    timer.finished("packages");
-    let (map, actors) = read_map(&mut vm, package, url)?;
-    timer.finished("geometry_and_classes");
-    let mut engine = Engine::new(vm, map);
-    engine.arena = (options.movement == Movement::Arena).then(Default::default);
-    engine.adopt(&actors);
-    timer.finished("actors");
-    engine.begin_play()?;
-    engine.log_in()?;
-    timer.finished("start_up_events");
-    engine.build_scene();
-    engine.aim_camera();
-    timer.finished("lightmaps_and_textures");
-    timer.hand_to(&mut engine);
-    Ok(engine)
-}
-
 /// Leaves only the file's name in the URL, since scripts use that as a key.
 fn find_map(install: &Install, url: &mut Url) -> Result<Arc<Package>, Error> {
     let path = Path::new(&url.map).to_owned();
@@ -92,6 +71,10 @@ fn find_map(install: &Install, url: &mut Url) -> Result<Arc<Package>, Error> {
         url.map = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         return Ok(install.add(Package::open(&path)?));
     }
+    installed_map(install, url)
+}
+
+fn installed_map(install: &Install, url: &Url) -> Result<Arc<Package>, Error> {
     let extension = install.defaults().get("URL", "MapExt").unwrap_or("unr").trim();
     let stem = url.map.rsplit_once('.').filter(|(_, given)| given.eq_ignore_ascii_case(extension));
     let stem = stem.map_or(url.map.as_str(), |(stem, _)| stem);
@@ -109,13 +92,19 @@ fn find_map(install: &Install, url: &mut Url) -> Result<Arc<Package>, Error> {
     })
 }
 
+/// A map's `Level`, with its export.
+pub(crate) fn read_level(package: &Package) -> Result<(ObjectRef, Level), wandwork_package::Error> {
+    let mut exports = (0..package.exports().len()).map(ObjectRef::from_export);
+    let reference = exports.find(|&export| package.class_name(export).eq_ignore_ascii_case("Level"));
+    let reference = reference
+        .ok_or_else(|| wandwork_package::Error::file(package.file(), "not a map (it holds no Level)"))?;
+    Ok((reference, stored::load(package, reference, "Level")?))
+}
+
 /// Also returns the actors, in slot order.
 fn read_map(vm: &mut Vm, package: Arc<Package>, url: Url) -> Result<(Map, Vec<Obj>), Error> {
     let bad = |cause: &dyn std::fmt::Display| wandwork_package::Error::file(package.file(), cause);
-    let mut exports = (0..package.exports().len()).map(ObjectRef::from_export);
-    let reference = exports.find(|&export| package.class_name(export).eq_ignore_ascii_case("Level"));
-    let reference = reference.ok_or_else(|| bad(&"not a map (it holds no Level)"))?;
-    let level: Level = stored::load(&package, reference, "Level")?;
+    let (reference, level) = read_level(&package)?;
     let bsp = Bsp::new(Model::load(&package, level.model)?).map_err(|cause| bad(&cause))?;
 
     let (actor_class, info_class) = (vm.find_class("Engine.Actor")?, vm.find_class("Engine.LevelInfo")?);
@@ -155,7 +144,7 @@ fn read_map(vm: &mut Vm, package: Arc<Package>, url: Url) -> Result<(Map, Vec<Ob
     });
     let links = links.collect();
     let (object, outer) = (vm.object_at(&package, reference), vm.package_object(&package));
-    let (drawing, view) = (Drawing::default(), View::new(&bsp));
+    let (drawing, view, base) = (Drawing::default(), View::new(&bsp), package.size());
     Ok((
         Map {
             package,
@@ -169,6 +158,7 @@ fn read_map(vm: &mut Vm, package: Arc<Package>, url: Url) -> Result<(Map, Vec<Ob
             absent_actors,
             drawing,
             view,
+            base,
         },
         actors,
     ))

@@ -13,6 +13,7 @@ use crate::actors::{Kind, Look};
 use crate::engine::Engine;
 use crate::variables::{level, mover, player_pawn, zone};
 
+#[derive(Default)]
 pub(crate) struct Drawing {
     scene: Option<Arc<Scene>>,
     /// In the scene's order.
@@ -23,25 +24,8 @@ pub(crate) struct Drawing {
     pub(super) lights: Lights,
     /// Whether a mirror or a warp may show the viewer.
     pub(crate) shows_viewer: bool,
-    brightness: f32,
     /// The sum of the ticks' real seconds.
     real_time: f64,
-}
-
-impl Default for Drawing {
-    fn default() -> Self {
-        let (scene, movers, skies, warps, lights, shows_viewer, real_time) = Default::default();
-        Self {
-            scene,
-            movers,
-            skies,
-            warps,
-            lights,
-            shows_viewer,
-            brightness: Frame::default().brightness,
-            real_time,
-        }
-    }
 }
 
 impl Engine {
@@ -54,7 +38,7 @@ impl Engine {
     }
 
     /// After start-up, since script links the skies and puts the movers in place.
-    pub(super) fn build_scene(&mut self) {
+    pub(crate) fn build_scene(&mut self) {
         let mut source = SceneSource::new(self.map.package.clone(), self.map.bsp.clone());
         source.brightness = self.read(self.map.info, level::BRIGHTNESS);
         source.default_texture = self.vm.asset(self.read(self.map.info, level::DEFAULT_TEXTURE));
@@ -74,12 +58,6 @@ impl Engine {
             .for_each(|zone| self.map.view.see_all_from(zone));
         self.map.drawing.shows_viewer = mirrored != 0 || !self.map.drawing.warps.is_empty();
         self.map.drawing.scene = Some(Arc::new(scene));
-        let display = self.setting("Engine.Engine", "ViewportManager").unwrap_or_default();
-        if let Some(brightness @ 0.01..=1.0) =
-            self.setting(&display, "Brightness").map(|text| wandwork_script::leading_float(&text))
-        {
-            self.map.drawing.brightness = brightness;
-        }
     }
 
     fn zone_look(&mut self, number: usize) -> ZoneLook {
@@ -142,13 +120,18 @@ impl Engine {
             .map(|&sky| Sky { location: self.location(sky), rotation: self.rotation(sky) })
             .collect();
         frame.movers = drawing.movers.iter().map(mover).collect();
-        frame.flash = self.flash();
         frame.sound = self.soundscape();
-        frame.brightness = drawing.brightness;
         frame.real_time = drawing.real_time;
         frame.warps = self.warps();
+        let settings = self.display_settings();
+        frame.flash = if settings.has_flashes { self.flash() } else { Flash::default() };
+        frame.brightness = settings.brightness;
+        frame.canvas.clone_from(&self.overlay.canvas);
+        frame.hides_world = self.overlay.hides_world;
         self.add_lights(&mut frame);
-        self.add_figures(&mut frame);
+        if !frame.hides_world {
+            self.add_figures(&mut frame);
+        }
         frame
     }
 

@@ -58,7 +58,7 @@ impl Engine {
     }
 
     /// Goes through the slots in order, those that are added meanwhile too.
-    fn each_slot(&mut self, mut visit: impl FnMut(&mut Self, Obj)) {
+    pub(super) fn each_slot(&mut self, mut visit: impl FnMut(&mut Self, Obj)) {
         let mut slot = 0;
         while let Some(&actor) = self.actors.slots().get(slot) {
             if self.is_alive(actor) {

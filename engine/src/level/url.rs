@@ -1,5 +1,7 @@
 use std::fmt;
 
+use wandwork_world::stored;
+
 /// `Map#Portal?Key=Value?Flag`. The portal may also follow the options.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Url {
@@ -40,6 +42,37 @@ impl Url {
     pub(crate) fn set(&mut self, key: &str, value: &str) {
         self.options.retain(|option| !key_of(option).eq_ignore_ascii_case(key));
         self.options.push(format!("{key}={value}"));
+    }
+
+    /// Where this leads from a level at `current`, whose options carry over. Teleporters write a portal after a slash.
+    pub(crate) fn relative_to(mut self, current: &Self) -> Self {
+        if let Some((map, portal)) = self.map.clone().split_once('/').filter(|(map, _)| !map.starts_with('.'))
+        {
+            (self.map, self.portal) = (map.to_owned(), portal.to_owned());
+        }
+        if self.option("Restart").is_some() || self.map.is_empty() {
+            self.map.clone_from(&current.map);
+            self.portal = if self.portal.is_empty() { current.portal.clone() } else { self.portal };
+        }
+        self.options.retain(|option| !key_of(option).eq_ignore_ascii_case("Restart"));
+        let kept: Vec<String> =
+            current.options.iter().filter(|old| self.option(key_of(old)).is_none()).cloned().collect();
+        self.options.splice(0..0, kept);
+        self
+    }
+
+    /// The same place with no options.
+    pub(crate) fn bare(&self) -> Self {
+        Self { options: Vec::new(), ..self.clone() }
+    }
+
+    pub(crate) fn from_stored(stored: &stored::Url) -> Self {
+        Self { map: stored.map.clone(), portal: stored.portal.clone(), options: stored.options.clone() }
+    }
+
+    pub(crate) fn store(&self, stored: &mut stored::Url) {
+        (stored.map, stored.portal, stored.options) =
+            (self.map.clone(), self.portal.clone(), self.options.clone());
     }
 
     /// Adds the options that it does not have yet.

@@ -31,7 +31,41 @@ pub(crate) struct View {
     last_seen: [f64; MAX_ZONES],
 }
 
+/// What a snapshot keeps of it.
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
+pub(crate) struct StoredView {
+    location: Vec3,
+    rotation: [i32; 3],
+    fov: f32,
+    viewer: i32,
+    seen: u64,
+    seen_anyhow: u64,
+    last_seen: Vec<f64>,
+}
+
 impl View {
+    pub(crate) fn store(&self, refer: impl FnOnce(Obj) -> i32) -> StoredView {
+        let Self { camera: Camera { location, rotation, fov, .. }, seen, seen_anyhow, .. } = *self;
+        let (rotation, last_seen) = (rotation.to_array(), self.last_seen.to_vec());
+        StoredView { location, rotation, fov, viewer: refer(self.viewer), seen, seen_anyhow, last_seen }
+    }
+
+    pub(crate) fn restore(&mut self, stored: &StoredView, find: impl FnOnce(i32) -> Obj) {
+        let (viewer, rotation) =
+            (find(stored.viewer), wandwork_package::Rotator::from_array(stored.rotation));
+        self.camera =
+            Camera { location: stored.location, rotation, fov: stored.fov, shot: viewer.index() as u32 };
+        (self.viewer, self.forward) = (viewer, rotation.forward());
+        (self.seen, self.seen_anyhow) = (stored.seen, stored.seen_anyhow);
+        self.last_seen.iter_mut().zip(&stored.last_seen).for_each(|(own, stored)| *own = *stored);
+    }
+
+    /// A loaded save starts as a map does, with nothing forgotten.
+    pub(crate) fn remember_all(&mut self, now: f64) {
+        self.last_seen = [now; MAX_ZONES];
+    }
+
     pub(super) fn new(bsp: &Bsp) -> Self {
         let connected = |zone: usize| bsp.model().zones.get(zone).map_or(0, |zone| zone.connected);
         // An actor outside the world may reach into any zone.
@@ -61,19 +95,6 @@ impl View {
 }
 
 impl Engine {
-    /// The end of a tick: what retail does while it draws.
-    pub(crate) fn look(&mut self, real_step: f32, step: f32) {
-        if self.vm.dialect().sends_view_flash {
-            self.send(self.player.pawn, events::VIEW_FLASH, (step,));
-        }
-        self.aim_camera();
-        self.send(self.player.console, events::TICK, (real_step,));
-        self.prepare_drawing(real_step);
-        self.update_decals();
-        self.update_poses();
-        self.update_emitters();
-    }
-
     /// Script's answer is used unchanged. With no pawn left, the camera stays where it was.
     pub(crate) fn aim_camera(&mut self) {
         let pawn = self.player.pawn;

@@ -22,5 +22,7 @@ pub(crate) const TABLES: &[&[Native<Engine>]] = &[
     appearance::NATIVES,
     effects::NATIVES,
     outside::NATIVES,
+    crate::canvas::NATIVES,
+    crate::saving::NATIVES,
     crate::sound::NATIVES,
 ];

@@ -13,6 +13,8 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("PlayerPawn", "CopyToClipboard", |engine: &mut Engine, _: Obj, text: Str| engine.player.clipboard = engine.vm.text(text)),
     native!("PlayerPawn", "PasteFromClipboard", |engine: &mut Engine, _: Obj| engine.vm.string(&engine.player.clipboard)),
 
+    native!("PlayerPawn", "ClientTravel", client_travel),
+    native!("PlayerPawn", "GetEntryLevel", |engine: &mut Engine, _: Obj| engine.entry_level()),
     native!("LevelInfo", "GetLocalURL", |engine: &mut Engine, _: Obj| engine.vm.string(&engine.map.url.to_string())),
     native!("Actor", "GetURLMap", |engine: &mut Engine, _: Obj| engine.vm.string(&engine.map.url.map)),
     native!("PlayerPawn", "UpdateURL", update_url),
@@ -30,6 +32,29 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("Pawn", "CheckValidSkinPackage", || true),
     native!("Actor", "GetCacheEntry", || false),
     native!("Actor", "MoveCacheEntry", || false),
+    native!("StatLog", "ExecuteLocalLogBatcher", || ()),
+    native!("StatLog", "ExecuteSilentLogBatcher", || ()),
+    native!("StatLog", "BatchLocal", || ()),
+    native!("StatLog", "ExecuteWorldLogBatcher", || ()),
+    native!("StatLog", "BrowseRelativeLocalURL", || ()),
+    native!("StatLog", "InitialCheck", || ()),
+    native!("StatLog", "LogMutator", || ()),
+    native!("StatLog", "GetPlayerChecksum", || ()),
+    native!("StatLog", "GetGMTRef", || Str::NONE),
+    native!("StatLog", "GetMapFileName", || Str::NONE),
+    native!("StatLogFile", "OpenLog", || ()),
+    native!("StatLogFile", "CloseLog", || ()),
+    native!("StatLogFile", "Watermark", || ()),
+    native!("StatLogFile", "GetChecksum", || ()),
+    native!("StatLogFile", "FileFlush", || ()),
+    native!("StatLogFile", "FileLog", || ()),
+
+    // Retail left these unfinished or broken, or only times itself with them, and no game calls them in play.
+    native!("Actor", "CreateTextureFromScreenShot", || Obj::NONE),
+    native!("Actor", "SaveObjectAsFile", || false),
+    native!("Actor", "LoadObjectAsFile", || false),
+    native!("PlayerPawn", "ScreenToWorld", || glam::Vec3::ZERO),
+    native!("Console", "SaveTimeDemo", || ()),
 ];
 
 fn command(engine: &mut Engine, line: Str) -> Option<String> {
@@ -45,11 +70,17 @@ fn command_for_text(engine: &mut Engine, _: Obj, line: Str) -> Str {
     engine.vm.string(&printed.unwrap_or_default())
 }
 
+fn client_travel(engine: &mut Engine, this: Obj, url: Str, is_relative: bool, keeps_items: bool) {
+    let url = engine.vm.text(url);
+    engine.send(this, crate::events::PRE_CLIENT_TRAVEL, ());
+    engine.queue_travel(&url, is_relative, keeps_items);
+}
+
 fn update_url(engine: &mut Engine, _: Obj, key: Str, value: Str, is_default: bool) {
     let [key, value] = [key, value].map(|text| engine.vm.text(text));
     engine.map.url.set(&key, &value);
     if is_default {
-        engine.vm.settings("User").set("DefaultPlayer", &key, [value]);
+        engine.vm.change_setting("User", "DefaultPlayer", &key, [value]);
     }
 }
 

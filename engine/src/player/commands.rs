@@ -3,9 +3,10 @@
 use wandwork_script::{MessageKind, call_with_text, leading_int};
 
 use super::bindings::{SECTION, split_word};
-use crate::Key;
+use crate::canvas::RESOLUTIONS;
 use crate::engine::Engine;
 use crate::variables::{level, player_pawn};
+use crate::{Key, Request};
 
 /// What a command printed, or why it did nothing.
 pub(crate) type Answer = Result<String, String>;
@@ -53,13 +54,27 @@ impl Engine {
         match verb.to_ascii_lowercase().as_str() {
             "exit" | "quit" => self.player.wants_exit = true,
             "flush" | "snap" => {}
+            "launcher" => self.request(Request::Launcher),
+            "shot" => self.request(Request::Screenshot),
+            "togglefullscreen" => self.request(Request::ToggleFullScreen),
+            "savegame" => self.save_game(first)?,
+            "start" if rest.contains("://") => {}
+            "open" | "start" => self.queue_travel(rest, verb.eq_ignore_ascii_case("open"), false),
+            "getres" => return Ok(RESOLUTIONS.to_owned()),
+            "getcurrentres" => return Ok(self.resolution()),
+            "getcolordepths" => return Ok("32 16".to_owned()),
+            "getcurrentcolordepth" => return Ok(self.colour_depth()),
+            "setres" => self.set_resolution(first)?,
+            "get" => return self.get_setting(first, after_first),
             "getping" | "getloss" => return Ok("0".to_owned()),
             "keyname" => return Ok(Key::from_code(leading_int(rest) as u8).name().to_owned()),
             "keybinding" => {
                 return Ok(self.vm.settings("User").get(SECTION, rest).unwrap_or_default().to_owned());
             }
             "set" if first.eq_ignore_ascii_case("input") => self.bind(after_first)?,
-            "set" => self.stage_set(first, after_first)?,
+            "set" => {
+                self.set_setting(first, after_first).unwrap_or_else(|| self.stage_set(first, after_first))?
+            }
             "teleport" => self.stage_teleport(first, after_first)?,
             "trigger" => self.stage_trigger(first)?,
             "call" => return self.stage_call(first, after_first),
@@ -68,10 +83,16 @@ impl Engine {
         Ok(String::new())
     }
 
+    fn request(&mut self, request: Request) {
+        if !self.player.requests.contains(&request) {
+            self.player.requests.push(request);
+        }
+    }
+
     fn bind(&mut self, line: &str) -> Result<(), String> {
         let (name, commands) = split_word(line);
         let key = Key::from_name(name).ok_or_else(|| format!("there is no key {name}"))?;
-        self.vm.settings("User").set(SECTION, key.name(), [commands.to_owned()]);
+        self.vm.change_setting("User", SECTION, key.name(), [commands.to_owned()]);
         self.read_bindings();
         Ok(())
     }
@@ -79,7 +100,7 @@ impl Engine {
     pub(crate) fn reset_bindings(&mut self) {
         let shipped = self.vm.install().ini("DefUser.ini").unwrap_or_default();
         for name in (0..=u8::MAX).map(|code| Key::from_code(code).name()) {
-            self.vm.settings("User").set(SECTION, name, shipped.get(SECTION, name).map(str::to_owned));
+            self.vm.change_setting("User", SECTION, name, shipped.get(SECTION, name).map(str::to_owned));
         }
         self.read_bindings();
     }

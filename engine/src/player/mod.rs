@@ -2,10 +2,13 @@
 
 mod bindings;
 mod commands;
+mod settings;
+mod stored;
 
 use wandwork_script::{Field, Obj, Variable};
 
 use self::bindings::{Action, Bindings};
+pub(crate) use self::stored::StoredPlayer;
 use crate::engine::Engine;
 use crate::{InputEvent, Key, events};
 
@@ -15,17 +18,35 @@ const RELEASE: u8 = 3;
 const AXIS: u8 = 4;
 const MOUSE_X: Key = Key::from_code(228);
 const MOUSE_Y: Key = Key::from_code(229);
+const WHEEL: Key = Key::from_code(231);
+/// The keys that a notch of the wheel presses, with what it gives the wheel's axis first.
+const NOTCHES: [(Key, f32); 2] = [(Key::from_code(236), 120.0), (Key::from_code(237), -120.0)];
 /// What one count of an analogue input is worth, in seconds of a held key.
 const COUNT: f32 = 0.01;
 /// A held key gives its axis this many times its `Speed`.
 const AXIS_GAIN: f32 = 20.0;
+
+/// Something that the game asks of the program that runs it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Request {
+    /// The command `launcher`.
+    Launcher,
+    /// The command `shot`.
+    Screenshot,
+    /// The command `togglefullscreen`.
+    ToggleFullScreen,
+}
 
 #[derive(Default)]
 pub(crate) struct Player {
     pub(crate) pawn: Obj,
     pub(crate) viewport: Obj,
     pub(crate) console: Obj,
+    pub(crate) canvas: Obj,
     pub(crate) wants_exit: bool,
+    /// Each at most once.
+    pub(crate) requests: Vec<Request>,
     pub(crate) clipboard: String,
     /// A key whose binding is not run.
     pub(crate) unbound: Option<Key>,
@@ -57,6 +78,9 @@ impl Engine {
     pub(crate) fn deliver_input(&mut self, event: InputEvent) {
         match event {
             InputEvent::Press(key) => {
+                if let Some(&(_, counts)) = NOTCHES.iter().find(|notch| notch.0 == key) {
+                    self.move_axis(WHEEL, counts);
+                }
                 if !self.console_takes(key, PRESS, 0.0)
                     && Some(key) != self.player.unbound
                     && let Err(place) = self.player.held.binary_search_by_key(&key.code(), |held| held.code())
@@ -74,13 +98,46 @@ impl Engine {
                 }
             }
             InputEvent::Mouse { dx, dy } => {
-                for (key, counts) in [(MOUSE_X, dx), (MOUSE_Y, -dy)] {
-                    if counts != 0.0 && counts.is_finite() && !self.console_takes(key, AXIS, counts) {
-                        self.push_axes(key, |base| COUNT * base.unwrap_or(counts));
-                    }
+                self.move_axis(MOUSE_X, dx);
+                self.move_axis(MOUSE_Y, -dy);
+            }
+            InputEvent::Typed(character) => {
+                // The parameter is a byte, and fonts are indexed by it.
+                if let Ok(code) = u8::try_from(character) {
+                    self.send(self.player.console, events::KEY_TYPE, (code,));
                 }
             }
+            InputEvent::Pointer { x, y } => self.move_pointer(glam::vec2(x, y)),
+            InputEvent::Screen { width, height } => self.resize_screen(width, height),
             InputEvent::Command(line) => self.command_with_echo(&line),
+        }
+    }
+
+    fn move_axis(&mut self, key: Key, counts: f32) {
+        if counts != 0.0 && counts.is_finite() && !self.console_takes(key, AXIS, counts) {
+            self.push_axes(key, |base| COUNT * base.unwrap_or(counts));
+        }
+    }
+
+    pub(crate) fn hold_keys_as(&mut self, other: &Player) {
+        self.player.held.clone_from(&other.held);
+        self.press_held_keys_again();
+    }
+
+    /// After a change of level: the new pawn has no button down, and gets a press for each key that still is.
+    pub(crate) fn press_held_keys_again(&mut self) {
+        for (_, variable) in self.vm.input_variables(self.vm.class_of(self.player.pawn)) {
+            match variable {
+                Variable::Axis(axis) => self.vm.set(self.player.pawn, axis, 0.0),
+                Variable::Button(button) => self.vm.set(self.player.pawn, button, 0),
+            }
+        }
+        // A command is left out: it may be the very one that loaded this level.
+        for key in self.player.held.clone() {
+            let actions = self.player.bindings.of(key);
+            let buttons: Vec<Action> =
+                actions.iter().filter(|action| matches!(action, Action::Button(_))).cloned().collect();
+            self.act_on_edge(&buttons, true);
         }
     }
 

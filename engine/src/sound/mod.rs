@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 pub(crate) use natives::NATIVES;
 use rustc_hash::FxHashMap;
+pub(crate) use stored::StoredSound;
 use wandwork_package::{Asset, Ini};
 use wandwork_script::{Obj, leading_float};
 use wandwork_world::sound::{Recording, Reverb, Soundscape};
@@ -87,13 +88,6 @@ impl Sound {
     fn new_id(&mut self) -> u64 {
         self.last_id = self.last_id.wrapping_add(1);
         self.last_id
-    }
-
-    /// Stops every voice but the music.
-    #[allow(dead_code, reason = "for travel")]
-    pub(crate) fn leave_level(&mut self) {
-        let Self { music, last_id, .. } = std::mem::take(self);
-        *self = Self { music, last_id, ..Self::default() };
     }
 }
 

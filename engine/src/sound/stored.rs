@@ -25,7 +25,13 @@ struct StoredVoice {
     channel: Channel,
 }
 
-#[allow(dead_code, reason = "for snapshots")]
+impl StoredSound {
+    /// What plays on through a change of level.
+    pub(crate) fn music_alone(self) -> Self {
+        Self { voices: Vec::new(), ..self }
+    }
+}
+
 impl Engine {
     pub(crate) fn store_sound(&self) -> StoredSound {
         let song =

@@ -94,6 +94,10 @@ impl Objects {
         self.all.get_mut(object.index())?.words.get_mut(offset as usize..offset as usize + N)?.try_into().ok()
     }
 
+    pub(crate) fn handles(&self) -> impl Iterator<Item = Obj> + use<> {
+        (1..self.all.len() as u32).map(Obj)
+    }
+
     pub(crate) fn add(&mut self, object: Object) -> Obj {
         let handle = self.free.pop().unwrap_or_else(|| {
             self.all.push(Object::default());
@@ -297,7 +301,7 @@ impl Vm {
     /// The first object of a class that has this name or path.
     pub(crate) fn existing_object(&self, text: &str, class: ClassId) -> Option<Obj> {
         let name = text.rsplit('.').next()?;
-        (1..self.objects.all.len() as u32).map(Obj).find(|&object| {
+        self.objects.handles().find(|&object| {
             self.is_a(object, class)
                 && !self.objects.get(object).doomed
                 && self.classes[self.class_of(object)].defaults != object

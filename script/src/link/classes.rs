@@ -211,8 +211,18 @@ impl Vm {
     }
 
     fn derive_defaults(&mut self, id: ClassId) {
+        let defaults = self.add_permanent(id, self.classes[id].name, self.classes[id].object);
+        self.classes[id].defaults = defaults;
+        let words = self.derived_words(id);
+        if let Some(object) = self.objects.get_mut(defaults) {
+            object.words = words.into();
+        }
+    }
+
+    /// A class's defaults as its parent's, its package and the settings make them now.
+    pub(crate) fn derived_words(&mut self, id: ClassId) -> Vec<u32> {
         let class = &self.classes[id];
-        let (name, object, source, parent) = (class.name, class.object, class.source, class.parent());
+        let (source, parent) = (class.source, class.parent());
         let inline = class.shape.words as usize;
         let staged =
             self.linker.staged_offsets.last().filter(|_| class.has_host_fields).map_or(0, |&all| all);
@@ -223,8 +233,6 @@ impl Vm {
             words[..their_inline.len()].copy_from_slice(their_inline);
             words[inline..][..their_staged.len()].copy_from_slice(their_staged);
         }
-        let defaults = self.add_permanent(id, name, object);
-        self.classes[id].defaults = defaults;
         if let Some(key) = source
             && let Some(Definition::Class(stored)) = self.definition(key)
         {
@@ -233,9 +241,7 @@ impl Vm {
         self.read_config(id, None, &mut words);
         let class = &self.classes[id];
         self.read_localized(id, class.package, class.name, &mut words);
-        if let Some(object) = self.objects.get_mut(defaults) {
-            object.words = words.into();
-        }
+        words
     }
 
     pub(crate) fn link_state(&mut self, key: Key) -> Option<StateId> {
@@ -249,8 +255,9 @@ impl Vm {
                     functions.insert(vm.link_name(key.package, vm.export(child).name), child);
                 }
             }
-            let mut labels = Vec::new();
+            let (mut labels, mut layout) = (Vec::new(), 0_u32);
             for statement in stored.body.script.statements() {
+                layout = layout.wrapping_mul(31).wrapping_add(statement.offset);
                 if let Expr::LabelTable(table) = &statement.expr {
                     labels.extend(
                         table.iter().map(|label| (vm.link_name(key.package, label.name), label.offset)),
@@ -268,6 +275,7 @@ impl Vm {
                 probes: stored.probe_mask,
                 not_ignored: stored.ignore_mask,
                 labels,
+                layout,
                 script: stored.body.script,
                 code: None,
             })))

@@ -100,6 +100,10 @@ impl Linker {
         start + self.staged_offsets[field]..start + self.staged_offsets[field + 1]
     }
 
+    pub(crate) fn host_field_count(&self) -> usize {
+        self.host_fields.len()
+    }
+
     pub(crate) fn host_field_words(&self, field: u16) -> usize {
         self.host_fields[usize::from(field)].words
     }
@@ -111,7 +115,7 @@ impl Linker {
 }
 
 impl Vm {
-    fn package_id(&mut self, package: &Arc<Package>) -> PackageId {
+    pub(crate) fn package_id(&mut self, package: &Arc<Package>) -> PackageId {
         let known = self.linker.packages.0.iter().position(|linked| Arc::ptr_eq(&linked.package, package));
         if let Some(index) = known {
             return PackageId(index as u32);
@@ -333,6 +337,24 @@ impl Vm {
             Linked::Object(object) if !self.objects.get(object).doomed => object,
             _ => Obj::NONE,
         }
+    }
+
+    /// From now on, references to this export mean that object.
+    pub fn stand_in(&mut self, package: &Arc<Package>, export: ObjectRef, object: Obj) {
+        let package = self.package_id(package);
+        if let Some(key) = self.link_key(package, export).filter(|key| key.package == package) {
+            *self.linked(key) = Linked::Object(object);
+        }
+    }
+
+    /// The exports of a package whose objects have been destroyed and collected.
+    pub(crate) fn doomed_exports(&self, package: PackageId) -> impl Iterator<Item = usize> {
+        let exports = self.linker.packages[package].exports.iter().enumerate();
+        exports
+            .filter(
+                |(_, linked)| matches!(linked, Linked::Object(object) if self.objects.get(*object).doomed),
+            )
+            .map(|(index, _)| index)
     }
 
     /// Keeps objects made later from being named as this one is.

@@ -2,17 +2,22 @@
 
 use std::ops::Range;
 
-use wandwork_package::{Malformed, Reader, Tag, TagValue};
+use wandwork_package::{Malformed, Prelude, Reader, Tag, TagValue};
 
 use crate::heap::{Arrays, Origin};
-use crate::model::{Home, PackageId, Property, Type};
-use crate::{ClassId, Obj, Value, Vm};
+use crate::model::{Home, Key, PackageId, Property, PropertyId, Type};
+use crate::{ClassId, Name, Obj, Value, Vm};
 
 impl Vm {
     /// Reads a stored object's variables, unless that has been done. Returns whether it did so now.
     pub fn load(&mut self, handle: Obj) -> bool {
+        self.load_as(handle, true)
+    }
+
+    /// A saved object holds its texts as they were, and is not translated again.
+    pub(crate) fn load_as(&mut self, handle: Obj, is_translated: bool) -> bool {
         let Some(object) = self.objects.get_mut(handle) else { return false };
-        let (class, name) = (object.class, object.name);
+        let class = object.class;
         let source = match &mut object.origin {
             Origin::Stored { key, loaded: loaded @ false } => {
                 *loaded = true;
@@ -21,19 +26,42 @@ impl Vm {
             Origin::Permanent if object.words.is_empty() && self.classes[class].shape.words > 0 => None,
             _ => return false,
         };
-        let mut words = self.default_words(class, usize::MAX);
-        if let Some(key) = source.filter(|_| class != ClassId::CLASS) {
-            let flags = self.export(key).flags;
-            if let Some(prelude) = self.decode(key, |reader| reader.prelude(flags)) {
-                self.apply_tags(class, &mut words, key.package, &prelude.tags);
-            }
-            let package = self.objects.get(self.linker.packages[key.package].object).name;
-            self.read_localized(class, package, name, &mut words);
-        }
+        let words = match source.filter(|_| class != ClassId::CLASS) {
+            Some(key) => self.stored_words(handle, key, is_translated),
+            None => self.default_words(class, usize::MAX),
+        };
         if let Some(object) = self.objects.get_mut(handle) {
             object.words = words;
         }
         true
+    }
+
+    /// An object's variables as its package has them.
+    pub(crate) fn stored_words(&mut self, object: Obj, key: Key, is_translated: bool) -> Box<[u32]> {
+        let (class, name) = (self.class_of(object), self.objects.get(object).name);
+        let mut words = self.default_words(class, usize::MAX);
+        if let Some(prelude) = self.prelude(key) {
+            self.apply_tags(class, &mut words, key.package, &prelude.tags);
+        }
+        if is_translated {
+            let package = self.objects.get(self.linker.packages[key.package].object).name;
+            self.read_localized(class, package, name, &mut words);
+        }
+        words
+    }
+
+    pub(crate) fn prelude(&mut self, key: Key) -> Option<Prelude> {
+        let flags = self.export(key).flags;
+        self.decode(key, |reader| reader.prelude(flags))
+    }
+
+    /// A save names a variable that a subclass has declared again as `Class.Name`.
+    fn hidden_property(&self, class: ClassId, name: Name) -> Option<PropertyId> {
+        let (owner, name) = self.name_text(name).split_once('.')?;
+        let (owner, name) = (self.names.find(owner)?, self.names.find(name)?);
+        let owner =
+            self.classes[class].lineage.iter().find(|&&ancestor| self.classes[ancestor].name == owner)?;
+        self.find_property(*owner, name)
     }
 
     /// Where one element of a variable lies among the words of an object that the host does not hold.
@@ -54,10 +82,11 @@ impl Vm {
     }
 
     /// A tag that names no variable, or does not fit it, is passed over: the class has changed since.
-    pub(super) fn apply_tags(&mut self, class: ClassId, words: &mut [u32], package: PackageId, tags: &[Tag]) {
+    pub(crate) fn apply_tags(&mut self, class: ClassId, words: &mut [u32], package: PackageId, tags: &[Tag]) {
         for tag in tags {
             let name = self.link_name(package, tag.name);
-            let Some(property) = self.find_property(class, name).map(|id| self.properties[id]) else {
+            let found = self.find_property(class, name).or_else(|| self.hidden_property(class, name));
+            let Some(property) = found.map(|id| self.properties[id]) else {
                 continue;
             };
             if let Some(element) =

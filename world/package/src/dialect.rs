@@ -27,6 +27,8 @@ pub struct Dialect {
     pub has_path_managers: bool,
     /// `new` without an outer uses the caller.
     pub new_defaults_to_self: bool,
+    /// Centred text is centred on the cursor, not within the clip.
+    pub centres_on_cursor: bool,
 }
 
 impl Dialect {
@@ -43,6 +45,7 @@ impl Dialect {
         sends_key_frame_reached: true,
         has_path_managers: true,
         new_defaults_to_self: true,
+        centres_on_cursor: true,
     };
 
     /// Unreal Tournament.
@@ -58,6 +61,7 @@ impl Dialect {
         sends_key_frame_reached: false,
         has_path_managers: false,
         new_defaults_to_self: false,
+        centres_on_cursor: false,
     };
 
     /// Decides by what the install's `Engine` package declares.

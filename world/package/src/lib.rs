@@ -40,7 +40,7 @@ pub use dialect::Dialect;
 pub use error::{Error, Malformed};
 pub use ini::Ini;
 pub use install::Install;
-pub use package::Package;
+pub use package::{Package, PackageSize};
 pub use package_writer::PackageWriter;
 pub use reader::Reader;
 pub use rotator::Rotator;

@@ -27,6 +27,16 @@ pub struct Package {
     by_name: OnceLock<FxHashMap<String, Vec<usize>>>,
 }
 
+/// The lengths of a package and of its tables.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the type's text covers them")]
+pub struct PackageSize {
+    pub bytes: usize,
+    pub names: usize,
+    pub imports: usize,
+    pub exports: usize,
+}
+
 impl std::fmt::Debug for Package {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(formatter, "Package({})", self.file)
@@ -81,6 +91,26 @@ impl Package {
             }
             None => Ok(()),
         }
+    }
+
+    /// The same package under another name, as a saved level goes by its map's.
+    pub fn named(self, name: &str) -> Self {
+        Self { name: name.to_owned(), ..self }
+    }
+
+    /// How long it is.
+    pub fn size(&self) -> PackageSize {
+        PackageSize {
+            bytes: self.bytes.len(),
+            names: self.names.len(),
+            imports: self.imports.len(),
+            exports: self.exports.len(),
+        }
+    }
+
+    /// The whole file.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
     }
 
     /// The path that it was read from.

@@ -1,11 +1,15 @@
 use rustc_hash::FxHashMap;
 
 use crate::package::MAGIC;
-use crate::{Encoding, Export, Import, NameIndex, ObjectFlags, ObjectRef, Package, Terminated, Writer};
+use crate::{
+    Encoding, Export, Import, NameIndex, ObjectFlags, ObjectRef, Package, PackageSize, Terminated, Writer,
+};
 
 const VERSION: u16 = 76;
 const NAME_FLAGS: u32 = 0x0007_0010;
 const ALLOW_DOWNLOAD: u32 = 1;
+/// Where the header holds the counts and places of the three tables.
+const TABLES: std::ops::Range<usize> = 12..36;
 
 /// Builds a package. Names and imports are made once each; an export is numbered first and given its
 /// body later, so bodies can refer to each other in any order.
@@ -19,6 +23,8 @@ pub struct PackageWriter {
     imports: Vec<Import>,
     import_indices: FxHashMap<Import, ObjectRef>,
     exports: Vec<(Export, Option<Writer>)>,
+    /// The start of the file that it adds to, if any.
+    prefix: Vec<u8>,
 }
 
 impl Default for PackageWriter {
@@ -44,6 +50,42 @@ impl PackageWriter {
         )
     }
 
+    /// A package that starts as a copy of another's bytes, so that the bodies there need not be decoded or moved.
+    ///
+    /// `base` says how much is kept. With the [size](Package::size) of the file that was first added to, what
+    /// was added since is dropped, and an export whose body lay there is left vacant unless it gets a new one.
+    pub fn adding_to(package: &Package, base: PackageSize) -> Self {
+        fn first<T>(items: &[T], count: usize) -> &[T] {
+            &items[..count.min(items.len())]
+        }
+        let (names, imports) = (first(package.names(), base.names), first(package.imports(), base.imports));
+        let mut writer = Self::with_tables(
+            package.version(),
+            package.flags(),
+            names,
+            imports,
+            first(package.exports(), base.exports),
+        );
+        writer.prefix = first(package.bytes(), base.bytes.max(TABLES.end)).to_vec();
+        for index in 0..writer.exports.len() {
+            if writer.exports[index].0.offset + writer.exports[index].0.size > writer.prefix.len() {
+                (writer.exports[index].0.size, writer.exports[index].0.offset) = (0, 0);
+            }
+        }
+        writer
+    }
+
+    /// Empties an export's slot, so that references to it are none. Panics if it is not one of this writer's.
+    pub fn vacate(&mut self, export: ObjectRef) {
+        let (export, body) = self.entry(export);
+        (export.class, export.size, *body) = (ObjectRef::NONE, 0, None);
+    }
+
+    /// Changes whether an export's body starts with a state frame. Panics if it is not one of this writer's.
+    pub fn set_has_frame(&mut self, export: ObjectRef, has_frame: bool) {
+        self.entry(export).0.flags.set(ObjectFlags::HAS_FRAME, has_frame);
+    }
+
     fn with_tables(
         version: u16,
         flags: u32,
@@ -64,6 +106,7 @@ impl PackageWriter {
             imports: imports.to_vec(),
             import_indices: imports.iter().copied().zip((0..).map(ObjectRef::from_import)).collect(),
             exports: exports.iter().map(|&export| (export, None)).collect(),
+            prefix: Vec::new(),
         };
         if version == VERSION || !exports.is_empty() {
             writer.none = writer.name("None");
@@ -136,12 +179,20 @@ impl PackageWriter {
     /// Lays out the file: header, names, bodies, imports, exports.
     pub fn finish(mut self) -> Vec<u8> {
         let mut file = self.header([0; 3]);
+        let is_added = !self.prefix.is_empty();
+        if is_added {
+            file.bytes = std::mem::take(&mut self.prefix);
+        }
         let names_at = file.bytes.len();
         for name in &self.names {
             Terminated::write(name, &mut file);
             file.write(&NAME_FLAGS);
         }
         for (export, body) in &mut self.exports {
+            if is_added && body.is_none() {
+                export.class = if export.size == 0 { ObjectRef::NONE } else { export.class };
+                continue;
+            }
             export.offset = file.bytes.len();
             body.iter().for_each(|body| file.place(body));
             export.size = file.bytes.len() - export.offset;
@@ -155,7 +206,7 @@ impl PackageWriter {
         let exports_at = file.bytes.len();
         self.exports.iter().for_each(|(export, _)| write_export(export, &mut file));
         let header = self.header([names_at, exports_at, imports_at]);
-        file.bytes[..names_at].copy_from_slice(&header.bytes);
+        file.bytes[TABLES].copy_from_slice(&header.bytes[TABLES]);
         file.bytes
     }
 

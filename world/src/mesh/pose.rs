@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::Affine3A;
+use glam::{Affine3A, Quat, Vec3};
 use smallvec::SmallVec;
 
 use super::{Animation, Joint, Mesh};
@@ -106,6 +106,22 @@ impl Poser {
     /// The result of the last update.
     pub fn pose(&self) -> &Pose {
         &self.pose
+    }
+
+    /// What the next tween blends from: each bone's rotation and position. It is empty before the first update.
+    pub fn memory(&self) -> Vec<(Quat, Vec3)> {
+        self.joints.iter().filter(|_| self.has_posed).map(|joint| (joint.rotation, joint.position)).collect()
+    }
+
+    /// Goes back to a [`memory`](Self::memory). Returns false if that is not of this skeleton.
+    pub fn recall(&mut self, memory: &[(Quat, Vec3)]) -> bool {
+        let fits = !memory.is_empty() && memory.len() == self.mesh.bones.len();
+        if fits {
+            self.joints = memory.iter().map(|&(rotation, position)| Joint { rotation, position }).collect();
+            self.has_posed = true;
+            self.chain_bones();
+        }
+        fits
     }
 
     /// Plays `main` on the whole mesh, and then each channel in turn on the bone that it names and that bone's

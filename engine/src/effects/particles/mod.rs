@@ -25,7 +25,8 @@ const MOST_PARTICLES: usize = 1 << 20;
 const LEAST_REACH: f32 = 256.0;
 
 /// One particle. Its alpha, colour and size follow from its age when it is drawn.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
 struct Mote {
     location: Vec3,
     velocity: Vec3,
@@ -46,7 +47,8 @@ struct Mote {
 }
 
 /// The state of one emitter.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
 pub(crate) struct Swarm {
     /// Oldest first.
     motes: Vec<Mote>,
@@ -59,7 +61,7 @@ pub(crate) struct Swarm {
     /// Seconds simulated since the last birth.
     barren: f32,
     /// The emitter's place at the last update.
-    last: Option<(Vec3, Rotator)>,
+    last: Option<(Vec3, [i32; 3])>,
     /// How far from the emitter a particle lies.
     reach: f32,
     is_in_sight: bool,
@@ -140,7 +142,7 @@ impl Engine {
             let has_moved = swarm.last.is_some_and(|last| last.0 != place.0);
             if swarm.is_in_sight || has_moved {
                 self.catch_up(emitter, &mut swarm, has_moved, room);
-                swarm.last = Some(place);
+                swarm.last = Some((place.0, place.1.to_array()));
             }
             swarm.motes.drain(..swarm.motes.len().saturating_sub(room));
             room -= swarm.motes.len();
@@ -163,7 +165,7 @@ impl Engine {
         }
         let forces = self.forces(emitter);
         if let Some(last) = swarm.last.filter(|_| self.read(emitter, particles::CARRIES_PARTICLES)) {
-            swarm.carry(last, (forces.centre, self.rotation(emitter)));
+            swarm.carry((last.0, Rotator::from_array(last.1)), (forces.centre, self.rotation(emitter)));
         }
         if seconds > 0.0 {
             let (step, random) = (forces.over(seconds), &mut swarm.random);

@@ -1,0 +1,156 @@
+//! Measuring, wrapping and drawing text. Captions are fitted by the first and drawn by the last, so all share this.
+
+use std::rc::Rc;
+
+use glam::Vec2;
+use wandwork_script::{Obj, Str};
+use wandwork_world::{CanvasItem, Rect, Style, Tile};
+
+use super::font::Font;
+use crate::engine::Engine;
+use crate::variables::canvas;
+
+const SPACE: u16 = b' ' as u16;
+const NEWLINE: u16 = b'\n' as u16;
+const HOT_KEY: u16 = b'&' as u16;
+
+/// A font with the canvas's spacing.
+struct Pen {
+    font: Rc<Font>,
+    spacing: Vec2,
+}
+
+impl Pen {
+    fn advance(&self, character: u16) -> f32 {
+        self.font.glyph(character).size.x + self.spacing.x
+    }
+
+    /// An empty line is as tall as a capital.
+    fn measure(&self, line: &[u16]) -> Vec2 {
+        let glyphs = line.iter().map(|&character| self.font.glyph(character).size);
+        let size = glyphs.fold(Vec2::ZERO, |size, glyph| {
+            Vec2::new(size.x + glyph.x + self.spacing.x, size.y.max(glyph.y))
+        });
+        Vec2::new(
+            size.x,
+            if line.is_empty() { self.font.glyph(b'A'.into()).size.y } else { size.y } + self.spacing.y,
+        )
+    }
+
+    /// Breaks at newlines, and at the last space that fits. A word wider than the room is cut.
+    fn wrap<'a>(&self, text: &'a [u16], room: f32) -> Vec<&'a [u16]> {
+        let mut lines = Vec::new();
+        for mut rest in text.split(|&character| character == NEWLINE) {
+            loop {
+                let mut width = 0.0;
+                let overflow = rest.iter().position(|&character| {
+                    width += self.advance(character);
+                    width > room
+                });
+                let Some(overflow) = overflow else { break };
+                let end = rest[..=overflow]
+                    .iter()
+                    .rposition(|&character| character == SPACE)
+                    .filter(|&end| end > 0);
+                let (line, after) = rest.split_at(end.unwrap_or(overflow.max(1)));
+                let spaces = after.iter().take_while(|&&character| character == SPACE).count();
+                if spaces == after.len() {
+                    rest = line;
+                    break;
+                }
+                lines.push(line);
+                rest = &after[spaces..];
+            }
+            lines.push(rest);
+        }
+        lines
+    }
+}
+
+impl Engine {
+    /// `None` for no font or no text.
+    fn pen(&mut self, canvas: Obj, text: Str) -> Option<(Pen, Vec<u16>)> {
+        let text: Vec<u16> = self.vm.text(text).encode_utf16().collect();
+        let font = self.font(self.read(canvas, canvas::FONT)).filter(|_| !text.is_empty())?;
+        Some((Pen { font, spacing: self.pair(canvas, [canvas::SPACE_X, canvas::SPACE_Y]) }, text))
+    }
+
+    fn room(&self, canvas: Obj) -> f32 {
+        let is_from_zero = self.read(canvas, canvas::CENTRES) && self.vm.dialect().centres_on_cursor;
+        self.read(canvas, canvas::CLIP_X)
+            - if is_from_zero { 0.0 } else { self.read(canvas, canvas::CURSOR_X) }
+    }
+
+    pub(super) fn measure_line(&mut self, canvas: Obj, text: Str) -> Vec2 {
+        self.pen(canvas, text).map_or(Vec2::ZERO, |(pen, text)| pen.measure(&text))
+    }
+
+    pub(super) fn measure_wrapped(&mut self, canvas: Obj, text: Str) -> Vec2 {
+        let Some((pen, text)) = self.pen(canvas, text) else { return Vec2::ZERO };
+        pen.wrap(&text, self.room(canvas)).into_iter().map(|line| pen.measure(line)).fold(Vec2::ZERO, stack)
+    }
+
+    pub(super) fn draw_wrapped(&mut self, canvas: Obj, text: Str, ends_row: bool) {
+        let Some((pen, text)) = self.pen(canvas, text) else { return };
+        let (cursor, room, mut size) = (self.cursor(canvas), self.room(canvas), Vec2::ZERO);
+        for line in pen.wrap(&text, room) {
+            let own = pen.measure(line);
+            let indent = match (self.read(canvas, canvas::CENTRES), self.vm.dialect().centres_on_cursor) {
+                (false, _) => 0.0,
+                (true, true) => -(own.x / 2.0).floor(),
+                (true, false) => ((room - own.x) / 2.0).floor(),
+            };
+            self.draw_line(canvas, &pen, line, cursor + Vec2::new(indent, size.y), None);
+            size = stack(size, own);
+        }
+        let row = self.read(canvas, canvas::ROW_HEIGHT).max(size.y);
+        self.write(canvas, canvas::CURSOR_X, if ends_row { 0.0 } else { cursor.x + size.x });
+        self.write(canvas, canvas::CURSOR_Y, cursor.y + if ends_row { row } else { 0.0 });
+        self.write(canvas, canvas::ROW_HEIGHT, if ends_row { 0.0 } else { row });
+    }
+
+    /// With `has_hot_key`, `&x` is an underlined x and `&&` an ampersand.
+    pub(super) fn draw_clipped(&mut self, canvas: Obj, text: Str, has_hot_key: bool) {
+        let Some((pen, text)) = self.pen(canvas, text) else { return };
+        let (mut at, clip, mut characters) =
+            (self.cursor(canvas), Some(self.clip_rect(canvas)), text.into_iter());
+        while let Some(mut character) = characters.next() {
+            if has_hot_key && character == HOT_KEY {
+                let Some(marked) = characters.next() else { break };
+                if marked != HOT_KEY {
+                    self.draw_line(canvas, &pen, &[b'_'.into()], at, clip);
+                }
+                character = marked;
+            }
+            self.draw_line(canvas, &pen, &[character], at, clip);
+            at.x += pen.advance(character);
+        }
+    }
+
+    fn draw_line(&mut self, canvas: Obj, pen: &Pen, line: &[u16], start: Vec2, clip: Option<Rect>) {
+        let is_outline = matches!(*pen.font, Font::Outline(..));
+        let Some(style) =
+            Style::from_byte(self.read(canvas, canvas::STYLE)).or(is_outline.then_some(Style::Normal))
+        else {
+            return;
+        };
+        let (mut min, tint) = ((self.origin(canvas) + start).floor(), self.tint(canvas));
+        for &character in line {
+            let glyph = pen.font.glyph(character);
+            if let Some(texture) = glyph.page.filter(|_| character != SPACE) {
+                let (rect, texels) = (Rect { min, max: min + glyph.size }, glyph.texels);
+                let style = if is_outline { Style::Normal } else { style };
+                let mut tile = Tile { texture, rect, texels, tint, style, smooth: is_outline, masked: true };
+                if clip.is_none_or(|clip| tile.clip(clip)) {
+                    self.overlay.add(CanvasItem::Tile(tile));
+                }
+            }
+            min.x += glyph.size.x + pen.spacing.x;
+        }
+    }
+}
+
+/// The size of one line below others.
+fn stack(above: Vec2, line: Vec2) -> Vec2 {
+    Vec2::new(above.x.max(line.x), above.y + line.y)
+}

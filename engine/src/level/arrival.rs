@@ -1,0 +1,212 @@
+//! Bringing a level to life, from a map, a saved game or a snapshot.
+//!
+//! Each level has an engine and a VM of its own. So one that fails to start leaves the old one playing, and
+//! nothing piles up from level to level. What outlives a level is written to a package and read back.
+
+use std::sync::Arc;
+
+use wandwork_package::{Install, Package};
+use wandwork_script::{Changes, Obj, Random, Vm, property_text};
+
+use super::luggage::Luggage;
+use super::{Map, Url, find_map, read_map};
+use crate::actors::Kind;
+use crate::engine::Engine;
+use crate::saving::{Carried, SavedLevel, UserFiles};
+use crate::tools::LoadTimer;
+use crate::variables::{actor, level, player_pawn};
+use crate::{Error, Options};
+
+/// A level that has been read, and has run no script yet.
+pub(crate) struct Arrival {
+    vm: Vm,
+    map: Map,
+    actors: Vec<Obj>,
+    saved: Option<SavedLevel>,
+    timer: LoadTimer,
+}
+
+/// The first level of a run.
+pub(crate) fn open(install: Arc<Install>, options: &Options) -> Result<Box<Engine>, Error> {
+    let mut files = UserFiles::new(options);
+    let (changes, notice) = files.read_settings();
+    let first_map = install.defaults().get("URL", "LocalMap");
+    let unnamed =
+        || Error::Unknown("the game's Default.ini names no LocalMap, so a map must be given".to_owned());
+    let mut url = Url::parse(options.map.as_deref().or(first_map).ok_or_else(unnamed)?);
+    let mut arrival = match UserFiles::slot_of(&url) {
+        Some(slot) if !std::path::Path::new(&url.map).is_file() => {
+            Arrival::of_slot(&install, &files, &changes, slot)?
+        }
+        _ => {
+            let package = find_map(&install, &mut url)?;
+            match SavedLevel::is_one(&package) {
+                true => Arrival::of_save(&install, changes, package.file(), package.bytes().to_vec())?,
+                false => Arrival::of_map(&install, changes, package, url)?,
+            }
+        }
+    };
+    arrival.vm.random = Random::new(options.seed);
+    let mut engine = arrival.begin(None, &Luggage::default(), files)?;
+    notice.into_iter().for_each(|notice| engine.notice(notice));
+    Ok(engine)
+}
+
+/// The moment that a snapshot holds. With `changes`, those are the settings in place of its own.
+pub(crate) fn resume(
+    install: &Arc<Install>,
+    files: UserFiles,
+    changes: Option<Changes>,
+    name: &str,
+    bytes: Vec<u8>,
+) -> Result<Box<Engine>, Error> {
+    let (package, mut saved) = SavedLevel::read(name, bytes)?;
+    let own = saved
+        .take_settings()
+        .ok_or_else(|| wandwork_package::Error::file(name, "a saved game, not a snapshot"))?;
+    Arrival::of_saved(install, changes.unwrap_or(own), package, saved)?.begin(
+        None,
+        &Luggage::default(),
+        files,
+    )
+}
+
+impl Arrival {
+    fn vm(install: &Arc<Install>, changes: Changes) -> Result<Vm, Error> {
+        let mut vm = Vm::new::<Engine>(install.clone())?;
+        vm.adopt_setting_changes(changes);
+        Ok(vm)
+    }
+
+    pub(super) fn of_map(
+        install: &Arc<Install>,
+        changes: Changes,
+        package: Arc<Package>,
+        mut url: Url,
+    ) -> Result<Self, Error> {
+        let (mut timer, mut vm) = (LoadTimer::start(), Self::vm(install, changes)?);
+        timer.finished("packages");
+        url.add_defaults(vm.settings("User").section("DefaultPlayer"));
+        let (map, actors) = read_map(&mut vm, package, url)?;
+        timer.finished("geometry_and_classes");
+        Ok(Self { vm, map, actors, saved: None, timer })
+    }
+
+    fn of_save(install: &Arc<Install>, changes: Changes, name: &str, bytes: Vec<u8>) -> Result<Self, Error> {
+        let (package, saved) = SavedLevel::read(name, bytes)?;
+        Self::of_saved(install, changes, package, saved)
+    }
+
+    fn of_saved(
+        install: &Arc<Install>,
+        changes: Changes,
+        package: Arc<Package>,
+        saved: SavedLevel,
+    ) -> Result<Self, Error> {
+        let (mut timer, mut vm) = (LoadTimer::start(), Self::vm(install, changes)?);
+        timer.finished("packages");
+        let url = Url::from_stored(&super::read_level(&package)?.1.url);
+        let (map, actors) = read_map(&mut vm, package, url)?;
+        timer.finished("geometry_and_classes");
+        Ok(Self { vm, map, actors, saved: Some(saved), timer })
+    }
+
+    /// If a slot's save is damaged, the one before it stands in.
+    pub(super) fn of_slot(
+        install: &Arc<Install>,
+        files: &UserFiles,
+        changes: &Changes,
+        slot: u32,
+    ) -> Result<Self, Error> {
+        let mut first_error = None;
+        for (name, bytes) in files.saves(install, slot) {
+            match bytes
+                .map_err(Error::from)
+                .and_then(|bytes| Self::of_save(install, changes.clone(), &name, bytes))
+            {
+                Ok(mut arrival) => {
+                    if let Some(error) = first_error {
+                        let text = format!("{error}; {name} is loaded in its place");
+                        arrival.vm.diagnostics.say(wandwork_script::MessageKind::Notice, text);
+                    }
+                    return Ok(arrival);
+                }
+                Err(error) => first_error = first_error.or(Some(error)),
+            }
+        }
+        Err(first_error.unwrap_or_else(|| Error::Unknown(format!("there is no saved game in slot {slot}"))))
+    }
+
+    /// What the loading screen is given.
+    pub(super) fn title(&mut self) -> String {
+        if self.saved.is_some() {
+            self.vm.resume(self.map.info);
+        }
+        let text =
+            property_text(&mut self.vm, self.map.info, "LevelEnterText").filter(|text| !text.is_empty());
+        text.unwrap_or_else(|| self.map.url.map.clone())
+    }
+
+    pub(super) fn begin(
+        self,
+        carried: Option<Carried>,
+        luggage: &Luggage,
+        files: UserFiles,
+    ) -> Result<Box<Engine>, Error> {
+        let Self { mut vm, map, actors, saved, mut timer } = self;
+        carried.iter().for_each(|carried| carried.restore_objects(&mut vm));
+        saved.iter().for_each(|saved| saved.restore_objects(&mut vm, &map.package, &actors));
+        let mut engine = Engine::new(vm, map);
+        engine.use_files(files);
+        carried.into_iter().for_each(|carried| engine.take_over(carried));
+        match saved {
+            None => {
+                engine.adopt(&actors);
+                timer.finished("actors");
+                engine.begin_play()?;
+                engine.log_in(Some(luggage))?;
+                timer.finished("start_up_events");
+                engine.build_scene();
+                engine.aim_camera();
+            }
+            Some(saved) if saved.is_exact() => engine.restore_level(saved, &actors),
+            Some(saved) => {
+                engine.restore_level(saved, &actors);
+                engine.mend_saved_level();
+                engine.log_in(None)?;
+                engine.aim_camera();
+            }
+        }
+        timer.finished("lightmaps_and_textures");
+        timer.hand_to(&mut engine);
+        Ok(engine)
+    }
+}
+
+impl Engine {
+    /// Fills in what a saved game leaves out. No start-up event runs.
+    fn mend_saved_level(&mut self) {
+        self.each_slot(|engine, actor| {
+            engine.write(actor, actor::LEVEL, engine.map.info);
+            engine.write(actor, actor::X_LEVEL, engine.map.object);
+            if engine.is(actor, Kind::PLAYER_PAWN) {
+                engine.write(actor, player_pawn::PLAYER, Obj::NONE);
+            }
+            if engine.is(actor, Kind::EMITTER) {
+                engine.fill_emitter(actor, true);
+            }
+        });
+        self.write(self.map.info, level::ACTION, 0);
+        self.map.view.remember_all(self.clock.seconds);
+    }
+
+    /// The `LevelInfo` of the holding map. Retail also ticks that map, though nothing in it is known to matter.
+    pub(crate) fn entry_level(&mut self) -> Obj {
+        let entry = self.vm.install().package("Entry").ok().and_then(|package| {
+            let info = self.vm.object_at(&package, *super::read_level(&package).ok()?.1.actors.first()?);
+            self.vm.load(info);
+            self.vm.is_a(info, self.variables.level.class).then_some(info)
+        });
+        entry.unwrap_or(self.map.info)
+    }
+}

@@ -1,0 +1,78 @@
+//! What outlives a level: the console and all that it holds, changed defaults and settings, and the music.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use wandwork_package::{Error, ObjectRef, Package};
+use wandwork_script::{Changes, Manifest, Random, Saver, Vm};
+
+use crate::canvas::{Recipe, Screen};
+use crate::engine::Engine;
+use crate::player::{Player, StoredPlayer};
+use crate::sound::StoredSound;
+
+/// The engine's share of it. Its numbers are references of the package that holds script's share.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Session {
+    player: StoredPlayer,
+    screen: Screen,
+    made: Vec<(i32, Recipe)>,
+    random: Random,
+    pub(super) settings: Changes,
+}
+
+/// On its way to the next level's engine.
+pub(crate) struct Carried {
+    package: Arc<Package>,
+    manifest: Manifest,
+    session: Session,
+    music: StoredSound,
+}
+
+impl Carried {
+    pub(crate) fn restore_objects(&self, vm: &mut Vm) {
+        vm.adopt_setting_changes(self.session.settings.clone());
+        vm.restore(&self.package, &self.manifest);
+    }
+}
+
+impl Engine {
+    pub(super) fn store_session(&self, saver: &mut Saver) -> Session {
+        let mut refer = |object| saver.refer(&self.vm, object).0;
+        Session {
+            player: self.player.store(&mut refer),
+            screen: self.screen.without_settings(),
+            made: self.made.recipes.iter().map(|(object, recipe)| (refer(*object), recipe.clone())).collect(),
+            random: self.vm.random,
+            settings: self.vm.setting_changes().0.clone(),
+        }
+    }
+
+    pub(super) fn restore_session(&mut self, package: &Arc<Package>, session: Session) {
+        self.player = Player::restore(session.player, |stored| self.vm.object_at(package, ObjectRef(stored)));
+        (self.screen, self.vm.random) = (session.screen, session.random);
+        for (stored, recipe) in session.made {
+            let object = self.vm.object_at(package, ObjectRef(stored));
+            self.follow_recipe(object, recipe);
+        }
+    }
+
+    /// References to the level's actors become None.
+    pub(crate) fn carry_out(&mut self) -> Result<Carried, Error> {
+        let mut saver = Saver::outside(&mut self.vm, &self.map.package);
+        self.actors
+            .all()
+            .chain(self.actors.destroyed().iter().copied())
+            .for_each(|actor| saver.leave_out(&self.vm, actor));
+        let session = self.store_session(&mut saver);
+        let (writer, manifest) = saver.finish(self);
+        let package = Arc::new(Package::parse("Transient", writer.finish())?);
+        Ok(Carried { package, manifest, session, music: self.store_sound().music_alone() })
+    }
+
+    pub(crate) fn take_over(&mut self, carried: Carried) {
+        self.restore_session(&carried.package, carried.session);
+        self.restore_sound(carried.music);
+    }
+}

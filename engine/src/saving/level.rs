@@ -1,0 +1,258 @@
+//! A running level as a package: its map's own bytes, with the actors as they are now added after them.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use wandwork_package::{Error, ObjectFlags, ObjectRef, Package, PackageSize, Tag, TagValue};
+use wandwork_script::{Changes, Manifest, Obj, Saver, Vm};
+
+use super::carried::Session;
+use crate::actors::{Kind, Presence, Roster};
+use crate::animation::{RootMotion, StoredPose};
+use crate::arena;
+use crate::effects::{Mark, Swarm};
+use crate::engine::Engine;
+use crate::level::{Passage, StoredView, read_level};
+use crate::sound::StoredSound;
+use crate::timing::Clock;
+use crate::variables::level;
+
+/// The export that retail's saves lack. Its tags are the format's version, and a [`SavedLevel`] in CBOR.
+const STATE_EXPORT: &str = "WandworkState";
+const VERSION: i32 = 1;
+
+/// The engine's own state. A later release may add to it, and must go on reading what is here.
+/// Its numbers are references of its package.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct SavedLevel {
+    map: String,
+    /// The bytes, names, imports and exports of that map. `None` for retail's saves.
+    base: Option<[usize; 4]>,
+    manifest: Manifest,
+    seconds: Option<f64>,
+    absent_actors: usize,
+    extras: Vec<Extras>,
+    arena: Option<arena::State>,
+    exact: Option<Exact>,
+}
+
+/// What one actor has that script cannot see.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Extras {
+    actor: i32,
+    mark: Option<Mark>,
+    root_motion: Option<RootMotion>,
+    swarm: Option<Swarm>,
+    pose: Option<StoredPose>,
+}
+
+/// What only a snapshot holds.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Exact {
+    ticks: u64,
+    clock: Clock,
+    parity: bool,
+    destroyed: Vec<i32>,
+    view: StoredView,
+    passage: Passage,
+    session: Session,
+    sound: StoredSound,
+}
+
+impl SavedLevel {
+    /// Whether a level has been played, by this engine or retail's.
+    pub(crate) fn is_one(package: &Package) -> bool {
+        let has_begun = || {
+            let info = read_level(package).ok()?.1.actors.first()?.export()?;
+            let tags =
+                package.decode(info, |reader| reader.prelude(package.exports()[info].flags)).ok()?.tags;
+            Some(tags.iter().any(|tag| {
+                package.text(tag.name).eq_ignore_ascii_case("bBegunPlay") && tag.value == TagValue::Bool(true)
+            }))
+        };
+        has_begun() == Some(true)
+    }
+
+    /// The package is given its map's name, so that objects keep their paths and their translations.
+    pub(crate) fn read(file: &str, bytes: Vec<u8>) -> Result<(Arc<Package>, Self), Error> {
+        let package = Package::parse(file, bytes)?;
+        let url = read_level(&package)?.1.url;
+        if !Self::is_one(&package) {
+            return Err(Error::file(file, "a map, not a saved game"));
+        }
+        let retail =
+            || Self { map: url.map.split('.').next().unwrap_or_default().to_owned(), ..Self::default() };
+        let saved = package
+            .exports_named(STATE_EXPORT)
+            .last()
+            .map_or_else(|| Ok(retail()), |&export| Self::decode(&package, export))?;
+        Ok((Arc::new(package.named(&saved.map)), saved))
+    }
+
+    fn decode(package: &Package, export: usize) -> Result<Self, Error> {
+        let bad = |cause: String| Error::file(package.file(), cause);
+        match &package.decode(export, |reader| reader.tags())?[..] {
+            [Tag { value: TagValue::Int(VERSION), .. }, Tag { value: TagValue::Array(bytes), .. }] => {
+                let mut reader = package.reader_over(bytes);
+                reader.count().map_err(|cause| bad(cause.to_string()))?;
+                let (sum, state) = reader
+                    .rest()
+                    .split_first_chunk()
+                    .ok_or_else(|| bad("its state is cut off".to_owned()))?;
+                if u32::from_le_bytes(*sum) != crc32fast::hash(state) {
+                    return Err(bad("its state is damaged".to_owned()));
+                }
+                ciborium::from_reader(state)
+                    .map_err(|cause| bad(format!("its state cannot be read: {cause}")))
+            }
+            [Tag { value: TagValue::Int(version), .. }, ..] if *version > VERSION => {
+                Err(bad(format!("it was saved in format {version}, and this release reads up to {VERSION}")))
+            }
+            _ => Err(bad("its state is damaged".to_owned())),
+        }
+    }
+
+    pub(crate) fn is_exact(&self) -> bool {
+        self.exact.is_some()
+    }
+
+    /// A snapshot's settings.
+    pub(crate) fn take_settings(&mut self) -> Option<Changes> {
+        self.exact.as_mut().map(|exact| std::mem::take(&mut exact.session.settings))
+    }
+
+    pub(crate) fn restore_objects(&self, vm: &mut Vm, package: &Arc<Package>, actors: &[Obj]) {
+        vm.restore(package, &self.manifest);
+        actors.iter().for_each(|&actor| vm.resume(actor));
+    }
+}
+
+impl Engine {
+    /// With the run's count of ticks it is a snapshot, which must be taken between two. It changes nothing.
+    pub(crate) fn save_level(&mut self, ticks: Option<u64>) -> Result<Vec<u8>, Error> {
+        let (package, base, is_exact) = (self.map.package.clone(), self.map.base, ticks.is_some());
+        let mut saver = Saver::of_level(&mut self.vm, &package, base, is_exact);
+        // One that saves the game while it is being destroyed must not come back.
+        let is_whole = |&actor: &Obj| self.actors.record(actor).presence == Presence::Alive;
+        let (living, dying): (Vec<Obj>, Vec<Obj>) = self.actors.all().partition(is_whole);
+        let mut destroyed = Vec::new();
+        for &actor in self.actors.destroyed().iter().chain(&dying) {
+            match is_exact {
+                true => destroyed.push(saver.include(&self.vm, actor).0),
+                false => saver.leave_out(&self.vm, actor),
+            }
+        }
+        let (export, mut level) = read_level(&package)?;
+        level.actors = living.iter().map(|&actor| saver.include(&self.vm, actor)).collect();
+        level.time = self.clock.seconds as f32;
+        self.map.url.store(&mut level.url);
+        let extras = living
+            .iter()
+            .zip(&level.actors)
+            .filter_map(|(&actor, stored)| self.store_extras(actor, stored.0, is_exact))
+            .collect();
+        let exact = ticks.map(|ticks| Exact {
+            ticks,
+            clock: self.clock,
+            parity: self.progress.parity,
+            destroyed,
+            view: self.map.view.store(|viewer| saver.refer(&self.vm, viewer).0),
+            passage: self.passage.clone(),
+            session: self.store_session(&mut saver),
+            sound: self.store_sound(),
+        });
+
+        let (mut writer, manifest) = saver.finish(self);
+        let mut body = writer.body();
+        body.tags(&[]);
+        body.write(&level);
+        writer.set_has_frame(export, false);
+        writer.set_body(export, body);
+
+        let saved = SavedLevel {
+            map: package.name().to_owned(),
+            base: Some([base.bytes, base.names, base.imports, base.exports]),
+            manifest,
+            seconds: Some(self.clock.seconds),
+            absent_actors: self.map.absent_actors,
+            extras,
+            arena: self.arena.as_ref().map(|arena| arena.state),
+            exact,
+        };
+        let (mut state, mut array, mut body) = (Vec::new(), writer.body(), writer.body());
+        ciborium::into_writer(&saved, &mut state).map_err(|cause| Error::file(package.file(), cause))?;
+        array.compact(state.len() as i32 + 4);
+        array.write(&crc32fast::hash(&state));
+        array.bytes(&state);
+        body.tags(&[
+            Tag::new(writer.name("Version"), TagValue::Int(VERSION)),
+            Tag::new(writer.name("State"), TagValue::Array(array.into_bytes())),
+        ]);
+        let class = writer.import_class("Core", "Object");
+        let export = writer.export(class, ObjectRef::NONE, STATE_EXPORT, ObjectFlags::empty());
+        writer.set_body(export, body);
+        Ok(writer.finish())
+    }
+
+    fn store_extras(&mut self, actor: Obj, stored: i32, is_exact: bool) -> Option<Extras> {
+        let is_attached = self.actors.is_listed(actor, Roster::Decals);
+        let extras = Extras {
+            actor: stored,
+            mark: self.actors.extra::<Mark>(actor).filter(|_| is_attached).copied(),
+            root_motion: self.actors.extra::<RootMotion>(actor).copied(),
+            swarm: self.actors.extra::<Swarm>(actor).filter(|_| is_exact).cloned(),
+            pose: self.store_pose(actor).filter(|_| is_exact),
+        };
+        (extras.mark.is_some()
+            || extras.root_motion.is_some()
+            || extras.swarm.is_some()
+            || extras.pose.is_some())
+        .then_some(extras)
+    }
+
+    /// After [`SavedLevel::restore_objects`]. Runs no script.
+    pub(crate) fn restore_level(&mut self, saved: SavedLevel, actors: &[Obj]) {
+        let package = self.map.package.clone();
+        if let Some([bytes, names, imports, exports]) = saved.base {
+            self.map.base = PackageSize { bytes, names, imports, exports };
+        }
+        self.map.absent_actors += saved.absent_actors;
+        self.has_begun_play = true;
+        let mut all = actors.to_vec();
+        let mut seen: rustc_hash::FxHashSet<Obj> = actors.iter().copied().collect();
+        for &stored in saved.exact.iter().flat_map(|exact| &exact.destroyed) {
+            let object = self.vm.object_at(&package, ObjectRef(stored));
+            all.extend(
+                (self.vm.is_a(object, self.variables.actor.class) && seen.insert(object)).then_some(object),
+            );
+        }
+        self.adopt(&all);
+        all[actors.len()..].iter().for_each(|&actor| self.bury(actor));
+        self.clock.seconds =
+            saved.seconds.unwrap_or_else(|| self.read(self.map.info, level::TIME_SECONDS).into());
+        saved.extras.into_iter().for_each(|extras| self.restore_extras(&package, extras));
+        saved.arena.into_iter().for_each(|state| self.arena.insert(Default::default()).state = state);
+        self.build_scene();
+
+        let Some(exact) = saved.exact else { return };
+        (self.clock, self.progress.parity, self.passage) = (exact.clock, exact.parity, exact.passage);
+        self.tracer.tick = exact.ticks;
+        self.map.view.restore(&exact.view, |stored| self.vm.object_at(&package, ObjectRef(stored)));
+        self.restore_session(&package, exact.session);
+        let pawn = self.player.pawn;
+        self.take_control(if self.is(pawn, Kind::PLAYER_PAWN) { pawn } else { Obj::NONE });
+        self.restore_sound(exact.sound);
+    }
+
+    fn restore_extras(&mut self, package: &Arc<Package>, extras: Extras) {
+        let actor = self.vm.object_at(package, ObjectRef(extras.actor));
+        self.actors.enlist(actor, Roster::Decals, extras.mark.is_some());
+        extras.mark.into_iter().for_each(|mark| self.actors.set_extra(actor, mark));
+        extras.root_motion.into_iter().for_each(|motion| self.actors.set_extra(actor, motion));
+        extras.swarm.into_iter().for_each(|swarm| self.actors.set_extra(actor, swarm));
+        extras.pose.iter().for_each(|pose| self.restore_pose(actor, pose));
+    }
+}

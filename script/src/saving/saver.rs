@@ -1,0 +1,286 @@
+//! Choosing which objects are written, and how each is referred to.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use wandwork_package::{
+    ObjectFlags, ObjectRef, Package, PackageSize, PackageWriter, Prelude, StoredFrame, Tag,
+};
+use wandwork_script_format::PropertyFlags;
+
+use super::{Landmark, Manifest, Outer, SavedClass, SavedObject, image};
+use crate::heap::{Origin, Position};
+use crate::model::{Key, PackageId, Property, StateId};
+use crate::{ClassId, Host, Obj, Vm};
+
+/// Chains of outers are followed this far, which also ends a ring.
+const LONGEST_CHAIN: usize = 64;
+
+/// What is kept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Scope {
+    /// What lies in the level, without its transient variables, as in retail's saves.
+    Level,
+    /// All that is reached, and the changes to classes and to other packages' objects.
+    Everything,
+    /// As much, but nothing of the level.
+    Outside,
+    /// The `travel` variables of the objects that are included.
+    Luggage,
+}
+
+/// Writes objects and all that they refer to. It changes none of them.
+pub struct Saver {
+    pub(super) writer: PackageWriter,
+    scope: Scope,
+    level: PackageId,
+    references: FxHashMap<Obj, ObjectRef>,
+    unwritten: VecDeque<(Obj, ObjectRef)>,
+    manifest: Manifest,
+}
+
+impl Saver {
+    fn new(vm: &mut Vm, level: &Arc<Package>, writer: PackageWriter, scope: Scope) -> Self {
+        let (references, unwritten, manifest) = Default::default();
+        Self { writer, scope, level: vm.package_id(level), references, unwritten, manifest }
+    }
+
+    /// Adds to the first `base` of a level's package. Unless `is_exact`, it keeps only what retail's saves do.
+    pub fn of_level(vm: &mut Vm, level: &Arc<Package>, base: PackageSize, is_exact: bool) -> Self {
+        let scope = if is_exact { Scope::Everything } else { Scope::Level };
+        let mut saver = Self::new(vm, level, PackageWriter::adding_to(level, base), scope);
+        for export in vm.doomed_exports(saver.level).filter(|&export| export < base.exports) {
+            saver.writer.vacate(ObjectRef::from_export(export));
+        }
+        saver
+    }
+
+    /// For what outlives a level. References to that level's stored objects become None.
+    pub fn outside(vm: &mut Vm, level: &Arc<Package>) -> Self {
+        Self::new(vm, level, PackageWriter::new(), Scope::Outside)
+    }
+
+    /// For `travel` variables. References to what is neither included nor stored elsewhere become None.
+    pub fn of_luggage(vm: &mut Vm, level: &Arc<Package>) -> Self {
+        Self::new(vm, level, PackageWriter::new(), Scope::Luggage)
+    }
+
+    fn holds_level(&self) -> bool {
+        matches!(self.scope, Scope::Level | Scope::Everything)
+    }
+
+    /// An object's export in the level's package, if that is being added to.
+    fn own_export(&self, vm: &Vm, object: Obj) -> Option<ObjectRef> {
+        let Origin::Stored { key, .. } = vm.objects.get(object).origin else { return None };
+        (key.package == self.level && self.holds_level()).then(|| ObjectRef::from_export(key.export as usize))
+    }
+
+    /// References to it become None.
+    pub fn leave_out(&mut self, vm: &Vm, object: Obj) {
+        self.references.insert(object, ObjectRef::NONE);
+        self.own_export(vm, object).into_iter().for_each(|export| self.writer.vacate(export));
+    }
+
+    /// Has it written, in place of what its map holds of it. Include the actors before referring to any.
+    pub fn include(&mut self, vm: &Vm, object: Obj) -> ObjectRef {
+        if let Some(&known) = self.references.get(&object) {
+            return known;
+        }
+        let export = self.own_export(vm, object).unwrap_or_else(|| {
+            let class = match self.refer_to_class(vm, vm.class_of(object)) {
+                // A player's pawn may be of a class that its map holds, and only its variables travel.
+                ObjectRef::NONE if self.scope == Scope::Luggage => self.writer.import_class("Core", "Object"),
+                ObjectRef::NONE => return ObjectRef::NONE,
+                class => class,
+            };
+            self.writer.export(class, ObjectRef::NONE, &vm.object_name(object), ObjectFlags::LOADED)
+        });
+        self.references.insert(object, export);
+        self.unwritten.extend((!export.is_none()).then_some((object, export)));
+        export
+    }
+
+    /// How the package refers to an object, which is written too if it must be.
+    pub fn refer(&mut self, vm: &Vm, object: Obj) -> ObjectRef {
+        if let Some(&known) = self.references.get(&object) {
+            return known;
+        }
+        let found = vm.objects.get(object);
+        let reference = match found.origin {
+            _ if found.doomed => ObjectRef::NONE,
+            Origin::Stored { key, .. } => self.refer_to_key(vm, key),
+            Origin::Permanent if found.defines != ClassId::NONE => {
+                let class = &vm.classes[found.defines];
+                self.writer.import_class(vm.name_text(class.package), vm.name_text(class.name))
+            }
+            Origin::Permanent
+                if found.class == ClassId::PACKAGE && object != vm.linker.packages[self.level].object =>
+            {
+                self.writer.import_package(vm.name_text(found.name))
+            }
+            Origin::Made { .. } if self.keeps(vm, object) => self.include(vm, object),
+            _ => ObjectRef::NONE,
+        };
+        self.references.insert(object, reference);
+        reference
+    }
+
+    fn keeps(&self, vm: &Vm, made: Obj) -> bool {
+        let is_of_level = |&outer: &Obj| {
+            outer == vm.linker.packages[self.level].object || self.own_export(vm, outer).is_some()
+        };
+        let mut outers =
+            std::iter::successors(Some(made), |&inner| Some(vm.objects.get(inner).outer)).take(LONGEST_CHAIN);
+        match self.scope {
+            Scope::Level => outers.any(|outer| is_of_level(&outer)),
+            Scope::Everything | Scope::Outside => true,
+            Scope::Luggage => false,
+        }
+    }
+
+    fn refer_to_class(&mut self, vm: &Vm, class: ClassId) -> ObjectRef {
+        self.refer(vm, vm.class_object(class))
+    }
+
+    fn refer_to_key(&mut self, vm: &Vm, key: Key) -> ObjectRef {
+        let (package, export) = (vm.package(key.package), ObjectRef::from_export(key.export as usize));
+        if key.package == self.level {
+            return if self.holds_level() { export } else { ObjectRef::NONE };
+        }
+        let chain: Vec<ObjectRef> = package.enclosing(export).collect();
+        let root = self.writer.import_package(package.name());
+        chain.into_iter().rev().fold(root, |outer, part| {
+            let class = part.export().map_or(ObjectRef::NONE, |index| package.exports()[index].class);
+            let path = if class.is_none() { "Core".to_owned() } else { package.path(class) };
+            self.writer.import(
+                path.split('.').next().unwrap_or_default(),
+                package.class_name(part),
+                outer,
+                package.object_name(part),
+            )
+        })
+    }
+
+    fn frame(&mut self, vm: &Vm, object: Obj) -> StoredFrame {
+        let (frame, class) = (vm.frame(object), self.refer_to_class(vm, vm.class_of(object)));
+        let mut refer = |state: Option<StateId>| {
+            state.map_or(class, |state| self.refer_to_key(vm, vm.states[state].source))
+        };
+        StoredFrame {
+            code: refer(frame.position.map(|position| position.code).or(frame.state)),
+            state: refer(frame.state),
+            probes: vm.objects.get(object).probes,
+            latent: frame.latent,
+            offset: frame.position.map_or(-1, |position| position.offset as i32),
+        }
+    }
+
+    fn set_body(&mut self, export: ObjectRef, frame: Option<StoredFrame>, tags: Vec<Tag>) {
+        let mut body = self.writer.body();
+        body.prelude(&Prelude { frame, tags });
+        self.writer.set_has_frame(export, frame.is_some());
+        self.writer.set_body(export, body);
+    }
+
+    fn is_kept(&self) -> impl Fn(&Property) -> bool + use<> {
+        let scope = self.scope;
+        move |property| match scope {
+            Scope::Level => !property.flags.contains(PropertyFlags::TRANSIENT),
+            Scope::Everything | Scope::Outside => true,
+            Scope::Luggage => property.flags.contains(PropertyFlags::TRAVEL),
+        }
+    }
+
+    fn write_object<H: Host>(&mut self, host: &mut H, object: Obj, export: ObjectRef) {
+        let (words, vm) = (image(host, object), host.vm_mut());
+        let (class, position) = (vm.class_of(object), vm.frame(object).position);
+        let (defaults, landmark) = (vm.defaults(class), position.map(|position| vm.landmark(position)));
+        let usual = (self.scope != Scope::Luggage).then(|| &vm.objects.get(defaults).words[..]);
+        let (tags, frame) = (self.tags(vm, class, &words, usual, self.is_kept()), self.frame(vm, object));
+        self.set_body(export, Some(frame), tags);
+        let outer = self.own_export(vm, object).is_none().then(|| match vm.objects.get(object).outer {
+            outer if outer == vm.linker.packages[self.level].object && self.holds_level() => Outer::Level,
+            outer => Outer::Object(self.refer(vm, outer).0),
+        });
+        self.manifest.objects.push(SavedObject { export: export.0, outer, landmark });
+    }
+
+    /// An export that holds changes to something else, and that no reference leads to.
+    fn write_changes(
+        &mut self,
+        vm: &Vm,
+        class: ClassId,
+        frame: Option<StoredFrame>,
+        tags: Vec<Tag>,
+    ) -> ObjectRef {
+        let class = self.refer_to_class(vm, class);
+        let export = self.writer.export(class, ObjectRef::NONE, "Changes", ObjectFlags::empty());
+        self.set_body(export, frame, tags);
+        export
+    }
+
+    fn write_classes(&mut self, vm: &mut Vm) {
+        let mut classes: Vec<ClassId> = (0..vm.classes.0.len() as u32).map(ClassId).collect();
+        classes.retain(|&class| !vm.classes[class].defaults.is_none());
+        classes.sort_by_key(|&class| vm.classes[class].lineage.len());
+        for class in classes {
+            let (usual, next_number) = (vm.derived_words(class), vm.classes[class].next_number);
+            let words = &vm.objects.get(vm.classes[class].defaults).words;
+            let tags = self.tags(vm, class, words, Some(&usual), self.is_kept());
+            // Mentioning a class would bring its package into the next level.
+            let is_needed = self.scope == Scope::Everything || !tags.is_empty();
+            let reference = if is_needed { self.refer_to_class(vm, class) } else { ObjectRef::NONE };
+            if !reference.is_none() {
+                let changes = if tags.is_empty() { 0 } else { self.write_changes(vm, class, None, tags).0 };
+                self.manifest.classes.push(SavedClass { class: reference.0, changes, next_number });
+            }
+        }
+    }
+
+    fn write_patches<H: Host>(&mut self, host: &mut H) {
+        for object in host.vm().objects.handles() {
+            let (is_hosted, vm) = (host.read_field(object, 0).is_some(), host.vm_mut());
+            let (Origin::Stored { key, loaded: true }, class) =
+                (vm.objects.get(object).origin, vm.class_of(object))
+            else {
+                continue;
+            };
+            let is_in_scope =
+                if key.package == self.level { self.holds_level() } else { self.scope != Scope::Level };
+            if is_hosted || class == ClassId::CLASS || !is_in_scope {
+                continue;
+            }
+            let usual = vm.stored_words(object, key, true);
+            let tags = self.tags(vm, class, &vm.objects.get(object).words, Some(&usual), self.is_kept());
+            let frame = vm.frame(object).state.map(|_| self.frame(vm, object));
+            if !tags.is_empty() || frame.is_some() {
+                let patch = [self.refer(vm, object).0, self.write_changes(vm, class, frame, tags).0];
+                self.manifest.patches.push(patch);
+            }
+        }
+    }
+
+    /// Writes all that has been referred to. The host may add exports of its own before it finishes the package.
+    pub fn finish<H: Host>(mut self, host: &mut H) -> (PackageWriter, Manifest) {
+        if matches!(self.scope, Scope::Everything | Scope::Outside) {
+            self.write_classes(host.vm_mut());
+        }
+        if self.scope != Scope::Luggage {
+            self.write_patches(host);
+        }
+        while let Some((object, export)) = self.unwritten.pop_front() {
+            self.write_object(host, object, export);
+        }
+        (self.writer, self.manifest)
+    }
+}
+
+impl Vm {
+    fn landmark(&self, position: Position) -> Landmark {
+        let layout = self.states[position.code].layout;
+        let passed = self.states[position.code].labels.iter().filter(|label| label.1 <= position.offset);
+        let label = passed.max_by_key(|label| label.1).map(|label| self.name_text(label.0).to_owned());
+        Landmark { label: label.unwrap_or_default(), layout }
+    }
+}
