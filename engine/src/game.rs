@@ -48,7 +48,16 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { map: None, seed: 0, strict: false, scheduler: scheduler::DEFAULT.to_owned(), movement: Movement::default(), long_first_ticks: true, user_folder: None, retail_saves: Vec::new() }
+        Self {
+            map: None,
+            seed: 0,
+            strict: false,
+            scheduler: scheduler::DEFAULT.to_owned(),
+            movement: Movement::default(),
+            long_first_ticks: true,
+            user_folder: None,
+            retail_saves: Vec::new(),
+        }
     }
 }
 
@@ -128,7 +137,8 @@ impl Game {
         let (scheduler, mut engine) = (scheduler::named(&options.scheduler)?, open()?);
         engine.use_arena_movement(options.movement == Movement::Arena);
         let ticks = engine.tracer.tick;
-        let game = Self { engine, scheduler, options: options.clone(), recorder: None, input: Vec::new(), ticks };
+        let game =
+            Self { engine, scheduler, options: options.clone(), recorder: None, input: Vec::new(), ticks };
         game.failure().map_or(Ok(game), Err)
     }
 
@@ -163,7 +173,9 @@ impl Game {
         self.ticks += 1;
         self.engine.tracer.tick = self.ticks;
         self.engine.timed_tick(|engine| {
-            self.input.drain(..).for_each(|event| engine.timed("input", |engine| engine.deliver_input(event)));
+            self.input
+                .drain(..)
+                .for_each(|event| engine.timed("input", |engine| engine.deliver_input(event)));
             let mut seconds = seconds;
             if !engine.is_between_levels() {
                 if self.options.long_first_ticks && engine.clock.ticks < LONG_TICKS {
@@ -173,7 +185,9 @@ impl Game {
                 engine.tick_actors(&mut *self.scheduler, self.ticks, self.options.seed, step);
                 engine.timed("garbage", Engine::collect_garbage);
                 if engine.vm.dialect().sends_view_flash {
-                    engine.timed("view", |engine| _ = engine.send(engine.player.pawn, events::VIEW_FLASH, (step,)));
+                    engine.timed("view", |engine| {
+                        _ = engine.send(engine.player.pawn, events::VIEW_FLASH, (step,))
+                    });
                 }
                 engine.poll_travel(seconds);
             }

@@ -157,11 +157,6 @@ impl Actors {
         self.slots.iter().copied().filter(|actor| !actor.is_none())
     }
 
-    /// Those that are gone, and may still be referred to.
-    pub(crate) fn destroyed(&self) -> &[Obj] {
-        &self.destroyed
-    }
-
     /// The slots in order. Empty ones hold None.
     pub(crate) fn slots(&self) -> &[Obj] {
         &self.slots

@@ -94,6 +94,9 @@ impl std::fmt::Display for InputEvent {
             Self::Press(key) => write!(formatter, "press {}", key.name()),
             Self::Release(key) => write!(formatter, "release {}", key.name()),
             Self::Mouse { dx, dy } => write!(formatter, "mouse {dx} {dy}"),
+            Self::Typed(character) => write!(formatter, "type U+{:X}", u32::from(*character)),
+            Self::Pointer { x, y } => write!(formatter, "pointer {x} {y}"),
+            Self::Screen { width, height } => write!(formatter, "screen {width} {height}"),
             Self::Command(line) => write!(formatter, "command {line}"),
         }
     }

@@ -72,7 +72,8 @@ impl Engine {
         let fade_time = self.read(self.player.console, console::FADE_OUT_TIME);
         match &mut self.passage {
             Passage::Fading(_, brightness) => {
-                *brightness = if fade_time > 0.0 { (*brightness - seconds / fade_time).max(0.0) } else { 0.0 };
+                *brightness =
+                    if fade_time > 0.0 { (*brightness - seconds / fade_time).max(0.0) } else { 0.0 };
                 let brightness = *brightness;
                 self.set_fade(brightness);
                 self.draw(seconds);
@@ -122,7 +123,7 @@ impl Engine {
         let has_loading_screen = self.draw_loading_screen(&arrival.title());
         self.send(self.player.console, events::NOTIFY_LEVEL_CHANGE, ());
         let luggage = if destination.keeps_items { self.pack() } else { Luggage::default() };
-        let mut next = arrival.begin(Some(self.carry_out()?), &luggage, self.files.clone())?;
+        let mut next = arrival.begin(Some(self.carry_over()?), &luggage, self.files.clone())?;
         next.succeed(self);
         next.overlay = std::mem::take(&mut self.overlay);
         if has_loading_screen && next.passage == Passage::None {

@@ -46,7 +46,8 @@ impl Url {
 
     /// Where this leads from a level at `current`, whose options carry over. Teleporters write a portal after a slash.
     pub(crate) fn relative_to(mut self, current: &Self) -> Self {
-        if let Some((map, portal)) = self.map.clone().split_once('/').filter(|(map, _)| !map.starts_with('.'))
+        if let Some((map, portal)) =
+            self.map.clone().split_once('/').filter(|(map, _)| !map.is_empty() && !map.starts_with('.'))
         {
             (self.map, self.portal) = (map.to_owned(), portal.to_owned());
         }

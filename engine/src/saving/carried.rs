@@ -59,12 +59,9 @@ impl Engine {
     }
 
     /// References to the level's actors become None.
-    pub(crate) fn carry_out(&mut self) -> Result<Carried, Error> {
+    pub(crate) fn carry_over(&mut self) -> Result<Carried, Error> {
         let mut saver = Saver::outside(&mut self.vm, &self.map.package);
-        self.actors
-            .all()
-            .chain(self.actors.destroyed().iter().copied())
-            .for_each(|actor| saver.leave_out(&self.vm, actor));
+        self.actors.all().chain(self.actors.destroyed()).for_each(|actor| saver.leave_out(&self.vm, actor));
         let session = self.store_session(&mut saver);
         let (writer, manifest) = saver.finish(self);
         let package = Arc::new(Package::parse("Transient", writer.finish())?);

@@ -139,7 +139,7 @@ impl Engine {
         let is_whole = |&actor: &Obj| self.actors.record(actor).presence == Presence::Alive;
         let (living, dying): (Vec<Obj>, Vec<Obj>) = self.actors.all().partition(is_whole);
         let mut destroyed = Vec::new();
-        for &actor in self.actors.destroyed().iter().chain(&dying) {
+        for actor in self.actors.destroyed().chain(dying) {
             match is_exact {
                 true => destroyed.push(saver.include(&self.vm, actor).0),
                 false => saver.leave_out(&self.vm, actor),

@@ -1,5 +1,7 @@
 //! The engine on real maps, run by their game's own scripts.
 
 mod corpus;
+mod house;
+mod resuming;
 mod sound;
 mod support;

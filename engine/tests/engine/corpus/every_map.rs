@@ -103,3 +103,18 @@ fn stays_out_of_solid(movement: Movement) {
         assert_clean(&mut game);
     });
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn snapshots_resume_exactly_in_a_new_process() {
+    let install = Arc::new(corpus());
+    for map in ["MH-Trials", "LightPuzzle", "Early_Potions"] {
+        let tick = |game: &mut Game, number: u64| {
+            if number % 300 == 100 {
+                game.input(InputEvent::Command("trigger Mover".into()));
+            }
+            flail(game, &mut Random::new((number as u32).wrapping_mul(0x9e37_79b1)));
+        };
+        crate::resuming::check(&install, map, 1500, 100, tick, |_| {});
+    }
+}

@@ -2,6 +2,7 @@ mod arena;
 mod every_map;
 mod movers;
 mod walking;
+mod windows;
 
 use std::sync::Arc;
 

@@ -1,0 +1,4 @@
+class Stick extends Inventory;
+
+var travel Stick Twin;
+var int Dents;

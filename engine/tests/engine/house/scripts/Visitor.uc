@@ -1,0 +1,2 @@
+// The second map holds a player of another class.
+class Visitor extends Guest;
