@@ -1,7 +1,7 @@
 //! Opening a map: its geometry, its actors, their start-up events, and the player's arrival.
 
-mod lights;
 mod arrival;
+mod lights;
 mod login;
 mod luggage;
 mod scene;

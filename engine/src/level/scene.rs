@@ -98,7 +98,7 @@ impl Engine {
     }
 
     /// The events that retail raises for a picture, which are raised with or without one.
-    pub(super) fn prepare_drawing(&mut self, real_step: f32) {
+    pub(crate) fn prepare_drawing(&mut self, real_step: f32) {
         self.map.drawing.real_time += f64::from(real_step);
         self.link_warps();
     }
