@@ -141,6 +141,8 @@ impl Host for Engine {
         ("Engine.Client", "Core.Object"),
         ("Engine.RenderBase", "Core.Object"),
         ("Engine.RenderDevice", "Core.Object"),
+        ("Engine.NetDriver", "Core.Object"),
+        ("Engine.DemoRecDriver", "Engine.NetDriver"),
         ("Engine.AudioSubsystem", "Core.Object"),
     ];
 

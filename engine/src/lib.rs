@@ -24,6 +24,7 @@ mod assets;
 mod canvas;
 mod collision;
 mod commandlet;
+mod doctor;
 mod effects;
 mod engine;
 mod error;
@@ -46,6 +47,7 @@ mod variables;
 
 pub use arena::{ArenaCases, Movement};
 pub use commandlet::{Outcome, run_commandlet};
+pub use doctor::{Findings, examine};
 pub use error::Error;
 pub use game::{Game, Options, PlayerReport, Report};
 pub use input::{InputEvent, InputScript, InputScriptError, Key, Replay};

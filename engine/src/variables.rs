@@ -21,6 +21,11 @@ macro_rules! variables {
                     $module::Found { class, $($constant: vm.field(class, $name),)* }
                 },)+ }
             }
+
+            /// Each one's class and name, and whether the game has it.
+            pub(crate) fn listed(&self) -> Vec<(&'static str, &'static str, bool)> {
+                vec![$($(($class, $name, self.$module.$constant.exists()),)*)+]
+            }
         }
 
         $(#[allow(unused_imports, reason = "each class uses some of the types")]

@@ -29,6 +29,7 @@ mod capture;
 mod clock;
 mod input;
 mod keys;
+mod sound;
 mod window;
 #[cfg(all(test, target_os = "linux"))]
 mod window_test;
@@ -36,6 +37,7 @@ mod window_test;
 use std::ops::ControlFlow;
 
 pub use clock::Step;
+pub use sound::SoundFile;
 use wandwork_engine::InputEvent;
 use wandwork_world::Frame;
 pub use window::Desktop;
@@ -62,6 +64,9 @@ pub enum Error {
     /// The desktop refused the window, or went away.
     #[error("the window failed: {0}")]
     Window(String),
+    /// A file cannot be written. The text names it.
+    #[error("{0}")]
+    File(String),
     /// Drawing failed.
     #[error(transparent)]
     Render(#[from] wandwork_render::Error),

@@ -16,6 +16,7 @@ use crate::capture::Capture;
 use crate::clock::Clock;
 use crate::input::Input;
 use crate::keys::Button;
+use crate::sound::Speakers;
 use crate::{Error, Playable, Step};
 
 const FIRST_SIZE: LogicalSize<u32> = LogicalSize::new(1024, 768);
@@ -52,6 +53,7 @@ impl Desktop {
             frames: [frame.clone(), frame],
             input: Input::default(),
             capture: Capture::default(),
+            speakers: Speakers::open().ok(),
             failure: None,
         };
         let ended = self.0.run_app(&mut player).map_err(|error| Error::Window(cause(&error)));
@@ -77,6 +79,7 @@ struct Player<'a> {
     frames: [Frame; 2],
     input: Input,
     capture: Capture,
+    speakers: Option<Speakers>,
     failure: Option<Error>,
 }
 
@@ -110,6 +113,9 @@ impl Player<'_> {
             if ticks_left <= 2 {
                 self.frames = [std::mem::take(&mut self.frames[1]), self.game.frame()];
             }
+        }
+        if let Some(speakers) = &mut self.speakers {
+            speakers.follow(&self.frames[1].sound);
         }
         let shown = screen.present(&Frame::blend(&self.frames[0], &self.frames[1], self.clock.blend()))?;
         self.next_frame = now + if shown { SHORTEST_FRAME } else { HIDDEN_FRAME };

@@ -97,6 +97,7 @@ fn real_keys_and_mouse_reach_the_game() {
         copy.args(["--auto-servernum", "--server-args=-screen 0 1280x1024x24"])
             .arg(std::env::current_exe().unwrap());
         copy.args(["--ignored", "real_keys_and_mouse"]).env(INSIDE, "1").env_remove("WAYLAND_DISPLAY");
+        copy.env_remove("PULSE_SERVER").env_remove("PULSE_RUNTIME_PATH").env_remove("XDG_RUNTIME_DIR");
         let output = copy.output().unwrap();
         let [report, errors] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
         return assert!(output.status.success() && report.contains("1 passed"), "{report}{errors}");

@@ -42,7 +42,7 @@ pub use dispatch::Event;
 pub use heap::Field;
 pub use host::{Host, HostField, HostWords};
 pub use model::ClassId;
-pub use native::{Cursor, Native, Out};
+pub use native::{Cursor, Native, Out, stubs};
 #[doc(hidden)]
 pub use native::{NativeFn, Parameter, Passed};
 pub use random::Random;

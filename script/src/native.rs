@@ -12,6 +12,8 @@ pub struct Native<H> {
     pub class: &'static str,
     /// Its name.
     pub name: &'static str,
+    /// What it does, if that is less than the original does.
+    pub stub: Option<&'static str>,
     #[doc(hidden)]
     pub run: fn(&mut H, Passed),
 }
@@ -27,9 +29,24 @@ macro_rules! native {
         $crate::Native {
             class: $class,
             name: $name,
+            stub: None,
             run: |host, passed| $crate::NativeFn::invoke($function, host, passed),
         }
     };
+}
+
+/// As [`native!`](crate::native!), for one that only answers. A phrase after its name says what it does.
+#[macro_export]
+macro_rules! stub {
+    ($class:literal, $name:literal, $does:literal, $function:expr) => {
+        $crate::Native { stub: Some($does), ..$crate::native!($class, $name, $function) }
+    };
+}
+
+/// The class and name of each native that is only a [`stub!`](crate::stub!), with what it does.
+pub fn stubs<H: Host>() -> impl Iterator<Item = ([&'static str; 2], &'static str)> {
+    let all = natives::tables::<H>().iter().chain(H::NATIVES).copied().flatten();
+    all.filter_map(|native| Some(([native.class, native.name], native.stub?)))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -22,7 +22,7 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("Actor", "GetMapName", map_name),
     native!("Actor", "GetNextInt", |engine: &mut Engine, _: Obj, class: Str, index: u32| listed(engine, class, index)[0]),
     native!("Actor", "GetNextIntDesc", listed_with_description),
-    native!("Actor", "GetNextSkin", || ()),
+    wandwork_script::stub!("Actor", "GetNextSkin", "lists no skins", || ()),
     native!("Actor", "IsOSVer2kOrXP", || true),
     native!("GameInfo", "ParseKillMessage", kill_message),
 

@@ -32,7 +32,7 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("Pawn", "FindPathTo", path_to),
     native!("Pawn", "FindPathToward", path_toward),
     native!("Pawn", "FindRandomDest", Engine::random_destination),
-    native!("Pawn", "FindBestInventoryPath", || Obj::NONE),
+    wandwork_script::stub!("Pawn", "FindBestInventoryPath", "finds none", || Obj::NONE),
     native!("Pawn", "ClearPaths", Engine::clear_paths),
     native!("Pawn", "actorReachable", Engine::can_reach_actor),
     native!("Pawn", "pointReachable", Engine::can_reach_point),

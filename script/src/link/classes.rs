@@ -21,6 +21,7 @@ pub(super) const SUPPLIED: &[(&str, &str)] = &[
     ("Core.Function", "Core.Struct"),
     ("Core.State", "Core.Struct"),
     ("Core.TextBuffer", "Core.Object"),
+    ("Core.Language", "Core.Object"),
     ("Core.System", "Core.Subsystem"),
 ];
 

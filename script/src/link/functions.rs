@@ -1,6 +1,6 @@
 //! Linking functions: their frames, and the natives behind them.
 
-use wandwork_package::ObjectRef;
+use wandwork_package::{Asset, ObjectRef};
 use wandwork_script_format::{Definition, DefinitionKind, Expr, FunctionFlags, PropertyFlags, Script};
 
 use super::Linked;
@@ -18,6 +18,12 @@ impl Vm {
             Some(Linked::Function(vm.functions.add(function)))
         });
         if let Linked::Function(id) = linked { Some(id) } else { None }
+    }
+
+    /// Whether a native function has code behind it.
+    pub fn has_native(&mut self, function: &Asset) -> bool {
+        let key = self.key_of(function);
+        self.link_function(key).is_some_and(|id| !matches!(self.functions[id].body, Body::Missing))
     }
 
     fn read_function(&mut self, key: Key) -> Option<Function> {

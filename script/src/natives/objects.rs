@@ -23,7 +23,7 @@ pub(super) const fn natives<H: Host>() -> &'static [Native<H>] {
         native!("Object", "ResetConfig", reset_config),
         native!("Object", "ClearConfig", clear_config),
         native!("Object", "StaticClearConfig", clear_config),
-        native!("Object", "SetUTracing", || ()),
+        crate::stub!("Object", "SetUTracing", "does nothing", || ()),
         native!("Object", "IsUTracing", || false),
         native!("Commandlet", "Main", || 0),
     ] }

@@ -3,14 +3,50 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use wandwork_package::Install;
+use wandwork_package::{Choices, Install};
+
+use crate::game_profile::Profile;
 
 /// Names the built-in game. A folder of this name is reached as `./demo`.
 pub(crate) const DEMO: &str = "demo";
 
-/// Opens an install folder, or the built-in game.
+/// How to open a game that is to be played or examined.
+#[derive(clap::Args, Clone, Default)]
+pub(crate) struct Choice {
+    /// One of the game's languages, such as int or ger [default: the installed one, or a disc's first]
+    #[arg(long, value_name = "CODE")]
+    pub language: Option<String>,
+    /// A folder to lay over the game; a later one hides an earlier one's files (repeatable)
+    #[arg(long = "mod", value_name = "DIR")]
+    pub mods: Vec<PathBuf>,
+    /// What is known about the game, in place of what Wandwork knows
+    #[arg(long = "game-profile", value_name = "FILE.toml")]
+    pub profile: Option<PathBuf>,
+}
+
+impl Choice {
+    /// Fails for what is no whole game, or is known not to work.
+    pub(crate) fn open(&self, game: &Path) -> Result<(Install, Profile)> {
+        let mut choices = Choices::default();
+        (choices.language, choices.mods) = (self.language.clone(), self.mods.clone());
+        let install = open_with(game, &choices)?;
+        let profile = Profile::of(&install, game, self.profile.as_deref())?;
+        Ok((install, profile))
+    }
+}
+
+/// Opens an install folder, a disc image, or the built-in game.
 pub(crate) fn open(game: &Path) -> Result<Install> {
-    Ok(if game == Path::new(DEMO) { Install::from_files(demo_files()) } else { Install::open(game)? })
+    open_with(game, &Choices::default())
+}
+
+fn open_with(game: &Path, choices: &Choices) -> Result<Install> {
+    let is_demo = game == Path::new(DEMO);
+    Ok(if is_demo {
+        Install::from_files_with(demo_files(), choices)
+    } else {
+        Install::open_with(game, choices)
+    }?)
 }
 
 pub(crate) fn demo_files() -> Vec<(String, Vec<u8>)> {

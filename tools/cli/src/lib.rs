@@ -3,12 +3,15 @@
 //! Each subcommand has a file, which holds its arguments and a `run`.
 
 mod arena_report;
+mod audit;
 mod call;
 mod compare;
 mod compile;
 mod corpus;
 mod demo;
+mod doctor;
 mod game;
+mod game_profile;
 mod inspect;
 mod output;
 mod play;
@@ -43,6 +46,8 @@ enum Command {
     Simulate(simulate::Args),
     Compare(compare::Args),
     Profile(profile::Args),
+    Doctor(doctor::Args),
+    Audit(audit::Args),
     Call(call::Args),
     View(view::Args),
     Inspect(inspect::Args),
@@ -62,6 +67,8 @@ pub fn run(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Exit
         Command::Simulate(args) => simulate::run(args),
         Command::Compare(args) => compare::run(args),
         Command::Profile(args) => profile::run(args),
+        Command::Doctor(args) => doctor::run(args),
+        Command::Audit(args) => audit::run(args),
         Command::Call(args) => call::run(args),
         Command::View(args) => view::run(args),
         Command::Inspect(args) => inspect::run(args),

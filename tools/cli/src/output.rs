@@ -46,6 +46,23 @@ pub(crate) fn note_lines(text: impl Display) {
     text.to_string().lines().for_each(note);
 }
 
+/// A count on standard error, if that is a terminal.
+pub(crate) struct Progress(Option<&'static str>);
+
+impl Progress {
+    pub(crate) fn new(things: &'static str) -> Self {
+        Self(io::IsTerminal::is_terminal(&io::stderr()).then_some(things))
+    }
+
+    pub(crate) fn show(&self, done: usize, all: usize) {
+        self.0.inspect(|things| _ = write!(io::stderr(), "\r{done} of {all} {things}"));
+    }
+
+    pub(crate) fn clear(&self) {
+        self.0.inspect(|_| _ = write!(io::stderr(), "\r{:40}\r", ""));
+    }
+}
+
 /// Escapes control characters, which a file could use to break a line or to command the terminal.
 pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());

@@ -14,7 +14,7 @@ use crate::{game, output, tour};
 /// Plays a game in a window (the default)
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// An install folder, or `demo`
+    /// An install folder, a disc image, or `demo`
     #[arg(default_value = game::DEMO)]
     pub game: PathBuf,
     #[command(flatten)]

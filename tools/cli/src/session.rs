@@ -2,14 +2,16 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
-use wandwork_engine::{Game, InputScript, Movement, Options};
+use wandwork_engine::{Game, InputEvent, InputScript, Movement, Options};
 use wandwork_package::{Install, Package};
 
+use crate::game::Choice;
+use crate::game_profile::{Cure, Profile};
 use crate::output::floats;
 use crate::tape::Tape;
 
@@ -47,7 +49,7 @@ pub(crate) struct Flags {
     /// Play a replay, with its own map, settings and input, and check that it goes as recorded
     #[arg(long, value_name = "FILE", conflicts_with_all = ["input", "hz", "record"])]
     pub replay: Option<PathBuf>,
-    /// Ticks a second, from 10 to 200, or `variable` [default: 60]
+    /// Ticks a second, from 10 to 200, or `variable` [default: 60, or the game's own]
     #[arg(long, value_parser = rate)]
     pub hz: Option<Rate>,
     /// Starts the game's random numbers
@@ -65,6 +67,11 @@ pub(crate) struct Flags {
     /// Threads that prepare a level; the results do not depend on it [default: one for each core]
     #[arg(long, value_parser = clap::value_parser!(u16).range(1..=256))]
     pub threads: Option<u16>,
+    #[command(flatten)]
+    pub choice: Choice,
+    /// That of the game which these flags have opened.
+    #[arg(skip)]
+    pub known: OnceLock<Profile>,
 }
 
 impl Flags {
@@ -73,11 +80,17 @@ impl Flags {
         if let Some(threads) = self.threads {
             rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
         }
-        crate::game::open(game)
+        let (install, profile) = self.choice.open(game)?;
+        self.known.get_or_init(|| profile);
+        Ok(install)
+    }
+
+    pub(crate) fn profile(&self) -> &Profile {
+        self.known.get_or_init(Profile::default)
     }
 
     pub(crate) fn rate(&self) -> Rate {
-        self.hz.unwrap_or(Rate::Fixed(USUAL_HZ))
+        self.hz.unwrap_or(Rate::Fixed(self.profile().hz.unwrap_or(USUAL_HZ)))
     }
 
     /// With no frames to measure, variable steps are spread evenly between those of 120 and 30 Hz, in an
@@ -129,6 +142,9 @@ pub(crate) struct Session {
     pub tape: Tape,
     /// The sum of the steps, in seconds.
     pub time: f64,
+    pub cures: Vec<Cure>,
+    /// The map that they were last given to.
+    pub cured: String,
 }
 
 impl Session {
@@ -137,13 +153,16 @@ impl Session {
         add_packages(&install, &flags.packages)?;
         let (mut game, tape) = Tape::start(install, flags)?;
         flags.events.iter().for_each(|actor| game.trace_events(actor));
-        Ok(Self { game, script: script.unwrap_or_default(), tape, time: 0.0 })
+        // A replay holds their commands already.
+        let cures = if flags.replay.is_none() { flags.profile().cures.clone() } else { Vec::new() };
+        Ok(Self { game, script: script.unwrap_or_default(), tape, time: 0.0, cures, cured: String::new() })
     }
 
     /// Feeds the scripted input that is due, then ticks. A replay has steps of its own. Returns the
     /// milliseconds that the tick itself took.
     pub(crate) fn tick(&mut self, seconds: f64) -> f64 {
         let seconds = self.tape.next_step().unwrap_or(seconds);
+        self.cure();
         self.script.due(self.time).for_each(|event| self.game.input(event));
         let ticking = Instant::now();
         self.game.tick(seconds as f32);
@@ -151,6 +170,17 @@ impl Session {
         self.time += seconds;
         self.tape.advance(&mut self.game);
         milliseconds
+    }
+
+    fn cure(&mut self) {
+        let map = (!self.cures.is_empty()).then(|| self.game.report().map);
+        let Some(map) = map.filter(|map| *map != self.cured) else { return };
+        let cures =
+            self.cures.iter().filter(|cure| cure.map.as_ref().is_none_or(|it| it.eq_ignore_ascii_case(&map)));
+        cures
+            .flat_map(|cure| &cure.commands)
+            .for_each(|line| self.game.input(InputEvent::Command(line.clone())));
+        self.cured = map;
     }
 
     pub(crate) fn is_over(&self, seconds: f64) -> bool {

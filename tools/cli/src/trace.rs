@@ -19,7 +19,7 @@ const FARTHEST: f32 = 1e6;
 /// Explains one sweep through a level's BSP, node by node
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// An install folder, or `demo`
+    /// An install folder, a disc image, or `demo`
     game: PathBuf,
     /// A map's name or path [default: the game's first map]
     #[arg(long)]

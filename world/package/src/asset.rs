@@ -94,14 +94,12 @@ impl Install {
         let target = self.package(path.pop().ok_or_else(absent)?)?;
         path.reverse();
         let class = package.class_name(object);
-        let of_class = |index| target.class_name(ObjectRef::from_export(index)).eq_ignore_ascii_case(class);
-        // Packages made before a mesh gained levels of detail still import it as a plain one.
-        let upgraded = |index| {
-            class.eq_ignore_ascii_case("Mesh")
-                && target.class_name(ObjectRef::from_export(index)) == "LodMesh"
+        let is_of_class = |asset: &Asset| {
+            // Packages made before a mesh gained levels of detail still import it as a plain one.
+            let is_upgraded = class.eq_ignore_ascii_case("Mesh") && asset.class_name() == "LodMesh";
+            asset.class_name().eq_ignore_ascii_case(class) || is_upgraded
         };
-        let index = target.find(&path, |index| of_class(index) || upgraded(index));
-        index.and_then(|index| Asset::new(&target, index)).ok_or_else(absent)
+        self.find_in(&target, &path, is_of_class).ok_or_else(absent)
     }
 
     /// The export named `Package.[Group.]Name` that `accept` takes. The group may be left out.
@@ -110,9 +108,22 @@ impl Install {
         let (package, inner) = path.split_once('.').ok_or_else(absent)?;
         let package = self.package(package)?;
         let inner: Vec<&str> = inner.split('.').collect();
-        let index =
-            package.find(&inner, |index| Asset::new(&package, index).is_some_and(|asset| accept(&asset)));
-        index.and_then(|index| Asset::new(&package, index)).ok_or_else(absent)
+        self.find_in(&package, &inner, accept).ok_or_else(absent)
+    }
+
+    /// What a translated package lacks comes from the plain one.
+    fn find_in(
+        &self,
+        package: &Arc<Package>,
+        path: &[&str],
+        accept: impl Fn(&Asset) -> bool,
+    ) -> Option<Asset> {
+        let find = |package: &Arc<Package>| {
+            let index =
+                package.find(path, |index| Asset::new(package, index).is_some_and(|asset| accept(&asset)));
+            Asset::new(package, index?)
+        };
+        find(package).or_else(|| find(&self.untranslated(package)?))
     }
 
     /// The names of an export's class and of that class's ancestors, most derived first. The list ends

@@ -39,7 +39,7 @@ pub use asset::Asset;
 pub use dialect::Dialect;
 pub use error::{Error, Malformed};
 pub use ini::Ini;
-pub use install::Install;
+pub use install::{Choices, Install};
 pub use package::{Package, PackageSize};
 pub use package_writer::PackageWriter;
 pub use reader::Reader;

@@ -8,6 +8,7 @@ use std::time::Instant;
 use anyhow::Result;
 use serde_json::{Value, json};
 use wandwork_engine::{Game, MessageKind};
+use wandwork_platform::SoundFile;
 use wandwork_render::{Renderer, write_png};
 
 use self::watch::Watch;
@@ -21,7 +22,7 @@ const SCREENSHOT: [u32; 2] = [1024, 768];
 /// Without --seconds it runs for 10 seconds, or until a second after the last input if that is later.
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// An install folder, or `demo`
+    /// An install folder, a disc image, or `demo`
     game: PathBuf,
     #[command(flatten)]
     flags: Flags,
@@ -34,6 +35,9 @@ pub(crate) struct Args {
     /// Save the last frame
     #[arg(long, value_name = "PNG")]
     screenshot: Option<PathBuf>,
+    /// Save all that is heard
+    #[arg(long, value_name = "WAV")]
+    sound: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -51,12 +55,19 @@ pub(crate) fn run(args: Args) -> Result<()> {
     watch.sample(&mut session.game, 0.0)?;
 
     let seconds = session.length(&args.flags);
+    let mut sound = args.sound.as_deref().map(SoundFile::create).transpose()?;
     while !session.is_over(seconds) {
+        let before = session.time;
         tick_ms.push(session.tick(args.flags.step(tick_ms.len())));
+        if let Some(file) = &mut sound {
+            let problems = file.add(&session.game.sound(), session.time - before)?;
+            problems.iter().for_each(|problem| output::note(format!("note: {problem}")));
+        }
         lines.take(&mut session.game, &args)?;
         watch.sample(&mut session.game, session.time)?;
     }
 
+    sound.map(SoundFile::finish).transpose()?;
     if let Some((mut renderer, path)) = renderer.zip(args.screenshot.as_ref()) {
         write_png(&renderer.image(&session.game.frame(), SCREENSHOT[0], SCREENSHOT[1])?, path)?;
     }
@@ -83,7 +94,7 @@ pub(crate) fn milliseconds(since: Instant) -> f64 {
     since.elapsed().as_nanos() as f64 / 1e6
 }
 
-fn summarize(session: &mut Session, load_ms: f64, mut tick_ms: Vec<f64>, report: &mut Value) {
+pub(crate) fn summarize(session: &mut Session, load_ms: f64, mut tick_ms: Vec<f64>, report: &mut Value) {
     tick_ms.sort_by(f64::total_cmp);
     let percentile = |percent: usize| tick_ms.get(tick_ms.len() * percent / 100).copied().unwrap_or(0.0);
     let game = session.game.report();

@@ -31,6 +31,8 @@ impl Desk {
         command.args(line.split_whitespace()).current_dir(self.0.path());
         command.env("WANDWORK_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+        command.env("PULSE_SERVER", format!("unix:{}", self.path("no-sound").display()));
+        command.env("WANDWORK_HOME", self.path("home"));
         command
     }
 

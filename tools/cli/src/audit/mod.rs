@@ -1,0 +1,214 @@
+//! `wandwork audit`
+
+mod layout;
+mod scene;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+use wandwork_engine::{Game, MessageKind};
+use wandwork_package::Install;
+
+use crate::game_profile::Audit;
+use crate::output::{self, Progress};
+use crate::session::{Flags, Session};
+use crate::simulate::{milliseconds, summarize};
+
+const USUAL_SECONDS: f64 = 20.0;
+/// 45°, of 65,536 to a turn.
+const ASTRAY: u16 = 8192;
+
+/// Simulates every map, and checks what the game's profile expects of a sound copy
+///
+/// Each map runs for 20 seconds. With --map, only that map and its scenes are run.
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// An install folder, a disc image, or `demo`
+    game: PathBuf,
+    #[command(flatten)]
+    flags: Flags,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Verdict {
+    Passed,
+    /// It may differ between builds of the game.
+    Differs,
+    Failed,
+}
+
+#[derive(Debug, serde::Serialize)]
+struct Check {
+    result: Verdict,
+    check: String,
+    found: String,
+}
+
+impl Check {
+    fn new(check: String, holds: bool, found: impl ToString) -> Self {
+        Self {
+            result: if holds { Verdict::Passed } else { Verdict::Failed },
+            check,
+            found: found.to_string(),
+        }
+    }
+}
+
+pub(crate) fn run(args: Args) -> Result<()> {
+    let install = Arc::new(args.flags.open(&args.game)?);
+    let wanted = &args.flags.profile().audit;
+    ensure!(
+        args.flags.record.is_none() && args.flags.replay.is_none(),
+        "an audit is many runs, and a replay holds one"
+    );
+    check_form(wanted)?;
+    let extension = install.defaults().get("URL", "MapExt").unwrap_or("unr").trim();
+    let all = install.names_with_extension(extension);
+    let names = args.flags.map.clone().map_or_else(|| all.clone(), |map| vec![map]);
+    ensure!(!names.is_empty(), "{}: it has no maps", args.game.display());
+    let is_chosen = |map: &str| args.flags.map.as_ref().is_none_or(|only| only.eq_ignore_ascii_case(map));
+    let scenes: Vec<_> = wanted.scenes.iter().filter(|scene| is_chosen(&scene.map)).collect();
+
+    let (progress, total) = (Progress::new("maps and scenes"), names.len() + scenes.len());
+    let (mut maps, mut checks) = (Vec::new(), Vec::new());
+    checks.extend(
+        wanted.maps.map(|count| Check::new(format!("there are {count} maps"), all.len() >= count, all.len())),
+    );
+    for (done, name) in names.iter().enumerate() {
+        progress.show(done, total);
+        let played = play(&install, name, &args.flags);
+        let row = played.unwrap_or_else(|error| json!({ "map": name, "error": format!("{error:#}") }));
+        checks.extend(judge(name, &row, wanted));
+        maps.push(row);
+    }
+    for (done, scene) in scenes.into_iter().enumerate() {
+        progress.show(names.len() + done, total);
+        checks.extend(scene::play(&install, scene, &args.flags));
+    }
+    progress.clear();
+    if args.flags.map.is_none() {
+        checks.extend(
+            wanted.layout.iter().flat_map(|(package, facts)| layout::check(&install, package, facts)),
+        );
+    }
+
+    let count = |verdict| checks.iter().filter(|check| check.result == verdict).count();
+    let [passed, differs, failed] = [Verdict::Passed, Verdict::Differs, Verdict::Failed].map(count);
+    if !args.json {
+        maps = maps.iter().map(brief).collect();
+        checks.retain(|check| check.result != Verdict::Passed);
+    }
+    let game = &args.flags.profile().name;
+    let report = json!({ "game": game, "maps": maps, "checks": checks, "passed": passed, "differs": differs, "failed": failed });
+    output::report(&report, args.json)?;
+    ensure!(failed == 0, "{}: {failed} checks failed", args.game.display());
+    Ok(())
+}
+
+/// Finds a profile's mistakes before any time is spent.
+pub(crate) fn check_form(audit: &Audit) -> Result<()> {
+    audit.scenes.iter().try_for_each(|scene| scene::steps(scene).map(drop))?;
+    audit
+        .layout
+        .values()
+        .flat_map(|facts| facts.keys())
+        .try_for_each(|text| layout::Question::parse(text).map(drop))
+}
+
+fn start(install: &Arc<Install>, map: &str, flags: &Flags) -> Result<Session> {
+    Session::start(install.clone(), &Flags { map: Some(map.to_owned()), ..flags.clone() })
+}
+
+fn play(install: &Arc<Install>, map: &str, flags: &Flags) -> Result<Value> {
+    let loading = Instant::now();
+    let mut session = start(install, map, flags)?;
+    let load_ms = milliseconds(loading);
+    let (mut tick_ms, mut facing, mut errors) = (Vec::new(), Facing::default(), Vec::new());
+    while !session.is_over(flags.seconds.unwrap_or(USUAL_SECONDS)) {
+        let seconds = flags.step(tick_ms.len());
+        tick_ms.push(session.tick(seconds));
+        facing.sample(&mut session.game, &flags.profile().audit, seconds);
+        let messages = session.game.take_messages().into_iter();
+        errors.extend(
+            messages.filter(|it| it.kind == MessageKind::Error).map(|it| it.text.replace("\n ", ",")),
+        );
+    }
+    let mut row = json!({ "map": map });
+    summarize(&mut session, load_ms, tick_ms, &mut row);
+    errors.truncate(10);
+    (row["seconds_astray"], row["errors"]) = (json!(facing.longest), json!(errors));
+    Ok(row)
+}
+
+fn judge(map: &str, row: &Value, wanted: &Audit) -> Vec<Check> {
+    if let Some(error) = row["error"].as_str() {
+        return vec![Check::new(format!("{map} starts"), false, error)];
+    }
+    let texts =
+        |key: &str| row[key].as_array().into_iter().flatten().filter_map(Value::as_str).collect::<Vec<_>>();
+    let (natives, astray) = (texts("missing_natives"), row["seconds_astray"].as_f64().unwrap_or(0.0));
+    let mut checks = vec![
+        Check::new(
+            format!("{map} has no script errors"),
+            row["script_errors"] == 0,
+            texts("errors").join("; "),
+        ),
+        Check::new(format!("{map} calls no missing native"), natives.is_empty(), natives.join(" ")),
+    ];
+    checks.extend(wanted.most_seconds_astray.map(|most| Facing::check(map, astray, most)));
+    checks
+}
+
+/// A map's row, short enough for a table.
+fn brief(row: &Value) -> Value {
+    if !row["error"].is_null() {
+        return json!({ "map": row["map"] });
+    }
+    let count = |key: &str| row[key].as_array().map_or(0, Vec::len);
+    let rounded = |value: &Value| (value.as_f64().unwrap_or(0.0) * 1000.0).round() / 1000.0;
+    json!({
+        "map": row["map"],
+        "actors": row["actors"],
+        "errors": row["script_errors"],
+        "missing_natives": count("missing_natives"),
+        "missing_assets": count("missing_assets"),
+        "load_ms": rounded(&row["load_ms"]).round(),
+        "median_ms": rounded(&row["tick_ms"]["median"]),
+        "p99_ms": rounded(&row["tick_ms"]["p99"]),
+        "seconds_astray": rounded(&row["seconds_astray"]),
+    })
+}
+
+/// For how many seconds on end the player faces over 45° from `DesiredRotation` while script moves it. That is what
+/// running sideways in a cutscene comes to.
+#[derive(Default)]
+struct Facing {
+    present: f64,
+    longest: f64,
+}
+
+impl Facing {
+    fn sample(&mut self, game: &mut Game, wanted: &Audit, seconds: f64) {
+        let mut read = |field: &str| scene::read(game, &format!("Player.{field}")).unwrap_or_default();
+        let state = read("State");
+        let is_led = wanted.led_in.iter().any(|led| led.eq_ignore_ascii_case(&state))
+            || ["MoveTo", "MoveToward"].contains(&read("Latent").as_str());
+        let mut yaw = |field| read(field).parse::<i32>().unwrap_or(0) as i16;
+        let is_astray =
+            is_led && yaw("Rotation.Yaw").wrapping_sub(yaw("DesiredRotation.Yaw")).unsigned_abs() > ASTRAY;
+        self.present = if is_astray { self.present + seconds } else { 0.0 };
+        self.longest = self.longest.max(self.present);
+    }
+
+    fn check(place: &str, longest: f64, most: f64) -> Check {
+        let check = format!("{place}: a led player is astray for at most {most} s");
+        Check::new(check, longest <= most + 1e-6, format!("{longest:.3}"))
+    }
+}

@@ -1,0 +1,102 @@
+//! `wandwork doctor`
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+use wandwork_package::{Dialect, Install};
+
+use crate::game::Choice;
+use crate::game_profile::Profile;
+use crate::output::{self, Progress};
+
+/// The keys of the report that stand for something which may break the game.
+const FAULTS: [&str; 5] =
+    ["missing_natives", "missing_packages", "missing_classes", "missing_objects", "undecoded"];
+
+/// Says, without playing, what an install needs that the engine or the folder lacks
+///
+/// The report holds names and checksums only, so it can be pasted into a bug report.
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// An install folder, a disc image, or `demo`
+    game: PathBuf,
+    #[command(flatten)]
+    choice: Choice,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn run(args: Args) -> Result<()> {
+    let (install, profile) = args.choice.open(&args.game)?;
+    let report = report(&install.into(), &profile, &Progress::new("packages"))?;
+    output::report(&report, args.json)?;
+    let faults = faults(&report);
+    ensure!(faults.is_empty(), "{}: {}", args.game.display(), faults.join(", "));
+    Ok(())
+}
+
+/// Such as `3 missing natives`, for each kind that there is.
+pub(crate) fn faults(report: &Value) -> Vec<String> {
+    let counts = FAULTS.map(|key| (key, report[key].as_array().map_or(0, Vec::len)));
+    counts
+        .iter()
+        .filter(|(_, count)| *count > 0)
+        .map(|(key, count)| format!("{count} {}", key.replace('_', " ")))
+        .collect()
+}
+
+pub(crate) fn report(install: &Arc<Install>, profile: &Profile, progress: &Progress) -> Result<Value> {
+    let found = wandwork_engine::examine(install, |done, all| progress.show(done, all));
+    progress.clear();
+    let found = found?;
+    let mut harmless = BTreeSet::new();
+    let mut unexcused = |paths: Vec<&String>| -> Vec<String> {
+        let (excused, rest): (Vec<_>, _) = paths.into_iter().cloned().partition(|path| profile.excuses(path));
+        harmless.extend(excused);
+        rest
+    };
+    let [natives, packages, classes, objects] = [
+        found.missing_natives.iter().collect(),
+        found.missing_packages.keys().collect(),
+        found.missing_classes.iter().collect(),
+        found.missing_objects.iter().collect(),
+    ]
+    .map(&mut unexcused);
+    let importers = packages.iter().map(|name| (name.clone(), json!(few_of(&found.missing_packages[name]))));
+    let checksums = install.names_with_extension("u").into_iter().filter_map(|name| {
+        let digest = Sha256::digest(install.read(&format!("System/{name}.u"))?.ok()?);
+        Some((name, json!(format!("{digest:x}")[..8])))
+    });
+    let undecoded = found.undecoded.iter().map(|(name, error)| json!({ "name": name, "error": error }));
+    Ok(json!({
+        "wandwork": env!("CARGO_PKG_VERSION"),
+        "system": format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
+        "game": profile.name,
+        "dialect": Dialect::of(install).name,
+        "language": install.language(),
+        "languages": install.languages().join(" "),
+        "packages": found.packages,
+        "objects": found.objects,
+        "missing_natives": natives,
+        "missing_packages": packages,
+        "imported_by": importers.collect::<serde_json::Map<_, _>>(),
+        "missing_classes": classes,
+        "missing_objects": objects,
+        "undecoded": undecoded.collect::<Vec<_>>(),
+        "stubbed_natives": found.stubbed_natives,
+        "harmless": harmless,
+        "absent_fields": found.absent_fields,
+        "checksums": checksums.collect::<serde_json::Map<_, _>>(),
+    }))
+}
+
+fn few_of(names: &BTreeSet<String>) -> String {
+    const SHOWN: usize = 4;
+    let first = names.iter().take(SHOWN).cloned().collect::<Vec<_>>().join(", ");
+    if names.len() > SHOWN { format!("{first} and {} more", names.len() - SHOWN) } else { first }
+}

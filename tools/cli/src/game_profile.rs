@@ -1,0 +1,131 @@
+//! What must be known about one game, as data. `docs/profiles.md` describes the files.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+use wandwork_package::Install;
+
+/// The first that recognises an install is its profile.
+const SHIPPED: [(&str, &str); 3] = [
+    ("hp2.toml", include_str!("../profiles/hp2.toml")),
+    ("hp1.toml", include_str!("../profiles/hp1.toml")),
+    ("demo.toml", include_str!("../profiles/demo.toml")),
+];
+const LARGEST: u64 = 4 << 20;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Profile {
+    pub name: Option<String>,
+    /// Files of the `System` folder, all of which the game has.
+    recognised_by: Vec<String>,
+    /// Why it cannot be played.
+    refusal: Option<String>,
+    pub hz: Option<f64>,
+    /// The folder under Documents in which the original keeps its saves and settings.
+    #[allow(dead_code, reason = "for saves")]
+    pub documents: Option<String>,
+    /// Packages and objects that a sound copy lacks, or that play never needs.
+    harmless: Vec<String>,
+    pub cures: Vec<Cure>,
+    pub audit: Audit,
+}
+
+/// Console commands that are run whenever a level has been entered.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Cure {
+    /// Every map, if absent.
+    pub map: Option<String>,
+    pub commands: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Audit {
+    pub maps: Option<usize>,
+    /// The player's states in which script moves it.
+    pub led_in: Vec<String>,
+    pub most_seconds_astray: Option<f64>,
+    pub scenes: Vec<Scene>,
+    /// By package, what each question about it should give.
+    pub layout: BTreeMap<String, BTreeMap<String, toml::Value>>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Scene {
+    pub name: String,
+    pub map: String,
+    pub hz: Option<f64>,
+    pub steps: String,
+}
+
+impl Profile {
+    /// The one in `file`, or else the shipped one that fits, or else an empty one. It fails for a game that is
+    /// known not to work, and for a folder that lacks the engine's own packages.
+    pub(crate) fn of(install: &Install, game: &Path, file: Option<&Path>) -> Result<Self> {
+        let shipped = SHIPPED.iter().map(|(name, text)| Self::parse(text).context(*name));
+        let fits = |profile: &Self| {
+            profile.recognised_by.iter().all(|file| install.has_file(&format!("System/{file}")))
+        };
+        let profile = match file {
+            Some(file) => Self::read(file).with_context(|| file.display().to_string())?,
+            None => shipped.collect::<Result<Vec<_>>>()?.into_iter().find(fits).unwrap_or_default(),
+        };
+        if let Some(refusal) = &profile.refusal {
+            bail!("{}: this is {}, {refusal}", game.display(), profile.name.as_deref().unwrap_or("a game"));
+        }
+        for needed in ["Core", "Engine"] {
+            if let Err(wandwork_package::Error::AbsentPackage(_)) = install.package(needed) {
+                let names = install.package_names();
+                let found = match names.len() {
+                    0 => "no packages".to_owned(),
+                    1..=6 => names.join(", "),
+                    count => format!("{count} other packages"),
+                };
+                bail!(
+                    "{}: not a whole game: it has {found}, and a game has System/{needed}.u",
+                    game.display()
+                );
+            }
+        }
+        Ok(profile)
+    }
+
+    fn read(file: &Path) -> Result<Self> {
+        ensure!(file.metadata()?.len() <= LARGEST && file.is_file(), "not a file of at most 4 MiB");
+        Self::parse(&std::fs::read_to_string(file)?)
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        let profile: Self = toml::from_str(text).map_err(|error| {
+            let line = error.span().map_or(1, |span| text[..span.start].split('\n').count());
+            anyhow::anyhow!("line {line}: {}", error.message())
+        })?;
+        let mut rates = profile.audit.scenes.iter().filter_map(|scene| scene.hz).chain(profile.hz);
+        ensure!(rates.all(|hz| (10.0..=200.0).contains(&hz)), "hz must be from 10 to 200");
+        Ok(profile)
+    }
+
+    /// Whether the absence of this package or object is no fault.
+    pub(crate) fn excuses(&self, path: &str) -> bool {
+        self.harmless.iter().any(|harmless| {
+            let mut parts = path.split('.');
+            harmless
+                .split('.')
+                .all(|wanted| parts.next().is_some_and(|part| part.eq_ignore_ascii_case(wanted)))
+        })
+    }
+}
+
+#[test]
+fn the_shipped_profiles_are_well_formed() {
+    for (name, text) in SHIPPED {
+        let profile = Profile::parse(text).expect(name);
+        assert!(!profile.recognised_by.is_empty(), "{name}");
+        crate::audit::check_form(&profile.audit).expect(name);
+    }
+}

@@ -1,0 +1,118 @@
+//! Disc images: ISO 9660 with Joliet or Rock Ridge names, in plain or raw sectors.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::Path;
+
+use parking_lot::Mutex;
+
+const SECTOR: u64 = 2048;
+const FIRST_DESCRIPTOR: u32 = 16;
+/// A sector's size in the file, and where its data starts: a plain image, raw mode 1, raw mode 2, and those two
+/// with subchannels.
+const SHAPES: [(u64, u64); 5] = [(SECTOR, 0), (2352, 16), (2352, 24), (2448, 16), (2448, 24)];
+const LARGEST_FOLDER: u32 = 4 << 20;
+
+#[derive(Debug)]
+pub(super) struct Image {
+    file: Mutex<File>,
+    length: u64,
+    shape: (u64, u64),
+    is_joliet: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry {
+    sector: u32,
+    size: u32,
+    pub(super) is_folder: bool,
+}
+
+impl Entry {
+    fn of_record(record: &[u8]) -> Option<Self> {
+        let number = |at: usize| Some(u32::from_le_bytes(*record.get(at..)?.first_chunk()?));
+        // Extended attributes come before the data.
+        let sector = number(2)?.checked_add(record[1].into())?;
+        Some(Self { sector, size: number(10)?, is_folder: record.get(25)? & 2 != 0 })
+    }
+}
+
+impl Image {
+    /// Also gives the root folder.
+    pub(super) fn open(path: &Path) -> io::Result<(Self, Entry)> {
+        let file = File::open(path)?;
+        let length = file.metadata()?.len();
+        let mut image = Self { file: Mutex::new(file), length, shape: SHAPES[0], is_joliet: false };
+        for shape in SHAPES {
+            image.shape = shape;
+            let descriptors = (FIRST_DESCRIPTOR..FIRST_DESCRIPTOR + 32).map_while(|sector| {
+                let bytes = image.read(&Entry { sector, size: SECTOR as u32, is_folder: false }).ok()?;
+                (&bytes[1..6] == b"CD001" && bytes[0] != 255).then_some(bytes)
+            });
+            let is_joliet = |bytes: &Vec<u8>| bytes[0] == 2 && bytes[88..].starts_with(b"%/");
+            if let Some(best) = descriptors.filter(|it| it[0] == 1 || is_joliet(it)).max_by_key(is_joliet)
+                && let Some(root) = Entry::of_record(&best[156..])
+            {
+                image.is_joliet = is_joliet(&best);
+                return Ok((image, Entry { is_folder: true, ..root }));
+            }
+        }
+        Err(io::Error::other("neither a game's folder nor a disc image (ISO 9660)"))
+    }
+
+    pub(super) fn read(&self, entry: &Entry) -> io::Result<Vec<u8>> {
+        let ((stride, skip), size) = (self.shape, u64::from(entry.size));
+        let start = u64::from(entry.sector) * stride + skip;
+        let span = size.checked_sub(1).map_or(0, |last| last / SECTOR * stride + last % SECTOR + 1);
+        if span > 0 && start + span > self.length {
+            return Err(io::Error::other("the disc image ends before this does; it is cut off or damaged"));
+        }
+        let (mut file, mut bytes) = (self.file.lock(), vec![0; span as usize]);
+        file.seek(SeekFrom::Start(start))?;
+        file.read_exact(&mut bytes)?;
+        if stride != SECTOR {
+            bytes = bytes
+                .chunks(stride as usize)
+                .flat_map(|raw| raw.iter().take(SECTOR as usize))
+                .copied()
+                .collect();
+        }
+        Ok(bytes)
+    }
+
+    pub(super) fn entries(&self, folder: &Entry) -> io::Result<Vec<(String, Entry)>> {
+        if folder.size > LARGEST_FOLDER {
+            return Err(io::Error::other("a folder of the disc image is damaged"));
+        }
+        let bytes = self.read(folder)?;
+        // No record crosses a sector, and a length of zero pads the rest.
+        let records = bytes.chunks(SECTOR as usize).flat_map(|mut rest| {
+            std::iter::from_fn(move || {
+                rest.split_off(..usize::from(*rest.first().filter(|&&length| length > 0)?))
+            })
+        });
+        Ok(records.filter_map(|record| self.name(record).zip(Entry::of_record(record))).collect())
+    }
+
+    /// `None` for the folder itself and its parent.
+    fn name(&self, record: &[u8]) -> Option<String> {
+        let length = usize::from(*record.get(32)?);
+        let stored = record.get(33..33 + length).filter(|name| !matches!(name, [] | [0 | 1]))?;
+        let name = match rock_ridge_name(record.get(33 + (length | 1)..).unwrap_or_default()) {
+            _ if self.is_joliet => crate::decode_text(&[b"\xfe\xff", stored].concat()),
+            Some(name) => String::from_utf8_lossy(name).into_owned(),
+            None => crate::text::latin1(stored),
+        };
+        let name = name.split(';').next().unwrap_or_default().trim_end_matches('.');
+        (!name.is_empty() && !name.contains(['/', '\\'])).then(|| name.to_owned())
+    }
+}
+
+fn rock_ridge_name(mut fields: &[u8]) -> Option<&[u8]> {
+    loop {
+        let field = fields.split_off(..usize::from(*fields.get(2).filter(|&&length| length >= 4)?))?;
+        if field.starts_with(b"NM") {
+            return field.get(5..);
+        }
+    }
+}

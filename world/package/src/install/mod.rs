@@ -1,0 +1,255 @@
+//! A game's files as people have them: a folder or a disc, in one of its languages, with mods on top.
+
+mod iso;
+mod listing;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+pub(crate) use self::listing::read_file;
+use self::listing::{Listing, Source, normalize};
+use crate::{Error, Ini, Package};
+
+/// Searched when the ini names no paths.
+const USUAL_PATHS: [&str; 5] = ["system/*.u", "maps/*.unr", "textures/*.utx", "sounds/*.uax", "music/*.umx"];
+const DEFAULTS: &str = "system/default.ini";
+/// English goes by either code.
+const ENGLISH: [&str; 2] = ["int", "eng"];
+
+/// What the player chooses of an install.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Choices {
+    /// One of [`Install::languages`]. By default it is the installed one, or a disc's first.
+    pub language: Option<String>,
+    /// Folders laid over the install, each hiding files of those before it. One is shaped like an install, or
+    /// holds its files loose.
+    pub mods: Vec<PathBuf>,
+}
+
+/// A game's files, found by name in any letter case. It never writes.
+///
+/// Names are looked up in a listing made when it is opened, so no name reaches outside the install and its mods.
+#[derive(Debug, Default)]
+pub struct Install {
+    files: Listing,
+    /// Patterns such as `maps/*.unr`, in search order.
+    paths: Vec<String>,
+    defaults: Ini,
+    /// The codes of a disc's language folders.
+    folder_languages: Vec<String>,
+    /// By lower-case name, and for a plain package behind a translated one by its file's path. Failures are kept
+    /// too, so that a bad file is read once.
+    packages: Mutex<BTreeMap<String, Result<Arc<Package>, Error>>>,
+}
+
+impl Install {
+    /// Opens a game's folder, its `System` folder, or a disc image.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        Self::open_with(path, &Choices::default())
+    }
+
+    /// As [`open`](Self::open), in a language and with mods.
+    pub fn open_with(path: &Path, choices: &Choices) -> Result<Self, Error> {
+        Self::assemble(listing::of_game(path)?, choices, &path.display().to_string())
+    }
+
+    /// An install held in memory, from paths such as `System/Core.u` and their contents.
+    pub fn from_files(files: impl IntoIterator<Item = (impl Into<String>, Vec<u8>)>) -> Self {
+        Self::from_files_with(files, &Choices::default()).expect("reading from memory cannot fail")
+    }
+
+    /// As [`from_files`](Self::from_files), in a language and with mods.
+    pub fn from_files_with(
+        files: impl IntoIterator<Item = (impl Into<String>, Vec<u8>)>,
+        choices: &Choices,
+    ) -> Result<Self, Error> {
+        Self::assemble(listing::of_memory(files), choices, "the game")
+    }
+
+    /// Opens one package with the install that it lies in, or with an empty one if it lies in none.
+    pub fn around(file: &Path) -> Result<(Self, Arc<Package>), Error> {
+        let package = Package::open(file)?;
+        let root = file.canonicalize().ok().and_then(|file| Some(file.parent()?.parent()?.to_owned()));
+        let install = root.and_then(|root| Self::open(&root).ok()).unwrap_or_default();
+        let package = install.add(package);
+        Ok((install, package))
+    }
+
+    fn assemble(all: Listing, choices: &Choices, label: &str) -> Result<Self, Error> {
+        let folders = language_folders(&all)?;
+        let wanted = choices.language.as_deref().map(|code| code.trim().to_lowercase());
+        let folder = wanted.as_deref().and_then(|code| {
+            let english = || folders.iter().find(|(_, it)| [code, it].iter().all(|it| ENGLISH.contains(it)));
+            folders.iter().find(|(_, it)| it == code).or_else(english)
+        });
+        // A language that only text files supply still needs the settings of one of a disc's folders.
+        let laid_over = folder.or(folders.first().filter(|_| !all.contains_key(DEFAULTS)));
+        let mut install =
+            Self { files: listing::flatten(all, laid_over.map(|folder| &*folder.0)), ..Self::default() };
+        let own = language_of(&install.read_ini(DEFAULTS)?);
+        for (layer, folder) in (1..).zip(&choices.mods) {
+            install.files.extend(listing::of_mod(folder, layer)?);
+        }
+        install.defaults = install.read_ini(DEFAULTS)?;
+        install.folder_languages = folders.iter().map(|(_, code)| code.clone()).collect();
+        install.defaults.set("Engine.Engine", "Language", [own]);
+        if let Some(code) = wanted.filter(|_| folder.is_none()) {
+            let known = install.languages();
+            let english = || known.iter().find(|it| [&*code, it].iter().all(|it| ENGLISH.contains(it)));
+            let cause =
+                || Error::file(label, format!("it has no language {code}; it has {}", known.join(", ")));
+            let found = known.iter().find(|it| **it == code).or_else(english).ok_or_else(cause)?;
+            install.defaults.set("Engine.Engine", "Language", [found.clone()]);
+        }
+        let named = install.defaults.all("Core.System", "Paths").map(|path| from_system(path.trim()));
+        install.paths = named.chain(USUAL_PATHS.map(str::to_owned)).collect();
+        Ok(install)
+    }
+
+    /// The code of the language in use, such as `int` or `ger`.
+    pub fn language(&self) -> &str {
+        self.defaults.get("Engine.Engine", "Language").unwrap_or(ENGLISH[0])
+    }
+
+    /// The codes of the languages that it has folders or text files for, in alphabetical order.
+    pub fn languages(&self) -> Vec<String> {
+        const NO_TEXT: [&str; 10] = ["ini", "dll", "exe", "ico", "log", "txt", "bmp", "lib", "pdb", "ucl"];
+        let translations = self.files.keys().filter_map(|path| {
+            let (stem, code) = path.strip_prefix("system/")?.rsplit_once('.')?;
+            let has_original =
+                ENGLISH.iter().any(|it| self.files.contains_key(&format!("system/{stem}.{it}")));
+            // On a disc, `int` is what every language falls back on.
+            let is_fallback = code == ENGLISH[0] && !self.folder_languages.is_empty();
+            let is_code = code.len() == 3 && code.bytes().all(|letter| letter.is_ascii_lowercase());
+            (is_code && has_original && !is_fallback && !NO_TEXT.contains(&code)).then_some(code)
+        });
+        let all = translations.chain(self.folder_languages.iter().map(String::as_str));
+        let own = language_of(&self.defaults);
+        all.chain([&*own]).map(str::to_owned).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Adds a package from elsewhere. It hides any other of its name from then on.
+    pub fn add(&self, package: Package) -> Arc<Package> {
+        let package = Arc::new(package);
+        self.packages.lock().insert(package.name().to_lowercase(), Ok(package.clone()));
+        package
+    }
+
+    /// The package with this name, read on first use. A translated one, such as `Name.ger_uax`, comes first.
+    pub fn package(&self, name: &str) -> Result<Arc<Package>, Error> {
+        let key = name.to_lowercase();
+        let absent = || Error::AbsentPackage(name.to_owned());
+        if key.contains(['/', '\\']) {
+            return Err(absent());
+        }
+        if let Some(known) = self.packages.lock().get(&key) {
+            return known.clone();
+        }
+        let best = self.best_file(&key, Some(self.language())).or_else(|| self.stray_translation(&key));
+        let package = best.ok_or_else(absent)?.1.package();
+        self.packages.lock().entry(key).or_insert(package).clone()
+    }
+
+    /// The plain package that a translated one hides. It has the objects that were not translated.
+    pub(crate) fn untranslated(&self, package: &Package) -> Option<Arc<Package>> {
+        Path::new(package.file()).extension().filter(|end| end.to_string_lossy().contains('_'))?;
+        let (path, source) = self.best_file(&package.name().to_lowercase(), None)?;
+        self.packages.lock().entry(path.clone()).or_insert_with(|| source.package()).clone().ok()
+    }
+
+    /// From the topmost mod that has one; then by the order of the paths; then the translation.
+    fn best_file(&self, name: &str, language: Option<&str>) -> Option<(&String, &Source)> {
+        let paths = self.paths.iter().flat_map(|pattern| {
+            let plain = pattern.replacen('*', name, 1);
+            let translated = plain.rsplit_once('.').zip(language);
+            translated.map(|((stem, end), code)| format!("{stem}.{code}_{end}")).into_iter().chain([plain])
+        });
+        let found = paths.filter_map(|path| self.files.get_key_value(&path));
+        found.min_by_key(|(_, source)| std::cmp::Reverse(source.layer))
+    }
+
+    /// For a package that exists only in other languages. English is preferred.
+    fn stray_translation(&self, name: &str) -> Option<(&String, &Source)> {
+        let codes = self.files.keys().filter_map(|path| Some(path.rsplit_once('.')?.1.split_once('_')?.0));
+        let codes: BTreeSet<&str> = codes.collect();
+        ENGLISH.into_iter().chain(codes).find_map(|code| self.best_file(name, Some(code)))
+    }
+
+    /// The packages that have been read or added so far, in alphabetical order.
+    pub fn names_in_use(&self) -> Vec<String> {
+        self.packages.lock().values().flatten().map(|package| package.name().to_owned()).collect()
+    }
+
+    /// The names of the files with an extension such as `unr`, without it, in alphabetical order.
+    pub fn names_with_extension(&self, extension: &str) -> Vec<String> {
+        let suffix = format!(".{}", extension.to_lowercase());
+        let sources = self.files.iter().filter(|(path, _)| path.ends_with(&suffix));
+        sources.map(|(_, source)| source.stem()).collect()
+    }
+
+    /// The names of the packages on the ini's paths, each once, in alphabetical order. Saved games are left out.
+    pub fn package_names(&self) -> Vec<String> {
+        let is_package = |path: &str| {
+            let Some((stem, end)) = path.rsplit_once('.') else { return false };
+            let end = end.split_once('_').map_or(end, |(_, end)| end);
+            let folder = stem.rsplit_once('/').map_or("", |(folder, _)| folder);
+            end != "usa" && self.paths.contains(&format!("{folder}/*.{end}"))
+        };
+        let stems = self.files.iter().filter(|(path, _)| is_package(path)).map(|(_, source)| source.stem());
+        stems.map(|stem| (stem.to_lowercase(), stem)).collect::<BTreeMap<_, _>>().into_values().collect()
+    }
+
+    /// Whether it has the file at a path from the root.
+    pub fn has_file(&self, path: &str) -> bool {
+        self.files.contains_key(&normalize(path))
+    }
+
+    /// A file by its path from the root, such as `Save/Picture.bmp`.
+    pub fn read(&self, path: &str) -> Option<Result<Vec<u8>, Error>> {
+        self.files.get(&normalize(path)).map(Source::read)
+    }
+
+    /// An ini or localisation file of the `System` folder, such as `Engine.int`. An absent one is empty.
+    pub fn ini(&self, file_name: &str) -> Result<Ini, Error> {
+        match format!("system/{}", normalize(file_name)).as_str() {
+            DEFAULTS => Ok(self.defaults.clone()),
+            path => self.read_ini(path),
+        }
+    }
+
+    fn read_ini(&self, path: &str) -> Result<Ini, Error> {
+        self.files.get(path).map_or_else(|| Ok(Ini::default()), |source| Ok(Ini::parse(&source.read()?)))
+    }
+
+    /// The game's `Default.ini`, with the language in use.
+    pub fn defaults(&self) -> &Ini {
+        &self.defaults
+    }
+}
+
+/// The key in a listing of a path that starts in `System`.
+fn from_system(path: &str) -> String {
+    let path = normalize(path);
+    let path = path.strip_prefix("./").unwrap_or(&path);
+    path.strip_prefix("../").map_or_else(|| format!("system/{path}"), str::to_owned)
+}
+
+fn language_of(defaults: &Ini) -> String {
+    let code = defaults.get("Engine.Engine", "Language").map(str::trim).filter(|code| !code.is_empty());
+    code.unwrap_or(ENGLISH[0]).to_lowercase()
+}
+
+/// Each numbered folder of `System`, with the code that its `Default.ini` gives. The number means nothing.
+fn language_folders(all: &Listing) -> Result<Vec<(String, String)>, Error> {
+    let inis = all.iter().filter_map(|(path, source)| {
+        let number = path.strip_prefix("system/")?.strip_suffix("/default.ini")?;
+        Some(source.read().map(|bytes| (number.to_owned(), language_of(&Ini::parse(&bytes)))))
+    });
+    inis.collect()
+}
