@@ -2,6 +2,7 @@
 
 mod corpus;
 mod house;
+mod natives;
 mod resuming;
 mod sound;
 mod support;

@@ -28,6 +28,8 @@ fn a_real_window_has_a_title_and_its_close_box_closes_it() {
     (options.map, options.user_folder) =
         (Some("Kadams_Cave?Game=Menus.Lobby".into()), Some(folder.path().into()));
     let mut game = Game::start(install, &options).unwrap();
+    // The mode that the corpus's ini names.
+    game.input(InputEvent::Screen { width: 1024, height: 768 });
     for line in ["call Lobby.Launch", "call Lobby.Show"] {
         game.command(line).unwrap();
         run(&mut game, 0.1);
