@@ -125,6 +125,7 @@ impl Engine {
         let luggage = if destination.keeps_items { self.pack() } else { Luggage::default() };
         let mut next = arrival.begin(Some(self.carry_over()?), &luggage, self.files.clone())?;
         next.succeed(self);
+        self.vm.install().release(self.map.package.name());
         next.overlay = std::mem::take(&mut self.overlay);
         if has_loading_screen && next.passage == Passage::None {
             next.passage = Passage::Arriving(LOADING_SCREEN_TIME);

@@ -1,6 +1,8 @@
 //! The engine on real maps, run by their game's own scripts.
 
 mod corpus;
+#[cfg(target_os = "linux")]
+mod endurance;
 mod house;
 mod natives;
 mod resuming;

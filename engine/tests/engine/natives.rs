@@ -19,7 +19,10 @@ const MEMBERS: &str = "var config int Kept; var int Woken;
     function PlayerPawn Me() { local PlayerPawn Each; foreach AllActors(class'PlayerPawn', Each) return Each; }
     function Canvas Canvas() { return new class'Canvas'; }
     state Waiting { Begin: Sleep(100); Woken = 1; bInterpolating = true; FinishInterpolation(); Woken = 2; }
-    defaultproperties { Health=100 CollisionRadius=15 CollisionHeight=42 bCollideWorld=True GroundSpeed=400 JumpZ=256 MaxStepHeight=25 bCanWalk=True }";
+    defaultproperties {
+        Health=100\nCollisionRadius=15\nCollisionHeight=42\nbCollideWorld=True\nbCanWalk=True
+        GroundSpeed=400\nJumpZ=256\nMaxStepHeight=25
+    }";
 
 /// The tester stands at the origin, facing along X, with a wall 600 ahead.
 fn yard(install: &Install) -> Vec<u8> {

@@ -2,6 +2,7 @@
 
 mod canvas;
 mod console;
+mod runaways;
 mod saves;
 mod travel;
 

@@ -46,6 +46,8 @@ pub struct Install {
     /// By lower-case name, and for a plain package behind a translated one by its file's path. Failures are kept
     /// too, so that a bad file is read once.
     packages: Mutex<BTreeMap<String, Result<Arc<Package>, Error>>>,
+    /// The names of those that came from elsewhere.
+    added: Mutex<BTreeSet<String>>,
 }
 
 impl Install {
@@ -137,8 +139,17 @@ impl Install {
     /// Adds a package from elsewhere. It hides any other of its name from then on.
     pub fn add(&self, package: Package) -> Arc<Package> {
         let package = Arc::new(package);
+        self.added.lock().insert(package.name().to_lowercase());
         self.packages.lock().insert(package.name().to_lowercase(), Ok(package.clone()));
         package
+    }
+
+    /// Lets go of a package that can be read again, such as a map that has been left.
+    pub fn release(&self, name: &str) {
+        let key = name.to_lowercase();
+        if !self.added.lock().contains(&key) {
+            self.packages.lock().remove(&key);
+        }
     }
 
     /// The package with this name, read on first use. A translated one, such as `Name.ger_uax`, comes first.

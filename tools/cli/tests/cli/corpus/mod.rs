@@ -1,6 +1,8 @@
 //! Tests on real files, from the folder named by `WANDWORK_CORPUS`.
 
 mod hp1;
+#[cfg(target_os = "linux")]
+mod mutations;
 mod rewrite;
 #[cfg(target_os = "linux")]
 mod window;
