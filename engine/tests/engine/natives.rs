@@ -42,6 +42,7 @@ fn yard(install: &Install) -> Vec<u8> {
     map.place("PathNode", [100.0, 100.0, 44.5]).named("First");
     map.place("PathNode", [100.0, 400.0, 44.5]).named("Second");
     map.link("First", "Second");
+    map.subtract(Brush::cuboid([-50.0, -50.0, 1450.0], [50.0, 50.0, 1550.0]));
     map.place("WarpZoneInfo", [0.0, 0.0, 1500.0]).named("Warp");
     map.build(install).unwrap()
 }
@@ -224,11 +225,11 @@ fn sequences_particles_and_actors_on_the_canvas() {
     let mut files = wandwork_demo::base();
     files.extend(wandwork_demo::files().into_iter().filter(|(path, _)| path == "System/Folk.u"));
     let mut game = check(files, "
+        tick
         Mesh = Mesh(DynamicLoadObject(\"Folk.Apprentice\", class'Mesh')); HasAnim('Cast') @ HasAnim('Juggle') @ GetAnimGroup('Juggle') => True False None
         LinkSkelAnim(Animation(DynamicLoadObject(\"Folk.CaretakerMoves\", class'Animation'))); HasAnim('Cast') @ SkelAnim.Name => False CaretakerMoves
         Target = Spawn(class'ParticleFX'); ParticleFX(Target).AddParticle(5, V) @ ParticleFX(Target).AddParticle(5, V) @ ParticleFX(Target).NumParticles() => True False 1
         ParticleFX(Target).RecomputeDeltas(5) @ ParticleFX(Target).RecomputeDeltas(6) => True False
-        tick
         bHidden = true; Canvas().DrawActor(self, false, true); Canvas().DrawClippedActor(self, false, 30, 40, 10, 20); 0 => 0
     ");
     let [CanvasItem::Mesh(whole), CanvasItem::Mesh(clipped)] = &game.frame().canvas.over_flash[..] else {

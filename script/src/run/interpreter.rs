@@ -42,7 +42,6 @@ fn run_frame<H: Host>(
     start: u32,
 ) -> Result<(), Unwind> {
     let vm = host.vm_mut();
-    vm.step()?;
     let (Some(registers), ..DEEPEST_CALLS) = (Registers::at(stack, base), vm.thread.depth) else {
         return Err(vm.too_deep());
     };
@@ -50,7 +49,7 @@ fn run_frame<H: Host>(
     vm.thread.depth += 1;
     let outer_top = std::mem::replace(&mut vm.thread.top, base + code.frame_words as usize);
     let mut next = start as usize;
-    let result = execute(host, stack, base, registers, code, &mut next);
+    let result = vm.step().and_then(|()| execute(host, stack, base, registers, code, &mut next));
     let vm = host.vm_mut();
     vm.thread.depth -= 1;
     vm.thread.top = outer_top;
