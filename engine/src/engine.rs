@@ -5,7 +5,7 @@ use wandwork_script::{Arguments, Event, Host, HostField, HostWords, Native, Obj,
 use crate::actors::{Actors, BINDINGS, Presence};
 use crate::assets::Assets;
 use crate::canvas::{MadeAssets, Overlay, Screen};
-use crate::collision::Grid;
+use crate::collision::{Grid, Patches};
 use crate::events::{Events, Signal};
 use crate::level::{Map, Passage};
 use crate::physics::Arena;
@@ -22,6 +22,7 @@ pub(crate) struct Engine {
     pub(crate) vm: Vm,
     pub(crate) actors: Actors,
     pub(crate) grid: Grid,
+    pub(crate) patches: Patches,
     pub(crate) map: Map,
     pub(crate) assets: Assets,
     pub(crate) clock: Clock,
@@ -52,6 +53,7 @@ impl Engine {
             map,
             actors: Actors::default(),
             grid: Grid::default(),
+            patches: Patches::default(),
             assets: Assets::default(),
             clock: Clock::default(),
             progress: Progress::default(),

@@ -150,13 +150,14 @@ impl Game {
     /// Goes back to a [`snapshot`](Self::snapshot), as a quick load does. The settings, the screen and the keys that
     /// are down stay as they are now, and the count of ticks goes on. On an error, so does the game.
     pub fn restore(&mut self, name: &str, snapshot: Vec<u8>) -> Result<(), Error> {
-        let old = &mut self.engine;
+        let (old, recorded) = (&mut self.engine, self.recorder.is_some().then(|| snapshot.clone()));
         let changes = Some(old.vm.setting_changes().0.clone());
         let mut engine = level::resume(old.vm.install(), old.files.clone(), changes, name, snapshot)?;
         engine.succeed(old);
         engine.screen = old.screen.without_settings();
         engine.hold_keys_as(&old.player);
         self.engine = engine;
+        self.recorder.iter_mut().zip(recorded).for_each(|(recorder, snapshot)| recorder.restore(snapshot));
         Ok(())
     }
 

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use common::Random;
+use cpu_time::ThreadTime;
 use glam::Vec3;
 use wandwork_package::{Install, Package};
 use wandwork_world::scene::{Culling, DrawList, Scene};
@@ -22,14 +23,22 @@ const RUNS: usize = 21;
 
 fn main() {
     let opened = common::corpus().and_then(|install| Ok((install.package(MAP)?, install)));
-    let (map, install) = match opened {
-        Ok(opened) => opened,
-        Err(error) => return println!("skipped, since the corpus is not there: {error}"),
-    };
+    let (map, install) = opened.unwrap_or_else(|error| {
+        println!("a generated map stands in, since the corpus is not there: {error}");
+        let install = Install::from_files(wandwork_demo::stress(1500, 100).unwrap());
+        (install.package("Stress").unwrap(), install)
+    });
+    let chosen: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let is_chosen =
+        |name: &str| chosen.is_empty() || chosen.iter().any(|word| word.eq_ignore_ascii_case(name));
     let bsp = Arc::new(common::world(&map));
-    println!("{MAP}, {} nodes; the median of {RUNS} runs", bsp.model().nodes.len());
-    queries(&bsp);
-    precomputation(&install, &map, &bsp);
+    println!("{}, {} nodes; the median of {RUNS} runs", map.name(), bsp.model().nodes.len());
+    if is_chosen("W8") || is_chosen("W9") {
+        queries(&bsp);
+    }
+    if is_chosen("W11") {
+        precomputation(&install, &map, &bsp);
+    }
 }
 
 fn timed<T>(work: impl FnOnce() -> T) -> (Duration, T) {
@@ -56,9 +65,17 @@ fn segments(bsp: &Bsp, longest: f32) -> Vec<(Vec3, Vec3)> {
 
 fn rate(name: &str, segments: &[(Vec3, Vec3)], hits: impl Fn(Vec3, Vec3) -> bool) {
     let count = || segments.iter().filter(|&&(start, end)| hits(start, end)).count();
-    let seconds = median((0..RUNS).map(|_| timed(count).0));
+    // The thread's own time, which other programs disturb less than the wall clock's.
+    let once = |_| {
+        let start = ThreadTime::now();
+        black_box(count());
+        start.elapsed()
+    };
+    let times: Vec<_> = (0..RUNS).map(once).collect();
+    let [usual, best] = [median(times.clone()), median(times.into_iter().min())]
+        .map(|seconds| QUERIES as f64 / seconds / 1e6);
     let share = 100 * count() / QUERIES;
-    println!("{name:<44} {:6.2} M/s  ({share}% hit)", QUERIES as f64 / seconds / 1e6);
+    println!("{name:<44} {usual:6.2} M/s  best {best:6.2} M/s  ({share}% hit)");
 }
 
 fn queries(bsp: &Bsp) {

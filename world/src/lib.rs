@@ -26,7 +26,8 @@ pub mod sound;
 pub mod stored;
 
 pub use collision::{
-    BadModel, Bsp, Hit, HitSurface, HullEntry, HullPlane, NodeMask, PlacedBsp, Placement, Region, TraceStep,
+    BadModel, Bsp, Hit, HitSurface, HullEntry, HullPlane, NodeMask, Patch, PlacedBsp, Placement, Region,
+    TraceStep,
 };
 pub use frame::{
     Camera, Canvas, CanvasFit, CanvasItem, CanvasMesh, Corona, Decal, Emitter, Flash, Frame, MeshInstance,

@@ -43,11 +43,7 @@ pub(crate) fn run() {
         };
         let (times, ratios): (Vec<_>, Vec<_>) = (0..RUNS).map(pair).unzip();
         let ratio = median(ratios);
-        show(
-            &format!("W4  {}", program.to_lowercase()),
-            median(times),
-            &format!("({ratio:.2}× Lua's speed)"),
-        );
+        show(&format!("W4  {}", program.to_lowercase()), times, &format!("({ratio:.2}× Lua's speed)"));
         product *= ratio;
     }
     println!("{:<44} {:7.2}× Lua's speed", "W4  geometric mean", product.powf(1.0 / PROGRAMS.len() as f64));

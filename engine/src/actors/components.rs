@@ -1,5 +1,7 @@
 //! What the engine computes with. Each field is a variable of script's `Actor`: see `bindings`.
 
+use std::cell::Cell;
+
 use glam::Vec3;
 use hecs::{Entity, World};
 use wandwork_package::Rotator;
@@ -209,6 +211,8 @@ pub(crate) trait Component: hecs::Component + Hook + Copy + Default + PartialEq 
     fn of(all: &Components) -> &Self;
 
     fn of_mut(all: &mut Components) -> &mut Self;
+
+    fn recent(all: &Recent) -> &Cell<(Obj, Self)>;
 }
 
 /// A class's defaults. It never changes: writing `default.X` makes a new one.
@@ -231,6 +235,13 @@ macro_rules! bundles {
         #[derive(Clone, Copy, Debug, Default)]
         pub(crate) struct Components {
             $($(pub(crate) $field: $type,)+)+
+        }
+
+        /// The last of each that was read or written, with its actor. A system asks for the same few again
+        /// and again, and finding one in its archetype takes a search.
+        #[derive(Default)]
+        pub(crate) struct Recent {
+            $($($field: Cell<(Obj, $type)>,)+)+
         }
 
         impl Components {
@@ -266,6 +277,11 @@ macro_rules! bundles {
             #[inline(always)]
             fn of_mut(all: &mut Components) -> &mut Self {
                 &mut all.$field
+            }
+
+            #[inline(always)]
+            fn recent(all: &Recent) -> &Cell<(Obj, Self)> {
+                &all.$field
             }
         })+)+
     };

@@ -119,6 +119,7 @@ impl Record {
 
 pub(crate) struct Actors {
     world: hecs::World,
+    recent: Recent,
     /// By the VM's handle. Entry 0 stands for whatever is no actor.
     records: Vec<Record>,
     /// In tick order. A destroyed actor leaves None.
@@ -133,7 +134,16 @@ pub(crate) struct Actors {
 impl Default for Actors {
     fn default() -> Self {
         let (world, slots, awake, rosters, prefabs, destroyed) = Default::default();
-        Self { world, records: vec![Record::NONE], slots, awake, rosters, prefabs, destroyed }
+        Self {
+            world,
+            recent: Recent::default(),
+            records: vec![Record::NONE],
+            slots,
+            awake,
+            rosters,
+            prefabs,
+            destroyed,
+        }
     }
 }
 
@@ -150,6 +160,32 @@ impl Actors {
         {
             change(record);
         }
+    }
+
+    #[inline(never)]
+    fn fetch<C: Component>(&self, actor: Obj) -> C {
+        let component =
+            self.world.get::<&C>(self.record(actor).entity).map_or_else(|_| C::default(), |found| *found);
+        C::recent(&self.recent).set((actor, component));
+        component
+    }
+
+    /// Finds all that physics reads with one query, which is cheaper than finding each when it is asked for.
+    #[inline]
+    pub(crate) fn fetch_for_physics(&mut self, actor: Obj) {
+        let entity = self.record(actor).entity;
+        macro_rules! fetch {
+            ($($component:ident: $type:ty),+) => {
+                if let Ok(($($component,)+)) = self.world.query_one_mut::<($(&$type,)+)>(entity) {
+                    $(<$type>::recent(&self.recent).set((actor, *$component));)+
+                }
+            };
+        }
+        fetch!(
+            location: Location, rotation: Rotation, region: Region, collision: Collision,
+            physics: Physics, velocity: Velocity, desired: DesiredRotation, spin: Spin,
+            base: Base, touching: Touching
+        );
     }
 
     /// The actors in the level, in slot order.
@@ -184,6 +220,8 @@ impl Actors {
 
     /// Gives a new object a slot at the end. It owns the bundles in which `values` differ from its prefab.
     fn add(&mut self, actor: Obj, prefab: Rc<Prefab>, values: &Components) {
+        // The handle may have been another actor's.
+        self.recent = Recent::default();
         let owned = values.differing_bundles(&prefab.components);
         let record = Record {
             entity: values.spawn(owned, &mut self.world),
@@ -258,11 +296,8 @@ impl Engine {
     pub(crate) fn get<C: Component>(&self, actor: Obj) -> C {
         let record = self.actors.record(actor);
         if record.owned.contains(C::BUNDLE) {
-            return self
-                .actors
-                .world
-                .get::<&C>(record.entity)
-                .map_or_else(|_| C::default(), |component| *component);
+            let (holder, component) = C::recent(&self.actors.recent).get();
+            return if holder == actor { component } else { self.actors.fetch(actor) };
         }
         record.prefab.as_ref().map_or_else(C::default, |prefab| *C::of(&prefab.components))
     }
@@ -286,6 +321,7 @@ impl Engine {
             let Ok(component) = self.actors.world.query_one_mut::<&mut C>(record.entity) else { return };
             let old = *component;
             change(component);
+            C::recent(&self.actors.recent).set((actor, *component));
             (old, *component)
         } else {
             let (old, mut new) = (self.get::<C>(actor), self.get::<C>(actor));

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use smallvec::SmallVec;
 use wandwork_script::Obj;
 
-use super::Aabb;
+use super::{Aabb, Shape};
 use crate::actors::{Collision, Look};
 use crate::engine::Engine;
 
@@ -29,11 +29,13 @@ fn cells_of(bounds: Aabb) -> Cells {
     [bounds.min(), bounds.max()].map(|corner| floor(corner.xy() / CELL_SIZE))
 }
 
-fn each_cell([min, max]: Cells) -> impl Iterator<Item = (IVec2, usize)> {
-    let index = |cell: IVec2| (cell.y.rem_euclid(SIDE) * SIDE + cell.x.rem_euclid(SIDE)) as usize;
-    (min.y..=max.y)
-        .flat_map(move |y| (min.x..=max.x).map(move |x| IVec2::new(x, y)))
-        .map(move |cell| (cell, index(cell)))
+#[inline(always)]
+fn each_cell([min, max]: Cells, mut visit: impl FnMut(IVec2, usize)) {
+    for y in min.y..max.y + 1 {
+        for x in min.x..max.x + 1 {
+            visit(IVec2::new(x, y), (y.rem_euclid(SIDE) * SIDE + x.rem_euclid(SIDE)) as usize);
+        }
+    }
 }
 
 fn is_oversized([min, max]: Cells) -> bool {
@@ -50,6 +52,16 @@ struct Entry {
     /// Its bounds change when it turns.
     turns: bool,
     is_brush: bool,
+    /// Its shape, if that is an upright cylinder, as most are. A sweep then needs none of its components.
+    upright: Option<Upright>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Upright {
+    pub(super) centre: Vec3,
+    pub(super) size: Vec3,
+    /// How far its centre is above the actor's location.
+    lift: f32,
 }
 
 /// Holds every living actor that has `bCollideActors`.
@@ -78,7 +90,7 @@ impl Grid {
         if is_oversized(cells) {
             edit(&mut self.oversized);
         } else {
-            each_cell(cells).for_each(|(_, index)| edit(&mut self.cells[index]));
+            each_cell(cells, |_, index| edit(&mut self.cells[index]));
         }
     }
 
@@ -108,10 +120,15 @@ impl Grid {
 
     /// Shows `visit` each actor whose bounds meet these, once, in no particular order.
     #[inline]
-    pub(crate) fn each_near(&self, bounds: Aabb, only_brushes: bool, mut visit: impl FnMut(Obj)) {
+    pub(super) fn each_near(
+        &self,
+        bounds: Aabb,
+        only_brushes: bool,
+        mut visit: impl FnMut(Obj, &Option<Upright>),
+    ) {
         let mut test = |entry: &Entry| {
             if (entry.is_brush || !only_brushes) && entry.bounds.meets(bounds) {
-                visit(entry.actor);
+                visit(entry.actor, &entry.upright);
             }
         };
         let cells @ [min, max] = cells_of(bounds);
@@ -121,14 +138,14 @@ impl Grid {
         }
         let entry = |actor: &Obj| self.place(*actor).map(|place| &self.entries[place]);
         self.oversized.iter().filter_map(entry).for_each(&mut test);
-        for (cell, index) in each_cell(cells) {
+        each_cell(cells, |cell, index| {
             // Only the first cell that the two share reports an actor.
-            self.cells[index]
-                .iter()
-                .filter_map(entry)
-                .filter(|entry| entry.cells[0].max(min) == cell)
-                .for_each(&mut test);
-        }
+            for entry in self.cells[index].iter().filter_map(entry) {
+                if entry.cells[0].max(min) == cell {
+                    test(entry);
+                }
+            }
+        });
     }
 }
 
@@ -146,21 +163,35 @@ impl Engine {
         if !collision.with_actors || !self.is_alive(actor) {
             return self.grid.remove(actor);
         }
-        let bounds = self.shape(actor).bounds().grown(Vec3::splat(MARGIN));
+        let shape = self.shape(actor);
+        let bounds = shape.bounds().grown(Vec3::splat(MARGIN));
+        let upright = match shape {
+            Shape::Cylinder { centre, axes: None, size }
+                if collision.shape == Collision::ALIGNED_CYLINDER =>
+            {
+                Some(Upright { centre, size, lift: collision.width })
+            }
+            _ => None,
+        };
         let is_brush = self.has_brush(actor);
         let turns = is_brush || collision.shape != Collision::ALIGNED_CYLINDER;
         let offset = bounds.centre - self.location(actor);
-        self.grid.put(Entry { actor, bounds, offset, cells: cells_of(bounds), turns, is_brush });
+        self.grid.put(Entry { actor, bounds, offset, cells: cells_of(bounds), turns, is_brush, upright });
     }
 
     #[inline]
     pub(crate) fn shift_in_grid(&mut self, actor: Obj, from: Vec3, to: Vec3) {
-        let Some(entry) = self.grid.place(actor).map(|place| self.grid.entries[place]) else { return };
+        let Some(entry) = self.grid.place(actor).map(|place| &mut self.grid.entries[place]) else { return };
         if !from.is_finite() {
             return self.register(actor);
         }
-        let bounds = Aabb { centre: to + entry.offset, ..entry.bounds };
-        self.grid.put(Entry { bounds, cells: cells_of(bounds), ..entry });
+        entry.bounds.centre = to + entry.offset;
+        entry.upright.iter_mut().for_each(|upright| upright.centre = to + Vec3::Z * upright.lift);
+        let cells = cells_of(entry.bounds);
+        if cells != entry.cells {
+            let entry = Entry { cells, ..*entry };
+            self.grid.put(entry);
+        }
     }
 
     #[inline]
@@ -173,7 +204,7 @@ impl Engine {
     /// The colliding actors whose bounds meet these, in slot order.
     pub(crate) fn actors_near(&self, bounds: Aabb) -> SmallVec<[Obj; 8]> {
         let mut near = SmallVec::<[Obj; 8]>::new();
-        self.grid.each_near(bounds, false, |actor| near.push(actor));
+        self.grid.each_near(bounds, false, |actor, _| near.push(actor));
         near.sort_unstable_by_key(|&actor| self.actors.record(actor).slot);
         near
     }

@@ -6,6 +6,7 @@ use wandwork_script::Obj;
 use wandwork_world::{HitSurface, NodeMask};
 
 use super::Aabb;
+use super::grid::Upright;
 use super::shape::Shape;
 use crate::actors::{Collision, Kind};
 use crate::engine::Engine;
@@ -80,10 +81,12 @@ bitflags::bitflags! {
 pub(crate) type Hits = SmallVec<[Hit; 4]>;
 
 impl Engine {
-    /// Every hit on the world, on movers and on actors that `wanted` accepts, nearest first.
+    /// Every hit on the world, on movers and on actors that `wanted` accepts, nearest first. `source` is
+    /// never hit.
     #[inline]
     pub(crate) fn all_hits(
         &self,
+        source: Obj,
         sweep: Sweep,
         with_world: bool,
         with_actors: bool,
@@ -96,7 +99,8 @@ impl Engine {
         }
         let queries = &self.profiler.queries;
         if extent == Vec3::ZERO { &queries.lines } else { &queries.sweeps }.count();
-        let world = with_world.then(|| self.map.bsp.trace(start, end, extent, NodeMask::MOVEMENT)).flatten();
+        let world =
+            with_world.then(|| self.patches.current().trace(&self.map.bsp, start, end, extent)).flatten();
         let (mut share, mut with_actors, mut length) = (1.0, with_actors, 0.0);
         if let Some(world) = world {
             length = start.distance(end);
@@ -106,12 +110,18 @@ impl Engine {
         }
         let end = if share < 1.0 { sweep.at(share) } else { end };
         let bounds = Aabb { centre: (start + end) / 2.0, extent: (end - start).abs() / 2.0 + extent };
-        self.grid.each_near(bounds, !with_actors, |actor| {
-            queries.actor_shapes.count();
-            let Some(mut hit) = wanted(actor).then(|| self.shape(actor).sweep(start, end, extent)).flatten()
-            else {
+        self.grid.each_near(bounds, !with_actors, |actor, upright| {
+            if actor == source {
                 return;
+            }
+            queries.actor_shapes.count();
+            let hit = match *upright {
+                Some(Upright { centre, size, .. }) => Shape::Cylinder { centre, axes: None, size }
+                    .sweep(start, end, extent)
+                    .filter(|_| wanted(actor)),
+                None => wanted(actor).then(|| self.shape(actor).sweep(start, end, extent)).flatten(),
             };
+            let Some(mut hit) = hit else { return };
             (hit.time, hit.actor) = (hit.time * share, actor);
             if let Some(world) =
                 world.filter(|world| hit.on_model.is_some() && world.normal.dot(hit.normal) > 0.999)
@@ -134,10 +144,9 @@ impl Engine {
     /// The first hit in these layers that is not on `source` or one of its owners.
     pub(crate) fn first_hit(&self, source: Obj, sweep: Sweep, layers: Layers) -> Option<Hit> {
         let with_actors = layers.intersects(Layers::BLOCKERS | Layers::OTHER_ACTORS);
-        let wanted = |actor: Obj| {
-            actor != source && self.is_in_layers(source, actor, layers) && !self.is_owned_by(source, actor)
-        };
-        self.all_hits(sweep, layers.contains(Layers::LEVEL), with_actors, wanted).first().copied()
+        let wanted =
+            |actor: Obj| self.is_in_layers(source, actor, layers) && !self.is_owned_by(source, actor);
+        self.all_hits(source, sweep, layers.contains(Layers::LEVEL), with_actors, wanted).first().copied()
     }
 
     fn is_in_layers(&self, source: Obj, actor: Obj, layers: Layers) -> bool {

@@ -150,6 +150,7 @@ impl Engine {
     pub(crate) fn succeed(&mut self, earlier: &mut Self) {
         self.vm.diagnostics.continue_from(std::mem::take(&mut earlier.vm.diagnostics));
         self.tracer = std::mem::take(&mut earlier.tracer);
+        self.continue_profile(earlier);
         self.use_arena_movement(earlier.arena.is_some());
         self.player.wants_exit |= earlier.player.wants_exit;
         self.player.requests.append(&mut earlier.player.requests);

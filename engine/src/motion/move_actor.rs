@@ -110,8 +110,8 @@ impl Engine {
         let (length, ahead) = (way.length(), if is_brush { 0.0 } else { LOOK_AHEAD });
         let sweep = Sweep::of(shape, way + way * (ahead / length));
         let carrier = if is_carried { self.get::<Base>(actor).0 } else { Obj::NONE };
-        let wanted = |other| other != actor && other != carrier && !self.is_based_on(other, actor);
-        let hits = self.all_hits(sweep, collision.with_world, collision.with_actors, wanted);
+        let wanted = |other| other != carrier && !self.is_based_on(other, actor);
+        let hits = self.all_hits(actor, sweep, collision.with_world, collision.with_actors, wanted);
         let blocker = hits.iter().position(|hit| self.is_blocked_by(actor, hit.actor));
         path.blocked = blocker.map(|index| {
             let time = ((length + ahead) * hits[index].time - ahead) / length;

@@ -12,7 +12,7 @@ impl Engine {
     #[inline]
     pub(crate) fn region_at(&self, point: Vec3) -> Region {
         self.profiler.queries.points.count();
-        let found = self.map.bsp.region(point);
+        let found = self.patches.current().region(&self.map.bsp, point);
         let zone = self.map.zones.get(usize::from(found.zone)).copied().filter(|&zone| self.is_alive(zone));
         Region {
             zone: zone.unwrap_or(self.map.info),

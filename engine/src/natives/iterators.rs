@@ -138,7 +138,8 @@ fn traced(
     if hits.is_none() {
         let sweep = Sweep { start: start.unwrap_or_else(|| engine.location(this)), end, extent };
         let at_start = crate::collision::Aabb { centre: sweep.start, extent };
-        let found = engine.all_hits(sweep, true, true, |actor| !engine.shape(actor).overlaps(at_start));
+        let found =
+            engine.all_hits(Obj::NONE, sweep, true, true, |actor| !engine.shape(actor).overlaps(at_start));
         hits = engine.vm.scratch_array(found.iter().map(|hit| (hit.actor, [sweep.at(hit.time), hit.normal])));
     }
     let mut rest = engine.vm.elements::<(Obj, [Vec3; 2])>(hits).zip(0_u32..).skip(done as usize);

@@ -67,6 +67,7 @@ struct Drive {
 impl Engine {
     /// Runs an actor's mode, then turns it.
     pub(crate) fn run_physics(&mut self, actor: Obj, step: f32) {
+        self.actors.fetch_for_physics(actor);
         let mode = self.get::<Physics>(actor);
         if mode == Physics::NONE {
             return;

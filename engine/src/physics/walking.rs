@@ -40,6 +40,7 @@ impl Engine {
         };
         let velocity =
             flat(self.drive(walker, drive, Vec3::new(1.0, 1.0, 0.0), step) + self.drift(walker, zone, step));
+        self.focus_on_walker(walker, velocity, step);
         let longest =
             if is_player || velocity.length() * step > SHORT_WAY { LONGEST_SLICE } else { f32::MAX };
         let mut brink = Brink::default();

@@ -46,6 +46,8 @@ struct Extras {
     root_motion: Option<RootMotion>,
     swarm: Option<Swarm>,
     pose: Option<StoredPose>,
+    /// Level time that a scheduler owes it.
+    postponed: f32,
 }
 
 /// What only a snapshot holds.
@@ -205,12 +207,14 @@ impl Engine {
             root_motion: self.actors.extra::<RootMotion>(actor).copied(),
             swarm: self.actors.extra::<Swarm>(actor).filter(|_| is_exact).cloned(),
             pose: self.store_pose(actor).filter(|_| is_exact),
+            postponed: if is_exact { self.actors.record(actor).postponed } else { 0.0 },
         };
         (extras.mark.is_some()
             || extras.root_motion.is_some()
             || extras.swarm.is_some()
-            || extras.pose.is_some())
-        .then_some(extras)
+            || extras.pose.is_some()
+            || extras.postponed != 0.0)
+            .then_some(extras)
     }
 
     /// After [`SavedLevel::restore_objects`]. Runs no script.
@@ -253,6 +257,7 @@ impl Engine {
         extras.mark.into_iter().for_each(|mark| self.actors.set_extra(actor, mark));
         extras.root_motion.into_iter().for_each(|motion| self.actors.set_extra(actor, motion));
         extras.swarm.into_iter().for_each(|swarm| self.actors.set_extra(actor, swarm));
+        self.actors.change_record(actor, |record| record.postponed = extras.postponed);
         extras.pose.iter().for_each(|pose| self.restore_pose(actor, pose));
     }
 }

@@ -8,3 +8,4 @@ mod natives;
 mod resuming;
 mod sound;
 mod support;
+mod tools;

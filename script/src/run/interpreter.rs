@@ -78,34 +78,76 @@ fn execute<H: Host>(
             *next = goto as usize;
         }
     };
+    // Runs the next instruction at once if it is of a kind that often follows this one. A test that the
+    // processor can predict costs far less than another jump through the table.
+    macro_rules! then {
+        ($($pattern:pat => $action:expr),+ $(,)?) => {{$(
+            if let Some(&$pattern) = ops.get(*next) {
+                *next += 1;
+                $action;
+            }
+        )+}};
+    }
     loop {
         let op = &ops[*next];
         *next += 1;
         let vm = host.vm_mut();
+        macro_rules! get {
+            ($words:literal, $to:ident, $object:ident, $offset:ident) => {
+                match vm.objects.words::<$words>(r.get($object), $offset) {
+                    Some(&words) => r.set($to, words),
+                    None => vm.get_slowly(r, $to, r.get($object), $offset as usize, $words, site(*next)),
+                }
+            };
+        }
+        macro_rules! set {
+            ($words:literal, $from:ident, $object:ident, $offset:ident) => {
+                match vm.objects.words_mut::<$words>(r.get($object), $offset) {
+                    Some(words) => *words = r.get($from),
+                    None => vm.set_slowly(r, $from, r.get($object), $offset as usize, $words, site(*next)),
+                }
+            };
+        }
+        macro_rules! loop_if {
+            ($taken:expr, $goto:ident) => {
+                if $taken {
+                    vm.step()?;
+                    *next = $goto as usize;
+                }
+            };
+        }
+        macro_rules! after_sum {
+            () => {
+                then!(
+                    Op::AndConstant(op) => r.with_constant(op, u32::bitand),
+                    Op::Set { from, object, offset } => set!(1, from, object, offset),
+                )
+            };
+        }
         match *op {
             Op::Move(op) => r.unary(op, |word: u32| word),
             Op::Move3(op) => r.unary(op, |words: [u32; 3]| words),
             Op::MoveMany { to, from, words } => access::move_many(r, to, from, words),
-            Op::Constant { to, value } => r.set(to, value),
+            Op::Constant { to, value } => {
+                r.set(to, value);
+                then!(
+                    Op::MultiplyVector(op) => r.binary(op, <Vec3 as Mul<f32>>::mul),
+                    Op::AddVector(op) => r.binary(op, <Vec3 as Add>::add),
+                );
+            }
             Op::Constant3 { to, index } => r.set(to, code.triples[index as usize]),
             Op::Zero { to, words } => r.zero(to, words),
 
-            Op::Get { to, object, offset } => match vm.objects.words::<1>(r.get(object), offset) {
-                Some(&words) => r.set(to, words),
-                None => vm.get_slowly(r, to, r.get(object), offset as usize, 1, site(*next)),
-            },
-            Op::Get3 { to, object, offset } => match vm.objects.words::<3>(r.get(object), offset) {
-                Some(&words) => r.set(to, words),
-                None => vm.get_slowly(r, to, r.get(object), offset as usize, 3, site(*next)),
-            },
-            Op::Set { from, object, offset } => match vm.objects.words_mut::<1>(r.get(object), offset) {
-                Some(words) => *words = r.get(from),
-                None => vm.set_slowly(r, from, r.get(object), offset as usize, 1, site(*next)),
-            },
-            Op::Set3 { from, object, offset } => match vm.objects.words_mut::<3>(r.get(object), offset) {
-                Some(words) => *words = r.get(from),
-                None => vm.set_slowly(r, from, r.get(object), offset as usize, 3, site(*next)),
-            },
+            Op::Get { to, object, offset } => {
+                get!(1, to, object, offset);
+                then!(Op::Get { to, object, offset } => {
+                    get!(1, to, object, offset);
+                    then!(Op::Get { to, object, offset } => get!(1, to, object, offset));
+                });
+            }
+            Op::Get3 { to, object, offset } => get!(3, to, object, offset),
+            Op::Set { from, object, offset } => set!(1, from, object, offset),
+            Op::Set3 { from, object, offset } => set!(3, from, object, offset),
             Op::Load { space, to, base, at, offset, words } => {
                 let offset = r.get::<u32>(at) as usize + usize::from(offset);
                 vm.load_at(r, to, (space, r.get(base), offset), words, site(*next));
@@ -141,7 +183,10 @@ fn execute<H: Host>(
                 r.set(at, vm.copy_array(r.get::<Array>(at)));
             }
 
-            Op::AddInt(op) => r.binary(op, i32::wrapping_add),
+            Op::AddInt(op) => {
+                r.binary(op, i32::wrapping_add);
+                after_sum!();
+            }
             Op::SubtractInt(op) => r.binary(op, i32::wrapping_sub),
             Op::MultiplyInt(op) => r.binary(op, i32::wrapping_mul),
             Op::DivideInt(op) => r.binary(op, divide),
@@ -150,10 +195,29 @@ fn execute<H: Host>(
             Op::Xor(op) => r.binary(op, <u32 as BitXor>::bitxor),
             Op::ShiftLeft(op) => r.binary(op, i32::wrapping_shl),
             Op::ShiftRight(op) => r.binary(op, i32::wrapping_shr),
-            Op::AddIntConstant(op) => r.with_constant(op, i32::wrapping_add),
-            Op::MultiplyIntConstant(op) => r.with_constant(op, i32::wrapping_mul),
+            Op::AddIntConstant(op) => {
+                r.with_constant(op, i32::wrapping_add);
+                then!(
+                    Op::LoopIfLessConstant { a, b, goto } => {
+                        loop_if!(r.get::<i32>(a) < b as i32, goto);
+                        continue;
+                    },
+                    Op::LoopIfLess { a, b, goto } => loop_if!(r.get::<i32>(a) < r.get(b), goto),
+                    Op::Return => return Ok(()),
+                );
+            }
+            Op::MultiplyIntConstant(op) => {
+                r.with_constant(op, i32::wrapping_mul);
+                then!(Op::AddInt(op) => {
+                    r.binary(op, i32::wrapping_add);
+                    after_sum!();
+                });
+            }
             Op::AndConstant(op) => r.with_constant(op, u32::bitand),
-            Op::AddFloat(op) => r.binary(op, <f32 as Add>::add),
+            Op::AddFloat(op) => {
+                r.binary(op, <f32 as Add>::add);
+                then!(Op::Set { from, object, offset } => set!(1, from, object, offset), Op::Return => return Ok(()));
+            }
             Op::SubtractFloat(op) => r.binary(op, <f32 as Sub>::sub),
             Op::MultiplyFloat(op) => r.binary(op, <f32 as Mul>::mul),
             Op::DivideFloat(op) => r.binary(op, <f32 as Div>::div),
@@ -162,7 +226,10 @@ fn execute<H: Host>(
             Op::NegateFloat(op) => r.unary(op, f32::neg),
             Op::AddVector(op) => r.binary(op, <Vec3 as Add>::add),
             Op::SubtractVector(op) => r.binary(op, <Vec3 as Sub>::sub),
-            Op::MultiplyVector(op) => r.binary(op, <Vec3 as Mul<f32>>::mul),
+            Op::MultiplyVector(op) => {
+                r.binary(op, <Vec3 as Mul<f32>>::mul);
+                then!(Op::AddVector(op) => r.binary(op, <Vec3 as Add>::add));
+            }
             Op::DivideVector(op) => r.binary(op, <Vec3 as Div<f32>>::div),
             Op::Dot(op) => r.binary(op, vectors::dot),
             Op::Cross(op) => r.binary(op, vectors::cross),
@@ -185,18 +252,8 @@ fn execute<H: Host>(
                 vm.step()?;
                 *next = goto as usize;
             }
-            Op::LoopIfLess { a, b, goto } => {
-                if r.get::<i32>(a) < r.get(b) {
-                    vm.step()?;
-                    *next = goto as usize;
-                }
-            }
-            Op::LoopIfLessConstant { a, b, goto } => {
-                if r.get::<i32>(a) < b as i32 {
-                    vm.step()?;
-                    *next = goto as usize;
-                }
-            }
+            Op::LoopIfLess { a, b, goto } => loop_if!(r.get::<i32>(a) < r.get(b), goto),
+            Op::LoopIfLessConstant { a, b, goto } => loop_if!(r.get::<i32>(a) < b as i32, goto),
             Op::If { when, a, goto } => jump_if(next, r.get::<bool>(a) == when, goto),
             Op::IfEqual { when, a, b, goto } => jump_if(next, (r.get::<u32>(a) == r.get(b)) == when, goto),
             Op::IfLess { when, a, b, goto } => jump_if(next, (r.get::<i32>(a) < r.get(b)) == when, goto),
@@ -216,6 +273,8 @@ fn execute<H: Host>(
                     vm.accessed_none(site(*next));
                     r.zero(result, words);
                     *next = goto as usize;
+                } else {
+                    then!(Op::Move(op) => r.unary(op, |word: u32| word));
                 }
             }
 
@@ -235,6 +294,7 @@ fn execute<H: Host>(
                     let callee = Callee { function, this, given: call.given };
                     invoke(host, stack, base + usize::from(frame), callee, || site(*next))?;
                 }
+                then!(Op::Move(op) => r.unary(op, |word: u32| word));
             }
             Op::CallNative { this, frame, site: index } => {
                 let call = &code.natives[index as usize];

@@ -3,6 +3,7 @@
 use glam::{Vec3, Vec3A};
 use rayon::prelude::*;
 
+use super::quads::Quad;
 use super::{BadModel, HullPlane, NONE, Space};
 use crate::geometry::Plane;
 use crate::stored::Model;
@@ -29,12 +30,15 @@ pub(super) struct Hull {
     bevels: u32,
     /// Where its node list starts in the model's hull words.
     first_word: u32,
+    first_quad: u32,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Hulls {
     pub list: Vec<Hull>,
     planes: Vec<Plane>,
+    /// Each hull's planes again, in clipping order and with its bounds.
+    quads: Vec<Quad>,
     words: Vec<i32>,
 }
 
@@ -60,14 +64,18 @@ impl Hulls {
             hull_of_node[index] = *known;
         }
 
-        let parts: Vec<_> =
-            list.par_chunks_mut(HULLS_PER_TASK).map(|hulls| planes_of(model, hulls)).collect();
-        let mut first = 0;
+        let (planes, quads): (Vec<_>, Vec<_>) =
+            list.par_chunks_mut(HULLS_PER_TASK).map(|hulls| planes_of(model, hulls)).unzip();
+        let (mut first, mut first_quad) = (0, 0);
         for hull in &mut list {
-            hull.first = first;
+            (hull.first, hull.first_quad) = (first, first_quad);
+            first_quad += hull.quad_count();
             first += hull.own + hull.bevels;
         }
-        Ok((Self { list, planes: parts.concat(), words: model.hull_words.clone() }, hull_of_node))
+        Ok((
+            Self { list, planes: planes.concat(), quads: quads.concat(), words: model.hull_words.clone() },
+            hull_of_node,
+        ))
     }
 
     /// A hull's own planes, each with its node.
@@ -76,6 +84,24 @@ impl Hulls {
         let planes = &self.planes[hull.first as usize..][..hull.own as usize];
         let words = &self.words[hull.first_word as usize..];
         planes.iter().zip(words).map(|(plane, word)| (*plane, (word & !FLIP) as u32))
+    }
+
+    #[inline]
+    pub(super) fn quads(&self, hull: u32) -> &[Quad] {
+        let hull = &self.list[hull as usize];
+        &self.quads[hull.first_quad as usize..][..hull.quad_count() as usize]
+    }
+
+    /// By its place in clipping order.
+    #[inline]
+    pub(super) fn numbered_plane(&self, hull: u32, number: usize) -> (Plane, HullPlane) {
+        let Hull { own, first_word, .. } = self.list[hull as usize];
+        let kind = match number.checked_sub(own as usize) {
+            None => HullPlane::Node((self.words[first_word as usize + number] & !FLIP) as u32),
+            Some(..6) => HullPlane::Bounds,
+            Some(_) => HullPlane::Bevel,
+        };
+        (self.quads(hull)[number / 4].plane(number % 4), kind)
     }
 
     #[inline]
@@ -101,7 +127,13 @@ impl Hull {
             own: own as u32,
             bevels: 0,
             first_word: offset as u32,
+            first_quad: 0,
         })
+    }
+
+    #[inline]
+    fn quad_count(&self) -> u32 {
+        (self.own + 6 + self.bevels).div_ceil(4)
     }
 
     #[inline]
@@ -118,8 +150,8 @@ impl Hull {
 }
 
 /// Lists each hull's own planes and then its bevels, and records how many bevels there are.
-fn planes_of(model: &Model, hulls: &mut [Hull]) -> Vec<Plane> {
-    let (mut planes, mut own) = (Vec::new(), Vec::new());
+fn planes_of(model: &Model, hulls: &mut [Hull]) -> (Vec<Plane>, Vec<Quad>) {
+    let (mut planes, mut quads, mut own) = (Vec::new(), Vec::new(), Vec::new());
     for hull in hulls {
         own.clear();
         own.extend(model.hull_words[hull.first_word as usize..][..hull.own as usize].iter().map(|word| {
@@ -132,8 +164,10 @@ fn planes_of(model: &Model, hulls: &mut [Hull]) -> Vec<Plane> {
             hull.bevels += 1;
             true
         });
+        own.extend(hull.bounds_planes().iter().chain(&planes[planes.len() - hull.bevels as usize..]));
+        quads.extend(own.chunks(4).map(Quad::new));
     }
-    planes
+    (planes, quads)
 }
 
 /// Shows `visit` each bevel of the hull with these planes, until it returns false. True if it never did.

@@ -1,8 +1,11 @@
 //! Point, line and box queries against a BSP model, with the margins that the games' scripts were tuned on.
 
 mod hull;
+mod lean;
 mod line;
+mod patch;
 mod placed;
+mod quads;
 mod surface;
 mod sweep;
 mod validate;
@@ -10,6 +13,8 @@ mod validate;
 use glam::Vec3;
 
 use self::hull::{Hull, Hulls};
+pub use self::patch::Patch;
+use self::patch::Shortcuts;
 pub use self::placed::{PlacedBsp, Placement};
 pub use self::surface::HitSurface;
 pub use self::validate::BadModel;
@@ -148,6 +153,7 @@ pub struct Bsp {
     model: Model,
     nodes: Vec<TreeNode>,
     hulls: Hulls,
+    shortcuts: Shortcuts,
 }
 
 impl Bsp {
@@ -162,7 +168,9 @@ impl Bsp {
             flags: u16::from(node.flags.bits())
                 | if node.vertex_count == 0 { NodeMask::NO_POLYGON } else { 0 },
         });
-        Ok(Self { nodes: nodes.collect(), hulls, model })
+        let mut bsp = Self { nodes: nodes.collect(), hulls, model, shortcuts: Shortcuts::default() };
+        bsp.shortcuts = Shortcuts::new(&bsp);
+        Ok(bsp)
     }
 
     /// The model as it was stored.
@@ -172,7 +180,13 @@ impl Bsp {
 
     /// The zone and leaf that hold `point`.
     pub fn region(&self, point: Vec3) -> Region {
-        self.locate(point).0.map_or_else(Region::default, |(node, side)| {
+        self.region_of(self.locate(point).0)
+    }
+
+    /// Of a side of a node.
+    #[inline]
+    fn region_of(&self, side: Option<(usize, usize)>) -> Region {
+        side.map_or_else(Region::default, |(node, side)| {
             let node = &self.model.nodes[node];
             Region { zone: node.zones[side], leaf: u32::try_from(node.leaves[side]).ok() }
         })
@@ -188,7 +202,12 @@ impl Bsp {
     /// A box that overlaps a surface can move out of it or along it, but not further in. A line that starts
     /// in solid hits at once.
     pub fn trace(&self, start: Vec3, end: Vec3, extent: Vec3, mask: NodeMask) -> Option<Hit> {
-        self.explain(start, end, extent, mask, |_| {})
+        match sweep::needs(start, end, extent).filter(|_| mask == NodeMask::MOVEMENT) {
+            Some(needed) => {
+                sweep::trace_lean(self, self.shortcuts.solids_for(needed), start, end, extent, needed)
+            }
+            None => self.explain(start, end, extent, mask, |_| {}),
+        }
     }
 
     /// As [`Bsp::trace`], telling `observer` of every node and hull on the way.

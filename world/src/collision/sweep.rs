@@ -4,7 +4,10 @@ use glam::{Vec3, Vec3A, Vec4};
 use smallvec::SmallVec;
 
 use super::hull::{Hull, plane_kind};
-use super::{BACK, Bsp, FRONT, Hit, HullEntry, HullPlane, NONE, NodeMask, Space, TraceStep, TreeNode};
+use super::lean::{Corners, EMPTY, Fork, LEAF};
+use super::{
+    BACK, BACK_OFF, Bsp, FRONT, Hit, HullEntry, HullPlane, NONE, NodeMask, Space, TraceStep, TreeNode, quads,
+};
 use crate::geometry::Plane;
 
 /// The box counts as this much larger while descending, never while clipping.
@@ -12,7 +15,7 @@ const DESCENT_MARGIN: f32 = 1.1;
 /// Entries later than this are not looked for. It exceeds 1 so that a move can end in the back-off.
 const LATEST_ENTRY: f32 = 2.0;
 /// Motion toward a plane below this counts as parallel to it.
-const PARALLEL: f32 = 0.000_01;
+pub(super) const PARALLEL: f32 = 0.000_01;
 /// Covers rounding where a bounding box stands in for the planes of a hull's bounds.
 const ROUNDING: f32 = 0.125;
 
@@ -50,10 +53,64 @@ pub(super) fn trace(
             (best, best_time) = (Some((entry, index)), entry.time);
         }
     }
-    best.map(|(entry, hull)| {
-        let node = if let HullPlane::Node(node) = entry.kind { Some(node) } else { None };
-        Hit { time: entry.time, normal: entry.plane.normal, node, hull }
-    })
+    best.map(hit)
+}
+
+fn hit((entry, hull): (HullEntry, u32)) -> Hit {
+    let node = if let HullPlane::Node(node) = entry.kind { Some(node) } else { None };
+    Hit { time: entry.time, normal: entry.plane.normal, node, hull }
+}
+
+/// The box that a lean tree must serve for a sweep, or `None` if it is no sweep of a proper box.
+///
+/// A hull outside that box is entered after the end and its back-off, if at all, which is no hit.
+#[inline]
+pub(super) fn needs(start: Vec3, end: Vec3, extent: Vec3) -> Option<Corners> {
+    let [start, end, extent] = [start, end, extent].map(Vec3A::from);
+    let margin = extent * DESCENT_MARGIN + (BACK_OFF + ROUNDING);
+    (extent.cmpgt(Vec3A::ZERO).all() && (start + end).is_finite())
+        .then(|| [start.min(end) - margin, start.max(end) + margin])
+}
+
+/// As [`trace`] through a level for movement, and backed off.
+#[inline]
+pub(super) fn trace_lean(
+    bsp: &Bsp,
+    (forks, root): (&[Fork], u32),
+    start: Vec3,
+    end: Vec3,
+    extent: Vec3,
+    needed: Corners,
+) -> Option<Hit> {
+    let sweep = Sweep { start, end, extent };
+    let lanes = Lanes::new(&sweep);
+    let (mut best, mut best_time) = (None, LATEST_ENTRY);
+    let (mut pending, mut next) = (SmallVec::<[u32; 32]>::new(), Some(root));
+    while let Some(mut at) = next {
+        while let Some(&Fork { plane, children }) = forks.get(at as usize) {
+            let ([d0, _], support, straddles) = lanes.measure(plane);
+            at = if straddles {
+                let first = usize::from(d0 >= -support);
+                pending.push(children[first ^ 1]);
+                children[first]
+            } else if d0 >= 0.0 {
+                children[FRONT]
+            } else {
+                std::hint::cold_path();
+                children[BACK]
+            };
+        }
+        let index = at & !LEAF;
+        if at != EMPTY
+            && bsp.hull_meets(index, needed)
+            && let Some((time, plane)) = quads::clip(bsp.hulls.quads(index), start, end, extent, best_time)
+        {
+            (best, best_time) = (Some((index, plane)), time);
+        }
+        next = pending.pop().filter(|_| best_time > 0.0);
+    }
+    let (hull, (plane, kind)) = best.map(|(hull, plane)| (hull, bsp.hulls.numbered_plane(hull, plane)))?;
+    hit((HullEntry { time: best_time, plane, kind }, hull)).backed_off(start.distance(end))
 }
 
 pub(super) fn overlaps(bsp: &Bsp, space: impl Space, centre: Vec3, extent: Vec3) -> bool {

@@ -5,6 +5,7 @@ mod collision;
 mod common;
 mod corpus;
 mod meshes;
+mod shortcuts;
 mod stored;
 
 #[track_caller]

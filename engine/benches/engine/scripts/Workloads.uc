@@ -14,17 +14,6 @@ function int IntegerLoop(int Rounds)
 	return s;
 }
 
-function int Bob(int Calls)
-{
-	local int i;
-	local PlayerPawn Player;
-
-	foreach AllActors(class'PlayerPawn', Player)
-		for (i = 0; i < Calls; i++)
-			Player.CheckBob(1.0 / 60.0, 200, vect(0, 1, 0));
-	return i;
-}
-
 function int Option(int Calls)
 {
 	local int i, Found;
@@ -34,15 +23,15 @@ function int Option(int Calls)
 	return Found;
 }
 
-// Spawns on a grid round the player start, wherever there is room on the same floor.
+// Spawns on a grid round the last player start, wherever there is room on the same floor.
 function int Populate(class<Actor> Kind, int Count)
 {
 	local int Ring, X, Y, Placed;
 	local vector Start, Spot, Floor, FloorNormal;
-	local PlayerPawn Player;
+	local PlayerStart Entry;
 
-	foreach AllActors(class'PlayerPawn', Player)
-		Start = Player.Location + vect(0, 0, 32);
+	foreach AllActors(class'PlayerStart', Entry)
+		Start = Entry.Location + vect(0, 0, 32);
 	for (Ring = 1; Ring < 100; Ring++)
 		for (X = -Ring; X <= Ring; X++)
 			for (Y = -Ring; Y <= Ring; Y++)

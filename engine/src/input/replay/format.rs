@@ -3,6 +3,9 @@
 use std::collections::VecDeque;
 use std::fmt::Write;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+
 use super::Replay;
 use crate::input::recording::{first_word, parse_event};
 use crate::{Error, InputEvent, Options};
@@ -18,6 +21,8 @@ pub(super) enum Entry {
     Input(InputEvent),
     /// A console command that ran between ticks.
     Now(String),
+    /// A snapshot that the game went back to.
+    Restore(Vec<u8>),
     /// The seconds of each tick from here on.
     Step(f32),
     Hash(u64),
@@ -50,6 +55,9 @@ pub(super) fn write_entry(text: &mut String, tick: u64, entry: &Entry) {
     match entry {
         Entry::Input(event) => write_line(text, format_args!("{tick} {event}")),
         Entry::Now(line) => write_line(text, format_args!("{tick} now {line}")),
+        Entry::Restore(snapshot) => {
+            write_line(text, format_args!("{tick} restore {}", BASE64.encode(snapshot)))
+        }
         Entry::Step(seconds) => write_line(text, format_args!("{tick} step {seconds}")),
         Entry::Hash(hash) => write_line(text, format_args!("{tick} hash {hash:016x}")),
         Entry::Nothing => write_line(text, format_args!("{tick} end")),
@@ -118,6 +126,9 @@ fn read_entry(text: &str) -> Result<Entry, String> {
     let bad = || format!("`{verb}` cannot be {rest:?}");
     Ok(match verb {
         "now" => Entry::Now(rest.to_owned()),
+        "restore" => {
+            Entry::Restore(BASE64.decode(rest).map_err(|cause| format!("the snapshot is damaged: {cause}"))?)
+        }
         "step" => Entry::Step(rest.parse().map_err(|_| bad())?),
         "hash" => Entry::Hash(u64::from_str_radix(rest, 16).map_err(|_| bad())?),
         "end" => Entry::Nothing,
@@ -140,6 +151,10 @@ mod tests {
             Entry::Input(InputEvent::Mouse { dx: 0.1 + 0.2, dy: -1e-20 }),
             Entry::Input(InputEvent::Command("Say # é \\n\\\n7 hash 0\r".into())),
             Entry::Input(InputEvent::Command(String::new())),
+            Entry::Input(InputEvent::Typed(' ')),
+            Entry::Input(InputEvent::Pointer { x: 0.1, y: 479.5 }),
+            Entry::Input(InputEvent::Screen { width: 1920, height: 1080 }),
+            Entry::Restore(vec![0, 10, 255, 92]),
             Entry::Now("set Door.Tag Gate".into()),
             Entry::Step(1.0 / 62.0),
             Entry::Hash(u64::MAX),

@@ -83,6 +83,7 @@ impl Replay {
             match entry {
                 Entry::Input(event) => game.input(event),
                 Entry::Now(line) => _ = game.command(&line),
+                Entry::Restore(snapshot) => game.restore(&self.file, snapshot)?,
                 Entry::Step(seconds) => self.step = seconds,
                 Entry::Hash(hash) => self.check(hash, game.state_hash())?,
                 Entry::Nothing => {}

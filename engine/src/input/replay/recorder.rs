@@ -30,6 +30,10 @@ impl Recorder {
         self.add(&Entry::Input(event.clone()));
     }
 
+    pub(crate) fn restore(&mut self, snapshot: Vec<u8>) {
+        self.add(&Entry::Restore(snapshot));
+    }
+
     pub(crate) fn command(&mut self, line: &str) {
         self.add(&Entry::Now(line.to_owned()));
     }

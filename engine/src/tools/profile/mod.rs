@@ -23,6 +23,9 @@ pub(crate) struct Profiler {
     pub(crate) queries: Queries,
     /// The phases of loading, each with its seconds.
     load: Vec<(&'static str, f64)>,
+    /// Of the levels before this one.
+    earlier: Option<Profile>,
+    most_spans: usize,
     ticks: u64,
     /// By handle: the turns and the time that are not yet placed.
     fresh: Vec<(u64, u64)>,
@@ -86,8 +89,19 @@ impl Stopwatch {
 
 impl Engine {
     pub(crate) fn start_profile(&mut self, most_spans: usize) {
-        self.profiler = Profiler { load: std::mem::take(&mut self.profiler.load), ..Profiler::default() };
+        self.profiler =
+            Profiler { load: std::mem::take(&mut self.profiler.load), most_spans, ..Profiler::default() };
         self.vm.start_timing(most_spans);
+    }
+
+    /// Each level has an engine of its own, and a profile may span several.
+    pub(crate) fn continue_profile(&mut self, earlier: &mut Self) {
+        if earlier.vm.is_timing() {
+            let (most_spans, mut profile) = (earlier.profiler.most_spans, earlier.finish_profile());
+            profile.add_travel(self.profiler.load.iter().map(|(_, seconds)| seconds * 1e3).sum());
+            self.start_profile(most_spans.saturating_sub(profile.spans.len()));
+            self.profiler.earlier = Some(profile);
+        }
     }
 
     /// Runs a part of the tick, under the name that a profile gives it.

@@ -17,7 +17,7 @@ pub(super) const PROFILER: &str = "profiler";
 pub struct Profile {
     /// The ticks that were timed.
     pub ticks: u64,
-    /// The phases of loading the level, in order.
+    /// The phases of loading the last level, in order.
     pub load: Vec<Share>,
     /// Each with all the script that it ran, so `self_ms` sums to the whole.
     pub systems: Vec<Share>,
@@ -31,7 +31,7 @@ pub struct Profile {
     pub calls: Vec<Call>,
     /// The first calls, one by one.
     pub spans: Vec<Span>,
-    /// The actors' time by where they were, seen from above.
+    /// The time of the last level's actors by where they were, seen from above.
     pub places: Vec<Place>,
     /// Questions asked of the level's geometry.
     pub queries: QueryCounts,
@@ -142,6 +142,35 @@ pub struct Archetype {
     pub actors: usize,
 }
 
+impl Profile {
+    pub(super) fn add_travel(&mut self, total_ms: f64) {
+        let name = "travel".to_owned();
+        self.calls.push(Call { name, kind: CallKind::System, class: None, parent: None, calls: 1, total_ms });
+    }
+
+    /// Puts an earlier level's calls and counts before its own.
+    fn follow(&mut self, earlier: Self) {
+        let (calls, start_ms) =
+            (earlier.calls.len(), earlier.spans.last().map_or(0.0, |last| last.start_ms + last.ms));
+        self.calls.iter_mut().for_each(|call| call.parent = call.parent.map(|parent| parent + calls));
+        self.spans
+            .iter_mut()
+            .for_each(|span| (span.call, span.start_ms) = (span.call + calls, span.start_ms + start_ms));
+        self.calls.splice(..0, earlier.calls);
+        self.spans.splice(..0, earlier.spans);
+        self.actors = ranked(self.actors.drain(..).chain(earlier.actors));
+        self.ticks += earlier.ticks;
+        let (all, QueryCounts { sweeps, lines, sight_lines, overlaps, points, actor_shapes }) =
+            (&mut self.queries, earlier.queries);
+        all.sweeps += sweeps;
+        all.lines += lines;
+        all.sight_lines += sight_lines;
+        all.overlaps += overlaps;
+        all.points += points;
+        all.actor_shapes += actor_shapes;
+    }
+}
+
 impl Engine {
     pub(crate) fn finish_profile(&mut self) -> Profile {
         self.name_timed_actors(false);
@@ -182,6 +211,7 @@ impl Engine {
         };
         let calls = self.vm.finish_timing::<Self>();
         profile.calls = calls.into_iter().map(|call| self.describe_call(call)).collect();
+        self.profiler.earlier.take().into_iter().for_each(|earlier| profile.follow(earlier));
         let is_system = |call: &Call| call.kind == CallKind::System;
         profile.systems = shares(&profile.calls, |call| match call.name.as_str() {
             name if name == TICK => Some("scheduler"),

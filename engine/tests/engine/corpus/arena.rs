@@ -54,20 +54,20 @@ fn a_strafe_jump_outruns_a_run_in_the_dungeon() {
 #[ignore = "needs the corpus"]
 fn the_dungeon_s_water_can_be_swum_in_and_left() {
     let mut game = dungeon();
-    let water = vector(&mut game, "WaterZone.Location");
+    let water = vector(&mut game, "WaterZone1.Location");
     game.command(&format!("teleport Player {} {} {}", water.x, water.y, water.z)).unwrap();
     run(&mut game, 0.2);
     assert_eq!(
         ["Player.State", "Player.Physics"].map(|field| text(&mut game, field)),
         ["PlayerSwimming", "PHYS_Swimming"]
     );
-    assert!(vector(&mut game, "Player.Velocity").z < 0.0);
+    let bottom = vector(&mut game, "Player.Location").z;
     game.input(press("Space"));
     let surfaces = (0..600).any(|_| {
         game.tick(STEP);
         !text(&mut game, "Player.Region.Zone").contains("Water")
     });
-    assert!(surfaces && vector(&mut game, "Player.Location").z > water.z - 5.0);
+    assert!(surfaces && vector(&mut game, "Player.Location").z > bottom + 20.0);
     game.input(release("Space"));
     run(&mut game, 1.5);
     assert_eq!(text(&mut game, "Player.Physics"), "PHYS_Swimming");

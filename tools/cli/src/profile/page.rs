@@ -14,6 +14,8 @@ const WIDTH: f64 = 1200.0;
 const ROW: f64 = 20.0;
 const TABLE_ROWS: usize = 15;
 const MOST_BARS: usize = 600;
+/// How much of the level the map shows beyond the actors.
+const SURROUNDINGS: f32 = 768.0;
 /// The width of a letter in the flame graph.
 const LETTER: f64 = 7.0;
 
@@ -172,16 +174,23 @@ impl Flame<'_> {
 }
 
 fn map(places: &[Place], walls: &[[[f32; 2]; 2]]) -> String {
-    let squares =
-        places.iter().flat_map(|place| [0.0, place.size].map(|side| Vec2::from(place.corner) + side));
-    // An actor that has fallen out of the world must not shrink the map.
-    let points: Vec<Vec2> = if walls.is_empty() {
-        squares.collect()
-    } else {
-        walls.iter().flatten().map(|&end| end.into()).collect()
-    };
-    let [min, max] =
-        [Vec2::min, Vec2::max].map(|best| points.iter().copied().reduce(best).unwrap_or_default());
+    let bounds = |points: Vec<Vec2>| [Vec2::min, Vec2::max].map(|best| points.iter().copied().reduce(best));
+    let [least, most] = bounds(places.iter().map(|place| place.corner.into()).collect());
+    let [first, last] = bounds(walls.iter().flatten().map(|&end| end.into()).collect());
+    // Neither a far sky nor an actor that has fallen out of the world may shrink the map.
+    let min = least
+        .map(|least| least - SURROUNDINGS)
+        .into_iter()
+        .chain(first)
+        .reduce(Vec2::max)
+        .unwrap_or_default();
+    let max = most
+        .map(|most| most + SURROUNDINGS)
+        .into_iter()
+        .chain(last)
+        .reduce(Vec2::min)
+        .unwrap_or_default()
+        .max(min);
     let (corner, size, mut svg) = (min - 64.0, max - min + 128.0, String::new());
     let most = places.iter().map(|place| place.ms).fold(f64::MIN_POSITIVE, f64::max);
     for Place { corner: [x, y], size, ms, .. } in places {

@@ -1,0 +1,123 @@
+//! The tools and the other ways to run, together with saves, snapshots and travel.
+
+use std::sync::{Arc, LazyLock};
+
+use glam::{Vec3, vec3};
+use wandwork_engine::{Game, InputEvent, Key, Movement, Options, Replay};
+use wandwork_package::Install;
+
+static DEMO: LazyLock<Arc<Install>> = LazyLock::new(|| Install::from_files(wandwork_demo::files()).into());
+
+fn castle(scheduler: &str, movement: Movement) -> (Game, Options) {
+    let mut options = Options::default();
+    (options.map, options.scheduler, options.movement) = (Some("Castle".into()), scheduler.into(), movement);
+    (Game::start(DEMO.clone(), &options).unwrap(), options)
+}
+
+fn run(game: &mut Game, ticks: u32) {
+    (0..ticks).for_each(|_| game.tick(1.0 / 60.0));
+}
+
+fn press(name: &str) -> InputEvent {
+    InputEvent::Press(Key::from_name(name).unwrap())
+}
+
+#[test]
+fn arena_state_and_postponed_time_survive_a_snapshot() {
+    for (scheduler, movement) in
+        [("retail", Movement::Arena), ("budgeted", Movement::Retail), ("shuffled", Movement::Retail)]
+    {
+        let (mut game, options) = castle(scheduler, movement);
+        run(&mut game, 10);
+        game.input(press("Space"));
+        run(&mut game, 11);
+        let mut resumed = Game::resume(DEMO.clone(), &options, "snapshot", game.snapshot().unwrap()).unwrap();
+        for tick in 0..90 {
+            assert_eq!(game.state_hash(), resumed.state_hash(), "{scheduler}, tick {tick}");
+            [&mut game, &mut resumed].into_iter().for_each(|game| run(game, 1));
+        }
+        assert_eq!(resumed.report().player.unwrap().physics, 1);
+    }
+}
+
+#[test]
+fn spent_stamina_survives_a_save() {
+    let (mut game, _) = castle("retail", Movement::Arena);
+    let jump = |game: &mut Game| {
+        game.command("Jump").unwrap();
+        run(game, 1);
+        game.watch("Player.Velocity.Z").unwrap()[0].1.parse::<f32>().unwrap() + 512.0 / 60.0
+    };
+    // Under this gravity a jump is over within its tick.
+    run(&mut game, 10);
+    game.command("set HallZone.ZoneGravity 0,0,-100000").unwrap();
+    (0..12).for_each(|_| _ = jump(&mut game));
+    game.command("set HallZone.ZoneGravity 0,0,-512").unwrap();
+    game.command("SaveGame 1").unwrap();
+    game.command("open Save1.usa").unwrap();
+    game.command("set Player.Health 1").unwrap();
+    while game.watch("Player.Health").unwrap()[0].1 == "1" {
+        assert!(game.report().ticks < 200, "the save was not loaded");
+        run(&mut game, 1);
+    }
+    // In the three long ticks, 900 of a jump's 3000 come back.
+    run(&mut game, 3);
+    let speed = jump(&mut game);
+    assert!((0.6 * 256.0..0.8 * 256.0).contains(&speed), "{speed}");
+}
+
+#[test]
+fn a_replay_follows_a_quick_load() {
+    let (mut game, _) = castle("retail", Movement::Retail);
+    game.start_recording().unwrap();
+    game.input(press("Up"));
+    run(&mut game, 20);
+    let snapshot = game.snapshot().unwrap();
+    run(&mut game, 20);
+    game.restore("quick save", snapshot).unwrap();
+    run(&mut game, 30);
+
+    let mut replay = Replay::parse("run", game.finish_recording().as_bytes()).unwrap();
+    let mut again = replay.start(DEMO.clone()).unwrap();
+    while let Some(seconds) = replay.feed(&mut again).unwrap() {
+        again.tick(seconds);
+    }
+    assert_eq!((again.report().ticks, again.state_hash()), (70, game.state_hash()));
+}
+
+#[test]
+fn a_profile_goes_on_into_the_next_level() {
+    let (mut game, _) = castle("retail", Movement::Retail);
+    game.start_profile(1000);
+    run(&mut game, 10);
+    game.command("open Castle").unwrap();
+    run(&mut game, 110);
+    let profile = game.finish_profile();
+    let calls =
+        |name: &str| profile.systems.iter().find(|system| system.name == name).map(|system| system.calls);
+    assert_eq!((profile.ticks, calls("scheduler"), calls("travel")), (120, Some(120), Some(1)));
+    assert_eq!(profile.actors.iter().filter(|actor| actor.name == "Caretaker").count(), 2);
+}
+
+#[test]
+fn the_inspector_finds_an_actor_along_a_ray_and_outlines_it() {
+    let (mut game, _) = castle("retail", Movement::Retail);
+    game.command("teleport Caretaker 0 0 48.5").unwrap();
+    let eye = vec3(-400.0, 0.0, 90.0);
+    assert_eq!(game.actor_along(eye, Vec3::X).as_deref(), Some("Caretaker"));
+    assert_eq!([vec3(1.0, 0.3, -1.0), Vec3::ZERO].map(|way| game.actor_along(eye, way)), [None, None]);
+
+    let found = game.inspect("Caretaker").unwrap();
+    assert_eq!(found.class, "School.Caretaker");
+    for field in [("State", "Patrolling"), ("Stops", "0"), ("Touching[3]", "None")] {
+        assert!(found.fields.contains(&(field.0.into(), field.1.into())), "{field:?}");
+    }
+    assert!(game.outlines(eye, 500.0).contains(&found.outline) && found.outline.blocks);
+    // His radius is 16, and his half height 46.
+    for end in found.outline.lines.iter().flatten() {
+        assert!(
+            (end.truncate().length() - 16.0).abs() < 0.01 && ((end.z - 48.5).abs() - 46.0).abs() < 0.01,
+            "{end}"
+        );
+    }
+}

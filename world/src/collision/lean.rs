@@ -1,0 +1,130 @@
+//! Trees that keep of a level's BSP only what one kind of query needs, within one box.
+//!
+//! A query that stays in the box takes the same turns at every node that is kept, and could take only one
+//! at each that is not. So its answer is that of the whole tree, to the bit.
+
+use glam::{Vec3, Vec3A};
+
+use super::{Bsp, NONE, NodeMask, TreeNode};
+use crate::geometry::Plane;
+
+/// Set on a child that is a leaf. The other bits are what the leaf holds.
+pub(super) const LEAF: u32 = 1 << 31;
+/// A leaf that holds nothing.
+pub(super) const EMPTY: u32 = u32::MAX;
+/// No real level has so many planes through one small box on one way down.
+const DEEPEST: u32 = 200;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Fork {
+    pub plane: Plane,
+    pub children: [u32; 2],
+}
+
+/// A box, as its least and greatest corners.
+pub(super) type Corners = [Vec3A; 2];
+
+#[inline]
+pub(super) fn holds([min, max]: Corners, [low, high]: Corners) -> bool {
+    (low.cmpge(min) & high.cmple(max)).all()
+}
+
+/// The tree whose leaves hold the hulls that stop movement, and its root.
+pub(super) fn solids(nodes: &[TreeNode], root_outside: bool) -> (Vec<Fork>, u32) {
+    // Parents come before their children, each with whether the space around it is open.
+    let (mut order, mut pending) = (Vec::new(), Vec::from_iter(nodes.first().map(|_| (0, root_outside))));
+    while let Some((index, outside)) = pending.pop() {
+        order.push((index, outside));
+        let node = &nodes[index as usize];
+        let sides = (0..2).filter(|&side| node.children[side] != NONE);
+        pending
+            .extend(sides.map(|side| (node.children[side], node.outside(side, outside, NodeMask::MOVEMENT))));
+    }
+    let (mut forks, mut made) = (Vec::new(), vec![EMPTY; nodes.len()]);
+    for (index, outside) in order.into_iter().rev() {
+        let node = &nodes[index as usize];
+        let children = [0, 1].map(|side| match node.children[side] {
+            NONE if node.outside(side, outside, NodeMask::MOVEMENT) => EMPTY,
+            NONE => LEAF | node.hull,
+            child => made[child as usize],
+        });
+        made[index as usize] = join(&mut forks, node.plane, children);
+    }
+    (forks, made.first().copied().unwrap_or(EMPTY))
+}
+
+/// The tree whose leaves hold a node's index, doubled, plus a side of it.
+pub(super) fn regions(nodes: &[TreeNode]) -> (Vec<Fork>, u32) {
+    let fork = |(node, index): (&TreeNode, u32)| {
+        let child = |side: u32| {
+            Some(node.children[side as usize])
+                .filter(|&child| child != NONE)
+                .unwrap_or(LEAF | index << 1 | side)
+        };
+        Fork { plane: node.plane, children: [0, 1].map(child) }
+    };
+    (nodes.iter().zip(0..).map(fork).collect(), if nodes.is_empty() { EMPTY } else { 0 })
+}
+
+fn join(forks: &mut Vec<Fork>, plane: Plane, children: [u32; 2]) -> u32 {
+    if children[0] == children[1] {
+        return children[0];
+    }
+    forks.push(Fork { plane, children });
+    forks.len() as u32 - 1
+}
+
+/// Copies the part of a tree that matters within a box.
+pub(super) struct Cut<'a, F> {
+    from: &'a [Fork],
+    centre: Vec3,
+    extent: Vec3,
+    keeps: F,
+}
+
+impl<'a, F: Fn(u32) -> bool> Cut<'a, F> {
+    /// Leaves that `keeps` refuses become empty.
+    pub(super) fn new(from: &'a [Fork], [min, max]: Corners, keeps: F) -> Self {
+        let rounding = 0.1 + 2e-6 * min.abs().max(max.abs()).max_element();
+        Self { from, centre: min.midpoint(max).into(), extent: ((max - min) / 2.0 + rounding).into(), keeps }
+    }
+
+    /// Returns the copy's root, unless it would be too deep.
+    pub(super) fn copy(&self, root: u32, into: &mut Vec<Fork>) -> Option<u32> {
+        self.copy_below(root, into, DEEPEST)
+    }
+
+    fn copy_below(&self, mut at: u32, into: &mut Vec<Fork>, depth: u32) -> Option<u32> {
+        while let Some(&Fork { plane, children: [back, front] }) = self.from.get(at as usize) {
+            let (distance, support) = (plane.distance(self.centre), plane.support(self.extent));
+            at = match distance {
+                _ if distance > support => front,
+                _ if distance < -support => back,
+                _ => {
+                    let depth = depth.checked_sub(1)?;
+                    let children =
+                        [self.copy_below(back, into, depth)?, self.copy_below(front, into, depth)?];
+                    return Some(join(into, plane, children));
+                }
+            };
+        }
+        Some(if at != EMPTY && (self.keeps)(at & !LEAF) { at } else { EMPTY })
+    }
+}
+
+impl Bsp {
+    /// Whether a hull's bounds meet a box.
+    pub(super) fn hull_meets(&self, hull: u32, [min, max]: Corners) -> bool {
+        let hull = &self.hulls.list[hull as usize];
+        !(min.cmpgt(hull.max) | max.cmplt(hull.min)).any()
+    }
+}
+
+/// What the leaf at a point holds.
+#[inline]
+pub(super) fn leaf_at(forks: &[Fork], mut at: u32, point: Vec3) -> Option<u32> {
+    while let Some(fork) = forks.get(at as usize) {
+        at = fork.children[usize::from(fork.plane.distance(point) >= 0.0)];
+    }
+    (at != EMPTY).then_some(at & !LEAF)
+}

@@ -1,0 +1,61 @@
+//! A hull's planes four at a time. Clipping them so has no branch for each plane, which no processor can predict.
+
+use glam::{Vec3, Vec4};
+
+use super::sweep::PARALLEL;
+use crate::geometry::Plane;
+
+/// Four planes, with a vector for each of their parts.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Quad {
+    normal: [Vec4; 3],
+    w: Vec4,
+}
+
+impl Quad {
+    /// From up to four. The rest have all of space behind them.
+    pub(super) fn new(planes: &[Plane]) -> Self {
+        let planes: [Plane; 4] =
+            std::array::from_fn(|at| planes.get(at).copied().unwrap_or(Plane::new(Vec3::ZERO, 1.0)));
+        let part = |part: &dyn Fn(Plane) -> f32| Vec4::from_array(planes.map(part));
+        Self { normal: [0, 1, 2].map(|axis| part(&|plane| plane.normal[axis])), w: part(&|plane| plane.w) }
+    }
+
+    #[inline]
+    pub(super) fn plane(&self, lane: usize) -> Plane {
+        Plane::new(Vec3::from_array(self.normal.map(|part| part[lane])), self.w[lane])
+    }
+}
+
+#[inline(always)]
+fn dot([x, y, z]: [Vec4; 3], with: Vec3) -> Vec4 {
+    x * with.x + y * with.y + z * with.z
+}
+
+/// When a box enters the hull, if it does before `leave`, and the number of the plane that it enters by.
+/// It is what clipping the planes one by one gives, to the bit.
+#[inline]
+pub(super) fn clip(quads: &[Quad], start: Vec3, end: Vec3, extent: Vec3, leave: f32) -> Option<(f32, usize)> {
+    let (mut enter, mut leave) = (Vec4::NEG_ONE, Vec4::splat(leave));
+    let (mut entering, mut numbers) = (Vec4::ZERO, Vec4::new(0.0, 1.0, 2.0, 3.0));
+    for quad in quads {
+        let (d0, d1) = (dot(quad.normal, start) - quad.w, dot(quad.normal, end) - quad.w);
+        let support = dot(quad.normal.map(Vec4::abs), extent);
+        let (gap, approach) = (d0 - support, d0 - d1);
+        let (nears, recedes) =
+            (approach.cmpgt(Vec4::splat(PARALLEL)), approach.cmplt(Vec4::splat(-PARALLEL)));
+        let is_partly_in = nears & gap.cmpge(-support) & gap.cmplt(Vec4::ZERO);
+        let time = Vec4::select(is_partly_in, Vec4::ZERO, gap) / approach;
+        let is_later = nears & time.cmpgt(enter);
+        (enter, entering) = (Vec4::select(is_later, time, enter), Vec4::select(is_later, numbers, entering));
+        leave = Vec4::select(recedes & time.cmplt(leave), time, leave);
+        let passes_by = !(nears | recedes) & d0.cmpgt(support) & d1.cmpgt(support);
+        if passes_by.any() {
+            return None;
+        }
+        numbers += 4.0;
+    }
+    let (time, leave) = (enter.max_element(), leave.min_element());
+    let first = Vec4::select(enter.cmpeq(Vec4::splat(time)), entering, Vec4::MAX).min_element();
+    (time < leave && time > -1.0 && leave > 0.0).then_some((time, first as usize))
+}
