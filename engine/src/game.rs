@@ -225,6 +225,20 @@ impl Game {
         self.engine.soundscape()
     }
 
+    /// The name of the level's map.
+    pub fn map(&self) -> &str {
+        self.engine.map.package.name()
+    }
+
+    /// Each key that has a binding, with its commands as the game's settings give them.
+    pub fn bindings(&mut self) -> Vec<(crate::Key, String)> {
+        let ini = self.engine.vm.settings("User");
+        let keys = (0..=u8::MAX).map(crate::Key::from_code);
+        let bound =
+            keys.filter_map(|key| Some((key, ini.get("Engine.Input", key.name())?.trim().to_owned())));
+        bound.filter(|(_, commands)| !commands.is_empty()).collect()
+    }
+
     /// Whether the game has asked to end, or has failed in strict mode.
     pub fn wants_exit(&self) -> bool {
         self.engine.player.wants_exit || self.failure().is_some()

@@ -41,6 +41,11 @@ impl Clock {
         }
     }
 
+    /// The length of a tick that no clock has called for.
+    pub(crate) fn usual_step(&self) -> f32 {
+        if let Step::Fixed(seconds) = self.step { seconds } else { 1.0 / 60.0 }
+    }
+
     /// How far the picture should be from the last tick but one to the last.
     pub(crate) fn blend(&self) -> f32 {
         match self.step {

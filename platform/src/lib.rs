@@ -1,4 +1,5 @@
-//! The desktop: a window that paces a game, feeds it keys and mouse, and shows its frames.
+//! The desktop: a window that paces a game, feeds it keys, mouse and gamepad, and shows and sounds its frames; and
+//! the launcher, with the player's settings.
 //!
 //! The wall clock is read here and nowhere below. A game sees only events and steps.
 //!
@@ -27,9 +28,14 @@
 
 mod capture;
 mod clock;
-mod input;
-mod keys;
+mod controls;
+mod gamepad;
+mod home;
+mod launcher;
+mod playing;
+mod settings;
 mod sound;
+mod ui;
 mod window;
 #[cfg(all(test, target_os = "linux"))]
 mod window_test;
@@ -37,10 +43,15 @@ mod window_test;
 use std::ops::ControlFlow;
 
 pub use clock::Step;
+pub use controls::Controls;
+pub use gamepad::{PadAxis, PadButton, PadEvent};
+pub use home::{Home, replace_file};
+pub use launcher::{Description, Library, Started};
+pub use settings::{GameChoice, Settings};
 pub use sound::SoundFile;
-use wandwork_engine::InputEvent;
+use wandwork_engine::{Game, InputEvent};
 use wandwork_world::Frame;
-pub use window::Desktop;
+pub use window::{Desktop, Opening};
 
 /// What a window can play.
 pub trait Playable {
@@ -52,6 +63,39 @@ pub trait Playable {
 
     /// What the game looks like now.
     fn frame(&mut self) -> Frame;
+
+    /// The game behind it, which gives it menus, bindings and a console.
+    fn game(&mut self) -> Option<&mut Game> {
+        None
+    }
+
+    /// Does something for the player, and returns what to tell them.
+    fn serve(&mut self, _errand: Errand) -> Option<String> {
+        None
+    }
+
+    /// Removes and returns lines for the console.
+    fn take_log(&mut self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// What a window asks of a [`Playable`], between two ticks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Errand<'a> {
+    /// Keep this moment.
+    QuickSave,
+    /// Go back to the moment that was kept.
+    QuickLoad,
+    /// Write a bug report.
+    Report,
+    /// Put a line in the log.
+    Note(&'a str),
+    /// The program has panicked, with this message. Nothing follows.
+    Crash(&'a str),
+    /// The game is being left. An answer is an error.
+    Leave,
 }
 
 /// Why a game cannot be shown.
@@ -67,6 +111,9 @@ pub enum Error {
     /// A file cannot be written. The text names it.
     #[error("{0}")]
     File(String),
+    /// The game crashed, or ended in failure.
+    #[error("{0}")]
+    Game(String),
     /// Drawing failed.
     #[error(transparent)]
     Render(#[from] wandwork_render::Error),

@@ -1,32 +1,55 @@
-//! The window and its loop.
+//! The window and its loop. It shows the launcher or a game.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use wandwork_engine::{Game, InputEvent};
 use wandwork_render::Screen;
 use wandwork_world::Frame;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
-use winit::event::{DeviceEvent, DeviceId, KeyEvent, MouseScrollDelta, WindowEvent};
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::keyboard::{KeyCode, PhysicalKey};
-use winit::window::{Window, WindowId};
+use winit::window::{Fullscreen, Window, WindowId};
 
-use crate::capture::Capture;
-use crate::clock::Clock;
-use crate::input::Input;
-use crate::keys::Button;
-use crate::sound::Speakers;
-use crate::{Error, Playable, Step};
+use crate::gamepad::Gamepads;
+use crate::launcher::{Launcher, Order};
+use crate::playing::{Playing, Wish};
+use crate::ui::Ui;
+use crate::{Errand, Error, Home, Library, Playable, Settings, Started, Step};
 
 const FIRST_SIZE: LogicalSize<u32> = LogicalSize::new(1024, 768);
 /// Keeps the loop from spinning where nothing waits for the display.
 const SHORTEST_FRAME: Duration = Duration::from_millis(2);
-const HIDDEN_FRAME: Duration = Duration::from_millis(20);
-const PIXELS_TO_A_NOTCH: f64 = 40.0;
+/// For a hidden window, and for the launcher.
+const IDLE_FRAME: Duration = Duration::from_millis(20);
 
 /// A connection to the display. A process can make only one, on its main thread.
 pub struct Desktop(EventLoop<()>);
+
+/// What a window starts with.
+#[non_exhaustive]
+pub struct Opening {
+    /// Where the settings are kept.
+    pub home: Home,
+    /// Those that were [loaded](Settings::load) from there.
+    pub settings: Settings,
+    /// With none, it starts in the launcher.
+    pub game: Option<Started>,
+    /// What the player is to be told.
+    pub notices: Vec<String>,
+    /// A crash closes the window, where otherwise the launcher would tell of it.
+    pub is_unattended: bool,
+}
+
+impl Opening {
+    /// The launcher, with the settings that are kept in `home`.
+    pub fn new(home: Home) -> Self {
+        let (settings, notice) = Settings::load(&home);
+        Self { home, settings, game: None, notices: notice.into_iter().collect(), is_unattended: false }
+    }
+}
 
 impl Desktop {
     /// Opens no window yet, so it is a cheap way to learn whether there is a display.
@@ -38,26 +61,59 @@ impl Desktop {
         builder.build().map(Self).map_err(|error| Error::NoDisplay(cause(&error)))
     }
 
-    /// Plays until the game ends or the window is closed.
+    /// Plays until the game ends or the window is closed, with the usual settings and no launcher.
     ///
     /// The game has the mouse while the window has the focus. Escape frees it, and a click takes it back.
     pub fn play(self, game: &mut dyn Playable, title: &str, step: Step) -> Result<(), Error> {
-        let frame = game.frame();
-        let mut player = Player {
-            game,
-            title,
-            display: None,
-            clock: Clock::new(step),
-            last_frame: Instant::now(),
-            next_frame: Instant::now(),
-            frames: [frame.clone(), frame],
-            input: Input::default(),
-            capture: Capture::default(),
-            speakers: Speakers::open().ok(),
-            failure: None,
-        };
-        let ended = self.0.run_app(&mut player).map_err(|error| Error::Window(cause(&error)));
-        player.failure.map_or(ended, Err)
+        let settings = Settings::default();
+        let playing = Playing::new(Box::new(Borrowed(game)), step, &settings);
+        self.run(App::new(title, Home::usual(), settings, Some(playing), None))
+    }
+
+    /// Shows the launcher or a game, and lets the player go from one to the other, until they quit.
+    pub fn launch(self, library: Arc<dyn Library>, opening: Opening) -> Result<(), Error> {
+        let Opening { home, settings, game, notices, is_unattended } = opening;
+        let mut playing = game.map(|started| Playing::new(started.game, started.step, &settings));
+        let mut launcher = Launcher::new(library, settings.clone());
+        for notice in notices {
+            playing.iter_mut().for_each(|playing| playing.tell(notice.clone()));
+            launcher.tell(notice);
+        }
+        self.run(App { is_unattended, ..App::new("Wandwork", home, settings, playing, Some(launcher)) })
+    }
+
+    fn run(self, mut app: App) -> Result<(), Error> {
+        let ended = self.0.run_app(&mut app).map_err(|error| Error::Window(cause(&error)));
+        app.leave_game();
+        app.failure.map_or(ended, Err)
+    }
+}
+
+struct Borrowed<'a>(&'a mut dyn Playable);
+
+impl Playable for Borrowed<'_> {
+    fn input(&mut self, event: InputEvent) {
+        self.0.input(event);
+    }
+
+    fn tick(&mut self, seconds: f32) -> std::ops::ControlFlow<()> {
+        self.0.tick(seconds)
+    }
+
+    fn frame(&mut self) -> Frame {
+        self.0.frame()
+    }
+
+    fn game(&mut self) -> Option<&mut Game> {
+        self.0.game()
+    }
+
+    fn serve(&mut self, errand: Errand) -> Option<String> {
+        self.0.serve(errand)
+    }
+
+    fn take_log(&mut self) -> Vec<String> {
+        self.0.take_log()
     }
 }
 
@@ -68,132 +124,264 @@ fn cause(error: &dyn std::error::Error) -> String {
     plain.map_or(&*text, |(_, cause)| cause).trim_end_matches('.').to_owned()
 }
 
-struct Player<'a> {
-    game: &'a mut dyn Playable,
+struct Display {
+    screen: Screen,
+    ui: Ui,
+    window: Arc<Window>,
+    /// Wayland says when it wants the next frame, and blocks whoever shows one sooner, for as long as the window is hidden.
+    wants_frame: bool,
+}
+
+struct App<'a> {
     title: &'a str,
-    display: Option<(Screen, Arc<Window>)>,
-    clock: Clock,
-    last_frame: Instant,
+    home: Home,
+    /// As they are in force, and kept.
+    settings: Settings,
+    display: Option<Display>,
+    /// It waits while the launcher is shown.
+    playing: Option<Playing<'a>>,
+    launcher: Option<Launcher>,
+    shows_launcher: bool,
+    is_unattended: bool,
+    gamepads: Gamepads,
+    /// The next comes when the window wants it, between these two.
+    earliest_frame: Instant,
     next_frame: Instant,
-    /// Of the last two ticks.
-    frames: [Frame; 2],
-    input: Input,
-    capture: Capture,
-    speakers: Option<Speakers>,
     failure: Option<Error>,
 }
 
-impl Player<'_> {
+impl<'a> App<'a> {
+    fn new(
+        title: &'a str,
+        home: Home,
+        settings: Settings,
+        playing: Option<Playing<'a>>,
+        launcher: Option<Launcher>,
+    ) -> Self {
+        Self {
+            title,
+            home,
+            settings,
+            display: None,
+            shows_launcher: playing.is_none(),
+            is_unattended: launcher.is_none(),
+            playing,
+            launcher,
+            gamepads: Gamepads::open(),
+            earliest_frame: Instant::now(),
+            next_frame: Instant::now(),
+            failure: None,
+        }
+    }
+
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
         let attributes = Window::default_attributes().with_title(self.title).with_inner_size(FIRST_SIZE);
+        let attributes = attributes
+            .with_fullscreen(self.settings.display.full_screen.then_some(Fullscreen::Borderless(None)));
         let window =
             Arc::new(event_loop.create_window(attributes).map_err(|error| Error::Window(cause(&error)))?);
         let size = window.inner_size();
         let mut screen = Screen::new(window.clone(), size.width, size.height)?;
-        // The first frame uploads the level, and that time is not the game's.
-        screen.present(&self.frames[1])?;
-        self.display = Some((screen, window));
-        self.last_frame = Instant::now();
+        screen.set_settings(self.settings.display.for_renderer());
+        self.display = Some(Display { screen, ui: Ui::new(&window), window, wants_frame: true });
+        self.show_launcher(self.shows_launcher);
         Ok(())
     }
 
-    /// Runs the ticks that are due, then draws.
+    fn show_launcher(&mut self, is_wanted: bool) {
+        let Some(Display { window, screen, .. }) = &self.display else { return };
+        self.shows_launcher = is_wanted && self.launcher.is_some();
+        match (&mut self.playing, self.shows_launcher) {
+            (Some(playing), true) => playing.suspend(window),
+            (Some(playing), false) => {
+                playing.game.serve(Errand::Note(&format!("drawing with {}", screen.adapter())));
+                playing.resume(window, &self.settings);
+            }
+            (None, _) => {}
+        }
+        if let Some(launcher) = self.launcher.as_mut().filter(|_| is_wanted) {
+            launcher.enter(self.settings.clone(), self.playing.is_some());
+        }
+    }
+
+    fn leave_game(&mut self) {
+        if let Some(Err(failure)) = self.playing.take().map(Playing::leave) {
+            self.failure.get_or_insert(failure);
+        }
+    }
+
+    fn change_settings(&mut self, settings: Settings) {
+        let old = std::mem::replace(&mut self.settings, settings);
+        if let Some(Display { screen, window, .. }) = &mut self.display {
+            screen.set_settings(self.settings.display.for_renderer());
+            if old.display.full_screen != self.settings.display.full_screen {
+                window.set_fullscreen(
+                    self.settings.display.full_screen.then_some(Fullscreen::Borderless(None)),
+                );
+            }
+        }
+        if let Some(launcher) = &mut self.launcher
+            && let Err(error) = self.settings.save(&self.home)
+        {
+            launcher.tell(format!("The settings are not kept: {error}"));
+        }
+    }
+
     fn advance(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
-        let Some((screen, window)) = &mut self.display else { return Ok(()) };
-        self.capture.grab_if_wanted(window);
-        let now = Instant::now();
-        let (ticks, seconds) = self.clock.advance((now - self.last_frame).as_secs_f64());
-        self.last_frame = now;
-        for ticks_left in (1..=ticks).rev() {
-            self.input.for_tick(ticks_left).into_iter().for_each(|event| self.game.input(event));
-            if self.game.tick(seconds).is_break() {
-                event_loop.exit();
-                return Ok(());
+        let Some(Display { screen, ui, window, wants_frame }) = &mut self.display else { return Ok(()) };
+        let (now, pad) = (Instant::now(), self.gamepads.poll());
+        let (frame, wishes) = match (&mut self.launcher, &mut self.playing) {
+            (Some(launcher), _) if self.shows_launcher => {
+                pad.into_iter().for_each(|event| launcher.pad(event));
+                ui.run(window, |ui| launcher.show(ui));
+                Default::default()
             }
-            if ticks_left <= 2 {
-                self.frames = [std::mem::take(&mut self.frames[1]), self.game.frame()];
+            (_, Some(playing)) => {
+                pad.into_iter().for_each(|event| playing.pad(event));
+                let advanced = playing.advance(window, &self.home);
+                if playing.has_ui() {
+                    ui.run(window, |ui| playing.show(ui))
+                } else {
+                    ui.skip()
+                }
+                advanced
+            }
+            _ => Default::default(),
+        };
+        let mut on_top = |target: wandwork_render::Target| {
+            ui.paint(window, target);
+            if self.settings.display.vsync {
+                window.pre_present_notify();
+            }
+        };
+        let is_shown = *wants_frame && screen.present_with(&frame, &mut on_top)?;
+        if is_shown {
+            *wants_frame = false;
+            window.request_redraw();
+            self.playing.iter_mut().for_each(Playing::frame_was_shown);
+        }
+        self.earliest_frame = now + if self.shows_launcher { IDLE_FRAME } else { SHORTEST_FRAME };
+        self.next_frame = now + IDLE_FRAME;
+        for wish in wishes {
+            match wish {
+                Wish::End => event_loop.exit(),
+                Wish::Launcher if self.launcher.is_none() => {}
+                Wish::Launcher => self.show_launcher(true),
+                Wish::FullScreen => {
+                    let mut settings = self.settings.clone();
+                    settings.display.full_screen ^= true;
+                    self.change_settings(settings);
+                }
             }
         }
-        if let Some(speakers) = &mut self.speakers {
-            speakers.follow(&self.frames[1].sound);
-        }
-        let shown = screen.present(&Frame::blend(&self.frames[0], &self.frames[1], self.clock.blend()))?;
-        self.next_frame = now + if shown { SHORTEST_FRAME } else { HIDDEN_FRAME };
+        self.obey_launcher(event_loop);
         Ok(())
     }
 
-    fn end_on_failure(&mut self, event_loop: &ActiveEventLoop, result: Result<(), Error>) {
-        if let Err(error) = result {
-            self.failure = Some(error);
-            event_loop.exit();
+    fn obey_launcher(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(launcher) = self.launcher.as_mut().filter(|_| self.shows_launcher) else { return };
+        let (order, settings) = (launcher.take_order(), launcher.settings().clone());
+        if settings != self.settings {
+            self.change_settings(settings);
         }
+        match order {
+            Some(Order::Quit) => event_loop.exit(),
+            Some(Order::Resume) => self.show_launcher(false),
+            Some(Order::Errand(errand)) => {
+                self.playing.iter_mut().for_each(|playing| playing.run_errand(errand));
+                self.show_launcher(false);
+            }
+            Some(Order::Start { continues }) => {
+                // Two games must not share one folder of saves, and this one keeps its place as it is left.
+                self.leave_game();
+                let started = self.launcher.as_mut().and_then(|launcher| launcher.start(continues));
+                self.playing =
+                    started.map(|started| Playing::new(started.game, started.step, &self.settings));
+                self.show_launcher(self.playing.is_none());
+            }
+            None => {}
+        }
+    }
+
+    /// A panic in a game leaves a report, and the launcher to tell of it.
+    fn guarded(&mut self, event_loop: &ActiveEventLoop, work: impl FnOnce(&mut Self) -> Result<(), Error>) {
+        let failure = match catch_unwind(AssertUnwindSafe(|| work(self))) {
+            Ok(Ok(())) => return,
+            Ok(Err(error)) => error,
+            Err(panic) => {
+                let text = panic
+                    .downcast_ref::<&str>()
+                    .copied()
+                    .or(panic.downcast_ref::<String>().map(String::as_str));
+                let text = text.unwrap_or("a panic");
+                let (was_playing, mut playing) = (!self.shows_launcher, self.playing.take());
+                let report = playing.as_mut().and_then(|playing| playing.game.serve(Errand::Crash(text)));
+                let message = format!("Wandwork crashed: {text}. {}", report.unwrap_or_default());
+                if let (Some(launcher), Some(display), true) =
+                    (&mut self.launcher, &self.display, was_playing)
+                    && !self.is_unattended
+                {
+                    crate::capture::Capture::default().release(&display.window);
+                    launcher.tell(message.clone());
+                    self.failure = Some(Error::Game(message));
+                    return self.show_launcher(true);
+                }
+                Error::Game(message)
+            }
+        };
+        self.failure = Some(failure);
+        event_loop.exit();
     }
 }
 
-impl ApplicationHandler for Player<'_> {
+impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.display.is_none() {
-            let opened = self.open(event_loop);
-            self.end_on_failure(event_loop, opened);
+            self.guarded(event_loop, |app| app.open(event_loop));
         }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some((screen, window)) = &mut self.display else { return };
+        let Some(Display { screen, ui, window, wants_frame }) = &mut self.display else { return };
+        let is_for_ui = match (&mut self.launcher, &mut self.playing) {
+            (Some(launcher), _) if self.shows_launcher => launcher.window_event(&event),
+            (_, Some(playing)) => playing.window_event(window, &event),
+            _ => false,
+        };
+        if is_for_ui {
+            ui.event(window, &event);
+        }
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::RedrawRequested => (*wants_frame, self.next_frame) = (true, self.earliest_frame),
             WindowEvent::Resized(size) => screen.resize(size.width, size.height),
-            WindowEvent::Focused(true) => {
-                self.capture.want();
-                self.capture.grab_if_wanted(window);
-            }
-            WindowEvent::Focused(false) => {
-                self.capture.release(window);
-                self.input.release_all();
-            }
-            // Keys that were down as the focus came, such as the Tab of Alt+Tab, were not meant for the game.
-            WindowEvent::KeyboardInput {
-                event: KeyEvent { physical_key: PhysicalKey::Code(code), state, repeat: false, .. },
-                is_synthetic: false,
-                ..
-            } => {
-                if code == KeyCode::Escape && state.is_pressed() {
-                    self.capture.release(window);
+            WindowEvent::DroppedFile(path) if self.launcher.is_some() => {
+                if !self.shows_launcher {
+                    self.show_launcher(true);
                 }
-                self.input.button(Button::Key(code), state.is_pressed());
+                self.launcher.iter_mut().for_each(|launcher| launcher.take_dropped(&path));
             }
-            WindowEvent::MouseInput { state, .. } if state.is_pressed() && self.capture.is_free() => {
-                self.capture.want();
-            }
-            WindowEvent::MouseInput { state, button, .. } => {
-                self.input.button(Button::Mouse(button), state.is_pressed());
-            }
-            WindowEvent::MouseWheel { delta, .. } => self.input.scroll(match delta {
-                MouseScrollDelta::LineDelta(_, notches) => notches.into(),
-                MouseScrollDelta::PixelDelta(pixels) => pixels.y / PIXELS_TO_A_NOTCH,
-            }),
             _ => {}
         }
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        if let DeviceEvent::MouseMotion { delta } = event
-            && self.capture.accepts(delta)
-        {
-            self.input.move_mouse(delta);
+        if let (DeviceEvent::MouseMotion { delta }, Some(playing)) = (event, &mut self.playing) {
+            playing.move_mouse(delta);
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         if !event_loop.exiting() && Instant::now() >= self.next_frame {
-            let advanced = self.advance(event_loop);
-            self.end_on_failure(event_loop, advanced);
+            self.guarded(event_loop, |app| app.advance(event_loop));
         }
         event_loop.set_control_flow(ControlFlow::WaitUntil(self.next_frame));
     }
 
-    /// The surface must go while the connection to the display is still open.
+    /// The surface must go while the connection to the display is still open. On macOS, Quit ends the process
+    /// straight after this.
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.leave_game();
         self.display = None;
     }
 }

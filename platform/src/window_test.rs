@@ -86,7 +86,10 @@ fn act_as_user(events: &Receiver<InputEvent>) {
     xdotool("keydown w");
     assert_eq!(next(), InputEvent::Press(key("W")));
     xdotool(&format!("mousemove 600 500 windowfocus {root}"));
-    assert_eq!(next(), InputEvent::Release(key("W")));
+    let released = next();
+    // It is paused until then, and so would not see that the user has left.
+    xdotool(&format!("keyup w windowfocus {window}"));
+    assert_eq!(released, InputEvent::Release(key("W")));
 }
 
 #[test]

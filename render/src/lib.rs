@@ -26,7 +26,7 @@ mod view;
 
 pub use image::write_png;
 pub use renderer::Renderer;
-pub use screen::Screen;
+pub use screen::{Screen, Target};
 pub use settings::Settings;
 
 /// Why nothing could be drawn.

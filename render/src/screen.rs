@@ -24,6 +24,19 @@ pub struct Screen {
     failures: u32,
 }
 
+/// A frame that has been drawn and is about to be shown.
+#[non_exhaustive]
+pub struct Target<'a> {
+    /// It is another after a loss.
+    pub device: &'a wgpu::Device,
+    /// The device's.
+    pub queue: &'a wgpu::Queue,
+    /// It holds the frame's passes.
+    pub encoder: &'a mut wgpu::CommandEncoder,
+    /// The window's picture. Its colours are in display space.
+    pub texture: &'a wgpu::Texture,
+}
+
 /// All that a loss takes with it.
 struct Link {
     surface: wgpu::Surface<'static>,
@@ -79,10 +92,15 @@ impl Screen {
     /// Returns false, without waiting, if the window is hidden, changing or lost and the frame was dropped. It
     /// fails only when starting afresh has not helped.
     pub fn present(&mut self, frame: &Frame) -> Result<bool, Error> {
+        self.present_with(frame, &mut |_| {})
+    }
+
+    /// As [`present`](Self::present), with something more drawn on top.
+    pub fn present_with(&mut self, frame: &Frame, on_top: &mut dyn FnMut(Target)) -> Result<bool, Error> {
         if self.size.contains(&0) {
             return Ok(false);
         }
-        match self.try_to_present(frame) {
+        match self.try_to_present(frame, on_top) {
             Ok(shown) => {
                 self.failures = if shown { 0 } else { self.failures };
                 Ok(shown)
@@ -95,11 +113,11 @@ impl Screen {
     }
 
     /// A failure drops the link.
-    fn try_to_present(&mut self, frame: &Frame) -> Result<bool, Error> {
+    fn try_to_present(&mut self, frame: &Frame, on_top: &mut dyn FnMut(Target)) -> Result<bool, Error> {
         let mut link = self.link.take().map_or_else(|| Link::new(&self.window), Ok)?;
         link.renderer.set_settings(self.settings);
         link.renderer.set_culling(self.culling);
-        let shown = link.present(frame, self.size.map(|side| side.min(LARGEST_SIDE)))?;
+        let shown = link.present(frame, self.size.map(|side| side.min(LARGEST_SIDE)), on_top)?;
         self.link = Some(link);
         Ok(shown)
     }
@@ -124,7 +142,12 @@ impl Link {
         Ok(Self { renderer: Renderer::with(gpu, format)?, surface, config, stale: true })
     }
 
-    fn present(&mut self, frame: &Frame, [width, height]: [u32; 2]) -> Result<bool, Error> {
+    fn present(
+        &mut self,
+        frame: &Frame,
+        [width, height]: [u32; 2],
+        on_top: &mut dyn FnMut(Target),
+    ) -> Result<bool, Error> {
         let present_mode =
             if self.renderer.settings().vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
         let config = wgpu::SurfaceConfiguration { width, height, present_mode, ..self.config.clone() };
@@ -142,9 +165,15 @@ impl Link {
             CurrentSurfaceTexture::Lost => return Err(Error::Window("its surface was lost".to_owned())),
             _ => return gpu.check().map(|()| false),
         };
-        let commands = self.renderer.record(frame, &output.texture).finish();
+        let mut encoder = self.renderer.record(frame, &output.texture);
         let gpu = &self.renderer.studio.gpu;
-        gpu.queue.submit([commands]);
+        on_top(Target {
+            device: &gpu.device,
+            queue: &gpu.queue,
+            encoder: &mut encoder,
+            texture: &output.texture,
+        });
+        gpu.queue.submit([encoder.finish()]);
         gpu.queue.present(output);
         gpu.check().map(|()| true)
     }

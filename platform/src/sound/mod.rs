@@ -62,7 +62,6 @@ pub(crate) struct Speakers {
     mixer: Mixer<kira::DefaultBackend>,
 }
 
-#[allow(dead_code, reason = "for the settings")]
 impl Speakers {
     #[cfg(target_os = "linux")]
     pub(crate) fn open() -> Result<Self, String> {

@@ -47,7 +47,13 @@ enum Action {
 
 pub(crate) fn run(args: Args) -> Result<()> {
     let (files, folder, force) = match args.action {
-        None => return play::run(play::Args { game: game::DEMO.into(), flags: args.flags }),
+        None => {
+            return play::run(play::Args {
+                game: Some(game::DEMO.into()),
+                continues: false,
+                flags: args.flags,
+            });
+        }
         Some(Action::Export { folder, force }) => (game::demo_files(), folder, force),
         Some(Action::Stress { actors, rooms, folder, force }) => {
             (wandwork_demo::stress(actors, rooms)?, folder, force)

@@ -14,7 +14,7 @@ use crate::game_profile::Profile;
 use crate::output::{self, Progress};
 
 /// The keys of the report that stand for something which may break the game.
-const FAULTS: [&str; 5] =
+pub(crate) const FAULTS: [&str; 5] =
     ["missing_natives", "missing_packages", "missing_classes", "missing_objects", "undecoded"];
 
 /// Says, without playing, what an install needs that the engine or the folder lacks

@@ -49,6 +49,10 @@ fn open_with(game: &Path, choices: &Choices) -> Result<Install> {
     }?)
 }
 
+pub(crate) fn maps(install: &Install) -> Vec<String> {
+    install.names_with_extension(install.defaults().get("URL", "MapExt").unwrap_or("unr").trim())
+}
+
 pub(crate) fn demo_files() -> Vec<(String, Vec<u8>)> {
     cache_folder().map_or_else(wandwork_demo::files, |cache| wandwork_demo::cached_files(&cache.join(DEMO)))
 }

@@ -1,11 +1,13 @@
 //! What must be known about one game, as data. `docs/profiles.md` describes the files.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
-use wandwork_package::Install;
+use sha2::{Digest, Sha256};
+use wandwork_package::{Ini, Install};
+use wandwork_platform::Home;
 
 /// The first that recognises an install is its profile.
 const SHIPPED: [(&str, &str); 3] = [
@@ -19,18 +21,29 @@ const LARGEST: u64 = 4 << 20;
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Profile {
     pub name: Option<String>,
+    /// The name of its folder among the user's saves.
+    folder: Option<String>,
     /// Files of the `System` folder, all of which the game has.
     recognised_by: Vec<String>,
     /// Why it cannot be played.
     refusal: Option<String>,
     pub hz: Option<f64>,
     /// The folder under Documents in which the original keeps its saves and settings.
-    #[allow(dead_code, reason = "for saves")]
-    pub documents: Option<String>,
+    documents: Option<String>,
+    /// Progress that the original keeps among its settings there.
+    imports: Vec<Import>,
     /// Packages and objects that a sound copy lacks, or that play never needs.
     harmless: Vec<String>,
     pub cures: Vec<Cure>,
     pub audit: Audit,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Import {
+    file: String,
+    section: String,
+    key: String,
 }
 
 /// Console commands that are run whenever a level has been entered.
@@ -107,7 +120,54 @@ impl Profile {
         })?;
         let mut rates = profile.audit.scenes.iter().filter_map(|scene| scene.hz).chain(profile.hz);
         ensure!(rates.all(|hz| (10.0..=200.0).contains(&hz)), "hz must be from 10 to 200");
+        let mut names = profile
+            .imports
+            .iter()
+            .map(|import| &import.file)
+            .chain(&profile.folder)
+            .chain(&profile.documents);
+        let is_plain =
+            |name: &String| !name.is_empty() && !name.starts_with('.') && !name.contains(['/', '\\', ':']);
+        ensure!(names.all(is_plain), "folder, documents and an import's file must be plain names");
         Ok(profile)
+    }
+
+    /// Where a game's saves and settings go. Copies of a known game share one, wherever they lie.
+    pub(crate) fn user_folder(&self, home: &Home, game: &Path) -> PathBuf {
+        let by_path = || {
+            let whole = game.canonicalize().unwrap_or_else(|_| game.to_owned());
+            let is_system = whole.file_name().is_some_and(|name| name.eq_ignore_ascii_case("system"));
+            let root = whole.parent().filter(|_| is_system).unwrap_or(&whole);
+            let digest = format!("{:x}", Sha256::digest(root.as_os_str().as_encoded_bytes()));
+            format!("{}-{}", root.file_stem().unwrap_or_default().display(), &digest[..8])
+        };
+        home.join("games").join(self.folder.clone().unwrap_or_else(by_path))
+    }
+
+    /// The original's own folder, on this system or under Wine, if it has been played here.
+    pub(crate) fn documents(&self) -> Option<PathBuf> {
+        let (name, home) = (self.documents.as_ref()?, dirs::home_dir()?);
+        let wine = home.join(".wine/drive_c/users").join(home.file_name().unwrap_or_default());
+        let usual = [home.join("Documents"), wine.join("Documents"), wine.join("My Documents")];
+        dirs::document_dir()
+            .into_iter()
+            .chain(usual)
+            .map(|folder| folder.join(name))
+            .find(|folder| folder.is_dir())
+    }
+
+    /// The console commands that bring over the progress in the original's settings.
+    pub(crate) fn imports(&self, documents: &Path) -> Vec<String> {
+        let commands = self.imports.iter().filter_map(|Import { file, section, key }| {
+            let entry = documents
+                .read_dir()
+                .ok()?
+                .flatten()
+                .find(|entry| entry.file_name().eq_ignore_ascii_case(file))?;
+            let ini = Ini::parse(&crate::session::read_file(&entry.path()).ok()?);
+            Some(format!("set {section} {key} {}", ini.get(section, key)?.trim()))
+        });
+        commands.collect()
     }
 
     /// Whether the absence of this package or object is no fault.
@@ -128,4 +188,13 @@ fn the_shipped_profiles_are_well_formed() {
         assert!(!profile.recognised_by.is_empty(), "{name}");
         crate::audit::check_form(&profile.audit).expect(name);
     }
+}
+
+#[test]
+fn progress_is_imported_from_the_originals_settings() {
+    let documents = tempfile::tempdir().unwrap();
+    let profile = Profile::parse(SHIPPED[1].1).unwrap();
+    assert_eq!(profile.imports(documents.path()), [""; 0]);
+    std::fs::write(documents.path().join("hp.INI"), "[HPMenu.FEQuidMatchPage]\r\nunlocked=2\r\n").unwrap();
+    assert_eq!(profile.imports(documents.path()), ["set HPMenu.FEQuidMatchPage unlocked 2"]);
 }

@@ -4,9 +4,11 @@
 
 mod arena_report;
 mod audit;
+mod bug_report;
 mod call;
 mod compare;
 mod compile;
+mod completions;
 mod corpus;
 mod demo;
 mod doctor;
@@ -42,6 +44,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Play(play::Args),
+    Launcher(play::LauncherArgs),
     Tour(tour::Args),
     Simulate(simulate::Args),
     Compare(compare::Args),
@@ -56,6 +59,7 @@ enum Command {
     Compile(compile::Args),
     Demo(demo::Args),
     Corpus(corpus::Args),
+    Completions(completions::Args),
 }
 
 /// Carries out a command line, whose first word is the program's name.
@@ -63,6 +67,8 @@ pub fn run(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Exit
     let cli = Cli::parse_from(words);
     let result = match cli.command.unwrap_or(Command::Play(cli.play)) {
         Command::Play(args) => play::run(args),
+        Command::Launcher(args) => play::launch(args),
+        Command::Completions(args) => completions::run(args),
         Command::Tour(args) => tour::run(args),
         Command::Simulate(args) => simulate::run(args),
         Command::Compare(args) => compare::run(args),

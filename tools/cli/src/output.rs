@@ -54,6 +54,10 @@ impl Progress {
         Self(io::IsTerminal::is_terminal(&io::stderr()).then_some(things))
     }
 
+    pub(crate) fn unseen() -> Self {
+        Self(None)
+    }
+
     pub(crate) fn show(&self, done: usize, all: usize) {
         self.0.inspect(|things| _ = write!(io::stderr(), "\r{done} of {all} {things}"));
     }
@@ -92,9 +96,13 @@ pub(crate) fn report(report: &Value, as_json: bool) -> Result<()> {
     if as_json {
         return print(&format!("{report:#}\n"));
     }
+    print(&laid_out(report))
+}
+
+pub(crate) fn laid_out(report: &Value) -> String {
     let mut text = String::new();
     lay_out(report, "", &mut text);
-    print(&text)
+    text
 }
 
 fn lay_out(object: &Value, indent: &str, text: &mut String) {

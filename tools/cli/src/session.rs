@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use wandwork_engine::{Game, InputEvent, InputScript, Movement, Options};
 use wandwork_package::{Install, Package};
 
+use crate::bug_report::BugReport;
 use crate::game::Choice;
 use crate::game_profile::{Cure, Profile};
 use crate::output::floats;
@@ -49,6 +50,15 @@ pub(crate) struct Flags {
     /// Play a replay, with its own map, settings and input, and check that it goes as recorded
     #[arg(long, value_name = "FILE", conflicts_with_all = ["input", "hz", "record"])]
     pub replay: Option<PathBuf>,
+    /// Go on from a snapshot, or play a bug report up to its moment
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["map", "record", "replay"])]
+    pub resume: Option<PathBuf>,
+    /// Where the game's saves and settings are kept [default: the player's own in a window, otherwise nowhere]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["record", "replay"])]
+    pub user_folder: Option<PathBuf>,
+    /// Folders of the original's saves, which are only read.
+    #[arg(skip)]
+    pub retail_saves: Vec<PathBuf>,
     /// Ticks a second, from 10 to 200, or `variable` [default: 60, or the game's own]
     #[arg(long, value_parser = rate)]
     pub hz: Option<Rate>,
@@ -80,7 +90,11 @@ impl Flags {
         if let Some(threads) = self.threads {
             rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
         }
-        let (install, profile) = self.choice.open(game)?;
+        let mut choice = self.choice.clone();
+        if let Some(file) = self.resume.as_deref().filter(|file| BugReport::is_one(file)) {
+            choice.language.get_or_insert(BugReport::read(file)?.language);
+        }
+        let (install, profile) = choice.open(game)?;
         self.known.get_or_init(|| profile);
         Ok(install)
     }
@@ -110,6 +124,7 @@ impl Flags {
     pub(crate) fn apply(&self, options: &mut Options) {
         options.map = self.map.clone().or(options.map.take());
         options.strict = self.strict;
+        (options.user_folder, options.retail_saves) = (self.user_folder.clone(), self.retail_saves.clone());
         options.seed = self.seed.unwrap_or(options.seed);
         options.scheduler = self.scheduler.as_ref().unwrap_or(&options.scheduler).clone();
         options.movement = self.movement.unwrap_or(options.movement);
@@ -154,7 +169,11 @@ impl Session {
         let (mut game, tape) = Tape::start(install, flags)?;
         flags.events.iter().for_each(|actor| game.trace_events(actor));
         // A replay holds their commands already.
-        let cures = if flags.replay.is_none() { flags.profile().cures.clone() } else { Vec::new() };
+        let cures = if matches!(tape, Tape::None | Tape::Recording(..)) {
+            flags.profile().cures.clone()
+        } else {
+            Vec::new()
+        };
         Ok(Self { game, script: script.unwrap_or_default(), tape, time: 0.0, cures, cured: String::new() })
     }
 
@@ -173,8 +192,10 @@ impl Session {
     }
 
     fn cure(&mut self) {
-        let map = (!self.cures.is_empty()).then(|| self.game.report().map);
-        let Some(map) = map.filter(|map| *map != self.cured) else { return };
+        if self.cured == self.game.map() {
+            return;
+        }
+        let map = self.game.map().to_owned();
         let cures =
             self.cures.iter().filter(|cure| cure.map.as_ref().is_none_or(|it| it.eq_ignore_ascii_case(&map)));
         cures
@@ -190,7 +211,8 @@ impl Session {
     /// How long a run without a window lasts.
     pub(crate) fn length(&self, flags: &Flags) -> f64 {
         let after_input = self.script.end().map_or(0.0, |end| end + 1.0);
-        let usual = if flags.replay.is_some() { f64::INFINITY } else { USUAL_SECONDS.max(after_input) };
+        let usual =
+            if self.tape.next_step().is_some() { f64::INFINITY } else { USUAL_SECONDS.max(after_input) };
         flags.seconds.unwrap_or(usual)
     }
 

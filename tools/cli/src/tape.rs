@@ -2,13 +2,15 @@
 
 use std::fs::File;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Error, Result};
+use tempfile::TempDir;
 use wandwork_engine::{Game, Options, Replay};
 use wandwork_package::Install;
 
+use crate::bug_report::BugReport;
 use crate::output;
 use crate::session::{Flags, read_file};
 
@@ -17,7 +19,7 @@ pub(crate) enum Tape {
     None,
     Recording(File, PathBuf),
     /// With the seconds of the tick whose input has been fed.
-    Playing(Box<Replay>, f32),
+    Playing(Box<Replay>, f32, #[expect(dead_code, reason = "it holds a bug report's saves")] Option<TempDir>),
     Ended,
     /// A replay has diverged, or a recording cannot be written.
     Failed(Error),
@@ -36,8 +38,9 @@ impl Tape {
                     output::note("note: the flags differ from the replay's, so its hashes are not checked");
                     replay.ignore_hashes();
                 }
-                (replay.start(install)?, Self::Playing(Box::new(replay), 0.0))
+                (replay.start(install)?, Self::Playing(Box::new(replay), 0.0, None))
             }
+            None if let Some(file) = &flags.resume => Self::resume(install, file, flags)?,
             None => {
                 let mut options = Options::default();
                 flags.apply(&mut options);
@@ -56,8 +59,25 @@ impl Tape {
         Ok((game, tape))
     }
 
+    /// From a snapshot, or from a bug report's with the replay since.
+    fn resume(install: Arc<Install>, file: &Path, flags: &Flags) -> Result<(Game, Self)> {
+        let (name, mut options) = (file.display().to_string(), Options::default());
+        flags.apply(&mut options);
+        if !BugReport::is_one(file) {
+            return Ok((Game::resume(install, &options, &name, read_file(file)?)?, Self::None));
+        }
+        let BugReport { snapshot, replay, saves, .. } = BugReport::read(file)?;
+        if replay.is_empty() {
+            return Ok((Game::resume(install, &options, &name, snapshot)?, Self::Ended));
+        }
+        let mut replay = Replay::parse(&name, replay.as_bytes())?;
+        replay.options().strict = flags.strict;
+        replay.options().retail_saves.extend(saves.iter().map(|folder| folder.path().to_owned()));
+        Ok((replay.resume(install, snapshot)?, Self::Playing(Box::new(replay), 0.0, saves)))
+    }
+
     pub(crate) fn next_step(&self) -> Option<f64> {
-        if let Self::Playing(_, seconds) = *self { Some(seconds.into()) } else { None }
+        if let Self::Playing(_, seconds, _) = *self { Some(seconds.into()) } else { None }
     }
 
     pub(crate) fn is_over(&self) -> bool {
@@ -68,7 +88,7 @@ impl Tape {
     pub(crate) fn advance(&mut self, game: &mut Game) {
         match self {
             Self::Recording(..) => self.write(&game.take_recording()),
-            Self::Playing(replay, next) => match replay.feed(game) {
+            Self::Playing(replay, next, _) => match replay.feed(game) {
                 Ok(Some(seconds)) => *next = seconds,
                 Ok(None) => *self = Self::Ended,
                 Err(error) => *self = Self::Failed(error.into()),

@@ -64,8 +64,17 @@ impl Replay {
     pub fn start(&self, install: impl Into<Arc<Install>>) -> Result<Game, Error> {
         let install = install.into();
         // First, since a map that is named by its path joins the install then.
-        let game = Game::start(install.clone(), &self.options);
-        let differences = self.data.iter().filter_map(|(name, recorded)| match checksum(&install, name) {
+        self.vouch(Game::start(install.clone(), &self.options), &install)
+    }
+
+    /// As [`start`](Self::start), for a recording that began as this [snapshot](Game::snapshot) was taken.
+    pub fn resume(&self, install: impl Into<Arc<Install>>, snapshot: Vec<u8>) -> Result<Game, Error> {
+        let install = install.into();
+        self.vouch(Game::resume(install.clone(), &self.options, &self.file, snapshot), &install)
+    }
+
+    fn vouch(&self, game: Result<Game, Error>, install: &Install) -> Result<Game, Error> {
+        let differences = self.data.iter().filter_map(|(name, recorded)| match checksum(install, name) {
             None => Some(format!("{name} is absent")),
             Some(found) => (found != *recorded).then(|| format!("{name} differs")),
         });

@@ -69,8 +69,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
         "an audit is many runs, and a replay holds one"
     );
     check_form(wanted)?;
-    let extension = install.defaults().get("URL", "MapExt").unwrap_or("unr").trim();
-    let all = install.names_with_extension(extension);
+    let all = crate::game::maps(&install);
     let names = args.flags.map.clone().map_or_else(|| all.clone(), |map| vec![map]);
     ensure!(!names.is_empty(), "{}: it has no maps", args.game.display());
     let is_chosen = |map: &str| args.flags.map.as_ref().is_none_or(|only| only.eq_ignore_ascii_case(map));

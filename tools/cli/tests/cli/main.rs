@@ -5,6 +5,7 @@ mod base;
 mod compile;
 mod corpus;
 mod demo;
+mod desktop;
 mod examining;
 mod inspect;
 mod listed_files;

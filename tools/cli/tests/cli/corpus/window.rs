@@ -1,32 +1,17 @@
 //! `play` on a virtual display, worked with real key and mouse events, and followed through `--events`.
 
-use std::io::{BufRead, BufReader, Lines};
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::io::{BufReader, Lines};
+use std::process::ChildStdout;
 
 use glam::Vec3;
 
+use crate::desktop::{Display, Running, lines_of};
 use crate::support::Desk;
-
-/// Ends a process that the test started, however the test ends.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
-    }
-}
-
-fn lines_of(command: &mut Command) -> (Running, Lines<BufReader<ChildStdout>>) {
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    let lines = BufReader::new(child.stdout.take().unwrap()).lines();
-    (Running(child), lines)
-}
 
 struct Seat {
     events: Lines<BufReader<ChildStdout>>,
-    display: String,
-    _game_then_display: [Running; 2],
+    _game: Running,
+    display: Display,
 }
 
 /// A line such as `tick 9: P moves by [1.00, 0.00, 0.00] to [5.00, 0.00, 0.00], stopped at 0.5000 by ...`.
@@ -39,9 +24,7 @@ struct Move {
 
 impl Seat {
     fn at(desk: &Desk, map: &str, start: Vec3, yaw: i32) -> Self {
-        let (server, mut numbers) =
-            lines_of(Command::new("Xvfb").args(["-displayfd", "1", "-screen", "0", "1280x1024x24"]));
-        let display = format!(":{}", numbers.next().unwrap().unwrap());
+        let display = Display::start();
         desk.write(
             "stage",
             format!(
@@ -52,24 +35,15 @@ impl Seat {
         // The limit turns a wait that would never end into the end of the output.
         let mut play = desk.command("play --input stage --events Player --seconds 60");
         let (game, events) =
-            lines_of(play.arg(super::folder()).args(["--map", map]).env("DISPLAY", &display));
-        let mut seat = Self { events, display, _game_then_display: [game, server] };
+            lines_of(play.arg(super::folder()).args(["--map", map]).env("DISPLAY", &display.name));
+        let mut seat = Self { events, display, _game: game };
         seat.wait_for("tick 30:");
         seat.xdotool("mousemove 200 200 search --sync --onlyvisible --name Wandwork windowfocus --sync");
         seat
     }
 
     fn xdotool(&self, line: &str) {
-        let mut command = Command::new("timeout");
-        assert!(
-            command
-                .args(["60", "xdotool"])
-                .args(line.split(' '))
-                .env("DISPLAY", &self.display)
-                .status()
-                .unwrap()
-                .success()
-        );
+        self.display.xdotool(line);
     }
 
     fn wait_for(&mut self, text: &str) {

@@ -1,0 +1,58 @@
+//! The user's folder, which holds all that Wandwork writes for a player.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use crate::Error;
+
+/// Where settings, saves, screenshots, logs and reports go.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Home(PathBuf);
+
+impl Home {
+    /// `$WANDWORK_HOME`, or else `wandwork` in the system's folder for a user's data. It need not exist yet.
+    pub fn usual() -> Self {
+        let named = std::env::var_os("WANDWORK_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
+        Self(named.unwrap_or_else(|| dirs::data_dir().unwrap_or_default().join("wandwork")))
+    }
+
+    /// Another folder.
+    pub fn at(path: &Path) -> Self {
+        Self(path.to_owned())
+    }
+
+    /// A path inside it.
+    pub fn join(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.0.join(path)
+    }
+
+    /// Makes an empty file such as `reports/report-0007.zip`, whose name no other has.
+    pub fn new_file(&self, folder: &str, stem: &str, extension: &str) -> Result<PathBuf, Error> {
+        let folder = self.join(folder);
+        let failed = |cause| Error::File(format!("{}: {cause}", folder.display()));
+        std::fs::create_dir_all(&folder).map_err(failed)?;
+        let mut number = 0u64;
+        loop {
+            number += 1;
+            let path = folder.join(format!("{stem}-{number:04}.{extension}"));
+            match std::fs::File::create_new(&path) {
+                Ok(_) => return Ok(path),
+                Err(cause) if cause.kind() == std::io::ErrorKind::AlreadyExists => {}
+                Err(cause) => return Err(failed(cause)),
+            }
+        }
+    }
+}
+
+/// Writes a file and the folders above it. A crash or a full disk leaves the old contents.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let write = || {
+        let folder = path.parent().unwrap_or(Path::new("."));
+        std::fs::create_dir_all(folder)?;
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        file.write_all(bytes)?;
+        file.as_file().sync_all()?;
+        file.persist(path).map(drop).map_err(|failure| failure.error)
+    };
+    write().map_err(|cause| Error::File(format!("{}: {cause}", path.display())))
+}

@@ -1,0 +1,147 @@
+//! How the launcher is drawn.
+
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{Align2, Color32, FontId, Rect, RichText, Sense, Ui, vec2};
+
+use super::setting_pages::spelled_out;
+use super::{Launcher, Move, Page, Row};
+
+const NIGHT: Color32 = Color32::from_rgb(18, 20, 30);
+const SLATE: Color32 = Color32::from_rgb(27, 30, 44);
+const CHOSEN: Color32 = Color32::from_rgb(58, 56, 84);
+const GOLD: Color32 = Color32::from_rgb(240, 200, 110);
+const INK: Color32 = Color32::from_rgb(232, 230, 224);
+const FAINT: Color32 = Color32::from_rgb(165, 168, 184);
+const ALARM: Color32 = Color32::from_rgb(255, 160, 135);
+const ROW_HEIGHT: f32 = 40.0;
+const ARROW_WIDTH: f32 = 34.0;
+
+impl Launcher {
+    pub(crate) fn show(&mut self, ui: &mut Ui) {
+        self.catch_up();
+        let sheet = |fill| egui::Frame::new().fill(fill).inner_margin(20);
+        egui::Panel::bottom("hints").frame(sheet(SLATE).inner_margin(10)).show(ui, |ui| {
+            let hints =
+                "Choose with the arrows, the mouse or a gamepad.    Enter or A: select    Escape or B: back";
+            ui.label(RichText::new(hints).size(14.0).color(FAINT));
+        });
+        let side = egui::Panel::right("about").resizable(false).exact_size(ui.available_width() * 0.4);
+        side.frame(sheet(SLATE)).show(ui, |ui| self.show_about(ui));
+        egui::CentralPanel::default().frame(sheet(NIGHT)).show(ui, |ui| {
+            ui.label(RichText::new(self.title()).size(30.0).color(GOLD));
+            if let Page::Browser { folder, .. } = self.page() {
+                ui.label(RichText::new(folder.display().to_string()).size(16.0).color(INK));
+                let typed = match self.typed_path.is_empty() {
+                    true => RichText::new("Or type a path, or drop a folder on this window").color(FAINT),
+                    false => RichText::new(format!("{}|", self.typed_path)).color(GOLD),
+                };
+                ui.label(typed.size(16.0));
+            }
+            self.notice.iter().for_each(|notice| _ = ui.label(RichText::new(notice).size(16.0).color(ALARM)));
+            ui.add_space(10.0);
+            let list =
+                egui::ScrollArea::vertical().id_salt(self.pages.len()).auto_shrink(false).animated(false);
+            list.show(ui, |ui| self.show_rows(ui));
+        });
+    }
+
+    fn title(&self) -> String {
+        match self.page() {
+            Page::Home => "Wandwork",
+            Page::Games | Page::Browser { is_for_mod: false, .. } => "Choose a game",
+            Page::Maps => "Start at",
+            Page::Mods | Page::Browser { is_for_mod: true, .. } => "Mods",
+            Page::Display => "Display and sound",
+            Page::Controls => "Controls",
+            Page::Keys => "Keys",
+            Page::KeyFor(target) => return format!("Press a key for: {}", spelled_out(target)),
+            Page::Pad => "Gamepad",
+        }
+        .to_owned()
+    }
+
+    fn show_rows(&mut self, ui: &mut Ui) {
+        let (rows, has_moved) = (self.rows(), std::mem::take(&mut self.has_moved));
+        let (selected, is_mouse_moving) =
+            (self.selected().min(rows.len() - 1), ui.input(|it| it.pointer.delta() != vec2(0.0, 0.0)));
+        let mut clicked = None;
+        for (index, row) in rows.iter().enumerate() {
+            let (rect, response) =
+                ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
+            if index == selected && has_moved {
+                ui.scroll_to_rect(rect, None);
+            }
+            if ui.is_rect_visible(rect) {
+                paint_row(ui, rect, row, index == selected);
+            }
+            if response.hovered() && is_mouse_moving || response.clicked() {
+                self.select(index);
+            }
+            if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+                clicked = Some(if row.is_dial && left_arrow(rect).contains(at) {
+                    Move::Left
+                } else {
+                    Move::Confirm
+                });
+            }
+        }
+        clicked.into_iter().for_each(|way| self.make(way));
+    }
+
+    fn show_about(&self, ui: &mut Ui) {
+        let Some(chosen) = &self.chosen else { return };
+        let about = match &chosen.description {
+            Ok(about) => about,
+            Err(why) => {
+                ui.label(RichText::new(why).size(16.0).color(ALARM));
+                return;
+            }
+        };
+        ui.label(RichText::new(&about.name).size(20.0).color(INK));
+        chosen
+            .choice
+            .path
+            .iter()
+            .for_each(|path| _ = ui.label(RichText::new(path.display().to_string()).size(14.0).color(FAINT)));
+        ui.separator();
+        egui::ScrollArea::vertical().auto_shrink(false).animated(false).show(ui, |ui| {
+            ui.scroll_with_delta(vec2(0.0, -20.0 * self.pad.right_stick()[1]));
+            let findings = chosen.findings.as_deref().unwrap_or("Examining the game's files…");
+            ui.label(RichText::new(findings).monospace().size(13.0).color(FAINT));
+        });
+    }
+}
+
+fn left_arrow(row: Rect) -> Rect {
+    Rect::from_min_size(row.left_top() + vec2(row.width() * 0.52, 0.0), vec2(ARROW_WIDTH, row.height()))
+}
+
+fn paint_row(ui: &Ui, rect: Rect, row: &Row, is_selected: bool) {
+    let painter = ui.painter();
+    if is_selected {
+        painter.rect_filled(rect, 6, CHOSEN);
+    }
+    let write = |text: &str, at, anchor: Align2, width, colour| {
+        let mut job = LayoutJob::simple_singleline(text.to_owned(), FontId::proportional(19.0), colour);
+        job.wrap = TextWrapping::truncate_at_width(width);
+        let galley = painter.layout_job(job);
+        painter.galley(anchor.anchor_size(at, galley.size()).min, galley, colour);
+    };
+    let (inner, colour) = (rect.shrink2(vec2(12.0, 0.0)), if is_selected { GOLD } else { INK });
+    let label_share = if row.value.is_empty() {
+        1.0
+    } else if row.is_dial {
+        0.52
+    } else {
+        0.42
+    };
+    write(&row.label, inner.left_center(), Align2::LEFT_CENTER, inner.width() * label_share, colour);
+    if row.is_dial {
+        let (left, right) = (left_arrow(rect).center(), inner.right_center() - vec2(6.0, 0.0));
+        write("‹", left, Align2::CENTER_CENTER, ARROW_WIDTH, colour);
+        write("›", right, Align2::CENTER_CENTER, ARROW_WIDTH, colour);
+        write(&row.value, left.lerp(right, 0.5), Align2::CENTER_CENTER, right.x - left.x - 16.0, FAINT);
+    } else {
+        write(&row.value, inner.right_center(), Align2::RIGHT_CENTER, inner.width() * 0.56, FAINT);
+    }
+}

@@ -1,0 +1,101 @@
+//! What the window itself draws over a game: notices, the console, and a gamepad's pointer.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use egui::{Align2, Color32, RichText};
+
+const NOTICE_TIME: Duration = Duration::from_secs(5);
+const MOST_NOTICES: usize = 4;
+const MOST_LINES: usize = 300;
+const BACKING: Color32 = Color32::from_black_alpha(215);
+
+#[derive(Default)]
+pub(super) struct Hud {
+    notices: VecDeque<(String, Instant)>,
+    pub(super) is_console_open: bool,
+    lines: VecDeque<String>,
+    typed: String,
+    history: Vec<String>,
+    /// How far back in the history the arrows have gone.
+    recalled: usize,
+}
+
+impl Hud {
+    pub(super) fn notify(&mut self, text: String) {
+        self.notices.push_back((text, Instant::now()));
+        self.notices.drain(..self.notices.len().saturating_sub(MOST_NOTICES));
+    }
+
+    pub(super) fn print(&mut self, lines: impl IntoIterator<Item = String>) {
+        self.lines.extend(lines);
+        self.lines.drain(..self.lines.len().saturating_sub(MOST_LINES));
+    }
+
+    pub(super) fn is_empty(&mut self) -> bool {
+        self.notices.retain(|(_, since)| since.elapsed() < NOTICE_TIME);
+        self.notices.is_empty() && !self.is_console_open
+    }
+
+    /// Returns a line that was entered in the console. `pointer` is in pixels.
+    pub(super) fn show(
+        &mut self,
+        ui: &mut egui::Ui,
+        status: Option<&str>,
+        pointer: Option<[f32; 2]>,
+    ) -> Option<String> {
+        let plate = egui::Frame::new().fill(BACKING).inner_margin(8).corner_radius(4);
+        let (context, width) = (ui.ctx().clone(), ui.max_rect().width());
+        let area =
+            |name: &'static str| egui::Area::new(egui::Id::unique(name)).interactable(false).fade_in(false);
+        let label = |ui: &mut egui::Ui, text: &str, size| {
+            ui.set_max_width(width - 48.0);
+            plate.show(ui, |ui| ui.label(RichText::new(text).size(size).color(Color32::WHITE)));
+        };
+        area("notices").anchor(Align2::LEFT_BOTTOM, [12.0, -12.0]).show(&context, |ui| {
+            self.notices.iter().for_each(|(text, _)| label(ui, text, 16.0));
+        });
+        if let Some(status) = status {
+            area("status")
+                .anchor(Align2::RIGHT_TOP, [-12.0, 12.0])
+                .show(&context, |ui| label(ui, status, 22.0));
+        }
+        if let Some(pointer) = pointer {
+            let painter = context
+                .layer_painter(egui::LayerId::new(egui::Order::Foreground, egui::Id::unique("pointer")));
+            let centre = egui::Pos2::from(pointer) / context.pixels_per_point();
+            painter.circle(centre, 7.0, Color32::WHITE, (2.0, Color32::BLACK));
+        }
+        let panel = egui::Panel::top("console").exact_size(ui.max_rect().height() * 0.45).frame(plate);
+        self.is_console_open.then(|| panel.show(ui, |ui| self.console(ui)).inner)?
+    }
+
+    fn console(&mut self, ui: &mut egui::Ui) -> Option<String> {
+        let pressed = |key| ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key));
+        let [up, down, enter] = [egui::Key::ArrowUp, egui::Key::ArrowDown, egui::Key::Enter].map(pressed);
+        if up || down {
+            self.recalled =
+                (self.recalled + usize::from(up)).saturating_sub(down.into()).min(self.history.len());
+            self.typed = self.history.get(self.history.len() - self.recalled).cloned().unwrap_or_default();
+        }
+        let height = ui.available_height() - 30.0;
+        egui::ScrollArea::vertical().max_height(height).auto_shrink(false).stick_to_bottom(true).show(
+            ui,
+            |ui| {
+                self.lines.iter().for_each(|line| {
+                    _ = ui.label(RichText::new(line).monospace().color(Color32::LIGHT_GRAY))
+                });
+            },
+        );
+        let edit = egui::TextEdit::singleline(&mut self.typed).font(egui::TextStyle::Monospace);
+        // A recalled line is a new field, so that the cursor is at its end.
+        let id = egui::Id::unique(("typed", self.recalled));
+        ui.memory_mut(|memory| memory.request_focus(id));
+        ui.add(edit.id(id).desired_width(f32::INFINITY).hint_text("A command"));
+        let line = Some(self.typed.trim().to_owned()).filter(|line| enter && !line.is_empty())?;
+        (self.typed, self.recalled) = Default::default();
+        self.history.push(line.clone());
+        self.print([format!("> {line}")]);
+        Some(line)
+    }
+}

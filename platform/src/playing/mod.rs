@@ -1,0 +1,373 @@
+//! A game in the window: its pace, its input, and the hotkeys.
+
+mod hud;
+
+use std::ops::ControlFlow;
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use wandwork_engine::{InputEvent, Request};
+use wandwork_render::{Renderer, write_png};
+use wandwork_world::Frame;
+use winit::event::{KeyEvent, MouseScrollDelta, WindowEvent};
+use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::window::Window;
+
+use self::hud::Hud;
+use crate::capture::Capture;
+use crate::clock::Clock;
+use crate::controls::Hotkey;
+use crate::controls::keys::Button;
+use crate::sound::Speakers;
+use crate::{Controls, Errand, Error, Home, PadEvent, Playable, Settings, Step};
+
+const PIXELS_TO_A_NOTCH: f64 = 40.0;
+/// Fast-forward runs more ticks of the usual length, so it changes no outcome.
+const FAST_FORWARD: u32 = 8;
+/// It gives up on speed before it gives up on frames.
+const LONGEST_RUSH: Duration = Duration::from_millis(50);
+
+/// What is for the window to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Wish {
+    End,
+    Launcher,
+    FullScreen,
+}
+
+pub(crate) struct Playing<'a> {
+    pub(crate) game: Box<dyn Playable + 'a>,
+    clock: Clock,
+    last_frame: Option<Instant>,
+    /// Of the last two ticks.
+    frames: [Frame; 2],
+    shown_scene: Option<Option<usize>>,
+    controls: Controls,
+    capture: Capture,
+    /// Escape has freed the mouse, in a game that opens no menu for it.
+    is_mouse_freed: bool,
+    is_in_menu: bool,
+    /// `None` until the window has had the focus. Without a window manager it may never.
+    has_focus: Option<bool>,
+    settings: Settings,
+    speakers: Option<Speakers>,
+    hud: Hud,
+    screenshots: Vec<JoinHandle<String>>,
+    size: [u32; 2],
+    wishes: Vec<Wish>,
+}
+
+impl<'a> Playing<'a> {
+    pub(crate) fn new(mut game: Box<dyn Playable + 'a>, step: Step, settings: &Settings) -> Self {
+        let no_sound = |why| _ = game.serve(Errand::Note(&format!("there is no sound: {why}")));
+        let speakers = Speakers::open().map_err(no_sound).ok();
+        let frame = game.frame();
+        Self {
+            game,
+            clock: Clock::new(step),
+            last_frame: None,
+            frames: [frame.clone(), frame],
+            shown_scene: None,
+            controls: Controls::new(settings),
+            capture: Capture::default(),
+            is_mouse_freed: false,
+            is_in_menu: false,
+            has_focus: None,
+            settings: settings.clone(),
+            speakers,
+            hud: Hud::default(),
+            screenshots: Vec::new(),
+            size: [0; 2],
+            wishes: Vec::new(),
+        }
+    }
+
+    /// At the start, and after the launcher.
+    pub(crate) fn resume(&mut self, window: &Window, settings: &Settings) {
+        (self.settings, self.last_frame, self.is_mouse_freed) = (settings.clone(), None, false);
+        self.has_focus = window.has_focus().then_some(true);
+        self.controls.set_settings(settings);
+        self.resize(window.inner_size().into());
+        if let Some(speakers) = &mut self.speakers {
+            speakers.set_volume(settings.sound.volume as f32);
+            speakers.set_paused(false);
+        }
+    }
+
+    /// Before the launcher.
+    pub(crate) fn suspend(&mut self, window: &Window) {
+        self.let_go(window);
+        self.speakers.iter_mut().for_each(|speakers| speakers.set_paused(true));
+    }
+
+    fn let_go(&mut self, window: &Window) {
+        self.capture.release(window);
+        self.controls.release_all().into_iter().for_each(|event| self.game.input(event));
+    }
+
+    pub(crate) fn leave(mut self) -> Result<(), Error> {
+        for screenshot in std::mem::take(&mut self.screenshots) {
+            screenshot.join().into_iter().for_each(|outcome| self.tell(outcome));
+        }
+        self.game.serve(Errand::Leave).map_or(Ok(()), |failure| Err(Error::Game(failure)))
+    }
+
+    pub(crate) fn tell(&mut self, text: String) {
+        self.game.serve(Errand::Note(&text));
+        self.hud.notify(text);
+    }
+
+    fn resize(&mut self, size: [u32; 2]) {
+        if size != self.size && !size.contains(&0) && self.game.game().is_some() {
+            self.controls.resize(size[0], size[1]);
+            self.size = size;
+        }
+    }
+
+    fn is_paused(&self) -> bool {
+        self.hud.is_console_open
+            || self.has_focus == Some(false) && self.settings.controls.pause_without_focus
+    }
+
+    /// Returns whether it is for egui too.
+    pub(crate) fn window_event(&mut self, window: &Window, event: &WindowEvent) -> bool {
+        let was_paused = self.is_paused();
+        match *event {
+            WindowEvent::Resized(size) => self.resize(size.into()),
+            WindowEvent::Focused(true) => (self.has_focus, self.is_mouse_freed) = (Some(true), false),
+            WindowEvent::Focused(false) => {
+                self.has_focus = self.has_focus.map(|_| false);
+                self.let_go(window);
+            }
+            // Keys that were down as the focus came, such as the Tab of Alt+Tab, were not meant for the game.
+            WindowEvent::KeyboardInput { ref event, is_synthetic: false, .. } => {
+                let is_for_console = self.key(window, event);
+                self.follow_pause(was_paused);
+                return is_for_console;
+            }
+            _ if self.hud.is_console_open => {}
+            WindowEvent::CursorMoved { position, .. } if self.is_in_menu => {
+                self.controls.point(position.into())
+            }
+            // The click that takes the mouse back is not the game's.
+            WindowEvent::MouseInput { state, .. }
+                if state.is_pressed() && self.is_mouse_freed && !self.is_in_menu =>
+            {
+                self.is_mouse_freed = false;
+            }
+            WindowEvent::MouseInput { state, button, .. } => {
+                self.controls.button(Button::Mouse(button), state.is_pressed())
+            }
+            WindowEvent::MouseWheel { delta, .. } => self.controls.scroll(match delta {
+                MouseScrollDelta::LineDelta(_, notches) => notches.into(),
+                MouseScrollDelta::PixelDelta(pixels) => pixels.y / PIXELS_TO_A_NOTCH,
+            }),
+            _ => {}
+        }
+        self.follow_pause(was_paused);
+        self.follow_capture(window);
+        true
+    }
+
+    /// Returns whether it is the console's.
+    fn key(&mut self, window: &Window, event: &KeyEvent) -> bool {
+        let PhysicalKey::Code(code) = event.physical_key else { return self.hud.is_console_open };
+        let (button, is_down) = (Button::Key(code), event.state.is_pressed());
+        let hotkey = self.controls.hotkey_of(button);
+        if hotkey == Some(Hotkey::Console) || code == KeyCode::Escape && self.hud.is_console_open {
+            if is_down && !event.repeat {
+                self.toggle_console(window);
+            }
+            return false;
+        }
+        if self.hud.is_console_open {
+            return true;
+        }
+        if code == KeyCode::Escape && is_down {
+            self.is_mouse_freed = true;
+            self.follow_capture(window);
+        }
+        self.controls.button(button, is_down);
+        if is_down && hotkey.is_none() && self.game.game().is_some() {
+            self.controls.typed(event.text.as_deref().unwrap_or_default());
+        }
+        false
+    }
+
+    fn toggle_console(&mut self, window: &Window) {
+        self.hud.is_console_open = !self.hud.is_console_open && self.game.game().is_some();
+        self.let_go(window);
+    }
+
+    fn follow_pause(&mut self, was_paused: bool) {
+        let is_paused = self.is_paused();
+        if let Some(speakers) = self.speakers.as_mut().filter(|_| is_paused != was_paused) {
+            speakers.set_paused(is_paused);
+        }
+    }
+
+    fn follow_capture(&mut self, window: &Window) {
+        if self.has_focus == Some(true)
+            && !(self.is_in_menu || self.is_mouse_freed || self.hud.is_console_open)
+        {
+            self.capture.want();
+            self.capture.grab_if_wanted(window);
+        } else if !self.capture.is_free() {
+            self.capture.release(window);
+        }
+    }
+
+    pub(crate) fn move_mouse(&mut self, delta: (f64, f64)) {
+        if self.capture.accepts(delta) {
+            self.controls.move_mouse(delta);
+        }
+    }
+
+    pub(crate) fn pad(&mut self, event: PadEvent) {
+        if !self.is_paused() {
+            self.controls.pad(event);
+        }
+    }
+
+    /// Runs the ticks that are due. Returns what to draw.
+    pub(crate) fn advance(&mut self, window: &Window, home: &Home) -> (Frame, Vec<Wish>) {
+        let was_paused = self.is_paused();
+        self.controls.take_hotkeys().into_iter().for_each(|hotkey| self.press(hotkey, window, home));
+        self.follow_pause(was_paused);
+        let now = Instant::now();
+        let elapsed = self.last_frame.replace(now).filter(|_| !self.is_paused()).map(|last| now - last);
+        if self.run_ticks(elapsed.unwrap_or_default()).is_break() {
+            self.wishes.push(Wish::End);
+        }
+
+        for request in self.game.game().map(|game| game.take_requests()).unwrap_or_default() {
+            match request {
+                Request::Launcher => self.press(Hotkey::Launcher, window, home),
+                Request::Screenshot => self.press(Hotkey::Screenshot, window, home),
+                Request::ToggleFullScreen => self.press(Hotkey::FullScreen, window, home),
+                _ => {}
+            }
+        }
+        let is_in_menu = self.game.game().is_some_and(|game| game.shows_pointer());
+        self.is_mouse_freed &= std::mem::replace(&mut self.is_in_menu, is_in_menu) == is_in_menu;
+        self.follow_capture(window);
+        self.sound();
+        self.hud.print(self.game.take_log());
+        let finished: Vec<_> = self.screenshots.extract_if(.., |thread| thread.is_finished()).collect();
+        finished.into_iter().filter_map(|thread| thread.join().ok()).for_each(|outcome| self.tell(outcome));
+        (Frame::blend(&self.frames[0], &self.frames[1], self.clock.blend()), std::mem::take(&mut self.wishes))
+    }
+
+    /// The first frame of a level uploads it, and that time is not the game's.
+    pub(crate) fn frame_was_shown(&mut self) {
+        let scene = self.frames[1].scene.as_ref().map(|scene| std::sync::Arc::as_ptr(scene).addr());
+        if self.shown_scene.replace(scene) != Some(scene) {
+            self.last_frame = Some(Instant::now());
+        }
+    }
+
+    fn run_ticks(&mut self, elapsed: Duration) -> ControlFlow<()> {
+        let (started, (due, seconds)) = (Instant::now(), self.clock.advance(elapsed.as_secs_f64()));
+        for ticks_left in (1..=due).rev() {
+            self.tick(seconds, ticks_left)?;
+            for _ in 1..if self.controls.is_held(Hotkey::FastForward) { FAST_FORWARD } else { 1 } {
+                if started.elapsed() < LONGEST_RUSH {
+                    self.tick(seconds, ticks_left)?;
+                }
+            }
+            if ticks_left <= 2 {
+                self.frames = [std::mem::take(&mut self.frames[1]), self.game.frame()];
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn tick(&mut self, seconds: f32, ticks_left: u32) -> ControlFlow<()> {
+        let events = self.controls.deal(self.game.game(), seconds, ticks_left);
+        events.into_iter().for_each(|event| self.game.input(event));
+        self.game.tick(seconds)
+    }
+
+    fn sound(&mut self) {
+        let Some(speakers) = &mut self.speakers else { return };
+        let mut soundscape = self.frames[1].sound.clone();
+        // Afterwards each voice comes back where the game has it.
+        if self.controls.is_held(Hotkey::FastForward) {
+            soundscape.voices.clear();
+        }
+        speakers.follow(&soundscape).iter().for_each(|problem| _ = self.game.serve(Errand::Note(problem)));
+    }
+
+    fn press(&mut self, hotkey: Hotkey, window: &Window, home: &Home) {
+        match hotkey {
+            Hotkey::QuickSave => self.run_errand(Errand::QuickSave),
+            Hotkey::QuickLoad => self.run_errand(Errand::QuickLoad),
+            Hotkey::BugReport => self.run_errand(Errand::Report),
+            Hotkey::Screenshot => self.take_screenshot(window, home),
+            Hotkey::Console => self.toggle_console(window),
+            Hotkey::FullScreen => self.wishes.push(Wish::FullScreen),
+            Hotkey::Launcher => self.wishes.push(Wish::Launcher),
+            Hotkey::FastForward => {}
+        }
+    }
+
+    pub(crate) fn run_errand(&mut self, errand: Errand) {
+        self.game.serve(errand).into_iter().for_each(|outcome| self.tell(outcome));
+        let frame = self.game.frame();
+        (self.frames, self.last_frame) = ([frame.clone(), frame], None);
+    }
+
+    /// On a device of its own, so that the game goes on meanwhile.
+    fn take_screenshot(&mut self, window: &Window, home: &Home) {
+        let (frame, home, size) = (self.frames[1].clone(), home.clone(), window.inner_size());
+        let settings = self.settings.display.for_renderer();
+        let take = move || {
+            let mut renderer = Renderer::new()?;
+            renderer.set_settings(settings);
+            let image = renderer.image(&frame, size.width, size.height)?;
+            let path = home.new_file("screenshots", "shot", "png")?;
+            write_png(&image, &path)?;
+            Ok::<_, Error>(format!("Saved {}", path.display()))
+        };
+        if self.screenshots.len() < 2 {
+            self.screenshots.push(std::thread::spawn(move || {
+                take().unwrap_or_else(|why| format!("No screenshot: {why}"))
+            }));
+        }
+    }
+
+    fn status(&self) -> Option<&'static str> {
+        let rush = self.controls.is_held(Hotkey::FastForward).then_some("Fast-forward");
+        (self.is_paused() && !self.hud.is_console_open).then_some("Paused").or(rush)
+    }
+
+    fn pad_pointer(&self) -> Option<[f32; 2]> {
+        self.controls.pad_pointer().filter(|_| self.is_in_menu)
+    }
+
+    /// Whether [`show`](Self::show) has anything to show.
+    pub(crate) fn has_ui(&mut self) -> bool {
+        !self.hud.is_empty() || self.status().is_some() || self.pad_pointer().is_some()
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut egui::Ui) {
+        let Some(line) = self.hud.show(ui, self.status(), self.pad_pointer()) else { return };
+        let errands = [
+            ("quicksave", Errand::QuickSave),
+            ("quickload", Errand::QuickLoad),
+            ("bugreport", Errand::Report),
+        ];
+        match errands.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(&line)) {
+            Some((_, errand)) => self.run_errand(errand),
+            None => {
+                // As input, so that it is recorded and told of like any other. One tick carries it out.
+                self.game.input(InputEvent::Command(line));
+                if self.game.tick(self.clock.usual_step()).is_break() {
+                    self.wishes.push(Wish::End);
+                }
+                let frame = self.game.frame();
+                self.frames = [frame.clone(), frame];
+            }
+        }
+    }
+}

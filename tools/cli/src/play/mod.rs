@@ -1,0 +1,78 @@
+//! `wandwork play` and `wandwork launcher`
+
+mod library;
+mod log;
+mod moments;
+mod sitting;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, bail};
+use wandwork_platform::{Desktop, Home, Opening};
+
+use self::library::Shelf;
+use crate::session::Flags;
+use crate::{game, output, tour};
+
+/// Plays a game in a window (the default)
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// An install folder, a disc image, or `demo` [default: the game last chosen in the launcher]
+    pub game: Option<PathBuf>,
+    /// Go on from the latest quick save or autosave
+    #[arg(long = "continue", conflicts_with_all = ["map", "resume", "record", "replay"])]
+    pub continues: bool,
+    #[command(flatten)]
+    pub flags: Flags,
+}
+
+/// Opens the launcher, which finds games and keeps settings
+#[derive(clap::Args)]
+pub(crate) struct LauncherArgs {}
+
+pub(crate) fn launch(_: LauncherArgs) -> Result<()> {
+    let desktop = Desktop::connect().map_err(|error| anyhow!("{error}; the launcher needs one"))?;
+    let opening = open(Home::usual());
+    Ok(desktop.launch(Arc::new(Shelf(opening.home.clone())), opening)?)
+}
+
+fn open(home: Home) -> Opening {
+    log::start(&home);
+    let opening = Opening::new(home);
+    opening.notices.iter().for_each(|notice| output::note(format!("note: {notice}")));
+    opening
+}
+
+pub(crate) fn run(args: Args) -> Result<()> {
+    let Args { game: named, continues, mut flags } = args;
+    let opened = named.as_ref().map(|game| flags.open(game)).transpose()?;
+    let is_scripted = [&flags.input, &flags.record, &flags.replay, &flags.resume] != [&None; 4];
+    let desktop = match Desktop::connect() {
+        Ok(desktop) => desktop,
+        // The tour would say nothing about another game, map or input.
+        Err(error)
+            if named.as_ref().is_none_or(|it| it == Path::new(game::DEMO))
+                && flags.map.is_none()
+                && !is_scripted =>
+        {
+            output::note(format!("note: {error}; running `wandwork tour` instead"));
+            return tour::run(tour::Args::default());
+        }
+        Err(error) => bail!("{error}; `wandwork simulate` plays without one"),
+    };
+    let mut opening = open(Home::usual());
+    opening.is_unattended = flags.seconds.is_some() || flags.input.is_some() || flags.replay.is_some();
+    let game = named.clone().unwrap_or_else(|| library::fill_in(&mut flags, &opening.settings.chosen()));
+    let install = opened.map_or_else(|| flags.open(&game), Ok);
+    match install.and_then(|install| sitting::start(install, &game, flags, &opening.home, continues)) {
+        Ok(started) => opening.game = Some(started),
+        // A disc may be out of its drive, and someone who started us with a click sees no terminal.
+        Err(error) if named.is_none() && !is_scripted && !opening.is_unattended => {
+            output::note(format!("error: {error:#}"));
+            opening.notices.push(format!("{error:#}"));
+        }
+        Err(error) => return Err(error),
+    }
+    Ok(desktop.launch(Arc::new(Shelf(opening.home.clone())), opening)?)
+}

@@ -1,0 +1,212 @@
+//! The launcher and the game in a real window, on a display that the test starts.
+
+use std::io::{BufRead, BufReader, Lines, Read};
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::support::{Desk, succeeded};
+
+/// Ends a process that the test started, however the test ends.
+pub(crate) struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+pub(crate) fn lines_of(command: &mut Command) -> (Running, Lines<BufReader<ChildStdout>>) {
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let lines = BufReader::new(child.stdout.take().unwrap()).lines();
+    (Running(child), lines)
+}
+
+pub(crate) struct Display {
+    pub(crate) name: String,
+    _server: Running,
+}
+
+impl Display {
+    pub(crate) fn start() -> Self {
+        let mut xvfb = Command::new("Xvfb");
+        let (server, mut numbers) =
+            lines_of(xvfb.args(["-displayfd", "1", "-noreset", "-screen", "0", "1280x1024x24"]));
+        Self { name: format!(":{}", numbers.next().unwrap().unwrap()), _server: server }
+    }
+
+    pub(crate) fn xdotool(&self, line: &str) -> String {
+        let mut command = Command::new("timeout");
+        succeeded(
+            command
+                .args(["60", "xdotool"])
+                .args(line.split(' '))
+                .env("DISPLAY", &self.name)
+                .output()
+                .unwrap(),
+        )
+    }
+
+    /// With the focus, and small, since it is drawn in software.
+    fn open(&self, desk: &Desk, line: &str) -> Running {
+        let mut command = desk.command(line);
+        let running = Running(
+            command
+                .env("DISPLAY", &self.name)
+                .env("HOME", desk.path(""))
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap(),
+        );
+        self.xdotool("mousemove 1200 1000 search --sync --onlyvisible --name Wandwork windowsize %1 480 360 windowfocus --sync %1");
+        running
+    }
+}
+
+#[track_caller]
+fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {
+    let is_so = |_| is_so() || (std::thread::sleep(Duration::from_millis(50)), false).1;
+    assert!((0..2400).any(is_so), "never: {what}");
+}
+
+#[track_caller]
+fn wait_for_text(desk: &Desk, file: &str, text: &str) {
+    wait_until(text, || std::fs::read_to_string(desk.path(file)).is_ok_and(|found| found.contains(text)));
+}
+
+#[track_caller]
+fn wait_for_log(desk: &Desk, text: &str) {
+    wait_for_text(desk, "home/wandwork.log", text);
+}
+
+/// Through the window's console.
+fn enter(display: &Display, desk: &Desk, line: &str, answer: &str) {
+    display.xdotool("key grave");
+    line.split(' ')
+        .for_each(|word| _ = [format!("type {word}"), "key space".into()].map(|it| display.xdotool(&it)));
+    display.xdotool("key Return");
+    wait_for_log(desk, answer);
+    display.xdotool("key grave");
+}
+
+fn launch_from(desk: &Desk, game: &str) {
+    let display = Display::start();
+    let first = display.open(desk, "launcher");
+    // Game, Choose a folder or disc image, and a path from the home folder.
+    display.xdotool(&format!("key Down Return Return type {game}"));
+    display.xdotool("key Return");
+    wait_for_text(desk, "home/settings.toml", game);
+    display.xdotool("key Return");
+    wait_for_log(desk, &format!("playing {}", desk.path(game).display()));
+    wait_for_log(desk, "drawing with");
+    enter(&display, desk, "get Core.System SavePath", "../Save");
+    drop(first);
+
+    std::fs::remove_file(desk.path("home/wandwork.log")).unwrap();
+    let _second = display.open(desk, "");
+    wait_for_log(desk, &format!("playing {}", desk.path(game).display()));
+}
+
+#[test]
+#[ignore = "needs Xvfb, and a GPU or lavapipe"]
+fn the_launcher_goes_from_first_start_to_a_game_in_a_folder_and_remembers_it() {
+    let desk = Desk::new();
+    desk.text("demo export exported");
+    desk.write("home/settings.toml", "what = [");
+    launch_from(&desk, "exported");
+    assert_eq!(desk.read("home/settings-set-aside-0001.toml"), b"what = [");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xorriso, and a GPU or lavapipe"]
+fn the_launcher_goes_from_first_start_to_a_game_on_a_disc_image() {
+    let desk = Desk::new();
+    desk.text("demo export exported");
+    let mut maker = Command::new("xorriso");
+    succeeded(
+        maker
+            .args(["-as", "mkisofs", "-J", "-o", "disc.iso", "exported"])
+            .current_dir(desk.path(""))
+            .output()
+            .unwrap(),
+    );
+    launch_from(&desk, "disc.iso");
+}
+
+/// Presses the key for a report, and returns its `report.json` and what playing it gives.
+fn report(display: &Display, desk: &Desk, number: u32) -> (Value, Value) {
+    let file = format!("home/reports/report-{number:04}.zip");
+    display.xdotool("key F8");
+    wait_for_log(desk, &file);
+    let mut zip = zip::ZipArchive::new(std::io::Cursor::new(desk.read(&file))).unwrap();
+    let [about, log, doctor] = ["report.json", "wandwork.log", "doctor.json"].map(|name| {
+        let mut text = String::new();
+        zip.by_name(name).unwrap().read_to_string(&mut text).unwrap();
+        text
+    });
+    assert!(log.contains("playing demo") && doctor.contains("missing_natives"));
+    (serde_json::from_str(&about).unwrap(), desk.json(&format!("simulate demo --resume {file}")))
+}
+
+#[test]
+#[ignore = "needs Xvfb, and a GPU or lavapipe"]
+fn hotkeys_work_and_a_bug_report_reproduces_its_moment_in_a_new_process() {
+    let (desk, display) = (Desk::new(), Display::start());
+    desk.write("home/settings.toml", "version = 1\n[controls.keys]\nI = 'MoveForward'");
+    let _game = display.open(&desk, "demo --map Castle");
+    wait_for_log(&desk, "drawing with");
+    display.xdotool("sleep 1 key F5");
+    wait_for_log(&desk, "Quick saved");
+    let x = |run: &Value| run["player"]["location"][0].as_f64().unwrap();
+    let start = desk.json("simulate demo --resume home/games/demo/quick.snapshot --seconds 0");
+
+    let mut number = 0;
+    let mut next_report = || {
+        number += 1;
+        let (about, again) = report(&display, &desk, number);
+        assert_eq!(about["state_hash"], again["state_hash"]);
+        again
+    };
+    wait_until("a walk", || {
+        display.xdotool("keydown i sleep 0.5 mousemove_relative 7 0 keyup i");
+        x(&next_report()) > x(&start) + 50.0
+    });
+    display.xdotool("key F12");
+    wait_for_log(&desk, "shot-0001.png");
+    assert!(desk.read("home/screenshots/shot-0001.png").len() > 20_000);
+    display.xdotool("key F9");
+    wait_for_log(&desk, "Quick save loaded");
+    let before = next_report();
+    assert_eq!(x(&before), x(&start));
+
+    // Three seconds without the focus pass no tick, where they would be some 180.
+    let root = display.xdotool("search --maxdepth 0 --name .*");
+    let ticks = |run: &Value| run["ticks"].as_i64().unwrap();
+    display.xdotool(&format!("key F5 windowfocus {} sleep 3", root.trim()));
+    let saved = desk.json("simulate demo --resume home/games/demo/quick.snapshot --seconds 0");
+    display.xdotool("search --onlyvisible --name Wandwork windowfocus --sync key F8 sleep 0");
+    wait_for_log(&desk, &format!("report-{:04}.zip", number + 1));
+    let after = desk.json(&format!("simulate demo --resume home/reports/report-{:04}.zip", number + 1));
+    assert!(ticks(&after) - ticks(&saved) < 90, "{} to {}", ticks(&saved), ticks(&after));
+}
+
+#[test]
+#[ignore = "needs weston, and a GPU or lavapipe"]
+fn the_game_opens_under_wayland() {
+    let desk = Desk::new();
+    let mut weston = Command::new("weston");
+    weston.args(["--backend=headless-backend.so", "--use-pixman", "--no-config"]);
+    weston.args(["--socket=wayland", "--width=640", "--height=480"]).env("XDG_RUNTIME_DIR", desk.path(""));
+    let _compositor = lines_of(&mut weston);
+    wait_until("the compositor's socket", || desk.path("wayland").exists());
+    let mut play = desk.command("play demo --seconds 1 --record walk.replay");
+    let mut game = Running(
+        play.env("WAYLAND_DISPLAY", "wayland").env("XDG_RUNTIME_DIR", desk.path("")).spawn().unwrap(),
+    );
+    wait_until("the game's end", || game.0.try_wait().unwrap().is_some());
+    assert!(game.0.wait().unwrap().success());
+    assert!(String::from_utf8(desk.read("home/wandwork.log")).unwrap().contains("drawing with"));
+    assert_eq!(desk.json("simulate demo --replay walk.replay")["ticks"], 60);
+}
