@@ -36,6 +36,7 @@ events! {
     TIMER = "Timer",
     ANIM_END = "AnimEnd",
     TRIGGER = "Trigger",
+    RENDER_TEXTURE = "RenderTexture",
     GENERATE = "Generate",
     UPDATE = "Update",
 

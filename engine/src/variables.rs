@@ -272,6 +272,9 @@ variables! {
         FAR_ZONE: Obj = "OtherSideActor",
         FAR_LEVEL: Obj = "OtherSideLevel",
     }
+    scripted_texture in "Engine.ScriptedTexture" {
+        PAINTER: Obj = "NotifyActor",
+    }
     glow in "Engine.Actor" {
         HAS_CORONA: bool = "bCorona",
         FOG_RADIUS: u8 = "VolumeRadius",

@@ -1,26 +1,29 @@
-//! Times a frame of 200 animated characters and 10,000 particles, from the end of a tick to submitting it.
+//! W13: a frame of 200 animated characters and 10,000 particles, from the end of a tick to submitting it.
+//!
+//! With the corpus, each frame is followed by a tick of W7's 300 walking pawns, which is what it should cost less than.
 
-use std::sync::Arc;
+#[path = "../../engine/tests/engine/support.rs"]
+mod support;
+
 use std::time::{Duration, Instant};
 
-use glam::{Vec2, Vec3, vec3};
-use wandwork_package::{Install, Package, PackageWriter};
+use glam::{Vec3, vec3};
+use wandwork_builder::{Brush, Map};
+use wandwork_engine::{Game, Options};
+use wandwork_package::{Install, Package};
 use wandwork_render::Renderer;
-use wandwork_world::mesh::{Playback, Poser, Stance};
-use wandwork_world::scene::{Light, Scene, SceneSource, Texture};
-use wandwork_world::stored::Model;
-use wandwork_world::{
-    Bsp, Emitter, Frame, Library, MeshInstance, MeshLook, Particle, ParticleShape, Solid, Style,
-};
+use wandwork_world::Frame;
 
-const CHARACTERS: usize = 200;
-const EMITTERS: u32 = 100;
-const PARTICLES_EACH: u32 = 100;
-const FRAMES: usize = 41;
+type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+
+const CHARACTERS: u16 = 200;
+const FRAMES: usize = 101;
+const STEP: f32 = 1.0 / 60.0;
 /// Small, since a software driver's filling is not what is timed.
 const SIZE: (u32, u32) = (320, 180);
+const FULL_SIZE: (u32, u32) = (1920, 1080);
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+fn main() -> Outcome<()> {
     let mut renderer = match Renderer::new() {
         Ok(renderer) => renderer,
         Err(error) => {
@@ -28,31 +31,35 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             return Ok(());
         }
     };
-    let (install, mut library) = (Install::from_files(wandwork_demo::files()), Library::default());
-    let mesh = library.mesh(&install, &install.find("Folk.Apprentice", |_| true)?)?;
-    let spark = library.texture(&install, &install.find("Folk.Spark", |_| true)?);
-    let mut posers = vec![Poser::new(mesh); CHARACTERS];
-    let mut previous = Frame { scene: Some(Arc::new(yard(&install)?)), ..Frame::default() };
-
-    let (mut times, mut uploaded) = (Vec::new(), 0);
-    for tick in 0..FRAMES {
-        let (time, scene) = (tick as f32 / 60.0, previous.scene.clone());
-        let emitters = (0..EMITTERS).map(|id| emitter(id, &spark, time)).collect();
-        let start = Instant::now();
-        let meshes = posers.iter_mut().zip(0..).map(|(poser, id)| character(poser, id, time)).collect();
-        let next = Frame { scene, time, meshes, emitters, ..Frame::default() };
-        let posed = start.elapsed();
-        let frame = Frame::blend(&previous, &next, 0.5);
-        let (blended, before) = (start.elapsed(), renderer.uploaded_bytes());
+    let (mut game, mut walkers) = (crowd()?, street()?);
+    let (mut previous, mut rows, mut uploaded) = (game.frame(), Vec::new(), 0);
+    for _ in 0..FRAMES {
+        let ticked = timed(|| game.tick(STEP)).0;
+        let (described, next) = timed(|| game.frame());
+        let (blended, frame) = timed(|| Frame::blend(&previous, &next, 0.5));
+        let before = renderer.uploaded_bytes();
         renderer.image(&frame, SIZE.0, SIZE.1)?;
-        times.push([posed, blended - posed, renderer.cpu_time(), blended + renderer.cpu_time()]);
+        let (drawn, walked) =
+            (renderer.cpu_time(), timed(|| walkers.iter_mut().for_each(|game| game.tick(STEP))).0);
+        rows.push([ticked, described, blended, drawn, described + blended + drawn, walked]);
         (previous, uploaded) = (next, renderer.uploaded_bytes() - before);
     }
-    println!("{}; the median of {FRAMES} frames", renderer.adapter());
-    for (column, name) in ["posing", "blending", "recording and submitting", "all"].into_iter().enumerate() {
-        let mut column: Vec<Duration> = times.iter().map(|row| row[column]).collect();
-        column.sort();
-        println!("{name}: {:.2?}", column[FRAMES / 2]);
+    let particles: usize = previous.emitters.iter().map(|emitter| emitter.particles.len()).sum();
+    println!(
+        "{}; {} meshes and {particles} particles; the median of {FRAMES} frames",
+        renderer.adapter(),
+        previous.meshes.len()
+    );
+    let names = [
+        "     its tick",
+        "     Game::frame",
+        "     Frame::blend",
+        "     record and submit",
+        "W13  the last three",
+        "W7   a tick",
+    ];
+    for (column, name) in names.into_iter().enumerate().take(5 + walkers.iter().len()) {
+        println!("{name:<24} {:.2?}", median(rows.iter().map(|row| row[column])));
     }
     renderer.image(&previous, SIZE.0, SIZE.1)?;
     let before = renderer.uploaded_bytes();
@@ -61,50 +68,77 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         "uploaded: {uploaded} bytes while all moves, {} while still",
         renderer.uploaded_bytes() - before
     );
+    println!(
+        "at 1920 by 1080, until the GPU is done: {:.2?} a frame",
+        renderer.time(&previous, FULL_SIZE.0, FULL_SIZE.1, 20)?
+    );
     Ok(())
 }
 
-fn yard(install: &Install) -> Result<Scene, Box<dyn std::error::Error>> {
-    let map = Arc::new(Package::parse("Yard.unr", PackageWriter::new().finish())?);
-    let floor = Solid::cuboid(vec3(0.0, -2000.0, -200.0), vec3(4000.0, 2000.0, -144.0));
-    let mut source = SceneSource::new(map, Arc::new(Bsp::new(Model::from_solids(&[floor]))?));
-    let light =
-        |place: u32| Light { location: spot(25 * place).with_z(200.0), dynamic: true, ..Light::default() };
-    source.lights = (0..8).map(light).collect();
-    Ok(Scene::build(&source, install))
+fn timed<T>(work: impl FnOnce() -> T) -> (Duration, T) {
+    let (start, result) = (Instant::now(), work());
+    (start.elapsed(), result)
+}
+
+fn median(times: impl Iterator<Item = Duration>) -> Duration {
+    let mut times: Vec<_> = times.collect();
+    times.sort();
+    times[times.len() / 2]
+}
+
+fn start(install: Install, map: &str) -> Outcome<Game> {
+    let mut options = Options::default();
+    options.map = Some(map.into());
+    Ok(Game::start(install, &options)?)
 }
 
 /// In rows of 20, all in view.
-fn spot(place: u32) -> Vec3 {
-    vec3(600.0 + 80.0 * (place / 20) as f32, 50.0 * (place % 20) as f32 - 475.0, -100.0)
+fn spot(place: u16) -> Vec3 {
+    vec3(600.0 + 80.0 * f32::from(place / 20), 50.0 * f32::from(place % 20) - 475.0, 44.0)
 }
 
-fn character(poser: &mut Poser, id: u32, time: f32) -> MeshInstance {
-    let (mesh, location) = (poser.mesh().clone(), spot(id) + Vec3::X * 200.0 * time);
-    let (sequence, frame) = (mesh.find_sequence(None, "run"), (time * 1.7 + id as f32 / 7.0).fract());
-    let pose = poser.update(&Playback { sequence, frame, ..Playback::default() }, []).clone();
-    let to_world = mesh.to_world(&Stance { location, ..Stance::default() });
-    MeshInstance { id, mesh, pose, to_world, location, look: MeshLook::default() }
-}
-
-fn emitter(id: u32, texture: &Arc<Texture>, time: f32) -> Emitter {
-    let particle = |serial: u32| {
-        let location = spot(2 * id) + Vec3::Z * (serial as f32 + 50.0 * time);
-        Particle {
-            serial,
-            location,
-            size: Vec2::splat(8.0),
-            colour: Vec3::ONE,
-            alpha: 1.0,
-            ..Particle::default()
+fn crowd() -> Outcome<Game> {
+    let mut files = wandwork_demo::files();
+    files.retain(|(path, _)| !path.ends_with(".ini"));
+    let install = Install::from_files(files);
+    support::add_scripts(
+        &install,
+        "Bench",
+        &[include_str!("scripts/Extra.uc"), include_str!("scripts/Fountain.uc")],
+    );
+    let mut map = Map::new("Yard");
+    map.subtract(Brush::cuboid([-100.0, -1000.0, 0.0], [2000.0, 1000.0, 600.0]));
+    map.place("PlayerStart", Vec3::Z * 50.0);
+    for place in 0..CHARACTERS {
+        map.place("Bench.Extra", spot(place));
+        if place % 2 == 0 {
+            map.place("Bench.Fountain", spot(place) + Vec3::Z * 50.0);
         }
-    };
-    let particles = (0..PARTICLES_EACH).map(particle).collect();
-    Emitter {
-        id,
-        texture: texture.clone(),
-        style: Style::Translucent,
-        shape: ParticleShape::Billboard,
-        particles,
+        if place % 25 == 0 {
+            map.place("Light", spot(place).with_z(300.0));
+        }
     }
+    install.add(Package::parse("Yard.unr", map.build(&install)?)?);
+    let mut game = start(install, "Yard")?;
+    (0..120).for_each(|_| game.tick(STEP));
+    Ok(game)
+}
+
+fn street() -> Outcome<Option<Game>> {
+    if !support::corpus_folder().is_dir() {
+        return Ok(None);
+    }
+    let install = support::corpus();
+    let scripts = [
+        include_str!("../../engine/benches/engine/scripts/Workloads.uc"),
+        include_str!("../../engine/benches/engine/scripts/Idler.uc"),
+        include_str!("../../engine/benches/engine/scripts/Ticker.uc"),
+        include_str!("../../engine/benches/engine/scripts/Walker.uc"),
+    ];
+    support::add_scripts(&install, "Bench", &scripts);
+    let mut game = start(install, "SCR-CityStreet?Game=Bench.Workloads")?;
+    (0..60).for_each(|_| game.tick(STEP));
+    game.command("call Workloads.Populate Bench.Walker 300")?;
+    (0..120).for_each(|_| game.tick(STEP));
+    Ok(Some(game))
 }

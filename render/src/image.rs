@@ -1,7 +1,7 @@
 //! Drawing to memory, and saving the result.
 
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use wandwork_world::Frame;
 use wandwork_world::stored::Image;
@@ -13,11 +13,7 @@ use crate::{Error, Renderer};
 impl Renderer {
     /// Draws a frame and waits for the picture, which is opaque.
     pub fn image(&mut self, frame: &Frame, width: u32, height: u32) -> Result<Image, Error> {
-        if ![width, height].iter().all(|side| (1..=LARGEST_SIDE).contains(side)) {
-            return Err(Error::Size(width, height));
-        }
-        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
-        let output = self.studio.gpu.texture(COLOUR, usage, [width, height, 1], 1);
+        let output = self.output(width, height)?;
         let start = Instant::now();
         let mut encoder = self.record(frame, &output);
 
@@ -37,6 +33,31 @@ impl Renderer {
         let bytes = buffer.get_mapped_range(..).map_err(|error| failed(&error))?;
         let rows = bytes.chunks_exact(stride as usize).map(|row| &row.as_chunks().0[..width as usize]);
         Ok(Image { width, height, pixels: rows.collect::<Vec<_>>().concat() })
+    }
+
+    /// Draws a frame so many times over, and gives the time that each took until the GPU was done.
+    pub fn time(&mut self, frame: &Frame, width: u32, height: u32, count: u32) -> Result<Duration, Error> {
+        let output = self.output(width, height)?;
+        let mut draw = |count| {
+            let start = Instant::now();
+            for _ in 0..count {
+                let commands = self.record(frame, &output).finish();
+                self.studio.gpu.queue.submit([commands]);
+            }
+            let done = self.studio.gpu.device.poll(wgpu::PollType::wait_indefinitely());
+            done.map_err(|error| Error::Device(error.to_string()))?;
+            self.studio.gpu.check().map(|()| start.elapsed() / count)
+        };
+        // The first makes the targets.
+        draw(1).and_then(|_| draw(count.max(1)))
+    }
+
+    fn output(&self, width: u32, height: u32) -> Result<wgpu::Texture, Error> {
+        if ![width, height].iter().all(|side| (1..=LARGEST_SIDE).contains(side)) {
+            return Err(Error::Size(width, height));
+        }
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+        Ok(self.studio.gpu.texture(COLOUR, usage, [width, height, 1], 1))
     }
 }
 

@@ -216,4 +216,4 @@ macro_rules! signatures {
     };
 }
 
-signatures!(P9 P8 P7 P6 P5 P4 P3 P2 P1);
+signatures!(P10 P9 P8 P7 P6 P5 P4 P3 P2 P1);

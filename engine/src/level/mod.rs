@@ -4,6 +4,7 @@ mod arrival;
 mod lights;
 mod login;
 mod luggage;
+mod paintings;
 mod scene;
 mod start;
 mod travel;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 
 use arrival::Arrival;
 pub(crate) use arrival::{open, resume};
+pub(crate) use paintings::NATIVES;
 use rustc_hash::FxHashSet;
 pub(crate) use scene::Drawing;
 pub(crate) use travel::Passage;

@@ -9,6 +9,7 @@ use wandwork_world::stored::MAX_ZONES;
 use wandwork_world::{Flash, Frame, Sky};
 
 use super::lights::Lights;
+use super::paintings::Paintings;
 use crate::actors::{Kind, Look};
 use crate::engine::Engine;
 use crate::variables::{level, mover, player_pawn, zone};
@@ -22,6 +23,7 @@ pub(crate) struct Drawing {
     /// Each with its zone's number.
     pub(super) warps: Vec<(u8, Obj)>,
     pub(super) lights: Lights,
+    pub(super) paintings: Paintings,
     /// Whether a mirror or a warp may show the viewer.
     pub(crate) shows_viewer: bool,
     /// The sum of the ticks' real seconds.
@@ -101,6 +103,7 @@ impl Engine {
     pub(crate) fn prepare_drawing(&mut self, real_step: f32) {
         self.map.drawing.real_time += f64::from(real_step);
         self.link_warps();
+        self.paint_textures();
     }
 
     pub(crate) fn frame(&mut self) -> Frame {
@@ -122,6 +125,7 @@ impl Engine {
         frame.movers = drawing.movers.iter().map(mover).collect();
         frame.sound = self.soundscape();
         frame.real_time = drawing.real_time;
+        frame.paintings.clone_from(&drawing.paintings.done);
         frame.warps = self.warps();
         let settings = self.display_settings();
         frame.flash = if settings.has_flashes { self.flash() } else { Flash::default() };

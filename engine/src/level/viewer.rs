@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use wandwork_package::Install;
+use wandwork_package::{Install, Rotator};
 use wandwork_script::{Message, Obj, Vm};
 use wandwork_world::{Camera, Frame};
 
@@ -37,13 +37,13 @@ impl Viewer {
         Ok(Self(engine))
     }
 
-    /// A camera at each of its player starts.
+    /// A level camera at each of its player starts.
     pub fn starts(&mut self) -> Vec<Camera> {
         let starts = self.0.actors_of("Engine.PlayerStart").into_iter();
         starts
             .map(|start| Camera {
                 location: self.0.location(start),
-                rotation: self.0.rotation(start),
+                rotation: Rotator::new(0, self.0.rotation(start).yaw, 0),
                 ..Camera::default()
             })
             .collect()

@@ -1,13 +1,17 @@
-//! Real maps, seen from their player starts.
+//! Real maps, meshes and textures.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
-use wandwork_package::{ObjectRef, Rotator};
-use wandwork_world::scene::{Culling, Scene};
+use glam::Vec3;
+use wandwork_package::{Asset, Install, ObjectRef, Rotator};
+use wandwork_world::mesh::{Playback, Poser, Stance};
+use wandwork_world::scene::{Alpha, Culling, Scene};
 use wandwork_world::stored::{Image, Model, PolyFlags};
-use wandwork_world::{Bsp, Camera, Frame};
+use wandwork_world::{Bounds, Bsp, Camera, Frame, Library, MeshInstance, MeshLook};
 
 use crate::common;
+use crate::stage::Stage;
 
 const PIXELS: usize = 320 * 180;
 /// Stored polygons do not always meet exactly.
@@ -32,6 +36,31 @@ fn views(name: &str, edit: impl FnOnce(&mut Model)) -> Vec<Frame> {
     starts.copied().flat_map(turns).map(|camera| Frame { camera, ..frame.clone() }).collect()
 }
 
+/// From open places near the level's points, in any direction.
+fn seeded_views(name: &str, frame: &Frame) -> Vec<Frame> {
+    let (bsp, mut random) =
+        (common::world(&common::corpus().unwrap().package(name).unwrap()), common::Random(9));
+    let camera = || {
+        let angles = random.offset(32768.0).as_ivec3();
+        Camera {
+            location: random.near(bsp.model()),
+            rotation: Rotator::new(angles.x / 3, angles.y, angles.z / 8),
+            ..Camera::default()
+        }
+    };
+    // Nearer than this to a wall, the near plane sees through it.
+    let is_open = |camera: &Camera| {
+        (0..27).all(|at| {
+            !bsp.is_solid(camera.location + 2.0 * (glam::ivec3(at % 3, at / 3 % 3, at / 9) - 1).as_vec3())
+        })
+    };
+    std::iter::repeat_with(camera)
+        .filter(is_open)
+        .take(12)
+        .map(|camera| Frame { camera, ..frame.clone() })
+        .collect()
+}
+
 fn draw(frame: &Frame, culling: Culling) -> Image {
     let mut renderer = crate::renderer();
     renderer.set_culling(culling);
@@ -42,7 +71,9 @@ fn draw(frame: &Frame, culling: Culling) -> Image {
 #[ignore = "needs the corpus, and a GPU or lavapipe"]
 fn culling_does_not_change_the_picture() {
     for name in common::corpus().unwrap().names_with_extension("unr") {
-        for frame in views(&name, |_| {}) {
+        let mut frames = views(&name, |_| {});
+        frames.extend(seeded_views(&name, &frames[0]));
+        for frame in frames {
             let [culled, whole] = [Culling::On, Culling::Off].map(|culling| draw(&frame, culling));
             let differing = culled.pixels.iter().zip(&whole.pixels).filter(|(a, b)| a != b).count();
             // A map's own cracks let a pixel or two through from a zone that is otherwise hidden.
@@ -85,6 +116,112 @@ fn levels_are_lit_in_many_shades() {
             .flat_map(|image| &image.pixels)
             .filter(|pixel| pixel[..3].iter().any(|&channel| channel > 8));
         assert!(lit.clone().count() > images.len() * PIXELS / 3, "{name}");
-        assert!(lit.collect::<std::collections::HashSet<_>>().len() > 1000, "{name}");
+        assert!(lit.collect::<HashSet<_>>().len() > 1000, "{name}");
     }
+}
+
+/// Leaves a picture to be looked at, in Cargo's scratch folder.
+fn keep(image: &Image, name: &str) {
+    let file = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.png"));
+    wandwork_render::write_png(image, &file).unwrap();
+}
+
+fn shades(image: &Image) -> usize {
+    image.pixels.iter().collect::<HashSet<_>>().len()
+}
+
+#[test]
+#[ignore = "needs the corpus, and a GPU or lavapipe"]
+fn real_meshes_are_textured_and_move_if_they_can() {
+    let (install, mut library, mut stage) = (common::corpus().unwrap(), Library::default(), Stage::default());
+    stage.plain_wall(5000.0, [0; 3], PolyFlags::INVISIBLE);
+    let empty = stage.frame();
+    for (path, skin, moves) in [
+        ("Hub2.skbloodybaronMesh", Some("Hub2.skbloodybaronTex0"), false),
+        ("C4.C4", None, false),
+        ("C4.C4Pickup", None, false),
+        ("relics.RelicSkull", None, true),
+        ("epiccustommodels.TCowMesh", Some("Hub2.skbloodybaronTex0"), true),
+    ] {
+        let find = |path, class| install.find(path, |asset| asset.class_name().ends_with(class)).unwrap();
+        let (mesh, mut points) = (library.mesh(&install, &find(path, "Mesh")).unwrap(), Vec::new());
+        let skin = skin.map(|skin| library.texture(&install, &find(skin, "Texture")));
+        let look = MeshLook { skin, ambient_glow: 254, ..MeshLook::default() };
+        let (to_world, mut poser) = (mesh.to_world(&Stance::default()), Poser::new(mesh.clone()));
+        mesh.points(poser.pose(), &mut points);
+        let Bounds { min, max } =
+            Bounds::around(points.iter().map(|&point| to_world.transform_point3(point))).unwrap();
+        let rotation = Rotator::new(-2000, 28000, 0);
+        let location = min.midpoint(max) - rotation.forward() * 1.6 * min.distance(max);
+        let camera = Camera { location, rotation, fov: 50.0, shot: 0 };
+        let longest = mesh.sequences(None).iter().enumerate().max_by_key(|(_, sequence)| sequence.frames);
+        let sequence = longest.filter(|_| moves).map(|(index, _)| index);
+        let [first, second] = [0.0, 0.4].map(|frame| {
+            let pose = poser.update(&Playback { sequence, frame, ..Playback::default() }, []).clone();
+            let meshes = vec![MeshInstance {
+                id: 0,
+                mesh: mesh.clone(),
+                pose,
+                to_world,
+                location: Vec3::ZERO,
+                look: look.clone(),
+            }];
+            let image = draw(&Frame { meshes, camera, ..empty.clone() }, Culling::Off);
+            keep(&image, &format!("{path} {frame}"));
+            image
+        });
+        assert!(shades(&first) > 16, "{path}");
+        assert_eq!(first != second, moves, "{path}");
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus, and a GPU or lavapipe"]
+fn real_procedural_textures_move() {
+    let (install, mut moving) = (common::corpus().unwrap(), HashSet::new());
+    for name in ["SiegeIV_0031", "FMNamek", "XC_Orb", "BuildingGraphics", "JetpackTex", "XC_Siege_r3"] {
+        let package = install.package(name).unwrap();
+        let all = (0..package.exports().len()).filter_map(|index| Asset::new(&package, index));
+        for asset in
+            all.filter(|asset| asset.class_name().ends_with("Texture") && asset.class_name() != "Texture")
+        {
+            let Some(mut animator) =
+                Library::default().texture(&install, &asset).layer(Alpha::None).animator()
+            else {
+                continue;
+            };
+            let mut pictures = (0..60).filter_map(|step| {
+                animator.advance(&Frame { real_time: f64::from(step) / 60.0, ..Frame::default() })
+            });
+            let (first, last) = (pictures.next().unwrap(), pictures.last());
+            keep(
+                &last.as_ref().unwrap_or(&first)[0],
+                &format!("{} {name} {}", asset.class_name(), asset.index()),
+            );
+            moving.extend(last.is_some_and(|last| last != first).then(|| asset.class_name().to_owned()));
+        }
+    }
+    assert_eq!(moving, ["FireTexture", "IceTexture", "WaveTexture", "WetTexture"].map(String::from).into());
+}
+
+#[test]
+#[ignore = "needs the corpus, and a GPU or lavapipe"]
+fn the_three_emitters_of_a_real_level_emit_on_our_own_engine_package() {
+    let file = common::corpus().unwrap().package("Early_Potions").unwrap().file().to_owned();
+    // Its particles' picture is not in the corpus.
+    let mut art = wandwork_builder::Assets::new("HPParticle");
+    art.texture("flare4", &Image { width: 4, height: 4, pixels: vec![[160; 4]; 16] }).unwrap();
+    let files = wandwork_demo::base().into_iter().chain([("System/HPParticle.u".to_owned(), art.finish())]);
+    let mut viewer = wandwork_engine::Viewer::open(Install::from_files(files), Some(&file)).unwrap();
+    let camera = Camera {
+        location: Vec3::new(-4280.0, -1000.0, -600.0),
+        rotation: Rotator::new(-6000, -16384, 0),
+        ..Camera::default()
+    };
+    (0..120).for_each(|_| viewer.tick(1.0 / 60.0, camera));
+    let frame = viewer.frame();
+    assert_eq!(frame.emitters.iter().filter(|emitter| !emitter.particles.is_empty()).count(), 3);
+    let image = draw(&frame, Culling::On);
+    keep(&image, "Early_Potions");
+    assert!(image != draw(&Frame { emitters: Vec::new(), ..frame }, Culling::On));
 }

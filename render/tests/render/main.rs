@@ -5,6 +5,7 @@ mod canvas;
 #[path = "../../../world/tests/common/mod.rs"]
 mod common;
 mod corpus;
+mod game;
 mod lights;
 mod openings;
 mod pixels;

@@ -298,6 +298,14 @@ impl Vm {
         if parts.is_empty() { "None".to_owned() } else { parts.join(".") }
     }
 
+    /// The objects of a class that have come from packages so far. It looks through every object.
+    pub fn stored_objects_of(&self, class: ClassId) -> impl Iterator<Item = Obj> + use<'_> {
+        let is_stored = |object| matches!(self.objects.get(object).origin, Origin::Stored { .. });
+        (1..self.objects.all.len() as u32)
+            .map(Obj)
+            .filter(move |&object| self.is_a(object, class) && is_stored(object))
+    }
+
     /// The first object of a class that has this name or path.
     pub(crate) fn existing_object(&self, text: &str, class: ClassId) -> Option<Obj> {
         let name = text.rsplit('.').next()?;

@@ -32,6 +32,8 @@ pub(crate) struct Args {
     /// An install folder, or `demo`
     #[arg(default_value = game::DEMO)]
     game: PathBuf,
+    #[command(flatten)]
+    choice: game::Choice,
     /// A map's name or path [default: the game's first map]
     #[arg(long)]
     map: Option<String>,
@@ -70,7 +72,7 @@ fn camera(text: &str) -> Result<Camera, &'static str> {
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
-    let mut viewer = Viewer::open(game::open(&args.game)?, args.map.as_deref())?;
+    let mut viewer = Viewer::open(args.choice.open(&args.game)?.0, args.map.as_deref())?;
     let starts = viewer.starts();
     let camera = match args.start {
         Some(number) => *starts

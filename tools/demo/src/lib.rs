@@ -37,13 +37,13 @@ pub fn cached_files(folder: &Path) -> Vec<(String, Vec<u8>)> {
     cache::load_or_build(folder, env!("SOURCES_DIGEST"), files)
 }
 
-/// What any game builds on: `Core.u`, `Engine.u` and the ini files, each with its path in an install.
+/// What any game builds on: `Core.u`, `Engine.u`, `Fire.u` and the ini files, each with its path in an install.
 ///
-/// The two packages declare the natives, fields and enums that HP1's do. They are compiled on each call.
+/// The first two declare the natives, fields and enums that HP1's do. They are compiled on each call.
 pub fn base() -> Vec<(String, Vec<u8>)> {
     let mut files: Vec<_> =
         scripts::files_in("System").map(|(name, bytes)| (format!("System/{name}"), bytes.to_vec())).collect();
-    for package in ["Core", "Engine"] {
+    for package in ["Core", "Engine", "Fire"] {
         add_scripts(&mut files, package);
     }
     files

@@ -3,6 +3,7 @@
 mod animation;
 mod font;
 mod mesh;
+mod procedural;
 mod texture;
 
 use glam::Vec2;

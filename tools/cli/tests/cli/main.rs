@@ -15,3 +15,4 @@ mod running;
 mod schedulers;
 mod support;
 mod trace;
+mod view;

@@ -1,6 +1,7 @@
 //! The game's textures and characters, all made by code.
 
 mod canvas;
+mod elements;
 pub(crate) mod folk;
 mod materials;
 mod ornaments;
@@ -9,6 +10,7 @@ mod sky;
 use wandwork_builder::{Assets, Error, Paint};
 
 pub(crate) use self::canvas::chance;
+pub(crate) use self::elements::{HEARTH_TEXELS, TORCH_TEXELS};
 pub(crate) use self::sky::{SKY_SIDES, SKY_TEXELS};
 
 pub(crate) const PACKAGE: &str = "CastleArt";
@@ -20,7 +22,6 @@ pub(crate) fn package() -> Result<Vec<u8>, Error> {
         ("Flagstones", materials::flagstones()),
         ("DressedStone", materials::dressed_stone()),
         ("Plaster", materials::plaster()),
-        ("Water", materials::water()),
         ("Planks", materials::planks()),
         ("Oak", materials::oak()),
         ("Iron", materials::iron()),
@@ -35,6 +36,9 @@ pub(crate) fn package() -> Result<Vec<u8>, Error> {
         ("Carpet", ornaments::carpet()),
         ("Slate", ornaments::slate()),
         ("Flame", ornaments::flame()),
+        ("Ivy", ornaments::ivy()),
+        ("Gilt", ornaments::gilt()),
+        ("Clouds", sky::clouds()),
         ("FarHills", sky::hills(0x8c86ac, 0xdcb4a0)),
         ("MiddleHills", sky::hills(0x5a6488, 0xa898a0)),
         ("NearHills", sky::hills(0x2e4450, 0x66707c)),
@@ -43,6 +47,7 @@ pub(crate) fn package() -> Result<Vec<u8>, Error> {
     for (name, picture) in pictures.into_iter().chain(SKY_SIDES.map(|(name, axes)| (name, sky::side(axes)))) {
         assets.texture(name, &picture)?;
     }
+    elements::add(&mut assets)?;
     Ok(assets.finish())
 }
 

@@ -165,3 +165,30 @@ pub(super) fn flame() -> Image {
         Vec3::new(900.0, 400.0, 190.0 * heat) * heat + rgb(0x903c08) * halo * halo
     })
 }
+
+/// A creeper that is thick at its foot and thins out upward.
+pub(super) fn ivy() -> Image {
+    const CELL: f32 = 6.0;
+    picture(128, 256, |at| {
+        let cell = (at / CELL).as_ivec2();
+        let leaf = |index: i32| {
+            let cell = cell + glam::ivec2(index % 3 - 1, index / 3 - 1);
+            let lot = |seed: i32| chance(cell.x + 64 * seed, cell.y);
+            let middle = (cell.as_vec2() + vec2(lot(0), lot(1))) * CELL;
+            let spread = 50.0 * (middle.y / 256.0).max(0.0).sqrt() + 16.0 * noise(middle / 256.0, [8, 8], 2);
+            let grows =
+                lot(2) < ramp(spread, spread - 22.0, (middle.x - 64.0).abs()) * ramp(4.0, 24.0, middle.y);
+            let within = (at - middle).rotate(Vec2::from_angle(2.0 * lot(3) - 1.0));
+            let is_in = within.x.abs() + 0.7 * within.y.abs() + 0.25 * within.y < 4.6;
+            (grows && is_in).then(|| {
+                pick(&[0x2f4f28, 0x3b5d30, 0x244222, 0x50693a], lot(4))
+                    * (1.0 - 0.05 * within.y + 0.1 * within.x.signum())
+            })
+        };
+        (0..9).find_map(leaf)
+    })
+}
+
+pub(super) fn gilt() -> Image {
+    picture(32, 32, |at| GOLD * (1.0 + 0.1 * noise(at / 32.0, [4, 4], 2)))
+}

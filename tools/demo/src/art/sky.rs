@@ -49,3 +49,8 @@ pub(super) fn hills(crest: u32, mist: u32) -> Image {
         rgb(crest).lerp(rgb(mist), ramp(20.0, 120.0, at.y + 9.0 * noise(at / 128.0, [8, 8], 3)))
     })
 }
+
+/// Wisps on black, which drift across the painted sky and are added to it.
+pub(super) fn clouds() -> Image {
+    picture(256, 256, |at| rgb(0xb89078) * ramp(0.15, 1.1, noise(at / 256.0, [4, 8], 4)))
+}

@@ -3,32 +3,67 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, vec2, vec3};
-use wandwork_builder::Brush;
+use wandwork_builder::{Actor, Brush};
 use wandwork_world::stored::PolyFlags;
 
 use super::masonry::{Arch, TRIM};
-use super::site::{EAST, SOUTH, Site, Tint, block, drum, extruded, fitted, pane, rectangle, strut};
-use crate::art::paint;
+use super::site::{EAST, SOUTH, Site, Tint, WEST, block, drum, extruded, fitted, pane, rectangle, strut};
+use crate::art::{HEARTH_TEXELS, PACKAGE, TORCH_TEXELS, paint};
 
 const FIRELIGHT: Tint = [25, 105, 165];
 const CANDLELIGHT: Tint = [28, 125, 175];
 
+fn haloed(light: &mut Actor, scale: f32) {
+    light.set("bCorona", true).set("Skin", format!("{PACKAGE}.Halo")).set("DrawScale", scale);
+}
+
+/// Makes the air round a light glow.
+pub(super) fn hazy(light: &mut Actor, reach: f32, brightness: u8) {
+    light.set("VolumeRadius", (reach / 25.0) as u8).set("VolumeBrightness", brightness).set("VolumeFog", 24);
+}
+
 impl Site<'_> {
+    /// Two sheets that cross. A small one is a still, since a candle hardly flickers.
     fn flame(&mut self, at: impl Into<Vec3> + Copy, height: f32) {
-        let (half_width, heights) = (height / 3.0, [-0.12 * height, 0.88 * height]);
-        let fire = fitted("Flame", [64.0, 128.0], half_width, heights)
-            .flagged(PolyFlags::TRANSLUCENT | PolyFlags::UNLIT);
+        let (texture, half_width) =
+            if height < 20.0 { ("Flame", height / 3.0) } else { ("TorchFire", height / 3.5) };
+        let texels = if height < 20.0 { [64, 128] } else { TORCH_TEXELS };
         for yaw in [EAST, SOUTH] {
-            self.at(at, yaw).adorn(pane(&rectangle(half_width, heights), 0.0, &fire));
+            self.at(at, yaw).fire(texture, texels, half_width, height);
         }
+    }
+
+    fn fire(&mut self, texture: &str, texels: [u32; 2], half_width: f32, height: f32) {
+        let heights = [-0.12 * height, 0.88 * height];
+        let fire = fitted(texture, texels.map(|side| side as f32), half_width, heights);
+        self.adorn(pane(
+            &rectangle(half_width, heights),
+            0.0,
+            &fire.flagged(PolyFlags::TRANSLUCENT | PolyFlags::UNLIT),
+        ));
+    }
+
+    /// A tall glass in a gilt frame, whose foot is at the origin.
+    pub(super) fn looking_glass(&mut self) {
+        let arch = Arch { half_width: 44.0, spring: 104.0 };
+        self.adorn(extruded(&arch.outline(7.0), [0.0, 2.0], "Gilt"));
+        self.adorn(block([0.0, -56.0, -8.0], [5.0, 56.0, 0.0], "Gilt"));
+        let glass = arch.outline(0.0).into_iter().map(|point| [2.5, point.x, point.y]);
+        self.adorn(Brush::sheet(glass).painted(&paint("Iron")).flagged(PolyFlags::MIRROR | PolyFlags::UNLIT));
+    }
+
+    /// It climbs a wall from the origin.
+    pub(super) fn ivy(&mut self, height: f32) {
+        let leaves = fitted("Ivy", [128.0, 256.0], height / 4.0, [0.0, height]).flagged(PolyFlags::MASKED);
+        self.adorn(pane(&rectangle(height / 4.0, [0.0, 0.99 * height]), 1.5, &leaves));
     }
 
     pub(super) fn torch(&mut self) {
         self.adorn(block([0.0, -4.0, -26.0], [2.0, 4.0, -6.0], "Iron"));
         self.adorn(strut([1.0, 0.0, -22.0], [16.0, 0.0, -4.0], 3.0, "Iron"));
         self.adorn(drum([16.0, 0.0, -8.0], [2.0, 6.0], 9.0, "Iron"));
-        self.flame([16.0, 0.0, 1.0], 34.0);
-        self.light([30.0, 0.0, 14.0], FIRELIGHT, 380.0).set("LightEffect", "LE_TorchWaver");
+        self.flame([16.0, 0.0, 1.0], 40.0);
+        haloed(self.light([20.0, 0.0, 12.0], FIRELIGHT, 380.0).set("LightEffect", "LE_TorchWaver"), 0.2);
     }
 
     pub(super) fn candle(&mut self, at: Vec3) {
@@ -48,7 +83,7 @@ impl Site<'_> {
             }
         }
         self.adorn(drum(Vec3::Z * 54.0, [1.0; 2], drop - 54.0, "Iron"));
-        self.light(Vec3::Z * 16.0, CANDLELIGHT, reach);
+        hazy(self.light(Vec3::Z * 16.0, CANDLELIGHT, reach), 200.0, 3);
     }
 
     /// It hangs from a rod at the origin.
@@ -137,9 +172,9 @@ impl Site<'_> {
         self.furnish(Brush::around(hood).painted(&paint(TRIM)));
         self.adorn(strut([-16.0, -30.0, 4.0], [-2.0, 28.0, 4.0], 8.0, "Oak"));
         self.adorn(strut([0.0, -26.0, 4.0], [-18.0, 26.0, 12.0], 8.0, "Oak"));
-        for (y, height) in [(-18.0, 50.0), (0.0, 72.0), (17.0, 56.0)] {
-            self.flame([y * 0.1 - 8.0, y, 8.0], height);
+        for yaw in [-4000, WEST + 4000] {
+            self.at([-8.0, 0.0, 9.0], yaw).fire("HearthFire", HEARTH_TEXELS, 40.0, 76.0);
         }
-        self.light([6.0, 0.0, 40.0], [25, 60, 240], 520.0).set("LightEffect", "LE_TorchWaver");
+        hazy(self.light([6.0, 0.0, 40.0], [25, 60, 240], 520.0).set("LightEffect", "LE_FireWaver"), 130.0, 2);
     }
 }

@@ -41,6 +41,9 @@ pub(super) fn build(site: &mut Site) {
             half.at([side * 256.0, 150.0, 0.0], SOUTH).dining_table(176.0);
         }
     }
+    for side in [-1.0, 1.0] {
+        site.at([END, side * (NAVE + ARCADE + OUTER_WALL) / 2.0, 14.0], WEST).looking_glass();
+    }
     for x in PILLARS {
         truss(&mut site.at([x, 0.0, EAVES], EAST));
     }

@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3, vec2};
 use wandwork_builder::Brush;
 use wandwork_world::stored::PolyFlags;
 
+use super::furniture::hazy;
 use super::site::{Site, block, drum, extruded, fitted, pane, rectangle, strut};
 use crate::art::paint;
 
@@ -107,7 +108,7 @@ impl Site<'_> {
         let glass = fitted("Rose", [256.0; 2], radius, [-radius, radius]).flagged(PolyFlags::UNLIT);
         self.build(extruded(&circle(radius + SURROUND), [-1.0, 2.0 * RELIEF], TRIM));
         self.carve(extruded(&circle(radius), [-8.0, 2.0 * RELIEF], TRIM).painted_toward(Vec3::NEG_X, &glass));
-        self.light([70.0, 0.0, 0.0], [185, 170, 110], radius * 4.0);
+        hazy(self.light([70.0, 0.0, 0.0], [185, 170, 110], radius * 4.0), radius * 2.6, 9);
     }
 
     pub(super) fn pillar(&mut self, radius: f32, height: f32) {

@@ -35,6 +35,9 @@ pub(super) fn terrace(site: &mut Site) {
         front.furnish(drum(turret.with_z(616.0), [47.0, 0.0], 170.0, "Flagstones"));
         front.at([0.0, side * 130.0, 120.0], EAST).torch();
         front.at([0.0, side * 194.0, 330.0], EAST).banner("TealBanner", 34.0);
+        battlement(&mut front.at([-12.0, side * 380.0, 330.0], EAST), 68.0);
+        front.at([0.0, side * 384.0, 0.0], EAST).ivy(270.0 + 30.0 * side);
+        front.at([0.0, side * 196.0, 0.0], EAST).ivy(150.0 - 26.0 * side);
         battlement(&mut front.at([DEPTH / 2.0, side * (HALF_WIDTH - 12.0), 0.0], SOUTH), DEPTH / 2.0);
     }
     battlement(&mut front.at([DEPTH - 12.0, 0.0, 0.0], EAST), HALF_WIDTH);
@@ -84,7 +87,13 @@ pub(super) fn sky(site: &mut Site) {
                 - 30.0 * chance(step / 2, ring + 5)
         });
     }
-    site.place("SkyZoneInfo", Vec3::ZERO);
+    let corners =
+        [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|[x, y]| [x * SKY, y * SKY, 200.0]);
+    let drifting = PolyFlags::TRANSLUCENT | PolyFlags::TWO_SIDED | PolyFlags::AUTO_PAN_U;
+    site.adorn(Brush::sheet(corners).painted(&paint("Clouds").scaled(3.0).lumels(64.0)).flagged(drifting));
+    // Its light runs out before its edges do.
+    site.light(Vec3::ZERO, [0, 255, 130], SKY - 50.0).set("LightEffect", "LE_NonIncidence");
+    site.place("SkyZoneInfo", Vec3::ZERO).set("TexUPanSpeed", 0.05);
 }
 
 fn hills(site: &mut Site, texture: &str, radius: f32, height: impl Fn(i32) -> f32) {

@@ -77,6 +77,7 @@ impl<'a> Site<'a> {
 
     pub(super) fn zone(&mut self, name: &str, at: impl Into<Vec3>, [hue, saturation, brightness]: Tint) {
         let zone = self.place("ZoneInfo", at).named(&format!("{name}Zone")).set("ZoneName", name);
+        zone.set("bFogZone", true);
         zone.set("AmbientHue", hue).set("AmbientSaturation", saturation).set("AmbientBrightness", brightness);
     }
 }

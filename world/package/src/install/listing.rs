@@ -181,7 +181,7 @@ pub(super) fn of_mod(folder: &Path, layer: usize) -> Result<Listing, Error> {
     for (name, source) in entries.into_iter().filter(|(_, source)| !source.is_folder()) {
         let home = match name.rsplit(['.', '_']).next() {
             Some("unr") => "maps",
-            Some("utx") => "textures",
+            Some("utx" | "png") => "textures",
             Some("uax") => "sounds",
             Some("umx") => "music",
             _ => "system",

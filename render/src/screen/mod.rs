@@ -1,5 +1,8 @@
 //! Drawing to a window.
 
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
+
 use std::sync::Arc;
 
 use wandwork_world::Frame;

@@ -1,0 +1,86 @@
+//! A real window on a virtual X display, which is resized and hidden, and loses its device.
+
+use std::process::Command;
+use std::sync::Arc;
+
+use wandwork_world::Frame;
+use winit::application::ApplicationHandler;
+use winit::dpi::PhysicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::platform::x11::EventLoopBuilderExtX11;
+use winit::window::{Window, WindowId};
+
+use super::Screen;
+use crate::{Error, Renderer, Settings};
+
+/// Set in the copy of a test that runs in a process of its own.
+const INSIDE: &str = "WANDWORK_TEST_IS_INSIDE";
+
+/// Returns true in that copy. Otherwise it runs the copy, which must pass.
+fn is_inside(test: &str, mut copy: Command) -> bool {
+    if std::env::var_os(INSIDE).is_some() {
+        return true;
+    }
+    copy.arg(std::env::current_exe().unwrap()).args(["--include-ignored", test]);
+    let output = copy.env(INSIDE, "1").env_remove("WAYLAND_DISPLAY").output().unwrap();
+    let [report, errors] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    assert!(output.status.success() && report.contains("1 passed"), "{report}{errors}");
+    false
+}
+
+struct Trial;
+
+impl ApplicationHandler for Trial {
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, _: WindowEvent) {}
+
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        let attributes = Window::default_attributes().with_inner_size(PhysicalSize::new(64, 48));
+        let window = Arc::new(events.create_window(attributes).unwrap());
+        let mut screen = Screen::new(window.clone(), 64, 48).unwrap();
+        let shows = |screen: &mut Screen| (0..5).any(|_| screen.present(&Frame::default()).unwrap());
+        assert!(shows(&mut screen));
+
+        screen.resize(0, 0);
+        assert!(!shows(&mut screen));
+        _ = window.request_inner_size(PhysicalSize::new(200, 100));
+        screen.resize(window.inner_size().width, window.inner_size().height);
+        screen.set_settings(Settings { vsync: false, msaa: true, ..Settings::default() });
+        assert!(shows(&mut screen));
+
+        window.set_visible(false);
+        shows(&mut screen);
+        window.set_visible(true);
+        // More often than it would bear in a row.
+        for _ in 0..=super::MOST_FAILURES {
+            screen.link.as_ref().unwrap().renderer.studio.gpu.device.destroy();
+            assert!(!screen.present(&Frame::default()).unwrap());
+            assert!(shows(&mut screen));
+        }
+        assert!(screen.link.unwrap().renderer.settings().msaa);
+        events.exit();
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, and a GPU or lavapipe"]
+fn a_screen_outlives_resizing_hiding_and_the_loss_of_its_device() {
+    let mut display = Command::new("xvfb-run");
+    display.args(["--auto-servernum", "--server-args=-screen 0 640x480x24"]);
+    if is_inside("a_screen_outlives", display) {
+        EventLoop::builder().with_x11().with_any_thread(true).build().unwrap().run_app(&mut Trial).unwrap();
+    }
+}
+
+#[test]
+fn with_no_adapter_the_message_says_what_to_install() {
+    let mut with_no_driver = Command::new("env");
+    with_no_driver.env("WGPU_BACKEND", "metal");
+    if is_inside("with_no_adapter", with_no_driver) {
+        let error = Renderer::new().err().unwrap();
+        assert!(
+            matches!(error, Error::NoAdapter) && error.to_string().contains("install a Vulkan"),
+            "{error}"
+        );
+    }
+}

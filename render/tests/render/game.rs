@@ -1,0 +1,280 @@
+//! Pictures of a running game: what scripts do to lights, warps, textures and menus.
+
+use std::sync::{Arc, LazyLock};
+
+use glam::{Vec3, vec3};
+use wandwork_builder::{Assets, Brush, Map, Paint, Value};
+use wandwork_compiler::{Compiler, Source};
+use wandwork_engine::{Game, InputEvent, Key, Options, Viewer};
+use wandwork_package::Install;
+use wandwork_world::stored::{Image, PolyFlags};
+
+use crate::stage::*;
+
+const STEP: f32 = 1.0 / 60.0;
+const INI: &str = "[URL]\nLocalMap=Hall.unr\nClass=Show.Guest\n[Core.System]\nSavePath=../Save\n\
+    [Engine.Engine]\nDefaultGame=Engine.GameInfo\nConsole=Show.Corners\n";
+const SCRIPTS: [&str; 4] = [
+    include_str!("scripts/Corners.uc"),
+    include_str!("scripts/Gate.uc"),
+    include_str!("scripts/Guest.uc"),
+    include_str!("scripts/Painter.uc"),
+];
+
+static INSTALL: LazyLock<Arc<Install>> = LazyLock::new(|| {
+    let mut files = wandwork_demo::base();
+    files.retain(|(path, _)| path.ends_with(".u"));
+    files.extend([("System/Default.ini".to_owned(), INI.into()), ("Textures/Art.utx".to_owned(), art())]);
+    let (install, sources) =
+        (Install::from_files(files.clone()), SCRIPTS.map(|text| Source::new("Show", text.as_bytes())));
+    let compiled =
+        Compiler::new("Show", &install).compile(&sources).unwrap_or_else(|errors| panic!("{errors}"));
+    files.push(("System/Show.u".to_owned(), compiled.finish()));
+    let install = Install::from_files(files.clone());
+    let maps = [
+        ("Hall", hall()),
+        ("Warp", warp()),
+        ("Glass", unlit("Glass", "Grey", PolyFlags::MIRROR)),
+        ("Sign", sign()),
+    ];
+    files.extend(maps.map(|(name, map)| (format!("Maps/{name}.unr"), map.build(&install).unwrap())));
+    Install::from_files(files).into()
+});
+
+fn art() -> Vec<u8> {
+    let plain = |[r, g, b]: Rgb, side: u32| Image {
+        width: side,
+        height: side,
+        pixels: vec![[r, g, b, 255]; (side * side) as usize],
+    };
+    let mut art = Assets::new("Art");
+    for (name, colour) in [("Grey", GREY), ("Green", GREEN), ("Red", RED), ("White", [255; 3])] {
+        art.texture(name, &plain(colour, 16)).unwrap();
+    }
+    let mut board = plain(GREY, 64);
+    board.pixels[63] = [0, 0, 200, 255];
+    art.scripted("Board", &board).unwrap().font("Block", &[('A', plain([255; 3], 4))]).unwrap();
+    let corners = [(-10.0, 10.0), (10.0, 10.0), (10.0, -10.0), (-10.0, -10.0)].map(|(y, z)| vec3(0.0, -y, z));
+    let faces =
+        [[0, 1, 2], [0, 2, 3]].map(|points| wandwork_builder::Face { points, ..Default::default() }).to_vec();
+    let shape = wandwork_builder::Shape {
+        points: corners.to_vec(),
+        faces,
+        textures: vec!["Red".into()],
+        origin: Vec3::ZERO,
+    };
+    art.vertex_mesh("Card", &shape, &[]).unwrap();
+    art.finish()
+}
+
+/// The player stands at the origin, 40 before a wall.
+fn room(name: &str, wall: &Paint) -> Map {
+    let mut map = Map::new(name);
+    let room = Brush::cuboid([-200.0, -100.0, -100.0], [ONE_TO_ONE, 100.0, 100.0]);
+    map.subtract(room.painted(&Paint::new("Art.Grey")).painted_toward(Vec3::X, wall));
+    map.info().set("ZoneGravity", Vec3::ZERO);
+    map.place("PlayerStart", Vec3::ZERO);
+    map
+}
+
+fn unlit(name: &str, texture: &str, flags: PolyFlags) -> Map {
+    room(name, &Paint::new(&format!("Art.{texture}")).pinned(Vec3::ZERO, Vec3::Y, Vec3::NEG_Z).flagged(flags))
+}
+
+fn sign() -> Map {
+    let mut map = unlit("Sign", "Board", NONE);
+    map.place("Show.Painter", Vec3::NEG_X * 100.0);
+    map
+}
+
+/// Each light gives the middle of the wall 2 × 0.821 × 0.5 when it is on.
+fn hall() -> Map {
+    let mut map = room("Hall", &Paint::new("Art.Grey").lumels(4.0));
+    for (name, is_static) in [("Fixed", true), ("Kept", false)] {
+        let light = map.place("Light", [-60.0, 0.0, 0.0]).named(name).set("bStatic", is_static);
+        light.set("LightType", "LT_Steady").set("LightBrightness", 0).set("LightRadius", 7);
+    }
+    let glow = map.place("Light", [30.0, 22.5, 0.0]).named("Glow").set("LightBrightness", 0);
+    glow.set("bCorona", true).set("Skin", "Art.Green").set("DrawScale", 0.125);
+    map
+}
+
+/// The wall is a portal. What lies past its twin, 1,000 higher, is green.
+fn warp() -> Map {
+    let mut map = room("Warp", &Paint::new("Art.Grey"));
+    let sheet = |at: Vec3| {
+        Brush::sheet(
+            [[-100.0, -100.0], [100.0, -100.0], [100.0, 100.0], [-100.0, 100.0]]
+                .map(|[y, z]| at + vec3(0.0, y, z)),
+        )
+    };
+    map.subtract(
+        Brush::cuboid([40.0, -100.0, -100.0], [100.0, 100.0, 100.0]).painted(&Paint::new("Art.Red")),
+    );
+    map.subtract(
+        Brush::cuboid([0.0, -100.0, 900.0], [100.0, 100.0, 1100.0]).painted(&Paint::new("Art.Green")),
+    );
+    for (name, far, portal, aside) in
+        [("Near", "Far", Vec3::X * 40.0, 20.0), ("Far", "Near", vec3(40.0, 0.0, 1000.0), -20.0)]
+    {
+        map.add_portal(sheet(portal));
+        let coords =
+            Value::members([("Origin", portal), ("XAxis", Vec3::X), ("YAxis", Vec3::Y), ("ZAxis", Vec3::Z)]);
+        let gate = map.place("Show.Gate", portal + Vec3::X * aside).named(name).set("ThisTag", name);
+        gate.set("OtherSideURL", far).set("WarpCoords", coords);
+    }
+    map
+}
+
+fn start(map: &str, folder: Option<&std::path::Path>) -> Game {
+    let mut options = Options::default();
+    (options.map, options.user_folder) = (Some(map.into()), folder.map(Into::into));
+    (options.strict, options.long_first_ticks) = (true, false);
+    Game::start(INSTALL.clone(), &options).unwrap()
+}
+
+/// The picture after some commands and a tick.
+#[track_caller]
+fn after(game: &mut Game, commands: &[&str]) -> Image {
+    commands.iter().for_each(|command| _ = game.command(command).unwrap());
+    game.tick(STEP);
+    assert_eq!(game.failure(), None);
+    draw(&game.frame())
+}
+
+#[test]
+#[ignore = "needs a GPU or lavapipe"]
+fn script_switches_lights_and_spawns_and_destroys_them() {
+    let mut game = start("Hall", None);
+    check(&after(&mut game, &[]), CENTRE, BLACK);
+    check(&after(&mut game, &["set Fixed.LightBrightness 255"]), CENTRE, [82; 3]);
+    check(&after(&mut game, &["set Kept.LightBrightness 255"]), CENTRE, [164; 3]);
+    check(&after(&mut game, &["set Fixed.LightType LT_None", "call Player.Kindle"]), CENTRE, [82 + 41; 3]);
+    check(&after(&mut game, &["call Painter.Destroy"]), CENTRE, [82; 3]);
+}
+
+#[test]
+#[ignore = "needs a GPU or lavapipe"]
+fn a_corona_fades_in_and_out_in_a_third_of_a_second() {
+    let mut game = start("Hall", None);
+    // It gains 6 and loses 3 a second, but loses nothing in its first tick.
+    let put_out = ["set Glow.bCorona False"];
+    for (ticks, commands, green) in [(9, &[][..], 100), (20, &[], 200), (10, &put_out, 100), (11, &[], 0)] {
+        (1..ticks).for_each(|_| _ = after(&mut game, commands));
+        check(&after(&mut game, commands), (30, 0), [0, green, 0]);
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU or lavapipe"]
+fn g44_a_loaded_warp_is_generated_once_and_shows_its_far_side() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut game = start("Warp", Some(folder.path()));
+    check(&after(&mut game, &[]), CENTRE, GREEN);
+    after(&mut game, &["set Near.Generated 0", "SaveGame 0", "open save0.usa"]);
+    (0..5).for_each(|_| game.tick(STEP));
+    check(&after(&mut game, &[]), CENTRE, GREEN);
+    assert_eq!(game.watch("Near.Generated").unwrap()[0].1, "1");
+
+    let mut viewer = Viewer::open(INSTALL.clone(), Some("Warp")).unwrap();
+    let camera = viewer.starts()[0];
+    viewer.tick(STEP, camera);
+    check(&draw(&viewer.frame()), CENTRE, GREEN);
+}
+
+#[test]
+#[ignore = "needs a GPU or lavapipe"]
+fn one_who_looks_out_of_their_own_eyes_is_seen_in_a_mirror() {
+    let image = after(&mut start("Glass", None), &[]);
+    [((4, 4), RED), ((6, 4), GREY)].into_iter().for_each(|(place, colour)| check(&image, place, colour));
+}
+
+#[test]
+#[ignore = "needs a GPU or lavapipe"]
+fn an_actor_paints_a_scripted_texture() {
+    let image = after(&mut start("Sign", None), &[]);
+    // Two glyphs of 4 from x = 2, and below them, by the text's height, the source's one blue texel.
+    for (place, colour) in
+        [((1, 1), GREY), ((2, 1), BLUE), ((9, 3), BLUE), ((10, 1), GREY), ((1, 5), GREY), ((9, 5), BLUE)]
+    {
+        check(&image, place, colour);
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU or lavapipe"]
+fn a_menu_s_corner_buttons_show_and_click_on_any_screen() {
+    let button = Key::from_name("LeftMouse").unwrap();
+    for (width, height) in [(640, 480), (1366, 768), (1280, 800), (3440, 1440)] {
+        let mut game = start("Hall", None);
+        game.input(InputEvent::Screen { width, height });
+        after(&mut game, &["OpenMenu"]);
+        let image = crate::renderer().image(&game.frame(), width, height).unwrap();
+        for (number, colour) in [RED, GREEN, BLUE, GREY].into_iter().enumerate() {
+            let shown = (0..width * height).filter(|&at| image.pixels[at as usize][..3] == colour);
+            let shown: Vec<_> =
+                shown.map(|at| [at % width, at / width].map(|along| along as f32 + 0.5)).collect();
+            let (first, last, side) = (shown[0], shown[shown.len() - 1], height as f32 / 12.0);
+            assert!(
+                (0..2).all(|axis| (last[axis] - first[axis] + 1.0 - side).abs() < 1.0),
+                "{first:?} to {last:?}"
+            );
+            let outside = [first[0] + if number % 2 == 0 { side + 1.0 } else { -2.0 }, first[1]];
+            for ([x, y], expected) in
+                [(first, number.to_string()), (outside, "-1".into()), (last, number.to_string())]
+            {
+                [InputEvent::Pointer { x, y }, InputEvent::Press(button), InputEvent::Release(button)]
+                    .into_iter()
+                    .for_each(|event| game.input(event));
+                game.tick(STEP);
+                assert_eq!(
+                    game.watch("Player.Clicked").unwrap()[0].1,
+                    expected,
+                    "{width} by {height}, at {x}, {y}"
+                );
+            }
+        }
+    }
+}
+
+/// The driver is software, so the process's memory includes the GPU's. It runs alone, in a process of its own.
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs a GPU or lavapipe"]
+fn fifty_levels_in_turn_leave_memory_flat() {
+    const ALONE: &str = "WANDWORK_TEST_IS_ALONE";
+    if std::env::var_os(ALONE).is_none() {
+        let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+        let name = "game::fifty_levels_in_turn_leave_memory_flat";
+        // Or the allocator keeps much of what is freed.
+        again.env("MALLOC_ARENA_MAX", "1").env("MALLOC_MMAP_THRESHOLD_", "65536");
+        let output = again
+            .args(["--exact", "--include-ignored", "--nocapture", name])
+            .env(ALONE, "1")
+            .output()
+            .unwrap();
+        let text = String::from_utf8_lossy(&output.stdout);
+        println!("{text}");
+        return assert!(
+            output.status.success() && text.contains("1 passed"),
+            "{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+    }
+    let mut options = Options::default();
+    options.map = Some("Castle".into());
+    let mut game = Game::start(Install::from_files(wandwork_demo::files()), &options).unwrap();
+    let megabytes = (0..50).map(|_| {
+        let old = Arc::downgrade(&game.frame().scene.unwrap());
+        game.command("open Castle").unwrap();
+        (0..20).for_each(|_| game.tick(0.1));
+        (0..2).for_each(|_| _ = after(&mut game, &[]));
+        assert_eq!(old.strong_count(), 0);
+        let pages = std::fs::read_to_string("/proc/self/statm").unwrap();
+        pages.split(' ').nth(1).unwrap().parse::<f32>().unwrap() / 256.0
+    });
+    let megabytes: Vec<f32> = megabytes.collect();
+    let [early, late] = [5..15, 40..50].map(|levels| megabytes[levels].iter().copied().fold(0.0, f32::max));
+    println!("at most {early:.1} MB in levels 6 to 15, and {late:.1} MB in 41 to 50");
+    assert!(late < early + 4.0, "{megabytes:?}");
+}
