@@ -7,7 +7,9 @@
 //! use wandwork_engine::{Game, InputEvent, Key, Options};
 //! use wandwork_package::Install;
 //!
-//! let mut game = Game::start(Install::from_files(wandwork_demo::files()), &Options::default())?;
+//! let mut options = Options::default();
+//! options.map = Some("Castle".to_owned());
+//! let mut game = Game::start(Install::from_files(wandwork_demo::files()), &options)?;
 //! let start = game.report().player.unwrap().location;
 //! game.input(InputEvent::Press(Key::from_name("Up").unwrap()));
 //! for _ in 0..60 {

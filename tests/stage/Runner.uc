@@ -3,4 +3,4 @@ class Runner extends Hero;
 
 event PlayerInput(float DeltaTime) { Super(PlayerPawn).PlayerInput(DeltaTime); }
 event Possess() { GotoState('PlayerWalking'); }
-function float Speed() { return VSize2D(Velocity); }
+function float Speed() { return VSize(Velocity * vect(1, 1, 0)); }

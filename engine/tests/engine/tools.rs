@@ -60,8 +60,13 @@ fn spent_stamina_survives_a_save() {
         assert!(game.report().ticks < 200, "the save was not loaded");
         run(&mut game, 1);
     }
-    // In the three long ticks, 900 of a jump's 3000 come back.
-    run(&mut game, 3);
+    // The level waits behind its loading screen. Then, in the three long ticks, 900 of a jump's 3000 come back.
+    let saved = game.watch("LevelInfo.TimeSeconds").unwrap();
+    while game.watch("LevelInfo.TimeSeconds").unwrap() == saved {
+        assert!(game.report().ticks < 200, "the level did not go on");
+        run(&mut game, 1);
+    }
+    run(&mut game, 2);
     let speed = jump(&mut game);
     assert!((0.6 * 256.0..0.8 * 256.0).contains(&speed), "{speed}");
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use glam::Vec3;
 use wandwork_builder::{Actor, Brush, Map, Value};
-use wandwork_package::Rotator;
+use wandwork_package::{Install, Rotator};
 use wandwork_world::Plane;
 use wandwork_world::stored::PolyFlags;
 
@@ -13,8 +13,9 @@ use crate::{home, lines, numbers, read};
 
 const USUAL_ROOM: &str = "room -4096,-4096,0 4096,4096,4096";
 const USUAL_HERO: &str = "place Hero Hero 0,0,44.5";
+const USUAL_PUPIL: &str = "place School.Pupil Hero 0,0,44.5";
 
-pub(crate) fn map(folder: &Path) -> Result<Map> {
+pub(crate) fn map(folder: &Path, install: &Install) -> Result<Map> {
     let file = folder.join("level.txt");
     let text = if file.exists() { read(&file)? } else { String::new() };
     let words = |line| str::split_whitespace(line).collect::<Vec<_>>();
@@ -23,7 +24,7 @@ pub(crate) fn map(folder: &Path) -> Result<Map> {
         lines.insert(0, (0, words(USUAL_ROOM)));
     }
     if !lines.iter().any(|(_, words)| matches!(words[..], ["place", _, "Hero", ..])) {
-        lines.push((0, words(USUAL_HERO)));
+        lines.push((0, words(if install.package("School").is_ok() { USUAL_PUPIL } else { USUAL_HERO })));
     }
     let mut map = Map::new("Room");
     map.info().named("Level");
@@ -43,7 +44,7 @@ fn follow(map: &mut Map, words: &[&str], folder: &Path) -> Result<()> {
         ["place", class, name, location, ref properties @ ..] => {
             let homes = [("Scenario", folder.to_owned()), ("Stage", home().join("stage"))];
             let found = homes.iter().find(|(_, folder)| folder.join(format!("{class}.uc")).exists());
-            let class = format!("{}.{class}", found.map_or("Engine", |(package, _)| package));
+            let class = found.map_or_else(|| class.to_owned(), |(package, _)| format!("{package}.{class}"));
             describe(map.place(&class, vector(location)?).named(name), properties)?;
         }
         _ => bail!("expected room, solid, portal, link, info or place"),

@@ -3,6 +3,9 @@
 mod level;
 mod pattern;
 mod play;
+mod playthrough;
+mod rig;
+mod senses;
 mod stage;
 
 use std::path::{Path, PathBuf};
@@ -15,6 +18,9 @@ use crate::stage::Setting;
 
 fn main() -> Result<std::process::ExitCode> {
     let mut trials = vec![Trial::test("the_comparison_tells_lines_apart", || Ok(pattern::check_itself()?))];
+    for (name, test) in playthrough::TESTS {
+        trials.push(Trial::test(name, move || test().map_err(|error| format!("{error:#}").into())));
+    }
     for folder in files_in(&home().join("scenarios"))? {
         let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
         for setting in Play::read(&folder)?.settings {

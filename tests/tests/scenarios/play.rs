@@ -10,7 +10,7 @@ use wandwork_package::Install;
 
 use crate::pattern::{matches, plain};
 use crate::stage::Setting;
-use crate::{lines, numbers, read};
+use crate::{lines, numbers, read, senses};
 
 const USUAL_RATE: f32 = 64.0;
 /// Ticks after which `until` gives up.
@@ -106,6 +106,11 @@ impl Play {
     }
 }
 
+/// An empty string would leave no word to match.
+fn shown(value: &str) -> String {
+    if value.is_empty() { "\"\"".to_owned() } else { plain(value) }
+}
+
 struct Run {
     game: Game,
     step: f32,
@@ -125,7 +130,14 @@ impl Run {
             "track" => self.track(first.parse()?, others)?,
             "show" => self.values(rest).map(|line| self.say(line))?,
             "events" => self.game.trace_events(rest),
-            "press" | "release" | "mouse" => {
+            "tap" => {
+                for key in rest.split_whitespace() {
+                    self.follow("press", key)?;
+                    self.ticks(1)?;
+                    self.follow("release", key)?;
+                }
+            }
+            "press" | "release" | "mouse" | "pointer" | "screen" => {
                 let mut script = InputScript::parse("the input", format!("0 {verb} {rest}").as_bytes())?;
                 script.due(0.0).for_each(|event| self.game.input(event));
             }
@@ -183,7 +195,20 @@ impl Run {
         for field in fields.split_whitespace() {
             match field {
                 "tick" => values.push(self.game.report().ticks.to_string()),
-                _ => values.extend(self.game.watch(field)?.iter().map(|(_, value)| plain(value))),
+                "map" => values.push(self.game.report().map),
+                "exit" => values.push(self.game.wants_exit().to_string()),
+                "requests" => {
+                    values.extend(self.game.take_requests().iter().map(|request| format!("{request:?}")))
+                }
+                "heard" => values.push(senses::heard(&self.game)),
+                _ => match field.split_once('.') {
+                    Some(("drawn", path)) => values.push(senses::drawn(&mut self.game, path)?),
+                    Some(("count", class)) => {
+                        let found = self.game.watch(&format!("{class}.Name")).unwrap_or_default();
+                        values.push(found.len().to_string());
+                    }
+                    _ => values.extend(self.game.watch(field)?.iter().map(|(_, value)| shown(value))),
+                },
             }
         }
         Ok(values.join(" "))

@@ -3,11 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use wandwork_compiler::{Compiler, Source};
 use wandwork_package::{Install, Package};
 
-use crate::{files_in, home, level, read};
+use crate::{files_in, home, level, read, rig};
+
+/// Starts a statement that is in the stored source text but was never compiled, as some are in HP1.
+const STALE: &str = "//stale:";
 
 type Files = Vec<(String, Vec<u8>)>;
 
@@ -17,13 +20,15 @@ pub(crate) enum Setting {
     Hp1,
     /// The corpus's `Core.u` and `Engine.u`.
     Ut,
+    /// The built-in game's classes, in the scenario's map.
+    School,
     /// The built-in game as it is, with its own map.
     Demo,
 }
 
 impl Setting {
     pub(crate) fn named(name: &str) -> Option<Self> {
-        [Self::Hp1, Self::Ut, Self::Demo]
+        [Self::Hp1, Self::Ut, Self::School, Self::Demo]
             .into_iter()
             .find(|known| format!("{known:?}").to_lowercase() == name)
     }
@@ -32,21 +37,36 @@ impl Setting {
     pub(crate) fn install(self, folder: &Path) -> Result<Arc<Install>> {
         static HP1: LazyLock<Result<Files>> = LazyLock::new(|| with_stage(wandwork_demo::base()));
         static UT: LazyLock<Result<Files>> = LazyLock::new(|| with_stage(corpus_base()?));
-        static DEMO: LazyLock<Files> = LazyLock::new(wandwork_demo::files);
+        static SCHOOL: LazyLock<Result<Files>> = LazyLock::new(|| with_stage(demo_files()));
         let files = match self {
             Self::Hp1 => &*HP1,
             Self::Ut => &*UT,
-            Self::Demo => return Ok(Install::from_files(DEMO.clone()).into()),
+            Self::School => &*SCHOOL,
+            Self::Demo => return Ok(demo()),
         };
         let install = Install::from_files(files.as_ref().map_err(|error| anyhow!("{error:#}"))?.clone());
         install.add(Package::parse("Scenario.u", compile("Scenario", folder, &install)?)?);
-        install.add(Package::parse("Room.unr", level::map(folder)?.build(&install)?)?);
+        install.add(Package::parse("Room.unr", level::map(folder, &install)?.build(&install)?)?);
         Ok(install.into())
     }
 
     pub(crate) fn url(self) -> Option<String> {
-        (self != Self::Demo).then(|| "Room?Game=Stage.Rules".to_owned())
+        let url = match self {
+            Self::Hp1 | Self::Ut => "Room?Game=Stage.Rules",
+            Self::School => "Room",
+            Self::Demo => "Castle",
+        };
+        Some(url.to_owned())
     }
+}
+
+pub(crate) fn demo_files() -> Files {
+    static DEMO: LazyLock<Files> = LazyLock::new(wandwork_demo::files);
+    DEMO.clone()
+}
+
+pub(crate) fn demo() -> Arc<Install> {
+    Install::from_files(demo_files()).into()
 }
 
 /// Keeps our ini files, since the corpus's name classes that it lacks.
@@ -64,16 +84,26 @@ fn corpus_base() -> Result<Files> {
 fn with_stage(mut files: Files) -> Result<Files> {
     let stage = compile("Stage", &home().join("stage"), &Install::from_files(files.clone()))?;
     files.push(("System/Stage.u".to_owned(), stage));
+    files.push(("System/Rig.u".to_owned(), rig::package()?));
     Ok(files)
 }
 
 fn compile(package: &str, folder: &Path, install: &Install) -> Result<Vec<u8>> {
     // The language has no mixins, and classes of five ancestries report alike.
     let reports = read(&home().join("stage/Reports.uci"))?;
-    let mut sources = Vec::new();
+    let (mut sources, mut stale_lines) = (Vec::new(), 0);
     for file in files_in(folder)?.iter().filter(|file| file.extension().is_some_and(|end| end == "uc")) {
         let text = read(file)?.replace("#include Reports.uci", &reports);
+        stale_lines += text.matches(STALE).count();
         sources.push(Source::new(file.display().to_string(), text.as_bytes()));
     }
-    Ok(Compiler::new(package, install).compile(&sources).map_err(|errors| anyhow!("{errors}"))?.finish())
+    let mut bytes =
+        Compiler::new(package, install).compile(&sources).map_err(|errors| anyhow!("{errors}"))?.finish();
+    let mut revived = 0;
+    while let Some(at) = bytes.windows(STALE.len()).position(|window| window == STALE.as_bytes()) {
+        bytes[at..][..STALE.len()].fill(b' ');
+        revived += 1;
+    }
+    ensure!(revived == stale_lines, "{package} does not hold its source text");
+    Ok(bytes)
 }

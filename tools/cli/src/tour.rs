@@ -7,6 +7,7 @@ use std::time::Instant;
 use anyhow::Result;
 use serde_json::{Value, json};
 use wandwork_engine::{InputScript, MessageKind};
+use wandwork_package::Install;
 
 use crate::session::{Flags, Session, USUAL_HZ};
 use crate::{compare, game, output, profile};
@@ -41,7 +42,11 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<()> {
     let install = Arc::new(game::open(Path::new(game::DEMO))?);
-    let flags = Flags { seconds: STOPS.last().map(|stop| stop.0), ..Flags::default() };
+    let flags = Flags {
+        map: Some("Castle".to_owned()),
+        seconds: STOPS.last().map(|stop| stop.0),
+        ..Flags::default()
+    };
     let start = |scheduler: &str| -> Result<Session> {
         let flags = Flags { scheduler: Some(scheduler.to_owned()), ..flags.clone() };
         let script = InputScript::parse("the tour", WALK.as_bytes())?;
@@ -64,6 +69,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
 
     let game = session.game.report();
     let walk = json!({ "stops": stops, "ticks": game.ticks, "actors": game.actors, "run_ms": run_ms });
+    let story = play_through(install.clone())?;
 
     let compared =
         compare::compare(&start, &["retail", "phased"].map(str::to_owned), &[CUE.to_owned()], &flags)?;
@@ -71,13 +77,14 @@ pub(crate) fn run(args: Args) -> Result<()> {
     profile::keep_top(&mut profiled, PROFILE_ROWS);
     if args.json {
         let mut report = walk;
-        (report["compare"], report["profile"]) = (compared, profiled);
+        (report["playthrough"], report["compare"], report["profile"]) = (story, compared, profiled);
         output::report(&report, true)?;
     } else {
         let part =
             |report: &Value, keys: &[&str]| keys.iter().map(|&key| (key, report[key].clone())).collect();
         for (heading, report) in [
             ("The built-in game's UnrealScript, run as bytecode on recorded keys:", walk),
+            ("\nThe whole game, from its title menu to its ending, after each part:", story),
             (
                 "\n`wandwork compare`: in the order that most engines have, the cutscene hears a cue a tick late.",
                 part(&compared, &["first_divergence", "costs"]),
@@ -92,4 +99,26 @@ pub(crate) fn run(args: Args) -> Result<()> {
         }
     }
     session.require_faultless()
+}
+
+fn play_through(install: Arc<Install>) -> Result<Value> {
+    let flags = Flags { strict: true, ..Flags::default() };
+    let (mut session, mut parts) = (Session::start(install, &flags)?, Vec::new());
+    let chapters: Vec<&str> = wandwork_demo::PLAYTHROUGH.split("\n\n# ").skip(1).collect();
+    session.script = InputScript::parse("the playthrough", wandwork_demo::PLAYTHROUGH.as_bytes())?;
+    let start_of = |chapter: &&str| chapter.lines().nth(1)?.split(' ').next()?.parse().ok();
+    for (index, chapter) in chapters.iter().enumerate() {
+        let end = chapters.get(index + 1).and_then(start_of).unwrap_or_else(|| session.length(&flags));
+        while !session.is_over(end) {
+            session.tick(USUAL_HZ.recip());
+        }
+        let [health, points] = ["Player.Health", "Player.Points"]
+            .map(|field| session.game.watch(field).ok().and_then(|mut values| Some(values.pop()?.1)));
+        let (part, map) = (chapter.lines().next(), session.game.report().map);
+        parts.push(
+            json!({ "time": end.round(), "part": part, "map": map, "health": health, "points": points }),
+        );
+    }
+    session.require_faultless()?;
+    Ok(json!({ "parts": parts }))
 }

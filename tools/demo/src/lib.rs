@@ -8,6 +8,7 @@
 //! ```
 
 mod art;
+mod audio;
 mod cache;
 mod castle;
 mod scripts;
@@ -19,14 +20,29 @@ use wandwork_package::Install;
 
 pub use self::stress::stress;
 
+/// An input file that plays the game from its title to its ending, at 60 ticks a second and with no saves present.
+pub const PLAYTHROUGH: &str = include_str!("../playthrough.txt");
+
 type Files = Vec<(String, Vec<u8>)>;
+
+/// Where the game's ini differs from that of [`base`].
+const OWN_SETTINGS: [(&str, &str); 2] = [
+    ("LocalMap=Castle.unr", "LocalMap=Startup.unr"),
+    ("Console=Engine.Console", "Console=Menus.MenuConsole"),
+];
 
 /// The whole game, each file with its path in an install. It is built on each call.
 pub fn files() -> Vec<(String, Vec<u8>)> {
     let mut files = base();
-    let folk = art::folk::package().expect("the built-in characters build");
-    files.push((format!("System/{}.u", art::folk::PACKAGE), folk));
-    add_scripts(&mut files, "School");
+    files.extend(assets().expect("the built-in assets are fixed and tested"));
+    files.extend(scripts::translations());
+    for (_, ini) in files.iter_mut().filter(|(path, _)| path.ends_with("/Default.ini")) {
+        let text = String::from_utf8_lossy(ini).into_owned();
+        *ini = OWN_SETTINGS.iter().fold(text, |text, (plain, own)| text.replace(plain, own)).into();
+    }
+    for package in ["School", "Menus"] {
+        add_scripts(&mut files, package);
+    }
     files.extend(castle::files(&Install::from_files(files.clone())));
     files
 }
@@ -47,6 +63,20 @@ pub fn base() -> Vec<(String, Vec<u8>)> {
         add_scripts(&mut files, package);
     }
     files
+}
+
+/// All that the game's scripts refer to.
+fn assets() -> Result<Files, wandwork_builder::Error> {
+    use art::{folk, lettering, menu_art, props};
+    let mut files = vec![
+        (format!("System/{}.u", folk::PACKAGE), folk::package()?),
+        (format!("System/{}.u", props::PACKAGE), props::package()?),
+        (format!("Textures/{}.utx", lettering::PACKAGE), lettering::package()?),
+        (format!("Textures/{}.utx", menu_art::PACKAGE), menu_art::package()?),
+    ];
+    files.extend(menu_art::slot_pictures());
+    files.extend(audio::files()?);
+    Ok(files)
 }
 
 /// Compiles a package against the files so far.

@@ -159,7 +159,8 @@ fn a_closed_pipe_ends_it_quietly() {
 fn a_mesh_lists_its_notifies_and_is_saved_as_gltf() {
     let desk = Desk::new();
     let report = desk.json("inspect Folk Apprentice --game demo --notifies");
-    assert_eq!(report["notifies"], json!([{ "sequence": "Cast", "time": 0.1, "function": "Cast" }]));
+    assert_eq!(column(&report["notifies"], "function"), ["Step", "Step", "Step", "Step", "Cast"]);
+    assert_eq!(report["notifies"][4], json!({ "sequence": "Cast", "time": 0.1, "function": "Cast" }));
 
     desk.text("inspect Folk Apprentice --game demo -o Apprentice.glb");
     let bytes = desk.read("Apprentice.glb");

@@ -9,6 +9,7 @@ mod desktop;
 mod examining;
 mod inspect;
 mod listed_files;
+mod playthrough;
 mod profile;
 mod replays;
 mod running;

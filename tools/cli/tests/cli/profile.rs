@@ -15,7 +15,7 @@ fn desk_with_sloth() -> Desk {
     desk
 }
 
-const RUN: &str = "demo --package Slow.u --input spawn --seconds 2";
+const RUN: &str = "demo --map Castle --package Slow.u --input spawn --seconds 2";
 
 fn number(value: &Value) -> f64 {
     value.as_f64().unwrap()
@@ -41,7 +41,8 @@ fn a_slow_function_tops_the_list_and_the_parts_sum_to_the_tick() {
     );
 
     let actors = number(&report["awake_actors"]) + number(&report["dormant_actors"]);
-    assert_eq!(column(&report["archetypes"], "actors").iter().map(number).sum::<f64>(), actors);
+    // The opening hint has destroyed itself, and keeps its entity until references to it are cleared.
+    assert_eq!(column(&report["archetypes"], "actors").iter().map(number).sum::<f64>(), actors + 1.0);
     // The player and the caretaker each look for the floor once a tick, at the least.
     assert!(number(&report["collision_queries"]["sweeps"]) >= 240.0);
     assert!(number(&report["draws"]["level_calls"]) > 0.0 && number(&report["peak_memory_mb"]) > 1.0);

@@ -13,7 +13,8 @@ fn a_replay_has_its_own_settings_and_ends_on_the_same_hash() {
     desk.write("walk", INPUT);
     let mut hashes = Vec::new();
     for flags in ["", "--movement arena", "--hz variable --seed 9 --scheduler shuffled"] {
-        let recorded = desk.json(&format!("simulate demo --input walk --seconds 2.5 --record run {flags}"));
+        let recorded =
+            desk.json(&format!("simulate demo --map Castle --input walk --seconds 2.5 --record run {flags}"));
         let replayed = desk.json("simulate demo --replay run");
         for key in ["ticks", "state_hash", "player"] {
             assert_eq!(recorded[key], replayed[key], "{flags}");
@@ -30,7 +31,7 @@ fn a_replay_has_its_own_settings_and_ends_on_the_same_hash() {
 fn a_replay_tells_of_a_divergence_and_of_other_data() {
     let desk = Desk::new();
     desk.write("walk", INPUT);
-    desk.text("simulate demo --input walk --seconds 2.5 --record run");
+    desk.text("simulate demo --map Castle --input walk --seconds 2.5 --record run");
     desk.write("edited", text(&desk, "run").replace("108 press Space", "108 press Left"));
     let error = desk.error("simulate demo --replay edited", 1);
     assert!(

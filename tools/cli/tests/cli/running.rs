@@ -10,7 +10,7 @@ fn a_run_depends_on_its_input_and_not_on_threads() {
     desk.write("walk", "0 press Up");
     // With a cache of its own, so that the first run also builds the game on its one thread.
     let run = |more: &str| {
-        let mut command = desk.command(&format!("simulate demo --seconds 2 --strict {more}"));
+        let mut command = desk.command(&format!("simulate demo --map Castle --seconds 2 --strict {more}"));
         crate::support::json(command.env("WANDWORK_CACHE", desk.path("cache")))
     };
     let (one, two, idle) = (run("--input walk --threads 1"), run("--input walk --threads 2"), run(""));
@@ -28,17 +28,17 @@ fn a_run_depends_on_its_input_and_not_on_threads() {
 #[test]
 fn a_watched_field_has_a_row_for_the_start_and_for_each_tick() {
     let desk = Desk::new();
-    let line = "simulate demo --seconds 0.2 --hz 10 --watch Door.Tag";
+    let line = "simulate demo --map Castle --seconds 0.2 --hz 10 --watch Door.Tag";
     assert_eq!(desk.text(&format!("{line} --csv")), "tick,time,Door.Tag\n0,0,Door\n1,0.1,Door\n2,0.2,Door\n");
     assert_eq!(column(&desk.json(line)["watch"], "Door.Tag"), ["Door"; 3]);
-    assert!(desk.error("simulate demo --watch Nobody.Tag", 1).contains("Nobody"));
+    assert!(desk.error("simulate demo --map Castle --watch Nobody.Tag", 1).contains("Nobody"));
 }
 
 #[test]
 fn bad_input_and_usage_are_told_apart() {
     let desk = Desk::new();
     desk.write("walk", "0 press Up\n1 press Upp");
-    assert!(desk.error("simulate demo --input walk", 1).starts_with("error: walk:2: no key"));
+    assert!(desk.error("simulate demo --map Castle --input walk", 1).starts_with("error: walk:2: no key"));
     assert!(desk.error("simulate demo --map Attic", 1).contains("Attic"));
     for flags in ["--hz 0", "--seconds nan", "--threads 0", "--csv"] {
         desk.error(&format!("simulate demo {flags}"), 2);

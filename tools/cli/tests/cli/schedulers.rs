@@ -10,7 +10,7 @@ const LESSON: &str = "0 teleport Player 1560 0 236.5\n0.5 trigger FirstLesson";
 fn f17_compare_finds_the_tick_of_the_first_cue() {
     let desk = Desk::new();
     desk.write("lesson", LESSON);
-    let run = "demo --input lesson --seconds 2";
+    let run = "demo --map Castle --input lesson --seconds 2";
     // Under retail, the scene answers the cue at once, by choosing the second mark.
     let marks = column(&desk.json(&format!("simulate {run} --watch Pupil.Mark"))["watch"], "Pupil.Mark");
     let cue = marks.iter().position(|mark| mark.as_str().unwrap().contains("AisleFront")).unwrap();
@@ -40,13 +40,16 @@ fn a_scheduler_agrees_with_itself() {
     let desk = Desk::new();
     desk.write("lesson", LESSON);
     for pair in ["shuffled", "budgeted", "retail,exhaustive"] {
-        let report = desk.json(&format!("compare demo --input lesson --seconds 1 --schedulers {pair}"));
+        let report =
+            desk.json(&format!("compare demo --map Castle --input lesson --seconds 1 --schedulers {pair}"));
         assert_eq!((&report["ticks"], &report["first_divergence"]), (&json!(60), &Value::Null), "{pair}");
     }
     assert!(
         desk.error("compare demo --schedulers retail,fast", 1)
             .contains("there are retail, exhaustive, phased")
     );
-    assert!(desk.error("compare demo --schedulers retail --only Nobody.Tag", 1).contains("Nobody"));
+    assert!(
+        desk.error("compare demo --map Castle --schedulers retail --only Nobody.Tag", 1).contains("Nobody")
+    );
     desk.error("compare demo --schedulers a,b,c", 2);
 }

@@ -3,8 +3,11 @@
 mod canvas;
 mod elements;
 pub(crate) mod folk;
+pub(crate) mod lettering;
 mod materials;
+pub(crate) mod menu_art;
 mod ornaments;
+pub(crate) mod props;
 mod sky;
 
 use wandwork_builder::{Assets, Error, Paint};

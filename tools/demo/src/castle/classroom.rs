@@ -5,7 +5,7 @@ use wandwork_builder::Brush;
 use wandwork_package::Rotator;
 use wandwork_world::stored::PolyFlags;
 
-use super::layout::{AISLE, DAIS, DESK, DOOR, STANDING, UPPER_FLOOR};
+use super::layout::{AISLE, DAIS, DESK, DOOR, SIDE_DOOR, STANDING, UPPER_FLOOR};
 use super::masonry::Arch;
 use super::site::{
     EAST, NORTH, SOUTH, Site, WEST, block, drum, extruded, fitted, open_air, rectangle, strut,
@@ -44,7 +44,9 @@ fn shell(site: &mut Site) {
     site.carpet([WEST_WALL + 16.0, DAIS.x - 48.0], 42.66);
     for x in BAYS {
         site.at([x, -HALF_WIDTH, 60.0], SOUTH).clear_window(Arch { half_width: 46.0, spring: 100.0 });
-        site.at([x, HALF_WIDTH, 0.0], NORTH).bookcase(64.0);
+        if x != SIDE_DOOR.x {
+            site.at([x, HALF_WIDTH, 0.0], NORTH).bookcase(64.0);
+        }
     }
     for x in BAYS[1..].iter().map(|x| x - 96.0) {
         site.furnish(block([x - 9.0, -HALF_WIDTH, HEIGHT - 22.0], [x + 9.0, HALF_WIDTH, HEIGHT], "Oak"));

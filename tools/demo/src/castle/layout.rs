@@ -32,3 +32,7 @@ pub(crate) const DESK: Vec3 = vec3(2208.0, 0.0, DAIS.z);
 /// Where a pupil stands before the desk, and the tutor behind it.
 pub(crate) const BEFORE_DESK: Vec3 = vec3(2150.0, 0.0, DAIS.z);
 pub(crate) const BEHIND_DESK: Vec3 = vec3(2264.0, 0.0, DAIS.z);
+/// The middle of the slate's face.
+pub(crate) const SLATE: Vec3 = vec3(2302.0, 0.0, UPPER_FLOOR + 126.0);
+/// In the classroom's south wall. The practice rooms lie beyond it, along +Y.
+pub(crate) const SIDE_DOOR: Vec3 = vec3(2208.0, 272.0, UPPER_FLOOR);

@@ -1,5 +1,6 @@
-//! The first level: a hall, a stair and a classroom.
+//! The maps. The first level has a hall, a stair, a classroom and the practice rooms.
 
+mod beacon;
 mod cast;
 mod classroom;
 mod furniture;
@@ -8,6 +9,7 @@ pub(crate) mod layout;
 mod masonry;
 mod outside;
 mod pool;
+mod practice;
 mod site;
 mod stair;
 #[cfg(test)]
@@ -23,13 +25,20 @@ use crate::art;
 
 const LONGEST_PATH: f32 = 700.0;
 
-/// The map and its textures, each with its path in an install. `install` must hold the script packages, and
+/// The maps and their textures, each with its path in an install. `install` must hold the script packages, and
 /// gains the textures.
-pub(crate) fn files(install: &Install) -> [(String, Vec<u8>); 2] {
+pub(crate) fn files(install: &Install) -> Vec<(String, Vec<u8>)> {
     const FIXED: &str = "the built-in level is fixed and tested";
     let (art_path, art) = (format!("Textures/{}.utx", art::PACKAGE), art::package().expect(FIXED));
     install.add(Package::parse(&art_path, art.clone()).expect(FIXED));
-    [(art_path, art), ("Maps/Castle.unr".to_owned(), map().build(install).expect(FIXED))]
+    let maps = [
+        ("Castle", map()),
+        ("Beacon", beacon::level()),
+        ("Startup", beacon::title()),
+        ("Entry", beacon::entry()),
+    ];
+    let built = maps.map(|(name, map)| (format!("Maps/{name}.unr"), map.build(install).expect(FIXED)));
+    [(art_path, art)].into_iter().chain(built).collect()
 }
 
 fn map() -> Map {
@@ -43,6 +52,7 @@ fn map() -> Map {
     pool::build(site);
     stair::build(site);
     classroom::build(site);
+    practice::build(site);
     outside::sky(&mut site.at(Vec3::Z * 8192.0, EAST));
     cast::place(&mut map);
     map

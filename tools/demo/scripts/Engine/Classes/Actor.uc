@@ -101,6 +101,7 @@ var float TimerRate;
 var const float TimerCounter, LatentFloat;
 var ENetRole Role, RemoteRole;
 var(Advanced) byte eVulnerableToSpell; // The game gives the numbers their meaning; zero is none.
+var(Advanced) float SizeModifier; // Scales the mark that aiming puts round it.
 
 // Motion
 var(Movement) const EPhysics Physics;
@@ -355,6 +356,7 @@ defaultproperties
 	RemoteRole=ROLE_DumbProxy
 	bMovable=True
 	bJustTeleported=True
+	SizeModifier=1
 	Mass=100
 	CollisionRadius=22
 	CollisionHeight=22

@@ -1,12 +1,25 @@
 // Walks from one patrol point to the next, over the level's paths.
-class Caretaker extends Pawn;
+class Caretaker extends Character;
 
 var() PatrolPoint NextStop;
 var int Stops; // How many he has reached.
+var float QuietUntil;
 
 function bool IsAt(Actor Point)
 {
 	return VSize2D(Point.Location - Location) < 2 * CollisionRadius;
+}
+
+event Touch(Actor Other)
+{
+	if (class'Spell'.static.Affects(Other, self))
+		Say('CaretakerScold');
+}
+
+event Bump(Actor Other)
+{
+	if (Pupil(Other) != None && Level.TimeSeconds > QuietUntil)
+		QuietUntil = Level.TimeSeconds + 2 * Say('CaretakerGreet');
 }
 
 auto state Patrolling
@@ -36,10 +49,9 @@ Begin:
 
 defaultproperties
 {
-	Physics=PHYS_Walking
-	DrawType=DT_Mesh
+	eVulnerableToSpell=1
+	bGestureOnTargeting=False
 	Mesh=SkeletalMesh'Folk.Caretaker'
-	CollisionRadius=16
 	CollisionHeight=46
 	GroundSpeed=110
 	RotationRate=(Yaw=40000)

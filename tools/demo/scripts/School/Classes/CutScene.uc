@@ -5,7 +5,10 @@
 //   TURNTO Mark   turns him toward it, and waits
 //   FACE Mark     turns him at once
 //   CUE Tag       triggers the actors with that tag
+//   VIEW Mark     cuts to the view from that actor
+//   WAIT Seconds  waits
 //   RELEASE       gives the controls back
+//   END           shows the game's ending
 class CutScene extends Triggers;
 
 var() string Commands[16];
@@ -17,6 +20,11 @@ var bool bWaiting;
 function Cue()
 {
 	bWaiting = false;
+}
+
+event Timer()
+{
+	Cue();
 }
 
 function Actor FindMark(string MarkName)
@@ -38,6 +46,13 @@ function Obey(string Verb, string Noun)
 		Star.Capture(self);
 	else if (Verb == "RELEASE")
 		Star.Release();
+	else if (Verb == "END")
+		Star.SchoolConsole().ShowEnding();
+	else if (Verb == "WAIT")
+	{
+		bWaiting = true;
+		SetTimer(FMax(float(Noun), 0.01), false);
+	}
 	else if (Verb == "CUE")
 	{
 		foreach AllActors(class'Actor', Listener)
@@ -46,6 +61,8 @@ function Obey(string Verb, string Noun)
 	}
 	else if (Star.Mark == None || Star.Scene != self)
 		Warn(Verb @ Noun @ "needs a captured pupil and an actor of that name");
+	else if (Verb == "VIEW")
+		Star.ViewTarget = Star.Mark;
 	else if (Verb == "FACE")
 		Star.FaceMark();
 	else if (Verb == "MOVETO")

@@ -1,130 +1,134 @@
-// The player. A CutScene can take him over and lead him from mark to mark.
-class Pupil extends PlayerPawn;
+// The player: what he has gathered, his health, his lessons and his flight.
+class Pupil extends Caster;
 
-// A stride goes up and down by this much, which takes it over slopes and low steps.
-const Hop = 15.0;
+const FlightPitchLimit = 9000;
+// In rotator units a second.
+const FlightTurnLimit = 22000.0;
 
-var CutScene Scene; // The one that has captured him.
-var Actor Mark;
-var float TimeLeft;
-var bool bArrived;
-var int Timeouts; // How often he had to be put on a mark that he could not reach.
+var travel int Embers, Points;
+var name Objective; // A key of the hints in the Words files.
+var SpellLesson Lesson;
+var vector PenWay; // How far his input would move the lesson's pen, in gestures a second.
+var Kite Kite;
 
-function Capture(CutScene Captor)
+function SchoolConsole SchoolConsole()
 {
-	Scene = Captor;
-	bBehindView = true;
-	bIsWalking = false;
-	GotoState('CutIdle');
+	if (Player == None)
+		return None;
+	return SchoolConsole(Player.Console);
 }
 
-function Release()
+event TakeDamage(int Damage, Pawn InstigatedBy, vector HitLocation, vector Momentum, name DamageType)
 {
-	Scene = None;
-	bBehindView = false;
-	ViewRotation = Rotation;
-	DesiredRotation = Rotation;
-	StartWalk();
+	if (Scene != None || Health <= 0)
+		return;
+	PlaySound(Sound'Noises.Hurt', SLOT_Pain);
+	ClientFlash(vect(0.5, 0, 0.1));
+	bFrozen = true;
+	SetTimer(0.3, false);
+	Super.TakeDamage(Damage, InstigatedBy, HitLocation, Momentum, DamageType);
 }
 
-// It is level, whatever the mark's height.
-function vector WayToMark()
+event Timer()
 {
-	return (Mark.Location - Location) * vect(1, 1, 0);
+	bFrozen = false;
 }
 
-function FaceMark()
+// He comes back by loading the last saved game.
+state Dying
 {
-	DesiredRotation = rotator(WayToMark());
-	SetRotation(DesiredRotation);
-}
-
-function Finish()
-{
-	Scene.Cue();
-	GotoState('CutIdle');
-}
-
-state PlayerWalking
-{
-	event PlayerTick(float DeltaTime)
+	event ViewFlash(float DeltaTime)
 	{
-		Super.PlayerTick(DeltaTime);
-		if (Physics == PHYS_Falling)
-			LoopAnim('fall', 1.0, 0.2);
-		else if (VSize(Velocity) > GroundSpeed / 2)
-			LoopAnim('run', 1.0, 0.2);
-		else if (VSize(Velocity) > 0)
-			LoopAnim('walk', 1.0, 0.2);
-		else
-			LoopAnim('idle', 1.0, 0.2);
+		FlashFog.W = FMax(FlashFog.W - 0.6 * DeltaTime, 0);
+		FlashFog.X *= FlashFog.W;
+		FlashFog.Z *= FlashFog.W;
 	}
-}
 
-// Selecting Rotating is what stops a runner, and the drop brings a jumper down.
-state CutIdle
-{
 Begin:
-	SetPhysics(PHYS_Rotating);
-	MoveSmooth(vect(0, 0, -100));
-	LoopAnim('idle', 1.0, 0.2);
-	MoveTo(Location);
+	Health = 0;
+	Acceleration = vect(0, 0, 0);
+	AmbientSound = None;
+	SetPhysics(PHYS_Falling);
+	PlayAnim('faint', 1.0, 0.1);
+	PlaySound(Sound'Noises.Faint', SLOT_Interface);
+	Sleep(2.0);
+	if (SchoolConsole() != None)
+		SchoolConsole().Respawn();
+	// Only if that game could not be loaded is he still here.
+	Sleep(2.0);
+	Level.ServerTravel("?Restart", false);
 }
 
-state CutTurning
-{
-Begin:
-	SetPhysics(PHYS_Rotating);
-	TurnTo(Location + WayToMark());
-	Finish();
-}
-
-// Script moves him, and physics only turns him and keeps him on the floor.
-state CutMoving
+// The mouse or the movement keys steer the pen.
+state Tracing
 {
 	event BeginState()
 	{
-		SetPhysics(PHYS_Walking);
-		LoopAnim('run', 1.0, 0.2);
-		TimeLeft = VSize(WayToMark()) / GroundSpeed + 1.0;
-		bArrived = false;
+		LoopAnim('wave', 1.0, 0.2);
+	}
+
+	event PlayerInput(float DeltaTime)
+	{
+		PenWay = Vec(aMouseX, -aMouseY, 0) * MouseSensitivity / 1800.0;
+		PenWay.X += 0.35 * FClamp((aBaseX + aTurn) / 3000.0 + aStrafe / 6000.0, -1, 1);
+		PenWay.Y -= 0.35 * FClamp((aBaseY + aForward) / 6000.0 + aLookUp / 2000.0, -1, 1);
 	}
 
 	event PlayerTick(float DeltaTime)
 	{
-		local vector Way;
-
-		if (bArrived)
-			return;
-		Way = WayToMark();
-		DesiredRotation = rotator(Way);
-		MoveSmooth(Vec(0, 0, Hop));
-		MoveSmooth(Normal(Way) * FMin(VSize(Way), GroundSpeed * DeltaTime));
-		MoveSmooth(Vec(0, 0, -Hop));
-		TimeLeft -= DeltaTime;
-		bArrived = VSize(WayToMark()) < 0.1;
-		if (!bArrived && TimeLeft <= 0)
-			GiveUp();
+		Lesson.Steer(PenWay * DeltaTime, bAltFire != 0);
 	}
+}
 
-	function GiveUp()
+// The kite flies on by itself, the way that he points it.
+state Riding
+{
+	event BeginState()
 	{
-		Log(Name @ "timed out on the way to" @ Mark.Name);
-		Timeouts++;
-		SetLocation(Mark.Location);
-		MoveSmooth(vect(0, 0, -100));
-		bArrived = true;
+		SetPhysics(PHYS_Flying);
+		LoopAnim('ride', 1.0, 0.3);
+		RotationRate.Roll = 7000;
+		AmbientSound = Sound'Noises.Wind';
 	}
 
-Begin:
-	do
-		Sleep(0.0);
-	until (bArrived);
-	Finish();
+	event PlayerTick(float DeltaTime)
+	{
+		local float Turn, Climb;
+
+		Turn = FClamp(aTurn + 4 * aStrafe, -FlightTurnLimit, FlightTurnLimit);
+		Climb = FClamp(aLookUp + 2 * aForward, -FlightTurnLimit, FlightTurnLimit);
+		ViewRotation.Yaw += int(Turn * DeltaTime);
+		ViewRotation.Pitch = Clamp(ViewRotation.Pitch + int(Climb * DeltaTime), -FlightPitchLimit, FlightPitchLimit);
+		DesiredRotation = ViewRotation;
+		Acceleration = AccelRate * vector(ViewRotation);
+	}
+}
+
+// A path's manager brings him down.
+state Gliding
+{
+	event PlayerTick(float DeltaTime)
+	{
+		ViewRotation = Rotation;
+	}
+
+	event FinishedInterpolation(InterpolationPoint Other)
+	{
+		ViewRotation = rot(0, 0, 0);
+		ViewRotation.Yaw = Rotation.Yaw;
+		SetRotation(ViewRotation);
+		RotationRate = default.RotationRate;
+		AmbientSound = None;
+		Velocity = vect(0, 0, 0);
+		Kite.Destroy();
+		Kite = None;
+		SetPhysics(PHYS_Falling);
+		StartWalk();
+	}
 }
 
 defaultproperties
 {
-	DrawType=DT_Mesh
-	Mesh=SkeletalMesh'Folk.Apprentice'
+	AirSpeed=420
+	RotationRate=(Pitch=30000,Yaw=65536)
 }

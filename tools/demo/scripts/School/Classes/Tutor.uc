@@ -1,10 +1,25 @@
-// Stands behind the desk, and turns to greet whoever triggers him.
-class Tutor extends Pawn;
+// Stands behind the desk, greets whoever triggers him, and then makes room at the slate for his Event.
+class Tutor extends Character;
+
+var() Actor Aside;
 
 event Trigger(Actor Other, Pawn EventInstigator)
 {
 	Target = EventInstigator;
 	GotoState('Greeting');
+}
+
+function float Say(coerce string Key)
+{
+	SetTimer(Super.Say(Key), false);
+	LoopAnim('talk');
+	return TimerRate;
+}
+
+event Timer()
+{
+	if (AnimSequence == 'talk')
+		LoopAnim('idle');
 }
 
 auto state Waiting
@@ -17,16 +32,21 @@ state Greeting
 {
 Begin:
 	TurnToward(Target);
-	LoopAnim('talk');
-	Sleep(6.0);
+	Sleep(Say('TutorWelcome'));
+	if (Aside != None)
+	{
+		LoopAnim('walk', 1.0, 0.2);
+		MoveToward(Aside);
+		LoopAnim('idle', 1.0, 0.2);
+		TurnToward(Target);
+	}
+	TriggerEvent(Event, self, Pawn(Target));
 	GotoState('Waiting');
 }
 
 defaultproperties
 {
-	Physics=PHYS_Walking
-	DrawType=DT_Mesh
 	Mesh=SkeletalMesh'Folk.Tutor'
-	CollisionRadius=16
 	CollisionHeight=50
+	GroundSpeed=110
 }

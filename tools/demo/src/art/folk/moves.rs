@@ -172,6 +172,23 @@ fn talk(phase: f32) -> Pose {
         .arm(RIGHT, [10.0, 16.0, 55.0 + 14.0 * sine(2.0 * phase + 0.4), -40.0])
 }
 
+fn ride(phase: f32) -> Pose {
+    let sway = 7.0 * sine(phase);
+    crouch().arm(LEFT, [10.0, 65.0 + sway, 20.0, 0.0]).arm(RIGHT, [10.0, 65.0 - sway, 20.0, -30.0])
+}
+
+fn faint(phase: f32) -> Pose {
+    let (legs, arms) = ([84.0, 6.0, 0.0], [-12.0, 24.0, 8.0, 0.0]);
+    let seated = Pose { bob: -30.0, ..idle(0.0) }
+        .turn(Joint::Chest, -16.0, 0.0, 0.0)
+        .turn(Joint::Head, -32.0, 0.0, 12.0)
+        .leg(LEFT, legs)
+        .leg(RIGHT, legs)
+        .arm(LEFT, arms)
+        .arm(RIGHT, arms);
+    through(idle(0.0), &[(0.4, crouch()), (1.0, seated)], phase)
+}
+
 /// A loop's last frame leads back to its first.
 fn looping(name: &str, frames: u16, rate: f32, pose: impl Fn(f32) -> Pose) -> Sequence {
     let poses: Vec<Pose> = (0..frames).map(|frame| pose(f32::from(frame) / f32::from(frames))).collect();
@@ -195,11 +212,15 @@ fn once(name: &str, frames: u16, rate: f32, pose: impl Fn(f32) -> Pose) -> Seque
     looping(name, frames, rate, |phase| pose(phase * f32::from(frames) / f32::from(frames - 1)))
 }
 
+fn with_steps(stride: Sequence) -> Sequence {
+    Sequence { notifies: [0.3, 0.8].map(|time| (time, "Step".to_owned())).to_vec(), ..stride }
+}
+
 pub(super) fn apprentice() -> Vec<Sequence> {
     vec![
         looping("idle", 40, 10.0, idle),
-        looping("walk", 24, 26.0, |phase| stride(phase, 0.0)),
-        looping("run", 18, 30.0, |phase| stride(phase, 1.0)),
+        with_steps(looping("walk", 24, 26.0, |phase| stride(phase, 0.0))),
+        with_steps(looping("run", 18, 30.0, |phase| stride(phase, 1.0))),
         once("jump", 16, 30.0, jump),
         looping("fall", 12, 20.0, fall),
         once("land", 10, 30.0, |phase| through(fall(0.0), &[(0.3, crouch()), (1.0, idle(0.0))], phase)),
@@ -209,6 +230,8 @@ pub(super) fn apprentice() -> Vec<Sequence> {
         looping("wave", 20, 24.0, aim),
         Sequence { notifies: vec![(0.1, "Cast".to_owned())], ..once("cast", 40, 40.0, cast) },
         looping("talk", 36, 12.0, talk),
+        looping("ride", 20, 16.0, ride),
+        once("faint", 24, 24.0, faint),
     ]
 }
 

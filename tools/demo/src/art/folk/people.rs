@@ -211,7 +211,6 @@ fn apprentice(body: &mut Body) {
     body.ball(Stuff::Hair, [-3.2, 0.0, 67.5], [6.6, 8.0, 7.2], Joint::Head);
     body.ball(Stuff::Leather, [-7.2, 0.0, 49.0], [3.2, 5.4, 5.8], Joint::Chest);
     body.ball(Stuff::Trim, [-10.3, 0.0, 49.5], [0.6, 1.2, 1.2], Joint::Chest);
-    wand(body);
 }
 
 fn tutor(body: &mut Body) {

@@ -1,0 +1,8 @@
+class Doll extends Probe;
+
+state Finishing
+{
+Begin:
+	FinishAnim();
+	Say("has finished");
+}

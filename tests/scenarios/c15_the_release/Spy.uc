@@ -1,0 +1,10 @@
+class Spy extends Pupil;
+
+state Aiming
+{
+	function Cast()
+	{
+		Log("Cast at" @ AnimFrame);
+		Super.Cast();
+	}
+}

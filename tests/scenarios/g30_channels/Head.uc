@@ -1,0 +1,8 @@
+class Head extends AnimChannel;
+
+#include Reports.uci
+
+defaultproperties
+{
+	Reports="Ping+AnimEnd"
+}

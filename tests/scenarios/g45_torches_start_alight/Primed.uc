@@ -1,0 +1,6 @@
+class Primed extends Torch;
+
+defaultproperties
+{
+	bPrime=True
+}

@@ -1,0 +1,1 @@
+class Stick extends Weapon;

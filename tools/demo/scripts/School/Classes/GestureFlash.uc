@@ -1,0 +1,7 @@
+// A gesture that shows for a moment.
+class GestureFlash extends GestureFX;
+
+defaultproperties
+{
+	ParticlesMax=200
+}

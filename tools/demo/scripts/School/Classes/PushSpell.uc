@@ -1,0 +1,13 @@
+// Shoves blocks, strikes gongs and scatters wisps.
+class PushSpell extends Spell;
+
+defaultproperties
+{
+	Kind=1
+	Pattern=Gesture'Folk.PushGesture'
+	Tint=(R=255,G=150,B=50)
+	Texture=Texture'Folk.PushGlow'
+	Badge=Texture'MenuArt.PushBadge'
+	SpawnSound=Sound'Noises.PushCast'
+	Incantation=Sound'Speech.PupilPush'
+}

@@ -1,0 +1,2 @@
+// A place for the camera.
+class Viewpoint extends Keypoint;

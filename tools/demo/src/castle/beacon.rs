@@ -1,0 +1,185 @@
+//! The maps out at sea: the second level, with its flight from tower to tower, and the view behind the title.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3, vec3};
+use wandwork_builder::{Actor, Brush, Map, Paint};
+use wandwork_package::Rotator;
+use wandwork_world::stored::PolyFlags;
+
+use super::layout::STANDING;
+use super::masonry::TRIM;
+use super::outside;
+use super::site::{EAST, Site, WEST, block, open_air};
+use crate::art::{chance, paint};
+
+/// Half the side of the sea, and how high the air over it is.
+const REACH: f32 = 9000.0;
+const CEILING: f32 = 2400.0;
+/// Below this, the spray drowns a flier.
+const SPRAY: f32 = 40.0;
+/// The middle of each tower's top.
+const START: Vec3 = vec3(0.0, 0.0, 600.0);
+const BEACON: Vec3 = vec3(0.0, 2300.0, 900.0);
+const BEACON_RADIUS: f32 = 420.0;
+const HOOPS: [Vec3; 7] = [
+    vec3(1000.0, 0.0, 700.0),
+    vec3(1900.0, -300.0, 760.0),
+    vec3(2850.0, -150.0, 560.0),
+    vec3(3500.0, 600.0, 440.0),
+    vec3(3400.0, 1550.0, 680.0),
+    vec3(2600.0, 2200.0, 940.0),
+    vec3(1600.0, 2300.0, 1100.0),
+];
+/// Rocks that the course winds between: where each stands, and its height.
+const STACKS: [Vec3; 9] = [
+    vec3(1500.0, 380.0, 900.0),
+    vec3(2400.0, -820.0, 1100.0),
+    vec3(2650.0, 700.0, 1300.0),
+    vec3(4100.0, 100.0, 800.0),
+    vec3(4150.0, 1700.0, 1150.0),
+    vec3(2900.0, 2900.0, 750.0),
+    vec3(-1500.0, 3300.0, 620.0),
+    vec3(-1900.0, 1200.0, 480.0),
+    vec3(900.0, -1300.0, 420.0),
+];
+
+pub(super) fn level() -> Map {
+    let mut map = Map::new("Beacon");
+    map.info().set("Title", "The Beacon").set("Song", "Tunes.Halls");
+    map.place("PlayerStart", START + STANDING - Vec3::X * 100.0);
+    map.place("School.Pupil", START + STANDING - Vec3::X * 100.0).named("Pupil");
+    let site = &mut Site::new(&mut map);
+    seascape(site, Vec3::ZERO);
+    tower(&mut site.at(START, EAST), START.z, 260.0);
+    site.place("School.HintTrigger", START + STANDING).set("Key", "Kite").set("CollisionRadius", 90);
+    site.place("School.Ember", START + vec3(-60.0, 150.0, 40.0));
+    course(site);
+    let top = &mut site.at(BEACON, EAST);
+    beacon(top).set("bEmit", false);
+    climax(top);
+    map
+}
+
+pub(super) fn title() -> Map {
+    let mut map = Map::new("Startup");
+    map.info().set("Song", "Tunes.Title");
+    let eye = vec3(-760.0, -760.0, BEACON.z + 200.0);
+    map.place("PlayerStart", eye);
+    map.place("School.Onlooker", eye).named("Onlooker").turned(Rotator::new(-1500, 0, 0));
+    let site = &mut Site::new(&mut map);
+    seascape(site, -BEACON.with_z(0.0));
+    beacon(&mut site.at(Vec3::Z * BEACON.z, EAST));
+    map
+}
+
+/// The empty map that a game holds open throughout.
+pub(super) fn entry() -> Map {
+    let mut map = Map::new("Entry");
+    map.subtract(block([-64.0; 3], [64.0; 3], "Ashlar"));
+    map.place("PlayerStart", Vec3::ZERO);
+    map
+}
+
+fn rock() -> Paint {
+    Paint::new("Props.Rock").scaled(3.0).lumels(64.0)
+}
+
+fn seascape(site: &mut Site, offset: Vec3) {
+    let sea = Paint::new("Props.Sea").scaled(8.0).flagged(PolyFlags::UNLIT | PolyFlags::AUTO_PAN_V);
+    site.carve(open_air([-REACH, -REACH, 0.0], [REACH, REACH, CEILING]).painted_toward(Vec3::NEG_Z, &sea));
+    let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
+    site.portal(Brush::sheet(corners.map(|[x, y]| vec3(x * REACH, y * REACH, SPRAY))));
+    let air = [165, 190, 255];
+    site.zone("Air", Vec3::Z * (CEILING - 64.0), air);
+    let spray = site.place("ZoneInfo", [REACH - 64.0, 0.0, SPRAY / 2.0]).named("SprayZone");
+    spray.set("bPainZone", true).set("DamagePerSec", 1000).set("TexVPanSpeed", 0.1);
+    spray.set("AmbientHue", air[0]).set("AmbientSaturation", air[1]).set("AmbientBrightness", air[2]);
+    let sun = site.light([-4000.0, -3400.0, CEILING - 64.0], [28, 160, 255], 6300.0);
+    sun.set("LightSource", "LD_Plane").set("DrawScale", 5).turned(Rotator::facing(vec3(0.7, 0.55, -0.45)));
+    for (index, top) in (0..).zip(STACKS) {
+        stack(site, top + offset, 150.0 + 90.0 * chance(index, 1), index);
+    }
+    outside::sky(&mut site.at(Vec3::Z * 8192.0, EAST));
+}
+
+fn stack(site: &mut Site, top: Vec3, radius: f32, seed: i32) {
+    let point = |index: i32| {
+        let (height, girth) = [(-0.02, 1.35), (0.7, 1.0), (1.0, 0.5)][index as usize / 6];
+        let way = Vec2::from_angle(TAU * (index as f32 + 0.6 * chance(index, seed)) / 6.0);
+        let rise = top.z * height * (1.0 - 0.12 * chance(seed, index));
+        (top.truncate() + way * radius * girth).extend(rise).round()
+    };
+    site.furnish(Brush::around((0..18).map(point)).painted(&rock()));
+}
+
+/// Its origin is the middle of its top, round which runs a battlement.
+fn tower(site: &mut Site, height: f32, radius: f32) {
+    const SIDES: i32 = 16;
+    let masonry = paint("Ashlar").scaled(1.0).lumels(48.0);
+    let round = |z: f32, radii: [f32; 2], rise: f32| Brush::round(Vec3::Z * z, radii, rise, SIDES as usize);
+    site.furnish(round(-height - 16.0, [1.5 * radius, 0.85 * radius], 0.3 * height).painted(&rock()));
+    site.furnish(round(-height, [0.85 * radius, 0.75 * radius], height - 120.0).painted(&masonry));
+    site.furnish(round(-120.0, [0.75 * radius, radius], 88.0).painted(&masonry));
+    let floor = paint("Flagstones").scaled(0.75).lumels(16.0);
+    site.furnish(round(-32.0, [radius; 2], 32.0).painted(&paint(TRIM)).painted_toward(Vec3::Z, &floor));
+    for side in 0..SIDES {
+        let (mut edge, half) = (site.at(Vec3::ZERO, side * 65536 / SIDES), 0.11 * radius);
+        let merlon = block([0.96 * radius - 24.0, -half, 0.0], [0.96 * radius, half, 48.0], "Ashlar");
+        // The kite leaves, and lands, by a gap on the east.
+        if side > 1 && side < SIDES - 1 {
+            edge.furnish(merlon.painted_toward(Vec3::Z, &paint(TRIM)));
+        }
+    }
+}
+
+fn course(site: &mut Site) {
+    let kite = site.place("School.Kite", START + vec3(140.0, 0.0, 52.0)).named("Kite");
+    kite.set("NextHoop", "Hoop0").set("Landing", "Landing0").set("Song", "Tunes.Flight");
+    for (index, place) in HOOPS.into_iter().enumerate() {
+        let before = if index == 0 { START } else { HOOPS[index - 1] };
+        let after = HOOPS.get(index + 1).copied();
+        let hoop = site.place("School.Hoop", place).named(&format!("Hoop{index}"));
+        hoop.turned(Rotator::facing((after.unwrap_or(BEACON) - before).with_z(0.0)));
+        if after.is_some() {
+            hoop.set("Next", format!("Hoop{}", index + 1));
+        }
+    }
+    let touchdown = BEACON + STANDING + vec3(BEACON_RADIUS - 90.0, 0.0, 8.0);
+    let path = [(HOOPS[6], 420), (touchdown + vec3(500.0, 0.0, 90.0), 420), (touchdown, 150)];
+    for (index, (place, speed)) in (0..).zip(path) {
+        let point = site.place("InterpolationPoint", place).named(&format!("Landing{index}"));
+        point.set("Tag", "Landing").set("Position", index).set("DesiredSpeed", speed);
+        point.set("StartControlPoint", Vec3::X * -160.0).set("EndControlPoint", Vec3::X * 160.0);
+        point.set("bFaceMoveDirection", true).set("bEndOfPath", index == 2);
+    }
+}
+
+/// Returns its fire.
+fn beacon<'a>(site: &'a mut Site) -> &'a mut Actor {
+    tower(site, BEACON.z, BEACON_RADIUS);
+    let plinth = Brush::round([-220.0, 0.0, 0.0], [110.0; 2], 16.0, 12).painted(&paint(TRIM));
+    site.furnish(plinth);
+    site.place("School.Brazier", [-220.0, 0.0, 46.0]).named("Brazier").set("Event", "Kindled");
+    let wind = site.place("Wind", Vec3::Z * 300.0).set("WindSource", "LD_Plane").set("WindRadius", 48);
+    wind.set("WindFluctuation", 160).turned(Rotator::new(0, 9000, 0));
+    let fire = site.place("School.Flames", [-220.0, 0.0, 76.0]).named("Fire").set("Tag", "Kindled");
+    fire.turned(Rotator::new(16384, 0, 0))
+}
+
+fn climax(site: &mut Site) {
+    site.place("School.SavePoint", [270.0, 0.0, 48.0]).named("Hourglass").set("Number", 1);
+    site.place("School.HintTrigger", STANDING.with_x(270.0)).set("Key", "Gloom");
+    site.place("School.Ember", [60.0, -300.0, 40.0]);
+    site.place("School.Ember", [60.0, 300.0, 40.0]);
+    let gloom = site.place("School.Gloom", [-220.0, 0.0, 150.0]).named("Gloom");
+    gloom.set("Event", "GloomGone").set("Territory", 480);
+    let flame = site.place("School.StolenFlame", [0.0, 0.0, 40.0]).named("Flame").set("Tag", "GloomGone");
+    flame.turned(Rotator::new(16384, 0, 0));
+    let hint = site.place("School.HintTrigger", Vec3::ZERO).set("Key", "Flame").set("Tag", "GloomGone");
+    hint.set("bCollideActors", false);
+    site.place("School.Finale", Vec3::ZERO).named("Finale").set("Tag", "Kindled");
+    let view = site.place("School.Viewpoint", [-20.0, 170.0, 90.0]).named("FinaleView");
+    view.turned(Rotator::new(-700, WEST + 8200, 0));
+    site.place("MusicEvent", Vec3::ZERO).set("Tag", "EndingMusic").set("Song", "Tunes.Ending");
+}
