@@ -58,7 +58,7 @@ pub(super) fn add(assets: &mut Assets) -> Result<(), Error> {
     };
     let halo = picture(64, 64, |at| {
         let near = ramp(1.0, 0.0, (at / 32.0 - 1.0).length());
-        rgb(0xffd8a8) * (0.3 * near * near + 0.25 * near.powi(6))
+        rgb(0xffd8a8) * (0.5 * near * near + 0.3 * near.powi(6))
     });
     assets
         .fire("TorchFire", TORCH_TEXELS, &heat_colours(), 202, &bed(16, 12, 9).collect::<Vec<_>>())?

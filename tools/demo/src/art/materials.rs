@@ -47,6 +47,14 @@ pub(super) fn water() -> Image {
     })
 }
 
+/// It modulates what the sea reflects, so grey 128 would leave that as it is.
+pub(super) fn swell() -> Image {
+    picture(256, 256, |at| {
+        let swell = noise(at / 256.0, [8, 32], 3);
+        rgb(0x2c4660).lerp(rgb(0x4c6880), ramp(-1.0, 1.0, swell)).lerp(rgb(0x98a0a0), ramp(0.7, 1.4, swell))
+    })
+}
+
 /// A factor for wood whose grain runs across the picture.
 pub(super) fn grain(at: Vec2) -> f32 {
     let rings = (at.y * 12.0 + 0.8 * noise(at, [2, 4], 2)).rem_euclid(1.0);

@@ -25,6 +25,7 @@ pub(crate) fn package() -> Result<Vec<u8>, Error> {
         ("Flagstones", materials::flagstones()),
         ("DressedStone", materials::dressed_stone()),
         ("Plaster", materials::plaster()),
+        ("Swell", materials::swell()),
         ("Planks", materials::planks()),
         ("Oak", materials::oak()),
         ("Iron", materials::iron()),

@@ -186,15 +186,6 @@ fn brazier(prop: &mut Prop) {
     prop.ring(Brass, at([0.0, 0.0, 30.0]), 39.0, 2.5);
 }
 
-fn sea() -> Image {
-    picture(128, 128, |at| {
-        let swell = noise(at / 128.0, [4, 16], 3);
-        rgb(0x3c5c84)
-            .lerp(rgb(0x64809c), ramp(-1.0, 1.0, swell))
-            .lerp(rgb(0xe8c8a8), 0.5 * ramp(0.6, 1.3, swell))
-    })
-}
-
 fn rock() -> Image {
     picture(128, 128, |at| {
         let [strata, grain] =
@@ -221,7 +212,7 @@ pub(crate) fn package() -> Result<Vec<u8>, Error> {
     ];
     let mut assets = Assets::new(PACKAGE);
     let swatches = picture(64, 64, |at| rgb(SWATCHES[at.y as usize / 16 * 4 + at.x as usize / 16]));
-    assets.texture("Swatches", &swatches)?.texture("Sea", &sea())?.texture("Rock", &rock())?;
+    assets.texture("Swatches", &swatches)?.texture("Rock", &rock())?;
     for (name, model) in models {
         let mut prop = Prop::default();
         model(&mut prop);

@@ -86,7 +86,8 @@ fn rock() -> Paint {
 }
 
 fn seascape(site: &mut Site, offset: Vec3) {
-    let sea = Paint::new("Props.Sea").scaled(8.0).flagged(PolyFlags::UNLIT | PolyFlags::AUTO_PAN_V);
+    let reflecting = PolyFlags::MIRROR | PolyFlags::MODULATED;
+    let sea = paint("Swell").scaled(6.0).flagged(reflecting | PolyFlags::UNLIT | PolyFlags::AUTO_PAN_V);
     site.carve(open_air([-REACH, -REACH, 0.0], [REACH, REACH, CEILING]).painted_toward(Vec3::NEG_Z, &sea));
     let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
     site.portal(Brush::sheet(corners.map(|[x, y]| vec3(x * REACH, y * REACH, SPRAY))));
@@ -97,6 +98,9 @@ fn seascape(site: &mut Site, offset: Vec3) {
     spray.set("AmbientHue", air[0]).set("AmbientSaturation", air[1]).set("AmbientBrightness", air[2]);
     let sun = site.light([-4000.0, -3400.0, CEILING - 64.0], [28, 160, 255], 6300.0);
     sun.set("LightSource", "LD_Plane").set("DrawScale", 5).turned(Rotator::facing(vec3(0.7, 0.55, -0.45)));
+    // The far side of the sky, or whatever faces away from the sun is black.
+    let dusk = site.light([5000.0, 5000.0, CEILING - 64.0], [175, 150, 120], 6300.0);
+    dusk.set("LightSource", "LD_Plane").set("DrawScale", 5).turned(Rotator::facing(vec3(-0.75, -0.5, -0.4)));
     for (index, top) in (0..).zip(STACKS) {
         stack(site, top + offset, 150.0 + 90.0 * chance(index, 1), index);
     }
@@ -111,6 +115,29 @@ fn stack(site: &mut Site, top: Vec3, radius: f32, seed: i32) {
         (top.truncate() + way * radius * girth).extend(rise).round()
     };
     site.furnish(Brush::around((0..18).map(point)).painted(&rock()));
+    boulders(site, top.with_z(0.0), 1.3 * radius, seed);
+}
+
+/// A ring of them, at the water's edge.
+fn boulders(site: &mut Site, middle: Vec3, radius: f32, seed: i32) {
+    let count = (radius / 50.0) as i32;
+    for index in 0..count {
+        let lot = |salt: i32| chance(seed * 64 + index, salt);
+        let way = Vec2::from_angle(TAU * (index as f32 + 0.5 * lot(20)) / count as f32);
+        let (foot, size) =
+            (middle + (way * radius * (1.0 + 0.2 * lot(21))).extend(0.0), 45.0 + 60.0 * lot(22));
+        let point = |corner: i32| {
+            let way = Vec2::from_angle(TAU * (corner as f32 + 0.5 * lot(corner)) / 5.0) * size;
+            (foot
+                + if corner < 5 {
+                    way.extend(-8.0)
+                } else {
+                    (0.5 * way).extend(size * (0.6 + 0.6 * lot(corner)))
+                })
+            .round()
+        };
+        site.adorn(Brush::around((0..10).map(point)).painted(&rock()));
+    }
 }
 
 /// Its origin is the middle of its top, round which runs a battlement.
@@ -123,6 +150,16 @@ fn tower(site: &mut Site, height: f32, radius: f32) {
     site.furnish(round(-120.0, [0.75 * radius, radius], 88.0).painted(&masonry));
     let floor = paint("Flagstones").scaled(0.75).lumels(16.0);
     site.furnish(round(-32.0, [radius; 2], 32.0).painted(&paint(TRIM)).painted_toward(Vec3::Z, &floor));
+    boulders(site, Vec3::NEG_Z * height, 1.45 * radius, height as i32);
+    for yaw in (0..8).map(|eighth| eighth * 8192) {
+        let mut face = site.at(Vec3::ZERO, yaw);
+        let mut wall = face.at([0.8 * radius, 0.0, -132.0], EAST);
+        if yaw % 16384 == 0 {
+            wall.banner("TealBanner", 0.11 * radius);
+        } else {
+            wall.lit_window(0.07 * radius, -0.6 * radius);
+        }
+    }
     for side in 0..SIDES {
         let (mut edge, half) = (site.at(Vec3::ZERO, side * 65536 / SIDES), 0.11 * radius);
         let merlon = block([0.96 * radius - 24.0, -half, 0.0], [0.96 * radius, half, 48.0], "Ashlar");

@@ -87,6 +87,14 @@ impl Site<'_> {
         self.light([30.0, 0.0, arch.spring * 0.7], [160, 150, 80], arch.height() * 1.3);
     }
 
+    /// A window seen from outside, with a lamp within. It stands out from a wall that need not be flat.
+    pub(super) fn lit_window(&mut self, half_width: f32, sill: f32) {
+        let (arch, mut site) = (Arch { half_width, spring: 3.0 * half_width }, self.at(Vec3::Z * sill, 0));
+        let glass = fitted("Lancet", [128.0, 256.0], half_width, [0.0, arch.height()]);
+        site.adorn(extruded(&arch.outline(SURROUND * 0.75), [-32.0, RELIEF], TRIM));
+        site.adorn(pane(&arch.outline(0.0), RELIEF + 1.0, &glass.flagged(PolyFlags::UNLIT)));
+    }
+
     pub(super) fn clear_window(&mut self, arch: Arch) {
         self.embrasure(arch);
         let leads = paint("Lattice").scaled(0.22).flagged(PolyFlags::UNLIT | PolyFlags::MASKED);
