@@ -40,7 +40,7 @@ function OpenOverGame(class<Menu> Kind)
 
 function ShowEnding()
 {
-	Pupil(Viewport.Actor).Hud().bCutSceneMode = true;
+	Pupil(Viewport.Actor).Hud().bOff = true;
 	Open(class'EndingMenu');
 }
 

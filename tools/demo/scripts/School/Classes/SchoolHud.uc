@@ -5,7 +5,7 @@ const BarHeight = 56.0;
 const Margin = 12.0;
 const IconSize = 32.0;
 
-var bool bCutSceneMode;
+var bool bCutSceneMode, bOff;
 var float Bars;
 var string SubtitleText, HintText, News;
 var float SubtitleTime, HintTime, NewsTime;
@@ -53,7 +53,7 @@ event Tick(float DeltaTime)
 
 event PostRender(Canvas C)
 {
-	if (Level.Pauser != "")
+	if (bOff || Level.Pauser != "")
 		return;
 	DrawBars(C);
 	if (!bCutSceneMode)
@@ -117,7 +117,7 @@ function DrawCount(Canvas C, Texture Icon, coerce string Count, float Y)
 	C.DrawText(Count);
 }
 
-// Wrapped and centred, with its last line ending at Bottom.
+// Wrapped and centred on a dark ground, with its last line ending at Bottom.
 function DrawCaption(Canvas C, Font Face, string Text, color Tint, float Bottom)
 {
 	local float Width, Height;
@@ -128,6 +128,10 @@ function DrawCaption(Canvas C, Font Face, string Text, color Tint, float Bottom)
 	C.SetClip(FMin(C.SizeX, 640) - 2 * Margin, C.SizeY);
 	C.SetPos(0, 0);
 	C.StrLen(Text, Width, Height);
+	C.Style = 4;
+	C.SetPos(int((C.SizeX - Width) / 2) - 8, Bottom - Height);
+	C.DrawRect(Texture'MenuArt.Shade', Width + 16, Height + 2);
+	C.Style = 1;
 	C.SetPos(C.SizeX / 2, Bottom - Height);
 	C.DrawText(Text);
 	C.SetClip(C.SizeX, C.SizeY);

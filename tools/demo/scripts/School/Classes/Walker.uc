@@ -53,6 +53,7 @@ function Capture(CutScene Captor)
 {
 	Scene = Captor;
 	Hud().bCutSceneMode = true;
+	Hud().HintTime = 0;
 	bIsWalking = false;
 	GotoState('CutIdle');
 }
