@@ -5,8 +5,9 @@
 #[path = "../../engine/tests/engine/support.rs"]
 mod support;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use cpu_time::ThreadTime;
 use glam::{Vec3, vec3};
 use wandwork_builder::{Brush, Map};
 use wandwork_engine::{Game, Options};
@@ -20,7 +21,7 @@ const CHARACTERS: u16 = 200;
 const FRAMES: usize = 101;
 const STEP: f32 = 1.0 / 60.0;
 /// Small, since a software driver's filling is not what is timed.
-const SIZE: (u32, u32) = (320, 180);
+const SIZE: (u32, u32) = (64, 36);
 const FULL_SIZE: (u32, u32) = (1920, 1080);
 
 fn main() -> Outcome<()> {
@@ -38,9 +39,9 @@ fn main() -> Outcome<()> {
         let (described, next) = timed(|| game.frame());
         let (blended, frame) = timed(|| Frame::blend(&previous, &next, 0.5));
         let before = renderer.uploaded_bytes();
-        renderer.image(&frame, SIZE.0, SIZE.1)?;
-        let (drawn, walked) =
-            (renderer.cpu_time(), timed(|| walkers.iter_mut().for_each(|game| game.tick(STEP))).0);
+        let (drawn, image) = timed(|| renderer.image(&frame, SIZE.0, SIZE.1));
+        image?;
+        let walked = timed(|| walkers.iter_mut().for_each(|game| game.tick(STEP))).0;
         rows.push([ticked, described, blended, drawn, described + blended + drawn, walked]);
         (previous, uploaded) = (next, renderer.uploaded_bytes() - before);
     }
@@ -75,8 +76,9 @@ fn main() -> Outcome<()> {
     Ok(())
 }
 
+/// By this thread's own clock, which leaves out the wait for the GPU and whatever else the machine runs.
 fn timed<T>(work: impl FnOnce() -> T) -> (Duration, T) {
-    let (start, result) = (Instant::now(), work());
+    let (start, result) = (ThreadTime::now(), work());
     (start.elapsed(), result)
 }
 

@@ -14,7 +14,6 @@ impl Renderer {
     /// Draws a frame and waits for the picture, which is opaque.
     pub fn image(&mut self, frame: &Frame, width: u32, height: u32) -> Result<Image, Error> {
         let output = self.output(width, height)?;
-        let start = Instant::now();
         let mut encoder = self.record(frame, &output);
 
         let stride = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
@@ -23,7 +22,6 @@ impl Renderer {
         let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
         encoder.copy_texture_to_buffer(output.as_image_copy(), destination, output.size());
         self.studio.gpu.queue.submit([encoder.finish()]);
-        self.cpu_time = start.elapsed();
         self.studio.gpu.check()?;
 
         let failed = |error: &dyn std::error::Error| Error::Device(error.to_string());

@@ -1,7 +1,6 @@
 //! The order of a frame: child views, the main view, what lies under the flash, the flash, the canvas, gamma.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use glam::Vec2;
 use wandwork_world::scene::{Blend, Culling, Texture};
@@ -23,7 +22,6 @@ use crate::{Error, Settings};
 /// It keeps the last scene that it drew on the GPU.
 pub struct Renderer {
     pub(crate) studio: Studio,
-    pub(crate) cpu_time: Duration,
     views: Views,
     /// Under the flash, and from it on.
     layers: [Layer; 2],
@@ -69,7 +67,6 @@ impl Renderer {
         let pipelines = Pipelines::new(&gpu, output, &settings);
         gpu.check()?;
         Ok(Self {
-            cpu_time: Duration::ZERO,
             views: Views::default(),
             layers: [(); 2].map(|()| Layer::new(&gpu)),
             world: None,
@@ -112,11 +109,6 @@ impl Renderer {
     pub fn adapter(&self) -> String {
         let info = self.studio.gpu.adapter.get_info();
         format!("{} ({})", info.name, info.backend)
-    }
-
-    /// How long the last image took to prepare and submit, without the wait for the GPU.
-    pub fn cpu_time(&self) -> Duration {
-        self.cpu_time
     }
 
     /// How many bytes it has sent to the GPU so far.

@@ -165,7 +165,10 @@ impl Link {
             matches!(current, CurrentSurfaceTexture::Suboptimal(_) | CurrentSurfaceTexture::Outdated);
         let output = match current {
             CurrentSurfaceTexture::Success(output) | CurrentSurfaceTexture::Suboptimal(output) => output,
-            CurrentSurfaceTexture::Lost => return Err(Error::Window("its surface was lost".to_owned())),
+            // A lost device shows as the second, since its callback waits for a poll that would never come.
+            CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
+                return gpu.check().and(Err(Error::Window("its surface was lost".to_owned())));
+            }
             _ => return gpu.check().map(|()| false),
         };
         let mut encoder = self.renderer.record(frame, &output.texture);
