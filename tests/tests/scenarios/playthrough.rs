@@ -12,11 +12,14 @@ use crate::{home, stage};
 
 pub(crate) type Test = (&'static str, fn() -> Result<()>);
 
-pub(crate) const TESTS: [Test; 5] = [
+pub(crate) const TESTS: [Test; 8] = [
     ("playthrough_as_recorded", || check_story(stage::demo(), wandwork_demo::PLAYTHROUGH, "Unlatch")),
     ("playthrough_in_french", in_french),
     ("playthrough_by_the_test_player", by_the_test_player),
     ("playthrough_from_a_save", from_a_save),
+    ("playthrough_under_phased", || under("phased")),
+    ("playthrough_under_shuffled", || under("shuffled")),
+    ("playthrough_under_budgeted", || under("budgeted")),
     ("menus_outlast_a_damaged_save", a_damaged_save),
 ];
 
@@ -131,6 +134,14 @@ fn by_the_test_player() -> Result<()> {
             "# The test player's input, for 60 ticks a second. docs/game.md says how to record it again.\n";
         std::fs::write(home().join("../tools/demo/playthrough.txt"), format!("{heading}{recording}"))?;
     }
+    Ok(())
+}
+
+/// The recording goes astray in another order of ticks, but the player does not.
+fn under(scheduler: &str) -> Result<()> {
+    let mut game = start(stage::demo(), |options| options.scheduler = scheduler.to_owned())?;
+    Player::new(&mut game, HZ).play(CHAPTERS)?;
+    ensure!(values(&mut game, "Finale.State Player.Timeouts") == "Over 0" && game.shows_pointer());
     Ok(())
 }
 
