@@ -8,7 +8,7 @@ use std::time::Duration;
 use wandwork_engine::{InputEvent, Key};
 use wandwork_world::Frame;
 
-use crate::{Desktop, Playable, Step};
+use crate::{Desktop, Errand, Playable, Step};
 
 /// Set in the copy of the test that has the display.
 const INSIDE: &str = "WANDWORK_TEST_HAS_DISPLAY";
@@ -92,18 +92,53 @@ fn act_as_user(events: &Receiver<InputEvent>) {
     assert_eq!(released, InputEvent::Release(key("W")));
 }
 
-#[test]
-#[ignore = "needs a GPU or lavapipe"]
-fn real_keys_and_mouse_reach_the_game() {
-    if std::env::var_os(INSIDE).is_none() {
+/// A process has one event loop, so each test runs again in a copy of its own. Returns whether this is that copy.
+fn has_display(test: &str) -> bool {
+    let is_inside = std::env::var_os(INSIDE).is_some();
+    if !is_inside {
         let mut copy = Command::new("xvfb-run");
-        copy.args(["--auto-servernum", "--server-args=-screen 0 1280x1024x24"])
-            .arg(std::env::current_exe().unwrap());
-        copy.args(["--ignored", "real_keys_and_mouse"]).env(INSIDE, "1").env_remove("WAYLAND_DISPLAY");
+        copy.args([
+            "--auto-servernum",
+            &format!("--server-num={}", 100 + 10 * test.len()),
+            "--server-args=-screen 0 1280x1024x24",
+        ])
+        .arg(std::env::current_exe().unwrap());
+        copy.args(["--ignored", test]).env(INSIDE, "1").env_remove("WAYLAND_DISPLAY");
         copy.env_remove("PULSE_SERVER").env_remove("PULSE_RUNTIME_PATH").env_remove("XDG_RUNTIME_DIR");
         let output = copy.output().unwrap();
         let [report, errors] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-        return assert!(output.status.success() && report.contains("1 passed"), "{report}{errors}");
+        assert!(output.status.success() && report.contains("1 passed"), "{report}{errors}");
+    }
+    is_inside
+}
+
+#[test]
+#[ignore = "needs a GPU or lavapipe"]
+fn a_panic_in_a_tick_asks_for_a_report_and_ends_as_an_error() {
+    struct Doomed;
+    impl Playable for Doomed {
+        fn input(&mut self, _: InputEvent) {}
+        fn tick(&mut self, _: f32) -> ControlFlow<()> {
+            panic!("it broke")
+        }
+        fn frame(&mut self) -> Frame {
+            Frame::default()
+        }
+        fn serve(&mut self, errand: Errand) -> Option<String> {
+            (errand == Errand::Crash("it broke")).then(|| "Reported".to_owned())
+        }
+    }
+    if has_display("a_panic_in_a_tick") {
+        let ended = Desktop::connect().unwrap().play(&mut Doomed, TITLE, Step::Fixed(0.02));
+        assert_eq!(ended.unwrap_err().to_string(), "Wandwork crashed: it broke. Reported");
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU or lavapipe"]
+fn real_keys_and_mouse_reach_the_game() {
+    if !has_display("real_keys_and_mouse") {
+        return;
     }
     let ((events, received), (present, user)) = (mpsc::channel(), mpsc::channel());
     let acting = std::thread::spawn(move || {

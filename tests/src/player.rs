@@ -15,19 +15,27 @@ const FASTEST_HAND: f32 = 2400.0;
 const PATIENCE: f32 = 40.0;
 
 /// Plays a game, and records what it did as an input file.
-#[derive(Debug)]
 pub struct Player<'a> {
     game: &'a mut Game,
     hz: f32,
     ticks: u32,
     held: Vec<&'static str>,
     recording: String,
+    /// With the events that wait for them.
+    hands: Option<(Box<Hands<'a>>, Vec<InputEvent>)>,
 }
+
+type Hands<'a> = dyn FnMut(&mut Game, Vec<InputEvent>) + 'a;
 
 impl<'a> Player<'a> {
     /// It will tick the game this many times a second.
     pub fn new(game: &'a mut Game, hz: f32) -> Self {
-        Self { game, hz, ticks: 0, held: Vec::new(), recording: String::new() }
+        Self { game, hz, ticks: 0, held: Vec::new(), recording: String::new(), hands: None }
+    }
+
+    /// Before each tick, `hands` is told what the player means to do, and gives the game its input in some other way.
+    pub fn through(self, hands: impl FnMut(&mut Game, Vec<InputEvent>) + 'a) -> Self {
+        Self { hands: Some((Box::new(hands), Vec::new())), ..self }
     }
 
     /// Plays these chapters in turn, and returns its input.
@@ -45,7 +53,10 @@ impl<'a> Player<'a> {
         // Rounded down, so that it is due at this tick and no later.
         let time = (f64::from(self.ticks) / f64::from(self.hz) * 1000.0 - 0.5).max(0.0).floor() / 1000.0;
         self.recording += &format!("{time} {text}\n");
-        self.game.input(event);
+        match &mut self.hands {
+            Some((_, intended)) => intended.push(event),
+            None => self.game.input(event),
+        }
     }
 
     pub(crate) fn hold(&mut self, name: &'static str, is_down: bool) {
@@ -80,6 +91,9 @@ impl<'a> Player<'a> {
     }
 
     fn tick(&mut self) -> Result<()> {
+        if let Some((hands, intended)) = &mut self.hands {
+            hands(self.game, std::mem::take(intended));
+        }
         self.game.tick(self.hz.recip());
         self.ticks += 1;
         self.game.failure().map_or(Ok(()), |failure| Err(failure.into()))

@@ -324,3 +324,31 @@ fn reverb_is_that_of_the_listeners_zone() {
     assert!(first.abs_diff_eq(vec3(0.1, 0.4, 0.0), 1e-6), "{first}");
     assert_eq!([second, last], [vec3(0.34, 0.999, 0.0), vec3(0.001, 0.001, 0.0)]);
 }
+
+#[test]
+fn p53_a_change_of_level_stops_every_voice_but_the_music() {
+    let mut hall = Hall::new();
+    hall.run("call Bell.Cue March MTRAN_Instant; call Bell.Play Drone SLOT_Talk 1");
+    assert_eq!(hall.names(64), ["Drone"]);
+    let before = hall.0.sound().songs.remove(0);
+    hall.run("open Hall?Game=Hearing.Rules");
+    assert!((0..200).any(|_| hall.tick(1).is_empty()));
+    let after = hall.0.sound().songs.remove(0);
+    assert!(after.id == before.id && after.position > before.position && after.gain > 0.0, "{after:?}");
+}
+
+#[test]
+fn a_snapshot_keeps_voices_with_their_actors_and_a_fade_in_progress() {
+    let mut hall = Hall::new();
+    hall.run("call Bell.Cue March MTRAN_Instant; call Bell.Play Second SLOT_Talk 1; call Bell.Hum Drone");
+    hall.tick(10);
+    hall.run("call Bell.Cue Waltz MTRAN_Fade");
+    hall.tick(10);
+    let snapshot = hall.0.snapshot().unwrap();
+    let mut resumed = Hall(Game::resume(INSTALL.clone(), &Options::default(), "snapshot", snapshot).unwrap());
+    for hall in [&mut hall, &mut resumed] {
+        hall.run("teleport Bell 0 300 0");
+        assert_eq!(hall.names(10), ["Second", "Drone"]);
+    }
+    assert_eq!(resumed.0.sound(), hall.0.sound());
+}

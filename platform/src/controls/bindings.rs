@@ -58,6 +58,16 @@ pub(crate) const USUAL_PAD: [(PadButton, &str); 20] = {
     ]
 };
 
+/// For a game that has no key bound to these aliases, or calls them otherwise.
+const LAST_RESORTS: [(&str, &str); 6] = [
+    ("MoveForward", "Up"),
+    ("MoveBackward", "Down"),
+    ("StrafeLeft", "Left"),
+    ("StrafeRight", "Right"),
+    ("Jump", "Ctrl"),
+    ("AltFire", "LeftMouse"),
+];
+
 /// E takes over whatever the game has on A, and Q what it has on Z.
 pub(crate) const WASD: [(&str, &str); 6] = [
     ("W", "MoveForward"),
@@ -110,11 +120,15 @@ pub(crate) fn check_bindings(settings: &ControlSettings) -> Result<(), String> {
 
 /// Of the keys bound to an alias, that with the lowest code: a mouse button before a key, an arrow before a letter.
 pub(super) fn key_for(target: &str, game: Option<&mut Game>) -> Option<Key> {
-    Key::from_name(target).or_else(|| {
-        let has_alias =
-            |binding: &str| binding.split('|').any(|part| part.trim().eq_ignore_ascii_case(target));
-        let bound =
-            game?.bindings().into_iter().filter(|(_, binding)| !target.is_empty() && has_alias(binding));
-        bound.map(|(key, _)| key).min()
-    })
+    Key::from_name(target)
+        .or_else(|| {
+            let has_alias =
+                |binding: &str| binding.split('|').any(|part| part.trim().eq_ignore_ascii_case(target));
+            let bound =
+                game?.bindings().into_iter().filter(|(_, binding)| !target.is_empty() && has_alias(binding));
+            bound.map(|(key, _)| key).min()
+        })
+        .or_else(|| {
+            Key::from_name(LAST_RESORTS.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(target))?.1)
+        })
 }

@@ -226,6 +226,10 @@ impl<'a> Playing<'a> {
     pub(crate) fn pad(&mut self, event: PadEvent) {
         if !self.is_paused() {
             self.controls.pad(event);
+        } else if matches!(event, PadEvent::Button(_, true)) {
+            // There may be no keyboard to close it with.
+            self.hud.is_console_open = false;
+            self.follow_pause(true);
         }
     }
 

@@ -170,7 +170,8 @@ fn hotkeys_work_and_a_bug_report_reproduces_its_moment_in_a_new_process() {
         again
     };
     wait_until("a walk", || {
-        display.xdotool("keydown i sleep 0.5 mousemove_relative 7 0 keyup i");
+        // Partly in fast-forward, which the report plays as ticks like any others.
+        display.xdotool("keydown i keydown F6 sleep 0.1 keyup F6 sleep 0.4 mousemove_relative 7 0 keyup i");
         x(&next_report()) > x(&start) + 50.0
     });
     display.xdotool("key F12");

@@ -53,9 +53,7 @@ fn doctor_names_each_kind_of_gap() {
     desk.write("game/Textures/Torn.utx", "not a package");
 
     let (report, errors) = failed(&desk, "doctor game");
-    let natives = report["missing_natives"].as_array().unwrap().iter();
-    let added = natives.filter(|path| !path.as_str().unwrap().starts_with("Engine."));
-    assert_eq!(added.collect::<Vec<_>>(), ["#3000", "Extra.User.Fly"]);
+    assert_eq!(report["missing_natives"], json!(["#3000", "Extra.User.Fly"]));
     assert_eq!(
         [&report["missing_packages"], &report["imported_by"]],
         [&json!(["Gone"]), &json!({"Gone": "Extra"})]
@@ -65,7 +63,7 @@ fn doctor_names_each_kind_of_gap() {
     assert_eq!(crate::support::column(&report["undecoded"], "name"), ["Odd.Code.Get", "Torn"]);
     assert!(report["undecoded"][0]["error"].as_str().unwrap().contains("0x5f"), "{report}");
     assert!(report["absent_fields"].as_array().unwrap().contains(&json!("Engine.PlayerPawn.FlashScale")));
-    assert!(errors.contains("missing natives, 1 missing packages"), "{errors}");
+    assert!(errors.contains("game: 2 missing natives, 1 missing packages"), "{errors}");
 
     desk.write("mine.toml", "harmless = ['gone', 'Shed.Tool']");
     let (report, _) = failed(&desk, "doctor game --game-profile mine.toml");
@@ -176,4 +174,28 @@ fn games_are_recognised_by_their_files() {
     assert_eq!(desk.json("simulate game --seconds 1")["ticks"], 62);
     assert_eq!(desk.json("simulate game --seconds 1 --hz 30")["ticks"], 30);
     assert!(checks(&failed(&desk, "audit game --seconds 0").0, "failed").contains(&"there are 41 maps"));
+}
+
+#[test]
+fn the_built_in_game_lacks_nothing() {
+    let desk = Desk::new();
+    let report = desk.json("doctor demo");
+    assert_eq!([&report["game"], &report["dialect"]], ["The built-in game", "hp1"]);
+    for key in ["missing_natives", "missing_packages", "missing_classes", "missing_objects", "undecoded"] {
+        assert_eq!(report[key], json!([]), "{key}");
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn doctor_finds_no_missing_native_in_the_corpus_s_engine() {
+    let desk = Desk::new();
+    let output = desk.command("doctor --json").arg(crate::corpus::folder()).output().unwrap();
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let natives = report["missing_natives"].as_array().unwrap().iter().map(|path| path.as_str().unwrap());
+    let ours = natives
+        .filter(|path| ["Core.", "Engine.", "Fire.", "UWindow."].iter().any(|it| path.starts_with(it)));
+    assert_eq!(ours.collect::<Vec<_>>(), [""; 0]);
+    assert!(report["missing_packages"].as_array().unwrap().iter().any(|name| name == "UnrealShare"));
+    assert_eq!([&report["undecoded"], &report["dialect"]], [&json!([]), &json!("ut")]);
 }

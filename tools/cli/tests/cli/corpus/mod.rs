@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use crate::support::{self, Desk, column, row};
 
-fn folder() -> PathBuf {
+pub(crate) fn folder() -> PathBuf {
     let usual = || std::env::home_dir().unwrap().join(".cache/wandwork-corpus");
     std::env::var_os("WANDWORK_CORPUS").map_or_else(usual, PathBuf::from)
 }
