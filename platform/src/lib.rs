@@ -32,6 +32,7 @@ mod controls;
 mod gamepad;
 mod home;
 mod launcher;
+mod overlay;
 mod playing;
 mod settings;
 mod sound;

@@ -13,7 +13,7 @@ use crate::{RUNS, STEP, has_corpus, median, seconds_of, show, support};
 /// The argument that makes the benchmark load once and print what that took.
 pub(crate) const CHILD: &str = "load-once";
 /// Enough for 50,000 nodes, and a tenth of that.
-const ROOMS: [u32; 2] = [73, 730];
+const ROOMS: [u32; 2] = [47, 470];
 
 /// Prints the seconds to the end of the first tick, the peak megabytes by then, and a later tick's seconds.
 pub(crate) fn load_once(folder: &str, map: &str) {

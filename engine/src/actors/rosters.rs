@@ -13,6 +13,8 @@ pub(crate) enum Roster {
     /// Figures with a `Shadow`.
     Shadowed,
     Pawns,
+    /// Those that collide as anything but an upright cylinder.
+    OddShapes,
     Emitters,
     Winds,
     /// Lights that may differ from what the level was lit with.

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use wandwork_script::Obj;
 
 use super::{Aabb, Shape};
-use crate::actors::{Collision, Look};
+use crate::actors::{Collision, Look, Roster};
 use crate::engine::Engine;
 
 const CELL_SIZE: f32 = 128.0;
@@ -173,6 +173,7 @@ impl Engine {
             }
             _ => None,
         };
+        self.actors.enlist(actor, Roster::OddShapes, !upright.is_some_and(|it| it.size.min_element() >= 0.0));
         let is_brush = self.has_brush(actor);
         let turns = is_brush || collision.shape != Collision::ALIGNED_CYLINDER;
         let offset = bounds.centre - self.location(actor);
@@ -199,6 +200,15 @@ impl Engine {
         if self.grid.place(actor).is_some_and(|place| self.grid.entries[place].turns) {
             self.register(actor);
         }
+    }
+
+    /// Shows `visit`, in no order and perhaps twice, each colliding actor whose location may be within
+    /// `radius` of a point, or within that and its own radius. It may be shown others too.
+    pub(crate) fn each_around(&self, centre: Vec3, radius: f32, mut visit: impl FnMut(Obj)) {
+        let extent = Vec2::splat(radius.max(0.0)).extend(f32::INFINITY);
+        self.grid.each_near(Aabb { centre, extent }, false, |actor, _| visit(actor));
+        // Their bounds need not hold their locations.
+        self.actors.listed(Roster::OddShapes).for_each(visit);
     }
 
     /// The colliding actors whose bounds meet these, in slot order.

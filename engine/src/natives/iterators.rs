@@ -104,13 +104,27 @@ fn colliding(
 ) -> bool {
     let centre = centre.unwrap_or_else(|| engine.location(this));
     let radius = radius.unwrap_or_else(|| engine.get::<Collision>(this).radius);
-    next(engine, cursor, class, item, |engine, actor| {
+    let (class, first_slot) = (wanted_class(engine, class), cursor.get::<u32>());
+    let is_wanted = |actor| {
         let theirs = engine.get::<Collision>(actor);
         theirs.with_actors
             && engine.location(actor).distance(centre)
                 <= radius + if adds_their_radius { theirs.radius } else { 0.0 }
             && !(skips_hidden && engine.get::<Look>(actor).is_hidden)
-    })
+    };
+    let (mut found, mut found_slot) = (Obj::NONE, u32::MAX);
+    engine.each_around(centre, radius, |actor| {
+        let slot = engine.actors.record(actor).slot;
+        if (first_slot..found_slot).contains(&slot)
+            && engine.vm.is_a(actor, class)
+            && engine.is_alive(actor)
+            && is_wanted(actor)
+        {
+            (found, found_slot) = (actor, slot);
+        }
+    });
+    cursor.set(found_slot.saturating_add(1));
+    !item.set(found).is_none()
 }
 
 fn touching(engine: &mut Engine, this: Obj, cursor: Cursor, class: Obj, item: Out<Obj>) -> bool {

@@ -18,10 +18,11 @@ pub(crate) enum Hotkey {
     Console,
     FullScreen,
     Launcher,
+    Overlay,
 }
 
 /// Each with its name in the settings, and its usual key.
-const HOTKEYS: [(Hotkey, &str, &str); 8] = [
+const HOTKEYS: [(Hotkey, &str, &str); 9] = [
     (Hotkey::QuickSave, "QuickSave", "F5"),
     (Hotkey::QuickLoad, "QuickLoad", "F9"),
     (Hotkey::FastForward, "FastForward", "F6"),
@@ -30,6 +31,7 @@ const HOTKEYS: [(Hotkey, &str, &str); 8] = [
     (Hotkey::Console, "Console", "Tilde"),
     (Hotkey::FullScreen, "FullScreen", "F11"),
     (Hotkey::Launcher, "Launcher", "F10"),
+    (Hotkey::Overlay, "Overlay", "F3"),
 ];
 
 pub(crate) const USUAL_PAD: [(PadButton, &str); 20] = {

@@ -18,6 +18,7 @@ use crate::capture::Capture;
 use crate::clock::Clock;
 use crate::controls::Hotkey;
 use crate::controls::keys::Button;
+use crate::overlay::Overlay;
 use crate::sound::Speakers;
 use crate::{Controls, Errand, Error, Home, PadEvent, Playable, Settings, Step};
 
@@ -52,6 +53,7 @@ pub(crate) struct Playing<'a> {
     settings: Settings,
     speakers: Option<Speakers>,
     hud: Hud,
+    overlay: Overlay,
     screenshots: Vec<JoinHandle<String>>,
     size: [u32; 2],
     wishes: Vec<Wish>,
@@ -76,6 +78,7 @@ impl<'a> Playing<'a> {
             settings: settings.clone(),
             speakers,
             hud: Hud::default(),
+            overlay: Overlay::default(),
             screenshots: Vec::new(),
             size: [0; 2],
             wishes: Vec::new(),
@@ -126,6 +129,7 @@ impl<'a> Playing<'a> {
 
     fn is_paused(&self) -> bool {
         self.hud.is_console_open
+            || self.overlay.is_paused()
             || self.has_focus == Some(false) && self.settings.controls.pause_without_focus
     }
 
@@ -133,6 +137,7 @@ impl<'a> Playing<'a> {
     pub(crate) fn window_event(&mut self, window: &Window, event: &WindowEvent) -> bool {
         let was_paused = self.is_paused();
         match *event {
+            _ if !self.hud.is_console_open && self.overlay.takes(event) => {}
             WindowEvent::Resized(size) => self.resize(size.into()),
             WindowEvent::Focused(true) => (self.has_focus, self.is_mouse_freed) = (Some(true), false),
             WindowEvent::Focused(false) => {
@@ -208,7 +213,7 @@ impl<'a> Playing<'a> {
 
     fn follow_capture(&mut self, window: &Window) {
         if self.has_focus == Some(true)
-            && !(self.is_in_menu || self.is_mouse_freed || self.hud.is_console_open)
+            && !(self.is_in_menu || self.is_mouse_freed || self.hud.is_console_open || self.overlay.is_open)
         {
             self.capture.want();
             self.capture.grab_if_wanted(window);
@@ -240,7 +245,7 @@ impl<'a> Playing<'a> {
         self.follow_pause(was_paused);
         let now = Instant::now();
         let elapsed = self.last_frame.replace(now).filter(|_| !self.is_paused()).map(|last| now - last);
-        if self.run_ticks(elapsed.unwrap_or_default()).is_break() {
+        if self.run_ticks(elapsed.unwrap_or_default()).is_break() || self.single_step().is_break() {
             self.wishes.push(Wish::End);
         }
 
@@ -259,7 +264,9 @@ impl<'a> Playing<'a> {
         self.hud.print(self.game.take_log());
         let finished: Vec<_> = self.screenshots.extract_if(.., |thread| thread.is_finished()).collect();
         finished.into_iter().filter_map(|thread| thread.join().ok()).for_each(|outcome| self.tell(outcome));
-        (Frame::blend(&self.frames[0], &self.frames[1], self.clock.blend()), std::mem::take(&mut self.wishes))
+        let mut frame = Frame::blend(&self.frames[0], &self.frames[1], self.clock.blend());
+        self.overlay.update(self.game.game(), &mut frame, self.settings.display.for_renderer().field_of_view);
+        (frame, std::mem::take(&mut self.wishes))
     }
 
     /// The first frame of a level uploads it, and that time is not the game's.
@@ -282,6 +289,15 @@ impl<'a> Playing<'a> {
             if ticks_left <= 2 {
                 self.frames = [std::mem::take(&mut self.frames[1]), self.game.frame()];
             }
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn single_step(&mut self) -> ControlFlow<()> {
+        if self.overlay.take_step() {
+            self.tick(self.clock.usual_step(), 1)?;
+            let frame = self.game.frame();
+            self.frames = [frame.clone(), frame];
         }
         ControlFlow::Continue(())
     }
@@ -311,6 +327,7 @@ impl<'a> Playing<'a> {
             Hotkey::Console => self.toggle_console(window),
             Hotkey::FullScreen => self.wishes.push(Wish::FullScreen),
             Hotkey::Launcher => self.wishes.push(Wish::Launcher),
+            Hotkey::Overlay => self.overlay.toggle(self.game.game()),
             Hotkey::FastForward => {}
         }
     }
@@ -342,7 +359,9 @@ impl<'a> Playing<'a> {
 
     fn status(&self) -> Option<&'static str> {
         let rush = self.controls.is_held(Hotkey::FastForward).then_some("Fast-forward");
-        (self.is_paused() && !self.hud.is_console_open).then_some("Paused").or(rush)
+        (self.is_paused() && !self.hud.is_console_open && !self.overlay.is_paused())
+            .then_some("Paused")
+            .or(rush)
     }
 
     fn pad_pointer(&self) -> Option<[f32; 2]> {
@@ -351,10 +370,16 @@ impl<'a> Playing<'a> {
 
     /// Whether [`show`](Self::show) has anything to show.
     pub(crate) fn has_ui(&mut self) -> bool {
-        !self.hud.is_empty() || self.status().is_some() || self.pad_pointer().is_some()
+        !self.hud.is_empty()
+            || self.overlay.is_open
+            || self.status().is_some()
+            || self.pad_pointer().is_some()
     }
 
     pub(crate) fn show(&mut self, ui: &mut egui::Ui) {
+        let was_paused = self.is_paused();
+        self.overlay.show(ui);
+        self.follow_pause(was_paused);
         let Some(line) = self.hud.show(ui, self.status(), self.pad_pointer()) else { return };
         let errands = [
             ("quicksave", Errand::QuickSave),

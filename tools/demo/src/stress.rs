@@ -18,7 +18,7 @@ const STANDING: Vec3 = vec3(0.0, 0.0, 44.5);
 /// An install whose one map, `Stress`, has so many actors and rooms. Each file has its path.
 ///
 /// A tenth of the actors walk, and a fiftieth run state code. Each room has a light if there are actors
-/// enough, and some 70 nodes of the BSP.
+/// enough, and some 100 nodes of the BSP.
 pub fn stress(actors: u32, rooms: u32) -> Result<Vec<(String, Vec<u8>)>, wandwork_builder::Error> {
     let mut files: Files = base();
     for (_, ini) in files.iter_mut().filter(|(path, _)| path.ends_with("/Default.ini")) {

@@ -211,3 +211,32 @@ fn the_game_opens_under_wayland() {
     assert!(String::from_utf8(desk.read("home/wandwork.log")).unwrap().contains("drawing with"));
     assert_eq!(desk.json("simulate demo --replay walk.replay")["ticks"], 60);
 }
+
+#[test]
+#[ignore = "needs Xvfb, and a GPU or lavapipe"]
+fn a_recording_made_in_the_window_with_the_overlay_replays_without_one() {
+    let (desk, display) = (Desk::new(), Display::start());
+    let mut running = display.open(&desk, "play demo --map Castle --seconds 12 --hz 50 --record run");
+    wait_for_text(&desk, "run", " step ");
+    display.xdotool(
+        "keydown Up mousemove_relative 40 0 key space key F3 sleep 0.5 key F7 key F4 key F1 key F2 sleep 1",
+    );
+    // In the pause, a key reaches the game with the one tick that is asked for.
+    let mark = |key: &str| {
+        display.xdotool(&format!("key {} sleep 0.5 key F2", key.to_lowercase()));
+        wait_for_text(&desk, "run", &format!("press {key}"));
+        let text = String::from_utf8(desk.read("run")).unwrap();
+        text.lines()
+            .find_map(|line| line.strip_suffix(&format!(" press {key}"))?.parse::<u32>().ok())
+            .unwrap()
+    };
+    let [first, second] = ["J", "K"].map(mark);
+    assert_eq!(second, first + 1);
+    display.xdotool("key F3 keyup Up");
+    assert!(running.0.wait().unwrap().success());
+
+    let text = String::from_utf8(desk.read("run")).unwrap();
+    let hash = text.lines().rev().find_map(|line| Some(line.split_once(" hash ")?.1)).unwrap();
+    assert!(text.contains("press Up") && text.ends_with(" end\n"));
+    assert_eq!(desk.json("simulate demo --replay run")["state_hash"], hash);
+}

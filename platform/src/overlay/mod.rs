@@ -1,0 +1,186 @@
+//! The engineer's overlay: live figures, pause and single step, a free camera, collision shapes and an inspector.
+//!
+//! It only looks. A game goes the same way with it as without it.
+
+mod camera;
+mod panel;
+
+use std::time::{Duration, Instant};
+
+use egui::{Color32, Pos2, Rect};
+use glam::{Vec2, Vec3};
+use wandwork_engine::{Game, Inspection, Outline, Profile};
+use wandwork_world::{Camera, Frame, View};
+use winit::event::{MouseButton, WindowEvent};
+use winit::keyboard::{KeyCode, PhysicalKey};
+
+use self::camera::FreeCamera;
+
+const BETWEEN_FIGURES: Duration = Duration::from_millis(500);
+/// Shapes are drawn this far from the camera.
+const SHAPES_REACH: f32 = 1536.0;
+/// A line is cut off this far in front of the eye.
+const NEAR: f32 = 8.0;
+
+#[derive(Default)]
+pub(crate) struct Overlay {
+    pub(crate) is_open: bool,
+    is_paused: bool,
+    wants_step: bool,
+    shows_shapes: bool,
+    free: Option<FreeCamera>,
+    /// The figures of the last half second in which the game ticked, and when the next began.
+    profile: Profile,
+    timing_since: Option<Instant>,
+    draw_calls: usize,
+    last_update: Option<Instant>,
+    /// What the last frame showed, and how much wider than its camera says.
+    camera: Camera,
+    widening: f32,
+    outlines: Vec<Outline>,
+    /// The way from the camera through the cursor, unless that is over the panel.
+    ray: Option<Vec3>,
+    /// A click keeps an actor in the inspector.
+    pinned: Option<String>,
+    was_clicked: bool,
+    inspected: Option<Inspection>,
+    filter: String,
+    is_typing: bool,
+}
+
+impl Overlay {
+    pub(crate) fn toggle(&mut self, game: Option<&mut Game>) {
+        let Some(game) = game else { return };
+        *self = Self { is_open: !self.is_open, shows_shapes: self.shows_shapes, ..Self::default() };
+        if self.is_open { game.start_profile(0) } else { _ = game.finish_profile() }
+    }
+
+    pub(crate) fn is_paused(&self) -> bool {
+        self.is_paused
+    }
+
+    /// Whether one tick has been asked for since the last call.
+    pub(crate) fn take_step(&mut self) -> bool {
+        std::mem::take(&mut self.wants_step)
+    }
+
+    fn step(&mut self) {
+        (self.is_paused, self.wants_step) = (true, true);
+    }
+
+    fn toggle_free_camera(&mut self) {
+        self.free = self.free.is_none().then(|| FreeCamera::new(self.camera));
+    }
+
+    /// Whether an event is the overlay's, and not the game's.
+    pub(crate) fn takes(&mut self, event: &WindowEvent) -> bool {
+        match event {
+            _ if !self.is_open => false,
+            WindowEvent::KeyboardInput { event, .. } => {
+                let PhysicalKey::Code(code) = event.physical_key else { return false };
+                let is_down = event.state.is_pressed();
+                match code {
+                    KeyCode::F1 if is_down => self.is_paused ^= !event.repeat,
+                    KeyCode::F2 if is_down => self.step(),
+                    KeyCode::F4 if is_down && !event.repeat => self.toggle_free_camera(),
+                    KeyCode::F7 if is_down => self.shows_shapes ^= !event.repeat,
+                    _ if self.is_typing => return code != KeyCode::F3,
+                    // The game hears of every release, since it may have heard of the press.
+                    _ => return self.free.as_mut().is_some_and(|free| free.key(code, is_down)) && is_down,
+                }
+                true
+            }
+            WindowEvent::MouseInput { state, button, .. } => {
+                self.was_clicked |= state.is_pressed() && *button == MouseButton::Left && self.ray.is_some();
+                true
+            }
+            WindowEvent::MouseWheel { .. } | WindowEvent::CursorMoved { .. } => true,
+            _ => false,
+        }
+    }
+
+    /// Asks the game what is to be shown, and puts the free camera in the frame.
+    pub(crate) fn update(&mut self, game: Option<&mut Game>, frame: &mut Frame, field_of_view: f32) {
+        let (Some(game), true, now) = (game, self.is_open, Instant::now()) else { return };
+        let seconds = self.last_update.replace(now).map_or(0.0, |last| (now - last).as_secs_f32());
+        if let Some(free) = &mut self.free {
+            frame.camera = free.fly(seconds);
+            // They were placed for the game's own camera.
+            frame.coronas.clear();
+        }
+        (self.camera, self.widening) = (frame.camera, (field_of_view / 2.0).to_radians().tan());
+        if now - *self.timing_since.get_or_insert(now) >= BETWEEN_FIGURES {
+            let profile = game.finish_profile();
+            game.start_profile(0);
+            self.profile = if profile.ticks > 0 { profile } else { std::mem::take(&mut self.profile) };
+            (self.timing_since, self.draw_calls) = (Some(now), panel::draw_calls(frame));
+        }
+        self.outlines =
+            if self.shows_shapes { game.outlines(self.camera.location, SHAPES_REACH) } else { Vec::new() };
+        let pointed = self.ray.and_then(|ray| game.actor_along(self.camera.location, ray));
+        if std::mem::take(&mut self.was_clicked) {
+            self.pinned.clone_from(&pointed);
+        }
+        self.inspected = self.pinned.as_ref().or(pointed.as_ref()).and_then(|name| game.inspect(name).ok());
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut egui::Ui) {
+        if !self.is_open {
+            return;
+        }
+        let screen = ui.max_rect();
+        let view = self.camera.view(screen.aspect_ratio()).widened(self.widening);
+        for outline in &self.outlines {
+            let colour = if outline.blocks { Color32::LIGHT_GREEN } else { Color32::LIGHT_BLUE };
+            draw(ui, &view, outline, 1.0, if outline.is_awake { colour } else { colour.gamma_multiply(0.6) });
+        }
+        self.inspected.iter().for_each(|found| draw(ui, &view, &found.outline, 2.0, Color32::YELLOW));
+
+        let panels = self.show_panels(ui.ctx(), screen);
+        let (pointer, turn) = ui.input(|input| {
+            let pointer = &input.pointer;
+            (pointer.hover_pos(), if pointer.secondary_down() { pointer.delta() } else { egui::Vec2::ZERO })
+        });
+        self.free.iter_mut().for_each(|free| free.turn(turn.x, turn.y));
+        let pointer = pointer.filter(|&at| !panels.iter().any(|panel| panel.contains(at)));
+        self.ray = pointer.and_then(|at| ray_through(&view, &self.camera, screen, at));
+    }
+}
+
+fn draw(ui: &egui::Ui, view: &View, outline: &Outline, width: f32, colour: Color32) {
+    let screen = ui.max_rect();
+    for ends in outline.lines.iter().filter_map(|&line| project(view, line)) {
+        ui.painter()
+            .line_segment(ends.map(|end| screen.lerp_inside(egui::vec2(end.x, end.y))), (width, colour));
+    }
+}
+
+/// The part of a line that is in front of the eye, from 0 to 1 across and down.
+fn project(view: &View, [a, b]: [Vec3; 2]) -> Option<[Vec2; 2]> {
+    let depth = |point: Vec3| (point - view.eye()).dot(view.forward()) - NEAR;
+    let (near, far) = if depth(a) < depth(b) { (a, b) } else { (b, a) };
+    let hidden = if depth(near) < 0.0 { depth(near) / (depth(near) - depth(far)) } else { 0.0 };
+    (depth(far) > 0.0).then_some(())?;
+    Some([view.project(near.lerp(far, hidden))?, view.project(far)?])
+}
+
+fn ray_through(view: &View, camera: &Camera, screen: Rect, at: Pos2) -> Option<Vec3> {
+    let axes = camera.rotation.axes();
+    // Where a step to the right and a step up come out gives the scale of each.
+    let scale = view.project(view.eye() + axes * Vec3::splat(100.0))? - 0.5;
+    let wanted = (at - screen.center()) / screen.size();
+    Some(axes * Vec3::new(1.0, wanted.x / scale.x, wanted.y / scale.y))
+}
+
+#[test]
+fn the_ray_through_a_point_s_picture_leads_to_it() {
+    let rotation = wandwork_package::Rotator::new(-3000, 9000, 500);
+    let camera = Camera { location: Vec3::new(10.0, -20.0, 30.0), rotation, ..Camera::default() };
+    let (screen, point) =
+        (Rect::from_min_size(Pos2::ZERO, egui::vec2(1600.0, 900.0)), Vec3::new(200.0, 400.0, -150.0));
+    let view = camera.view(screen.aspect_ratio()).widened(1.2);
+    // The line's other end is behind the eye, so only this one keeps its place.
+    let [_, shown] = project(&view, [camera.location - rotation.forward() * 50.0, point]).unwrap();
+    let ray = ray_through(&view, &camera, screen, screen.lerp_inside(egui::vec2(shown.x, shown.y))).unwrap();
+    assert!(ray.normalize().abs_diff_eq((point - camera.location).normalize(), 1e-3), "{ray}");
+}
