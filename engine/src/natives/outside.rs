@@ -8,7 +8,7 @@ use crate::engine::Engine;
 pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("Actor", "ConsoleCommand", command_for_text),
     native!("PlayerPawn", "ConsoleCommand", command_for_text),
-    native!("Console", "ConsoleCommand", |engine: &mut Engine, _: Obj, line: Str| command(engine, line).is_some()),
+    native!("Console", "ConsoleCommand", command_with_message),
     native!("PlayerPawn", "ResetKeyboard", |engine: &mut Engine, _: Obj| engine.reset_bindings()),
     native!("PlayerPawn", "CopyToClipboard", |engine: &mut Engine, _: Obj, text: Str| engine.player.clipboard = engine.vm.text(text)),
     native!("PlayerPawn", "PasteFromClipboard", |engine: &mut Engine, _: Obj| engine.vm.string(&engine.player.clipboard)),
@@ -68,6 +68,16 @@ fn command(engine: &mut Engine, line: Str) -> Option<String> {
 fn command_for_text(engine: &mut Engine, _: Obj, line: Str) -> Str {
     let printed = command(engine, line);
     engine.vm.string(&printed.unwrap_or_default())
+}
+
+/// What it prints goes to the console's `Message`.
+fn command_with_message(engine: &mut Engine, this: Obj, line: Str) -> bool {
+    let Some(printed) = command(engine, line) else { return false };
+    if !printed.is_empty() {
+        let text = engine.vm.string(&printed);
+        engine.send(this, crate::events::MESSAGE, (Obj::NONE, text, wandwork_script::Name::NONE));
+    }
+    true
 }
 
 fn client_travel(engine: &mut Engine, this: Obj, url: Str, is_relative: bool, keeps_items: bool) {

@@ -1,10 +1,11 @@
 //! Snapshots, resumed in another process, against the run that they were taken from.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::Arc;
 
-use wandwork_engine::{Game, Options};
+use wandwork_engine::{Game, InputScript, Options};
 use wandwork_package::Install;
 use wandwork_script::Random;
 
@@ -21,63 +22,100 @@ pub(crate) fn this_test_again() -> Command {
     command
 }
 
-/// Takes `count` snapshots at seeded ticks of a run. `tick` plays the tick of a number, with its input. `at_each` is shown
-/// the game at each snapshot.
+/// Takes `count` snapshots at seeded ticks of a run. `tick` plays the tick of a number, with its input. Each of `wanted`
+/// is a field and the end of a value that it must have in some snapshot.
 pub(crate) fn check(
     install: &Arc<Install>,
     map: &str,
     ticks: u64,
     count: usize,
     tick: impl Fn(&mut Game, u64),
-    mut at_each: impl FnMut(&mut Game),
+    wanted: &[(&str, &str)],
 ) {
-    let mut options = Options::default();
-    options.map = Some(map.to_owned());
-    let file = |folder: &Path, at: u64| folder.join(format!("{map} {at}"));
-    let mut random = Random::new(ticks as u32);
-    let mut moments = std::collections::BTreeSet::new();
+    let options = |user_folder: PathBuf| {
+        let mut options = Options::default();
+        (options.map, options.user_folder) = (Some(map.to_owned()), Some(user_folder));
+        options
+    };
+    // Each holds the snapshot and the saves of that moment, since the game may go on to load one.
+    let place = |folder: &Path, at: u64| folder.join(format!("{map} {at}"));
+    let (mut random, mut moments) = (Random::new(ticks as u32), BTreeSet::new());
     while moments.len() < count {
         moments.insert((random.int() << 15 | random.int()) as u64 % ticks);
     }
     if let Some(folder) = std::env::var_os(FOLDER) {
         // Last first, so that nothing that the install has cached came in the order of the first run.
-        for (at, path) in
-            moments.iter().rev().map(|&at| (at, file(folder.as_ref(), at))).filter(|(_, path)| path.exists())
+        for (at, place) in moments
+            .iter()
+            .rev()
+            .map(|&at| (at, place(folder.as_ref(), at)))
+            .filter(|(_, place)| place.exists())
         {
-            let mut game =
-                Game::resume(install.clone(), &options, map, std::fs::read(&path).unwrap()).unwrap();
+            let snapshot = std::fs::read(place.join("snapshot")).unwrap();
+            let mut game = Game::resume(install.clone(), &options(place.clone()), map, snapshot).unwrap();
             (at..at + PLAYED_ON).for_each(|number| tick(&mut game, number));
-            std::fs::write(path, game.state_hash().to_string()).unwrap();
+            std::fs::write(place.join("hash"), game.state_hash().to_string()).unwrap();
         }
         return;
     }
-    let (folder, mut game, mut hashes) =
-        (tempfile::tempdir().unwrap(), Game::start(install.clone(), &options).unwrap(), Vec::new());
+
+    let folder = tempfile::tempdir().unwrap();
+    let [mut game, mut unbroken] = ["taken", "unbroken"]
+        .map(|name| Game::start(install.clone(), &options(folder.path().join(name))).unwrap());
+    let (mut hashes, mut unseen) = (Vec::new(), wanted.to_vec());
     for number in 0..ticks + PLAYED_ON {
         if moments.contains(&number) {
-            std::fs::write(file(folder.path(), number), game.snapshot().unwrap()).unwrap();
-            at_each(&mut game);
+            let place = place(folder.path(), number);
+            std::fs::create_dir_all(place.join("Save")).unwrap();
+            std::fs::write(place.join("snapshot"), game.snapshot().unwrap()).unwrap();
+            for save in folder.path().join("taken/Save").read_dir().into_iter().flatten().flatten() {
+                std::fs::hard_link(save.path(), place.join("Save").join(save.file_name())).unwrap();
+            }
+            unseen.retain(|(field, end)| {
+                !game.watch(field).is_ok_and(|values| values.iter().any(|value| value.1.ends_with(end)))
+            });
         }
-        tick(&mut game, number);
+        [&mut game, &mut unbroken].into_iter().for_each(|game| tick(game, number));
         hashes.extend(
             (number + 1)
                 .checked_sub(PLAYED_ON)
                 .filter(|at| moments.contains(at))
-                .map(|at| (at, game.state_hash())),
+                .map(|at| (at, unbroken.state_hash())),
         );
     }
-    let mut unbroken = Game::start(install.clone(), &options).unwrap();
-    (0..ticks + PLAYED_ON).for_each(|number| tick(&mut unbroken, number));
     assert_eq!(game.state_hash(), unbroken.state_hash(), "{map}: taking snapshots changed the run");
+    assert_eq!((hashes.len(), unseen), (count, vec![]));
 
     assert!(this_test_again().env(FOLDER, folder.path()).status().unwrap().success());
-    assert_eq!(hashes.len(), count);
-    let is_wrong = |&&(at, hash): &&(u64, u64)| {
-        std::fs::read(file(folder.path(), at)).unwrap() != hash.to_string().as_bytes()
-    };
-    assert_eq!(
-        hashes.iter().filter(is_wrong).map(|wrong| wrong.0).collect::<Vec<_>>(),
-        [0_u64; 0],
-        "{map}: the ticks that resume wrongly"
-    );
+    hashes.retain(|&(at, hash)| {
+        std::fs::read_to_string(place(folder.path(), at).join("hash")).unwrap() != hash.to_string()
+    });
+    assert_eq!(hashes, [], "{map}: these ticks resume wrongly");
+}
+
+/// Plays an input file at 60 ticks a second.
+fn playing(input: &str) -> (u64, impl Fn(&mut Game, u64) + use<>) {
+    let mut script = InputScript::parse("the input", input.as_bytes()).unwrap();
+    let ticks = (script.end().unwrap() * 60.0) as u64;
+    let events: Vec<Vec<_>> =
+        (0..ticks + PLAYED_ON).map(|tick| script.due(tick as f64 / 60.0).collect()).collect();
+    (ticks, move |game, number| {
+        events[number as usize].iter().for_each(|event| game.input(event.clone()));
+        game.tick(1.0 / 60.0);
+    })
+}
+
+#[test]
+fn the_built_in_game_resumes_exactly_in_a_new_process() {
+    let install = Arc::new(Install::from_files(wandwork_demo::files()));
+    let (ticks, tick) = playing(wandwork_demo::PLAYTHROUGH);
+    let wanted = [
+        ("Player.State", "CutMoving"),
+        ("Player.State", "Tracing"),
+        ("Player.AnimSequence", "cast"),
+        ("Player.Physics", "Flying"),
+    ];
+    check(&install, "Startup", ticks, 100, tick, &wanted);
+    let (ticks, tick) = playing("0 teleport Player 1262 204 60\n3.5 press Up");
+    check(&install, "Castle", ticks, 6, tick, &[("Player.Base", "Lift'"), ("Lift.bInterpolating", "True")]);
 }

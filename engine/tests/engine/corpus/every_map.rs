@@ -115,6 +115,6 @@ fn snapshots_resume_exactly_in_a_new_process() {
             }
             flail(game, &mut Random::new((number as u32).wrapping_mul(0x9e37_79b1)));
         };
-        crate::resuming::check(&install, map, 1500, 100, tick, |_| {});
+        crate::resuming::check(&install, map, 1500, 100, tick, &[]);
     }
 }

@@ -35,6 +35,7 @@ fn p17_a_mode_is_listed_set_and_read_back() {
     assert_eq!(answers(&mut house), ["800x600", "16"]);
     assert_eq!([house.ticks(1).call("Get SizeX"), house.desk("VideoChanges")], ["800", "1"]);
     assert!(house.0.command("SetRes 0x0").is_err());
+    assert_eq!([house.call("Knows GetCurrentRes"), house.desk("Said")], ["True", "800x600"]);
 }
 
 #[test]
