@@ -112,10 +112,12 @@ fn the_built_in_game_resumes_exactly_in_a_new_process() {
     let wanted = [
         ("Player.State", "CutMoving"),
         ("Player.State", "Tracing"),
-        ("Player.AnimSequence", "cast"),
+        ("Player.State", "Aiming"),
         ("Player.Physics", "Flying"),
     ];
     check(&install, "Startup", ticks, 100, tick, &wanted);
     let (ticks, tick) = playing("0 teleport Player 1262 204 60\n3.5 press Up");
     check(&install, "Castle", ticks, 6, tick, &[("Player.Base", "Lift'"), ("Lift.bInterpolating", "True")]);
+    let (ticks, tick) = playing("0 press LeftMouse\n0.4 release LeftMouse\n0.9 press Up");
+    check(&install, "Castle", ticks, 10, tick, &[("Player.State", "Aiming"), ("Spell.Class", "Spell'")]);
 }

@@ -209,7 +209,7 @@ fn a_mover_follows_its_placement_even_when_mirrored() {
 
 #[test]
 #[ignore = "needs a GPU or lavapipe"]
-fn the_first_opaque_polygon_of_a_plane_hides_later_ones() {
+fn p60_the_first_opaque_polygon_of_a_plane_hides_later_ones() {
     let mut stage = Stage::default();
     let texture = stage.plain(RED);
     stage.solids.push(Solid { texture, ..Solid::cuboid(vec3(40.0, -10.0, -10.0), vec3(41.0, 10.0, 10.0)) });

@@ -79,6 +79,7 @@ impl Dice {
             0 => bytes.truncate(self.below(length)),
             1 => self.damage(&mut bytes, 0..length),
             2..6 => self.damage(&mut bytes, bodies_end..length),
+            _ if package.exports().is_empty() => self.damage(&mut bytes, 0..length),
             _ => return self.damage_export(package, &[]).0,
         }
         bytes
