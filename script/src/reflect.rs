@@ -198,6 +198,9 @@ impl Vm {
                     }
                 }
                 (_, 0) => hasher.write_u32(0),
+                // One that has been emptied is the same as one that was never filled.
+                (Type::Array(_), word) if self.arrays.words(Array(word)).is_empty() => hasher.write_u32(0),
+                (Type::String, word) if self.strings.get(Str(word)).is_empty() => hasher.write_u32(0),
                 (Type::Name, word) => hash_text(self.name_text(Name(word)), hasher),
                 (Type::String, word) => {
                     self.strings.get(Str(word)).iter().for_each(|&unit| hasher.write_u16(unit))
