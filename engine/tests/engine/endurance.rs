@@ -21,9 +21,10 @@ fn resident_kilobytes() -> u64 {
 fn two_hours_of_random_input_travel_saves_and_loads_leave_memory_flat() {
     // Other tests in this process would be measured too.
     if std::env::var_os("WANDWORK_TEST_ALONE").is_none() {
-        return assert!(
-            crate::resuming::this_test_again().env("WANDWORK_TEST_ALONE", "1").status().unwrap().success()
-        );
+        let mut again = crate::resuming::this_test_again();
+        // Otherwise glibc keeps freed memory for each thread, by amounts that differ from run to run.
+        again.env("MALLOC_ARENA_MAX", "1").env("MALLOC_MMAP_THRESHOLD_", "65536");
+        return assert!(again.arg("--nocapture").env("WANDWORK_TEST_ALONE", "1").status().unwrap().success());
     }
     let (install, folder, mut options) =
         (Install::from_files(wandwork_demo::files()), tempfile::tempdir().unwrap(), Options::default());
