@@ -268,7 +268,7 @@ impl Game {
         });
         let diagnostics = &engine.vm.diagnostics;
         Report {
-            map: engine.map.package.name().to_owned(),
+            map: self.map().to_owned(),
             ticks: self.ticks,
             actors: engine.actors.all().count(),
             absent_actors: engine.map.absent_actors,

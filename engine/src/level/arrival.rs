@@ -72,24 +72,31 @@ pub(crate) fn resume(
 }
 
 impl Arrival {
-    fn vm(install: &Arc<Install>, changes: Changes) -> Result<Vm, Error> {
-        let mut vm = Vm::new::<Engine>(install.clone())?;
+    fn read(
+        install: &Arc<Install>,
+        changes: Changes,
+        package: Arc<Package>,
+        mut url: Url,
+        saved: Option<SavedLevel>,
+    ) -> Result<Self, Error> {
+        let (mut timer, mut vm) = (LoadTimer::start(), Vm::new::<Engine>(install.clone())?);
         vm.adopt_setting_changes(changes);
-        Ok(vm)
+        timer.finished("packages");
+        if saved.is_none() {
+            url.add_defaults(vm.settings("User").section("DefaultPlayer"));
+        }
+        let (map, actors) = read_map(&mut vm, package, url)?;
+        timer.finished("geometry_and_classes");
+        Ok(Self { vm, map, actors, saved, timer })
     }
 
     pub(super) fn of_map(
         install: &Arc<Install>,
         changes: Changes,
         package: Arc<Package>,
-        mut url: Url,
+        url: Url,
     ) -> Result<Self, Error> {
-        let (mut timer, mut vm) = (LoadTimer::start(), Self::vm(install, changes)?);
-        timer.finished("packages");
-        url.add_defaults(vm.settings("User").section("DefaultPlayer"));
-        let (map, actors) = read_map(&mut vm, package, url)?;
-        timer.finished("geometry_and_classes");
-        Ok(Self { vm, map, actors, saved: None, timer })
+        Self::read(install, changes, package, url, None)
     }
 
     fn of_save(install: &Arc<Install>, changes: Changes, name: &str, bytes: Vec<u8>) -> Result<Self, Error> {
@@ -103,12 +110,8 @@ impl Arrival {
         package: Arc<Package>,
         saved: SavedLevel,
     ) -> Result<Self, Error> {
-        let (mut timer, mut vm) = (LoadTimer::start(), Self::vm(install, changes)?);
-        timer.finished("packages");
         let url = Url::from_stored(&super::read_level(&package)?.1.url);
-        let (map, actors) = read_map(&mut vm, package, url)?;
-        timer.finished("geometry_and_classes");
-        Ok(Self { vm, map, actors, saved: Some(saved), timer })
+        Self::read(install, changes, package, url, Some(saved))
     }
 
     /// If a slot's save is damaged, the one before it stands in.
