@@ -18,6 +18,7 @@ const MEMBERS: &str = "var config int Kept; var int Woken;
     function Actor Named(name Wanted) { local Actor Each; foreach AllActors(class'Actor', Each) if (Each.Name == Wanted) return Each; }
     function PlayerPawn Me() { local PlayerPawn Each; foreach AllActors(class'PlayerPawn', Each) return Each; }
     function Canvas Canvas() { return new class'Canvas'; }
+    event RenderTexture(ScriptedTexture Painted) { Painted.ReplaceTexture(Texture'Paving.Stain'); }
     state Waiting { Begin: Sleep(100); Woken = 1; bInterpolating = true; FinishInterpolation(); Woken = 2; }
     defaultproperties {
         Health=100\nCollisionRadius=15\nCollisionHeight=42\nbCollideWorld=True\nbCanWalk=True
@@ -68,6 +69,7 @@ fn check(mut files: Vec<(String, Vec<u8>)>, cases: &str) -> Game {
             .texture(name, &Image { width: 32, height: 32, pixels: vec![[90, 90, 90, 255]; 1024] })
             .unwrap();
     }
+    paving.scripted("Board", &Image { width: 64, height: 64, pixels: vec![[9, 9, 9, 255]; 4096] }).unwrap();
     let listed = "[Public]\nObject=(Name=Trial.One,MetaClass=Engine.Mutator)\nObject=(Name=Trial.Two,MetaClass=Engine.Mutator,Description=\"Two, too\")";
     files.retain(|(path, _)| path.ends_with(".u"));
     files.extend([
@@ -218,6 +220,14 @@ fn warps_surfaces_and_decals() {
     );
     game.command("call Decal.DetachDecal").unwrap();
     assert!(game.frame().decals.is_empty());
+}
+
+#[test]
+fn a_scripted_texture_is_covered_by_the_whole_of_another() {
+    let mut game =
+        check(wandwork_demo::base(), "ScriptedTexture'Paving.Board'.NotifyActor = self; 0 => 0\ntick");
+    let [stroke] = &game.frame().paintings.remove(0).strokes[..] else { panic!() };
+    assert_eq!([stroke.rect, stroke.texels], [64.0, 32.0].map(|side| Rect::new(0.0, 0.0, side, side)));
 }
 
 #[test]

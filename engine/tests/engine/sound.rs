@@ -165,6 +165,15 @@ fn a_sound_starts_only_within_reach_and_a_wall_muffles_it() {
 }
 
 #[test]
+fn an_owned_sound_is_played_as_any_other() {
+    let mut hall = Hall::new();
+    hall.run("call Bell.PlayOwnedSound Tones.Second SLOT_Misc 0.5 False 1000 2");
+    let voice = hall.tick(1).remove(0);
+    assert_near(voice.gain, 0.5 * (1.0 - 500.0 / 1000.0) * MASTER);
+    assert_eq!(voice.pitch, 2.0);
+}
+
+#[test]
 fn omitted_arguments_come_from_the_actor() {
     let mut hall = Hall::new();
     hall.run("set Bell.TransientSoundVolume 0.5; set Bell.TransientSoundPitch 128; call Bell.Ring");
