@@ -1,6 +1,7 @@
 //! Damaged and hostile input, made from the built-in game, must give a result or an error: no panic and no hang.
 //!
-//! Each target runs a few seeds. `FUZZ_SECONDS=600` runs it for that long instead, from the seed `FUZZ_FROM`.
+//! Each target runs a few seeds. `FUZZ_SECONDS=600` runs it for that much processor time instead, from the seed
+//! `FUZZ_FROM`.
 
 mod dice;
 mod files;
@@ -10,8 +11,8 @@ mod texts;
 use std::io::{Seek, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, LazyLock};
-use std::time::Instant;
 
+use cpu_time::ThreadTime;
 use wandwork_package::{Install, Package};
 
 use crate::dice::Dice;
@@ -32,7 +33,7 @@ fn install() -> Arc<Install> {
 /// `case` says whether its input got past the first check. A target whose input never does is testing nothing.
 fn fuzz(target: &str, quick_cases: u64, mut case: impl FnMut(&mut Dice) -> bool) {
     let number = |name| std::env::var(name).ok().map(|text| text.parse::<u64>().unwrap());
-    let (seconds, first, start) = (number("FUZZ_SECONDS"), number("FUZZ_FROM").unwrap_or(0), Instant::now());
+    let (seconds, first, start) = (number("FUZZ_SECONDS"), number("FUZZ_FROM").unwrap_or(0), ThreadTime::now());
     // After a hang or an abort, this says which seed it was.
     let mut progress =
         std::fs::File::create(format!("{}/fuzz-{target}.seed", env!("CARGO_TARGET_TMPDIR"))).unwrap();
@@ -40,7 +41,7 @@ fn fuzz(target: &str, quick_cases: u64, mut case: impl FnMut(&mut Dice) -> bool)
     while seconds.map_or(cases < quick_cases, |seconds| start.elapsed().as_secs() < seconds)
         && panics.len() < 20
     {
-        let (seed, began) = (first + cases, Instant::now());
+        let (seed, began) = (first + cases, ThreadTime::now());
         progress.rewind().and_then(|()| write!(progress, "{seed}")).unwrap();
         match catch_unwind(AssertUnwindSafe(|| case(&mut Dice(seed)))) {
             Ok(is_accepted) => accepted += u64::from(is_accepted),

@@ -53,7 +53,8 @@ impl Dice {
                 0..2 => Vec::new(),
                 2..5 => self.pick(&WORDS).as_bytes().to_vec(),
                 5..7 => [&run[..], &words[at]].concat(),
-                7 => run.repeat(3000),
+                // A run may hold an earlier repetition.
+                7 => run[..run.len().min(256)].repeat(3000),
                 _ => words[from].clone(),
             };
         }
