@@ -74,7 +74,9 @@ impl Engine {
         if !model.is_none() && !self.assets.brushes.contains_key(&model) {
             let bsp = self.decode(model, |asset| {
                 let bad = |cause| Error::file(asset.package().file(), format!("{}: {cause}", asset.name()));
-                Bsp::new(Model::load(asset.package(), asset.reference())?).map_err(bad)
+                // Its light is the scene's business, and is most of its size.
+                let (lightmaps, shadow_bits, lights) = Default::default();
+                Bsp::new(Model { lightmaps, shadow_bits, lights, ..Model::load(asset.package(), asset.reference())? }).map_err(bad)
             });
             self.assets.brushes.insert(model, bsp);
         }

@@ -19,7 +19,10 @@ const TWO_SIDED_BIAS: f32 = 0.3;
 
 impl Engine {
     pub(crate) fn add_figures(&mut self, frame: &mut Frame) {
-        for actor in self.actors.roster(Roster::Figures) {
+        let figures = self.actors.roster(Roster::Figures);
+        frame.meshes.reserve(figures.len());
+        for actor in figures {
+            self.actors.fetch_for_drawing(actor);
             if !self.is_shown(actor) || !self.is_zone_seen(actor) {
                 continue;
             }

@@ -62,7 +62,7 @@ fn main() -> Outcome<()> {
     for (column, name) in names.into_iter().enumerate().take(5 + walkers.iter().len()) {
         println!("{name:<24} {:.2?}", median(rows.iter().map(|row| row[column])));
     }
-    renderer.image(&previous, SIZE.0, SIZE.1)?;
+    (0..2).try_for_each(|_| renderer.image(&previous, SIZE.0, SIZE.1).map(drop))?;
     let before = renderer.uploaded_bytes();
     renderer.image(&previous, SIZE.0, SIZE.1)?;
     println!(

@@ -9,7 +9,8 @@ use wandwork_world::scene::{Blend, Texture};
 use wandwork_world::stored::{Image, PolyFlags};
 use wandwork_world::{CanvasFit, CanvasItem, CanvasMesh, Flash, Frame, Rect, Style, Tile, View};
 
-use crate::gpu::{Gpu, LARGEST_SIDE, Mirrored};
+use crate::gpu::{Gpu, LARGEST_SIDE};
+use crate::mirrored::Mirrored;
 use crate::pipelines::Kind;
 use crate::renderer::Studio;
 use crate::target::Easel;

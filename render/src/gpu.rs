@@ -73,7 +73,18 @@ impl Gpu {
         buffer
     }
 
-    fn write(&self, buffer: &wgpu::Buffer, offset: usize, bytes: &[u8]) {
+    /// Writes pieces end to end, from the start of a buffer.
+    pub(crate) fn write_all<'a>(&self, buffer: &wgpu::Buffer, pieces: impl Iterator<Item = &'a [u8]> + Clone) {
+        let size = wgpu::BufferSize::new(pieces.clone().map(<[u8]>::len).sum::<usize>() as u64);
+        let Some(mut staged) = size.and_then(|size| self.queue.write_buffer_with(buffer, 0, size)) else { return };
+        let written = pieces.fold(0, |start, piece| {
+            staged.slice(start..start + piece.len()).copy_from_slice(piece);
+            start + piece.len()
+        });
+        self.uploaded.fetch_add(written as u64, Ordering::Relaxed);
+    }
+
+    pub(crate) fn write(&self, buffer: &wgpu::Buffer, offset: usize, bytes: &[u8]) {
         self.uploaded.fetch_add(bytes.len() as u64, Ordering::Relaxed);
         self.queue.write_buffer(buffer, offset as u64, bytes);
     }
@@ -153,39 +164,4 @@ impl Gpu {
 pub(crate) fn array_view(texture: &wgpu::Texture) -> wgpu::TextureView {
     let dimension = Some(wgpu::TextureViewDimension::D2Array);
     texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
-}
-
-/// A mirrored buffer is compared in pieces of this many bytes.
-const PAGE: usize = 2048;
-
-/// A buffer that is sent only those parts of its contents that change.
-pub(crate) struct Mirrored {
-    pub buffer: wgpu::Buffer,
-    contents: Vec<u8>,
-}
-
-impl Mirrored {
-    pub(crate) fn new(gpu: &Gpu, usage: wgpu::BufferUsages, size: usize) -> Self {
-        Self { buffer: gpu.buffer(usage, size), contents: Vec::new() }
-    }
-
-    /// Returns whether the buffer was replaced by a larger one, which leaves its bind groups stale.
-    pub(crate) fn set<T: bytemuck::Pod>(&mut self, gpu: &Gpu, items: &[T]) -> bool {
-        let bytes: &[u8] = bytemuck::cast_slice(items);
-        let grows = bytes.len() as u64 > self.buffer.size();
-        if grows {
-            self.buffer = gpu.buffer(self.buffer.usage(), bytes.len().next_power_of_two());
-            self.contents.clear();
-        }
-        let page = |start: usize| start..(start + PAGE).min(bytes.len());
-        let is_stale = |&start: &usize| self.contents.get(page(start)) != Some(&bytes[page(start)]);
-        let stale: Vec<usize> = (0..bytes.len()).step_by(PAGE).filter(is_stale).collect();
-        self.contents.resize(bytes.len(), 0);
-        for run in stale.chunk_by(|a, b| a + PAGE == *b) {
-            let run = run[0]..page(run[run.len() - 1]).end;
-            gpu.write(&self.buffer, run.start, &bytes[run.clone()]);
-            self.contents[run.clone()].copy_from_slice(&bytes[run]);
-        }
-        grows
-    }
 }

@@ -9,7 +9,8 @@ use wandwork_world::stored::MAX_ZONES;
 use wandwork_world::{Frame, Placement};
 use wgpu::{BindingResource, BufferUsages};
 
-use crate::gpu::{Gpu, Mirrored, array_view};
+use crate::gpu::{Gpu, array_view};
+use crate::mirrored::Mirrored;
 use crate::pipelines::Pipelines;
 
 /// Texels a second, at a zone's speed of 1.

@@ -16,6 +16,7 @@ mod canvas;
 mod gpu;
 mod image;
 mod level;
+mod mirrored;
 mod pipelines;
 mod renderer;
 mod screen;

@@ -9,7 +9,8 @@ use wandwork_world::{Camera, Frame, Rect, View};
 
 use crate::actors::Store;
 use crate::canvas::Layer;
-use crate::gpu::{self, COLOUR, Gpu, Mirrored};
+use crate::gpu::{self, COLOUR, Gpu};
+use crate::mirrored::Mirrored;
 use crate::level::Level;
 use crate::pipelines::{Kind, Pipelines};
 use crate::target::{Easel, cleared};

@@ -1,8 +1,8 @@
 //! The textures of actors and of the canvas. Each is uploaded when it is first seen, and kept while it lives.
 
-use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
+use rustc_hash::FxHashMap;
 use wandwork_world::Frame;
 use wandwork_world::scene::{Alpha, Animator, Blend, Texture};
 use wandwork_world::stored::PolyFlags;
@@ -16,7 +16,7 @@ type Key = (usize, Alpha, bool);
 #[derive(Default)]
 pub(crate) struct Textures {
     entries: Vec<Entry>,
-    numbers: HashMap<Key, usize>,
+    numbers: FxHashMap<Key, usize>,
     has_grown: bool,
     frame: u64,
 }

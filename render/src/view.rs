@@ -7,7 +7,7 @@ use wandwork_world::{Frame, MeshInstance, View};
 use wgpu::BufferUsages;
 
 use crate::actors::{Actors, Sight};
-use crate::gpu::Mirrored;
+use crate::mirrored::Mirrored;
 use crate::pipelines::Kind;
 use crate::renderer::Studio;
 use crate::target::Easel;

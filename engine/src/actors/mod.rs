@@ -147,6 +147,15 @@ impl Default for Actors {
     }
 }
 
+macro_rules! fetch {
+    ($actors:ident, $actor:ident; $($component:ident: $type:ty),+) => {
+        let entity = $actors.record($actor).entity;
+        if let Ok(($($component,)+)) = $actors.world.query_one_mut::<($(&$type,)+)>(entity) {
+            $(<$type>::recent(&$actors.recent).set(($actor, *$component));)+
+        }
+    };
+}
+
 impl Actors {
     #[inline(always)]
     pub(crate) fn record(&self, actor: Obj) -> &Record {
@@ -173,19 +182,18 @@ impl Actors {
     /// Finds all that physics reads with one query, which is cheaper than finding each when it is asked for.
     #[inline]
     pub(crate) fn fetch_for_physics(&mut self, actor: Obj) {
-        let entity = self.record(actor).entity;
-        macro_rules! fetch {
-            ($($component:ident: $type:ty),+) => {
-                if let Ok(($($component,)+)) = self.world.query_one_mut::<($(&$type,)+)>(entity) {
-                    $(<$type>::recent(&self.recent).set((actor, *$component));)+
-                }
-            };
-        }
         fetch!(
+            self, actor;
             location: Location, rotation: Rotation, region: Region, collision: Collision,
             physics: Physics, velocity: Velocity, desired: DesiredRotation, spin: Spin,
             base: Base, touching: Touching
         );
+    }
+
+    /// The same for what a frame reads of every figure.
+    #[inline]
+    pub(crate) fn fetch_for_drawing(&mut self, actor: Obj) {
+        fetch!(self, actor; location: Location, rotation: Rotation, region: Region, collision: Collision, look: Look);
     }
 
     /// The actors in the level, in slot order.

@@ -1,6 +1,6 @@
 //! The broad phase: which colliding actors may lie in a box.
 
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3A, Vec3Swizzles};
 use smallvec::SmallVec;
 use wandwork_script::Obj;
 
@@ -20,13 +20,10 @@ const MARGIN: f32 = 1.0;
 type Cells = [IVec2; 2];
 
 /// Shifted, because truncating is one instruction and flooring is a call.
-fn floor(point: Vec2) -> IVec2 {
+#[inline(always)]
+fn floor(point: Vec3A) -> IVec2 {
     const FARTHEST: f32 = 4096.0;
-    (point + FARTHEST).min(Vec2::splat(2.0 * FARTHEST)).max(Vec2::ZERO).as_ivec2()
-}
-
-fn cells_of(bounds: Aabb) -> Cells {
-    [bounds.min(), bounds.max()].map(|corner| floor(corner.xy() / CELL_SIZE))
+    (point + FARTHEST).min(Vec3A::splat(2.0 * FARTHEST)).max(Vec3A::ZERO).xy().as_ivec2()
 }
 
 #[inline(always)]
@@ -42,10 +39,41 @@ fn is_oversized([min, max]: Cells) -> bool {
     (max - min).max_element() >= WIDEST
 }
 
+/// An actor's bounds. They lie apart from its entry, since a query reads many and keeps few.
+#[derive(Clone, Copy)]
+pub(super) struct Reach {
+    pub(super) centre: Vec3A,
+    pub(super) extent: Vec3A,
+}
+
+impl Reach {
+    /// It meets nothing and holds nothing.
+    const NONE: Self = Self { centre: Vec3A::NAN, extent: Vec3A::NAN };
+
+    #[inline(always)]
+    fn of(bounds: Aabb) -> Self {
+        Self { centre: bounds.centre.into(), extent: bounds.extent.into() }
+    }
+
+    #[inline(always)]
+    fn meets(self, other: Self) -> bool {
+        (self.centre - other.centre).abs().cmple(self.extent + other.extent).all()
+    }
+
+    #[inline(always)]
+    fn holds(self, other: Self) -> bool {
+        (self.centre - other.centre).abs().cmplt(self.extent - other.extent).all()
+    }
+
+    #[inline(always)]
+    fn cells(self) -> Cells {
+        [floor((self.centre - self.extent) / CELL_SIZE), floor((self.centre + self.extent) / CELL_SIZE)]
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Entry {
     actor: Obj,
-    bounds: Aabb,
     /// From the actor's location to the centre of its bounds.
     offset: Vec3,
     cells: Cells,
@@ -64,19 +92,36 @@ pub(super) struct Upright {
     lift: f32,
 }
 
+/// Indices into the entries.
+type Places = SmallVec<[u32; 4]>;
+
 /// Holds every living actor that has `bCollideActors`.
 pub(crate) struct Grid {
     entries: Vec<Entry>,
+    /// Of each entry. A vacant one has none.
+    reaches: Vec<Reach>,
+    vacant: Vec<u32>,
     /// Each actor's place in `entries`, by its handle.
     places: Vec<Option<u32>>,
-    cells: Vec<SmallVec<[Obj; 4]>>,
-    oversized: SmallVec<[Obj; 4]>,
+    cells: Vec<Places>,
+    oversized: Places,
+    vicinity: Vicinity,
+}
+
+/// Who is within a box round one actor, found once for the several sweeps of its step. It lasts until
+/// anyone else changes.
+struct Vicinity {
+    reach: Reach,
+    own: Option<usize>,
+    others: Vec<u32>,
 }
 
 impl Default for Grid {
     fn default() -> Self {
-        let cells = vec![SmallVec::new(); (SIDE * SIDE) as usize];
-        Self { entries: Vec::new(), places: Vec::new(), cells, oversized: SmallVec::new() }
+        let (entries, reaches, vacant, places, oversized) = Default::default();
+        let cells = vec![Places::new(); (SIDE * SIDE) as usize];
+        let vicinity = Vicinity { reach: Reach::NONE, own: None, others: Vec::new() };
+        Self { entries, reaches, vacant, places, cells, oversized, vicinity }
     }
 }
 
@@ -86,7 +131,7 @@ impl Grid {
         self.places.get(actor.index()).copied().flatten().map(|place| place as usize)
     }
 
-    fn edit_lists(&mut self, cells: Cells, mut edit: impl FnMut(&mut SmallVec<[Obj; 4]>)) {
+    fn edit_lists(&mut self, cells: Cells, mut edit: impl FnMut(&mut Places)) {
         if is_oversized(cells) {
             edit(&mut self.oversized);
         } else {
@@ -94,57 +139,104 @@ impl Grid {
         }
     }
 
+    fn unlist(&mut self, place: usize) {
+        self.edit_lists(self.entries[place].cells, |list| list.retain(|other| *other as usize != place));
+    }
+
+    fn list(&mut self, place: usize, cells: Cells) {
+        self.entries[place].cells = cells;
+        self.edit_lists(cells, |list| list.push(place as u32));
+    }
+
     fn remove(&mut self, actor: Obj) {
         let Some(place) = self.place(actor) else { return };
-        let entry = self.entries.swap_remove(place);
-        if let Some(moved) = self.entries.get(place) {
-            self.places[moved.actor.index()] = Some(place as u32);
+        self.unlist(place);
+        self.vacant.push(place as u32);
+        (self.places[actor.index()], self.reaches[place], self.vicinity.reach) = (None, Reach::NONE, Reach::NONE);
+    }
+
+    fn put(&mut self, entry: Entry, reach: Reach) {
+        if let Some(place) = self.place(entry.actor) {
+            self.entries[place] = Entry { cells: self.entries[place].cells, ..entry };
+            return self.shift(place, reach);
         }
-        self.places[actor.index()] = None;
-        self.edit_lists(entry.cells, |list| list.retain(|other| *other != actor));
+        let place = self.vacant.pop().map_or(self.entries.len(), |place| place as usize);
+        self.entries.resize(self.entries.len().max(place + 1), entry);
+        self.reaches.resize(self.entries.len(), reach);
+        self.places.resize(self.places.len().max(entry.actor.index() + 1), None);
+        self.places[entry.actor.index()] = Some(place as u32);
+        (self.entries[place], self.reaches[place], self.vicinity.reach) = (entry, reach, Reach::NONE);
+        self.list(place, entry.cells);
     }
 
     #[inline]
-    fn put(&mut self, entry: Entry) {
-        let actor = entry.actor;
-        if let Some(place) = self.place(actor).filter(|&place| self.entries[place].cells == entry.cells) {
-            self.entries[place] = entry;
-            return;
+    fn shift(&mut self, place: usize, reach: Reach) {
+        self.reaches[place] = reach;
+        if self.vicinity.own != Some(place) {
+            self.vicinity.reach = Reach::NONE;
         }
-        self.remove(actor);
-        self.places.resize(self.places.len().max(actor.index() + 1), None);
-        self.places[actor.index()] = Some(self.entries.len() as u32);
-        self.entries.push(entry);
-        self.edit_lists(entry.cells, |list| list.push(actor));
+        if reach.cells() != self.entries[place].cells {
+            self.unlist(place);
+            self.list(place, reach.cells());
+        }
     }
 
-    /// Shows `visit` each actor whose bounds meet these, once, in no particular order.
+    /// Makes ready for several queries within these bounds, between which only `actor` moves.
+    #[inline(always)]
+    pub(super) fn focus(&mut self, actor: Obj, bounds: Aabb) {
+        let (reach, own, mut others) = (Reach::of(bounds), self.place(actor), std::mem::take(&mut self.vicinity.others));
+        others.clear();
+        self.search(reach, own, |place| others.push(place));
+        self.vicinity = Vicinity { reach, own, others };
+    }
+
+    /// Whether the last [`focus`](Self::focus) shows that nobody but `source` is there.
+    #[inline(always)]
+    pub(super) fn is_known_empty(&self, source: Obj, reach: Reach) -> bool {
+        let vicinity = &self.vicinity;
+        vicinity.own == self.place(source)
+            && vicinity.reach.holds(reach)
+            && !vicinity.others.iter().any(|&place| self.reaches[place as usize].meets(reach))
+    }
+
+    /// Shows `visit` each actor but `source` whose bounds meet these, once, in no particular order.
     #[inline]
-    pub(super) fn each_near(
-        &self,
-        bounds: Aabb,
-        only_brushes: bool,
-        mut visit: impl FnMut(Obj, &Option<Upright>),
-    ) {
-        let mut test = |entry: &Entry| {
-            if (entry.is_brush || !only_brushes) && entry.bounds.meets(bounds) {
+    pub(super) fn each_near(&self, source: Obj, reach: Reach, only_brushes: bool, mut visit: impl FnMut(Obj, &Option<Upright>)) {
+        let (own, vicinity) = (self.place(source), &self.vicinity);
+        let mut show = |place: u32| {
+            let entry = &self.entries[place as usize];
+            if entry.is_brush || !only_brushes {
                 visit(entry.actor, &entry.upright);
             }
         };
-        let cells @ [min, max] = cells_of(bounds);
+        if vicinity.own == own && vicinity.reach.holds(reach) {
+            vicinity.others.iter().copied().filter(|&place| self.reaches[place as usize].meets(reach)).for_each(show);
+        } else {
+            self.search_apart(reach, own, &mut show);
+        }
+    }
+
+    /// Keeps the search out of the way of the queries that need none.
+    #[inline(never)]
+    fn search_apart(&self, reach: Reach, skipped: Option<usize>, found: &mut dyn FnMut(u32)) {
+        self.search(reach, skipped, found);
+    }
+
+    #[inline(always)]
+    fn search(&self, reach: Reach, skipped: Option<usize>, mut found: impl FnMut(u32)) {
+        let skipped = skipped.unwrap_or(usize::MAX);
+        // Both tests in one branch, which is then nearly always taken the same way.
+        let meets = |&place: &u32| self.reaches[place as usize].meets(reach) & (place as usize != skipped);
+        let cells @ [min, max] = reach.cells();
         let span = (max - min + 1).as_i64vec2();
         if span.max_element() >= (SIDE - WIDEST).into() || span.x * span.y > self.entries.len() as i64 {
-            return self.entries.iter().for_each(test);
+            return (0..self.entries.len() as u32).filter(meets).for_each(found);
         }
-        let entry = |actor: &Obj| self.place(*actor).map(|place| &self.entries[place]);
-        self.oversized.iter().filter_map(entry).for_each(&mut test);
+        self.oversized.iter().copied().filter(meets).for_each(&mut found);
         each_cell(cells, |cell, index| {
             // Only the first cell that the two share reports an actor.
-            for entry in self.cells[index].iter().filter_map(entry) {
-                if entry.cells[0].max(min) == cell {
-                    test(entry);
-                }
-            }
+            let is_first = |&place: &u32| self.entries[place as usize].cells[0].max(min) == cell;
+            self.cells[index].iter().copied().filter(meets).filter(is_first).for_each(&mut found);
         });
     }
 }
@@ -177,22 +269,20 @@ impl Engine {
         let is_brush = self.has_brush(actor);
         let turns = is_brush || collision.shape != Collision::ALIGNED_CYLINDER;
         let offset = bounds.centre - self.location(actor);
-        self.grid.put(Entry { actor, bounds, offset, cells: cells_of(bounds), turns, is_brush, upright });
+        let reach = Reach::of(bounds);
+        self.grid.put(Entry { actor, offset, cells: reach.cells(), turns, is_brush, upright }, reach);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn shift_in_grid(&mut self, actor: Obj, from: Vec3, to: Vec3) {
-        let Some(entry) = self.grid.place(actor).map(|place| &mut self.grid.entries[place]) else { return };
+        let Some(place) = self.grid.place(actor) else { return };
         if !from.is_finite() {
             return self.register(actor);
         }
-        entry.bounds.centre = to + entry.offset;
+        let entry = &mut self.grid.entries[place];
         entry.upright.iter_mut().for_each(|upright| upright.centre = to + Vec3::Z * upright.lift);
-        let cells = cells_of(entry.bounds);
-        if cells != entry.cells {
-            let entry = Entry { cells, ..*entry };
-            self.grid.put(entry);
-        }
+        let reach = Reach { centre: (to + entry.offset).into(), ..self.grid.reaches[place] };
+        self.grid.shift(place, reach);
     }
 
     #[inline]
@@ -206,7 +296,7 @@ impl Engine {
     /// `radius` of a point, or within that and its own radius. It may be shown others too.
     pub(crate) fn each_around(&self, centre: Vec3, radius: f32, mut visit: impl FnMut(Obj)) {
         let extent = Vec2::splat(radius.max(0.0)).extend(f32::INFINITY);
-        self.grid.each_near(Aabb { centre, extent }, false, |actor, _| visit(actor));
+        self.grid.each_near(Obj::NONE, Reach::of(Aabb { centre, extent }), false, |actor, _| visit(actor));
         // Their bounds need not hold their locations.
         self.actors.listed(Roster::OddShapes).for_each(visit);
     }
@@ -214,7 +304,7 @@ impl Engine {
     /// The colliding actors whose bounds meet these, in slot order.
     pub(crate) fn actors_near(&self, bounds: Aabb) -> SmallVec<[Obj; 8]> {
         let mut near = SmallVec::<[Obj; 8]>::new();
-        self.grid.each_near(bounds, false, |actor, _| near.push(actor));
+        self.grid.each_near(Obj::NONE, Reach::of(bounds), false, |actor, _| near.push(actor));
         near.sort_unstable_by_key(|&actor| self.actors.record(actor).slot);
         near
     }

@@ -8,4 +8,4 @@ mod trace;
 pub(crate) use grid::Grid;
 pub(crate) use patches::Patches;
 pub(crate) use shape::{Aabb, Shape};
-pub(crate) use trace::{Hit, Layers, Sweep};
+pub(crate) use trace::{Hit, Hits, Layers, Sweep};

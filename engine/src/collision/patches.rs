@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use wandwork_script::Obj;
-use wandwork_world::Patch;
+use wandwork_world::{Bounds, Patch};
 
 use crate::engine::Engine;
 use crate::variables::pawn;
@@ -27,12 +27,17 @@ impl Patches {
 }
 
 impl Engine {
-    /// Makes ready for the queries of a step: the move, a step up, and the probes for floor and ledge.
-    #[inline]
-    pub(crate) fn focus_on_walker(&mut self, walker: Obj, velocity: Vec3, step: f32) {
+    /// Makes ready for the queries of a step: the move, the probes for floor and ledge, and a `climb` if there is one.
+    pub(crate) fn focus_on_walker(&mut self, walker: Obj, velocity: Vec3, step: f32, climb: f32) {
         let (own, rise) = (self.probe_box(walker), self.read(walker, pawn::MAX_STEP_HEIGHT));
-        let across = 0.5 * own.extent.x + (velocity * step).abs().max_element() + 3.0;
-        let reach = 1.1 * own.extent + Vec3::new(across, across, rise + across);
+        let (way, eyes) = ((velocity * step).abs(), self.read(walker, pawn::EYE_HEIGHT));
+        // The probe for a ledge starts ahead, and goes deeper by as much.
+        let lead = velocity.normalize_or_zero() * 0.5 * own.extent.x;
+        let (size, depth) = (1.1 * own.extent + (way + 3.0).with_z(3.0), rise + 0.5 * own.extent.x);
+        let around = |min: Vec3, max: Vec3| Bounds { min: own.centre + min, max: own.centre + max };
+        let sweeps = around(lead.min(Vec3::ZERO).with_z(-depth) - size, lead.max(Vec3::ZERO).with_z(climb) + size);
+        let points = around((-way).with_z(-own.extent.z), way.with_z(eyes.max(0.0) + climb));
+        self.grid.focus(walker, sweeps.into());
         let patches = &mut self.patches;
         patches.current = walker.index();
         if patches.of_actors.len() <= patches.current {
@@ -40,6 +45,6 @@ impl Engine {
         }
         let ahead = (velocity * LASTS.0).clamp(Vec3::splat(-LASTS.1), Vec3::splat(LASTS.1));
         let patch = patches.of_actors[patches.current].get_or_insert_default();
-        patch.cover(&self.map.bsp, own.centre - reach, own.centre + reach, ahead);
+        patch.cover_each(&self.map.bsp, sweeps, points, ahead);
     }
 }

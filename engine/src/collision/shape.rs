@@ -38,11 +38,6 @@ impl Aabb {
         Self { extent: self.extent + by, ..self }
     }
 
-    #[inline]
-    pub(super) fn meets(self, other: Self) -> bool {
-        (self.centre - other.centre).abs().cmple(self.extent + other.extent).all()
-    }
-
     fn around_turned(centre: Vec3, axes: Mat3, extent: Vec3) -> Self {
         Self { centre, extent: axes.abs() * extent.abs() }
     }
@@ -246,10 +241,13 @@ impl Engine {
     }
 
     /// The box that it sweeps when it moves. Even a cylinder sweeps a square one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn swept_box(&self, actor: Obj) -> Aabb {
         if self.has_brush(actor) {
             return self.world_box(actor).grown(Vec3::splat(-BRUSH_SHRINK));
+        }
+        if let Collision { shape: Collision::ALIGNED_CYLINDER, radius, width, height, .. } = self.get(actor) {
+            return Aabb { centre: self.location(actor) + Vec3::Z * width, extent: Vec3::new(radius, radius, height) };
         }
         self.shape(actor).bounds()
     }
@@ -279,7 +277,7 @@ impl Engine {
     }
 
     /// Its cylinder extent, where it stands.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn probe_box(&self, actor: Obj) -> Aabb {
         Aabb { centre: self.location(actor), extent: self.extent(actor) }
     }

@@ -1,12 +1,12 @@
 //! Sweeps through the world and its actors, and who blocks whom.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 use smallvec::SmallVec;
 use wandwork_script::Obj;
 use wandwork_world::{HitSurface, NodeMask};
 
 use super::Aabb;
-use super::grid::Upright;
+use super::grid::{Reach, Upright};
 use super::shape::Shape;
 use crate::actors::{Collision, Kind};
 use crate::engine::Engine;
@@ -58,6 +58,18 @@ impl Sweep {
         Self { start: shape.centre, end: shape.centre + way, extent: shape.extent }
     }
 
+    #[inline(always)]
+    fn is_finite(self) -> bool {
+        let finite = |vector: Vec3| Vec3A::from(vector).is_finite_mask();
+        (finite(self.start) & finite(self.end) & finite(self.extent)).all()
+    }
+
+    #[inline(always)]
+    fn bounds(self) -> Reach {
+        let (start, end) = (Vec3A::from(self.start), Vec3A::from(self.end));
+        Reach { centre: (start + end) / 2.0, extent: (end - start).abs() / 2.0 + Vec3A::from(self.extent) }
+    }
+
     #[inline]
     pub(crate) fn at(&self, time: f32) -> Vec3 {
         self.start + (self.end - self.start) * time
@@ -83,25 +95,43 @@ pub(crate) type Hits = SmallVec<[Hit; 4]>;
 impl Engine {
     /// Every hit on the world, on movers and on actors that `wanted` accepts, nearest first. `source` is
     /// never hit.
-    #[inline]
-    pub(crate) fn all_hits(
-        &self,
-        source: Obj,
-        sweep: Sweep,
-        with_world: bool,
-        with_actors: bool,
-        wanted: impl Fn(Obj) -> bool,
-    ) -> Hits {
-        let Sweep { start, end, extent } = sweep;
+    #[inline(always)]
+    pub(crate) fn all_hits(&self, source: Obj, sweep: Sweep, with_world: bool, with_actors: bool, wanted: impl Fn(Obj) -> bool) -> Hits {
+        let world = self.world_hit(sweep, with_world);
         let mut hits = Hits::new();
-        if !(start.is_finite() && end.is_finite() && extent.is_finite()) {
-            return hits;
-        }
+        self.add_hits(source, sweep, world, with_actors, &wanted, &mut hits);
+        hits
+    }
+
+    /// The first half of [`all_hits`](Self::all_hits).
+    #[inline(always)]
+    pub(crate) fn world_hit(&self, Sweep { start, end, extent }: Sweep, with_world: bool) -> Option<wandwork_world::Hit> {
         let queries = &self.profiler.queries;
         if extent == Vec3::ZERO { &queries.lines } else { &queries.sweeps }.count();
-        let world =
-            with_world.then(|| self.patches.current().trace(&self.map.bsp, start, end, extent)).flatten();
-        let (mut share, mut with_actors, mut length) = (1.0, with_actors, 0.0);
+        let is_asked = with_world && Sweep { start, end, extent }.is_finite();
+        if is_asked { self.patches.current().trace(&self.map.bsp, start, end, extent) } else { None }
+    }
+
+    /// Whether it is known, with no search, that a sweep can meet no actor. Most of a walker's cannot.
+    #[inline(always)]
+    pub(crate) fn is_alone(&self, source: Obj, sweep: Sweep) -> bool {
+        self.grid.is_known_empty(source, sweep.bounds())
+    }
+
+    /// The second half of [`all_hits`](Self::all_hits).
+    pub(crate) fn add_hits(
+        &self,
+        source: Obj,
+        sweep @ Sweep { start, end, extent }: Sweep,
+        world: Option<wandwork_world::Hit>,
+        mut with_actors: bool,
+        wanted: &dyn Fn(Obj) -> bool,
+        hits: &mut Hits,
+    ) {
+        if !sweep.is_finite() {
+            return;
+        }
+        let (mut share, mut length) = (1.0, 0.0);
         if let Some(world) = world {
             length = start.distance(end);
             share = (world.time + PAST_WORLD / length).min(1.0);
@@ -109,12 +139,8 @@ impl Engine {
             hits.push(Hit::on_model(world, self.map.info));
         }
         let end = if share < 1.0 { sweep.at(share) } else { end };
-        let bounds = Aabb { centre: (start + end) / 2.0, extent: (end - start).abs() / 2.0 + extent };
-        self.grid.each_near(bounds, !with_actors, |actor, upright| {
-            if actor == source {
-                return;
-            }
-            queries.actor_shapes.count();
+        self.grid.each_near(source, Sweep { end, ..sweep }.bounds(), !with_actors, |actor, upright| {
+            self.profiler.queries.actor_shapes.count();
             let hit = match *upright {
                 Some(Upright { centre, size, .. }) => Shape::Cylinder { centre, axes: None, size }
                     .sweep(start, end, extent)
@@ -138,15 +164,32 @@ impl Engine {
             };
             hits.sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then_with(|| rank(a).cmp(&rank(b))));
         }
-        hits
     }
 
     /// The first hit in these layers that is not on `source` or one of its owners.
     pub(crate) fn first_hit(&self, source: Obj, sweep: Sweep, layers: Layers) -> Option<Hit> {
-        let with_actors = layers.intersects(Layers::BLOCKERS | Layers::OTHER_ACTORS);
-        let wanted =
-            |actor: Obj| self.is_in_layers(source, actor, layers) && !self.is_owned_by(source, actor);
-        self.all_hits(source, sweep, layers.contains(Layers::LEVEL), with_actors, wanted).first().copied()
+        self.first_hit_inline(source, sweep, layers)
+    }
+
+    /// For the probe that every walker makes in every tick, whose vectors then stay in registers.
+    #[inline(always)]
+    pub(crate) fn first_hit_inline(&self, source: Obj, sweep: Sweep, layers: Layers) -> Option<Hit> {
+        let world = self.world_hit(sweep, layers.contains(Layers::LEVEL));
+        if self.is_alone(source, sweep) {
+            return world.map(|hit| Hit::on_model(hit, self.map.info));
+        }
+        let (with_actors, mut hits) = (layers.intersects(Layers::BLOCKERS | Layers::OTHER_ACTORS), Hits::new());
+        let wanted = |actor: Obj| self.is_in_layers(source, actor, layers) && !self.is_owned_by(source, actor);
+        self.add_hits(source, sweep, world, with_actors, &wanted, &mut hits);
+        hits.first().copied()
+    }
+
+    /// Whether a box would meet anything solid.
+    #[inline(always)]
+    pub(crate) fn is_blocked(&self, source: Obj, sweep @ Sweep { start, end, extent }: Sweep) -> bool {
+        self.profiler.queries.sweeps.count();
+        sweep.is_finite() && self.patches.current().is_blocked(&self.map.bsp, start, end, extent)
+            || self.first_hit(source, sweep, Layers::SOLIDS - Layers::LEVEL).is_some()
     }
 
     fn is_in_layers(&self, source: Obj, actor: Obj, layers: Layers) -> bool {

@@ -6,7 +6,7 @@ use wandwork_package::Rotator;
 use wandwork_script::Obj;
 
 use crate::actors::{Base, Collision, Kind, Location, Rotation};
-use crate::collision::{Aabb, Hit, Sweep};
+use crate::collision::{Aabb, Hit, Hits, Sweep};
 use crate::engine::Engine;
 use crate::events;
 use crate::variables::pawn;
@@ -58,7 +58,11 @@ impl Engine {
     pub(crate) fn try_move(&self, actor: Obj, from: Vec3, way: Vec3) -> Option<Hit> {
         let own = self.swept_box(actor);
         let shape = Aabb { centre: own.centre + (from - self.location(actor)), ..own };
-        (!is_negligible(way)).then(|| self.find_path(actor, self.get(actor), shape, way, false).blocked)?
+        let mut path = Path::default();
+        if !is_negligible(way) {
+            self.find_path(actor, shape, way, false, &mut path);
+        }
+        path.blocked
     }
 
     pub(crate) fn is_movable(&self, actor: Obj) -> bool {
@@ -66,8 +70,7 @@ impl Engine {
     }
 
     fn move_or_carry(&mut self, actor: Obj, way: Vec3, rotation: Option<Rotator>, is_carried: bool) -> Moved {
-        let collision = self.get::<Collision>(actor);
-        if self.actors.record(actor).is_static || !collision.is_movable {
+        if !self.is_movable(actor) {
             return Moved::REFUSED;
         }
         let turn = rotation.map(|new| (self.rotation(actor), new)).filter(|(old, new)| old != new);
@@ -80,7 +83,7 @@ impl Engine {
                 return Moved::DONE;
             }
         } else {
-            path = self.find_path(actor, collision, self.swept_box(actor), way, is_carried);
+            self.find_path(actor, self.swept_box(actor), way, is_carried, &mut path);
             motion = way * path.blocked.map_or(1.0, |hit| hit.time);
         }
         if self.tracer.is_on() {
@@ -101,17 +104,22 @@ impl Engine {
         Moved { at_all: true, blocked: path.blocked }
     }
 
-    fn find_path(&self, actor: Obj, collision: Collision, shape: Aabb, way: Vec3, is_carried: bool) -> Path {
-        let mut path = Path::default();
-        let is_brush = self.has_brush(actor);
+    #[inline(always)]
+    fn find_path(&self, actor: Obj, shape: Aabb, way: Vec3, is_carried: bool, path: &mut Path) {
+        let (collision, is_brush) = (self.get::<Collision>(actor), self.has_brush(actor));
         if !(collision.with_world || collision.with_actors) || is_brush && !self.vm.dialect().sweeps_brushes {
-            return path;
+            return;
         }
         let (length, ahead) = (way.length(), if is_brush { 0.0 } else { LOOK_AHEAD });
         let sweep = Sweep::of(shape, way + way * (ahead / length));
+        let world = self.world_hit(sweep, collision.with_world);
+        if world.is_none() && self.is_alone(actor, sweep) {
+            return;
+        }
         let carrier = if is_carried { self.get::<Base>(actor).0 } else { Obj::NONE };
         let wanted = |other| other != carrier && !self.is_based_on(other, actor);
-        let hits = self.all_hits(actor, sweep, collision.with_world, collision.with_actors, wanted);
+        let mut hits = Hits::new();
+        self.add_hits(actor, sweep, world, collision.with_actors, &wanted, &mut hits);
         let blocker = hits.iter().position(|hit| self.is_blocked_by(actor, hit.actor));
         path.blocked = blocker.map(|index| {
             let time = ((length + ahead) * hits[index].time - ahead) / length;
@@ -124,12 +132,11 @@ impl Engine {
                 .filter(|hit| hit.time * (length + ahead) <= travelled);
             path.touched.extend(passed.map(|hit| hit.actor));
         }
-        path
     }
 
     /// Carries the riders, checks for encroachment and stores the pose. False if that was refused.
     fn take_pose(&mut self, actor: Obj, motion: Vec3, turn: Option<(Rotator, Rotator)>) -> bool {
-        for rider in self.dependants::<Base>(actor) {
+        for &rider in &self.dependants::<Base>(actor) {
             self.carry(actor, rider, motion, turn.map_or(0, |(old, new)| new.yaw.wrapping_sub(old.yaw)));
         }
         if !self.is(actor, Kind::PAWN) {

@@ -73,7 +73,11 @@ impl Engine {
 
     #[inline]
     pub(super) fn end_stale_touches(&mut self, actor: Obj) {
-        for other in self.get::<Touching>(actor).0 {
+        let Touching(others) = self.get(actor);
+        if others == [Obj::NONE; 4] {
+            return;
+        }
+        for other in others {
             if !other.is_none() && self.is_alive(actor) && !self.still_overlap(actor, other) {
                 self.end_touch(actor, other);
             }

@@ -9,7 +9,7 @@ use crate::events;
 use crate::variables::{actor, pawn};
 
 impl Engine {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn region_at(&self, point: Vec3) -> Region {
         self.profiler.queries.points.count();
         let found = self.patches.current().region(&self.map.bsp, point);

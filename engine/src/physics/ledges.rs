@@ -32,12 +32,13 @@ impl Engine {
         Some(self.read(walker, pawn::CAN_JUMP))
     }
 
+    #[inline(always)]
     fn has_floor_ahead(&self, walker: Obj, ahead: Vec3) -> bool {
         let own = self.probe_box(walker);
         // Deeper by the distance ahead, so that a slope is no ledge.
         let depth = self.read(walker, pawn::MAX_STEP_HEIGHT) + 2.0 + ahead.length();
         let probe = Sweep::of(Aabb { centre: own.centre + ahead, ..own }, Vec3::NEG_Z * depth);
-        self.first_hit(walker, probe, Layers::SOLIDS).is_some()
+        self.is_blocked(walker, probe)
     }
 
     /// Traces back along a walk from `beyond`, just below the feet.

@@ -40,7 +40,7 @@ impl Engine {
         };
         let velocity =
             flat(self.drive(walker, drive, Vec3::new(1.0, 1.0, 0.0), step) + self.drift(walker, zone, step));
-        self.focus_on_walker(walker, velocity, step);
+        self.focus_on_walker(walker, velocity, step, 0.0);
         let longest =
             if is_player || velocity.length() * step > SHORT_WAY { LONGEST_SLICE } else { f32::MAX };
         let mut brink = Brink::default();
@@ -53,6 +53,7 @@ impl Engine {
                 time.seconds = 0.0;
             } else if let Some(wall) = self.move_by(walker, way) {
                 self.continues(walker, Physics::WALKING)?;
+                self.focus_on_walker(walker, velocity, step, self.read(walker, pawn::MAX_STEP_HEIGHT));
                 self.step_up(walker, way * (1.0 - wall.time), wall, MOST_STEPS_UP)?;
             }
             self.continues(walker, Physics::WALKING)?;
@@ -109,7 +110,7 @@ impl Engine {
     fn keep_to_floor(&mut self, walker: Obj, slice: f32) -> Option<bool> {
         let reach = self.read(walker, pawn::MAX_STEP_HEIGHT) + 2.0;
         let probe = Sweep::of(self.probe_box(walker), Vec3::NEG_Z * reach);
-        let Some(floor) = self.first_hit(walker, probe, Layers::SOLIDS).filter(Hit::is_walkable) else {
+        let Some(floor) = self.first_hit_inline(walker, probe, Layers::SOLIDS).filter(Hit::is_walkable) else {
             return Some(false);
         };
         let gap = reach * floor.time;

@@ -9,7 +9,8 @@ use wgpu::BufferUsages;
 
 use super::store::StoredMesh;
 use super::{Batch, Draw, Kind, Sight, Stage};
-use crate::gpu::{Gpu, Mirrored};
+use crate::gpu::{Gpu};
+use crate::mirrored::Mirrored;
 use crate::renderer::Studio;
 
 const POINTS_PER_GROUP: u32 = 64;

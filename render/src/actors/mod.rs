@@ -6,7 +6,7 @@ mod store;
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec3, Vec3A};
 use wandwork_world::scene::{Blend, DecalVertex, DrawList, Scene, Texture};
 use wandwork_world::stored::PolyFlags;
 use wandwork_world::{Bounds, Decal, Emitter, Frame, Particle, ParticleShape, Sprite, Style, View};
@@ -15,7 +15,8 @@ use wgpu::BufferUsages;
 use self::meshes::Meshes;
 pub(crate) use self::meshes::Part;
 pub(crate) use self::store::Store;
-use crate::gpu::{Gpu, Mirrored};
+use crate::gpu::{Gpu};
+use crate::mirrored::Mirrored;
 use crate::pipelines::Kind;
 use crate::renderer::Studio;
 
@@ -72,7 +73,6 @@ struct Draw {
 pub(crate) struct Actors {
     meshes: Meshes,
     draws: Vec<Draw>,
-    quads: Vec<Particle>,
     quad_buffer: Mirrored,
     decals: Vec<DecalVertex>,
     decal_buffer: Mirrored,
@@ -89,7 +89,6 @@ impl Actors {
         Self {
             meshes: Meshes::new(gpu),
             draws: Vec::new(),
-            quads: Vec::new(),
             quad_buffer,
             decals: Vec::new(),
             decal_buffer,
@@ -100,18 +99,27 @@ impl Actors {
     pub(crate) fn prepare(&mut self, sight: &mut Sight) {
         let frame = sight.frame;
         self.draws.clear();
-        self.quads.clear();
         self.decals.clear();
         self.meshes.gather(sight, &mut self.draws);
         frame.decals.iter().for_each(|decal| self.add_decal(sight, decal));
-        frame.sprites.iter().for_each(|sprite| self.add_sprite(sight, sprite));
-        frame.emitters.iter().for_each(|emitter| self.add_emitter(sight, emitter));
+        let sprites: Vec<Particle> = frame.sprites.iter().map(quad_of).collect();
+        let mut quads = Vec::with_capacity(sprites.len() + frame.emitters.len());
+        for (sprite, quad) in frame.sprites.iter().zip(&sprites) {
+            let bounds = around(quad.location, quad.size.length() / 2.0);
+            self.add_quads(sight, (&sprite.texture, sprite.style), (SPRITE_SHAPE, 6), bounds, quads.len());
+            quads.push(std::slice::from_ref(quad));
+        }
+        for emitter in &frame.emitters {
+            self.add_emitter(sight, emitter, quads.len());
+            quads.push(&emitter.particles);
+        }
         self.draws.sort_by(|a, b| {
             let alike =
                 || if a.stage == Stage::Solid { a.batch.cmp(&b.batch) } else { std::cmp::Ordering::Equal };
             a.stage.cmp(&b.stage).then(b.distance.total_cmp(&a.distance)).then_with(alike)
         });
         self.meshes.upload(&sight.studio.gpu, &mut self.draws);
+        self.upload_quads(&sight.studio.gpu, &quads);
         self.draws.dedup_by(|next, last| {
             let follows = (last.stage, &last.batch, last.instances.end)
                 == (next.stage, &next.batch, next.instances.start);
@@ -120,8 +128,20 @@ impl Actors {
             }
             follows
         });
-        self.quad_buffer.set(&sight.studio.gpu, &self.quads);
         self.decal_buffer.set(&sight.studio.gpu, &self.decals);
+    }
+
+    /// Puts the lists in the order of their draws, so that neighbours can be drawn as one.
+    fn upload_quads(&mut self, gpu: &Gpu, lists: &[&[Particle]]) {
+        let mut end = 0;
+        let renumber = |draw: &mut Draw| {
+            let list = lists[draw.instances.start as usize];
+            draw.instances = end..end + list.len() as u32;
+            end = draw.instances.end;
+            list
+        };
+        let drawn: Vec<_> = self.draws.iter_mut().filter(|draw| draw.batch.kind == Kind::Quad).map(renumber).collect();
+        self.quad_buffer.set_all(gpu, &drawn);
     }
 
     /// Comes after every view is prepared, since any of them may add to the store.
@@ -156,44 +176,32 @@ impl Actors {
         }
     }
 
-    fn add_sprite(&mut self, sight: &mut Sight, sprite: &Sprite) {
-        let size: Vec2 = sprite.texture.size() * sprite.draw_scale;
-        let quad = Particle {
-            location: sprite.location,
-            velocity: Vec3::X * sprite.forward,
-            size,
-            colour: Vec3::ONE,
-            alpha: sprite.scale_glow,
-            ..Particle::default()
-        };
-        let bounds = around(sprite.location, size.length() / 2.0);
-        self.add_quads(sight, (&sprite.texture, sprite.style), (SPRITE_SHAPE, 6), bounds, &[quad]);
-    }
-
-    fn add_emitter(&mut self, sight: &mut Sight, emitter: &Emitter) {
+    fn add_emitter(&mut self, sight: &mut Sight, emitter: &Emitter, list: usize) {
         let (vertices, has_tail) = match emitter.shape {
             ParticleShape::Line | ParticleShape::Billboard => (6, false),
             ParticleShape::Liquid => (12, true),
             ParticleShape::Shard => (3, false),
             ParticleShape::TriTube => (18, false),
         };
-        let bounds = emitter.particles.iter().map(|particle| {
+        let corners = emitter.particles.iter().map(|particle| {
             let stretch = if has_tail { 1.0 + particle.velocity.length().sqrt() } else { 1.0 };
-            around(particle.location, particle.size.abs().max_element() * stretch)
+            let (centre, reach) = (Vec3A::from(particle.location), particle.size.abs().max_element() * stretch);
+            [centre - reach, centre + reach]
         });
-        if let Some(bounds) = bounds.reduce(Bounds::union) {
-            let shape = (emitter.shape as u32, vertices);
-            self.add_quads(sight, (&emitter.texture, emitter.style), shape, bounds, &emitter.particles);
+        if let Some([min, max]) = corners.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]) {
+            let (shape, bounds) = ((emitter.shape as u32, vertices), Bounds { min: min.into(), max: max.into() });
+            self.add_quads(sight, (&emitter.texture, emitter.style), shape, bounds, list);
         }
     }
 
+    /// Until the quads are uploaded, the draw's instance is the number of their list.
     fn add_quads(
         &mut self,
         sight: &mut Sight,
         (texture, style): (&Arc<Texture>, Style),
         (shape, vertices): (u32, u32),
         bounds: Bounds,
-        quads: &[Particle],
+        list: usize,
     ) {
         if !sight.scene.may_see(sight.list, bounds) {
             return;
@@ -201,8 +209,7 @@ impl Actors {
         let flags = style.flags() | texture.flags();
         let shown = flags & (PolyFlags::MASKED | PolyFlags::TRANSLUCENT | PolyFlags::MODULATED);
         let (blend, first) = (Blend::of(flags), shown.bits() << FLAGS_SHIFT | shape << SHAPE_SHIFT);
-        let (stage, start) = (Stage::of(blend, style), self.quads.len() as u32);
-        self.quads.extend(quads);
+        let stage = Stage::of(blend, style);
         self.draws.push(Draw {
             stage,
             distance: sight.distance(stage, bounds.min.midpoint(bounds.max)),
@@ -213,7 +220,7 @@ impl Actors {
                 mesh: None,
                 elements: [first, first + vertices],
             },
-            instances: start..self.quads.len() as u32,
+            instances: list as u32..list as u32 + 1,
         });
     }
 
@@ -253,6 +260,17 @@ impl Sight<'_> {
 
     fn distance(&self, stage: Stage, location: Vec3) -> f32 {
         if stage == Stage::Solid { 0.0 } else { self.view.eye().distance(location) }
+    }
+}
+
+fn quad_of(sprite: &Sprite) -> Particle {
+    Particle {
+        location: sprite.location,
+        velocity: Vec3::X * sprite.forward,
+        size: sprite.texture.size() * sprite.draw_scale,
+        colour: Vec3::ONE,
+        alpha: sprite.scale_glow,
+        ..Particle::default()
     }
 }
 

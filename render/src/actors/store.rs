@@ -1,12 +1,13 @@
 //! Actors' meshes on the GPU. Each is uploaded when it is first seen, and kept with the level.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use wandwork_world::mesh::Mesh;
 use wgpu::BufferUsages;
 
-use crate::gpu::{Gpu, Mirrored};
+use crate::gpu::{Gpu};
+use crate::mirrored::Mirrored;
 
 pub(crate) struct Store {
     /// The tables of all the meshes, which the shaders read.
@@ -14,7 +15,7 @@ pub(crate) struct Store {
     words: Vec<u32>,
     meshes: Vec<StoredMesh>,
     /// Keys are addresses, which stay unique because the `Arc`s are kept.
-    mesh_numbers: HashMap<usize, usize>,
+    mesh_numbers: FxHashMap<usize, usize>,
 }
 
 pub(super) struct StoredMesh {

@@ -3,8 +3,9 @@
 use glam::{Vec3, Vec3A};
 use rayon::prelude::*;
 
+use super::lean::Corners;
 use super::quads::Quad;
-use super::{BadModel, HullPlane, NONE, Space};
+use super::{BadModel, Bsp, HullPlane, NONE, Space};
 use crate::geometry::Plane;
 use crate::stored::Model;
 
@@ -12,101 +13,83 @@ use crate::stored::Model;
 const FLIP: i32 = 0x4000_0000;
 /// Bevels grow with the square of a hull's planes. The squares may sum to this, and so many more a hull word.
 const SQUARES_ALLOWED: (usize, usize) = (1 << 22, 64);
-/// Marks, in place of a node's index, the planes that belong to no node.
-pub(super) const BOUNDS: u32 = NONE - 1;
-pub(super) const BEVEL: u32 = NONE - 2;
 /// Hulls that one rayon task prepares.
-const HULLS_PER_TASK: usize = 256;
+const HULLS_PER_TASK: usize = 128;
 
 /// The solid lies behind all of its planes.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Hull {
     /// The stored bounds, with the bias applied.
-    pub min: Vec3A,
-    pub max: Vec3A,
-    /// Where its own planes start in [`Hulls::planes`]. Its bevels follow them.
-    first: u32,
+    min: Vec3A,
+    max: Vec3A,
     own: u32,
     bevels: u32,
     /// Where its node list starts in the model's hull words.
     first_word: u32,
+    /// In its task's list.
     first_quad: u32,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Hulls {
     pub list: Vec<Hull>,
-    planes: Vec<Plane>,
-    /// Each hull's planes again, in clipping order and with its bounds.
-    quads: Vec<Quad>,
-    words: Vec<i32>,
+    /// For each task's hulls, their planes in clipping order: a hull's own, its six bounds, and its bevels.
+    quads: Vec<Vec<Quad>>,
+}
+
+/// The hulls, with no planes yet, and each node's index among them.
+pub(super) fn parse_all(model: &Model) -> Result<(Vec<Hull>, Vec<u32>), BadModel> {
+    let mut list = Vec::new();
+    let mut hull_at = vec![NONE; model.hull_words.len()];
+    let mut squares_left = SQUARES_ALLOWED.0 + SQUARES_ALLOWED.1 * model.hull_words.len();
+    let mut hull_of_node = vec![NONE; model.nodes.len()];
+    for (index, node) in model.nodes.iter().enumerate() {
+        let Ok(offset) = usize::try_from(node.hull) else { continue };
+        let bad = |why| BadModel::hull(index, why);
+        let known = hull_at.get_mut(offset).ok_or_else(|| bad("starts past the end of the hull words"))?;
+        if *known == NONE {
+            let hull = Hull::parse(model, offset).map_err(bad)?;
+            let square = (hull.own as usize).saturating_pow(2);
+            squares_left = squares_left.checked_sub(square).ok_or_else(|| bad("has too many planes"))?;
+            *known = list.len() as u32;
+            list.push(hull);
+        }
+        hull_of_node[index] = *known;
+    }
+    Ok((list, hull_of_node))
 }
 
 impl Hulls {
-    /// Also gives each node's index into the list.
-    pub(super) fn new(model: &Model) -> Result<(Self, Vec<u32>), BadModel> {
-        let mut list = Vec::new();
-        let mut hull_at = vec![NONE; model.hull_words.len()];
-        let mut squares_left = SQUARES_ALLOWED.0 + SQUARES_ALLOWED.1 * model.hull_words.len();
-        let mut hull_of_node = vec![NONE; model.nodes.len()];
-        for (index, node) in model.nodes.iter().enumerate() {
-            let Ok(offset) = usize::try_from(node.hull) else { continue };
-            let bad = |why| BadModel::hull(index, why);
-            let known =
-                hull_at.get_mut(offset).ok_or_else(|| bad("starts past the end of the hull words"))?;
-            if *known == NONE {
-                let hull = Hull::parse(model, offset).map_err(bad)?;
-                let square = (hull.own as usize).saturating_pow(2);
-                squares_left = squares_left.checked_sub(square).ok_or_else(|| bad("has too many planes"))?;
-                *known = list.len() as u32;
-                list.push(hull);
-            }
-            hull_of_node[index] = *known;
-        }
-
-        let (planes, quads): (Vec<_>, Vec<_>) =
-            list.par_chunks_mut(HULLS_PER_TASK).map(|hulls| planes_of(model, hulls)).unzip();
-        let (mut first, mut first_quad) = (0, 0);
-        for hull in &mut list {
-            (hull.first, hull.first_quad) = (first, first_quad);
-            first_quad += hull.quad_count();
-            first += hull.own + hull.bevels;
-        }
-        Ok((
-            Self { list, planes: planes.concat(), quads: quads.concat(), words: model.hull_words.clone() },
-            hull_of_node,
-        ))
-    }
-
-    /// A hull's own planes, each with its node.
-    #[inline]
-    pub(super) fn own_planes(&self, hull: &Hull) -> impl Iterator<Item = (Plane, u32)> {
-        let planes = &self.planes[hull.first as usize..][..hull.own as usize];
-        let words = &self.words[hull.first_word as usize..];
-        planes.iter().zip(words).map(|(plane, word)| (*plane, (word & !FLIP) as u32))
+    pub(super) fn new(model: &Model, mut list: Vec<Hull>) -> Self {
+        let quads = list.par_chunks_mut(HULLS_PER_TASK).map(|hulls| quads_of(model, hulls)).collect();
+        Self { list, quads }
     }
 
     #[inline]
-    pub(super) fn quads(&self, hull: u32) -> &[Quad] {
-        let hull = &self.list[hull as usize];
-        &self.quads[hull.first_quad as usize..][..hull.quad_count() as usize]
+    pub(super) fn quads(&self, number: u32) -> &[Quad] {
+        let hull = &self.list[number as usize];
+        &self.quads[number as usize / HULLS_PER_TASK][hull.first_quad as usize..][..hull.plane_count().div_ceil(4)]
     }
+}
 
+impl Bsp {
     /// By its place in clipping order.
-    #[inline]
-    pub(super) fn numbered_plane(&self, hull: u32, number: usize) -> (Plane, HullPlane) {
-        let Hull { own, first_word, .. } = self.list[hull as usize];
+    #[inline(always)]
+    pub(super) fn hull_plane(&self, hull: u32, number: usize) -> (Plane, HullPlane) {
+        let Hull { own, first_word, .. } = self.hulls.list[hull as usize];
         let kind = match number.checked_sub(own as usize) {
-            None => HullPlane::Node((self.words[first_word as usize + number] & !FLIP) as u32),
+            None => HullPlane::Node((self.model.hull_words[first_word as usize + number] & !FLIP) as u32),
             Some(..6) => HullPlane::Bounds,
             Some(_) => HullPlane::Bevel,
         };
-        (self.quads(hull)[number / 4].plane(number % 4), kind)
+        (self.hulls.quads(hull)[number / 4].plane(number % 4), kind)
     }
 
+    /// The planes that a hull has from nodes.
     #[inline]
-    fn bevels(&self, hull: &Hull) -> &[Plane] {
-        &self.planes[(hull.first + hull.own) as usize..][..hull.bevels as usize]
+    pub(super) fn own_planes(&self, hull: u32) -> impl Iterator<Item = (Plane, HullPlane)> {
+        let own = self.hulls.list.get(hull as usize).map_or(0, |hull| hull.own as usize);
+        (0..own).map(move |number| self.hull_plane(hull, number))
     }
 }
 
@@ -123,7 +106,6 @@ impl Hull {
             min: corner(0) - 0.1,
             // Retail's bias points inward on +X and +Y, so things rest 0.1 nearer to such faces.
             max: corner(3) + Vec3A::new(-0.1, -0.1, 0.1),
-            first: 0,
             own: own as u32,
             bevels: 0,
             first_word: offset as u32,
@@ -132,8 +114,14 @@ impl Hull {
     }
 
     #[inline]
-    fn quad_count(&self) -> u32 {
-        (self.own + 6 + self.bevels).div_ceil(4)
+    fn plane_count(&self) -> usize {
+        (self.own + 6 + self.bevels) as usize
+    }
+
+    /// Whether its bounds meet a box.
+    #[inline]
+    pub(super) fn meets(&self, [min, max]: Corners) -> bool {
+        !(min.cmpgt(self.max) | max.cmplt(self.min)).any()
     }
 
     #[inline]
@@ -149,25 +137,26 @@ impl Hull {
     }
 }
 
-/// Lists each hull's own planes and then its bevels, and records how many bevels there are.
-fn planes_of(model: &Model, hulls: &mut [Hull]) -> (Vec<Plane>, Vec<Quad>) {
-    let (mut planes, mut quads, mut own) = (Vec::new(), Vec::new(), Vec::new());
+/// Also records where each hull's quads start, and how many bevels it has.
+fn quads_of(model: &Model, hulls: &mut [Hull]) -> Vec<Quad> {
+    let (mut quads, mut planes, mut bevels) = (Vec::with_capacity(4 * hulls.len()), Vec::new(), Vec::new());
     for hull in hulls {
-        own.clear();
-        own.extend(model.hull_words[hull.first_word as usize..][..hull.own as usize].iter().map(|word| {
+        planes.clear();
+        planes.extend(model.hull_words[hull.first_word as usize..][..hull.own as usize].iter().map(|word| {
             let plane = model.nodes[(word & !FLIP) as usize].plane;
             if word & FLIP == 0 { plane } else { plane.flipped() }
         }));
-        planes.extend_from_slice(&own);
-        all_bevels(&own, |bevel| {
-            planes.push(bevel);
-            hull.bevels += 1;
+        all_bevels(&planes, |bevel| {
+            bevels.push(bevel);
             true
         });
-        own.extend(hull.bounds_planes().iter().chain(&planes[planes.len() - hull.bevels as usize..]));
-        quads.extend(own.chunks(4).map(Quad::new));
+        (hull.first_quad, hull.bevels) = (quads.len() as u32, bevels.len() as u32);
+        planes.extend(hull.bounds_planes());
+        planes.append(&mut bevels);
+        quads.extend(planes.chunks(4).map(Quad::new));
     }
-    (planes, quads)
+    quads.shrink_to_fit();
+    quads
 }
 
 /// Shows `visit` each bevel of the hull with these planes, until it returns false. True if it never did.
@@ -207,14 +196,6 @@ fn bevel(first: Plane, second: Plane, axis: Vec3) -> Option<Plane> {
     Some(Plane::through(on_edge, normal))
 }
 
-pub(super) fn plane_kind(source: u32) -> HullPlane {
-    match source {
-        BOUNDS => HullPlane::Bounds,
-        BEVEL => HullPlane::Bevel,
-        node => HullPlane::Node(node),
-    }
-}
-
 /// A level's planes are in world space already, and only its hulls are cut by their bounds.
 #[derive(Clone, Copy)]
 pub(super) struct Level;
@@ -226,14 +207,13 @@ impl Space for Level {
     }
 
     #[inline]
-    fn all_planes(self, hulls: &Hulls, hull: &Hull, mut visit: impl FnMut(Plane, u32) -> bool) -> bool {
-        hulls.own_planes(hull).all(|(plane, node)| visit(plane, node))
-            && hull.bounds_planes().into_iter().all(|plane| visit(plane, BOUNDS))
-            && hulls.bevels(hull).iter().all(|plane| visit(*plane, BEVEL))
+    fn all_planes(self, bsp: &Bsp, hull: u32, mut visit: impl FnMut(Plane, HullPlane) -> bool) -> bool {
+        let planes = 0..bsp.hulls.list[hull as usize].plane_count();
+        planes.map(|number| bsp.hull_plane(hull, number)).all(|(plane, kind)| visit(plane, kind))
     }
 
     #[inline]
-    fn may_touch(self, hull: &Hull, min: Vec3A, max: Vec3A) -> bool {
-        !(min.cmpgt(hull.max) | max.cmplt(hull.min)).any()
+    fn may_touch(self, hull: &Hull, reach: Corners) -> bool {
+        hull.meets(reach)
     }
 }

@@ -5,8 +5,9 @@
 
 use glam::{Vec3, Vec3A};
 
-use super::{Bsp, NONE, NodeMask, TreeNode};
+use super::{NONE, NodeMask, Region, TreeNode};
 use crate::geometry::Plane;
+use crate::stored::{MAX_ZONES, Node};
 
 /// Set on a child that is a leaf. The other bits are what the leaf holds.
 pub(super) const LEAF: u32 = 1 << 31;
@@ -14,11 +15,19 @@ pub(super) const LEAF: u32 = 1 << 31;
 pub(super) const EMPTY: u32 = u32::MAX;
 /// No real level has so many planes through one small box on one way down.
 const DEEPEST: u32 = 200;
+/// A leaf's number shares a word with its zone's. One that is not below this names no leaf.
+const MOST_LEAVES: u32 = 1 << 24;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Fork {
     pub plane: Plane,
     pub children: [u32; 2],
+}
+
+#[derive(Debug)]
+pub(super) struct Tree {
+    pub forks: Vec<Fork>,
+    pub root: u32,
 }
 
 /// A box, as its least and greatest corners.
@@ -29,8 +38,8 @@ pub(super) fn holds([min, max]: Corners, [low, high]: Corners) -> bool {
     (low.cmpge(min) & high.cmple(max)).all()
 }
 
-/// The tree whose leaves hold the hulls that stop movement, and its root.
-pub(super) fn solids(nodes: &[TreeNode], root_outside: bool) -> (Vec<Fork>, u32) {
+/// The tree whose leaves hold the hulls that stop movement.
+pub(super) fn solids(nodes: &[TreeNode], root_outside: bool) -> Tree {
     // Parents come before their children, each with whether the space around it is open.
     let (mut order, mut pending) = (Vec::new(), Vec::from_iter(nodes.first().map(|_| (0, root_outside))));
     while let Some((index, outside)) = pending.pop() {
@@ -50,20 +59,20 @@ pub(super) fn solids(nodes: &[TreeNode], root_outside: bool) -> (Vec<Fork>, u32)
         });
         made[index as usize] = join(&mut forks, node.plane, children);
     }
-    (forks, made.first().copied().unwrap_or(EMPTY))
+    Tree { forks, root: made.first().copied().unwrap_or(EMPTY) }
 }
 
-/// The tree whose leaves hold a node's index, doubled, plus a side of it.
-pub(super) fn regions(nodes: &[TreeNode]) -> (Vec<Fork>, u32) {
-    let fork = |(node, index): (&TreeNode, u32)| {
-        let child = |side: u32| {
-            Some(node.children[side as usize])
-                .filter(|&child| child != NONE)
-                .unwrap_or(LEAF | index << 1 | side)
+/// The tree whose leaves hold regions. It has a fork for each node.
+pub(super) fn regions(nodes: &[Node]) -> Tree {
+    let fork = |node: &Node| {
+        let child = |side: usize| {
+            let leaf = u32::try_from(node.leaves[side]).ok().filter(|&leaf| leaf < MOST_LEAVES - 1);
+            let region = leaf.map_or(0, |leaf| leaf + 1) * MAX_ZONES as u32 + u32::from(node.zones[side]);
+            u32::try_from(node.children[side]).unwrap_or(LEAF | region)
         };
         Fork { plane: node.plane, children: [0, 1].map(child) }
     };
-    (nodes.iter().zip(0..).map(fork).collect(), if nodes.is_empty() { EMPTY } else { 0 })
+    Tree { forks: nodes.iter().map(fork).collect(), root: if nodes.is_empty() { LEAF } else { 0 } }
 }
 
 fn join(forks: &mut Vec<Fork>, plane: Plane, children: [u32; 2]) -> u32 {
@@ -112,19 +121,12 @@ impl<'a, F: Fn(u32) -> bool> Cut<'a, F> {
     }
 }
 
-impl Bsp {
-    /// Whether a hull's bounds meet a box.
-    pub(super) fn hull_meets(&self, hull: u32, [min, max]: Corners) -> bool {
-        let hull = &self.hulls.list[hull as usize];
-        !(min.cmpgt(hull.max) | max.cmplt(hull.min)).any()
-    }
-}
-
-/// What the leaf at a point holds.
+/// In a tree of [`regions`], or a cut of one.
 #[inline]
-pub(super) fn leaf_at(forks: &[Fork], mut at: u32, point: Vec3) -> Option<u32> {
+pub(super) fn region_at(forks: &[Fork], mut at: u32, point: Vec3) -> Region {
     while let Some(fork) = forks.get(at as usize) {
         at = fork.children[usize::from(fork.plane.distance(point) >= 0.0)];
     }
-    (at != EMPTY).then_some(at & !LEAF)
+    let region = at & !LEAF;
+    Region { zone: (region % MAX_ZONES as u32) as u8, leaf: (region / MAX_ZONES as u32).checked_sub(1) }
 }

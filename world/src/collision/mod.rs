@@ -1,7 +1,10 @@
 //! Point, line and box queries against a BSP model, with the margins that the games' scripts were tuned on.
 
+mod cells;
 mod hull;
+mod lanes;
 mod lean;
+mod lean_sweep;
 mod line;
 mod patch;
 mod placed;
@@ -12,9 +15,11 @@ mod validate;
 
 use glam::Vec3;
 
+use self::cells::Cells;
 use self::hull::{Hull, Hulls};
+use self::lean::{Corners, Tree};
+use self::lean_sweep::LeanSweep;
 pub use self::patch::Patch;
-use self::patch::Shortcuts;
 pub use self::placed::{PlacedBsp, Placement};
 pub use self::surface::HitSurface;
 pub use self::validate::BadModel;
@@ -25,6 +30,8 @@ use crate::stored::{Model, NodeFlags};
 const NONE: u32 = u32::MAX;
 /// How far a trace stops short of what it hits, in world units.
 const BACK_OFF: f32 = 0.5;
+/// A model with fewer nodes is prepared sooner than another thread wakes.
+const NODES_WORTH_SHARING: usize = 512;
 /// Indices into a node's pairs of children, zones and leaves.
 pub(crate) const BACK: usize = 0;
 pub(crate) const FRONT: usize = 1;
@@ -139,10 +146,10 @@ trait Space: Copy {
     fn plane(self, plane: Plane) -> Plane;
 
     /// Shows `visit` each plane of a hull in clipping order, until it returns false. True if it never did.
-    fn all_planes(self, hulls: &Hulls, hull: &Hull, visit: impl FnMut(Plane, u32) -> bool) -> bool;
+    fn all_planes(self, bsp: &Bsp, hull: u32, visit: impl FnMut(Plane, HullPlane) -> bool) -> bool;
 
-    /// False only if nothing inside the box from `min` to `max` can touch the hull.
-    fn may_touch(self, hull: &Hull, min: glam::Vec3A, max: glam::Vec3A) -> bool;
+    /// False only if nothing inside a box can touch the hull.
+    fn may_touch(self, hull: &Hull, reach: Corners) -> bool;
 }
 
 /// A model that has been checked and prepared, so that no query can fail, hang or allocate.
@@ -153,24 +160,33 @@ pub struct Bsp {
     model: Model,
     nodes: Vec<TreeNode>,
     hulls: Hulls,
-    shortcuts: Shortcuts,
+    cells: Cells,
+    regions: Tree,
 }
 
 impl Bsp {
-    /// Checks every index that queries and drawing follow, and computes the hulls' bevels on rayon.
+    /// Checks every index that queries and drawing follow, and prepares the hulls and the short cuts on rayon.
     pub fn new(model: Model) -> Result<Self, BadModel> {
-        validate::validate(&model)?;
-        let (hulls, hull_of_node) = Hulls::new(&model)?;
-        let nodes = model.nodes.iter().zip(hull_of_node).map(|(node, hull)| TreeNode {
-            plane: node.plane,
-            children: node.children.map(|child| u32::try_from(child).unwrap_or(NONE)),
-            hull,
-            flags: u16::from(node.flags.bits())
-                | if node.vertex_count == 0 { NodeMask::NO_POLYGON } else { 0 },
-        });
-        let mut bsp = Self { nodes: nodes.collect(), hulls, model, shortcuts: Shortcuts::default() };
-        bsp.shortcuts = Shortcuts::new(&bsp);
-        Ok(bsp)
+        // All on the pool, so that the calling thread waits once.
+        if model.nodes.len() < NODES_WORTH_SHARING { Self::prepare(model) } else { rayon::scope(|_| Self::prepare(model)) }
+    }
+
+    fn prepare(model: Model) -> Result<Self, BadModel> {
+        let checks = || validate::validate(&model).map(|()| model.bounds());
+        let (bounds, parsed) = both(&model, checks, || hull::parse_all(&model));
+        let (bounds, (list, hull_of_node)) = (bounds?, parsed?);
+        let trees = || {
+            let nodes = model.nodes.iter().zip(&hull_of_node).map(|(node, &hull)| TreeNode {
+                plane: node.plane,
+                children: node.children.map(|child| u32::try_from(child).unwrap_or(NONE)),
+                hull,
+                flags: u16::from(node.flags.bits()) | if node.vertex_count == 0 { NodeMask::NO_POLYGON } else { 0 },
+            });
+            let nodes: Vec<_> = nodes.collect();
+            (Cells::new(lean::solids(&nodes, model.root_outside), &list, bounds, nodes.len()), nodes)
+        };
+        let ((cells, nodes), (regions, hulls)) = both(&model, trees, || (lean::regions(&model.nodes), Hulls::new(&model, list.clone())));
+        Ok(Self { model, nodes, hulls, cells, regions })
     }
 
     /// The model as it was stored.
@@ -180,21 +196,17 @@ impl Bsp {
 
     /// The zone and leaf that hold `point`.
     pub fn region(&self, point: Vec3) -> Region {
-        self.region_of(self.locate(point).0)
-    }
-
-    /// Of a side of a node.
-    #[inline]
-    fn region_of(&self, side: Option<(usize, usize)>) -> Region {
-        side.map_or_else(Region::default, |(node, side)| {
-            let node = &self.model.nodes[node];
-            Region { zone: node.zones[side], leaf: u32::try_from(node.leaves[side]).ok() }
-        })
+        lean::region_at(&self.regions.forks, self.regions.root, point)
     }
 
     /// Whether `point` lies in space that blocks movement.
     pub fn is_solid(&self, point: Vec3) -> bool {
-        !self.locate(point).1
+        let (mut outside, mut index) = (self.model.root_outside, 0);
+        while let Some(node) = self.nodes.get(index) {
+            let side = usize::from(node.plane.distance(point) >= 0.0);
+            (outside, index) = (node.outside(side, outside, NodeMask::MOVEMENT), node.children[side] as usize);
+        }
+        !outside
     }
 
     /// Sweeps a world-aligned box of half size `extent` from `start` to `end`; a line if `extent` is zero.
@@ -202,10 +214,8 @@ impl Bsp {
     /// A box that overlaps a surface can move out of it or along it, but not further in. A line that starts
     /// in solid hits at once.
     pub fn trace(&self, start: Vec3, end: Vec3, extent: Vec3, mask: NodeMask) -> Option<Hit> {
-        match sweep::needs(start, end, extent).filter(|_| mask == NodeMask::MOVEMENT) {
-            Some(needed) => {
-                sweep::trace_lean(self, self.shortcuts.solids_for(needed), start, end, extent, needed)
-            }
+        match LeanSweep::new(start, end, extent).filter(|_| mask == NodeMask::MOVEMENT) {
+            Some(sweep) => sweep.trace(self, self.cells.solids_for(sweep.needed)),
             None => self.explain(start, end, extent, mask, |_| {}),
         }
     }
@@ -232,18 +242,6 @@ impl Bsp {
         sweep::overlaps(self, hull::Level, centre, extent)
     }
 
-    /// The last node and side on the way to `point`, and whether it is open there.
-    fn locate(&self, point: Vec3) -> (Option<(usize, usize)>, bool) {
-        let (mut last, mut outside, mut index) = (None, self.model.root_outside, 0);
-        while let Some(node) = self.nodes.get(index) {
-            let side = usize::from(node.plane.distance(point) >= 0.0);
-            outside = node.outside(side, outside, NodeMask::MOVEMENT);
-            last = Some((index, side));
-            index = node.children[side] as usize;
-        }
-        (last, outside)
-    }
-
     fn trace_in(
         &self,
         space: impl Space,
@@ -262,9 +260,19 @@ impl Bsp {
     }
 }
 
+fn both<A: Send, B: Send>(model: &Model, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+    if model.nodes.len() < NODES_WORTH_SHARING { (a(), b()) } else { rayon::join(a, b) }
+}
+
 impl Hit {
+    #[inline]
     fn backed_off(self, length: f32) -> Option<Self> {
-        let time = (self.time - BACK_OFF / length).clamp(0.0, 1.0);
-        (time < 1.0).then_some(Self { time, ..self })
+        backed_off(self.time, length).map(|time| Self { time, ..self })
     }
+}
+
+/// None if that leaves the whole way free.
+#[inline]
+fn backed_off(time: f32, length: f32) -> Option<f32> {
+    Some((time - BACK_OFF / length).clamp(0.0, 1.0)).filter(|&time| time < 1.0)
 }

@@ -1,11 +1,12 @@
 //! Queries against a brush, whose planes are brought into world space so that the box stays world-aligned.
 
-use glam::{Affine3A, Mat3, Vec3, Vec3A};
+use glam::{Affine3A, Mat3, Vec3};
 use smallvec::SmallVec;
 use wandwork_package::Rotator;
 
-use super::hull::{BEVEL, Hull, Hulls, all_bevels};
-use super::{Bsp, Hit, HitSurface, NodeMask, Space, TraceStep, line, sweep};
+use super::hull::{Hull, all_bevels};
+use super::lean::Corners;
+use super::{Bsp, Hit, HitSurface, HullPlane, NodeMask, Space, TraceStep, line, sweep};
 use crate::geometry::{Bounds, Plane};
 
 /// Where a brush stands: its point p lies at `location + rotation * (scale * (p - pre_pivot))`.
@@ -109,17 +110,17 @@ impl Space for &PlacedBsp<'_> {
         Plane::new(normal, w + normal.dot(location))
     }
 
-    fn all_planes(self, hulls: &Hulls, hull: &Hull, mut visit: impl FnMut(Plane, u32) -> bool) -> bool {
+    fn all_planes(self, bsp: &Bsp, hull: u32, mut visit: impl FnMut(Plane, HullPlane) -> bool) -> bool {
         // Bevels follow the world's axes, so they change whenever the brush turns.
         let mut planes = SmallVec::<[Plane; 64]>::new();
-        hulls.own_planes(hull).all(|(plane, node)| {
+        bsp.own_planes(hull).all(|(plane, kind)| {
             let plane = self.plane(plane);
             planes.push(plane);
-            visit(plane, node)
-        }) && all_bevels(&planes, |bevel| visit(bevel, BEVEL))
+            visit(plane, kind)
+        }) && all_bevels(&planes, |bevel| visit(bevel, HullPlane::Bevel))
     }
 
-    fn may_touch(self, _: &Hull, _: Vec3A, _: Vec3A) -> bool {
+    fn may_touch(self, _: &Hull, _: Corners) -> bool {
         true
     }
 }

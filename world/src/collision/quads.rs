@@ -1,6 +1,6 @@
 //! A hull's planes four at a time. Clipping them so has no branch for each plane, which no processor can predict.
 
-use glam::{Vec3, Vec4};
+use glam::{Mat4, Vec3, Vec3A, Vec4};
 
 use super::sweep::PARALLEL;
 use crate::geometry::Plane;
@@ -17,8 +17,9 @@ impl Quad {
     pub(super) fn new(planes: &[Plane]) -> Self {
         let planes: [Plane; 4] =
             std::array::from_fn(|at| planes.get(at).copied().unwrap_or(Plane::new(Vec3::ZERO, 1.0)));
-        let part = |part: &dyn Fn(Plane) -> f32| Vec4::from_array(planes.map(part));
-        Self { normal: [0, 1, 2].map(|axis| part(&|plane| plane.normal[axis])), w: part(&|plane| plane.w) }
+        let [a, b, c, d] = planes.map(|plane| plane.normal.extend(plane.w));
+        let parts = Mat4::from_cols(a, b, c, d).transpose();
+        Self { normal: [parts.x_axis, parts.y_axis, parts.z_axis], w: parts.w_axis }
     }
 
     #[inline]
@@ -28,14 +29,14 @@ impl Quad {
 }
 
 #[inline(always)]
-fn dot([x, y, z]: [Vec4; 3], with: Vec3) -> Vec4 {
+fn dot([x, y, z]: [Vec4; 3], with: Vec3A) -> Vec4 {
     x * with.x + y * with.y + z * with.z
 }
 
 /// When a box enters the hull, if it does before `leave`, and the number of the plane that it enters by.
 /// It is what clipping the planes one by one gives, to the bit.
 #[inline]
-pub(super) fn clip(quads: &[Quad], start: Vec3, end: Vec3, extent: Vec3, leave: f32) -> Option<(f32, usize)> {
+pub(super) fn clip(quads: &[Quad], [start, end, extent]: [Vec3A; 3], leave: f32) -> Option<(f32, u32)> {
     let (mut enter, mut leave) = (Vec4::NEG_ONE, Vec4::splat(leave));
     let (mut entering, mut numbers) = (Vec4::ZERO, Vec4::new(0.0, 1.0, 2.0, 3.0));
     for quad in quads {
@@ -57,5 +58,5 @@ pub(super) fn clip(quads: &[Quad], start: Vec3, end: Vec3, extent: Vec3, leave: 
     }
     let (time, leave) = (enter.max_element(), leave.min_element());
     let first = Vec4::select(enter.cmpeq(Vec4::splat(time)), entering, Vec4::MAX).min_element();
-    (time < leave && time > -1.0 && leave > 0.0).then_some((time, first as usize))
+    (time < leave && time > -1.0 && leave > 0.0).then_some((time, first as u32))
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use wandwork_package::ObjectRef;
 
-use super::{Bsp, Hit};
+use super::{Bsp, Hit, HullPlane};
 use crate::stored::{Node, PolyFlags};
 
 /// Normals whose dot product exceeds this face the same way.
@@ -46,8 +46,10 @@ impl Bsp {
 
     /// A face toward +X or +Y is entered through the hull's bounds, which name no node.
     fn face_behind_bounds(&self, hit: &Hit) -> Option<u32> {
-        let mut planes = self.hulls.own_planes(self.hulls.list.get(hit.hull as usize)?);
-        planes.find(|(plane, _)| plane.normal.dot(hit.normal) > ALIKE).map(|(_, node)| node)
+        self.own_planes(hit.hull).find_map(|(plane, kind)| match kind {
+            HullPlane::Node(node) if plane.normal.dot(hit.normal) > ALIKE => Some(node),
+            _ => None,
+        })
     }
 
     /// How far `point` lies beyond the worst of a polygon's edges; zero within it.

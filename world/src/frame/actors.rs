@@ -2,6 +2,7 @@
 //!
 //! Each has an `id` that stays the same from tick to tick and is unique in its list, by which frames are blended.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -310,9 +311,9 @@ impl MeshInstance {
             |axis| from.col(axis).normalize_or_zero().dot(to.col(axis).normalize_or_zero()) > CUT_COSINE;
         if before.to_world != self.to_world {
             self.to_world = mix(&before.to_world, &self.to_world, alpha);
-        }
-        if !(0..3).all(is_turned) {
-            self.to_world.matrix3 = to;
+            if !(0..3).all(is_turned) {
+                self.to_world.matrix3 = to;
+            }
         }
         self.pose.blend_from(&before.pose, alpha);
     }
@@ -345,10 +346,14 @@ fn glide(before: Vec3, location: &mut Vec3, alpha: f32) -> bool {
 
 /// Shows `blend` each item that has an earlier one with its id.
 fn pair<T>(items: &mut [T], earlier: &[T], id: impl Fn(&T) -> u32, mut blend: impl FnMut(&mut T, &T)) {
-    let earlier: HashMap<u32, &T> = earlier.iter().map(|item| (id(item), item)).collect();
+    // The lists are nearly always in step, so the table is seldom made.
+    let places = LazyCell::new(|| earlier.iter().map(&id).zip(0..).collect::<HashMap<u32, usize>>());
+    let mut next = 0;
     for item in items {
-        if let Some(before) = earlier.get(&id(item)) {
-            blend(item, before);
+        let is_in_step = earlier.get(next).is_some_and(|before| id(before) == id(item));
+        if let Some(place) = if is_in_step { Some(next) } else { places.get(&id(item)).copied() } {
+            blend(item, &earlier[place]);
+            next = place + 1;
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Sequences, and the keys of skeletal ones.
 
 use std::f32::consts::PI;
+use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 use wandwork_package::{Asset, Error, Package};
@@ -72,7 +73,16 @@ pub(super) struct Track {
     /// This and the positions are none, one, or one for each time.
     rotations: Vec<Quat>,
     positions: Vec<Vec3>,
-    times: Vec<f32>,
+    /// Neighbouring tracks whose times are equal share them.
+    times: Arc<[f32]>,
+}
+
+/// A clip at one moment.
+pub(super) struct Sampler<'a> {
+    clip: &'a Clip,
+    time: f32,
+    /// The times of the last track, the keys between which the moment lies, and how far along.
+    found: Option<(&'a [f32], [usize; 2], f32)>,
 }
 
 /// Far above any real skeleton. It bounds the work of matching bones by name.
@@ -131,18 +141,22 @@ impl Animation {
         Some((clip, clip.tracks.iter().find(moves_it)?))
     }
 
-    /// A mesh's root bone, with any ancestors that only the animation has folded into it.
     pub(super) fn root(&self, sequence: usize, frame: f32, root: &Bone) -> Option<Joint> {
         let (clip, track) = self.track_of(sequence, root)?;
-        let ancestors = std::iter::successors(self.bones[track.bone].1, |&bone| self.bones[bone].1);
+        Some(self.with_ancestors(&mut clip.at(frame), track, root.rest))
+    }
+
+    /// A mesh's root bone, with any ancestors that only the animation has folded into it.
+    pub(super) fn with_ancestors<'a>(&self, sampler: &mut Sampler<'a>, track: &'a Track, rest: Joint) -> Joint {
+        let (clip, ancestors) = (sampler.clip, std::iter::successors(self.bones[track.bone].1, |&bone| self.bones[bone].1));
         let tracks = ancestors.filter_map(|bone| clip.tracks.iter().find(|track| track.bone == bone));
-        Some(tracks.fold(clip.sample(track, frame, root.rest), |inner, track| {
-            let outer = clip.sample(track, frame, Joint::default());
+        tracks.fold(sampler.sample(track, rest), |inner, track| {
+            let outer = sampler.sample(track, Joint::default());
             Joint {
                 rotation: outer.rotation * inner.rotation,
                 position: outer.rotation * inner.position + outer.position,
             }
-        }))
+        })
     }
 
     pub(super) fn travel(&self, sequence: usize, root: &Bone) -> Option<Vec3> {
@@ -160,7 +174,7 @@ impl Clip {
         bone_count: usize,
         mut keys: impl FnMut(&T) -> Checked<TrackKeys>,
     ) -> Checked<Self> {
-        let mut tracks = Vec::new();
+        let mut tracks = Vec::<Track>::new();
         for (index, track) in stored.tracks.iter().enumerate() {
             let (mut rotations, mut positions, times) = keys(track)?;
             if [rotations.len(), positions.len()].iter().any(|&count| count > 1 && count != times.len()) {
@@ -177,20 +191,38 @@ impl Clip {
             let Some(bone) = bone else { continue };
             rotations.iter_mut().for_each(|key| *key = unmirrored_turn(package, bone, *key));
             positions.iter_mut().for_each(|key| *key = unmirrored(*key));
+            let shared = tracks.iter().rev().take(4).map(|track| &track.times).find(|known| known[..] == times);
+            let times = shared.cloned().unwrap_or_else(|| times.into());
             tracks.push(Track { bone, rotations, positions, times });
         }
         let length = if stored.track_time.is_finite() { stored.track_time } else { 0.0 };
         Ok(Self { length, tracks })
     }
 
-    /// What the track lacks is taken from `rest`.
-    pub(super) fn sample(&self, track: &Track, frame: f32, rest: Joint) -> Joint {
-        let time = if frame > 0.0 { frame.min(1.0) * self.length } else { 0.0 };
-        let key = track.times.partition_point(|&start| start <= time).saturating_sub(1);
+    pub(super) fn at(&self, frame: f32) -> Sampler<'_> {
+        Sampler { clip: self, time: if frame > 0.0 { frame.min(1.0) * self.length } else { 0.0 }, found: None }
+    }
+}
+
+impl<'a> Sampler<'a> {
+    #[inline]
+    fn keys(&mut self, times: &'a [f32]) -> ([usize; 2], f32) {
+        if let Some((_, keys, share)) = self.found.filter(|found| std::ptr::eq(found.0, times)) {
+            return (keys, share);
+        }
+        let key = times.partition_point(|&start| start <= self.time).saturating_sub(1);
         // Past the last key it heads back to the first.
-        let (next, end) = track.times.get(key + 1).map_or((0, self.length), |&end| (key + 1, end));
-        let start = track.times.get(key).copied().unwrap_or(end);
-        let share = if end > start { ((time - start) / (end - start)).clamp(0.0, 1.0) } else { 0.0 };
+        let (next, end) = times.get(key + 1).map_or((0, self.clip.length), |&end| (key + 1, end));
+        let start = times.get(key).copied().unwrap_or(end);
+        let share = if end > start { ((self.time - start) / (end - start)).clamp(0.0, 1.0) } else { 0.0 };
+        self.found = Some((times, [key, next], share));
+        ([key, next], share)
+    }
+
+    /// What the track lacks is taken from `rest`.
+    #[inline(always)]
+    pub(super) fn sample(&mut self, track: &'a Track, rest: Joint) -> Joint {
+        let ([key, next], share) = if track.times.len() > 1 { self.keys(&track.times) } else { ([0; 2], 0.0) };
         Joint {
             rotation: match &track.rotations[..] {
                 [] => rest.rotation,

@@ -107,6 +107,7 @@ struct Joint {
 }
 
 impl Joint {
+    #[inline]
     fn mix(self, other: Self, share: f32) -> Self {
         if share >= 1.0 {
             return other;
@@ -117,6 +118,7 @@ impl Joint {
         }
     }
 
+    #[inline]
     fn to_affine(self) -> Affine3A {
         Affine3A::from_rotation_translation(self.rotation, self.position)
     }
@@ -197,11 +199,9 @@ impl Mesh {
 
     /// A box in mesh space that holds every point of a pose, with some room to spare.
     pub fn posed_bounds(&self, pose: &Pose) -> Bounds {
-        let around = |(bone, posed): (&Bone, &Affine3A)| {
-            let centre = Vec3::from(posed.translation);
-            Bounds { min: centre - bone.reach, max: centre + bone.reach }
-        };
-        self.bones.iter().zip(pose.bones()).map(around).reduce(Bounds::union).unwrap_or(self.bounds)
+        let around = |(bone, posed): (&Bone, &Affine3A)| [posed.translation - bone.reach, posed.translation + bone.reach];
+        let corners = self.bones.iter().zip(pose.bones()).map(around).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        corners.map_or(self.bounds, |[min, max]| Bounds { min: min.into(), max: max.into() })
     }
 
     /// What the indices refer to.

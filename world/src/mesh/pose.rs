@@ -11,6 +11,11 @@ use super::{Animation, Joint, Mesh};
 const MOST_FRAMES: usize = 4;
 /// An actor and its channels seldom use more animations than this.
 const MOST_BINDINGS: usize = 8;
+/// A larger skeleton's working lists go to the heap.
+const USUAL_BONES: usize = 64;
+
+/// For each of an animation's bones, the mesh's of that name.
+type Binding = SmallVec<[Option<u16>; 24]>;
 
 /// The animation fields of an actor or of one of its channels. The default is the reference pose.
 #[derive(Debug, Clone, Copy, Default)]
@@ -30,14 +35,14 @@ pub struct Playback<'a> {
 /// The shape of a mesh at one moment, in mesh space. Cloning it copies no bones.
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Pose {
-    bones: Option<Arc<Vec<Affine3A>>>,
+    bones: Option<Arc<[Affine3A]>>,
     frames: SmallVec<[(u32, f32); MOST_FRAMES]>,
 }
 
 impl Pose {
     /// For a skeletal mesh, what takes each bone's space to the mesh's.
     pub fn bones(&self) -> &[Affine3A] {
-        self.bones.as_deref().map_or(&[], Vec::as_slice)
+        self.bones.as_deref().unwrap_or_default()
     }
 
     /// For a vertex mesh, up to four frames with weights that sum to 1.
@@ -52,7 +57,7 @@ impl Pose {
         }
         if self.bones.is_some() && self.bones().len() == earlier.bones().len() {
             let mixed = earlier.bones().iter().zip(self.bones()).map(|(a, b)| crate::frame::mix(a, b, share));
-            self.bones = Some(Arc::new(mixed.collect()));
+            self.bones = Some(mixed.collect());
         } else if !earlier.frames.is_empty() {
             let scaled = |frames: &[(u32, f32)], by: f32| -> SmallVec<[_; 2 * MOST_FRAMES]> {
                 frames.iter().map(|&(frame, weight)| (frame, weight * by)).collect()
@@ -79,9 +84,7 @@ pub struct Poser {
     pose: Pose,
     /// Empty until the first update.
     joints: Vec<Joint>,
-    earlier_joints: Vec<Joint>,
-    /// For each of an animation's bones, the mesh's of that name.
-    bindings: Vec<(Arc<Animation>, Vec<Option<usize>>)>,
+    bindings: SmallVec<[(Arc<Animation>, Binding); 1]>,
     /// The sequence that a negative frame leads into, and how far it had come.
     lead_in: Option<(Option<usize>, f32)>,
     has_posed: bool,
@@ -90,9 +93,9 @@ pub struct Poser {
 impl Poser {
     /// It starts in the reference pose, from which nothing tweens.
     pub fn new(mesh: Arc<Mesh>) -> Self {
-        let (pose, joints, earlier_joints, bindings) = Default::default();
+        let (pose, joints, bindings) = Default::default();
         let mut poser =
-            Self { mesh, pose, joints, earlier_joints, bindings, lead_in: None, has_posed: false };
+            Self { mesh, pose, joints, bindings, lead_in: None, has_posed: false };
         poser.update(&Playback::default(), []);
         poser.has_posed = false;
         poser
@@ -135,16 +138,16 @@ impl Poser {
         if self.mesh.bones.is_empty() {
             self.choose_frames(main, lead_in);
         } else {
-            std::mem::swap(&mut self.joints, &mut self.earlier_joints);
+            let earlier = SmallVec::<[Joint; USUAL_BONES]>::from_slice(&self.joints);
             self.joints.clear();
             self.joints.extend(self.mesh.bones.iter().map(|bone| bone.rest));
-            self.play(main, 0, 1.0);
+            self.play(main, 0, &earlier, 1.0);
             if let Some(share) = lead_in.or(main.tween).filter(|_| self.has_posed) {
-                let pairs = self.joints.iter_mut().zip(&self.earlier_joints);
+                let pairs = self.joints.iter_mut().zip(&earlier);
                 pairs.for_each(|(joint, earlier)| *joint = earlier.mix(*joint, share.max(0.0)));
             }
             for (root, channel) in channels {
-                self.play(&channel, root, channel.tween.filter(|_| self.has_posed).unwrap_or(1.0).max(0.0));
+                self.play(&channel, root, &earlier, channel.tween.filter(|_| self.has_posed).unwrap_or(1.0).max(0.0));
             }
             self.chain_bones();
         }
@@ -181,7 +184,7 @@ impl Poser {
     }
 
     /// Sets the joints under `root` that the sequence has tracks for, `share` of the way from their last pose.
-    fn play(&mut self, playback: &Playback, root: usize, share: f32) {
+    fn play(&mut self, playback: &Playback, root: usize, earlier: &[Joint], share: f32) {
         let mesh = &*self.mesh;
         let Some((animation, sequence)) = mesh.animation(playback.animation).zip(playback.sequence) else {
             return;
@@ -190,34 +193,35 @@ impl Poser {
         let known = self.bindings.iter().position(|(known, _)| Arc::ptr_eq(known, animation));
         let binding = known.unwrap_or_else(|| {
             self.bindings.truncate(MOST_BINDINGS - 1);
-            let bones = animation.bones.iter().map(|(name, _)| mesh.find_bone(name));
+            let bones = animation.bones.iter().map(|(name, _)| mesh.find_bone(name)?.try_into().ok());
             self.bindings.push((animation.clone(), bones.collect()));
             self.bindings.len() - 1
         });
+        let (binding, mut sampler) = (&self.bindings[binding].1[..], clip.at(playback.frame));
         for track in &clip.tracks {
-            let bone = self.bindings[binding].1[track.bone];
+            let bone = binding[track.bone].map(usize::from);
             let Some(bone) = bone.filter(|&bone| root == 0 || mesh.is_within(bone, root)) else { continue };
             let rest = mesh.bones[bone].rest;
             let joint = match bone {
                 0 => {
-                    let joint = animation.root(sequence, playback.frame, &mesh.bones[0]).unwrap_or(rest);
+                    let joint = animation.with_ancestors(&mut sampler, track, rest);
                     if playback.pins_root { Joint { position: rest.position, ..joint } } else { joint }
                 }
-                _ => clip.sample(track, playback.frame, rest),
+                _ => sampler.sample(track, rest),
             };
             self.joints[bone] =
-                self.earlier_joints.get(bone).map_or(joint, |earlier| earlier.mix(joint, share));
+                earlier.get(bone).map_or(joint, |earlier| earlier.mix(joint, share));
         }
     }
 
     fn chain_bones(&mut self) {
         // A frame may still hold the last list.
         self.pose.bones.take_if(|bones| Arc::get_mut(bones).is_none());
-        let bones = Arc::make_mut(self.pose.bones.get_or_insert_default());
-        bones.clear();
-        bones.reserve(self.joints.len());
-        for (bone, joint) in self.mesh.bones.iter().zip(&self.joints) {
-            bones.push(bone.parent.map_or(joint.to_affine(), |parent| bones[parent] * joint.to_affine()));
+        let blank = || std::iter::repeat_n(Affine3A::ZERO, self.joints.len()).collect();
+        let bones = Arc::make_mut(self.pose.bones.get_or_insert_with(blank));
+        for (index, (bone, joint)) in self.mesh.bones.iter().zip(&self.joints).enumerate() {
+            let own = joint.to_affine();
+            bones[index] = bone.parent.map_or(own, |parent| bones[parent] * own);
         }
     }
 }

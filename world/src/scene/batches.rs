@@ -1,9 +1,9 @@
 //! Turns faces into vertices, and sorts their triangles into runs that are drawn alike.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
+use rustc_hash::FxHashMap;
 use glam::{Vec2, Vec3};
 use wandwork_package::ObjectRef;
 
@@ -167,7 +167,7 @@ impl Geometry {
             light,
             textures,
             has_warps: source.zones.iter().any(|zone| zone.is_warp),
-            looks: HashMap::new(),
+            looks: FxHashMap::default(),
             materials: Vec::new(),
             openings: Vec::new(),
             vertices: Vec::with_capacity(
@@ -238,7 +238,7 @@ struct Builder<'a, 'b> {
     light: &'a LightPlan,
     textures: &'a mut Textures<'b>,
     has_warps: bool,
-    looks: HashMap<(ObjectRef, PolyFlags), Option<Look>>,
+    looks: FxHashMap<(ObjectRef, PolyFlags), Option<Look>>,
     materials: Vec<Material>,
     openings: Vec<Opening>,
     vertices: Vec<Vertex>,

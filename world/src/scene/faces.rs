@@ -41,14 +41,13 @@ pub(super) struct Faces {
     pub sheets: Vec<Sheet>,
     /// The nodes that have children or are children, parents first.
     pub tree_order: Vec<u32>,
-    /// Empty for a mover that cannot be read.
-    pub mover_models: Vec<Model>,
     corners: Vec<Vec3>,
 }
 
 impl Faces {
-    pub(super) fn collect(source: &SceneSource, problems: &mut Vec<Problem>) -> Self {
-        let mut faces = Self::default();
+    /// Also gives the movers' models, which are empty for those that cannot be read.
+    pub(super) fn collect(source: &SceneSource, problems: &mut Vec<Problem>) -> (Self, Vec<Model>) {
+        let (mut faces, mut models) = (Self::default(), Vec::new());
         let load_movers = || source.movers.par_iter().map(|mover| load_brush(source, mover.model)).collect();
         let ((), brushes): ((), Vec<_>) = rayon::join(|| faces.add_level(source.bsp.model()), load_movers);
         for (mover, brush) in source.movers.iter().zip(brushes) {
@@ -57,10 +56,10 @@ impl Faces {
                 Default::default()
             });
             let zone = source.bsp.region(mover.lit_at.location).zone;
-            polys.polygons.iter().for_each(|polygon| faces.add_mover_polygon(polygon, mover, zone));
-            faces.mover_models.push(model);
+            polys.polygons.iter().for_each(|polygon| faces.add_mover_polygon(polygon, mover, models.len() as u32, zone));
+            models.push(model);
         }
-        faces
+        (faces, models)
     }
 
     pub(super) fn corners(&self, face: &Face) -> &[Vec3] {
@@ -72,8 +71,9 @@ impl Faces {
     }
 
     fn add_level(&mut self, model: &Model) {
-        self.faces.reserve(model.nodes.len());
-        self.corners.reserve(model.nodes.iter().map(|node| usize::from(node.vertex_count)).sum());
+        self.faces.reserve(model.nodes.len() * 9 / 8);
+        self.sheets.reserve(model.surfaces.len().min(model.nodes.len()) * 5 / 4);
+        self.corners.reserve(model.nodes.iter().map(|node| usize::from(node.vertex_count)).sum::<usize>() * 9 / 8);
         let mut sheet_of_surface = vec![None; model.surfaces.len()];
         let mut pending = if model.nodes.is_empty() { Vec::new() } else { vec![0] };
         while let Some(tree_node) = pending.pop() {
@@ -99,7 +99,7 @@ impl Faces {
         }
     }
 
-    fn add_mover_polygon(&mut self, polygon: &Polygon, mover: &MoverSource, zone: u8) {
+    fn add_mover_polygon(&mut self, polygon: &Polygon, mover: &MoverSource, number: u32, zone: u8) {
         if polygon.corners.len() < 3 {
             return;
         }
@@ -125,7 +125,7 @@ impl Faces {
             flags: polygon.flags,
             texture: polygon.texture,
             lightmap: polygon.brush_polygon,
-            mover: Some(self.mover_models.len() as u32),
+            mover: Some(number),
         });
     }
 

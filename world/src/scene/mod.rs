@@ -32,7 +32,7 @@ use self::textures::Textures;
 pub use self::textures::{Alpha, Animator, Painting, Stroke, Texture, TextureLayer, TextureSet};
 pub(crate) use self::visibility::Window;
 use crate::collision::{Bsp, Placement};
-use crate::stored::Image;
+use crate::stored::{Image, PolyFlags};
 
 /// What a scene is built from: a map's geometry, and the fields of its actors that drawing depends on.
 #[derive(Debug, Clone)]
@@ -132,12 +132,19 @@ impl Scene {
     /// Textures are found through `install` and checked, but their texels are left for
     /// [`TextureLayer::decode`]. Nothing makes it fail: see [`Scene::problems`].
     pub fn build(source: &SceneSource, install: &Install) -> Self {
+        // All on the pool, so that the calling thread waits once.
+        rayon::scope(|_| Self::build_on_pool(source, install))
+    }
+
+    fn build_on_pool(source: &SceneSource, install: &Install) -> Self {
         let mut problems = Vec::new();
-        let faces = Faces::collect(source, &mut problems);
-        let plan = LightPlan::new(source, &faces, &mut problems);
+        let (faces, mover_models) = Faces::collect(source, &mut problems);
+        let (mut textures, plan) = rayon::join(
+            || Textures::new(source, install, faces.sheets.iter().filter(|sheet| !sheet.flags.contains(PolyFlags::INVISIBLE)).map(|sheet| sheet.texture)),
+            || LightPlan::new(source, &faces, mover_models, &mut problems),
+        );
         let ((geometry, (texture_sets, overlays)), lightmaps) = rayon::join(
             || {
-                let mut textures = Textures::new(source, install);
                 let geometry = Geometry::new(source, &faces, &plan, &mut textures);
                 (geometry, textures.finish(&mut problems))
             },

@@ -2,9 +2,19 @@
 
 use glam::Vec3;
 use wandwork_package::Install;
-use wandwork_world::{Bsp, NodeMask, Patch};
+use wandwork_world::{Bsp, NodeMask, Patch, Region};
 
 use crate::common::{self, Random};
+
+fn stored_region(bsp: &Bsp, point: Vec3) -> Region {
+    let (mut region, mut index) = (Region::default(), 0);
+    while let Some(node) = bsp.model().nodes.get(index) {
+        let side = usize::from(node.plane.distance(point) >= 0.0);
+        region = Region { zone: node.zones[side], leaf: node.leaves[side].try_into().ok() };
+        index = node.children[side] as usize;
+    }
+    region
+}
 
 fn check(name: &str, bsp: &Bsp, rounds: usize) {
     let (mut random, mut patch, mut hits) = (Random(3), Patch::default(), 0);
@@ -25,7 +35,9 @@ fn check(name: &str, bsp: &Bsp, rounds: usize) {
                 patch.trace(bsp, start, start + way, extent),
             ];
             assert_eq!(quick, [plain; 2], "{name}: {extent} from {start} by {way}");
-            assert_eq!(patch.region(bsp, start + way), bsp.region(start + way), "{name}: {}", start + way);
+            assert_eq!(patch.is_blocked(bsp, start, start + way, extent), plain.is_some(), "{name}: from {start}");
+            let regions = [patch.region(bsp, start + way), bsp.region(start + way)];
+            assert_eq!(regions, [stored_region(bsp, start + way); 2], "{name}: {}", start + way);
             hits += usize::from(plain.is_some());
         }
     }

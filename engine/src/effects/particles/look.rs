@@ -1,6 +1,6 @@
 //! What particles look like at their age.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 use wandwork_script::Obj;
 use wandwork_world::{Emitter, Particle, ParticleShape, Style};
 
@@ -62,11 +62,14 @@ impl Engine {
         );
         let (tinting, glow) = (course(true, number(particles::COLOUR_DELAY), 0.0), number(actor::SCALE_GLOW));
         let draw = |mote: &Mote| {
-            let as_vector = |colour: [u8; 3]| Vec3::from_array(colour.map(f32::from)) / 255.0;
-            let entry = if tinting.progress(mote) > 0.0 { 255.0 * mote.age / mote.lifetime } else { 0.0 };
-            let colour = match palette.get(entry as usize).or(palette.last()) {
-                Some(&[red, green, blue, _]) => as_vector([red, green, blue]),
-                None => as_vector(mote.colour[0]).lerp(as_vector(mote.colour[1]), tinting.progress(mote)),
+            let as_vector = |colour: [u8; 3]| Vec3A::from_array(colour.map(f32::from));
+            let tint = tinting.progress(mote);
+            let colour = if palette.is_empty() {
+                as_vector(mote.colour[0]).lerp(as_vector(mote.colour[1]), tint)
+            } else {
+                let entry = if tint > 0.0 { 255.0 * mote.age / mote.lifetime } else { 0.0 };
+                let [red, green, blue, _] = palette[(entry as usize).min(palette.len() - 1)];
+                as_vector([red, green, blue])
             };
             let (alpha, is_dripping) = (fading.value(mote, mote.alpha), mote.age < mote.drip_time);
             let scale = match mote.drip_time > 0.0 {
@@ -79,7 +82,7 @@ impl Engine {
                 velocity: if is_dripping { Vec3::ZERO } else { mote.velocity },
                 size: mote.size * scale,
                 spin: mote.spin_rate * mote.age,
-                colour,
+                colour: (colour / 255.0).into(),
                 alpha: if alpha < FAINTEST { 0.0 } else { alpha * glow },
             }
         };

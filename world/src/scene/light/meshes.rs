@@ -1,8 +1,8 @@
 //! Chooses the few lights that fall on each mesh, and fades them in and out.
 
-use std::collections::HashMap;
 
 use bytemuck::{Pod, Zeroable};
+use rustc_hash::FxHashMap;
 use glam::Vec3;
 use smallvec::SmallVec;
 
@@ -64,7 +64,7 @@ struct Picks {
 /// Remembers the lights of the meshes in one view of one scene, from frame to frame.
 #[derive(Default)]
 pub struct MeshLights {
-    picks: HashMap<u32, Picks>,
+    picks: FxHashMap<u32, Picks>,
     frame: u32,
     time: f32,
     fade_step: f32,

@@ -21,12 +21,8 @@ const LIGHT_OVERHEAD: usize = 64;
 const TOO_MUCH: &str = "there is too much light to bake, and some surfaces show only ambient light";
 
 impl LightPlan {
-    pub(in crate::scene) fn new(source: &SceneSource, faces: &Faces, problems: &mut Vec<Problem>) -> Self {
-        let lit_mover = |(&source, model): (&MoverSource, &Model)| LitMover {
-            source,
-            shadow_bits: model.shadow_bits.clone(),
-            tiles: Vec::new(),
-        };
+    pub(in crate::scene) fn new(source: &SceneSource, faces: &Faces, mover_models: Vec<Model>, problems: &mut Vec<Problem>) -> Self {
+        let lit_mover = |&source: &MoverSource| LitMover { source, shadow_bits: Vec::new(), tiles: Vec::new() };
         let mut plan = Self {
             lights: source.lights.clone(),
             brightness: source.brightness.max(0.0),
@@ -34,7 +30,7 @@ impl LightPlan {
             is_listed: vec![false; source.lights.len()],
             number_of_export: vec![None; source.map.exports().len()],
             shining: Vec::with_capacity(source.bsp.model().lights.len()),
-            movers: source.movers.iter().zip(&faces.mover_models).map(lit_mover).collect(),
+            movers: source.movers.iter().map(lit_mover).collect(),
             tiles: Vec::with_capacity(faces.sheets.len()),
             tiles_of_sheet: vec![SmallVec::new(); faces.sheets.len()],
             layout: Layout::new(&[]),
@@ -48,6 +44,7 @@ impl LightPlan {
         let mut planner = Planner {
             source,
             faces,
+            mover_models: &mover_models,
             plan,
             lumels_left: MOST_LUMELS,
             work_left: MOST_LUMEL_LIGHTS,
@@ -61,6 +58,7 @@ impl LightPlan {
             }
         }
         let Planner { mut plan, trouble, .. } = planner;
+        plan.movers.iter_mut().zip(mover_models).for_each(|(mover, model)| mover.shadow_bits = model.shadow_bits);
         let problem = |cause: &str| Problem { object: source.map.name().to_owned(), cause: cause.to_owned() };
         problems.extend(trouble.map(problem));
         let lamp = |(number, light)| {
@@ -75,6 +73,7 @@ impl LightPlan {
 struct Planner<'a> {
     source: &'a SceneSource,
     faces: &'a Faces,
+    mover_models: &'a [Model],
     plan: LightPlan,
     lumels_left: usize,
     work_left: usize,
@@ -103,7 +102,7 @@ impl Planner<'_> {
 
     fn tile(&mut self, sheet: &Sheet, ambient: Hsv) -> Option<Tile> {
         let model =
-            sheet.mover.map_or(self.source.bsp.model(), |mover| &self.faces.mover_models[mover as usize]);
+            sheet.mover.map_or(self.source.bsp.model(), |mover| &self.mover_models[mover as usize]);
         let lightmap = model.lightmaps.get(usize::try_from(sheet.lightmap).ok()?)?;
         if sheet.flags.intersects(PolyFlags::UNLIT | PolyFlags::INVISIBLE) {
             return None;

@@ -1,8 +1,8 @@
 //! Finds the textures that surfaces name, and groups those of one size so that they can be drawn together.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use glam::Vec2;
 use wandwork_package::{Install, ObjectRef, Package};
 
@@ -47,7 +47,7 @@ struct Known {
 pub(in crate::scene) struct Textures<'a> {
     source: &'a SceneSource,
     install: &'a Install,
-    known: HashMap<ObjectRef, Known>,
+    known: FxHashMap<ObjectRef, Known>,
     sets: Vec<TextureSet>,
     /// Macro and detail textures, by path. One that is absent is left out, and not missed.
     overlays: Vec<(String, Option<Texture>)>,
@@ -55,9 +55,12 @@ pub(in crate::scene) struct Textures<'a> {
 }
 
 impl<'a> Textures<'a> {
-    pub(in crate::scene) fn new(source: &'a SceneSource, install: &'a Install) -> Self {
+    /// It loads those that are `wanted` now, and others when they are asked for.
+    pub(in crate::scene) fn new(source: &'a SceneSource, install: &'a Install, wanted: impl Iterator<Item = ObjectRef>) -> Self {
         let (known, sets, overlays, problems) = Default::default();
-        Self { source, install, known, sets, overlays, problems }
+        let mut textures = Self { source, install, known, sets, overlays, problems };
+        wanted.for_each(|object| _ = textures.known(object));
+        textures
     }
 
     pub(in crate::scene) fn get(&mut self, object: ObjectRef) -> &Texture {

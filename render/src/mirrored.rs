@@ -1,0 +1,73 @@
+//! A buffer that is sent only those parts of its contents that change.
+
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use bytemuck::{Pod, cast_slice};
+use rustc_hash::FxBuildHasher;
+
+use crate::gpu::Gpu;
+
+/// It is compared in pieces of this many bytes.
+const PAGE: usize = 2048;
+/// So many bytes of a page tell whether it is likely to have changed.
+const GLIMPSE: usize = 48;
+const FEWEST_PAGES_TO_STREAM: usize = 8;
+
+pub(crate) struct Mirrored {
+    pub buffer: wgpu::Buffer,
+    /// What the buffer starts with. While most pages change in each frame, no copy is kept.
+    contents: Vec<u8>,
+    /// A digest of the start of each page.
+    glimpses: Vec<u64>,
+}
+
+impl Mirrored {
+    pub(crate) fn new(gpu: &Gpu, usage: wgpu::BufferUsages, size: usize) -> Self {
+        Self { buffer: gpu.buffer(usage, size), contents: Vec::new(), glimpses: Vec::new() }
+    }
+
+    /// Returns whether the buffer was replaced by a larger one, which leaves its bind groups stale.
+    pub(crate) fn set<T: Pod>(&mut self, gpu: &Gpu, items: &[T]) -> bool {
+        self.set_all(gpu, &[items])
+    }
+
+    /// As [`set`](Self::set), with several lists end to end.
+    pub(crate) fn set_all<T: Pod>(&mut self, gpu: &Gpu, lists: &[&[T]]) -> bool {
+        let lists = lists.iter().map(|list| cast_slice::<T, u8>(list));
+        let (size, pages) = (lists.clone().map(<[u8]>::len).sum::<usize>(), lists.clone().flat_map(|list| list.chunks(PAGE)));
+        let grows = size as u64 > self.buffer.size();
+        if grows {
+            self.buffer = gpu.buffer(self.buffer.usage(), size.next_power_of_two());
+            self.contents.clear();
+        }
+        if size >= FEWEST_PAGES_TO_STREAM * PAGE && self.has_mostly_changed(pages.clone()) {
+            self.contents.clear();
+            gpu.write_all(&self.buffer, lists);
+        } else {
+            self.send_changes(gpu, size, pages);
+        }
+        grows
+    }
+
+    fn has_mostly_changed<'a>(&mut self, pages: impl Iterator<Item = &'a [u8]>) -> bool {
+        let glimpses = pages.map(|page| FxBuildHasher.hash_one(&page[..page.len().min(GLIMPSE)])).collect();
+        let before = std::mem::replace(&mut self.glimpses, glimpses);
+        2 * before.iter().zip(&self.glimpses).filter(|(before, now)| before != now).count() > self.glimpses.len()
+    }
+
+    fn send_changes<'a>(&mut self, gpu: &Gpu, size: usize, pages: impl Iterator<Item = &'a [u8]>) {
+        let (known, mut end, mut stale) = (self.contents.len(), 0, Vec::<Range<usize>>::new());
+        self.contents.resize(size, 0);
+        for page in pages {
+            let start = end;
+            end += page.len();
+            if end > known || self.contents[start..end] != *page {
+                self.contents[start..end].copy_from_slice(page);
+                let first = stale.pop_if(|run| run.end == start).map_or(start, |run| run.start);
+                stale.push(first..end);
+            }
+        }
+        stale.into_iter().for_each(|run| gpu.write(&self.buffer, run.start, &self.contents[run]));
+    }
+}
