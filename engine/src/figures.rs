@@ -21,7 +21,8 @@ impl Engine {
     pub(crate) fn add_figures(&mut self, frame: &mut Frame) {
         let figures = self.actors.roster(Roster::Figures);
         frame.meshes.reserve(figures.len());
-        for actor in figures {
+        for (index, &actor) in figures.iter().enumerate() {
+            figures.get(index + 2).inspect(|&&later| self.vm.prefetch(later));
             self.actors.fetch_for_drawing(actor);
             if !self.is_shown(actor) || !self.is_zone_seen(actor) {
                 continue;
@@ -39,8 +40,12 @@ impl Engine {
             .into_iter()
             .filter_map(|decal| self.drawn_decal(decal))
             .collect();
-        let emitters = self.actors.roster(Roster::Emitters).into_iter();
-        frame.emitters = emitters.filter_map(|emitter| self.drawn_emitter(emitter)).collect();
+        let emitters = self.actors.roster(Roster::Emitters);
+        frame.emitters.reserve(emitters.len());
+        for (index, &emitter) in emitters.iter().enumerate() {
+            emitters.get(index + 1).inspect(|&&later| self.vm.prefetch(later));
+            frame.emitters.extend(self.drawn_emitter(emitter));
+        }
     }
 
     /// One who looks out of their own eyes is still seen in mirrors.

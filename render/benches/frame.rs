@@ -39,8 +39,8 @@ fn main() -> Outcome<()> {
         let (described, next) = timed(|| game.frame());
         let (blended, frame) = timed(|| Frame::blend(&previous, &next, 0.5));
         let before = renderer.uploaded_bytes();
-        let (drawn, image) = timed(|| renderer.image(&frame, SIZE.0, SIZE.1));
-        image?;
+        let (drawn, submitted) = timed(|| renderer.submit(&frame, SIZE.0, SIZE.1));
+        submitted.and_then(|()| renderer.wait())?;
         let walked = timed(|| walkers.iter_mut().for_each(|game| game.tick(STEP))).0;
         rows.push([ticked, described, blended, drawn, described + blended + drawn, walked]);
         (previous, uploaded) = (next, renderer.uploaded_bytes() - before);

@@ -24,27 +24,37 @@ impl Renderer {
         self.studio.gpu.queue.submit([encoder.finish()]);
         self.studio.gpu.check()?;
 
-        let failed = |error: &dyn std::error::Error| Error::Device(error.to_string());
         // A failure to map shows when the range is asked for.
         buffer.map_async(wgpu::MapMode::Read, .., |_| {});
-        self.studio.gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| failed(&error))?;
-        let bytes = buffer.get_mapped_range(..).map_err(|error| failed(&error))?;
+        self.wait()?;
+        let bytes = buffer.get_mapped_range(..).map_err(|error| Error::Device(error.to_string()))?;
         let rows = bytes.chunks_exact(stride as usize).map(|row| &row.as_chunks().0[..width as usize]);
         Ok(Image { width, height, pixels: rows.collect::<Vec<_>>().concat() })
     }
 
+    /// Sends a frame to the GPU, as a window would, but to a picture that nothing shows. It is for timing.
+    pub fn submit(&mut self, frame: &Frame, width: u32, height: u32) -> Result<(), Error> {
+        let kept = self.unseen.take().filter(|output| (output.width(), output.height()) == (width, height));
+        let output = kept.map_or_else(|| self.output(width, height), Ok)?;
+        let commands = self.record(frame, &output).finish();
+        self.studio.gpu.queue.submit([commands]);
+        self.unseen = Some(output);
+        self.studio.gpu.check()
+    }
+
+    /// Waits until the GPU has drawn all that was submitted.
+    pub fn wait(&mut self) -> Result<(), Error> {
+        let done = self.studio.gpu.device.poll(wgpu::PollType::wait_indefinitely());
+        done.map_err(|error| Error::Device(error.to_string()))?;
+        self.studio.gpu.check()
+    }
+
     /// Draws a frame so many times over, and gives the time that each took until the GPU was done.
     pub fn time(&mut self, frame: &Frame, width: u32, height: u32, count: u32) -> Result<Duration, Error> {
-        let output = self.output(width, height)?;
         let mut draw = |count| {
             let start = Instant::now();
-            for _ in 0..count {
-                let commands = self.record(frame, &output).finish();
-                self.studio.gpu.queue.submit([commands]);
-            }
-            let done = self.studio.gpu.device.poll(wgpu::PollType::wait_indefinitely());
-            done.map_err(|error| Error::Device(error.to_string()))?;
-            self.studio.gpu.check().map(|()| start.elapsed() / count)
+            (0..count).try_for_each(|_| self.submit(frame, width, height))?;
+            self.wait().map(|()| start.elapsed() / count)
         };
         // The first makes the targets.
         draw(1).and_then(|_| draw(count.max(1)))

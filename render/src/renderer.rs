@@ -30,6 +30,8 @@ pub struct Renderer {
     /// Of the screen's size, where the world has another.
     screen: Option<Easel>,
     gamma: Mirrored,
+    /// What [`Renderer::submit`] draws to.
+    pub(crate) unseen: Option<wgpu::Texture>,
 }
 
 /// What all the views of a frame share.
@@ -72,6 +74,7 @@ impl Renderer {
             layers: [(); 2].map(|()| Layer::new(&gpu)),
             world: None,
             screen: None,
+            unseen: None,
             gamma: Mirrored::new(&gpu, wgpu::BufferUsages::UNIFORM, 0),
             studio: Studio {
                 pipelines,

@@ -190,10 +190,10 @@ impl Actors {
         );
     }
 
-    /// The same for what a frame reads of every figure.
+    /// The same for what a frame reads of an animated figure.
     #[inline]
     pub(crate) fn fetch_for_drawing(&mut self, actor: Obj) {
-        fetch!(self, actor; location: Location, rotation: Rotation, region: Region, collision: Collision, look: Look);
+        fetch!(self, actor; location: Location, rotation: Rotation, region: Region, collision: Collision, look: Look, animation: Animation);
     }
 
     /// The actors in the level, in slot order.
@@ -279,6 +279,13 @@ impl Actors {
     /// A component that script cannot see, such as an emitter's particles. Few actors have any.
     pub(crate) fn extra<T: hecs::Component>(&mut self, actor: Obj) -> Option<&mut T> {
         self.world.query_one_mut::<&mut T>(self.record(actor).entity).ok()
+    }
+
+    pub(crate) fn extra_or_default<T: hecs::Component + Default>(&mut self, actor: Obj) -> Option<&mut T> {
+        if self.extra::<T>(actor).is_none() {
+            self.set_extra(actor, T::default());
+        }
+        self.extra(actor)
     }
 
     pub(crate) fn set_extra<T: hecs::Component>(&mut self, actor: Obj, value: T) {

@@ -32,7 +32,7 @@ struct Part {
 /// An actor's last pose, and what it was made from.
 #[derive(Default)]
 pub(crate) struct Posing {
-    poser: Option<Box<Poser>>,
+    poser: Option<Poser>,
     parts: SmallVec<[Part; 2]>,
 }
 
@@ -105,7 +105,7 @@ impl Engine {
     pub(crate) fn restore_pose(&mut self, actor: Obj, stored: &StoredPose) {
         self.actors.enlist(actor, Roster::Posed, true);
         if let Some(mesh) = self.mesh_of(actor).mesh.clone() {
-            let mut poser = Box::new(Poser::new(mesh));
+            let mut poser = Poser::new(mesh);
             let is_current = poser.recall(&stored.joints) && stored.is_current;
             let parts = if is_current { self.parts(actor).1 } else { SmallVec::new() };
             self.actors.set_extra(actor, Posing { poser: Some(poser), parts });
@@ -113,16 +113,16 @@ impl Engine {
     }
 
     /// Brings a pose up to date, unless nothing that it depends on has changed.
-    fn repose(&mut self, actor: Obj, facts: &Rc<MeshFacts>, posing: &mut Posing) -> Option<Pose> {
+    fn repose<T: hecs::Component + Default>(&mut self, actor: Obj, facts: &Rc<MeshFacts>, posing_of: fn(&mut T) -> &mut Posing) -> Option<Pose> {
         let mesh = facts.mesh.as_ref()?;
         let (actors, parts) = self.parts(actor);
+        let sources: SmallVec<[_; 2]> = actors.iter().map(|&other| self.sequence_source(other, facts.clone())).collect();
+        let posing = posing_of(self.actors.extra_or_default(actor)?);
         if posing.poser.as_ref().is_none_or(|poser| !Arc::ptr_eq(poser.mesh(), mesh)) {
-            *posing = Posing { poser: Some(Box::new(Poser::new(mesh.clone()))), parts: SmallVec::new() };
+            *posing = Posing { poser: Some(Poser::new(mesh.clone())), parts: SmallVec::new() };
         }
         let poser = posing.poser.as_mut()?;
         if parts != posing.parts {
-            let sources: SmallVec<[_; 2]> =
-                actors.iter().map(|&other| self.sequence_source(other, facts.clone())).collect();
             let mut playing =
                 parts.iter().zip(&sources).map(|(part, source)| (part.bone, part.playback(source)));
             poser.update(&playing.next()?.1, playing);
@@ -133,11 +133,8 @@ impl Engine {
 
     fn own_pose(&mut self, actor: Obj) -> Option<Posed> {
         let facts = self.mesh_of(actor);
-        let mesh = facts.mesh.clone()?;
-        let mut posing = self.actors.take_extra::<Posing>(actor);
-        let pose = self.repose(actor, &facts, &mut posing);
-        self.actors.set_extra(actor, posing);
-        Some(Posed { to_world: mesh.to_world(&self.stance(actor)), mesh, pose: pose? })
+        let (mesh, pose) = (facts.mesh.clone()?, self.repose(actor, &facts, |own: &mut Posing| own)?);
+        Some(Posed { to_world: mesh.to_world(&self.stance(actor)), mesh, pose })
     }
 
     /// The pose for the game to compute with. It is the same whether or not anything is drawn.
@@ -169,9 +166,7 @@ impl Engine {
     ) -> Option<Posed> {
         let facts = self.mesh(mesh);
         let mesh = facts.mesh.clone()?;
-        let mut held = self.actors.take_extra::<Held>(weapon);
-        let pose = self.repose(weapon, &facts, &mut held.0);
-        self.actors.set_extra(weapon, held);
+        let pose = self.repose(weapon, &facts, |Held(posing)| posing);
         Some(Posed {
             to_world: grip * mesh.to_world(&Stance { draw_scale, ..Stance::default() }),
             mesh,

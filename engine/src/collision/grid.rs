@@ -1,6 +1,7 @@
 //! The broad phase: which colliding actors may lie in a box.
 
 use glam::{IVec2, Vec2, Vec3, Vec3A, Vec3Swizzles};
+use prefetch_index::prefetch_index;
 use smallvec::SmallVec;
 use wandwork_script::Obj;
 
@@ -179,6 +180,18 @@ impl Grid {
             self.unlist(place);
             self.list(place, reach.cells());
         }
+    }
+
+    /// Starts to bring into the processor's cache what the focus of two actors will read, the second before the first.
+    #[inline]
+    pub(super) fn prefetch(&self, later: Obj, sooner: Obj) {
+        let cells = |actor| self.place(actor).map(|place| self.entries[place].cells).filter(|&cells| !is_oversized(cells));
+        cells(later).inspect(|&cells| each_cell(cells, |_, index| prefetch_index(&self.cells, index)));
+        let prefetch = |&place: &u32| {
+            prefetch_index(&self.reaches, place as usize);
+            prefetch_index(&self.entries, place as usize);
+        };
+        cells(sooner).inspect(|&cells| each_cell(cells, |_, index| self.cells[index].iter().for_each(prefetch)));
     }
 
     /// Makes ready for several queries within these bounds, between which only `actor` moves.

@@ -10,10 +10,15 @@ use crate::variables::pawn;
 /// A patch is cut to last a walker this many seconds, or this far.
 const LASTS: (f32, f32) = (0.5, 96.0);
 
+/// With more walkers, what they read no longer stays in the processor's cache from one tick to the next.
+const MANY_WALKERS: usize = 512;
+
 #[derive(Default)]
 pub(crate) struct Patches {
-    /// By handle. One that a dead actor left is as true as any.
-    of_actors: Vec<Option<Box<Patch>>>,
+    /// In the order in which their handles first walked. One that a dead actor left is as true as any.
+    all: Vec<(Obj, Patch)>,
+    /// By handle.
+    places: Vec<Option<u32>>,
     current: usize,
     none: Patch,
 }
@@ -22,7 +27,19 @@ impl Patches {
     /// That of the last actor to walk.
     #[inline]
     pub(crate) fn current(&self) -> &Patch {
-        self.of_actors.get(self.current).and_then(Option::as_deref).unwrap_or(&self.none)
+        self.all.get(self.current).map_or(&self.none, |(_, patch)| patch)
+    }
+
+    #[inline]
+    fn choose(&mut self, walker: Obj) -> &mut Patch {
+        if self.places.len() <= walker.index() {
+            self.places.resize(walker.index() + 1, None);
+        }
+        self.current = *self.places[walker.index()].get_or_insert_with(|| {
+            self.all.push((walker, Patch::default()));
+            self.all.len() as u32 - 1
+        }) as usize;
+        &mut self.all[self.current].1
     }
 }
 
@@ -38,13 +55,19 @@ impl Engine {
         let sweeps = around(lead.min(Vec3::ZERO).with_z(-depth) - size, lead.max(Vec3::ZERO).with_z(climb) + size);
         let points = around((-way).with_z(-own.extent.z), way.with_z(eyes.max(0.0) + climb));
         self.grid.focus(walker, sweeps.into());
-        let patches = &mut self.patches;
-        patches.current = walker.index();
-        if patches.of_actors.len() <= patches.current {
-            patches.of_actors.resize(patches.current + 1, None);
-        }
         let ahead = (velocity * LASTS.0).clamp(Vec3::splat(-LASTS.1), Vec3::splat(LASTS.1));
-        let patch = patches.of_actors[patches.current].get_or_insert_default();
-        patch.cover_each(&self.map.bsp, sweeps, points, ahead);
+        self.patches.choose(walker).cover_each(&self.map.bsp, sweeps, points, ahead);
+        if self.patches.all.len() > MANY_WALKERS {
+            self.prefetch_next_walkers();
+        }
+    }
+
+    /// Walkers mostly come in the order in which they first did.
+    fn prefetch_next_walkers(&self) {
+        if let [_, (sooner, patch), (later, _), ..] = &self.patches.all[self.patches.current..] {
+            patch.prefetch(&self.map.bsp);
+            self.grid.prefetch(*later, *sooner);
+            self.vm.prefetch(*sooner);
+        }
     }
 }

@@ -56,6 +56,8 @@ pub(super) struct Meshes {
     lights: MeshLights,
     instances: Vec<Instance>,
     bones: Vec<[Vec4; 3]>,
+    /// Those of the mesh at hand.
+    unfolded: Vec<Affine3A>,
     parts: Vec<Part>,
     sorted_indices: Vec<u32>,
     point_count: u32,
@@ -74,6 +76,7 @@ impl Meshes {
             lights: MeshLights::default(),
             instances: Vec::new(),
             bones: Vec::new(),
+            unfolded: Vec::new(),
             parts: Vec::new(),
             sorted_indices: Vec::new(),
             point_count: 0,
@@ -98,8 +101,9 @@ impl Meshes {
         for mesh in frame.meshes.iter().filter(|mesh| !(is_main && mesh.look.hides_from_main_view)) {
             let fits = self.instances.len() < MOST_INSTANCES
                 && mesh.mesh.point_count() <= (MOST_POINTS - self.point_count) as usize;
-            let is_posed = mesh.pose.bones().len() == mesh.mesh.bones().len();
-            if fits && is_posed && sight.scene.may_see(sight.list, world_bounds(mesh)) {
+            let bounds = world_bounds(mesh, mesh.mesh.unfold(&mesh.pose, &mut self.unfolded));
+            let is_posed = self.unfolded.len() == mesh.mesh.bones().len();
+            if fits && is_posed && sight.scene.may_see(sight.list, bounds) {
                 self.add(sight, mesh, draws);
             }
         }
@@ -162,7 +166,7 @@ impl Meshes {
             first_point: self.point_count,
             point_count,
             first_bone: self.bones.len() as u32,
-            is_skeletal: (!mesh.pose.bones().is_empty()).into(),
+            is_skeletal: (!self.unfolded.is_empty()).into(),
             influences: stored.influences,
             neighbours: stored.neighbours,
             fatness: fatness(look),
@@ -173,7 +177,7 @@ impl Meshes {
             specular: [gain, threshold],
             lighting,
         });
-        self.bones.extend(mesh.pose.bones().iter().map(rows));
+        self.bones.extend(self.unfolded.iter().map(rows));
         self.point_count += point_count;
     }
 
@@ -235,8 +239,7 @@ fn fatness(look: &MeshLook) -> f32 {
     f32::from(look.fatness) / 16.0 - 8.0
 }
 
-fn world_bounds(mesh: &MeshInstance) -> Bounds {
-    let Bounds { min, max } = mesh.mesh.posed_bounds(&mesh.pose);
+fn world_bounds(mesh: &MeshInstance, Bounds { min, max }: Bounds) -> Bounds {
     let centre = mesh.to_world.transform_point3(min.midpoint(max));
     let extent = mesh.to_world.matrix3.abs() * ((max - min) / 2.0) + fatness(&mesh.look).abs();
     Bounds { min: centre - extent, max: centre + extent }

@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 
+use prefetch_index::prefetch_index;
 use wandwork_package::{Asset, ObjectRef};
 use wandwork_script_format::ClassFlags;
 
@@ -347,5 +348,16 @@ impl Vm {
             },
             (HeaderField::Outer, _) => object.outer.0,
         }
+    }
+}
+
+impl Vm {
+    /// Starts to bring an object's variables into the processor's cache, for a host that will soon read many.
+    #[inline]
+    pub fn prefetch(&self, object: Obj) {
+        const WORDS_IN_A_LINE: usize = 16;
+        const MOST_LINES: usize = 24;
+        let words = &self.objects.get(object).words;
+        (0..words.len()).step_by(WORDS_IN_A_LINE).take(MOST_LINES).for_each(|word| prefetch_index(words, word));
     }
 }

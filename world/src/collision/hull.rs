@@ -1,6 +1,7 @@
 //! The convex solid cells that boxes are clipped against, and their bevels.
 
 use glam::{Vec3, Vec3A};
+use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 
 use super::lean::Corners;
@@ -35,6 +36,14 @@ pub(super) struct Hulls {
     pub list: Vec<Hull>,
     /// For each task's hulls, their planes in clipping order: a hull's own, its six bounds, and its bevels.
     quads: Vec<Vec<Quad>>,
+}
+
+/// What it takes to find a hull's planes without reading the hull.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct HullPlace {
+    number: u32,
+    first_word: u32,
+    first_quad: u32,
 }
 
 /// The hulls, with no planes yet, and each node's index among them.
@@ -83,6 +92,19 @@ impl Bsp {
             Some(_) => HullPlane::Bevel,
         };
         (self.hulls.quads(hull)[number / 4].plane(number % 4), kind)
+    }
+
+    pub(super) fn hull_place(&self, number: u32) -> HullPlace {
+        let Hull { first_word, first_quad, .. } = self.hulls.list[number as usize];
+        HullPlace { number, first_word, first_quad }
+    }
+
+    #[inline]
+    pub(super) fn prefetch_hull(&self, HullPlace { number, first_word, first_quad }: HullPlace) {
+        prefetch_index(&self.hulls.list, number as usize);
+        prefetch_index(&self.model.hull_words, first_word as usize);
+        let quads = &self.hulls.quads[number as usize / HULLS_PER_TASK];
+        (0..4).for_each(|quad| prefetch_index(quads, first_quad as usize + quad));
     }
 
     /// The planes that a hull has from nodes.

@@ -1,8 +1,11 @@
 //! The part of a level's BSP that lies round one walker.
 
 use glam::{Vec3, Vec3A};
+use prefetch_index::prefetch_index;
+use smallvec::SmallVec;
 
-use super::lean::{self, Corners, Cut, EMPTY, Fork, holds};
+use super::hull::HullPlace;
+use super::lean::{self, Corners, Cut, EMPTY, Fork, LEAF, holds};
 use super::lean_sweep::LeanSweep;
 use super::{Bsp, Hit, NodeMask, Region};
 use crate::geometry::Bounds;
@@ -21,12 +24,14 @@ pub struct Patch {
     forks: Vec<Fork>,
     solids: u32,
     regions: u32,
+    /// Where the first few hulls lie in memory.
+    hulls: SmallVec<[HullPlace; 4]>,
 }
 
 impl Default for Patch {
     fn default() -> Self {
         let nothing = [Vec3A::NAN; 2];
-        Self { sweeps: nothing, points: nothing, forks: Vec::new(), solids: EMPTY, regions: EMPTY }
+        Self { sweeps: nothing, points: nothing, forks: Vec::new(), solids: EMPTY, regions: EMPTY, hulls: SmallVec::new() }
     }
 }
 
@@ -53,11 +58,20 @@ impl Patch {
         self.forks.clear();
         let (forks, root) = bsp.cells.solids_for(sweeps);
         let solids = Cut::new(forks, sweeps, |hull| bsp.hulls.list[hull as usize].meets(sweeps)).copy(root, &mut self.forks);
+        let leaves = self.forks.iter().flat_map(|fork| fork.children).filter(|&child| child & LEAF != 0 && child != EMPTY);
+        self.hulls = leaves.take(self.hulls.inline_size()).map(|leaf| bsp.hull_place(leaf & !LEAF)).collect();
         let regions = Cut::new(&bsp.regions.forks, points, |_| true).copy(bsp.regions.root, &mut self.forks);
         match solids.zip(regions) {
             Some(roots) => (self.sweeps, self.points, (self.solids, self.regions)) = (sweeps, points, roots),
             None => *self = Self::default(),
         }
+    }
+
+    /// Starts to bring what its queries will read into the processor's cache.
+    #[inline]
+    pub fn prefetch(&self, bsp: &Bsp) {
+        (0..self.forks.len()).step_by(2).take(12).for_each(|fork| prefetch_index(&self.forks, fork));
+        self.hulls.iter().for_each(|&hull| bsp.prefetch_hull(hull));
     }
 
     /// As [`Bsp::trace`], for movement.

@@ -2,12 +2,11 @@
 //!
 //! Each has an `id` that stays the same from tick to tick and is unique in its list, by which frames are blended.
 
-use std::cell::LazyCell;
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec2, Vec3};
+use rustc_hash::FxHashMap;
 
 use super::{Frame, TELEPORT_DISTANCE, lerp, mix};
 use crate::mesh::{Mesh, Pose};
@@ -292,12 +291,6 @@ impl Frame {
                 glide(start, &mut decal.location, alpha);
             },
         );
-        pair(
-            &mut self.emitters,
-            &previous.emitters,
-            |emitter| emitter.id,
-            |emitter, before| emitter.blend_from(before, alpha),
-        );
     }
 }
 
@@ -320,22 +313,41 @@ impl MeshInstance {
 }
 
 impl Emitter {
-    fn blend_from(&mut self, before: &Self, alpha: f32) {
-        let mut earlier = before.particles.iter().peekable();
-        for particle in &mut self.particles {
-            while earlier.next_if(|before| before.serial < particle.serial).is_some() {}
-            if let Some(before) = earlier.next_if(|before| before.serial == particle.serial)
-                && glide(before.location, &mut particle.location, alpha)
-            {
-                particle.size = before.size + (particle.size - before.size) * alpha;
-                particle.spin = lerp(before.spin, particle.spin, alpha);
-                particle.alpha = lerp(before.alpha, particle.alpha, alpha);
-            }
+    pub(super) fn blend_all(previous: &[Self], next: &[Self], alpha: f32) -> Vec<Self> {
+        let mut earlier = Finder::new(previous, |emitter| emitter.id);
+        let blend = |emitter: &Self| {
+            let mut earlier = earlier.find(emitter.id).map_or(&[][..], |before| &before.particles);
+            let particles = emitter.particles.iter().map(|particle| {
+                while earlier.first().is_some_and(|before| before.serial < particle.serial) {
+                    earlier = &earlier[1..];
+                }
+                let Some((before, rest)) = earlier.split_first().filter(|(before, _)| before.serial == particle.serial) else {
+                    return *particle;
+                };
+                earlier = rest;
+                particle.blended(before, alpha)
+            });
+            Self { texture: emitter.texture.clone(), particles: particles.collect(), ..*emitter }
+        };
+        next.iter().map(blend).collect()
+    }
+}
+
+impl Particle {
+    #[inline(always)]
+    fn blended(&self, before: &Self, alpha: f32) -> Self {
+        let mut location = self.location;
+        if !glide(before.location, &mut location, alpha) {
+            return *self;
         }
+        let size = before.size + (self.size - before.size) * alpha;
+        let (spin, alpha) = (lerp(before.spin, self.spin, alpha), lerp(before.alpha, self.alpha, alpha));
+        Self { location, size, spin, alpha, ..*self }
     }
 }
 
 /// Takes `location` back toward `before` and returns true, unless it was teleported from there.
+#[inline(always)]
 fn glide(before: Vec3, location: &mut Vec3, alpha: f32) -> bool {
     let is_near = before.distance_squared(*location) <= TELEPORT_DISTANCE * TELEPORT_DISTANCE;
     if is_near {
@@ -345,15 +357,34 @@ fn glide(before: Vec3, location: &mut Vec3, alpha: f32) -> bool {
 }
 
 /// Shows `blend` each item that has an earlier one with its id.
-fn pair<T>(items: &mut [T], earlier: &[T], id: impl Fn(&T) -> u32, mut blend: impl FnMut(&mut T, &T)) {
-    // The lists are nearly always in step, so the table is seldom made.
-    let places = LazyCell::new(|| earlier.iter().map(&id).zip(0..).collect::<HashMap<u32, usize>>());
-    let mut next = 0;
+fn pair<T>(items: &mut [T], earlier: &[T], id: fn(&T) -> u32, mut blend: impl FnMut(&mut T, &T)) {
+    let mut earlier = Finder::new(earlier, id);
     for item in items {
-        let is_in_step = earlier.get(next).is_some_and(|before| id(before) == id(item));
-        if let Some(place) = if is_in_step { Some(next) } else { places.get(&id(item)).copied() } {
-            blend(item, &earlier[place]);
-            next = place + 1;
+        if let Some(before) = earlier.find(id(item)) {
+            blend(item, before);
         }
+    }
+}
+
+/// Finds items by their ids. They are nearly always asked for in order, so the table is seldom made.
+struct Finder<'a, T> {
+    items: &'a [T],
+    id: fn(&T) -> u32,
+    next: usize,
+    places: Option<FxHashMap<u32, usize>>,
+}
+
+impl<'a, T> Finder<'a, T> {
+    fn new(items: &'a [T], id: fn(&T) -> u32) -> Self {
+        Self { items, id, next: 0, places: None }
+    }
+
+    #[inline]
+    fn find(&mut self, id: u32) -> Option<&'a T> {
+        if self.items.get(self.next).map(self.id) != Some(id) {
+            self.next = *self.places.get_or_insert_with(|| self.items.iter().map(self.id).zip(0..).collect()).get(&id)?;
+        }
+        self.next += 1;
+        self.items.get(self.next - 1)
     }
 }

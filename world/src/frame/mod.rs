@@ -127,12 +127,28 @@ impl Frame {
     ///
     /// Whatever was cut or teleported, and all of a new scene, is shown as in `next`.
     pub fn blend(previous: &Self, next: &Self, alpha: f32) -> Self {
-        let mut frame = next.clone();
         let scenes = [previous, next].map(|frame| frame.scene.as_ref().map(Arc::as_ptr));
         if scenes[0] != scenes[1] || alpha.is_nan() || alpha >= 1.0 {
-            return frame;
+            return next.clone();
         }
         let alpha = alpha.max(0.0);
+        let mut frame = Self {
+            // Particles are most of a frame, so they are blended as they are copied.
+            emitters: Emitter::blend_all(&previous.emitters, &next.emitters, alpha),
+            scene: next.scene.clone(),
+            lights: next.lights.clone(),
+            warps: next.warps.clone(),
+            paintings: next.paintings.clone(),
+            skies: next.skies.clone(),
+            movers: next.movers.clone(),
+            meshes: next.meshes.clone(),
+            sprites: next.sprites.clone(),
+            decals: next.decals.clone(),
+            coronas: next.coronas.clone(),
+            canvas: next.canvas.clone(),
+            sound: next.sound.clone(),
+            ..*next
+        };
         frame.camera = Camera::blend(&previous.camera, &next.camera, alpha);
         frame.time = lerp(previous.time, next.time, alpha);
         frame.real_time = previous.real_time + (next.real_time - previous.real_time) * f64::from(alpha);
@@ -165,7 +181,7 @@ fn lerp(from: f32, to: f32, alpha: f32) -> f32 {
 }
 
 /// Entry by entry, which is as good as a turn for the small steps between two ticks.
-pub(crate) fn mix(from: &Affine3A, to: &Affine3A, alpha: f32) -> Affine3A {
+fn mix(from: &Affine3A, to: &Affine3A, alpha: f32) -> Affine3A {
     Affine3A {
         matrix3: from.matrix3 + (to.matrix3 - from.matrix3) * alpha,
         translation: from.translation + (to.translation - from.translation) * alpha,

@@ -8,17 +8,19 @@
 mod animation;
 mod load;
 mod pose;
+mod poser;
 mod stance;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Quat, Vec2, Vec3};
+use glam::{Affine3A, Mat3A, Quat, Vec2, Vec3};
 use wandwork_package::Rotator;
 
 pub use self::animation::{Animation, Notify, Sequence};
-pub use self::pose::{Playback, Pose, Poser};
+pub use self::pose::Pose;
+pub use self::poser::{Playback, Poser};
 pub use self::stance::Stance;
 use crate::geometry::Bounds;
 use crate::scene::Texture;
@@ -118,9 +120,9 @@ impl Joint {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn to_affine(self) -> Affine3A {
-        Affine3A::from_rotation_translation(self.rotation, self.position)
+        Affine3A { matrix3: Mat3A::from_quat(self.rotation), translation: self.position.into() }
     }
 }
 
@@ -195,13 +197,6 @@ impl Mesh {
     /// The box that the file gives, or that of all a vertex mesh's frames, in mesh space.
     pub fn bounds(&self) -> Bounds {
         self.bounds
-    }
-
-    /// A box in mesh space that holds every point of a pose, with some room to spare.
-    pub fn posed_bounds(&self, pose: &Pose) -> Bounds {
-        let around = |(bone, posed): (&Bone, &Affine3A)| [posed.translation - bone.reach, posed.translation + bone.reach];
-        let corners = self.bones.iter().zip(pose.bones()).map(around).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
-        corners.map_or(self.bounds, |[min, max]| Bounds { min: min.into(), max: max.into() })
     }
 
     /// What the indices refer to.

@@ -1,48 +1,70 @@
-//! From an actor's animation fields to the places of its bones, or the frames of its vertices.
+//! The shape of a mesh at one moment.
+//!
+//! A skeleton is kept as its joints. Their matrices take twice the room, so they are made only when they are read.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::Affine3A;
 use smallvec::SmallVec;
 
-use super::{Animation, Joint, Mesh};
+use super::{Joint, Mesh};
+use crate::geometry::Bounds;
 
 /// Enough for a tween or an interpolation between two pairs of frames.
 const MOST_FRAMES: usize = 4;
-/// An actor and its channels seldom use more animations than this.
-const MOST_BINDINGS: usize = 8;
-/// A larger skeleton's working lists go to the heap.
-const USUAL_BONES: usize = 64;
 
-/// For each of an animation's bones, the mesh's of that name.
-type Binding = SmallVec<[Option<u16>; 24]>;
-
-/// The animation fields of an actor or of one of its channels. The default is the reference pose.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Playback<'a> {
-    /// `SkelAnim`. With none, the mesh's own sequences play.
-    pub animation: Option<&'a Arc<Animation>>,
-    /// `AnimSequence`, from [`Mesh::find_sequence`].
-    pub sequence: Option<usize>,
-    /// `AnimFrame`, from 0 to 1. A negative one is Unreal Tournament's tween into the first frame.
-    pub frame: f32,
-    /// HP1's `TweenAlpha`, while `TweenRate` is not zero.
-    pub tween: Option<f32>,
-    /// HP1's `bAnimMove`: bone 0 stays at its reference position.
-    pub pins_root: bool,
-}
+pub(super) type Joints = SmallVec<[Joint; 20]>;
 
 /// The shape of a mesh at one moment, in mesh space. Cloning it copies no bones.
-#[derive(Debug, Clone, PartialEq, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Pose {
-    bones: Option<Arc<[Affine3A]>>,
-    frames: SmallVec<[(u32, f32); MOST_FRAMES]>,
+    skeleton: Option<Arc<Skeleton>>,
+    blend: Option<Blend>,
+    pub(super) frames: SmallVec<[(u32, f32); MOST_FRAMES]>,
+}
+
+#[derive(Debug)]
+#[repr(C)]
+struct Skeleton {
+    mesh: Arc<Mesh>,
+    bones: OnceLock<Vec<Affine3A>>,
+    joints: Joints,
+}
+
+/// What takes a skeleton back toward an earlier one.
+#[derive(Debug, Clone)]
+struct Blend {
+    earlier: Arc<Skeleton>,
+    /// Of the later one.
+    share: f32,
+    bones: OnceLock<Arc<[Affine3A]>>,
+}
+
+impl PartialEq for Pose {
+    fn eq(&self, other: &Self) -> bool {
+        self.frames == other.frames && self.bones() == other.bones()
+    }
 }
 
 impl Pose {
+    #[inline]
+    pub(super) fn of_joints(mesh: &Arc<Mesh>, joints: Joints) -> Self {
+        let skeleton = Some(Arc::new(Skeleton { mesh: mesh.clone(), bones: OnceLock::new(), joints }));
+        Self { skeleton, ..Self::default() }
+    }
+
     /// For a skeletal mesh, what takes each bone's space to the mesh's.
     pub fn bones(&self) -> &[Affine3A] {
-        self.bones.as_deref().unwrap_or_default()
+        let chained = || {
+            let mut bones = Vec::new();
+            self.chain(&mut bones);
+            bones
+        };
+        match (&self.skeleton, &self.blend) {
+            (None, _) => &[],
+            (Some(skeleton), None) => skeleton.bones.get_or_init(chained),
+            (Some(_), Some(blend)) => blend.bones.get_or_init(|| chained().into()),
+        }
     }
 
     /// For a vertex mesh, up to four frames with weights that sum to 1.
@@ -50,15 +72,53 @@ impl Pose {
         &self.frames
     }
 
+    /// Before any blend.
+    #[inline]
+    pub(super) fn joints(&self) -> &[Joint] {
+        self.skeleton.as_ref().map_or(&[], |skeleton| &skeleton.joints)
+    }
+
+    fn blended_joints(&self) -> impl Iterator<Item = Joint> {
+        let (earlier, share) = self.blend.as_ref().map_or((&[][..], 1.0), |blend| (&blend.earlier.joints, blend.share));
+        self.joints().iter().enumerate().map(move |(index, &joint)| match earlier.get(index) {
+            // A straight line is as good as a turn for the small steps between two ticks.
+            Some(&earlier) if earlier != joint => Joint {
+                rotation: earlier.rotation.lerp(joint.rotation, share),
+                position: earlier.position.lerp(joint.position, share),
+            },
+            _ => joint,
+        })
+    }
+
+    fn chain(&self, bones: &mut Vec<Affine3A>) {
+        bones.clear();
+        let Some(skeleton) = &self.skeleton else { return };
+        bones.reserve(skeleton.joints.len());
+        for (bone, joint) in skeleton.mesh.bones.iter().zip(self.blended_joints()) {
+            let own = joint.to_affine();
+            match bone.parent {
+                Some(parent) => bones.push(bones[parent] * own),
+                None => bones.push(own),
+            }
+        }
+    }
+
+    /// With any blend worked in.
+    fn flattened(&self) -> Option<Arc<Skeleton>> {
+        match (&self.skeleton, &self.blend) {
+            (Some(skeleton), Some(_)) => Self::of_joints(&skeleton.mesh, self.blended_joints().collect()).skeleton,
+            (skeleton, _) => skeleton.clone(),
+        }
+    }
+
     /// Goes back toward an `earlier` pose of the same mesh, keeping `share` of this one.
     pub(crate) fn blend_from(&mut self, earlier: &Self, share: f32) {
-        if *self == *earlier {
-            return;
-        }
-        if self.bones.is_some() && self.bones().len() == earlier.bones().len() {
-            let mixed = earlier.bones().iter().zip(self.bones()).map(|(a, b)| crate::frame::mix(a, b, share));
-            self.bones = Some(mixed.collect());
-        } else if !earlier.frames.is_empty() {
+        if self.skeleton.is_some() {
+            if self.blend.is_some() {
+                self.skeleton = self.flattened();
+            }
+            self.blend = earlier.flattened().map(|earlier| Blend { earlier, share, bones: OnceLock::new() });
+        } else if !earlier.frames.is_empty() && earlier.frames != self.frames {
             let scaled = |frames: &[(u32, f32)], by: f32| -> SmallVec<[_; 2 * MOST_FRAMES]> {
                 frames.iter().map(|&(frame, weight)| (frame, weight * by)).collect()
             };
@@ -77,151 +137,23 @@ impl Pose {
     }
 }
 
-/// Poses one actor. It remembers the last pose, from which tweens blend, so update it at most once a tick.
-#[derive(Debug, Clone)]
-pub struct Poser {
-    mesh: Arc<Mesh>,
-    pose: Pose,
-    /// Empty until the first update.
-    joints: Vec<Joint>,
-    bindings: SmallVec<[(Arc<Animation>, Binding); 1]>,
-    /// The sequence that a negative frame leads into, and how far it had come.
-    lead_in: Option<(Option<usize>, f32)>,
-    has_posed: bool,
-}
 
-impl Poser {
-    /// It starts in the reference pose, from which nothing tweens.
-    pub fn new(mesh: Arc<Mesh>) -> Self {
-        let (pose, joints, bindings) = Default::default();
-        let mut poser =
-            Self { mesh, pose, joints, bindings, lead_in: None, has_posed: false };
-        poser.update(&Playback::default(), []);
-        poser.has_posed = false;
-        poser
+impl Mesh {
+    /// A box in mesh space that holds every point of a pose, with some room to spare.
+    pub fn posed_bounds(&self, pose: &Pose) -> Bounds {
+        self.bounds_of(pose.bones())
     }
 
-    /// The mesh that it poses.
-    pub fn mesh(&self) -> &Arc<Mesh> {
-        &self.mesh
+    /// Replaces `bones` with [`Pose::bones`] and gives the [`posed_bounds`](Self::posed_bounds), which spares a pose
+    /// that is read once from keeping them.
+    pub fn unfold(&self, pose: &Pose, bones: &mut Vec<Affine3A>) -> Bounds {
+        pose.chain(bones);
+        self.bounds_of(bones)
     }
 
-    /// The result of the last update.
-    pub fn pose(&self) -> &Pose {
-        &self.pose
-    }
-
-    /// What the next tween blends from: each bone's rotation and position. It is empty before the first update.
-    pub fn memory(&self) -> Vec<(Quat, Vec3)> {
-        self.joints.iter().filter(|_| self.has_posed).map(|joint| (joint.rotation, joint.position)).collect()
-    }
-
-    /// Goes back to a [`memory`](Self::memory). Returns false if that is not of this skeleton.
-    pub fn recall(&mut self, memory: &[(Quat, Vec3)]) -> bool {
-        let fits = !memory.is_empty() && memory.len() == self.mesh.bones.len();
-        if fits {
-            self.joints = memory.iter().map(|&(rotation, position)| Joint { rotation, position }).collect();
-            self.has_posed = true;
-            self.chain_bones();
-        }
-        fits
-    }
-
-    /// Plays `main` on the whole mesh, and then each channel in turn on the bone that it names and that bone's
-    /// descendants. Give the channels in the order of `AuxAnims`: later ones win.
-    pub fn update<'a>(
-        &mut self,
-        main: &Playback,
-        channels: impl IntoIterator<Item = (usize, Playback<'a>)>,
-    ) -> &Pose {
-        let lead_in = self.lead_in(main);
-        if self.mesh.bones.is_empty() {
-            self.choose_frames(main, lead_in);
-        } else {
-            let earlier = SmallVec::<[Joint; USUAL_BONES]>::from_slice(&self.joints);
-            self.joints.clear();
-            self.joints.extend(self.mesh.bones.iter().map(|bone| bone.rest));
-            self.play(main, 0, &earlier, 1.0);
-            if let Some(share) = lead_in.or(main.tween).filter(|_| self.has_posed) {
-                let pairs = self.joints.iter_mut().zip(&earlier);
-                pairs.for_each(|(joint, earlier)| *joint = earlier.mix(*joint, share.max(0.0)));
-            }
-            for (root, channel) in channels {
-                self.play(&channel, root, &earlier, channel.tween.filter(|_| self.has_posed).unwrap_or(1.0).max(0.0));
-            }
-            self.chain_bones();
-        }
-        self.has_posed = true;
-        &self.pose
-    }
-
-    /// While the frame is negative, how much of the way that is left this update covers.
-    fn lead_in(&mut self, playback: &Playback) -> Option<f32> {
-        let earlier = self.lead_in.take();
-        let sequence = self.mesh.sequences(playback.animation).get(playback.sequence?)?;
-        let progress = (1.0 + playback.frame * sequence.frames as f32).max(0.0);
-        if progress >= 1.0 || playback.frame.is_nan() {
-            return None;
-        }
-        self.lead_in = Some((playback.sequence, progress));
-        let goes_on = |&(sequence, done): &(_, f32)| sequence == playback.sequence && done <= progress;
-        let done = earlier.filter(goes_on).map_or(0.0, |(_, done)| done);
-        Some((progress - done) / (1.0 - done))
-    }
-
-    fn choose_frames(&mut self, playback: &Playback, lead_in: Option<f32>) {
-        let earlier = std::mem::take(&mut self.pose);
-        let last = (self.mesh.frames.len() / self.mesh.point_count - 1) as u32;
-        let sequence = playback.sequence.and_then(|sequence| self.mesh.sequences.get(sequence));
-        let (first, count) = sequence.map_or((0, 1), |sequence| (sequence.first_frame, sequence.frames));
-        let at = if playback.frame.is_finite() { playback.frame.max(0.0) * count as f32 } else { 0.0 };
-        let frame = |step: u32| (first + (at as u32).wrapping_add(step) % count).min(last);
-        let share = if at.is_finite() { at.fract() } else { 0.0 };
-        self.pose.frames.extend([(frame(0), 1.0 - share), (frame(1), share)]);
-        if let Some(share) = lead_in.filter(|_| self.has_posed) {
-            self.pose.blend_from(&earlier, share);
-        }
-    }
-
-    /// Sets the joints under `root` that the sequence has tracks for, `share` of the way from their last pose.
-    fn play(&mut self, playback: &Playback, root: usize, earlier: &[Joint], share: f32) {
-        let mesh = &*self.mesh;
-        let Some((animation, sequence)) = mesh.animation(playback.animation).zip(playback.sequence) else {
-            return;
-        };
-        let Some(clip) = animation.clip(sequence) else { return };
-        let known = self.bindings.iter().position(|(known, _)| Arc::ptr_eq(known, animation));
-        let binding = known.unwrap_or_else(|| {
-            self.bindings.truncate(MOST_BINDINGS - 1);
-            let bones = animation.bones.iter().map(|(name, _)| mesh.find_bone(name)?.try_into().ok());
-            self.bindings.push((animation.clone(), bones.collect()));
-            self.bindings.len() - 1
-        });
-        let (binding, mut sampler) = (&self.bindings[binding].1[..], clip.at(playback.frame));
-        for track in &clip.tracks {
-            let bone = binding[track.bone].map(usize::from);
-            let Some(bone) = bone.filter(|&bone| root == 0 || mesh.is_within(bone, root)) else { continue };
-            let rest = mesh.bones[bone].rest;
-            let joint = match bone {
-                0 => {
-                    let joint = animation.with_ancestors(&mut sampler, track, rest);
-                    if playback.pins_root { Joint { position: rest.position, ..joint } } else { joint }
-                }
-                _ => sampler.sample(track, rest),
-            };
-            self.joints[bone] =
-                earlier.get(bone).map_or(joint, |earlier| earlier.mix(joint, share));
-        }
-    }
-
-    fn chain_bones(&mut self) {
-        // A frame may still hold the last list.
-        self.pose.bones.take_if(|bones| Arc::get_mut(bones).is_none());
-        let blank = || std::iter::repeat_n(Affine3A::ZERO, self.joints.len()).collect();
-        let bones = Arc::make_mut(self.pose.bones.get_or_insert_with(blank));
-        for (index, (bone, joint)) in self.mesh.bones.iter().zip(&self.joints).enumerate() {
-            let own = joint.to_affine();
-            bones[index] = bone.parent.map_or(own, |parent| bones[parent] * own);
-        }
+    fn bounds_of(&self, bones: &[Affine3A]) -> Bounds {
+        let corners = self.bones.iter().zip(bones).map(|(bone, posed)| [posed.translation - bone.reach, posed.translation + bone.reach]);
+        let corners = corners.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        corners.map_or(self.bounds, |[min, max]| Bounds { min: min.into(), max: max.into() })
     }
 }

@@ -1,6 +1,6 @@
 //! What particles look like at their age.
 
-use glam::{Vec3, Vec3A};
+use glam::{BVec3A, Vec3, Vec3A};
 use wandwork_script::Obj;
 use wandwork_world::{Emitter, Particle, ParticleShape, Style};
 
@@ -14,29 +14,25 @@ const SHAPES: [ParticleShape; 5] = {
     [Line, Billboard, Liquid, Shard, TriTube]
 };
 
-/// How one quality changes over a life.
+/// How a particle's alpha, size and colour change over its life: a lane for each, so that one division serves all.
 #[derive(Clone, Copy)]
-struct Course {
+struct Courses {
     /// Seconds before it starts toward its end value.
-    delay: f32,
+    delay: Vec3A,
     /// The share of the life in which it rises from zero.
-    growth: f32,
+    growth: Vec3A,
 }
 
-impl Course {
-    const STILL: Self = Self { delay: f32::INFINITY, growth: 0.0 };
-
-    #[inline]
-    fn progress(self, mote: &Mote) -> f32 {
-        let is_under_way = mote.lifetime > self.delay && mote.age > self.delay;
-        if is_under_way { (mote.age - self.delay) / (mote.lifetime - self.delay) } else { 0.0 }
-    }
-
-    #[inline]
-    fn value(self, mote: &Mote, [start, end]: [f32; 2]) -> f32 {
-        let period = self.growth * mote.lifetime;
-        (start + (end - start) * self.progress(mote))
-            * if mote.age < period { mote.age / period } else { 1.0 }
+impl Courses {
+    /// How far each has come toward its end value, and how far it has risen.
+    #[inline(always)]
+    fn at(self, mote: &Mote) -> (Vec3A, Vec3A) {
+        let (age, lifetime) = (Vec3A::splat(mote.age), Vec3A::splat(mote.lifetime));
+        let (is_under_way, period) = (lifetime.cmpgt(self.delay) & age.cmpgt(self.delay), self.growth * lifetime);
+        (
+            Vec3A::select(is_under_way, (age - self.delay) / (lifetime - self.delay), Vec3A::ZERO),
+            Vec3A::select(age.cmplt(period), age / period, Vec3A::ONE),
+        )
     }
 }
 
@@ -50,20 +46,19 @@ impl Engine {
         let palette = self.palette(self.read(emitter, particles::PALETTE));
         let (evolves, number) =
             (self.read(emitter, particles::EVOLVES), |variable| self.read(emitter, variable));
-        let course = |applies: bool, delay, growth| {
-            if evolves && applies { Course { delay, growth } } else { Course::STILL }
+        let applies = BVec3A::new(evolves && palette.is_empty(), evolves && shape != ParticleShape::Liquid, evolves);
+        let delays = [particles::ALPHA_DELAY, particles::SIZE_DELAY, particles::COLOUR_DELAY].map(number);
+        let growths = Vec3A::new(number(particles::ALPHA_GROWTH), number(particles::SIZE_GROWTH), 0.0);
+        let courses = Courses {
+            delay: Vec3A::select(applies, delays.into(), Vec3A::INFINITY),
+            growth: Vec3A::select(applies, growths, Vec3A::ZERO),
         };
-        let fading =
-            course(palette.is_empty(), number(particles::ALPHA_DELAY), number(particles::ALPHA_GROWTH));
-        let swelling = course(
-            shape != ParticleShape::Liquid,
-            number(particles::SIZE_DELAY),
-            number(particles::SIZE_GROWTH),
-        );
-        let (tinting, glow) = (course(true, number(particles::COLOUR_DELAY), 0.0), number(actor::SCALE_GLOW));
-        let draw = |mote: &Mote| {
+        let (glow, palette) = (number(actor::SCALE_GLOW), &palette[..]);
+        let draw = move |mote: &Mote| {
             let as_vector = |colour: [u8; 3]| Vec3A::from_array(colour.map(f32::from));
-            let tint = tinting.progress(mote);
+            let (progress, risen) = courses.at(mote);
+            let (start, end) = (Vec3A::new(mote.alpha[0], 1.0, 0.0), Vec3A::new(mote.alpha[1], mote.end_scale, 1.0));
+            let [alpha, swelling, tint] = ((start + (end - start) * progress) * risen).to_array();
             let colour = if palette.is_empty() {
                 as_vector(mote.colour[0]).lerp(as_vector(mote.colour[1]), tint)
             } else {
@@ -71,10 +66,10 @@ impl Engine {
                 let [red, green, blue, _] = palette[(entry as usize).min(palette.len() - 1)];
                 as_vector([red, green, blue])
             };
-            let (alpha, is_dripping) = (fading.value(mote, mote.alpha), mote.age < mote.drip_time);
+            let is_dripping = mote.age < mote.drip_time;
             let scale = match mote.drip_time > 0.0 {
                 true => (mote.age / mote.drip_time).min(1.0),
-                false => swelling.value(mote, [1.0, mote.end_scale]),
+                false => swelling,
             };
             Particle {
                 serial: mote.serial,
@@ -82,7 +77,7 @@ impl Engine {
                 velocity: if is_dripping { Vec3::ZERO } else { mote.velocity },
                 size: mote.size * scale,
                 spin: mote.spin_rate * mote.age,
-                colour: (colour / 255.0).into(),
+                colour: (colour * (1.0 / 255.0)).into(),
                 alpha: if alpha < FAINTEST { 0.0 } else { alpha * glow },
             }
         };

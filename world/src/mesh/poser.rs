@@ -1,0 +1,165 @@
+//! From an actor's animation fields to the places of its bones, or the frames of its vertices.
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+use smallvec::SmallVec;
+
+use super::pose::Joints;
+use super::{Animation, Joint, Mesh, Pose};
+
+/// An actor and its channels seldom use more animations than this.
+const MOST_BINDINGS: usize = 8;
+
+/// For each of an animation's bones, the mesh's of that name, or else a number too large.
+type Binding = SmallVec<[u16; 24]>;
+
+/// The animation fields of an actor or of one of its channels. The default is the reference pose.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Playback<'a> {
+    /// `SkelAnim`. With none, the mesh's own sequences play.
+    pub animation: Option<&'a Arc<Animation>>,
+    /// `AnimSequence`, from [`Mesh::find_sequence`].
+    pub sequence: Option<usize>,
+    /// `AnimFrame`, from 0 to 1. A negative one is Unreal Tournament's tween into the first frame.
+    pub frame: f32,
+    /// HP1's `TweenAlpha`, while `TweenRate` is not zero.
+    pub tween: Option<f32>,
+    /// HP1's `bAnimMove`: bone 0 stays at its reference position.
+    pub pins_root: bool,
+}
+
+/// Poses one actor. It remembers the last pose, from which tweens blend, so update it at most once a tick.
+#[derive(Debug, Clone)]
+pub struct Poser {
+    mesh: Arc<Mesh>,
+    pose: Pose,
+    bindings: SmallVec<[(Arc<Animation>, Binding); 1]>,
+    /// The sequence that a negative frame leads into, and how far it had come.
+    lead_in: Option<(Option<usize>, f32)>,
+    has_posed: bool,
+}
+
+impl Poser {
+    /// It starts in the reference pose, from which nothing tweens.
+    pub fn new(mesh: Arc<Mesh>) -> Self {
+        let (pose, bindings) = Default::default();
+        let mut poser =
+            Self { mesh, pose, bindings, lead_in: None, has_posed: false };
+        poser.update(&Playback::default(), []);
+        poser.has_posed = false;
+        poser
+    }
+
+    /// The mesh that it poses.
+    pub fn mesh(&self) -> &Arc<Mesh> {
+        &self.mesh
+    }
+
+    /// The result of the last update.
+    pub fn pose(&self) -> &Pose {
+        &self.pose
+    }
+
+    /// What the next tween blends from: each bone's rotation and position. It is empty before the first update.
+    pub fn memory(&self) -> Vec<(Quat, Vec3)> {
+        self.pose.joints().iter().filter(|_| self.has_posed).map(|joint| (joint.rotation, joint.position)).collect()
+    }
+
+    /// Goes back to a [`memory`](Self::memory). Returns false if that is not of this skeleton.
+    pub fn recall(&mut self, memory: &[(Quat, Vec3)]) -> bool {
+        let fits = !memory.is_empty() && memory.len() == self.mesh.bones.len();
+        if fits {
+            let joints = memory.iter().map(|&(rotation, position)| Joint { rotation, position }).collect();
+            (self.pose, self.has_posed) = (Pose::of_joints(&self.mesh, joints), true);
+        }
+        fits
+    }
+
+    /// Plays `main` on the whole mesh, and then each channel in turn on the bone that it names and that bone's
+    /// descendants. Give the channels in the order of `AuxAnims`: later ones win.
+    pub fn update<'a>(
+        &mut self,
+        main: &Playback,
+        channels: impl IntoIterator<Item = (usize, Playback<'a>)>,
+    ) -> &Pose {
+        let lead_in = self.lead_in(main);
+        if self.mesh.bones.is_empty() {
+            self.choose_frames(main, lead_in);
+        } else {
+            let mut joints: Joints = self.mesh.bones.iter().map(|bone| bone.rest).collect();
+            self.play(main, 0, 1.0, &mut joints);
+            if let Some(share) = lead_in.or(main.tween).filter(|_| self.has_posed) {
+                let pairs = joints.iter_mut().zip(self.pose.joints());
+                pairs.for_each(|(joint, earlier)| *joint = earlier.mix(*joint, share.max(0.0)));
+            }
+            for (root, channel) in channels {
+                let share = channel.tween.filter(|_| self.has_posed).unwrap_or(1.0).max(0.0);
+                self.play(&channel, root, share, &mut joints);
+            }
+            self.pose = Pose::of_joints(&self.mesh, joints);
+        }
+        self.has_posed = true;
+        &self.pose
+    }
+
+    /// While the frame is negative, how much of the way that is left this update covers.
+    fn lead_in(&mut self, playback: &Playback) -> Option<f32> {
+        let earlier = self.lead_in.take();
+        let sequence = self.mesh.sequences(playback.animation).get(playback.sequence?)?;
+        let progress = (1.0 + playback.frame * sequence.frames as f32).max(0.0);
+        if progress >= 1.0 || playback.frame.is_nan() {
+            return None;
+        }
+        self.lead_in = Some((playback.sequence, progress));
+        let goes_on = |&(sequence, done): &(_, f32)| sequence == playback.sequence && done <= progress;
+        let done = earlier.filter(goes_on).map_or(0.0, |(_, done)| done);
+        Some((progress - done) / (1.0 - done))
+    }
+
+    fn choose_frames(&mut self, playback: &Playback, lead_in: Option<f32>) {
+        let earlier = std::mem::take(&mut self.pose);
+        let last = (self.mesh.frames.len() / self.mesh.point_count - 1) as u32;
+        let sequence = playback.sequence.and_then(|sequence| self.mesh.sequences.get(sequence));
+        let (first, count) = sequence.map_or((0, 1), |sequence| (sequence.first_frame, sequence.frames));
+        let at = if playback.frame.is_finite() { playback.frame.max(0.0) * count as f32 } else { 0.0 };
+        let frame = |step: u32| (first + (at as u32).wrapping_add(step) % count).min(last);
+        let share = if at.is_finite() { at.fract() } else { 0.0 };
+        self.pose.frames.extend([(frame(0), 1.0 - share), (frame(1), share)]);
+        if let Some(share) = lead_in.filter(|_| self.has_posed) {
+            self.pose.blend_from(&earlier, share);
+        }
+    }
+
+    /// Sets the joints under `root` that the sequence has tracks for, `share` of the way from their last pose.
+    fn play(&mut self, playback: &Playback, root: usize, share: f32, joints: &mut [Joint]) {
+        let mesh = &*self.mesh;
+        let Some((animation, sequence)) = mesh.animation(playback.animation).zip(playback.sequence) else {
+            return;
+        };
+        let Some(clip) = animation.clip(sequence) else { return };
+        let known = self.bindings.iter().position(|(known, _)| Arc::ptr_eq(known, animation));
+        let binding = known.unwrap_or_else(|| {
+            self.bindings.truncate(MOST_BINDINGS - 1);
+            let bones = animation.bones.iter().map(|(name, _)| mesh.find_bone(name).and_then(|bone| bone.try_into().ok()).unwrap_or(u16::MAX));
+            self.bindings.push((animation.clone(), bones.collect()));
+            self.bindings.len() - 1
+        });
+        let (binding, mut sampler) = (&self.bindings[binding].1[..], clip.at(playback.frame));
+        let earlier = if share < 1.0 { self.pose.joints() } else { &[] };
+        for track in &clip.tracks {
+            let bone = Some(usize::from(binding[track.bone])).filter(|&bone| bone < joints.len());
+            let Some(bone) = bone.filter(|&bone| root == 0 || mesh.is_within(bone, root)) else { continue };
+            let rest = mesh.bones[bone].rest;
+            let joint = match bone {
+                0 => {
+                    let joint = animation.with_ancestors(&mut sampler, track, rest);
+                    if playback.pins_root { Joint { position: rest.position, ..joint } } else { joint }
+                }
+                _ => sampler.sample(track, rest),
+            };
+            joints[bone] =
+                earlier.get(bone).map_or(joint, |earlier| earlier.mix(joint, share));
+        }
+    }
+}
