@@ -76,7 +76,13 @@ impl Engine {
                 let bad = |cause| Error::file(asset.package().file(), format!("{}: {cause}", asset.name()));
                 // Its light is the scene's business, and is most of its size.
                 let (lightmaps, shadow_bits, lights) = Default::default();
-                Bsp::new(Model { lightmaps, shadow_bits, lights, ..Model::load(asset.package(), asset.reference())? }).map_err(bad)
+                Bsp::new(Model {
+                    lightmaps,
+                    shadow_bits,
+                    lights,
+                    ..Model::load(asset.package(), asset.reference())?
+                })
+                .map_err(bad)
             });
             self.assets.brushes.insert(model, bsp);
         }

@@ -74,9 +74,15 @@ impl Gpu {
     }
 
     /// Writes pieces end to end, from the start of a buffer.
-    pub(crate) fn write_all<'a>(&self, buffer: &wgpu::Buffer, pieces: impl Iterator<Item = &'a [u8]> + Clone) {
+    pub(crate) fn write_all<'a>(
+        &self,
+        buffer: &wgpu::Buffer,
+        pieces: impl Iterator<Item = &'a [u8]> + Clone,
+    ) {
         let size = wgpu::BufferSize::new(pieces.clone().map(<[u8]>::len).sum::<usize>() as u64);
-        let Some(mut staged) = size.and_then(|size| self.queue.write_buffer_with(buffer, 0, size)) else { return };
+        let Some(mut staged) = size.and_then(|size| self.queue.write_buffer_with(buffer, 0, size)) else {
+            return;
+        };
         let written = pieces.fold(0, |start, piece| {
             staged.slice(start..start + piece.len()).copy_from_slice(piece);
             start + piece.len()

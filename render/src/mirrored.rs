@@ -35,7 +35,8 @@ impl Mirrored {
     /// As [`set`](Self::set), with several lists end to end.
     pub(crate) fn set_all<T: Pod>(&mut self, gpu: &Gpu, lists: &[&[T]]) -> bool {
         let lists = lists.iter().map(|list| cast_slice::<T, u8>(list));
-        let (size, pages) = (lists.clone().map(<[u8]>::len).sum::<usize>(), lists.clone().flat_map(|list| list.chunks(PAGE)));
+        let (size, pages) =
+            (lists.clone().map(<[u8]>::len).sum::<usize>(), lists.clone().flat_map(|list| list.chunks(PAGE)));
         let grows = size as u64 > self.buffer.size();
         if grows {
             self.buffer = gpu.buffer(self.buffer.usage(), size.next_power_of_two());
@@ -53,7 +54,8 @@ impl Mirrored {
     fn has_mostly_changed<'a>(&mut self, pages: impl Iterator<Item = &'a [u8]>) -> bool {
         let glimpses = pages.map(|page| FxBuildHasher.hash_one(&page[..page.len().min(GLIMPSE)])).collect();
         let before = std::mem::replace(&mut self.glimpses, glimpses);
-        2 * before.iter().zip(&self.glimpses).filter(|(before, now)| before != now).count() > self.glimpses.len()
+        2 * before.iter().zip(&self.glimpses).filter(|(before, now)| before != now).count()
+            > self.glimpses.len()
     }
 
     fn send_changes<'a>(&mut self, gpu: &Gpu, size: usize, pages: impl Iterator<Item = &'a [u8]>) {

@@ -113,10 +113,16 @@ impl Engine {
     }
 
     /// Brings a pose up to date, unless nothing that it depends on has changed.
-    fn repose<T: hecs::Component + Default>(&mut self, actor: Obj, facts: &Rc<MeshFacts>, posing_of: fn(&mut T) -> &mut Posing) -> Option<Pose> {
+    fn repose<T: hecs::Component + Default>(
+        &mut self,
+        actor: Obj,
+        facts: &Rc<MeshFacts>,
+        posing_of: fn(&mut T) -> &mut Posing,
+    ) -> Option<Pose> {
         let mesh = facts.mesh.as_ref()?;
         let (actors, parts) = self.parts(actor);
-        let sources: SmallVec<[_; 2]> = actors.iter().map(|&other| self.sequence_source(other, facts.clone())).collect();
+        let sources: SmallVec<[_; 2]> =
+            actors.iter().map(|&other| self.sequence_source(other, facts.clone())).collect();
         let posing = posing_of(self.actors.extra_or_default(actor)?);
         if posing.poser.as_ref().is_none_or(|poser| !Arc::ptr_eq(poser.mesh(), mesh)) {
             *posing = Posing { poser: Some(Poser::new(mesh.clone())), parts: SmallVec::new() };

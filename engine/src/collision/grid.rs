@@ -153,7 +153,8 @@ impl Grid {
         let Some(place) = self.place(actor) else { return };
         self.unlist(place);
         self.vacant.push(place as u32);
-        (self.places[actor.index()], self.reaches[place], self.vicinity.reach) = (None, Reach::NONE, Reach::NONE);
+        (self.places[actor.index()], self.reaches[place], self.vicinity.reach) =
+            (None, Reach::NONE, Reach::NONE);
     }
 
     fn put(&mut self, entry: Entry, reach: Reach) {
@@ -185,19 +186,23 @@ impl Grid {
     /// Starts to bring into the processor's cache what the focus of two actors will read, the second before the first.
     #[inline]
     pub(super) fn prefetch(&self, later: Obj, sooner: Obj) {
-        let cells = |actor| self.place(actor).map(|place| self.entries[place].cells).filter(|&cells| !is_oversized(cells));
+        let cells = |actor| {
+            self.place(actor).map(|place| self.entries[place].cells).filter(|&cells| !is_oversized(cells))
+        };
         cells(later).inspect(|&cells| each_cell(cells, |_, index| prefetch_index(&self.cells, index)));
         let prefetch = |&place: &u32| {
             prefetch_index(&self.reaches, place as usize);
             prefetch_index(&self.entries, place as usize);
         };
-        cells(sooner).inspect(|&cells| each_cell(cells, |_, index| self.cells[index].iter().for_each(prefetch)));
+        cells(sooner)
+            .inspect(|&cells| each_cell(cells, |_, index| self.cells[index].iter().for_each(prefetch)));
     }
 
     /// Makes ready for several queries within these bounds, between which only `actor` moves.
     #[inline(always)]
     pub(super) fn focus(&mut self, actor: Obj, bounds: Aabb) {
-        let (reach, own, mut others) = (Reach::of(bounds), self.place(actor), std::mem::take(&mut self.vicinity.others));
+        let (reach, own, mut others) =
+            (Reach::of(bounds), self.place(actor), std::mem::take(&mut self.vicinity.others));
         others.clear();
         self.search(reach, own, |place| others.push(place));
         self.vicinity = Vicinity { reach, own, others };
@@ -214,7 +219,13 @@ impl Grid {
 
     /// Shows `visit` each actor but `source` whose bounds meet these, once, in no particular order.
     #[inline]
-    pub(super) fn each_near(&self, source: Obj, reach: Reach, only_brushes: bool, mut visit: impl FnMut(Obj, &Option<Upright>)) {
+    pub(super) fn each_near(
+        &self,
+        source: Obj,
+        reach: Reach,
+        only_brushes: bool,
+        mut visit: impl FnMut(Obj, &Option<Upright>),
+    ) {
         let (own, vicinity) = (self.place(source), &self.vicinity);
         let mut show = |place: u32| {
             let entry = &self.entries[place as usize];
@@ -223,7 +234,12 @@ impl Grid {
             }
         };
         if vicinity.own == own && vicinity.reach.holds(reach) {
-            vicinity.others.iter().copied().filter(|&place| self.reaches[place as usize].meets(reach)).for_each(show);
+            vicinity
+                .others
+                .iter()
+                .copied()
+                .filter(|&place| self.reaches[place as usize].meets(reach))
+                .for_each(show);
         } else {
             self.search_apart(reach, own, &mut show);
         }

@@ -52,7 +52,8 @@ impl Engine {
         let lead = velocity.normalize_or_zero() * 0.5 * own.extent.x;
         let (size, depth) = (1.1 * own.extent + (way + 3.0).with_z(3.0), rise + 0.5 * own.extent.x);
         let around = |min: Vec3, max: Vec3| Bounds { min: own.centre + min, max: own.centre + max };
-        let sweeps = around(lead.min(Vec3::ZERO).with_z(-depth) - size, lead.max(Vec3::ZERO).with_z(climb) + size);
+        let sweeps =
+            around(lead.min(Vec3::ZERO).with_z(-depth) - size, lead.max(Vec3::ZERO).with_z(climb) + size);
         let points = around((-way).with_z(-own.extent.z), way.with_z(eyes.max(0.0) + climb));
         self.grid.focus(walker, sweeps.into());
         let ahead = (velocity * LASTS.0).clamp(Vec3::splat(-LASTS.1), Vec3::splat(LASTS.1));

@@ -247,7 +247,10 @@ impl Engine {
             return self.world_box(actor).grown(Vec3::splat(-BRUSH_SHRINK));
         }
         if let Collision { shape: Collision::ALIGNED_CYLINDER, radius, width, height, .. } = self.get(actor) {
-            return Aabb { centre: self.location(actor) + Vec3::Z * width, extent: Vec3::new(radius, radius, height) };
+            return Aabb {
+                centre: self.location(actor) + Vec3::Z * width,
+                extent: Vec3::new(radius, radius, height),
+            };
         }
         self.shape(actor).bounds()
     }

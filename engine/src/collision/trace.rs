@@ -96,7 +96,14 @@ impl Engine {
     /// Every hit on the world, on movers and on actors that `wanted` accepts, nearest first. `source` is
     /// never hit.
     #[inline(always)]
-    pub(crate) fn all_hits(&self, source: Obj, sweep: Sweep, with_world: bool, with_actors: bool, wanted: impl Fn(Obj) -> bool) -> Hits {
+    pub(crate) fn all_hits(
+        &self,
+        source: Obj,
+        sweep: Sweep,
+        with_world: bool,
+        with_actors: bool,
+        wanted: impl Fn(Obj) -> bool,
+    ) -> Hits {
         let world = self.world_hit(sweep, with_world);
         let mut hits = Hits::new();
         self.add_hits(source, sweep, world, with_actors, &wanted, &mut hits);
@@ -105,7 +112,11 @@ impl Engine {
 
     /// The first half of [`all_hits`](Self::all_hits).
     #[inline(always)]
-    pub(crate) fn world_hit(&self, Sweep { start, end, extent }: Sweep, with_world: bool) -> Option<wandwork_world::Hit> {
+    pub(crate) fn world_hit(
+        &self,
+        Sweep { start, end, extent }: Sweep,
+        with_world: bool,
+    ) -> Option<wandwork_world::Hit> {
         let queries = &self.profiler.queries;
         if extent == Vec3::ZERO { &queries.lines } else { &queries.sweeps }.count();
         let is_asked = with_world && Sweep { start, end, extent }.is_finite();
@@ -178,8 +189,10 @@ impl Engine {
         if self.is_alone(source, sweep) {
             return world.map(|hit| Hit::on_model(hit, self.map.info));
         }
-        let (with_actors, mut hits) = (layers.intersects(Layers::BLOCKERS | Layers::OTHER_ACTORS), Hits::new());
-        let wanted = |actor: Obj| self.is_in_layers(source, actor, layers) && !self.is_owned_by(source, actor);
+        let (with_actors, mut hits) =
+            (layers.intersects(Layers::BLOCKERS | Layers::OTHER_ACTORS), Hits::new());
+        let wanted =
+            |actor: Obj| self.is_in_layers(source, actor, layers) && !self.is_owned_by(source, actor);
         self.add_hits(source, sweep, world, with_actors, &wanted, &mut hits);
         hits.first().copied()
     }

@@ -110,7 +110,8 @@ impl Engine {
     fn keep_to_floor(&mut self, walker: Obj, slice: f32) -> Option<bool> {
         let reach = self.read(walker, pawn::MAX_STEP_HEIGHT) + 2.0;
         let probe = Sweep::of(self.probe_box(walker), Vec3::NEG_Z * reach);
-        let Some(floor) = self.first_hit_inline(walker, probe, Layers::SOLIDS).filter(Hit::is_walkable) else {
+        let Some(floor) = self.first_hit_inline(walker, probe, Layers::SOLIDS).filter(Hit::is_walkable)
+        else {
             return Some(false);
         };
         let gap = reach * floor.time;

@@ -9,7 +9,7 @@ use wgpu::BufferUsages;
 
 use super::store::StoredMesh;
 use super::{Batch, Draw, Kind, Sight, Stage};
-use crate::gpu::{Gpu};
+use crate::gpu::Gpu;
 use crate::mirrored::Mirrored;
 use crate::renderer::Studio;
 

@@ -15,7 +15,7 @@ use wgpu::BufferUsages;
 use self::meshes::Meshes;
 pub(crate) use self::meshes::Part;
 pub(crate) use self::store::Store;
-use crate::gpu::{Gpu};
+use crate::gpu::Gpu;
 use crate::mirrored::Mirrored;
 use crate::pipelines::Kind;
 use crate::renderer::Studio;
@@ -86,13 +86,7 @@ const SPRITE_SHAPE: u32 = 5;
 impl Actors {
     pub(crate) fn new(gpu: &Gpu) -> Self {
         let [quad_buffer, decal_buffer] = [(); 2].map(|()| Mirrored::new(gpu, BufferUsages::VERTEX, 0));
-        Self {
-            meshes: Meshes::new(gpu),
-            draws: Vec::new(),
-            quad_buffer,
-            decals: Vec::new(),
-            decal_buffer,
-        }
+        Self { meshes: Meshes::new(gpu), draws: Vec::new(), quad_buffer, decals: Vec::new(), decal_buffer }
     }
 
     /// Chooses and uploads what is in sight.
@@ -140,7 +134,8 @@ impl Actors {
             end = draw.instances.end;
             list
         };
-        let drawn: Vec<_> = self.draws.iter_mut().filter(|draw| draw.batch.kind == Kind::Quad).map(renumber).collect();
+        let drawn: Vec<_> =
+            self.draws.iter_mut().filter(|draw| draw.batch.kind == Kind::Quad).map(renumber).collect();
         self.quad_buffer.set_all(gpu, &drawn);
     }
 
@@ -185,11 +180,13 @@ impl Actors {
         };
         let corners = emitter.particles.iter().map(|particle| {
             let stretch = if has_tail { 1.0 + particle.velocity.length().sqrt() } else { 1.0 };
-            let (centre, reach) = (Vec3A::from(particle.location), particle.size.abs().max_element() * stretch);
+            let (centre, reach) =
+                (Vec3A::from(particle.location), particle.size.abs().max_element() * stretch);
             [centre - reach, centre + reach]
         });
         if let Some([min, max]) = corners.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]) {
-            let (shape, bounds) = ((emitter.shape as u32, vertices), Bounds { min: min.into(), max: max.into() });
+            let (shape, bounds) =
+                ((emitter.shape as u32, vertices), Bounds { min: min.into(), max: max.into() });
             self.add_quads(sight, (&emitter.texture, emitter.style), shape, bounds, list);
         }
     }

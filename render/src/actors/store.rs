@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use wandwork_world::mesh::Mesh;
 use wgpu::BufferUsages;
 
-use crate::gpu::{Gpu};
+use crate::gpu::Gpu;
 use crate::mirrored::Mirrored;
 
 pub(crate) struct Store {

@@ -358,6 +358,9 @@ impl Vm {
         const WORDS_IN_A_LINE: usize = 16;
         const MOST_LINES: usize = 24;
         let words = &self.objects.get(object).words;
-        (0..words.len()).step_by(WORDS_IN_A_LINE).take(MOST_LINES).for_each(|word| prefetch_index(words, word));
+        (0..words.len())
+            .step_by(WORDS_IN_A_LINE)
+            .take(MOST_LINES)
+            .for_each(|word| prefetch_index(words, word));
     }
 }

@@ -33,7 +33,8 @@ fn install() -> Arc<Install> {
 /// `case` says whether its input got past the first check. A target whose input never does is testing nothing.
 fn fuzz(target: &str, quick_cases: u64, mut case: impl FnMut(&mut Dice) -> bool) {
     let number = |name| std::env::var(name).ok().map(|text| text.parse::<u64>().unwrap());
-    let (seconds, first, start) = (number("FUZZ_SECONDS"), number("FUZZ_FROM").unwrap_or(0), ThreadTime::now());
+    let (seconds, first, start) =
+        (number("FUZZ_SECONDS"), number("FUZZ_FROM").unwrap_or(0), ThreadTime::now());
     // After a hang or an abort, this says which seed it was.
     let mut progress =
         std::fs::File::create(format!("{}/fuzz-{target}.seed", env!("CARGO_TARGET_TMPDIR"))).unwrap();

@@ -94,14 +94,22 @@ impl Cells {
     pub(super) fn new(whole: Tree, hulls: &[Hull], bounds: Bounds, nodes: usize) -> Self {
         let layout = Layout::new(bounds, nodes);
         let numbers = (0..layout.block_counts.element_product()).into_par_iter().with_max_len(1);
-        let trees: Vec<_> = numbers.clone().map(|block| layout.cut(hulls, &whole, layout.span(block), Vec::new())).collect();
+        let trees: Vec<_> =
+            numbers.clone().map(|block| layout.cut(hulls, &whole, layout.span(block), Vec::new())).collect();
         // Each block has its own share of the limit, so that the order of the work changes nothing.
         let total = trees.iter().flatten().map(|tree| tree.forks.len()).sum::<usize>().max(1);
         let fill = |(number, tree): (u32, Option<Tree>)| {
-            let (Some(tree), cells @ [first, end]) = (tree, layout.span(number)) else { return Block::default() };
+            let (Some(tree), cells @ [first, end]) = (tree, layout.span(number)) else {
+                return Block::default();
+            };
             let (size, most_forks) = (end - first, FORKS_FOR_A_NODE * nodes * tree.forks.len() / total);
-            let block = Block { forks: tree.forks.clone(), roots: vec![tree.root; size.element_product() as usize], size };
-            let mut divider = Divider { layout: &layout, hulls, origin: first, most_forks, block, spares: Vec::new() };
+            let block = Block {
+                forks: tree.forks.clone(),
+                roots: vec![tree.root; size.element_product() as usize],
+                size,
+            };
+            let mut divider =
+                Divider { layout: &layout, hulls, origin: first, most_forks, block, spares: Vec::new() };
             if tree.forks.len() > FEW_FORKS {
                 divider.halve(&tree, cells);
             }
@@ -161,12 +169,14 @@ impl Divider<'_> {
     }
 
     fn assign(&mut self, tree: &Tree, cells: Span) {
-        let (Block { forks, roots, size }, [first, end]) = (&mut self.block, cells.map(|cell| cell - self.origin));
+        let (Block { forks, roots, size }, [first, end]) =
+            (&mut self.block, cells.map(|cell| cell - self.origin));
         let base = forks.len() as u32;
         let moved = |child: u32| if child & LEAF == 0 { child + base } else { child };
         forks.extend(tree.forks.iter().map(|fork| Fork { children: fork.children.map(moved), ..*fork }));
         for (y, z) in (first.z..end.z).flat_map(|z| (first.y..end.y).map(move |y| (y, z))) {
-            roots[index(UVec3::new(first.x, y, z), *size)..][..(end.x - first.x) as usize].fill(moved(tree.root));
+            roots[index(UVec3::new(first.x, y, z), *size)..][..(end.x - first.x) as usize]
+                .fill(moved(tree.root));
         }
     }
 }

@@ -77,7 +77,8 @@ impl Hulls {
     #[inline]
     pub(super) fn quads(&self, number: u32) -> &[Quad] {
         let hull = &self.list[number as usize];
-        &self.quads[number as usize / HULLS_PER_TASK][hull.first_quad as usize..][..hull.plane_count().div_ceil(4)]
+        &self.quads[number as usize / HULLS_PER_TASK][hull.first_quad as usize..]
+            [..hull.plane_count().div_ceil(4)]
     }
 }
 

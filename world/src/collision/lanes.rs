@@ -36,4 +36,3 @@ impl Lanes {
         ([distances.x, distances.y], support.x, BOTH >> near & 1 == 1)
     }
 }
-

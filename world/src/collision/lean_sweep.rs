@@ -24,7 +24,12 @@ impl LeanSweep {
         let (start, end, extent) = (Vec3A::from(start), Vec3A::from(end), Vec3A::from(extent));
         let margin = extent * DESCENT_MARGIN + (BACK_OFF + ROUNDING);
         let needed = [start.min(end) - margin, start.max(end) + margin];
-        (extent.cmpgt(Vec3A::ZERO) & (start + end).is_finite_mask()).all().then_some(Self { start, end, extent, needed })
+        (extent.cmpgt(Vec3A::ZERO) & (start + end).is_finite_mask()).all().then_some(Self {
+            start,
+            end,
+            extent,
+            needed,
+        })
     }
 
     #[inline(always)]
@@ -45,7 +50,8 @@ impl LeanSweep {
     pub(super) fn is_blocked(&self, bsp: &Bsp, (forks, root): (&[Fork], u32)) -> bool {
         // The back-off only makes an entry earlier.
         const SURELY_HIT: f32 = 1.0_f32.next_down();
-        self.enter(bsp, forks, root, SURELY_HIT).is_some_and(|(time, ..)| time <= SURELY_HIT || backed_off(time, self.length()).is_some())
+        self.enter(bsp, forks, root, SURELY_HIT)
+            .is_some_and(|(time, ..)| time <= SURELY_HIT || backed_off(time, self.length()).is_some())
     }
 
     /// The time, hull and plane of the earliest entry, or of the first that is `early_enough`.

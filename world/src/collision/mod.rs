@@ -168,7 +168,11 @@ impl Bsp {
     /// Checks every index that queries and drawing follow, and prepares the hulls and the short cuts on rayon.
     pub fn new(model: Model) -> Result<Self, BadModel> {
         // All on the pool, so that the calling thread waits once.
-        if model.nodes.len() < NODES_WORTH_SHARING { Self::prepare(model) } else { rayon::scope(|_| Self::prepare(model)) }
+        if model.nodes.len() < NODES_WORTH_SHARING {
+            Self::prepare(model)
+        } else {
+            rayon::scope(|_| Self::prepare(model))
+        }
     }
 
     fn prepare(model: Model) -> Result<Self, BadModel> {
@@ -180,12 +184,14 @@ impl Bsp {
                 plane: node.plane,
                 children: node.children.map(|child| u32::try_from(child).unwrap_or(NONE)),
                 hull,
-                flags: u16::from(node.flags.bits()) | if node.vertex_count == 0 { NodeMask::NO_POLYGON } else { 0 },
+                flags: u16::from(node.flags.bits())
+                    | if node.vertex_count == 0 { NodeMask::NO_POLYGON } else { 0 },
             });
             let nodes: Vec<_> = nodes.collect();
             (Cells::new(lean::solids(&nodes, model.root_outside), &list, bounds, nodes.len()), nodes)
         };
-        let ((cells, nodes), (regions, hulls)) = both(&model, trees, || (lean::regions(&model.nodes), Hulls::new(&model, list.clone())));
+        let ((cells, nodes), (regions, hulls)) =
+            both(&model, trees, || (lean::regions(&model.nodes), Hulls::new(&model, list.clone())));
         Ok(Self { model, nodes, hulls, cells, regions })
     }
 
@@ -204,7 +210,8 @@ impl Bsp {
         let (mut outside, mut index) = (self.model.root_outside, 0);
         while let Some(node) = self.nodes.get(index) {
             let side = usize::from(node.plane.distance(point) >= 0.0);
-            (outside, index) = (node.outside(side, outside, NodeMask::MOVEMENT), node.children[side] as usize);
+            (outside, index) =
+                (node.outside(side, outside, NodeMask::MOVEMENT), node.children[side] as usize);
         }
         !outside
     }
@@ -260,7 +267,11 @@ impl Bsp {
     }
 }
 
-fn both<A: Send, B: Send>(model: &Model, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+fn both<A: Send, B: Send>(
+    model: &Model,
+    a: impl FnOnce() -> A + Send,
+    b: impl FnOnce() -> B + Send,
+) -> (A, B) {
     if model.nodes.len() < NODES_WORTH_SHARING { (a(), b()) } else { rayon::join(a, b) }
 }
 

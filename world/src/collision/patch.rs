@@ -31,7 +31,14 @@ pub struct Patch {
 impl Default for Patch {
     fn default() -> Self {
         let nothing = [Vec3A::NAN; 2];
-        Self { sweeps: nothing, points: nothing, forks: Vec::new(), solids: EMPTY, regions: EMPTY, hulls: SmallVec::new() }
+        Self {
+            sweeps: nothing,
+            points: nothing,
+            forks: Vec::new(),
+            solids: EMPTY,
+            regions: EMPTY,
+            hulls: SmallVec::new(),
+        }
     }
 }
 
@@ -57,8 +64,13 @@ impl Patch {
     fn cut(&mut self, bsp: &Bsp, sweeps: Corners, points: Corners) {
         self.forks.clear();
         let (forks, root) = bsp.cells.solids_for(sweeps);
-        let solids = Cut::new(forks, sweeps, |hull| bsp.hulls.list[hull as usize].meets(sweeps)).copy(root, &mut self.forks);
-        let leaves = self.forks.iter().flat_map(|fork| fork.children).filter(|&child| child & LEAF != 0 && child != EMPTY);
+        let solids = Cut::new(forks, sweeps, |hull| bsp.hulls.list[hull as usize].meets(sweeps))
+            .copy(root, &mut self.forks);
+        let leaves = self
+            .forks
+            .iter()
+            .flat_map(|fork| fork.children)
+            .filter(|&child| child & LEAF != 0 && child != EMPTY);
         self.hulls = leaves.take(self.hulls.inline_size()).map(|leaf| bsp.hull_place(leaf & !LEAF)).collect();
         let regions = Cut::new(&bsp.regions.forks, points, |_| true).copy(bsp.regions.root, &mut self.forks);
         match solids.zip(regions) {

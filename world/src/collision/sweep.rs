@@ -65,7 +65,9 @@ pub(super) fn overlaps(bsp: &Bsp, space: impl Space, centre: Vec3, extent: Vec3)
     while let Some(owner) = descent.next_solid(&sweep, space, &mut |_| {}) {
         let hull = bsp.nodes[owner as usize].hull;
         let reaches_behind = |plane: Plane, _| plane.distance(centre) < plane.support(extent);
-        if space.may_touch(&bsp.hulls.list[hull as usize], reach) && space.all_planes(bsp, hull, reaches_behind) {
+        if space.may_touch(&bsp.hulls.list[hull as usize], reach)
+            && space.all_planes(bsp, hull, reaches_behind)
+        {
             return true;
         }
     }

@@ -321,7 +321,9 @@ impl Emitter {
                 while earlier.first().is_some_and(|before| before.serial < particle.serial) {
                     earlier = &earlier[1..];
                 }
-                let Some((before, rest)) = earlier.split_first().filter(|(before, _)| before.serial == particle.serial) else {
+                let Some((before, rest)) =
+                    earlier.split_first().filter(|(before, _)| before.serial == particle.serial)
+                else {
                     return *particle;
                 };
                 earlier = rest;
@@ -382,7 +384,10 @@ impl<'a, T> Finder<'a, T> {
     #[inline]
     fn find(&mut self, id: u32) -> Option<&'a T> {
         if self.items.get(self.next).map(self.id) != Some(id) {
-            self.next = *self.places.get_or_insert_with(|| self.items.iter().map(self.id).zip(0..).collect()).get(&id)?;
+            self.next = *self
+                .places
+                .get_or_insert_with(|| self.items.iter().map(self.id).zip(0..).collect())
+                .get(&id)?;
         }
         self.next += 1;
         self.items.get(self.next - 1)

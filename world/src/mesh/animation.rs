@@ -147,8 +147,14 @@ impl Animation {
     }
 
     /// A mesh's root bone, with any ancestors that only the animation has folded into it.
-    pub(super) fn with_ancestors<'a>(&self, sampler: &mut Sampler<'a>, track: &'a Track, rest: Joint) -> Joint {
-        let (clip, ancestors) = (sampler.clip, std::iter::successors(self.bones[track.bone].1, |&bone| self.bones[bone].1));
+    pub(super) fn with_ancestors<'a>(
+        &self,
+        sampler: &mut Sampler<'a>,
+        track: &'a Track,
+        rest: Joint,
+    ) -> Joint {
+        let (clip, ancestors) =
+            (sampler.clip, std::iter::successors(self.bones[track.bone].1, |&bone| self.bones[bone].1));
         let tracks = ancestors.filter_map(|bone| clip.tracks.iter().find(|track| track.bone == bone));
         tracks.fold(sampler.sample(track, rest), |inner, track| {
             let outer = sampler.sample(track, Joint::default());
@@ -191,7 +197,8 @@ impl Clip {
             let Some(bone) = bone else { continue };
             rotations.iter_mut().for_each(|key| *key = unmirrored_turn(package, bone, *key));
             positions.iter_mut().for_each(|key| *key = unmirrored(*key));
-            let shared = tracks.iter().rev().take(4).map(|track| &track.times).find(|known| known[..] == times);
+            let shared =
+                tracks.iter().rev().take(4).map(|track| &track.times).find(|known| known[..] == times);
             let times = shared.cloned().unwrap_or_else(|| times.into());
             tracks.push(Track { bone, rotations, positions, times });
         }
@@ -200,7 +207,11 @@ impl Clip {
     }
 
     pub(super) fn at(&self, frame: f32) -> Sampler<'_> {
-        Sampler { clip: self, time: if frame > 0.0 { frame.min(1.0) * self.length } else { 0.0 }, found: None }
+        Sampler {
+            clip: self,
+            time: if frame > 0.0 { frame.min(1.0) * self.length } else { 0.0 },
+            found: None,
+        }
     }
 }
 
@@ -222,7 +233,8 @@ impl<'a> Sampler<'a> {
     /// What the track lacks is taken from `rest`.
     #[inline(always)]
     pub(super) fn sample(&mut self, track: &'a Track, rest: Joint) -> Joint {
-        let ([key, next], share) = if track.times.len() > 1 { self.keys(&track.times) } else { ([0; 2], 0.0) };
+        let ([key, next], share) =
+            if track.times.len() > 1 { self.keys(&track.times) } else { ([0; 2], 0.0) };
         Joint {
             rotation: match &track.rotations[..] {
                 [] => rest.rotation,

@@ -79,7 +79,8 @@ impl Pose {
     }
 
     fn blended_joints(&self) -> impl Iterator<Item = Joint> {
-        let (earlier, share) = self.blend.as_ref().map_or((&[][..], 1.0), |blend| (&blend.earlier.joints, blend.share));
+        let (earlier, share) =
+            self.blend.as_ref().map_or((&[][..], 1.0), |blend| (&blend.earlier.joints, blend.share));
         self.joints().iter().enumerate().map(move |(index, &joint)| match earlier.get(index) {
             // A straight line is as good as a turn for the small steps between two ticks.
             Some(&earlier) if earlier != joint => Joint {
@@ -106,7 +107,9 @@ impl Pose {
     /// With any blend worked in.
     fn flattened(&self) -> Option<Arc<Skeleton>> {
         match (&self.skeleton, &self.blend) {
-            (Some(skeleton), Some(_)) => Self::of_joints(&skeleton.mesh, self.blended_joints().collect()).skeleton,
+            (Some(skeleton), Some(_)) => {
+                Self::of_joints(&skeleton.mesh, self.blended_joints().collect()).skeleton
+            }
             (skeleton, _) => skeleton.clone(),
         }
     }
@@ -137,7 +140,6 @@ impl Pose {
     }
 }
 
-
 impl Mesh {
     /// A box in mesh space that holds every point of a pose, with some room to spare.
     pub fn posed_bounds(&self, pose: &Pose) -> Bounds {
@@ -152,7 +154,11 @@ impl Mesh {
     }
 
     fn bounds_of(&self, bones: &[Affine3A]) -> Bounds {
-        let corners = self.bones.iter().zip(bones).map(|(bone, posed)| [posed.translation - bone.reach, posed.translation + bone.reach]);
+        let corners = self
+            .bones
+            .iter()
+            .zip(bones)
+            .map(|(bone, posed)| [posed.translation - bone.reach, posed.translation + bone.reach]);
         let corners = corners.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
         corners.map_or(self.bounds, |[min, max]| Bounds { min: min.into(), max: max.into() })
     }

@@ -44,8 +44,7 @@ impl Poser {
     /// It starts in the reference pose, from which nothing tweens.
     pub fn new(mesh: Arc<Mesh>) -> Self {
         let (pose, bindings) = Default::default();
-        let mut poser =
-            Self { mesh, pose, bindings, lead_in: None, has_posed: false };
+        let mut poser = Self { mesh, pose, bindings, lead_in: None, has_posed: false };
         poser.update(&Playback::default(), []);
         poser.has_posed = false;
         poser
@@ -63,7 +62,12 @@ impl Poser {
 
     /// What the next tween blends from: each bone's rotation and position. It is empty before the first update.
     pub fn memory(&self) -> Vec<(Quat, Vec3)> {
-        self.pose.joints().iter().filter(|_| self.has_posed).map(|joint| (joint.rotation, joint.position)).collect()
+        self.pose
+            .joints()
+            .iter()
+            .filter(|_| self.has_posed)
+            .map(|joint| (joint.rotation, joint.position))
+            .collect()
     }
 
     /// Goes back to a [`memory`](Self::memory). Returns false if that is not of this skeleton.
@@ -141,7 +145,9 @@ impl Poser {
         let known = self.bindings.iter().position(|(known, _)| Arc::ptr_eq(known, animation));
         let binding = known.unwrap_or_else(|| {
             self.bindings.truncate(MOST_BINDINGS - 1);
-            let bones = animation.bones.iter().map(|(name, _)| mesh.find_bone(name).and_then(|bone| bone.try_into().ok()).unwrap_or(u16::MAX));
+            let bones = animation.bones.iter().map(|(name, _)| {
+                mesh.find_bone(name).and_then(|bone| bone.try_into().ok()).unwrap_or(u16::MAX)
+            });
             self.bindings.push((animation.clone(), bones.collect()));
             self.bindings.len() - 1
         });
@@ -158,8 +164,7 @@ impl Poser {
                 }
                 _ => sampler.sample(track, rest),
             };
-            joints[bone] =
-                earlier.get(bone).map_or(joint, |earlier| earlier.mix(joint, share));
+            joints[bone] = earlier.get(bone).map_or(joint, |earlier| earlier.mix(joint, share));
         }
     }
 }

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use rustc_hash::FxHashMap;
 use glam::{Vec2, Vec3};
+use rustc_hash::FxHashMap;
 use wandwork_package::ObjectRef;
 
 use super::SceneSource;

@@ -56,7 +56,10 @@ impl Faces {
                 Default::default()
             });
             let zone = source.bsp.region(mover.lit_at.location).zone;
-            polys.polygons.iter().for_each(|polygon| faces.add_mover_polygon(polygon, mover, models.len() as u32, zone));
+            polys
+                .polygons
+                .iter()
+                .for_each(|polygon| faces.add_mover_polygon(polygon, mover, models.len() as u32, zone));
             models.push(model);
         }
         (faces, models)
@@ -73,7 +76,8 @@ impl Faces {
     fn add_level(&mut self, model: &Model) {
         self.faces.reserve(model.nodes.len() * 9 / 8);
         self.sheets.reserve(model.surfaces.len().min(model.nodes.len()) * 5 / 4);
-        self.corners.reserve(model.nodes.iter().map(|node| usize::from(node.vertex_count)).sum::<usize>() * 9 / 8);
+        self.corners
+            .reserve(model.nodes.iter().map(|node| usize::from(node.vertex_count)).sum::<usize>() * 9 / 8);
         let mut sheet_of_surface = vec![None; model.surfaces.len()];
         let mut pending = if model.nodes.is_empty() { Vec::new() } else { vec![0] };
         while let Some(tree_node) = pending.pop() {

@@ -140,7 +140,17 @@ impl Scene {
         let mut problems = Vec::new();
         let (faces, mover_models) = Faces::collect(source, &mut problems);
         let (mut textures, plan) = rayon::join(
-            || Textures::new(source, install, faces.sheets.iter().filter(|sheet| !sheet.flags.contains(PolyFlags::INVISIBLE)).map(|sheet| sheet.texture)),
+            || {
+                Textures::new(
+                    source,
+                    install,
+                    faces
+                        .sheets
+                        .iter()
+                        .filter(|sheet| !sheet.flags.contains(PolyFlags::INVISIBLE))
+                        .map(|sheet| sheet.texture),
+                )
+            },
             || LightPlan::new(source, &faces, mover_models, &mut problems),
         );
         let ((geometry, (texture_sets, overlays)), lightmaps) = rayon::join(

@@ -35,7 +35,11 @@ fn check(name: &str, bsp: &Bsp, rounds: usize) {
                 patch.trace(bsp, start, start + way, extent),
             ];
             assert_eq!(quick, [plain; 2], "{name}: {extent} from {start} by {way}");
-            assert_eq!(patch.is_blocked(bsp, start, start + way, extent), plain.is_some(), "{name}: from {start}");
+            assert_eq!(
+                patch.is_blocked(bsp, start, start + way, extent),
+                plain.is_some(),
+                "{name}: from {start}"
+            );
             let regions = [patch.region(bsp, start + way), bsp.region(start + way)];
             assert_eq!(regions, [stored_region(bsp, start + way); 2], "{name}: {}", start + way);
             hits += usize::from(plain.is_some());

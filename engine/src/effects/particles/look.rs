@@ -28,7 +28,8 @@ impl Courses {
     #[inline(always)]
     fn at(self, mote: &Mote) -> (Vec3A, Vec3A) {
         let (age, lifetime) = (Vec3A::splat(mote.age), Vec3A::splat(mote.lifetime));
-        let (is_under_way, period) = (lifetime.cmpgt(self.delay) & age.cmpgt(self.delay), self.growth * lifetime);
+        let (is_under_way, period) =
+            (lifetime.cmpgt(self.delay) & age.cmpgt(self.delay), self.growth * lifetime);
         (
             Vec3A::select(is_under_way, (age - self.delay) / (lifetime - self.delay), Vec3A::ZERO),
             Vec3A::select(age.cmplt(period), age / period, Vec3A::ONE),
@@ -46,7 +47,8 @@ impl Engine {
         let palette = self.palette(self.read(emitter, particles::PALETTE));
         let (evolves, number) =
             (self.read(emitter, particles::EVOLVES), |variable| self.read(emitter, variable));
-        let applies = BVec3A::new(evolves && palette.is_empty(), evolves && shape != ParticleShape::Liquid, evolves);
+        let applies =
+            BVec3A::new(evolves && palette.is_empty(), evolves && shape != ParticleShape::Liquid, evolves);
         let delays = [particles::ALPHA_DELAY, particles::SIZE_DELAY, particles::COLOUR_DELAY].map(number);
         let growths = Vec3A::new(number(particles::ALPHA_GROWTH), number(particles::SIZE_GROWTH), 0.0);
         let courses = Courses {
@@ -57,7 +59,8 @@ impl Engine {
         let draw = move |mote: &Mote| {
             let as_vector = |colour: [u8; 3]| Vec3A::from_array(colour.map(f32::from));
             let (progress, risen) = courses.at(mote);
-            let (start, end) = (Vec3A::new(mote.alpha[0], 1.0, 0.0), Vec3A::new(mote.alpha[1], mote.end_scale, 1.0));
+            let (start, end) =
+                (Vec3A::new(mote.alpha[0], 1.0, 0.0), Vec3A::new(mote.alpha[1], mote.end_scale, 1.0));
             let [alpha, swelling, tint] = ((start + (end - start) * progress) * risen).to_array();
             let colour = if palette.is_empty() {
                 as_vector(mote.colour[0]).lerp(as_vector(mote.colour[1]), tint)

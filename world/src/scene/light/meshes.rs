@@ -1,9 +1,8 @@
 //! Chooses the few lights that fall on each mesh, and fades them in and out.
 
-
 use bytemuck::{Pod, Zeroable};
-use rustc_hash::FxHashMap;
 use glam::Vec3;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::leaf_lights;

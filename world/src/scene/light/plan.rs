@@ -21,8 +21,14 @@ const LIGHT_OVERHEAD: usize = 64;
 const TOO_MUCH: &str = "there is too much light to bake, and some surfaces show only ambient light";
 
 impl LightPlan {
-    pub(in crate::scene) fn new(source: &SceneSource, faces: &Faces, mover_models: Vec<Model>, problems: &mut Vec<Problem>) -> Self {
-        let lit_mover = |&source: &MoverSource| LitMover { source, shadow_bits: Vec::new(), tiles: Vec::new() };
+    pub(in crate::scene) fn new(
+        source: &SceneSource,
+        faces: &Faces,
+        mover_models: Vec<Model>,
+        problems: &mut Vec<Problem>,
+    ) -> Self {
+        let lit_mover =
+            |&source: &MoverSource| LitMover { source, shadow_bits: Vec::new(), tiles: Vec::new() };
         let mut plan = Self {
             lights: source.lights.clone(),
             brightness: source.brightness.max(0.0),
@@ -58,7 +64,10 @@ impl LightPlan {
             }
         }
         let Planner { mut plan, trouble, .. } = planner;
-        plan.movers.iter_mut().zip(mover_models).for_each(|(mover, model)| mover.shadow_bits = model.shadow_bits);
+        plan.movers
+            .iter_mut()
+            .zip(mover_models)
+            .for_each(|(mover, model)| mover.shadow_bits = model.shadow_bits);
         let problem = |cause: &str| Problem { object: source.map.name().to_owned(), cause: cause.to_owned() };
         problems.extend(trouble.map(problem));
         let lamp = |(number, light)| {
@@ -101,8 +110,7 @@ impl Planner<'_> {
     }
 
     fn tile(&mut self, sheet: &Sheet, ambient: Hsv) -> Option<Tile> {
-        let model =
-            sheet.mover.map_or(self.source.bsp.model(), |mover| &self.mover_models[mover as usize]);
+        let model = sheet.mover.map_or(self.source.bsp.model(), |mover| &self.mover_models[mover as usize]);
         let lightmap = model.lightmaps.get(usize::try_from(sheet.lightmap).ok()?)?;
         if sheet.flags.intersects(PolyFlags::UNLIT | PolyFlags::INVISIBLE) {
             return None;

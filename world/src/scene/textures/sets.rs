@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
 use glam::Vec2;
+use rustc_hash::FxHashMap;
 use wandwork_package::{Install, ObjectRef, Package};
 
 use super::load::Overlays;
@@ -56,7 +56,11 @@ pub(in crate::scene) struct Textures<'a> {
 
 impl<'a> Textures<'a> {
     /// It loads those that are `wanted` now, and others when they are asked for.
-    pub(in crate::scene) fn new(source: &'a SceneSource, install: &'a Install, wanted: impl Iterator<Item = ObjectRef>) -> Self {
+    pub(in crate::scene) fn new(
+        source: &'a SceneSource,
+        install: &'a Install,
+        wanted: impl Iterator<Item = ObjectRef>,
+    ) -> Self {
         let (known, sets, overlays, problems) = Default::default();
         let mut textures = Self { source, install, known, sets, overlays, problems };
         wanted.for_each(|object| _ = textures.known(object));
