@@ -24,7 +24,6 @@ pub struct Pose {
 }
 
 #[derive(Debug)]
-#[repr(C)]
 struct Skeleton {
     mesh: Arc<Mesh>,
     bones: OnceLock<Vec<Affine3A>>,

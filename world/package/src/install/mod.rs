@@ -18,6 +18,9 @@ use crate::{Error, Ini, Package};
 /// Searched when the ini names no paths.
 const USUAL_PATHS: [&str; 5] = ["system/*.u", "maps/*.unr", "textures/*.utx", "sounds/*.uax", "music/*.umx"];
 const DEFAULTS: &str = "system/default.ini";
+/// Script can ask for any number of names, of any length.
+const MOST_ABSENT: usize = 1024;
+const LONGEST_ABSENT: usize = 256;
 /// English goes by either code.
 const ENGLISH: [&str; 2] = ["int", "eng"];
 
@@ -46,6 +49,10 @@ pub struct Install {
     /// By lower-case name, and for a plain package behind a translated one by its file's path. Failures are kept
     /// too, so that a bad file is read once.
     packages: Mutex<BTreeMap<String, Result<Arc<Package>, Error>>>,
+    /// Some of the lower-case names that no file has. A map asks for one again for each of its textures.
+    absent: Mutex<BTreeSet<String>>,
+    /// The codes that translated packages have.
+    package_languages: BTreeSet<String>,
     /// The names of those that came from elsewhere.
     added: Mutex<BTreeSet<String>>,
 }
@@ -111,6 +118,8 @@ impl Install {
         }
         let named = install.defaults.all("Core.System", "Paths").map(|path| from_system(path.trim()));
         install.paths = named.chain(USUAL_PATHS.map(str::to_owned)).collect();
+        let codes = install.files.keys().filter_map(|path| Some(path.rsplit_once('.')?.1.split_once('_')?.0));
+        install.package_languages = codes.map(str::to_owned).collect();
         Ok(install)
     }
 
@@ -162,8 +171,19 @@ impl Install {
         if let Some(known) = self.packages.lock().get(&key) {
             return known.clone();
         }
-        let best = self.best_file(&key, Some(self.language())).or_else(|| self.stray_translation(&key));
-        let package = best.ok_or_else(absent)?.1.package();
+        if self.absent.lock().contains(&key) {
+            return Err(absent());
+        }
+        let Some((_, source)) =
+            self.best_file(&key, Some(self.language())).or_else(|| self.stray_translation(&key))
+        else {
+            let mut names = self.absent.lock();
+            if names.len() < MOST_ABSENT && key.len() < LONGEST_ABSENT {
+                names.insert(key);
+            }
+            return Err(absent());
+        };
+        let package = source.package();
         self.packages.lock().entry(key).or_insert(package).clone()
     }
 
@@ -187,8 +207,7 @@ impl Install {
 
     /// For a package that exists only in other languages. English is preferred.
     fn stray_translation(&self, name: &str) -> Option<(&String, &Source)> {
-        let codes = self.files.keys().filter_map(|path| Some(path.rsplit_once('.')?.1.split_once('_')?.0));
-        let codes: BTreeSet<&str> = codes.collect();
+        let codes = self.package_languages.iter().map(String::as_str);
         ENGLISH.into_iter().chain(codes).find_map(|code| self.best_file(name, Some(code)))
     }
 
