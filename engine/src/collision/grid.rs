@@ -1,6 +1,6 @@
 //! The broad phase: which colliding actors may lie in a box.
 
-use glam::{IVec2, Vec2, Vec3, Vec3A, Vec3Swizzles};
+use glam::{I16Vec2, Vec2, Vec3, Vec3A, Vec3Swizzles};
 use prefetch_index::prefetch_index;
 use smallvec::SmallVec;
 use wandwork_script::Obj;
@@ -11,27 +11,27 @@ use crate::engine::Engine;
 
 const CELL_SIZE: f32 = 128.0;
 /// Cells along each side. The grid repeats beyond them, so it has no edge.
-const SIDE: i32 = 128;
+const SIDE: i16 = 128;
 /// An actor that spans more cells along a side is tested by every query.
-const WIDEST: i32 = 24;
+const WIDEST: i16 = 24;
 /// Covers rounding, and the turn of a hull's bevels.
 const MARGIN: f32 = 1.0;
 
 /// The least and the greatest cell, seen from above.
-type Cells = [IVec2; 2];
+type Cells = [I16Vec2; 2];
 
 /// Shifted, because truncating is one instruction and flooring is a call.
 #[inline(always)]
-fn floor(point: Vec3A) -> IVec2 {
+fn floor(point: Vec3A) -> I16Vec2 {
     const FARTHEST: f32 = 4096.0;
-    (point + FARTHEST).min(Vec3A::splat(2.0 * FARTHEST)).max(Vec3A::ZERO).xy().as_ivec2()
+    (point + FARTHEST).min(Vec3A::splat(2.0 * FARTHEST)).max(Vec3A::ZERO).xy().as_ivec2().as_i16vec2()
 }
 
 #[inline(always)]
-fn each_cell([min, max]: Cells, mut visit: impl FnMut(IVec2, usize)) {
+fn each_cell([min, max]: Cells, mut visit: impl FnMut(I16Vec2, usize)) {
     for y in min.y..max.y + 1 {
         for x in min.x..max.x + 1 {
-            visit(IVec2::new(x, y), (y.rem_euclid(SIDE) * SIDE + x.rem_euclid(SIDE)) as usize);
+            visit(I16Vec2::new(x, y), (y.rem_euclid(SIDE) * SIDE + x.rem_euclid(SIDE)) as usize);
         }
     }
 }
@@ -42,6 +42,7 @@ fn is_oversized([min, max]: Cells) -> bool {
 
 /// An actor's bounds. They lie apart from its entry, since a query reads many and keeps few.
 #[derive(Clone, Copy)]
+#[repr(align(32))]
 pub(super) struct Reach {
     pub(super) centre: Vec3A,
     pub(super) extent: Vec3A,
@@ -73,6 +74,7 @@ impl Reach {
 }
 
 #[derive(Clone, Copy)]
+#[repr(align(64))]
 struct Entry {
     actor: Obj,
     /// From the actor's location to the centre of its bounds.
@@ -183,9 +185,11 @@ impl Grid {
         }
     }
 
-    /// Starts to bring into the processor's cache what the focus of two actors will read, the second before the first.
+    /// Starts to bring into the processor's cache what the focus of the next three actors will read. Each is one
+    /// step further along the chain from entry to cells to neighbours.
     #[inline]
-    pub(super) fn prefetch(&self, later: Obj, sooner: Obj) {
+    pub(super) fn prefetch(&self, [sooner, later, last]: [Obj; 3]) {
+        self.place(last).inspect(|&place| prefetch_index(&self.entries, place));
         let cells = |actor| {
             self.place(actor).map(|place| self.entries[place].cells).filter(|&cells| !is_oversized(cells))
         };

@@ -65,10 +65,9 @@ impl Engine {
 
     /// Walkers mostly come in the order in which they first did.
     fn prefetch_next_walkers(&self) {
-        if let [_, (sooner, patch), (later, _), ..] = &self.patches.all[self.patches.current..] {
+        if let [_, (sooner, patch), (later, _), (last, _), ..] = &self.patches.all[self.patches.current..] {
             patch.prefetch(&self.map.bsp);
-            self.grid.prefetch(*later, *sooner);
-            self.vm.prefetch(*sooner);
+            self.grid.prefetch([*sooner, *later, *last]);
         }
     }
 }
