@@ -2,7 +2,7 @@
 
 use wandwork_package::{Asset, Error};
 
-use crate::stored::{self, Mp2Frame, wav_chunk, wav_number};
+use crate::stored::{self, Mp2Frame, pcm_sample_bytes, wav_chunk, wav_format, wav_number};
 
 /// HP1 leaves out this many bytes of 16-bit output at the start of an MPEG stream: the codec's delay.
 const MP2_DELAY_BYTES: usize = 962;
@@ -136,23 +136,18 @@ impl Recording {
 
     /// Samples a second, and channels. A tracker module has neither.
     pub fn rate_and_channels(&self) -> Option<(u32, usize)> {
-        let (rate, channels) = match self.wav_format() {
+        let (rate, channels) = match wav_format(&self.file) {
             Some(format) => (wav_number::<4>(format, 4)?, wav_number::<2>(format, 2)? as usize),
             None => Mp2Frame::at(&self.file).map(|frame| (frame.rate as u32, frame.channels))?,
         };
         ((1..=384_000).contains(&rate) && (1..=2).contains(&channels)).then_some((rate, channels))
     }
 
-    fn wav_format(&self) -> Option<&[u8]> {
-        wav_chunk(&self.file, b"fmt ").filter(|_| self.file.starts_with(b"RIFF"))
-    }
-
     /// Its samples, as they are stored.
     pub fn coding(&self) -> Coding<'_> {
-        let field = |at| wav_number::<2>(self.wav_format()?, at);
-        if let (Some(1), Some(bits @ (8 | 16))) = (field(0), field(14)) {
+        if let Some(sample_bytes) = pcm_sample_bytes(&self.file) {
             let data = wav_chunk(&self.file, b"data").unwrap_or_default();
-            return Coding::Pcm { sample_bytes: bits as usize / 8, data };
+            return Coding::Pcm { sample_bytes, data };
         }
         let Some(first) = Mp2Frame::at(&self.file) else { return Coding::Other(&self.file) };
         let mut rest = &self.file[..];

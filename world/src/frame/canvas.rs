@@ -131,26 +131,6 @@ pub struct CanvasMesh {
     pub rect: Option<Rect>,
 }
 
-impl Canvas {
-    pub(super) fn blend_from(&mut self, previous: &Self, alpha: f32) {
-        let earlier = |id| {
-            previous.under_flash.iter().chain(&previous.over_flash).find_map(|item| match item {
-                CanvasItem::Mesh(before) if before.mesh.id == id => Some(before),
-                _ => None,
-            })
-        };
-        for item in self.under_flash.iter_mut().chain(&mut self.over_flash) {
-            if let CanvasItem::Mesh(item) = item
-                && let Some(before) = earlier(item.mesh.id)
-                && before.camera.leads_to(&item.camera)
-            {
-                item.camera = Camera::blend(&before.camera, &item.camera, alpha);
-                item.mesh.blend_from(&before.mesh, alpha);
-            }
-        }
-    }
-}
-
 /// Where a canvas lies on a screen: as large as will fit whole, and centred.
 ///
 /// ```

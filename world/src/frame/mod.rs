@@ -1,6 +1,7 @@
 //! All that the renderer knows of a running game.
 
 mod actors;
+mod blend;
 mod canvas;
 mod view;
 
@@ -16,9 +17,6 @@ pub use self::canvas::{Canvas, CanvasFit, CanvasItem, CanvasMesh, Rect, Tile};
 pub use self::view::{Camera, View};
 use crate::collision::Placement;
 use crate::scene::{Light, Painting, Scene};
-
-/// Nothing travels this far between two ticks unless it was teleported.
-const TELEPORT_DISTANCE: f32 = 128.0;
 
 /// One moment of a game, as plain data. Start from `Frame::default()`, which draws black.
 #[derive(Debug, Clone)]
@@ -123,83 +121,7 @@ impl Default for Flash {
 }
 
 impl Frame {
-    /// The moment `alpha` of the way from one tick's frame to the next one's.
-    ///
-    /// Whatever was cut or teleported, and all of a new scene, is shown as in `next`.
-    pub fn blend(previous: &Self, next: &Self, alpha: f32) -> Self {
-        let scenes = [previous, next].map(|frame| frame.scene.as_ref().map(Arc::as_ptr));
-        if scenes[0] != scenes[1] || alpha.is_nan() || alpha >= 1.0 {
-            return next.clone();
-        }
-        let alpha = alpha.max(0.0);
-        let mut frame = Self {
-            // Particles are most of a frame, so they are blended as they are copied.
-            emitters: Emitter::blend_all(&previous.emitters, &next.emitters, alpha),
-            scene: next.scene.clone(),
-            lights: next.lights.clone(),
-            warps: next.warps.clone(),
-            paintings: next.paintings.clone(),
-            skies: next.skies.clone(),
-            movers: next.movers.clone(),
-            meshes: next.meshes.clone(),
-            sprites: next.sprites.clone(),
-            decals: next.decals.clone(),
-            coronas: next.coronas.clone(),
-            canvas: next.canvas.clone(),
-            sound: next.sound.clone(),
-            ..*next
-        };
-        frame.camera = Camera::blend(&previous.camera, &next.camera, alpha);
-        frame.time = lerp(previous.time, next.time, alpha);
-        frame.real_time = previous.real_time + (next.real_time - previous.real_time) * f64::from(alpha);
-        frame.flash.scale = lerp(previous.flash.scale, next.flash.scale, alpha);
-        frame.flash.fog = previous.flash.fog.lerp(next.flash.fog, alpha);
-        for (sky, before) in frame.skies.iter_mut().zip(&previous.skies) {
-            blend_pose((before.location, before.rotation), (&mut sky.location, &mut sky.rotation), alpha);
-        }
-        for (mover, before) in frame.movers.iter_mut().zip(&previous.movers) {
-            if let (Some(mover), Some(before)) = (mover, before) {
-                blend_pose(
-                    (before.location, before.rotation),
-                    (&mut mover.location, &mut mover.rotation),
-                    alpha,
-                );
-            }
-        }
-        frame.blend_actors(previous, alpha);
-        frame.canvas.blend_from(&previous.canvas, alpha);
-        frame
-    }
-
     pub(crate) fn warp(&self, zone: u8) -> Option<Affine3A> {
         self.warps.iter().find(|warp| warp.zone == zone).map(|warp| warp.carry)
     }
-}
-
-fn lerp(from: f32, to: f32, alpha: f32) -> f32 {
-    from + (to - from) * alpha
-}
-
-/// Entry by entry, which is as good as a turn for the small steps between two ticks.
-fn mix(from: &Affine3A, to: &Affine3A, alpha: f32) -> Affine3A {
-    Affine3A {
-        matrix3: from.matrix3 + (to.matrix3 - from.matrix3) * alpha,
-        translation: from.translation + (to.translation - from.translation) * alpha,
-    }
-}
-
-/// Pitch, yaw and roll, each the short way round.
-fn turn_between(from: Rotator, to: Rotator) -> Rotator {
-    (to - from).normalized()
-}
-
-/// Takes a pose back toward the one `before`, unless it was teleported from there.
-fn blend_pose(before: (Vec3, Rotator), (location, rotation): (&mut Vec3, &mut Rotator), alpha: f32) {
-    if before.0.distance(*location) > TELEPORT_DISTANCE {
-        return;
-    }
-    *location = before.0.lerp(*location, alpha);
-    let still_to_turn =
-        turn_between(before.1, *rotation).map(|turn| (turn as f32 * (1.0 - alpha)).round() as i32);
-    *rotation = *rotation - still_to_turn;
 }

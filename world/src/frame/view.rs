@@ -3,12 +3,10 @@
 use glam::{Affine3A, Mat3, Mat4, Vec2, Vec3, Vec4};
 use wandwork_package::Rotator;
 
-use super::{Rect, Sky, blend_pose, lerp, turn_between};
+use super::{Rect, Sky};
 use crate::geometry::Plane;
 use crate::scene::Window;
 
-/// No camera turns this far between two ticks, of 65,536 to a turn, unless it was cut.
-const CUT_ANGLE: u32 = 8192;
 /// The distance of the near plane, in world units.
 const NEAR: f32 = 1.0;
 
@@ -32,22 +30,6 @@ impl Default for Camera {
 }
 
 impl Camera {
-    /// Whether no cut lies between the two.
-    pub(super) fn leads_to(&self, next: &Self) -> bool {
-        let turn = turn_between(self.rotation, next.rotation);
-        self.shot == next.shot && turn.to_array().iter().all(|angle| angle.unsigned_abs() < CUT_ANGLE)
-    }
-
-    pub(super) fn blend(previous: &Self, next: &Self, alpha: f32) -> Self {
-        let mut camera = *next;
-        if previous.leads_to(next) {
-            let before = (previous.location, previous.rotation);
-            blend_pose(before, (&mut camera.location, &mut camera.rotation), alpha);
-            camera.fov = lerp(previous.fov, next.fov, alpha);
-        }
-        camera
-    }
-
     /// What this camera sees on a screen whose width is `aspect` times its height.
     pub fn view(&self, aspect: f32) -> View {
         let across = libm::tanf(self.fov.clamp(1.0, 179.0).to_radians() / 2.0);

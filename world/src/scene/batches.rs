@@ -1,129 +1,18 @@
-//! Turns faces into vertices, and sorts their triangles into runs that are drawn alike.
+//! Sorts the triangles of polygons' sides into runs that are drawn alike.
 
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3};
-use rustc_hash::FxHashMap;
-use wandwork_package::ObjectRef;
-
-use super::SceneSource;
-use super::coplanar::Covers;
-use super::faces::{Face, Faces, Sheet};
+use super::faces::Faces;
 use super::light::LightPlan;
 use super::openings::Opening;
 use super::order::BlendOrder;
-use super::textures::{Place, Textures};
+use super::sides::{Batch, Side, Sides};
+use super::textures::Textures;
 use super::visibility::Portals;
-use crate::collision::{BACK, FRONT};
-use crate::geometry::{Bounds, Plane};
-use crate::stored::PolyFlags;
+use super::{Material, SceneSource, Vertex};
 
 /// Smaller batches cull more tightly, but leave more gaps between the ranges that are drawn.
 const POLYGONS_PER_BATCH: usize = 128;
-/// This keeps the work linear in a bad file. Further mirrors and warps are plain surfaces.
-const MOST_OPENINGS: usize = 4096;
-
-/// A corner of a polygon, as a GPU reads it.
-#[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub struct Vertex {
-    /// In the world, or in a mover's brush.
-    pub position: Vec3,
-    /// Texture coordinates, in texels, before the pan.
-    pub texels: Vec2,
-    /// Lightmap coordinates, in lumels of its page.
-    pub lumels: Vec2,
-    /// An index into the scene's materials.
-    pub material: u32,
-    /// An index into the scene's lightmaps.
-    pub page: u16,
-    /// The zone that the polygon faces, whose speeds pan it.
-    pub zone: u16,
-    /// The surface's own, in texels.
-    pub pan: [i16; 2],
-}
-
-/// A texture and the flags that it is drawn with, as a GPU reads them.
-#[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub struct Material {
-    /// Takes texels to the texture's `0..1`.
-    pub texel_size: Vec2,
-    /// Within the set that its draws name.
-    pub layer: u32,
-    /// The bits of [`PolyFlags`]: the surface's and the texture's, and unlit if there is no lightmap.
-    pub flags: u32,
-    /// As `texel_size`, for its macro texture and its detail texture. Zero where it has none.
-    pub overlay_texel_sizes: [Vec2; 2],
-    /// Their layers in [`Scene::overlays`](super::Scene::overlays).
-    pub overlay_layers: [u32; 2],
-}
-
-/// How a lit texel s, of alpha a, is combined with what is already drawn, d.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Blend {
-    /// s.
-    Opaque,
-    /// s, except in the holes.
-    Masked,
-    /// s + d(1 - s).
-    Translucent,
-    /// 2sd.
-    Modulated,
-    /// s + d(1 - a).
-    Premultiplied,
-    /// sa + d(1 - a).
-    Alpha,
-}
-
-impl Blend {
-    /// For a face with these flags.
-    pub fn of(flags: PolyFlags) -> Self {
-        let has = |flag| flags.contains(flag);
-        match () {
-            () if has(PolyFlags::TRANSLUCENT | PolyFlags::HIGHLIGHTED) => Self::Alpha,
-            () if has(PolyFlags::TRANSLUCENT) => Self::Translucent,
-            () if has(PolyFlags::MODULATED) => Self::Modulated,
-            () if has(PolyFlags::HIGHLIGHTED) => Self::Premultiplied,
-            () if has(PolyFlags::MASKED) => Self::Masked,
-            () => Self::Opaque,
-        }
-    }
-
-    /// Whether it writes depth, and so may be drawn in any order.
-    pub fn is_solid(self) -> bool {
-        self <= Self::Masked
-    }
-}
-
-/// What must stay the same throughout one draw.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub struct DrawState {
-    /// Opaque, if it is an opening.
-    pub blend: Blend,
-    /// It shows the [`ChildView`](super::ChildView) with this number, if there is one.
-    pub opening: Option<u32>,
-    /// For an opening: with no view to show it is not drawn, where others show their texture.
-    pub is_bare: bool,
-    /// An index into the scene's texture sets.
-    pub texture_set: u32,
-    /// Whether texels are filtered.
-    pub smooth: bool,
-}
-
-/// Triangles that are drawn alike and culled together.
-#[derive(Debug, Clone)]
-pub(super) struct Batch {
-    pub mover: Option<u32>,
-    pub state: DrawState,
-    pub zone: u8,
-    /// Its texture's layer, if that moves. Then it has no other.
-    pub moving_layer: Option<u32>,
-    pub bounds: Bounds,
-    pub indices: Range<u32>,
-}
 
 pub(super) struct Geometry {
     pub vertices: Vec<Vertex>,
@@ -138,22 +27,6 @@ pub(super) struct Geometry {
     pub openings: Vec<Opening>,
 }
 
-/// How a sheet is drawn, wherever it is no opening.
-#[derive(Clone, Copy)]
-struct Look {
-    flags: PolyFlags,
-    material: u32,
-    moving_layer: Option<u32>,
-    state: DrawState,
-}
-
-/// One side of a face, before it has indices.
-struct Side {
-    batch: Batch,
-    vertices: Range<u32>,
-    tree_node: u32,
-}
-
 impl Geometry {
     pub(super) fn new(
         source: &SceneSource,
@@ -161,36 +34,8 @@ impl Geometry {
         light: &LightPlan,
         textures: &mut Textures,
     ) -> Self {
-        let mut builder = Builder {
-            source,
-            faces,
-            light,
-            textures,
-            has_warps: source.zones.iter().any(|zone| zone.is_warp),
-            looks: FxHashMap::default(),
-            materials: Vec::new(),
-            openings: Vec::new(),
-            vertices: Vec::with_capacity(
-                faces.faces.iter().map(|face| face.corners.len()).sum::<usize>() * 9 / 8,
-            ),
-            sides: Vec::with_capacity(faces.faces.len() * 9 / 8),
-        };
-        let looks: Vec<_> =
-            faces.sheets.iter().zip(0..).map(|(sheet, index)| builder.look(sheet, index)).collect();
-        let (mut portals, mut covers) = (Portals::default(), Covers::default());
-        for chain in faces.faces.chunk_by(|a, b| a.tree_node == b.tree_node && a.tree_node != u32::MAX) {
-            covers.clear();
-            for face in chain {
-                let look = looks[face.sheet as usize];
-                if look.is_none_or(|look| {
-                    look.state.blend != Blend::Opaque || look.flags.contains(PolyFlags::INVISIBLE)
-                }) {
-                    portals.add(face, faces.corners(face));
-                }
-                look.into_iter().for_each(|look| builder.add_face(face, look, &mut covers));
-            }
-        }
-        let Builder { materials, vertices, sides, openings, .. } = builder;
+        let Sides { materials, vertices, sides, openings, portals } =
+            Sides::new(source, faces, light, textures);
         let (solid, blended): (Vec<&Side>, Vec<&Side>) =
             sides.iter().partition(|side| side.batch.state.blend.is_solid());
         let mut indices = Vec::with_capacity(sides.iter().map(|side| (side.vertices.len() - 2) * 3).sum());
@@ -230,150 +75,4 @@ fn batch(sides: &[&Side], indices: &mut Vec<u32>) -> Batch {
         batch.bounds = batch.bounds.union(side.batch.bounds);
     }
     Batch { indices: start..indices.len() as u32, ..batch }
-}
-
-struct Builder<'a, 'b> {
-    source: &'a SceneSource,
-    faces: &'a Faces,
-    light: &'a LightPlan,
-    textures: &'a mut Textures<'b>,
-    has_warps: bool,
-    looks: FxHashMap<(ObjectRef, PolyFlags), Option<Look>>,
-    materials: Vec<Material>,
-    openings: Vec<Opening>,
-    vertices: Vec<Vertex>,
-    sides: Vec<Side>,
-}
-
-impl<'a> Builder<'a, '_> {
-    /// None for a sheet that is never seen.
-    fn look(&mut self, sheet: &Sheet, index: u32) -> Option<Look> {
-        let (mut flags, has_warps) = (sheet.flags, self.has_warps);
-        flags.set(PolyFlags::UNLIT, self.light.mapping(index, Default::default()).is_none());
-        let is_hidden = |flags: PolyFlags| {
-            let may_open = flags.intersects(PolyFlags::BACKDROP | PolyFlags::MIRROR)
-                || has_warps && flags.contains(PolyFlags::PORTAL);
-            flags.contains(PolyFlags::INVISIBLE) && !may_open
-        };
-        if is_hidden(flags) {
-            return None;
-        }
-        *self.looks.entry((sheet.texture, flags)).or_insert_with(|| {
-            let texture = self.textures.get(sheet.texture);
-            let texel_size = texture.span().recip();
-            flags |= texture.flags();
-            if is_hidden(flags) {
-                return None;
-            }
-            if flags.contains(PolyFlags::TRANSLUCENT) {
-                flags.remove(PolyFlags::MASKED);
-            }
-            let Place { set: texture_set, layer, moves } =
-                self.textures.place(sheet.texture, flags.contains(PolyFlags::MASKED));
-            let [large, detail] = self.textures.overlays(sheet.texture);
-            let overlays =
-                [large, detail.filter(|_| !flags.contains(PolyFlags::PORTAL))].map(Option::unwrap_or_default);
-            self.materials.push(Material {
-                texel_size,
-                layer,
-                flags: flags.bits(),
-                overlay_texel_sizes: overlays.map(|(_, size)| size),
-                overlay_layers: overlays.map(|(layer, _)| layer),
-            });
-            let smooth = !flags.contains(PolyFlags::NO_SMOOTH);
-            let state =
-                DrawState { blend: Blend::of(flags), opening: None, is_bare: false, texture_set, smooth };
-            Some(Look {
-                flags,
-                material: self.materials.len() as u32 - 1,
-                moving_layer: moves.then_some(layer),
-                state,
-            })
-        })
-    }
-
-    fn add_face(&mut self, face: &Face, look: Look, covers: &mut Covers<'a>) {
-        let corners = self.faces.corners(face);
-        let Some(bounds) = Bounds::around(corners.iter().copied()) else { return };
-        let (mover, is_visible) = (self.faces.sheet(face).mover, !look.flags.contains(PolyFlags::INVISIBLE));
-        let is_two_sided = look.flags.contains(PolyFlags::TWO_SIDED);
-        for side in [FRONT, BACK] {
-            let facing = if side == FRONT { face.normal } else { -face.normal };
-            let opening = self.opening(face, side, look.flags, Plane::through(corners[0], facing));
-            let is_warp = matches!(opening, Some(Opening::Warp { .. }));
-            if side == BACK && !is_two_sided && !is_warp {
-                continue;
-            }
-            // What is blended lies on top of a mirror or a warp. All else stands in for a view that is missing.
-            let is_own_drawn = is_visible && (side == FRONT || is_two_sided);
-            let stands_in = look.state.blend == Blend::Opaque || matches!(opening, Some(Opening::Sky(_)));
-            let through = opening.and_then(|opening| self.number_of(opening)).map(|number| DrawState {
-                blend: Blend::Opaque,
-                opening: Some(number),
-                is_bare: !(is_own_drawn && stands_in),
-                ..look.state
-            });
-            let own = (is_own_drawn && (through.is_none() || !stands_in)).then_some(look.state);
-            let pieces = covers.cut(corners, bounds, face.normal, facing);
-            for state in [through, own].into_iter().flatten() {
-                let batch = Batch {
-                    mover,
-                    state,
-                    zone: face.zones[side],
-                    moving_layer: look.moving_layer,
-                    bounds,
-                    indices: 0..0,
-                };
-                match &pieces {
-                    None => self.add_side(face, side, corners, look.material, batch),
-                    Some(pieces) => pieces
-                        .iter()
-                        .for_each(|piece| self.add_side(face, side, piece, look.material, batch.clone())),
-                }
-            }
-            if through.or(own).is_some_and(|state| state.blend == Blend::Opaque) && !is_warp {
-                covers.add(corners, bounds, face.normal, facing);
-            }
-        }
-    }
-
-    /// `plane` faces the side.
-    fn opening(&self, face: &Face, side: usize, flags: PolyFlags, plane: Plane) -> Option<Opening> {
-        let (near, far) = (face.zones[side], face.zones[1 - side]);
-        match self.source.zone(near).sky {
-            Some(sky) if flags.contains(PolyFlags::BACKDROP) => Some(Opening::Sky(sky)),
-            _ if flags.contains(PolyFlags::PORTAL) && near != far && self.source.zone(far).is_warp => {
-                Some(Opening::Warp { plane, zone: far })
-            }
-            _ => flags
-                .contains(PolyFlags::MIRROR)
-                .then_some(Opening::Mirror { plane, mover: self.faces.sheet(face).mover }),
-        }
-    }
-
-    fn number_of(&mut self, opening: Opening) -> Option<u32> {
-        let number = self.openings.iter().rposition(|known| known.is_like(&opening)).or_else(|| {
-            (self.openings.len() < MOST_OPENINGS).then(|| {
-                self.openings.push(opening);
-                self.openings.len() - 1
-            })
-        });
-        number.map(|number| number as u32)
-    }
-
-    fn add_side(&mut self, face: &Face, side: usize, corners: &[Vec3], material: u32, batch: Batch) {
-        let sheet = self.faces.sheet(face);
-        let light = self.light.mapping(face.sheet, self.source.zone(batch.zone).ambient);
-        let start = self.vertices.len();
-        self.vertices.extend(corners.iter().map(|&position| {
-            let texels = Vec2::from_array(sheet.axes.map(|axis| axis.dot(position - sheet.base)));
-            let (lumels, page) = light.map_or((Vec2::ZERO, 0), |light| (light.at(texels), light.page));
-            Vertex { position, texels, pan: sheet.pan, lumels, material, page, zone: batch.zone.into() }
-        }));
-        if side == BACK {
-            self.vertices[start..].reverse();
-        }
-        let vertices = start as u32..self.vertices.len() as u32;
-        self.sides.push(Side { batch, vertices, tree_node: face.tree_node });
-    }
 }

@@ -8,9 +8,11 @@ mod coplanar;
 mod decals;
 mod faces;
 mod light;
+mod materials;
 mod openings;
 mod order;
 mod select;
+mod sides;
 mod textures;
 mod visibility;
 
@@ -19,13 +21,13 @@ use std::sync::Arc;
 use wandwork_package::{Asset, Install, ObjectRef, Package};
 
 use self::batches::Geometry;
-pub use self::batches::{Blend, DrawState, Material, Vertex};
 pub use self::decals::DecalVertex;
 use self::faces::Faces;
 use self::light::LightPlan;
 pub use self::light::{
     DynamicLight, FogBall, Hsv, Light, Lighting, MeshLight, MeshLighting, MeshLights, Patch, Patches,
 };
+pub use self::materials::{Blend, DrawState, Material, Vertex};
 pub use self::openings::ChildView;
 pub use self::select::{Culling, Draw, DrawList};
 use self::textures::Textures;
@@ -62,7 +64,7 @@ impl SceneSource {
     }
 
     fn zone(&self, number: u8) -> ZoneLook {
-        self.zones.get(usize::from(number)).copied().unwrap_or_default()
+        ZoneLook::of(&self.zones, number)
     }
 }
 
@@ -79,6 +81,12 @@ pub struct ZoneLook {
     pub has_fog: bool,
     /// It is a `WarpZoneInfo`'s, so the portals into it show where [`Frame::warps`](crate::Frame::warps) says it leads.
     pub is_warp: bool,
+}
+
+impl ZoneLook {
+    fn of(zones: &[Self], number: u8) -> Self {
+        zones.get(usize::from(number)).copied().unwrap_or_default()
+    }
 }
 
 impl Default for ZoneLook {
@@ -200,7 +208,7 @@ impl Scene {
     }
 
     fn zone(&self, number: u8) -> ZoneLook {
-        self.zones.get(usize::from(number)).copied().unwrap_or_default()
+        ZoneLook::of(&self.zones, number)
     }
 
     /// The zones, a bit each, from which a mirror is seen. For one on a mover, that is where it was lit.

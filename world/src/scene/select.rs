@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use glam::{Affine3A, BVec3, Vec3};
 
-use super::Scene;
-use super::batches::{Batch, DrawState};
 use super::openings::Seen;
+use super::sides::Batch;
 use super::visibility::{Frustum, Window};
+use super::{DrawState, Scene};
 use crate::collision::Placement;
 use crate::frame::View;
 use crate::geometry::Bounds;

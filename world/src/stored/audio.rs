@@ -58,9 +58,7 @@ impl Sound {
 
     /// Whether it is a WAV file with plain samples of 8 or 16 bits, the only kind that the games play.
     pub fn is_pcm(&self) -> bool {
-        let format = wav_chunk(&self.data, b"fmt ").filter(|_| self.data.starts_with(b"RIFF"));
-        let field = |at| format.and_then(|format| wav_number::<2>(format, at));
-        matches!((field(0), field(14)), (Some(1), Some(8 | 16))) && self.duration() > 0.0
+        pcm_sample_bytes(&self.data).is_some() && self.duration() > 0.0
     }
 
     /// Whether it repeats until it is stopped, given its package's version.
@@ -96,8 +94,19 @@ pub(crate) fn wav_chunk<'a>(file: &'a [u8], name: &[u8; 4]) -> Option<&'a [u8]> 
     }
 }
 
+pub(crate) fn wav_format(file: &[u8]) -> Option<&[u8]> {
+    wav_chunk(file, b"fmt ").filter(|_| file.starts_with(b"RIFF"))
+}
+
+/// None unless it is a WAV file with plain samples of 8 or 16 bits.
+pub(crate) fn pcm_sample_bytes(file: &[u8]) -> Option<usize> {
+    let field = |at| wav_number::<2>(wav_format(file)?, at);
+    let (1, bits @ (8 | 16)) = (field(0)?, field(14)?) else { return None };
+    Some(bits as usize / 8)
+}
+
 fn wav_seconds(file: &[u8]) -> Option<f64> {
-    let format = wav_chunk(file, b"fmt ")?;
+    let format = wav_format(file)?;
     let factors = [wav_number::<2>(format, 2)?, wav_number::<4>(format, 4)?, wav_number::<2>(format, 14)?];
     Some(wav_chunk(file, b"data")?.len() as f64 * 8.0 / factors.map(f64::from).iter().product::<f64>())
 }

@@ -21,7 +21,7 @@ use wandwork_package::{Error, Malformed, ObjectRef, Package, Reader, Stored, Tag
 pub use self::animation::{
     Animation, AnimationBone, FloatMove, FloatTrack, Keys, Move, PackedKeys, PackedTrack,
 };
-pub(crate) use self::audio::{Mp2Frame, audio_seconds, wav_chunk, wav_number};
+pub(crate) use self::audio::{Mp2Frame, audio_seconds, pcm_sample_bytes, wav_chunk, wav_format, wav_number};
 pub use self::audio::{Music, Sound};
 pub use self::flags::{NodeFlags, PolyFlags};
 pub use self::font::{Font, FontPage, Glyph, SystemFont};

@@ -43,6 +43,20 @@ pub struct Texture {
     pub compressed: Option<Vec<Mip>>,
 }
 
+impl Palette {
+    /// A colour for every index. With `masked`, the first is clear black.
+    pub(crate) fn table(&self, keeps_alpha: bool, masked: bool) -> [[u8; 4]; 256] {
+        let mut colours = [[0, 0, 0, 255]; 256];
+        for (colour, &[red, green, blue, alpha]) in colours.iter_mut().zip(&self.colours) {
+            *colour = [red, green, blue, if keeps_alpha { alpha } else { 255 }];
+        }
+        if masked {
+            colours[0] = [0; 4];
+        }
+        colours
+    }
+}
+
 impl Texture {
     /// Reads what follows `tags`.
     pub fn read(tags: &[Tag], reader: &mut Reader) -> Result<Self, Malformed> {
@@ -137,15 +151,7 @@ impl Mip {
         let data = self.texels(format)?;
         let pixels = match format {
             TextureFormat::Paletted => {
-                let mut colours = [[0, 0, 0, 255]; 256];
-                for (colour, &[r, g, b, _]) in
-                    colours.iter_mut().zip(&palette.ok_or(BadTexture::NoPalette)?.colours)
-                {
-                    *colour = [r, g, b, 255];
-                }
-                if masked {
-                    colours[0] = [0; 4];
-                }
+                let colours = palette.ok_or(BadTexture::NoPalette)?.table(false, masked);
                 data.iter().map(|&index| colours[usize::from(index)]).collect()
             }
             TextureFormat::Bgra7 => each(data, |[b, g, r, a]| [r, g, b, a].map(|c| c << 1 | c >> 6 & 1)),

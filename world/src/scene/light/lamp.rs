@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec4};
 
-use super::source::{Light, Moment};
+use super::source::{Light, Moment, effect};
 
 /// Lights count this many times over. The binary reads as 4, but 2 matches a retail capture.
 const LIGHT_GAIN: f32 = 2.0;
@@ -108,26 +108,29 @@ impl Lamp {
     /// None if it gives no light.
     pub(super) fn new(light: &Light, moment: Moment, level_brightness: f32) -> Option<Self> {
         let forward = light.rotation.axes().x_axis;
+        let waver = |least| Effect::Waver { least, seed: moment.step() };
+        let wave = |rate: f64| Effect::Wave((moment.seconds() * rate % std::f64::consts::TAU) as f32);
         let effect = match light.effect {
-            1..=3 => {
-                Effect::Waver { least: [0.95, 0.8, 0.6][usize::from(light.effect) - 1], seed: moment.step() }
-            }
-            4 => {
+            effect::TORCH_WAVER => waver(0.95),
+            effect::FIRE_WAVER => waver(0.8),
+            effect::WATERY_SHIMMER => waver(0.6),
+            effect::SEARCHLIGHT => {
                 let (sin, cos) =
                     libm::sincosf(TAU * light.turns(if light.period == 0 { Moment::START } else { moment }));
                 Effect::Spot { axis: Vec3::new(cos, sin, 0.0), cone: SEARCHLIGHT_CONE }
             }
-            5 | 6 => Effect::Wave(
-                (moment.seconds() * f64::from(2 * (light.effect - 4)) % std::f64::consts::TAU) as f32,
-            ),
-            8 | 12 if light.cone > 0 => Effect::Spot { axis: forward, cone: f32::from(light.cone) / 255.0 },
-            8 | 12 | 15 => return None,
-            14 => Effect::Shell,
-            17 => Effect::Cylinder,
+            effect::SLOW_WAVE => wave(2.0),
+            effect::FAST_WAVE => wave(4.0),
+            effect::STATIC_SPOT | effect::SPOTLIGHT if light.cone > 0 => {
+                Effect::Spot { axis: forward, cone: f32::from(light.cone) / 255.0 }
+            }
+            effect::STATIC_SPOT | effect::SPOTLIGHT | effect::OMNI_BUMP_MAP => return None,
+            effect::SHELL => Effect::Shell,
+            effect::CYLINDER => Effect::Cylinder,
             _ => Effect::None,
         };
         let incidence = match (light.effect, light.source) {
-            (13 | 14 | 17, _) | (_, 2) => Incidence::None,
+            (effect::NON_INCIDENCE | effect::SHELL | effect::CYLINDER, _) | (_, 2) => Incidence::None,
             (_, 1) => Incidence::Plane(forward),
             _ => Incidence::Point,
         };

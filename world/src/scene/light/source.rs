@@ -129,6 +129,22 @@ mod kind {
     pub(super) const PALETTE_LOOP: u8 = 9;
 }
 
+/// Values of `LightEffect`.
+pub(super) mod effect {
+    pub(crate) const TORCH_WAVER: u8 = 1;
+    pub(crate) const FIRE_WAVER: u8 = 2;
+    pub(crate) const WATERY_SHIMMER: u8 = 3;
+    pub(crate) const SEARCHLIGHT: u8 = 4;
+    pub(crate) const SLOW_WAVE: u8 = 5;
+    pub(crate) const FAST_WAVE: u8 = 6;
+    pub(crate) const STATIC_SPOT: u8 = 8;
+    pub(crate) const SPOTLIGHT: u8 = 12;
+    pub(crate) const NON_INCIDENCE: u8 = 13;
+    pub(crate) const SHELL: u8 = 14;
+    pub(crate) const OMNI_BUMP_MAP: u8 = 15;
+    pub(crate) const CYLINDER: u8 = 17;
+}
+
 impl Light {
     /// How far it reaches, in world units.
     pub fn world_radius(&self) -> f32 {
@@ -142,7 +158,7 @@ impl Light {
     /// Whether time alone changes it.
     pub(super) fn is_animated(&self) -> bool {
         matches!(self.kind, kind::PULSE..=kind::STROBE | kind::SUBTLE_PULSE | kind::PALETTE_LOOP)
-            || self.kind != kind::NONE && matches!(self.effect, 1..=6)
+            || self.kind != kind::NONE && matches!(self.effect, effect::TORCH_WAVER..=effect::FAST_WAVE)
     }
 
     /// The share of its cycle that has passed.

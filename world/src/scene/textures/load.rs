@@ -3,19 +3,18 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-use wandwork_package::{Asset, Install, ObjectRef, Package, Tag, TagValue};
+use wandwork_package::{Asset, Install, ObjectRef, Package};
 
+use super::export::TextureExport;
 use super::moving::{Field, Fire, Ice, Motion, Process, Program, Water};
-use super::{LARGEST_SIDE, Texels, Texture, pictures};
+use super::{Found, LARGEST_SIDE, Texels, Texture, pictures};
 use crate::scene::Problem;
-use crate::stored::{self, BadTexture, Image, Mip, NativeData, Palette, PolyFlags, Spark, TextureFormat};
+use crate::stored::{BadTexture, Mip, Palette, PolyFlags, TextureFormat};
 
 const LARGEST_PROCEDURAL_SIDE: i32 = 1024;
 const MOST_FRAMES: usize = 256;
 /// How many procedural textures may lie behind one another.
 const DEEPEST_SOURCE: u32 = 3;
-/// Palettes of earlier packages have no alpha.
-const PALETTE_ALPHA_VERSION: u16 = 66;
 
 /// A texture's booleans that add a flag wherever it is used.
 const FLAG_TAGS: [(&str, PolyFlags); 11] = [
@@ -31,8 +30,6 @@ const FLAG_TAGS: [(&str, PolyFlags); 11] = [
     ("bUnlit", PolyFlags::UNLIT),
     ("bMirrored", PolyFlags::MIRROR),
 ];
-
-type Found<T> = Result<T, Box<dyn std::error::Error>>;
 
 /// Links to a texture's macro texture and to its detail texture.
 pub(super) type Overlays = [Option<(Arc<Package>, ObjectRef)>; 2];
@@ -56,7 +53,7 @@ impl Texture {
     ) -> (Self, Overlays) {
         let mut loader = Loader { install, problems };
         let loaded = asset.map_err(Box::from).and_then(|asset| {
-            let object = Object::read(install, asset)?;
+            let object = TextureExport::read(install, asset)?;
             let overlays = ["MacroTexture", "DetailTexture"]
                 .map(|name| Some((object.asset.package().clone(), object.link(name)?)));
             Ok((loader.animated(object)?, overlays))
@@ -83,7 +80,7 @@ impl Loader<'_> {
     }
 
     /// A chain ends at a null link, at one that it has been through, or at a bad picture.
-    fn animated(&mut self, first: Object) -> Found<Texture> {
+    fn animated(&mut self, first: TextureExport) -> Found<Texture> {
         let (mut next, mut seen) = (first.linked("AnimNext"), vec![first.asset.clone()]);
         let motion = first.motion(Program::Frames(Vec::new()));
         let mut frames = vec![Arc::new(self.still(first)?)];
@@ -92,7 +89,7 @@ impl Loader<'_> {
             && frames.len() < MOST_FRAMES
         {
             seen.push(asset.clone());
-            let frame = Object::read(self.install, asset.clone()).and_then(|object| {
+            let frame = TextureExport::read(self.install, asset.clone()).and_then(|object| {
                 next = object.linked("AnimNext");
                 self.still(object)
             });
@@ -109,7 +106,7 @@ impl Loader<'_> {
     }
 
     /// One picture of a chain, which may be procedural.
-    fn still(&mut self, object: Object) -> Found<Texture> {
+    fn still(&mut self, object: TextureExport) -> Found<Texture> {
         let flags = FLAG_TAGS.iter().filter(|(name, _)| object.flag(name)).map(|&(_, flag)| flag).collect();
         let draw_scale = Some(object.float("DrawScale")).filter(|scale| scale.is_normal()).unwrap_or(1.0);
         let first = object.first_mip()?;
@@ -131,7 +128,7 @@ impl Loader<'_> {
         let files = [format!("Textures/{path}.png"), format!("Textures/{package}.{name}.png")];
         let (file, bytes) =
             files.into_iter().find_map(|file| self.install.read(&file).map(|bytes| (file, bytes)))?;
-        match bytes.map_err(Box::from).and_then(|bytes| read_png(&bytes)) {
+        match bytes.map_err(Box::from).and_then(|bytes| pictures::read_png(&bytes)) {
             Ok(image) => Some(Texels::Pixels(pictures::with_mips(image))),
             Err(error) => {
                 self.problems.push(Problem { object: path.to_owned(), cause: format!("{file}: {error}") });
@@ -141,121 +138,10 @@ impl Loader<'_> {
     }
 }
 
-fn read_png(bytes: &[u8]) -> Found<Image> {
-    let mut decoder = png::Decoder::new(std::io::Cursor::new(bytes));
-    decoder.set_transformations(png::Transformations::normalize_to_color8() | png::Transformations::ALPHA);
-    let mut reader = decoder.read_info()?;
-    let (width, height) = reader.info().size();
-    if width.max(height) > LARGEST_SIDE {
-        return Err(
-            format!("it is {width} by {height} pixels, and a side may be {LARGEST_SIDE} at most").into()
-        );
-    }
-    let mut samples = vec![0; reader.output_buffer_size().ok_or("it is too large")?];
-    let pixels: Vec<_> = match reader.next_frame(&mut samples)?.color_type {
-        png::ColorType::GrayscaleAlpha => {
-            samples.as_chunks().0.iter().map(|&[grey, alpha]| [grey, grey, grey, alpha]).collect()
-        }
-        _ => samples.as_chunks().0.to_vec(),
-    };
-    if pixels.len() != (width * height) as usize {
-        return Err("its pixels do not fill it".into());
-    }
-    Ok(Image { width, height, pixels })
-}
-
-/// A texture's export. A tag that it lacks is zero, as in the classes' defaults.
-pub(super) struct Object<'a> {
-    install: &'a Install,
-    asset: Asset,
-    tags: Vec<Tag>,
-    texture: stored::Texture,
-    sparks: Option<Vec<Spark>>,
-}
-
-impl<'a> Object<'a> {
-    fn read(install: &'a Install, asset: Asset) -> Found<Self> {
-        // Only a class of a game's own needs its package opened to learn what it extends.
-        let read = |ancestry: &[String]| {
-            asset.decode(|reader| {
-                let tags = reader.prelude(asset.export().flags)?.tags;
-                Ok(NativeData::read(ancestry, &tags, reader)?.map(|data| (tags, data)))
-            })
-        };
-        let found = read(&[asset.class_name().to_owned()]).transpose();
-        let (tags, texture, sparks) =
-            match found.or_else(|| read(&install.ancestry(&asset)).transpose()).transpose()? {
-                Some((tags, NativeData::Texture(texture))) => (tags, texture, None),
-                Some((tags, NativeData::FireTexture(texture, sparks))) => (tags, texture, Some(sparks)),
-                _ => return Err(format!("a {} is not a texture", asset.class_name()).into()),
-            };
-        Ok(Self { install, asset, tags, texture, sparks })
-    }
-
-    fn tag(&self, name: &str) -> Option<&TagValue> {
-        stored::tag(&self.tags, &self.asset.package().reader_over(&[]), name)
-    }
-
-    pub(super) fn flag(&self, name: &str) -> bool {
-        self.tag(name) == Some(&TagValue::Bool(true))
-    }
-
-    pub(super) fn byte(&self, name: &str) -> u8 {
-        if let Some(&TagValue::Byte(byte)) = self.tag(name) { byte } else { 0 }
-    }
-
-    pub(super) fn count(&self, name: &str) -> usize {
-        if let Some(&TagValue::Int(count)) = self.tag(name) { count.max(0) as usize } else { 0 }
-    }
-
-    fn float(&self, name: &str) -> f32 {
-        if let Some(&TagValue::Float(float)) = self.tag(name) { float } else { 0.0 }
-    }
-
-    /// The first elements of an array of structs that are eight bytes each.
-    pub(super) fn records(&self, name: &str, count: usize) -> Vec<[u8; 8]> {
-        let mut records = vec![[0; 8]; count];
-        for tag in
-            self.tags.iter().filter(|tag| self.asset.package().text(tag.name).eq_ignore_ascii_case(name))
-        {
-            if let (Some(record), TagValue::Struct(_, bytes)) =
-                (records.get_mut(tag.index as usize), &tag.value)
-            {
-                *record = bytes.first_chunk().copied().unwrap_or_default();
-            }
-        }
-        records
-    }
-
-    fn link(&self, name: &str) -> Option<ObjectRef> {
-        let &TagValue::Object(object) = self.tag(name)? else { return None };
-        (!object.is_none()).then_some(object)
-    }
-
-    fn linked(&self, name: &str) -> Option<Result<Asset, wandwork_package::Error>> {
-        Some(self.install.resolve(self.asset.package(), self.link(name)?))
-    }
-
-    fn first_mip(&self) -> Found<&Mip> {
-        Ok(self.texture.mips.first().ok_or("the texture has no mips")?)
-    }
-
-    fn is_procedural(&self) -> bool {
-        self.texture.compressed.is_none() && self.texture.mips.first().is_some_and(|mip| mip.data.is_empty())
-    }
-
+impl TextureExport<'_> {
     fn motion(&self, program: Program) -> Motion {
         let rates = ["MinFrameRate", "MaxFrameRate"].map(|name| self.float(name));
         Motion { program, rates, prime_count: self.byte("PrimeCount") }
-    }
-
-    fn palette(&self) -> Found<Option<Palette>> {
-        let Some(asset) = self.linked("Palette").transpose()? else { return Ok(None) };
-        let mut palette: Palette = stored::load(asset.package(), asset.reference(), "Palette")?;
-        if asset.package().version() < PALETTE_ALPHA_VERSION {
-            palette.colours.iter_mut().for_each(|colour| colour[3] = 255);
-        }
-        Ok(Some(palette))
     }
 
     /// What makes its palette indices, be it procedural or not, and the palette that they are for.

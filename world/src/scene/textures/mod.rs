@@ -1,5 +1,6 @@
 //! Textures: found and checked when they are loaded, and decoded only when they are drawn.
 
+mod export;
 mod load;
 mod moving;
 mod pictures;
@@ -20,6 +21,8 @@ use crate::stored::{Image, Mip, Palette, PolyFlags, TextureFormat};
 const LARGEST_SIDE: u32 = 8192;
 /// A placeholder repeats after this many texels, as most real textures do.
 const PLACEHOLDER_SPAN: f32 = 256.0;
+
+type Found<T> = Result<T, Box<dyn std::error::Error>>;
 
 /// A picture that has been found and checked. A [`Library`](crate::Library) loads those of actors.
 #[derive(Clone)]
@@ -105,14 +108,7 @@ impl Texels {
 }
 
 fn colours(palette: &Palette, alpha: Alpha) -> [[u8; 4]; 256] {
-    let mut colours = [[0, 0, 0, 255]; 256];
-    for (colour, &[red, green, blue, own]) in colours.iter_mut().zip(&palette.colours) {
-        *colour = [red, green, blue, if alpha == Alpha::Palette { own } else { 255 }];
-    }
-    if alpha == Alpha::Masked {
-        colours[0] = [0; 4];
-    }
-    colours
+    palette.table(alpha == Alpha::Palette, alpha == Alpha::Masked)
 }
 
 fn coloured(width: u32, height: u32, indices: &[u8], colours: &[[u8; 4]; 256]) -> Image {

@@ -1,7 +1,8 @@
-//! Makes pictures: mips, other sizes, and stand-ins for textures that are absent.
+//! Makes pictures: mips, other sizes, those of PNG files, and stand-ins for textures that are absent.
 
 use glam::{Vec2, Vec3, Vec4};
 
+use super::{Found, LARGEST_SIDE};
 use crate::scene::Hsv;
 use crate::stored::Image;
 
@@ -49,4 +50,27 @@ pub(super) fn resized(image: &Image, width: u32, height: u32) -> Image {
 fn painted(width: u32, height: u32, texel: impl Fn(u32, u32) -> Vec4) -> Image {
     let pixel = |at| (texel(at % width, at / width) + 0.5).to_array().map(|channel| channel as u8);
     Image { width, height, pixels: (0..width * height).map(pixel).collect() }
+}
+
+pub(super) fn read_png(bytes: &[u8]) -> Found<Image> {
+    let mut decoder = png::Decoder::new(std::io::Cursor::new(bytes));
+    decoder.set_transformations(png::Transformations::normalize_to_color8() | png::Transformations::ALPHA);
+    let mut reader = decoder.read_info()?;
+    let (width, height) = reader.info().size();
+    if width.max(height) > LARGEST_SIDE {
+        return Err(
+            format!("it is {width} by {height} pixels, and a side may be {LARGEST_SIDE} at most").into()
+        );
+    }
+    let mut samples = vec![0; reader.output_buffer_size().ok_or("it is too large")?];
+    let pixels: Vec<_> = match reader.next_frame(&mut samples)?.color_type {
+        png::ColorType::GrayscaleAlpha => {
+            samples.as_chunks().0.iter().map(|&[grey, alpha]| [grey, grey, grey, alpha]).collect()
+        }
+        _ => samples.as_chunks().0.to_vec(),
+    };
+    if pixels.len() != (width * height) as usize {
+        return Err("its pixels do not fill it".into());
+    }
+    Ok(Image { width, height, pixels })
 }

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{IVec2, Vec2, ivec2};
 
 use super::{Dice, Field};
-use crate::scene::textures::load::Object;
+use crate::scene::textures::export::TextureExport;
 use crate::stored::Spark;
 
 const MOST_SPARKS: usize = 8192;
@@ -55,7 +55,7 @@ enum Steering {
 }
 
 impl Fire {
-    pub(in crate::scene::textures) fn read(object: &Object, field: Field, sparks: &[Spark]) -> Self {
+    pub(in crate::scene::textures) fn read(object: &TextureExport, field: Field, sparks: &[Spark]) -> Self {
         let sparks = sparks[..sparks.len().min(MOST_SPARKS)].to_vec();
         let most_motes = object.count("SparksLimit").min(MOST_SPARKS).saturating_sub(sparks.len());
         let (heat, rises) = (object.byte("RenderHeat"), object.flag("bRising"));

@@ -3,7 +3,7 @@
 use glam::{DVec2, dvec2};
 
 use super::{Field, Process, wrap};
-use crate::scene::textures::load::Object;
+use crate::scene::textures::export::TextureExport;
 
 /// How long a step counts as, unless the texture follows real time.
 const STEP: f64 = 1.0 / 120.0;
@@ -25,7 +25,7 @@ pub(in crate::scene::textures) struct Ice {
 
 impl Ice {
     pub(in crate::scene::textures) fn read(
-        object: &Object,
+        object: &TextureExport,
         field: Field,
         source: Process,
         glass: Process,

@@ -7,7 +7,7 @@ use std::f32::consts::TAU;
 use glam::{IVec2, Vec2, ivec2};
 
 use super::{Dice, Field, Process, wrap};
-use crate::scene::textures::load::Object;
+use crate::scene::textures::export::TextureExport;
 
 const STEP: f32 = 1.0 / 30.0;
 const MOST_DROPS: usize = 256;
@@ -33,7 +33,11 @@ pub(in crate::scene::textures) struct Water {
 }
 
 impl Water {
-    pub(in crate::scene::textures) fn read(object: &Object, field: Field, source: Option<Process>) -> Self {
+    pub(in crate::scene::textures) fn read(
+        object: &TextureExport,
+        field: Field,
+        source: Option<Process>,
+    ) -> Self {
         Self {
             source: source.map(Box::new),
             drops: object.records("Drops", object.count("NumDrops").min(MOST_DROPS)),

@@ -1,0 +1,277 @@
+//! The moments between two ticks' frames.
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+use rustc_hash::FxHashMap;
+use wandwork_package::Rotator;
+
+use super::{Camera, Canvas, CanvasItem, Emitter, Frame, MeshInstance, Particle};
+
+/// Nothing travels this far between two ticks unless it was teleported.
+const TELEPORT_DISTANCE: f32 = 128.0;
+/// No camera turns this far between two ticks, of 65,536 to a turn, unless it was cut.
+const CUT_ANGLE: u32 = 8192;
+/// An axis that turns further than this cosine in one tick was set, not turned.
+const CUT_COSINE: f32 = 0.5;
+
+impl Frame {
+    /// The moment `alpha` of the way from one tick's frame to the next one's.
+    ///
+    /// Whatever was cut or teleported, and all of a new scene, is shown as in `next`.
+    pub fn blend(previous: &Self, next: &Self, alpha: f32) -> Self {
+        let scenes = [previous, next].map(|frame| frame.scene.as_ref().map(Arc::as_ptr));
+        if scenes[0] != scenes[1] || alpha.is_nan() || alpha >= 1.0 {
+            return next.clone();
+        }
+        let alpha = alpha.max(0.0);
+        let mut frame = Self {
+            // Particles are most of a frame, so they are blended as they are copied.
+            emitters: Emitter::blend_all(&previous.emitters, &next.emitters, alpha),
+            scene: next.scene.clone(),
+            lights: next.lights.clone(),
+            warps: next.warps.clone(),
+            paintings: next.paintings.clone(),
+            skies: next.skies.clone(),
+            movers: next.movers.clone(),
+            meshes: next.meshes.clone(),
+            sprites: next.sprites.clone(),
+            decals: next.decals.clone(),
+            coronas: next.coronas.clone(),
+            canvas: next.canvas.clone(),
+            sound: next.sound.clone(),
+            ..*next
+        };
+        frame.camera = Camera::blend(&previous.camera, &next.camera, alpha);
+        frame.time = lerp(previous.time, next.time, alpha);
+        frame.real_time = previous.real_time + (next.real_time - previous.real_time) * f64::from(alpha);
+        frame.flash.scale = lerp(previous.flash.scale, next.flash.scale, alpha);
+        frame.flash.fog = previous.flash.fog.lerp(next.flash.fog, alpha);
+        for (sky, before) in frame.skies.iter_mut().zip(&previous.skies) {
+            blend_pose((before.location, before.rotation), (&mut sky.location, &mut sky.rotation), alpha);
+        }
+        for (mover, before) in frame.movers.iter_mut().zip(&previous.movers) {
+            if let (Some(mover), Some(before)) = (mover, before) {
+                blend_pose(
+                    (before.location, before.rotation),
+                    (&mut mover.location, &mut mover.rotation),
+                    alpha,
+                );
+            }
+        }
+        frame.blend_actors(previous, alpha);
+        frame.canvas.blend_from(&previous.canvas, alpha);
+        frame
+    }
+
+    fn blend_actors(&mut self, previous: &Self, alpha: f32) {
+        pair(
+            &mut self.meshes,
+            &previous.meshes,
+            |mesh| mesh.id,
+            |mesh, before| mesh.blend_from(before, alpha),
+        );
+        pair(
+            &mut self.lights,
+            &previous.lights,
+            |light| light.id,
+            |light, before| _ = glide(before.location, &mut light.location, alpha),
+        );
+        pair(
+            &mut self.coronas,
+            &previous.coronas,
+            |corona| corona.id,
+            |corona, before| {
+                glide(before.location, &mut corona.location, alpha);
+                corona.colour = before.colour.lerp(corona.colour, alpha);
+            },
+        );
+        pair(
+            &mut self.sprites,
+            &previous.sprites,
+            |sprite| sprite.id,
+            |sprite, before| {
+                if glide(before.location, &mut sprite.location, alpha) {
+                    sprite.draw_scale = lerp(before.draw_scale, sprite.draw_scale, alpha);
+                }
+            },
+        );
+        pair(
+            &mut self.decals,
+            &previous.decals,
+            |decal| decal.id,
+            |decal, before| {
+                // It must stay in its plane, even if it has stepped onto another.
+                let start =
+                    before.location - (before.location - decal.location).dot(decal.normal) * decal.normal;
+                glide(start, &mut decal.location, alpha);
+            },
+        );
+    }
+}
+
+impl Camera {
+    /// Whether no cut lies between the two.
+    fn leads_to(&self, next: &Self) -> bool {
+        let turn = turn_between(self.rotation, next.rotation);
+        self.shot == next.shot && turn.to_array().iter().all(|angle| angle.unsigned_abs() < CUT_ANGLE)
+    }
+
+    fn blend(previous: &Self, next: &Self, alpha: f32) -> Self {
+        let mut camera = *next;
+        if previous.leads_to(next) {
+            let before = (previous.location, previous.rotation);
+            blend_pose(before, (&mut camera.location, &mut camera.rotation), alpha);
+            camera.fov = lerp(previous.fov, next.fov, alpha);
+        }
+        camera
+    }
+}
+
+impl Canvas {
+    fn blend_from(&mut self, previous: &Self, alpha: f32) {
+        let earlier = |id| {
+            previous.under_flash.iter().chain(&previous.over_flash).find_map(|item| match item {
+                CanvasItem::Mesh(before) if before.mesh.id == id => Some(before),
+                _ => None,
+            })
+        };
+        for item in self.under_flash.iter_mut().chain(&mut self.over_flash) {
+            if let CanvasItem::Mesh(item) = item
+                && let Some(before) = earlier(item.mesh.id)
+                && before.camera.leads_to(&item.camera)
+            {
+                item.camera = Camera::blend(&before.camera, &item.camera, alpha);
+                item.mesh.blend_from(&before.mesh, alpha);
+            }
+        }
+    }
+}
+
+impl MeshInstance {
+    fn blend_from(&mut self, before: &Self, alpha: f32) {
+        if !Arc::ptr_eq(&self.mesh, &before.mesh) || !glide(before.location, &mut self.location, alpha) {
+            return;
+        }
+        let (from, to) = (before.to_world.matrix3, self.to_world.matrix3);
+        let is_turned =
+            |axis| from.col(axis).normalize_or_zero().dot(to.col(axis).normalize_or_zero()) > CUT_COSINE;
+        if before.to_world != self.to_world {
+            self.to_world = mix(&before.to_world, &self.to_world, alpha);
+            if !(0..3).all(is_turned) {
+                self.to_world.matrix3 = to;
+            }
+        }
+        self.pose.blend_from(&before.pose, alpha);
+    }
+}
+
+impl Emitter {
+    fn blend_all(previous: &[Self], next: &[Self], alpha: f32) -> Vec<Self> {
+        let mut earlier = Finder::new(previous, |emitter| emitter.id);
+        let blend = |emitter: &Self| {
+            let mut earlier = earlier.find(emitter.id).map_or(&[][..], |before| &before.particles);
+            let particles = emitter.particles.iter().map(|particle| {
+                while earlier.first().is_some_and(|before| before.serial < particle.serial) {
+                    earlier = &earlier[1..];
+                }
+                let Some((before, rest)) =
+                    earlier.split_first().filter(|(before, _)| before.serial == particle.serial)
+                else {
+                    return *particle;
+                };
+                earlier = rest;
+                particle.blended(before, alpha)
+            });
+            Self { texture: emitter.texture.clone(), particles: particles.collect(), ..*emitter }
+        };
+        next.iter().map(blend).collect()
+    }
+}
+
+impl Particle {
+    #[inline(always)]
+    fn blended(&self, before: &Self, alpha: f32) -> Self {
+        let mut location = self.location;
+        if !glide(before.location, &mut location, alpha) {
+            return *self;
+        }
+        let size = before.size + (self.size - before.size) * alpha;
+        let (spin, alpha) = (lerp(before.spin, self.spin, alpha), lerp(before.alpha, self.alpha, alpha));
+        Self { location, size, spin, alpha, ..*self }
+    }
+}
+
+/// Takes `location` back toward `before` and returns true, unless it was teleported from there.
+#[inline(always)]
+fn glide(before: Vec3, location: &mut Vec3, alpha: f32) -> bool {
+    let is_near = before.distance_squared(*location) <= TELEPORT_DISTANCE * TELEPORT_DISTANCE;
+    if is_near {
+        *location = before + (*location - before) * alpha;
+    }
+    is_near
+}
+
+/// Shows `blend` each item that has an earlier one with its id.
+fn pair<T>(items: &mut [T], earlier: &[T], id: fn(&T) -> u32, mut blend: impl FnMut(&mut T, &T)) {
+    let mut earlier = Finder::new(earlier, id);
+    for item in items {
+        if let Some(before) = earlier.find(id(item)) {
+            blend(item, before);
+        }
+    }
+}
+
+/// Finds items by their ids. They are nearly always asked for in order, so the table is seldom made.
+struct Finder<'a, T> {
+    items: &'a [T],
+    id: fn(&T) -> u32,
+    next: usize,
+    places: Option<FxHashMap<u32, usize>>,
+}
+
+impl<'a, T> Finder<'a, T> {
+    fn new(items: &'a [T], id: fn(&T) -> u32) -> Self {
+        Self { items, id, next: 0, places: None }
+    }
+
+    #[inline]
+    fn find(&mut self, id: u32) -> Option<&'a T> {
+        if self.items.get(self.next).map(self.id) != Some(id) {
+            self.next = *self
+                .places
+                .get_or_insert_with(|| self.items.iter().map(self.id).zip(0..).collect())
+                .get(&id)?;
+        }
+        self.next += 1;
+        self.items.get(self.next - 1)
+    }
+}
+
+fn lerp(from: f32, to: f32, alpha: f32) -> f32 {
+    from + (to - from) * alpha
+}
+
+/// Entry by entry, which is as good as a turn for the small steps between two ticks.
+fn mix(from: &Affine3A, to: &Affine3A, alpha: f32) -> Affine3A {
+    Affine3A {
+        matrix3: from.matrix3 + (to.matrix3 - from.matrix3) * alpha,
+        translation: from.translation + (to.translation - from.translation) * alpha,
+    }
+}
+
+/// Pitch, yaw and roll, each the short way round.
+fn turn_between(from: Rotator, to: Rotator) -> Rotator {
+    (to - from).normalized()
+}
+
+/// Takes a pose back toward the one `before`, unless it was teleported from there.
+fn blend_pose(before: (Vec3, Rotator), (location, rotation): (&mut Vec3, &mut Rotator), alpha: f32) {
+    if before.0.distance(*location) > TELEPORT_DISTANCE {
+        return;
+    }
+    *location = before.0.lerp(*location, alpha);
+    let still_to_turn =
+        turn_between(before.1, *rotation).map(|turn| (turn as f32 * (1.0 - alpha)).round() as i32);
+    *rotation = *rotation - still_to_turn;
+}

@@ -1,0 +1,95 @@
+//! How a level's polygons are drawn, in the terms that a renderer takes.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3};
+
+use crate::stored::PolyFlags;
+
+/// A corner of a polygon, as a GPU reads it.
+#[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Vertex {
+    /// In the world, or in a mover's brush.
+    pub position: Vec3,
+    /// Texture coordinates, in texels, before the pan.
+    pub texels: Vec2,
+    /// Lightmap coordinates, in lumels of its page.
+    pub lumels: Vec2,
+    /// An index into the scene's materials.
+    pub material: u32,
+    /// An index into the scene's lightmaps.
+    pub page: u16,
+    /// The zone that the polygon faces, whose speeds pan it.
+    pub zone: u16,
+    /// The surface's own, in texels.
+    pub pan: [i16; 2],
+}
+
+/// A texture and the flags that it is drawn with, as a GPU reads them.
+#[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Material {
+    /// Takes texels to the texture's `0..1`.
+    pub texel_size: Vec2,
+    /// Within the set that its draws name.
+    pub layer: u32,
+    /// The bits of [`PolyFlags`]: the surface's and the texture's, and unlit if there is no lightmap.
+    pub flags: u32,
+    /// As `texel_size`, for its macro texture and its detail texture. Zero where it has none.
+    pub overlay_texel_sizes: [Vec2; 2],
+    /// Their layers in [`Scene::overlays`](super::Scene::overlays).
+    pub overlay_layers: [u32; 2],
+}
+
+/// How a lit texel s, of alpha a, is combined with what is already drawn, d.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Blend {
+    /// s.
+    Opaque,
+    /// s, except in the holes.
+    Masked,
+    /// s + d(1 - s).
+    Translucent,
+    /// 2sd.
+    Modulated,
+    /// s + d(1 - a).
+    Premultiplied,
+    /// sa + d(1 - a).
+    Alpha,
+}
+
+impl Blend {
+    /// For a face with these flags.
+    pub fn of(flags: PolyFlags) -> Self {
+        let has = |flag| flags.contains(flag);
+        match () {
+            () if has(PolyFlags::TRANSLUCENT | PolyFlags::HIGHLIGHTED) => Self::Alpha,
+            () if has(PolyFlags::TRANSLUCENT) => Self::Translucent,
+            () if has(PolyFlags::MODULATED) => Self::Modulated,
+            () if has(PolyFlags::HIGHLIGHTED) => Self::Premultiplied,
+            () if has(PolyFlags::MASKED) => Self::Masked,
+            () => Self::Opaque,
+        }
+    }
+
+    /// Whether it writes depth, and so may be drawn in any order.
+    pub fn is_solid(self) -> bool {
+        self <= Self::Masked
+    }
+}
+
+/// What must stay the same throughout one draw.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct DrawState {
+    /// Opaque, if it is an opening.
+    pub blend: Blend,
+    /// It shows the [`ChildView`](super::ChildView) with this number, if there is one.
+    pub opening: Option<u32>,
+    /// For an opening: with no view to show it is not drawn, where others show their texture.
+    pub is_bare: bool,
+    /// An index into the scene's texture sets.
+    pub texture_set: u32,
+    /// Whether texels are filtered.
+    pub smooth: bool,
+}
