@@ -73,3 +73,30 @@ impl Mirrored {
         stale.into_iter().for_each(|run| gpu.write(&self.buffer, run.start, &self.contents[run]));
     }
 }
+
+#[test]
+#[ignore = "needs a GPU or lavapipe"]
+fn the_buffer_holds_what_was_set_whether_it_streams_or_compares() {
+    use std::sync::atomic::Ordering::Relaxed;
+    use wgpu::BufferUsages;
+
+    const SIZE: usize = 2 * FEWEST_PAGES_TO_STREAM * PAGE;
+    let gpu = Gpu::new(&crate::gpu::instance(), None).unwrap();
+    let mut mirrored = Mirrored::new(&gpu, BufferUsages::MAP_READ, 0);
+    let mut sent = |bytes: &[u8]| {
+        let before = gpu.uploaded.load(Relaxed);
+        mirrored.set_all(&gpu, &[&bytes[..PAGE], &bytes[PAGE..]]);
+        gpu.queue.submit([]);
+        mirrored.buffer.map_async(wgpu::MapMode::Read, .., Result::unwrap);
+        gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        assert!(mirrored.buffer.get_mapped_range(..).unwrap()[..] == *bytes);
+        mirrored.buffer.unmap();
+        (gpu.uploaded.load(Relaxed) - before) as usize
+    };
+    let (first, mut second) = ([1; SIZE], [2; SIZE]);
+    assert_eq!([sent(&first), sent(&first)], [SIZE, 0]);
+    // Streaming keeps no copy, so all is sent once more.
+    assert_eq!([sent(&second), sent(&second), sent(&second)], [SIZE, SIZE, 0]);
+    second[4 * PAGE - 1] = 3;
+    assert_eq!(sent(&second), PAGE);
+}

@@ -148,7 +148,8 @@ impl Pipelines {
             Kind::Tile => (&self.canvas, "vertex", "tile"),
             Kind::Plain | Kind::ClearDepth => (&self.canvas, "vertex", "plain"),
         };
-        let (is_flat, culls) = (kind >= Kind::Tile, kind <= Kind::Mesh);
+        let is_flat = matches!(kind, Kind::Tile | Kind::Plain | Kind::ClearDepth);
+        let culls = matches!(kind, Kind::Surface | Kind::Opening | Kind::FlippedOpening | Kind::Mesh);
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(fragment),
             layout: Some(layout),

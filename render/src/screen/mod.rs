@@ -4,6 +4,7 @@
 mod tests;
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use wandwork_world::Frame;
 use wandwork_world::scene::Culling;
@@ -12,8 +13,9 @@ use wgpu::{CurrentSurfaceTexture, PresentMode, TextureFormat};
 use crate::gpu::{self, Gpu, LARGEST_SIDE};
 use crate::{Error, Renderer, Settings};
 
-/// A device that fails this many times with no frame shown in between is given up.
-const MOST_FAILURES: u32 = 3;
+/// A device is given up when it has failed this often and for this long, with no frame shown in between. A driver
+/// takes seconds to start again.
+const PATIENCE: (u32, Duration) = (3, Duration::from_secs(10));
 
 /// Draws frames to a window. It outlives the loss of its surface, and of its device.
 pub struct Screen {
@@ -24,7 +26,8 @@ pub struct Screen {
     adapter: String,
     /// None from a loss until the next frame.
     link: Option<Link>,
-    failures: u32,
+    /// How many since the last frame was shown, and when the first was.
+    failures: Option<(u32, Instant)>,
 }
 
 /// A frame that has been drawn and is about to be shown.
@@ -47,6 +50,9 @@ struct Link {
     config: wgpu::SurfaceConfiguration,
     /// Whether the surface must be configured before it is next drawn to.
     stale: bool,
+    /// Takes the place of the surface's next answer, since no driver times out or loses one on request.
+    #[cfg(test)]
+    next_answer: Option<CurrentSurfaceTexture>,
 }
 
 impl Screen {
@@ -66,7 +72,7 @@ impl Screen {
             culling: Culling::On,
             adapter,
             link: Some(link),
-            failures: 0,
+            failures: None,
         })
     }
 
@@ -103,16 +109,19 @@ impl Screen {
         if self.size.contains(&0) {
             return Ok(false);
         }
-        match self.try_to_present(frame, on_top) {
-            Ok(shown) => {
-                self.failures = if shown { 0 } else { self.failures };
-                Ok(shown)
-            }
-            Err(error) => {
-                self.failures += 1;
-                if self.failures < MOST_FAILURES { Ok(false) } else { Err(error) }
+        let outcome = self.try_to_present(frame, on_top);
+        match outcome {
+            Ok(true) => self.failures = None,
+            Ok(false) => {}
+            Err(_) => {
+                let (count, since) = self.failures.get_or_insert_with(|| (0, Instant::now()));
+                *count += 1;
+                if *count < PATIENCE.0 || since.elapsed() < PATIENCE.1 {
+                    return Ok(false);
+                }
             }
         }
+        outcome
     }
 
     /// A failure drops the link.
@@ -142,7 +151,14 @@ impl Link {
             .zip(surface.get_default_config(&gpu.adapter, 1, 1))
             .ok_or_else(|| Error::Window(format!("it offers no plain colour format, only {offered:?}")))?;
         let config = wgpu::SurfaceConfiguration { format, ..defaults };
-        Ok(Self { renderer: Renderer::with(gpu, format)?, surface, config, stale: true })
+        Ok(Self {
+            renderer: Renderer::with(gpu, format)?,
+            surface,
+            config,
+            stale: true,
+            #[cfg(test)]
+            next_answer: None,
+        })
     }
 
     fn present(
@@ -160,7 +176,10 @@ impl Link {
             self.surface.configure(&gpu.device, &self.config);
             gpu.check()?;
         }
+        #[cfg(not(test))]
         let current = self.surface.get_current_texture();
+        #[cfg(test)]
+        let current = self.next_answer.take().unwrap_or_else(|| self.surface.get_current_texture());
         self.stale =
             matches!(current, CurrentSurfaceTexture::Suboptimal(_) | CurrentSurfaceTexture::Outdated);
         let output = match current {

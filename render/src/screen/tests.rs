@@ -1,9 +1,11 @@
-//! A real window on a virtual X display, which is resized and hidden, and loses its device.
+//! A real window on a virtual X display, which is resized and hidden, times out, and loses its surface and its device.
 
 use std::process::Command;
 use std::sync::Arc;
+use std::time::Instant;
 
 use wandwork_world::Frame;
+use wgpu::CurrentSurfaceTexture::{Lost, Occluded, Outdated, Timeout};
 use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
 use winit::event::WindowEvent;
@@ -11,7 +13,7 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::platform::x11::EventLoopBuilderExtX11;
 use winit::window::{Window, WindowId};
 
-use super::Screen;
+use super::{Link, PATIENCE, Screen};
 use crate::{Error, Renderer, Settings};
 
 /// Set in the copy of a test that runs in a process of its own.
@@ -51,20 +53,35 @@ impl ApplicationHandler for Trial {
         window.set_visible(false);
         shows(&mut screen);
         window.set_visible(true);
-        // More often than it would bear in a row.
-        for _ in 0..=super::MOST_FAILURES {
-            screen.link.as_ref().unwrap().renderer.studio.gpu.device.destroy();
+        // Only a loss costs the device.
+        for (answer, keeps_link) in [(Timeout, true), (Occluded, true), (Outdated, true), (Lost, false)] {
+            screen.link.as_mut().unwrap().next_answer = Some(answer);
             assert!(!screen.present(&Frame::default()).unwrap());
+            assert_eq!(screen.link.is_some(), keeps_link);
             assert!(shows(&mut screen));
         }
-        assert!(screen.link.unwrap().renderer.settings().msaa);
+        screen.link.as_ref().unwrap().renderer.studio.gpu.device.destroy();
+        assert!(!screen.present(&Frame::default()).unwrap());
+        assert!(shows(&mut screen));
+        assert!(screen.link.as_ref().unwrap().renderer.settings().msaa);
+
+        let lose = |screen: &mut Screen| {
+            let link = screen.link.get_or_insert_with(|| Link::new(&screen.window).unwrap());
+            link.next_answer = Some(Lost);
+            screen.present(&Frame::default())
+        };
+        screen.failures = Some((PATIENCE.0, Instant::now() + 100 * PATIENCE.1));
+        assert!(!lose(&mut screen).unwrap(), "many failures in a short time are borne");
+        screen.failures = Some((0, Instant::now() - PATIENCE.1));
+        (1..PATIENCE.0).for_each(|_| assert!(!lose(&mut screen).unwrap(), "so are a few slow ones"));
+        assert!(lose(&mut screen).unwrap_err().to_string().contains("surface was lost"));
         events.exit();
     }
 }
 
 #[test]
 #[ignore = "needs Xvfb, and a GPU or lavapipe"]
-fn a_screen_outlives_resizing_hiding_and_the_loss_of_its_device() {
+fn a_screen_outlives_resizing_hiding_timeouts_and_losses() {
     let mut display = Command::new("xvfb-run");
     display.args(["--auto-servernum", "--server-args=-screen 0 640x480x24"]);
     if is_inside("a_screen_outlives", display) {
