@@ -58,7 +58,7 @@ impl Ini {
         self.revision
     }
 
-    /// A CRC-32 of its keys and values, which comments and the order of sections do not change.
+    /// A CRC-32 of its keys and values, which layout and the order of sections do not change.
     pub fn checksum(&self) -> u32 {
         let mut sections: Vec<_> = self.sections.iter().collect();
         sections.sort();

@@ -23,6 +23,7 @@
 mod asset;
 mod dialect;
 mod error;
+mod file;
 mod ini;
 mod install;
 mod package;

@@ -3,6 +3,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
+use crate::file::read_file;
 use crate::reader::Bounds;
 use crate::{
     Encoding, Error, Export, Import, Malformed, NameIndex, ObjectFlags, ObjectRef, Reader, Terminated,
@@ -46,7 +47,7 @@ impl std::fmt::Debug for Package {
 impl Package {
     /// Reads a package from disk.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        Self::parse(&path.display().to_string(), crate::install::read_file(path)?)
+        Self::parse(&path.display().to_string(), read_file(path)?)
     }
 
     /// Reads a package from memory. `file` names it in errors, and its stem is the package's name.

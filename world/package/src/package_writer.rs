@@ -108,6 +108,7 @@ impl PackageWriter {
             exports: exports.iter().map(|&export| (export, None)).collect(),
             prefix: Vec::new(),
         };
+        // An old package with no bodies has no use for `None`, and a copy of it must not gain a name.
         if version == VERSION || !exports.is_empty() {
             writer.none = writer.name("None");
         }

@@ -5,10 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::iso::{self, Image};
+use crate::file::read_file;
 use crate::{Error, Package};
-
-/// Offsets in a package are signed 32-bit numbers, so a longer file cannot be one.
-const LARGEST_FILE: u64 = i32::MAX as u64;
 
 /// By lower-case path from the root, with forward slashes: `folder/file`, or `folder/number/file`.
 pub(super) type Listing = BTreeMap<String, Source>;
@@ -210,16 +208,4 @@ pub(super) fn flatten(all: Listing, number: Option<&str>) -> Listing {
     }
     files.extend(chosen);
     files
-}
-
-pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
-    let failed = |cause: std::io::Error| Error::file(path.display(), cause);
-    let metadata = path.metadata().map_err(failed)?;
-    if !metadata.is_file() {
-        return Err(Error::file(path.display(), "not a file"));
-    }
-    if metadata.len() > LARGEST_FILE {
-        return Err(Error::file(path.display(), "larger than 2 GiB, which no game file is"));
-    }
-    std::fs::read(path).map_err(failed)
 }

@@ -1,6 +1,7 @@
 //! A game's files as people have them: a folder or a disc, in one of its languages, with mods on top.
 
 mod iso;
+mod languages;
 mod listing;
 #[cfg(test)]
 mod tests;
@@ -11,18 +12,16 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-pub(crate) use self::listing::read_file;
+use self::languages::{ENGLISH, find_language, language_folders, language_of};
 use self::listing::{Listing, Source, normalize};
 use crate::{Error, Ini, Package};
 
 /// Searched when the ini names no paths.
 const USUAL_PATHS: [&str; 5] = ["system/*.u", "maps/*.unr", "textures/*.utx", "sounds/*.uax", "music/*.umx"];
 const DEFAULTS: &str = "system/default.ini";
-/// Script can ask for any number of names, of any length.
+/// Limits on the absent names that are remembered, since script can ask for any number, of any length.
 const MOST_ABSENT: usize = 1024;
 const LONGEST_ABSENT: usize = 256;
-/// English goes by either code.
-const ENGLISH: [&str; 2] = ["int", "eng"];
 
 /// What the player chooses of an install.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -53,7 +52,7 @@ pub struct Install {
     absent: Mutex<BTreeSet<String>>,
     /// The codes that translated packages have.
     package_languages: BTreeSet<String>,
-    /// The names of those that came from elsewhere.
+    /// The lower-case names of the packages that were added, which cannot be read again.
     added: Mutex<BTreeSet<String>>,
 }
 
@@ -93,10 +92,7 @@ impl Install {
     fn assemble(all: Listing, choices: &Choices, label: &str) -> Result<Self, Error> {
         let folders = language_folders(&all)?;
         let wanted = choices.language.as_deref().map(|code| code.trim().to_lowercase());
-        let folder = wanted.as_deref().and_then(|code| {
-            let english = || folders.iter().find(|(_, it)| [code, it].iter().all(|it| ENGLISH.contains(it)));
-            folders.iter().find(|(_, it)| it == code).or_else(english)
-        });
+        let folder = wanted.as_deref().and_then(|code| find_language(&folders, code, |(_, code)| code));
         // A language that only text files supply still needs the settings of one of a disc's folders.
         let laid_over = folder.or(folders.first().filter(|_| !all.contains_key(DEFAULTS)));
         let mut install =
@@ -110,10 +106,9 @@ impl Install {
         install.defaults.set("Engine.Engine", "Language", [own]);
         if let Some(code) = wanted.filter(|_| folder.is_none()) {
             let known = install.languages();
-            let english = || known.iter().find(|it| [&*code, it].iter().all(|it| ENGLISH.contains(it)));
             let cause =
                 || Error::file(label, format!("it has no language {code}; it has {}", known.join(", ")));
-            let found = known.iter().find(|it| **it == code).or_else(english).ok_or_else(cause)?;
+            let found = find_language(&known, &code, String::as_str).ok_or_else(cause)?;
             install.defaults.set("Engine.Engine", "Language", [found.clone()]);
         }
         let named = install.defaults.all("Core.System", "Paths").map(|path| from_system(path.trim()));
@@ -121,28 +116,6 @@ impl Install {
         let codes = install.files.keys().filter_map(|path| Some(path.rsplit_once('.')?.1.split_once('_')?.0));
         install.package_languages = codes.map(str::to_owned).collect();
         Ok(install)
-    }
-
-    /// The code of the language in use, such as `int` or `ger`.
-    pub fn language(&self) -> &str {
-        self.defaults.get("Engine.Engine", "Language").unwrap_or(ENGLISH[0])
-    }
-
-    /// The codes of the languages that it has folders or text files for, in alphabetical order.
-    pub fn languages(&self) -> Vec<String> {
-        const NO_TEXT: [&str; 10] = ["ini", "dll", "exe", "ico", "log", "txt", "bmp", "lib", "pdb", "ucl"];
-        let translations = self.files.keys().filter_map(|path| {
-            let (stem, code) = path.strip_prefix("system/")?.rsplit_once('.')?;
-            let has_original =
-                ENGLISH.iter().any(|it| self.files.contains_key(&format!("system/{stem}.{it}")));
-            // On a disc, `int` is what every language falls back on.
-            let is_fallback = code == ENGLISH[0] && !self.folder_languages.is_empty();
-            let is_code = code.len() == 3 && code.bytes().all(|letter| letter.is_ascii_lowercase());
-            (is_code && has_original && !is_fallback && !NO_TEXT.contains(&code)).then_some(code)
-        });
-        let all = translations.chain(self.folder_languages.iter().map(String::as_str));
-        let own = language_of(&self.defaults);
-        all.chain([&*own]).map(str::to_owned).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// Adds a package from elsewhere. It hides any other of its name from then on.
@@ -268,18 +241,4 @@ fn from_system(path: &str) -> String {
     let path = normalize(path);
     let path = path.strip_prefix("./").unwrap_or(&path);
     path.strip_prefix("../").map_or_else(|| format!("system/{path}"), str::to_owned)
-}
-
-fn language_of(defaults: &Ini) -> String {
-    let code = defaults.get("Engine.Engine", "Language").map(str::trim).filter(|code| !code.is_empty());
-    code.unwrap_or(ENGLISH[0]).to_lowercase()
-}
-
-/// Each numbered folder of `System`, with the code that its `Default.ini` gives. The number means nothing.
-fn language_folders(all: &Listing) -> Result<Vec<(String, String)>, Error> {
-    let inis = all.iter().filter_map(|(path, source)| {
-        let number = path.strip_prefix("system/")?.strip_suffix("/default.ini")?;
-        Some(source.read().map(|bytes| (number.to_owned(), language_of(&Ini::parse(&bytes)))))
-    });
-    inis.collect()
 }
