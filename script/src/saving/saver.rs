@@ -148,18 +148,7 @@ impl Saver {
         if key.package == self.level {
             return if self.holds_level() { export } else { ObjectRef::NONE };
         }
-        let chain: Vec<ObjectRef> = package.enclosing(export).collect();
-        let root = self.writer.import_package(package.name());
-        chain.into_iter().rev().fold(root, |outer, part| {
-            let class = part.export().map_or(ObjectRef::NONE, |index| package.exports()[index].class);
-            let path = if class.is_none() { "Core".to_owned() } else { package.path(class) };
-            self.writer.import(
-                path.split('.').next().unwrap_or_default(),
-                package.class_name(part),
-                outer,
-                package.object_name(part),
-            )
-        })
+        self.writer.import_from(package, export)
     }
 
     fn frame(&mut self, vm: &Vm, object: Obj) -> StoredFrame {

@@ -143,7 +143,9 @@ impl<'l> Values<'_, 'l> {
             Type::Float => Data::Float(reader.read()?),
             Type::Name => Data::Name(self.linker.writer.name(package.text(reader.read()?))),
             Type::String => Data::String(reader.read()?),
-            Type::Object(_) | Type::Class(_) => Data::Object(self.linker.adopt(package, reader.read()?)),
+            Type::Object(_) | Type::Class(_) => {
+                Data::Object(self.linker.writer.import_from(package, reader.read()?))
+            }
             Type::Struct(id) => Data::Struct(
                 self.slots(*id)
                     .map(|ty| self.read(package, reader, ty, depth + 1))

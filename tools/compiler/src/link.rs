@@ -97,25 +97,6 @@ impl Linker<'_> {
         id.map_or(ObjectRef::NONE, |id| self.reference(id))
     }
 
-    /// Imports what `object` stands for in another package.
-    pub(crate) fn adopt(&mut self, package: &Package, object: ObjectRef) -> ObjectRef {
-        if object.is_none() {
-            return object;
-        }
-        let outer = match package.outer(object) {
-            ObjectRef::NONE if object.export().is_some() => self.writer.import_package(package.name()),
-            outer => self.adopt(package, outer),
-        };
-        let class_package =
-            match (object.export().map(|index| package.exports()[index].class), object.import()) {
-                (_, Some(index)) => package.text(package.imports()[index].class_package),
-                (Some(class), _) if class.export().is_some() => package.name(),
-                (Some(class), _) if class.import().is_some() => package.object_name(package.outer(class)),
-                _ => "Core",
-            };
-        self.writer.import(class_package, package.class_name(object), outer, package.object_name(object))
-    }
-
     /// The object that `Class'Path'` names, and its type.
     pub(crate) fn object(
         &mut self,
@@ -165,7 +146,7 @@ impl Linker<'_> {
         if let Some(Ok(package)) = &named
             && let Some(found) = find(package, &parts[1..])
         {
-            return Ok(Some(self.adopt(package, found)));
+            return Ok(Some(self.writer.import_from(package, found)));
         }
         // With no package of its name, the first part is a group.
         let is_grouped = |package: &Package, found| package.enclosing(found).count() >= parts.len();
@@ -174,7 +155,7 @@ impl Linker<'_> {
             return Ok(Some(found));
         }
         match self.searched.iter().find_map(|package| Some((package.clone(), search(package)?))) {
-            Some((package, found)) => Ok(Some(self.adopt(&package, found))),
+            Some((package, found)) => Ok(Some(self.writer.import_from(&package, found))),
             None => named.transpose().map(|_| None),
         }
     }

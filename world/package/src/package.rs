@@ -194,6 +194,18 @@ impl Package {
         }
     }
 
+    /// The name of the package that holds an object's class.
+    pub(crate) fn class_package(&self, object: ObjectRef) -> &str {
+        if let Some(import) = object.import().and_then(|index| self.imports.get(index)) {
+            return self.text(import.class_package);
+        }
+        match object.export().and_then(|index| self.exports.get(index)).map(|export| export.class) {
+            None | Some(ObjectRef::NONE) => "Core",
+            Some(class) if class.export().is_some() => &self.name,
+            Some(class) => self.object_name(self.outer(class)),
+        }
+    }
+
     /// An object's full dotted path, from its package's name.
     pub fn path(&self, object: ObjectRef) -> String {
         let mut parts: Vec<&str> = self.enclosing(object).map(|part| self.object_name(part)).collect();

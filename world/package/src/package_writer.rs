@@ -144,6 +144,23 @@ impl PackageWriter {
         self.import("Core", "Class", outer, name)
     }
 
+    /// Imports what a reference of another package stands for, with all that encloses it.
+    pub fn import_from(&mut self, package: &Package, object: ObjectRef) -> ObjectRef {
+        if object.is_none() {
+            return object;
+        }
+        let outer = match package.outer(object) {
+            ObjectRef::NONE if object.export().is_some() => self.import_package(package.name()),
+            outer => self.import_from(package, outer),
+        };
+        self.import(
+            package.class_package(object),
+            package.class_name(object),
+            outer,
+            package.object_name(object),
+        )
+    }
+
     /// Numbers a new export. `class` is none for a class.
     pub fn export(
         &mut self,
@@ -269,6 +286,22 @@ mod tests {
             let error = Package::parse("Cut.u", bytes[..length].to_vec()).unwrap_err();
             assert!(error.to_string().starts_with("Cut.u: "), "{error}");
         }
+    }
+
+    #[test]
+    fn an_import_from_another_package_keeps_its_groups_and_its_class() {
+        let mut sounds = PackageWriter::new();
+        let [group_class, sound_class] = [("Core", "Package"), ("Engine", "Sound")]
+            .map(|(package, name)| sounds.import_class(package, name));
+        let group = sounds.export(group_class, ObjectRef::NONE, "Doors", ObjectFlags::LOADED);
+        let creak = sounds.export(sound_class, group, "Creak", ObjectFlags::LOADED);
+        let sounds = Package::parse("Noise.uax", sounds.finish()).unwrap();
+
+        let mut writer = PackageWriter::new();
+        let found = [creak, sound_class, ObjectRef::NONE].map(|object| writer.import_from(&sounds, object));
+        let group = writer.import_package("Noise.Doors");
+        let creak = writer.import("Engine", "Sound", group, "Creak");
+        assert_eq!(found, [creak, writer.import_class("Engine", "Sound"), ObjectRef::NONE]);
     }
 
     #[test]

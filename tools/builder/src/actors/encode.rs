@@ -37,11 +37,8 @@ impl<'a> Encoder<'a> {
         }
     }
 
-    pub(crate) fn import(&mut self, asset: &Asset) -> ObjectRef {
-        let (path, class) = (asset.path(), asset.package().path(asset.export().class));
-        let outer = self.writer.import_package(path.rsplit_once('.').map_or("", |parts| parts.0));
-        let class_package = class.split_once('.').map_or("Core", |parts| parts.0);
-        self.writer.import(class_package, asset.class_name(), outer, asset.name())
+    pub(super) fn import(&mut self, asset: &Asset) -> ObjectRef {
+        self.writer.import_from(asset.package(), asset.reference())
     }
 
     pub(crate) fn object(&mut self, path: &str) -> Outcome<ObjectRef> {
