@@ -4,8 +4,6 @@ use wandwork_package::{Malformed, NameIndex, ObjectRef, Reader, Stored};
 
 use crate::{Context, Conversion, Expr, Label};
 
-/// Real code nests under 100 deep, in long chains of `$`. Whatever walks the tree may recurse this far.
-const DEEPEST: usize = 250;
 pub(crate) const END_OF_ARGUMENTS: u8 = 0x16;
 
 /// Reads tokens while counting their size in memory, which is how a script's length is given.
@@ -32,8 +30,9 @@ impl<'r, 'a> Decoder<'r, 'a> {
     }
 
     pub(crate) fn expr(&mut self) -> Result<Expr, Malformed> {
-        if self.depth == DEEPEST {
-            return Err(self.reader.malformed(format!("an expression is nested more than {DEEPEST} deep")));
+        if self.depth == Expr::DEEPEST {
+            let cause = format!("an expression is nested more than {} deep", Expr::DEEPEST);
+            return Err(self.reader.malformed(cause));
         }
         self.depth += 1;
         let token = self.value()?;

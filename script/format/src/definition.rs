@@ -1,6 +1,8 @@
 //! The bodies of the exports that make up a class.
 
-use wandwork_package::{Malformed, NameIndex, ObjectRef, Reader, Stored, Tag, Terminated, Writer, record};
+use wandwork_package::{
+    Malformed, NameIndex, ObjectFlags, ObjectRef, Reader, Stored, Tag, Terminated, Writer, record,
+};
 
 use crate::{ClassFlags, FunctionFlags, PropertyFlags, Script, StateFlags};
 
@@ -367,6 +369,18 @@ impl Definition {
             DefinitionKind::State => reader.read().map(Self::State),
             DefinitionKind::Class => reader.read().map(Self::Class),
         }
+    }
+
+    /// As [`read`](Self::read), from the start of the body of an export with these flags.
+    pub fn read_export(
+        kind: DefinitionKind,
+        flags: ObjectFlags,
+        reader: &mut Reader,
+    ) -> Result<Self, Malformed> {
+        if kind != DefinitionKind::Class {
+            reader.prelude(flags)?;
+        }
+        Self::read(kind, reader)
     }
 
     /// Writes it so that [`read`](Self::read) gives it back.

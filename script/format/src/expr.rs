@@ -217,6 +217,10 @@ impl Conversion {
 }
 
 impl Expr {
+    /// A deeper tree is not read, so whatever walks one may recurse. Real code nests under 100 deep, in long
+    /// chains of `$`.
+    pub const DEEPEST: usize = 250;
+
     /// The nested expressions, in stored order.
     pub fn operands(&self) -> impl Iterator<Item = &Expr> {
         use Expr::*;

@@ -268,12 +268,7 @@ impl Vm {
 
     pub(crate) fn definition(&mut self, key: Key) -> Option<Definition> {
         let (kind, flags) = (self.kind(key)?, self.export(key).flags);
-        self.decode(key, |reader| {
-            if kind != DefinitionKind::Class {
-                reader.prelude(flags)?;
-            }
-            Definition::read(kind, reader)
-        })
+        self.decode(key, |reader| Definition::read_export(kind, flags, reader))
     }
 
     /// The definitions in a scope, in stored order, without decoding more of them than their links.

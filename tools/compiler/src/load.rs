@@ -103,10 +103,7 @@ impl<'p> Loader<'p> {
         let kind = DefinitionKind::of(self.package.class_name(ObjectRef::from_export(index)));
         self.package.decode(index, |reader| {
             let kind = kind.ok_or_else(|| reader.malformed("it is no part of a class"))?;
-            if kind != DefinitionKind::Class {
-                reader.prelude(self.package.exports()[index].flags)?;
-            }
-            Definition::read(kind, reader)
+            Definition::read_export(kind, self.package.exports()[index].flags, reader)
         })
     }
 

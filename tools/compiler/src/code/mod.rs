@@ -18,9 +18,6 @@ use crate::types::Type;
 use operators::InScope;
 use statements::Enclosing;
 
-/// Readers refuse a tree that is deeper.
-const DEEPEST_TOKENS: usize = 250;
-
 /// Compiles the code of one function, state or class.
 pub(crate) struct Coder<'a, 'l, 's> {
     symbols: &'l Symbols,
@@ -107,7 +104,7 @@ impl<'a, 'l, 's> Coder<'a, 'l, 's> {
     pub(crate) fn finish(self, name: Span) -> Script {
         if self.size >= Script::LARGEST as usize {
             self.problems.push(Problem::new(name, "its code is longer than 65,534 bytes: split it up"));
-        } else if self.code.iter().any(|statement| depth(statement) > DEEPEST_TOKENS) {
+        } else if self.code.iter().any(|statement| depth(statement) > Expr::DEEPEST) {
             self.problems
                 .push(Problem::new(name, "one of its expressions is nested too deeply: split it up"));
         }

@@ -32,10 +32,7 @@ pub(crate) fn named(package: &Package, name: &str) -> Definition {
 pub(crate) fn definition(package: &Package, index: usize) -> Option<Definition> {
     let kind = DefinitionKind::of(package.class_name(ObjectRef::from_export(index)))?;
     let read = package.decode(index, |reader| {
-        if kind != DefinitionKind::Class {
-            reader.prelude(package.exports()[index].flags)?;
-        }
-        let definition = Definition::read(kind, reader)?;
+        let definition = Definition::read_export(kind, package.exports()[index].flags, reader)?;
         reader.expect_end().map(|()| definition)
     });
     Some(read.unwrap())
