@@ -11,7 +11,7 @@ use wandwork_script_format::{
 use crate::code::Coder;
 use crate::declare::Unit;
 use crate::diagnostic::Span;
-use crate::link::{Linker, property_type};
+use crate::link::Linker;
 use crate::symbols::{Class, Id, Kind, Variable};
 use crate::types::Type;
 
@@ -125,7 +125,7 @@ impl Emitter<'_, '_> {
 
     fn property(&mut self, this: ObjectRef, name: &str, variable: &Variable) -> stored::Property {
         let symbols = self.linker.symbols;
-        let mut kind = property_type(symbols, &variable.ty, |id| self.linker.reference(id));
+        let mut kind = symbols.property_type(&variable.ty, |id| self.linker.reference(id));
         if let Type::Array(element) = &variable.ty {
             let element = Variable { ty: (**element).clone(), length: 1, ..Variable::default() };
             let element = self.property(this, name, &element);
@@ -163,7 +163,7 @@ impl Emitter<'_, '_> {
             friendly_name: self
                 .linker
                 .writer
-                .name(symbols[id].symbol.as_deref().unwrap_or(&symbols[id].name)),
+                .name(symbols[id].operator.as_deref().unwrap_or(&symbols[id].name)),
             line: line.map_or(-1, |line| line as i32),
             text_position: code.start.map_or(-1, |start| start.start as i32),
             script: code.script,

@@ -26,6 +26,7 @@ mod defaults;
 mod diagnostic;
 mod emit;
 mod exec;
+mod intrinsic;
 mod link;
 mod load;
 mod symbols;
@@ -40,8 +41,8 @@ use wandwork_package::{Error, Install, ObjectRef, Package, PackageWriter, decode
 use declare::Unit;
 pub use diagnostic::Diagnostic;
 use diagnostic::Problem;
+pub use intrinsic::is_intrinsic_class;
 use link::Linker;
-pub use load::is_intrinsic_class;
 use symbols::Symbols;
 
 /// The text of one class.

@@ -4,51 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use wandwork_package::{Error, Install, ObjectFlags, ObjectRef, Package, PackageWriter};
-use wandwork_script_format::PropertyType;
 
 use crate::diagnostic::{Checked, Span, fail};
 use crate::symbols::{Id, Kind, Symbols};
 use crate::types::Type;
-
-/// The stored form of a type, given how to refer to a symbol. An array's element is left blank.
-pub(crate) fn property_type(
-    symbols: &Symbols,
-    ty: &Type,
-    mut refer: impl FnMut(Id) -> ObjectRef,
-) -> PropertyType {
-    match *ty {
-        Type::Byte(values) => PropertyType::Byte(values.map_or(ObjectRef::NONE, refer)),
-        Type::Int => PropertyType::Int,
-        Type::Bool => PropertyType::Bool,
-        Type::Float => PropertyType::Float,
-        Type::Name => PropertyType::Name,
-        Type::String => PropertyType::String,
-        Type::Object(class) => PropertyType::Object(refer(class)),
-        Type::Class(ancestor) => PropertyType::Class(
-            symbols.core_class("Class").map_or(ObjectRef::NONE, &mut refer),
-            refer(ancestor),
-        ),
-        Type::Struct(members) => PropertyType::Struct(refer(members)),
-        Type::Array(_) => PropertyType::Array(ObjectRef::NONE),
-        Type::Pointer | Type::Nothing | Type::None => PropertyType::Pointer,
-    }
-}
-
-impl Symbols {
-    /// The class of `Core` that this symbol is an instance of.
-    pub(crate) fn class_name(&self, id: Id) -> &'static str {
-        match &self[id].kind {
-            Kind::Package => "Package",
-            Kind::Class(_) => "Class",
-            Kind::State(_) => "State",
-            Kind::Struct(_) => "Struct",
-            Kind::Enum(_) => "Enum",
-            Kind::Const(_) => "Const",
-            Kind::Function(_) => "Function",
-            Kind::Variable(variable) => property_type(self, &variable.ty, |_| ObjectRef::NONE).class_name(),
-        }
-    }
-}
 
 pub(crate) struct Linker<'a> {
     pub symbols: &'a Symbols,

@@ -1,33 +1,13 @@
-//! Turns the install's script packages into symbols, and supplies the classes that no file holds.
+//! Turns the install's script packages into symbols.
 
 use std::sync::Arc;
 
 use wandwork_package::{Error, Install, ObjectFlags, ObjectRef, Package};
 use wandwork_script_format::{Definition, DefinitionKind, Links, PropertyType};
 
+use crate::intrinsic::add_intrinsic_classes;
 use crate::symbols::{Class, Function, Id, Kind, State, Symbols, Variable};
 use crate::types::Type;
-
-/// The classes that the engine itself defines: each line is a package, a parent and its children.
-const INTRINSIC_CLASSES: &[(&str, &str, &[&str])] = &[
-    ("Core", "Object", &["Package", "TextBuffer", "Language", "Field"]),
-    ("Core", "Field", &["Const", "Enum", "Struct", "Property"]),
-    ("Core", "Struct", &["Function", "State"]),
-    ("Core", "State", &["Class"]),
-    ("Engine", "Object", &["Primitive", "Polys", "Level", "Animation", "Font", "Sound", "Music", "Client"]),
-    ("Engine", "Primitive", &["Model", "Mesh"]),
-    ("Engine", "Mesh", &["LodMesh"]),
-    ("Engine", "LodMesh", &["SkeletalMesh"]),
-    ("Engine", "Player", &["Viewport", "NetConnection"]),
-    ("Engine", "Subsystem", &["AudioSubsystem", "RenderDevice", "RenderBase", "NetDriver"]),
-];
-
-/// Whether this is a class that no file holds, because the engine defines it, such as `Engine.Sound`.
-pub fn is_intrinsic_class(package: &str, name: &str) -> bool {
-    let mut of_package = INTRINSIC_CLASSES.iter().filter(|row| row.0.eq_ignore_ascii_case(package));
-    of_package.any(|row| row.2.iter().any(|class| class.eq_ignore_ascii_case(name)))
-        || package.eq_ignore_ascii_case("Core") && DefinitionKind::of(name).is_some()
-}
 
 /// The install's script packages, `Core` and `Engine` first. It leaves out the one being compiled and
 /// those built on it. What cannot be read is noted in `unreadable`.
@@ -67,20 +47,6 @@ pub(crate) fn load(symbols: &mut Symbols, packages: &[Arc<Package>], unreadable:
     }
     add_intrinsic_classes(symbols);
     loaded.iter().for_each(|loader| loader.link(symbols));
-}
-
-/// Adds those that are not there yet, for the packages that are.
-pub(crate) fn add_intrinsic_classes(symbols: &mut Symbols) {
-    for (package, parent, classes) in INTRINSIC_CLASSES {
-        let Some(package) = symbols.find_package(package) else { continue };
-        let parent = symbols.find_class(package, parent).or_else(|| symbols.core_class("Object"));
-        for name in *classes {
-            if symbols.declared(package, name).is_empty() {
-                let class = symbols.add(package, name, false, Kind::Class(Box::default()));
-                symbols[class].parent = parent;
-            }
-        }
-    }
 }
 
 struct Loader<'p> {

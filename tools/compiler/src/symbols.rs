@@ -19,7 +19,7 @@ pub(crate) struct Symbol {
     /// For an operator, the name of its export, such as `Add_IntInt`.
     pub name: String,
     /// An operator's symbol, if it is being compiled.
-    pub symbol: Option<String>,
+    pub operator: Option<String>,
     /// None for a package.
     pub outer: Option<Id>,
     /// What it extends or overrides.
@@ -112,7 +112,7 @@ impl Symbols {
         let (name, members) = (name.to_owned(), FxHashMap::default());
         self.all.push(Symbol {
             name,
-            symbol: None,
+            operator: None,
             outer,
             parent: None,
             is_own,

@@ -1,7 +1,8 @@
-//! The language's types: which fit which, what converts, and how large a value is.
+//! The language's types: which fit which, what converts, how each is stored, and how large a value is.
 
 use rustc_hash::FxHashSet;
-use wandwork_script_format::{Conversion, Primitive};
+use wandwork_package::ObjectRef;
+use wandwork_script_format::{Conversion, Primitive, PropertyType};
 
 use crate::symbols::{Id, Kind, Symbols, Variable};
 
@@ -42,7 +43,7 @@ pub(crate) struct Layout {
 }
 
 impl Type {
-    pub(crate) fn is_number(&self) -> bool {
+    fn is_number(&self) -> bool {
         matches!(self, Self::Byte(_) | Self::Int | Self::Float)
     }
 
@@ -92,6 +93,40 @@ impl Symbols {
     pub(crate) fn core_struct(&self, name: &str) -> Option<Type> {
         let named = self.declared(self.core_class("Object")?, name);
         named.iter().find(|&&id| matches!(self[id].kind, Kind::Struct(_))).map(|&id| Type::Struct(id))
+    }
+
+    /// The stored form of a type, given how to refer to a symbol. An array's element is left blank.
+    pub(crate) fn property_type(&self, ty: &Type, mut refer: impl FnMut(Id) -> ObjectRef) -> PropertyType {
+        match *ty {
+            Type::Byte(values) => PropertyType::Byte(values.map_or(ObjectRef::NONE, refer)),
+            Type::Int => PropertyType::Int,
+            Type::Bool => PropertyType::Bool,
+            Type::Float => PropertyType::Float,
+            Type::Name => PropertyType::Name,
+            Type::String => PropertyType::String,
+            Type::Object(class) => PropertyType::Object(refer(class)),
+            Type::Class(ancestor) => PropertyType::Class(
+                self.core_class("Class").map_or(ObjectRef::NONE, &mut refer),
+                refer(ancestor),
+            ),
+            Type::Struct(members) => PropertyType::Struct(refer(members)),
+            Type::Array(_) => PropertyType::Array(ObjectRef::NONE),
+            Type::Pointer | Type::Nothing | Type::None => PropertyType::Pointer,
+        }
+    }
+
+    /// The class of `Core` that this symbol is an instance of.
+    pub(crate) fn class_name(&self, id: Id) -> &'static str {
+        match &self[id].kind {
+            Kind::Package => "Package",
+            Kind::Class(_) => "Class",
+            Kind::State(_) => "State",
+            Kind::Struct(_) => "Struct",
+            Kind::Enum(_) => "Enum",
+            Kind::Const(_) => "Const",
+            Kind::Function(_) => "Function",
+            Kind::Variable(variable) => self.property_type(&variable.ty, |_| ObjectRef::NONE).class_name(),
+        }
     }
 
     /// For messages.

@@ -224,6 +224,7 @@ fn retyped_number(whole: Option<i32>, float: f32, expected: Expected) -> Option<
     match (expected, whole) {
         (Expected::Exactly(Type::Float), _) => Some((Expr::Float(float), Type::Float)),
         (Expected::Exactly(Type::Int), Some(value)) => Some((int_literal(value), Type::Int)),
+        // The original writes 255 as an int, and converts it.
         (Expected::Exactly(ty @ Type::Byte(_)), Some(value @ 0..255)) => {
             Some((Expr::Byte(value as u8), ty.clone()))
         }

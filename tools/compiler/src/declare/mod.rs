@@ -7,7 +7,7 @@ mod modifiers;
 use wandwork_script_format::{FunctionFlags, PropertyFlags};
 
 use crate::diagnostic::{Checked, Problem, fail};
-use crate::load::add_intrinsic_classes;
+use crate::intrinsic::add_intrinsic_classes;
 use crate::symbols::{Id, Kind, Symbols, Variable};
 use crate::syntax::parse_literal;
 use crate::syntax::tree::{self, Item, Literal, Word};
@@ -180,7 +180,7 @@ fn check_enum(name: Word, values: &[Word]) -> Checked<()> {
 }
 
 /// A type that is a keyword.
-pub(crate) fn primitive_type(name: &str) -> Option<Type> {
+fn primitive_type(name: &str) -> Option<Type> {
     Some(match name.to_ascii_lowercase().as_str() {
         "byte" => Type::Byte(None),
         "int" => Type::Int,
@@ -270,6 +270,6 @@ fn name_operator(symbols: &mut Symbols, id: Id, symbol: Word) -> Checked<()> {
     if overloads.iter().any(|&other| symbols[other].name.eq_ignore_ascii_case(&name)) {
         return fail(symbol.span, format!("`{}` is declared twice for these operands", symbol.text));
     }
-    (symbols[id].name, symbols[id].symbol) = (name, Some(symbol.text.to_owned()));
+    (symbols[id].name, symbols[id].operator) = (name, Some(symbol.text.to_owned()));
     Ok(())
 }

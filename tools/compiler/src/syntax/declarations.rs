@@ -2,6 +2,7 @@
 
 use super::cursor::Cursor;
 use super::lexer::Kind;
+use super::literals::require_literal;
 use super::tree::{Class, Function, Item, Modifier, Replication, State, Tokens, Type, Variable, Word};
 use crate::diagnostic::{Checked, Problem, Span, fail};
 
@@ -145,7 +146,7 @@ fn data_item<'s>(cursor: &mut Cursor<'s>, items: &mut Vec<Item<'s>>) -> Checked<
         let name = cursor.word("the constant's name")?;
         cursor.expect("=")?;
         let start = cursor.since(name.span).end;
-        super::expressions::require_literal(cursor)?;
+        require_literal(cursor)?;
         items.push(Item::Const { name, value: Span::new(start, cursor.since(name.span).end) });
         cursor.expect(";")?;
     } else {

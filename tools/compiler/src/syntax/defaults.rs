@@ -1,7 +1,7 @@
 //! Parses `defaultproperties`: a `Name=value` on each line, where a value needs no quotes.
 
-use super::expressions::parse_number;
 use super::lexer::{quoted, unquote};
+use super::literals::parse_number;
 use super::tree::{Literal, Word};
 use crate::diagnostic::{Checked, Problem, Span, fail};
 

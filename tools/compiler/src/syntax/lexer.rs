@@ -94,7 +94,7 @@ fn block_comment(rest: &str) -> Option<usize> {
 }
 
 /// The length of the quoted text that `rest` starts with, if it ends on this line.
-pub(crate) fn quoted(rest: &str) -> Option<usize> {
+pub(super) fn quoted(rest: &str) -> Option<usize> {
     let mut bytes = rest.bytes().enumerate();
     let (_, quote) = bytes.next()?;
     while let Some((at, byte)) = bytes.next() {
@@ -109,7 +109,7 @@ pub(crate) fn quoted(rest: &str) -> Option<usize> {
 }
 
 /// The text of a string literal. A backslash only shields the next character: `\n` is an `n`.
-pub(crate) fn unquote(literal: &str) -> String {
+pub(super) fn unquote(literal: &str) -> String {
     let mut text = String::with_capacity(literal.len());
     let mut chars = literal[1..literal.len() - 1].chars();
     while let Some(c) = chars.next() {

@@ -5,10 +5,12 @@ mod declarations;
 pub(crate) mod defaults;
 mod expressions;
 mod lexer;
+mod literals;
 mod statements;
 pub(crate) mod tree;
 
 pub(crate) use declarations::parse_class;
-pub(crate) use expressions::{Operators, parse_literal};
-pub(crate) use lexer::{Token, tokenize};
+pub(crate) use expressions::Operators;
+pub(crate) use lexer::tokenize;
+pub(crate) use literals::parse_literal;
 pub(crate) use statements::{parse_code, parse_condition};

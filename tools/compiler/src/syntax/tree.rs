@@ -1,6 +1,6 @@
 //! The syntax tree. It borrows from the source's text and tokens.
 
-use super::Token;
+use super::lexer::Token;
 use crate::diagnostic::Span;
 
 /// An identifier, a dotted path or an operator's symbol.
