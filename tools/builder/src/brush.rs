@@ -7,7 +7,7 @@ use wandwork_package::Rotator;
 use wandwork_world::stored::PolyFlags;
 
 use crate::Paint;
-use crate::geometry::{Plane, Polygon};
+use crate::polygon::{Plane, Polygon};
 
 /// Corners given in single precision are flat to within this.
 const FLAT: f64 = 0.01;

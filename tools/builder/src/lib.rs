@@ -26,6 +26,7 @@
 
 mod actors;
 mod assets;
+mod box_index;
 mod brush;
 mod error;
 mod geometry;
@@ -34,6 +35,7 @@ mod light;
 mod map;
 mod paint;
 mod paths;
+mod polygon;
 
 pub use actors::{Actor, Value};
 pub use assets::{Assets, BadPicture, Bone, Face, Picture, Rig, Sequence, Shape, Track};

@@ -7,7 +7,9 @@ use wandwork_package::ObjectRef;
 use wandwork_world::stored::{Lightmap, PolyFlags};
 use wandwork_world::{Bsp, NodeMask};
 
-use crate::geometry::{Aabb, BoxIndex, Geometry, Surface};
+use crate::box_index::BoxIndex;
+use crate::geometry::{Geometry, Surface};
+use crate::polygon::Aabb;
 
 /// Lumels a side. A surface that would need more gets coarser ones.
 const MOST_LUMELS: f64 = 256.0;

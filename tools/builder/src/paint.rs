@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3, Vec3};
 use wandwork_world::stored::PolyFlags;
 
-use crate::geometry::Plane;
+use crate::polygon::Plane;
 
 /// A texture, how it lies on a surface, and the surface's flags. The default has no texture.
 #[derive(Debug, Clone, PartialEq)]

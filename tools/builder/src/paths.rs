@@ -6,7 +6,8 @@ use wandwork_world::stored::ReachSpec;
 use wandwork_world::{Bsp, NodeMask};
 
 use crate::actors::{Encoder, Placed};
-use crate::geometry::{Aabb, BoxIndex};
+use crate::box_index::BoxIndex;
+use crate::polygon::Aabb;
 use crate::{Error, Map};
 
 /// The length of a navigation point's lists.

@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
-use super::polygon::{Aabb, BACK, FRONT, Plane, Polygon};
 use super::tree::{Child, Tree};
+use crate::polygon::{Aabb, BACK, FRONT, Plane, Polygon};
 
 /// A convex solid cell.
 pub(super) struct Hull {

@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::index::BoxIndex;
-use super::polygon::{Aabb, Lies, Plane, Polygon};
+use crate::box_index::BoxIndex;
+use crate::polygon::{Aabb, FRONT, Lies, Plane, Polygon};
 use crate::{Brush, Paint};
 
 /// What a brush does. Those of each role take effect after all those of the roles above it.
@@ -41,7 +41,7 @@ impl Role {
 pub(crate) type BadBrush = (usize, &'static str);
 
 /// One side of one brush, facing open space.
-pub(crate) struct Side<'a> {
+pub(super) struct Side<'a> {
     pub plane: Plane,
     pub paint: &'a Paint,
     pub role: Role,
@@ -175,7 +175,7 @@ impl Shape<'_> {
         let mut cuts = Vec::new();
         for &(side, _) in &self.brush.sides {
             match polygon.lies(side) {
-                Lies::Beside(super::FRONT) => return None,
+                Lies::Beside(FRONT) => return None,
                 Lies::Within if !either_side && side.normal.dot(plane.normal) > 0.0 => return None,
                 Lies::Across => cuts.push(side),
                 _ => {}

@@ -2,8 +2,6 @@
 
 mod cells;
 mod csg;
-mod index;
-mod polygon;
 mod tables;
 mod tree;
 mod weld;
@@ -13,13 +11,12 @@ use glam::DVec3;
 use wandwork_world::stored::Model;
 
 use self::cells::Cells;
-use self::csg::{BadBrush, Face, Shapes};
-pub(crate) use self::csg::{Role, Side};
-pub(crate) use self::index::BoxIndex;
-pub(crate) use self::polygon::{Aabb, FRONT, Plane, Polygon};
+pub(crate) use self::csg::Role;
+use self::csg::{BadBrush, Face, Shapes, Side};
 use self::tree::Tree;
 use self::zones::Zones;
-use crate::Brush;
+use crate::polygon::{Aabb, Plane};
+use crate::{Brush, Paint};
 
 /// A model that still lacks its light and its references to other objects.
 pub(crate) struct Geometry<'a> {
@@ -33,7 +30,7 @@ pub(crate) struct Geometry<'a> {
 
 pub(crate) struct Surface<'a> {
     pub plane: Plane,
-    pub paint: &'a crate::Paint,
+    pub paint: &'a Paint,
     /// The corners of all its polygons.
     pub corners: Vec<DVec3>,
 }

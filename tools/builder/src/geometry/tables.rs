@@ -10,10 +10,10 @@ use wandwork_world::stored::{
 use super::Surface;
 use super::cells::{Cells, Hull};
 use super::csg::{Face, Role, Side};
-use super::polygon::{Aabb, BACK, FRONT, Plane};
 use super::tree::{Child, Tree};
 use super::weld::weld;
 use super::zones::Zones;
+use crate::polygon::{Aabb, BACK, FRONT, Plane};
 
 /// Set on a hull word to turn its node's plane around.
 const FLIP: i32 = 0x4000_0000;

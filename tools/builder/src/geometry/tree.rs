@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 use super::csg::{Face, Role, Side};
-use super::polygon::{BACK, FRONT, Lies, Plane, Polygon};
+use crate::polygon::{BACK, FRONT, Lies, Plane, Polygon};
 
 /// Planes that are tried at each node, and faces that they are tried on.
 const CANDIDATES: usize = 12;
@@ -25,12 +25,12 @@ pub(super) struct Node {
 }
 
 /// Faces that block divide space before all others, so that those never split a hull.
-pub(crate) struct Tree {
-    pub(super) root: Child,
+pub(super) struct Tree {
+    pub root: Child,
     /// Parents come before their children.
-    pub(super) nodes: Vec<Node>,
+    pub nodes: Vec<Node>,
     /// Whether each leaf is open.
-    pub(super) open: Vec<bool>,
+    pub open: Vec<bool>,
 }
 
 impl Tree {

@@ -4,8 +4,8 @@ use glam::{DVec3, I64Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::index::BoxIndex;
-use super::polygon::{Aabb, Polygon};
+use crate::box_index::BoxIndex;
+use crate::polygon::{Aabb, Polygon};
 
 /// Corners are the same if they round to the same point of a grid this fine. It is prime, so that no round
 /// number lies where rounding could go either way.

@@ -6,8 +6,8 @@ use wandwork_world::stored::{MAX_ZONES, PolyFlags};
 
 use super::cells::Cells;
 use super::csg::{Face, Shapes, Side};
-use super::polygon::{BACK, FRONT, Plane, Polygon};
 use super::tree::{Child, Tree};
+use crate::polygon::{BACK, FRONT, Plane, Polygon};
 
 /// An opening of fewer square units than this joins nothing.
 const LEAST_OPENING: f64 = 0.01;

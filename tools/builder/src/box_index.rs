@@ -1,6 +1,6 @@
 //! Finds the boxes that touch a box, so that no step of a build is quadratic.
 
-use super::polygon::Aabb;
+use crate::polygon::Aabb;
 
 const ITEMS_PER_LEAF: usize = 8;
 

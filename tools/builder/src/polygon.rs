@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 /// Half the side of the world.
-pub(crate) const WORLD: f64 = 32768.0;
+const WORLD: f64 = 32768.0;
 /// A corner this near to a plane lies in it. It is far above the rounding error, and far below any detail.
 const ON_PLANE: f64 = 1e-6;
 /// Indices into pairs, as in a stored node.
