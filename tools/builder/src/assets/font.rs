@@ -2,7 +2,7 @@
 
 use wandwork_world::stored::{Glyph, Image};
 
-use super::texture::{LARGEST_SIDE, check_size};
+use super::texture::{LARGEST_SIDE, check_pixel_count};
 use crate::error::Outcome;
 
 /// One for each character of Latin-1.
@@ -19,7 +19,7 @@ pub(super) fn pack(characters: &[(char, Image)]) -> Outcome<(Image, Vec<Glyph>)>
     for (character, image) in characters {
         let slot = glyphs.get_mut(*character as usize).filter(|slot| slot.is_none());
         let slot = slot.ok_or_else(|| format!("{character:?} is not in Latin-1, or is given twice"))?;
-        check_size(image)?;
+        check_pixel_count(image)?;
         if image.width.max(image.height) > LARGEST_GLYPH {
             return Err(format!("{character:?} is over {LARGEST_GLYPH} texels a side").into());
         }

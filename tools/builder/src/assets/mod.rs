@@ -149,19 +149,19 @@ impl Assets {
 
     fn export(&mut self, class: &str, name: &str, data: NativeData) -> Outcome<ObjectRef> {
         self.claim(name)?;
-        Ok(export(&mut self.writer, class, (ObjectRef::NONE, name), ASSET, &[], data))
+        Ok(export(&mut self.writer, ("Engine", class), (ObjectRef::NONE, name), ASSET, &[], data))
     }
 }
 
 fn export(
     writer: &mut PackageWriter,
-    class: &str,
+    (package, class): (&str, &str),
     (group, name): (ObjectRef, &str),
     flags: ObjectFlags,
     tags: &[Tag],
     data: NativeData,
 ) -> ObjectRef {
-    let class = writer.import_class("Engine", class);
+    let class = writer.import_class(package, class);
     let object = writer.export(class, group, name, flags);
     let mut body = writer.body();
     body.tags(tags);

@@ -3,7 +3,8 @@
 use wandwork_package::{ObjectRef, Tag, TagValue};
 use wandwork_world::stored::{Image, Mip, NativeData, Palette, Spark, Texture};
 
-use super::{ASSET, Assets, Picture, SHARED};
+use super::texture::size_tags;
+use super::{ASSET, Assets, Picture, SHARED, export};
 use crate::Error;
 use crate::error::Outcome;
 
@@ -23,6 +24,7 @@ impl Assets {
         sparks: &[Spark],
     ) -> Result<&mut Self, Error> {
         self.add(name, |assets| {
+            Picture::check_size(size)?;
             let palette =
                 Palette { colours: palette.map(|[red, green, blue]| [red, green, blue, 255]).into() };
             let palette = assets.palette(name, palette)?;
@@ -93,21 +95,19 @@ impl Assets {
         self.export("Palette", &format!("{texture}Palette"), NativeData::Palette(palette))
     }
 
-    /// A run of tags with one name fills an array.
+    /// A texture with no texels, of a size that has been checked. A run of tags with one name fills an array.
     fn blank(
         &mut self,
-        (package, class): (&str, &str),
+        class: (&str, &str),
         name: &str,
         size: [u32; 2],
         mut tags: Vec<(&str, TagValue)>,
         data: impl FnOnce(Texture) -> NativeData,
     ) -> Outcome<ObjectRef> {
-        Picture::check_size(size)?;
         self.claim(name)?;
         let (bits, [width, height]) = (size.map(|side| side.ilog2() as u8), size.map(|side| side as i32));
-        tags.extend([("UBits", TagValue::Byte(bits[0])), ("VBits", TagValue::Byte(bits[1]))]);
-        let sides = [("USize", width), ("VSize", height), ("UClamp", width), ("VClamp", height)];
-        tags.extend(sides.map(|(name, side)| (name, TagValue::Int(side))));
+        let mip = Mip { data: Vec::new(), width, height, bits };
+        tags.extend(size_tags(&mip));
         let (writer, mut stored) = (&mut self.writer, Vec::new());
         for run in tags.chunk_by(|a, b| a.0 == b.0) {
             stored.extend(run.iter().zip(0..).map(|((name, value), index)| Tag {
@@ -116,12 +116,7 @@ impl Assets {
                 value: value.clone(),
             }));
         }
-        let class = writer.import_class(package, class);
-        let (object, mut body) = (writer.export(class, ObjectRef::NONE, name, ASSET), writer.body());
-        body.tags(&stored);
-        data(Texture { mips: vec![Mip { data: Vec::new(), width, height, bits }], compressed: None })
-            .write(&mut body);
-        writer.set_body(object, body);
-        Ok(object)
+        let data = data(Texture { mips: vec![mip], compressed: None });
+        Ok(export(writer, class, (ObjectRef::NONE, name), ASSET, &stored, data))
     }
 }

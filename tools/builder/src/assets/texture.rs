@@ -68,7 +68,7 @@ impl Picture {
 
     fn new(image: &Image, mut colours: Colours, is_masked: bool) -> Result<Self, BadPicture> {
         Self::check_size([image.width, image.height])?;
-        check_size(image).map_err(|cause| BadPicture(cause.to_string()))?;
+        check_pixel_count(image).map_err(|cause| BadPicture(cause.to_string()))?;
         let levels: Vec<_> = std::iter::successors(Some(image.clone()), halved).collect();
         let mip = |level: &Image| Mip {
             data: level.pixels.iter().map(|&pixel| colours.index_of(pixel)).collect(),
@@ -112,30 +112,23 @@ impl Picture {
             [0, 1, 2, 3].map(|channel| palette.colours.iter().map(|colour| colour[channel]).fold(0, u8::max));
         let palette = export(
             writer,
-            "Palette",
+            ("Engine", "Palette"),
             (group, &format!("{name}Palette")),
             SHARED,
             &[],
             NativeData::Palette(palette),
         );
-        let (first, colour) = (&mips[0], writer.name("Color"));
-        let mut tags = vec![
-            ("Palette", TagValue::Object(palette)),
-            ("UBits", TagValue::Byte(first.bits[0])),
-            ("VBits", TagValue::Byte(first.bits[1])),
-            ("USize", TagValue::Int(first.width)),
-            ("VSize", TagValue::Int(first.height)),
-            ("UClamp", TagValue::Int(first.width)),
-            ("VClamp", TagValue::Int(first.height)),
-            ("MipZero", TagValue::Struct(colour, average.to_vec())),
-            ("MaxColor", TagValue::Struct(colour, brightest.to_vec())),
-        ];
+        let colour = writer.name("Color");
+        let mut tags = vec![("Palette", TagValue::Object(palette))];
+        tags.extend(size_tags(&mips[0]));
+        tags.push(("MipZero", TagValue::Struct(colour, average.to_vec())));
+        tags.push(("MaxColor", TagValue::Struct(colour, brightest.to_vec())));
         tags.extend(is_masked.then_some(("bMasked", TagValue::Bool(true))));
         let tags: Vec<_> =
             tags.into_iter().map(|(name, value)| Tag::new(writer.name(name), value)).chain(more).collect();
         export(
             writer,
-            "Texture",
+            ("Engine", "Texture"),
             (group, name),
             flags,
             &tags,
@@ -144,7 +137,19 @@ impl Picture {
     }
 }
 
-pub(super) fn check_size(image: &Image) -> Outcome<()> {
+/// The properties that give a texture's size, from its largest mip.
+pub(super) fn size_tags(mip: &Mip) -> [(&'static str, TagValue); 6] {
+    [
+        ("UBits", TagValue::Byte(mip.bits[0])),
+        ("VBits", TagValue::Byte(mip.bits[1])),
+        ("USize", TagValue::Int(mip.width)),
+        ("VSize", TagValue::Int(mip.height)),
+        ("UClamp", TagValue::Int(mip.width)),
+        ("VClamp", TagValue::Int(mip.height)),
+    ]
+}
+
+pub(super) fn check_pixel_count(image: &Image) -> Outcome<()> {
     let (Image { width, height, .. }, pixels) = (image, image.pixels.len());
     if u64::from(*width) * u64::from(*height) == pixels as u64 {
         Ok(())

@@ -109,3 +109,12 @@ fn mistakes_name_the_asset() {
     ];
     assert_eq!(errors.map(|error| error.unwrap().to_string()), expected);
 }
+
+#[test]
+fn a_fire_of_a_bad_size_leaves_nothing_behind() {
+    let package = written(|assets| {
+        assert!(assets.fire("Torch", [3, 4], &[[0; 3]; 256], 200, &[]).is_err());
+        assets.fire("Torch", [4, 4], &[[0; 3]; 256], 200, &[])
+    });
+    assert_eq!(package.exports().len(), 2);
+}
