@@ -11,6 +11,7 @@ mod art;
 mod audio;
 mod cache;
 mod castle;
+mod chance;
 mod scripts;
 mod stress;
 
@@ -82,6 +83,6 @@ fn assets() -> Result<Files, wandwork_builder::Error> {
 /// Compiles a package against the files so far.
 fn add_scripts(files: &mut Files, package: &str) {
     let install = Install::from_files(files.clone());
-    let bytes = scripts::compile(package, scripts::compiler(package, &install)).finish();
+    let bytes = scripts::compile(package, &install);
     files.push((format!("System/{package}.u"), bytes));
 }

@@ -4,7 +4,8 @@ use glam::{Vec3, vec3};
 use wandwork_builder::{Brush, Map};
 use wandwork_package::Install;
 
-use crate::art::{self, chance, paint};
+use crate::art::{self, paint};
+use crate::chance::chance;
 use crate::{Files, add_scripts, base};
 
 const LEAST_SIDE: f32 = 768.0;
@@ -26,9 +27,8 @@ pub fn stress(actors: u32, rooms: u32) -> Result<Vec<(String, Vec<u8>)>, wandwor
         let lines = text.lines().map(|line| match line.split_once('=') {
             Some((key @ ("Map" | "LocalMap"), _)) => format!("{key}=Stress.unr\n"),
             Some(("Class", _)) => "Class=Engine.PlayerPawn\n".to_owned(),
-            Some((key @ ("Console" | "DefaultGame"), _)) => {
-                format!("{key}=Engine.{}\n", key.replace("DefaultGame", "GameInfo"))
-            }
+            Some(("Console", _)) => "Console=Engine.Console\n".to_owned(),
+            Some(("DefaultGame", _)) => "DefaultGame=Engine.GameInfo\n".to_owned(),
             _ => format!("{line}\n"),
         });
         *ini = lines.collect::<String>().into();

@@ -3,6 +3,8 @@
 use glam::{IVec2, Vec2, Vec3};
 use wandwork_world::stored::Image;
 
+use crate::chance::chance;
+
 /// A picture from the colour at each texel's middle, in `0..=255`. None is a hole.
 pub(super) fn picture<C: Into<Option<Vec3>>>(width: u32, height: u32, colour: impl Fn(Vec2) -> C) -> Image {
     let pixel = |index: u32| {
@@ -15,13 +17,6 @@ pub(super) fn picture<C: Into<Option<Vec3>>>(width: u32, height: u32, colour: im
 
 pub(super) const fn rgb(hex: u32) -> Vec3 {
     Vec3::new((hex >> 16) as f32, (hex >> 8 & 0xff) as f32, (hex & 0xff) as f32)
-}
-
-/// A number in `0..1` that depends only on the two given.
-pub(crate) fn chance(a: i32, b: i32) -> f32 {
-    let mixed = (a as u32).wrapping_mul(0x9e37_79b1) ^ (b as u32).wrapping_mul(0x85eb_ca6b) ^ 0x2545_f491;
-    let mixed = (mixed ^ mixed >> 15).wrapping_mul(0xc2b2_ae35);
-    ((mixed ^ mixed >> 13).wrapping_mul(0x27d4_eb2f) >> 8) as f32 / (1 << 24) as f32
 }
 
 /// One of `choices`, by a number in `0..1`.

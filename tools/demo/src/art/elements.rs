@@ -4,8 +4,9 @@ use glam::Vec3;
 use wandwork_builder::{Assets, Error};
 use wandwork_world::stored::Spark;
 
-use super::canvas::{chance, picture, ramp, rgb};
+use super::canvas::{picture, ramp, rgb};
 use super::materials;
+use crate::chance::chance;
 
 /// Kinds of spark.
 const PULSE: u8 = 2;

@@ -3,7 +3,8 @@
 use glam::{Vec2, Vec3};
 use wandwork_world::stored::Image;
 
-use super::canvas::{Block, chance, noise, pick, picture, ramp, rgb};
+use super::canvas::{Block, noise, pick, picture, ramp, rgb};
+use crate::chance::chance;
 
 fn masonry(size: Vec2, stones: &[u32], mortar: u32) -> Image {
     picture(256, 256, |at| {

@@ -6,7 +6,8 @@ use glam::{Vec2, Vec3, vec2};
 use wandwork_builder::{Assets, Error};
 use wandwork_world::stored::Image;
 
-use super::canvas::{chance, distance_to_line, distance_to_star, picture, ramp, rgb};
+use super::canvas::{distance_to_line, distance_to_star, picture, ramp, rgb};
+use crate::chance::chance;
 
 pub(crate) const PACKAGE: &str = "MenuArt";
 const OUTLINE: Vec3 = rgb(0x201820);

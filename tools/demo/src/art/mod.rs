@@ -12,7 +12,6 @@ mod sky;
 
 use wandwork_builder::{Assets, Error, Paint};
 
-pub(crate) use self::canvas::chance;
 pub(crate) use self::elements::{HEARTH_TEXELS, TORCH_TEXELS};
 pub(crate) use self::sky::{SKY_SIDES, SKY_TEXELS};
 

@@ -5,7 +5,8 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3, vec2};
 use wandwork_world::stored::Image;
 
-use super::canvas::{chance, distance_to_line, distance_to_star, noise, pick, picture, ramp, rgb, stroke};
+use super::canvas::{distance_to_line, distance_to_star, noise, pick, picture, ramp, rgb, stroke};
+use crate::chance::chance;
 
 const LEAD: Vec3 = rgb(0x17151a);
 const GOLD: Vec3 = rgb(0xe2b44c);

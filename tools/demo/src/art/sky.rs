@@ -3,7 +3,8 @@
 use glam::{Vec2, Vec3};
 use wandwork_world::stored::Image;
 
-use super::canvas::{chance, noise, picture, ramp, rgb};
+use super::canvas::{noise, picture, ramp, rgb};
+use crate::chance::chance;
 
 /// Texels along a side of the cube.
 pub(crate) const SKY_TEXELS: u32 = 256;

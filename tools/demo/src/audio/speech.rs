@@ -3,7 +3,7 @@
 use wandwork_builder::{Assets, Error};
 
 use super::synth::{Band, RATE, Wave, recorded, sine, swell, wave};
-use crate::art::chance;
+use crate::chance::chance;
 use crate::scripts;
 
 /// How long a letter takes, which is about how long it takes to read.

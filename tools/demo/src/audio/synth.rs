@@ -2,13 +2,13 @@
 
 use std::f32::consts::{PI, TAU};
 
-use crate::art::chance;
+use crate::chance::chance;
 
 pub(super) const RATE: u32 = 22_050;
 
 pub(super) type Wave = Vec<f32>;
 
-pub(super) fn samples_in(seconds: f32) -> usize {
+fn samples_in(seconds: f32) -> usize {
     (seconds * RATE as f32).round() as usize
 }
 

@@ -11,7 +11,8 @@ use super::layout::STANDING;
 use super::masonry::TRIM;
 use super::outside;
 use super::site::{EAST, Site, WEST, block, open_air};
-use crate::art::{chance, paint};
+use crate::art::paint;
+use crate::chance::chance;
 
 /// Half the side of the sea, and how high the air over it is.
 const REACH: f32 = 9000.0;

@@ -10,7 +10,8 @@ use super::masonry::Arch;
 use super::site::{
     EAST, NORTH, SOUTH, Site, WEST, block, drum, extruded, fitted, open_air, rectangle, strut,
 };
-use crate::art::{chance, paint};
+use crate::art::paint;
+use crate::chance::chance;
 
 const WEST_WALL: f32 = DOOR.x + 16.0;
 const EAST_WALL: f32 = 2304.0;

@@ -5,7 +5,7 @@ mod cast;
 mod classroom;
 mod furniture;
 mod hall;
-pub(crate) mod layout;
+mod layout;
 mod masonry;
 mod outside;
 mod pool;
@@ -21,13 +21,13 @@ use wandwork_package::{Install, Package};
 
 use self::layout::{AISLE, BEFORE_DESK, BEHIND_DESK, DOOR, PATROL, STAIR_FOOT, STAIR_HEAD, STANDING, START};
 use self::site::{EAST, Site};
-use crate::art;
+use crate::{Files, art};
 
 const LONGEST_PATH: f32 = 700.0;
 
 /// The maps and their textures, each with its path in an install. `install` must hold the script packages, and
 /// gains the textures.
-pub(crate) fn files(install: &Install) -> Vec<(String, Vec<u8>)> {
+pub(crate) fn files(install: &Install) -> Files {
     const FIXED: &str = "the built-in level is fixed and tested";
     let (art_path, art) = (format!("Textures/{}.utx", art::PACKAGE), art::package().expect(FIXED));
     install.add(Package::parse(&art_path, art.clone()).expect(FIXED));

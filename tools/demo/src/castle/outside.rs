@@ -10,7 +10,8 @@ use wandwork_world::stored::PolyFlags;
 use super::layout::HALL_HALF_LENGTH;
 use super::masonry::{Arch, TRIM};
 use super::site::{EAST, SOUTH, Site, WEST, block, drum, extruded, open_air};
-use crate::art::{SKY_SIDES, SKY_TEXELS, chance, paint};
+use crate::art::{SKY_SIDES, SKY_TEXELS, paint};
+use crate::chance::chance;
 
 const FRONT: f32 = -HALL_HALF_LENGTH - 64.0;
 const DEPTH: f32 = 448.0;
