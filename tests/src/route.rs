@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use glam::{Vec2, Vec3, vec2};
 
 use crate::Player;
@@ -27,6 +27,8 @@ pub const CHAPTERS: &[Chapter] = &[
 
 /// Counts of the mouse across a lesson's gesture.
 const COUNTS_ACROSS: f32 = 500.0;
+/// Far more than the gloom takes. A game whose spells do no harm must fail a test, not hang it.
+const MOST_CASTS: u32 = 100;
 
 fn title(player: &mut Player) -> Result<()> {
     player.await_map("Startup")?;
@@ -132,8 +134,11 @@ fn beacon(player: &mut Player) -> Result<()> {
     player.take("Hourglass")?;
     let flame = player.place("Flame")?;
     player.run_toward(flame, |player| Ok(player.sees("Player.Boss", "Gloom")))?;
+    let mut casts = 0;
     while player.read("Gloom.Name").is_some() {
+        ensure!(casts < MOST_CASTS, "the gloom is still there after {casts} spells");
         player.cast_at("Gloom")?;
+        casts += 1;
     }
     player.run_toward(flame, |player| Ok(player.sees("Player.Burden", "Flame")))?;
     let brazier = player.place("Brazier")?;
