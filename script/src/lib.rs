@@ -19,6 +19,7 @@
 
 mod config;
 mod diagnostics;
+mod digest;
 mod dispatch;
 mod heap;
 mod host;
@@ -31,13 +32,14 @@ mod random;
 mod reflect;
 mod run;
 mod saving;
-mod settings;
 mod state;
 mod text;
 mod value;
 mod vm;
 
+pub use config::Changes;
 pub use diagnostics::{Diagnostics, Message, MessageKind};
+pub use digest::{digest, variables};
 pub use dispatch::Event;
 pub use heap::Field;
 pub use host::{Host, HostField, HostWords};
@@ -46,10 +48,9 @@ pub use native::{Cursor, Native, Out, stubs};
 #[doc(hidden)]
 pub use native::{NativeFn, Parameter, Passed};
 pub use random::Random;
-pub use reflect::{Variable, digest, property_text, save_config, set_property_text, variables};
+pub use reflect::{Variable, property_text, save_config, set_property_text};
 pub use run::{Arguments, Reply, TimedCall, TimedKind, call, call_with_text, lap};
 pub use saving::{Manifest, Saver, overwrite};
-pub use settings::Changes;
 pub use state::{goto_state, run_state_code};
 pub use text::{leading_float, leading_int};
 pub use value::{Array, Name, Obj, Str, Value};

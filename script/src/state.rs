@@ -2,7 +2,7 @@
 
 use wandwork_script_format::StateFlags;
 
-use crate::heap::{Frame, Position};
+use crate::heap::{Position, StateFrame};
 use crate::model::StateId;
 use crate::run::{enter, resume};
 use crate::{ClassId, Event, Host, Name, Obj, Vm, call};
@@ -50,7 +50,7 @@ pub fn goto_state<H: Host>(host: &mut H, object: Obj, name: Option<Name>, label:
 pub fn run_state_code<H: Host>(host: &mut H, object: Obj) {
     let finished = enter(host, |host, stack| {
         let mut changes = 0;
-        while let Frame { position: Some(position), latent: 0, state, .. } = *host.vm().frame(object) {
+        while let StateFrame { position: Some(position), latent: 0, state, .. } = *host.vm().frame(object) {
             resume(host, stack, object, position)?;
             changes += u32::from(host.vm().frame(object).state != state);
             if changes > MOST_CHANGES_IN_A_TICK {
@@ -67,12 +67,12 @@ pub fn run_state_code<H: Host>(host: &mut H, object: Obj) {
 
 impl Vm {
     #[inline]
-    pub(crate) fn frame(&self, object: Obj) -> &Frame {
+    pub(crate) fn frame(&self, object: Obj) -> &StateFrame {
         &self.objects.get(object).frame
     }
 
     #[inline]
-    pub(crate) fn change_frame(&mut self, object: Obj, change: impl FnOnce(&mut Frame)) {
+    pub(crate) fn change_frame(&mut self, object: Obj, change: impl FnOnce(&mut StateFrame)) {
         if let Some(object) = self.objects.get_mut(object) {
             change(&mut object.frame);
         }

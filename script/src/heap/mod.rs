@@ -2,12 +2,13 @@
 
 mod arrays;
 mod collect;
+mod fields;
 mod names;
 mod objects;
 mod strings;
 
 pub(crate) use arrays::Arrays;
+pub use fields::Field;
 pub(crate) use names::Names;
-pub use objects::Field;
-pub(crate) use objects::{Frame, Object, Objects, Origin, Position};
+pub(crate) use objects::{Object, Objects, Origin, Position, StateFrame};
 pub(crate) use strings::Strings;

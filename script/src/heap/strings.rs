@@ -24,7 +24,7 @@ pub(crate) struct Strings {
     free: Vec<u32>,
     /// The literals of lowered code.
     pub(super) pinned: Vec<Str>,
-    /// Roughly the bytes allocated since the last sweep.
+    /// Roughly the bytes allocated since the last sweep, for arrays too.
     pub(crate) debt: usize,
 }
 

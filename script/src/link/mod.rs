@@ -2,6 +2,7 @@
 
 mod classes;
 mod functions;
+mod objects;
 mod properties;
 mod values;
 
@@ -104,7 +105,7 @@ impl Linker {
         self.host_fields.len()
     }
 
-    pub(crate) fn host_field_words(&self, field: u16) -> usize {
+    fn host_field_words(&self, field: u16) -> usize {
         self.host_fields[usize::from(field)].words
     }
 
@@ -290,95 +291,7 @@ impl Vm {
     }
 
     /// The definition that encloses another.
-    pub(crate) fn scope_of(&self, key: Key) -> Option<Key> {
+    fn scope_of(&self, key: Key) -> Option<Key> {
         Some(Key { export: self.export(key).outer.export()? as u32, ..key })
-    }
-
-    /// The object that a reference of this package stands for. It is None if the object or its class is
-    /// absent, or if only the editor loads it.
-    pub fn object_at(&mut self, package: &Arc<Package>, reference: ObjectRef) -> Obj {
-        let package = self.package_id(package);
-        self.link_object(package, reference)
-    }
-
-    pub(crate) fn link_object(&mut self, package: PackageId, reference: ObjectRef) -> Obj {
-        match self.target(package, reference) {
-            Target::Nothing => Obj::NONE,
-            Target::Supplied(object) => object,
-            Target::Export(key) => self.stored_object(key),
-        }
-    }
-
-    fn stored_object(&mut self, key: Key) -> Obj {
-        let linked = self.link_once(key, |vm| {
-            let export = *vm.export(key);
-            if export.is_vacant() || export.flags.is_editor_only() && !export.is_class() {
-                return None;
-            }
-            let class =
-                if export.is_class() { ClassId::CLASS } else { vm.link_class(key.package, export.class)? };
-            let (name, dispatch) = (vm.link_name(key.package, export.name), vm.classes[class].dispatch);
-            vm.reserve_number(class, name);
-            let origin = Origin::Stored { key, loaded: false };
-            Some(Linked::Object(vm.objects.add(Object {
-                class,
-                dispatch,
-                name,
-                origin,
-                ..Object::default()
-            })))
-        });
-        match linked {
-            Linked::Object(object) if !self.objects.get(object).doomed => object,
-            _ => Obj::NONE,
-        }
-    }
-
-    /// From now on, references to this export mean that object.
-    pub fn stand_in(&mut self, package: &Arc<Package>, export: ObjectRef, object: Obj) {
-        let package = self.package_id(package);
-        if let Some(key) = self.link_key(package, export).filter(|key| key.package == package) {
-            *self.linked(key) = Linked::Object(object);
-        }
-    }
-
-    /// The exports of a package whose objects have been destroyed and collected.
-    pub(crate) fn doomed_exports(&self, package: PackageId) -> impl Iterator<Item = usize> {
-        let exports = self.linker.packages[package].exports.iter().enumerate();
-        exports
-            .filter(
-                |(_, linked)| matches!(linked, Linked::Object(object) if self.objects.get(*object).doomed),
-            )
-            .map(|(index, _)| index)
-    }
-
-    /// Keeps objects made later from being named as this one is.
-    fn reserve_number(&mut self, class: ClassId, name: Name) {
-        let (class, name) = (&mut self.classes[class], self.names.text(name));
-        let number = name.get(self.names.text(class.name).len()..).and_then(|rest| rest.parse::<u32>().ok());
-        class.next_number = class.next_number.max(number.map_or(0, |number| number.saturating_add(1)));
-    }
-
-    /// The object named `Package.[Group.]Name` that is of this class.
-    pub fn find_object(&mut self, path: &str, class: ClassId) -> Result<Obj, Error> {
-        if let Some(found) = self.supplied_class(path).filter(|_| self.derives(ClassId::CLASS, class)) {
-            return Ok(self.classes[found].object);
-        }
-        let install = self.install.clone();
-        let mut rejected = Vec::new();
-        loop {
-            let is_object = |asset: &Asset| {
-                matches!(
-                    DefinitionKind::of(asset.class_name()),
-                    None | Some(DefinitionKind::Class | DefinitionKind::Enum)
-                )
-            };
-            let asset = install.find(path, |asset| is_object(asset) && !rejected.contains(&asset.index()))?;
-            let object = self.object_at(asset.package(), asset.reference());
-            if self.is_a(object, class) {
-                return Ok(object);
-            }
-            rejected.push(asset.index());
-        }
     }
 }

@@ -91,7 +91,7 @@ fn is_in_frame(expr: &Expr) -> bool {
 
 impl Lowering<'_> {
     /// Whether evaluating these might change a local, which only an `out` argument can.
-    pub(super) fn may_write_locals(&mut self, later: &[Expr]) -> bool {
+    fn may_write_locals(&mut self, later: &[Expr]) -> bool {
         later.iter().any(|expr| {
             expr.any(&mut |inner| match inner {
                 Expr::VirtualCall(_, arguments) | Expr::GlobalCall(_, arguments) => {
@@ -115,7 +115,7 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn is_variable(&self, register: Reg) -> bool {
+    fn is_variable(&self, register: Reg) -> bool {
         (FrameLayout::RESULT..self.first_temporary).contains(&register)
     }
 

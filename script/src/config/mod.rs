@@ -1,12 +1,15 @@
 //! Settings and translations: the variables that ini and localisation files fill in.
 
+mod changes;
+
 use rustc_hash::FxHashMap;
 use wandwork_package::{Ini, Install};
 use wandwork_script_format::{ClassFlags, PropertyFlags};
 
+pub use self::changes::Changes;
 use crate::model::{Property, Type};
 use crate::text::name_and_index;
-use crate::{Changes, ClassId, Name, Obj, Vm};
+use crate::{ClassId, Name, Obj, Vm};
 
 /// The files read so far, by lower-case name. Changes are made to these copies.
 pub(crate) struct Config {
@@ -19,12 +22,11 @@ pub(crate) struct Config {
 
 impl Config {
     pub(crate) fn new(install: &Install) -> Self {
-        let language = install.defaults().get("Engine.Engine", "Language").map_or("int", str::trim);
         Self {
             files: FxHashMap::default(),
             changes: Changes::default(),
             revision: 0,
-            language: language.to_owned(),
+            language: install.language().to_owned(),
         }
     }
 }

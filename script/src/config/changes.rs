@@ -21,7 +21,7 @@ pub struct Changes {
 
 impl Changes {
     /// Returns whether anything is different now.
-    pub(crate) fn set(&mut self, file: &str, section: &str, key: &str, values: &[String]) -> bool {
+    pub(super) fn set(&mut self, file: &str, section: &str, key: &str, values: &[String]) -> bool {
         let path = format!("{file}|{section}|{key}");
         let is_storable = path.matches('|').count() == 2
             && !path.contains(['=', '\r', '\n'])
@@ -34,7 +34,7 @@ impl Changes {
     }
 
     /// Makes the changes to one file, which is named as it is shipped.
-    pub(crate) fn apply(&self, file: &str, ini: &mut Ini) {
+    pub(super) fn apply(&self, file: &str, ini: &mut Ini) {
         for (path, values) in self.values.values() {
             if let [own, section, key] = path.split('|').collect::<Vec<_>>()[..]
                 && own.eq_ignore_ascii_case(file)
