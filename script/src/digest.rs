@@ -63,12 +63,8 @@ impl Vm {
         for value in words.chunks_exact(self.words_of(ty) as usize) {
             match (ty, value[0]) {
                 (Type::Struct(id), _) => {
-                    for member in self.structs[id].members.iter().map(|&member| &self.properties[member]) {
-                        self.digest_each(
-                            member.ty,
-                            &value[member.offset()..][..member.total_words() as usize],
-                            hasher,
-                        );
+                    for member in self.members(id) {
+                        self.digest_each(member.ty, &value[member.range()], hasher);
                     }
                 }
                 (_, 0) => hasher.write_u32(0),

@@ -16,6 +16,7 @@ pub struct Event {
 }
 
 impl Event {
+    // `Selectors::new` numbers these two first, and their bits are their places in `PROBES`.
     pub(crate) const BEGIN_STATE: Self = Self { selector: 0, probe: 1 << 16 };
     pub(crate) const END_STATE: Self = Self { selector: 1, probe: 1 << 17 };
 }

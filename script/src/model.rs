@@ -1,5 +1,6 @@
 //! Linked definitions: what classes, structs, states and functions are once names have become offsets.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -70,11 +71,29 @@ impl ClassId {
     pub(crate) const PACKAGE: Self = Self(2);
 }
 
+impl Table<Class> {
+    pub(crate) fn ids(&self) -> impl Iterator<Item = ClassId> + use<> {
+        (0..self.0.len() as u32).map(ClassId)
+    }
+}
+
+impl ArrayTypeId {
+    /// Plain words, with no handles among them. It is the first that is linked.
+    pub(crate) const WORDS: Self = Self(0);
+}
+
 /// One export of one package.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Key {
     pub(crate) package: PackageId,
     pub(crate) export: u32,
+}
+
+impl Key {
+    /// How its own package refers to it.
+    pub(crate) fn reference(self) -> ObjectRef {
+        ObjectRef::from_export(self.export as usize)
+    }
 }
 
 /// A reference that is followed only when it must be, since that may open another package.
@@ -150,6 +169,11 @@ impl Property {
             Home::Inline(offset) => offset as usize,
             Home::Host(_) | Home::Header(_) => 0,
         }
+    }
+
+    /// Where a member lies among its struct's words.
+    pub(crate) fn range(&self) -> Range<usize> {
+        self.offset()..self.offset() + self.total_words() as usize
     }
 }
 

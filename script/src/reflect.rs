@@ -39,8 +39,7 @@ impl Vm {
             (variable.ty, (index < variable.length).then(|| index * variable.words)? as usize);
         for (name, index) in parts {
             let (Type::Struct(id), name) = (ty, self.names.find(name)?) else { return None };
-            let mut members = self.structs[id].members.iter().map(|&member| &self.properties[member]);
-            let member = members.find(|member| member.name == name && index < member.length)?;
+            let member = self.members(id).find(|member| member.name == name && index < member.length)?;
             (ty, offset) = (member.ty, offset + member.offset() + (index * member.words) as usize);
         }
         Some((variable, ty, offset))

@@ -88,7 +88,7 @@ impl Vm {
         if changes != self.config.changes {
             self.config.files.iter_mut().for_each(|(name, ini)| changes.apply(name, ini));
             self.config.changes = changes;
-            (0..self.classes.0.len() as u32).map(ClassId).for_each(|class| self.refresh_own_defaults(class));
+            self.classes.ids().for_each(|class| self.refresh_own_defaults(class));
         }
     }
 
@@ -170,7 +170,7 @@ impl Vm {
 
     /// Brings the defaults of a class and of those that derive from it up to date with the files.
     pub(crate) fn refresh_defaults(&mut self, ancestor: ClassId) {
-        for class in (0..self.classes.0.len() as u32).map(ClassId) {
+        for class in self.classes.ids() {
             if self.derives(class, ancestor) {
                 self.refresh_own_defaults(class);
             }

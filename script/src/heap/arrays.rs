@@ -110,6 +110,6 @@ impl Vm {
     pub fn scratch_array<T: Value>(&mut self, elements: impl IntoIterator<Item = T>) -> Array {
         let mut words = Vec::new();
         elements.into_iter().for_each(|element| element.store(|_, word| words.push(word)));
-        self.add_array(ArrayTypeId::default(), words)
+        self.add_array(ArrayTypeId::WORDS, words)
     }
 }

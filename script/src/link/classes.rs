@@ -29,6 +29,7 @@ impl Vm {
     /// `Object`'s own object is a `Class`, which derives from `Object`. So `Class` is numbered first and
     /// filled in afterwards.
     pub(crate) fn link_root_classes(&mut self) -> Result<(), Error> {
+        // This becomes `ArrayTypeId::WORDS`.
         self.array_types.add(ArrayType { element: Type::Int, shape: Shape { words: 1, ..Shape::default() } });
         for class in [ClassId::NONE, ClassId::CLASS, ClassId::PACKAGE] {
             let dispatch = self.selectors.new_dispatch(class, None);
@@ -292,7 +293,7 @@ impl Vm {
             match self.kind(key) {
                 Some(DefinitionKind::State) => state = self.link_state(key),
                 Some(DefinitionKind::Class) => {
-                    let class = self.link_class(key.package, ObjectRef::from_export(key.export as usize));
+                    let class = self.link_class(key.package, key.reference());
                     return (class.unwrap_or(ClassId::NONE), state);
                 }
                 _ => {}

@@ -160,7 +160,7 @@ impl Vm {
     }
 
     pub(crate) fn key_path(&self, key: Key) -> String {
-        self.package(key.package).path(ObjectRef::from_export(key.export as usize))
+        self.package(key.package).path(key.reference())
     }
 
     fn linked(&mut self, key: Key) -> &mut Linked {
@@ -264,7 +264,7 @@ impl Vm {
     }
 
     fn kind(&self, key: Key) -> Option<DefinitionKind> {
-        DefinitionKind::of(self.package(key.package).class_name(ObjectRef::from_export(key.export as usize)))
+        DefinitionKind::of(self.package(key.package).class_name(key.reference()))
     }
 
     pub(crate) fn definition(&mut self, key: Key) -> Option<Definition> {

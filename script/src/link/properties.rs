@@ -127,7 +127,7 @@ impl Vm {
         let key = self.link_key(package, reference)?;
         if *self.linked(key) == Linked::Not {
             let scope = self.scope_of(key)?;
-            let reference = ObjectRef::from_export(scope.export as usize);
+            let reference = scope.reference();
             match self.kind(scope)? {
                 DefinitionKind::Class => drop(self.link_class(scope.package, reference)?),
                 DefinitionKind::Struct => drop(self.link_struct(scope.package, reference)?),
@@ -147,6 +147,11 @@ impl Vm {
     pub(crate) fn all_properties(&self, class: ClassId) -> impl Iterator<Item = &Property> {
         let own = |&class: &ClassId| self.classes[class].properties.iter().map(|&id| &self.properties[id]);
         self.classes[class].lineage.iter().flat_map(own)
+    }
+
+    /// Every member of a struct, inherited ones first.
+    pub(crate) fn members(&self, id: StructId) -> impl Iterator<Item = &Property> {
+        self.structs[id].members.iter().map(|&member| &self.properties[member])
     }
 
     /// The names of an enum's values.

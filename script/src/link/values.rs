@@ -156,7 +156,7 @@ impl Vm {
             Type::Struct(id) => {
                 for index in 0..self.structs[id].members.len() {
                     let member = self.properties[self.structs[id].members[index]];
-                    let all = &mut words[member.offset()..][..member.total_words() as usize];
+                    let all = &mut words[member.range()];
                     for element in all.chunks_exact_mut(member.words as usize) {
                         self.read_untagged(member.ty, element, package, reader)?;
                     }

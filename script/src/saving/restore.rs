@@ -71,10 +71,8 @@ impl Vm {
     fn apply_frame(&mut self, object: Obj, package: PackageId, frame: StoredFrame) {
         let [state, code] = [frame.state, frame.code].map(|reference| {
             let key = self.link_key(package, reference)?;
-            let is_state = self
-                .package(key.package)
-                .class_name(ObjectRef::from_export(key.export as usize))
-                .eq_ignore_ascii_case("State");
+            let is_state =
+                self.package(key.package).class_name(key.reference()).eq_ignore_ascii_case("State");
             let (class, state) = is_state.then(|| self.owners(key))?;
             state.filter(|_| self.is_a(object, class))
         });

@@ -73,7 +73,7 @@ impl Saver {
     /// An object's export in the level's package, if that is being added to.
     fn own_export(&self, vm: &Vm, object: Obj) -> Option<ObjectRef> {
         let Origin::Stored { key, .. } = vm.objects.get(object).origin else { return None };
-        (key.package == self.level && self.holds_level()).then(|| ObjectRef::from_export(key.export as usize))
+        (key.package == self.level && self.holds_level()).then(|| key.reference())
     }
 
     /// References to it become None.
@@ -144,7 +144,7 @@ impl Saver {
     }
 
     fn refer_to_key(&mut self, vm: &Vm, key: Key) -> ObjectRef {
-        let (package, export) = (vm.package(key.package), ObjectRef::from_export(key.export as usize));
+        let (package, export) = (vm.package(key.package), key.reference());
         if key.package == self.level {
             return if self.holds_level() { export } else { ObjectRef::NONE };
         }
@@ -210,7 +210,7 @@ impl Saver {
     }
 
     fn write_classes(&mut self, vm: &mut Vm) {
-        let mut classes: Vec<ClassId> = (0..vm.classes.0.len() as u32).map(ClassId).collect();
+        let mut classes: Vec<ClassId> = vm.classes.ids().collect();
         classes.retain(|&class| !vm.classes[class].defaults.is_none());
         classes.sort_by_key(|&class| vm.classes[class].lineage.len());
         for class in classes {

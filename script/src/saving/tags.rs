@@ -7,7 +7,8 @@ use crate::model::{Property, Type};
 use crate::{Array, ClassId, Name, Obj, Str, Vm};
 
 impl Vm {
-    /// Strings and arrays are compared by what they hold.
+    /// Strings and arrays are compared by what they hold. Unlike script's `==`, floats go by their bits, so that
+    /// a save keeps the sign of a zero.
     fn are_same(&self, ty: Type, a: &[u32], b: &[u32]) -> bool {
         let all_same = |ty, a: &[u32], b: &[u32]| {
             let size = self.words_of(ty) as usize;
@@ -23,10 +24,7 @@ impl Vm {
                     self.arrays.words(Array(b[0])),
                 ),
                 Type::Struct(id) => {
-                    self.structs[id].members.iter().map(|&member| &self.properties[member]).all(|member| {
-                        let range = member.offset()..member.offset() + member.total_words() as usize;
-                        all_same(member.ty, &a[range.clone()], &b[range])
-                    })
+                    self.members(id).all(|member| all_same(member.ty, &a[member.range()], &b[member.range()]))
                 }
                 _ => false,
             }
@@ -111,13 +109,8 @@ impl Saver {
                     self.write_untagged(vm, array.element, elements, out);
                 }
                 (Type::Struct(id), _) => {
-                    for member in vm.structs[id].members.iter().map(|&member| &vm.properties[member]) {
-                        self.write_untagged(
-                            vm,
-                            member.ty,
-                            &value[member.offset()..][..member.total_words() as usize],
-                            out,
-                        );
+                    for member in vm.members(id) {
+                        self.write_untagged(vm, member.ty, &value[member.range()], out);
                     }
                 }
             }
