@@ -35,6 +35,8 @@ pub struct Saver {
     pub(super) writer: PackageWriter,
     scope: Scope,
     level: PackageId,
+    /// How many of the level's exports the writer starts with.
+    kept: usize,
     references: FxHashMap<Obj, ObjectRef>,
     unwritten: VecDeque<(Obj, ObjectRef)>,
     manifest: Manifest,
@@ -43,13 +45,14 @@ pub struct Saver {
 impl Saver {
     fn new(vm: &mut Vm, level: &Arc<Package>, writer: PackageWriter, scope: Scope) -> Self {
         let (references, unwritten, manifest) = Default::default();
-        Self { writer, scope, level: vm.package_id(level), references, unwritten, manifest }
+        Self { writer, scope, level: vm.package_id(level), kept: 0, references, unwritten, manifest }
     }
 
     /// Adds to the first `base` of a level's package. Unless `is_exact`, it keeps only what retail's saves do.
     pub fn of_level(vm: &mut Vm, level: &Arc<Package>, base: PackageSize, is_exact: bool) -> Self {
         let scope = if is_exact { Scope::Everything } else { Scope::Level };
         let mut saver = Self::new(vm, level, PackageWriter::adding_to(level, base), scope);
+        saver.kept = base.exports;
         for export in vm.doomed_exports(saver.level).filter(|&export| export < base.exports) {
             saver.writer.vacate(ObjectRef::from_export(export));
         }
@@ -70,10 +73,15 @@ impl Saver {
         matches!(self.scope, Scope::Level | Scope::Everything)
     }
 
-    /// An object's export in the level's package, if that is being added to.
+    /// An export of the level's package, if the package being written has it too. A damaged save can bring
+    /// stored objects that lie beyond its base.
+    fn kept_export(&self, key: Key) -> Option<ObjectRef> {
+        (key.package == self.level && (key.export as usize) < self.kept).then(|| key.reference())
+    }
+
     fn own_export(&self, vm: &Vm, object: Obj) -> Option<ObjectRef> {
         let Origin::Stored { key, .. } = vm.objects.get(object).origin else { return None };
-        (key.package == self.level && self.holds_level()).then(|| key.reference())
+        self.kept_export(key)
     }
 
     /// References to it become None.
@@ -144,11 +152,10 @@ impl Saver {
     }
 
     fn refer_to_key(&mut self, vm: &Vm, key: Key) -> ObjectRef {
-        let (package, export) = (vm.package(key.package), key.reference());
         if key.package == self.level {
-            return if self.holds_level() { export } else { ObjectRef::NONE };
+            return self.kept_export(key).unwrap_or(ObjectRef::NONE);
         }
-        self.writer.import_from(package, export)
+        self.writer.import_from(vm.package(key.package), key.reference())
     }
 
     fn frame(&mut self, vm: &Vm, object: Obj) -> StoredFrame {

@@ -3,6 +3,7 @@
 mod language;
 mod limits;
 mod natives;
+mod saving;
 mod states;
 
 use std::sync::{Arc, LazyLock};
