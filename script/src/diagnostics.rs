@@ -7,6 +7,8 @@ use rustc_hash::FxHashSet;
 
 /// Beyond this many uncollected messages, more are only counted.
 const MOST_WAITING: usize = 100_000;
+/// For the uncollected messages, and again for those remembered as said. One text may be megabytes long.
+const MOST_BYTES: usize = 64 << 20;
 
 /// One entry of the log.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,8 +52,11 @@ impl fmt::Display for Message {
 #[derive(Debug, Default)]
 pub struct Diagnostics {
     waiting: Vec<Message>,
+    waiting_bytes: usize,
     dropped: usize,
     said: FxHashSet<String>,
+    /// Of `said` and `missing_assets`.
+    remembered_bytes: usize,
     /// The instructions that have warned, by code and position. Each warns once.
     pub(crate) warned: FxHashSet<(u32, u32)>,
     errors: usize,
@@ -63,7 +68,8 @@ pub struct Diagnostics {
 impl Diagnostics {
     /// Adds a message.
     pub fn say(&mut self, kind: MessageKind, text: String) {
-        if self.waiting.len() < MOST_WAITING {
+        if self.waiting.len() < MOST_WAITING && self.waiting_bytes < MOST_BYTES {
+            self.waiting_bytes += text.len();
             self.waiting.push(Message { kind, text });
         } else {
             self.dropped += 1;
@@ -72,9 +78,14 @@ impl Diagnostics {
 
     /// Adds a message unless it has been said before.
     pub fn say_once(&mut self, kind: MessageKind, text: String) {
-        if self.said.len() < MOST_WAITING && self.said.insert(text.clone()) {
+        if self.can_remember(self.said.len()) && self.said.insert(text.clone()) {
+            self.remembered_bytes += text.len();
             self.say(kind, text);
         }
+    }
+
+    fn can_remember(&self, count: usize) -> bool {
+        count < MOST_WAITING && self.remembered_bytes < MOST_BYTES
     }
 
     /// Counts a script error. One that recurs every tick is told once.
@@ -86,7 +97,8 @@ impl Diagnostics {
 
     /// Notes that a package or object is absent or unreadable.
     pub fn missing_asset(&mut self, name: &str, why: impl fmt::Display) {
-        if self.missing_assets.len() < MOST_WAITING && self.missing_assets.insert(name.to_owned()) {
+        if self.can_remember(self.missing_assets.len()) && self.missing_assets.insert(name.to_owned()) {
+            self.remembered_bytes += name.len();
             self.say_once(MessageKind::Notice, why.to_string());
         }
     }
@@ -111,6 +123,8 @@ impl Diagnostics {
         self.said.extend(earlier.said);
         self.missing_natives.append(&mut earlier.missing_natives);
         self.missing_assets.append(&mut earlier.missing_assets);
+        self.waiting_bytes = self.waiting.iter().map(|message| message.text.len()).sum();
+        self.remembered_bytes = self.said.iter().chain(&self.missing_assets).map(String::len).sum();
     }
 
     /// Removes and returns the messages so far.
@@ -119,6 +133,7 @@ impl Diagnostics {
             let text = format!("{dropped} more messages were dropped");
             self.waiting.push(Message { kind: MessageKind::Notice, text });
         }
+        self.waiting_bytes = 0;
         std::mem::take(&mut self.waiting)
     }
 
@@ -141,4 +156,15 @@ impl Diagnostics {
     pub fn missing_assets(&self) -> impl Iterator<Item = &str> {
         self.missing_assets.iter().map(String::as_str)
     }
+}
+
+#[test]
+fn long_texts_are_bounded_by_their_bytes() {
+    let (mut diagnostics, long) = (Diagnostics::default(), "x".repeat(1 << 20));
+    (0..70).for_each(|_| diagnostics.say(MessageKind::Log, long.clone()));
+    let messages = diagnostics.take();
+    assert_eq!((messages.len(), &*messages[64].text), (65, "6 more messages were dropped"));
+
+    (0..70).for_each(|number| diagnostics.missing_asset(&format!("{long}{number}"), "absent"));
+    assert_eq!((diagnostics.missing_assets().count(), diagnostics.take().len()), (64, 1));
 }
