@@ -14,7 +14,7 @@ use crate::engine::Engine;
 use crate::input::Recorder;
 use crate::saving::UserFiles;
 use crate::tools::StableHasher;
-use crate::{Error, InputEvent, Movement, Request, Scheduler, events, level, scheduler};
+use crate::{Error, InputEvent, Key, Movement, Request, Scheduler, events, level, scheduler};
 
 /// Retail's first frames after a load are slow, and some maps depend on it.
 const LONG_TICKS: u64 = 3;
@@ -231,12 +231,8 @@ impl Game {
     }
 
     /// Each key that has a binding, with its commands as the game's settings give them.
-    pub fn bindings(&mut self) -> Vec<(crate::Key, String)> {
-        let ini = self.engine.vm.settings("User");
-        let keys = (0..=u8::MAX).map(crate::Key::from_code);
-        let bound =
-            keys.filter_map(|key| Some((key, ini.get("Engine.Input", key.name())?.trim().to_owned())));
-        bound.filter(|(_, commands)| !commands.is_empty()).collect()
+    pub fn bindings(&mut self) -> Vec<(Key, String)> {
+        self.engine.bound_keys()
     }
 
     /// Whether the game has asked to end, or has failed in strict mode.

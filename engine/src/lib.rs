@@ -33,6 +33,7 @@ mod error;
 mod events;
 mod figures;
 mod game;
+mod ini;
 mod input;
 mod level;
 mod mind;

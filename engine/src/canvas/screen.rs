@@ -6,8 +6,8 @@ use wandwork_script::{leading_float, leading_int};
 use wandwork_world::{CanvasFit, Frame};
 
 use crate::engine::Engine;
-use crate::events;
 use crate::variables::{console, viewport};
+use crate::{events, ini};
 
 /// The modes that HP1's option page knows. One sets how many pixels the canvas has, not the window.
 pub(crate) const RESOLUTIONS: &str = "640x480 800x600 1024x768";
@@ -62,15 +62,13 @@ impl Engine {
         let [width, height, brightness, flashes, decals] =
             ["WindowedViewportX", "WindowedViewportY", "Brightness", "ScreenFlashes", "Decals"]
                 .map(|key| self.setting(&section, key));
-        let is_on =
-            |text: Option<String>| text.is_none_or(|text| !text.eq_ignore_ascii_case("False") && text != "0");
         let brightness = brightness.map(|text| leading_float(&text)).filter(|value| value.is_finite());
         *self.screen.settings.insert(Settings {
             revision,
             mode: width.zip(height).and_then(|(width, height)| mode(&width, &height)).unwrap_or(AUTHORED),
             brightness: brightness.map_or(Frame::default().brightness, |value| value.clamp(0.05, 1.0)),
-            has_flashes: is_on(flashes),
-            has_decals: is_on(decals),
+            has_flashes: ini::is_on(flashes.as_deref()),
+            has_decals: ini::is_on(decals.as_deref()),
         })
     }
 

@@ -45,9 +45,14 @@ impl Key {
         Self(code)
     }
 
+    /// In order of code.
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        (0..=u8::MAX).map(Self)
+    }
+
     /// The key that the ini files call `name`, in any letter case.
     pub fn from_name(name: &str) -> Option<Self> {
-        (0..=u8::MAX).map(Self).find(|key| key.name().eq_ignore_ascii_case(name))
+        Self::all().find(|key| key.name().eq_ignore_ascii_case(name))
     }
 
     /// The number that script sees.
@@ -110,7 +115,7 @@ fn keys_have_the_codes_that_script_knows_them_by() {
 
 #[test]
 fn every_key_has_a_name_of_its_own() {
-    for key in (0..=u8::MAX).map(Key::from_code) {
+    for key in Key::all() {
         assert_eq!(Key::from_name(key.name()), Some(key));
     }
 }

@@ -117,11 +117,6 @@ impl Engine {
         })
     }
 
-    /// A value of the game's own ini.
-    pub(crate) fn setting(&mut self, section: &str, key: &str) -> Option<String> {
-        self.vm.settings("System").get(section, key).map(|value| value.trim().to_owned())
-    }
-
     /// The class so named if it is there and derives from `own`. Otherwise says so, and gives `own`.
     pub(super) fn class_or_engines_own(&mut self, path: Option<String>, own: &str) -> Result<ClassId, Error> {
         let stand_in = self.vm.find_class(own)?;

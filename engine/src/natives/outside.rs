@@ -1,8 +1,10 @@
 //! What lies outside the level: the console, the URL, the game's files, and a network that is not there.
 
-use wandwork_script::{Native, Obj, Out, Str, native};
+use wandwork_script::{Name, Native, Obj, Out, Str, native};
 
 use crate::engine::Engine;
+use crate::events;
+use crate::ini::member;
 
 #[rustfmt::skip]
 pub(super) const NATIVES: &[Native<Engine>] = &[
@@ -75,14 +77,14 @@ fn command_with_message(engine: &mut Engine, this: Obj, line: Str) -> bool {
     let Some(printed) = command(engine, line) else { return false };
     if !printed.is_empty() {
         let text = engine.vm.string(&printed);
-        engine.send(this, crate::events::MESSAGE, (Obj::NONE, text, wandwork_script::Name::NONE));
+        engine.send(this, events::MESSAGE, (Obj::NONE, text, Name::NONE));
     }
     true
 }
 
 fn client_travel(engine: &mut Engine, this: Obj, url: Str, is_relative: bool, keeps_items: bool) {
     let url = engine.vm.text(url);
-    engine.send(this, crate::events::PRE_CLIENT_TRAVEL, ());
+    engine.send(this, events::PRE_CLIENT_TRAVEL, ());
     engine.queue_travel(&url, is_relative, keeps_items);
 }
 
@@ -113,13 +115,6 @@ fn map_name(engine: &mut Engine, _: Obj, prefix: Str, from: Str, steps: i32) -> 
 
 /// The name and description of an object that the localisation files list for menus.
 fn listed(engine: &mut Engine, class: Str, index: u32) -> [Str; 2] {
-    let member = |line: &str, key: &str| {
-        let start = line.to_ascii_lowercase().find(key)? + key.len();
-        let value = line[start..]
-            .strip_prefix('"')
-            .map_or_else(|| line[start..].split([',', ')']).next(), |rest| rest.split('"').next());
-        value.map(str::to_owned)
-    };
     let short = |path: &str| path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
     let (install, wanted) = (engine.vm.install(), short(&engine.vm.text(class)));
     let files = install
@@ -128,10 +123,10 @@ fn listed(engine: &mut Engine, class: Str, index: u32) -> [Str; 2] {
         .filter_map(|stem| install.ini(&format!("{stem}.int")).ok());
     let lines = files.flat_map(|file| file.all("Public", "Object").map(str::to_owned).collect::<Vec<_>>());
     let found = lines
-        .filter(|line| member(line, "metaclass=").is_some_and(|class| short(&class) == wanted))
+        .filter(|line| member(line, "metaclass=").is_some_and(|class| short(class) == wanted))
         .nth(index as usize);
     ["name=", "description="]
-        .map(|key| engine.vm.string(&found.as_deref().and_then(|line| member(line, key)).unwrap_or_default()))
+        .map(|key| engine.vm.string(found.as_deref().and_then(|line| member(line, key)).unwrap_or_default()))
 }
 
 fn listed_with_description(

@@ -6,6 +6,7 @@ use wandwork_package::Ini;
 use wandwork_script::{Field, Variable, leading_float};
 
 use crate::Key;
+use crate::ini::{after, member};
 
 pub(super) const SECTION: &str = "Engine.Input";
 
@@ -32,29 +33,15 @@ pub(crate) fn split_word(line: &str) -> (&str, &str) {
     line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
-/// What follows `key`, in any case.
-fn after<'a>(text: &'a str, key: &str) -> Option<&'a str> {
-    text.to_ascii_lowercase().find(key).map(|start| text[start + key.len()..].trim_start())
-}
-
-/// A member of `(Command="Jump | Axis aUp Speed=300",Alias=Jump)`.
-fn member(text: &str, key: &str) -> Option<String> {
-    let value = after(text, key)?;
-    let value = value
-        .strip_prefix('"')
-        .map_or_else(|| value.split([',', ')']).next(), |quoted| quoted.split('"').next());
-    Some(value?.trim().to_owned())
-}
-
 impl Bindings {
     pub(super) fn read(ini: &Ini, inputs: Vec<(String, Variable)>) -> Self {
         let lines = ini.section(SECTION).filter(|(key, _)| key.to_ascii_lowercase().starts_with("aliases"));
+        let part = |text: &str, key: &str| member(text, key).map(|value| value.trim().to_owned());
         let aliases =
-            lines.filter_map(|(_, text)| member(text, "alias=").zip(member(text, "command="))).collect();
+            lines.filter_map(|(_, text)| part(text, "alias=").zip(part(text, "command="))).collect();
         let mut bindings = Self { keys: Vec::new(), aliases, inputs };
-        let of_key =
-            |code| bindings.actions(ini.get(SECTION, Key::from_code(code).name()).unwrap_or_default()).into();
-        bindings.keys = (0..=u8::MAX).map(of_key).collect();
+        let of_key = |key: Key| bindings.actions(ini.get(SECTION, key.name()).unwrap_or_default()).into();
+        bindings.keys = Key::all().map(of_key).collect();
         bindings
     }
 

@@ -97,9 +97,15 @@ impl Engine {
         Ok(())
     }
 
+    pub(crate) fn bound_keys(&mut self) -> Vec<(Key, String)> {
+        let ini = self.vm.settings("User");
+        let bound = Key::all().filter_map(|key| Some((key, ini.get(SECTION, key.name())?.trim().to_owned())));
+        bound.filter(|(_, commands)| !commands.is_empty()).collect()
+    }
+
     pub(crate) fn reset_bindings(&mut self) {
         let shipped = self.vm.install().ini("DefUser.ini").unwrap_or_default();
-        for name in (0..=u8::MAX).map(|code| Key::from_code(code).name()) {
+        for name in Key::all().map(Key::name) {
             self.vm.change_setting("User", SECTION, name, shipped.get(SECTION, name).map(str::to_owned));
         }
         self.read_bindings();

@@ -31,7 +31,7 @@ impl Player {
         let [pawn, viewport, console, canvas] =
             [stored.pawn, stored.viewport, stored.console, stored.canvas].map(find);
         let (clipboard, unbound) = (stored.clipboard, stored.unbound.map(Key::from_code));
-        let held = (0..=u8::MAX).filter(|code| stored.held.contains(code)).map(Key::from_code).collect();
+        let held = Key::all().filter(|key| stored.held.contains(&key.code())).collect();
         Self { pawn, viewport, console, canvas, clipboard, unbound, held, ..Self::default() }
     }
 }

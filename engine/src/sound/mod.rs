@@ -19,6 +19,7 @@ use self::music::Music;
 use self::voices::Playing;
 use crate::actors::Region;
 use crate::engine::Engine;
+use crate::ini::is_on;
 use crate::variables::{listener, reverb};
 
 #[derive(Default)]
@@ -70,7 +71,6 @@ impl Settings {
             value.unwrap_or(usual).clamp(least, most)
         };
         let steps = (127.0 * number("SoundVolume", 200.0, 0.0, 255.0) / 255.0).floor() / 128.0;
-        let reverb = ini.get(section, "UseReverb").map(str::trim);
         Self {
             revision,
             master: 0.984 * steps * steps,
@@ -79,7 +79,7 @@ impl Settings {
             doppler_speed: number("DopplerSpeed", 9000.0, 1.0, f32::MAX),
             latency: number("Latency", 40.0, 0.0, 250.0) / 1000.0,
             channels: number("EffectsChannels", 16.0, 1.0, 64.0) as usize,
-            uses_reverb: !reverb.is_some_and(|text| text.eq_ignore_ascii_case("False") || text == "0"),
+            uses_reverb: is_on(ini.get(section, "UseReverb")),
         }
     }
 }
