@@ -152,10 +152,10 @@ impl Doctor<'_> {
     fn find_absent_fields(&mut self) {
         let found = Variables::find(&mut self.vm).listed();
         for &(class, name, _) in &found {
-            // One name may be looked for as either of two types.
             if self.vm.find_class(class).is_err() {
                 self.findings.absent_fields.insert(class.to_owned());
             } else if !found.contains(&(class, name, true)) {
+                // It is absent only if none of the types that it is looked for as was found.
                 self.findings.absent_fields.insert(format!("{class}.{name}"));
             }
         }

@@ -1,6 +1,8 @@
 //! The one owner of a game's state, and its side of the seam with the VM.
 
-use wandwork_script::{Arguments, Event, Host, HostField, HostWords, Native, Obj, Reply, Value, Vm, call};
+use wandwork_script::{
+    Arguments, Event, Host, HostField, HostWords, MessageKind, Native, Obj, Reply, Value, Vm, call,
+};
 
 use crate::actors::{Actors, BINDINGS, Presence};
 use crate::assets::Assets;
@@ -119,6 +121,16 @@ impl Engine {
     /// Raises an event and returns its result, or zero.
     pub(crate) fn ask<T: Value>(&mut self, object: Obj, signal: Signal, arguments: impl Arguments) -> T {
         self.send(object, signal, arguments).map_or_else(T::zero, |reply| self.vm.result(reply))
+    }
+
+    /// Tells the log of something, once.
+    pub(crate) fn notice(&mut self, text: String) {
+        self.vm.diagnostics.say_once(MessageKind::Notice, text);
+    }
+
+    /// The first script error, with its call stack on the same line.
+    pub(crate) fn first_error(&self) -> Option<String> {
+        self.vm.diagnostics.first_error().map(|error| error.replace("\n ", ","))
     }
 }
 

@@ -117,7 +117,7 @@ impl Game {
     /// Loads a map, runs its start-up events and logs the player in. Lightmaps are baked on the current
     /// rayon pool.
     pub fn start(install: impl Into<Arc<Install>>, options: &Options) -> Result<Self, Error> {
-        Self::around(options, || level::open(install.into(), options))
+        Self::with_engine(options, || level::open(install.into(), options))
     }
 
     /// Goes on exactly from a [`snapshot`](Self::snapshot). `name` is for errors. The options' map and seed are not
@@ -130,10 +130,13 @@ impl Game {
     ) -> Result<Self, Error> {
         let mut files = UserFiles::new(options);
         let changes = options.user_folder.as_ref().map(|_| files.read_settings().0);
-        Self::around(options, || level::resume(&install.into(), files, changes, name, snapshot))
+        Self::with_engine(options, || level::resume(&install.into(), files, changes, name, snapshot))
     }
 
-    fn around(options: &Options, open: impl FnOnce() -> Result<Box<Engine>, Error>) -> Result<Self, Error> {
+    fn with_engine(
+        options: &Options,
+        open: impl FnOnce() -> Result<Box<Engine>, Error>,
+    ) -> Result<Self, Error> {
         let (scheduler, mut engine) = (scheduler::named(&options.scheduler)?, open()?);
         engine.use_arena_movement(options.movement == Movement::Arena);
         let ticks = engine.tracer.tick;
@@ -245,8 +248,7 @@ impl Game {
         let diagnostics = self.options.strict.then_some(&self.engine.vm.diagnostics)?;
         let native = diagnostics.missing_natives().next().map(|name| format!("the native {name} is missing"));
         let asset = || diagnostics.missing_assets().next().map(|name| format!("{name} is missing"));
-        let error = || diagnostics.first_error().map(|error| error.replace("\n ", ","));
-        native.or_else(asset).or_else(error).map(Error::Strict)
+        native.or_else(asset).or_else(|| self.engine.first_error()).map(Error::Strict)
     }
 
     /// Removes and returns what the scripts and the engine have said.

@@ -1,7 +1,7 @@
 //! From stored actors to a level that has begun play.
 
 use glam::Vec3;
-use wandwork_script::{ClassId, MessageKind, Obj, Str};
+use wandwork_script::{ClassId, Obj, Str};
 
 use crate::actors::{Birth, Collision, Kind};
 use crate::engine::Engine;
@@ -49,11 +49,7 @@ impl Engine {
     }
 
     pub(super) fn refusal(&self, cause: &str) -> Error {
-        let cause = self
-            .vm
-            .diagnostics
-            .first_error()
-            .map_or_else(|| cause.to_owned(), |error| error.replace("\n ", ","));
+        let cause = self.first_error().unwrap_or_else(|| cause.to_owned());
         Error::Refused { map: self.map.package.file().to_owned(), cause }
     }
 
@@ -129,9 +125,5 @@ impl Engine {
         };
         self.vm.diagnostics.missing_asset(&path, format!("{why}, so {own} stands in for it"));
         Ok(stand_in)
-    }
-
-    pub(crate) fn notice(&mut self, text: String) {
-        self.vm.diagnostics.say_once(MessageKind::Notice, text);
     }
 }

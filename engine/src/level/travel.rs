@@ -1,7 +1,7 @@
 //! Leaving one level for another, or for a saved game: the fade, the loading screen, and what a failure does.
 
 use serde::{Deserialize, Serialize};
-use wandwork_script::{MessageKind, Name, Obj, Str};
+use wandwork_script::Str;
 
 use super::luggage::Luggage;
 use super::{Arrival, Url, installed_map};
@@ -136,14 +136,7 @@ impl Engine {
     fn stay(&mut self, error: &Error) {
         self.set_fade(1.0);
         self.write(self.map.info, level::NEXT_URL, Str::NONE);
-        self.vm.diagnostics.say(MessageKind::Notice, error.to_string());
-        let text = self.vm.string(&error.to_string());
-        self.send(self.player.console, events::MESSAGE, (Obj::NONE, text, Name::NONE));
-    }
-
-    /// The model's state is kept if a save had some.
-    pub(crate) fn use_arena_movement(&mut self, is_used: bool) {
-        self.arena = is_used.then(|| self.arena.take().unwrap_or_default());
+        self.tell_player(error.to_string());
     }
 
     /// Takes from the engine before it what belongs to the program, not to the game.

@@ -44,6 +44,11 @@ impl Surroundings for Around<'_> {
 }
 
 impl Engine {
+    /// The model's state is kept if a save had some.
+    pub(crate) fn use_arena_movement(&mut self, is_used: bool) {
+        self.arena = is_used.then(|| self.arena.take().unwrap_or_default());
+    }
+
     fn is_steered(&self, player: Obj) -> bool {
         let state = self.vm.name_text(self.vm.state_name(player).unwrap_or_default());
         self.is_alive(player)

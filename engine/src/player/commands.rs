@@ -1,12 +1,12 @@
 //! Console commands: script's `exec` functions first, then the engine's own.
 
-use wandwork_script::{MessageKind, call_with_text, leading_int};
+use wandwork_script::{MessageKind, Name, Obj, call_with_text, leading_int};
 
 use super::bindings::{SECTION, split_word};
 use crate::canvas::RESOLUTIONS;
 use crate::engine::Engine;
 use crate::variables::{level, player_pawn};
-use crate::{Key, Request};
+use crate::{Key, Request, events};
 
 /// What a command printed, or why it did nothing.
 pub(crate) type Answer = Result<String, String>;
@@ -33,6 +33,13 @@ impl Engine {
         if !text.is_empty() {
             self.vm.diagnostics.say(MessageKind::Notice, text);
         }
+    }
+
+    /// Tells both the log and the game's console of something that the player asked for in vain.
+    pub(crate) fn tell_player(&mut self, text: String) {
+        let shown = self.vm.string(&text);
+        self.vm.diagnostics.say(MessageKind::Notice, text);
+        self.send(self.player.console, events::MESSAGE, (Obj::NONE, shown, Name::NONE));
     }
 
     /// One command, with no aliases.

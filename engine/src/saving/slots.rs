@@ -1,11 +1,10 @@
 //! The games that script saves, and the small files by which HP1's menu describes them.
 
 use wandwork_package::{Package, PackageWriter};
-use wandwork_script::{MessageKind, Name, Native, Obj, Str, native};
+use wandwork_script::{Native, Obj, Str, native};
 
 use super::files::SLOTS;
 use crate::engine::Engine;
-use crate::events;
 use crate::variables::{Variable, level, slot};
 
 #[rustfmt::skip]
@@ -41,10 +40,7 @@ impl Engine {
         let outcome = bytes.and_then(|bytes| self.files.write_save(slot, &bytes));
         self.files.failed_slot = outcome.is_err().then_some(slot);
         if let Err(error) = outcome {
-            let text = format!("The game was not saved. {error}");
-            let shown = self.vm.string(&text);
-            self.vm.diagnostics.say(MessageKind::Notice, text);
-            self.send(self.player.console, events::MESSAGE, (Obj::NONE, shown, Name::NONE));
+            self.tell_player(format!("The game was not saved. {error}"));
         }
         Ok(())
     }
