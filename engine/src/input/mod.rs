@@ -1,10 +1,11 @@
 //! The one door by which the outside world enters a game.
 
 mod event;
-mod recording;
 mod replay;
+mod script;
+mod text;
 
 pub use event::{InputEvent, Key};
-pub use recording::{InputScript, InputScriptError};
 pub(crate) use replay::Recorder;
 pub use replay::Replay;
+pub use script::{InputScript, InputScriptError};

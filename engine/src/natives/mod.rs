@@ -2,7 +2,7 @@
 
 mod actors;
 mod animation;
-mod appearance;
+mod colours;
 mod effects;
 mod iterators;
 mod outside;
@@ -19,7 +19,7 @@ pub(crate) const TABLES: &[&[Native<Engine>]] = &[
     iterators::NATIVES,
     pawns::NATIVES,
     animation::NATIVES,
-    appearance::NATIVES,
+    colours::NATIVES,
     effects::NATIVES,
     outside::NATIVES,
     crate::canvas::NATIVES,

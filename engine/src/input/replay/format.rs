@@ -7,7 +7,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 
 use super::Replay;
-use crate::input::recording::{first_word, parse_event};
+use crate::input::text::{first_word, parse_event};
 use crate::{Error, InputEvent, Options};
 
 const TITLE: &str = "wandwork replay";

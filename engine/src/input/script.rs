@@ -4,10 +4,9 @@ use std::collections::VecDeque;
 
 use wandwork_package::decode_text;
 
-use super::event::{InputEvent, Key};
+use super::event::InputEvent;
+use super::text::{first_word, parse_event};
 
-/// Console commands that set up a situation, and need no `command` before them.
-const STAGING_COMMANDS: [&str; 4] = ["set", "teleport", "trigger", "call"];
 /// Seconds by which an event may come early, so that a sum of rounded steps does not make it a tick late.
 const TOLERANCE: f64 = 1e-5;
 
@@ -75,10 +74,6 @@ fn without_comment(line: &str) -> &str {
     line.trim()
 }
 
-pub(super) fn first_word(text: &str) -> (&str, &str) {
-    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
-}
-
 fn parse_line(line: &str) -> Result<(f64, InputEvent), String> {
     let (time, event) = first_word(line);
     match time.parse::<f64>() {
@@ -87,64 +82,10 @@ fn parse_line(line: &str) -> Result<(f64, InputEvent), String> {
     }
 }
 
-/// As an input file or a replay has it. `parse_event` must give the very same event back.
-impl std::fmt::Display for InputEvent {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Self::Press(key) => write!(formatter, "press {}", key.name()),
-            Self::Release(key) => write!(formatter, "release {}", key.name()),
-            Self::Mouse { dx, dy } => write!(formatter, "mouse {dx} {dy}"),
-            Self::Typed(character) => write!(formatter, "type U+{:X}", u32::from(*character)),
-            Self::Pointer { x, y } => write!(formatter, "pointer {x} {y}"),
-            Self::Screen { width, height } => write!(formatter, "screen {width} {height}"),
-            Self::Command(line) => write!(formatter, "command {line}"),
-        }
-    }
-}
-
-pub(super) fn parse_event(text: &str) -> Result<InputEvent, String> {
-    let (verb, rest) = first_word(text);
-    let key = || {
-        Key::from_name(rest).ok_or_else(|| {
-            format!("no key is called {rest:?}; keys have the ini files' names, such as Up, W or LeftMouse")
-        })
-    };
-    let pair = |wanted: &str| {
-        let (number, (x, y)) =
-            (|text: &str| text.parse::<f32>().ok().filter(|it| it.is_finite()), first_word(rest));
-        number(x).zip(number(y)).ok_or_else(|| format!("`{}` takes {wanted}", verb.to_ascii_lowercase()))
-    };
-    match verb.to_ascii_lowercase().as_str() {
-        "press" => key().map(InputEvent::Press),
-        "release" => key().map(InputEvent::Release),
-        "mouse" => pair("two numbers: right and down").map(|(dx, dy)| InputEvent::Mouse { dx, dy }),
-        "pointer" => {
-            pair("two numbers: pixels from the left and the top").map(|(x, y)| InputEvent::Pointer { x, y })
-        }
-        "screen" => pair("two numbers: width and height")
-            .map(|(x, y)| InputEvent::Screen { width: x as u32, height: y as u32 }),
-        "type" => {
-            let code = rest
-                .strip_prefix("U+")
-                .and_then(|digits| char::from_u32(u32::from_str_radix(digits, 16).ok()?));
-            let typed = code.or_else(|| rest.parse().ok());
-            typed
-                .map(InputEvent::Typed)
-                .ok_or_else(|| "`type` takes one character, or its code such as U+20".into())
-        }
-        "command" if rest.is_empty() => Err("`command` needs a console command after it".into()),
-        "command" => Ok(InputEvent::Command(rest.to_owned())),
-        verb if STAGING_COMMANDS.contains(&verb) => Ok(InputEvent::Command(text.to_owned())),
-        _ => Err(format!(
-            "expected press, release, mouse, pointer, screen, type, command, {} after the time, but found {verb:?}",
-            STAGING_COMMANDS.join(", ")
-        )),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Key;
 
     fn events(bytes: &[u8]) -> Vec<InputEvent> {
         InputScript::parse("in.txt", bytes).unwrap().due(f64::MAX).collect()
