@@ -27,6 +27,7 @@ mod canvas;
 mod collision;
 mod commandlet;
 mod doctor;
+mod drawing;
 mod effects;
 mod engine;
 mod error;

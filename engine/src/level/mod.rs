@@ -1,29 +1,21 @@
-//! Opening a map: its geometry, its actors, their start-up events, and the player's arrival.
+//! Opening a map: its geometry, its actors, their start-up events, the player's arrival, and travel to the next.
 
 mod arrival;
-mod lights;
 mod login;
 mod luggage;
-mod paintings;
-mod scene;
 mod start;
 mod travel;
 mod url;
-mod view;
 mod viewer;
-mod warps;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use arrival::Arrival;
 pub(crate) use arrival::{open, resume};
-pub(crate) use paintings::NATIVES;
 use rustc_hash::FxHashSet;
-pub(crate) use scene::Drawing;
 pub(crate) use travel::Passage;
 pub(crate) use url::Url;
-pub(crate) use view::{StoredView, View};
 pub use viewer::Viewer;
 use wandwork_package::{Install, ObjectRef, Package, PackageSize};
 use wandwork_script::{MessageKind, Obj, Vm};
@@ -31,6 +23,7 @@ use wandwork_world::Bsp;
 use wandwork_world::stored::{self, Level, Model};
 
 use crate::Error;
+use crate::drawing::{Drawing, View};
 
 /// What a level has besides its actors.
 pub(crate) struct Map {

@@ -23,7 +23,7 @@ pub(crate) const TABLES: &[&[Native<Engine>]] = &[
     effects::NATIVES,
     outside::NATIVES,
     crate::canvas::NATIVES,
-    crate::level::NATIVES,
+    crate::drawing::NATIVES,
     crate::saving::NATIVES,
     crate::sound::NATIVES,
 ];

@@ -66,7 +66,7 @@ impl View {
         self.last_seen = [now; MAX_ZONES];
     }
 
-    pub(super) fn new(bsp: &Bsp) -> Self {
+    pub(crate) fn new(bsp: &Bsp) -> Self {
         let connected = |zone: usize| bsp.model().zones.get(zone).map_or(0, |zone| zone.connected);
         // An actor outside the world may reach into any zone.
         let mut in_sight: [u64; MAX_ZONES] = std::array::from_fn(|zone| 1 | 1 << zone | connected(zone));
@@ -85,7 +85,7 @@ impl View {
         self.seen_anyhow |= self.in_sight[usize::from(zone) % MAX_ZONES];
     }
 
-    pub(super) fn place(&mut self, camera: Camera, viewer: Obj) {
+    pub(crate) fn place(&mut self, camera: Camera, viewer: Obj) {
         (self.camera, self.viewer, self.forward) = (camera, viewer, camera.rotation.forward());
     }
 

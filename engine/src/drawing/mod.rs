@@ -1,4 +1,9 @@
-//! Describing the level to the renderer.
+//! Describing the level to the renderer, and the camera that it is seen through.
+
+mod lights;
+mod paintings;
+mod view;
+mod warps;
 
 use std::sync::Arc;
 
@@ -8,8 +13,10 @@ use wandwork_world::scene::{Hsv, MoverSource, Scene, SceneSource, ZoneLook};
 use wandwork_world::stored::MAX_ZONES;
 use wandwork_world::{Flash, Frame, Sky};
 
-use super::lights::Lights;
-use super::paintings::Paintings;
+use self::lights::Lights;
+pub(crate) use self::paintings::NATIVES;
+use self::paintings::Paintings;
+pub(crate) use self::view::{StoredView, View};
 use crate::actors::{Kind, Look};
 use crate::engine::Engine;
 use crate::variables::{level, mover, player_pawn, zone};
@@ -21,9 +28,9 @@ pub(crate) struct Drawing {
     movers: Vec<Obj>,
     skies: Vec<Obj>,
     /// Each with its zone's number.
-    pub(super) warps: Vec<(u8, Obj)>,
-    pub(super) lights: Lights,
-    pub(super) paintings: Paintings,
+    warps: Vec<(u8, Obj)>,
+    lights: Lights,
+    paintings: Paintings,
     /// Whether a mirror or a warp may show the viewer.
     pub(crate) shows_viewer: bool,
     /// The sum of the ticks' real seconds.
@@ -32,7 +39,7 @@ pub(crate) struct Drawing {
 
 impl Engine {
     /// How the map's own package refers to an object.
-    pub(super) fn in_map(&self, object: Obj) -> Option<ObjectRef> {
+    fn in_map(&self, object: Obj) -> Option<ObjectRef> {
         self.vm
             .asset(object)
             .filter(|asset| Arc::ptr_eq(asset.package(), &self.map.package))
