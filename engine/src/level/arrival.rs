@@ -9,10 +9,10 @@ use wandwork_package::{Install, Package};
 use wandwork_script::{Changes, Obj, Random, Vm, property_text};
 
 use super::luggage::Luggage;
-use super::{Map, Url, find_map, read_map};
+use super::{Map, StoredLevel, Url, find_map, read_map};
 use crate::actors::Kind;
 use crate::engine::Engine;
-use crate::saving::{Carried, SavedLevel, UserFiles};
+use crate::saving::{Carried, Save, SavedLevel, UserFiles};
 use crate::tools::LoadTimer;
 use crate::variables::{actor, level, player_pawn};
 use crate::{Error, Options};
@@ -40,9 +40,13 @@ pub(crate) fn open(install: Arc<Install>, options: &Options) -> Result<Box<Engin
         }
         _ => {
             let package = find_map(&install, &mut url)?;
-            match SavedLevel::is_one(&package) {
-                true => Arrival::of_save(&install, changes, package.file(), package.bytes().to_vec())?,
-                false => Arrival::of_map(&install, changes, package, url)?,
+            let stored = StoredLevel::read(&package)?;
+            if stored.has_begun_play(&package) {
+                // A copy, since it is to be renamed and the install holds this one.
+                let copy = Package::parse(package.file(), package.bytes().to_vec())?;
+                Arrival::of_save(&install, changes, Save::of(copy, stored)?)?
+            } else {
+                Arrival::of_map(&install, changes, package, stored, url)?
             }
         }
     };
@@ -60,15 +64,10 @@ pub(crate) fn resume(
     name: &str,
     bytes: Vec<u8>,
 ) -> Result<Box<Engine>, Error> {
-    let (package, mut saved) = SavedLevel::read(name, bytes)?;
-    let own = saved
-        .take_settings()
-        .ok_or_else(|| wandwork_package::Error::file(name, "a saved game, not a snapshot"))?;
-    Arrival::of_saved(install, changes.unwrap_or(own), package, saved)?.begin(
-        None,
-        &Luggage::default(),
-        files,
-    )
+    let mut save = Save::parse(name, bytes)?;
+    let own = save.state.take_settings();
+    let own = own.ok_or_else(|| wandwork_package::Error::file(name, "a saved game, not a snapshot"))?;
+    Arrival::of_save(install, changes.unwrap_or(own), save)?.begin(None, &Luggage::default(), files)
 }
 
 impl Arrival {
@@ -76,6 +75,7 @@ impl Arrival {
         install: &Arc<Install>,
         changes: Changes,
         package: Arc<Package>,
+        stored: StoredLevel,
         mut url: Url,
         saved: Option<SavedLevel>,
     ) -> Result<Self, Error> {
@@ -85,7 +85,7 @@ impl Arrival {
         if saved.is_none() {
             url.add_defaults(vm.settings("User").section("DefaultPlayer"));
         }
-        let (map, actors) = read_map(&mut vm, package, url)?;
+        let (map, actors) = read_map(&mut vm, package, stored, url)?;
         timer.finished("geometry_and_classes");
         Ok(Self { vm, map, actors, saved, timer })
     }
@@ -94,24 +94,15 @@ impl Arrival {
         install: &Arc<Install>,
         changes: Changes,
         package: Arc<Package>,
+        stored: StoredLevel,
         url: Url,
     ) -> Result<Self, Error> {
-        Self::read(install, changes, package, url, None)
+        Self::read(install, changes, package, stored, url, None)
     }
 
-    fn of_save(install: &Arc<Install>, changes: Changes, name: &str, bytes: Vec<u8>) -> Result<Self, Error> {
-        let (package, saved) = SavedLevel::read(name, bytes)?;
-        Self::of_saved(install, changes, package, saved)
-    }
-
-    fn of_saved(
-        install: &Arc<Install>,
-        changes: Changes,
-        package: Arc<Package>,
-        saved: SavedLevel,
-    ) -> Result<Self, Error> {
-        let url = Url::from_stored(&super::read_level(&package)?.1.url);
-        Self::read(install, changes, package, url, Some(saved))
+    fn of_save(install: &Arc<Install>, changes: Changes, save: Save) -> Result<Self, Error> {
+        let url = Url::from_stored(&save.stored.level.url);
+        Self::read(install, changes, save.package, save.stored, url, Some(save.state))
     }
 
     /// If a slot's save is damaged, the one before it stands in.
@@ -123,10 +114,8 @@ impl Arrival {
     ) -> Result<Self, Error> {
         let mut first_error = None;
         for (name, bytes) in files.saves(install, slot) {
-            match bytes
-                .map_err(Error::from)
-                .and_then(|bytes| Self::of_save(install, changes.clone(), &name, bytes))
-            {
+            let save = bytes.and_then(|bytes| Save::parse(&name, bytes)).map_err(Error::from);
+            match save.and_then(|save| Self::of_save(install, changes.clone(), save)) {
                 Ok(mut arrival) => {
                     if let Some(error) = first_error {
                         let text = format!("{error}; {name} is loaded in its place");
@@ -206,7 +195,7 @@ impl Engine {
     /// The `LevelInfo` of the holding map. Retail also ticks that map, though nothing in it is known to matter.
     pub(crate) fn entry_level(&mut self) -> Obj {
         let entry = self.vm.install().package("Entry").ok().and_then(|package| {
-            let info = self.vm.object_at(&package, *super::read_level(&package).ok()?.1.actors.first()?);
+            let info = self.vm.object_at(&package, *StoredLevel::read(&package).ok()?.level.actors.first()?);
             self.vm.load(info);
             self.vm.is_a(info, self.variables.level.class).then_some(info)
         });

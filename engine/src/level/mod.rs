@@ -4,6 +4,7 @@ mod arrival;
 mod login;
 mod luggage;
 mod start;
+mod stored;
 mod travel;
 mod url;
 mod viewer;
@@ -14,13 +15,14 @@ use std::sync::Arc;
 use arrival::Arrival;
 pub(crate) use arrival::{open, resume};
 use rustc_hash::FxHashSet;
+pub(crate) use stored::StoredLevel;
 pub(crate) use travel::Passage;
 pub(crate) use url::Url;
 pub use viewer::Viewer;
-use wandwork_package::{Install, ObjectRef, Package, PackageSize};
+use wandwork_package::{Install, Package, PackageSize};
 use wandwork_script::{MessageKind, Obj, Vm};
 use wandwork_world::Bsp;
-use wandwork_world::stored::{self, Level, Model};
+use wandwork_world::stored::Model;
 
 use crate::Error;
 use crate::drawing::{Drawing, View};
@@ -87,19 +89,14 @@ fn installed_map(install: &Install, url: &Url) -> Result<Arc<Package>, Error> {
     })
 }
 
-/// A map's `Level`, with its export.
-pub(crate) fn read_level(package: &Package) -> Result<(ObjectRef, Level), wandwork_package::Error> {
-    let mut exports = (0..package.exports().len()).map(ObjectRef::from_export);
-    let reference = exports.find(|&export| package.class_name(export).eq_ignore_ascii_case("Level"));
-    let reference = reference
-        .ok_or_else(|| wandwork_package::Error::file(package.file(), "not a map (it holds no Level)"))?;
-    Ok((reference, stored::load(package, reference, "Level")?))
-}
-
 /// Also returns the actors, in slot order.
-fn read_map(vm: &mut Vm, package: Arc<Package>, url: Url) -> Result<(Map, Vec<Obj>), Error> {
+fn read_map(
+    vm: &mut Vm,
+    package: Arc<Package>,
+    StoredLevel { export: reference, level }: StoredLevel,
+    url: Url,
+) -> Result<(Map, Vec<Obj>), Error> {
     let bad = |cause: &dyn std::fmt::Display| wandwork_package::Error::file(package.file(), cause);
-    let (reference, level) = read_level(&package)?;
     let bsp = Bsp::new(Model::load(&package, level.model)?).map_err(|cause| bad(&cause))?;
 
     let (actor_class, info_class) = (vm.find_class("Engine.Actor")?, vm.find_class("Engine.LevelInfo")?);

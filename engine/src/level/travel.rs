@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use wandwork_script::Str;
 
 use super::luggage::Luggage;
-use super::{Arrival, Url, installed_map};
+use super::{Arrival, StoredLevel, Url, installed_map};
 use crate::engine::Engine;
 use crate::saving::UserFiles;
 use crate::variables::{console, level, player_pawn};
@@ -115,7 +115,9 @@ impl Engine {
         } else {
             self.map.url.bare()
         });
-        Arrival::of_map(&install, changes, installed_map(&install, &url)?, url)
+        let package = installed_map(&install, &url)?;
+        let stored = StoredLevel::read(&package)?;
+        Arrival::of_map(&install, changes, package, stored, url)
     }
 
     fn travel(&mut self, destination: &Destination) -> Result<Box<Self>, Error> {

@@ -6,7 +6,7 @@ use wandwork_package::{Install, Rotator};
 use wandwork_script::{Message, Obj, Vm};
 use wandwork_world::{Camera, Frame};
 
-use super::{Url, find_map, read_map};
+use super::{StoredLevel, Url, find_map, read_map};
 use crate::Error;
 use crate::actors::Roster;
 use crate::engine::Engine;
@@ -27,8 +27,8 @@ impl Viewer {
         let install = install.into();
         let mut url = Url::parse(map.or(install.defaults().get("URL", "LocalMap")).unwrap_or_default());
         let package = find_map(&install, &mut url)?;
-        let mut vm = Vm::new::<Engine>(install)?;
-        let (map, actors) = read_map(&mut vm, package, url)?;
+        let (mut vm, stored) = (Vm::new::<Engine>(install)?, StoredLevel::read(&package)?);
+        let (map, actors) = read_map(&mut vm, package, stored, url)?;
         let mut engine = Engine::new(vm, map);
         engine.adopt(&actors);
         engine.forget_the_editor();

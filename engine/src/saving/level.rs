@@ -13,7 +13,7 @@ use crate::arena;
 use crate::drawing::StoredView;
 use crate::effects::{Mark, Swarm};
 use crate::engine::Engine;
-use crate::level::{Passage, read_level};
+use crate::level::{Passage, StoredLevel};
 use crate::sound::StoredSound;
 use crate::timing::Clock;
 use crate::variables::level;
@@ -65,36 +65,38 @@ struct Exact {
     sound: StoredSound,
 }
 
-impl SavedLevel {
-    /// Whether a level has been played, by this engine or retail's.
-    pub(crate) fn is_one(package: &Package) -> bool {
-        let has_begun = || {
-            let info = read_level(package).ok()?.1.actors.first()?.export()?;
-            let tags =
-                package.decode(info, |reader| reader.prelude(package.exports()[info].flags)).ok()?.tags;
-            Some(tags.iter().any(|tag| {
-                package.text(tag.name).eq_ignore_ascii_case("bBegunPlay") && tag.value == TagValue::Bool(true)
-            }))
-        };
-        has_begun() == Some(true)
-    }
+/// A saved game or a snapshot, as it is read from its file.
+pub(crate) struct Save {
+    /// It has its map's name, so that objects keep their paths and their translations.
+    pub(crate) package: Arc<Package>,
+    pub(crate) stored: StoredLevel,
+    pub(crate) state: SavedLevel,
+}
 
-    /// The package is given its map's name, so that objects keep their paths and their translations.
-    pub(crate) fn read(file: &str, bytes: Vec<u8>) -> Result<(Arc<Package>, Self), Error> {
+impl Save {
+    pub(crate) fn parse(file: &str, bytes: Vec<u8>) -> Result<Self, Error> {
         let package = Package::parse(file, bytes)?;
-        let url = read_level(&package)?.1.url;
-        if !Self::is_one(&package) {
+        let stored = StoredLevel::read(&package)?;
+        if !stored.has_begun_play(&package) {
             return Err(Error::file(file, "a map, not a saved game"));
         }
-        let retail =
-            || Self { map: url.map.split('.').next().unwrap_or_default().to_owned(), ..Self::default() };
-        let saved = package
-            .exports_named(STATE_EXPORT)
-            .last()
-            .map_or_else(|| Ok(retail()), |&export| Self::decode(&package, export))?;
-        Ok((Arc::new(package.named(&saved.map)), saved))
+        Self::of(package, stored)
     }
 
+    /// For a level that is known to have begun play.
+    pub(crate) fn of(package: Package, stored: StoredLevel) -> Result<Self, Error> {
+        let state = match package.exports_named(STATE_EXPORT).last() {
+            Some(&export) => SavedLevel::decode(&package, export)?,
+            None => {
+                let map = stored.level.url.map.split('.').next().unwrap_or_default().to_owned();
+                SavedLevel { map, ..SavedLevel::default() }
+            }
+        };
+        Ok(Self { package: Arc::new(package.named(&state.map)), stored, state })
+    }
+}
+
+impl SavedLevel {
     fn decode(package: &Package, export: usize) -> Result<Self, Error> {
         let bad = |cause: String| Error::file(package.file(), cause);
         match &package.decode(export, |reader| reader.tags())?[..] {
@@ -148,7 +150,7 @@ impl Engine {
                 false => saver.leave_out(&self.vm, actor),
             }
         }
-        let (export, mut level) = read_level(&package)?;
+        let StoredLevel { export, mut level } = StoredLevel::read(&package)?;
         level.actors = living.iter().map(|&actor| saver.include(&self.vm, actor)).collect();
         level.time = self.clock.seconds as f32;
         self.map.url.store(&mut level.url);

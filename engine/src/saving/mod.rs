@@ -7,5 +7,5 @@ mod slots;
 
 pub(crate) use carried::Carried;
 pub(crate) use files::UserFiles;
-pub(crate) use level::SavedLevel;
+pub(crate) use level::{Save, SavedLevel};
 pub(crate) use slots::NATIVES;
