@@ -128,9 +128,13 @@ impl Game {
         name: &str,
         snapshot: Vec<u8>,
     ) -> Result<Self, Error> {
-        let mut files = UserFiles::new(options);
-        let changes = options.user_folder.as_ref().map(|_| files.read_settings().0);
-        Self::with_engine(options, || level::resume(&install.into(), files, changes, name, snapshot))
+        Self::with_engine(options, || {
+            let mut files = UserFiles::new(options);
+            let (changes, notice) = options.user_folder.as_ref().map(|_| files.read_settings()).unzip();
+            let mut engine = level::resume(&install.into(), files, changes, name, snapshot)?;
+            notice.into_iter().flatten().for_each(|notice| engine.notice(notice));
+            Ok(engine)
+        })
     }
 
     fn with_engine(

@@ -1,8 +1,8 @@
 //! The console's input and commands, and the settings that they keep.
 
-use wandwork_engine::{InputEvent, Key, Request};
+use wandwork_engine::{Game, InputEvent, Key, Request};
 
-use super::{House, options};
+use super::{House, install, options};
 
 fn press(name: &str) -> InputEvent {
     InputEvent::Press(Key::from_name(name).unwrap())
@@ -92,4 +92,13 @@ fn a_later_release_s_settings_are_left_alone() {
     house.run("call Dozer.Keep 2");
     assert!(house.said().contains("Game.ini: its format is version 2"));
     assert_eq!(std::fs::read_to_string(file).unwrap(), text);
+}
+
+#[test]
+fn resuming_tells_of_settings_that_cannot_be_read() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("Game.ini"), "[Wandwork]\nVersion=2\n").unwrap();
+    let snapshot = House::new().0.snapshot().unwrap();
+    let mut house = House(Game::resume(install(), &options(Some(folder.path())), "Quick", snapshot).unwrap());
+    assert!(house.said().contains("Game.ini: its format is version 2"));
 }
