@@ -9,6 +9,7 @@ use std::rc::Rc;
 use wandwork_package::{Error, Install, Package};
 use wandwork_script::Changes;
 
+use super::level::has_damaged_state;
 use crate::Options;
 use crate::engine::Engine;
 use crate::level::Url;
@@ -87,6 +88,7 @@ impl UserFiles {
         let name = format!("Save{slot}.usa");
         if let Some((path, Ok(old))) = self.read_own(&format!("{SAVES}/{name}"))
             && let Ok(old) = Package::parse(&path, old)
+            && !has_damaged_state(&old)
         {
             self.write_slot_file(&format!("Save{slot}.previous.usa"), old.bytes())?;
         }

@@ -96,28 +96,56 @@ impl Save {
     }
 }
 
-impl SavedLevel {
-    fn decode(package: &Package, export: usize) -> Result<Self, Error> {
-        let bad = |cause: String| Error::file(package.file(), cause);
+/// What the state's export holds, unless it is damaged.
+enum StoredState {
+    /// CBOR whose checksum is right.
+    Whole(Vec<u8>),
+    /// The version of a later release.
+    Later(i32),
+}
+
+impl StoredState {
+    fn read(package: &Package, export: usize) -> Result<Self, Error> {
+        let bad = |cause: &str| Error::file(package.file(), cause);
         match &package.decode(export, |reader| reader.tags())?[..] {
             [Tag { value: TagValue::Int(VERSION), .. }, Tag { value: TagValue::Array(bytes), .. }] => {
                 let mut reader = package.reader_over(bytes);
-                reader.count().map_err(|cause| bad(cause.to_string()))?;
-                let (sum, state) = reader
-                    .rest()
-                    .split_first_chunk()
-                    .ok_or_else(|| bad("its state is cut off".to_owned()))?;
+                reader.count().map_err(|cause| bad(&cause.to_string()))?;
+                let (sum, state) =
+                    reader.rest().split_first_chunk().ok_or_else(|| bad("its state is cut off"))?;
                 if u32::from_le_bytes(*sum) != crc32fast::hash(state) {
-                    return Err(bad("its state is damaged".to_owned()));
+                    return Err(bad("its state is damaged"));
                 }
-                ciborium::from_reader(state)
-                    .map_err(|cause| bad(format!("its state cannot be read: {cause}")))
+                Ok(Self::Whole(state.to_vec()))
             }
             [Tag { value: TagValue::Int(version), .. }, ..] if *version > VERSION => {
-                Err(bad(format!("it was saved in format {version}, and this release reads up to {VERSION}")))
+                Ok(Self::Later(*version))
             }
-            _ => Err(bad("its state is damaged".to_owned())),
+            _ => Err(bad("its state is damaged")),
         }
+    }
+}
+
+/// A save of retail's or of a later release is not damaged.
+pub(super) fn has_damaged_state(package: &Package) -> bool {
+    package
+        .exports_named(STATE_EXPORT)
+        .last()
+        .is_some_and(|&export| StoredState::read(package, export).is_err())
+}
+
+impl SavedLevel {
+    fn decode(package: &Package, export: usize) -> Result<Self, Error> {
+        let cause = match StoredState::read(package, export)? {
+            StoredState::Whole(state) => match ciborium::from_reader(&state[..]) {
+                Ok(saved) => return Ok(saved),
+                Err(cause) => format!("its state cannot be read: {cause}"),
+            },
+            StoredState::Later(version) => {
+                format!("it was saved in format {version}, and this release reads up to {VERSION}")
+            }
+        };
+        Err(Error::file(package.file(), cause))
     }
 
     pub(crate) fn is_exact(&self) -> bool {

@@ -156,6 +156,22 @@ fn a_damaged_save_gives_way_to_the_one_before_and_never_replaces_it() {
 }
 
 #[test]
+fn a_save_whose_state_fails_its_checksum_never_replaces_the_one_before() {
+    let folder = tempfile::tempdir().unwrap();
+    let [file, previous] =
+        ["Save0.usa", "Save0.previous.usa"].map(|name| folder.path().join("Save").join(name));
+    let mut house = House::with(&options(Some(folder.path())));
+    (0..2).for_each(|_| _ = house.run("SaveGame 0"));
+    let (mut save, whole) = (std::fs::read(&file).unwrap(), std::fs::read(&previous).unwrap());
+    // One of the state's keys.
+    let at = save.windows(13).position(|word| word == b"absent_actors").unwrap();
+    save[at] = b'X';
+    std::fs::write(&file, save).unwrap();
+    house.run("SaveGame 0");
+    assert!(std::fs::read(&previous).unwrap() == whole);
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn a_full_disk_loses_no_save_and_is_told_of() {
     let folder = tempfile::tempdir().unwrap();
