@@ -39,9 +39,12 @@ impl Engine {
         self.write(info, level::IS_STARTING_UP, false);
 
         let mut order: Vec<Obj> = self.actors.all().collect();
-        order[1..].sort_by_key(|&actor| match self.actors.record(actor).is_static {
-            true => u8::from(self.read(actor, actor::IS_ALWAYS_RELEVANT)),
-            false => 2,
+        // The level info stays first. Script may have destroyed even that.
+        order.get_mut(1..).unwrap_or_default().sort_by_key(|&actor| {
+            match self.actors.record(actor).is_static {
+                true => u8::from(self.read(actor, actor::IS_ALWAYS_RELEVANT)),
+                false => 2,
+            }
         });
         self.actors.reorder(order);
         self.send(game, events::DETAIL_CHANGE, ());

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use wandwork_script::{Name, Obj};
 
 use super::reach::FARTHEST;
-use crate::actors::{Collision, Kind};
+use crate::actors::{Collision, Kind, Presence};
 use crate::engine::Engine;
 use crate::events;
 use crate::level::PathLink;
@@ -130,7 +130,12 @@ impl Engine {
     fn search(&mut self, seeker: Obj, goal: Obj) -> Vec<Obj> {
         let entries = self.entries(seeker);
         let mut onward: FxHashMap<Obj, (i64, Obj)> = FxHashMap::from_iter([(goal, (0, Obj::NONE))]);
-        let mut open = BinaryHeap::from([Reverse((0, self.actors.record(goal).slot))]);
+        // A destroyed point leads nowhere, and its slot may be another's by now, or gone.
+        let queued = |distance: i64, point: Obj| {
+            let record = self.actors.record(point);
+            (record.presence != Presence::Gone).then_some(Reverse((distance, record.slot)))
+        };
+        let mut open = BinaryHeap::from_iter(queued(0, goal));
         while let Some(Reverse((distance, slot))) = open.pop() {
             let point = self.actors.slots()[slot as usize];
             if onward.get(&point).is_none_or(|&(best, _)| best < distance) {
@@ -145,7 +150,7 @@ impl Engine {
                     + i64::from(self.read(point, waypoint::COST).max(0));
                 if onward.get(&link.start).is_none_or(|&(best, _)| through < best) {
                     onward.insert(link.start, (through, point));
-                    open.push(Reverse((through, self.actors.record(link.start).slot)));
+                    open.extend(queued(through, link.start));
                 }
             }
         }
