@@ -1,5 +1,7 @@
 //! Reading the values of a game's ini files.
 
+use wandwork_package::Install;
+
 use crate::engine::Engine;
 
 impl Engine {
@@ -7,6 +9,11 @@ impl Engine {
     pub(crate) fn setting(&mut self, section: &str, key: &str) -> Option<String> {
         self.vm.settings("System").get(section, key).map(|value| value.trim().to_owned())
     }
+}
+
+/// Without its dot.
+pub(crate) fn map_extension(install: &Install) -> &str {
+    install.defaults().get("URL", "MapExt").unwrap_or("unr").trim()
 }
 
 /// A switch is on unless it says `False` or `0`.

@@ -72,7 +72,7 @@ fn find_map(install: &Install, url: &mut Url) -> Result<Arc<Package>, Error> {
 }
 
 fn installed_map(install: &Install, url: &Url) -> Result<Arc<Package>, Error> {
-    let extension = install.defaults().get("URL", "MapExt").unwrap_or("unr").trim();
+    let extension = crate::ini::map_extension(install);
     let stem = url.map.rsplit_once('.').filter(|(_, given)| given.eq_ignore_ascii_case(extension));
     let stem = stem.map_or(url.map.as_str(), |(stem, _)| stem);
     install.package(stem).map_err(|error| match error {

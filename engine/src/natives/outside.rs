@@ -4,7 +4,7 @@ use wandwork_script::{Name, Native, Obj, Out, Str, native};
 
 use crate::engine::Engine;
 use crate::events;
-use crate::ini::member;
+use crate::ini::{map_extension, member};
 
 #[rustfmt::skip]
 pub(super) const NATIVES: &[Native<Engine>] = &[
@@ -105,10 +105,11 @@ fn default_url(engine: &mut Engine, _: Obj, key: Str) -> Str {
 /// Among the maps whose names start alike, the one so many steps from another.
 fn map_name(engine: &mut Engine, _: Obj, prefix: Str, from: Str, steps: i32) -> Str {
     let [prefix, from] = [prefix, from].map(|text| engine.vm.text(text).to_lowercase());
-    let files = engine.vm.install().names_with_extension("unr").into_iter().map(|stem| format!("{stem}.unr"));
+    let (install, extension) = (engine.vm.install(), map_extension(engine.vm.install()));
+    let files = install.names_with_extension(extension).into_iter().map(|stem| format!("{stem}.{extension}"));
     let maps: Vec<String> = files.filter(|map| map.to_lowercase().starts_with(&prefix)).collect();
-    let start =
-        maps.iter().position(|map| [from.clone(), format!("{from}.unr")].contains(&map.to_lowercase()));
+    let spellings = [format!("{from}.{}", extension.to_lowercase()), from];
+    let start = maps.iter().position(|map| spellings.contains(&map.to_lowercase()));
     let index = start.map_or(0, |start| (start as i64 + i64::from(steps)).rem_euclid(maps.len() as i64));
     engine.vm.string(maps.get(index as usize).map_or("", String::as_str))
 }

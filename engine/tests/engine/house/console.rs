@@ -102,3 +102,18 @@ fn resuming_tells_of_settings_that_cannot_be_read() {
     let mut house = House(Game::resume(install(), &options(Some(folder.path())), "Quick", snapshot).unwrap());
     assert!(house.said().contains("Game.ini: its format is version 2"));
 }
+
+#[test]
+fn maps_are_listed_by_the_ini_s_extension() {
+    let mut files = super::FILES.clone();
+    for (path, bytes) in &mut files {
+        if path == "System/Default.ini" {
+            bytes.extend(b"[URL]\nMapExt=room\n");
+        }
+    }
+    files.extend(["Maps/Attic.room", "Maps/Attic2.room"].map(|path| (path.to_owned(), Vec::new())));
+    let mut options = options(None);
+    options.map = Some("Room_A".into());
+    let mut house = House(Game::start(wandwork_package::Install::from_files(files), &options).unwrap());
+    assert_eq!(house.call("GetMapName Attic Attic 1"), "Attic2.room");
+}
