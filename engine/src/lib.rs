@@ -1,7 +1,8 @@
 //! The running game: actors, the systems that advance them, and `Engine`'s natives.
 //!
 //! [`InputEvent`]s go in, [`Game::tick`] advances the level, and a frame to draw comes out. There is no
-//! window, GPU or clock here, so a run depends only on the game's data, the seed, the steps and the input.
+//! window or GPU here, and only the profiler reads a clock. So a run depends only on the game's data and settings,
+//! the seed, the steps and the input.
 //!
 //! ```
 //! use wandwork_engine::{Game, InputEvent, Key, Options};

@@ -1,7 +1,7 @@
 //! The desktop: a window that paces a game, feeds it keys, mouse and gamepad, and shows and sounds its frames; and
 //! the launcher, with the player's settings.
 //!
-//! The wall clock is read here and nowhere below. A game sees only events and steps.
+//! The wall clock paces a game from here. The game itself sees only events and steps.
 //!
 //! ```no_run
 //! use std::ops::ControlFlow;
@@ -29,6 +29,7 @@
 mod capture;
 mod clock;
 mod controls;
+mod desktop;
 mod gamepad;
 mod home;
 mod launcher;
@@ -45,6 +46,7 @@ use std::ops::ControlFlow;
 
 pub use clock::Step;
 pub use controls::Controls;
+pub use desktop::{Desktop, Opening};
 pub use gamepad::{PadAxis, PadButton, PadEvent};
 pub use home::{Home, replace_file};
 pub use launcher::{Description, Library, Started};
@@ -52,7 +54,6 @@ pub use settings::{GameChoice, Settings};
 pub use sound::SoundFile;
 use wandwork_engine::{Game, InputEvent};
 use wandwork_world::Frame;
-pub use window::{Desktop, Opening};
 
 /// What a window can play.
 pub trait Playable {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use wandwork_engine::Key;
 
-use crate::controls::check_bindings;
 use crate::{Error, Home, PadButton, replace_file};
 
 const FILE: &str = "settings.toml";
@@ -162,7 +162,9 @@ impl Settings {
         {
             return Err(format!("{name} must be from 0 to {most}"));
         }
-        check_bindings(controls)?;
+        if let Some(name) = controls.keys.keys().find(|name| Key::from_name(name).is_none()) {
+            return Err(format!("there is no key {name}"));
+        }
         Ok(settings)
     }
 

@@ -4,9 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use wandwork_engine::{Game, InputEvent};
 use wandwork_render::Screen;
-use wandwork_world::Frame;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
@@ -17,7 +15,7 @@ use crate::gamepad::Gamepads;
 use crate::launcher::{Launcher, Order};
 use crate::playing::{Playing, Wish};
 use crate::ui::Ui;
-use crate::{Errand, Error, Home, Library, Playable, Settings, Started, Step};
+use crate::{Errand, Error, Home, Settings};
 
 const FIRST_SIZE: LogicalSize<u32> = LogicalSize::new(1024, 768);
 /// Keeps the loop from spinning where nothing waits for the display.
@@ -25,100 +23,8 @@ const SHORTEST_FRAME: Duration = Duration::from_millis(2);
 /// For a hidden window, and for the launcher.
 const IDLE_FRAME: Duration = Duration::from_millis(20);
 
-/// A connection to the display. A process can make only one, on its main thread.
-pub struct Desktop(EventLoop<()>);
-
-/// What a window starts with.
-#[non_exhaustive]
-pub struct Opening {
-    /// Where the settings are kept.
-    pub home: Home,
-    /// Those that were [loaded](Settings::load) from there.
-    pub settings: Settings,
-    /// With none, it starts in the launcher.
-    pub game: Option<Started>,
-    /// What the player is to be told.
-    pub notices: Vec<String>,
-    /// A crash closes the window, where otherwise the launcher would tell of it.
-    pub is_unattended: bool,
-}
-
-impl Opening {
-    /// The launcher, with the settings that are kept in `home`.
-    pub fn new(home: Home) -> Self {
-        let (settings, notice) = Settings::load(&home);
-        Self { home, settings, game: None, notices: notice.into_iter().collect(), is_unattended: false }
-    }
-}
-
-impl Desktop {
-    /// Opens no window yet, so it is a cheap way to learn whether there is a display.
-    pub fn connect() -> Result<Self, Error> {
-        let mut builder = EventLoop::builder();
-        // Tests run on other threads.
-        #[cfg(all(test, target_os = "linux"))]
-        winit::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut builder, true);
-        builder.build().map(Self).map_err(|error| Error::NoDisplay(cause(&error)))
-    }
-
-    /// Plays until the game ends or the window is closed, with the usual settings and no launcher.
-    ///
-    /// The game has the mouse while the window has the focus. Escape frees it, and a click takes it back.
-    pub fn play(self, game: &mut dyn Playable, title: &str, step: Step) -> Result<(), Error> {
-        let settings = Settings::default();
-        let playing = Playing::new(Box::new(Borrowed(game)), step, &settings);
-        self.run(App::new(title, Home::usual(), settings, Some(playing), None))
-    }
-
-    /// Shows the launcher or a game, and lets the player go from one to the other, until they quit.
-    pub fn launch(self, library: Arc<dyn Library>, opening: Opening) -> Result<(), Error> {
-        let Opening { home, settings, game, notices, is_unattended } = opening;
-        let mut playing = game.map(|started| Playing::new(started.game, started.step, &settings));
-        let mut launcher = Launcher::new(library, settings.clone());
-        for notice in notices {
-            playing.iter_mut().for_each(|playing| playing.tell(notice.clone()));
-            launcher.tell(notice);
-        }
-        self.run(App { is_unattended, ..App::new("Wandwork", home, settings, playing, Some(launcher)) })
-    }
-
-    fn run(self, mut app: App) -> Result<(), Error> {
-        let ended = self.0.run_app(&mut app).map_err(|error| Error::Window(cause(&error)));
-        app.leave_game();
-        app.failure.map_or(ended, Err)
-    }
-}
-
-struct Borrowed<'a>(&'a mut dyn Playable);
-
-impl Playable for Borrowed<'_> {
-    fn input(&mut self, event: InputEvent) {
-        self.0.input(event);
-    }
-
-    fn tick(&mut self, seconds: f32) -> std::ops::ControlFlow<()> {
-        self.0.tick(seconds)
-    }
-
-    fn frame(&mut self) -> Frame {
-        self.0.frame()
-    }
-
-    fn game(&mut self) -> Option<&mut Game> {
-        self.0.game()
-    }
-
-    fn serve(&mut self, errand: Errand) -> Option<String> {
-        self.0.serve(errand)
-    }
-
-    fn take_log(&mut self) -> Vec<String> {
-        self.0.take_log()
-    }
-}
-
 /// winit starts its messages with a place in its own source.
-fn cause(error: &dyn std::error::Error) -> String {
+pub(crate) fn cause(error: &dyn std::error::Error) -> String {
     let text = error.to_string();
     let plain = text.strip_prefix("os error at ").and_then(|rest| rest.split_once(": "));
     plain.map_or(&*text, |(_, cause)| cause).trim_end_matches('.').to_owned()
@@ -132,7 +38,7 @@ struct Display {
     wants_frame: bool,
 }
 
-struct App<'a> {
+pub(crate) struct App<'a> {
     title: &'a str,
     home: Home,
     /// As they are in force, and kept.
@@ -142,7 +48,8 @@ struct App<'a> {
     playing: Option<Playing<'a>>,
     launcher: Option<Launcher>,
     shows_launcher: bool,
-    is_unattended: bool,
+    /// A crash closes the window.
+    pub(crate) is_unattended: bool,
     gamepads: Gamepads,
     /// The next comes when the window wants it, between these two.
     earliest_frame: Instant,
@@ -151,7 +58,7 @@ struct App<'a> {
 }
 
 impl<'a> App<'a> {
-    fn new(
+    pub(crate) fn new(
         title: &'a str,
         home: Home,
         settings: Settings,
@@ -172,6 +79,12 @@ impl<'a> App<'a> {
             next_frame: Instant::now(),
             failure: None,
         }
+    }
+
+    pub(crate) fn run(mut self, event_loop: EventLoop<()>) -> Result<(), Error> {
+        let ended = event_loop.run_app(&mut self).map_err(|error| Error::Window(cause(&error)));
+        self.leave_game();
+        self.failure.map_or(ended, Err)
     }
 
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {

@@ -115,11 +115,6 @@ impl ControlSettings {
     }
 }
 
-pub(crate) fn check_bindings(settings: &ControlSettings) -> Result<(), String> {
-    let unknown = settings.keys.keys().find(|name| Key::from_name(name).is_none());
-    unknown.map_or(Ok(()), |name| Err(format!("there is no key {name}")))
-}
-
 /// Of the keys bound to an alias, that with the lowest code: a mouse button before a key, an arrow before a letter.
 pub(super) fn key_for(target: &str, game: Option<&mut Game>) -> Option<Key> {
     Key::from_name(target)

@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 
 use wandwork_engine::{Game, InputEvent, Key};
 
-pub(crate) use self::bindings::{Hotkey, USUAL_PAD, WASD, check_bindings, offered};
+pub(crate) use self::bindings::{Hotkey, USUAL_PAD, WASD, offered};
 use self::keys::Button;
 use crate::gamepad::PadState;
 use crate::settings::ControlSettings;

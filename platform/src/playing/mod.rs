@@ -296,10 +296,15 @@ impl<'a> Playing<'a> {
     fn single_step(&mut self) -> ControlFlow<()> {
         if self.overlay.take_step() {
             self.tick(self.clock.usual_step(), 1)?;
-            let frame = self.game.frame();
-            self.frames = [frame.clone(), frame];
+            self.cut_to_present();
         }
         ControlFlow::Continue(())
+    }
+
+    /// Shows the game as it is now, with no blend from what came before.
+    fn cut_to_present(&mut self) {
+        let frame = self.game.frame();
+        self.frames = [frame.clone(), frame];
     }
 
     fn tick(&mut self, seconds: f32, ticks_left: u32) -> ControlFlow<()> {
@@ -334,8 +339,8 @@ impl<'a> Playing<'a> {
 
     pub(crate) fn run_errand(&mut self, errand: Errand) {
         self.game.serve(errand).into_iter().for_each(|outcome| self.tell(outcome));
-        let frame = self.game.frame();
-        (self.frames, self.last_frame) = ([frame.clone(), frame], None);
+        self.cut_to_present();
+        self.last_frame = None;
     }
 
     /// On a device of its own, so that the game goes on meanwhile.
@@ -394,8 +399,7 @@ impl<'a> Playing<'a> {
                 if self.game.tick(self.clock.usual_step()).is_break() {
                     self.wishes.push(Wish::End);
                 }
-                let frame = self.game.frame();
-                self.frames = [frame.clone(), frame];
+                self.cut_to_present();
             }
         }
     }
