@@ -152,7 +152,16 @@ impl Settings {
         if settings.version != VERSION {
             return Err(format!("it is of version {}, and this program reads {VERSION}", settings.version));
         }
-        let Self { sound, controls, .. } = &settings;
+        let Self { display, sound, controls, .. } = &settings;
+        // The renderer bounds these, but NaN differs from itself and would be saved anew in every frame.
+        let of_display = [
+            ("field_of_view", display.field_of_view),
+            ("brightness", display.brightness.unwrap_or_default()),
+            ("render_scale", display.render_scale),
+        ];
+        if let Some((name, _)) = of_display.iter().find(|(_, value)| value.is_nan()) {
+            return Err(format!("{name} must be a number"));
+        }
         let numbers = [
             ("volume", sound.volume, 1.0),
             ("mouse_speed", controls.mouse_speed, 10.0),
@@ -220,10 +229,11 @@ mod tests {
     fn a_bad_file_is_set_aside_whole() {
         let folder = tempfile::tempdir().unwrap();
         let home = Home::at(folder.path());
-        let cases: [(&[u8], &str); 6] = [
+        let cases: [(&[u8], &str); 7] = [
             (b"version = 1\n[sound]\nvolume = 'loud'", "line 3: invalid type"),
             (b"version = 2", "it is of version 2"),
             (b"version = 1\nsound.volume = nan", "volume must be from 0 to 1"),
+            (b"version = 1\ndisplay.field_of_view = nan", "field_of_view must be a number"),
             (b"version = 1\ncontrols.keys.Wobble = 'Jump'", "there is no key Wobble"),
             (b"\xff\xfe", "UTF-8"),
             (b"", "missing field `version`"),
