@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use wandwork_engine::ArenaCases;
 
-use crate::{output, session};
+use crate::{files, output};
 
 /// Runs the arena movement model's routing on supplied state, and reports each case
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<()> {
     let cases = match &args.cases {
         Some(file) => {
-            serde_json::from_slice(&session::read_file(file)?).with_context(|| file.display().to_string())?
+            serde_json::from_slice(&files::read_file(file)?).with_context(|| file.display().to_string())?
         }
         None => ArenaCases::recovered(),
     };

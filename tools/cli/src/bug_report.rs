@@ -8,13 +8,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use wandwork_engine::Game;
 use wandwork_package::Install;
 use wandwork_platform::{Home, replace_file};
 
 use crate::doctor;
+use crate::files::read_file;
+use crate::game_profile::Profile;
 use crate::output::Progress;
-use crate::session::{Flags, read_file};
 
 const VERSION: u64 = 1;
 const ABOUT: &str = "report.json";
@@ -23,49 +23,6 @@ const REPLAY: &str = "since.replay";
 const SAVES: &str = "Save/";
 /// Of all that is unpacked from one.
 const LARGEST: u64 = 1 << 30;
-/// A trail starts afresh after this many ticks: five minutes, at the usual rate.
-const LONGEST_TRAIL: u64 = 5 * 60 * 60;
-
-/// A snapshot, and the recording that the game has made since.
-pub(crate) struct Trail {
-    snapshot: Vec<u8>,
-    ticks: u64,
-    /// The seconds of a tick that has begun and not ended.
-    unfinished: Option<f32>,
-}
-
-impl Trail {
-    pub(crate) fn start(game: &mut Game) -> Result<Self> {
-        let snapshot = game.snapshot()?;
-        game.start_recording()?;
-        Ok(Self { snapshot, ticks: 0, unfinished: None })
-    }
-
-    pub(crate) fn before_tick(&mut self, seconds: f32) {
-        self.unfinished = Some(seconds);
-    }
-
-    pub(crate) fn after_tick(&mut self) {
-        (self.ticks, self.unfinished) = (self.ticks + 1, None);
-    }
-
-    pub(crate) fn is_long(&self) -> bool {
-        self.ticks >= LONGEST_TRAIL
-    }
-
-    pub(crate) fn end(self, game: &mut Game) -> (Vec<u8>, String) {
-        (self.snapshot, game.finish_recording())
-    }
-
-    /// The recorder never heard the end of the tick that crashed, and that is the one to play.
-    pub(crate) fn end_in_crash(self, game: &mut Game) -> (Vec<u8>, String) {
-        let last = match self.unfinished {
-            Some(seconds) => format!("{} step {seconds}\n{} end\n", self.ticks, self.ticks + 1),
-            None => format!("{} end\n", self.ticks),
-        };
-        (self.snapshot, game.take_recording() + &last)
-    }
-}
 
 /// The part of a report from which its moment is had again.
 pub(crate) struct BugReport {
@@ -85,18 +42,20 @@ impl BugReport {
             && start == *b"PK"
     }
 
+    /// Of two saves with one name, that of the earlier folder is taken.
     pub(crate) fn write(
         self,
         home: &Home,
         mut about: Value,
         log: &str,
         install: &Arc<Install>,
-        flags: &Flags,
+        profile: &Profile,
+        save_folders: &[PathBuf],
     ) -> Result<PathBuf> {
         (about["version"], about["language"]) = (json!(VERSION), json!(self.language));
         // What crashed the game may crash this too.
         let findings =
-            catch_unwind(AssertUnwindSafe(|| doctor::report(install, flags.profile(), &Progress::unseen())));
+            catch_unwind(AssertUnwindSafe(|| doctor::report(install, profile, &Progress::unseen())));
         let findings =
             findings.unwrap_or(Ok(json!("it crashed"))).unwrap_or_else(|error| json!(format!("{error:#}")));
         let mut files = vec![
@@ -109,12 +68,7 @@ impl BugReport {
         files.extend(
             read_file(&home.join("settings.toml")).ok().map(|bytes| ("settings.toml".to_owned(), bytes)),
         );
-        let folders = flags
-            .user_folder
-            .iter()
-            .map(|folder| folder.join(SAVES))
-            .chain(flags.retail_saves.iter().cloned());
-        for entry in folders.filter_map(|folder| folder.read_dir().ok()).flatten().flatten() {
+        for entry in save_folders.iter().filter_map(|folder| folder.read_dir().ok()).flatten().flatten() {
             let name = format!("{SAVES}{}", entry.file_name().display());
             if is_save(&name)
                 && entry.path().is_file()

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use wandwork_engine::{MessageKind, Outcome};
 
-use crate::{game, output, session};
+use crate::{game, output};
 
 /// Runs a commandlet's Main and prints its Log lines
 #[derive(clap::Args)]
@@ -25,7 +25,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<()> {
     let install = game::open(&args.game)?;
-    session::add_packages(&install, &args.packages)?;
+    game::add_packages(&install, &args.packages)?;
     let Outcome { status: result, messages, .. } =
         wandwork_engine::run_commandlet(install, &args.class, &args.arguments.join(" "))?;
     let errors = messages.iter().filter(|message| message.kind == MessageKind::Error).count();

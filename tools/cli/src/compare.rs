@@ -7,9 +7,10 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use wandwork_engine::{Game, MessageKind};
 
+use crate::flags::Flags;
 use crate::output;
-use crate::profile::percentiles;
-use crate::session::{Flags, Session};
+use crate::session::Session;
+use crate::timing::percentiles;
 
 /// Events are shown for this many ticks either side of a divergence.
 const TICKS_AROUND: usize = 1;

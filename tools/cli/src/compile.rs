@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use wandwork_compiler::{Compiler, Source};
 
-use crate::{game, output};
+use crate::{files, game, output};
 
 /// No source, picture or sound of these games comes near this many bytes.
 const LARGEST_FILE: u64 = 256 << 20;
@@ -38,7 +38,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let install = game::open(&args.game)?;
     let read_asset = |path: &str| read(&find(&args.folder, path)?);
     match Compiler::new(&name, &install).with_files(read_asset).compile(&sources) {
-        Ok(compiled) => output::write_file(&file, &compiled.finish())?,
+        Ok(compiled) => files::write_file(&file, &compiled.finish())?,
         Err(errors) => {
             output::note_lines(&errors);
             bail!("{}: not compiled (errors: {})", args.folder.display(), errors.diagnostics().len());

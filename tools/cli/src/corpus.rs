@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use crate::{game, output};
+use crate::{files, game, output};
 
 const LIST: &str = include_str!("../../../tests/corpus.tsv");
 /// Far above any listed file. It bounds what a damaged archive can unpack to.
@@ -49,7 +49,8 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let folder = folder.or_else(|| Some(std::env::home_dir()?.join(".cache/wandwork-corpus")));
     let folder = folder.context("there is no home folder; name a folder with --to")?;
     let name = args.list.as_ref().map_or("tests/corpus.tsv".into(), |file| file.display().to_string());
-    let list = args.list.map_or(Ok(LIST.into()), std::fs::read_to_string).context(name.clone())?;
+    let list = args.list.as_deref().map_or(Ok(LIST.into()), files::read_file)?;
+    let list = String::from_utf8(list).context(name.clone())?;
     let lines = list.lines().zip(1..).skip(1).filter(|(line, _)| !line.trim().is_empty());
     let entries = lines.map(|(line, number)| Entry::parse(line).context(format!("{name}:{number}")));
     let entries: Vec<Entry> = entries.collect::<Result<_>>()?;
@@ -94,7 +95,7 @@ impl<'a> Entry<'a> {
         let place = || format!("{}: {} at {}", clone.display(), self.path, self.commit);
         let bytes = self.extract(&clone).with_context(place)?;
         ensure!(self.matches(&bytes), "{}: it has another checksum", place());
-        output::write_file(&target, &bytes)
+        files::write_file(&target, &bytes)
     }
 
     fn find_clone(&self, clones: &Path) -> Option<PathBuf> {

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use crate::session::Flags;
-use crate::{game, output, play};
+use crate::flags::Flags;
+use crate::{files, game, output, play};
 
 /// Plays the built-in game, or exports its files
 #[derive(clap::Args)]
@@ -65,7 +65,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
         let is_safe = force || !path.exists() || holds(path, bytes);
         ensure!(is_safe, "{}: a different file is there already; --force replaces it", path.display());
     }
-    files.iter().try_for_each(|(path, bytes)| output::write_file(path, bytes))?;
+    files.iter().try_for_each(|(path, bytes)| files::write_file(path, bytes))?;
     output::print(&format!("Wrote {} files to {}\n", files.len(), folder.display()))
 }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use wandwork_package::{Choices, Install};
+use wandwork_package::{Choices, Install, Package};
 
 use crate::game_profile::Profile;
 
@@ -47,6 +47,10 @@ fn open_with(game: &Path, choices: &Choices) -> Result<Install> {
     } else {
         Install::open_with(game, choices)
     }?)
+}
+
+pub(crate) fn add_packages(install: &Install, files: &[PathBuf]) -> Result<()> {
+    Ok(files.iter().try_for_each(|file| Package::open(file).map(|package| drop(install.add(package))))?)
 }
 
 pub(crate) fn maps(install: &Install) -> Vec<String> {

@@ -164,7 +164,7 @@ impl Profile {
                 .ok()?
                 .flatten()
                 .find(|entry| entry.file_name().eq_ignore_ascii_case(file))?;
-            let ini = Ini::parse(&crate::session::read_file(&entry.path()).ok()?);
+            let ini = Ini::parse(&crate::files::read_file(&entry.path()).ok()?);
             Some(format!("set {section} {key} {}", ini.get(section, key)?.trim()))
         });
         commands.collect()

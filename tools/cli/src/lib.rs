@@ -1,6 +1,7 @@
 //! The `wandwork` executable, as a function, so that a program can add a scheduler to it.
 //!
-//! Each subcommand has a file, which holds its arguments and a `run`.
+//! Each subcommand has a module, which holds its arguments and a `run`. Those that run a game share `flags` and
+//! `session`.
 
 mod arena_report;
 mod audit;
@@ -12,6 +13,8 @@ mod completions;
 mod corpus;
 mod demo;
 mod doctor;
+mod files;
+mod flags;
 mod game;
 mod game_profile;
 mod inspect;
@@ -21,6 +24,7 @@ mod profile;
 mod session;
 mod simulate;
 mod tape;
+mod timing;
 mod tour;
 mod trace;
 mod view;

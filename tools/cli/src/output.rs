@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::fmt::{self, Display};
 use std::io::{self, Write};
-use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde_json::Value;
@@ -74,12 +73,6 @@ pub(crate) fn printable(text: &str) -> String {
         if c.is_control() && c != '\t' { shown.extend(c.escape_default()) } else { shown.push(c) }
     }
     shown
-}
-
-/// Writes a file and the folders above it.
-pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let folders = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-    folders.and_then(|()| std::fs::write(path, bytes)).with_context(|| path.display().to_string())
 }
 
 /// An `f32` with its own shortest digits, not those of the nearest `f64`.

@@ -11,8 +11,9 @@ use wandwork_engine::{Game, Options, Replay};
 use wandwork_package::Install;
 
 use crate::bug_report::BugReport;
+use crate::files::{read_file, write_file};
+use crate::flags::Flags;
 use crate::output;
-use crate::session::{Flags, read_file};
 
 /// What a run does with a replay.
 pub(crate) enum Tape {
@@ -48,7 +49,7 @@ impl Tape {
             }
         };
         if let Some(path) = &flags.record {
-            output::write_file(path, &[])?;
+            write_file(path, &[])?;
             tape = Self::Recording(
                 File::create(path).with_context(|| path.display().to_string())?,
                 path.clone(),

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 use wandwork_engine::{InputScript, MessageKind};
 use wandwork_package::Install;
 
-use crate::session::{Flags, Session, USUAL_HZ};
+use crate::flags::{Flags, USUAL_HZ};
+use crate::session::Session;
 use crate::{compare, game, output, profile};
 
 const WALK: &str = "0.5 press Up\n2 press Space\n2.1 release Space\n10.5 release Up";

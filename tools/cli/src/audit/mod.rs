@@ -12,10 +12,12 @@ use serde_json::{Value, json};
 use wandwork_engine::{Game, MessageKind};
 use wandwork_package::Install;
 
+use crate::flags::Flags;
 use crate::game_profile::Audit;
 use crate::output::{self, Progress};
-use crate::session::{Flags, Session};
-use crate::simulate::{milliseconds, summarize};
+use crate::session::Session;
+use crate::simulate::summarize;
+use crate::timing::milliseconds;
 
 const USUAL_SECONDS: f64 = 20.0;
 /// 45°, of 65,536 to a turn.

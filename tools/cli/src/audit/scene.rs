@@ -8,8 +8,9 @@ use wandwork_engine::{Game, InputEvent, InputScript};
 use wandwork_package::Install;
 
 use super::{Check, Facing};
+use crate::flags::Flags;
 use crate::game_profile::Scene;
-use crate::session::{Flags, Session};
+use crate::session::Session;
 
 /// How long an `until` waits, in seconds.
 const PATIENCE: f64 = 120.0;

@@ -10,7 +10,7 @@ use wandwork_world::Library;
 use wandwork_world::stored::{self, Image, NativeData, Palette, Texture};
 
 use super::contents::{Contents, definition};
-use crate::output;
+use crate::{files, output};
 
 /// The text of the class that holds the object, or of the object if it is a text.
 pub(super) fn source(object: &Asset) -> Result<String> {
@@ -28,7 +28,7 @@ pub(super) fn source(object: &Asset) -> Result<String> {
 
 pub(super) fn save(install: &Install, object: &Asset, path: &Path) -> Result<Value> {
     let package = object.package();
-    let write = |bytes: &[u8], format: &str| output::write_file(path, bytes).map(|()| format.to_lowercase());
+    let write = |bytes: &[u8], format: &str| files::write_file(path, bytes).map(|()| format.to_lowercase());
     // An object that cannot be decoded is the one whose bytes a researcher most wants.
     let contents = Contents::read(install, object).inspect_err(|error| output::note(error)).ok();
     let format = match contents.map(|contents| (contents.prelude.tags, contents.definition, contents.native))

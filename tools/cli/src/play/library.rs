@@ -8,8 +8,8 @@ use wandwork_platform::{Description, GameChoice, Home, Library, Started};
 
 use super::moments::Moments;
 use super::sitting;
+use crate::flags::Flags;
 use crate::output::{self, Progress};
-use crate::session::Flags;
 use crate::{doctor, game};
 
 pub(super) struct Shelf(pub Home);

@@ -4,6 +4,7 @@ mod library;
 mod log;
 mod moments;
 mod sitting;
+mod trail;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,7 +13,7 @@ use anyhow::{Result, anyhow, bail};
 use wandwork_platform::{Desktop, Home, Opening};
 
 use self::library::Shelf;
-use crate::session::Flags;
+use crate::flags::Flags;
 use crate::{game, output, tour};
 
 /// Plays a game in a window (the default)

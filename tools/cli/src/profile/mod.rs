@@ -11,8 +11,10 @@ use wandwork_engine::{MessageKind, Profile, Share};
 use wandwork_world::Frame;
 use wandwork_world::scene::{Culling, DrawList};
 
-use crate::output;
-use crate::session::{Flags, Session};
+use crate::flags::Flags;
+use crate::session::Session;
+use crate::timing::{percentiles, rounded};
+use crate::{files, output};
 
 /// A trace of this many is some 40 MB, which Perfetto still opens quickly.
 const MOST_SPANS: usize = 400_000;
@@ -52,10 +54,10 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let mut session = Session::start(args.flags.open(&args.game)?, &args.flags)?;
     let mut measured = measure(&mut session, &args.flags, if args.trace.is_some() { MOST_SPANS } else { 0 });
     if let Some(path) = &args.trace {
-        output::write_file(path, chrome::trace(&measured.profile).as_bytes())?;
+        files::write_file(path, chrome::trace(&measured.profile).as_bytes())?;
     }
     if let Some(path) = &args.html {
-        output::write_file(path, page::html(&measured, &session.game.floor_plan()).as_bytes())?;
+        files::write_file(path, page::html(&measured, &session.game.floor_plan()).as_bytes())?;
     }
     keep_top(&mut measured.report, args.top.unwrap_or(if args.json { usize::MAX } else { 10 }));
     output::report(&measured.report, args.json)?;
@@ -106,21 +108,6 @@ pub(crate) fn measure(session: &mut Session, flags: &Flags, most_spans: usize) -
         "state_hash": format!("{:016x}", session.game.state_hash()),
     });
     Measured { profile, tick_ms, report }
-}
-
-/// To a tenth of a microsecond.
-fn rounded(milliseconds: f64) -> f64 {
-    (milliseconds * 1e4).round() / 1e4
-}
-
-pub(crate) fn percentiles(mut tick_ms: Vec<f64>) -> Value {
-    tick_ms.sort_by(f64::total_cmp);
-    let at = |percent: usize| {
-        let index = (tick_ms.len() * percent / 100).min(tick_ms.len().saturating_sub(1));
-        rounded(tick_ms.get(index).copied().unwrap_or(0.0))
-    };
-    let total = rounded(tick_ms.iter().sum::<f64>() + 0.0);
-    json!({ "median": at(50), "p90": at(90), "p99": at(99), "max": at(100), "total": total })
 }
 
 /// What the last frame asks of a renderer, in a wide window. No GPU is needed to tell.

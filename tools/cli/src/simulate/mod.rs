@@ -12,8 +12,10 @@ use wandwork_platform::SoundFile;
 use wandwork_render::{Renderer, write_png};
 
 use self::watch::Watch;
+use crate::flags::Flags;
 use crate::output;
-use crate::session::{Flags, Session};
+use crate::session::Session;
+use crate::timing::{milliseconds, percentile};
 
 const SCREENSHOT: [u32; 2] = [1024, 768];
 
@@ -90,13 +92,8 @@ pub(crate) fn run(args: Args) -> Result<()> {
     session.finish()
 }
 
-pub(crate) fn milliseconds(since: Instant) -> f64 {
-    since.elapsed().as_nanos() as f64 / 1e6
-}
-
 pub(crate) fn summarize(session: &mut Session, load_ms: f64, mut tick_ms: Vec<f64>, report: &mut Value) {
     tick_ms.sort_by(f64::total_cmp);
-    let percentile = |percent: usize| tick_ms.get(tick_ms.len() * percent / 100).copied().unwrap_or(0.0);
     let game = session.game.report();
     for (key, value) in [
         ("ticks", json!(game.ticks)),
@@ -106,7 +103,7 @@ pub(crate) fn summarize(session: &mut Session, load_ms: f64, mut tick_ms: Vec<f6
         ("missing_natives", json!(game.missing_natives)),
         ("missing_assets", json!(game.missing_assets)),
         ("load_ms", json!(load_ms)),
-        ("tick_ms", json!({ "median": percentile(50), "p99": percentile(99) })),
+        ("tick_ms", json!({ "median": percentile(&tick_ms, 50), "p99": percentile(&tick_ms, 99) })),
         // As text, because many readers of JSON keep only 53 bits of a number.
         ("state_hash", json!(format!("{:016x}", session.game.state_hash()))),
         ("player", session.player()),

@@ -1,5 +1,8 @@
 //! A game that a person is playing: its log, its quick saves and autosaves, and what a bug report will need.
 
+#[cfg(test)]
+mod tests;
+
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,9 +15,12 @@ use wandwork_world::Frame;
 
 use super::log;
 use super::moments::{Moment, Moments, first_usable};
-use crate::bug_report::{BugReport, Trail};
+use super::trail::Trail;
+use crate::bug_report::BugReport;
+use crate::files::read_file;
+use crate::flags::{Flags, Rate};
 use crate::output;
-use crate::session::{Flags, Rate, Session, read_file};
+use crate::session::Session;
 use crate::tape::Tape;
 
 pub(super) fn start(
@@ -170,7 +176,10 @@ impl Sitting {
             "state_hash": state_hash.map(|hash| format!("{hash:016x}")),
             "crash": crash,
         });
-        let path = report.write(&self.home, about, &log::recent(), &self.install, &self.flags)?;
+        let own_saves = self.flags.user_folder.iter().map(|folder| folder.join("Save"));
+        let saves: Vec<_> = own_saves.chain(self.flags.retail_saves.iter().cloned()).collect();
+        let path =
+            report.write(&self.home, about, &log::recent(), &self.install, self.flags.profile(), &saves)?;
         Ok(format!("A bug report is in {}", path.display()))
     }
 }
@@ -248,7 +257,3 @@ impl Playable for Sitting {
         std::mem::take(&mut self.for_console)
     }
 }
-
-#[cfg(test)]
-#[path = "tests.rs"]
-mod tests;
