@@ -13,7 +13,7 @@ use wandwork_platform::{Home, replace_file};
 
 use crate::doctor;
 use crate::files::read_file;
-use crate::game_profile::Profile;
+use crate::game_profile::GameProfile;
 use crate::output::Progress;
 
 const VERSION: u64 = 1;
@@ -49,7 +49,7 @@ impl BugReport {
         mut about: Value,
         log: &str,
         install: &Arc<Install>,
-        profile: &Profile,
+        profile: &GameProfile,
         save_folders: &[PathBuf],
     ) -> Result<PathBuf> {
         (about["version"], about["language"]) = (json!(VERSION), json!(self.language));

@@ -23,7 +23,7 @@ const MOST_EVENTS: usize = 200;
 #[command(mut_arg("scheduler", |flag| flag.hide(true).conflicts_with("schedulers")))]
 #[command(mut_arg("record", |flag| flag.hide(true).conflicts_with("schedulers")))]
 pub(crate) struct Args {
-    /// An install folder, or `demo`
+    /// An install folder, a disc image, or `demo`
     game: PathBuf,
     /// Two names, or one to check against itself
     #[arg(long, value_name = "A,B", value_parser = pair)]

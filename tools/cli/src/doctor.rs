@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use wandwork_package::{Dialect, Install};
 
 use crate::game::Choice;
-use crate::game_profile::Profile;
+use crate::game_profile::GameProfile;
 use crate::output::{self, Progress};
 
 /// The keys of the report that stand for something which may break the game.
@@ -50,7 +50,7 @@ pub(crate) fn faults(report: &Value) -> Vec<String> {
         .collect()
 }
 
-pub(crate) fn report(install: &Arc<Install>, profile: &Profile, progress: &Progress) -> Result<Value> {
+pub(crate) fn report(install: &Arc<Install>, profile: &GameProfile, progress: &Progress) -> Result<Value> {
     let found = wandwork_engine::examine(install, |done, all| progress.show(done, all));
     progress.clear();
     let found = found?;

@@ -9,7 +9,7 @@ use wandwork_package::Install;
 
 use crate::bug_report::BugReport;
 use crate::game::Choice;
-use crate::game_profile::Profile;
+use crate::game_profile::GameProfile;
 
 pub(crate) const USUAL_HZ: f64 = 60.0;
 const A_DAY: f64 = 86_400.0;
@@ -71,7 +71,7 @@ pub(crate) struct Flags {
     pub choice: Choice,
     /// That of the game which these flags have opened.
     #[arg(skip)]
-    pub known: OnceLock<Profile>,
+    pub opened_profile: OnceLock<GameProfile>,
 }
 
 impl Flags {
@@ -85,12 +85,12 @@ impl Flags {
             choice.language.get_or_insert(BugReport::read(file)?.language);
         }
         let (install, profile) = choice.open(game)?;
-        self.known.get_or_init(|| profile);
+        self.opened_profile.get_or_init(|| profile);
         Ok(install)
     }
 
-    pub(crate) fn profile(&self) -> &Profile {
-        self.known.get_or_init(Profile::default)
+    pub(crate) fn profile(&self) -> &GameProfile {
+        self.opened_profile.get_or_init(GameProfile::default)
     }
 
     pub(crate) fn rate(&self) -> Rate {

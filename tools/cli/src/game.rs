@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use wandwork_package::{Choices, Install, Package};
 
-use crate::game_profile::Profile;
+use crate::game_profile::GameProfile;
 
 /// Names the built-in game. A folder of this name is reached as `./demo`.
 pub(crate) const DEMO: &str = "demo";
@@ -26,11 +26,11 @@ pub(crate) struct Choice {
 
 impl Choice {
     /// Fails for what is no whole game, or is known not to work.
-    pub(crate) fn open(&self, game: &Path) -> Result<(Install, Profile)> {
+    pub(crate) fn open(&self, game: &Path) -> Result<(Install, GameProfile)> {
         let mut choices = Choices::default();
         (choices.language, choices.mods) = (self.language.clone(), self.mods.clone());
         let install = open_with(game, &choices)?;
-        let profile = Profile::of(&install, game, self.profile.as_deref())?;
+        let profile = GameProfile::of(&install, game, self.profile.as_deref())?;
         Ok((install, profile))
     }
 }

@@ -1,4 +1,4 @@
-//! What must be known about one game, as data. `docs/profiles.md` describes the files.
+//! What must be known about one game, as data. `docs/doctor.md` describes the files.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -19,7 +19,7 @@ const LARGEST: u64 = 4 << 20;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Profile {
+pub(crate) struct GameProfile {
     pub name: Option<String>,
     /// The name of its folder among the user's saves.
     folder: Option<String>,
@@ -76,7 +76,7 @@ pub(crate) struct Scene {
     pub steps: String,
 }
 
-impl Profile {
+impl GameProfile {
     /// The one in `file`, or else the shipped one that fits, or else an empty one. It fails for a game that is
     /// known not to work, and for a folder that lacks the engine's own packages.
     pub(crate) fn of(install: &Install, game: &Path, file: Option<&Path>) -> Result<Self> {
@@ -184,7 +184,7 @@ impl Profile {
 #[test]
 fn the_shipped_profiles_are_well_formed() {
     for (name, text) in SHIPPED {
-        let profile = Profile::parse(text).expect(name);
+        let profile = GameProfile::parse(text).expect(name);
         assert!(!profile.recognised_by.is_empty(), "{name}");
         crate::audit::check_form(&profile.audit).expect(name);
     }
@@ -193,7 +193,7 @@ fn the_shipped_profiles_are_well_formed() {
 #[test]
 fn progress_is_imported_from_the_originals_settings() {
     let documents = tempfile::tempdir().unwrap();
-    let profile = Profile::parse(SHIPPED[1].1).unwrap();
+    let profile = GameProfile::parse(SHIPPED[1].1).unwrap();
     assert_eq!(profile.imports(documents.path()), [""; 0]);
     std::fs::write(documents.path().join("hp.INI"), "[HPMenu.FEQuidMatchPage]\r\nunlocked=2\r\n").unwrap();
     assert_eq!(profile.imports(documents.path()), ["set HPMenu.FEQuidMatchPage unlocked 2"]);

@@ -24,7 +24,7 @@ const RANKINGS: [&str; 5] = ["systems", "classes", "actors", "functions", "arche
 /// Plays without a window, and reports where the time and memory go
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// An install folder, or `demo`
+    /// An install folder, a disc image, or `demo`
     game: PathBuf,
     #[command(flatten)]
     flags: Flags,
