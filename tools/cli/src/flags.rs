@@ -110,11 +110,16 @@ impl Flags {
         }
     }
 
-    /// Changes those options that a flag was given for.
+    /// Changes those options that a flag was given for, and says where the user's files are.
     pub(crate) fn apply(&self, options: &mut Options) {
         options.map = self.map.clone().or(options.map.take());
-        options.strict = self.strict;
         (options.user_folder, options.retail_saves) = (self.user_folder.clone(), self.retail_saves.clone());
+        self.apply_rules(options);
+    }
+
+    /// The part of [`apply`](Self::apply) that says how a game is run, and not which.
+    pub(crate) fn apply_rules(&self, options: &mut Options) {
+        options.strict = self.strict;
         options.seed = self.seed.unwrap_or(options.seed);
         options.scheduler = self.scheduler.as_ref().unwrap_or(&options.scheduler).clone();
         options.movement = self.movement.unwrap_or(options.movement);

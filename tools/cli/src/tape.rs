@@ -31,14 +31,10 @@ impl Tape {
         let (mut game, mut tape) = match &flags.replay {
             Some(file) => {
                 let mut replay = Replay::parse(&file.display().to_string(), &read_file(file)?)?;
-                let mut recorded = replay.options().clone();
-                flags.apply(replay.options());
+                let map = &mut replay.options().map;
                 // The same map may lie elsewhere here, and the data's checksums tell if it is another.
-                (recorded.strict, recorded.map) = (flags.strict, replay.options().map.clone());
-                if recorded != *replay.options() {
-                    output::note("note: the flags differ from the replay's, so its hashes are not checked");
-                    replay.ignore_hashes();
-                }
+                *map = flags.map.clone().or(map.take());
+                follow_flags(&mut replay, flags);
                 (replay.start(install)?, Self::Playing(Box::new(replay), 0.0, None))
             }
             None if let Some(file) = &flags.resume => Self::resume(install, file, flags)?,
@@ -72,7 +68,7 @@ impl Tape {
             return Ok((Game::resume(install, &options, &name, snapshot)?, Self::Ended));
         }
         let mut replay = Replay::parse(&name, replay.as_bytes())?;
-        replay.options().strict = flags.strict;
+        follow_flags(&mut replay, flags);
         replay.options().retail_saves.extend(saves.iter().map(|folder| folder.path().to_owned()));
         Ok((replay.resume(install, snapshot)?, Self::Playing(Box::new(replay), 0.0, saves)))
     }
@@ -109,5 +105,16 @@ impl Tape {
     pub(crate) fn finish(&mut self, game: &mut Game) -> Result<()> {
         self.write(&game.finish_recording());
         if let Self::Failed(error) = std::mem::replace(self, Self::Ended) { Err(error) } else { Ok(()) }
+    }
+}
+
+/// Under other rules than the recorded ones, only the input is kept.
+fn follow_flags(replay: &mut Replay, flags: &Flags) {
+    let mut recorded = replay.options().clone();
+    recorded.strict = flags.strict;
+    flags.apply_rules(replay.options());
+    if recorded != *replay.options() {
+        output::note("note: the flags differ from the replay's, so its hashes are not checked");
+        replay.ignore_hashes();
     }
 }

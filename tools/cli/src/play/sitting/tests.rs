@@ -123,3 +123,19 @@ fn the_report_of_a_crash_crashes_again_in_the_same_tick() {
     assert!(catch_unwind(AssertUnwindSafe(replay)).is_err());
     assert!((again.time - sitting.session.time).abs() < 1e-4 && again.time > 0.3);
 }
+
+#[test]
+fn a_report_can_be_played_under_other_rules() {
+    let seat = Seat::new();
+    let mut sitting = seat.play();
+    let hash = run(&mut sitting, "Up", 30);
+    sitting.serve(Errand::Report);
+
+    let flags = Flags { movement: Some(wandwork_engine::Movement::Arena), ..seat.report() };
+    let mut again = Session::start(install(), &flags).unwrap();
+    while !again.is_over(f64::INFINITY) {
+        again.tick(1.0);
+    }
+    again.finish().unwrap();
+    assert_ne!(again.game.state_hash(), hash);
+}
