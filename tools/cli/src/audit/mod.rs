@@ -70,6 +70,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
         args.flags.record.is_none() && args.flags.replay.is_none(),
         "an audit is many runs, and a replay holds one"
     );
+    ensure!(args.flags.resume.is_none(), "an audit starts each map afresh, so it cannot resume");
     check_form(wanted)?;
     let all = crate::game::maps(&install);
     let names = args.flags.map.clone().map_or_else(|| all.clone(), |map| vec![map]);

@@ -28,6 +28,11 @@ fn the_built_in_game_passes_its_audit() {
 }
 
 #[test]
+fn an_audit_does_not_take_one_snapshot_for_every_map() {
+    assert!(Desk::new().error("audit demo --resume quick.snapshot", 1).contains("cannot resume"));
+}
+
+#[test]
 fn doctor_names_each_kind_of_gap() {
     let desk = Desk::new();
     desk.text("demo export game");
