@@ -89,7 +89,7 @@ impl View {
         (self.camera, self.viewer, self.forward) = (camera, viewer, camera.rotation.forward());
     }
 
-    pub(crate) fn see_from_everywhere(&mut self, zone: u8) {
+    pub(super) fn see_from_everywhere(&mut self, zone: u8) {
         self.seen_anyhow |= 1 << (usize::from(zone) % MAX_ZONES);
     }
 }

@@ -28,7 +28,7 @@ pub(super) struct Bindings {
 }
 
 /// A command's first word, and the rest.
-pub(crate) fn split_word(line: &str) -> (&str, &str) {
+pub(super) fn split_word(line: &str) -> (&str, &str) {
     let line = line.trim();
     line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim_start()))
 }

@@ -9,7 +9,7 @@ use crate::variables::{level, player_pawn};
 use crate::{Key, Request, events};
 
 /// What a command printed, or why it did nothing.
-pub(crate) type Answer = Result<String, String>;
+pub(super) type Answer = Result<String, String>;
 
 impl Engine {
     /// A line that a person typed. It may be several commands between bars, or an alias.

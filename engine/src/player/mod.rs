@@ -63,7 +63,7 @@ impl Engine {
         self.read_bindings();
     }
 
-    pub(crate) fn read_bindings(&mut self) {
+    fn read_bindings(&mut self) {
         let inputs = self.vm.input_variables(self.vm.class_of(self.player.pawn));
         let named: Vec<_> =
             inputs.iter().map(|&(name, variable)| (self.vm.name_text(name).to_owned(), variable)).collect();

@@ -22,7 +22,7 @@ pub struct Difference {
 
 impl Engine {
     /// The first, in slot order and then in the order of declaration.
-    pub(crate) fn first_difference(&mut self, other: &mut Self) -> Option<Difference> {
+    pub(super) fn first_difference(&mut self, other: &mut Self) -> Option<Difference> {
         let [ours, theirs] = [&*self, &*other].map(|engine| engine.actors.all().collect::<Vec<_>>());
         for index in 0..ours.len().max(theirs.len()) {
             let [a, b] = [&ours, &theirs].map(|actors| actors.get(index).copied().unwrap_or_default());

@@ -53,7 +53,7 @@ fn prism(corners: &[Vec2], centre: Vec3, axes: Mat3, size: Vec3) -> Vec<[Vec3; 2
 }
 
 impl Engine {
-    pub(crate) fn outlines(&self, centre: Vec3, reach: f32) -> Vec<Outline> {
+    pub(super) fn outlines(&self, centre: Vec3, reach: f32) -> Vec<Outline> {
         let near = self.actors_near(Aabb { centre, extent: Vec3::splat(reach) });
         near.into_iter().map(|actor| self.outline(actor)).collect()
     }
@@ -80,7 +80,7 @@ impl Engine {
 
     /// The nearest actor that a ray enters before it meets the level. One that blocks or is drawn comes
     /// before a trigger or a marker in front of it.
-    pub(crate) fn actor_along(&self, start: Vec3, direction: Vec3) -> Option<String> {
+    pub(super) fn actor_along(&self, start: Vec3, direction: Vec3) -> Option<String> {
         let mut way = direction.try_normalize().filter(|_| start.is_finite())? * LONGEST_RAY;
         let bsp = &self.map.bsp;
         // From inside a wall, the ray goes through everything.

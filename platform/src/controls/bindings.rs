@@ -95,7 +95,7 @@ impl Hotkey {
 
 impl ControlSettings {
     /// Empty if it does nothing.
-    pub(crate) fn of_key(&self, key: Key) -> &str {
+    pub(super) fn of_key(&self, key: Key) -> &str {
         let own = self.keys.iter().find(|(name, _)| name.eq_ignore_ascii_case(key.name()));
         let usual =
             HOTKEYS.iter().find(|hotkey| hotkey.2 == key.name()).map_or(key.name(), |hotkey| hotkey.1);
