@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use serde_json::{Value, json};
+use tempfile::TempDir;
 use wandwork_engine::{Game, InputEvent, InputScript};
 use wandwork_package::Install;
 
@@ -27,16 +28,18 @@ pub(crate) struct Session {
     pub tape: Tape,
     /// The sum of the steps, in seconds.
     pub time: f64,
-    pub cures: Vec<Cure>,
+    cures: Vec<Cure>,
     /// The map that they were last given to.
-    pub cured: String,
+    cured: String,
+    /// A bug report's saves, which are deleted with this.
+    _saves: Option<TempDir>,
 }
 
 impl Session {
     pub(crate) fn start(install: impl Into<Arc<Install>>, flags: &Flags) -> Result<Self> {
         let (install, script) = (install.into(), flags.input.as_deref().map(read_input).transpose()?);
         add_packages(&install, &flags.packages)?;
-        let (mut game, tape) = Tape::start(install, flags)?;
+        let (mut game, tape, _saves) = Tape::start(install, flags)?;
         flags.events.iter().for_each(|actor| game.trace_events(actor));
         // A replay holds their commands already.
         let cures = if matches!(tape, Tape::None | Tape::Recording(..)) {
@@ -44,7 +47,15 @@ impl Session {
         } else {
             Vec::new()
         };
-        Ok(Self { game, script: script.unwrap_or_default(), tape, time: 0.0, cures, cured: String::new() })
+        Ok(Self {
+            game,
+            script: script.unwrap_or_default(),
+            tape,
+            time: 0.0,
+            cures,
+            cured: String::new(),
+            _saves,
+        })
     }
 
     /// Feeds the scripted input that is due, then ticks. A replay has steps of its own. Returns the

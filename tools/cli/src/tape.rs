@@ -20,28 +20,29 @@ pub(crate) enum Tape {
     None,
     Recording(File, PathBuf),
     /// With the seconds of the tick whose input has been fed.
-    Playing(Box<Replay>, f32, #[expect(dead_code, reason = "it holds a bug report's saves")] Option<TempDir>),
+    Playing(Box<Replay>, f32),
     Ended,
     /// A replay has diverged, or a recording cannot be written.
     Failed(Error),
 }
 
 impl Tape {
-    pub(crate) fn start(install: Arc<Install>, flags: &Flags) -> Result<(Game, Self)> {
-        let (mut game, mut tape) = match &flags.replay {
+    /// Also returns the folder of a bug report's saves, which must outlive the game.
+    pub(crate) fn start(install: Arc<Install>, flags: &Flags) -> Result<(Game, Self, Option<TempDir>)> {
+        let (mut game, mut tape, saves) = match &flags.replay {
             Some(file) => {
                 let mut replay = Replay::parse(&file.display().to_string(), &read_file(file)?)?;
                 let map = &mut replay.options().map;
                 // The same map may lie elsewhere here, and the data's checksums tell if it is another.
                 *map = flags.map.clone().or(map.take());
                 follow_flags(&mut replay, flags);
-                (replay.start(install)?, Self::Playing(Box::new(replay), 0.0, None))
+                (replay.start(install)?, Self::Playing(Box::new(replay), 0.0), None)
             }
             None if let Some(file) = &flags.resume => Self::resume(install, file, flags)?,
             None => {
                 let mut options = Options::default();
                 flags.apply(&mut options);
-                (Game::start(install, &options)?, Self::None)
+                (Game::start(install, &options)?, Self::None, None)
             }
         };
         if let Some(path) = &flags.record {
@@ -53,28 +54,30 @@ impl Tape {
             game.start_recording()?;
         }
         tape.advance(&mut game);
-        Ok((game, tape))
+        Ok((game, tape, saves))
     }
 
     /// From a snapshot, or from a bug report's with the replay since.
-    fn resume(install: Arc<Install>, file: &Path, flags: &Flags) -> Result<(Game, Self)> {
+    fn resume(install: Arc<Install>, file: &Path, flags: &Flags) -> Result<(Game, Self, Option<TempDir>)> {
         let (name, mut options) = (file.display().to_string(), Options::default());
         flags.apply(&mut options);
         if !BugReport::is_one(file) {
-            return Ok((Game::resume(install, &options, &name, read_file(file)?)?, Self::None));
+            return Ok((Game::resume(install, &options, &name, read_file(file)?)?, Self::None, None));
         }
         let BugReport { snapshot, replay, saves, .. } = BugReport::read(file)?;
+        let unpacked = saves.as_ref().map(|folder| folder.path().to_owned());
         if replay.is_empty() {
-            return Ok((Game::resume(install, &options, &name, snapshot)?, Self::Ended));
+            options.retail_saves.extend(unpacked);
+            return Ok((Game::resume(install, &options, &name, snapshot)?, Self::Ended, saves));
         }
         let mut replay = Replay::parse(&name, replay.as_bytes())?;
         follow_flags(&mut replay, flags);
-        replay.options().retail_saves.extend(saves.iter().map(|folder| folder.path().to_owned()));
-        Ok((replay.resume(install, snapshot)?, Self::Playing(Box::new(replay), 0.0, saves)))
+        replay.options().retail_saves.extend(unpacked);
+        Ok((replay.resume(install, snapshot)?, Self::Playing(Box::new(replay), 0.0), saves))
     }
 
     pub(crate) fn next_step(&self) -> Option<f64> {
-        if let Self::Playing(_, seconds, _) = *self { Some(seconds.into()) } else { None }
+        if let Self::Playing(_, seconds) = *self { Some(seconds.into()) } else { None }
     }
 
     pub(crate) fn is_over(&self) -> bool {
@@ -85,7 +88,7 @@ impl Tape {
     pub(crate) fn advance(&mut self, game: &mut Game) {
         match self {
             Self::Recording(..) => self.write(&game.take_recording()),
-            Self::Playing(replay, next, _) => match replay.feed(game) {
+            Self::Playing(replay, next) => match replay.feed(game) {
                 Ok(Some(seconds)) => *next = seconds,
                 Ok(None) => *self = Self::Ended,
                 Err(error) => *self = Self::Failed(error.into()),

@@ -50,8 +50,9 @@ pub(crate) fn run(args: Args) -> Result<()> {
     };
     let start = |scheduler: &str| -> Result<Session> {
         let flags = Flags { scheduler: Some(scheduler.to_owned()), ..flags.clone() };
-        let script = InputScript::parse("the tour", WALK.as_bytes())?;
-        Ok(Session { script, ..Session::start(install.clone(), &flags)? })
+        let mut session = Session::start(install.clone(), &flags)?;
+        session.script = InputScript::parse("the tour", WALK.as_bytes())?;
+        Ok(session)
     };
     let mut session = start("retail")?;
     let (started, mut stops) = (Instant::now(), Vec::new());

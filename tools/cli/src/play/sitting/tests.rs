@@ -98,6 +98,12 @@ fn a_report_holds_the_saves_that_its_replay_loads() {
     }
     again.finish().unwrap();
     assert_eq!(again.game.state_hash(), hash);
+
+    // Whoever takes over can load them too.
+    again.game.command("open Save2.usa").unwrap();
+    (0..150).for_each(|_| _ = again.tick(1.0 / 60.0));
+    let said = again.game.take_messages();
+    assert!(!said.iter().any(|message| message.text.contains("no saved game")), "{said:?}");
 }
 
 #[test]
