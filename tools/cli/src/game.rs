@@ -54,7 +54,12 @@ pub(crate) fn add_packages(install: &Install, files: &[PathBuf]) -> Result<()> {
 }
 
 pub(crate) fn maps(install: &Install) -> Vec<String> {
-    install.names_with_extension(install.defaults().get("URL", "MapExt").unwrap_or("unr").trim())
+    install.names_with_extension(map_extension(install))
+}
+
+/// Without its dot.
+pub(crate) fn map_extension(install: &Install) -> &str {
+    install.defaults().get("URL", "MapExt").unwrap_or("unr").trim()
 }
 
 pub(crate) fn demo_files() -> Vec<(String, Vec<u8>)> {

@@ -75,7 +75,9 @@ fn open_map(install: &Install, url: Option<&str>) -> Result<Arc<Package>> {
     if let Some(file) = [url, map].map(Path::new).into_iter().find(|path| path.is_file()) {
         return Ok(Arc::new(Package::open(file)?));
     }
-    let name = map.to_ascii_lowercase().strip_suffix(".unr").map_or(map, |stem| &map[..stem.len()]);
+    let is_extension =
+        |end: &str| ["unr", game::map_extension(install)].iter().any(|it| it.eq_ignore_ascii_case(end));
+    let name = map.rsplit_once('.').filter(|(_, end)| is_extension(end)).map_or(map, |(stem, _)| stem);
     Ok(install.package(name)?)
 }
 

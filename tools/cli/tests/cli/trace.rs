@@ -66,3 +66,12 @@ fn a_line_hits_half_a_unit_early_or_not_at_all() {
     }
     assert!(desk.error("trace game --map Attic --from 0,0,0 --to 1,1,1", 1).contains("Attic is absent"));
 }
+
+#[test]
+fn the_first_map_may_have_the_ini_s_own_extension() {
+    let desk = desk_with_map(Solid::half_space(Vec3::Z, 0.0));
+    desk.write("game/Maps/Field.room", desk.read("game/Maps/Yard.unr"));
+    let ini = "[URL]\nLocalMap=Field.room\nMapExt=room\n[Core.System]\nPaths=../Maps/*.room";
+    desk.write("game/System/Default.ini", ini);
+    assert_eq!(desk.json("trace game --from 0,0,60 --to 0,0,1")["map"], "Field");
+}
