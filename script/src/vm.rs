@@ -85,7 +85,13 @@ impl Vm {
 
     /// The name with this text. The empty text is `None`.
     pub fn name(&mut self, text: &str) -> Name {
-        self.names.intern(text)
+        let known = self.names.count();
+        let name = self.names.intern(text);
+        if name.index() == known {
+            // With its folded copy.
+            self.keep_for_good(2 * text.len());
+        }
+        name
     }
 
     /// The name with this text, if anything has used it.

@@ -53,6 +53,7 @@ impl Vm {
         if !self.config.files.contains_key(&name) {
             let mut ini = self.install.ini(&name).map_err(|error| self.report(&error)).unwrap_or_default();
             self.config.changes.apply(&name, &mut ini);
+            self.keep_for_good(name.len());
             self.config.files.insert(name.clone(), ini);
         }
         self.config.files.entry(name).or_default()
@@ -73,6 +74,8 @@ impl Vm {
     ) {
         let (file, values) = (shipped_file(name), values.into_iter().collect::<Vec<_>>());
         if !self.text_file(file.clone()).all(section, key).eq(&values) {
+            let lines = values.iter().map(|value| key.len() + value.len());
+            self.keep_for_good(2 * (section.len() + lines.sum::<usize>()));
             self.config.revision += u64::from(self.config.changes.set(&file, section, key, &values));
             self.text_file(file).set(section, key, values);
         }

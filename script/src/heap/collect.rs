@@ -4,8 +4,10 @@ use crate::heap::{Object, Origin};
 use crate::model::Shape;
 use crate::{Obj, Vm};
 
-/// The most bytes that live strings and arrays may take.
+/// The most bytes that what script has made may take: objects, strings, arrays, names and settings.
 const MOST_LIVE_BYTES: usize = 512 << 20;
+/// At least this many bytes are made between two collections of strings and arrays.
+pub(super) const LEAST_ALLOWANCE: usize = 1 << 18;
 
 /// The entries of one table that have been reached, and those of them not yet looked into.
 struct Marks {
@@ -36,10 +38,29 @@ impl Vm {
         self.strings.debt > self.objects.allowance
     }
 
-    /// Frees the strings and arrays that nothing holds. Returns false if too much is left.
+    /// Counts memory that is never freed.
+    pub(crate) fn keep_for_good(&mut self, bytes: usize) {
+        const OVERHEAD: usize = 64;
+        self.objects.lasting_bytes += bytes + OVERHEAD;
+        self.strings.debt += bytes + OVERHEAD;
+    }
+
+    /// Returns whether script may make more. While it may not, it looks again ever more seldom.
+    #[cold]
+    pub(crate) fn finds_room(&mut self) -> bool {
+        let (refusals, made) = (self.objects.refusals, self.strings.debt);
+        if refusals == 0 || refusals.is_power_of_two() {
+            self.collect_values();
+            self.charge(made);
+        }
+        self.objects.refusals = if self.has_much_garbage() { refusals.saturating_add(1) } else { 0 };
+        self.objects.refusals == 0
+    }
+
+    /// Frees the strings and arrays that nothing holds. If too much is left, there is still much garbage.
     ///
     /// Registers have no types, so any word on the stack that could be a handle counts as one.
-    pub(crate) fn collect_values(&mut self) -> bool {
+    fn collect_values(&mut self) {
         let mut strings = Marks::new(self.strings.count());
         let mut arrays = Marks::new(self.arrays.entries.len());
         self.strings.pinned.iter().for_each(|string| strings.reach(string.0));
@@ -47,12 +68,15 @@ impl Vm {
             strings.reach(word);
             arrays.reach(word);
         }
+        let mut bytes = self.objects.lasting_bytes;
         for object in &self.objects.all {
+            if let Origin::Made { .. } = object.origin {
+                bytes += object.bytes();
+            }
             let shape = &self.classes[object.class].shape;
             strings.reach_each(&object.words, &shape.strings);
             arrays.reach_each(&object.words, &shape.arrays);
         }
-        let mut bytes = 0;
         while let Some(index) = arrays.unvisited.pop() {
             let Some(elements) = &self.arrays.entries[index] else { continue };
             let shape = &self.array_types[elements.ty].shape;
@@ -69,8 +93,12 @@ impl Vm {
         }
         bytes += self.strings.sweep(&strings.live);
         // In step with the work just done, so that collecting takes a fixed share of the time.
-        self.objects.allowance = (1 << 18) + bytes + 128 * self.objects.all.len();
-        bytes <= MOST_LIVE_BYTES
+        let allowance = LEAST_ALLOWANCE + bytes + 128 * self.objects.all.len();
+        let room = MOST_LIVE_BYTES.saturating_sub(bytes).max(MOST_LIVE_BYTES / 8);
+        self.objects.allowance = allowance.min(room);
+        if bytes > MOST_LIVE_BYTES {
+            self.strings.debt = self.objects.allowance + 1;
+        }
     }
 
     /// Makes the next [collection](Self::collect) turn every reference to an object into None.
@@ -83,6 +111,7 @@ impl Vm {
     /// Whether so many objects have been made that a collection is worth its cost.
     pub fn wants_collection(&self) -> bool {
         self.objects.made_since_collection > 4096.max(self.objects.all.len() / 2)
+            || self.objects.new_bytes > MOST_LIVE_BYTES / 8
     }
 
     /// Clears references to doomed objects, and frees whatever neither `roots` nor a stored object reaches.
@@ -135,7 +164,7 @@ impl Vm {
                 _ => {}
             }
         }
-        self.objects.made_since_collection = 0;
+        (self.objects.made_since_collection, self.objects.new_bytes) = (0, 0);
         self.collect_values();
     }
 

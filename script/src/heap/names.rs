@@ -27,6 +27,10 @@ impl Names {
         name
     }
 
+    pub(crate) fn count(&self) -> usize {
+        self.texts.len()
+    }
+
     /// Finds a name without adding it.
     pub(crate) fn find(&self, text: &str) -> Option<Name> {
         self.by_folded_text.get(text.to_ascii_lowercase().as_str()).copied()

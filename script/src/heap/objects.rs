@@ -3,6 +3,7 @@
 use wandwork_package::{Asset, ObjectRef};
 use wandwork_script_format::ClassFlags;
 
+use super::collect::LEAST_ALLOWANCE;
 use crate::model::{DispatchId, HeaderField, Key, StateId};
 use crate::{Array, ClassId, Name, Obj, Vm};
 
@@ -65,11 +66,31 @@ pub(crate) struct Objects {
     pub(super) made_since_collection: usize,
     /// What the last sweep of strings and arrays allows before the next.
     pub(crate) allowance: usize,
+    /// Of those made since the last collection.
+    pub(super) new_bytes: usize,
+    /// Of names and settings, which are never freed.
+    pub(super) lasting_bytes: usize,
+    /// How often in a row room has been refused.
+    pub(super) refusals: u32,
+}
+
+impl Object {
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(&*self.words)
+    }
 }
 
 impl Objects {
     pub(crate) fn new() -> Self {
-        Self { all: vec![Object::default()], free: Vec::new(), made_since_collection: 0, allowance: 1 << 18 }
+        Self {
+            all: vec![Object::default()],
+            free: Vec::new(),
+            made_since_collection: 0,
+            allowance: LEAST_ALLOWANCE,
+            new_bytes: 0,
+            lasting_bytes: 0,
+            refusals: 0,
+        }
     }
 
     /// A handle that bad code made up reads as None.
@@ -126,7 +147,10 @@ impl Vm {
         definition.next_number = definition.next_number.wrapping_add(1);
         let (name, dispatch) = (definition.name, definition.dispatch);
         self.objects.made_since_collection += 1;
-        self.objects.add(Object { words, class, dispatch, name, origin, ..Object::default() })
+        let object = Object { words, class, dispatch, name, origin, ..Object::default() };
+        self.objects.new_bytes += object.bytes();
+        self.strings.debt += object.bytes();
+        self.objects.add(object)
     }
 
     /// A copy of the first words of a class's defaults, with arrays of its own.

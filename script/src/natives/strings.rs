@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use crate::run::MOST_WORK;
 use crate::{Host, MessageKind, Name, Native, Obj, Out, Str, native};
 
 #[rustfmt::skip]
@@ -55,11 +56,25 @@ fn append<H: Host>(host: &mut H, text: Out<Str>, spaced: bool, more: Str) -> Str
     text.set(host.vm_mut().concatenate(text.get(), spaced, more).unwrap_or_default())
 }
 
+/// Where `wanted`, which is not empty, first lies. It adds to `work`, and gives up when that is too much.
+#[inline]
+fn search(text: &[u16], wanted: &[u16], fold: impl Fn(u16) -> u16, work: &mut usize) -> Option<usize> {
+    let (first, rest) = wanted.split_first().map(|(&first, rest)| (fold(first), rest))?;
+    let mut matches = |window: &[u16]| {
+        let alike = window[1..].iter().zip(rest).take_while(|&(&a, &b)| fold(a) == fold(b)).count();
+        *work += alike;
+        alike == rest.len() || *work > MOST_WORK
+    };
+    let found = text.windows(wanted.len()).position(|window| fold(window[0]) == first && matches(window));
+    *work += found.unwrap_or(text.len());
+    found.filter(|_| *work <= MOST_WORK)
+}
+
 fn position<H: Host>(host: &mut H, _: Obj, text: Str, wanted: Str) -> i32 {
-    let (text, wanted) = (units(host, text), units(host, wanted));
-    let Some((first, rest)) = wanted.split_first() else { return 0 };
-    let matches = |window: &[u16]| window[0] == *first && window[1..].iter().eq(rest);
-    text.windows(wanted.len()).position(matches).map_or(-1, |found| found as i32)
+    let (text, wanted, mut work) = (units(host, text), units(host, wanted), 0);
+    let found = if wanted.is_empty() { Some(0) } else { search(text, wanted, |unit| unit, &mut work) };
+    host.vm_mut().charge_search(work);
+    found.map_or(-1, |found| found as i32)
 }
 
 fn middle<H: Host>(host: &mut H, _: Obj, text: Str, start: i32, count: Option<i32>) -> Str {
@@ -79,14 +94,17 @@ fn recase<H: Host>(host: &mut H, text: Str, change: fn(u16) -> u16) -> Str {
 
 fn replace<H: Host>(host: &mut H, _: Obj, text: Str, old: Str, new: Str, exact_case: bool) -> Str {
     let (mut rest, old, new) = (units(host, text), units(host, old), units(host, new));
-    let mut replaced = Vec::new();
-    while !rest.is_empty() && replaced.len() < crate::heap::Strings::LONGEST {
-        let head = rest.get(..old.len()).filter(|head| !head.is_empty());
-        let found =
-            head.is_some_and(|head| if exact_case { head == old } else { same_in_any_case(head, old) });
-        replaced.extend_from_slice(if found { new } else { &rest[..1] });
-        rest = &rest[if found { old.len() } else { 1 }..];
+    let (mut replaced, mut work) = (Vec::new(), 0);
+    let fold = |unit| if exact_case { unit } else { upper(unit) };
+    while replaced.len() <= crate::heap::Strings::LONGEST
+        && let Some(found) = search(rest, old, fold, &mut work)
+    {
+        replaced.extend_from_slice(&rest[..found]);
+        replaced.extend_from_slice(new);
+        rest = &rest[found + old.len()..];
     }
+    replaced.extend_from_slice(rest);
+    host.vm_mut().charge_search(work);
     host.vm_mut().strings.add(replaced)
 }
 

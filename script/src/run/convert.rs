@@ -37,7 +37,12 @@ impl Vm {
                 self.make_room()?;
                 r.set(to, self.text_of(from, r, a));
             }
-            (P::String, into) => self.parse_into(into, &self.text(r.get(a)), r, to),
+            (P::String, into) => {
+                self.make_room()?;
+                let text = self.text(r.get(a));
+                self.charge(text.len());
+                self.parse_into(into, &text, r, to);
+            }
             (P::Float, P::Bool) => r.set(to, r.get::<f32>(a).abs() > 0.0),
             (P::Float, _) => r.set(to, float_to_int(r.get(a)) as u8),
             (P::Vector, P::Bool) => r.set(to, r.get::<Vec3>(a).abs().cmpgt(Vec3::ZERO).any()),

@@ -17,6 +17,12 @@ const STACK: usize = 1 << 16;
 pub(super) const DEEPEST_CALLS: u32 = 250;
 /// Backward jumps and calls within one event from the engine. Retail allows a tenth of this.
 pub(super) const MOST_STEPS: u32 = 10_000_000;
+/// Making so many characters or bytes counts as one step.
+const WORK_OF_A_STEP: usize = 256;
+/// Comparing a character counts as making this many.
+const COMPARING: usize = 4;
+/// The most characters that one event can compare.
+pub(crate) const MOST_WORK: usize = MOST_STEPS as usize * WORK_OF_A_STEP / COMPARING;
 /// An error lists this many of the innermost calls.
 const LONGEST_TRACE: usize = 16;
 
@@ -136,6 +142,22 @@ impl Vm {
         Ok(())
     }
 
+    /// Counts work on so many characters or bytes as steps. If that is too many, the next step fails.
+    #[inline]
+    pub(crate) fn charge(&mut self, work: usize) {
+        let steps = u32::try_from(work / WORK_OF_A_STEP).unwrap_or(u32::MAX);
+        self.thread.steps_left = self.thread.steps_left.saturating_sub(steps);
+    }
+
+    /// As [`charge`](Self::charge), for work that is given up past [`MOST_WORK`], and so has no true result.
+    #[inline]
+    pub(crate) fn charge_search(&mut self, work: usize) {
+        self.charge(work * COMPARING);
+        if work > MOST_WORK {
+            self.runaway();
+        }
+    }
+
     #[cold]
     fn runaway(&mut self) -> Unwind {
         self.unwind(format!("runaway loop: more than {MOST_STEPS} loops and calls in one event"))
@@ -148,8 +170,8 @@ impl Vm {
 
     #[inline(always)]
     pub(super) fn make_room(&mut self) -> Result<(), Unwind> {
-        if self.has_much_garbage() && !self.collect_values() {
-            return Err(self.unwind("strings and arrays take more than 512 MiB"));
+        if self.has_much_garbage() && !self.finds_room() {
+            return Err(self.unwind("script's objects, strings, arrays and names take more than 512 MiB"));
         }
         Ok(())
     }

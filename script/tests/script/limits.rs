@@ -38,3 +38,40 @@ fn a_missing_native_is_told_once_and_gives_zero() {
     );
     assert_eq!(vm.diagnostics.missing_natives().collect::<Vec<_>>(), ["Tests.Test.Gone"]);
 }
+
+#[test]
+fn endless_making_is_stopped_and_what_was_dropped_comes_back() {
+    let (mut vm, object) = start(
+        "struct Row { var int Cells[250]; };
+        var Row Rows[250];
+        function Main() { while (true) new(None) Class; }
+        function Later() { Log(\"fine\" @ (new(None) Class != None)); }",
+    );
+    let told = run(&mut vm, object, "Main");
+    assert!(told[0].contains("more than 512 MiB") && told[0].contains("Test.Main"), "{told:?}");
+    // Each takes 250,000 bytes, and the limit may be passed by an eighth.
+    assert!(vm.object_count() < 2500 + 1000, "{}", vm.object_count());
+    assert!(run(&mut vm, object, "Later")[0].contains("more than 512 MiB"));
+    assert!(vm.wants_collection());
+    vm.collect([object]);
+    assert_eq!(run(&mut vm, object, "Later"), ["fine True"]);
+}
+
+#[test]
+fn work_on_long_strings_counts_toward_the_limits() {
+    let long =
+        "function string Long() { local string s; s = \"x\"; while (Len(s) < 400000) s = s $ s; return s; }";
+    let stops = |body: &str, error| {
+        check(
+            &format!("{long} function Main() {{ local string s; local int i; s = Long(); {body} }}"),
+            &[error],
+        );
+    };
+    // Half a million places, at each of which half a million characters match.
+    stops("InStr(s $ s, s $ \"y\");", "script error: runaway loop...");
+    stops("while (true) InStr(s, \"y\");", "script error: runaway loop...");
+    stops(
+        "while (true) Localize(\"A\", \"B\", s $ i++);",
+        "script error: script's objects, strings, arrays and names...",
+    );
+}
