@@ -39,10 +39,11 @@ fn main() -> Outcome<()> {
         let (described, next) = timed(|| game.frame());
         let (blended, frame) = timed(|| Frame::blend(&previous, &next, 0.5));
         let before = renderer.uploaded_bytes();
-        let (drawn, submitted) = timed(|| renderer.submit(&frame, SIZE.0, SIZE.1));
-        submitted.and_then(|()| renderer.wait())?;
+        let (drawn, staged) = timed(|| renderer.stage(&frame, SIZE.0, SIZE.1));
+        let submitted = timed(|| renderer.submit()).0;
+        staged.and_then(|()| renderer.wait())?;
         let walked = timed(|| walkers.iter_mut().for_each(|game| game.tick(STEP))).0;
-        rows.push([ticked, described, blended, drawn, described + blended + drawn, walked]);
+        rows.push([ticked, described, blended, drawn, described + blended + drawn, submitted, walked]);
         (previous, uploaded) = (next, renderer.uploaded_bytes() - before);
     }
     let particles: usize = previous.emitters.iter().map(|emitter| emitter.particles.len()).sum();
@@ -55,12 +56,18 @@ fn main() -> Outcome<()> {
         "     its tick",
         "     Game::frame",
         "     Frame::blend",
-        "     record and submit",
+        "     recording",
         "W13  the last three",
+        "     the submit call",
         "W7   a tick",
     ];
-    for (column, name) in names.into_iter().enumerate().take(5 + walkers.iter().len()) {
+    for (column, name) in names.into_iter().enumerate().take(6 + walkers.iter().len()) {
         println!("{name:<24} {:.2?}", median(rows.iter().map(|row| row[column])));
+    }
+    if walkers.is_some() {
+        let mut ratios: Vec<_> = rows.iter().map(|row| row[4].div_duration_f64(row[6])).collect();
+        ratios.sort_by(f64::total_cmp);
+        println!("{:<24} {:.2}×", "W13 against W7", ratios[FRAMES / 2]);
     }
     (0..2).try_for_each(|_| renderer.image(&previous, SIZE.0, SIZE.1).map(drop))?;
     let before = renderer.uploaded_bytes();

@@ -13,6 +13,7 @@ use crate::{Error, Renderer};
 impl Renderer {
     /// Draws a frame and waits for the picture, which is opaque.
     pub fn image(&mut self, frame: &Frame, width: u32, height: u32) -> Result<Image, Error> {
+        self.submit();
         let output = self.output(width, height)?;
         let mut encoder = self.record(frame, &output);
 
@@ -32,14 +33,19 @@ impl Renderer {
         Ok(Image { width, height, pixels: rows.collect::<Vec<_>>().concat() })
     }
 
-    /// Sends a frame to the GPU, as a window would, but to a picture that nothing shows. It is for timing.
-    pub fn submit(&mut self, frame: &Frame, width: u32, height: u32) -> Result<(), Error> {
+    /// Does all that comes before submitting a frame, for a picture that nothing shows. It is for timing.
+    pub fn stage(&mut self, frame: &Frame, width: u32, height: u32) -> Result<(), Error> {
+        self.submit();
         let kept = self.unseen.take().filter(|output| (output.width(), output.height()) == (width, height));
         let output = kept.map_or_else(|| self.output(width, height), Ok)?;
-        let commands = self.record(frame, &output).finish();
-        self.studio.gpu.queue.submit([commands]);
+        self.staged = Some(self.record(frame, &output).finish());
         self.unseen = Some(output);
         self.studio.gpu.check()
+    }
+
+    /// Sends the GPU the frame that was [staged](Self::stage), if there is one.
+    pub fn submit(&mut self) {
+        self.staged.take().into_iter().for_each(|commands| _ = self.studio.gpu.queue.submit([commands]));
     }
 
     /// Waits until the GPU has drawn all that was submitted.
@@ -53,7 +59,8 @@ impl Renderer {
     pub fn time(&mut self, frame: &Frame, width: u32, height: u32, count: u32) -> Result<Duration, Error> {
         let mut draw = |count| {
             let start = Instant::now();
-            (0..count).try_for_each(|_| self.submit(frame, width, height))?;
+            (0..count).try_for_each(|_| self.stage(frame, width, height))?;
+            self.submit();
             self.wait().map(|()| start.elapsed() / count)
         };
         // The first makes the targets.

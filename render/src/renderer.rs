@@ -30,8 +30,9 @@ pub struct Renderer {
     /// Of the screen's size, where the world has another.
     screen: Option<Easel>,
     gamma: Mirrored,
-    /// What [`Renderer::submit`] draws to.
+    /// What [`Renderer::stage`] draws to, and its commands.
     pub(crate) unseen: Option<wgpu::Texture>,
+    pub(crate) staged: Option<wgpu::CommandBuffer>,
 }
 
 /// What all the views of a frame share.
@@ -75,6 +76,7 @@ impl Renderer {
             world: None,
             screen: None,
             unseen: None,
+            staged: None,
             gamma: Mirrored::new(&gpu, wgpu::BufferUsages::UNIFORM, 0),
             studio: Studio {
                 pipelines,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
+use prefetch_index::prefetch_index;
 use rustc_hash::FxHashMap;
 use wandwork_package::Rotator;
 
@@ -170,35 +171,46 @@ impl Emitter {
     fn blend_all(previous: &[Self], next: &[Self], alpha: f32) -> Vec<Self> {
         let mut earlier = Finder::new(previous, |emitter| emitter.id);
         let blend = |emitter: &Self| {
-            let mut earlier = earlier.find(emitter.id).map_or(&[][..], |before| &before.particles);
-            let particles = emitter.particles.iter().map(|particle| {
-                while earlier.first().is_some_and(|before| before.serial < particle.serial) {
-                    earlier = &earlier[1..];
-                }
-                let Some((before, rest)) =
-                    earlier.split_first().filter(|(before, _)| before.serial == particle.serial)
-                else {
-                    return *particle;
-                };
-                earlier = rest;
-                particle.blended(before, alpha)
-            });
-            Self { texture: emitter.texture.clone(), particles: particles.collect(), ..*emitter }
+            let earlier = earlier.find(emitter.id).map_or(&[][..], |before| &before.particles);
+            let particles = blend_particles(earlier, &emitter.particles, alpha);
+            Self { texture: emitter.texture.clone(), particles, ..*emitter }
         };
         next.iter().map(blend).collect()
     }
 }
 
+/// Both lists are in the order of their serial numbers.
+fn blend_particles(mut earlier: &[Particle], later: &[Particle], alpha: f32) -> Vec<Particle> {
+    /// Particles are brought into the processor's cache this many before their turn.
+    const AHEAD: usize = 24;
+    let mut blended = Vec::with_capacity(later.len());
+    for (index, particle) in later.iter().enumerate() {
+        prefetch_index(earlier, AHEAD);
+        prefetch_index(later, index + AHEAD);
+        prefetch_index(blended.spare_capacity_mut(), AHEAD);
+        while earlier.first().is_some_and(|before| before.serial < particle.serial) {
+            earlier = &earlier[1..];
+        }
+        let mut particle = *particle;
+        if let Some((before, rest)) =
+            earlier.split_first().filter(|(before, _)| before.serial == particle.serial)
+        {
+            particle.blend_from(before, alpha);
+            earlier = rest;
+        }
+        blended.push(particle);
+    }
+    blended
+}
+
 impl Particle {
     #[inline(always)]
-    fn blended(&self, before: &Self, alpha: f32) -> Self {
-        let mut location = self.location;
-        if !glide(before.location, &mut location, alpha) {
-            return *self;
+    fn blend_from(&mut self, before: &Self, alpha: f32) {
+        if glide(before.location, &mut self.location, alpha) {
+            self.size = before.size + (self.size - before.size) * alpha;
+            self.spin = lerp(before.spin, self.spin, alpha);
+            self.alpha = lerp(before.alpha, self.alpha, alpha);
         }
-        let size = before.size + (self.size - before.size) * alpha;
-        let (spin, alpha) = (lerp(before.spin, self.spin, alpha), lerp(before.alpha, self.alpha, alpha));
-        Self { location, size, spin, alpha, ..*self }
     }
 }
 

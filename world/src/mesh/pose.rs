@@ -5,6 +5,7 @@
 use std::sync::{Arc, OnceLock};
 
 use glam::Affine3A;
+use prefetch_index::prefetch_index;
 use smallvec::SmallVec;
 
 use super::{Joint, Mesh};
@@ -116,6 +117,9 @@ impl Pose {
     /// Goes back toward an `earlier` pose of the same mesh, keeping `share` of this one.
     pub(crate) fn blend_from(&mut self, earlier: &Self, share: f32) {
         if self.skeleton.is_some() {
+            // They are read when it is drawn, which comes next.
+            let joints = earlier.joints();
+            (0..joints.len()).step_by(2).for_each(|joint| prefetch_index(joints, joint));
             if self.blend.is_some() {
                 self.skeleton = self.flattened();
             }
