@@ -33,7 +33,6 @@ mod effects;
 mod engine;
 mod error;
 mod events;
-mod figures;
 mod game;
 mod ini;
 mod input;

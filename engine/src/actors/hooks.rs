@@ -29,7 +29,7 @@ macro_rules! hooks {
 hooks! {
     Location => |Location(new), Location(old), engine, actor| engine.shift_in_grid(actor, old, new);
     Rotation => |_, _, engine, actor| engine.turn_in_grid(actor);
-    Collision => |_, _, engine, actor| engine.register(actor);
+    Collision => |_, _, engine, actor| engine.update_grid(actor);
     Look => |new, _, engine, actor| {
         let is_figure = !new.is_hidden && matches!(new.draw_type, Look::SPRITE | Look::MESH | Look::SPRITE_ONCE);
         engine.actors.enlist(actor, Roster::Figures, is_figure);
@@ -38,7 +38,7 @@ hooks! {
             // Not when it is first drawn, since loading settles how its names are spelled.
             engine.mesh(new.mesh);
         }
-        engine.register(actor);
+        engine.update_grid(actor);
     };
     Ambience => |Ambience(new), _, engine, actor| engine.actors.enlist(actor, Roster::Ambient, !new.is_none());
     Light => |_, _, engine, actor| engine.actors.enlist(actor, Roster::Lights, true);

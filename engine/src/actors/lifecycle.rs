@@ -174,7 +174,7 @@ impl Engine {
         }
         self.set_presence(actor, Presence::Deleted);
         self.set_base(actor, Obj::NONE);
-        self.register(actor);
+        self.update_grid(actor);
         self.send(actor, events::DESTROYED, ());
         self.end_all_touches(actor);
         self.close_channels(actor);
@@ -196,7 +196,7 @@ impl Engine {
         self.actors.awake.set(slot, false);
         self.actors.mark_rosters(actor, false);
         self.actors.destroyed.push(actor);
-        self.register(actor);
+        self.update_grid(actor);
     }
 
     fn set_presence(&mut self, actor: Obj, presence: Presence) {

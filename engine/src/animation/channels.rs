@@ -40,7 +40,7 @@ impl Engine {
 
     /// What plays on a bone: the actor itself if none is named, else that bone's channel.
     pub(crate) fn player_of_bone(&mut self, actor: Obj, bone: Name) -> Option<Obj> {
-        if bone.is_none() || self.vm.name_text(bone).eq_ignore_ascii_case("Move") {
+        if bone.is_none() || self.asks_for_root_motion(bone) {
             return Some(actor);
         }
         let bone = self.bone_number(actor, bone)?;

@@ -66,8 +66,13 @@ impl Engine {
         is_moving && !animation.sequence.is_none()
     }
 
+    /// One name stands for no bone, but for moving the actor by its root.
+    fn asks_for_root_motion(&self, bone: Name) -> bool {
+        !bone.is_none() && self.vm.name_text(bone).eq_ignore_ascii_case("Move")
+    }
+
     pub(crate) fn play(&mut self, actor: Obj, asked: Playing) {
-        let moves_root = !asked.root.is_none() && self.vm.name_text(asked.root).eq_ignore_ascii_case("Move");
+        let moves_root = self.asks_for_root_motion(asked.root);
         let bone =
             if asked.root.is_none() || moves_root { None } else { self.bone_number(actor, asked.root) };
         match bone.filter(|&bone| bone != 0) {

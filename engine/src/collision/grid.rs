@@ -276,7 +276,7 @@ impl Grid {
 
 impl Engine {
     /// Brings an actor's entry up to date with its components.
-    pub(crate) fn register(&mut self, actor: Obj) {
+    pub(crate) fn update_grid(&mut self, actor: Obj) {
         let collision = self.get::<Collision>(actor);
         let look = self.get::<Look>(actor);
         if collision.shape == Collision::MESH_BOX {
@@ -310,7 +310,7 @@ impl Engine {
     pub(crate) fn shift_in_grid(&mut self, actor: Obj, from: Vec3, to: Vec3) {
         let Some(place) = self.grid.place(actor) else { return };
         if !from.is_finite() {
-            return self.register(actor);
+            return self.update_grid(actor);
         }
         let entry = &mut self.grid.entries[place];
         entry.upright.iter_mut().for_each(|upright| upright.centre = to + Vec3::Z * upright.lift);
@@ -321,7 +321,7 @@ impl Engine {
     #[inline]
     pub(crate) fn turn_in_grid(&mut self, actor: Obj) {
         if self.grid.place(actor).is_some_and(|place| self.grid.entries[place].turns) {
-            self.register(actor);
+            self.update_grid(actor);
         }
     }
 

@@ -1,5 +1,6 @@
 //! Describing the level to the renderer, and the camera that it is seen through.
 
+mod figures;
 mod lights;
 mod paintings;
 mod view;

@@ -1,4 +1,4 @@
-//! What the engine runs for actors that are only there to be seen: particles, wind, gestures and decals.
+//! Particles, the wind that blows them, the gestures that they trace, and decals.
 
 mod decals;
 pub(crate) mod gesture;

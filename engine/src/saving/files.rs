@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use wandwork_package::{Error, Install, Package};
+use wandwork_package::{Error, Install, Package, read_file};
 use wandwork_script::Changes;
 
 use super::level::has_damaged_state;
@@ -18,8 +18,6 @@ const SETTINGS: &str = "Game.ini";
 const SAVES: &str = "Save";
 /// HP1 uses up to 99. The limit keeps a script from filling the disk.
 pub(super) const SLOTS: std::ops::Range<u32> = 0..1000;
-/// As for any package.
-const LARGEST_FILE: u64 = i32::MAX as u64;
 
 type Contents = Result<Vec<u8>, Error>;
 
@@ -120,14 +118,8 @@ impl UserFiles {
 
 /// `None` if there is no such file.
 fn read(path: &Path) -> Option<(String, Contents)> {
-    let bytes = match path.metadata() {
-        Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => return None,
-        Ok(found) if !found.is_file() || found.len() > LARGEST_FILE => {
-            Err(std::io::Error::other("not a file of less than 2 GiB"))
-        }
-        found => found.and_then(|_| std::fs::read(path)),
-    };
-    Some((path.display().to_string(), bytes.map_err(|cause| Error::file(path.display(), cause))))
+    let is_absent = path.metadata().is_err_and(|cause| cause.kind() == std::io::ErrorKind::NotFound);
+    (!is_absent).then(|| (path.display().to_string(), read_file(path)))
 }
 
 /// Through a temporary file that is synced and renamed, so that a crash or a full disk leaves the old contents.

@@ -92,6 +92,9 @@ impl Save {
                 SavedLevel { map, ..SavedLevel::default() }
             }
         };
+        if state.base.is_some_and(|[.., exports]| stored.export.export() >= Some(exports)) {
+            return Err(Error::file(package.file(), "its state is damaged: its map has no level"));
+        }
         Ok(Self { package: Arc::new(package.named(&state.map)), stored, state })
     }
 }

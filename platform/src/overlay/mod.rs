@@ -72,8 +72,8 @@ impl Overlay {
         self.free = self.free.is_none().then(|| FreeCamera::new(self.camera));
     }
 
-    /// Whether an event is the overlay's, and not the game's.
-    pub(crate) fn takes(&mut self, event: &WindowEvent) -> bool {
+    /// Whether an event is the overlay's, and not the game's. A key that `closes` it is never typed.
+    pub(crate) fn takes(&mut self, event: &WindowEvent, closes: impl Fn(KeyCode) -> bool) -> bool {
         match event {
             _ if !self.is_open => false,
             WindowEvent::KeyboardInput { event, .. } => {
@@ -84,7 +84,7 @@ impl Overlay {
                     KeyCode::F2 if is_down => self.step(),
                     KeyCode::F4 if is_down && !event.repeat => self.toggle_free_camera(),
                     KeyCode::F7 if is_down => self.shows_shapes ^= !event.repeat,
-                    _ if self.is_typing => return code != KeyCode::F3,
+                    _ if self.is_typing => return !closes(code),
                     // The game hears of every release, since it may have heard of the press.
                     _ => return self.free.as_mut().is_some_and(|free| free.key(code, is_down)) && is_down,
                 }

@@ -128,16 +128,21 @@ impl<'a> Playing<'a> {
     }
 
     fn is_paused(&self) -> bool {
+        self.is_deaf() || self.overlay.is_paused()
+    }
+
+    /// Whether input is kept from the game. All keys were let go as that began.
+    fn is_deaf(&self) -> bool {
         self.hud.is_console_open
-            || self.overlay.is_paused()
             || self.has_focus == Some(false) && self.settings.controls.pause_without_focus
     }
 
     /// Returns whether it is for egui too.
     pub(crate) fn window_event(&mut self, window: &Window, event: &WindowEvent) -> bool {
         let was_paused = self.is_paused();
+        let closes = |code| self.controls.hotkey_of(Button::Key(code)) == Some(Hotkey::Overlay);
         match *event {
-            _ if !self.hud.is_console_open && self.overlay.takes(event) => {}
+            _ if !self.hud.is_console_open && self.overlay.takes(event, closes) => {}
             WindowEvent::Resized(size) => self.resize(size.into()),
             WindowEvent::Focused(true) => (self.has_focus, self.is_mouse_freed) = (Some(true), false),
             WindowEvent::Focused(false) => {
@@ -229,7 +234,7 @@ impl<'a> Playing<'a> {
     }
 
     pub(crate) fn pad(&mut self, event: PadEvent) {
-        if !self.is_paused() {
+        if !self.is_deaf() {
             self.controls.pad(event);
         } else if matches!(event, PadEvent::Button(_, true)) {
             // There may be no keyboard to close it with.

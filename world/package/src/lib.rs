@@ -39,6 +39,7 @@ mod writer;
 pub use asset::Asset;
 pub use dialect::Dialect;
 pub use error::{Error, Malformed};
+pub use file::read_file;
 pub use ini::Ini;
 pub use install::{Choices, Install};
 pub use package::{Package, PackageSize};

@@ -166,7 +166,7 @@ impl Engine {
         Source::Pattern(placed.collect(), self.read(emitter, particles::PERIOD))
     }
 
-    /// It works on an owner that is not drawn, as the hoops of the broom lesson need.
+    /// It works on an owner that is not drawn too.
     fn surface_of_owner(&mut self, emitter: Obj) -> Option<Source> {
         let posed = self.observed_pose(self.get::<Owner>(emitter).0)?;
         let (mesh, mut points) = (&posed.mesh, Vec::new());

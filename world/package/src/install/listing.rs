@@ -89,7 +89,8 @@ impl Source {
     fn listing(&self) -> Result<Listing, Error> {
         /// A damaged disc's folders may all hold each other.
         const MOST_FILES: usize = 200_000;
-        let (mut files, mut seen) = (Listing::new(), 0);
+        const MOST_FOLDERS: usize = 2000;
+        let (mut files, mut seen, mut listed) = (Listing::new(), 0, 0);
         let mut folders = self.entries()?;
         folders.retain(|(_, folder)| folder.is_folder());
         folders.reverse();
@@ -98,12 +99,11 @@ impl Source {
             let entries = folder
                 .entries()
                 .or_else(|error| if path == "system" { Err(error) } else { Ok(Vec::new()) })?;
-            seen += entries.len();
-            if seen > MOST_FILES {
-                return Err(Error::file(
-                    &self.label,
-                    format!("it has over {MOST_FILES} files, which no game has"),
-                ));
+            (seen, listed) = (seen + entries.len(), listed + 1);
+            if seen > MOST_FILES || listed > MOST_FOLDERS {
+                let cause =
+                    format!("it has over {MOST_FILES} files or {MOST_FOLDERS} folders, which no game has");
+                return Err(Error::file(&self.label, cause));
             }
             for (name, source) in entries {
                 let is_number = !path.contains('/') && name.bytes().all(|digit| digit.is_ascii_digit());
