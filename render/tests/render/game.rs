@@ -247,7 +247,7 @@ fn fifty_levels_in_turn_leave_memory_flat() {
         let mut again = std::process::Command::new(std::env::current_exe().unwrap());
         let name = "game::fifty_levels_in_turn_leave_memory_flat";
         // Or the allocator keeps much of what is freed.
-        again.env("MALLOC_ARENA_MAX", "1").env("MALLOC_MMAP_THRESHOLD_", "65536");
+        again.env("MALLOC_ARENA_MAX", "1").env("MALLOC_MMAP_THRESHOLD_", "4096");
         let output = again
             .args(["--exact", "--include-ignored", "--nocapture", name])
             .env(ALONE, "1")
@@ -271,10 +271,13 @@ fn fifty_levels_in_turn_leave_memory_flat() {
         (0..2).for_each(|_| _ = after(&mut game, &[]));
         assert_eq!(old.strong_count(), 0);
         let pages = std::fs::read_to_string("/proc/self/statm").unwrap();
-        pages.split(' ').nth(1).unwrap().parse::<f32>().unwrap() / 256.0
+        // All that is allocated, whether or not it has been touched.
+        pages.split(' ').nth(5).unwrap().parse::<f32>().unwrap() / 256.0
     });
     let megabytes: Vec<f32> = megabytes.collect();
-    let [early, late] = [5..15, 40..50].map(|levels| megabytes[levels].iter().copied().fold(0.0, f32::max));
-    println!("at most {early:.1} MB in levels 6 to 15, and {late:.1} MB in 41 to 50");
+    // The driver holds 8 or 16 MB more for a while after some frames.
+    let [early, late] =
+        [5..20, 35..50].map(|levels| megabytes[levels].iter().copied().fold(f32::MAX, f32::min));
+    println!("at least {early:.1} MB in levels 6 to 20, and {late:.1} MB in 36 to 50");
     assert!(late < early + 4.0, "{megabytes:?}");
 }

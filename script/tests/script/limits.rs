@@ -45,7 +45,7 @@ fn endless_making_is_stopped_and_what_was_dropped_comes_back() {
         "struct Row { var int Cells[250]; };
         var Row Rows[250];
         function Main() { while (true) new(None) Class; }
-        function Later() { Log(\"fine\" @ (new(None) Class != None)); }",
+        function Later() { Log(\"fine\" @ ((new(None) Class) != None)); }",
     );
     let told = run(&mut vm, object, "Main");
     assert!(told[0].contains("more than 512 MiB") && told[0].contains("Test.Main"), "{told:?}");

@@ -218,9 +218,10 @@ fn a_recording_made_in_the_window_with_the_overlay_replays_without_one() {
     let (desk, display) = (Desk::new(), Display::start());
     let mut running = display.open(&desk, "play demo --map Castle --seconds 12 --hz 50 --record run");
     wait_for_text(&desk, "run", " step ");
-    display.xdotool(
-        "keydown Up mousemove_relative 40 0 key space key F3 sleep 0.5 key F7 key F4 key F1 key F2 sleep 1",
-    );
+    display.xdotool("keydown Up mousemove_relative 40 0 key space key F3 key h");
+    // The overlay is open by the frame that gives the game the next key.
+    wait_for_text(&desk, "run", "press H");
+    display.xdotool("key F7 key F4 key F1 key F2 sleep 1");
     // In the pause, a key reaches the game with the one tick that is asked for.
     let mark = |key: &str| {
         display.xdotool(&format!("key {} sleep 0.5 key F2", key.to_lowercase()));
