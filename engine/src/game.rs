@@ -282,7 +282,7 @@ impl Game {
     }
 
     /// A digest of every actor's variables and state, in slot order, and of the random stream. It is
-    /// the same on every machine.
+    /// the same on every machine with the same kind of processor.
     pub fn state_hash(&mut self) -> u64 {
         let mut hasher = StableHasher::default();
         for actor in self.engine.actors.all().collect::<Vec<_>>() {

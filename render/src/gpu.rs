@@ -15,7 +15,11 @@ pub(crate) const LARGEST_SIDE: u32 = 8192;
 
 pub(crate) fn instance() -> wgpu::Instance {
     let defaults = wgpu::InstanceDescriptor::new_without_display_handle();
-    wgpu::Instance::new(wgpu::InstanceDescriptor { backends: wgpu::Backends::PRIMARY, ..defaults }.with_env())
+    // Nothing is drawn indirectly, and labels cost a call of the driver each.
+    let flags = if cfg!(debug_assertions) { defaults.flags } else { wgpu::InstanceFlags::DISCARD_HAL_LABELS };
+    wgpu::Instance::new(
+        wgpu::InstanceDescriptor { backends: wgpu::Backends::PRIMARY, flags, ..defaults }.with_env(),
+    )
 }
 
 pub(crate) struct Gpu {

@@ -30,6 +30,7 @@ pub struct Renderer {
     /// Of the screen's size, where the world has another.
     screen: Option<Easel>,
     gamma: Mirrored,
+    gamma_group: wgpu::BindGroup,
     /// What [`Renderer::stage`] draws to, and its commands.
     pub(crate) unseen: Option<wgpu::Texture>,
     pub(crate) staged: Option<wgpu::CommandBuffer>,
@@ -69,6 +70,7 @@ impl Renderer {
     pub(crate) fn with(gpu: Gpu, output: wgpu::TextureFormat) -> Result<Self, Error> {
         let settings = Settings::default();
         let pipelines = Pipelines::new(&gpu, output, &settings);
+        let gamma = Mirrored::new(&gpu, wgpu::BufferUsages::UNIFORM, size_of::<f32>());
         gpu.check()?;
         Ok(Self {
             views: Views::default(),
@@ -77,7 +79,8 @@ impl Renderer {
             screen: None,
             unseen: None,
             staged: None,
-            gamma: Mirrored::new(&gpu, wgpu::BufferUsages::UNIFORM, 0),
+            gamma_group: gpu.bind(&pipelines.uniform_layout, &[gamma.buffer.as_entire_binding()]),
+            gamma,
             studio: Studio {
                 pipelines,
                 settings,
@@ -125,7 +128,7 @@ impl Renderer {
     /// Records a whole frame that ends in `output`.
     pub(crate) fn record(&mut self, frame: &Frame, output: &wgpu::Texture) -> wgpu::CommandEncoder {
         self.load_scene(frame);
-        let Self { studio, views, layers: [under, over], world, screen, gamma, .. } = self;
+        let Self { studio, views, layers: [under, over], world, screen, gamma, gamma_group, .. } = self;
         let size = [output.width(), output.height()];
         let world = fitted(world, studio, studio.settings.world_size(size));
         screen.take_if(|_| world.size == size);
@@ -171,8 +174,7 @@ impl Renderer {
             ..Default::default()
         });
         pass.set_pipeline(&studio.pipelines.display);
-        let exponent = studio.gpu.bind(&studio.pipelines.uniform_layout, &[gamma.buffer.as_entire_binding()]);
-        pass.set_bind_group(0, &exponent, &[]);
+        pass.set_bind_group(0, &*gamma_group, &[]);
         pass.set_bind_group(1, screen.unwrap_or(world).picture(MAIN_VIEW), &[]);
         pass.draw(0..3, 0..1);
         drop(pass);

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 use wandwork_package::Rotator;
 use wandwork_script::{Name, Obj};
 use wandwork_world::mesh::{Mesh, Playback, Pose, Poser, Stance};
@@ -84,9 +84,10 @@ impl Engine {
         let lead =
             if self.read(actor, actor::ANIMATES_BY_OWNER) && self.is_alive(owner) { owner } else { actor };
         let mut actors = self.channels(lead);
-        actors.insert(0, lead);
+        let mut parts: SmallVec<[Part; 2]> = smallvec![self.part(lead, 0)];
         let bone = |other| if other == lead { 0 } else { self.channel_bone(other) };
-        let parts: SmallVec<[Part; 2]> = actors.iter().map(|&other| self.part(other, bone(other))).collect();
+        actors.iter().for_each(|&other| parts.push(self.part(other, bone(other))));
+        actors.insert(0, lead);
         (actors, parts)
     }
 
@@ -123,9 +124,10 @@ impl Engine {
         let (actors, parts) = self.parts(actor);
         let sources: SmallVec<[_; 2]> =
             actors.iter().map(|&other| self.sequence_source(other, facts.clone())).collect();
+        let start = if self.actors.is_listed(actor, Roster::Posed) { Poser::new } else { Poser::rough };
         let posing = posing_of(self.actors.extra_or_default(actor)?);
         if posing.poser.as_ref().is_none_or(|poser| !Arc::ptr_eq(poser.mesh(), mesh)) {
-            *posing = Posing { poser: Some(Poser::new(mesh.clone())), parts: SmallVec::new() };
+            *posing = Posing { poser: Some(start(mesh.clone())), parts: SmallVec::new() };
         }
         let poser = posing.poser.as_mut()?;
         if parts != posing.parts {

@@ -114,10 +114,12 @@ impl Engine {
         ];
         let environments =
             [(actor, actor::TEXTURE), (zone, zone::ENVIRONMENT_MAP), (self.map.info, zone::ENVIRONMENT_MAP)];
-        let usual = MeshLook::default();
+        let (usual, skins) = (MeshLook::default(), self.read(actor, actor::MULTI_SKINS));
+        let has_skins = skins.iter().any(|skin| !skin.is_none());
+        let multi_skins = if has_skins { skins.map(|skin| self.texture(skin)) } else { Default::default() };
         let look = MeshLook {
             skin: self.texture(self.read(actor, actor::SKIN)),
-            multi_skins: self.read(actor, actor::MULTI_SKINS).map(|skin| self.texture(skin)),
+            multi_skins,
             environment: environments
                 .into_iter()
                 .find_map(|(owner, map)| self.texture(self.read(owner, map))),

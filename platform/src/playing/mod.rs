@@ -292,7 +292,9 @@ impl<'a> Playing<'a> {
                 }
             }
             if ticks_left <= 2 {
-                self.frames = [std::mem::take(&mut self.frames[1]), self.game.frame()];
+                // The oldest goes first, so that the new one's poses can take its memory.
+                self.frames[0] = std::mem::take(&mut self.frames[1]);
+                self.frames[1] = self.game.frame();
             }
         }
         ControlFlow::Continue(())

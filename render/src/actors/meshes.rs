@@ -55,9 +55,7 @@ pub(crate) struct Part {
 pub(super) struct Meshes {
     lights: MeshLights,
     instances: Vec<Instance>,
-    bones: Vec<[Vec4; 3]>,
-    /// Those of the mesh at hand.
-    unfolded: Vec<Affine3A>,
+    bones: Vec<[Vec4; 2]>,
     parts: Vec<Part>,
     sorted_indices: Vec<u32>,
     point_count: u32,
@@ -76,7 +74,6 @@ impl Meshes {
             lights: MeshLights::default(),
             instances: Vec::new(),
             bones: Vec::new(),
-            unfolded: Vec::new(),
             parts: Vec::new(),
             sorted_indices: Vec::new(),
             point_count: 0,
@@ -101,14 +98,17 @@ impl Meshes {
         for mesh in frame.meshes.iter().filter(|mesh| !(is_main && mesh.look.hides_from_main_view)) {
             let fits = self.instances.len() < MOST_INSTANCES
                 && mesh.mesh.point_count() <= (MOST_POINTS - self.point_count) as usize;
-            let bounds = world_bounds(mesh, mesh.mesh.unfold(&mesh.pose, &mut self.unfolded));
-            let is_posed = self.unfolded.len() == mesh.mesh.bones().len();
-            if fits && is_posed && sight.scene.may_see(sight.list, bounds) {
+            let first_bone = self.bones.len();
+            let bounds = mesh.mesh.unfold(&mesh.pose, &mut self.bones);
+            if fits && bounds.is_some_and(|own| sight.scene.may_see(sight.list, world_bounds(mesh, own))) {
                 self.add(sight, mesh, draws);
+            } else {
+                self.bones.truncate(first_bone);
             }
         }
     }
 
+    /// Its bones are the last in the list.
     fn add(&mut self, sight: &mut Sight, mesh: &MeshInstance, draws: &mut Vec<Draw>) {
         let number = sight.studio.meshes.mesh_number(&sight.studio.gpu, &mesh.mesh);
         let Some(level) = &sight.studio.level else { return };
@@ -153,6 +153,7 @@ impl Meshes {
 
     fn add_instance(&mut self, stored: &StoredMesh, mesh: &MeshInstance, lighting: MeshLighting, zone: u8) {
         let (look, point_count) = (&mesh.look, mesh.mesh.point_count() as u32);
+        let bone_count = mesh.mesh.bones().len();
         let frame = |index: usize| mesh.pose.frames().get(index).copied().unwrap_or_default();
         let threshold = (1.0 - f32::from(look.specular_width) / 170.0).powi(2).min(0.999);
         let is_shiny = look.scale_glow == SHINY_GLOW;
@@ -165,8 +166,8 @@ impl Meshes {
             frame_weights: std::array::from_fn(|index| frame(index).1),
             first_point: self.point_count,
             point_count,
-            first_bone: self.bones.len() as u32,
-            is_skeletal: (!self.unfolded.is_empty()).into(),
+            first_bone: (self.bones.len() - bone_count) as u32,
+            is_skeletal: (bone_count > 0).into(),
             influences: stored.influences,
             neighbours: stored.neighbours,
             fatness: fatness(look),
@@ -177,7 +178,6 @@ impl Meshes {
             specular: [gain, threshold],
             lighting,
         });
-        self.bones.extend(self.unfolded.iter().map(rows));
         self.point_count += point_count;
     }
 

@@ -6,7 +6,7 @@ mod store;
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{Vec3, Vec3A};
+use glam::{Vec2, Vec3, Vec3A};
 use wandwork_world::scene::{Blend, DecalVertex, DrawList, Scene, Texture};
 use wandwork_world::stored::PolyFlags;
 use wandwork_world::{Bounds, Decal, Emitter, Frame, Particle, ParticleShape, Sprite, Style, View};
@@ -178,17 +178,23 @@ impl Actors {
             ParticleShape::Shard => (3, false),
             ParticleShape::TriTube => (18, false),
         };
-        let corners = emitter.particles.iter().map(|particle| {
+        let Some(first) = emitter.particles.first() else { return };
+        let (mut min, mut max, mut size) =
+            (Vec3A::from(first.location), Vec3A::from(first.location), Vec2::ZERO);
+        for particle in &emitter.particles {
             let stretch = if has_tail { 1.0 + particle.velocity.length().sqrt() } else { 1.0 };
-            let (centre, reach) =
-                (Vec3A::from(particle.location), particle.size.abs().max_element() * stretch);
-            [centre - reach, centre + reach]
-        });
-        if let Some([min, max]) = corners.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]) {
-            let (shape, bounds) =
-                ((emitter.shape as u32, vertices), Bounds { min: min.into(), max: max.into() });
-            self.add_quads(sight, (&emitter.texture, emitter.style), shape, bounds, list);
+            (min, max) = (min.min(particle.location.into()), max.max(particle.location.into()));
+            size = size.max(particle.size.abs() * stretch);
         }
+        let bounds =
+            Bounds { min: (min - size.max_element()).into(), max: (max + size.max_element()).into() };
+        self.add_quads(
+            sight,
+            (&emitter.texture, emitter.style),
+            (emitter.shape as u32, vertices),
+            bounds,
+            list,
+        );
     }
 
     /// Until the quads are uploaded, the draw's instance is the number of their list.

@@ -1,12 +1,21 @@
 // Skins or morphs each point of each instance into the world.
 
+struct Bone {
+    rotation: vec4f,
+    position: vec3f,
+}
+
 @group(0) @binding(0) var<storage> tables: array<u32>;
 @group(0) @binding(1) var<storage> instances: array<Instance>;
 @group(0) @binding(2) var<storage, read_write> points: array<vec4f>;
-@group(0) @binding(3) var<storage> bones: array<mat3x4f>;
+@group(0) @binding(3) var<storage> bones: array<Bone>;
 
 fn vector_at(place: u32) -> vec3f {
     return bitcast<vec3f>(vec3u(tables[place], tables[place + 1u], tables[place + 2u]));
+}
+
+fn turned(rotation: vec4f, vector: vec3f) -> vec3f {
+    return vector + 2.0 * cross(rotation.xyz, cross(rotation.xyz, vector) + rotation.w * vector);
 }
 
 @compute @workgroup_size(64)
@@ -21,7 +30,7 @@ fn pose(@builtin(global_invocation_id) id: vec3u) {
         let list = (*instance).influences + point;
         for (var at = tables[list]; at < tables[list + 1u]; at += 5u) {
             let bone = bones[(*instance).first_bone + tables[at + 4u]];
-            posed += (vec4f(vector_at(at), 1.0) * bone) * bitcast<f32>(tables[at + 3u]);
+            posed += (turned(bone.rotation, vector_at(at)) + bone.position) * bitcast<f32>(tables[at + 3u]);
         }
     } else {
         for (var frame = 0; frame < 4; frame++) {

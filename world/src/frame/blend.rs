@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
-use prefetch_index::prefetch_index;
 use rustc_hash::FxHashMap;
 use wandwork_package::Rotator;
 
@@ -181,26 +180,19 @@ impl Emitter {
 
 /// Both lists are in the order of their serial numbers.
 fn blend_particles(mut earlier: &[Particle], later: &[Particle], alpha: f32) -> Vec<Particle> {
-    /// Particles are brought into the processor's cache this many before their turn.
-    const AHEAD: usize = 24;
-    let mut blended = Vec::with_capacity(later.len());
-    for (index, particle) in later.iter().enumerate() {
-        prefetch_index(earlier, AHEAD);
-        prefetch_index(later, index + AHEAD);
-        prefetch_index(blended.spare_capacity_mut(), AHEAD);
+    let blend = move |&(mut particle): &Particle| {
         while earlier.first().is_some_and(|before| before.serial < particle.serial) {
             earlier = &earlier[1..];
         }
-        let mut particle = *particle;
         if let Some((before, rest)) =
             earlier.split_first().filter(|(before, _)| before.serial == particle.serial)
         {
             particle.blend_from(before, alpha);
             earlier = rest;
         }
-        blended.push(particle);
-    }
-    blended
+        particle
+    };
+    later.iter().map(blend).collect()
 }
 
 impl Particle {

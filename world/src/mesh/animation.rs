@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 use std::sync::Arc;
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec4};
 use wandwork_package::{Asset, Error, Package};
 
 use super::load::{Checked, fault, unmirrored, unmirrored_turn};
@@ -81,6 +81,8 @@ pub(super) struct Track {
 pub(super) struct Sampler<'a> {
     clip: &'a Clip,
     time: f32,
+    /// Whether turns may be [`nearly_slerp`]'s.
+    pub is_rough: bool,
     /// The times of the last track, the keys between which the moment lies, and how far along.
     found: Option<(&'a [f32], [usize; 2], f32)>,
 }
@@ -210,6 +212,7 @@ impl Clip {
         Sampler {
             clip: self,
             time: if frame > 0.0 { frame.min(1.0) * self.length } else { 0.0 },
+            is_rough: false,
             found: None,
         }
     }
@@ -239,6 +242,7 @@ impl<'a> Sampler<'a> {
             rotation: match &track.rotations[..] {
                 [] => rest.rotation,
                 [only] => *only,
+                keys if self.is_rough => nearly_slerp(keys[key], keys[next], share),
                 keys => keys[key].slerp(keys[next], share),
             },
             position: match &track.positions[..] {
@@ -248,6 +252,21 @@ impl<'a> Sampler<'a> {
             },
         }
     }
+}
+
+/// Within a thousandth of a radian of `slerp`, with no division, root or sine. Each key's weight, sin(tθ) / sin θ,
+/// is taken from the first terms of its series in cos θ − 1.
+#[inline(always)]
+fn nearly_slerp(from: Quat, to: Quat, share: f32) -> Quat {
+    const LEAST_COSINE: f32 = 0.85;
+    let cosine = from.dot(to);
+    if cosine.abs() < LEAST_COSINE {
+        return from.slerp(to, share);
+    }
+    let (t, x) = (Vec4::new(1.0 - share, share, 0.0, 0.0), cosine.abs() - 1.0);
+    let term = |n: f32| (t * t - n * n) * (1.0 / (n * (2.0 * n + 1.0))) * x;
+    let weights = t * (1.0 + term(1.0) * (1.0 + term(2.0) * (1.0 + term(3.0))));
+    from * weights.x + to * weights.y.copysign(cosine)
 }
 
 /// What is left of HP1's three pools of keys.
@@ -282,5 +301,19 @@ impl<'a> Pools<'a> {
             run(&mut self.positions, track.positions)?.map(position).collect(),
             run(&mut self.times, track.times)?.scan(0, time).collect(),
         ))
+    }
+}
+
+#[test]
+fn a_rough_turn_is_within_a_thousandth_of_a_radian() {
+    let (from, axis) = (Quat::from_rotation_y(0.4), Vec3::new(0.6, 0.0, 0.8));
+    for (degrees, tenths) in (0..=175_u8).flat_map(|degrees| (0..=10_u8).map(move |tenths| (degrees, tenths)))
+    {
+        let (angle, share) = (f32::from(degrees).to_radians(), f32::from(tenths) / 10.0);
+        let [to, exact] = [angle, angle * share].map(|angle| from * Quat::from_axis_angle(axis, angle));
+        for to in [to, -to] {
+            // A quaternion moves by half the angle.
+            assert!((nearly_slerp(from, to, share) - exact).length() < 0.0005, "{degrees}° at {share}");
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Meshes and animations, checked and ready to pose. All results are the same on every machine.
+//! Meshes and animations, checked and ready to pose. Results are the same on all processors of one kind.
 //!
 //! A [`Library`](crate::Library) loads them. An actor keeps a [`Poser`], which turns its animation fields into a
 //! [`Pose`] when something asks for one, and [`Mesh::to_world`] places that pose in the world.

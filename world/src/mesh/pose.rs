@@ -4,9 +4,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::Affine3A;
+use glam::{Affine3A, Quat, Vec3A, Vec4};
 use prefetch_index::prefetch_index;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::{Joint, Mesh};
 use crate::geometry::Bounds;
@@ -14,7 +14,7 @@ use crate::geometry::Bounds;
 /// Enough for a tween or an interpolation between two pairs of frames.
 const MOST_FRAMES: usize = 4;
 
-pub(super) type Joints = SmallVec<[Joint; 20]>;
+type Joints = SmallVec<[Joint; 20]>;
 
 /// The shape of a mesh at one moment, in mesh space. Cloning it copies no bones.
 #[derive(Debug, Clone, Default)]
@@ -24,7 +24,7 @@ pub struct Pose {
     pub(super) frames: SmallVec<[(u32, f32); MOST_FRAMES]>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 struct Skeleton {
     mesh: Arc<Mesh>,
     bones: OnceLock<Vec<Affine3A>>,
@@ -53,17 +53,25 @@ impl Pose {
         Self { skeleton, ..Self::default() }
     }
 
+    /// Makes it the mesh's reference pose, and gives the joints to change. It must be of that mesh or of none, and
+    /// unblended. Its memory is used again unless a clone shares it.
+    #[inline]
+    pub(super) fn reset(&mut self, mesh: &Arc<Mesh>) -> &mut [Joint] {
+        let skeleton = Arc::make_mut(self.skeleton.get_or_insert_with(|| {
+            let joints = smallvec![Joint::default(); mesh.bones.len()];
+            Arc::new(Skeleton { mesh: mesh.clone(), bones: OnceLock::new(), joints })
+        }));
+        skeleton.bones.take();
+        skeleton.joints.iter_mut().zip(&mesh.bones).for_each(|(joint, bone)| *joint = bone.rest);
+        &mut skeleton.joints
+    }
+
     /// For a skeletal mesh, what takes each bone's space to the mesh's.
     pub fn bones(&self) -> &[Affine3A] {
-        let chained = || {
-            let mut bones = Vec::new();
-            self.chain(&mut bones);
-            bones
-        };
         match (&self.skeleton, &self.blend) {
             (None, _) => &[],
-            (Some(skeleton), None) => skeleton.bones.get_or_init(chained),
-            (Some(_), Some(blend)) => blend.bones.get_or_init(|| chained().into()),
+            (Some(skeleton), None) => skeleton.bones.get_or_init(|| self.chained()),
+            (Some(_), Some(blend)) => blend.bones.get_or_init(|| self.chained().into()),
         }
     }
 
@@ -91,17 +99,14 @@ impl Pose {
         })
     }
 
-    fn chain(&self, bones: &mut Vec<Affine3A>) {
-        bones.clear();
-        let Some(skeleton) = &self.skeleton else { return };
-        bones.reserve(skeleton.joints.len());
+    fn chained(&self) -> Vec<Affine3A> {
+        let Some(skeleton) = &self.skeleton else { return Vec::new() };
+        let mut bones: Vec<Affine3A> = Vec::with_capacity(skeleton.joints.len());
         for (bone, joint) in skeleton.mesh.bones.iter().zip(self.blended_joints()) {
             let own = joint.to_affine();
-            match bone.parent {
-                Some(parent) => bones.push(bones[parent] * own),
-                None => bones.push(own),
-            }
+            bones.push(bone.parent.map_or(own, |parent| bones[parent] * own));
         }
+        bones
     }
 
     /// With any blend worked in.
@@ -146,22 +151,31 @@ impl Pose {
 impl Mesh {
     /// A box in mesh space that holds every point of a pose, with some room to spare.
     pub fn posed_bounds(&self, pose: &Pose) -> Bounds {
-        self.bounds_of(pose.bones())
+        self.bounds_around(pose.bones().iter().map(|bone| bone.translation))
     }
 
-    /// Replaces `bones` with [`Pose::bones`] and gives the [`posed_bounds`](Self::posed_bounds), which spares a pose
-    /// that is read once from keeping them.
-    pub fn unfold(&self, pose: &Pose, bones: &mut Vec<Affine3A>) -> Bounds {
-        pose.chain(bones);
-        self.bounds_of(bones)
+    /// Appends [`Pose::bones`] as a GPU reads them, each a quaternion and a position, and gives the
+    /// [`posed_bounds`](Self::posed_bounds). It is `None`, and appends nothing, if the pose is not of this skeleton.
+    pub fn unfold(&self, pose: &Pose, bones: &mut Vec<[Vec4; 2]>) -> Option<Bounds> {
+        if pose.joints().len() != self.bones.len() {
+            return None;
+        }
+        // Two short loops overlap their turns in the processor, as one long one does not.
+        let first = bones.len();
+        bones.extend(pose.blended_joints().map(|joint| [joint.rotation.into(), joint.position.extend(0.0)]));
+        let own = &mut bones[first..];
+        for (index, bone) in self.bones.iter().enumerate() {
+            let Some(parent) = bone.parent else { continue };
+            let ([outer, origin], [rotation, position]) = (own[parent], own[index]);
+            let outer = Quat::from_vec4(outer);
+            let position = outer * Vec3A::from_vec4(position) + Vec3A::from_vec4(origin);
+            own[index] = [(outer * Quat::from_vec4(rotation)).into(), position.extend(0.0)];
+        }
+        Some(self.bounds_around(own.iter().map(|&[_, position]| Vec3A::from_vec4(position))))
     }
 
-    fn bounds_of(&self, bones: &[Affine3A]) -> Bounds {
-        let corners = self
-            .bones
-            .iter()
-            .zip(bones)
-            .map(|(bone, posed)| [posed.translation - bone.reach, posed.translation + bone.reach]);
+    fn bounds_around(&self, places: impl Iterator<Item = Vec3A>) -> Bounds {
+        let corners = self.bones.iter().zip(places).map(|(bone, at)| [at - bone.reach, at + bone.reach]);
         let corners = corners.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
         corners.map_or(self.bounds, |[min, max]| Bounds { min: min.into(), max: max.into() })
     }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 use smallvec::SmallVec;
 
-use super::pose::Joints;
 use super::{Animation, Joint, Mesh, Pose};
 
 /// An actor and its channels seldom use more animations than this.
@@ -34,20 +33,29 @@ pub struct Playback<'a> {
 pub struct Poser {
     mesh: Arc<Mesh>,
     pose: Pose,
+    /// The one before, whose memory the next takes.
+    spare: Pose,
     bindings: SmallVec<[(Arc<Animation>, Binding); 1]>,
     /// The sequence that a negative frame leads into, and how far it had come.
     lead_in: Option<(Option<usize>, f32)>,
     has_posed: bool,
+    is_rough: bool,
 }
 
 impl Poser {
     /// It starts in the reference pose, from which nothing tweens.
     pub fn new(mesh: Arc<Mesh>) -> Self {
-        let (pose, bindings) = Default::default();
-        let mut poser = Self { mesh, pose, bindings, lead_in: None, has_posed: false };
+        let (pose, spare, bindings) = Default::default();
+        let mut poser =
+            Self { mesh, pose, spare, bindings, lead_in: None, has_posed: false, is_rough: false };
         poser.update(&Playback::default(), []);
         poser.has_posed = false;
         poser
+    }
+
+    /// A quicker one, for poses that are only drawn. Each joint is within a thousandth of a radian of the exact one.
+    pub fn rough(mesh: Arc<Mesh>) -> Self {
+        Self { is_rough: true, ..Self::new(mesh) }
     }
 
     /// The mesh that it poses.
@@ -91,17 +99,18 @@ impl Poser {
         if self.mesh.bones.is_empty() {
             self.choose_frames(main, lead_in);
         } else {
-            let mut joints: Joints = self.mesh.bones.iter().map(|bone| bone.rest).collect();
-            self.play(main, 0, 1.0, &mut joints);
+            let mut pose = std::mem::take(&mut self.spare);
+            let joints = pose.reset(&self.mesh);
+            self.play(main, 0, 1.0, joints);
             if let Some(share) = lead_in.or(main.tween).filter(|_| self.has_posed) {
                 let pairs = joints.iter_mut().zip(self.pose.joints());
                 pairs.for_each(|(joint, earlier)| *joint = earlier.mix(*joint, share.max(0.0)));
             }
             for (root, channel) in channels {
                 let share = channel.tween.filter(|_| self.has_posed).unwrap_or(1.0).max(0.0);
-                self.play(&channel, root, share, &mut joints);
+                self.play(&channel, root, share, joints);
             }
-            self.pose = Pose::of_joints(&self.mesh, joints);
+            self.spare = std::mem::replace(&mut self.pose, pose);
         }
         self.has_posed = true;
         &self.pose
@@ -152,6 +161,7 @@ impl Poser {
             self.bindings.len() - 1
         });
         let (binding, mut sampler) = (&self.bindings[binding].1[..], clip.at(playback.frame));
+        sampler.is_rough = self.is_rough;
         let earlier = if share < 1.0 { self.pose.joints() } else { &[] };
         for track in &clip.tracks {
             let bone = Some(usize::from(binding[track.bone])).filter(|&bone| bone < joints.len());

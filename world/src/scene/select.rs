@@ -95,9 +95,11 @@ impl Scene {
         let corner = |bits: u8| {
             Vec3::select(BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), bounds.min, bounds.max)
         };
-        let mut probes = std::iter::once(bounds.min.midpoint(bounds.max)).chain((0..8).map(corner));
+        let is_seen_at = |probe| is_seen_in(self.bsp.region(probe).zone);
         // Zone 0's window is the whole view's.
-        list.zones.is_empty() || is_seen_in(0) && probes.any(|probe| is_seen_in(self.bsp.region(probe).zone))
+        list.zones.is_empty()
+            || is_seen_in(0)
+                && (is_seen_at(bounds.min.midpoint(bounds.max)) || (0..8).map(corner).any(is_seen_at))
     }
 
     /// Replaces `list` with what `view` must draw, given the frame's `movers`.

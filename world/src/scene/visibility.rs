@@ -1,6 +1,6 @@
 //! Finds which zones a view reaches, and through which part of the screen.
 
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, Mat4, Vec2, Vec3};
 
 use super::coplanar::{Outline, in_front};
 use super::faces::Face;
@@ -64,17 +64,22 @@ impl Window {
         let sides = [[1.0, 0.0, -min.x], [-1.0, 0.0, max.x], [0.0, 1.0, -min.y], [0.0, -1.0, max.y]]
             .map(Vec3::from_array);
         let from_screen = to_screen.matrix3.transpose();
-        Frustum(sides.map(|side| Plane::new(from_screen * side, -side.dot(to_screen.translation.into()))))
+        let planes = sides.map(|side| (from_screen * side).extend(-side.dot(to_screen.translation.into())));
+        Frustum(Mat4::from_cols(planes[0], planes[1], planes[2], planes[3]).transpose())
     }
 }
 
+/// A plane in each row, so that all four are tested at once.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Frustum([Plane; 4]);
+pub(super) struct Frustum(Mat4);
 
 impl Frustum {
+    #[inline]
     pub(super) fn may_see(&self, bounds: Bounds) -> bool {
         let (centre, extent) = (bounds.min.midpoint(bounds.max), (bounds.max - bounds.min) / 2.0);
-        self.0.iter().all(|plane| plane.distance(centre) >= -plane.support(extent))
+        let Mat4 { x_axis: x, y_axis: y, z_axis: z, w_axis: w } = self.0;
+        let reach = x.abs() * extent.x + y.abs() * extent.y + z.abs() * extent.z;
+        (x * centre.x + y * centre.y + z * centre.z - w).cmpge(-reach).all()
     }
 }
 

@@ -1,7 +1,6 @@
 //! What particles look like at their age.
 
 use glam::{BVec3A, Vec3, Vec3A};
-use prefetch_index::prefetch_index;
 use wandwork_script::Obj;
 use wandwork_world::{Emitter, Particle, ParticleShape, Style};
 
@@ -10,8 +9,6 @@ use crate::engine::Engine;
 use crate::variables::{actor, particles};
 
 const FAINTEST: f32 = 0.001;
-/// Particles are brought into the processor's cache this many before their turn.
-const AHEAD: usize = 16;
 const SHAPES: [ParticleShape; 5] = {
     use ParticleShape::*;
     [Line, Billboard, Liquid, Shard, TriTube]
@@ -42,11 +39,7 @@ impl Courses {
 
 impl Engine {
     pub(crate) fn drawn_emitter(&mut self, emitter: Obj) -> Option<Emitter> {
-        let swarm = self
-            .actors
-            .extra::<Swarm>(emitter)
-            .filter(|swarm| swarm.is_in_sight && !swarm.motes.is_empty())?;
-        (0..AHEAD).for_each(|index| prefetch_index(&swarm.motes, index));
+        self.actors.extra::<Swarm>(emitter).filter(|swarm| swarm.is_in_sight && !swarm.motes.is_empty())?;
         let texture = self.texture(self.read(emitter, particles::TEXTURES)[0])?;
         let style = Style::from_byte(self.read(emitter, actor::STYLE))?;
         let shape =
@@ -91,13 +84,7 @@ impl Engine {
                 alpha: if alpha < FAINTEST { 0.0 } else { alpha * glow },
             }
         };
-        let motes = &self.actors.extra::<Swarm>(emitter)?.motes[..];
-        let mut particles = Vec::with_capacity(motes.len());
-        for (index, mote) in motes.iter().enumerate() {
-            prefetch_index(motes, index + AHEAD);
-            prefetch_index(particles.spare_capacity_mut(), AHEAD);
-            particles.push(draw(mote));
-        }
+        let particles = self.actors.extra::<Swarm>(emitter)?.motes.iter().map(draw).collect();
         Some(Emitter { id: emitter.index() as u32, texture, style, shape, particles })
     }
 }

@@ -82,6 +82,26 @@ fn keys_are_interpolated_and_lead_back_to_the_first() {
 }
 
 #[test]
+fn a_kept_pose_stays_as_it_was_and_unfolds_for_a_gpu() {
+    let mesh = arm();
+    let mut poser = Poser::rough(mesh.clone());
+    let kept = poser.update(&playing(&mesh, "Both", 0.5), []).clone();
+    for (frame, hand) in
+        [(0.0, [20.0, 0.0]), (0.25, [17.071, 7.071]), (0.5, [10.0, 10.0]), (0.0, [20.0, 0.0])]
+    {
+        let pose = poser.update(&playing(&mesh, "Bend", frame), []);
+        assert_near(pose.bones()[HAND].translation.with_z(0.0), [hand[0], hand[1], 0.0]);
+    }
+    let mut bones = vec![Default::default()];
+    let bounds = mesh.unfold(&kept, &mut bones).unwrap();
+    let [rotation, position] = bones[1 + HAND];
+    assert_near(position.truncate(), [40.0, 12.0, 74.0]);
+    assert_near(Quat::from_vec4(rotation) * Vec3::X, [0.0, 1.0, 0.0]);
+    assert_near(bounds.max, mesh.posed_bounds(&kept).max.into());
+    assert!(mesh.unfold(&Default::default(), &mut bones).is_none() && bones.len() == 4);
+}
+
+#[test]
 fn a_tween_blends_from_the_last_pose_if_there_is_one() {
     let mesh = arm();
     let (mut poser, bent) =
