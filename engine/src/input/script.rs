@@ -40,6 +40,7 @@ impl InputScript {
     /// Reads UTF-8, Latin-1, or UTF-16 with a byte order mark. The lines need not be in order of time.
     pub fn parse(file_name: &str, bytes: &[u8]) -> Result<Self, InputScriptError> {
         let text = str::from_utf8(bytes).map_or_else(|_| decode_text(bytes), str::to_owned);
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let lines = text.trim_start_matches('\u{feff}').lines().map(without_comment).zip(1..);
         let parse = |(text, line)| {
             parse_line(text).map_err(|cause| InputScriptError { file: file_name.to_owned(), line, cause })
@@ -96,11 +97,12 @@ mod tests {
     }
 
     #[test]
-    fn every_encoding_and_letter_case_is_read() {
+    fn every_encoding_line_end_and_letter_case_is_read() {
         let text = "# walk\r\n\r\n0\tPRESS up\r\n 1 Mouse 30  -0.5 # turn\r\n2 command Say \"é #1\" a#b\r\n";
         let marked = format!("\u{feff}{text}");
-        let encodings: [Vec<u8>; 5] = [
+        let encodings: [Vec<u8>; 6] = [
             text.into(),
+            text.replace('\n', "").into(),
             marked.clone().into(),
             text.chars().map(|c| c as u8).collect(),
             marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),

@@ -147,6 +147,7 @@ pub(super) fn function(tree: &tree::Function) -> Checked<Function> {
         Some(1) if tree.parameters.len() != 1 => "a prefix or postfix operator has one parameter",
         Some(_) if tree.result.is_none() => "an operator has a result",
         Some(_) if !function.flags.contains(FunctionFlags::FINAL) => "an operator must be `final`",
+        _ if tree.parameters.len() > 16 => "a function has at most 16 parameters",
         _ if is_native && tree.body.is_some() => "a native function has no body",
         _ if !is_native && function.flags.intersects(FunctionFlags::LATENT | FunctionFlags::ITERATOR) => {
             "only a native function can be latent or an iterator"

@@ -22,6 +22,8 @@ fn mistakes_in_declarations() {
     check("state S extends ¦T {}", "there is no state `T`");
     check("state S { ignores ¦Rain; }", "no function `Rain`");
     check("¦/* open", "never ends");
+    let parameters: Vec<_> = (0..17).map(|number| format!("int P{number}")).collect();
+    check(&format!("function ¦F({});", parameters.join(", ")), "at most 16 parameters");
 }
 
 #[test]
