@@ -1,6 +1,9 @@
 //! A grid of lean trees, by which a short sweep skips most of a level's BSP.
 
+use std::cmp::Reverse;
+
 use glam::{UVec3, Vec3, Vec3A};
+use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 
 use super::hull::Hull;
@@ -15,6 +18,8 @@ const CELLS_FOR_A_NODE: f32 = 4.0;
 const FORKS_FOR_A_NODE: usize = 16;
 /// A tree of so few forks is not cut further.
 const FEW_FORKS: usize = 6;
+/// Of a cell's tree, so many are brought into the processor's cache at once.
+const PREFETCHED_FORKS: usize = 18;
 const MOST_BLOCKS: u32 = 64;
 /// A block is at least 2 to this power cells a side, so that a brush has just one.
 const LEAST_BLOCK_SHIFT: u32 = 2;
@@ -33,6 +38,7 @@ pub(super) struct Cells {
 struct Layout {
     corner: Vec3A,
     cell_size: f32,
+    cells_in_a_unit: f32,
     counts: UVec3,
     block_shift: u32,
     block_counts: UVec3,
@@ -65,7 +71,8 @@ impl Layout {
         while blocks(block_shift).element_product() > MOST_BLOCKS {
             block_shift += 1;
         }
-        Self { corner: bounds.min.into(), cell_size, counts, block_shift, block_counts: blocks(block_shift) }
+        let (corner, cells_in_a_unit) = (bounds.min.into(), cell_size.recip());
+        Self { corner, cell_size, cells_in_a_unit, counts, block_shift, block_counts: blocks(block_shift) }
     }
 
     #[inline]
@@ -95,7 +102,7 @@ impl Cells {
         let layout = Layout::new(bounds, nodes);
         let numbers = (0..layout.block_counts.element_product()).into_par_iter().with_max_len(1);
         let trees: Vec<_> =
-            numbers.clone().map(|block| layout.cut(hulls, &whole, layout.span(block), Vec::new())).collect();
+            numbers.map(|block| layout.cut(hulls, &whole, layout.span(block), Vec::new())).collect();
         // Each block has its own share of the limit, so that the order of the work changes nothing.
         let total = trees.iter().flatten().map(|tree| tree.forks.len()).sum::<usize>().max(1);
         let fill = |(number, tree): (u32, Option<Tree>)| {
@@ -116,19 +123,31 @@ impl Cells {
             divider.block.forks.shrink_to_fit();
             divider.block
         };
-        let blocks = numbers.zip(trees).map(fill).collect();
-        Self { layout, whole, blocks }
+        // The largest go first, so that no thread is left alone with one at the end.
+        let mut tasks: Vec<_> = (0..).zip(trees).collect();
+        tasks.sort_by_key(|(_, tree)| Reverse(tree.as_ref().map(|tree| tree.forks.len())));
+        let mut blocks: Vec<_> =
+            tasks.into_par_iter().with_max_len(1).map(|task| (task.0, fill(task))).collect();
+        blocks.sort_by_key(|&(number, _)| number);
+        Self { layout, whole, blocks: blocks.into_iter().map(|(_, block)| block).collect() }
     }
 
     /// The forks and the root of the smallest tree that serves a box.
     #[inline]
     pub(super) fn solids_for(&self, needed: Corners) -> (&[Fork], u32) {
         let layout = &self.layout;
-        let place = (needed[0].midpoint(needed[1]) - layout.corner) / layout.cell_size;
+        let place = (needed[0].midpoint(needed[1]) - layout.corner) * layout.cells_in_a_unit;
         let cell = place.as_uvec3().min(layout.counts - 1);
         let block = &self.blocks[index(cell >> layout.block_shift, layout.block_counts)];
         match block.roots.get(index(cell & ((1 << layout.block_shift) - 1), block.size)) {
-            Some(&root) if holds(layout.corners([cell, cell + 1]), needed) => (&block.forks, root),
+            Some(&root) if holds(layout.corners([cell, cell + 1]), needed) => {
+                // They lie just before the root, nearly three to a cache line.
+                let end = (root as usize).min(block.forks.len());
+                for back in (3..=PREFETCHED_FORKS).step_by(3) {
+                    prefetch_index(&block.forks, end.saturating_sub(back));
+                }
+                (&block.forks, root)
+            }
             _ => (&self.whole.forks, self.whole.root),
         }
     }

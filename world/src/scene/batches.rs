@@ -1,18 +1,34 @@
-//! Sorts the triangles of polygons' sides into runs that are drawn alike.
+//! Gives polygons' sides their vertices and triangles, in runs that are drawn alike.
 
 use std::ops::Range;
+
+use bytemuck::zeroed_vec;
+use glam::Vec2;
+use rayon::prelude::*;
 
 use super::faces::Faces;
 use super::light::LightPlan;
 use super::openings::Opening;
 use super::order::BlendOrder;
-use super::sides::{Batch, Side, Sides};
-use super::textures::Textures;
+use super::sides::{Kind, Side, Sides};
 use super::visibility::Portals;
-use super::{Material, SceneSource, Vertex};
+use super::{DrawState, Material, SceneSource, Vertex};
+use crate::geometry::Bounds;
 
 /// Smaller batches cull more tightly, but leave more gaps between the ranges that are drawn.
 const POLYGONS_PER_BATCH: usize = 128;
+
+/// Triangles that are drawn alike and culled together.
+#[derive(Debug, Clone)]
+pub(super) struct Batch {
+    pub mover: Option<u32>,
+    pub state: DrawState,
+    pub zone: u8,
+    /// Its texture's layer, if that moves. Then it has no other.
+    pub moving_layer: Option<u32>,
+    pub bounds: Bounds,
+    pub indices: Range<u32>,
+}
 
 pub(super) struct Geometry {
     pub vertices: Vec<Vertex>,
@@ -28,51 +44,88 @@ pub(super) struct Geometry {
 }
 
 impl Geometry {
-    pub(super) fn new(
-        source: &SceneSource,
-        faces: &Faces,
-        light: &LightPlan,
-        textures: &mut Textures,
-    ) -> Self {
-        let Sides { materials, vertices, sides, openings, portals } =
-            Sides::new(source, faces, light, textures);
-        let (solid, blended): (Vec<&Side>, Vec<&Side>) =
-            sides.iter().partition(|side| side.batch.state.blend.is_solid());
-        let mut indices = Vec::with_capacity(sides.iter().map(|side| (side.vertices.len() - 2) * 3).sum());
-        let in_tree = blended.iter().filter(|side| side.batch.mover.is_none()).map(|side| side.tree_node);
-        Self {
-            order: BlendOrder::new(source.bsp.model(), &faces.tree_order, in_tree),
-            solid: solid_batches(solid, &mut indices),
-            blended: blended.iter().map(|side| batch(&[side], &mut indices)).collect(),
-            vertices,
-            indices,
-            materials,
-            portals,
-            openings,
+    pub(super) fn new(source: &SceneSource, faces: &Faces, light: &LightPlan, sides: Sides) -> Self {
+        let mut groups: Vec<_> = sides.solid.iter().collect();
+        groups.sort_by_key(|&(kind, _)| kind);
+        // Within a group they keep the tree's order, which keeps each batch in one place.
+        let solid =
+            groups.iter().flat_map(|&(kind, all)| all.chunks(POLYGONS_PER_BATCH).map(|run| (*kind, run)));
+        let blended = sides.blended.iter().map(|(kind, side)| (*kind, std::slice::from_ref(side)));
+        let in_tree = sides.blended.iter().filter(|(kind, _)| kind.mover.is_none());
+        let tree_nodes = in_tree.map(|(_, side)| faces.faces[side.face as usize].tree_node);
+        let order = BlendOrder::new(source.bsp.model(), &faces.tree_order, tree_nodes);
+        let (mut solid, vertices, indices) =
+            Writer { source, faces, light, sides: &sides }.write_all(solid.chain(blended).collect());
+        let blended = solid.split_off(solid.len() - sides.blended.len());
+        let Sides { materials, openings, portals, .. } = sides;
+        Self { vertices, indices, materials, solid, blended, order, portals, openings }
+    }
+}
+
+struct Writer<'a> {
+    source: &'a SceneSource,
+    faces: &'a Faces,
+    light: &'a LightPlan,
+    sides: &'a Sides,
+}
+
+/// One batch's stretch of the scene's lists.
+struct Room<'a> {
+    first_vertex: u32,
+    first_index: u32,
+    vertices: &'a mut [Vertex],
+    indices: &'a mut [u32],
+}
+
+impl Writer<'_> {
+    fn write_all(&self, runs: Vec<(Kind, &[Side])>) -> (Vec<Batch>, Vec<Vertex>, Vec<u32>) {
+        let size = |&(_, run): &(Kind, &[Side])| {
+            let corners: usize = run.iter().map(|&side| self.sides.corners(self.faces, side).len()).sum();
+            [corners, 3 * (corners - 2 * run.len())]
+        };
+        let sizes: Vec<_> = runs.iter().map(size).collect();
+        let total = |list: usize| sizes.iter().map(|size| size[list]).sum();
+        let (mut vertices, mut indices) = (zeroed_vec(total(0)), zeroed_vec(total(1)));
+        let (mut rest, mut next) = ((&mut vertices[..], &mut indices[..]), [0; 2]);
+        let take_room = |&[vertex_count, index_count]: &[usize; 2]| {
+            let (vertices, indices) =
+                (rest.0.split_off_mut(..vertex_count)?, rest.1.split_off_mut(..index_count)?);
+            let [first_vertex, first_index] = next;
+            next = [first_vertex + vertex_count as u32, first_index + index_count as u32];
+            Some(Room { first_vertex, first_index, vertices, indices })
+        };
+        let rooms: Vec<_> = sizes.iter().map_while(take_room).collect();
+        let batches =
+            runs.into_par_iter().zip(rooms).map(|((kind, run), room)| self.write(kind, run, room)).collect();
+        (batches, vertices, indices)
+    }
+
+    fn write(&self, Kind { mover, state, zone, moving_layer }: Kind, run: &[Side], room: Room) -> Batch {
+        let indices = room.first_index..room.first_index + room.indices.len() as u32;
+        let (mut triangles, mut start) = (room.indices.as_chunks_mut().0.iter_mut(), 0);
+        for &side in run {
+            let (face, corners) =
+                (&self.faces.faces[side.face as usize], self.sides.corners(self.faces, side));
+            let (sheet, light) =
+                (self.faces.sheet(face), self.light.mapping(face.sheet, self.source.zone(zone).ambient));
+            let own = &mut room.vertices[start..][..corners.len()];
+            for (vertex, &position) in own.iter_mut().zip(corners) {
+                let texels = Vec2::from_array(sheet.axes.map(|axis| axis.dot(position - sheet.base)));
+                let (lumels, page) = light.map_or((Vec2::ZERO, 0), |light| (light.at(texels), light.page));
+                let (pan, material) = (sheet.pan, side.material);
+                *vertex = Vertex { position, texels, pan, lumels, material, page, zone: zone.into() };
+            }
+            if side.is_back {
+                own.reverse();
+            }
+            let first = room.first_vertex + start as u32;
+            for (last, triangle) in (first + 2..first + corners.len() as u32).zip(&mut triangles) {
+                *triangle = [first, last - 1, last];
+            }
+            start += corners.len();
         }
+        let bounds =
+            Bounds::around(room.vertices.iter().map(|vertex| vertex.position)).expect("a side has corners");
+        Batch { mover, state, zone, moving_layer, bounds, indices }
     }
-}
-
-fn solid_batches(sides: Vec<&Side>, indices: &mut Vec<u32>) -> Vec<Batch> {
-    // Within a group they keep the tree's order, which keeps each batch in one place.
-    let mut groups = std::collections::BTreeMap::<_, Vec<&Side>>::new();
-    let key = |side: &Side| (side.batch.mover, side.batch.state, side.batch.zone, side.batch.moving_layer);
-    for run in sides.chunk_by(|a, b| key(a) == key(b)) {
-        groups.entry(key(run[0])).or_default().extend(run);
-    }
-    groups
-        .values()
-        .flat_map(|sides| sides.chunks(POLYGONS_PER_BATCH))
-        .map(|sides| batch(sides, indices))
-        .collect()
-}
-
-fn batch(sides: &[&Side], indices: &mut Vec<u32>) -> Batch {
-    let (start, mut batch) = (indices.len() as u32, sides[0].batch.clone());
-    for side in sides {
-        let Range { start: first, end } = side.vertices;
-        indices.extend((first + 2..end).flat_map(|last| [first, last - 1, last]));
-        batch.bounds = batch.bounds.union(side.batch.bounds);
-    }
-    Batch { indices: start..indices.len() as u32, ..batch }
 }

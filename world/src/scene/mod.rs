@@ -30,6 +30,7 @@ pub use self::light::{
 pub use self::materials::{Blend, DrawState, Material, Vertex};
 pub use self::openings::ChildView;
 pub use self::select::{Culling, Draw, DrawList};
+use self::sides::Sides;
 use self::textures::Textures;
 pub use self::textures::{Alpha, Animator, Painting, Stroke, Texture, TextureLayer, TextureSet};
 pub(crate) use self::visibility::Window;
@@ -161,10 +162,11 @@ impl Scene {
             },
             || LightPlan::new(source, &faces, mover_models, &mut problems),
         );
-        let ((geometry, (texture_sets, overlays)), lightmaps) = rayon::join(
+        // What cannot be shared out comes first, so that the rest fills the threads' gaps.
+        let (((texture_sets, overlays), geometry), lightmaps) = rayon::join(
             || {
-                let geometry = Geometry::new(source, &faces, &plan, &mut textures);
-                (geometry, textures.finish(&mut problems))
+                let sides = Sides::new(source, &faces, &plan, &mut textures);
+                rayon::join(|| textures.finish(&mut problems), || Geometry::new(source, &faces, &plan, sides))
             },
             || plan.bake(&source.bsp),
         );

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use glam::{Affine3A, BVec3, Vec3};
 
+use super::batches::Batch;
 use super::openings::Seen;
-use super::sides::Batch;
 use super::visibility::{Frustum, Window};
 use super::{DrawState, Scene};
 use crate::collision::Placement;

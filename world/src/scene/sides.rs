@@ -1,8 +1,6 @@
-//! Turns faces into the sides that can be seen, with their vertices and materials.
+//! Turns faces into the sides that can be seen, with their materials.
 
-use std::ops::Range;
-
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 use rustc_hash::FxHashMap;
 use wandwork_package::ObjectRef;
 
@@ -12,7 +10,7 @@ use super::light::LightPlan;
 use super::openings::Opening;
 use super::textures::{Place, Textures};
 use super::visibility::Portals;
-use super::{Blend, DrawState, Material, SceneSource, Vertex};
+use super::{Blend, DrawState, Material, SceneSource};
 use crate::collision::{BACK, FRONT};
 use crate::geometry::{Bounds, Plane};
 use crate::stored::PolyFlags;
@@ -20,16 +18,13 @@ use crate::stored::PolyFlags;
 /// This keeps the work linear in a bad file. Further mirrors and warps are plain surfaces.
 const MOST_OPENINGS: usize = 4096;
 
-/// Triangles that are drawn alike and culled together.
-#[derive(Debug, Clone)]
-pub(super) struct Batch {
+/// What sides must share to be drawn together.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Kind {
     pub mover: Option<u32>,
     pub state: DrawState,
     pub zone: u8,
-    /// Its texture's layer, if that moves. Then it has no other.
     pub moving_layer: Option<u32>,
-    pub bounds: Bounds,
-    pub indices: Range<u32>,
 }
 
 /// How a sheet is drawn, wherever it is no opening.
@@ -41,16 +36,23 @@ struct Look {
     state: DrawState,
 }
 
-/// One side of a face, before it has indices.
+/// One side of a face, or a piece of one.
+#[derive(Clone, Copy)]
 pub(super) struct Side {
-    pub batch: Batch,
-    pub vertices: Range<u32>,
-    pub tree_node: u32,
+    pub face: u32,
+    pub material: u32,
+    pub is_back: bool,
+    /// Into [`Sides::pieces`], and past their end for a whole face.
+    piece: u32,
 }
 
+#[derive(Default)]
 pub(super) struct Sides {
-    pub sides: Vec<Side>,
-    pub vertices: Vec<Vertex>,
+    /// Each list is in the faces' order.
+    pub solid: FxHashMap<Kind, Vec<Side>>,
+    pub blended: Vec<(Kind, Side)>,
+    /// What is left of faces that others partly cover.
+    pieces: Vec<Vec<Vec3>>,
     pub materials: Vec<Material>,
     pub openings: Vec<Opening>,
     pub portals: Portals,
@@ -70,30 +72,36 @@ impl Sides {
             textures,
             has_warps: source.zones.iter().any(|zone| zone.is_warp),
             looks: FxHashMap::default(),
-            materials: Vec::new(),
-            openings: Vec::new(),
-            vertices: Vec::with_capacity(
-                faces.faces.iter().map(|face| face.corners.len()).sum::<usize>() * 9 / 8,
-            ),
-            sides: Vec::with_capacity(faces.faces.len() * 9 / 8),
+            sides: Self::default(),
         };
         let looks: Vec<_> =
             faces.sheets.iter().zip(0..).map(|(sheet, index)| builder.look(sheet, index)).collect();
-        let (mut portals, mut covers) = (Portals::default(), Covers::default());
+        let (mut covers, mut numbers) = (Covers::default(), 0..);
         for chain in faces.faces.chunk_by(|a, b| a.tree_node == b.tree_node && a.tree_node != u32::MAX) {
             covers.clear();
-            for face in chain {
+            for (face, number) in chain.iter().zip(&mut numbers) {
                 let look = looks[face.sheet as usize];
                 if look.is_none_or(|look| {
                     look.state.blend != Blend::Opaque || look.flags.contains(PolyFlags::INVISIBLE)
                 }) {
-                    portals.add(face, faces.corners(face));
+                    builder.sides.portals.add(face, faces.corners(face));
                 }
-                look.into_iter().for_each(|look| builder.add_face(face, look, &mut covers));
+                look.into_iter().for_each(|look| builder.add_face(number, look, &mut covers));
             }
         }
-        let Builder { materials, vertices, sides, openings, .. } = builder;
-        Self { sides, vertices, materials, openings, portals }
+        builder.sides
+    }
+
+    pub(super) fn corners<'a>(&'a self, faces: &'a Faces, side: Side) -> &'a [Vec3] {
+        let whole = || faces.corners(&faces.faces[side.face as usize]);
+        self.pieces.get(side.piece as usize).map_or_else(whole, Vec::as_slice)
+    }
+
+    fn add(&mut self, kind: Kind, side: Side) {
+        match kind.state.blend.is_solid() {
+            true => self.solid.entry(kind).or_default().push(side),
+            false => self.blended.push((kind, side)),
+        }
     }
 }
 
@@ -104,10 +112,7 @@ struct Builder<'a, 'b> {
     textures: &'a mut Textures<'b>,
     has_warps: bool,
     looks: FxHashMap<(ObjectRef, PolyFlags), Option<Look>>,
-    materials: Vec<Material>,
-    openings: Vec<Opening>,
-    vertices: Vec<Vertex>,
-    sides: Vec<Side>,
+    sides: Sides,
 }
 
 impl<'a> Builder<'a, '_> {
@@ -138,7 +143,7 @@ impl<'a> Builder<'a, '_> {
             let [large, detail] = self.textures.overlays(sheet.texture);
             let overlays =
                 [large, detail.filter(|_| !flags.contains(PolyFlags::PORTAL))].map(Option::unwrap_or_default);
-            self.materials.push(Material {
+            self.sides.materials.push(Material {
                 texel_size,
                 layer,
                 flags: flags.bits(),
@@ -150,14 +155,15 @@ impl<'a> Builder<'a, '_> {
                 DrawState { blend: Blend::of(flags), opening: None, is_bare: false, texture_set, smooth };
             Some(Look {
                 flags,
-                material: self.materials.len() as u32 - 1,
+                material: self.sides.materials.len() as u32 - 1,
                 moving_layer: moves.then_some(layer),
                 state,
             })
         })
     }
 
-    fn add_face(&mut self, face: &Face, look: Look, covers: &mut Covers<'a>) {
+    fn add_face(&mut self, number: u32, look: Look, covers: &mut Covers<'a>) {
+        let face = &self.faces.faces[number as usize];
         let corners = self.faces.corners(face);
         let Some(bounds) = Bounds::around(corners.iter().copied()) else { return };
         let (mover, is_visible) = (self.faces.sheet(face).mover, !look.flags.contains(PolyFlags::INVISIBLE));
@@ -181,19 +187,15 @@ impl<'a> Builder<'a, '_> {
             let own = (is_own_drawn && (through.is_none() || !stands_in)).then_some(look.state);
             let pieces = covers.cut(corners, bounds, face.normal, facing);
             for state in [through, own].into_iter().flatten() {
-                let batch = Batch {
-                    mover,
-                    state,
-                    zone: face.zones[side],
-                    moving_layer: look.moving_layer,
-                    bounds,
-                    indices: 0..0,
-                };
-                match &pieces {
-                    None => self.add_side(face, side, corners, look.material, batch),
-                    Some(pieces) => pieces
-                        .iter()
-                        .for_each(|piece| self.add_side(face, side, piece, look.material, batch.clone())),
+                let kind = Kind { mover, state, zone: face.zones[side], moving_layer: look.moving_layer };
+                let whole =
+                    Side { face: number, material: look.material, is_back: side == BACK, piece: u32::MAX };
+                if pieces.is_none() {
+                    self.sides.add(kind, whole);
+                }
+                for piece in pieces.iter().flatten() {
+                    self.sides.add(kind, Side { piece: self.sides.pieces.len() as u32, ..whole });
+                    self.sides.pieces.push(piece.to_vec());
                 }
             }
             if through.or(own).is_some_and(|state| state.blend == Blend::Opaque) && !is_warp {
@@ -217,28 +219,13 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn number_of(&mut self, opening: Opening) -> Option<u32> {
-        let number = self.openings.iter().rposition(|known| known.is_like(&opening)).or_else(|| {
-            (self.openings.len() < MOST_OPENINGS).then(|| {
-                self.openings.push(opening);
-                self.openings.len() - 1
+        let openings = &mut self.sides.openings;
+        let number = openings.iter().rposition(|known| known.is_like(&opening)).or_else(|| {
+            (openings.len() < MOST_OPENINGS).then(|| {
+                openings.push(opening);
+                openings.len() - 1
             })
         });
         number.map(|number| number as u32)
-    }
-
-    fn add_side(&mut self, face: &Face, side: usize, corners: &[Vec3], material: u32, batch: Batch) {
-        let sheet = self.faces.sheet(face);
-        let light = self.light.mapping(face.sheet, self.source.zone(batch.zone).ambient);
-        let start = self.vertices.len();
-        self.vertices.extend(corners.iter().map(|&position| {
-            let texels = Vec2::from_array(sheet.axes.map(|axis| axis.dot(position - sheet.base)));
-            let (lumels, page) = light.map_or((Vec2::ZERO, 0), |light| (light.at(texels), light.page));
-            Vertex { position, texels, pan: sheet.pan, lumels, material, page, zone: batch.zone.into() }
-        }));
-        if side == BACK {
-            self.vertices[start..].reverse();
-        }
-        let vertices = start as u32..self.vertices.len() as u32;
-        self.sides.push(Side { batch, vertices, tree_node: face.tree_node });
     }
 }

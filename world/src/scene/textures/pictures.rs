@@ -34,6 +34,9 @@ pub(super) fn with_mips(image: Image) -> Vec<Image> {
 
 /// Filtered as a repeating texture is.
 pub(super) fn resized(image: &Image, width: u32, height: u32) -> Image {
+    if (image.width, image.height) == (width, height) {
+        return image.clone();
+    }
     let whole = Vec2::new(image.width as f32, image.height as f32);
     let scale = whole / Vec2::new(width as f32, height as f32);
     let texel = |x: u32, y: u32| {
