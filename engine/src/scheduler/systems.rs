@@ -55,33 +55,39 @@ impl Systems {
 impl Level<'_> {
     /// Every system checks for itself whether it has work. The mask, which is read afresh after each,
     /// only spares asking.
-    #[inline]
+    #[inline(always)]
     pub(super) fn offer<const EXHAUSTIVE: bool>(&mut self, Actor(actor): Actor, systems: Systems, step: f32) {
         let engine = &mut *self.engine;
-        let has_work = |engine: &Engine, group, stages| {
-            systems.contains(group)
-                && (EXHAUSTIVE || engine.actors.record(actor).stages.intersects(stages))
-                && engine.is_alive(actor)
-        };
         if engine.vm.is_timing() {
-            return engine.time_actor(actor, |engine, stopwatch| {
-                in_order(
-                    #[inline(always)]
-                    |group, stages, name, system| {
-                        if has_work(engine, group, stages) {
-                            stopwatch.lap(engine, name, |engine| system(engine, actor, step));
-                        }
-                    },
-                );
-            });
+            return offer_timed::<EXHAUSTIVE>(engine, actor, systems, step);
         }
         in_order(
             #[inline(always)]
             |group, stages, _, system| {
-                if has_work(engine, group, stages) {
+                if systems.contains(group) && has_work::<EXHAUSTIVE>(engine, actor, stages) {
                     system(engine, actor, step);
                 }
             },
         );
     }
+}
+
+#[inline(always)]
+fn has_work<const EXHAUSTIVE: bool>(engine: &Engine, actor: Obj, stages: Stages) -> bool {
+    (EXHAUSTIVE || engine.actors.record(actor).stages.intersects(stages)) && engine.is_alive(actor)
+}
+
+#[cold]
+#[inline(never)]
+fn offer_timed<const EXHAUSTIVE: bool>(engine: &mut Engine, actor: Obj, systems: Systems, step: f32) {
+    engine.time_actor(actor, |engine, stopwatch| {
+        in_order(
+            #[inline(always)]
+            |group, stages, name, system| {
+                if systems.contains(group) && has_work::<EXHAUSTIVE>(engine, actor, stages) {
+                    stopwatch.lap(engine, name, |engine| system(engine, actor, step));
+                }
+            },
+        );
+    });
 }

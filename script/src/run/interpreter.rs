@@ -23,14 +23,30 @@ pub(super) fn run<H: Host>(
     code: &Code,
     start: u32,
 ) -> Result<(), Unwind> {
-    let run = |host: &mut H| run_frame(host, stack, base, this, code, start);
-    if host.vm().is_timing() { timed(host, Work::Script(code.number), run) } else { run(host) }
+    match host.vm().is_timing() {
+        true => time_frame(host, stack, base, this, code, start),
+        false => run_frame(host, stack, base, this, code, start),
+    }
+}
+
+/// Apart, with its arguments by value. A closure at the caller would keep them in memory even when nothing is timed.
+#[cold]
+#[inline(never)]
+fn time_frame<H: Host>(
+    host: &mut H,
+    stack: &Stack,
+    base: usize,
+    this: Obj,
+    code: &Code,
+    start: u32,
+) -> Result<(), Unwind> {
+    span(host, Work::Script(code.number), None, |host| run_frame(host, stack, base, this, code, start)).0
 }
 
 #[cold]
 #[inline(never)]
-fn timed<H: Host, T>(host: &mut H, work: Work, run: impl FnOnce(&mut H) -> T) -> T {
-    span(host, work, None, run).0
+fn time_native<H: Host>(host: &mut H, native: NativeId, passed: Passed) {
+    span(host, Work::Native(native), None, |host| native.function()(host, passed));
 }
 
 fn run_frame<H: Host>(
@@ -409,8 +425,8 @@ fn run_native<H: Host>(host: &mut H, native: NativeId, passed: Passed, caller: S
     vm.make_room()?;
     vm.thread.caller = caller;
     // Core's natives take less time than reading the clock would.
-    if vm.is_timing() && native.of_host {
-        timed(host, Work::Native(native), |host| native.function()(host, passed));
+    if native.of_host && vm.is_timing() {
+        time_native(host, native, passed);
     } else {
         native.function()(host, passed);
     }

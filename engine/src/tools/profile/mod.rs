@@ -122,7 +122,7 @@ impl Engine {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     pub(crate) fn time_actor(&mut self, actor: Obj, run: impl FnOnce(&mut Self, &mut Stopwatch)) {
         let start = self.vm.timing_now();
         let mut stopwatch = Stopwatch { class: self.vm.class_of(actor), last: start };
