@@ -172,6 +172,30 @@ fn a_save_whose_state_fails_its_checksum_never_replaces_the_one_before() {
 }
 
 #[test]
+fn a_save_that_says_its_map_has_no_exports_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut house, file) =
+        (House::with(&options(Some(folder.path()))), folder.path().join("Save/Save0.usa"));
+    house.run("SaveGame 0");
+    let mut save = std::fs::read(&file).unwrap();
+    // The state is a CBOR map whose first key is `map`, and it follows its checksum.
+    let start = save.windows(10).position(|key| key == b"\x63map\x66Room_").unwrap() - 1;
+    let mut rest = &save[start..];
+    let mut state: ciborium::Value = ciborium::from_reader(&mut rest).unwrap();
+    let end = save.len() - rest.len();
+    let base = state.as_map_mut().unwrap().iter_mut().find(|(key, _)| key.as_text() == Some("base"));
+    base.unwrap().1.as_array_mut().unwrap()[3] = 0.into();
+    ciborium::into_writer(&state, &mut save[start..end]).unwrap();
+    let sum = crc32fast::hash(&save[start..end]);
+    save[start - 4..start].copy_from_slice(&sum.to_le_bytes());
+    std::fs::write(&file, save).unwrap();
+
+    house.run("set Player.Stay 1");
+    assert_eq!(house.load(0).show("Player.Stay"), "1");
+    assert!(house.desk("Said").contains("its map has no level"), "{}", house.desk("Said"));
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn a_full_disk_loses_no_save_and_is_told_of() {
     let folder = tempfile::tempdir().unwrap();

@@ -108,6 +108,17 @@ fn a_disc_has_a_folder_for_each_language() {
 }
 
 #[test]
+fn an_install_may_have_2000_folders_and_no_more() {
+    let root = tempfile::tempdir().unwrap();
+    let add = |name: &str| std::fs::create_dir(root.path().join(name)).unwrap();
+    add("System");
+    (1..2000).for_each(|number| add(&format!("Folder{number}")));
+    Install::open(root.path()).unwrap();
+    add("OneMore");
+    assert!(Install::open(root.path()).unwrap_err().to_string().contains("2000 folders"));
+}
+
+#[test]
 fn text_files_alone_make_a_language() {
     let names = ["Menu.int", "Menu.fre", "Menu.dll", "Menu.u", "Other.xyz"];
     let files = || names.map(|name| (format!("System/{name}"), Vec::new()));
