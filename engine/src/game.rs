@@ -227,6 +227,16 @@ impl Game {
         self.engine.frame()
     }
 
+    /// The [`frame`](Self::frame) at less cost, for one who draws [`emitters`](Self::emitters) with it.
+    pub fn frame_without_emitters(&mut self) -> Frame {
+        self.engine.frame_without_emitters()
+    }
+
+    /// The emitters in sight, `alpha` of the way through the last tick. At 1 they are the [`frame`](Self::frame)'s.
+    pub fn emitters(&mut self, alpha: f32) -> impl wandwork_world::EmitterSource {
+        crate::effects::Emitters { engine: &mut self.engine, alpha }
+    }
+
     /// What to hear after the last tick: the frame's `sound`, at less cost.
     pub fn sound(&self) -> wandwork_world::sound::Soundscape {
         self.engine.soundscape()

@@ -91,6 +91,10 @@ impl Playable for Borrowed<'_> {
         self.0.game()
     }
 
+    fn shows_its_game(&self) -> bool {
+        self.0.shows_its_game()
+    }
+
     fn serve(&mut self, errand: Errand) -> Option<String> {
         self.0.serve(errand)
     }

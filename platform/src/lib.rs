@@ -71,6 +71,12 @@ pub trait Playable {
         None
     }
 
+    /// Whether its frame is just that of its [`game`](Self::game). The window then draws particles straight from
+    /// the game, which is quicker.
+    fn shows_its_game(&self) -> bool {
+        false
+    }
+
     /// Does something for the player, and returns what to tell them.
     fn serve(&mut self, _errand: Errand) -> Option<String> {
         None

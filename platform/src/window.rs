@@ -167,7 +167,12 @@ impl<'a> App<'a> {
                 window.pre_present_notify();
             }
         };
-        let is_shown = *wants_frame && screen.present_with(&frame, &mut on_top)?;
+        let is_playing = !(self.shows_launcher && self.launcher.is_some());
+        let is_shown = *wants_frame
+            && match self.playing.as_mut().filter(|_| is_playing).and_then(Playing::emitters) {
+                Some(mut emitters) => screen.present_with_emitters(&frame, &mut emitters, &mut on_top)?,
+                None => screen.present_with(&frame, &mut on_top)?,
+            };
         if is_shown {
             *wants_frame = false;
             window.request_redraw();

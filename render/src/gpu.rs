@@ -77,21 +77,23 @@ impl Gpu {
         buffer
     }
 
-    /// Writes pieces end to end, from the start of a buffer.
-    pub(crate) fn write_all<'a>(
+    /// Writes the pieces that `fill` gives end to end, from the start of a buffer. They hold at most `room` items.
+    pub(crate) fn write_pieces<T: bytemuck::Pod>(
         &self,
         buffer: &wgpu::Buffer,
-        pieces: impl Iterator<Item = &'a [u8]> + Clone,
+        room: usize,
+        fill: impl FnOnce(&mut dyn FnMut(&[T])),
     ) {
-        let size = wgpu::BufferSize::new(pieces.clone().map(<[u8]>::len).sum::<usize>() as u64);
-        let Some(mut staged) = size.and_then(|size| self.queue.write_buffer_with(buffer, 0, size)) else {
-            return;
-        };
-        let written = pieces.fold(0, |start, piece| {
-            staged.slice(start..start + piece.len()).copy_from_slice(piece);
-            start + piece.len()
+        let (size, mut end) = (room * size_of::<T>(), 0);
+        let staged =
+            wgpu::BufferSize::new(size as u64).and_then(|size| self.queue.write_buffer_with(buffer, 0, size));
+        let Some(mut staged) = staged else { return };
+        fill(&mut |piece| {
+            let start = end;
+            end += size_of_val(piece);
+            staged.slice(start..end).copy_from_slice(bytemuck::cast_slice(piece));
         });
-        self.uploaded.fetch_add(written as u64, Ordering::Relaxed);
+        self.uploaded.fetch_add(size as u64, Ordering::Relaxed);
     }
 
     pub(crate) fn write(&self, buffer: &wgpu::Buffer, offset: usize, bytes: &[u8]) {

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use wandwork_world::Frame;
 use wandwork_world::stored::Image;
+use wandwork_world::{EmitterSource, Frame};
 use wgpu::TextureUsages;
 
 use crate::gpu::{COLOUR, LARGEST_SIDE};
@@ -13,9 +13,20 @@ use crate::{Error, Renderer};
 impl Renderer {
     /// Draws a frame and waits for the picture, which is opaque.
     pub fn image(&mut self, frame: &Frame, width: u32, height: u32) -> Result<Image, Error> {
+        self.image_with_emitters(frame, &mut &frame.emitters[..], width, height)
+    }
+
+    /// As [`image`](Self::image), with these emitters in place of the frame's.
+    pub fn image_with_emitters(
+        &mut self,
+        frame: &Frame,
+        emitters: &mut dyn EmitterSource,
+        width: u32,
+        height: u32,
+    ) -> Result<Image, Error> {
         self.submit();
         let output = self.output(width, height)?;
-        let mut encoder = self.record(frame, &output);
+        let mut encoder = self.record(frame, emitters, &output);
 
         let stride = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = self.studio.gpu.buffer(wgpu::BufferUsages::MAP_READ, (stride * height) as usize);
@@ -35,10 +46,21 @@ impl Renderer {
 
     /// Does all that comes before submitting a frame, for a picture that nothing shows. It is for timing.
     pub fn stage(&mut self, frame: &Frame, width: u32, height: u32) -> Result<(), Error> {
+        self.stage_with_emitters(frame, &mut &frame.emitters[..], width, height)
+    }
+
+    /// As [`stage`](Self::stage), with these emitters in place of the frame's.
+    pub fn stage_with_emitters(
+        &mut self,
+        frame: &Frame,
+        emitters: &mut dyn EmitterSource,
+        width: u32,
+        height: u32,
+    ) -> Result<(), Error> {
         self.submit();
         let kept = self.unseen.take().filter(|output| (output.width(), output.height()) == (width, height));
         let output = kept.map_or_else(|| self.output(width, height), Ok)?;
-        self.staged = Some(self.record(frame, &output).finish());
+        self.staged = Some(self.record(frame, emitters, &output).finish());
         self.unseen = Some(output);
         self.studio.gpu.check()
     }

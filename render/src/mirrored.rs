@@ -29,39 +29,46 @@ impl Mirrored {
 
     /// Returns whether the buffer was replaced by a larger one, which leaves its bind groups stale.
     pub(crate) fn set<T: Pod>(&mut self, gpu: &Gpu, items: &[T]) -> bool {
-        self.set_all(gpu, &[items])
+        let bytes: &[u8] = cast_slice(items);
+        let grows = self.make_room(gpu, bytes.len());
+        if bytes.len() >= FEWEST_PAGES_TO_STREAM * PAGE && self.has_mostly_changed(bytes) {
+            self.contents.clear();
+            gpu.write(&self.buffer, 0, bytes);
+        } else {
+            self.send_changes(gpu, bytes);
+        }
+        grows
     }
 
-    /// As [`set`](Self::set), with several lists end to end.
-    pub(crate) fn set_all<T: Pod>(&mut self, gpu: &Gpu, lists: &[&[T]]) -> bool {
-        let lists = lists.iter().map(|list| cast_slice::<T, u8>(list));
-        let (size, pages) =
-            (lists.clone().map(<[u8]>::len).sum::<usize>(), lists.clone().flat_map(|list| list.chunks(PAGE)));
+    /// Sends the lists that `fill` writes, end to end, and compares nothing. They hold at most `room` items.
+    pub(crate) fn stream<T: Pod>(&mut self, gpu: &Gpu, room: usize, fill: impl FnOnce(&mut dyn FnMut(&[T]))) {
+        self.make_room(gpu, room * size_of::<T>());
+        self.contents.clear();
+        self.glimpses.clear();
+        gpu.write_pieces(&self.buffer, room, fill);
+    }
+
+    fn make_room(&mut self, gpu: &Gpu, size: usize) -> bool {
         let grows = size as u64 > self.buffer.size();
         if grows {
             self.buffer = gpu.buffer(self.buffer.usage(), size.next_power_of_two());
             self.contents.clear();
         }
-        if size >= FEWEST_PAGES_TO_STREAM * PAGE && self.has_mostly_changed(pages.clone()) {
-            self.contents.clear();
-            gpu.write_all(&self.buffer, lists);
-        } else {
-            self.send_changes(gpu, size, pages);
-        }
         grows
     }
 
-    fn has_mostly_changed<'a>(&mut self, pages: impl Iterator<Item = &'a [u8]>) -> bool {
-        let glimpses = pages.map(|page| FxBuildHasher.hash_one(&page[..page.len().min(GLIMPSE)])).collect();
+    fn has_mostly_changed(&mut self, bytes: &[u8]) -> bool {
+        let glimpses =
+            bytes.chunks(PAGE).map(|page| FxBuildHasher.hash_one(&page[..page.len().min(GLIMPSE)])).collect();
         let before = std::mem::replace(&mut self.glimpses, glimpses);
         2 * before.iter().zip(&self.glimpses).filter(|(before, now)| before != now).count()
             > self.glimpses.len()
     }
 
-    fn send_changes<'a>(&mut self, gpu: &Gpu, size: usize, pages: impl Iterator<Item = &'a [u8]>) {
+    fn send_changes(&mut self, gpu: &Gpu, bytes: &[u8]) {
         let (known, mut end, mut stale) = (self.contents.len(), 0, Vec::<Range<usize>>::new());
-        self.contents.resize(size, 0);
-        for page in pages {
+        self.contents.resize(bytes.len(), 0);
+        for page in bytes.chunks(PAGE) {
             let start = end;
             end += page.len();
             if end > known || self.contents[start..end] != *page {
@@ -85,7 +92,7 @@ fn the_buffer_holds_what_was_set_whether_it_streams_or_compares() {
     let mut mirrored = Mirrored::new(&gpu, BufferUsages::MAP_READ, 0);
     let mut sent = |bytes: &[u8]| {
         let before = gpu.uploaded.load(Relaxed);
-        mirrored.set_all(&gpu, &[&bytes[..PAGE], &bytes[PAGE..]]);
+        mirrored.set(&gpu, bytes);
         gpu.queue.submit([]);
         mirrored.buffer.map_async(wgpu::MapMode::Read, .., Result::unwrap);
         gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::Vec2;
 use wandwork_world::scene::{Blend, Culling, Texture};
 use wandwork_world::stored::PolyFlags;
-use wandwork_world::{Camera, Frame, Rect, View};
+use wandwork_world::{Camera, EmitterSource, Frame, Rect, View};
 
-use crate::actors::Store;
+use crate::actors::{Particles, Store};
 use crate::canvas::Layer;
 use crate::gpu::{self, COLOUR, Gpu};
 use crate::level::Level;
@@ -44,6 +44,7 @@ pub(crate) struct Studio {
     pub culling: Culling,
     pub level: Option<Level>,
     pub meshes: Store,
+    pub particles: Particles,
     pub textures: Textures,
 }
 
@@ -87,6 +88,7 @@ impl Renderer {
                 culling: Culling::On,
                 level: None,
                 meshes: Store::new(&gpu),
+                particles: Particles::new(&gpu),
                 textures: Textures::default(),
                 gpu,
             },
@@ -126,7 +128,12 @@ impl Renderer {
     }
 
     /// Records a whole frame that ends in `output`.
-    pub(crate) fn record(&mut self, frame: &Frame, output: &wgpu::Texture) -> wgpu::CommandEncoder {
+    pub(crate) fn record(
+        &mut self,
+        frame: &Frame,
+        emitters: &mut dyn EmitterSource,
+        output: &wgpu::Texture,
+    ) -> wgpu::CommandEncoder {
         self.load_scene(frame);
         let Self { studio, views, layers: [under, over], world, screen, gamma, gamma_group, .. } = self;
         let size = [output.width(), output.height()];
@@ -151,6 +158,7 @@ impl Renderer {
             over.add_flash(studio, frame);
         }
         over.add_items(studio, views, frame, &frame.canvas.over_flash, extent);
+        views.finish(studio, frame, emitters);
         under.upload(&studio.gpu);
         over.upload(&studio.gpu);
 

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3};
 use wandwork_world::scene::{Blend, ChildView, Culling, DrawList, DrawState, DynamicLight, FogBall};
-use wandwork_world::{Frame, MeshInstance, View};
+use wandwork_world::{EmitterSource, Frame, MeshInstance, View};
 use wgpu::BufferUsages;
 
 use crate::actors::{Actors, Sight};
@@ -113,8 +113,21 @@ impl Views {
             paintings,
             ..Frame::default()
         };
-        next(&mut self.lone, &mut self.lone_used, studio, view).aim(studio, &alone, false);
+        let point = next(&mut self.lone, &mut self.lone_used, studio, view);
+        point.aim(studio, &alone, false);
+        point.actors.upload(&studio.gpu);
         Some(self.lone_used - 1)
+    }
+
+    /// Comes once all the views are added. Particles are last since they empty the processor's cache of the frame.
+    pub(crate) fn finish(&mut self, studio: &mut Studio, frame: &Frame, emitters: &mut dyn EmitterSource) {
+        studio.particles.upload(&studio.gpu, emitters);
+        let Some(scene) = &frame.scene else { return };
+        let first = usize::from(!self.shows_main);
+        for Viewpoint { view, list, actors, .. } in self.views.iter_mut().take(self.used).skip(first) {
+            actors.add_particles(&mut Sight { studio, frame, scene, list, view });
+            actors.upload(&studio.gpu);
+        }
     }
 
     /// Poses every view's meshes, and draws all the pictures but the main one.
@@ -229,7 +242,7 @@ impl Viewpoint {
         uniform.light_count = fill(&mut uniform.lights, &level.lighting.dynamic_lights(view));
         uniform.fog_count = fill(&mut uniform.fog, &level.lighting.fog(view));
         self.uniform.set(&studio.gpu, &[uniform]);
-        self.actors.prepare(&mut Sight { studio, frame, scene, list: &self.list, view, is_main });
+        self.actors.gather(&mut Sight { studio, frame, scene, list: &self.list, view }, is_main);
     }
 }
 

@@ -1,4 +1,4 @@
-//! Describing actors to the renderer: meshes, the weapons that they hold, sprites, decals and particles.
+//! Describing actors to the renderer: meshes, the weapons that they hold, sprites and decals.
 
 use glam::Vec3Swizzles;
 use wandwork_script::Obj;
@@ -40,12 +40,6 @@ impl Engine {
             .into_iter()
             .filter_map(|decal| self.drawn_decal(decal))
             .collect();
-        let emitters = self.actors.roster(Roster::Emitters);
-        frame.emitters.reserve(emitters.len());
-        for (index, &emitter) in emitters.iter().enumerate() {
-            emitters.get(index + 1).inspect(|&&later| self.vm.prefetch(later));
-            frame.emitters.extend(self.drawn_emitter(emitter));
-        }
     }
 
     /// One who looks out of their own eyes is still seen in mirrors.

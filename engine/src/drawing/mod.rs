@@ -115,6 +115,10 @@ impl Engine {
     }
 
     pub(crate) fn frame(&mut self) -> Frame {
+        Frame { emitters: self.drawn_emitters(), ..self.frame_without_emitters() }
+    }
+
+    pub(crate) fn frame_without_emitters(&mut self) -> Frame {
         let drawing = &self.map.drawing;
         let mover = |&mover: &Obj| {
             let look = self.get::<Look>(mover);

@@ -5,6 +5,7 @@ pub(crate) mod gesture;
 mod particles;
 mod wind;
 
+pub(crate) use self::particles::Emitters;
 pub(crate) use decals::Mark;
 use glam::Vec3;
 pub(crate) use particles::Swarm;

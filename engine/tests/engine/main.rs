@@ -5,6 +5,7 @@ mod corpus;
 mod endurance;
 mod house;
 mod natives;
+mod poses;
 mod resuming;
 mod sound;
 mod support;

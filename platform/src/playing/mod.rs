@@ -1,5 +1,6 @@
 //! A game in the window: its pace, its input, and the hotkeys.
 
+mod frames;
 mod hud;
 
 use std::ops::ControlFlow;
@@ -8,11 +9,12 @@ use std::time::{Duration, Instant};
 
 use wandwork_engine::{InputEvent, Request};
 use wandwork_render::{Renderer, write_png};
-use wandwork_world::Frame;
+use wandwork_world::{EmitterSource, Frame};
 use winit::event::{KeyEvent, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::Window;
 
+use self::frames::Frames;
 use self::hud::Hud;
 use crate::capture::Capture;
 use crate::clock::Clock;
@@ -40,8 +42,7 @@ pub(crate) struct Playing<'a> {
     pub(crate) game: Box<dyn Playable + 'a>,
     clock: Clock,
     last_frame: Option<Instant>,
-    /// Of the last two ticks.
-    frames: [Frame; 2],
+    frames: Frames,
     shown_scene: Option<Option<usize>>,
     controls: Controls,
     capture: Capture,
@@ -63,12 +64,12 @@ impl<'a> Playing<'a> {
     pub(crate) fn new(mut game: Box<dyn Playable + 'a>, step: Step, settings: &Settings) -> Self {
         let no_sound = |why| _ = game.serve(Errand::Note(&format!("there is no sound: {why}")));
         let speakers = Speakers::open().map_err(no_sound).ok();
-        let frame = game.frame();
+        let frames = Frames::new(&mut *game);
         Self {
             game,
             clock: Clock::new(step),
             last_frame: None,
-            frames: [frame.clone(), frame],
+            frames,
             shown_scene: None,
             controls: Controls::new(settings),
             capture: Capture::default(),
@@ -269,14 +270,19 @@ impl<'a> Playing<'a> {
         self.hud.print(self.game.take_log());
         let finished: Vec<_> = self.screenshots.extract_if(.., |thread| thread.is_finished()).collect();
         finished.into_iter().filter_map(|thread| thread.join().ok()).for_each(|outcome| self.tell(outcome));
-        let mut frame = Frame::blend(&self.frames[0], &self.frames[1], self.clock.blend());
+        let mut frame = self.frames.blend(self.clock.blend());
         self.overlay.update(self.game.game(), &mut frame, self.settings.display.for_renderer().field_of_view);
         (frame, std::mem::take(&mut self.wishes))
     }
 
+    /// Those to draw in place of the frame's own.
+    pub(crate) fn emitters(&mut self) -> Option<impl EmitterSource> {
+        self.frames.emitters(&mut *self.game, self.clock.blend())
+    }
+
     /// The first frame of a level uploads it, and that time is not the game's.
     pub(crate) fn frame_was_shown(&mut self) {
-        let scene = self.frames[1].scene.as_ref().map(|scene| std::sync::Arc::as_ptr(scene).addr());
+        let scene = self.frames.last.scene.as_ref().map(|scene| std::sync::Arc::as_ptr(scene).addr());
         if self.shown_scene.replace(scene) != Some(scene) {
             self.last_frame = Some(Instant::now());
         }
@@ -292,9 +298,7 @@ impl<'a> Playing<'a> {
                 }
             }
             if ticks_left <= 2 {
-                // The oldest goes first, so that the new one's poses can take its memory.
-                self.frames[0] = std::mem::take(&mut self.frames[1]);
-                self.frames[1] = self.game.frame();
+                self.frames.push(&mut *self.game);
             }
         }
         ControlFlow::Continue(())
@@ -308,10 +312,8 @@ impl<'a> Playing<'a> {
         ControlFlow::Continue(())
     }
 
-    /// Shows the game as it is now, with no blend from what came before.
     fn cut_to_present(&mut self) {
-        let frame = self.game.frame();
-        self.frames = [frame.clone(), frame];
+        self.frames = Frames::new(&mut *self.game);
     }
 
     fn tick(&mut self, seconds: f32, ticks_left: u32) -> ControlFlow<()> {
@@ -322,7 +324,7 @@ impl<'a> Playing<'a> {
 
     fn sound(&mut self) {
         let Some(speakers) = &mut self.speakers else { return };
-        let mut soundscape = self.frames[1].sound.clone();
+        let mut soundscape = self.frames.last.sound.clone();
         // Afterwards each voice comes back where the game has it.
         if self.controls.is_held(Hotkey::FastForward) {
             soundscape.voices.clear();
@@ -352,7 +354,7 @@ impl<'a> Playing<'a> {
 
     /// On a device of its own, so that the game goes on meanwhile.
     fn take_screenshot(&mut self, window: &Window, home: &Home) {
-        let (frame, home, size) = (self.frames[1].clone(), home.clone(), window.inner_size());
+        let (frame, home, size) = (self.game.frame(), home.clone(), window.inner_size());
         let settings = self.settings.display.for_renderer();
         let take = move || {
             let mut renderer = Renderer::new()?;

@@ -7,8 +7,9 @@ use wandwork_world::stored::PolyFlags;
 use wandwork_world::{Bounds, MeshInstance, MeshLook, View};
 use wgpu::BufferUsages;
 
+use super::draws::in_their_order;
 use super::store::StoredMesh;
-use super::{Batch, Draw, Kind, Sight, Stage};
+use super::{Batch, Draw, Kind, Sight, Source, Stage};
 use crate::gpu::Gpu;
 use crate::mirrored::Mirrored;
 use crate::renderer::Studio;
@@ -86,7 +87,7 @@ impl Meshes {
         }
     }
 
-    pub(super) fn gather(&mut self, sight: &mut Sight, draws: &mut Vec<Draw>) {
+    pub(super) fn gather(&mut self, sight: &mut Sight, is_main: bool, draws: &mut Vec<Draw>) {
         let frame = sight.frame;
         self.lights.begin(frame.time);
         self.instances.clear();
@@ -94,7 +95,6 @@ impl Meshes {
         self.parts.clear();
         self.sorted_indices.clear();
         self.point_count = 0;
-        let is_main = sight.is_main;
         for mesh in frame.meshes.iter().filter(|mesh| !(is_main && mesh.look.hides_from_main_view)) {
             let fits = self.instances.len() < MOST_INSTANCES
                 && mesh.mesh.point_count() <= (MOST_POINTS - self.point_count) as usize;
@@ -126,7 +126,7 @@ impl Meshes {
                 kind: if flags.contains(PolyFlags::TWO_SIDED) { Kind::TwoSidedMesh } else { Kind::Mesh },
                 blend,
                 texture: sight.texture(texture, flags),
-                mesh: Some((number, false)),
+                source: Source::Mesh { number, is_sorted: false },
                 elements: [section.indices.start, section.indices.end],
             };
             Some(Draw {
@@ -142,7 +142,7 @@ impl Meshes {
                 let Some(mut draw) = section_draw(run[0].section) else { continue };
                 let first = self.sorted_indices.len() as u32;
                 self.sorted_indices.extend(run.iter().flat_map(|face| face.corners));
-                draw.batch.mesh = Some((number, true));
+                draw.batch.source = Source::Mesh { number, is_sorted: true };
                 draw.batch.elements = [first, self.sorted_indices.len() as u32];
                 draws.push(draw);
             }
@@ -181,13 +181,8 @@ impl Meshes {
         self.point_count += point_count;
     }
 
-    /// Puts the parts in the order of the draws, so that neighbours can be drawn as one.
     pub(super) fn upload(&mut self, gpu: &Gpu, draws: &mut [Draw]) {
-        let renumber = |(draw, place): (&mut Draw, u32)| {
-            self.parts[std::mem::replace(&mut draw.instances, place..place + 1).start as usize]
-        };
-        let parts: Vec<Part> =
-            draws.iter_mut().filter(|draw| draw.batch.mesh.is_some()).zip(0..).map(renumber).collect();
+        let parts = in_their_order(draws, &self.parts, |source| matches!(source, Source::Mesh { .. }));
         self.part_buffer.set(gpu, &parts);
         self.sorted_buffer.set(gpu, &self.sorted_indices);
         self.instance_buffer.set(gpu, &self.instances);

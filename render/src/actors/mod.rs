@@ -1,19 +1,24 @@
 //! Turns a frame's meshes, sprites, decals and particles into one view's draws.
 
+mod draws;
 mod meshes;
+mod particles;
 mod store;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3, Vec3A};
+use glam::Vec3;
 use wandwork_world::scene::{Blend, DecalVertex, DrawList, Scene, Texture};
 use wandwork_world::stored::PolyFlags;
-use wandwork_world::{Bounds, Decal, Emitter, Frame, Particle, ParticleShape, Sprite, Style, View};
+use wandwork_world::{Bounds, Decal, Frame, Particle, ParticleShape, Sprite, Style, View};
 use wgpu::BufferUsages;
 
+use self::draws::{Batch, Draw, Source, Stage};
 use self::meshes::Meshes;
 pub(crate) use self::meshes::Part;
+use self::particles::Cloud;
+pub(crate) use self::particles::Particles;
 pub(crate) use self::store::Store;
 use crate::gpu::Gpu;
 use crate::mirrored::Mirrored;
@@ -27,53 +32,14 @@ pub(crate) struct Sight<'a> {
     pub scene: &'a Scene,
     pub list: &'a DrawList,
     pub view: &'a View,
-    pub is_main: bool,
-}
-
-/// When a draw comes, in order. The level's blended surfaces come before the last.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Stage {
-    Decals,
-    Solid,
-    Blended,
-    Translucent,
-}
-
-impl Stage {
-    fn of(blend: Blend, style: Style) -> Self {
-        match blend {
-            Blend::Opaque | Blend::Masked => Self::Solid,
-            _ if blend == Blend::Alpha || style == Style::Translucent => Self::Translucent,
-            _ => Self::Blended,
-        }
-    }
-}
-
-/// Draws that are equal in this differ only in their instances.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Batch {
-    kind: Kind,
-    blend: Blend,
-    /// Of the studio's textures.
-    texture: usize,
-    /// Of the store's meshes, and whether the indices are this view's sorted ones.
-    mesh: Option<(usize, bool)>,
-    /// Where its indices or vertices start and end.
-    elements: [u32; 2],
-}
-
-struct Draw {
-    stage: Stage,
-    /// From the eye. Zero where order does not matter, so that like draws come together.
-    distance: f32,
-    batch: Batch,
-    instances: Range<u32>,
 }
 
 pub(crate) struct Actors {
     meshes: Meshes,
     draws: Vec<Draw>,
-    quad_buffer: Mirrored,
+    order: Vec<(u64, u32)>,
+    sprites: Vec<Particle>,
+    sprite_buffer: Mirrored,
     decals: Vec<DecalVertex>,
     decal_buffer: Mirrored,
 }
@@ -85,58 +51,45 @@ const SPRITE_SHAPE: u32 = 5;
 
 impl Actors {
     pub(crate) fn new(gpu: &Gpu) -> Self {
-        let [quad_buffer, decal_buffer] = [(); 2].map(|()| Mirrored::new(gpu, BufferUsages::VERTEX, 0));
-        Self { meshes: Meshes::new(gpu), draws: Vec::new(), quad_buffer, decals: Vec::new(), decal_buffer }
+        let [sprite_buffer, decal_buffer] = [(); 2].map(|()| Mirrored::new(gpu, BufferUsages::VERTEX, 0));
+        Self {
+            meshes: Meshes::new(gpu),
+            draws: Vec::new(),
+            order: Vec::new(),
+            sprites: Vec::new(),
+            sprite_buffer,
+            decals: Vec::new(),
+            decal_buffer,
+        }
     }
 
-    /// Chooses and uploads what is in sight.
-    pub(crate) fn prepare(&mut self, sight: &mut Sight) {
+    /// Chooses what is in sight, apart from particles.
+    pub(crate) fn gather(&mut self, sight: &mut Sight, is_main: bool) {
         let frame = sight.frame;
         self.draws.clear();
         self.decals.clear();
-        self.meshes.gather(sight, &mut self.draws);
+        self.meshes.gather(sight, is_main, &mut self.draws);
         frame.decals.iter().for_each(|decal| self.add_decal(sight, decal));
-        let sprites: Vec<Particle> = frame.sprites.iter().map(quad_of).collect();
-        let mut quads = Vec::with_capacity(sprites.len() + frame.emitters.len());
-        for (sprite, quad) in frame.sprites.iter().zip(&sprites) {
-            let bounds = around(quad.location, quad.size.length() / 2.0);
-            self.add_quads(sight, (&sprite.texture, sprite.style), (SPRITE_SHAPE, 6), bounds, quads.len());
-            quads.push(std::slice::from_ref(quad));
-        }
-        for emitter in &frame.emitters {
-            self.add_emitter(sight, emitter, quads.len());
-            quads.push(&emitter.particles);
-        }
-        self.draws.sort_by(|a, b| {
-            let alike =
-                || if a.stage == Stage::Solid { a.batch.cmp(&b.batch) } else { std::cmp::Ordering::Equal };
-            a.stage.cmp(&b.stage).then(b.distance.total_cmp(&a.distance)).then_with(alike)
-        });
-        self.meshes.upload(&sight.studio.gpu, &mut self.draws);
-        self.upload_quads(&sight.studio.gpu, &quads);
-        self.draws.dedup_by(|next, last| {
-            let follows = (last.stage, &last.batch, last.instances.end)
-                == (next.stage, &next.batch, next.instances.start);
-            if follows {
-                last.instances.end = next.instances.end;
-            }
-            follows
-        });
-        self.decal_buffer.set(&sight.studio.gpu, &self.decals);
+        self.sprites.clear();
+        frame.sprites.iter().for_each(|sprite| self.add_sprite(sight, sprite));
     }
 
-    /// Puts the lists in the order of their draws, so that neighbours can be drawn as one.
-    fn upload_quads(&mut self, gpu: &Gpu, lists: &[&[Particle]]) {
-        let mut end = 0;
-        let renumber = |draw: &mut Draw| {
-            let list = lists[draw.instances.start as usize];
-            draw.instances = end..end + list.len() as u32;
-            end = draw.instances.end;
-            list
-        };
-        let drawn: Vec<_> =
-            self.draws.iter_mut().filter(|draw| draw.batch.kind == Kind::Quad).map(renumber).collect();
-        self.quad_buffer.set_all(gpu, &drawn);
+    /// Comes after the studio's particles are uploaded.
+    pub(crate) fn add_particles(&mut self, sight: &mut Sight) {
+        let clouds = std::mem::take(&mut sight.studio.particles.clouds);
+        clouds.iter().for_each(|cloud| self.add_cloud(sight, cloud));
+        sight.studio.particles.clouds = clouds;
+    }
+
+    /// Puts the draws in order, and sends what they need.
+    pub(crate) fn upload(&mut self, gpu: &Gpu) {
+        draws::sort(&mut self.draws, &mut self.order);
+        self.meshes.upload(gpu, &mut self.draws);
+        let sprites =
+            draws::in_their_order(&mut self.draws, &self.sprites, |source| source == Source::Sprites);
+        self.sprite_buffer.set(gpu, &sprites);
+        self.decal_buffer.set(gpu, &self.decals);
+        draws::join(&mut self.draws);
     }
 
     /// Comes after every view is prepared, since any of them may add to the store.
@@ -154,7 +107,7 @@ impl Actors {
             kind: Kind::Decal,
             blend: Blend::of(flags),
             texture: sight.texture(&decal.texture, flags),
-            mesh: None,
+            source: Source::Decals,
             elements: [first, self.decals.len() as u32],
         };
         match self.draws.last_mut() {
@@ -171,40 +124,43 @@ impl Actors {
         }
     }
 
-    fn add_emitter(&mut self, sight: &mut Sight, emitter: &Emitter, list: usize) {
-        let (vertices, has_tail) = match emitter.shape {
-            ParticleShape::Line | ParticleShape::Billboard => (6, false),
-            ParticleShape::Liquid => (12, true),
-            ParticleShape::Shard => (3, false),
-            ParticleShape::TriTube => (18, false),
-        };
-        let Some(first) = emitter.particles.first() else { return };
-        let (mut min, mut max, mut size) =
-            (Vec3A::from(first.location), Vec3A::from(first.location), Vec2::ZERO);
-        for particle in &emitter.particles {
-            let stretch = if has_tail { 1.0 + particle.velocity.length().sqrt() } else { 1.0 };
-            (min, max) = (min.min(particle.location.into()), max.max(particle.location.into()));
-            size = size.max(particle.size.abs() * stretch);
-        }
-        let bounds =
-            Bounds { min: (min - size.max_element()).into(), max: (max + size.max_element()).into() };
+    fn add_sprite(&mut self, sight: &mut Sight, sprite: &Sprite) {
+        let (quad, place) = (quad_of(sprite), self.sprites.len() as u32);
+        let bounds = around(quad.location, quad.size.length() / 2.0);
+        self.sprites.push(quad);
         self.add_quads(
             sight,
-            (&emitter.texture, emitter.style),
-            (emitter.shape as u32, vertices),
+            (&sprite.texture, sprite.style),
+            (SPRITE_SHAPE, 6),
             bounds,
-            list,
+            (Source::Sprites, place..place + 1),
         );
     }
 
-    /// Until the quads are uploaded, the draw's instance is the number of their list.
+    fn add_cloud(&mut self, sight: &mut Sight, cloud: &Cloud) {
+        let vertices = match cloud.shape {
+            ParticleShape::Line | ParticleShape::Billboard => 6,
+            ParticleShape::Liquid => 12,
+            ParticleShape::Shard => 3,
+            ParticleShape::TriTube => 18,
+        };
+        let quads = (Source::Particles, cloud.instances.clone());
+        self.add_quads(
+            sight,
+            (&cloud.texture, cloud.style),
+            (cloud.shape as u32, vertices),
+            cloud.bounds,
+            quads,
+        );
+    }
+
     fn add_quads(
         &mut self,
         sight: &mut Sight,
         (texture, style): (&Arc<Texture>, Style),
         (shape, vertices): (u32, u32),
         bounds: Bounds,
-        list: usize,
+        (source, instances): (Source, Range<u32>),
     ) {
         if !sight.scene.may_see(sight.list, bounds) {
             return;
@@ -220,10 +176,10 @@ impl Actors {
                 kind: Kind::Quad,
                 blend,
                 texture: sight.texture(texture, flags),
-                mesh: None,
+                source,
                 elements: [first, first + vertices],
             },
-            instances: list as u32..list as u32 + 1,
+            instances,
         });
     }
 
@@ -240,19 +196,27 @@ impl Actors {
             if before.is_none_or(|before| before.texture != batch.texture) {
                 pass.set_bind_group(2, studio.textures.group(batch.texture), &[]);
             }
-            if before.is_none_or(|before| (before.kind, before.mesh) != (batch.kind, batch.mesh)) {
-                match (batch.mesh, batch.kind) {
-                    (Some((mesh, sorted)), _) => self.meshes.bind(pass, studio.meshes.mesh(mesh), sorted),
-                    (None, Kind::Decal) => pass.set_vertex_buffer(0, self.decal_buffer.buffer.slice(..)),
-                    (None, _) => pass.set_vertex_buffer(0, self.quad_buffer.buffer.slice(..)),
-                }
+            if before.is_none_or(|before| (before.kind, before.source) != (batch.kind, batch.source)) {
+                self.bind(pass, studio, batch.source);
             }
             let elements = batch.elements[0]..batch.elements[1];
-            match batch.mesh {
-                Some(_) => pass.draw_indexed(elements, 0, instances.clone()),
-                None => pass.draw(elements, instances.clone()),
+            match batch.source {
+                Source::Mesh { .. } => pass.draw_indexed(elements, 0, instances.clone()),
+                _ => pass.draw(elements, instances.clone()),
             }
         }
+    }
+
+    fn bind(&self, pass: &mut wgpu::RenderPass, studio: &Studio, source: Source) {
+        let vertices = match source {
+            Source::Mesh { number, is_sorted } => {
+                return self.meshes.bind(pass, studio.meshes.mesh(number), is_sorted);
+            }
+            Source::Decals => &self.decal_buffer,
+            Source::Sprites => &self.sprite_buffer,
+            Source::Particles => &studio.particles.buffer,
+        };
+        pass.set_vertex_buffer(0, vertices.buffer.slice(..));
     }
 }
 

@@ -6,8 +6,8 @@ mod tests;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use wandwork_world::Frame;
 use wandwork_world::scene::Culling;
+use wandwork_world::{EmitterSource, Frame};
 use wgpu::{CurrentSurfaceTexture, PresentMode, TextureFormat};
 
 use crate::gpu::{self, Gpu, LARGEST_SIDE};
@@ -106,10 +106,20 @@ impl Screen {
 
     /// As [`present`](Self::present), with something more drawn on top.
     pub fn present_with(&mut self, frame: &Frame, on_top: &mut dyn FnMut(Target)) -> Result<bool, Error> {
+        self.present_with_emitters(frame, &mut &frame.emitters[..], on_top)
+    }
+
+    /// As [`present_with`](Self::present_with), with these emitters in place of the frame's.
+    pub fn present_with_emitters(
+        &mut self,
+        frame: &Frame,
+        emitters: &mut dyn EmitterSource,
+        on_top: &mut dyn FnMut(Target),
+    ) -> Result<bool, Error> {
         if self.size.contains(&0) {
             return Ok(false);
         }
-        let outcome = self.try_to_present(frame, on_top);
+        let outcome = self.try_to_present(frame, emitters, on_top);
         match outcome {
             Ok(true) => self.failures = None,
             Ok(false) => {}
@@ -125,11 +135,16 @@ impl Screen {
     }
 
     /// A failure drops the link.
-    fn try_to_present(&mut self, frame: &Frame, on_top: &mut dyn FnMut(Target)) -> Result<bool, Error> {
+    fn try_to_present(
+        &mut self,
+        frame: &Frame,
+        emitters: &mut dyn EmitterSource,
+        on_top: &mut dyn FnMut(Target),
+    ) -> Result<bool, Error> {
         let mut link = self.link.take().map_or_else(|| Link::new(&self.window), Ok)?;
         link.renderer.set_settings(self.settings);
         link.renderer.set_culling(self.culling);
-        let shown = link.present(frame, self.size.map(|side| side.min(LARGEST_SIDE)), on_top)?;
+        let shown = link.present(frame, emitters, self.size.map(|side| side.min(LARGEST_SIDE)), on_top)?;
         self.link = Some(link);
         Ok(shown)
     }
@@ -164,6 +179,7 @@ impl Link {
     fn present(
         &mut self,
         frame: &Frame,
+        emitters: &mut dyn EmitterSource,
         [width, height]: [u32; 2],
         on_top: &mut dyn FnMut(Target),
     ) -> Result<bool, Error> {
@@ -190,7 +206,7 @@ impl Link {
             }
             _ => return gpu.check().map(|()| false),
         };
-        let mut encoder = self.renderer.record(frame, &output.texture);
+        let mut encoder = self.renderer.record(frame, emitters, &output.texture);
         let gpu = &self.renderer.studio.gpu;
         on_top(Target {
             device: &gpu.device,

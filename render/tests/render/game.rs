@@ -11,7 +11,7 @@ use wandwork_world::stored::{Image, PolyFlags};
 
 use crate::stage::*;
 
-const STEP: f32 = 1.0 / 60.0;
+pub(crate) const STEP: f32 = 1.0 / 60.0;
 const INI: &str = "[URL]\nLocalMap=Hall.unr\nClass=Show.Guest\n[Core.System]\nSavePath=../Save\n\
     [Engine.Engine]\nDefaultGame=Engine.GameInfo\nConsole=Show.Corners\n";
 const SCRIPTS: [&str; 4] = [
@@ -36,6 +36,7 @@ static INSTALL: LazyLock<Arc<Install>> = LazyLock::new(|| {
         ("Warp", warp()),
         ("Glass", unlit("Glass", "Grey", PolyFlags::MIRROR)),
         ("Sign", sign()),
+        ("Fountains", fountains()),
     ];
     files.extend(maps.map(|(name, map)| (format!("Maps/{name}.unr"), map.build(&install).unwrap())));
     Install::from_files(files).into()
@@ -87,6 +88,14 @@ fn sign() -> Map {
     map
 }
 
+fn fountains() -> Map {
+    let mut map = unlit("Fountains", "Grey", NONE);
+    for (name, y) in [("Left", -10.0), ("Right", 10.0)] {
+        map.place("ParticleFX", [20.0, y, -20.0]).named(name).set("Textures", "Art.Red");
+    }
+    map
+}
+
 /// Each light gives the middle of the wall 2 × 0.821 × 0.5 when it is on.
 fn hall() -> Map {
     let mut map = room("Hall", &Paint::new("Art.Grey").lumels(4.0));
@@ -126,7 +135,7 @@ fn warp() -> Map {
     map
 }
 
-fn start(map: &str, folder: Option<&std::path::Path>) -> Game {
+pub(crate) fn start(map: &str, folder: Option<&std::path::Path>) -> Game {
     let mut options = Options::default();
     (options.map, options.user_folder) = (Some(map.into()), folder.map(Into::into));
     (options.strict, options.long_first_ticks) = (true, false);

@@ -8,6 +8,7 @@ mod corpus;
 mod game;
 mod lights;
 mod openings;
+mod particles;
 mod pixels;
 mod stage;
 mod textures;

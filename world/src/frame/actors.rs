@@ -206,6 +206,25 @@ pub struct Emitter {
     pub particles: Vec<Particle>,
 }
 
+/// Lends a renderer emitters one at a time, so that their particles need no place in a frame.
+pub trait EmitterSource {
+    /// No fewer than [`each_emitter`](Self::each_emitter) will show.
+    fn particle_count(&mut self) -> usize;
+
+    /// Shows them in slot order.
+    fn each_emitter(&mut self, show: &mut dyn FnMut(&Emitter));
+}
+
+impl EmitterSource for &[Emitter] {
+    fn particle_count(&mut self) -> usize {
+        self.iter().map(|emitter| emitter.particles.len()).sum()
+    }
+
+    fn each_emitter(&mut self, show: &mut dyn FnMut(&Emitter)) {
+        self.iter().for_each(show);
+    }
+}
+
 /// How particles are drawn, in the order of `RenderPrimitive`'s values.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum ParticleShape {

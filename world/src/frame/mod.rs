@@ -11,7 +11,7 @@ use glam::{Affine3A, Vec3};
 use wandwork_package::Rotator;
 
 pub use self::actors::{
-    Corona, Decal, Emitter, MeshInstance, MeshLook, Particle, ParticleShape, Sprite, Style,
+    Corona, Decal, Emitter, EmitterSource, MeshInstance, MeshLook, Particle, ParticleShape, Sprite, Style,
 };
 pub use self::canvas::{Canvas, CanvasFit, CanvasItem, CanvasMesh, Rect, Tile};
 pub use self::view::{Camera, View};

@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 use std::sync::Arc;
 
-use glam::{Quat, Vec3, Vec4};
+use glam::{Quat, Vec3, Vec3A, Vec4, Vec4Swizzles};
 use wandwork_package::{Asset, Error, Package};
 
 use super::load::{Checked, fault, unmirrored, unmirrored_turn};
@@ -81,10 +81,12 @@ pub(super) struct Track {
 pub(super) struct Sampler<'a> {
     clip: &'a Clip,
     time: f32,
-    /// Whether turns may be [`nearly_slerp`]'s.
+    /// Whether turns may be [`RoughSlerp`]'s.
     pub is_rough: bool,
     /// The times of the last track, the keys between which the moment lies, and how far along.
     found: Option<(&'a [f32], [usize; 2], f32)>,
+    /// For that share.
+    rough: RoughSlerp,
 }
 
 /// Far above any real skeleton. It bounds the work of matching bones by name.
@@ -145,26 +147,28 @@ impl Animation {
 
     pub(super) fn root(&self, sequence: usize, frame: f32, root: &Bone) -> Option<Joint> {
         let (clip, track) = self.track_of(sequence, root)?;
-        Some(self.with_ancestors(&mut clip.at(frame), track, root.rest))
+        Some(self.root_joint(&mut clip.at(frame), track, root.rest, false))
     }
 
     /// A mesh's root bone, with any ancestors that only the animation has folded into it.
-    pub(super) fn with_ancestors<'a>(
+    pub(super) fn root_joint<'a>(
         &self,
         sampler: &mut Sampler<'a>,
         track: &'a Track,
         rest: Joint,
+        is_pinned: bool,
     ) -> Joint {
         let (clip, ancestors) =
             (sampler.clip, std::iter::successors(self.bones[track.bone].1, |&bone| self.bones[bone].1));
         let tracks = ancestors.filter_map(|bone| clip.tracks.iter().find(|track| track.bone == bone));
-        tracks.fold(sampler.sample(track, rest), |inner, track| {
+        let joint = tracks.fold(sampler.sample(track, rest), |inner, track| {
             let outer = sampler.sample(track, Joint::default());
             Joint {
                 rotation: outer.rotation * inner.rotation,
                 position: outer.rotation * inner.position + outer.position,
             }
-        })
+        });
+        if is_pinned { Joint { position: rest.position, ..joint } } else { joint }
     }
 
     pub(super) fn travel(&self, sequence: usize, root: &Bone) -> Option<Vec3> {
@@ -214,22 +218,34 @@ impl Clip {
             time: if frame > 0.0 { frame.min(1.0) * self.length } else { 0.0 },
             is_rough: false,
             found: None,
+            rough: RoughSlerp::default(),
         }
     }
 }
 
+impl Track {
+    pub(super) fn moves(&self) -> bool {
+        self.rotations.len() > 1 || self.positions.len() > 1
+    }
+}
+
 impl<'a> Sampler<'a> {
-    #[inline]
+    #[inline(always)]
     fn keys(&mut self, times: &'a [f32]) -> ([usize; 2], f32) {
-        if let Some((_, keys, share)) = self.found.filter(|found| std::ptr::eq(found.0, times)) {
-            return (keys, share);
+        match self.found {
+            Some((known, keys, share)) if std::ptr::eq(known, times) => (keys, share),
+            _ => self.find_keys(times),
         }
+    }
+
+    #[inline(never)]
+    fn find_keys(&mut self, times: &'a [f32]) -> ([usize; 2], f32) {
         let key = times.partition_point(|&start| start <= self.time).saturating_sub(1);
         // Past the last key it heads back to the first.
         let (next, end) = times.get(key + 1).map_or((0, self.clip.length), |&end| (key + 1, end));
         let start = times.get(key).copied().unwrap_or(end);
         let share = if end > start { ((self.time - start) / (end - start)).clamp(0.0, 1.0) } else { 0.0 };
-        self.found = Some((times, [key, next], share));
+        (self.found, self.rough) = (Some((times, [key, next], share)), RoughSlerp::new(share));
         ([key, next], share)
     }
 
@@ -242,31 +258,48 @@ impl<'a> Sampler<'a> {
             rotation: match &track.rotations[..] {
                 [] => rest.rotation,
                 [only] => *only,
-                keys if self.is_rough => nearly_slerp(keys[key], keys[next], share),
-                keys => keys[key].slerp(keys[next], share),
+                keys if self.is_rough => self.rough.between(keys[key], keys[next]),
+                keys => slerp(&keys[key], &keys[next], share),
             },
             position: match &track.positions[..] {
                 [] => rest.position,
-                [only] => *only,
-                keys => keys[key].lerp(keys[next], share),
+                [only] => (*only).into(),
+                keys => Vec3A::from(keys[key]).lerp(keys[next].into(), share),
             },
         }
     }
 }
 
-/// Within a thousandth of a radian of `slerp`, with no division, root or sine. Each key's weight, sin(tθ) / sin θ,
-/// is taken from the first terms of its series in cos θ − 1.
-#[inline(always)]
-fn nearly_slerp(from: Quat, to: Quat, share: f32) -> Quat {
-    const LEAST_COSINE: f32 = 0.85;
-    let cosine = from.dot(to);
-    if cosine.abs() < LEAST_COSINE {
-        return from.slerp(to, share);
+/// Out of line, since it is long and would crowd the loops that seldom need it.
+#[inline(never)]
+fn slerp(from: &Quat, to: &Quat, share: f32) -> Quat {
+    from.slerp(*to, share)
+}
+
+/// Within a thousandth of a radian of `slerp` at one share, with no division, root or sine. Each key's weight,
+/// sin(tθ) / sin θ, is taken from the first terms of its series in cos θ − 1, whose factors these are.
+#[derive(Default)]
+struct RoughSlerp([Vec4; 4]);
+
+impl RoughSlerp {
+    fn new(share: f32) -> Self {
+        let t = Vec4::new(1.0 - share, share, 0.0, 0.0);
+        let [a, b, c] = [1.0, 2.0, 3.0].map(|n: f32| (t * t - n * n) * (1.0 / (n * (2.0 * n + 1.0))));
+        Self([t, t * a, t * a * b, t * a * b * c])
     }
-    let (t, x) = (Vec4::new(1.0 - share, share, 0.0, 0.0), cosine.abs() - 1.0);
-    let term = |n: f32| (t * t - n * n) * (1.0 / (n * (2.0 * n + 1.0))) * x;
-    let weights = t * (1.0 + term(1.0) * (1.0 + term(2.0) * (1.0 + term(3.0))));
-    from * weights.x + to * weights.y.copysign(cosine)
+
+    #[inline(always)]
+    fn between(&self, from: Quat, to: Quat) -> Quat {
+        const LEAST_COSINE: f32 = 0.85;
+        let (cosine, [t, a, b, c]) = (Vec4::from(from).dot_into_vec(to.into()), self.0);
+        if cosine.abs().x < LEAST_COSINE {
+            std::hint::cold_path();
+            return slerp(&from, &to, t.y);
+        }
+        let x = cosine.abs() - 1.0;
+        let weights = t + x * a + x * x * (b + x * c);
+        Quat::from_vec4(Vec4::from(from) * weights.xxxx() + Vec4::from(to) * weights.yyyy().copysign(cosine))
+    }
 }
 
 /// What is left of HP1's three pools of keys.
@@ -313,7 +346,10 @@ fn a_rough_turn_is_within_a_thousandth_of_a_radian() {
         let [to, exact] = [angle, angle * share].map(|angle| from * Quat::from_axis_angle(axis, angle));
         for to in [to, -to] {
             // A quaternion moves by half the angle.
-            assert!((nearly_slerp(from, to, share) - exact).length() < 0.0005, "{degrees}° at {share}");
+            assert!(
+                (RoughSlerp::new(share).between(from, to) - exact).length() < 0.0005,
+                "{degrees}° at {share}"
+            );
         }
     }
 }

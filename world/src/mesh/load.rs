@@ -65,6 +65,11 @@ impl Mesh {
         skeletal: Option<&SkeletalMesh>,
     ) -> Checked<Self> {
         let stored_bounds = base.primitive.bounds;
+        let mut rotation = base.rotation_origin;
+        if skeletal.is_some() {
+            // Mirrored, like the rest of a skeleton.
+            rotation.yaw = rotation.yaw.wrapping_neg();
+        }
         let mut mesh = Self {
             path: asset.path(),
             corners: Vec::new(),
@@ -78,10 +83,11 @@ impl Mesh {
             influences: Vec::new(),
             default_animation: None,
             grip: None,
+            reels: Default::default(),
             bounds: Bounds { min: stored_bounds.min, max: stored_bounds.max },
             scale: base.scale,
             origin: base.origin,
-            rotation: base.rotation_origin,
+            axes: rotation.axes(),
         };
         match skeletal {
             Some(skeletal) => mesh.add_skeleton(asset.package(), skeletal)?,
@@ -134,7 +140,7 @@ impl Mesh {
                 return Err(format!("bone {name} lacks a position or an earlier parent"));
             }
             let rotation = unmirrored_turn(package, index, bone.rotation);
-            let rest = Joint { rotation, position: unmirrored(bone.position) };
+            let rest = Joint { rotation, position: unmirrored(bone.position).into() };
             self.bones.push(Bone { name, parent, rest, reach: 0.0 });
         }
         self.point_count = stored.points.len();
@@ -145,7 +151,6 @@ impl Mesh {
         self.grip = bone.map(|bone| Grip::Bone(bone, adjust));
         let Bounds { min, max } = self.bounds;
         self.bounds = Bounds { min: min.with_y(-max.y), max: max.with_y(-min.y) };
-        self.rotation.yaw = self.rotation.yaw.wrapping_neg();
         Ok(())
     }
 

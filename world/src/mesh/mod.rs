@@ -9,14 +9,14 @@ mod animation;
 mod load;
 mod pose;
 mod poser;
+mod reel;
 mod stance;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Mat3A, Quat, Vec2, Vec3};
-use wandwork_package::Rotator;
+use glam::{Affine3A, Mat3, Mat3A, Quat, Vec2, Vec3, Vec3A, Vec4};
 
 pub use self::animation::{Animation, Notify, Sequence};
 pub use self::pose::Pose;
@@ -40,11 +40,13 @@ pub struct Mesh {
     influences: Vec<Influence>,
     default_animation: Option<Arc<Animation>>,
     grip: Option<Grip>,
+    reels: reel::Reels,
     /// Of all its frames, or as stored for a skeleton.
     bounds: Bounds,
     scale: Vec3,
     origin: Vec3,
-    rotation: Rotator,
+    /// Of its own rotation.
+    axes: Mat3,
 }
 
 impl std::fmt::Debug for Mesh {
@@ -105,11 +107,11 @@ pub struct Bone {
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 struct Joint {
     rotation: Quat,
-    position: Vec3,
+    position: Vec3A,
 }
 
 impl Joint {
-    #[inline]
+    #[inline(never)]
     fn mix(self, other: Self, share: f32) -> Self {
         if share >= 1.0 {
             return other;
@@ -120,9 +122,27 @@ impl Joint {
         }
     }
 
+    /// A straight line is as good as a turn for the small steps between two ticks. A joint that has not moved comes
+    /// out the same at any share.
+    #[inline(always)]
+    fn toward(self, other: Self, share: f32) -> Self {
+        let (from, to) = (Vec4::from(self.rotation), Vec4::from(other.rotation));
+        let to = to * Vec4::ONE.copysign(from.dot_into_vec(to));
+        Self {
+            rotation: Quat::from_vec4((from + (to - from) * share).normalize()),
+            position: self.position + (other.position - self.position) * share,
+        }
+    }
+
+    /// As a GPU reads it.
+    #[inline(always)]
+    fn to_rows(self) -> [Vec4; 2] {
+        [self.rotation.into(), self.position.extend(0.0)]
+    }
+
     #[inline(always)]
     fn to_affine(self) -> Affine3A {
-        Affine3A { matrix3: Mat3A::from_quat(self.rotation), translation: self.position.into() }
+        Affine3A { matrix3: Mat3A::from_quat(self.rotation), translation: self.position }
     }
 }
 
@@ -165,7 +185,7 @@ impl Mesh {
     /// Where a sequence has bone 0, in mesh space, if it moves that bone. Root motion is the change in this.
     pub fn root_position(&self, playback: &Playback) -> Option<Vec3> {
         let (animation, root) = (self.animation(playback.animation)?, &self.bones[0]);
-        Some(animation.root(playback.sequence?, playback.frame, root)?.position)
+        Some(animation.root(playback.sequence?, playback.frame, root)?.position.into())
     }
 
     /// From the first to the last key of bone 0 in a sequence, in mesh space.

@@ -1,43 +1,50 @@
 //! The shape of a mesh at one moment.
 //!
-//! A skeleton is kept as its joints. Their matrices take twice the room, so they are made only when they are read.
+//! A skeleton is kept as its joints, or as the moment of a sequence that they come from. Their matrices take twice the
+//! room, so they are made only when they are read.
 
 use std::sync::{Arc, OnceLock};
 
-use glam::{Affine3A, Quat, Vec3A, Vec4};
+use glam::{Affine3A, Quat, Vec3A, Vec4, Vec4Swizzles};
 use prefetch_index::prefetch_index;
 use smallvec::{SmallVec, smallvec};
 
+use super::reel::Reel;
 use super::{Joint, Mesh};
 use crate::geometry::Bounds;
 
 /// Enough for a tween or an interpolation between two pairs of frames.
 const MOST_FRAMES: usize = 4;
+/// A sequence that goes further than this share of its length in one tick was set, not played.
+const LONGEST_ADVANCE: f32 = 0.25;
 
 type Joints = SmallVec<[Joint; 20]>;
 
 /// The shape of a mesh at one moment, in mesh space. Cloning it copies no bones.
 #[derive(Debug, Clone, Default)]
 pub struct Pose {
-    skeleton: Option<Arc<Skeleton>>,
-    blend: Option<Blend>,
+    skeleton: Skeleton,
+    /// Of any but held joints, which keep their own.
+    bones: OnceLock<Arc<[Affine3A]>>,
     pub(super) frames: SmallVec<[(u32, f32); MOST_FRAMES]>,
 }
 
+#[derive(Debug, Clone, Default)]
+enum Skeleton {
+    #[default]
+    None,
+    Held(Arc<Held>),
+    /// So far from the first to the second.
+    Between([Arc<Held>; 2], f32),
+    /// At this frame.
+    Cued(Arc<Reel>, f32),
+}
+
 #[derive(Debug, Clone)]
-struct Skeleton {
+struct Held {
     mesh: Arc<Mesh>,
     bones: OnceLock<Vec<Affine3A>>,
     joints: Joints,
-}
-
-/// What takes a skeleton back toward an earlier one.
-#[derive(Debug, Clone)]
-struct Blend {
-    earlier: Arc<Skeleton>,
-    /// Of the later one.
-    share: f32,
-    bones: OnceLock<Arc<[Affine3A]>>,
 }
 
 impl PartialEq for Pose {
@@ -47,31 +54,42 @@ impl PartialEq for Pose {
 }
 
 impl Pose {
-    #[inline]
     pub(super) fn of_joints(mesh: &Arc<Mesh>, joints: Joints) -> Self {
-        let skeleton = Some(Arc::new(Skeleton { mesh: mesh.clone(), bones: OnceLock::new(), joints }));
-        Self { skeleton, ..Self::default() }
+        let held = Held { mesh: mesh.clone(), bones: OnceLock::new(), joints };
+        Self { skeleton: Skeleton::Held(Arc::new(held)), ..Self::default() }
     }
 
-    /// Makes it the mesh's reference pose, and gives the joints to change. It must be of that mesh or of none, and
-    /// unblended. Its memory is used again unless a clone shares it.
+    #[inline]
+    pub(super) fn of_reel(reel: Arc<Reel>, frame: f32) -> Self {
+        let frame = if frame > 0.0 { frame.min(1.0) } else { 0.0 };
+        Self { skeleton: Skeleton::Cued(reel, frame), ..Self::default() }
+    }
+
+    #[inline]
+    pub(super) fn reel(&self) -> Option<&Arc<Reel>> {
+        if let Skeleton::Cued(reel, _) = &self.skeleton { Some(reel) } else { None }
+    }
+
+    /// Makes it the mesh's reference pose, and gives the joints to change. It must be of that mesh or of none. Its
+    /// memory is used again unless a clone shares it.
     #[inline]
     pub(super) fn reset(&mut self, mesh: &Arc<Mesh>) -> &mut [Joint] {
-        let skeleton = Arc::make_mut(self.skeleton.get_or_insert_with(|| {
-            let joints = smallvec![Joint::default(); mesh.bones.len()];
-            Arc::new(Skeleton { mesh: mesh.clone(), bones: OnceLock::new(), joints })
-        }));
-        skeleton.bones.take();
-        skeleton.joints.iter_mut().zip(&mesh.bones).for_each(|(joint, bone)| *joint = bone.rest);
-        &mut skeleton.joints
+        if !matches!(self.skeleton, Skeleton::Held(_)) {
+            *self = Self::of_joints(mesh, smallvec![Joint::default(); mesh.bones.len()]);
+        }
+        let Skeleton::Held(held) = &mut self.skeleton else { return &mut [] };
+        let held = Arc::make_mut(held);
+        held.bones.take();
+        held.joints.iter_mut().zip(&mesh.bones).for_each(|(joint, bone)| *joint = bone.rest);
+        &mut held.joints
     }
 
     /// For a skeletal mesh, what takes each bone's space to the mesh's.
     pub fn bones(&self) -> &[Affine3A] {
-        match (&self.skeleton, &self.blend) {
-            (None, _) => &[],
-            (Some(skeleton), None) => skeleton.bones.get_or_init(|| self.chained()),
-            (Some(_), Some(blend)) => blend.bones.get_or_init(|| self.chained().into()),
+        match &self.skeleton {
+            Skeleton::None => &[],
+            Skeleton::Held(held) => held.bones.get_or_init(|| self.chained()),
+            _ => self.bones.get_or_init(|| self.chained().into()),
         }
     }
 
@@ -80,55 +98,88 @@ impl Pose {
         &self.frames
     }
 
-    /// Before any blend.
-    #[inline]
-    pub(super) fn joints(&self) -> &[Joint] {
-        self.skeleton.as_ref().map_or(&[], |skeleton| &skeleton.joints)
+    fn mesh(&self) -> Option<&Arc<Mesh>> {
+        match &self.skeleton {
+            Skeleton::None => None,
+            Skeleton::Held(held) | Skeleton::Between([_, held], _) => Some(&held.mesh),
+            Skeleton::Cued(reel, _) => Some(&reel.mesh),
+        }
     }
 
-    fn blended_joints(&self) -> impl Iterator<Item = Joint> {
-        let (earlier, share) =
-            self.blend.as_ref().map_or((&[][..], 1.0), |blend| (&blend.earlier.joints, blend.share));
-        self.joints().iter().enumerate().map(move |(index, &joint)| match earlier.get(index) {
-            // A straight line is as good as a turn for the small steps between two ticks.
-            Some(&earlier) if earlier != joint => Joint {
-                rotation: earlier.rotation.lerp(joint.rotation, share),
-                position: earlier.position.lerp(joint.position, share),
-            },
-            _ => joint,
-        })
+    /// Its joints, once it is [settled](Self::settle).
+    #[inline]
+    pub(super) fn held(&self) -> &[Joint] {
+        if let Skeleton::Held(held) = &self.skeleton { &held.joints } else { &[] }
+    }
+
+    /// Works its joints out, and keeps them.
+    #[inline]
+    pub(super) fn settle(&mut self) {
+        if let Some(mesh) = self.mesh().filter(|_| !matches!(self.skeleton, Skeleton::Held(_))) {
+            *self = Self::of_joints(mesh, self.sampled().into());
+        }
+    }
+
+    pub(super) fn sampled(&self) -> Vec<Joint> {
+        let mut joints = Vec::new();
+        self.append_joints(&mut joints, |joint| joint);
+        joints
+    }
+
+    #[inline(always)]
+    fn append_joints<T>(&self, list: &mut Vec<T>, convert: impl Fn(Joint) -> T + Copy) {
+        match &self.skeleton {
+            Skeleton::None => {}
+            Skeleton::Held(held) => list.extend(held.joints.iter().copied().map(convert)),
+            &Skeleton::Between([ref earlier, ref later], share) => {
+                let pairs = earlier.joints.iter().zip(&later.joints);
+                list.extend(pairs.map(|(earlier, &later)| convert(earlier.toward(later, share))));
+            }
+            Skeleton::Cued(reel, frame) => {
+                let first = list.len();
+                list.extend(reel.still.iter().copied().map(convert));
+                let own = &mut list[first..];
+                reel.sample(*frame, |bone, joint| own[bone] = convert(joint));
+            }
+        }
     }
 
     fn chained(&self) -> Vec<Affine3A> {
-        let Some(skeleton) = &self.skeleton else { return Vec::new() };
-        let mut bones: Vec<Affine3A> = Vec::with_capacity(skeleton.joints.len());
-        for (bone, joint) in skeleton.mesh.bones.iter().zip(self.blended_joints()) {
-            let own = joint.to_affine();
-            bones.push(bone.parent.map_or(own, |parent| bones[parent] * own));
+        let Some(mesh) = self.mesh() else { return Vec::new() };
+        let mut bones = Vec::new();
+        self.append_joints(&mut bones, Joint::to_affine);
+        for (index, parent) in mesh.children() {
+            bones[index] = bones[parent] * bones[index];
         }
         bones
     }
 
-    /// With any blend worked in.
-    fn flattened(&self) -> Option<Arc<Skeleton>> {
-        match (&self.skeleton, &self.blend) {
-            (Some(skeleton), Some(_)) => {
-                Self::of_joints(&skeleton.mesh, self.blended_joints().collect()).skeleton
+    fn blend_skeleton_from(&mut self, earlier: &Self, share: f32) {
+        self.bones.take();
+        if let (Skeleton::Cued(reel, frame), Skeleton::Cued(same, start)) =
+            (&mut self.skeleton, &earlier.skeleton)
+        {
+            let wrapped = |frame: f32| if frame < 0.0 { frame + 1.0 } else { frame };
+            let advance = wrapped(*frame - start);
+            if Arc::ptr_eq(reel, same) && advance < LONGEST_ADVANCE {
+                return *frame = wrapped(*frame - advance * (1.0 - share));
             }
-            (skeleton, _) => skeleton.clone(),
+        }
+        let mut earlier = earlier.clone();
+        [&mut earlier, &mut *self].into_iter().for_each(Self::settle);
+        if let (Skeleton::Held(earlier), Skeleton::Held(later)) = (earlier.skeleton, &self.skeleton)
+            && earlier.joints.len() == later.joints.len()
+        {
+            // They are read when it is drawn, which comes next.
+            (0..earlier.joints.len()).step_by(2).for_each(|joint| prefetch_index(&earlier.joints, joint));
+            self.skeleton = Skeleton::Between([earlier, later.clone()], share);
         }
     }
 
     /// Goes back toward an `earlier` pose of the same mesh, keeping `share` of this one.
     pub(crate) fn blend_from(&mut self, earlier: &Self, share: f32) {
-        if self.skeleton.is_some() {
-            // They are read when it is drawn, which comes next.
-            let joints = earlier.joints();
-            (0..joints.len()).step_by(2).for_each(|joint| prefetch_index(joints, joint));
-            if self.blend.is_some() {
-                self.skeleton = self.flattened();
-            }
-            self.blend = earlier.flattened().map(|earlier| Blend { earlier, share, bones: OnceLock::new() });
+        if !matches!(self.skeleton, Skeleton::None) {
+            self.blend_skeleton_from(earlier, share);
         } else if !earlier.frames.is_empty() && earlier.frames != self.frames {
             let scaled = |frames: &[(u32, f32)], by: f32| -> SmallVec<[_; 2 * MOST_FRAMES]> {
                 frames.iter().map(|&(frame, weight)| (frame, weight * by)).collect()
@@ -148,6 +199,14 @@ impl Pose {
     }
 }
 
+/// A vector turned by a quaternion, in half the instructions of glam's way. A fourth part of zero stays so.
+#[inline(always)]
+fn turned(rotation: Vec4, vector: Vec4) -> Vec4 {
+    let cross = |vector: Vec4| (rotation * vector.yzxw() - rotation.yzxw() * vector).yzxw();
+    let twice = cross(vector + vector);
+    vector + rotation.wwww() * twice + cross(twice)
+}
+
 impl Mesh {
     /// A box in mesh space that holds every point of a pose, with some room to spare.
     pub fn posed_bounds(&self, pose: &Pose) -> Bounds {
@@ -157,21 +216,29 @@ impl Mesh {
     /// Appends [`Pose::bones`] as a GPU reads them, each a quaternion and a position, and gives the
     /// [`posed_bounds`](Self::posed_bounds). It is `None`, and appends nothing, if the pose is not of this skeleton.
     pub fn unfold(&self, pose: &Pose, bones: &mut Vec<[Vec4; 2]>) -> Option<Bounds> {
-        if pose.joints().len() != self.bones.len() {
+        if pose.mesh().map_or(0, |mesh| mesh.bones.len()) != self.bones.len() {
             return None;
         }
-        // Two short loops overlap their turns in the processor, as one long one does not.
+        // Short loops overlap their turns in the processor, as one long one does not.
         let first = bones.len();
-        bones.extend(pose.blended_joints().map(|joint| [joint.rotation.into(), joint.position.extend(0.0)]));
+        pose.append_joints(bones, Joint::to_rows);
+        // The next skeleton's place, while the loops below leave memory idle.
+        (0..self.bones.len()).step_by(2).for_each(|bone| prefetch_index(&*bones, bones.len() + bone));
         let own = &mut bones[first..];
-        for (index, bone) in self.bones.iter().enumerate() {
-            let Some(parent) = bone.parent else { continue };
-            let ([outer, origin], [rotation, position]) = (own[parent], own[index]);
-            let outer = Quat::from_vec4(outer);
-            let position = outer * Vec3A::from_vec4(position) + Vec3A::from_vec4(origin);
-            own[index] = [(outer * Quat::from_vec4(rotation)).into(), position.extend(0.0)];
+        for (index, parent) in self.children() {
+            own[index][0] = (Quat::from_vec4(own[parent][0]) * Quat::from_vec4(own[index][0])).into();
+        }
+        for (index, parent) in self.children() {
+            let ([outer, origin], position) = (own[parent], own[index][1]);
+            own[index][1] = turned(outer, position) + origin;
         }
         Some(self.bounds_around(own.iter().map(|&[_, position]| Vec3A::from_vec4(position))))
+    }
+
+    /// Each bone that has a parent, and that parent.
+    #[inline(always)]
+    fn children(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.bones.iter().enumerate().filter_map(|(index, bone)| Some((index, bone.parent?)))
     }
 
     fn bounds_around(&self, places: impl Iterator<Item = Vec3A>) -> Bounds {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 use smallvec::SmallVec;
 
+use super::reel::Reel;
 use super::{Animation, Joint, Mesh, Pose};
 
 /// An actor and its channels seldom use more animations than this.
@@ -71,10 +72,10 @@ impl Poser {
     /// What the next tween blends from: each bone's rotation and position. It is empty before the first update.
     pub fn memory(&self) -> Vec<(Quat, Vec3)> {
         self.pose
-            .joints()
+            .sampled()
             .iter()
             .filter(|_| self.has_posed)
-            .map(|joint| (joint.rotation, joint.position))
+            .map(|joint| (joint.rotation, joint.position.into()))
             .collect()
     }
 
@@ -82,7 +83,10 @@ impl Poser {
     pub fn recall(&mut self, memory: &[(Quat, Vec3)]) -> bool {
         let fits = !memory.is_empty() && memory.len() == self.mesh.bones.len();
         if fits {
-            let joints = memory.iter().map(|&(rotation, position)| Joint { rotation, position }).collect();
+            let joints = memory
+                .iter()
+                .map(|&(rotation, position)| Joint { rotation, position: position.into() })
+                .collect();
             (self.pose, self.has_posed) = (Pose::of_joints(&self.mesh, joints), true);
         }
         fits
@@ -96,14 +100,17 @@ impl Poser {
         channels: impl IntoIterator<Item = (usize, Playback<'a>)>,
     ) -> &Pose {
         let lead_in = self.lead_in(main);
+        let mut channels = channels.into_iter().peekable();
+        let is_plain = self.is_rough && lead_in.or(main.tween).is_none() && channels.peek().is_none();
         if self.mesh.bones.is_empty() {
             self.choose_frames(main, lead_in);
-        } else {
+        } else if !(is_plain && self.cue(main).is_some()) {
+            self.pose.settle();
             let mut pose = std::mem::take(&mut self.spare);
             let joints = pose.reset(&self.mesh);
             self.play(main, 0, 1.0, joints);
             if let Some(share) = lead_in.or(main.tween).filter(|_| self.has_posed) {
-                let pairs = joints.iter_mut().zip(self.pose.joints());
+                let pairs = joints.iter_mut().zip(self.pose.held());
                 pairs.for_each(|(joint, earlier)| *joint = earlier.mix(*joint, share.max(0.0)));
             }
             for (root, channel) in channels {
@@ -114,6 +121,16 @@ impl Poser {
         }
         self.has_posed = true;
         &self.pose
+    }
+
+    /// Only notes the moment. It is sampled when it is drawn, which may be at another between two ticks.
+    fn cue(&mut self, playback: &Playback) -> Option<()> {
+        let (animation, sequence) = self.mesh.animation(playback.animation).zip(playback.sequence)?;
+        let known =
+            self.pose.reel().filter(|reel| reel.plays(animation, sequence, playback.pins_root)).cloned();
+        let reel = known.or_else(|| Reel::find(&self.mesh, animation, sequence, playback.pins_root))?;
+        self.pose = Pose::of_reel(reel, playback.frame);
+        Some(())
     }
 
     /// While the frame is negative, how much of the way that is left this update covers.
@@ -162,19 +179,19 @@ impl Poser {
         });
         let (binding, mut sampler) = (&self.bindings[binding].1[..], clip.at(playback.frame));
         sampler.is_rough = self.is_rough;
-        let earlier = if share < 1.0 { self.pose.joints() } else { &[] };
+        let earlier = if share < 1.0 { self.pose.held() } else { &[] };
         for track in &clip.tracks {
             let bone = Some(usize::from(binding[track.bone])).filter(|&bone| bone < joints.len());
             let Some(bone) = bone.filter(|&bone| root == 0 || mesh.is_within(bone, root)) else { continue };
             let rest = mesh.bones[bone].rest;
             let joint = match bone {
-                0 => {
-                    let joint = animation.with_ancestors(&mut sampler, track, rest);
-                    if playback.pins_root { Joint { position: rest.position, ..joint } } else { joint }
-                }
+                0 => animation.root_joint(&mut sampler, track, rest, playback.pins_root),
                 _ => sampler.sample(track, rest),
             };
-            joints[bone] = earlier.get(bone).map_or(joint, |earlier| earlier.mix(joint, share));
+            joints[bone] = joint;
+            if let Some(earlier) = earlier.get(bone) {
+                joints[bone] = earlier.mix(joint, share);
+            }
         }
     }
 }

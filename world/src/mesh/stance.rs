@@ -44,7 +44,7 @@ impl Mesh {
             let lift = |height| (self.origin.z - self.bounds.min.z) * scale.z - height - FLOOR_GAP;
             offset = axes * (offset + Vec3::Z * stance.stands_at.map_or(0.0, lift));
         }
-        let matrix = axes * self.rotation.axes() * Mat3::from_diagonal(scale);
+        let matrix = axes * self.axes * Mat3::from_diagonal(scale);
         Affine3A::from_mat3_translation(matrix, stance.location + offset - matrix * self.origin)
     }
 

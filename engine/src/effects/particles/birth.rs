@@ -247,6 +247,7 @@ impl Engine {
             let (origin, normal) = source.place(centre, share, random);
             let size = Vec3::from_array(sides.map(|side| pick(side, random.fraction())));
             mote.location = origin + axes * (size * in_cube(random)) + trail * (1.0 - share);
+            mote.came_from = mote.location;
             let [(sin_yaw, cos_yaw), (sin_pitch, cos_pitch)] = spreads.map(|spread| {
                 libm::sincosf(
                     (pick(spread, random.fraction()) * (2.0 * random.fraction() - 1.0)).to_radians(),

@@ -14,6 +14,7 @@ use wandwork_package::Rotator;
 use wandwork_script::{Obj, Random};
 
 use self::birth::UNIFORM;
+pub(crate) use self::look::Emitters;
 use crate::actors::{Kind, Look, Roster};
 use crate::engine::Engine;
 use crate::tools::StableHasher;
@@ -23,13 +24,19 @@ use crate::variables::particles;
 const MOST_PARTICLES: usize = 1 << 20;
 /// An emitter this far behind the camera counts as in sight, since its particles may fly into view.
 const LEAST_REACH: f32 = 256.0;
+/// An emitter that goes further than this in one tick was teleported, with any particles that it carries.
+const TELEPORT_DISTANCE: f32 = 128.0;
 
 /// One particle. Its alpha, colour and size follow from its age when it is drawn.
 #[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 #[serde(default)]
+#[repr(C)]
 struct Mote {
     location: Vec3,
     velocity: Vec3,
+    /// Where it was before the last tick, or was born in it.
+    #[serde(skip)]
+    came_from: Vec3,
     age: f32,
     /// Zero for no end.
     lifetime: f32,
@@ -65,6 +72,9 @@ pub(crate) struct Swarm {
     /// How far from the emitter a particle lies.
     reach: f32,
     is_in_sight: bool,
+    /// The seconds of the last tick, if its particles were seen to fly through it, or else zero.
+    #[serde(skip)]
+    glide: f32,
 }
 
 impl Engine {
@@ -134,6 +144,7 @@ impl Engine {
         for emitter in self.actors.roster(Roster::Emitters) {
             let (place, look) = ((self.location(emitter), self.rotation(emitter)), self.get::<Look>(emitter));
             let mut swarm = self.actors.take_extra::<Swarm>(emitter);
+            swarm.glide = if swarm.is_in_sight { (swarm.age - swarm.elapsed) as f32 } else { 0.0 };
             swarm.is_in_sight = !look.is_hidden
                 && look.draw_type == Look::PARTICLES
                 && self.is_zone_seen(emitter)
@@ -164,7 +175,11 @@ impl Engine {
             }
         }
         let forces = self.forces(emitter);
+        swarm.motes.iter_mut().for_each(|mote| mote.came_from = mote.location);
         if let Some(last) = swarm.last.filter(|_| self.read(emitter, particles::CARRIES_PARTICLES)) {
+            if last.0.distance(forces.centre) > TELEPORT_DISTANCE {
+                swarm.glide = 0.0;
+            }
             swarm.carry((last.0, Rotator::from_array(last.1)), (forces.centre, self.rotation(emitter)));
         }
         if seconds > 0.0 {
@@ -197,7 +212,7 @@ impl Engine {
         }
         let traits = self.traits(emitter);
         let Some(swarm) = self.actors.extra::<Swarm>(emitter) else { return false };
-        let mote = Mote { location, id: Some(id), ..traits.draw(swarm) };
+        let mote = Mote { location, came_from: location, id: Some(id), ..traits.draw(swarm) };
         swarm.motes.push(mote);
         true
     }

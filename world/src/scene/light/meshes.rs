@@ -92,8 +92,14 @@ impl MeshLights {
             (picks.in_line, picks.traced_at) = (in_line(scene, lights, mesh), mesh.location);
         }
         picks.last_frame = self.frame;
-        let listed = picks.in_line.iter().filter_map(|&key| lights.find(key));
-        let chosen = best(listed.chain(&lights.dynamic).filter(|_| zone != 0), mesh, |_| true);
+        let chosen = if zone == 0 {
+            Keys::new()
+        } else if lights.dynamic.is_empty() {
+            Keys::from_slice(&picks.in_line)
+        } else {
+            let listed = picks.in_line.iter().filter_map(|&key| lights.find(key));
+            best(listed.chain(&lights.dynamic), mesh, |_| true)
+        };
         picks.fade(&chosen, step);
 
         let glow = match look.ambient_glow {
@@ -115,6 +121,10 @@ impl MeshLights {
 
 impl Picks {
     fn fade(&mut self, chosen: &Keys, step: f32) {
+        let is_settled = |(light, fade): &(u32, f32)| *fade == 1.0 && chosen.contains(light);
+        if self.fades.len() == chosen.len() && self.fades.iter().all(is_settled) {
+            return;
+        }
         for &light in chosen {
             if self.fades.iter().all(|&(known, _)| known != light) {
                 self.fades.push((light, 0.0));

@@ -226,6 +226,10 @@ impl Playable for Sitting {
         Some(&mut self.session.game)
     }
 
+    fn shows_its_game(&self) -> bool {
+        true
+    }
+
     fn serve(&mut self, errand: Errand) -> Option<String> {
         let outcome = match errand {
             Errand::QuickSave => {
