@@ -58,7 +58,7 @@ fn particles_glide_only_through_a_tick_that_they_were_seen_to_fly() {
         ("teleport Left 20 -5 -20", true),
         ("teleport Left -170 -5 -20", false),
         ("set LevelInfo.Pauser Guest", false),
-        ("set LevelInfo.Pauser \"\"", true),
+        ("set LevelInfo.Pauser", true),
     ] {
         game.command(command).unwrap();
         game.tick(STEP);
