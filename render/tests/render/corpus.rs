@@ -76,7 +76,7 @@ fn culling_does_not_change_the_picture() {
         for frame in frames {
             let [culled, whole] = [Culling::On, Culling::Off].map(|culling| draw(&frame, culling));
             let differing = culled.pixels.iter().zip(&whole.pixels).filter(|(a, b)| a != b).count();
-            // A map's own cracks let a pixel or two through from a zone that is otherwise hidden.
+            // Where polygons meet, a crack or rounding can give a lone pixel to one that culling leaves out.
             assert!(differing <= STRAY_PIXELS, "{name}: {differing} from {:?}", frame.camera);
         }
     }
