@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use wandwork_package::{Asset, Error};
+use wandwork_package::{Asset, Error, ObjectRef};
 use wandwork_script::{Name, Obj};
 use wandwork_world::mesh::{self, Mesh, Stance};
 use wandwork_world::scene::{Problem, Texture};
@@ -27,6 +27,8 @@ pub(crate) struct Assets {
 pub(crate) struct MeshFacts {
     pub(crate) mesh: Option<Arc<Mesh>>,
     pub(crate) animation: Option<Arc<mesh::Animation>>,
+    /// The `Animation` that a skeletal mesh names, or None.
+    pub(crate) default_animation: Obj,
     /// About its origin, with its own scale applied.
     pub(crate) bounds: Option<Bounds>,
     /// For a skeletal mesh, those of its default animation.
@@ -142,7 +144,10 @@ impl Engine {
                 |index: u8| glam::Vec3::select([1, 2, 4].map(|axis| index & axis != 0).into(), max, min);
             Bounds::around((0..8).map(|index| placed.transform_point3(corner(index))))
         });
-        Some(MeshFacts { mesh, animation, bounds, sequences, bones })
+        let default_animation =
+            mesh.as_ref().map_or(ObjectRef::NONE, |mesh| mesh.default_animation_reference());
+        let default_animation = self.vm.object_at(asset.package(), default_animation);
+        Some(MeshFacts { mesh, animation, default_animation, bounds, sequences, bones })
     }
 
     /// A damaged one gives a placeholder.

@@ -8,8 +8,9 @@ use crate::actors::{Actors, BINDINGS, Presence};
 use crate::assets::Assets;
 use crate::canvas::{MadeAssets, Overlay, Screen};
 use crate::collision::{Grid, Patches};
+use crate::event_filter::EventFilters;
 use crate::events::{Events, Signal};
-use crate::level::{Map, Passage};
+use crate::level::{EntryLevel, Map, Passage};
 use crate::physics::Arena;
 use crate::player::Player;
 use crate::saving::UserFiles;
@@ -38,6 +39,8 @@ pub(crate) struct Engine {
     pub(crate) made: MadeAssets,
     pub(crate) files: UserFiles,
     pub(crate) passage: Passage,
+    pub(crate) entry: EntryLevel,
+    pub(crate) event_filters: EventFilters,
     pub(crate) tracer: Tracer,
     pub(crate) profiler: Profiler,
     pub(crate) variables: Variables,
@@ -67,6 +70,8 @@ impl Engine {
             made: MadeAssets::default(),
             files: UserFiles::default(),
             passage: Passage::default(),
+            entry: EntryLevel::default(),
+            event_filters: EventFilters::default(),
             tracer: Tracer::default(),
             profiler: Profiler::default(),
             has_begun_play: false,
@@ -110,6 +115,9 @@ impl Engine {
         arguments: impl Arguments,
     ) -> Option<Reply> {
         if !self.has_begun_play || self.actors.record(object).presence == Presence::Gone {
+            return None;
+        }
+        if !self.event_filters.is_empty() && self.is_dropped(object, event, arguments) {
             return None;
         }
         if self.tracer.is_on() {

@@ -14,7 +14,7 @@ use crate::engine::Engine;
 use crate::input::Recorder;
 use crate::saving::UserFiles;
 use crate::tools::StableHasher;
-use crate::{Error, InputEvent, Key, Movement, Request, Scheduler, events, level, scheduler};
+use crate::{Cursor, Error, InputEvent, Key, Movement, Request, Scheduler, events, level, scheduler};
 
 /// Retail's first frames after a load are slow, and some maps depend on it.
 const LONG_TICKS: u64 = 3;
@@ -191,6 +191,8 @@ impl Game {
                 }
                 let step = engine.advance_clock(seconds);
                 engine.tick_actors(&mut *self.scheduler, self.ticks, self.options.seed, step);
+                engine.tick_entry(seconds);
+                engine.advance_fade_in(seconds);
                 engine.timed("garbage", Engine::collect_garbage);
                 if engine.vm.dialect().sends_view_flash {
                     engine.timed("view", |engine| {
@@ -215,6 +217,11 @@ impl Game {
     /// Whether the game shows a menu that wants the system's pointer, with [`InputEvent::Pointer`]s.
     pub fn shows_pointer(&self) -> bool {
         self.engine.shows_pointer()
+    }
+
+    /// The shape that the game wants the system's pointer to have.
+    pub fn cursor(&self) -> Cursor {
+        self.engine.selected_cursor()
     }
 
     /// Removes and returns what the game has asked of the program that runs it.

@@ -32,6 +32,7 @@ mod drawing;
 mod effects;
 mod engine;
 mod error;
+mod event_filter;
 mod events;
 mod game;
 mod ini;
@@ -50,6 +51,7 @@ mod tools;
 mod variables;
 
 pub use arena::{ArenaCases, Movement};
+pub use canvas::Cursor;
 pub use commandlet::{Outcome, run_commandlet};
 pub use doctor::{Findings, examine};
 pub use error::Error;

@@ -2,7 +2,7 @@
 
 use wandwork_script::{Obj, run_state_code};
 
-use crate::actors::{Animation, Kind, LifeSpan, Physics, Status, Timer};
+use crate::actors::{Animation, Kind, LifeSpan, Location, Physics, Region, Status, Timer};
 use crate::engine::Engine;
 use crate::events;
 use crate::variables::{actor, level, pawn};
@@ -126,7 +126,8 @@ impl Engine {
                 is_due = timer.elapsed >= timer.period;
             }
             if is_due {
-                timer.elapsed = libm::fmodf(timer.elapsed, timer.period);
+                // Retail rounds the count of periods that have passed, so the remainder may be negative.
+                timer.elapsed = libm::remainderf(timer.elapsed, timer.period);
                 timer.period = if timer.repeats { timer.period } else { 0.0 };
             }
         });
@@ -148,10 +149,16 @@ impl Engine {
         }
     }
 
-    /// The end of a pawn's tick: sight, the eyes of a player, pain and speech.
+    /// The end of a pawn's tick: its weapon, sight, the eyes of a player, pain and speech.
     pub(crate) fn update_pawn(&mut self, actor: Obj, step: f32) {
         if !self.is(actor, Kind::PAWN) {
             return;
+        }
+        let weapon = self.read(actor, pawn::WEAPON);
+        if !weapon.is_none() && self.is_alive(weapon) {
+            // With no events, since a carried weapon touches nothing and makes no splash.
+            self.set(weapon, self.get::<Location>(actor));
+            self.set(weapon, self.get::<Region>(actor));
         }
         self.look_around(actor, step);
         if self.is_player(actor) {

@@ -185,6 +185,7 @@ variables! {
         CONSOLE: Obj = "Console",
         HAS_POINTER: bool = "bWindowsMouseAvailable",
         SHOWS_POINTER: bool = "bShowWindowsMouse",
+        SELECTED_CURSOR: u8 = "SelectedCursor",
         POINTER_X: f32 = "WindowsMouseX",
         POINTER_Y: f32 = "WindowsMouseY",
     }
@@ -195,6 +196,7 @@ variables! {
         HIDES_WORLD: bool = "bNoDrawWorld",
         DREW_WORLD: bool = "bDrewWorld",
         FADE_OUT_TIME: f32 = "FadeoutTime",
+        FADE_IN_TIME: f32 = "FadeinTime",
     }
     canvas in "Engine.Canvas" {
         VIEWPORT: Obj = "Viewport",
@@ -282,7 +284,8 @@ variables! {
         FOG_OPACITY: u8 = "VolumeFog",
     }
     brush in "Engine.Brush" {
-        MAIN_SCALE: (Vec3, [u32; 2]) = "MainScale",
+        MAIN_SCALE: (Vec3, (f32, u8)) = "MainScale",
+        POST_SCALE: (Vec3, (f32, u8)) = "PostScale",
     }
     mover in "Engine.Mover" {
         KEY_NUM: u8 = "KeyNum",

@@ -1,6 +1,7 @@
-//! Holds the pointer inside the window while the game has the mouse.
+//! Holds the pointer inside the window while the game has the mouse, and gives it the shape that a menu asks for.
 
-use winit::window::{CursorGrabMode, Window};
+use wandwork_engine::Cursor;
+use winit::window::{CursorGrabMode, CursorIcon, Window};
 
 #[derive(Default)]
 pub(crate) enum Capture {
@@ -47,6 +48,26 @@ impl Capture {
             Self::Free => false,
             Self::Wanted | Self::Locked => true,
             Self::Confined(echoes) => !echoes.is_echo(delta),
+        }
+    }
+}
+
+/// The shape that the system's pointer was last given.
+#[derive(Default)]
+pub(crate) struct ShownCursor(Cursor);
+
+impl ShownCursor {
+    pub(crate) fn show(&mut self, window: &Window, cursor: Cursor) {
+        if std::mem::replace(&mut self.0, cursor) != cursor {
+            window.set_cursor(match cursor {
+                Cursor::Arrow => CursorIcon::Default,
+                Cursor::SizeAll => CursorIcon::Move,
+                Cursor::SizeNeSw => CursorIcon::NeswResize,
+                Cursor::SizeNs => CursorIcon::NsResize,
+                Cursor::SizeNwSe => CursorIcon::NwseResize,
+                Cursor::SizeWe => CursorIcon::EwResize,
+                Cursor::Wait => CursorIcon::Wait,
+            });
         }
     }
 }

@@ -217,6 +217,8 @@ pub(crate) struct Class {
     pub(crate) property_names: FxHashMap<Name, PropertyId>,
     pub(crate) shape: Shape,
     pub(crate) has_host_fields: bool,
+    /// Where its host fields hold objects, counted from the end of its inline variables.
+    pub(crate) staged_objects: Vec<u32>,
     pub(crate) functions: FxHashMap<Name, Key>,
     pub(crate) states: Vec<(Name, Key)>,
     pub(crate) probes: u64,

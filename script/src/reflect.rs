@@ -4,7 +4,7 @@ use wandwork_script_format::PropertyFlags;
 
 use crate::model::{Home, Property, Type};
 use crate::text::name_and_index;
-use crate::{Array, ClassId, Field, Host, Name, Obj, Vm};
+use crate::{Arguments, Array, ClassId, Event, Field, Host, Name, Obj, Vm};
 
 /// A variable of a class that the player's input may write.
 #[derive(Clone, Copy, Debug)]
@@ -32,9 +32,18 @@ impl Vm {
 
     /// Follows `Name`, `Name[2]` or `Name.Member` to a variable, and to the type and offset of that part.
     fn find_part(&self, class: ClassId, path: &str) -> Option<(Property, Type, usize)> {
+        let variable = self.properties[self.find_property(class, self.first_name(path)?)?];
+        self.part_of(&variable, path).map(|(ty, offset)| (variable, ty, offset))
+    }
+
+    fn first_name(&self, path: &str) -> Option<Name> {
+        self.names.find(name_and_index(path.split('.').next()?).0)
+    }
+
+    /// The type and offset of the part that a path leads to, within the variable that it starts with.
+    fn part_of(&self, variable: &Property, path: &str) -> Option<(Type, usize)> {
         let mut parts = path.split('.').map(name_and_index);
-        let (name, index) = parts.next()?;
-        let variable = self.properties[self.find_property(class, self.names.find(name)?)?];
+        let (_, index) = parts.next()?;
         let (mut ty, mut offset) =
             (variable.ty, (index < variable.length).then(|| index * variable.words)? as usize);
         for (name, index) in parts {
@@ -42,7 +51,33 @@ impl Vm {
             let member = self.members(id).find(|member| member.name == name && index < member.length)?;
             (ty, offset) = (member.ty, offset + member.offset() + (index * member.words) as usize);
         }
-        Some((variable, ty, offset))
+        Some((ty, offset))
+    }
+
+    /// What an object's handler of an event would read as `path`, such as `HitNormal.Z`, if it were called with these
+    /// arguments. `None` unless that is a number among its parameters.
+    pub fn number_in_arguments(
+        &mut self,
+        object: Obj,
+        event: Event,
+        path: &str,
+        arguments: impl Arguments,
+    ) -> Option<f32> {
+        let function = self.resolve(self.objects.get(object).dispatch, event.selector)?;
+        let (parameters, name) = (&self.functions[function].parameters, self.first_name(path)?);
+        let index = parameters.iter().position(|&parameter| self.properties[parameter].name == name)?;
+        let (ty, offset) = self.part_of(&self.properties[parameters[index]], path)?;
+        let mut bits = 0;
+        arguments.store(|argument, at, word| {
+            if (argument, at) == (index, offset) {
+                bits = word;
+            }
+        });
+        match ty {
+            Type::Float => Some(f32::from_bits(bits)),
+            Type::Int | Type::Byte(_) | Type::Bool => Some(bits as i32 as f32),
+            _ => None,
+        }
     }
 }
 

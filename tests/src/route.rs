@@ -84,6 +84,12 @@ fn block(player: &mut Player) -> Result<()> {
         player.cast_at("Block")?;
         player.await_value("Block.bInterpolating", "False")?;
     }
+    // He walks into the block to climb it, and then jumps at the ledge behind it.
+    let hourglass = player.place("Hourglass")?;
+    player.run_toward(hourglass, |player| {
+        Ok(player.sees("Player.Base", "Block") && player.sees("Player.State", "PlayerWalking"))
+    })?;
+    player.tap("Space")?;
     player.take("Hourglass")
 }
 

@@ -20,6 +20,7 @@ mod frame;
 mod geometry;
 mod library;
 pub mod mesh;
+mod scale;
 pub mod scene;
 mod solids;
 pub mod sound;
@@ -35,4 +36,5 @@ pub use frame::{
 };
 pub use geometry::{Bounds, Plane};
 pub use library::Library;
+pub use scale::Scale;
 pub use solids::Solid;

@@ -115,6 +115,8 @@ impl Physics {
     pub(crate) const MOVING_BRUSH: Self = Self(9);
     pub(crate) const SPIDER: Self = Self(10);
     pub(crate) const TRAILER: Self = Self(11);
+    /// The first number that names no mode.
+    pub(crate) const FIRST_UNKNOWN: u8 = 12;
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -10,6 +10,7 @@ use super::components::*;
 use super::{BINDINGS, Kind, Presence, Record};
 use crate::engine::Engine;
 use crate::events;
+use crate::motion::Touches;
 use crate::variables::{actor, level, spawn_notify};
 
 /// References to destroyed actors are cleared once there are this many.
@@ -85,7 +86,8 @@ impl Engine {
         objects.iter().for_each(|&actor| self.introduce(actor));
     }
 
-    /// Makes an actor and runs its start-up events. `None` if it cannot be, or destroys itself in them.
+    /// Makes an actor and runs its start-up events. `None` if it cannot be, destroys itself in them, or
+    /// refuses to encroach on what is there.
     pub(crate) fn spawn(&mut self, birth: Birth) -> Option<Obj> {
         let class = birth.class;
         if !self.vm.derives(class, self.variables.actor.class) || self.vm.is_abstract(class) {
@@ -100,10 +102,11 @@ impl Engine {
         if values.status.is_static || values.status.is_permanent {
             return None;
         }
+        values.collision = self.fit_collision_to_mesh(values.collision, values.look);
         let mut location = birth.location;
         let extent = values.collision.cylinder_extent();
         if (values.collision.with_world || values.collision.when_placing) && !self.fits(location, extent) {
-            location = self.find_spot(location, extent)?;
+            location = self.find_spot(Obj::NONE, location, extent)?;
         }
         (values.location, values.rotation) = (Location(location), Rotation(birth.rotation));
         values.stride.start = location;
@@ -114,12 +117,17 @@ impl Engine {
         self.actors.add(new, prefab, &values);
         self.introduce(new);
         self.link_to_level(new, values.region);
-        self.write(new, actor::TAG, if birth.tag.is_none() { self.vm.class_name(class) } else { birth.tag });
+        self.write(new, actor::TAG, self.vm.class_name(class));
         self.write(new, actor::INSTIGATOR, birth.instigator);
         self.trace(new, |_| format!("is spawned at {location:.2}"));
         self.start_emitter(new);
         self.set_owner(new, birth.owner);
-        self.begin(new)
+        let new = self.begin(new)?;
+        // Last, so the start-up events see the class's name, and cannot change the tag that was asked for.
+        if !birth.tag.is_none() {
+            self.write(new, actor::TAG, birth.tag);
+        }
+        Some(new)
     }
 
     fn begin(&mut self, new: Obj) -> Option<Obj> {
@@ -132,10 +140,13 @@ impl Engine {
             .try_for_each(|signal| send(self, signal))?;
         self.update_zones(new);
         self.is_alive(new).then_some(())?;
-        [events::POST_BEGIN_PLAY, events::SET_INITIAL_STATE]
-            .into_iter()
-            .try_for_each(|signal| send(self, signal))?;
-        self.attach_at_start(new);
+        send(self, events::POST_BEGIN_PLAY)?;
+        if !self.may_encroach(new, self.location(new), self.rotation(new), Touches::Skip) {
+            self.destroy(new);
+            return None;
+        }
+        send(self, events::SET_INITIAL_STATE)?;
+        self.settle_at_start(new);
         let announced = self.announce(new);
         self.is_alive(announced).then_some(announced)
     }

@@ -50,7 +50,7 @@ bitflags::bitflags! {
         const PHYSICS = 1 << 5;
         const PAWN = 1 << 6;
         const PATH = 1 << 7;
-        /// It may have to wait for its owner, and so hold up those that it owns.
+        /// Its turn may have to bring its owner's forward.
         const OWNED = 1 << 8;
         /// It may be in stasis. This alone does not keep it awake.
         const STASIS = 1 << 9;
@@ -76,6 +76,17 @@ pub(crate) enum Presence {
     Gone,
 }
 
+/// Whether an actor has had its turn in the present tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Turn {
+    /// It has if the scheduler's cursor is past its slot.
+    BySlot,
+    /// Not yet, in an order of the scheduler's own.
+    Pending,
+    /// Ahead of its place, because an actor that it owns came first.
+    Taken,
+}
+
 /// What is needed to find an actor's components, and what the scheduler asks of every actor.
 #[derive(Clone)]
 pub(crate) struct Record {
@@ -89,8 +100,7 @@ pub(crate) struct Record {
     pub(crate) is_static: bool,
     /// Its own move is under way, so nothing may carry it.
     pub(crate) is_moving: bool,
-    /// The scheduler has put it off until its owner has ticked.
-    pub(crate) is_waiting: bool,
+    pub(crate) turn: Turn,
     /// Level time that a scheduler has still to give it.
     pub(crate) postponed: f32,
     /// It has had some, of either kind. Most never do, and are spared the look-up.
@@ -109,12 +119,17 @@ impl Record {
         presence: Presence::NoActor,
         is_static: false,
         is_moving: false,
-        is_waiting: false,
+        turn: Turn::BySlot,
         postponed: 0.0,
         has_dependants: false,
         owned: Bundles::empty(),
         rosters: 0,
     };
+
+    /// Whether a tick may have work for it.
+    pub(crate) fn is_awake(&self) -> bool {
+        !self.is_static && !(self.stages - Stages::STASIS).is_empty()
+    }
 }
 
 pub(crate) struct Actors {
@@ -269,7 +284,7 @@ impl Actors {
         if matches!(record.presence, Presence::NoActor | Presence::Gone) {
             return;
         }
-        let is_awake = !record.is_static && !(record.stages - Stages::STASIS).is_empty();
+        let is_awake = record.is_awake();
         self.awake.set(record.slot as usize, is_awake);
         if !is_awake {
             self.records[actor.index()].postponed = 0.0;

@@ -51,24 +51,38 @@ impl Engine {
         self.chain(actor, |above| self.get::<Owner>(above).0).any(|above| above == owner)
     }
 
+    /// What an actor carries, in the order of its chain. The count of actors ends one that is a ring.
+    pub(crate) fn inventory(&self, holder: Obj) -> impl Iterator<Item = Obj> + use<'_> {
+        let next =
+            |&holder: &Obj| Some(self.read(holder, actor::INVENTORY)).filter(|&item| self.is_alive(item));
+        std::iter::successors(next(&holder), next).take(self.actors.slots().len())
+    }
+
     fn chain(&self, first: Obj, next: impl Fn(Obj) -> Obj) -> impl Iterator<Item = Obj> {
         let linked = move |&actor: &Obj| Some(next(actor)).filter(|next| !next.is_none());
         std::iter::successors(linked(&first), linked).take(LONGEST_CHAIN)
     }
 
-    /// The last step of starting: takes up the actors named by `AttachTag`, and finds a floor.
-    pub(crate) fn attach_at_start(&mut self, base: Obj) {
-        let tag = self.read(base, actor::ATTACH_TAG);
-        if !tag.is_none() {
-            let tagged = self.actors.all().filter(|&other| self.read(other, actor::TAG) == tag);
-            tagged.collect::<Vec<_>>().into_iter().for_each(|rider| self.set_base(rider, base));
+    /// At a level's start only: bases an actor on the first one whose `Tag` is its `AttachTag`.
+    pub(crate) fn attach_by_tag(&mut self, rider: Obj) {
+        let tag = self.read(rider, actor::ATTACH_TAG);
+        if tag.is_none() {
+            return;
         }
-        if self.is(base, Kind::PAWN | Kind::DECORATION | Kind::INVENTORY)
-            && self.get::<Collision>(base).with_world
-            && self.get::<Base>(base).0.is_none()
-            && matches!(self.get(base), Physics::NONE | Physics::ROTATING)
+        let tagged = self.actors.all().find(|&other| other != rider && self.read(other, actor::TAG) == tag);
+        if let Some(base) = tagged {
+            self.set_base(rider, base);
+        }
+    }
+
+    /// The last step of starting: an actor at rest with no base finds the floor under it.
+    pub(crate) fn settle_at_start(&mut self, actor: Obj) {
+        if self.is(actor, Kind::PAWN | Kind::DECORATION | Kind::INVENTORY)
+            && self.get::<Collision>(actor).with_world
+            && self.get::<Base>(actor).0.is_none()
+            && matches!(self.get(actor), Physics::NONE | Physics::ROTATING)
         {
-            self.find_base(base);
+            self.find_base(actor);
         }
     }
 }

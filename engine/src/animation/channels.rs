@@ -25,7 +25,7 @@ impl Engine {
     }
 
     pub(crate) fn bone_number(&mut self, actor: Obj, bone: Name) -> Option<usize> {
-        self.mesh_of(actor).bones.iter().position(|&known| known == bone)
+        self.mesh_of(actor).bones.iter().position(|&known| known == bone && !bone.is_none())
     }
 
     pub(super) fn channel_bone(&self, channel: Obj) -> usize {

@@ -42,7 +42,7 @@ impl Engine {
     /// A skeletal mesh takes its sequences from `SkelAnim`, if that is set.
     fn sequence_source(&mut self, actor: Obj, mesh: Rc<MeshFacts>) -> Rc<MeshFacts> {
         let linked = self.read(actor, actor::SKEL_ANIM);
-        if linked.is_none() || mesh.bones.is_empty() {
+        if linked.is_none() || linked == mesh.default_animation || mesh.bones.is_empty() {
             return mesh;
         }
         Some(self.mesh(linked)).filter(|linked| linked.animation.is_some()).unwrap_or(mesh)
@@ -52,8 +52,12 @@ impl Engine {
         self.mesh(self.get::<Look>(actor).mesh)
     }
 
+    /// An empty `SkelAnim` takes the mesh's default animation here, and keeps it through a change of mesh.
     pub(crate) fn sequence(&mut self, actor: Obj, name: Name) -> Option<Sequence> {
         let mesh = self.mesh_of(actor);
+        if self.read(actor, actor::SKEL_ANIM).is_none() {
+            self.write(actor, actor::SKEL_ANIM, mesh.default_animation);
+        }
         self.sequence_source(actor, mesh).sequences.iter().find(|sequence| sequence.name == name).cloned()
     }
 

@@ -186,7 +186,7 @@ impl Engine {
         self.part(actor, 0).playback(source)
     }
 
-    pub(super) fn stance(&self, actor: Obj) -> Stance {
+    pub(crate) fn stance(&self, actor: Obj) -> Stance {
         let look = self.get::<Look>(actor);
         let height = self.read(actor, actor::STANDS_ON_FLOOR).then(|| self.get::<Collision>(actor)).filter(
             |collision| {

@@ -12,6 +12,7 @@ mod typeface;
 
 pub(crate) use made::{MadeAssets, Recipe};
 pub(crate) use natives::NATIVES;
+pub use screen::Cursor;
 pub(crate) use screen::{RESOLUTIONS, Screen};
 use wandwork_world::{Canvas, CanvasItem};
 

@@ -1,4 +1,4 @@
-//! The screen as scripts know it: the mode that they have chosen, the canvas's size, and the pointer.
+//! The screen as scripts know it: the mode that they have chosen, the canvas's size, the pointer and the fade.
 
 use glam::{UVec2, Vec2};
 use serde::{Deserialize, Serialize};
@@ -14,19 +14,41 @@ pub(crate) const RESOLUTIONS: &str = "640x480 800x600 1024x768";
 const AUTHORED: UVec2 = UVec2::new(640, 480);
 const LARGEST: u32 = 16_384;
 
+/// A shape of the system's pointer: script's `Player.SelectedCursor`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Cursor {
+    /// `IDC_ARROW`.
+    #[default]
+    Arrow,
+    /// `IDC_SIZEALL`.
+    SizeAll,
+    /// `IDC_SIZENESW`.
+    SizeNeSw,
+    /// `IDC_SIZENS`.
+    SizeNs,
+    /// `IDC_SIZENWSE`.
+    SizeNwSe,
+    /// `IDC_SIZEWE`.
+    SizeWe,
+    /// `IDC_WAIT`.
+    Wait,
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Screen {
     size: UVec2,
     /// In the screen's pixels, once there has been one.
     pointer: Option<Vec2>,
+    /// How bright a level that has just been travelled to is, from 0 up to 1.
+    pub(crate) fade_in: f32,
     #[serde(skip)]
     settings: Option<Settings>,
 }
 
 impl Default for Screen {
     fn default() -> Self {
-        Self { size: AUTHORED, pointer: None, settings: None }
+        Self { size: AUTHORED, pointer: None, fade_in: 1.0, settings: None }
     }
 }
 
@@ -107,6 +129,26 @@ impl Engine {
         self.read(self.player.viewport, viewport::SHOWS_POINTER)
     }
 
+    pub(crate) fn selected_cursor(&self) -> Cursor {
+        use Cursor::{Arrow, SizeAll, SizeNeSw, SizeNs, SizeNwSe, SizeWe, Wait};
+        let selected = usize::from(self.read(self.player.viewport, viewport::SELECTED_CURSOR));
+        [Arrow, SizeAll, SizeNeSw, SizeNs, SizeNwSe, SizeWe, Wait].get(selected).copied().unwrap_or_default()
+    }
+
+    /// A level that is travelled to comes out of black over the console's `FadeinTime`.
+    pub(crate) fn begin_fade_in(&mut self) {
+        let fades = self.read(self.player.console, console::FADE_IN_TIME) > 0.0;
+        self.screen.fade_in = if fades { 0.0 } else { 1.0 };
+    }
+
+    #[inline]
+    pub(crate) fn advance_fade_in(&mut self, real_step: f32) {
+        if self.screen.fade_in < 1.0 {
+            let seconds = self.read(self.player.console, console::FADE_IN_TIME).max(real_step);
+            self.screen.fade_in = (self.screen.fade_in + real_step / seconds).min(1.0);
+        }
+    }
+
     /// Menus scale by the width and lose their bottom on a wide canvas, so they get the mode's own shape. In play
     /// the canvas has the screen's, which keeps the HUD at the edges.
     pub(super) fn canvas_size(&mut self) -> Vec2 {
@@ -124,6 +166,11 @@ impl Engine {
             let size = self.canvas_size();
             self.place_pointer(size);
         }
+    }
+
+    pub(crate) fn remove_pointer(&mut self) {
+        self.screen.pointer = None;
+        self.write(self.player.viewport, viewport::HAS_POINTER, false);
     }
 
     /// With no pointer, scripts sum the mouse's motion and draw their own.

@@ -108,6 +108,8 @@ pub(crate) struct Grid {
     places: Vec<Option<u32>>,
     cells: Vec<Places>,
     oversized: Places,
+    /// The entries that are brushes. They are few, and a line of sight crosses many cells.
+    brushes: Vec<u32>,
     vicinity: Vicinity,
 }
 
@@ -121,10 +123,10 @@ struct Vicinity {
 
 impl Default for Grid {
     fn default() -> Self {
-        let (entries, reaches, vacant, places, oversized) = Default::default();
+        let (entries, reaches, vacant, places, oversized, brushes) = Default::default();
         let cells = vec![Places::new(); (SIDE * SIDE) as usize];
         let vicinity = Vicinity { reach: Reach::NONE, own: None, others: Vec::new() };
-        Self { entries, reaches, vacant, places, cells, oversized, vicinity }
+        Self { entries, reaches, vacant, places, cells, oversized, brushes, vicinity }
     }
 }
 
@@ -154,6 +156,7 @@ impl Grid {
     fn remove(&mut self, actor: Obj) {
         let Some(place) = self.place(actor) else { return };
         self.unlist(place);
+        self.list_as_brush(place, self.entries[place].is_brush, false);
         self.vacant.push(place as u32);
         (self.places[actor.index()], self.reaches[place], self.vicinity.reach) =
             (None, Reach::NONE, Reach::NONE);
@@ -161,6 +164,7 @@ impl Grid {
 
     fn put(&mut self, entry: Entry, reach: Reach) {
         if let Some(place) = self.place(entry.actor) {
+            self.list_as_brush(place, self.entries[place].is_brush, entry.is_brush);
             self.entries[place] = Entry { cells: self.entries[place].cells, ..entry };
             return self.shift(place, reach);
         }
@@ -171,6 +175,22 @@ impl Grid {
         self.places[entry.actor.index()] = Some(place as u32);
         (self.entries[place], self.reaches[place], self.vicinity.reach) = (entry, reach, Reach::NONE);
         self.list(place, entry.cells);
+        self.list_as_brush(place, false, entry.is_brush);
+    }
+
+    fn list_as_brush(&mut self, place: usize, was_brush: bool, is_brush: bool) {
+        match (was_brush, is_brush) {
+            (false, true) => self.brushes.push(place as u32),
+            (true, false) => self.brushes.retain(|&other| other as usize != place),
+            _ => {}
+        }
+    }
+
+    /// The brushes whose bounds meet these, in no particular order.
+    #[inline]
+    pub(super) fn brushes_near(&self, reach: Reach) -> impl Iterator<Item = Obj> + use<'_> {
+        let near = self.brushes.iter().filter(move |&&place| self.reaches[place as usize].meets(reach));
+        near.map(|&place| self.entries[place as usize].actor)
     }
 
     #[inline]

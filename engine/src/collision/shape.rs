@@ -3,7 +3,7 @@
 use glam::{Mat3, Vec3, Vec3Swizzles};
 use wandwork_package::Rotator;
 use wandwork_script::Obj;
-use wandwork_world::{Bounds, NodeMask, PlacedBsp, Placement};
+use wandwork_world::{Bounds, NodeMask, PlacedBsp, Placement, Scale};
 
 use super::Hit;
 use crate::actors::{Collision, Kind, Look};
@@ -53,8 +53,8 @@ impl Collision {
     /// The box with which floors and free spots are probed for.
     #[inline]
     pub(crate) fn cylinder_extent(&self) -> Vec3 {
-        let across = if self.shape == Self::BOX && self.width != 0.0 { self.width } else { self.radius };
-        Vec3::new(across, across, self.height)
+        let has_width = matches!(self.shape, Self::BOX | Self::MESH_BOX) && self.width != 0.0;
+        Vec3::new(self.radius, if has_width { self.width } else { self.radius }, self.height)
     }
 }
 
@@ -187,13 +187,21 @@ impl Engine {
     }
 
     pub(crate) fn placement(&self, brush: Obj, location: Vec3, rotation: Rotator) -> Placement {
-        let scale = Some(self.read(brush, brush::MAIN_SCALE).0).filter(|scale| scale.cmpne(Vec3::ZERO).all());
-        Placement {
-            location,
-            rotation,
-            scale: scale.unwrap_or(Vec3::ONE),
-            pre_pivot: self.get::<Look>(brush).pre_pivot,
+        let [main_scale, post_scale] = [brush::MAIN_SCALE, brush::POST_SCALE].map(|variable| {
+            let (scale, (sheer_rate, sheer_axis)) = self.read(brush, variable);
+            Scale { scale, sheer_rate, sheer_axis }.or_identity()
+        });
+        Placement { location, rotation, main_scale, post_scale, pre_pivot: self.get::<Look>(brush).pre_pivot }
+    }
+
+    /// Gives an actor that collides as its mesh the mesh's half sizes, as retail does at load and spawn.
+    pub(crate) fn fit_collision_to_mesh(&mut self, collision: Collision, look: Look) -> Collision {
+        if collision.shape != Collision::MESH_BOX {
+            return collision;
         }
+        let Some(bounds) = self.mesh(look.mesh).bounds else { return collision };
+        let [radius, width, height] = (Aabb::from(bounds).extent * look.scale.abs()).to_array();
+        Collision { radius, width, height, ..collision }
     }
 
     /// As an obstacle.
@@ -244,7 +252,7 @@ impl Engine {
     #[inline(always)]
     pub(crate) fn swept_box(&self, actor: Obj) -> Aabb {
         if self.has_brush(actor) {
-            return self.world_box(actor).grown(Vec3::splat(-BRUSH_SHRINK));
+            return self.shape(actor).bounds().grown(Vec3::splat(-BRUSH_SHRINK));
         }
         if let Collision { shape: Collision::ALIGNED_CYLINDER, radius, width, height, .. } = self.get(actor) {
             return Aabb {
@@ -255,28 +263,11 @@ impl Engine {
         self.shape(actor).bounds()
     }
 
-    /// Script's `GetWorldCollisionBox`. Retail places a brush's box without its pre-pivot.
-    pub(crate) fn world_box(&self, actor: Obj) -> Aabb {
-        match self.assets.brush(self.get::<Look>(actor).brush).filter(|_| self.is(actor, Kind::BRUSH)) {
-            Some(bsp) => {
-                let placement = self.placement(actor, self.location(actor), self.rotation(actor));
-                bsp.placed(Placement { pre_pivot: Vec3::ZERO, ..placement }).bounds().into()
-            }
-            None => self.shape(actor).bounds(),
-        }
-    }
-
-    /// The box round its mesh as it is turned and scaled, or else round its collision shape.
+    /// Script's `GetWorldCollisionBox(true)`: the box round its mesh as that is drawn, or else round its shape.
     pub(crate) fn visual_box(&mut self, actor: Obj) -> Aabb {
-        let (look, axes) = (self.get::<Look>(actor), self.rotation(actor).axes());
-        match self.mesh(look.mesh).bounds.map(Aabb::from) {
-            Some(Aabb { centre, extent }) => Aabb::around_turned(
-                self.location(actor) + axes * centre * look.scale,
-                axes,
-                extent * look.scale,
-            ),
-            None => self.world_box(actor),
-        }
+        let Some(mesh) = self.mesh_of(actor).mesh.clone() else { return self.shape(actor).bounds() };
+        let (local, to_world) = (Aabb::from(mesh.bounds()), mesh.to_world(&self.stance(actor)));
+        Aabb::around_turned(to_world.transform_point3(local.centre), to_world.matrix3.into(), local.extent)
     }
 
     /// Its cylinder extent, where it stands.

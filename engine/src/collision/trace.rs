@@ -38,6 +38,12 @@ impl Hit {
     pub(crate) fn is_walkable(&self) -> bool {
         self.normal.z > 0.7
     }
+
+    /// Whether what was hit is as steep as the riser of a step.
+    #[inline]
+    pub(crate) fn is_upright(&self) -> bool {
+        self.normal.z.abs() < 0.2
+    }
 }
 
 /// A box on its way from one point to another, or a line if it has no extent.
@@ -221,6 +227,18 @@ impl Engine {
     pub(crate) fn is_line_clear(&self, start: Vec3, end: Vec3) -> bool {
         self.profiler.queries.sight_lines.count();
         self.map.bsp.is_line_clear(start, end, NodeMask::SIGHT)
+    }
+
+    /// Whether a line meets neither the world nor a mover. `ends` are the actors that look and are looked at,
+    /// since a mover does not hide itself.
+    #[inline]
+    pub(crate) fn is_in_sight(&self, start: Vec3, end: Vec3, ends: [Obj; 2]) -> bool {
+        let hides = |mover: Obj| match self.shape(mover) {
+            Shape::Brush(brush) => !brush.is_line_clear(start, end, NodeMask::SIGHT),
+            _ => false,
+        };
+        let mut movers = self.grid.brushes_near(Sweep::line(start, end).bounds());
+        self.is_line_clear(start, end) && !movers.any(|mover| !ends.contains(&mover) && hides(mover))
     }
 
     /// A player pawn that somebody controls.

@@ -141,6 +141,10 @@ impl Engine {
         frame.warps = self.warps();
         let settings = self.display_settings();
         frame.flash = if settings.has_flashes { self.flash() } else { Flash::default() };
+        if self.screen.fade_in < 1.0 {
+            // The darker of the two, since script fades a new level in as well.
+            frame.flash.scale = frame.flash.scale.min(self.screen.fade_in);
+        }
         frame.brightness = settings.brightness;
         frame.canvas.clone_from(&self.overlay.canvas);
         frame.hides_world = self.overlay.hides_world;

@@ -24,6 +24,9 @@ pub enum InputEvent {
         /// Downwards.
         y: f32,
     },
+    /// The system's pointer is taken away, as on a full screen. The game's menus then follow [`Mouse`](Self::Mouse),
+    /// and draw a cursor of their own.
+    NoPointer,
     /// The picture is now drawn at this size, in pixels. It starts as 640 by 480. Scripts lay out by its shape.
     Screen {
         /// Across.

@@ -18,6 +18,7 @@ impl std::fmt::Display for InputEvent {
             Self::Mouse { dx, dy } => write!(formatter, "mouse {dx} {dy}"),
             Self::Typed(character) => write!(formatter, "type U+{:X}", u32::from(*character)),
             Self::Pointer { x, y } => write!(formatter, "pointer {x} {y}"),
+            Self::NoPointer => write!(formatter, "pointer none"),
             Self::Screen { width, height } => write!(formatter, "screen {width} {height}"),
             Self::Command(line) => write!(formatter, "command {line}"),
         }
@@ -40,9 +41,9 @@ pub(super) fn parse_event(text: &str) -> Result<InputEvent, String> {
         "press" => key().map(InputEvent::Press),
         "release" => key().map(InputEvent::Release),
         "mouse" => pair("two numbers: right and down").map(|(dx, dy)| InputEvent::Mouse { dx, dy }),
-        "pointer" => {
-            pair("two numbers: pixels from the left and the top").map(|(x, y)| InputEvent::Pointer { x, y })
-        }
+        "pointer" if rest.eq_ignore_ascii_case("none") => Ok(InputEvent::NoPointer),
+        "pointer" => pair("two numbers: pixels from the left and the top, or `none`")
+            .map(|(x, y)| InputEvent::Pointer { x, y }),
         "screen" => pair("two numbers: width and height")
             .map(|(x, y)| InputEvent::Screen { width: x as u32, height: y as u32 }),
         "type" => {

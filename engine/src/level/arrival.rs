@@ -157,6 +157,7 @@ impl Arrival {
                 timer.finished("actors");
                 engine.begin_play()?;
                 engine.log_in(Some(luggage))?;
+                engine.map.entered_with = luggage.clone();
                 timer.finished("start_up_events");
                 engine.build_scene();
                 engine.aim_camera();
@@ -190,15 +191,5 @@ impl Engine {
         });
         self.write(self.map.info, level::ACTION, 0);
         self.map.view.remember_all(self.clock.seconds);
-    }
-
-    /// The `LevelInfo` of the holding map. Retail also ticks that map, though nothing in it is known to matter.
-    pub(crate) fn entry_level(&mut self) -> Obj {
-        let entry = self.vm.install().package("Entry").ok().and_then(|package| {
-            let info = self.vm.object_at(&package, *StoredLevel::read(&package).ok()?.level.actors.first()?);
-            self.vm.load(info);
-            self.vm.is_a(info, self.variables.level.class).then_some(info)
-        });
-        entry.unwrap_or(self.map.info)
     }
 }

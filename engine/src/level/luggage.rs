@@ -8,31 +8,39 @@ use wandwork_script::{Obj, Saver, overwrite};
 use crate::actors::{Birth, Kind};
 use crate::engine::Engine;
 use crate::events;
-use crate::variables::{actor, level};
+use crate::variables::level;
 
 /// A package whose first export is the pawn, and whose others are its items. It is empty if nothing is carried.
-#[derive(Default)]
-pub(super) struct Luggage(Option<Arc<Package>>);
+#[derive(Clone, Default)]
+pub(crate) struct Luggage(Option<Arc<Package>>);
 
-impl Engine {
-    pub(super) fn pack(&mut self) -> Luggage {
-        let pawn = self.player.pawn;
-        let mut saver = Saver::of_luggage(&mut self.vm, &self.map.package);
-        let next =
-            |&holder: &Obj| Some(self.read(holder, actor::INVENTORY)).filter(|&item| self.is_alive(item));
-        // The count ends a chain that is a ring.
-        for carried in
-            std::iter::successors(self.is_alive(pawn).then_some(pawn), next).take(self.actors.slots().len())
-        {
-            saver.include(&self.vm, carried);
-        }
-        let bytes = saver.finish(self).0.finish();
-        Luggage(
+impl Luggage {
+    /// Empty unless these are the [bytes](Self::bytes) of one that holds something.
+    pub(crate) fn from_bytes(bytes: Vec<u8>) -> Self {
+        Self(
             Package::parse("Luggage", bytes)
                 .ok()
                 .filter(|package| !package.exports().is_empty())
                 .map(Arc::new),
         )
+    }
+
+    pub(crate) fn bytes(&self) -> &[u8] {
+        self.0.as_ref().map_or(&[], |package| package.bytes())
+    }
+}
+
+impl Engine {
+    pub(super) fn pack(&mut self) -> Luggage {
+        let pawn = self.player.pawn;
+        if !self.is_alive(pawn) {
+            return Luggage::default();
+        }
+        let mut saver = Saver::of_luggage(&mut self.vm, &self.map.package);
+        for carried in [pawn].into_iter().chain(self.inventory(pawn)) {
+            saver.include(&self.vm, carried);
+        }
+        Luggage::from_bytes(saver.finish(self).0.finish())
     }
 
     /// The pawn is whichever `Login` gave, and may be of another class than the one that was packed.

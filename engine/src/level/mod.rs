@@ -1,6 +1,7 @@
 //! Opening a map: its geometry, its actors, their start-up events, the player's arrival, and travel to the next.
 
 mod arrival;
+mod entry;
 mod login;
 mod luggage;
 mod start;
@@ -14,6 +15,8 @@ use std::sync::Arc;
 
 use arrival::Arrival;
 pub(crate) use arrival::{open, resume};
+pub(crate) use entry::EntryLevel;
+pub(crate) use luggage::Luggage;
 use rustc_hash::FxHashSet;
 pub(crate) use stored::StoredLevel;
 pub(crate) use travel::Passage;
@@ -46,6 +49,8 @@ pub(crate) struct Map {
     pub(crate) view: View,
     /// How much of the package is the map that it was first saved from.
     pub(crate) base: PackageSize,
+    /// What the player brought, and is given again by `?restart`.
+    pub(crate) entered_with: Luggage,
 }
 
 /// A reach spec: a way from one navigation point to another.
@@ -151,6 +156,7 @@ fn read_map(
             drawing,
             view,
             base,
+            entered_with: Luggage::default(),
         },
         actors,
     ))

@@ -35,7 +35,10 @@ impl Engine {
                 }
             });
         }
-        self.each_slot(Self::attach_at_start);
+        self.each_slot(|engine, actor| {
+            engine.attach_by_tag(actor);
+            engine.settle_at_start(actor);
+        });
         self.write(info, level::IS_STARTING_UP, false);
 
         let mut order: Vec<Obj> = self.actors.all().collect();
@@ -73,6 +76,8 @@ impl Engine {
             let location = engine.location(actor);
             engine.link_to_level(actor, engine.region_at(location));
             engine.start_emitter(actor);
+            let fitted = engine.fit_collision_to_mesh(engine.get(actor), engine.get(actor));
+            engine.set(actor, fitted);
             if engine.is(actor, Kind::PAWN) {
                 let (feet, eyes) =
                     (engine.get::<Collision>(actor).height, engine.read(actor, pawn::EYE_HEIGHT));

@@ -79,7 +79,10 @@ impl Engine {
                 self.draw(seconds);
             }
             Passage::Arriving(left) if *left > seconds => *left -= seconds,
-            _ => self.passage = Passage::None,
+            _ => {
+                self.passage = Passage::None;
+                self.press_held_keys_again();
+            }
         }
     }
 
@@ -124,11 +127,16 @@ impl Engine {
         let mut arrival = self.read_destination(destination)?;
         let has_loading_screen = self.draw_loading_screen(&arrival.title());
         self.send(self.player.console, events::NOTIFY_LEVEL_CHANGE, ());
-        let luggage = if destination.keeps_items { self.pack() } else { Luggage::default() };
+        let luggage = match Url::parse(&destination.url).option("Restart") {
+            _ if destination.keeps_items => self.pack(),
+            Some(_) => self.map.entered_with.clone(),
+            None => Luggage::default(),
+        };
         let mut next = arrival.begin(Some(self.carry_over()?), &luggage, self.files.clone())?;
         next.succeed(self);
         self.vm.install().release(self.map.package.name());
         next.overlay = std::mem::take(&mut self.overlay);
+        next.begin_fade_in();
         if has_loading_screen && next.passage == Passage::None {
             next.passage = Passage::Arriving(LOADING_SCREEN_TIME);
         }
@@ -137,6 +145,7 @@ impl Engine {
 
     fn stay(&mut self, error: &Error) {
         self.set_fade(1.0);
+        self.press_held_keys_again();
         self.write(self.map.info, level::NEXT_URL, Str::NONE);
         self.tell_player(error.to_string());
     }
@@ -145,6 +154,7 @@ impl Engine {
     pub(crate) fn succeed(&mut self, earlier: &mut Self) {
         self.vm.diagnostics.continue_from(std::mem::take(&mut earlier.vm.diagnostics));
         self.tracer = std::mem::take(&mut earlier.tracer);
+        self.event_filters.extend(earlier.event_filters.lines());
         self.continue_profile(earlier);
         self.use_arena_movement(earlier.arena.is_some());
         self.player.wants_exit |= earlier.player.wants_exit;

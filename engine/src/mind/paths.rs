@@ -40,6 +40,7 @@ impl Engine {
     }
 
     /// HP1's `FindPath`: depth first, whatever the pawn's size, to the point with this object name.
+    /// It goes on only through points of exactly `start`'s class, which keeps patrols off a cutscene's marks.
     /// Gives the first step after `start`, and None if there is no route.
     pub(crate) fn patrol_step(&mut self, _: Obj, start: Obj, goal: Name) -> Obj {
         if !self.is(start, Kind::WAYPOINT) {
@@ -48,11 +49,13 @@ impl Engine {
         let mut visited = FxHashSet::from_iter([start]);
         let mut route = vec![start];
         while let Some(&point) = route.last() {
-            if route.len() > 1 && self.vm.object_name(point).eq_ignore_ascii_case(self.vm.name_text(goal)) {
-                return route[1];
+            let is_goal = |end: Obj| self.vm.object_name(end).eq_ignore_ascii_case(self.vm.name_text(goal));
+            let leads_on = |end: Obj| self.vm.class_of(end) == self.vm.class_of(start);
+            let mut ends = self.links(point, waypoint::PATHS).map(|link| link.end);
+            let next = ends.find(|&end| !visited.contains(&end) && (leads_on(end) || is_goal(end)));
+            if let Some(goal) = next.filter(|&end| is_goal(end)) {
+                return route.get(1).copied().unwrap_or(goal);
             }
-            let next =
-                self.links(point, waypoint::PATHS).map(|link| link.end).find(|end| !visited.contains(end));
             match next.filter(|_| visited.len() < MOST_PATROL_POINTS) {
                 Some(next) => route.extend(visited.insert(next).then_some(next)),
                 None => _ = route.pop(),

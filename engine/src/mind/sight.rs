@@ -1,4 +1,4 @@
-//! What pawns can see. Only the world blocks a line of sight.
+//! What pawns can see. The world and movers block a line of sight.
 
 use glam::Vec3;
 use smallvec::SmallVec;
@@ -14,9 +14,10 @@ use crate::variables::pawn;
 const FAR: f32 = 1000.0;
 /// Within this, a pawn is also seen by its edges.
 const NEAR: f32 = 500.0;
-const AIMING_RANGE: f32 = 2500.0;
-/// The cosine of 75°.
-const PLAYER_CONE: f32 = 0.258_819;
+/// `PickTarget` and `PickAnyTarget` look this far.
+const AIMING_RANGE: f32 = 2000.0;
+/// `PlayerCanSeeMe` looks within 60° of the view, whose cosine this is.
+const PLAYER_CONE: f32 = 0.5;
 
 impl Engine {
     pub(crate) fn eye(&self, pawn: Obj) -> Vec3 {
@@ -41,7 +42,7 @@ impl Engine {
             return false;
         }
         let visibility = if self.is(other, Kind::PAWN) {
-            f32::from(self.read(other, pawn::VISIBILITY)) / 128.0
+            (f32::from(self.read(other, pawn::VISIBILITY)) / 128.0).min(1.0)
         } else {
             1.0
         };
@@ -51,14 +52,17 @@ impl Engine {
         let cone = self.rotation(seer).forward().dot(unit(toward)) - self.read(seer, pawn::PERIPHERAL_VISION);
         let stimulus = 0.2 + cone * if cone < 0.0 { 0.17 } else { 0.8 };
         self.write(seer, pawn::STIMULUS, stimulus);
-        let distance = toward.with_z(toward.z / (self.read(seer, pawn::SKILL) + 1.0)).length();
+        // What is above or below counts as further off, the more so for a pawn with little `Skill`.
+        let height = toward.z / (self.read(seer, pawn::SKILL) + 1.0).max(1.0);
+        let distance = (toward.length_squared() + height * height).sqrt();
         stimulus > 0.0 && distance / stimulus <= range && self.is_in_view(seer, other)
     }
 
     fn is_in_view(&mut self, seer: Obj, other: Obj) -> bool {
         let (eye, own, centre) = (self.eye(seer), self.location(seer), self.location(other));
+        let ends = [seer, other];
         if other == self.read(seer, pawn::ENEMY)
-            && [eye, own].iter().any(|&from| self.is_line_clear(from, centre))
+            && [eye, own].iter().any(|&from| self.is_in_sight(from, centre, ends))
         {
             self.write(seer, pawn::LAST_SEEN_POS, centre);
             self.write(seer, pawn::LAST_SEEING_POS, own);
@@ -66,13 +70,13 @@ impl Engine {
         }
         let (distance, Collision { radius, height, .. }) = (own.distance(centre), self.get(other));
         if distance > FAR {
-            return self.is_line_clear(eye, centre);
+            return self.is_in_sight(eye, centre, ends);
         }
         let edge = Vec3::Z.cross(unit(flat(centre - own))) * radius;
-        self.is_line_clear(eye, centre + Vec3::Z * (0.8 * height))
+        self.is_in_sight(eye, centre + Vec3::Z * (0.8 * height), ends)
             || self.is(other, Kind::PAWN)
                 && distance <= NEAR
-                && [edge, -edge].iter().any(|&edge| self.is_line_clear(eye, centre + edge))
+                && [edge, -edge].iter().any(|&edge| self.is_in_sight(eye, centre + edge, ends))
     }
 
     /// A few times a second, tells a pawn of the players that it sees and of an enemy that it does not.
@@ -100,20 +104,19 @@ impl Engine {
         }
     }
 
-    /// Script's `PlayerCanSeeMe`.
+    /// Script's `PlayerCanSeeMe`. Only the local player counts, and it sees a wider actor from further off.
     pub(crate) fn is_watched(&mut self, actor: Obj) -> bool {
-        let at = self.location(actor);
-        self.pawns().any(|watcher| {
-            let toward = at - self.location(watcher);
-            let is_faced = self.read(watcher, pawn::VIEW_ROTATION).forward().dot(unit(toward)) > PLAYER_CONE;
-            watcher != actor
-                && toward.length() <= NEAR
-                && (is_faced || self.read(watcher, pawn::HAS_BEHIND_VIEW))
-                && self.is_line_clear(self.eye(watcher), at)
-        })
+        let player = self.player.pawn;
+        let toward = self.location(actor) - self.location(player);
+        let range_squared = (self.get::<Collision>(actor).radius + 3.6) * 100_000.0;
+        let is_faced = self.read(player, pawn::VIEW_ROTATION).forward().dot(unit(toward)) >= PLAYER_CONE;
+        self.is_alive(player)
+            && toward.length_squared() < range_squared
+            && (is_faced || self.read(player, pawn::HAS_BEHIND_VIEW))
+            && self.has_line_of_sight(player, actor)
     }
 
-    /// Of the candidates in sight and range, the one nearest to the line of fire, if it beats `best_aim`.
+    /// Of the candidates with `bProjTarget` in sight and range, the one nearest to the line of fire, if it beats `best_aim`.
     pub(crate) fn pick_target(
         &mut self,
         aimer: Obj,
@@ -126,6 +129,7 @@ impl Engine {
             let toward = self.location(candidate) - start;
             let cosine = aim.dot(unit(toward));
             if cosine > best_aim.get().max(0.0)
+                && self.get::<Collision>(candidate).is_target
                 && toward.length() <= AIMING_RANGE
                 && self.has_line_of_sight(aimer, candidate)
             {

@@ -16,6 +16,8 @@ const ARRIVAL_RADIUS: f32 = 16.0;
 const LEAST_ARRIVAL_HEIGHT: f32 = 48.0;
 /// `MoveTimer` for a move toward a pawn, which will not stay put.
 const CHASE_SECONDS: f32 = 1.2;
+/// `MoveTimer` is worked out from this speed in a physics mode that has none.
+const ASSUMED_SPEED: f32 = 200.0;
 
 impl Engine {
     pub(crate) fn move_to(&mut self, mover: Obj, goal: Vec3, speed: Option<f32>) {
@@ -71,7 +73,7 @@ impl Engine {
             Physics::WALKING | Physics::FALLING | Physics::SPIDER => self.read(mover, pawn::GROUND_SPEED),
             Physics::FLYING => self.read(mover, pawn::AIR_SPEED),
             Physics::SWIMMING => self.read(mover, pawn::WATER_SPEED),
-            _ => 0.0,
+            _ => ASSUMED_SPEED,
         };
         let seconds = match share * top_speed {
             0.0 => 0.5,
@@ -157,8 +159,11 @@ impl Engine {
         (heading - self.rotation(pawn)).normalized().yaw.abs() < self.vm.dialect().turn_tolerance
     }
 
-    /// Accelerates toward a goal, and returns whether the move is over.
+    /// Accelerates toward a goal, and returns whether the move is over. A falling pawn waits to land.
     fn approach(&mut self, pawn: Obj, goal: Vec3) -> bool {
+        if self.get::<Physics>(pawn) == Physics::FALLING {
+            return false;
+        }
         let (location, own, is_glider) =
             (self.location(pawn), self.get::<Collision>(pawn), self.is_glider(pawn));
         let toward = if self.get::<Physics>(pawn) == Physics::WALKING {
@@ -174,11 +179,13 @@ impl Engine {
                     + 0.8 * self.read(pawn, pawn::MELEE_RANGE);
         let has_arrived = flat(toward).length_squared() < ARRIVAL_RADIUS * ARRIVAL_RADIUS
             && toward.z.abs() < own.height.max(LEAST_ARRIVAL_HEIGHT);
-        let is_over = has_arrived || has_caught || self.read(pawn, pawn::MOVE_TIMER) < 0.0;
-
         let (rate, velocity, direction) =
             (self.read(pawn, pawn::ACCEL_RATE), self.velocity(pawn), unit(toward));
         let (speed, course) = (velocity.length(), unit(velocity));
+        let is_close = toward.length() < 1.4 * self.read(pawn, pawn::AVG_PHYSICS_TIME) * speed;
+        // A glider cannot stop on its goal, so it is done when the next tick or so would take it there.
+        let is_over =
+            has_arrived || has_caught || is_glider && is_close || self.read(pawn, pawn::MOVE_TIMER) < 0.0;
         let acceleration = match () {
             () if is_glider => self.rotation(pawn).forward() * rate,
             () if is_over => Vec3::ZERO,
@@ -189,7 +196,6 @@ impl Engine {
             () => direction * rate,
         };
         self.set(pawn, Acceleration(acceleration));
-        let is_close = toward.length() < 1.4 * self.read(pawn, pawn::AVG_PHYSICS_TIME) * speed;
         if !is_over && is_close && !self.read(pawn, pawn::HAS_REDUCED_SPEED) {
             self.write(pawn, pawn::HAS_REDUCED_SPEED, true);
             self.write(pawn, pawn::DESIRED_SPEED, 0.5 * self.read(pawn, pawn::DESIRED_SPEED));

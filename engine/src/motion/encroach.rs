@@ -9,9 +9,24 @@ use crate::collision::Aabb;
 use crate::engine::Engine;
 use crate::events;
 
+/// Whether an encroachment check also begins touches with the actors that do not block.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Touches {
+    /// `SetLocation` has no sweep to begin them.
+    Begin,
+    /// A move's sweep has found its own, and `Spawn` begins none.
+    Skip,
+}
+
 impl Engine {
     /// Pushes, asks and tells those that `actor` would overlap in a new pose. False refuses the pose.
-    pub(super) fn may_encroach(&mut self, actor: Obj, location: Vec3, rotation: Rotator) -> bool {
+    pub(crate) fn may_encroach(
+        &mut self,
+        actor: Obj,
+        location: Vec3,
+        rotation: Rotator,
+        touches: Touches,
+    ) -> bool {
         let Collision { with_actors, blocks_actors, blocks_players, .. } = self.get(actor);
         let is_brush = self.has_brush(actor);
         if !(is_brush || with_actors || blocks_actors || blocks_players) {
@@ -27,7 +42,9 @@ impl Engine {
             false => engine.shape_at(actor, location, || rotation).overlaps(engine.probe_box(other)),
         };
         let mut overlapped = self.actors_near(self.shape_at(actor, location, || rotation).bounds());
-        overlapped.retain(|other| overlaps(self, *other));
+        overlapped.retain(|&mut other| {
+            (touches == Touches::Begin || self.is_blocked_by(actor, other)) && overlaps(self, other)
+        });
 
         for &other in &overlapped {
             if !self.is_alive(other) || !self.is_blocked_by(actor, other) {
@@ -51,7 +68,7 @@ impl Engine {
             }
             if self.is_blocked_by(actor, other) {
                 self.send(other, events::ENCROACHED_BY, (actor,));
-            } else if with_actors && self.is_alive(actor) {
+            } else if touches == Touches::Begin && with_actors && self.is_alive(actor) {
                 self.begin_touch(actor, other);
             }
         }

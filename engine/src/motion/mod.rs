@@ -9,6 +9,7 @@ mod teleport;
 mod touch;
 mod zones;
 
+pub(crate) use encroach::Touches;
 use glam::Vec3;
 pub(crate) use move_actor::is_negligible;
 pub(crate) use smooth::{slide, two_wall_adjust};

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use wandwork_package::Rotator;
 use wandwork_script::Obj;
 
+use super::Touches;
 use crate::actors::{Base, Collision, Kind, Location, Rotation};
 use crate::collision::{Aabb, Hit, Hits, Sweep};
 use crate::engine::Engine;
@@ -141,7 +142,7 @@ impl Engine {
         }
         if !self.is(actor, Kind::PAWN) {
             let rotation = turn.map_or_else(|| self.rotation(actor), |(_, new)| new);
-            if !self.may_encroach(actor, self.location(actor) + motion, rotation) {
+            if !self.may_encroach(actor, self.location(actor) + motion, rotation, Touches::Skip) {
                 return false;
             }
         }

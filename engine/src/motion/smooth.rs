@@ -4,7 +4,7 @@ use glam::Vec3;
 use wandwork_script::Obj;
 
 use super::{flat, unit};
-use crate::actors::{Kind, Physics};
+use crate::actors::{Acceleration, Kind, Physics};
 use crate::collision::Hit;
 use crate::engine::Engine;
 use crate::events;
@@ -55,6 +55,9 @@ impl Engine {
             return;
         }
         if self.is(actor, Kind::PAWN) {
+            if self.get::<Acceleration>(actor).0 == Vec3::ZERO {
+                return;
+            }
             let physics = self.get::<Physics>(actor);
             let heading = self.read(actor, pawn::DESTINATION) - self.location(actor);
             let level = |vector| if physics == Physics::WALKING { unit(flat(vector)) } else { unit(vector) };

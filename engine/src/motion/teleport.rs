@@ -2,9 +2,10 @@
 
 use glam::Vec3;
 use wandwork_script::Obj;
-use wandwork_world::NodeMask;
 
+use super::Touches;
 use crate::actors::{Base, Collision, Location, Stride};
+use crate::collision::{Layers, Sweep};
 use crate::engine::Engine;
 
 /// A spot is pushed out of a surface by a twentieth more than it is sunk in.
@@ -18,10 +19,11 @@ impl Engine {
         centre.is_finite() && !bsp.is_solid(centre) && (extent == Vec3::ZERO || !bsp.overlaps(centre, extent))
     }
 
-    /// A free place for a box near `wanted`, found by pushing it off what it reaches into.
-    pub(crate) fn find_spot(&self, wanted: Vec3, extent: Vec3) -> Option<Vec3> {
+    /// A free place for a box near `wanted`, found by pushing it off the walls and movers that it reaches into.
+    /// `placed` is the actor whose box it is, if that exists yet.
+    pub(crate) fn find_spot(&self, placed: Obj, wanted: Vec3, extent: Vec3) -> Option<Vec3> {
         let adjust = |spot: Vec3, reach: Vec3, size: f32| {
-            let hit = self.map.bsp.trace(spot, spot + reach, Vec3::ZERO, NodeMask::MOVEMENT);
+            let hit = self.first_hit(placed, Sweep::line(spot, spot + reach), Layers::SCENERY);
             hit.map_or(spot, |hit| spot + hit.normal * ((OVERSHOOT - hit.time) * size))
         };
         let mut spot = wanted.is_finite().then_some(wanted)?;
@@ -46,10 +48,10 @@ impl Engine {
         let collision = self.get::<Collision>(actor);
         let spot = match collision.with_world || collision.when_placing {
             _ if !self.is_movable(actor) || !wanted.is_finite() => None,
-            true => self.find_spot(wanted, collision.cylinder_extent()),
+            true => self.find_spot(actor, wanted, collision.cylinder_extent()),
             false => Some(wanted),
         };
-        let spot = spot.filter(|&spot| self.may_encroach(actor, spot, self.rotation(actor)));
+        let spot = spot.filter(|&spot| self.may_encroach(actor, spot, self.rotation(actor), Touches::Begin));
         self.trace(actor, |_| match spot {
             Some(spot) => format!("is teleported to {spot:.2}"),
             None => format!("cannot be teleported to {wanted:.2}"),

@@ -18,7 +18,7 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("Actor", "LinkSkelAnim", |engine: &mut Engine, this: Obj, animation: Obj| engine.write(this, actor::SKEL_ANIM, animation)),
     native!("Actor", "CreateAnimChannel", create_channel),
     native!("Actor", "BonePos", Engine::bone_position),
-    native!("Actor", "BoneNumber", |engine: &mut Engine, this: Obj, bone: Name| engine.bone_number(this, bone).unwrap_or(0) as i32),
+    native!("Actor", "BoneNumber", bone_number),
     native!("Actor", "BoneName", |engine: &mut Engine, this: Obj, bone: u32| engine.mesh_of(this).bones.get(bone as usize).copied().unwrap_or_default()),
 ];
 
@@ -63,6 +63,15 @@ fn finish_anim(engine: &mut Engine, this: Obj, bone: Name) {
 
 fn is_animating(engine: &mut Engine, this: Obj, bone: Name) -> bool {
     engine.player_of_bone(this, bone).is_some_and(|player| engine.is_animating(&engine.get(player)))
+}
+
+/// On a skeleton, -1 for None and for a name that it lacks. Any other mesh gives 0.
+fn bone_number(engine: &mut Engine, this: Obj, bone: Name) -> i32 {
+    match engine.bone_number(this, bone) {
+        Some(number) => number as i32,
+        None if engine.mesh_of(this).bones.is_empty() => 0,
+        None => -1,
+    }
 }
 
 fn anim_group(engine: &mut Engine, this: Obj, sequence: Name) -> Name {

@@ -10,7 +10,7 @@ use crate::engine::Engine;
 pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("ParticleFX", "NumParticles", Engine::count_particles),
     native!("ParticleFX", "AddParticle", Engine::add_particle),
-    native!("ParticleFX", "SetParticleParams", Engine::steer_particle),
+    native!("ParticleFX", "SetParticleParams", Engine::set_particle_params),
     // The first's struct is no `out` parameter, and a particle's rates of change are never stored.
     native!("ParticleFX", "GetParticleParams", Engine::has_particle),
     native!("ParticleFX", "RecomputeDeltas", Engine::has_particle),

@@ -22,6 +22,9 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("ZoneInfo", "ZoneActors", in_zone),
 ];
 
+/// What `VisibleCollidingActors` takes a radius of zero, or none, for.
+const DEFAULT_COLLIDING_RADIUS: f32 = 1000.0;
+
 /// No class means any.
 fn wanted_class(engine: &mut Engine, class: Obj) -> ClassId {
     engine.vm.as_class(class).unwrap_or(engine.variables.actor.class)
@@ -70,7 +73,9 @@ fn within(
     centre: Option<Vec3>,
 ) -> bool {
     let centre = centre.unwrap_or_else(|| engine.location(this));
-    next(engine, cursor, class, item, |engine, actor| engine.location(actor).distance(centre) <= radius)
+    next(engine, cursor, class, item, |engine, actor| {
+        engine.location(actor).distance(centre) <= radius + engine.get::<Collision>(actor).radius
+    })
 }
 
 fn visible(
@@ -87,7 +92,7 @@ fn visible(
         let location = engine.location(actor);
         (radius == 0.0 || location.distance(centre) <= radius)
             && !engine.get::<Look>(actor).is_hidden
-            && engine.is_line_clear(centre, location)
+            && engine.is_in_sight(centre, location, [this, actor])
     })
 }
 
@@ -97,13 +102,13 @@ fn colliding(
     cursor: Cursor,
     class: Obj,
     item: Out<Obj>,
-    radius: Option<f32>,
+    radius: f32,
     centre: Option<Vec3>,
     skips_hidden: bool,
     adds_their_radius: bool,
 ) -> bool {
     let centre = centre.unwrap_or_else(|| engine.location(this));
-    let radius = radius.unwrap_or_else(|| engine.get::<Collision>(this).radius);
+    let radius = if radius == 0.0 { DEFAULT_COLLIDING_RADIUS } else { radius };
     let (class, first_slot) = (wanted_class(engine, class), cursor.get::<u32>());
     let is_wanted = |actor| {
         let theirs = engine.get::<Collision>(actor);
@@ -111,6 +116,7 @@ fn colliding(
             && engine.location(actor).distance(centre)
                 <= radius + if adds_their_radius { theirs.radius } else { 0.0 }
             && !(skips_hidden && engine.get::<Look>(actor).is_hidden)
+            && engine.is_in_sight(centre, engine.location(actor), [this, actor])
     };
     let (mut found, mut found_slot) = (Obj::NONE, u32::MAX);
     engine.each_around(centre, radius, |actor| {

@@ -1,6 +1,6 @@
 //! What lies outside the level: the console, the URL, the game's files, and a network that is not there.
 
-use wandwork_script::{Name, Native, Obj, Out, Str, native};
+use wandwork_script::{Name, Native, Obj, Out, Str, native, stub};
 
 use crate::engine::Engine;
 use crate::events;
@@ -24,7 +24,7 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("Actor", "GetMapName", map_name),
     native!("Actor", "GetNextInt", |engine: &mut Engine, _: Obj, class: Str, index: u32| listed(engine, class, index)[0]),
     native!("Actor", "GetNextIntDesc", listed_with_description),
-    wandwork_script::stub!("Actor", "GetNextSkin", "lists no skins", || ()),
+    stub!("Actor", "GetNextSkin", "lists no skins", || ()),
     native!("Actor", "IsOSVer2kOrXP", || true),
     native!("GameInfo", "ParseKillMessage", kill_message),
 
@@ -34,29 +34,30 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("Pawn", "CheckValidSkinPackage", || true),
     native!("Actor", "GetCacheEntry", || false),
     native!("Actor", "MoveCacheEntry", || false),
-    native!("StatLog", "ExecuteLocalLogBatcher", || ()),
-    native!("StatLog", "ExecuteSilentLogBatcher", || ()),
-    native!("StatLog", "BatchLocal", || ()),
-    native!("StatLog", "ExecuteWorldLogBatcher", || ()),
-    native!("StatLog", "BrowseRelativeLocalURL", || ()),
-    native!("StatLog", "InitialCheck", || ()),
-    native!("StatLog", "LogMutator", || ()),
-    native!("StatLog", "GetPlayerChecksum", || ()),
-    native!("StatLog", "GetGMTRef", || Str::NONE),
-    native!("StatLog", "GetMapFileName", || Str::NONE),
-    native!("StatLogFile", "OpenLog", || ()),
-    native!("StatLogFile", "CloseLog", || ()),
-    native!("StatLogFile", "Watermark", || ()),
-    native!("StatLogFile", "GetChecksum", || ()),
-    native!("StatLogFile", "FileFlush", || ()),
-    native!("StatLogFile", "FileLog", || ()),
+
+    stub!("StatLog", "ExecuteLocalLogBatcher", "keeps no statistics", || ()),
+    stub!("StatLog", "ExecuteSilentLogBatcher", "keeps no statistics", || ()),
+    stub!("StatLog", "BatchLocal", "keeps no statistics", || ()),
+    stub!("StatLog", "ExecuteWorldLogBatcher", "keeps no statistics", || ()),
+    stub!("StatLog", "BrowseRelativeLocalURL", "keeps no statistics", || ()),
+    stub!("StatLog", "InitialCheck", "keeps no statistics", || ()),
+    stub!("StatLog", "LogMutator", "keeps no statistics", || ()),
+    stub!("StatLog", "GetPlayerChecksum", "keeps no statistics", || ()),
+    stub!("StatLog", "GetGMTRef", "keeps no statistics", || Str::NONE),
+    stub!("StatLog", "GetMapFileName", "keeps no statistics", || Str::NONE),
+    stub!("StatLogFile", "OpenLog", "keeps no statistics", || ()),
+    stub!("StatLogFile", "CloseLog", "keeps no statistics", || ()),
+    stub!("StatLogFile", "Watermark", "keeps no statistics", || ()),
+    stub!("StatLogFile", "GetChecksum", "keeps no statistics", || ()),
+    stub!("StatLogFile", "FileFlush", "keeps no statistics", || ()),
+    stub!("StatLogFile", "FileLog", "keeps no statistics", || ()),
 
     // Retail left these unfinished or broken, or only times itself with them, and no game calls them in play.
-    native!("Actor", "CreateTextureFromScreenShot", || Obj::NONE),
-    native!("Actor", "SaveObjectAsFile", || false),
-    native!("Actor", "LoadObjectAsFile", || false),
-    native!("PlayerPawn", "ScreenToWorld", || glam::Vec3::ZERO),
-    native!("Console", "SaveTimeDemo", || ()),
+    stub!("Actor", "CreateTextureFromScreenShot", "gives None", || Obj::NONE),
+    stub!("Actor", "SaveObjectAsFile", "writes nothing", || false),
+    stub!("Actor", "LoadObjectAsFile", "reads nothing", || false),
+    stub!("PlayerPawn", "ScreenToWorld", "gives a zero vector", || glam::Vec3::ZERO),
+    stub!("Console", "SaveTimeDemo", "writes nothing", || ()),
 ];
 
 fn command(engine: &mut Engine, line: Str) -> Option<String> {

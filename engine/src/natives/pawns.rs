@@ -3,7 +3,7 @@
 use glam::Vec3;
 use wandwork_script::{Native, Obj, Out, native};
 
-use crate::actors::{Collision, Kind, Physics};
+use crate::actors::{Kind, Physics};
 use crate::engine::Engine;
 use crate::timing::latent;
 use crate::variables::{actor, pawn};
@@ -78,10 +78,7 @@ fn pick_thing(
     aim: Vec3,
     start: Vec3,
 ) -> Obj {
-    let things = engine
-        .actors
-        .all()
-        .filter(|&other| !engine.is(other, Kind::PAWN) && engine.get::<Collision>(other).is_target);
+    let things = engine.actors.all().filter(|&other| !engine.is(other, Kind::PAWN));
     engine.pick_target(this, things.collect(), (best_aim, best_distance), (aim, start))
 }
 

@@ -3,9 +3,9 @@
 use glam::{Mat3, Vec3};
 use wandwork_package::Rotator;
 use wandwork_script::{Native, Obj, Out, native, property_text};
-use wandwork_world::stored::PolyFlags;
+use wandwork_world::stored::{PolyFlags, TEXTURE_FLAGS};
 
-use crate::actors::Collision;
+use crate::actors::{Collision, Look};
 use crate::collision::{Layers, Sweep};
 use crate::engine::Engine;
 use crate::variables::warp_zone;
@@ -19,23 +19,6 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("Actor", "GetRenderExtent", render_extent),
     native!("WarpZoneInfo", "Warp", |engine: &mut Engine, this: Obj, a: Out<Vec3>, b: Out<Vec3>, c: Out<Rotator>| warp(engine, this, (a, b, c), true)),
     native!("WarpZoneInfo", "UnWarp", |engine: &mut Engine, this: Obj, a: Out<Vec3>, b: Out<Vec3>, c: Out<Rotator>| warp(engine, this, (a, b, c), false)),
-];
-
-/// A texture's own flags, which count as its surface's.
-const TEXTURE_FLAGS: [&str; 13] = [
-    "bInvisible",
-    "bMasked",
-    "bTransparent",
-    "bNotSolid",
-    "bEnvironment",
-    "bSemisolid",
-    "bModulate",
-    "bFakeBackdrop",
-    "bTwoSided",
-    "bAutoUPan",
-    "bAutoVPan",
-    "bNoSmooth",
-    "bHighLedge",
 ];
 
 #[allow(clippy::too_many_arguments, reason = "they are the script function's")]
@@ -58,7 +41,7 @@ fn trace(
 }
 
 fn fast_trace(engine: &mut Engine, this: Obj, end: Vec3, start: Option<Vec3>) -> bool {
-    engine.is_line_clear(start.unwrap_or_else(|| engine.location(this)), end)
+    engine.is_in_sight(start.unwrap_or_else(|| engine.location(this)), end, [this; 2])
 }
 
 fn trace_texture(
@@ -70,26 +53,26 @@ fn trace_texture(
     with_decals: bool,
 ) -> Obj {
     let line = Sweep::line(start, end);
-    let hit = engine.first_hit(this, line, Layers::LEVEL);
+    let hit = engine.first_hit(this, line, Layers::SCENERY);
     let surface = hit.and_then(|hit| engine.surface_under(&hit, line.at(hit.time), 1.0));
     let covering = hit.filter(|_| with_decals).and_then(|hit| engine.decal_texture_at(line.at(hit.time)));
+    // A mover's model may come from another package than the map.
+    let model = hit.and_then(|hit| engine.vm.asset(engine.get::<Look>(hit.actor).brush));
+    let package = model.map_or_else(|| engine.map.package.clone(), |model| model.package().clone());
     let texture = covering
-        .or_else(|| surface.map(|surface| engine.vm.object_at(&engine.map.package, surface.texture)))
+        .or_else(|| surface.map(|surface| engine.vm.object_at(&package, surface.texture)))
         .unwrap_or_default();
-    let own = (0..)
-        .zip(TEXTURE_FLAGS)
-        .filter(|(_, name)| property_text(engine, texture, name).as_deref() == Some("True"));
-    flags.set(
-        own.fold(surface.map_or(PolyFlags::empty(), |surface| surface.flags).bits(), |flags, (bit, _)| {
-            flags | 1 << bit
-        }),
-    );
+    let mut all = surface.map_or(PolyFlags::empty(), |surface| surface.flags).bits();
+    for (bit, name) in TEXTURE_FLAGS.into_iter().enumerate() {
+        all |= u32::from(property_text(engine, texture, name).as_deref() == Some("True")) << bit;
+    }
+    flags.set(all);
     texture
 }
 
 /// A `BoundingBox`: two corners, and whether they are valid.
 fn world_collision_box(engine: &mut Engine, this: Obj, is_visual: bool) -> ([Vec3; 2], bool) {
-    let bounds = if is_visual { engine.visual_box(this) } else { engine.world_box(this) };
+    let bounds = if is_visual { engine.visual_box(this) } else { engine.shape(this).bounds() };
     ([bounds.min(), bounds.max()], true)
 }
 

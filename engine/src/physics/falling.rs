@@ -3,7 +3,7 @@
 use glam::Vec3;
 use wandwork_script::Obj;
 
-use super::TimeLeft;
+use super::{MOST_BOUNCES, TimeLeft};
 use crate::actors::{Acceleration, Kind, Physics, Velocity};
 use crate::collision::{Hit, Layers, Sweep};
 use crate::engine::Engine;
@@ -14,6 +14,8 @@ use crate::variables::{actor, decoration, pawn, zone};
 const LONGEST_SLICE: f32 = 0.1;
 /// Just before a collision, no pawn has more air control than the second of these if it has over the first.
 const STRONG_AIR_CONTROL: (f32, f32) = (0.15, 0.05);
+/// Air control can always bring a pawn up to this horizontal speed at once, which gets it off a dead stop.
+const LEAST_AIR_SPEED: f32 = 10.0;
 /// A decoration rolls off an edge at most this often.
 const MOST_ROLLS: i32 = 5;
 
@@ -28,7 +30,7 @@ impl Engine {
 
     pub(super) fn fall_on(&mut self, faller: Obj, mut time: TimeLeft) -> Option<()> {
         let acceleration = self.air_acceleration(faller, time.seconds);
-        let mut may_cut = true;
+        let (mut may_cut, mut bounces_left) = (true, MOST_BOUNCES);
         while let Some(mut slice) = time.slice(LONGEST_SLICE) {
             self.begin_stride(faller);
             let (zone, before) = (self.zone(faller), self.velocity(faller));
@@ -44,7 +46,15 @@ impl Engine {
             self.continues(faller, Physics::FALLING)?;
             let bounces = self.read(faller, actor::BOUNCES);
             match blocked {
-                Some(hit) if bounces => self.bounce(faller, way, &hit)?,
+                Some(hit) if bounces => {
+                    // Script decides the new velocity, and the next slice moves by it.
+                    self.send(faller, events::HIT_WALL, (hit.normal, hit.actor));
+                    self.continues(faller, Physics::FALLING)?;
+                    if bounces_left > 0 {
+                        bounces_left -= 1;
+                        time = time.plus(slice * (1.0 - hit.time));
+                    }
+                }
                 Some(hit) => {
                     if let Some(floor) = self.strike(faller, way, hit)? {
                         let unspent = if hit.is_walkable() { slice * (1.0 - hit.time) } else { 0.0 };
@@ -71,6 +81,7 @@ impl Engine {
         if !self.is(faller, Kind::PAWN) || wanted == Vec3::ZERO {
             return wanted;
         }
+        let wanted = flat(wanted);
         let (rate, mut control) = (self.read(faller, pawn::ACCEL_RATE), self.read(faller, pawn::AIR_CONTROL));
         if control > STRONG_AIR_CONTROL.0 {
             let next = flat(self.velocity(faller) + unit(wanted) * (control * rate)) * step;
@@ -78,7 +89,9 @@ impl Engine {
                 control = STRONG_AIR_CONTROL.1;
             }
         }
-        capped(wanted, control * rate)
+        let shortfall = (LEAST_AIR_SPEED - flat(self.velocity(faller)).length()).max(0.0);
+        let boost = if step > 0.0 { shortfall / step } else { 0.0 };
+        capped(wanted, control * rate + boost)
     }
 
     fn gravity_on(&self, faller: Obj, zone: Obj) -> Vec3 {
@@ -111,22 +124,14 @@ impl Engine {
         mean
     }
 
-    /// Script decides the new velocity.
-    fn bounce(&mut self, faller: Obj, way: Vec3, hit: &Hit) -> Option<()> {
-        self.send(faller, events::HIT_WALL, (hit.normal, hit.actor));
-        self.continues(faller, Physics::FALLING)?;
-        self.move_by(faller, (way * (1.0 - hit.time)).reflect(hit.normal));
-        self.continues(faller, Physics::FALLING)
-    }
-
     /// Slides down what a fall has met, and returns the floor if that ends on one.
     fn strike(&mut self, faller: Obj, way: Vec3, wall: Hit) -> Option<Option<Hit>> {
         if wall.is_walkable() {
             return Some(Some(wall));
         }
-        if self.mount(faller, &wall) {
-            return None;
-        }
+        // HP1's hero answers `Mount` by falling on, until he hangs low enough to climb.
+        self.mount(faller, &wall);
+        self.continues(faller, Physics::FALLING)?;
         let fall_by = |engine: &mut Self, wall: &Hit, way| {
             engine.report_wall(faller, wall);
             engine.continues(faller, Physics::FALLING)?;

@@ -3,11 +3,15 @@
 use glam::Vec3;
 use wandwork_script::Obj;
 
-use super::Drive;
+use super::{Drive, Friction};
 use crate::actors::{Collision, Physics, Stride, Velocity};
+use crate::collision::Hit;
 use crate::engine::Engine;
-use crate::motion::flat;
+use crate::motion::{flat, unit};
 use crate::variables::{pawn, zone};
+
+/// A flyer is nearly level, and steps up what it meets, while the Z of its direction is in this range.
+const LEVEL_FLIGHT: std::ops::Range<f32> = -0.5..0.2;
 
 impl Engine {
     pub(super) fn fly(&mut self, flyer: Obj, step: f32) -> Option<()> {
@@ -68,19 +72,38 @@ impl Engine {
     ) -> Option<()> {
         self.begin_stride(pawn);
         let zone = self.zone(pawn);
-        let drive = Drive {
-            top_speed,
-            top_acceleration,
-            friction: self.read(zone, zone::FLUID_FRICTION),
-            least_speed: 0.0,
-        };
+        let friction = Friction::Fluid(self.read(zone, zone::FLUID_FRICTION));
+        let drive = Drive { top_speed, top_acceleration, friction };
         let way = (self.drive(pawn, drive, Vec3::ONE, step) + push + self.drift(pawn, zone, step)) * step;
         let blocked = self.move_by(pawn, way);
         self.continues(pawn, mode)?;
-        if let Some(wall) = blocked {
-            self.report_and_slide(pawn, way, wall, mode)?;
+        let mut stepped = 0.0;
+        match blocked {
+            Some(wall) if wall.is_upright() && LEVEL_FLIGHT.contains(&unit(way).z) => {
+                stepped = self.glide_over_step(pawn, mode, way, &wall)?;
+            }
+            Some(wall) => self.report_and_slide(pawn, way, wall, mode)?,
+            None => {}
         }
-        self.take_measured_velocity(pawn, step);
+        // The height of a step is no speed, or the pawn would be thrown upward by it.
+        let measured = self.measured_velocity(pawn, step)?;
+        self.set(pawn, Velocity(measured - Vec3::Z * (stepped / step)));
         Some(())
+    }
+
+    /// Makes the rest of a blocked move from a step higher, and comes down again. Returns the height gained.
+    fn glide_over_step(&mut self, pawn: Obj, mode: Physics, way: Vec3, wall: &Hit) -> Option<f32> {
+        let shift = |engine: &mut Self, height: f32| {
+            let before = engine.location(pawn).z;
+            engine.move_by(pawn, Vec3::Z * height);
+            engine.continues(pawn, mode).map(|()| engine.location(pawn).z - before)
+        };
+        let (risen, rest) = (shift(self, self.read(pawn, pawn::MAX_STEP_HEIGHT))?, way * (1.0 - wall.time));
+        let blocked = self.move_by(pawn, rest);
+        self.continues(pawn, mode)?;
+        if let Some(wall) = blocked {
+            self.report_and_slide(pawn, rest, wall, mode)?;
+        }
+        Some(risen + shift(self, -risen)?)
     }
 }

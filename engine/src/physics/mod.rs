@@ -6,6 +6,7 @@
 mod arena;
 mod falling;
 mod flying;
+mod interpolation_manager;
 mod ledges;
 mod mounting;
 mod mover;
@@ -27,8 +28,14 @@ use crate::variables::{actor, pawn, zone};
 
 /// For walking and falling together, since each hands the time left to the other.
 const MOST_SLICES: u32 = 8;
+/// An actor with `bBounce` gets back the rest of its time after this many bounces in one tick.
+const MOST_BOUNCES: usize = 2;
 /// How far below itself an actor looks for a base.
 const BASE_REACH: f32 = 8.0;
+/// Below this speed, a walker that is braking stops exactly. Scripts wait for zero.
+const STOPPING_SPEED: f32 = 10.0;
+/// However thin a fluid is, a pawn steers in it with this much friction.
+const LEAST_FLUID_STEERING: f32 = 1.0;
 
 /// The part of a step that a mode has still to spend.
 #[derive(Clone, Copy)]
@@ -59,9 +66,16 @@ impl TimeLeft {
 struct Drive {
     top_speed: f32,
     top_acceleration: f32,
-    friction: f32,
-    /// Below this, a pawn that is braking stops exactly. Scripts wait for zero.
-    least_speed: f32,
+    friction: Friction,
+}
+
+/// What holds a pawn back, with the zone's figure for it.
+#[derive(Clone, Copy)]
+enum Friction {
+    /// `ZoneGroundFriction`. It steers a pawn under power, and brakes one that is not.
+    Ground(f32),
+    /// `ZoneFluidFriction`. It steers too, and drags on every tick.
+    Fluid(f32),
 }
 
 impl Engine {
@@ -84,6 +98,10 @@ impl Engine {
             Physics::INTERPOLATING if !self.vm.dialect().has_path_managers => self.follow_points(actor, step),
             Physics::MOVING_BRUSH if self.is(actor, Kind::MOVER) => self.move_brush(actor, step),
             Physics::TRAILER => self.trail(actor),
+            Physics::SPIDER | Physics(Physics::FIRST_UNKNOWN..) => {
+                self.tell_of_missing_mode(actor, mode);
+                None
+            }
             _ => None,
         };
         if !self.is_alive(actor) {
@@ -108,15 +126,22 @@ impl Engine {
         }
     }
 
+    #[cold]
+    fn tell_of_missing_mode(&mut self, actor: Obj, mode: Physics) {
+        let name = if mode == Physics::SPIDER { "PHYS_Spider".to_owned() } else { mode.0.to_string() };
+        let class = self.vm.name_text(self.vm.class_name(self.vm.class_of(actor)));
+        self.notice(format!("the physics mode {name} is not built, so a {class} in it does not move"));
+    }
+
     /// Script's `SetPhysics`. `floor` spares the search for a base. It never moves the actor.
     pub(crate) fn set_physics(&mut self, actor: Obj, mode: Physics, floor: Option<Obj>) {
+        if self.get::<Physics>(actor) == mode {
+            return;
+        }
         // Without this, a player captured at a run glides through the whole cutscene.
         if matches!(mode, Physics::NONE | Physics::ROTATING) {
             self.set(actor, Velocity::default());
             self.set(actor, Acceleration::default());
-        }
-        if self.get::<Physics>(actor) == mode {
-            return;
         }
         self.trace(actor, |_| format!("changes to physics {}", mode.0));
         self.set(actor, mode);
@@ -177,18 +202,17 @@ impl Engine {
             *stored = capped(*stored * axes, drive.top_acceleration);
             acceleration = *stored;
         });
-        if acceleration == Vec3::ZERO {
-            let mut left = step.min(1.0);
-            while left > 0.0 && velocity != Vec3::ZERO {
-                velocity *= (1.0 - 2.0 * drive.friction * left.min(0.03)).max(0.0);
-                left -= 0.03;
+        let steered = |friction: f32| {
+            velocity - (velocity - unit(acceleration) * velocity.length()) * (friction * step)
+        };
+        velocity = match drive.friction {
+            Friction::Ground(friction) if acceleration == Vec3::ZERO => braked(velocity, friction, step),
+            Friction::Ground(friction) => steered(friction),
+            Friction::Fluid(friction) => {
+                steered(friction.max(LEAST_FLUID_STEERING).min(step.recip()))
+                    * (1.0 - friction * step).max(0.0)
             }
-            if velocity.length_squared() < drive.least_speed * drive.least_speed {
-                velocity = Vec3::ZERO;
-            }
-        } else {
-            velocity -= (velocity - unit(acceleration) * velocity.length()) * (drive.friction * step);
-        }
+        };
         let share = if self.is_player(pawn) { 1.0 } else { self.read(pawn, pawn::DESIRED_SPEED) };
         velocity = capped(velocity + acceleration * step, drive.top_speed * share);
         self.set(pawn, Velocity(velocity));
@@ -199,4 +223,16 @@ impl Engine {
     fn sinking(&self, actor: Obj) -> f32 {
         1.0 - self.read(actor, actor::BUOYANCY) / self.read(actor, actor::MASS).max(1.0)
     }
+}
+
+/// A walker's velocity after `step` seconds with no acceleration.
+#[inline]
+fn braked(mut velocity: Vec3, friction: f32, step: f32) -> Vec3 {
+    const LONGEST_SLICE: f32 = 0.03;
+    let mut left = step.min(1.0);
+    while left > 0.0 && velocity != Vec3::ZERO {
+        velocity *= (1.0 - 2.0 * friction * left.min(LONGEST_SLICE)).max(0.0);
+        left -= LONGEST_SLICE;
+    }
+    if velocity.length_squared() < STOPPING_SPEED * STOPPING_SPEED { Vec3::ZERO } else { velocity }
 }

@@ -94,6 +94,7 @@ impl Engine {
                 (target.clamp(-most as f32, most as f32).round_ties_even(), 5.0)
             };
         let roll = f32::from(rotation.roll as i16);
-        (roll + (target - roll) * (haste * step).min(1.0)).round_ties_even() as i32
+        // Never negative: HP1's broom takes a roll over 32768 for a turn to the left.
+        (roll + (target - roll) * (haste * step).min(1.0)).round_ties_even() as i32 & 0xffff
     }
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 use wandwork_package::Rotator;
 use wandwork_script::Obj;
 
-use super::TimeLeft;
+use super::{MOST_BOUNCES, TimeLeft};
 use crate::actors::{Acceleration, Kind, Look, Owner, Physics, Rotation, Stride, Velocity};
 use crate::collision::{Hit, Layers, Sweep};
 use crate::engine::Engine;
@@ -12,7 +12,6 @@ use crate::events;
 use crate::motion::{capped, flat, slide, unit};
 use crate::variables::{actor, projectile, zone};
 
-const MOST_BOUNCES: usize = 2;
 /// How far below itself a rolling actor looks for the floor.
 const ROLLING_REACH: f32 = 16.0;
 

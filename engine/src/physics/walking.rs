@@ -4,7 +4,7 @@ use glam::Vec3;
 use wandwork_script::Obj;
 
 use super::ledges::Brink;
-use super::{Drive, TimeLeft};
+use super::{Drive, Friction, TimeLeft};
 use crate::actors::{Base, Kind, Physics, Stride, Velocity};
 use crate::collision::{Hit, Layers, Sweep};
 use crate::engine::Engine;
@@ -35,8 +35,7 @@ impl Engine {
         let drive = Drive {
             top_speed: pace * self.read(walker, pawn::GROUND_SPEED),
             top_acceleration: pace * self.read(walker, pawn::ACCEL_RATE),
-            friction: self.read(zone, zone::GROUND_FRICTION),
-            least_speed: 10.0,
+            friction: Friction::Ground(self.read(zone, zone::GROUND_FRICTION)),
         };
         let velocity =
             flat(self.drive(walker, drive, Vec3::new(1.0, 1.0, 0.0), step) + self.drift(walker, zone, step));
@@ -81,7 +80,7 @@ impl Engine {
                 self.change(walker, |stride: &mut Stride| stride.has_teleported = true);
                 self.report_wall(walker, &wall);
                 self.continues(walker, Physics::WALKING)?;
-            } else if wall.normal.z.abs() < 0.2 && wall.time * rest.length_squared() > 144.0 && tries > 1 {
+            } else if wall.is_upright() && wall.time * rest.length_squared() > 144.0 && tries > 1 {
                 self.step_up(walker, rest * (1.0 - wall.time), wall, tries - 1)?;
             } else {
                 self.report_and_slide(walker, rest, wall, Physics::WALKING)?;

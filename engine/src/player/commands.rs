@@ -45,12 +45,9 @@ impl Engine {
     /// One command, with no aliases.
     pub(super) fn run_command(&mut self, line: &str) -> Answer {
         let ((verb, rest), pawn) = (split_word(line), self.player.pawn);
-        let listeners = [
-            self.read(self.map.info, level::GAME),
-            self.read(pawn, player_pawn::HUD),
-            pawn,
-            self.player.console,
-        ];
+        let nearest = [self.read(self.map.info, level::GAME), self.read(pawn, player_pawn::HUD), pawn];
+        let listeners: Vec<Obj> =
+            nearest.into_iter().chain(self.inventory(pawn)).chain([self.player.console]).collect();
         for listener in listeners {
             if let Some(function) = self.vm.exec_function(listener, verb) {
                 call_with_text(self, listener, function, rest);
@@ -84,6 +81,7 @@ impl Engine {
             }
             "teleport" => self.stage_teleport(first, after_first)?,
             "trigger" => self.stage_trigger(first)?,
+            "dropevent" => self.event_filters.add(rest)?,
             "call" => return self.stage_call(first, after_first),
             _ => return Err(format!("there is no command {verb}")),
         }

@@ -57,6 +57,19 @@ pub(crate) struct Player {
     held: Vec<Key>,
 }
 
+impl Player {
+    /// Returns whether the key has only now gone down, and is one whose binding runs.
+    fn hold(&mut self, key: Key) -> bool {
+        let place = self.held.binary_search(&key).err().filter(|_| Some(key) != self.unbound);
+        place.inspect(|&place| self.held.insert(place, key)).is_some()
+    }
+
+    /// Returns whether the key was down.
+    fn let_go(&mut self, key: Key) -> bool {
+        self.held.binary_search(&key).map(|place| self.held.remove(place)).is_ok()
+    }
+}
+
 impl Engine {
     pub(crate) fn take_control(&mut self, pawn: Obj) {
         self.player.pawn = pawn;
@@ -77,23 +90,22 @@ impl Engine {
     /// The console sees every event first, and may keep it from the bindings.
     pub(crate) fn deliver_input(&mut self, event: InputEvent) {
         match event {
+            // During a load no script hears of keys or the mouse. The buttons that are down are pressed after it.
+            InputEvent::Press(key) if self.is_between_levels() => _ = self.player.hold(key),
+            InputEvent::Release(key) if self.is_between_levels() => _ = self.player.let_go(key),
+            InputEvent::Mouse { .. } | InputEvent::Typed(_) if self.is_between_levels() => {}
             InputEvent::Press(key) => {
                 if let Some(&(_, counts)) = NOTCHES.iter().find(|notch| notch.0 == key) {
                     self.move_axis(WHEEL, counts);
                 }
-                if !self.console_takes(key, PRESS, 0.0)
-                    && Some(key) != self.player.unbound
-                    && let Err(place) = self.player.held.binary_search_by_key(&key.code(), |held| held.code())
-                {
-                    self.player.held.insert(place, key);
+                if !self.console_takes(key, PRESS, 0.0) && self.player.hold(key) {
                     self.act_on_edge(&self.player.bindings.of(key), true);
                 }
             }
             InputEvent::Release(key) => {
                 // Retail lets a button stick that is let go in a menu.
                 self.console_takes(key, RELEASE, 0.0);
-                if let Some(place) = self.player.held.iter().position(|&held| held == key) {
-                    self.player.held.remove(place);
+                if self.player.let_go(key) {
                     self.act_on_edge(&self.player.bindings.of(key), false);
                 }
             }
@@ -108,6 +120,7 @@ impl Engine {
                 }
             }
             InputEvent::Pointer { x, y } => self.move_pointer(glam::vec2(x, y)),
+            InputEvent::NoPointer => self.remove_pointer(),
             InputEvent::Screen { width, height } => self.resize_screen(width, height),
             InputEvent::Command(line) => self.command_with_echo(&line),
         }

@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use wandwork_package::{Error, ObjectRef, Package};
-use wandwork_script::{Changes, Manifest, Random, Saver, Vm};
+use wandwork_script::{Changes, Manifest, Obj, Random, Saver, Vm};
 
 use crate::canvas::{Recipe, Screen};
 use crate::engine::Engine;
+use crate::level::EntryLevel;
 use crate::player::{Player, StoredPlayer};
 use crate::sound::StoredSound;
+use crate::variables::viewport;
 
 /// The engine's share of it. Its numbers are references of the package that holds script's share.
 #[derive(Default, Serialize, Deserialize)]
@@ -20,6 +22,9 @@ pub(super) struct Session {
     made: Vec<(i32, Recipe)>,
     random: Random,
     pub(super) settings: Changes,
+    entry_info: i32,
+    entry_seconds: f64,
+    event_filters: Vec<String>,
 }
 
 /// On its way to the next level's engine.
@@ -46,24 +51,39 @@ impl Engine {
             made: self.made.recipes.iter().map(|(object, recipe)| (refer(*object), recipe.clone())).collect(),
             random: self.vm.random,
             settings: self.vm.setting_changes().0.clone(),
+            // While `Entry` itself is played, its `LevelInfo` is left behind like any level's.
+            entry_info: if self.entry.info == self.map.info { 0 } else { refer(self.entry.info) },
+            entry_seconds: self.entry.seconds,
+            event_filters: self.event_filters.lines().map(str::to_owned).collect(),
         }
     }
 
     pub(super) fn restore_session(&mut self, package: &Arc<Package>, session: Session) {
         self.player = Player::restore(session.player, |stored| self.vm.object_at(package, ObjectRef(stored)));
         (self.screen, self.vm.random) = (session.screen, session.random);
+        let info = self.vm.object_at(package, ObjectRef(session.entry_info));
+        let info = if self.vm.is_a(info, self.variables.level.class) { info } else { Obj::NONE };
+        self.entry = EntryLevel { info, seconds: session.entry_seconds };
+        self.event_filters.extend(session.event_filters.iter().map(String::as_str));
         for (stored, recipe) in session.made {
             let object = self.vm.object_at(package, ObjectRef(stored));
             self.follow_recipe(object, recipe);
         }
     }
 
-    /// References to the level's actors become None.
+    /// The actors that the console reaches go with it, as objects that are in no level. HP1's story book spawns its
+    /// narrator once, and keeps it. References to any other actor become None.
     pub(crate) fn carry_over(&mut self) -> Result<Carried, Error> {
-        let mut saver = Saver::outside(&mut self.vm, &self.map.package);
-        self.actors.all().chain(self.actors.destroyed()).for_each(|actor| saver.leave_out(&self.vm, actor));
+        let mut saver = Saver::outside(&mut self.vm, &self.map.package, self.actors.all());
+        self.actors.destroyed().for_each(|actor| saver.leave_out(&self.vm, actor));
+        // The engine's own links to the pawn are made anew at login, and would bring the whole level along.
+        let pawn = std::mem::take(&mut self.player.pawn);
+        let viewed = self.read(self.player.viewport, viewport::ACTOR);
+        self.write(self.player.viewport, viewport::ACTOR, Obj::NONE);
         let session = self.store_session(&mut saver);
         let (writer, manifest) = saver.finish(self);
+        self.player.pawn = pawn;
+        self.write(self.player.viewport, viewport::ACTOR, viewed);
         let package = Arc::new(Package::parse("Transient", writer.finish())?);
         Ok(Carried { package, manifest, session, music: self.store_sound().music_alone() })
     }

@@ -13,7 +13,7 @@ use crate::arena;
 use crate::drawing::StoredView;
 use crate::effects::{Mark, Swarm};
 use crate::engine::Engine;
-use crate::level::{Passage, StoredLevel};
+use crate::level::{Luggage, Passage, StoredLevel};
 use crate::sound::StoredSound;
 use crate::timing::Clock;
 use crate::variables::level;
@@ -35,6 +35,8 @@ pub(crate) struct SavedLevel {
     absent_actors: usize,
     extras: Vec<Extras>,
     arena: Option<arena::State>,
+    /// The package of the `travel` values that the level was entered with.
+    entered_with: Vec<u8>,
     exact: Option<Exact>,
 }
 
@@ -216,6 +218,7 @@ impl Engine {
             absent_actors: self.map.absent_actors,
             extras,
             arena: self.arena.as_ref().map(|arena| arena.state),
+            entered_with: self.map.entered_with.bytes().to_vec(),
             exact,
         };
         let (mut state, mut array, mut body) = (Vec::new(), writer.body(), writer.body());
@@ -258,6 +261,7 @@ impl Engine {
             self.map.base = PackageSize { bytes, names, imports, exports };
         }
         self.map.absent_actors += saved.absent_actors;
+        self.map.entered_with = Luggage::from_bytes(saved.entered_with);
         self.has_begun_play = true;
         let mut all = actors.to_vec();
         let mut seen: rustc_hash::FxHashSet<Obj> = actors.iter().copied().collect();

@@ -1,10 +1,11 @@
 //! What a scheduler sees of the level, and the rules that hold in any order: pause, stasis and owners first.
 
 use glam::Vec3;
+use smallvec::SmallVec;
 use wandwork_script::Obj;
 
 use super::Systems;
-use crate::actors::{Dynamic, Owner, Physics, Region, Stages, Status};
+use crate::actors::{Dynamic, Owner, Physics, Region, Stages, Status, Turn};
 use crate::engine::Engine;
 use crate::variables::level;
 
@@ -25,8 +26,8 @@ pub struct Level<'a> {
 pub(crate) struct Progress {
     /// The first slot not yet visited.
     cursor: usize,
-    /// Those put off until their owners have ticked.
-    waiting: Vec<Obj>,
+    /// The actors whose `turn` is not `BySlot`.
+    out_of_turn: Vec<Obj>,
     /// What `bTicked` equals once an actor has run. It flips after each tick.
     pub(crate) parity: bool,
 }
@@ -100,8 +101,9 @@ impl Level<'_> {
         seconds
     }
 
-    /// Shows `turn` each actor that has work, as retail does: by slot, after its owner, and not if it is
-    /// paused or in stasis. One that is spawned meanwhile gets a turn too. Call it once in a tick.
+    /// Shows `turn` each actor that has work, as retail does: by slot, but an owner just before the first
+    /// actor that it owns, and not if it is paused or in stasis. One that is spawned meanwhile gets a turn too. Call
+    /// it once in a tick.
     #[inline]
     pub fn visit_in_slot_order(&mut self, mut turn: impl FnMut(&mut Self, Actor)) {
         self.visit_slots::<false>(&mut turn);
@@ -111,10 +113,12 @@ impl Level<'_> {
     /// meanwhile come last.
     pub fn visit(&mut self, order: Vec<Actor>, mut turn: impl FnMut(&mut Self, Actor)) {
         self.engine.progress.cursor = self.engine.actors.slots().len();
-        order.iter().for_each(|actor| self.set_waiting(actor.0, true));
+        order.iter().for_each(|actor| self.set_turn(actor.0, Turn::Pending));
         for Actor(actor) in order {
-            self.set_waiting(actor, false);
-            self.visit_one::<false>(actor, &mut turn);
+            if self.engine.actors.record(actor).turn == Turn::Pending {
+                self.set_turn(actor, Turn::BySlot);
+                self.visit_one::<false>(actor, &mut turn);
+            }
         }
         self.visit_slots::<false>(&mut turn);
     }
@@ -135,9 +139,8 @@ impl<'a> Level<'a> {
     }
 
     pub(super) fn end(self) {
-        // Only a ring of owners is left.
-        for actor in self.engine.progress.waiting.drain(..) {
-            self.engine.actors.change_record(actor, |record| record.is_waiting = false);
+        for actor in self.engine.progress.out_of_turn.drain(..) {
+            self.engine.actors.change_record(actor, |record| record.turn = Turn::BySlot);
         }
         self.engine.progress.cursor = 0;
         self.engine.progress.parity ^= true;
@@ -159,48 +162,47 @@ impl<'a> Level<'a> {
             cursor if EXHAUSTIVE => (cursor < engine.actors.slots().len()).then_some(cursor),
             cursor => engine.actors.next_awake(cursor),
         };
-        loop {
-            while let Some(slot) = next_slot(self.engine) {
-                self.engine.progress.cursor = slot + 1;
-                self.visit_one::<EXHAUSTIVE>(self.engine.actors.slots()[slot], turn);
-            }
-            self.engine.progress.cursor = self.engine.actors.slots().len();
-            if !self.sweep_waiting(turn) {
-                break;
-            }
+        while let Some(slot) = next_slot(self.engine) {
+            self.engine.progress.cursor = slot + 1;
+            self.visit_one::<EXHAUSTIVE>(self.engine.actors.slots()[slot], turn);
         }
+        self.engine.progress.cursor = self.engine.actors.slots().len();
     }
 
     #[inline]
     fn visit_one<const EXHAUSTIVE: bool>(&mut self, actor: Obj, turn: &mut impl FnMut(&mut Self, Actor)) {
-        if if EXHAUSTIVE { self.is_skipped(actor) } else { self.rests(actor) } {
+        let record = self.engine.actors.record(actor);
+        let is_owned = EXHAUSTIVE || record.stages.contains(Stages::OWNED);
+        if record.turn == Turn::Taken || if EXHAUSTIVE { self.is_skipped(actor) } else { self.rests(actor) } {
             return;
         }
-        let is_owned = EXHAUSTIVE || self.engine.actors.record(actor).stages.contains(Stages::OWNED);
-        if is_owned && self.waits_for_owner(actor) {
-            self.set_waiting(actor, true);
-            return self.engine.progress.waiting.push(actor);
+        if is_owned && self.unticked_owner(actor).is_some() {
+            self.visit_owners::<EXHAUSTIVE>(actor, turn);
         }
         turn(self, Actor(actor));
     }
 
-    /// Goes through the waiting actors once, latest first. Returns whether any ticked.
-    fn sweep_waiting(&mut self, turn: &mut impl FnMut(&mut Self, Actor)) -> bool {
-        let count = self.engine.progress.waiting.len();
-        for index in (0..count).rev() {
-            let actor = self.engine.progress.waiting[index];
-            if !self.waits_for_owner(actor) {
-                self.set_waiting(actor, false);
-                turn(self, Actor(actor));
+    /// Ticks at once those of an actor's owners that have yet to tick, the topmost first.
+    #[inline(never)]
+    fn visit_owners<const EXHAUSTIVE: bool>(&mut self, actor: Obj, turn: &mut impl FnMut(&mut Self, Actor)) {
+        let mut owners = SmallVec::<[Obj; 4]>::new();
+        // Each is marked before the next is looked for, which ends a ring of owners.
+        while let Some(owner) = self.unticked_owner(owners.last().copied().unwrap_or(actor)) {
+            self.set_turn(owner, Turn::Taken);
+            owners.push(owner);
+        }
+        for owner in owners.into_iter().rev() {
+            if EXHAUSTIVE || self.engine.actors.record(owner).is_awake() {
+                turn(self, Actor(owner));
             }
         }
-        let Engine { progress, actors, .. } = &mut *self.engine;
-        progress.waiting.retain(|&actor| actors.record(actor).is_waiting);
-        progress.waiting.len() < count
     }
 
-    fn set_waiting(&mut self, actor: Obj, is_waiting: bool) {
-        self.engine.actors.change_record(actor, |record| record.is_waiting = is_waiting);
+    fn set_turn(&mut self, actor: Obj, turn: Turn) {
+        if turn != Turn::BySlot {
+            self.engine.progress.out_of_turn.push(actor);
+        }
+        self.engine.actors.change_record(actor, |record| record.turn = turn);
     }
 
     /// As `is_skipped`, for an actor that is not static. The mask spares asking.
@@ -226,9 +228,10 @@ impl<'a> Level<'a> {
                 && engine.is_forgotten(engine.get::<Region>(actor).number)
     }
 
-    fn waits_for_owner(&self, actor: Obj) -> bool {
+    fn unticked_owner(&self, actor: Obj) -> Option<Obj> {
         let Owner(owner) = self.engine.get(actor);
-        self.engine.is_alive(owner) && !self.engine.has_ticked(owner) && !self.is_skipped(owner)
+        (self.engine.is_alive(owner) && !self.engine.has_ticked(owner) && !self.is_skipped(owner))
+            .then_some(owner)
     }
 }
 
@@ -236,6 +239,10 @@ impl Engine {
     /// Derived, since an actor that is asleep is not visited to be marked.
     pub(crate) fn has_ticked(&self, actor: Obj) -> bool {
         let record = self.actors.record(actor);
-        (record.slot as usize) < self.progress.cursor && !record.is_waiting
+        match record.turn {
+            Turn::BySlot => (record.slot as usize) < self.progress.cursor,
+            Turn::Pending => false,
+            Turn::Taken => true,
+        }
     }
 }

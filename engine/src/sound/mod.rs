@@ -122,6 +122,11 @@ impl Engine {
         }
         let clip = self.vm.asset(object).and_then(|asset| {
             let recording = Recording::load(&asset).map_err(|error| self.vm.report(&error)).ok()?;
+            // Told here as well as by the mixer, since script times speech by it with no device too.
+            if recording.is_of_unknown_format() {
+                let cause = "it is neither a WAV of 8 or 16 bits nor MPEG layer I or II";
+                self.notice(format!("the sound {} cannot be decoded: {cause}", asset.path()));
+            }
             let is_stereo = recording.rate_and_channels().is_some_and(|(_, channels)| channels > 1);
             Some(Rc::new(Clip { asset, seconds: recording.duration(), loops: recording.loops(), is_stereo }))
         });

@@ -223,6 +223,14 @@ fn warps_surfaces_and_decals() {
 }
 
 #[test]
+fn k34_a_textures_flags_have_retails_bits() {
+    check(wandwork_demo::base(), "
+        Texture'Paving.Slab'.SetPropertyText(\"bHighLedge\", \"True\"); TraceTexture(vect(0,0,-9), Location, I); I => 524288
+        Texture'Paving.Slab'.SetPropertyText(\"bBigWavy\", \"True\"); TraceTexture(vect(0,0,-9), Location, I); I => 528384
+    ");
+}
+
+#[test]
 fn a_scripted_texture_is_covered_by_the_whole_of_another() {
     let mut game =
         check(wandwork_demo::base(), "ScriptedTexture'Paving.Board'.NotifyActor = self; 0 => 0\ntick");
@@ -250,7 +258,7 @@ fn sequences_particles_and_actors_on_the_canvas() {
     let calls = [
         "GetParticleParams 5",
         "GetParticleParams 6",
-        "SetParticleParams 5 (Location=(X=9))",
+        "SetParticleParams 5 (Position=(X=9))",
         "SetParticleParams 6",
     ];
     assert_eq!(

@@ -55,6 +55,7 @@ pub struct Controls {
     pointer: Option<[f32; 2]>,
     /// A stick moved the pointer last, so the system's does not show where it is.
     pad_points: bool,
+    has_system_pointer: bool,
 }
 
 impl Controls {
@@ -62,7 +63,29 @@ impl Controls {
     pub fn new(settings: &Settings) -> Self {
         let (queue, down, held, hotkeys, motion, scroll, pad, pointer, pad_points) = Default::default();
         let (settings, screen) = (settings.controls.clone(), [640.0, 480.0]);
-        Self { settings, queue, down, held, hotkeys, motion, scroll, pad, screen, pointer, pad_points }
+        Self {
+            settings,
+            queue,
+            down,
+            held,
+            hotkeys,
+            motion,
+            scroll,
+            pad,
+            screen,
+            pointer,
+            pad_points,
+            has_system_pointer: true,
+        }
+    }
+
+    /// Without the system's pointer, a game's menus get the motion of the mouse and of the sticks, and draw a cursor
+    /// of their own. Retail does so on a full screen.
+    pub(crate) fn use_system_pointer(&mut self, is_used: bool) {
+        if std::mem::replace(&mut self.has_system_pointer, is_used) && !is_used {
+            self.pointer = None;
+            self.queue.push_back(Pending::Event(InputEvent::NoPointer));
+        }
     }
 
     pub(crate) fn set_settings(&mut self, settings: &Settings) {
@@ -116,7 +139,9 @@ impl Controls {
 
     /// For when the game will not hear of releases. Returns them, and drops what the game has not been told yet.
     pub(crate) fn release_all(&mut self) -> Vec<InputEvent> {
-        self.queue.retain(|pending| matches!(pending, Pending::Event(InputEvent::Screen { .. })));
+        self.queue.retain(|pending| {
+            matches!(pending, Pending::Event(InputEvent::Screen { .. } | InputEvent::NoPointer))
+        });
         (self.down, self.motion, self.pad) = Default::default();
         let mut keys: Vec<Key> = self.held.drain(..).map(|(_, key)| key).collect();
         keys.sort();
@@ -135,6 +160,9 @@ impl Controls {
 
     /// The system's pointer has moved.
     pub(crate) fn point(&mut self, [x, y]: [f32; 2]) {
+        if !self.has_system_pointer {
+            return;
+        }
         (self.pointer, self.pad_points) = (Some([x, y]), false);
         self.queue.pop_back_if(|last| matches!(last, Pending::Event(InputEvent::Pointer { .. })));
         self.queue.push_back(Pending::Event(InputEvent::Pointer { x, y }));
@@ -244,6 +272,13 @@ impl Controls {
     fn point_by_stick(&mut self, seconds: f32) -> Option<InputEvent> {
         let push =
             [self.pad.left_stick(), self.pad.right_stick()].into_iter().find(|&push| push != [0.0; 2])?;
+        if !self.has_system_pointer {
+            /// Such a menu counts in the pixels of its own canvas.
+            const CANVAS_HEIGHT: f32 = 480.0;
+            let [dx, dy] = push.map(|part| part * STICK_POINTING * CANVAS_HEIGHT * seconds);
+            self.pad_points = true;
+            return Some(InputEvent::Mouse { dx, dy });
+        }
         let (from, reach) =
             (self.pointer.unwrap_or(self.screen.map(|side| side / 2.0)), STICK_POINTING * self.screen[1]);
         let [x, y] =

@@ -82,3 +82,15 @@ fn a_stick_has_a_dead_zone_and_an_unplugged_pad_lets_go() {
     controls.pad(PadEvent::Gone);
     assert_eq!(tick(&mut controls), [Release(key("Up")), Release(key("Escape"))]);
 }
+
+#[test]
+fn k22_without_the_systems_pointer_a_menu_gets_motion() {
+    let mut controls = usual();
+    controls.use_system_pointer(false);
+    controls.point([5.0, 6.0]);
+    controls.move_mouse((3.0, 4.0));
+    assert_eq!(tick(&mut controls), [InputEvent::NoPointer, Mouse { dx: 3.0, dy: 4.0 }]);
+    controls.use_system_pointer(true);
+    controls.point([5.0, 6.0]);
+    assert_eq!(tick(&mut controls), [InputEvent::Pointer { x: 5.0, y: 6.0 }]);
+}

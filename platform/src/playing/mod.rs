@@ -16,7 +16,7 @@ use winit::window::Window;
 
 use self::frames::Frames;
 use self::hud::Hud;
-use crate::capture::Capture;
+use crate::capture::{Capture, ShownCursor};
 use crate::clock::Clock;
 use crate::controls::Hotkey;
 use crate::controls::keys::Button;
@@ -46,6 +46,7 @@ pub(crate) struct Playing<'a> {
     shown_scene: Option<Option<usize>>,
     controls: Controls,
     capture: Capture,
+    cursor: ShownCursor,
     /// Escape has freed the mouse, in a game that opens no menu for it.
     is_mouse_freed: bool,
     is_in_menu: bool,
@@ -73,6 +74,7 @@ impl<'a> Playing<'a> {
             shown_scene: None,
             controls: Controls::new(settings),
             capture: Capture::default(),
+            cursor: ShownCursor::default(),
             is_mouse_freed: false,
             is_in_menu: false,
             has_focus: None,
@@ -218,8 +220,13 @@ impl<'a> Playing<'a> {
     }
 
     fn follow_capture(&mut self, window: &Window) {
+        let has_system_pointer = window.fullscreen().is_none() || self.is_mouse_freed;
+        self.controls.use_system_pointer(has_system_pointer);
         if self.has_focus == Some(true)
-            && !(self.is_in_menu || self.is_mouse_freed || self.hud.is_console_open || self.overlay.is_open)
+            && !(self.is_in_menu && has_system_pointer
+                || self.is_mouse_freed
+                || self.hud.is_console_open
+                || self.overlay.is_open)
         {
             self.capture.want();
             self.capture.grab_if_wanted(window);
@@ -266,6 +273,8 @@ impl<'a> Playing<'a> {
         let is_in_menu = self.game.game().is_some_and(|game| game.shows_pointer());
         self.is_mouse_freed &= std::mem::replace(&mut self.is_in_menu, is_in_menu) == is_in_menu;
         self.follow_capture(window);
+        let cursor = self.game.game().filter(|_| is_in_menu).map(|game| game.cursor());
+        self.cursor.show(window, cursor.unwrap_or_default());
         self.sound();
         self.hud.print(self.game.take_log());
         let finished: Vec<_> = self.screenshots.extract_if(.., |thread| thread.is_finished()).collect();

@@ -2,15 +2,17 @@
 
 use kira::Frame;
 use symphonia_bundle_mp3::MpaDecoder;
-use symphonia_core::codecs::audio::well_known::CODEC_ID_MP2;
+use symphonia_core::codecs::audio::well_known::{CODEC_ID_MP1, CODEC_ID_MP2};
 use symphonia_core::codecs::audio::{AudioCodecParameters, AudioDecoder};
 use symphonia_core::packet::PacketRef;
 use symphonia_core::units::{Duration, Timestamp};
-use wandwork_world::sound::{Coding, Recording};
+use wandwork_world::sound::{Coding, MpegLayer, Recording, at_accepted_bit_rate};
 
-const MP2_FRAME: usize = 1152;
+/// The filter bank of an MPEG decoder holds this many samples, so decoding starts at least so far back.
+const FILTER_BANK: usize = 512;
 
-/// One lap of a WAV or an MPEG stream from a sample on, with its rate. `None` if it is neither.
+/// One lap of a WAV or an MPEG stream from a sample on, with its rate. `None` if it is neither, or if no
+/// frame of the stream can be decoded.
 pub(super) fn samples(
     recording: &Recording,
     from: usize,
@@ -27,34 +29,46 @@ pub(super) fn samples(
             });
             Some((rate, Box::new(frames)))
         }
-        Coding::Mp2 { frames, played } => {
-            let start = played.start.saturating_add(from);
-            // The filter bank needs the frame before.
-            let first = (start / MP2_FRAME).saturating_sub(1);
-            let decoded = decode_mp2(frames.into_iter().skip(first), channels)?;
+        Coding::Mpeg { layer, frames, played } => {
+            let mut decoder = Decoder::new(layer, channels)?;
+            frames.iter().find(|frame| decoder.decode(frame).is_some())?;
+            let (start, length) = (played.start.saturating_add(from), layer.frame_samples());
+            let first = start.saturating_sub(FILTER_BANK) / length;
+            let mut decoder = Decoder::new(layer, channels)?;
+            // A damaged frame becomes silence, so that the rest keeps its time.
+            let decoded = frames
+                .into_iter()
+                .skip(first)
+                .flat_map(move |frame| decoder.decode(frame).unwrap_or_else(|| vec![Frame::ZERO; length]));
             Some((
                 rate,
-                Box::new(decoded.skip(start - first * MP2_FRAME).take(played.end.saturating_sub(start))),
+                Box::new(decoded.skip(start - first * length).take(played.end.saturating_sub(start))),
             ))
         }
         _ => None,
     }
 }
 
-/// A damaged frame becomes silence, so that the rest keeps its time.
-fn decode_mp2<'a>(
-    frames: impl Iterator<Item = &'a [u8]>,
+struct Decoder {
+    codec: MpaDecoder,
     channels: usize,
-) -> Option<impl Iterator<Item = Frame>> {
-    let mut decoder =
-        MpaDecoder::try_new(AudioCodecParameters::new().for_codec(CODEC_ID_MP2), &Default::default()).ok()?;
-    let mut samples = Vec::<f32>::new();
-    Some(frames.flat_map(move |frame| {
-        samples.clear();
-        if let Ok(decoded) = decoder.decode_ref(&PacketRef::new(0, Timestamp::ZERO, Duration::ZERO, frame)) {
-            decoded.copy_to_vec_interleaved(&mut samples);
-        }
-        samples.resize(MP2_FRAME * channels, 0.0);
-        samples.chunks_exact(channels).map(|both| Frame::new(both[0], both[channels - 1])).collect::<Vec<_>>()
-    }))
+    interleaved: Vec<f32>,
+}
+
+impl Decoder {
+    fn new(layer: MpegLayer, channels: usize) -> Option<Self> {
+        let id = if layer == MpegLayer::I { CODEC_ID_MP1 } else { CODEC_ID_MP2 };
+        let codec =
+            MpaDecoder::try_new(AudioCodecParameters::new().for_codec(id), &Default::default()).ok()?;
+        Some(Self { codec, channels, interleaved: Vec::new() })
+    }
+
+    fn decode(&mut self, frame: &[u8]) -> Option<Vec<Frame>> {
+        let frame = at_accepted_bit_rate(frame);
+        let packet = PacketRef::new(0, Timestamp::ZERO, Duration::ZERO, &frame);
+        self.interleaved.clear();
+        self.codec.decode_ref(&packet).ok()?.copy_to_vec_interleaved(&mut self.interleaved);
+        let samples = self.interleaved.chunks_exact(self.channels);
+        Some(samples.map(|both| Frame::new(both[0], both[self.channels - 1])).collect())
+    }
 }

@@ -144,7 +144,7 @@ impl<B: Backend> Mixer<B> {
             })
         });
         if data.is_none() {
-            let cause = "it is neither a WAV of 8 or 16 bits nor MPEG layer II";
+            let cause = "it is neither a WAV of 8 or 16 bits nor MPEG layer I or II that can be decoded";
             _ = self.problems.0.send(format!("the sound {} cannot be played: {cause}", asset.path()));
         }
         self.decoded.entry(asset.clone()).or_insert(data).clone()

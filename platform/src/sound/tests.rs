@@ -4,11 +4,11 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use wandwork_package::{Asset, Install, ObjectFlags, ObjectRef, Package, PackageWriter};
-use wandwork_world::sound::{Reverb, Song, Soundscape, Voice};
+use wandwork_world::sound::{Recording, Reverb, Song, Soundscape, Voice};
 use wandwork_world::stored::{Music, Sound};
 
 use super::song::Pace;
-use super::{Mixer, Pulled, RATE, render};
+use super::{Mixer, Pulled, RATE, decode, render};
 
 /// Half of full scale, at 22,050 Hz.
 fn tone(hertz: f32, seconds: f32) -> Vec<i16> {
@@ -202,6 +202,61 @@ fn p51_mpeg_speech_and_music_start_on_time_and_last_their_stored_length() {
     let [left, _] = Desk::new().hear(&scape(&[], &[music]), 1.0);
     assert_near(length(&left[..28_000]), 0.5);
     assert_near(strength(&left[33_075..41_895], 500.0), 0.5);
+}
+
+/// MPEG-1 layer I in mono at 48 kHz and 128 kbit/s. Its lowest subband holds a steady half of full scale, which is a
+/// steady level in the output too.
+fn layer_one_frame() -> Vec<u8> {
+    // The header; 8 bits a sample for subband 0, and none for the other 31; a scale factor of 1; and 12 samples.
+    let fields =
+        [(0xffff_44c0_u32, 32), (7, 4)].into_iter().chain([(0, 4); 31]).chain([(3, 6)]).chain([(191, 8); 12]);
+    let bits: Vec<u32> =
+        fields.flat_map(|(value, width)| (0..width).rev().map(move |bit| value >> bit & 1)).collect();
+    let byte = |bits: &[u32]| bits.iter().zip((0..8).rev()).map(|(bit, place)| (bit << place) as u8).sum();
+    let mut frame: Vec<u8> = bits.chunks(8).map(byte).collect();
+    frame.resize(128, 0);
+    frame
+}
+
+#[test]
+fn k21_mpeg_layer_one_sounds_and_lasts_384_samples_a_frame() {
+    let recording = Recording::load(&asset("Sound", layer_one_frame().repeat(125), 0)).unwrap();
+    assert_eq!(recording.duration(), 1.0);
+    let (rate, samples) = decode::samples(&recording, 0).unwrap();
+    let samples: Vec<f32> = samples.map(|frame| frame.left).collect();
+    // 1,090 bytes are 545 samples, by which the filter bank has filled.
+    assert_eq!((rate, samples.len()), (48_000, 48_000 - 545));
+    assert!(samples.iter().all(|sample| (sample - 0.5).abs() < 0.01), "{:?}", &samples[..8]);
+}
+
+#[test]
+fn k21_a_stream_with_no_frame_that_decodes_is_told_of() {
+    // Layer I has no allocation 15.
+    let mut frame = layer_one_frame();
+    frame[4] = 0xff;
+    let problems = Desk::new().0.follow(&scape(&[voice(frame.repeat(20))], &[]));
+    assert!(
+        matches!(&problems[..], [problem] if problem.contains("Test.It cannot be played")),
+        "{problems:?}"
+    );
+}
+
+#[test]
+#[ignore = "needs twolame"]
+fn k21_mpeg_2_stereo_sounds_at_every_bit_rate() {
+    let folder = tempfile::tempdir().unwrap();
+    let both_sides: Vec<u8> =
+        tone(500.0, 1.0).iter().flat_map(|sample| sample.to_le_bytes().repeat(2)).collect();
+    std::fs::write(folder.path().join("in.raw"), both_sides).unwrap();
+    for kilobits in ["32", "48", "56", "64", "80", "160"] {
+        let raw = ["--quiet", "--raw-input", "--samplerate", "22050", "--channels", "2", "--mode", "s"];
+        let mut encoder = std::process::Command::new("twolame");
+        encoder.args(raw).args(["-b", kilobits, "in.raw", "out.mp2"]).current_dir(&folder);
+        assert!(encoder.status().unwrap().success());
+        let stream = std::fs::read(folder.path().join("out.mp2")).unwrap();
+        let [left, _] = Desk::new().hear(&scape(&[voice(stream)], &[]), 1.0);
+        assert!((strength(&left[4410..39_690], 500.0) - 0.5).abs() < 0.03, "{kilobits} kbit/s");
+    }
 }
 
 #[test]

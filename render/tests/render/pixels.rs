@@ -191,7 +191,7 @@ fn a_mover_follows_its_placement_even_when_mirrored() {
     for side in [1, -1] {
         let mut stage = Stage::default();
         let model = stage.brush(RED);
-        let lit_at = Placement { scale: vec3(1.0, side as f32, 1.0), ..Placement::default() };
+        let lit_at = Placement { main_scale: vec3(1.0, side as f32, 1.0).into(), ..Placement::default() };
         let frame = stage
             .frame_with(|_| {}, |source| source.movers = vec![MoverSource { model, lit_at, relit: false }]);
         let placed = |roll| {

@@ -140,7 +140,15 @@ impl Vm {
             if let Some(index) = objects.unvisited.pop() {
                 let object = &mut self.objects.all[index];
                 follow(&mut object.outer.0, &mut objects);
-                visit(&mut object.words, &self.classes[object.class].shape, &mut objects, &mut arrays);
+                let class = &self.classes[object.class];
+                visit(&mut object.words, &class.shape, &mut objects, &mut arrays);
+                // An object that the host has not taken over still holds its host fields.
+                let staged = object.words.get_mut(class.shape.words as usize..).unwrap_or_default();
+                for &offset in &class.staged_objects {
+                    if let Some(word) = staged.get_mut(offset as usize) {
+                        follow(word, &mut objects);
+                    }
+                }
             } else if let Some(index) = arrays.unvisited.pop() {
                 let Some(elements) = &mut self.arrays.entries[index] else { continue };
                 let shape = &self.array_types[elements.ty].shape;

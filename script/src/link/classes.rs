@@ -83,6 +83,7 @@ impl Vm {
             lineage: [&parent.lineage[..], &[class]].concat(),
             shape: parent.shape.clone(),
             has_host_fields: parent.has_host_fields,
+            staged_objects: parent.staged_objects.clone(),
             probes: parent.probes,
             config_name: parent.config_name,
             dispatch: self.classes[class].dispatch,
@@ -186,7 +187,16 @@ impl Vm {
             (_, Some(field)) if self.linker.host_field_words(field) == words => Home::Host(field),
             _ => self.place_inline(key, &property, &mut class.shape)?,
         };
-        class.has_host_fields |= matches!(property.home, Home::Host(_));
+        if let Home::Host(field) = property.home {
+            class.has_host_fields = true;
+            let (start, shape) =
+                (self.linker.staged_offsets[usize::from(field)] as u32, self.shape_of(property.ty));
+            for element in 0..property.length {
+                class
+                    .staged_objects
+                    .extend(shape.objects.iter().map(|at| start + element * shape.words + at));
+            }
+        }
         let added = self.add_property(key, property);
         class.properties.push(added);
         class.property_names.insert(property.name, added);

@@ -18,7 +18,7 @@ pub(super) const fn natives<H: Host>() -> &'static [Native<H>] {
         native!("Object", "Len", |host: &mut H, _: Obj, text: Str| units(host, text).len() as i32),
         native!("Object", "InStr", position),
         native!("Object", "Mid", middle),
-        native!("Object", "Left", |host: &mut H, this: Obj, text: Str, count: i32| middle(host, this, text, 0, Some(count))),
+        native!("Object", "Left", |host: &mut H, this: Obj, text: Str, count: i32| middle(host, this, text, 0, Some(count.max(0)))),
         native!("Object", "Right", right),
         native!("Object", "Caps", |host: &mut H, _: Obj, text: Str| recase(host, text, upper)),
         native!("Object", "Locs", |host: &mut H, _: Obj, text: Str| recase(host, text, lower)),
@@ -77,8 +77,13 @@ fn position<H: Host>(host: &mut H, _: Obj, text: Str, wanted: Str) -> i32 {
     found.map_or(-1, |found| found as i32)
 }
 
+/// The original engine holds the end unsigned, so a count that reaches back past the start of the text takes all
+/// the rest of it. Scripts meet that as `Mid(S, 0, InStr(S, Absent))`.
 fn middle<H: Host>(host: &mut H, _: Obj, text: Str, start: i32, count: Option<i32>) -> Str {
-    let end = count.map_or(i32::MAX, |count| start.saturating_add(count));
+    let end = match count {
+        Some(count) if count >= 0 || start.saturating_add(count) >= 0 => start.saturating_add(count),
+        _ => i32::MAX,
+    };
     let start = start.max(0) as usize;
     host.vm_mut().strings.part(text, start..start.max(end.max(0) as usize))
 }

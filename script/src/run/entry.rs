@@ -8,7 +8,7 @@ use crate::model::{Body, FrameLayout, FunctionId, Type};
 use crate::{Event, Host, Obj, Value, Vm};
 
 /// A tuple of [`Value`]s, in the order of a function's parameters.
-pub trait Arguments {
+pub trait Arguments: Copy {
     /// Gives each word, with the number of its argument and its place in that.
     fn store(self, word: impl FnMut(usize, usize, u32));
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wandwork_package::{
     ObjectFlags, ObjectRef, Package, PackageSize, PackageWriter, Prelude, StoredFrame, Tag,
 };
@@ -24,7 +24,7 @@ enum Scope {
     Level,
     /// All that is reached, and the changes to classes and to other packages' objects.
     Everything,
-    /// As much, but nothing of the level.
+    /// As much, but of the level only the guests that are reached.
     Outside,
     /// The `travel` variables of the objects that are included.
     Luggage,
@@ -39,13 +39,15 @@ pub struct Saver {
     kept: usize,
     references: FxHashMap<Obj, ObjectRef>,
     unwritten: VecDeque<(Obj, ObjectRef)>,
+    /// Objects of the level that may leave it.
+    guests: FxHashSet<Obj>,
     manifest: Manifest,
 }
 
 impl Saver {
     fn new(vm: &mut Vm, level: &Arc<Package>, writer: PackageWriter, scope: Scope) -> Self {
-        let (references, unwritten, manifest) = Default::default();
-        Self { writer, scope, level: vm.package_id(level), kept: 0, references, unwritten, manifest }
+        let (references, unwritten, guests, manifest) = Default::default();
+        Self { writer, scope, level: vm.package_id(level), kept: 0, references, unwritten, guests, manifest }
     }
 
     /// Adds to the first `base` of a level's package. Unless `is_exact`, it keeps only what retail's saves do.
@@ -59,9 +61,11 @@ impl Saver {
         saver
     }
 
-    /// For what outlives a level. References to that level's stored objects become None.
-    pub fn outside(vm: &mut Vm, level: &Arc<Package>) -> Self {
-        Self::new(vm, level, PackageWriter::new(), Scope::Outside)
+    /// For what outlives a level. Of that level's objects, `guests` are written if the objects that the host refers to
+    /// reach them. Other references to them, and to the level's stored objects, become None.
+    pub fn outside(vm: &mut Vm, level: &Arc<Package>, guests: impl IntoIterator<Item = Obj>) -> Self {
+        let saver = Self::new(vm, level, PackageWriter::new(), Scope::Outside);
+        Self { guests: guests.into_iter().collect(), ..saver }
     }
 
     /// For `travel` variables. References to what is neither included nor stored elsewhere become None.
@@ -117,6 +121,7 @@ impl Saver {
         let found = vm.objects.get(object);
         let reference = match found.origin {
             _ if found.doomed => ObjectRef::NONE,
+            _ if self.guests.contains(&object) => self.include(vm, object),
             Origin::Stored { key, .. } => self.refer_to_key(vm, key),
             Origin::Permanent if found.defines != ClassId::NONE => {
                 let class = &vm.classes[found.defines];
@@ -259,16 +264,27 @@ impl Saver {
 
     /// Writes all that has been referred to. The host may add exports of its own before it finishes the package.
     pub fn finish<H: Host>(mut self, host: &mut H) -> (PackageWriter, Manifest) {
+        if self.scope == Scope::Outside {
+            self.write_unwritten(host);
+            // A class's default or a texture that names an actor does not keep it.
+            for guest in std::mem::take(&mut self.guests) {
+                self.references.entry(guest).or_insert(ObjectRef::NONE);
+            }
+        }
         if matches!(self.scope, Scope::Everything | Scope::Outside) {
             self.write_classes(host.vm_mut());
         }
         if self.scope != Scope::Luggage {
             self.write_patches(host);
         }
+        self.write_unwritten(host);
+        (self.writer, self.manifest)
+    }
+
+    fn write_unwritten<H: Host>(&mut self, host: &mut H) {
         while let Some((object, export)) = self.unwritten.pop_front() {
             self.write_object(host, object, export);
         }
-        (self.writer, self.manifest)
     }
 }
 

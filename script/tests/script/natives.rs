@@ -55,6 +55,8 @@ fn strings_count_units_and_clamp_positions() {
                 "Mid(\"wand\", 1) @ Mid(\"wand\", 1, 2) @ Mid(\"wand\", 9) @ Mid(\"wand\", 2, 0) $ \"|\"",
                 "and an  |",
             ),
+            // K35: the count that `InStr` gives for what it does not find.
+            ("Mid(\"wand\", 0, InStr(\"wand\", \".\")) @ Mid(\"wand\", 2, -1) $ \"|\"", "wand |"),
             ("Left(\"wand\", -1) $ Left(\"wand\", 9) @ Right(\"wand\", 3) @ Caps(\"a1z\")", "wand and A1Z"),
             (
                 "(\"a\" < \"B\") @ (\"a\" ~= \"A\") @ (\"a\" == \"A\") @ (\"ab\" >= \"a\")",

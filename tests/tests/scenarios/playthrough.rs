@@ -44,7 +44,9 @@ const STORY: &[(&str, &str)] = &[
     ("Block.Location.Y Block.bInterpolating", "1375 False"),
     ("Player.AnimSequence Player.Location.Z", "climb96 236.5~0.5"),
     ("Player.Physics Player.Base", "PHYS_Walking Block"),
-    ("Player.AnimSequence Player.Location.Z", "climb96 332.5~0.7"),
+    // He catches the ledge in the air, and falls on until he is 82 under 430, which is 2 above his place on it.
+    ("Player.State Player.Physics", "Catching PHYS_Falling"),
+    ("Player.AnimSequence Player.Location.Z", "climb96 342..348.6"),
     ("SchoolHud.NewsTime Player.Location.Z Wand.Known[2]", "2.9..3 428.5~0.5 None"),
     ("Wand.Known[2]", "UnlockSpell"),
     ("Player.State Player.Health", "Dying 0"),

@@ -7,47 +7,64 @@ use wandwork_package::Rotator;
 use super::hull::{Hull, all_bevels};
 use super::lean::Corners;
 use super::{Bsp, Hit, HitSurface, HullPlane, NodeMask, Space, TraceStep, line, sweep};
+use crate::Scale;
 use crate::geometry::{Bounds, Plane};
 
-/// Where a brush stands: its point p lies at `location + rotation * (scale * (p - pre_pivot))`.
-#[derive(Debug, Clone, Copy, PartialEq)]
+/// Where a brush stands: its point p lies at `location + post_scale * rotation * main_scale * (p - pre_pivot)`.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Placement {
     /// The actor's `Location`.
     pub location: Vec3,
     /// The actor's `Rotation`.
     pub rotation: Rotator,
-    /// The `Scale` member of the brush's `MainScale`.
-    pub scale: Vec3,
+    /// The brush's `MainScale`, along its own axes.
+    pub main_scale: Scale,
+    /// The brush's `PostScale`, along the world's axes.
+    pub post_scale: Scale,
     /// The actor's `PrePivot`.
     pub pre_pivot: Vec3,
-}
-
-impl Default for Placement {
-    fn default() -> Self {
-        Self { location: Vec3::ZERO, rotation: Rotator::ZERO, scale: Vec3::ONE, pre_pivot: Vec3::ZERO }
-    }
 }
 
 impl Placement {
     /// The map from brush space to the world.
     pub fn to_world(&self) -> Affine3A {
-        let linear = self.rotation.axes() * Mat3::from_diagonal(self.scale);
+        let linear = self.linear();
         Affine3A::from_mat3_translation(linear, self.location - linear * self.pre_pivot)
+    }
+
+    /// Whether it turns the brush inside out, so that the corners of each face run the other way.
+    pub fn is_mirrored(&self) -> bool {
+        self.linear().determinant() < 0.0
+    }
+
+    fn is_rigid(&self) -> bool {
+        self.main_scale.is_identity() && self.post_scale.is_identity()
+    }
+
+    fn linear(&self) -> Mat3 {
+        let turn = self.rotation.axes();
+        if self.is_rigid() { turn } else { self.post_scale.matrix() * turn * self.main_scale.matrix() }
     }
 }
 
-/// A brush's model at one placement. Making one costs a rotation matrix, so it need not be kept.
+/// A brush's model at one placement. Making one costs little more than a rotation matrix, so it need not be kept.
 #[derive(Debug, Clone, Copy)]
 pub struct PlacedBsp<'a> {
     bsp: &'a Bsp,
-    placement: Placement,
-    rotation: Mat3,
+    location: Vec3,
+    pre_pivot: Vec3,
+    /// Takes a brush's vectors to the world.
+    linear: Mat3,
+    /// The same for its normals, unless it is only turned.
+    for_normals: Option<Mat3>,
 }
 
 impl Bsp {
     /// This model as a brush that stands at `placement`.
     pub fn placed(&self, placement: Placement) -> PlacedBsp<'_> {
-        PlacedBsp { bsp: self, placement, rotation: placement.rotation.axes() }
+        let (linear, Placement { location, pre_pivot, .. }) = (placement.linear(), placement);
+        let for_normals = (!placement.is_rigid()).then(|| linear.inverse().transpose());
+        PlacedBsp { bsp: self, location, pre_pivot, linear, for_normals }
     }
 }
 
@@ -81,33 +98,32 @@ impl PlacedBsp<'_> {
 
     /// As [`Bsp::surface_at`], for a hit on this brush. The search is made in brush space.
     pub fn surface_at(&self, hit: &Hit, location: Vec3, tolerance: f32) -> Option<HitSurface> {
-        let (placement, unturn) = (&self.placement, self.rotation.transpose());
-        let location = unturn * (location - placement.location) / placement.scale + placement.pre_pivot;
-        let normal = (unturn * hit.normal * placement.scale).normalize_or_zero();
+        let to_brush = self.for_normals.unwrap_or(self.linear).transpose();
+        let location = to_brush * (location - self.location) + self.pre_pivot;
+        let normal = (self.linear.transpose() * hit.normal).normalize_or_zero();
         self.bsp.surface_at(&Hit { normal, ..*hit }, location, tolerance)
     }
 
-    /// The world bounds of the model's box. For the box that a moving brush sweeps, place it with no pre-pivot.
+    /// The world bounds of the model's box.
     pub fn bounds(&self) -> Bounds {
         let Bounds { min, max } = self.bsp.model.bounds();
-        let Placement { location, scale, pre_pivot, .. } = self.placement;
-        let centre = location + self.rotation * (scale * ((min + max) * 0.5 - pre_pivot));
-        let extent = self.rotation.abs() * (scale * (max - min) * 0.5).abs();
+        let centre = self.location + self.linear * ((min + max) * 0.5 - self.pre_pivot);
+        let extent = self.linear.abs() * ((max - min) * 0.5).abs();
         Bounds { min: centre - extent, max: centre + extent }
     }
 }
 
 impl Space for &PlacedBsp<'_> {
     fn plane(self, plane: Plane) -> Plane {
-        let Placement { location, scale, pre_pivot, .. } = self.placement;
-        let (mut normal, mut w) = (plane.normal, -plane.distance(pre_pivot));
-        if scale != Vec3::ONE {
-            normal /= scale;
-            let length = normal.length();
-            (normal, w) = (normal / length, w / length);
-        }
-        let normal = self.rotation * normal;
-        Plane::new(normal, w + normal.dot(location))
+        let w = -plane.distance(self.pre_pivot);
+        let (normal, w) = match self.for_normals {
+            None => (self.linear * plane.normal, w),
+            Some(for_normals) => {
+                let normal = for_normals * plane.normal;
+                (normal / normal.length(), w / normal.length())
+            }
+        };
+        Plane::new(normal, w + normal.dot(self.location))
     }
 
     fn all_planes(self, bsp: &Bsp, hull: u32, mut visit: impl FnMut(Plane, HullPlane) -> bool) -> bool {

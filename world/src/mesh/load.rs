@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
-use wandwork_package::{Asset, Error, Install, Package};
+use wandwork_package::{Asset, Error, Install, ObjectRef, Package};
 
 use super::animation::MOST_BONES;
 use super::{Bone, Corner, Grip, Influence, Joint, Mesh, Section, Sequence};
@@ -65,11 +65,6 @@ impl Mesh {
         skeletal: Option<&SkeletalMesh>,
     ) -> Checked<Self> {
         let stored_bounds = base.primitive.bounds;
-        let mut rotation = base.rotation_origin;
-        if skeletal.is_some() {
-            // Mirrored, like the rest of a skeleton.
-            rotation.yaw = rotation.yaw.wrapping_neg();
-        }
         let mut mesh = Self {
             path: asset.path(),
             corners: Vec::new(),
@@ -82,12 +77,13 @@ impl Mesh {
             bones: Vec::new(),
             influences: Vec::new(),
             default_animation: None,
+            default_animation_reference: skeletal.map_or(ObjectRef::NONE, |mesh| mesh.default_animation),
             grip: None,
             reels: Default::default(),
             bounds: Bounds { min: stored_bounds.min, max: stored_bounds.max },
             scale: base.scale,
-            origin: base.origin,
-            axes: rotation.axes(),
+            origin: if skeletal.is_some() { unmirrored(base.origin) } else { base.origin },
+            axes: base.rotation_origin.axes(),
         };
         match skeletal {
             Some(skeletal) => mesh.add_skeleton(asset.package(), skeletal)?,

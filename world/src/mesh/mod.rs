@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat3, Mat3A, Quat, Vec2, Vec3, Vec3A, Vec4};
+use wandwork_package::ObjectRef;
 
 pub use self::animation::{Animation, Notify, Sequence};
 pub use self::pose::Pose;
@@ -39,6 +40,7 @@ pub struct Mesh {
     bones: Vec<Bone>,
     influences: Vec<Influence>,
     default_animation: Option<Arc<Animation>>,
+    default_animation_reference: ObjectRef,
     grip: Option<Grip>,
     reels: reel::Reels,
     /// Of all its frames, or as stored for a skeleton.
@@ -217,6 +219,11 @@ impl Mesh {
     /// The box that the file gives, or that of all a vertex mesh's frames, in mesh space.
     pub fn bounds(&self) -> Bounds {
         self.bounds
+    }
+
+    /// How its own package refers to a skeletal mesh's default animation.
+    pub fn default_animation_reference(&self) -> ObjectRef {
+        self.default_animation_reference
     }
 
     /// What the indices refer to.

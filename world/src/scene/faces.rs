@@ -108,7 +108,7 @@ impl Faces {
             return;
         }
         // A mirrored brush would be inside out.
-        let corners = if mover.lit_at.scale.element_product() < 0.0 {
+        let corners = if mover.lit_at.is_mirrored() {
             self.add_corners(polygon.corners.iter().rev().copied())
         } else {
             self.add_corners(polygon.corners.iter().copied())

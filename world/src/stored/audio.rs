@@ -3,12 +3,11 @@
 use wandwork_package::{Encoding, Lazy, Malformed, NameIndex, Reader, Stored, Writer};
 
 use super::{since, write_since};
+use crate::sound::MpegFrame;
 
 /// The version from which HP1 stores each word of the tail.
 const SOUND_WORDS: [u16; 7] = [70, 70, 70, 70, 71, 73, 74];
 const MUSIC_WORDS: [u16; 4] = [71, 72, 74, 75];
-/// Samples in one frame of MPEG layer II.
-const FRAME_SAMPLES: usize = 1152;
 
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Sound {
@@ -51,7 +50,7 @@ macro_rules! stored_with_tail {
 stored_with_tail!(Sound: SOUND_WORDS, Music: MUSIC_WORDS);
 
 impl Sound {
-    /// In seconds. Zero if it is empty, or neither a WAV nor MPEG layer II.
+    /// In seconds. Zero if it is empty, or neither a WAV nor MPEG layer I or II.
     pub fn duration(&self) -> f32 {
         audio_seconds(&self.data, self.words[5])
     }
@@ -74,7 +73,7 @@ impl Sound {
 
 pub(crate) fn audio_seconds(file: &[u8], decoded_bytes: i32) -> f32 {
     let seconds =
-        if file.starts_with(b"RIFF") { wav_seconds(file) } else { mp2_seconds(file, decoded_bytes) };
+        if file.starts_with(b"RIFF") { wav_seconds(file) } else { mpeg_seconds(file, decoded_bytes) };
     seconds.filter(|seconds| seconds.is_finite()).unwrap_or(0.0) as f32
 }
 
@@ -111,36 +110,10 @@ fn wav_seconds(file: &[u8]) -> Option<f64> {
     Some(wav_chunk(file, b"data")?.len() as f64 * 8.0 / factors.map(f64::from).iter().product::<f64>())
 }
 
-fn mp2_seconds(stream: &[u8], decoded_bytes: i32) -> Option<f64> {
-    let first = Mp2Frame::at(stream)?;
+fn mpeg_seconds(stream: &[u8], decoded_bytes: i32) -> Option<f64> {
+    let first = MpegFrame::at(stream)?;
     if decoded_bytes > 0 {
         return Some(f64::from(decoded_bytes) / (2 * first.channels * first.rate) as f64);
     }
-    let (mut rest, mut frames) = (stream, 0);
-    while let Some(after) = Mp2Frame::at(rest).and_then(|frame| rest.get(frame.bytes..)) {
-        (rest, frames) = (after, frames + 1);
-    }
-    Some((frames * FRAME_SAMPLES) as f64 / first.rate as f64)
-}
-
-pub(crate) struct Mp2Frame {
-    pub(crate) rate: usize,
-    pub(crate) channels: usize,
-    pub(crate) bytes: usize,
-}
-
-impl Mp2Frame {
-    pub(crate) fn at(stream: &[u8]) -> Option<Self> {
-        const MPEG1_KILOBITS: [usize; 14] = [32, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320, 384];
-        const MPEG2_KILOBITS: [usize; 14] = [8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160];
-        let [sync, version, rates, mode] = stream.first_chunk()?.map(usize::from);
-        if sync != 0xff || version & 0xf6 != 0xf4 {
-            return None;
-        }
-        let (kilobits, divisor) = if version & 0x08 != 0 { (MPEG1_KILOBITS, 1) } else { (MPEG2_KILOBITS, 2) };
-        let rate = [44100, 48000, 32000].get(rates >> 2 & 3)? / divisor;
-        let bytes =
-            FRAME_SAMPLES / 8 * 1000 * kilobits.get((rates >> 4).checked_sub(1)?)? / rate + (rates >> 1 & 1);
-        Some(Self { rate, channels: if mode >> 6 == 3 { 1 } else { 2 }, bytes })
-    }
+    Some((MpegFrame::all(stream).count() * first.layer.frame_samples()) as f64 / first.rate as f64)
 }

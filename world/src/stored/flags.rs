@@ -48,6 +48,16 @@ bitflags::bitflags! {
     }
 }
 
+/// The booleans of script's `Texture` that stand for the bits of its flags, lowest first. A texture's `bHighLedge` is
+/// not a surface's [`PolyFlags::HIGH_LEDGE`], whose bit is `bBigWavy` here.
+#[rustfmt::skip]
+pub const TEXTURE_FLAGS: [&str; 28] = [
+    "bInvisible", "bMasked", "bTransparent", "bNotSolid", "bEnvironment", "bSemisolid", "bModulate", "bFakeBackdrop",
+    "bTwoSided", "bAutoUPan", "bAutoVPan", "bNoSmooth", "bBigWavy", "bSmallWavy", "bWaterWavy", "bLowShadowDetail",
+    "bNoMerge", "bCloudWavy", "bDirtyShadows", "bHighLedge", "bSpecialLit", "bGouraud", "bUnlit", "bHighShadowDetail",
+    "bMemorized", "bSelected", "bPortal", "bMirrored",
+];
+
 macro_rules! stored_as_bits {
     ($($flags:ty),+) => {$(
         impl Stored for $flags {

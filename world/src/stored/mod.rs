@@ -21,9 +21,9 @@ use wandwork_package::{Error, Malformed, ObjectRef, Package, Reader, Stored, Tag
 pub use self::animation::{
     Animation, AnimationBone, FloatMove, FloatTrack, Keys, Move, PackedKeys, PackedTrack,
 };
-pub(crate) use self::audio::{Mp2Frame, audio_seconds, pcm_sample_bytes, wav_chunk, wav_format, wav_number};
 pub use self::audio::{Music, Sound};
-pub use self::flags::{NodeFlags, PolyFlags};
+pub(crate) use self::audio::{audio_seconds, pcm_sample_bytes, wav_chunk, wav_format, wav_number};
+pub use self::flags::{NodeFlags, PolyFlags, TEXTURE_FLAGS};
 pub use self::font::{Font, FontPage, Glyph, SystemFont};
 pub use self::level::{Level, ReachSpec, Url};
 pub use self::mesh::{

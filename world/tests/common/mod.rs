@@ -82,7 +82,8 @@ impl Actor<'_> {
         Placement {
             location: self.members("Location").unwrap_or_default(),
             rotation: self.members("Rotation").unwrap_or_default(),
-            scale: self.members("MainScale").unwrap_or(Vec3::ONE),
+            main_scale: self.members("MainScale").unwrap_or(Vec3::ONE).into(),
+            post_scale: self.members("PostScale").unwrap_or(Vec3::ONE).into(),
             pre_pivot: self.members("PrePivot").unwrap_or_default(),
         }
     }

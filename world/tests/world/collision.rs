@@ -178,8 +178,9 @@ fn a_brush_is_scaled_then_turned_about_its_pivot_and_the_box_is_not() {
     let placement = Placement {
         location: vec3(1000.0, 0.0, 0.0),
         rotation: Rotator::new(0, 16384, 0),
-        scale: vec3(2.0, -1.0, 1.0),
+        main_scale: vec3(2.0, -1.0, 1.0).into(),
         pre_pivot: vec3(0.0, 0.0, 64.0),
+        ..Placement::default()
     };
     let door = door.placed(placement);
     assert_eq!((door.bounds().min, door.bounds().max), (vec3(996.0, 0.0, -64.0), vec3(1004.0, 128.0, 64.0)));

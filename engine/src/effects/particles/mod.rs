@@ -6,6 +6,7 @@
 mod birth;
 mod look;
 mod motion;
+mod params;
 
 use std::hash::Hasher;
 
@@ -15,6 +16,7 @@ use wandwork_script::{Obj, Random};
 
 use self::birth::UNIFORM;
 pub(crate) use self::look::Emitters;
+use self::params::ParticleParams;
 use crate::actors::{Kind, Look, Roster};
 use crate::engine::Engine;
 use crate::tools::StableHasher;
@@ -217,8 +219,23 @@ impl Engine {
         true
     }
 
-    /// The members of retail's struct are not known. It is taken to start with a place and a velocity.
-    pub(crate) fn steer_particle(&mut self, emitter: Obj, id: i32, [location, velocity]: [Vec3; 2]) -> bool {
-        self.particle(emitter, id).map(|mote| (mote.location, mote.velocity) = (location, velocity)).is_some()
+    /// The particle starts a new life with these values, and goes on from them toward its emitter's final ones.
+    pub(crate) fn set_particle_params(&mut self, emitter: Obj, id: i32, params: ParticleParams) -> bool {
+        let Some(particle) = self.particle(emitter, id) else { return false };
+        let ParticleParams { position, velocity, lifetime, alpha, colour, size, drip_timer, spin_rate } =
+            params;
+        *particle = Mote {
+            location: position,
+            velocity,
+            age: 0.0,
+            lifetime,
+            drip_time: drip_timer,
+            spin_rate,
+            size,
+            alpha: [alpha, particle.alpha[1]],
+            colour: [[colour[0], colour[1], colour[2]], particle.colour[1]],
+            ..*particle
+        };
+        true
     }
 }

@@ -6,12 +6,13 @@ use std::fmt::Write;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 
-use super::Replay;
+use super::{RULES, Replay};
 use crate::input::text::{first_word, parse_event};
 use crate::{Error, InputEvent, Options};
 
 const TITLE: &str = "wandwork replay";
-const VERSION: u32 = 1;
+/// Version 2 adds the line `rules` and the event `pointer none`.
+const VERSION: u32 = 2;
 /// A week, at the highest rate.
 const MOST_TICKS: u64 = 7 * 86_400 * 200;
 
@@ -44,6 +45,7 @@ fn unescaped(line: &str) -> String {
 pub(super) fn write_head(text: &mut String, options: &Options) {
     let mut line = |line: std::fmt::Arguments| write_line(text, line);
     line(format_args!("{TITLE} {VERSION}"));
+    line(format_args!("rules {RULES}"));
     options.map.iter().for_each(|map| line(format_args!("map {map}")));
     line(format_args!("seed {}", options.seed));
     line(format_args!("scheduler {}", options.scheduler));
@@ -70,6 +72,7 @@ impl Replay {
         let mut replay = Self {
             file: file_name.to_owned(),
             options: Options::default(),
+            rules: 1,
             data: Vec::new(),
             entries: VecDeque::new(),
             ticks: 0,
@@ -79,10 +82,10 @@ impl Replay {
         let text = String::from_utf8_lossy(bytes);
         let mut lines = text[..text.rfind('\n').unwrap_or(0)].trim_start_matches('\u{feff}').lines().zip(1..);
         match lines.next().and_then(|(line, _)| line.strip_prefix(TITLE)?.trim().parse::<u32>().ok()) {
-            Some(VERSION) => {}
+            Some(1..=VERSION) => {}
             Some(other) => {
                 return Err(
-                    replay.error(format!("it is of version {other}, and this program reads {VERSION}"))
+                    replay.error(format!("it is of version {other}, and this program reads up to {VERSION}"))
                 );
             }
             None => return Err(replay.error(format!("not a replay (it does not start with `{TITLE}`)"))),
@@ -90,6 +93,9 @@ impl Replay {
         for (line, number) in lines.filter(|(line, _)| !line.trim().is_empty() && !line.starts_with('#')) {
             let read = replay.read_line(&unescaped(line));
             read.map_err(|cause| Error::Replay { file: format!("{file_name}:{number}"), cause })?;
+        }
+        if replay.rules != RULES {
+            replay.ignore_hashes();
         }
         Ok(replay)
     }
@@ -99,6 +105,7 @@ impl Replay {
         let bad = || format!("`{key}` cannot be {value:?}");
         match key {
             "map" => self.options.map = Some(value.to_owned()),
+            "rules" => self.rules = value.parse().map_err(|_| bad())?,
             "seed" => self.options.seed = value.parse().map_err(|_| bad())?,
             "scheduler" => self.options.scheduler = value.to_owned(),
             "movement" => self.options.movement = value.parse()?,
@@ -153,6 +160,7 @@ mod tests {
             Entry::Input(InputEvent::Command(String::new())),
             Entry::Input(InputEvent::Typed(' ')),
             Entry::Input(InputEvent::Pointer { x: 0.1, y: 479.5 }),
+            Entry::Input(InputEvent::NoPointer),
             Entry::Input(InputEvent::Screen { width: 1920, height: 1080 }),
             Entry::Restore(vec![0, 10, 255, 92]),
             Entry::Now("set Door.Tag Gate".into()),
@@ -175,7 +183,7 @@ mod tests {
     fn errors_give_file_line_and_cause() {
         for (text, error) in [
             ("", "a: not a replay"),
-            ("wandwork replay 2\n", "a: it is of version 2"),
+            ("wandwork replay 3\n", "a: it is of version 3"),
             ("wandwork replay 1\nseed -1\n", "a:2: `seed` cannot be"),
             ("wandwork replay 1\ncolour red\n", "a:2: expected a setting"),
             ("wandwork replay 1\n5 end\n4 end\n", "a:3: tick 4 is not between 5 and"),

@@ -12,6 +12,10 @@ use self::format::Entry;
 pub(crate) use self::recorder::Recorder;
 use crate::{Error, Game, Options};
 
+/// Numbers the rules that a game is played by. It goes up with any change, to the engine or to the built-in game,
+/// after which the same input gives other hashes.
+const RULES: u32 = 2;
+
 /// A recorded game, being played again.
 ///
 /// ```
@@ -36,6 +40,8 @@ use crate::{Error, Game, Options};
 pub struct Replay {
     file: String,
     options: Options,
+    /// The [`RULES`] of the program that recorded it.
+    rules: u32,
     /// The game's files that the recording had read, each with its checksum.
     data: Vec<(String, u32)>,
     /// Each with the number of ticks that come before it.
@@ -60,7 +66,8 @@ impl Replay {
             .for_each(|(_, entry)| *entry = Entry::Nothing);
     }
 
-    /// Starts the game as the recorded one started. It fails if the install's data is not the same.
+    /// Starts the game as the recorded one started. It fails if the install's data is not the same. One that was
+    /// recorded under other rules plays only its input, on any data, and the game's first message says so.
     pub fn start(&self, install: impl Into<Arc<Install>>) -> Result<Game, Error> {
         let install = install.into();
         // First, since a map that is named by its path joins the install then.
@@ -74,6 +81,15 @@ impl Replay {
     }
 
     fn vouch(&self, game: Result<Game, Error>, install: &Install) -> Result<Game, Error> {
+        if self.rules != RULES {
+            let mut game = game?;
+            game.engine.notice(format!(
+                "{} was recorded by another release, and the rules have changed; its input is played, and its hashes \
+                 are not checked",
+                self.file
+            ));
+            return Ok(game);
+        }
         let differences = self.data.iter().filter_map(|(name, recorded)| match checksum(install, name) {
             None => Some(format!("{name} is absent")),
             Some(found) => (found != *recorded).then(|| format!("{name} differs")),

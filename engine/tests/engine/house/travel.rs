@@ -1,6 +1,6 @@
 //! From one level to the next.
 
-use wandwork_engine::{InputEvent, Key};
+use wandwork_engine::{Cursor, InputEvent, Key};
 
 use super::{House, STEP, options};
 
@@ -12,8 +12,9 @@ fn g17_p07_p08_the_map_loads_after_that_tick_and_can_restart() {
     assert_eq!(house.map(), "Room_A");
     assert_eq!([house.ticks(1).map(), house.show("Player.Beans Level.TimeSeconds")], ["Room_B", "7 0"]);
     assert_eq!([house.show("Level.LevelEnterText"), house.desk("Title")], ["ROOM_b.unr"; 2]);
-    house.ticks(10).call("Leave ?Restart False");
-    assert_eq!([house.ticks(1).map(), house.show("Player.Beans Level.TimeSeconds")], ["Room_B", "0 0"]);
+    house.ticks(10).run("set Player.Beans 9");
+    house.call("Leave ?Restart False");
+    assert_eq!([house.ticks(1).map(), house.show("Player.Beans Level.TimeSeconds")], ["Room_B", "7 0"]);
     assert_eq!([house.call("Address"), house.desk("LevelChanges")], ["ROOM_b.unr?Name=Guest", "2"]);
 }
 
@@ -40,7 +41,7 @@ fn p05_the_console_and_what_it_holds_outlive_levels_and_collections() {
     }
     house.ticks(1).call("Churn");
     house.ticks(1).call("Leave Room_A False");
-    assert_eq!([house.ticks(2).call("DeskNote"), house.desk("Held")], ["loose True Second", "None"]);
+    assert_eq!([house.ticks(2).call("DeskNote"), house.desk("Held")], ["loose True Second", "Guest'Guest0'"]);
     assert!(house.desk("Order").starts_with("Sulk "), "it keeps its state");
     house.call("Tile 8 8");
     assert!(house.tiles()[0].masked);
@@ -117,4 +118,99 @@ fn a_map_that_is_absent_or_outside_the_install_leaves_the_level_playing() {
         assert!(house.said().contains("the game has no map"), "{url}");
     }
     assert_eq!(house.show("Dozer.Ticks"), "7");
+}
+
+#[test]
+fn k08_actors_that_the_console_reaches_outlive_their_level() {
+    let mut house = House::new();
+    house.call("HireNarrator");
+    house.call("Leave Room_B False");
+    // Collections must not free what only a carried actor's `Owner` holds.
+    house.ticks(1).call("Churn");
+    house.ticks(1).call("Churn");
+    house.ticks(1).run("SaveGame 1");
+    house.run("open save1.usa");
+    assert_eq!(house.ticks(2).call("Story"), "Once upon a time 70");
+    assert!(house.0.watch("Narrator.Line").is_err(), "they are in no level");
+
+    let snapshot = house.0.snapshot().unwrap();
+    house.0.restore("snapshot", snapshot).unwrap();
+    assert_eq!(house.ticks(1).call("Story"), "Once upon a time 70");
+}
+
+#[test]
+fn k35_a_restart_brings_back_what_the_level_was_entered_with_even_from_a_save() {
+    let mut house = House::new();
+    for line in ["set Player.Beans 7", "call Player.Pack", "call Player.Leave Room_B True"] {
+        house.run(line);
+    }
+    for line in ["set Player.Beans 9", "set Stick.Charge 0", "SaveGame 1", "open save1.usa"] {
+        house.ticks(1).run(line);
+    }
+    for _ in 0..2 {
+        house.ticks(2).call("ClientTravel ?restart TRAVEL_Relative False");
+        assert_eq!(house.ticks(1).show("Player.Beans Stick.Charge"), "7 2 1");
+    }
+    house.call("Leave Room_B False");
+    assert_eq!(house.ticks(1).show("Player.Beans"), "0");
+}
+
+#[test]
+fn k22_no_script_hears_of_input_during_a_load() {
+    let mut house = House::new();
+    for line in ["Tell FadeoutTime 0.5", "Tell bLesson True", "Leave Room_B False"] {
+        house.call(line);
+    }
+    house.run("set Player.FlashFog.W 1");
+    let press = |house: &mut House, key| house.0.input(InputEvent::Press(Key::from_name(key).unwrap()));
+    press(house.ticks(5), "Enter");
+    press(house.ticks(40), "Shift");
+    assert_eq!([house.ticks(1).map(), house.desk("Presses")], ["Room_B", "0"]);
+    // A key that went down meanwhile counts once the level plays.
+    assert_eq!(house.ticks(48).show("Player.bRun"), "1");
+    press(&mut house, "Space");
+    assert_eq!(house.ticks(1).desk("Presses"), "1");
+}
+
+#[test]
+fn k22_the_next_level_fades_in_over_the_consoles_time() {
+    let mut house = House::new();
+    house.call("Tell FadeinTime 2");
+    house.call("Leave Room_B False");
+    // Script's own fade is over after a quarter of a second.
+    let brightness = [1, 64, 64].map(|ticks| house.ticks(ticks).0.frame().flash.scale);
+    assert_eq!(brightness, [0.0, 0.5, 1.0]);
+}
+
+#[test]
+fn k22_entrys_clock_runs_through_pauses_and_levels() {
+    let mut house = House::new();
+    house.run("set Level.Pauser Menu");
+    assert_eq!(house.ticks(9).call("EntryTime"), "10");
+    house.call("Leave Room_B False");
+    assert_eq!(house.ticks(6).call("EntryTime"), "16");
+}
+
+#[test]
+fn k22_script_names_the_systems_cursor_or_else_draws_its_own() {
+    let mut house = House::new();
+    house.0.input(InputEvent::Pointer { x: 5.0, y: 6.0 });
+    house.ticks(1).call("PickCursor 5");
+    assert_eq!((house.call("Pointer").as_str(), house.0.cursor()), ("True 5 6", Cursor::SizeWe));
+    house.0.input(InputEvent::NoPointer);
+    assert!(house.ticks(1).call("Pointer").starts_with("False"));
+}
+
+#[test]
+fn k06_a_dropped_event_stays_dropped_in_later_levels_and_snapshots() {
+    let mut house = House::new();
+    assert!(house.0.command("dropevent Desk.Tick DeltaTime about 1").is_err());
+    house.run("dropevent Desk.Tick DeltaTime < 0.05");
+    house.call("Leave Room_B False");
+    let snapshot = house.ticks(3).0.snapshot().unwrap();
+    let mut house =
+        House(wandwork_engine::Game::resume(super::install(), &options(None), "it", snapshot).unwrap());
+    assert_eq!(house.ticks(3).desk("Ticks"), "1");
+    house.0.tick(0.1);
+    assert_eq!(house.desk("Ticks"), "2");
 }

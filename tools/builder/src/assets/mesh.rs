@@ -128,7 +128,7 @@ impl Assets {
                 weapon_adjust: [Vec3::ZERO, Vec3::X, Vec3::NEG_Y, Vec3::NEG_Z],
                 ..Default::default()
             };
-            mesh.lod.mesh.origin = shape.origin;
+            mesh.lod.mesh.origin = mirrored(shape.origin);
             add_weights(&mut mesh, rig)?;
             assets.export("SkeletalMesh", name, NativeData::SkeletalMesh(Box::new(mesh)))
         })

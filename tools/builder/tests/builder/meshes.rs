@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3, vec3};
 use wandwork_builder::{Assets, Bone, Face, Rig, Sequence, Shape, Track};
-use wandwork_package::{Install, Rotator};
+use wandwork_package::{Install, ObjectRef, Package, PackageWriter, Rotator};
 use wandwork_world::Library;
 use wandwork_world::mesh::{Mesh, Playback, Poser, Stance};
+use wandwork_world::stored::{self, SkeletalMesh};
 
 const ELBOW: usize = 1;
 const HAND: usize = 2;
@@ -30,6 +31,28 @@ fn sequence(name: &str, tracks: Vec<Track>) -> Sequence {
 fn load(assets: Assets) -> Arc<Mesh> {
     let install = Install::from_files([("System/Toys.u", assets.finish())]);
     Library::default().mesh(&install, &install.find("Toys.Toy", |_| true).unwrap()).unwrap()
+}
+
+#[test]
+fn k26_a_skeletons_origin_is_mirrored_like_its_points_and_its_own_yaw_is_not() {
+    let bones = vec![Bone { name: "Root".into(), parent: 0, position: Vec3::ZERO }];
+    let rig = Rig { bones, weights: vec![vec![(0, 1.0)]; 3], weapon_bone: None, animation: None };
+    let mut assets = Assets::new("Toys");
+    assets.skeletal_mesh("Toy", &triangle(&[[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]]), &rig).unwrap();
+    let package = Package::parse("Toys.u", assets.finish()).unwrap();
+    let toy = ObjectRef::from_export(package.exports_named("Toy")[0]);
+    let mut stored: SkeletalMesh = stored::load(&package, toy, "SkeletalMesh").unwrap();
+    stored.lod.mesh.origin = vec3(0.0, 5.0, 0.0);
+    stored.lod.mesh.rotation_origin = Rotator::new(0, 16384, 0);
+    let mut writer = PackageWriter::adding_to(&package, package.size());
+    let mut body = writer.body();
+    body.tags(&[]);
+    body.write(&stored);
+    writer.set_body(toy, body);
+    let install = Install::from_files([("System/Toys.u", writer.finish())]);
+    let mesh = Library::default().mesh(&install, &install.find("Toys.Toy", |_| true).unwrap()).unwrap();
+    // The origin lies at a Y of -5, so this point is (1, 5) from it, and a quarter turn takes X to Y.
+    assert_near(mesh.to_world(&Stance::default()).transform_point3(Vec3::X), [-5.0, 1.0, 0.0]);
 }
 
 /// An arm along X at a height of 10. `Bend` turns its elbow from X to Y, and `Climb` moves its root.

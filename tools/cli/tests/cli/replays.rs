@@ -49,18 +49,21 @@ fn a_replay_tells_of_a_divergence_and_of_other_data() {
 
 #[test]
 fn a_replay_of_version_1_is_still_read() {
-    let (desk, sample) = (Desk::new(), include_str!("version_1.replay"));
+    let (desk, sample) = (Desk::new(), include_str!("samples/version-1.replay"));
     desk.write("whole", sample);
-    assert!(desk.error("simulate demo --replay whole", 1).contains("other game data"));
-    // The built-in game has changed since, which leaves the settings and the input.
-    let is_lasting = |line: &&str| !line.starts_with("data") && !line.contains(" hash ");
-    desk.write(
-        "input",
-        sample.lines().filter(is_lasting).map(|line| format!("{line}\n")).collect::<String>(),
-    );
-    let report = desk.json("simulate demo --replay input --watch Player.Velocity.X");
+    let note = desk.error("simulate demo --replay whole", 0);
+    assert!(note.contains("the rules have changed") && note.contains("hashes are not checked"), "{note}");
+    let report = desk.json("simulate demo --replay whole --watch Player.Velocity.X");
     // At 50 Hz, the arena's first push is a fifth of the speed of 256.
     let speed: f32 = report["watch"][11]["Pupil.Velocity.X"].as_str().unwrap().parse().unwrap();
     assert!((speed - 51.2).abs() < 0.001, "{speed}");
     assert_eq!((&report["ticks"], &report["player"]["physics"]), (&50.into(), &2.into()));
+}
+
+#[test]
+fn a_replay_of_version_2_is_still_read() {
+    let desk = Desk::new();
+    desk.write("whole", include_str!("samples/version-2.replay"));
+    let report = desk.json("simulate demo --replay whole --watch Player.Health");
+    assert_eq!((&report["ticks"], &report["watch"][20]["Pupil.Health"]), (&20.into(), &"50".into()));
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use wandwork_package::{Install, ObjectFlags, ObjectRef, Package, PackageWriter, Tag, TagValue};
-use wandwork_world::stored::{PolyFlags, Sound};
+use wandwork_world::stored::{PolyFlags, Sound, TEXTURE_FLAGS};
 
 use self::line::Line;
 use crate::ReadFile;
@@ -22,27 +22,6 @@ type Action<'a> = fn(&mut Importer<'a>, &Line, &str) -> Outcome<()>;
 const SHARED: ObjectFlags = ObjectFlags::LOADED.union(ObjectFlags::PUBLIC);
 /// The last version in which a sound's own file says whether it loops.
 const BEFORE_SOUND_TAILS: u16 = 69;
-
-/// The property of a texture that stands for each bit of `FLAGS=`. A picture records its masking itself.
-const TEXTURE_FLAGS: [(PolyFlags, &str); 17] = [
-    (PolyFlags::INVISIBLE, "bInvisible"),
-    (PolyFlags::TRANSLUCENT, "bTransparent"),
-    (PolyFlags::NOT_SOLID, "bNotSolid"),
-    (PolyFlags::ENVIRONMENT, "bEnvironment"),
-    (PolyFlags::SEMISOLID, "bSemisolid"),
-    (PolyFlags::MODULATED, "bModulate"),
-    (PolyFlags::BACKDROP, "bFakeBackdrop"),
-    (PolyFlags::TWO_SIDED, "bTwoSided"),
-    (PolyFlags::AUTO_PAN_U, "bAutoUPan"),
-    (PolyFlags::AUTO_PAN_V, "bAutoVPan"),
-    (PolyFlags::NO_SMOOTH, "bNoSmooth"),
-    (PolyFlags::HIGH_LEDGE, "bHighLedge"),
-    (PolyFlags::SMALL_WAVY, "bSmallWavy"),
-    (PolyFlags::SPECIAL_LIT, "bSpecialLit"),
-    (PolyFlags::UNLIT, "bUnlit"),
-    (PolyFlags::PORTAL, "bPortal"),
-    (PolyFlags::MIRROR, "bMirrored"),
-];
 
 pub(crate) struct Importer<'a> {
     package: &'a str,
@@ -126,7 +105,9 @@ impl<'a> Importer<'a> {
         if !line.switch("MIPS")?.unwrap_or(true) {
             picture = picture.without_mips();
         }
-        let set = TEXTURE_FLAGS.iter().filter(|(flag, _)| flags.contains(*flag));
+        // A picture records its masking itself.
+        let bits = (flags - PolyFlags::MASKED).bits();
+        let set = TEXTURE_FLAGS.iter().enumerate().filter(|(bit, _)| bits >> bit & 1 != 0);
         let tags = set.map(|(_, name)| Tag::new(self.writer.name(name), TagValue::Bool(true))).collect();
         picture.export(self.writer, group, name, tags);
         Ok(())

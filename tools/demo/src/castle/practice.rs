@@ -83,7 +83,9 @@ fn block_room(site: &mut Site) {
 
     // Kerbs keep it in a track two pushes long, so it can never be lost in a corner.
     let (half, start) = (BLOCK / 2.0, LEDGE - 2.0 * 128.0 - BLOCK / 2.0);
-    let stone = site.place("School.PushBlock", [0.0, start - 1.0, half]).named("Block");
+    // Its pivot is at its foot, as those of many of HP1's blocks are.
+    let stone = site.place("School.PushBlock", [0.0, start - 1.0, 0.0]).named("Block");
+    stone.set("PrePivot", Vec3::NEG_Z * half);
     stone.add(climbable(block([-half; 3], [half; 3], "Flagstones")));
     let (inner, outer) = (half + 2.0, half + 10.0);
     site.furnish(block([-outer, start - outer - 1.0, 0.0], [outer, start - inner - 1.0, 6.0], "Iron"));

@@ -1,7 +1,7 @@
 // The console.
 class Desk extends Console;
 
-var int Ticks, LevelChanges, VideoChanges, Wheel;
+var int Ticks, LevelChanges, VideoChanges, Wheel, Presses;
 var bool bLesson;
 var string Order, Typed, Title, Said;
 var Actor Held;
@@ -26,6 +26,8 @@ event bool KeyEvent(EInputKey Key, EInputAction Action, float Delta)
 {
 	if (Key == IK_MouseW)
 		Wheel += Delta;
+	if (Action == IST_Press)
+		Presses++;
 	return Key == IK_Escape;
 }
 

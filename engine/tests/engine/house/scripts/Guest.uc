@@ -56,6 +56,8 @@ function string Picture(string Path)
 function Leave(string URL, bool bItems) { Level.ServerTravel(URL, bItems); }
 function string Address() { return Level.GetLocalURL(); }
 function string Entry() { return GetEntryLevel().Title; }
+function string EntryTime() { return string(int(64 * GetEntryLevel().TimeSeconds)); }
+function PickCursor(byte Shape) { Player.SelectedCursor = Shape; }
 function Breed() { Spawn(class'Sleeper',, 'Bred'); }
 function SetDefault(int Value) { class'Sleeper'.default.Scratch = Value; }
 function Churn() { local int I; for (I = 0; I < 200; I++) Spawn(class'Scribe').Destroy(); }
@@ -87,6 +89,17 @@ function Scribble()
 	Desk().Held = self;
 }
 
+function HireNarrator()
+{
+	local Narrator Prompter;
+
+	Prompter = Spawn(class'Narrator', , , vect(70, 0, 50));
+	Prompter.Line = "upon a time";
+	Desk().Held = Spawn(class'Narrator', Prompter);
+	Narrator(Desk().Held).Line = "Once";
+}
+
+function string Story() { return Narrator(Desk().Held).Tell(); }
 function string Notes() { return (Own != None && Own.Text == "own" && Own.Outer == self) @ (Loose != None); }
 function string DeskNote() { return Desk().Note.Text @ (Desk().Note.Next.Next == Desk().Note) @ Desk().Note.Words[1]; }
 

@@ -87,7 +87,7 @@ var transient const Level XLevel;
 var const Actor Owner;
 var Pawn Instigator;
 var Actor Target;
-var travel Inventory Inventory; // The first of a chain.
+var Inventory Inventory; // The first of a chain.
 var(Events) name Tag, Event;
 var(Object) name InitialState, Group;
 var(Advanced) const bool bStatic, bNoDelete, bAlwaysTick;
@@ -112,7 +112,7 @@ var(Movement) vector Velocity;
 var vector Acceleration;
 var const Actor Base;
 var const byte StandingCount;
-var(Movement) name AttachTag;
+var(Movement) name AttachTag; // At the level's start it is based on the first actor with this Tag.
 var const PointRegion Region;
 var(Movement) float Mass, Buoyancy;
 var(Movement) rotator RotationRate, DesiredRotation;

@@ -8,8 +8,9 @@ var InterpolationPoint Prev, Next;
 
 // The curve leaves by the first of these offsets and arrives by the second.
 var() vector StartControlPoint, EndControlPoint;
-var() float PathDist; // The length of the curve from Prev.
-var() float DesiredSpeed, Smoothing;
+var() float PathDist; // The length of the curve from Prev, if the editor has worked it out.
+var() float DesiredSpeed; // On leaving Prev. It blends to that of Next on the way here.
+var() float Smoothing;
 var() bool bFaceMoveDirection, bConstantSpeed, bNewRotationSmoothing;
 var() float Pause[8];
 var() name ViewTargetTag[8];
@@ -30,11 +31,8 @@ event BeginPlay()
 	}
 	if (Next == None)
 		Next = First;
-	if (Next == None)
-		return;
-	Next.Prev = self;
-	if (Next.PathDist == 0)
-		Next.PathDist = VSize(Next.Location - Location);
+	if (Next != None)
+		Next.Prev = self;
 }
 
 // Sent to the manager's Dest at either end of its segment, and again after a pause.

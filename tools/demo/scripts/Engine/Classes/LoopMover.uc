@@ -14,9 +14,7 @@ state() LoopMove
 Loop:
 	bOpening = true;
 	InterpolateTo((KeyNum + 1) % Max(NumKeys, 1), MoveTime);
-	do
-		FinishInterpolation();
-	until (!ResumeIfBlocked());
+	FinishInterpolation();
 	goto 'Loop';
 }
 

@@ -87,13 +87,6 @@ final function StepToNextKey()
 		InterpolateTo(KeyNum - 1, MoveTime);
 }
 
-// The engine silently stops a mover that runs into something. This tries again, and says whether it had to.
-final function bool ResumeIfBlocked()
-{
-	bInterpolating = PhysAlpha < 1;
-	return bInterpolating;
-}
-
 function DoOpen()
 {
 	SetOff(true, OpeningSound);
@@ -160,7 +153,8 @@ function bool RespondsTo(Actor Other)
 	return true;
 }
 
-// Opens and closes when told to. The states below add who tells it.
+// Opens and closes when told to. The states below add who tells it. The engine silently stops a mover that sweeps
+// into an actor, and this code then carries on as if it had arrived.
 state Driven
 {
 	function Activate(Actor Other, Pawn EventInstigator, name Label)
@@ -185,9 +179,7 @@ Open:
 		Sleep(DelayTime);
 OpenNow:
 	DoOpen();
-	do
-		FinishInterpolation();
-	until (!ResumeIfBlocked());
+	FinishInterpolation();
 	FinishedOpening();
 	if (bTriggerOnceOnly)
 		GotoState('');
@@ -197,9 +189,7 @@ Opened:
 	stop;
 Close:
 	DoClose();
-	do
-		FinishInterpolation();
-	until (!ResumeIfBlocked());
+	FinishInterpolation();
 	FinishedClosing();
 }
 

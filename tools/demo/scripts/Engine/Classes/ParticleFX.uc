@@ -6,12 +6,13 @@ class ParticleFX extends Actor
 struct FloatParams { var() float Base, Rand; };
 struct ColorParams { var() color Base, Rand; };
 
-// One particle, for a script that steers it. The original's members are not known.
+// One particle, for a script that steers it.
 struct ParticleParams
 {
-	var vector Location, Velocity;
+	var vector Position, Velocity;
+	var float Lifetime, Alpha;
 	var color Color;
-	var float Alpha, SizeWidth, SizeLength, SpinRate, Age, Lifetime;
+	var float Width, Length, DripTimer, SpinRate;
 };
 
 // Birth

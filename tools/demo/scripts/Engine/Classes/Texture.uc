@@ -18,8 +18,8 @@ var(Texture) EFootstepSound FootstepSound;
 
 // One for each bit of the poly flags, lowest first.
 var(Surface) bool bInvisible, bMasked, bTransparent, bNotSolid, bEnvironment, bSemisolid, bModulate, bFakeBackdrop;
-var(Surface) bool bTwoSided, bAutoUPan, bAutoVPan, bNoSmooth, bHighLedge, bSmallWavy, bWaterWavy, bLowShadowDetail;
-var(Surface) bool bNoMerge, bCloudWavy, bDirtyShadows, bBrightCorners, bSpecialLit, bGouraud, bUnlit, bHighShadowDetail;
+var(Surface) bool bTwoSided, bAutoUPan, bAutoVPan, bNoSmooth, bBigWavy, bSmallWavy, bWaterWavy, bLowShadowDetail;
+var(Surface) bool bNoMerge, bCloudWavy, bDirtyShadows, bHighLedge, bSpecialLit, bGouraud, bUnlit, bHighShadowDetail;
 var(Surface) bool bMemorized, bSelected, bPortal, bMirrored;
 
 var bool bRealtime, bParametric, bHasComp;

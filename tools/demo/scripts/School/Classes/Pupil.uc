@@ -107,9 +107,26 @@ state Riding
 // A path's manager brings him down.
 state Gliding
 {
+	event BeginState()
+	{
+		LowerMesh();
+	}
+
+	event EndState()
+	{
+		PrePivot = default.PrePivot;
+	}
+
 	event PlayerTick(float DeltaTime)
 	{
 		ViewRotation = Rotation;
+		LowerMesh();
+	}
+
+	// A mesh's origin is at its feet, and the engine stands it on the floor only while the pawn has physics.
+	function LowerMesh()
+	{
+		PrePivot.Z = -(CollisionHeight + 2.5);
 	}
 
 	event FinishedInterpolation(InterpolationPoint Other)

@@ -110,7 +110,10 @@ auto state Seeking
 			SetVictim(Found);
 		// In front of the victim, so that it does not hide the sparks.
 		if (bLockedOn)
-			Point = Victim.Location + Normal(Caster.Location - Victim.Location) * 0.72 * SourceWidth.Base;
+		{
+			Point = class'Spell'.static.AimPoint(Victim);
+			Point += Normal(Caster.Location - Point) * 0.72 * SourceWidth.Base;
+		}
 		Place(self, Point);
 		Place(Glows[0], Point);
 		Place(Glows[1], Point);

@@ -17,6 +17,15 @@ static function bool Affects(Actor Other, Actor Victim)
 	return Spell(Other) != None && Spell(Other).Kind != 0 && Spell(Other).Kind == Victim.eVulnerableToSpell;
 }
 
+// The middle of what is seen of Mark. Its Location may be at its feet, or at a hinge.
+static function vector AimPoint(Actor Mark)
+{
+	local BoundingBox Seen;
+
+	Seen = Mark.GetWorldCollisionBox(true);
+	return (Seen.Min + Seen.Max) / 2;
+}
+
 event PostBeginPlay()
 {
 	Super.PostBeginPlay();
@@ -27,7 +36,7 @@ event PostBeginPlay()
 event Tick(float DeltaTime)
 {
 	if (Target != None && !Target.bDeleteMe)
-		Velocity = Speed * Normal(Target.Location - Location);
+		Velocity = Speed * Normal(AimPoint(Target) - Location);
 }
 
 function ProcessTouch(Actor Other, vector HitLocation)

@@ -4,6 +4,8 @@ class Walker extends PlayerPawn
 
 // A stride goes up and down by this much, which takes it over slopes and low steps.
 const Hop = 15.0;
+// How far below its top he hangs from a ledge that he has caught in the air.
+const HangDepth = 82.0;
 
 var FollowCamera Follower;
 
@@ -13,6 +15,7 @@ var float TimeLeft;
 var bool bArrived;
 var int Timeouts; // How often he had to be put on a mark that he could not reach.
 
+var vector LedgeTop; // Where the ledge that he has caught will put him.
 var vector ClimbWay, ClimbRest; // The whole of a climb, and what its sequence leaves to script.
 var float ClimbShare; // How much of that rest is done.
 
@@ -133,8 +136,41 @@ state PlayerWalking
 
 	event Mount(vector Delta)
 	{
-		ClimbWay = Delta;
-		GotoState('Climbing');
+		LedgeTop = Location + Delta;
+		if (Physics == PHYS_Falling)
+			GotoState('Catching');
+		else
+			ClimbToLedge();
+	}
+}
+
+function ClimbToLedge()
+{
+	ClimbWay = LedgeTop - Location;
+	GotoState('Climbing');
+}
+
+// He has met a ledge in the air, and falls on along its wall until his arms are stretched.
+state Catching
+{
+	event BeginState()
+	{
+		Acceleration = vect(0, 0, 0);
+		LoopAnim('fall', 1.0, 0.2);
+	}
+
+	event PlayerTick(float DeltaTime)
+	{
+		if (LedgeTop.Z - Location.Z >= HangDepth)
+			ClimbToLedge();
+		else if (Physics != PHYS_Falling)
+			StartWalk();
+	}
+
+	event Landed(vector HitNormal)
+	{
+		if (LedgeTop.Z - Location.Z > MaxStepHeight)
+			ClimbToLedge();
 	}
 }
 

@@ -49,7 +49,7 @@ function CastAt(Actor Mark, Actor Attacker)
 	Tip = Holder.WeaponLoc + 16 * vector(Holder.WeaponRot);
 	if (!FastTrace(Tip, Holder.Location))
 		Tip = Holder.Location;
-	Bolt = Holder.Spawn(Selected, , , Tip, rotator(Mark.Location - Tip));
+	Bolt = Holder.Spawn(Selected, , , Tip, rotator(class'Spell'.static.AimPoint(Mark) - Tip));
 	if (Bolt == None)
 		return;
 	Bolt.Target = Mark;

@@ -8,9 +8,6 @@ use wandwork_builder::{Face, Shape};
 use super::skeleton::Joint;
 use super::skins::Stuff;
 
-/// A pawn's mesh stands this far below its collision.
-const FLOOR_GAP: f32 = 2.5;
-
 pub(super) type Weights = Vec<(usize, f32)>;
 
 /// A height, the radii forward and sideways, and how far forward its middle lies.
@@ -92,10 +89,9 @@ impl Body {
         self.turn(stuff, Affine3A::from_translation(centre.into()), &rings, on(joint));
     }
 
-    /// Its origin is such that it stands in the same place whether or not the engine aligns it to the floor.
-    pub(super) fn finish(mut self, half_height: f32, scale: f32) -> (Shape, Vec<Weights>) {
+    /// Its origin is at its feet, as those of HP1's characters are. The engine stands it on the floor.
+    pub(super) fn finish(mut self, scale: f32) -> (Shape, Vec<Weights>) {
         self.shape.points.iter_mut().for_each(|point| *point *= scale);
-        self.shape.origin = Vec3::Z * (half_height + FLOOR_GAP);
         (self.shape, self.weights)
     }
 }

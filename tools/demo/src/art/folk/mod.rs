@@ -20,7 +20,7 @@ pub(crate) fn package() -> Result<Vec<u8>, Error> {
     for person in people::ALL {
         let name = person.name;
         let [clothes, face, moves] = ["Clothes", "Face", "Moves"].map(|part| format!("{name}{part}"));
-        let (mut shape, weights) = person.body().finish(person.half_height, person.scale);
+        let (mut shape, weights) = person.body().finish(person.scale);
         let bones = skeleton::bones(person.scale);
         assets
             .texture(&clothes, &skins::clothes(&person.colours))?

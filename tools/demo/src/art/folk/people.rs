@@ -12,8 +12,6 @@ use super::skins::{Colours, Stuff};
 
 pub(super) struct Person {
     pub name: &'static str,
-    /// Of the collision that it is made for.
-    pub half_height: f32,
     pub scale: f32,
     pub colours: Colours,
     pub is_old: bool,
@@ -27,7 +25,6 @@ pub(super) struct Person {
 pub(super) const ALL: [Person; 3] = [
     Person {
         name: "Apprentice",
-        half_height: 42.0,
         scale: 1.0,
         colours: Colours {
             coat: 0x24808a,
@@ -46,7 +43,6 @@ pub(super) const ALL: [Person; 3] = [
     },
     Person {
         name: "Tutor",
-        half_height: 50.0,
         scale: 1.24,
         colours: Colours {
             coat: 0x783470,
@@ -65,7 +61,6 @@ pub(super) const ALL: [Person; 3] = [
     },
     Person {
         name: "Caretaker",
-        half_height: 46.0,
         scale: 1.16,
         colours: Colours {
             coat: 0x6a7440,

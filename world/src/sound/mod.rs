@@ -1,11 +1,12 @@
 //! Recordings, and what a mixer knows of a running game.
 
+mod mpeg;
+
 use wandwork_package::{Asset, Error};
 
-use crate::stored::{self, Mp2Frame, pcm_sample_bytes, wav_chunk, wav_format, wav_number};
-
-/// HP1 leaves out this many bytes of 16-bit output at the start of an MPEG stream: the codec's delay.
-const MP2_DELAY_BYTES: usize = 962;
+pub(crate) use self::mpeg::MpegFrame;
+pub use self::mpeg::{MpegLayer, at_accepted_bit_rate};
+use crate::stored::{self, pcm_sample_bytes, wav_chunk, wav_format, wav_number};
 
 /// All that is to be heard at one moment. It is a state and no list of changes, so a mixer may skip any.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -101,8 +102,10 @@ pub enum Coding<'a> {
         /// The samples.
         data: &'a [u8],
     },
-    /// MPEG layer II.
-    Mp2 {
+    /// MPEG audio.
+    Mpeg {
+        /// That of the first frame.
+        layer: MpegLayer,
         /// The whole frames.
         frames: Vec<&'a [u8]>,
         /// Which of each channel's decoded samples are played. It may reach past the stream's end.
@@ -129,7 +132,7 @@ impl Recording {
         self.loops
     }
 
-    /// In seconds. Zero if it is empty, or neither a WAV nor MPEG layer II.
+    /// In seconds. Zero if it is empty, or neither a WAV nor MPEG layer I or II.
     pub fn duration(&self) -> f32 {
         stored::audio_seconds(&self.file, self.decoded_bytes)
     }
@@ -138,9 +141,14 @@ impl Recording {
     pub fn rate_and_channels(&self) -> Option<(u32, usize)> {
         let (rate, channels) = match wav_format(&self.file) {
             Some(format) => (wav_number::<4>(format, 4)?, wav_number::<2>(format, 2)? as usize),
-            None => Mp2Frame::at(&self.file).map(|frame| (frame.rate as u32, frame.channels))?,
+            None => MpegFrame::at(&self.file).map(|frame| (frame.rate as u32, frame.channels))?,
         };
         ((1..=384_000).contains(&rate) && (1..=2).contains(&channels)).then_some((rate, channels))
+    }
+
+    /// Whether it holds something, and that is neither a WAV of plain samples nor MPEG audio that the games play.
+    pub fn is_of_unknown_format(&self) -> bool {
+        !self.file.is_empty() && pcm_sample_bytes(&self.file).is_none() && MpegFrame::at(&self.file).is_none()
     }
 
     /// Its samples, as they are stored.
@@ -149,13 +157,11 @@ impl Recording {
             let data = wav_chunk(&self.file, b"data").unwrap_or_default();
             return Coding::Pcm { sample_bytes, data };
         }
-        let Some(first) = Mp2Frame::at(&self.file) else { return Coding::Other(&self.file) };
-        let mut rest = &self.file[..];
-        let frames = std::iter::from_fn(|| rest.split_off(..Mp2Frame::at(rest)?.bytes)).collect();
+        let Some(first) = MpegFrame::at(&self.file) else { return Coding::Other(&self.file) };
         let samples = |bytes: usize| bytes / (2 * first.channels);
-        let start = samples(MP2_DELAY_BYTES);
+        let start = samples(first.layer.delay_bytes());
         let end =
             if self.decoded_bytes > 0 { start + samples(self.decoded_bytes as usize) } else { usize::MAX };
-        Coding::Mp2 { frames, played: start..end }
+        Coding::Mpeg { layer: first.layer, frames: MpegFrame::all(&self.file).collect(), played: start..end }
     }
 }

@@ -1,0 +1,218 @@
+//! HP1's `InterpolationManager`, which flies its owner along Bézier segments at the speed that the points ask for.
+
+use glam::Vec3;
+use wandwork_package::Rotator;
+use wandwork_script::Obj;
+
+use super::path::MOST_SEGMENTS;
+use crate::actors::{Acceleration, Kind, Owner, Velocity};
+use crate::engine::Engine;
+use crate::events;
+use crate::motion::{capped, is_negligible};
+use crate::variables::{actor, path_manager, path_point};
+
+/// Retail corrects a step that covers a distance more than this share off speed × time, and never moves further.
+const SPEED_TOLERANCE: f32 = 0.05;
+/// Enough to find a corrected step to the precision of a float.
+const BISECTIONS: usize = 24;
+
+/// A cubic Bézier curve, by its four control points.
+#[derive(Clone, Copy)]
+struct Curve([Vec3; 4]);
+
+impl Curve {
+    fn at(self, alpha: f32) -> Vec3 {
+        let [a, b, c, d] = self.0;
+        let [ab, bc, cd] = [a.lerp(b, alpha), b.lerp(c, alpha), c.lerp(d, alpha)];
+        ab.lerp(bc, alpha).lerp(bc.lerp(cd, alpha), alpha)
+    }
+
+    /// The length of its control polygon, which the curve's own never exceeds.
+    fn longest_length(self) -> f32 {
+        self.0.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
+    }
+
+    /// Goes `distance` from `start` toward `end`, which is 0 or 1, and returns the alpha there. `path_dist` is the
+    /// curve's length as the map gives it, or 0. `None` if the end is nearer.
+    fn advance(self, start: f32, end: f32, distance: f32, path_dist: f32) -> Option<f32> {
+        let (origin, gap) = (self.at(start), (end - start).abs());
+        let alpha = |change: f32| if change < gap { start + change.copysign(end - start) } else { end };
+        let covered = |change: f32| self.at(alpha(change)).distance(origin);
+        let mut far = distance / if path_dist > 0.0 { path_dist } else { self.longest_length() };
+        if far < gap && (covered(far) - distance).abs() <= SPEED_TOLERANCE * distance {
+            return Some(alpha(far));
+        }
+        far = far.max(f32::EPSILON).min(gap);
+        while covered(far) < distance {
+            if far >= gap {
+                return None;
+            }
+            far = (2.0 * far).min(gap);
+        }
+        let mut near = 0.0_f32;
+        for _ in 0..BISECTIONS {
+            let middle = near.midpoint(far);
+            if covered(middle) < distance { near = middle } else { far = middle }
+        }
+        Some(alpha(far))
+    }
+}
+
+/// Where one step along a segment leads.
+struct Step {
+    alpha: f32,
+    goal: Vec3,
+    /// The share of the step's time that is left at the segment's end, if that is reached.
+    unused: Option<f32>,
+}
+
+impl Engine {
+    /// A manager moves its owner, whatever its own physics is. Runs script.
+    pub(crate) fn manage_path(&mut self, manager: Obj, step: f32) {
+        if !self.is(manager, Kind::PATH_MANAGER) {
+            return;
+        }
+        let Owner(traveller) = self.get(manager);
+        if !self.is_alive(traveller) {
+            self.destroy(manager);
+            return;
+        }
+        let (start, velocity_before) = (self.location(traveller), self.velocity(traveller));
+        let mut left = step;
+        for _ in 0..MOST_SEGMENTS {
+            if left <= 0.0
+                || !self.is_alive(manager)
+                || !self.is_alive(traveller)
+                || !self.read(traveller, actor::IS_INTERPOLATING)
+            {
+                break;
+            }
+            left = self.advance_manager(manager, traveller, velocity_before.length(), left).unwrap_or(0.0);
+            let velocity = (self.location(traveller) - start) / step;
+            self.set(traveller, Velocity(velocity));
+            self.set(traveller, Acceleration((velocity - velocity_before) / step));
+        }
+    }
+
+    /// Returns the time left, if the path goes on in this tick.
+    fn advance_manager(&mut self, manager: Obj, traveller: Obj, own_speed: f32, seconds: f32) -> Option<f32> {
+        let Some(dest) = self.path_point(self.read(manager, path_manager::DEST)) else {
+            self.send(manager, events::FINISHED_INTERPOLATION, (Obj::NONE,));
+            return None;
+        };
+        let pause = self.read(manager, path_manager::REMAINING_PAUSE);
+        if pause > 0.0 {
+            self.write(manager, path_manager::REMAINING_PAUSE, (pause - seconds).max(0.0));
+            return Some(seconds - pause);
+        }
+        let rate = self.read(manager, path_manager::PHYS_RATE);
+        let before = self.read(manager, path_manager::PHYS_ALPHA).clamp(0.0, 1.0);
+        if rate == 0.0 || !(rate * before).is_finite() {
+            return None;
+        }
+        let distance = rate.abs() * self.asked_speed(traveller, dest, before, own_speed) * seconds;
+        let (prev, from) = (self.path_point(self.read(dest, path_point::PREV)), self.location(traveller));
+        let Step { alpha, goal, unused } = match prev {
+            Some(prev) if distance > 0.0 => {
+                self.step_on_curve(from, [prev, dest], before, distance, rate > 0.0)
+            }
+            Some(prev) => step_by_time(self.curve(prev, dest), before, rate * seconds),
+            None => step_straight(from, self.location(dest), before, distance, rate > 0.0),
+        };
+        self.write(manager, path_manager::PHYS_ALPHA, alpha);
+        self.send(manager, events::UPDATE_CAMERA, (alpha,));
+
+        let most = (1.0 + SPEED_TOLERANCE) * distance;
+        let (from, facing) = (self.location(traveller), self.rotation(traveller));
+        let way = if distance > 0.0 { capped(goal - from, most) } else { goal - from };
+        let rotation = match self.read(dest, path_point::FACES_MOVE) {
+            true if is_negligible(way) => facing,
+            true => Rotator::facing(way),
+            false => self.blend_facing(prev.unwrap_or(traveller), dest, alpha),
+        };
+        self.move_actor(traveller, way, Some(rotation));
+        // An owner that is catching up has spent the time of its own move, which is longer than the curve's.
+        let unused = unused?.min(if distance > 0.0 { 1.0 - way.length() / most } else { 1.0 });
+        self.end_segment(manager, dest, rate > 0.0).then_some(unused * seconds)
+    }
+
+    /// The owner's `IPSpeed`, or else a blend from `dest`'s `DesiredSpeed` to that of the point after it.
+    fn asked_speed(&self, traveller: Obj, dest: Obj, alpha: f32, own_speed: f32) -> f32 {
+        let desired = |point| Some(self.read(point, path_point::DESIRED_SPEED)).filter(|&speed| speed > 0.0);
+        let next = self.path_point(self.read(dest, path_point::NEXT)).and_then(desired);
+        match (self.read(traveller, actor::PATH_SPEED), desired(dest)) {
+            (fixed, _) if fixed > 0.0 => fixed,
+            (_, Some(first)) => first + (next.unwrap_or(first) - first) * alpha,
+            (_, None) => own_speed,
+        }
+    }
+
+    fn curve(&self, prev: Obj, dest: Obj) -> Curve {
+        let (leaves, arrives) = (self.location(prev), self.location(dest));
+        Curve([
+            leaves,
+            leaves + self.read(prev, path_point::START_CONTROL),
+            arrives + self.read(dest, path_point::END_CONTROL),
+            arrives,
+        ])
+    }
+
+    fn step_on_curve(
+        &self,
+        from: Vec3,
+        [prev, dest]: [Obj; 2],
+        before: f32,
+        distance: f32,
+        is_forward: bool,
+    ) -> Step {
+        let (curve, end) = (self.curve(prev, dest), if is_forward { 1.0 } else { 0.0 });
+        // The curve's point slows down for an owner that is off the curve, so that it can catch up.
+        let lag = curve.at(before).distance(from);
+        let distance = if lag > distance { distance * distance / lag } else { distance };
+        match curve.advance(before, end, distance, self.read(dest, path_point::PATH_DIST)) {
+            Some(alpha) => Step { alpha, goal: curve.at(alpha), unused: (alpha == end).then_some(0.0) },
+            None => {
+                let unused = 1.0 - curve.at(end).distance(curve.at(before)) / distance;
+                Step { alpha: end, goal: curve.at(end), unused: Some(unused) }
+            }
+        }
+    }
+
+    /// Tells the point, whose script picks the next one or a pause. Returns whether it did either.
+    fn end_segment(&mut self, manager: Obj, point: Obj, is_forward: bool) -> bool {
+        let (start, end) = if is_forward { (0.0, 1.0) } else { (1.0, 0.0) };
+        self.write(manager, path_manager::PHYS_ALPHA, start);
+        self.send(point, events::INTERPOLATE_END, (manager, is_forward));
+        let has_moved_on = self.read(manager, path_manager::DEST) != point;
+        let pauses = self.read(manager, path_manager::REMAINING_PAUSE) > 0.0;
+        if pauses && !has_moved_on {
+            // The manager waits at the segment's end, and so arrives again when the pause is over.
+            self.write(manager, path_manager::PHYS_ALPHA, end);
+        }
+        has_moved_on || pauses
+    }
+}
+
+/// Where nothing gives a speed, `PhysRate` counts segments a second.
+fn step_by_time(curve: Curve, before: f32, change: f32) -> Step {
+    let alpha = (before + change).clamp(0.0, 1.0);
+    let has_arrived = alpha == if change > 0.0 { 1.0 } else { 0.0 };
+    Step { alpha, goal: curve.at(alpha), unused: has_arrived.then(|| 1.0 - (alpha - before) / change) }
+}
+
+/// With no `Prev` there is no curve, and the owner flies from where it is. Backward, there is nowhere to go.
+fn step_straight(from: Vec3, to: Vec3, before: f32, distance: f32, is_forward: bool) -> Step {
+    let remaining = from.distance(to);
+    if !is_forward {
+        Step { alpha: 0.0, goal: from, unused: Some(1.0) }
+    } else if distance > 0.0 && distance < remaining {
+        let share = distance / remaining;
+        Step { alpha: before + (1.0 - before) * share, goal: from.lerp(to, share), unused: None }
+    } else {
+        Step {
+            alpha: 1.0,
+            goal: to,
+            unused: Some(if distance > 0.0 { 1.0 - remaining / distance } else { 0.0 }),
+        }
+    }
+}

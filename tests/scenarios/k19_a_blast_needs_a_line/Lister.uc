@@ -1,0 +1,11 @@
+class Lister extends Hero;
+
+function string List(float Radius)
+{
+	local Probe Other;
+	local string Names;
+
+	foreach VisibleCollidingActors(class'Probe', Other, Radius)
+		Names = Names @ Other.Name;
+	return Names;
+}

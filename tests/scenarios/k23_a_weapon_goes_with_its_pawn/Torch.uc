@@ -1,0 +1,3 @@
+class Torch extends Weapon;
+
+exec function Kindle() { Log(Name @ "burns"); }
