@@ -11,7 +11,11 @@ event Tick(float DeltaTime)
 	Fastest = FMax(Fastest, VSize(Velocity));
 }
 
-event FinishedInterpolation(InterpolationPoint Other) { Say("ends at" @ Location); }
+event FinishedInterpolation(InterpolationPoint Other)
+{
+	Say("ends at" @ Location);
+	Velocity = vect(0, 0, 0);
+}
 
 defaultproperties
 {

@@ -58,6 +58,16 @@ impl Curve {
     }
 }
 
+/// A manager's owner, as it was when the tick began.
+#[derive(Clone, Copy)]
+struct Flight {
+    traveller: Obj,
+    start: Vec3,
+    velocity: Vec3,
+    /// The tick's seconds.
+    step: f32,
+}
+
 /// Where one step along a segment leads.
 struct Step {
     alpha: f32,
@@ -77,7 +87,8 @@ impl Engine {
             self.destroy(manager);
             return;
         }
-        let (start, velocity_before) = (self.location(traveller), self.velocity(traveller));
+        let flight =
+            Flight { traveller, start: self.location(traveller), velocity: self.velocity(traveller), step };
         let mut left = step;
         for _ in 0..MOST_SEGMENTS {
             if left <= 0.0
@@ -87,15 +98,25 @@ impl Engine {
             {
                 break;
             }
-            left = self.advance_manager(manager, traveller, velocity_before.length(), left).unwrap_or(0.0);
-            let velocity = (self.location(traveller) - start) / step;
-            self.set(traveller, Velocity(velocity));
-            self.set(traveller, Acceleration((velocity - velocity_before) / step));
+            left = self.advance_manager(manager, flight, left).unwrap_or(0.0);
+        }
+    }
+
+    /// Gives the traveller the velocity and acceleration of its flight so far, of which `left` seconds remain.
+    fn measure_flight(&mut self, flight: Flight, left: f32) {
+        /// A shorter part of a tick gives no speed that could be trusted.
+        const LEAST_SHARE: f32 = 0.01;
+        let flown = flight.step - left;
+        if flown > LEAST_SHARE * flight.step {
+            let velocity = (self.location(flight.traveller) - flight.start) / flown;
+            self.set(flight.traveller, Velocity(velocity));
+            self.set(flight.traveller, Acceleration((velocity - flight.velocity) / flight.step));
         }
     }
 
     /// Returns the time left, if the path goes on in this tick.
-    fn advance_manager(&mut self, manager: Obj, traveller: Obj, own_speed: f32, seconds: f32) -> Option<f32> {
+    fn advance_manager(&mut self, manager: Obj, flight: Flight, seconds: f32) -> Option<f32> {
+        let (traveller, own_speed) = (flight.traveller, flight.velocity.length());
         let Some(dest) = self.path_point(self.read(manager, path_manager::DEST)) else {
             self.send(manager, events::FINISHED_INTERPOLATION, (Obj::NONE,));
             return None;
@@ -103,6 +124,7 @@ impl Engine {
         let pause = self.read(manager, path_manager::REMAINING_PAUSE);
         if pause > 0.0 {
             self.write(manager, path_manager::REMAINING_PAUSE, (pause - seconds).max(0.0));
+            self.measure_flight(flight, 0.0);
             return Some(seconds - pause);
         }
         let rate = self.read(manager, path_manager::PHYS_RATE);
@@ -132,8 +154,11 @@ impl Engine {
         };
         self.move_actor(traveller, way, Some(rotation));
         // An owner that is catching up has spent the time of its own move, which is longer than the curve's.
-        let unused = unused?.min(if distance > 0.0 { 1.0 - way.length() / most } else { 1.0 });
-        self.end_segment(manager, dest, rate > 0.0).then_some(unused * seconds)
+        let spare = if distance > 0.0 { (1.0 - way.length() / most).max(0.0) } else { 1.0 };
+        let left = unused.map(|unused| unused.min(spare) * seconds);
+        // Before the point is told, so that script has the last word on a path that ends.
+        self.measure_flight(flight, left.unwrap_or(0.0));
+        left.filter(|_| self.end_segment(manager, dest, rate > 0.0))
     }
 
     /// The owner's `IPSpeed`, or else a blend from `dest`'s `DesiredSpeed` to that of the point after it.

@@ -4,8 +4,8 @@ use crate::support::Desk;
 
 /// Only its names are HP1's, since the cure goes by those.
 const CAT: &str = "class SneakNorris extends Actor;
-event HitWall(vector Normal, Actor Wall) { Log(\"elsewhere\" @ int(Normal.Z)); }
-state stateJump { event HitWall(vector Normal, Actor Wall) { Log(\"leaping\" @ int(Normal.Z)); } }
+event HitWall(vector HitNormal, Actor Wall) { Log(\"elsewhere\" @ int(HitNormal.Z)); }
+state stateJump { event HitWall(vector HitNormal, Actor Wall) { Log(\"leaping\" @ int(HitNormal.Z)); } }
 function Strike() { MoveSmooth(vect(0, 9000, 0)); MoveSmooth(vect(0, 0, -9000)); }
 defaultproperties { bCollideWorld=True }";
 const RULES: &str = "class Rules extends GameInfo;
