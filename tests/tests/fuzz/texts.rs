@@ -1,10 +1,10 @@
-//! What people type: scripts, ini files, input files and replays.
+//! What people type: scripts, levels, ini files, input files and replays.
 
 use std::path::Path;
 
 use wandwork_compiler::{Compiler, Source};
 use wandwork_engine::{Game, InputScript, Replay};
-use wandwork_package::Install;
+use wandwork_package::{Install, Package};
 
 use crate::dice::Dice;
 use crate::running::small_game;
@@ -76,6 +76,29 @@ fn scripts() {
         compiled
             .map(|compiled| compiled.finish())
             .map_err(|errors| assert!(!errors.to_string().is_empty()))
+            .is_ok()
+    });
+}
+
+#[test]
+fn t3d_files() {
+    let install = Install::from_files(wandwork_demo::base());
+    let text = include_str!("../../../tools/builder/tests/builder/import/yard.t3d");
+    let numbers = ["0", "-1", "0.0001", "63.9", "-500", "32768", "999999", "1e30", "1.#QNAN0"];
+    fuzz("t3d_files", 200, |dice| {
+        // Most garbled words stop the parser. Other numbers get through, and warp the brushes.
+        let rarity = 4 << dice.below(8);
+        let parts = text.split_inclusive([',', ' ', '=', ')', '\n']).map(|part| {
+            let (word, end) = part.split_at(part.len() - 1);
+            let is_changed = word.parse::<f32>().is_ok() && dice.below(rarity) == 0;
+            let choices = if dice.below(16) == 0 { &numbers[..] } else { &numbers[..7] };
+            [if is_changed { dice.pick(choices) } else { word }, end].concat()
+        });
+        let warped = parts.collect::<String>().into_bytes();
+        let damaged = if dice.below(2) == 0 { dice.garble(&warped) } else { warped };
+        wandwork_builder::import("Fuzzed.t3d", &damaged, "Fuzzed", &install, &|_| {})
+            .map(|map| Package::parse("Fuzzed.unr", map.bytes).unwrap())
+            .map_err(|error| assert!(error.part.starts_with("line "), "{error}"))
             .is_ok()
     });
 }

@@ -22,6 +22,8 @@ pub struct Brush {
     pub(crate) sides: Vec<(Plane, Paint)>,
     /// The planes through a sheet's edges.
     rim: Vec<Plane>,
+    /// The polygon of each side, where they were given and need not be found from the planes.
+    outlines: Vec<Polygon>,
 }
 
 fn exact(points: impl IntoIterator<Item = impl Into<Vec3>>) -> Vec<DVec3> {
@@ -30,7 +32,18 @@ fn exact(points: impl IntoIterator<Item = impl Into<Vec3>>) -> Vec<DVec3> {
 
 impl Brush {
     fn of(planes: impl IntoIterator<Item = Plane>) -> Self {
-        Self { sides: planes.into_iter().map(|plane| (plane, Paint::default())).collect(), rim: Vec::new() }
+        Self {
+            sides: planes.into_iter().map(|plane| (plane, Paint::default())).collect(),
+            rim: Vec::new(),
+            outlines: Vec::new(),
+        }
+    }
+
+    /// The convex solid that these polygons close, several of which may share a plane. One alone is a sheet.
+    pub(crate) fn of_polygons(polygons: Vec<(Plane, Paint, Polygon)>) -> Self {
+        let (sides, outlines) =
+            polygons.into_iter().map(|(plane, paint, polygon)| ((plane, paint), polygon)).unzip();
+        Self { sides, rim: Vec::new(), outlines }
     }
 
     /// The box with these two opposite corners.
@@ -152,6 +165,9 @@ impl Brush {
 
     fn transformed(mut self, by: DAffine3) -> Self {
         self.sides.iter_mut().for_each(|side| side.1.transform(by));
+        for corner in self.outlines.iter_mut().flat_map(|outline| &mut outline.0) {
+            *corner = by.transform_point3(*corner);
+        }
         for plane in self.sides.iter_mut().map(|side| &mut side.0).chain(&mut self.rim) {
             plane.normal = by.transform_vector3(plane.normal);
             plane.w += plane.normal.dot(by.translation);
@@ -171,11 +187,14 @@ impl Brush {
     }
 
     pub(crate) fn is_sheet(&self) -> bool {
-        !self.rim.is_empty()
+        !self.rim.is_empty() || self.outlines.len() == 1
     }
 
     /// The polygon of each side that has one, with the side's index.
     pub(crate) fn polygons(&self) -> Result<Vec<(usize, Polygon)>, &'static str> {
+        if !self.outlines.is_empty() {
+            return Ok(self.outlines.iter().cloned().enumerate().collect());
+        }
         let planes = || self.sides.iter().map(|side| side.0).chain(self.rim.iter().copied());
         if self.sides.len() > MOST_SIDES + 6
             || !planes().all(|plane| plane.normal.is_finite() && plane.w.is_finite())

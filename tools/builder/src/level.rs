@@ -9,44 +9,54 @@ use crate::actors::{Encoder, Placed};
 use crate::error::Outcome;
 use crate::geometry::Geometry;
 use crate::light::{Lamp, Lighting};
+use crate::progress::{Observer, UNOBSERVED};
 use crate::{Error, Map, Value, paths};
 
 const LEVEL_FLAGS: ObjectFlags = ObjectFlags::LOADED.union(ObjectFlags::TRANSACTIONAL);
 const USUAL_PORT: i32 = 7777;
 
-pub(crate) fn build(map: &Map, install: &Install) -> Result<Vec<u8>, Error> {
+/// A map's file.
+pub(crate) struct Built {
+    pub bytes: Vec<u8>,
+    /// Mistakes that leave it playable, such as a `ZoneInfo` that governs nothing.
+    pub flaws: Vec<Error>,
+}
+
+pub(crate) fn build(map: &Map, install: &Install, observer: Observer) -> Result<Built, Error> {
     let mut encoder = Encoder::new(install);
     let place =
         |actor| Placed::new(actor, &mut encoder).map_err(|cause| Error::new(&map.name, &actor.name, cause));
     let actors = map.actors.iter().map(place).collect::<Result<_, _>>()?;
-    let mut build = Build { map, encoder, actors };
+    let mut build = Build { map, encoder, actors, flaws: Vec::new() };
     build.each_actor(|actor, encoder| actor.describe(&map.actors[0].name, encoder))?;
 
     let zone_infos = build.actors.iter().skip(1).filter(|placed| placed.class.is("ZoneInfo"));
     let marked: Vec<_> = zone_infos.map(|placed| placed.actor.location.as_dvec3()).collect();
     if marked.len() >= MAX_ZONES - 1 {
-        return Err(build.error(
-            "the level",
-            format!("it has {} ZoneInfos, but {} is the limit", marked.len(), MAX_ZONES - 2),
-        ));
+        let cause = format!("it has {} ZoneInfos, but {} is the limit", marked.len(), MAX_ZONES - 2);
+        build.flaws.push(build.error("the level", cause));
     }
-    let mut level = Geometry::new(&map.brushes, !map.brushes.is_empty(), &marked)
+    let mut level = Geometry::new(&map.brushes, !map.brushes.is_empty(), &marked, observer)
         .map_err(|(number, why)| build.error(&format!("brush {number}"), why))?;
     let lighting = Lighting::new(build.lamps(), &level);
-    lighting.apply(&mut level, DAffine3::IDENTITY);
+    lighting.apply(&mut level, DAffine3::IDENTITY, observer);
     build.each_actor(|actor, encoder| add_brush(actor, &lighting, encoder))?;
 
     let bsp = paint(level, &mut build.encoder).and_then(|model| Ok(Bsp::new(model)?));
     let bsp = bsp.map_err(|cause| build.error("the level", cause))?;
-    let reach_specs = paths::link(map, &bsp, &mut build.actors, &mut build.encoder)?;
+    let reach_specs = paths::link(map, &bsp, &mut build.actors, &mut build.encoder, observer)?;
     let model = build.add_zone_actors(&bsp)?;
-    build.finish(model, reach_specs).map_err(|cause| Error::new(&map.name, "the level", cause))
+    let flaws = std::mem::take(&mut build.flaws);
+    let bytes =
+        build.finish(model, reach_specs).map_err(|cause| Error::new(&map.name, "the level", cause))?;
+    Ok(Built { bytes, flaws })
 }
 
 struct Build<'a> {
     map: &'a Map,
     encoder: Encoder<'a>,
     actors: Vec<Placed<'a>>,
+    flaws: Vec<Error>,
 }
 
 impl Build<'_> {
@@ -88,12 +98,12 @@ impl Build<'_> {
         for placed in self.actors.iter().skip(1).filter(|placed| placed.class.is("ZoneInfo")) {
             let zone = usize::from(bsp.region(placed.actor.location).zone);
             if zone == 0 {
-                return Err(self.error(&placed.actor.name, "it is not in any room"));
+                self.flaws.push(self.error(&placed.actor.name, "it is not in any room"));
+                continue;
             }
             if !model.zones[zone].actor.is_none() {
-                return Err(
-                    self.error(&placed.actor.name, format!("no portal parts it from {}", names[zone]))
-                );
+                self.flaws
+                    .push(self.error(&placed.actor.name, format!("no portal parts it from {}", names[zone])));
             }
             (model.zones[zone].actor, names[zone]) = (placed.object, &placed.actor.name);
         }
@@ -160,10 +170,11 @@ fn add_brush(placed: &mut Placed, lighting: &Lighting, encoder: &mut Encoder) ->
     if actor.brushes.is_empty() {
         return Ok(());
     }
-    let mut geometry = Geometry::new(&actor.brushes, false, &[])
+    let mut geometry = Geometry::new(&actor.brushes, false, &[], UNOBSERVED)
         .map_err(|(number, why)| format!("brush {number}: {why}"))?;
     let turn = actor.rotation.map_or(DMat3::IDENTITY, |rotation| rotation.exact_axes());
-    lighting.apply(&mut geometry, DAffine3::from_mat3_translation(turn, actor.location.as_dvec3()));
+    let as_placed = DAffine3::from_mat3_translation(turn, actor.location.as_dvec3());
+    lighting.apply(&mut geometry, actor.lit_at.unwrap_or(as_placed), UNOBSERVED);
     let mut model = paint(geometry, encoder)?;
     let polys = polygons(&mut model, placed.object, encoder);
     model.polys = add_object("Polys", &format!("{}Polys", actor.name), &polys, encoder)?;

@@ -1,4 +1,5 @@
 //! Builds version-76 maps and packages of assets from descriptions in Rust, for the built-in game and for tests.
+//! [`import`] builds a map from the editor's text format.
 //!
 //! The world is left-handed, with X forward, Y right and Z up.
 //!
@@ -36,6 +37,8 @@ mod map;
 mod paint;
 mod paths;
 mod polygon;
+mod progress;
+mod t3d;
 
 pub use actors::{Actor, Value};
 pub use assets::{Assets, BadPicture, Bone, Face, Picture, Rig, Sequence, Shape, Track};
@@ -43,3 +46,5 @@ pub use brush::Brush;
 pub use error::Error;
 pub use map::Map;
 pub use paint::Paint;
+pub use progress::Progress;
+pub use t3d::{Imported, import};

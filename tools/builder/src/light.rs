@@ -10,6 +10,7 @@ use wandwork_world::{Bsp, NodeMask};
 use crate::box_index::BoxIndex;
 use crate::geometry::{Geometry, Surface};
 use crate::polygon::Aabb;
+use crate::progress::{Observer, Stage};
 
 /// Lumels a side. A surface that would need more gets coarser ones.
 const MOST_LUMELS: f64 = 256.0;
@@ -52,10 +53,14 @@ impl Lighting {
     }
 
     /// Lights a model that `to_world` puts in its place. A level with no lamps is left unlit, and so bright.
-    pub(crate) fn apply(&self, geometry: &mut Geometry, to_world: DAffine3) {
+    pub(crate) fn apply(&self, geometry: &mut Geometry, to_world: DAffine3, observer: Observer) {
         let Some(occluder) = &self.occluder else { return };
-        let baked: Vec<_> =
-            geometry.surfaces.par_iter().map(|surface| self.bake(surface, to_world, occluder)).collect();
+        let stage = Stage::new("lighting surfaces", geometry.surfaces.len(), observer);
+        let baked: Vec<_> = geometry
+            .surfaces
+            .par_iter()
+            .map(|surface| stage.count(self.bake(surface, to_world, occluder)))
+            .collect();
         let model = &mut geometry.model;
         let mut lists = FxHashMap::<Vec<usize>, i32>::default();
         let mut list = |lamps: Vec<usize>| match lamps.is_empty() {
@@ -153,7 +158,7 @@ impl Grid {
             origin: to_world.transform_point3(base + from_texels * pan),
             steps: [from_texels.x_axis * scale.x, from_texels.y_axis * scale.y]
                 .map(|step| to_world.transform_vector3(step)),
-            normal: to_world.transform_vector3(surface.plane.normal),
+            normal: (to_world.matrix3.inverse().transpose() * surface.plane.normal).normalize(),
         }
     }
 

@@ -6,6 +6,7 @@ use wandwork_package::Install;
 use wandwork_world::stored::PolyFlags;
 
 use crate::geometry::Role;
+use crate::progress::UNOBSERVED;
 use crate::{Actor, Brush, Error};
 
 /// Brushes, actors and paths, from which a map package is built.
@@ -72,13 +73,14 @@ impl Map {
         let stem = class.rsplit('.').next().unwrap_or(class);
         let count = self.counts.entry(stem.to_ascii_lowercase()).or_default();
         let name = format!("{stem}{}", std::mem::replace(count, *count + 1));
-        let (rotation, brushes, properties) = Default::default();
+        let (rotation, brushes, lit_at, properties) = Default::default();
         self.actors.push_mut(Actor {
             class: class.to_owned(),
             name,
             location: location.into(),
             rotation,
             brushes,
+            lit_at,
             properties,
         })
     }
@@ -105,6 +107,7 @@ impl Map {
     ///
     /// It works on the current rayon pool, and gives the same bytes with any number of threads.
     pub fn build(&self, install: &Install) -> Result<Vec<u8>, Error> {
-        crate::level::build(self, install)
+        let built = crate::level::build(self, install, UNOBSERVED)?;
+        built.flaws.into_iter().next().map_or(Ok(built.bytes), Err)
     }
 }

@@ -13,6 +13,10 @@ pub struct Paint {
     pub(crate) texture: Option<Arc<str>>,
     pub(crate) flags: PolyFlags,
     pub(crate) lumel: f32,
+    /// In texels.
+    pub(crate) pan: [i16; 2],
+    /// Sides with the same number lie in one plane and make one surface, with one lightmap.
+    pub(crate) surface: Option<usize>,
     mapping: Mapping,
 }
 
@@ -26,7 +30,14 @@ enum Mapping {
 
 impl Default for Paint {
     fn default() -> Self {
-        Self { texture: None, flags: PolyFlags::empty(), lumel: 32.0, mapping: Mapping::Tiled(1.0) }
+        Self {
+            texture: None,
+            flags: PolyFlags::empty(),
+            lumel: 32.0,
+            pan: [0; 2],
+            surface: None,
+            mapping: Mapping::Tiled(1.0),
+        }
     }
 }
 
@@ -47,6 +58,16 @@ impl Paint {
         let axes =
             [across.into(), down.into()].map(|step| step.as_dvec3() / step.as_dvec3().length_squared());
         Self { mapping: Mapping::Pinned(corner.into().as_dvec3(), axes), ..self }
+    }
+
+    /// Maps the texture as a stored surface does. Axes that span no plane leave it as it was.
+    pub(crate) fn mapped(self, base: DVec3, axes: [DVec3; 2]) -> Self {
+        let spans_a_plane = (1e-12..1e12).contains(&axes[0].cross(axes[1]).length());
+        if spans_a_plane && base.is_finite() {
+            Self { mapping: Mapping::Pinned(base, axes), ..self }
+        } else {
+            self
+        }
     }
 
     /// Adds surface flags.

@@ -8,6 +8,7 @@ use wandwork_world::{Bsp, NodeMask};
 use crate::actors::{Encoder, Placed};
 use crate::box_index::BoxIndex;
 use crate::polygon::Aabb;
+use crate::progress::{Observer, Stage};
 use crate::{Error, Map};
 
 /// The length of a navigation point's lists.
@@ -38,6 +39,7 @@ pub(crate) fn link(
     bsp: &Bsp,
     actors: &mut [Placed],
     encoder: &mut Encoder,
+    observer: Observer,
 ) -> Result<Vec<ReachSpec>, Error> {
     let points: Vec<usize> =
         (0..actors.len()).filter(|&index| actors[index].class.is("NavigationPoint")).collect();
@@ -56,8 +58,11 @@ pub(crate) fn link(
     let given = paths.len();
     if let Some(longest) = map.longest_walk {
         let known: FxHashSet<_> = paths.iter().map(|path| path.ends).collect();
-        paths
-            .extend(walks(map, bsp, &points, longest).into_iter().filter(|walk| !known.contains(&walk.ends)));
+        paths.extend(
+            walks(map, bsp, &points, longest, observer)
+                .into_iter()
+                .filter(|walk| !known.contains(&walk.ends)),
+        );
     }
 
     let (mut specs, mut used) = (Vec::new(), FxHashMap::<(usize, &str), usize>::default());
@@ -123,10 +128,11 @@ impl Path {
 }
 
 /// The straight walks from each point to its nearest neighbours, shortest first.
-fn walks(map: &Map, bsp: &Bsp, points: &[usize], longest: f32) -> Vec<Path> {
+fn walks(map: &Map, bsp: &Bsp, points: &[usize], longest: f32, observer: Observer) -> Vec<Path> {
     let at = |point: usize| map.actors[point].location;
     let index = BoxIndex::new(points.iter().map(|&point| Aabb::around([at(point).as_dvec3()])));
     let mut paths = Vec::new();
+    let stage = Stage::new("linking paths", points.len(), observer);
     for &from in points {
         let near = index.touching(Aabb::around([at(from).as_dvec3()]).grown(longest.into()));
         let mut near: Vec<_> =
@@ -141,6 +147,7 @@ fn walks(map: &Map, bsp: &Bsp, points: &[usize], longest: f32) -> Vec<Path> {
             Some(Path { size: SIZES.into_iter().find(fits)?, ..path })
         };
         paths.extend(near.into_iter().filter_map(sized).take(MOST_PATHS));
+        stage.count(());
     }
     paths.sort_by(|a, b| a.length.total_cmp(&b.length));
 

@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 /// Half the side of the world.
-const WORLD: f64 = 32768.0;
+pub(crate) const WORLD: f64 = 32768.0;
 /// A corner this near to a plane lies in it. It is far above the rounding error, and far below any detail.
 const ON_PLANE: f64 = 1e-6;
 /// Indices into pairs, as in a stored node.
@@ -62,7 +62,7 @@ pub(crate) enum Lies {
 }
 
 /// Convex, with `(b - a) × (c - a)` toward its front.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Polygon(pub Vec<DVec3>);
 
 impl Polygon {
@@ -74,11 +74,16 @@ impl Polygon {
     }
 
     pub(crate) fn lies(&self, plane: Plane) -> Lies {
+        self.lies_within(plane, ON_PLANE)
+    }
+
+    /// As [`Self::lies`], where a corner within `tolerance` of the plane is in it.
+    pub(crate) fn lies_within(&self, plane: Plane, tolerance: f64) -> Lies {
         let (mut behind, mut ahead) = (false, false);
         for &corner in &self.0 {
             let distance = plane.distance(corner);
-            behind |= distance < -ON_PLANE;
-            ahead |= distance > ON_PLANE;
+            behind |= distance < -tolerance;
+            ahead |= distance > tolerance;
         }
         match (behind, ahead) {
             (false, false) => Lies::Within,

@@ -1,6 +1,6 @@
 //! Reading and writing the files that a user names. An error names the file.
 
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -21,4 +21,21 @@ pub(crate) fn read_file(file: &Path) -> Result<Vec<u8>> {
 pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
     let folders = path.parent().map_or(Ok(()), std::fs::create_dir_all);
     folders.and_then(|()| std::fs::write(path, bytes)).with_context(|| path.display().to_string())
+}
+
+/// As [`write_file`], but a file that is there already is either replaced whole or left as it was.
+pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    // A device or a pipe is written to, and a link is followed.
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    if target.exists() && !target.is_file() {
+        return write_file(path, bytes);
+    }
+    let replace = || -> std::io::Result<()> {
+        let folder = target.parent().unwrap_or(Path::new(""));
+        std::fs::create_dir_all(folder)?;
+        let mut draft = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+        draft.write_all(bytes)?;
+        Ok(draft.persist(&target).map(drop)?)
+    };
+    replace().with_context(|| path.display().to_string())
 }

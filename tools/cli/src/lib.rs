@@ -17,6 +17,7 @@ mod files;
 mod flags;
 mod game;
 mod game_profile;
+mod import;
 mod inspect;
 mod output;
 mod play;
@@ -61,6 +62,7 @@ enum Command {
     Trace(trace::Args),
     ArenaReport(arena_report::Args),
     Compile(compile::Args),
+    Import(import::Args),
     Demo(demo::Args),
     Corpus(corpus::Args),
     Completions(completions::Args),
@@ -85,6 +87,7 @@ pub fn run(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Exit
         Command::Trace(args) => trace::run(args),
         Command::ArenaReport(args) => arena_report::run(args),
         Command::Compile(args) => compile::run(args),
+        Command::Import(args) => import::run(args),
         Command::Demo(args) => demo::run(args),
         Command::Corpus(args) => corpus::run(args),
     };

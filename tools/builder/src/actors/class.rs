@@ -39,7 +39,8 @@ pub(crate) struct Class {
     parent: Option<Rc<Class>>,
     /// Its own, by lower-case name.
     properties: FxHashMap<String, Asset>,
-    defaults: FxHashMap<String, TagValue>,
+    /// Its own, by lower-case name and element.
+    defaults: FxHashMap<(String, u32), TagValue>,
 }
 
 impl Class {
@@ -58,8 +59,13 @@ impl Class {
 
     /// The default of a number or a bool. One that no class sets is zero.
     pub(crate) fn default_number(&self, name: &str) -> f64 {
-        let name = name.to_ascii_lowercase();
-        self.lineage().find_map(|class| class.defaults.get(&name)).map_or(0.0, number)
+        self.default_tag(name, 0).map_or(0.0, |(_, value)| number(value))
+    }
+
+    /// The default of one element of a property, and the class that sets it.
+    pub(super) fn default_tag(&self, name: &str, index: u32) -> Option<(&Asset, &TagValue)> {
+        let key = (name.to_ascii_lowercase(), index);
+        self.lineage().find_map(|class| Some((&class.asset, class.defaults.get(&key)?)))
     }
 }
 
@@ -106,14 +112,15 @@ impl<'a> Classes<'a> {
             parent => Some(self.class(self.follow(&asset, parent, depth)?, depth + 1)?),
         };
         let own = self.properties(&asset, stored.state.body.children)?;
-        let defaults = stored.defaults.into_iter().filter(|tag| tag.index == 0);
         let class = Rc::new(Class {
             properties: own
                 .into_iter()
                 .map(|property| (property.name().to_ascii_lowercase(), property))
                 .collect(),
-            defaults: defaults
-                .map(|tag| (asset.package().text(tag.name).to_ascii_lowercase(), tag.value))
+            defaults: stored
+                .defaults
+                .into_iter()
+                .map(|tag| ((asset.package().text(tag.name).to_ascii_lowercase(), tag.index), tag.value))
                 .collect(),
             asset: asset.clone(),
             parent,

@@ -86,6 +86,10 @@ impl<'a> Encoder<'a> {
             (Type::Float, &Value::Number(number)) => TagValue::Float(number as f32),
             (Type::Bool, &Value::Bool(flag)) => TagValue::Bool(flag),
             (Type::Object, Value::Text(path)) => TagValue::Object(self.object(path)?),
+            (Type::Object, Value::Asset(asset)) => TagValue::Object(self.import(asset)),
+            (_, Value::Asset(asset)) => {
+                return Err(format!("{} does not fit {}", asset.path(), kind.describe()).into());
+            }
             (Type::Name, Value::Text(name)) => {
                 TagValue::Name(self.writer.name(if name.is_empty() { "None" } else { name }))
             }
@@ -147,7 +151,7 @@ impl<'a> Encoder<'a> {
 }
 
 impl Type {
-    fn zero(&self) -> Value {
+    pub(crate) fn zero(&self) -> Value {
         match self {
             Self::Byte(_) | Self::Int | Self::Float => 0.into(),
             Self::Bool => false.into(),
@@ -158,7 +162,7 @@ impl Type {
         }
     }
 
-    fn describe(&self) -> &'static str {
+    pub(crate) fn describe(&self) -> &'static str {
         match self {
             Self::Byte(_) => "a byte",
             Self::Int => "an int",

@@ -1,15 +1,16 @@
 //! Actors as a map describes them, and as they are written.
 
 mod class;
+mod defaults;
 mod encode;
 mod value;
 
 use std::rc::Rc;
 
-use glam::Vec3;
+use glam::{DAffine3, Vec3};
 use wandwork_package::{ObjectFlags, ObjectRef, Prelude, Rotator, StoredFrame, Tag};
 
-use self::class::Class;
+pub(crate) use self::class::{Class, Classes, Field, Type};
 pub(crate) use self::encode::Encoder;
 pub use self::value::Value;
 use crate::Brush;
@@ -24,6 +25,8 @@ pub struct Actor {
     pub(crate) location: Vec3,
     pub(crate) rotation: Option<Rotator>,
     pub(crate) brushes: Vec<(Brush, Role)>,
+    /// From the space of its brushes to the world in which they are lit, if not by its location and rotation.
+    pub(crate) lit_at: Option<DAffine3>,
     pub(crate) properties: Vec<(String, Value)>,
 }
 

@@ -1,7 +1,7 @@
 //! The values that properties are given.
 
 use glam::Vec3;
-use wandwork_package::Rotator;
+use wandwork_package::{Asset, Rotator};
 
 /// A property's value. What it means depends on how the property is declared.
 #[derive(Debug, Clone, PartialEq)]
@@ -17,6 +17,8 @@ pub enum Value {
     Members(Vec<(String, Value)>),
     /// For a dynamic array, or a static one within a struct.
     Elements(Vec<Value>),
+    /// For an object, where its path might name several.
+    Asset(Asset),
 }
 
 impl Value {

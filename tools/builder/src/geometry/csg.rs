@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use crate::box_index::BoxIndex;
 use crate::polygon::{Aabb, FRONT, Lies, Plane, Polygon};
+use crate::progress::{Observer, Stage};
 use crate::{Brush, Paint};
 
 /// What a brush does. Those of each role take effect after all those of the roles above it.
@@ -13,6 +14,8 @@ pub(crate) enum Role {
         solid: bool,
     },
     Semisolid,
+    /// A semisolid as the editor makes it, which parts no zones and leaves the faces within it in place.
+    Detail,
     /// It blocks, but what lies within it is still drawn.
     SeeThrough,
     NonSolid,
@@ -32,8 +35,18 @@ impl Role {
         self != Self::Structure { solid: false }
     }
 
-    pub(super) fn is_opaque(self) -> bool {
+    fn is_opaque(self) -> bool {
         self < Self::SeeThrough
+    }
+
+    /// Whether it bounds zones, and so what lies within it is in none.
+    pub(super) fn seals(self) -> bool {
+        self < Self::Detail
+    }
+
+    /// Whether the faces of an earlier brush remain where this one covers them.
+    fn spares(self, earlier: Self) -> bool {
+        !self.seals() && earlier < self
     }
 }
 
@@ -54,6 +67,8 @@ pub(super) struct Face {
     pub polygon: Polygon,
     /// Whether it parts solid from open space.
     pub blocks: bool,
+    /// Whether it parts what is opaque from what is not.
+    pub casts_shadow: bool,
 }
 
 struct Shape<'a> {
@@ -75,13 +90,15 @@ struct Piece {
     rivals: Vec<usize>,
     /// The last of the earlier brushes found to hold the space outside it.
     outside: Option<usize>,
-    buried: bool,
+    /// The earliest role among the later brushes that cover it.
+    buried_by: Option<Role>,
 }
 
 impl<'a> Shapes<'a> {
     pub(super) fn cut(
         brushes: &'a [(Brush, Role)],
         starts_solid: bool,
+        observer: Observer,
     ) -> Result<(Self, Vec<Side<'a>>, Vec<Face>), BadBrush> {
         let mut order: Vec<_> = brushes.iter().enumerate().collect();
         order.sort_by_key(|(_, (_, role))| (*role).max(Role::Structure { solid: true }));
@@ -105,24 +122,26 @@ impl<'a> Shapes<'a> {
         }
         let shapes =
             Self { index: BoxIndex::new(shapes.iter().map(|shape| shape.bounds)), shapes, starts_solid };
+        let stage = Stage::new("cutting polygons", whole.len(), observer);
         let faces = whole.into_par_iter().enumerate();
-        let faces =
-            faces.flat_map_iter(|(side, (owner, plane, polygon))| shapes.faces(side, owner, plane, polygon));
+        let faces = faces.flat_map_iter(|(side, (owner, plane, polygon))| {
+            stage.count(shapes.faces(side, owner, plane, polygon))
+        });
         let faces = faces.collect();
         Ok((shapes, sides, faces))
     }
 
-    /// Whether an opaque solid holds the point.
-    pub(super) fn is_opaque(&self, point: glam::DVec3) -> bool {
+    /// Whether the point is in a solid that bounds zones.
+    pub(super) fn is_sealed(&self, point: glam::DVec3) -> bool {
         let near = self.index.touching(Aabb::around([point])).into_iter().map(|index| &self.shapes[index]);
-        let last = near.rev().find(|shape| shape.role.is_opaque() && shape.brush.holds(point));
+        let last = near.rev().find(|shape| shape.role.seals() && shape.brush.holds(point));
         last.map_or(self.starts_solid, |shape| shape.role.is_solid())
     }
 
     /// What is left of a side: where no later brush touches it, and the space outside differs from that inside.
     fn faces(&self, side: usize, owner: usize, plane: Plane, polygon: Polygon) -> Vec<Face> {
         let role = self.shapes[owner].role;
-        let limit = if role == Role::NonSolid { Role::SeeThrough } else { Role::NonSolid };
+        let limit = if role == Role::NonSolid { Role::Detail } else { Role::NonSolid };
         let mut rivals = self.index.touching(polygon.bounds());
         rivals.retain(|&rival| rival != owner && self.shapes[rival].role < limit);
         let is_solid = |shape: Option<usize>| {
@@ -130,8 +149,8 @@ impl<'a> Shapes<'a> {
         };
 
         let (mut faces, mut pieces) =
-            (Vec::new(), vec![Piece { polygon, rivals, outside: None, buried: false }]);
-        while let Some(Piece { mut polygon, mut rivals, outside, buried }) = pieces.pop() {
+            (Vec::new(), vec![Piece { polygon, rivals, outside: None, buried_by: None }]);
+        while let Some(Piece { mut polygon, mut rivals, outside, buried_by }) = pieces.pop() {
             let (bounds, shows) = (polygon.bounds(), is_solid(outside) != role.is_solid());
             rivals.retain(|&rival| Some(rival) > outside && self.shapes[rival].bounds.touches(bounds));
             let turns_it = |&rival: &usize| rival < owner && is_solid(Some(rival)) != is_solid(outside);
@@ -142,26 +161,28 @@ impl<'a> Shapes<'a> {
                 faces.extend(shows.then_some(Face {
                     side,
                     polygon,
-                    blocks: role != Role::NonSolid && !buried,
+                    blocks: role != Role::NonSolid && buried_by.is_none(),
+                    casts_shadow: role.is_opaque() && !buried_by.is_some_and(Role::is_opaque),
                 }));
                 continue;
             }
             // Taking one from the middle halves the work, since neighbours in the list tend to be so in space.
             let rival = rivals.remove(rivals.len() / 2);
             let Some((within, beyond)) = self.shapes[rival].divide(&polygon, plane, rival > owner) else {
-                pieces.push(Piece { polygon, rivals, outside, buried });
+                pieces.push(Piece { polygon, rivals, outside, buried_by });
                 continue;
             };
             pieces.extend(beyond.into_iter().map(|polygon| Piece {
                 polygon,
                 rivals: rivals.clone(),
                 outside,
-                buried,
+                buried_by,
             }));
             if rival < owner {
-                pieces.push(Piece { polygon: within, rivals, outside: Some(rival), buried });
-            } else if role.is_opaque() && !self.shapes[rival].role.is_opaque() {
-                pieces.push(Piece { polygon: within, rivals, outside, buried: true });
+                pieces.push(Piece { polygon: within, rivals, outside: Some(rival), buried_by });
+            } else if self.shapes[rival].role.spares(role) {
+                let buried_by = buried_by.into_iter().chain([self.shapes[rival].role]).min();
+                pieces.push(Piece { polygon: within, rivals, outside, buried_by });
             }
         }
         faces

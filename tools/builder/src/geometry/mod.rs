@@ -16,6 +16,7 @@ use self::csg::{BadBrush, Face, Shapes, Side};
 use self::tree::Tree;
 use self::zones::Zones;
 use crate::polygon::{Aabb, Plane};
+use crate::progress::{Observer, Stage};
 use crate::{Brush, Paint};
 
 /// A model that still lacks its light and its references to other objects.
@@ -41,14 +42,16 @@ impl<'a> Geometry<'a> {
         brushes: &'a [(Brush, Role)],
         starts_solid: bool,
         marked: &[DVec3],
+        observer: Observer,
     ) -> Result<Self, BadBrush> {
-        let (shapes, sides, faces) = Shapes::cut(brushes, starts_solid)?;
-        let opaque = faces.iter().filter(|face| sides[face.side].role.is_opaque());
+        let (shapes, sides, faces) = Shapes::cut(brushes, starts_solid, observer)?;
+        let opaque = faces.iter().filter(|face| face.casts_shadow);
         let opaque = opaque.map(|face| Face { blocks: true, ..face.clone() }).collect();
-        let tree = Tree::new(faces, &sides, !starts_solid);
-        let cells = Cells::new(&tree);
-        let zones = Zones::new(&tree, &cells, &shapes, &sides, marked);
-        let (mut model, surfaces, leaf_bounds) = tables::lay_out(&tree, &cells, &zones, &sides);
+        let steps = Stage::new("building the BSP", 4, observer);
+        let tree = steps.count(Tree::new(faces, &sides, !starts_solid));
+        let cells = steps.count(Cells::new(&tree));
+        let zones = steps.count(Zones::new(&tree, &cells, &shapes, &sides, marked));
+        let (mut model, surfaces, leaf_bounds) = steps.count(tables::lay_out(&tree, &cells, &zones, &sides));
         model.root_outside = !starts_solid;
         Ok(Self { model, surfaces, leaf_bounds, sides, opaque })
     }

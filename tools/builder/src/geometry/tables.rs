@@ -101,7 +101,7 @@ fn zoned(tree: &Tree, tree_node: usize, zones: &Zones, sides: &[Side]) -> Vec<Zo
         let side = &sides[face.side];
         let ahead = usize::from(side.plane.normal.dot(node.plane.normal) > 0.0);
         for (front, polygon) in zones.pieces(tree, node.children[ahead], face.polygon.clone()) {
-            let pieces = if side.role.is_opaque() {
+            let pieces = if side.role.seals() {
                 vec![(0, polygon)]
             } else {
                 zones.pieces(tree, node.children[1 - ahead], polygon)
@@ -116,11 +116,18 @@ fn zoned(tree: &Tree, tree_node: usize, zones: &Zones, sides: &[Side]) -> Vec<Zo
     chain
 }
 
+/// What the faces of one surface have in common.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum SurfaceKey {
+    Side(usize),
+    Paint(usize),
+}
+
 #[derive(Default)]
 struct Tables<'a> {
     model: Model,
     surfaces: Vec<Surface<'a>>,
-    surface_of_side: FxHashMap<usize, usize>,
+    surface_numbers: FxHashMap<SurfaceKey, usize>,
     vectors: FxHashMap<[u32; 3], i32>,
 }
 
@@ -137,11 +144,8 @@ impl<'a> Tables<'a> {
     }
 
     fn add_node(&mut self, Zoned { face, zones, .. }: &Zoned, side: &Side<'a>, outline: &[usize]) {
-        let surface = self
-            .surface_of_side
-            .get(&face.side)
-            .copied()
-            .unwrap_or_else(|| self.add_surface(face.side, side));
+        let key = side.paint.surface.map_or(SurfaceKey::Side(face.side), SurfaceKey::Paint);
+        let surface = self.surface_numbers.get(&key).copied().unwrap_or_else(|| self.add_surface(key, side));
         self.surfaces[surface].corners.extend(&face.polygon.0);
         let mut flags = NodeFlags::empty();
         flags.set(NodeFlags::NOT_SOLID, !face.blocks);
@@ -164,12 +168,12 @@ impl<'a> Tables<'a> {
             .extend(outline.iter().map(|&point| NodeVertex { point: point as i32, shared_side: -1 }));
     }
 
-    fn add_surface(&mut self, number: usize, &Side { plane, paint, role }: &Side<'a>) -> usize {
+    fn add_surface(&mut self, key: SurfaceKey, &Side { plane, paint, role }: &Side<'a>) -> usize {
         let (base, [across, down]) = paint.on(plane);
         let [normal, u_axis, v_axis] = [plane.normal, across, down].map(|vector| self.vector(vector));
         let kind = match role {
             Role::Structure { .. } => PolyFlags::empty(),
-            Role::Semisolid | Role::SeeThrough => PolyFlags::SEMISOLID,
+            Role::Semisolid | Role::Detail | Role::SeeThrough => PolyFlags::SEMISOLID,
             Role::NonSolid => PolyFlags::NOT_SOLID,
         };
         self.model.surfaces.push(stored::Surface {
@@ -180,11 +184,12 @@ impl<'a> Tables<'a> {
             v_axis,
             lightmap: -1,
             brush_polygon: -1,
+            pan: paint.pan,
             ..stored::Surface::default()
         });
         self.model.points.push(base.as_vec3());
         self.surfaces.push(Surface { plane, paint, corners: Vec::new() });
-        self.surface_of_side.insert(number, self.surfaces.len() - 1);
+        self.surface_numbers.insert(key, self.surfaces.len() - 1);
         self.surfaces.len() - 1
     }
 

@@ -94,7 +94,7 @@ impl Tree {
 
 /// The index of the face whose plane divides the others best.
 fn choose(faces: &[Face], sides: &[Side]) -> usize {
-    let rank = |face: &Face| (!face.blocks, sides[face.side].role == Role::Semisolid);
+    let rank = |face: &Face| (!face.blocks, matches!(sides[face.side].role, Role::Semisolid | Role::Detail));
     let first_rank = faces.iter().map(rank).min();
     let mut eligible: Vec<usize> =
         (0..faces.len()).filter(|&index| Some(rank(&faces[index])) == first_rank).collect();

@@ -28,7 +28,7 @@ impl Zones {
     /// The regions that hold the `marked` points are numbered first. Those past the limit share the last zone.
     pub(super) fn new(tree: &Tree, cells: &Cells, shapes: &Shapes, sides: &[Side], marked: &[DVec3]) -> Self {
         let is_clear = |leaf: usize| {
-            tree.open[leaf] || cells.leaves[leaf].0.is_finite() && !shapes.is_opaque(cells.leaves[leaf].0)
+            tree.open[leaf] || cells.leaves[leaf].0.is_finite() && !shapes.is_sealed(cells.leaves[leaf].0)
         };
         let clear: Vec<bool> = (0..tree.open.len()).into_par_iter().map(is_clear).collect();
         let nodes = (0..tree.nodes.len()).into_par_iter();

@@ -3,6 +3,7 @@
 mod actors;
 mod assets;
 mod geometry;
+mod import;
 mod meshes;
 mod random;
 
@@ -23,7 +24,11 @@ struct Built {
 }
 
 fn build(map: &Map) -> Built {
-    let package = Arc::new(Package::parse("Test.unr", map.build(&INSTALL).unwrap()).unwrap());
+    read_back(map.build(&INSTALL).unwrap())
+}
+
+fn read_back(bytes: Vec<u8>) -> Built {
+    let package = Arc::new(Package::parse("Test.unr", bytes).unwrap());
     let level = ObjectRef::from_export(package.exports_named("MyLevel")[0]);
     let level: Level = stored::load(&package, level, "Level").unwrap();
     Built { bsp: Bsp::new(Model::load(&package, level.model).unwrap()).unwrap(), package, level }

@@ -8,15 +8,15 @@ use wandwork_world::{Bsp, NodeMask};
 
 const SEEDS: u64 = 60;
 
-struct Random(u64);
+pub(crate) struct Random(pub u64);
 
 impl Random {
-    fn below(&mut self, limit: u32) -> u32 {
+    pub(crate) fn below(&mut self, limit: u32) -> u32 {
         self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         (self.0 >> 33) as u32 % limit
     }
 
-    fn within(&mut self, reach: f32) -> Vec3 {
+    pub(crate) fn within(&mut self, reach: f32) -> Vec3 {
         Vec3::from_array([(); 3].map(|()| (self.below(1 << 20) as f32 / (1 << 19) as f32 - 1.0) * reach))
     }
 

@@ -9,6 +9,7 @@ mod desktop;
 mod disc;
 mod examining;
 mod gamepad;
+mod import;
 mod inspect;
 mod listed_files;
 mod playthrough;

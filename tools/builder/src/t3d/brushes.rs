@@ -1,0 +1,141 @@
+//! Turns one of the editor's brushes into the builder's: convex solids and sheets, each with its role.
+
+use wandwork_world::stored::PolyFlags;
+
+use super::convex::{self, Wall};
+use super::facets::{COPLANAR, Facet};
+use crate::geometry::Role;
+use crate::polygon::{FRONT, Lies, Plane, Polygon};
+use crate::{Brush, Paint};
+
+/// Some steps take the square of a brush's polygons. The editor's own tools give up at far fewer.
+pub(super) const MOST_POLYGONS: usize = 16384;
+
+/// What a brush's `CsgOper` and `PolyFlags` ask for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Operation {
+    Subtract,
+    Add,
+    AddSemisolid,
+    AddNonSolid,
+}
+
+impl Operation {
+    pub(super) fn add(brush_flags: PolyFlags) -> Self {
+        if brush_flags.intersects(PolyFlags::NOT_SOLID | PolyFlags::PORTAL) {
+            Self::AddNonSolid
+        } else if brush_flags.contains(PolyFlags::SEMISOLID) {
+            Self::AddSemisolid
+        } else {
+            Self::Add
+        }
+    }
+
+    /// Whether a facet bounds the brush's volume, and is not merely drawn.
+    fn encloses_with(self, facet: &Facet) -> bool {
+        match self {
+            Self::Subtract => true,
+            Self::Add | Self::AddSemisolid => !facet.paint.flags.contains(PolyFlags::NOT_SOLID),
+            Self::AddNonSolid => false,
+        }
+    }
+}
+
+/// None if the brush is too intricate.
+pub(super) fn pieces(facets: &[Facet], operation: Operation) -> Option<Vec<(Brush, Role)>> {
+    let (closing, mut loose): (Vec<_>, Vec<_>) =
+        facets.iter().partition(|facet| operation.encloses_with(facet));
+    let role = match operation {
+        Operation::Subtract => Role::Structure { solid: false },
+        Operation::AddSemisolid if closing.iter().any(|facet| facet.paint.is_see_through()) => {
+            Role::SeeThrough
+        }
+        Operation::AddSemisolid => Role::Detail,
+        Operation::Add | Operation::AddNonSolid => Role::Structure { solid: true },
+    };
+    let cells = convex::cells(&closing)?;
+    if operation != Operation::Subtract {
+        let is_wall = |facet: &Facet| cells.iter().flatten().any(|wall| wall.bears(facet));
+        loose.extend(closing.iter().filter(|facet| !is_wall(facet)));
+    }
+    let solid = |walls: Vec<Wall>| {
+        Brush::of_polygons(walls.into_iter().flat_map(|wall| wall.painted(&closing)).collect())
+    };
+    let solids = cells.into_iter().map(|walls| (solid(walls), role));
+    Some(solids.chain(loose.into_iter().filter_map(sheet).map(|sheet| (sheet, Role::NonSolid))).collect())
+}
+
+/// None if it is outside the world.
+fn sheet(facet: &Facet) -> Option<Brush> {
+    let polygon = if facet.paint.flags.contains(PolyFlags::PORTAL) {
+        // A portal that was drawn to fit its opening must not leave a crack for the zones to join through.
+        let widened = rim(facet).map(|edge| Plane { w: edge.w + COPLANAR, ..edge });
+        Polygon::of_plane(facet.plane, widened)?
+    } else {
+        facet.polygon.clone()
+    };
+    let polygon = Plane::world().into_iter().try_fold(polygon, Polygon::behind)?;
+    Some(Brush::of_polygons(vec![(facet.plane, facet.paint.clone(), polygon)]))
+}
+
+/// The outward planes through a facet's edges.
+fn rim(facet: &Facet) -> impl Iterator<Item = Plane> {
+    let edges = facet.polygon.edges().filter(|(a, b)| a.distance(*b) > 0.01);
+    edges.map(|(a, b)| Plane::through(a, (b - a).cross(facet.plane.normal)))
+}
+
+impl Wall {
+    fn bears(&self, facet: &Facet) -> bool {
+        (facet.plane == self.outward || facet.plane == self.outward.flipped())
+            && facet.polygon.bounds().grown(COPLANAR).touches(self.polygon.bounds())
+    }
+
+    /// Its parts, each with the paint of the facet that it lies on. What lies on none takes the nearest one's.
+    fn painted(self, facets: &[&Facet]) -> Vec<(Plane, Paint, Polygon)> {
+        let mut borne: Vec<&Facet> = facets.iter().copied().filter(|facet| self.bears(facet)).collect();
+        if borne.iter().any(|facet| facet.plane == self.outward) {
+            borne.retain(|facet| facet.plane == self.outward);
+        }
+        let (mut parts, mut bare) = (Vec::new(), vec![self.polygon]);
+        if borne.iter().any(|facet| facet.paint != borne[0].paint) {
+            for &facet in &borne {
+                for polygon in std::mem::take(&mut bare) {
+                    parts.extend(cut_out(polygon, facet, &mut bare).map(|part| (facet, part)));
+                }
+            }
+        }
+        for polygon in bare {
+            let distance = |facet: &&&Facet| facet.polygon.bounds().distance(polygon.centre()).to_bits();
+            let nearest = if borne.is_empty() { facets } else { &borne }.iter().min_by_key(distance);
+            parts.extend(nearest.map(|&facet| (facet, polygon)));
+        }
+        let part = |(facet, polygon): (&Facet, Polygon)| {
+            let mut paint = facet.paint.clone();
+            paint.surface = paint.surface.filter(|_| facet.plane == self.outward);
+            paint.flags.remove(PolyFlags::NOT_SOLID | PolyFlags::SEMISOLID);
+            (self.outward, paint, polygon)
+        };
+        parts.into_iter().map(part).collect()
+    }
+}
+
+/// The part of a polygon that a facet covers. The other parts go to `rest`. It cuts off no slivers.
+fn cut_out(polygon: Polygon, facet: &Facet, rest: &mut Vec<Polygon>) -> Option<Polygon> {
+    let (mut within, mut beyond) = (polygon.clone(), Vec::new());
+    for edge in rim(facet) {
+        match within.lies_within(edge, COPLANAR) {
+            Lies::Beside(FRONT) => {
+                rest.push(polygon);
+                return None;
+            }
+            Lies::Across => {
+                let [back, front] = within.split(edge);
+                beyond.extend(front);
+                within = back?;
+            }
+            _ => {}
+        }
+    }
+    rest.extend(beyond);
+    Some(within)
+}

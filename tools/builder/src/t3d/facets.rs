@@ -1,0 +1,112 @@
+//! The polygons of brushes, placed and painted, on planes that their neighbours share.
+
+use glam::{DAffine3, DVec3};
+use wandwork_world::stored::PolyFlags;
+
+use super::text::PolygonText;
+use crate::Paint;
+use crate::box_index::BoxIndex;
+use crate::polygon::{Plane, Polygon};
+
+/// The editor takes a polygon this near to a plane to lie in it, so authors leave gaps of up to this.
+pub(super) const COPLANAR: f64 = 0.25;
+/// The least cosine between two planes that may be taken as one.
+const PARALLEL: f64 = 0.999;
+/// Single precision, and the six decimals of the text, move a corner by less than this.
+const ROUNDING: f64 = 0.01;
+const LEAST_AREA: f64 = 1e-4;
+const LOW_SHADOW_DETAIL: PolyFlags = PolyFlags::from_bits_retain(0x8000);
+const HIGH_SHADOW_DETAIL: PolyFlags = PolyFlags::from_bits_retain(0x80_0000);
+/// Memorized, selected, and two bits that the editor uses as scratch.
+const EDITOR_FLAGS: PolyFlags = PolyFlags::from_bits_retain(0xc300_0000);
+
+/// A polygon of a brush, facing out of it.
+pub(super) struct Facet {
+    pub plane: Plane,
+    pub paint: Paint,
+    pub polygon: Polygon,
+}
+
+impl Facet {
+    /// None if it has no area. `brush_flags` are its actor's `PolyFlags`.
+    pub(super) fn new(
+        text: &PolygonText,
+        texture: Paint,
+        brush_flags: PolyFlags,
+        to_world: DAffine3,
+    ) -> Option<Self> {
+        let mut polygon =
+            Polygon(text.corners.iter().map(|&corner| to_world.transform_point3(corner)).collect());
+        if to_world.matrix3.determinant() < 0.0 {
+            polygon.0.reverse();
+        }
+        if polygon.area().length() < LEAST_AREA {
+            return None;
+        }
+        let flags = (PolyFlags::from_bits_retain(text.flags) | brush_flags).difference(EDITOR_FLAGS);
+        let base = to_world.transform_point3(text.origin.unwrap_or(text.corners[0]));
+        let axes = text.texture_axes.map(|axis| to_world.matrix3.inverse().transpose() * axis);
+        let mut paint = texture.mapped(base, axes).flagged(flags).lumels(lumel(flags, text.light_map_scale));
+        paint.pan = text.pan;
+        Some(Self { plane: plane_of(&polygon), paint, polygon })
+    }
+
+    fn could_lie_in(&self, plane: Plane) -> bool {
+        plane.normal.dot(self.plane.normal) > PARALLEL
+            && self.polygon.0.iter().all(|&corner| plane.distance(corner).abs() < COPLANAR)
+    }
+}
+
+/// The units between samples of shadow.
+fn lumel(flags: PolyFlags, light_map_scale: Option<f64>) -> f32 {
+    match (flags.contains(LOW_SHADOW_DETAIL), flags.contains(HIGH_SHADOW_DETAIL)) {
+        (true, true) => 128.0,
+        (true, false) => 64.0,
+        (false, true) => 16.0,
+        (false, false) => light_map_scale.filter(|&scale| scale >= 1.0).unwrap_or(32.0) as f32,
+    }
+}
+
+/// Square to an axis, and at a round distance, if only rounding keeps it from being so.
+fn plane_of(polygon: &Polygon) -> Plane {
+    let plane = Plane::through(polygon.centre(), polygon.area());
+    let (axis, bounds) = (plane.normal.abs().max_position(), polygon.bounds());
+    if bounds.max[axis] - bounds.min[axis] > ROUNDING {
+        return plane;
+    }
+    let normal = DVec3::AXES[axis] * plane.normal[axis].signum() + 0.0;
+    let w = normal.dot(polygon.centre());
+    let round = (w * 8.0).round() / 8.0;
+    Plane { normal, w: if (w - round).abs() < ROUNDING { round } else { w } }
+}
+
+/// Puts facets that touch, and are nearly in one plane, exactly in it. Cutting is exact, and would otherwise leave
+/// a wall thinner than paper between two rooms that were drawn to meet.
+pub(super) fn share_planes(facets: &mut [&mut Facet]) {
+    // A large polygon fixes its plane best.
+    facets.sort_by_cached_key(|facet| {
+        (!facet.plane.is_axial(), std::cmp::Reverse(facet.polygon.area().length().to_bits()))
+    });
+    let index = BoxIndex::new(facets.iter().map(|facet| facet.polygon.bounds()));
+    for number in 0..facets.len() {
+        let near = index.touching(facets[number].polygon.bounds().grown(COPLANAR));
+        let earlier = near.into_iter().take_while(|&other| other < number).map(|other| facets[other].plane);
+        let shared = earlier
+            .flat_map(|plane| [plane, plane.flipped()])
+            .find(|&plane| facets[number].could_lie_in(plane));
+        let Facet { plane, polygon, .. } = &mut *facets[number];
+        *plane = shared.unwrap_or(*plane);
+        polygon.0.iter_mut().for_each(|corner| *corner -= plane.normal * plane.distance(*corner));
+    }
+}
+
+/// Gives one number, counted from `first`, to the facets of a brush that are alike in plane and paint.
+pub(super) fn number_surfaces(facets: &mut [Facet], first: usize) {
+    let alike = |facet: &Facet| {
+        facets.iter().position(|other| other.plane == facet.plane && other.paint == facet.paint)
+    };
+    let numbers: Vec<_> = facets.iter().map(alike).collect();
+    for (facet, number) in facets.iter_mut().zip(numbers) {
+        facet.paint.surface = number.map(|number| first + number);
+    }
+}

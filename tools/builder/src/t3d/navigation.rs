@@ -1,0 +1,45 @@
+//! Recovers a level's paths. A text has no reach specs, but its points still list their numbers.
+
+use std::collections::BTreeMap;
+
+use super::roster::{Entry, Roster};
+use crate::Map;
+use crate::actors::Class;
+
+/// The length of a navigation point's lists.
+const MOST_PATHS: usize = 16;
+/// The editor tries no path that is longer.
+const LONGEST_PATH: f32 = 1000.0;
+
+/// Links the points as they were linked, or if they never were, wherever a pawn can walk.
+pub(super) fn link(roster: &Roster, map: &mut Map) {
+    let is_point = |entry: &&Entry| entry.class.as_ref().is_some_and(|class| class.is("NavigationPoint"));
+    let owners = |list: &str| -> BTreeMap<i32, &str> {
+        let points = roster.entries.iter().filter(is_point);
+        points.flat_map(|point| specs(point, list).map(|spec| (spec, point.name.as_str()))).collect()
+    };
+    let (starts, ends) = (owners("Paths"), owners("upstreamPaths"));
+    for (spec, start) in starts {
+        ends.get(&spec).inspect(|end| _ = map.link(start, end));
+    }
+    if map.links.is_empty() {
+        map.link_walkable(LONGEST_PATH);
+    }
+}
+
+/// The numbers in one of a point's lists.
+fn specs(point: &Entry, list: &str) -> impl Iterator<Item = i32> {
+    let given = |index| point.text.get(list, index).and_then(|(_, spec)| spec.number().ok());
+    let length = (0..MOST_PATHS).rfind(|&index| given(index).is_some()).map_or(0, |last| last + 1);
+    // Where the class's default is 0 and not -1, the text leaves out spec 0.
+    (0..length).map(move |index| given(index).unwrap_or(0.0) as i32).take_while(|&spec| spec >= 0)
+}
+
+/// The elements of a point's lists that its class does not already mark as unused.
+pub(super) fn unmarked_elements(class: &Class) -> Vec<String> {
+    let lists = ["Paths", "upstreamPaths", "PrunedPaths"].into_iter();
+    let lists = lists.filter(|list| {
+        class.is("NavigationPoint") && class.property(list).is_some() && class.default_number(list) >= 0.0
+    });
+    lists.flat_map(|list| (0..MOST_PATHS).map(move |index| format!("{list}[{index}]"))).collect()
+}

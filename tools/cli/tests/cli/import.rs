@@ -1,0 +1,41 @@
+//! `wandwork import`
+
+use serde_json::json;
+
+use crate::support::Desk;
+
+const YARD: &str = include_str!("../../../builder/tests/builder/import/yard.t3d");
+
+#[test]
+fn the_player_walks_through_an_imported_level_up_to_its_gate() {
+    let desk = Desk::new();
+    desk.write("Yard.t3d", YARD);
+    let report = desk.json("import Yard.t3d --game demo -o Maps/Yard.unr");
+    assert_eq!([&report["brushes"], &report["actors"]], [3, 6]);
+    assert_eq!(report["absent_classes"], json!(["Gargoyle"]));
+    assert!(desk.error("import Yard.t3d", 0).contains("note: absent: Absent.Group.Veil\n"));
+    assert!(desk.path("Yard.unr").exists());
+
+    let x_after = |input: &str| {
+        desk.write("input", input);
+        let report = desk.json("simulate demo --map Maps/Yard.unr --input input --seconds 5 --strict");
+        report["player"]["location"][0].as_f64().unwrap()
+    };
+    // The gate's face is at 592 and the far wall at 768. He stops his radius of 15, and 2.5, short of each.
+    let (shut, open) = (x_after("0 press Up"), x_after("0 trigger Gate\n0 press Up"));
+    assert!((shut - 574.5).abs() < 1.0 && (open - 750.5).abs() < 1.0, "{shut}, {open}");
+}
+
+#[test]
+fn a_damaged_text_writes_nothing() {
+    let desk = Desk::new();
+    desk.write("Yard.t3d", YARD.replace("Title=\"The yard\"", "Title=\"The ya"));
+    desk.write("Old.unr", "the last good build");
+    let error = "error: Yard.t3d: line 3: Title lacks its closing quote\n";
+    assert_eq!(desk.error("import Yard.t3d -o Old.unr", 1), error);
+    assert_eq!(desk.error("import Yard.t3d -o New.unr", 1), error);
+    assert_eq!(desk.read("Old.unr"), b"the last good build");
+    assert!(!desk.path("New.unr").exists());
+    assert!(desk.error("import Nowhere.t3d", 1).starts_with("error: Nowhere.t3d: "));
+    assert!(desk.error("import Yard.t3d -o ./Yard.t3d", 1).contains("would replace the text"));
+}
