@@ -24,6 +24,10 @@ pub struct Brush {
     rim: Vec<Plane>,
     /// The polygon of each side, where they were given and need not be found from the planes.
     outlines: Vec<Polygon>,
+    /// Whether, if subtracted, it takes over the walls of open space that it is flush with. The editor's do not.
+    pub(crate) repaints: bool,
+    /// Whether, though not solid, it takes its turn among the brushes that are, so that later ones cut it away.
+    pub(crate) keeps_turn: bool,
 }
 
 fn exact(points: impl IntoIterator<Item = impl Into<Vec3>>) -> Vec<DVec3> {
@@ -36,6 +40,8 @@ impl Brush {
             sides: planes.into_iter().map(|plane| (plane, Paint::default())).collect(),
             rim: Vec::new(),
             outlines: Vec::new(),
+            repaints: true,
+            keeps_turn: false,
         }
     }
 
@@ -43,7 +49,7 @@ impl Brush {
     pub(crate) fn of_polygons(polygons: Vec<(Plane, Paint, Polygon)>) -> Self {
         let (sides, outlines) =
             polygons.into_iter().map(|(plane, paint, polygon)| ((plane, paint), polygon)).unzip();
-        Self { sides, rim: Vec::new(), outlines }
+        Self { sides, rim: Vec::new(), outlines, repaints: false, keeps_turn: false }
     }
 
     /// The box with these two opposite corners.

@@ -38,6 +38,7 @@ pub(crate) fn build(map: &Map, install: &Install, observer: Observer) -> Result<
     }
     let mut level = Geometry::new(&map.brushes, !map.brushes.is_empty(), &marked, observer)
         .map_err(|(number, why)| build.error(&format!("brush {number}"), why))?;
+    map.actors.iter().for_each(|actor| level.keep_sides(actor.location));
     let lighting = Lighting::new(build.lamps(), &level);
     lighting.apply(&mut level, DAffine3::IDENTITY, observer);
     build.each_actor(|actor, encoder| add_brush(actor, &lighting, encoder))?;

@@ -86,6 +86,11 @@ impl Paint {
         }
     }
 
+    /// Whether it differs in nothing but the number of its surface.
+    pub(crate) fn looks_like(&self, other: &Self) -> bool {
+        self.mapping == other.mapping && *self == Self { surface: self.surface, ..other.clone() }
+    }
+
     pub(crate) fn is_sound(&self) -> bool {
         let (base, axes) = self.on(Plane { normal: DVec3::Z, w: 0.0 });
         self.lumel >= 1.0

@@ -5,7 +5,7 @@ use glam::DVec3;
 /// Half the side of the world.
 pub(crate) const WORLD: f64 = 32768.0;
 /// A corner this near to a plane lies in it. It is far above the rounding error, and far below any detail.
-const ON_PLANE: f64 = 1e-6;
+pub(crate) const ON_PLANE: f64 = 1e-6;
 /// Indices into pairs, as in a stored node.
 pub(crate) const BACK: usize = 0;
 pub(crate) const FRONT: usize = 1;
@@ -129,6 +129,20 @@ impl Polygon {
         self.0.iter().copied().zip(self.0[1..].iter().chain(&self.0[..1]).copied())
     }
 
+    /// The outward planes through its edges.
+    pub(crate) fn rim(&self, plane: Plane) -> impl Iterator<Item = Plane> {
+        let edges = self.edges().filter(|(a, b)| a.distance(*b) > 0.01);
+        edges.map(move |(a, b)| Plane::through(a, (b - a).cross(plane.normal)))
+    }
+
+    /// The same with its edges moved out, as far as it is within the world.
+    pub(crate) fn widened(&self, plane: Plane, margin: f64) -> Option<Self> {
+        // The box blunts a sharp corner, which would otherwise reach much further.
+        let bounds = self.bounds().grown(margin).sides();
+        let rim = self.rim(plane).map(|edge| Plane { w: edge.w + margin, ..edge });
+        Self::of_plane(plane, rim.chain(bounds).chain(Plane::world()))
+    }
+
     /// Toward its front, and as long as its area.
     pub(crate) fn area(&self) -> DVec3 {
         self.edges().map(|(a, b)| (a - self.0[0]).cross(b - self.0[0])).sum::<DVec3>() / 2.0
@@ -163,6 +177,12 @@ impl Aabb {
 
     pub(crate) fn grown(self, margin: f64) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    /// Its outward sides.
+    pub(crate) fn sides(self) -> impl Iterator<Item = Plane> + Clone {
+        let ends = move |axis| [Plane::through(self.min, DVec3::ZERO - axis), Plane::through(self.max, axis)];
+        DVec3::AXES.into_iter().flat_map(ends)
     }
 
     pub(crate) fn touches(self, other: Self) -> bool {

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::box_index::BoxIndex;
-use crate::polygon::{Aabb, FRONT, Lies, Plane, Polygon};
+use crate::polygon::{Aabb, BACK, FRONT, Lies, Plane, Polygon};
 use crate::progress::{Observer, Stage};
 use crate::{Brush, Paint};
 
@@ -35,11 +35,11 @@ impl Role {
         self != Self::Structure { solid: false }
     }
 
-    fn is_opaque(self) -> bool {
+    pub(super) fn is_opaque(self) -> bool {
         self < Self::SeeThrough
     }
 
-    /// Whether it bounds zones, and so what lies within it is in none.
+    /// Whether it can part one zone from another.
     pub(super) fn seals(self) -> bool {
         self < Self::Detail
     }
@@ -94,6 +94,13 @@ struct Piece {
     buried_by: Option<Role>,
 }
 
+/// Where a brush must be to count as holding a polygon that it is flush with.
+#[derive(Clone, Copy, PartialEq)]
+enum Reach {
+    Side(usize),
+    Either,
+}
+
 impl<'a> Shapes<'a> {
     pub(super) fn cut(
         brushes: &'a [(Brush, Role)],
@@ -101,7 +108,10 @@ impl<'a> Shapes<'a> {
         observer: Observer,
     ) -> Result<(Self, Vec<Side<'a>>, Vec<Face>), BadBrush> {
         let mut order: Vec<_> = brushes.iter().enumerate().collect();
-        order.sort_by_key(|(_, (_, role))| (*role).max(Role::Structure { solid: true }));
+        let first_turn = Role::Structure { solid: true };
+        order.sort_by_key(
+            |(_, (brush, role))| if brush.keeps_turn { first_turn } else { first_turn.max(*role) },
+        );
         let (mut shapes, mut sides, mut whole) = (Vec::new(), Vec::new(), Vec::new());
         for (number, &(ref brush, role)) in order {
             if brush.is_sheet() && role != Role::NonSolid {
@@ -131,11 +141,35 @@ impl<'a> Shapes<'a> {
         Ok((shapes, sides, faces))
     }
 
-    /// Whether the point is in a solid that bounds zones.
-    pub(super) fn is_sealed(&self, point: glam::DVec3) -> bool {
+    /// The role of the earliest opaque solid that is left at a point, if any.
+    pub(super) fn opaque_at(&self, point: glam::DVec3) -> Option<Role> {
         let near = self.index.touching(Aabb::around([point])).into_iter().map(|index| &self.shapes[index]);
-        let last = near.rev().find(|shape| shape.role.seals() && shape.brush.holds(point));
-        last.map_or(self.starts_solid, |shape| shape.role.is_solid())
+        let roles =
+            near.filter(|shape| shape.role.is_opaque() && shape.brush.holds(point)).map(|shape| shape.role);
+        roles.fold(self.starts_solid.then_some(Role::Structure { solid: true }), |found, role| {
+            found.or(Some(role)).filter(|_| role.is_solid())
+        })
+    }
+
+    /// The parts of a subtracted brush's side that had solid behind them, within the brush, until its turn.
+    fn newly_bared(&self, polygon: Polygon, plane: Plane, rivals: &[usize], owner: usize) -> Vec<Polygon> {
+        let (mut bared, mut undecided) = (Vec::new(), vec![polygon]);
+        let earlier = rivals.iter().filter(|&&rival| rival < owner).map(|&rival| &self.shapes[rival]);
+        // Solids before the first hollow change nothing, and would only cut the side up.
+        let earlier: Vec<_> =
+            earlier.skip_while(|shape| shape.role.is_solid() && self.starts_solid).collect();
+        for shape in earlier.into_iter().rev() {
+            for polygon in std::mem::take(&mut undecided) {
+                let Some((within, beyond)) = shape.divide(&polygon, plane, Reach::Side(BACK)) else {
+                    undecided.push(polygon);
+                    continue;
+                };
+                bared.extend(shape.role.is_solid().then_some(within));
+                undecided.extend(beyond);
+            }
+        }
+        bared.extend(undecided.into_iter().filter(|_| self.starts_solid));
+        bared
     }
 
     /// What is left of a side: where no later brush touches it, and the space outside differs from that inside.
@@ -148,8 +182,13 @@ impl<'a> Shapes<'a> {
             shape.map_or(self.starts_solid, |shape| self.shapes[shape].role.is_solid())
         };
 
-        let (mut faces, mut pieces) =
-            (Vec::new(), vec![Piece { polygon, rivals, outside: None, buried_by: None }]);
+        let parts = if self.shapes[owner].keeps_walls() {
+            self.newly_bared(polygon, plane, &rivals, owner)
+        } else {
+            vec![polygon]
+        };
+        let piece = |polygon| Piece { polygon, rivals: rivals.clone(), outside: None, buried_by: None };
+        let (mut faces, mut pieces) = (Vec::new(), parts.into_iter().map(piece).collect::<Vec<_>>());
         while let Some(Piece { mut polygon, mut rivals, outside, buried_by }) = pieces.pop() {
             let (bounds, shows) = (polygon.bounds(), is_solid(outside) != role.is_solid());
             rivals.retain(|&rival| Some(rival) > outside && self.shapes[rival].bounds.touches(bounds));
@@ -168,7 +207,14 @@ impl<'a> Shapes<'a> {
             }
             // Taking one from the middle halves the work, since neighbours in the list tend to be so in space.
             let rival = rivals.remove(rivals.len() / 2);
-            let Some((within, beyond)) = self.shapes[rival].divide(&polygon, plane, rival > owner) else {
+            let reach = match rival > owner {
+                false => Reach::Side(FRONT),
+                true if self.shapes[rival].keeps_walls() => {
+                    Reach::Side(if role.is_solid() { BACK } else { FRONT })
+                }
+                true => Reach::Either,
+            };
+            let Some((within, beyond)) = self.shapes[rival].divide(&polygon, plane, reach) else {
                 pieces.push(Piece { polygon, rivals, outside, buried_by });
                 continue;
             };
@@ -190,14 +236,20 @@ impl<'a> Shapes<'a> {
 }
 
 impl Shape<'_> {
-    /// The part of a polygon whose front this holds, if any, and the other parts. With `either_side`, it is
-    /// enough to hold its back.
-    fn divide(&self, polygon: &Polygon, plane: Plane, either_side: bool) -> Option<(Polygon, Vec<Polygon>)> {
+    /// Whether it is subtracted, and leaves the walls that it is flush with as they were.
+    fn keeps_walls(&self) -> bool {
+        !self.role.is_solid() && !self.brush.repaints
+    }
+
+    /// The part of a polygon that this reaches, if any, and the other parts.
+    fn divide(&self, polygon: &Polygon, plane: Plane, reach: Reach) -> Option<(Polygon, Vec<Polygon>)> {
         let mut cuts = Vec::new();
         for &(side, _) in &self.brush.sides {
             match polygon.lies(side) {
                 Lies::Beside(FRONT) => return None,
-                Lies::Within if !either_side && side.normal.dot(plane.normal) > 0.0 => return None,
+                Lies::Within if reach == Reach::Side((side.normal.dot(plane.normal) > 0.0).into()) => {
+                    return None;
+                }
                 Lies::Across => cuts.push(side),
                 _ => {}
             }

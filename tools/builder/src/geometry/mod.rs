@@ -7,7 +7,7 @@ mod tree;
 mod weld;
 mod zones;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 use wandwork_world::stored::Model;
 
 use self::cells::Cells;
@@ -15,7 +15,7 @@ pub(crate) use self::csg::Role;
 use self::csg::{BadBrush, Face, Shapes, Side};
 use self::tree::Tree;
 use self::zones::Zones;
-use crate::polygon::{Aabb, Plane};
+use crate::polygon::{Aabb, ON_PLANE, Plane};
 use crate::progress::{Observer, Stage};
 use crate::{Brush, Paint};
 
@@ -27,6 +27,8 @@ pub(crate) struct Geometry<'a> {
     pub leaf_bounds: Vec<Aabb>,
     sides: Vec<Side<'a>>,
     opaque: Vec<Face>,
+    /// Those of the tree's nodes, before they were rounded.
+    planes: Vec<Plane>,
 }
 
 pub(crate) struct Surface<'a> {
@@ -53,7 +55,23 @@ impl<'a> Geometry<'a> {
         let zones = steps.count(Zones::new(&tree, &cells, &shapes, &sides, marked));
         let (mut model, surfaces, leaf_bounds) = steps.count(tables::lay_out(&tree, &cells, &zones, &sides));
         model.root_outside = !starts_solid;
-        Ok(Self { model, surfaces, leaf_bounds, sides, opaque })
+        let planes = tree.nodes.iter().map(|node| node.plane).collect();
+        Ok(Self { model, surfaces, leaf_bounds, sides, opaque, planes })
+    }
+
+    /// Undoes any rounding that carried a slanted plane across a point, such as an actor that was snapped to a brush's
+    /// edge. Distances from square planes are exact already.
+    pub(crate) fn keep_sides(&mut self, point: Vec3) {
+        let mut index = 0;
+        while let Some(exact) = self.planes.get(index) {
+            let (node, distance) = (&mut self.model.nodes[index], exact.distance(point.as_dvec3()));
+            let is_ahead = distance >= -ON_PLANE;
+            if !exact.is_axial() && is_ahead != (node.plane.distance(point) >= 0.0) {
+                let through = node.plane.normal.dot(point);
+                node.plane.w = if is_ahead { through } else { through.next_up() };
+            }
+            index = node.children[usize::from(is_ahead)] as usize;
+        }
     }
 
     /// A model of only what casts shadows, good for nothing but lines.

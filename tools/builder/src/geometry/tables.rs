@@ -101,7 +101,7 @@ fn zoned(tree: &Tree, tree_node: usize, zones: &Zones, sides: &[Side]) -> Vec<Zo
         let side = &sides[face.side];
         let ahead = usize::from(side.plane.normal.dot(node.plane.normal) > 0.0);
         for (front, polygon) in zones.pieces(tree, node.children[ahead], face.polygon.clone()) {
-            let pieces = if side.role.seals() {
+            let pieces = if side.role.is_opaque() {
                 vec![(0, polygon)]
             } else {
                 zones.pieces(tree, node.children[1 - ahead], polygon)

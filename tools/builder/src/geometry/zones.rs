@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use wandwork_world::stored::{MAX_ZONES, PolyFlags};
 
 use super::cells::Cells;
-use super::csg::{Face, Shapes, Side};
+use super::csg::{Face, Role, Shapes, Side};
 use super::tree::{Child, Tree};
 use crate::polygon::{BACK, FRONT, Plane, Polygon};
 
@@ -27,10 +27,14 @@ type Contact = ([usize; 2], bool);
 impl Zones {
     /// The regions that hold the `marked` points are numbered first. Those past the limit share the last zone.
     pub(super) fn new(tree: &Tree, cells: &Cells, shapes: &Shapes, sides: &[Side], marked: &[DVec3]) -> Self {
-        let is_clear = |leaf: usize| {
-            tree.open[leaf] || cells.leaves[leaf].0.is_finite() && !shapes.is_sealed(cells.leaves[leaf].0)
+        let filling = |(&open, &(centre, _)): (&bool, &(DVec3, _))| match open {
+            true => None,
+            false if centre.is_finite() => shapes.opaque_at(centre),
+            false => Some(Role::Structure { solid: true }),
         };
-        let clear: Vec<bool> = (0..tree.open.len()).into_par_iter().map(is_clear).collect();
+        let fillings: Vec<_> = tree.open.par_iter().zip(&cells.leaves).map(filling).collect();
+        // A zone reaches through a detail, though what is within the detail is in none.
+        let clear: Vec<bool> = fillings.iter().map(|filling| !filling.is_some_and(Role::seals)).collect();
         let nodes = (0..tree.nodes.len()).into_par_iter();
         let contacts: Vec<Contact> =
             nodes.flat_map_iter(|node| contacts(tree, node, cells, sides, &clear)).collect();
@@ -40,19 +44,22 @@ impl Zones {
             let [a, b] = leaves.map(|leaf| leader(&mut leaders, leaf));
             leaders[a.max(b)] = a.min(b);
         }
-        let (mut of_leaf, mut last) = (vec![0_u8; clear.len()], 0);
+        let (mut of_leader, mut last) = (vec![0_u8; clear.len()], 0);
         let order = marked.iter().map(|&point| tree.leaf_at(point)).chain(0..clear.len());
-        for leaf in order.filter(|&leaf| clear[leaf]) {
+        for leaf in order.filter(|&leaf| fillings[leaf].is_none()) {
             let leader = leader(&mut leaders, leaf);
-            if of_leaf[leader] == 0 {
+            if of_leader[leader] == 0 {
                 last = (last + 1).min(MAX_ZONES as u8 - 1);
-                of_leaf[leader] = last;
+                of_leader[leader] = last;
             }
-            of_leaf[leaf] = of_leaf[leader];
         }
+        let zone =
+            |leaf: usize| if fillings[leaf].is_none() { of_leader[leader(&mut leaders, leaf)] } else { 0 };
+        let of_leaf: Vec<u8> = (0..clear.len()).map(zone).collect();
 
         let mut connected: Vec<u64> = (0..=last).map(|zone| 1 << zone).collect();
-        for [a, b] in contacts.iter().map(|(leaves, _)| leaves.map(|leaf| usize::from(of_leaf[leaf]))) {
+        let pairs = contacts.iter().map(|(leaves, _)| leaves.map(|leaf| usize::from(of_leaf[leaf])));
+        for [a, b] in pairs.filter(|pair| !pair.contains(&0)) {
             connected[a] |= 1 << b;
             connected[b] |= 1 << a;
         }

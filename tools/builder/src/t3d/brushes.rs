@@ -22,10 +22,10 @@ pub(super) enum Operation {
 
 impl Operation {
     pub(super) fn add(brush_flags: PolyFlags) -> Self {
-        if brush_flags.intersects(PolyFlags::NOT_SOLID | PolyFlags::PORTAL) {
-            Self::AddNonSolid
-        } else if brush_flags.contains(PolyFlags::SEMISOLID) {
+        if brush_flags.contains(PolyFlags::SEMISOLID) && !brush_flags.contains(PolyFlags::PORTAL) {
             Self::AddSemisolid
+        } else if brush_flags.intersects(PolyFlags::NOT_SOLID | PolyFlags::PORTAL) {
+            Self::AddNonSolid
         } else {
             Self::Add
         }
@@ -62,26 +62,22 @@ pub(super) fn pieces(facets: &[Facet], operation: Operation) -> Option<Vec<(Brus
         Brush::of_polygons(walls.into_iter().flat_map(|wall| wall.painted(&closing)).collect())
     };
     let solids = cells.into_iter().map(|walls| (solid(walls), role));
-    Some(solids.chain(loose.into_iter().filter_map(sheet).map(|sheet| (sheet, Role::NonSolid))).collect())
+    let sheets = loose.into_iter().filter_map(sheet).map(|mut sheet| {
+        sheet.keeps_turn = operation != Operation::AddSemisolid;
+        (sheet, Role::NonSolid)
+    });
+    Some(solids.chain(sheets).collect())
 }
 
 /// None if it is outside the world.
 fn sheet(facet: &Facet) -> Option<Brush> {
     let polygon = if facet.paint.flags.contains(PolyFlags::PORTAL) {
         // A portal that was drawn to fit its opening must not leave a crack for the zones to join through.
-        let widened = rim(facet).map(|edge| Plane { w: edge.w + COPLANAR, ..edge });
-        Polygon::of_plane(facet.plane, widened)?
+        facet.polygon.widened(facet.plane, COPLANAR)?
     } else {
-        facet.polygon.clone()
+        Plane::world().into_iter().try_fold(facet.polygon.clone(), Polygon::behind)?
     };
-    let polygon = Plane::world().into_iter().try_fold(polygon, Polygon::behind)?;
     Some(Brush::of_polygons(vec![(facet.plane, facet.paint.clone(), polygon)]))
-}
-
-/// The outward planes through a facet's edges.
-fn rim(facet: &Facet) -> impl Iterator<Item = Plane> {
-    let edges = facet.polygon.edges().filter(|(a, b)| a.distance(*b) > 0.01);
-    edges.map(|(a, b)| Plane::through(a, (b - a).cross(facet.plane.normal)))
 }
 
 impl Wall {
@@ -122,7 +118,7 @@ impl Wall {
 /// The part of a polygon that a facet covers. The other parts go to `rest`. It cuts off no slivers.
 fn cut_out(polygon: Polygon, facet: &Facet, rest: &mut Vec<Polygon>) -> Option<Polygon> {
     let (mut within, mut beyond) = (polygon.clone(), Vec::new());
-    for edge in rim(facet) {
+    for edge in facet.polygon.rim(facet.plane) {
         match within.lies_within(edge, COPLANAR) {
             Lies::Beside(FRONT) => {
                 rest.push(polygon);

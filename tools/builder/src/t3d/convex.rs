@@ -62,11 +62,9 @@ fn box_walls(bounds: Aabb) -> Vec<Wall> {
     if !min.cmplt(max).all() {
         return Vec::new();
     }
-    let planes = DVec3::AXES.map(|axis| [Plane::through(min, DVec3::ZERO - axis), Plane::through(max, axis)]);
-    let planes = planes.as_flattened();
-    let wall =
-        |&outward| Some(Wall { outward, polygon: Polygon::of_plane(outward, planes.iter().copied())? });
-    planes.iter().filter_map(wall).collect()
+    let planes = Aabb { min, max }.sides();
+    let wall = |outward| Some(Wall { outward, polygon: Polygon::of_plane(outward, planes.clone())? });
+    planes.clone().filter_map(wall).collect()
 }
 
 /// The one that cuts fewest fragments, and then leaves fewest in front, so that a convex brush stays whole.

@@ -14,6 +14,8 @@ pub(super) const COPLANAR: f64 = 0.25;
 const PARALLEL: f64 = 0.999;
 /// Single precision, and the six decimals of the text, move a corner by less than this.
 const ROUNDING: f64 = 0.01;
+/// No more, because authors snap actors to the corners of brushes, which must stay on the same side of them.
+const NEARLY_ROUND: f64 = 0.001;
 const LEAST_AREA: f64 = 1e-4;
 const LOW_SHADOW_DETAIL: PolyFlags = PolyFlags::from_bits_retain(0x8000);
 const HIGH_SHADOW_DETAIL: PolyFlags = PolyFlags::from_bits_retain(0x80_0000);
@@ -25,12 +27,15 @@ pub(super) struct Facet {
     pub plane: Plane,
     pub paint: Paint,
     pub polygon: Polygon,
+    /// Its number in its brush, or that of the polygon whose surface it shares.
+    link: usize,
 }
 
 impl Facet {
     /// None if it has no area. `brush_flags` are its actor's `PolyFlags`.
     pub(super) fn new(
         text: &PolygonText,
+        number: usize,
         texture: Paint,
         brush_flags: PolyFlags,
         to_world: DAffine3,
@@ -48,7 +53,7 @@ impl Facet {
         let axes = text.texture_axes.map(|axis| to_world.matrix3.inverse().transpose() * axis);
         let mut paint = texture.mapped(base, axes).flagged(flags).lumels(lumel(flags, text.light_map_scale));
         paint.pan = text.pan;
-        Some(Self { plane: plane_of(&polygon), paint, polygon })
+        Some(Self { plane: plane_of(&polygon), paint, polygon, link: text.link.unwrap_or(number) })
     }
 
     fn could_lie_in(&self, plane: Plane) -> bool {
@@ -69,7 +74,8 @@ fn lumel(flags: PolyFlags, light_map_scale: Option<f64>) -> f32 {
 
 /// Square to an axis, and at a round distance, if only rounding keeps it from being so.
 fn plane_of(polygon: &Polygon) -> Plane {
-    let plane = Plane::through(polygon.centre(), polygon.area());
+    // The editor lays the plane of a warped polygon through its first corner.
+    let plane = Plane::through(polygon.0[0], polygon.area());
     let (axis, bounds) = (plane.normal.abs().max_position(), polygon.bounds());
     if bounds.max[axis] - bounds.min[axis] > ROUNDING {
         return plane;
@@ -77,7 +83,7 @@ fn plane_of(polygon: &Polygon) -> Plane {
     let normal = DVec3::AXES[axis] * plane.normal[axis].signum() + 0.0;
     let w = normal.dot(polygon.centre());
     let round = (w * 8.0).round() / 8.0;
-    Plane { normal, w: if (w - round).abs() < ROUNDING { round } else { w } }
+    Plane { normal, w: if (w - round).abs() < NEARLY_ROUND { round } else { w } }
 }
 
 /// Puts facets that touch, and are nearly in one plane, exactly in it. Cutting is exact, and would otherwise leave
@@ -100,13 +106,23 @@ pub(super) fn share_planes(facets: &mut [&mut Facet]) {
     }
 }
 
-/// Gives one number, counted from `first`, to the facets of a brush that are alike in plane and paint.
+/// Gives one number, counted from `first`, to the facets of a brush that make one surface. Those that are linked take
+/// the first one's mapping, as they do in the editor.
 pub(super) fn number_surfaces(facets: &mut [Facet], first: usize) {
-    let alike = |facet: &Facet| {
-        facets.iter().position(|other| other.plane == facet.plane && other.paint == facet.paint)
-    };
-    let numbers: Vec<_> = facets.iter().map(alike).collect();
-    for (facet, number) in facets.iter_mut().zip(numbers) {
-        facet.paint.surface = number.map(|number| first + number);
+    for number in 0..facets.len() {
+        let facet = &facets[number];
+        let is_linked = |other: &Facet| {
+            other.link == facet.link
+                && (&other.paint.texture, other.paint.flags) == (&facet.paint.texture, facet.paint.flags)
+        };
+        let mut coplanar = facets[..number].iter().filter(|other| other.plane == facet.plane);
+        let master = coplanar
+            .clone()
+            .find(|other| is_linked(other))
+            .or_else(|| coplanar.find(|other| other.paint.looks_like(&facet.paint)));
+        match master.map(|master| master.paint.clone()) {
+            Some(paint) => facets[number].paint = paint,
+            None => facets[number].paint.surface = Some(first + number),
+        }
     }
 }

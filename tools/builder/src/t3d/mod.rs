@@ -7,6 +7,7 @@ mod facets;
 mod literal;
 mod navigation;
 mod notes;
+mod portals;
 mod properties;
 mod roster;
 mod text;
@@ -68,6 +69,7 @@ pub fn import(
     let mut map = Map::new(name);
     importer.place_actors(&mut map).map_err(in_file)?;
     let brushes = importer.shape_level(&mut map, progress).map_err(in_file)?;
+    portals::close_leaks(roster, &mut map.brushes, &mut importer.notes, progress);
     navigation::link(roster, &mut map);
     let built = crate::level::build(&map, install, progress)
         .map_err(|error| Error { package: file.to_owned(), ..error })?;
@@ -193,10 +195,10 @@ impl Importer<'_> {
                 cause: format!("the brush has over {MOST_POLYGONS} polygons"),
             });
         }
-        let facets = text.polygons.iter().filter_map(|polygon| {
+        let facets = text.polygons.iter().enumerate().filter_map(|(number, polygon)| {
             let texture = polygon.texture.and_then(|path| self.asset(Some("Texture"), path));
             let paint = texture.map_or_else(Paint::default, |texture| Paint::new(&texture.path()));
-            Facet::new(polygon, paint, flags, to_world)
+            Facet::new(polygon, number, paint, flags, to_world)
         });
         Ok(Shape { line: text.line, operation, facets: facets.collect() })
     }

@@ -31,7 +31,7 @@ const REBUILT: [&str; 19] = [
     "nextPawn",
 ];
 /// The elements that one line may add to a dynamic array. The editor writes them in order.
-const LONGEST_LEAP: usize = 256;
+const LONGEST_LEAP: usize = 16;
 const LONGEST_NAME: usize = 63;
 
 /// Why a value was not set.

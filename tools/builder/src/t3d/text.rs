@@ -25,6 +25,8 @@ pub(super) struct ActorText<'a> {
 pub(super) struct PolygonText<'a> {
     pub texture: Option<&'a str>,
     pub flags: u32,
+    /// The number of the polygon whose surface it shares.
+    pub link: Option<usize>,
     pub light_map_scale: Option<f64>,
     pub origin: Option<DVec3>,
     pub texture_axes: [DVec3; 2],
@@ -244,6 +246,7 @@ impl<'a> PolygonText<'a> {
         Ok(Self {
             texture: attribute(attributes, "Texture").filter(|name| !name.eq_ignore_ascii_case("None")),
             flags: attribute(attributes, "Flags").map_or(Ok(0), flags)?,
+            link: attribute(attributes, "Link").and_then(|link| link.parse().ok()),
             light_map_scale: attribute(attributes, "LightMapScale").map(number).transpose()?,
             ..Self::default()
         })

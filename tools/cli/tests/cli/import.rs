@@ -39,3 +39,35 @@ fn a_damaged_text_writes_nothing() {
     assert!(desk.error("import Nowhere.t3d", 1).starts_with("error: Nowhere.t3d: "));
     assert!(desk.error("import Yard.t3d -o ./Yard.t3d", 1).contains("would replace the text"));
 }
+
+#[test]
+fn arrays_and_structs_of_the_game_s_own_classes_are_filled_in() {
+    let desk = Desk::new();
+    desk.write(
+        "Talk/Classes/Gargoyle.uc",
+        "class Gargoyle extends Actor;
+        struct Line { var Actor Speaker; var string Text; var name Mood; var int Beats[3]; };
+        var Line Lines[2];
+        var array<int> Counts;
+        defaultproperties { Lines(1)=(Mood=Grim,Text=\"Halt\") }",
+    );
+    desk.text("demo export game");
+    desk.text("compile Talk --game game -o game/System/Talk.u");
+    let more = "Lines(1)=(Beats(2)=7)\nCounts(0)=4\nCounts(1)=5\nLines(0)";
+    desk.write("Yard.t3d", YARD.replace("Lines(0)", more));
+    assert_eq!(desk.json("import Yard.t3d --game game -o game/Maps/Yard.unr")["absent_classes"], json!([]));
+
+    let expected = [
+        ("Lines[0].Speaker", "Light'Yard.Light0'"),
+        ("Lines[0].Text", "Who goes there?"),
+        ("Lines[1].Mood", "Grim"),
+        ("Lines[1].Text", "Halt"),
+        ("Lines[1].Beats[2]", "7"),
+        ("Counts", "(4,5)"),
+    ];
+    let watches = expected.each_ref().map(|(field, _)| format!("--watch Gargoyle0.{field}")).join(" ");
+    let report = desk.json(&format!("simulate game --map Yard --seconds 0.1 --strict {watches}"));
+    for (field, value) in expected {
+        assert_eq!(report["watch"][0][format!("Gargoyle0.{field}")], value, "{field}");
+    }
+}

@@ -10,7 +10,7 @@ use crate::{Built, read_back};
 
 impl Built {
     /// The start of a struct that an actor sets.
-    pub(super) fn members<T: Stored>(&self, actor: &str, property: &str) -> T {
+    fn members<T: Stored>(&self, actor: &str, property: &str) -> T {
         let [TagValue::Struct(_, bytes)] = &self.tags(actor, property)[..] else { panic!("no {property}") };
         self.package.reader_over(bytes).read().unwrap()
     }

@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use glam::Vec3;
+use glam::{Vec3, ivec3};
 use wandwork_world::{Bsp, NodeMask};
 
 use super::import;
 use crate::random::Random;
-use crate::{Built, PAWN, read_back};
+use crate::{PAWN, read_back};
 
 const SWEEPS: usize = 4000;
 
@@ -30,7 +30,10 @@ fn placed_actors(text: &str) -> Vec<Placed<'_>> {
     fn between<'a>(text: &'a str, start: &str, ends: &[char]) -> Option<&'a str> {
         text.split_once(start)?.1.split(ends).next()
     }
-    let actors = text.split("Begin Actor ").skip(1).filter(|actor| !actor.starts_with("Class=Brush "));
+    let actors = text.split("Begin Actor ").skip(1);
+    // The editor puts the `LevelInfo` in no zone, wherever it stands.
+    let actors =
+        actors.filter(|actor| !actor.starts_with("Class=Brush ") && !actor.starts_with("Class=LevelInfo "));
     let placed = actors.map(|actor| {
         let [location, region] =
             [" Location=(", " Region=("].map(|start| between(actor, start, &[')']).unwrap_or(""));
@@ -67,54 +70,77 @@ fn corpus_t3d_actors_stand_in_the_zones_that_the_editor_found() {
         let verdicts = [
             check("being in a zone", &|actor| (zone(actor) != 0) == actor.is_open),
             check("their ZoneInfo", &|actor| zone_info(actor) == actor.zone_info),
+            check("being in solid", &|actor| built.bsp.is_solid(actor.location) != actor.is_open),
         ];
-        check("being in solid", &|actor| built.bsp.is_solid(actor.location) != actor.is_open);
-        assert_eq!(verdicts, [true; 2]);
+        assert_eq!(verdicts, [true; 3]);
     }
 }
 
-/// The share of random sweeps from open space near the original's walls that stop within a unit in both.
-fn agreement(original: &Bsp, rebuilt: &Bsp, extent: Vec3) -> f32 {
-    let (mut random, model) = (Random(1), original.model());
-    let sweeps = std::iter::repeat_with(|| {
-        let node = &model.nodes[random.below(model.nodes.len() as u32) as usize];
-        let start =
-            model.points[model.vertices[node.first_vertex as usize].point as usize] + random.within(128.0);
-        (start, start + random.within(1024.0))
+/// Random sweeps of a box that start in the open, near the model's polygons.
+fn sweeps(bsp: &Bsp, extent: Vec3) -> impl Iterator<Item = [Vec3; 2]> {
+    let (mut random, model) = (Random(1), bsp.model());
+    let polygons = model.nodes.iter().filter(|node| node.vertex_count > 0);
+    let corners: Vec<_> = polygons
+        .map(|node| model.points[model.vertices[node.first_vertex as usize].point as usize])
+        .collect();
+    let sweeps = std::iter::repeat_with(move || {
+        let start = corners[random.below(corners.len() as u32) as usize] + random.within(128.0);
+        [start, start + random.within(1024.0)]
     });
-    let sweeps = sweeps.filter(|&(start, _)| !original.is_solid(start) && !original.overlaps(start, extent));
-    let agrees = |&(start, end): &(Vec3, Vec3)| {
-        let [a, b] = [original, rebuilt].map(|bsp| bsp.trace(start, end, extent, NodeMask::MOVEMENT));
-        (a.map_or(1.0, |hit| hit.time) - b.map_or(1.0, |hit| hit.time)).abs() * start.distance(end) <= 1.0
-    };
-    sweeps.take(SWEEPS).filter(agrees).count() as f32 / SWEEPS as f32
+    sweeps.filter(move |&[start, _]| !bsp.is_solid(start) && !bsp.overlaps(start, extent)).take(SWEEPS)
 }
 
-fn rebuild(name: &str) -> [Built; 2] {
-    let original = read_back(real_file(&format!("Maps/{name}.unr")));
-    let rebuilt = read_back(import(original.brushes_as_text()).unwrap().bytes);
-    [original, rebuilt]
+/// How far a sweep gets.
+fn reach(bsp: &Bsp, [start, end]: [Vec3; 2], extent: Vec3) -> f32 {
+    bsp.trace(start, end, extent, NodeMask::MOVEMENT).map_or(1.0, |hit| hit.time) * start.distance(end)
 }
 
 #[test]
 #[ignore = "needs the corpus"]
-fn corpus_maps_rebuilt_from_their_brushes_stop_lines_and_boxes_where_the_editor_s_build_does() {
-    let usual = "Early_Potions AS-Evolution Kadams_Cave LightPuzzle MH-Trials SCR-CityStreet";
+fn corpus_t3d_walls_stop_a_pawn_wherever_they_stop_a_line_and_nowhere_else() {
+    let bsp = read_back(import(real_file("T3D/Lev2_Fire2.t3d")).unwrap().bytes).bsp;
+    let mut in_thin_air = 0;
+    for [start, end] in sweeps(&bsp, PAWN) {
+        let gone = reach(&bsp, [start, end], PAWN);
+        assert!(gone <= reach(&bsp, [start, end], Vec3::ZERO), "{start} to {end}");
+        // A box may catch a little short of a slanted corner, so look some way around it.
+        let stop = start.move_towards(end, gone);
+        let lattice = (0..17 * 17 * 17).map(|i| ivec3(i % 17, i / 17 % 17, i / 289).as_vec3() / 8.0 - 1.0);
+        let mut around = lattice.map(|share| stop + share * (PAWN + 16.0));
+        in_thin_air += usize::from(stop.distance(end) > 1.0 && !around.any(|point| bsp.is_solid(point)));
+    }
+    println!("{in_thin_air} of {SWEEPS} boxes stop with no solid near");
+    assert!(in_thin_air * 100 <= SWEEPS);
+}
+
+/// The percentage of sweeps that stop within a unit of each other.
+fn agreement(original: &Bsp, rebuilt: &Bsp, extent: Vec3) -> f32 {
+    let agrees =
+        |&sweep: &[Vec3; 2]| (reach(original, sweep, extent) - reach(rebuilt, sweep, extent)).abs() <= 1.0;
+    sweeps(original, extent).filter(agrees).count() as f32 * 100.0 / SWEEPS as f32
+}
+
+/// The percentage of lines whose ends are in one zone in both, or in neither.
+fn zone_agreement(original: &Bsp, rebuilt: &Bsp) -> f32 {
+    let is_within_a_zone =
+        |bsp: &Bsp, [start, end]: [Vec3; 2]| bsp.region(start).zone == bsp.region(end).zone;
+    let agrees = |&line: &[Vec3; 2]| is_within_a_zone(original, line) == is_within_a_zone(rebuilt, line);
+    sweeps(original, Vec3::ZERO).filter(agrees).count() as f32 * 100.0 / SWEEPS as f32
+}
+
+/// `REBUILD_MAPS` names other maps to try.
+#[test]
+#[ignore = "needs the corpus"]
+fn corpus_maps_rebuilt_from_their_brushes_match_the_editor_s_builds() {
+    let usual = "Early_Potions AS-Evolution AS-LavaFort][ Kadams_School MH-Trials SCR-CityStreet";
     let mut failures = Vec::new();
     for name in std::env::var("REBUILD_MAPS").as_deref().unwrap_or(usual).split_whitespace() {
-        let t = std::time::Instant::now(); //TMP
-        let [original, rebuilt] = rebuild(name);
-        print!(
-            "{:?} nodes {} {} zones {} {} ",
-            t.elapsed(),
-            original.bsp.model().nodes.len(),
-            rebuilt.bsp.model().nodes.len(),
-            original.bsp.model().zones.len(),
-            rebuilt.bsp.model().zones.len()
-        ); //TMP
+        let original = read_back(real_file(&format!("Maps/{name}.unr")));
+        let rebuilt = read_back(import(original.brushes_as_text()).unwrap().bytes);
         let [lines, boxes] = [Vec3::ZERO, PAWN].map(|extent| agreement(&original.bsp, &rebuilt.bsp, extent));
-        println!("{name}: {:.2}% of lines, {:.2}% of boxes", lines * 100.0, boxes * 100.0);
-        failures.extend((lines < 0.98 || boxes < 0.95).then(|| name.to_owned()));
+        let zones = zone_agreement(&original.bsp, &rebuilt.bsp);
+        println!("{name}: {lines:.2}% of lines, {boxes:.2}% of boxes, {zones:.2}% of zones");
+        failures.extend((lines.min(boxes).min(zones) < 98.0).then(|| name.to_owned()));
     }
     assert_eq!(failures, [""; 0]);
 }

@@ -18,7 +18,7 @@ impl Built {
         brushes.map(|&brush| self.actor_text(brush)).collect()
     }
 
-    pub(super) fn actor_text(&self, actor: ObjectRef) -> String {
+    fn actor_text(&self, actor: ObjectRef) -> String {
         let tags = Asset::new(&self.package, actor.export().unwrap()).unwrap().prelude().unwrap().tags;
         let lines: String =
             tags.iter().filter_map(|tag| self.tag_text(tag)).map(|text| text + "\n").collect();
@@ -43,6 +43,7 @@ impl Built {
                         let Rotator { pitch, yaw, roll } = reader.read().unwrap();
                         format!("(Pitch={pitch},Yaw={yaw},Roll={roll})")
                     }
+                    "PointRegion" => format!("(ZoneNumber={})", bytes.last().unwrap()),
                     "Scale" if name != "TempScale" => {
                         let (scale, rate) = (vector(reader.read().unwrap()), reader.read::<f32>().unwrap());
                         let axis = SHEER_AXES[usize::from(reader.read::<u8>().unwrap())];
@@ -72,6 +73,9 @@ impl Built {
         let lines: String = vectors.map(|(keyword, vector)| line(keyword, vector)).collect();
         let (texture, flags, [u, v]) =
             (self.package.path(polygon.texture), polygon.flags.bits(), polygon.pan);
-        format!("Begin Polygon Texture=\"{texture}\" Flags={flags}\nPan U={u} V={v}\n{lines}End Polygon\n")
+        format!(
+            "Begin Polygon Texture=\"{texture}\" Flags={flags} Link={}\nPan U={u} V={v}\n{lines}End Polygon\n",
+            polygon.link
+        )
     }
 }

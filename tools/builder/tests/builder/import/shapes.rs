@@ -115,8 +115,7 @@ fn semisolids_come_last_and_non_solids_block_nothing() {
     assert_eq!(solid(&with_flags(8), points), [false, false]);
     assert_eq!(solid(&build(&[&room(), &hole, &add("", &block)]), points), [true, true]);
     assert!(with_flags(8).bsp.model().surfaces.iter().any(|surface| surface.flags == PolyFlags::NOT_SOLID));
-    // What stands in a semisolid is still in the room's zone.
-    assert_eq!([0, 32].map(|flags| with_flags(flags).bsp.region(points[0].into()).zone), [0, 1]);
+    assert_eq!([0, 32, 8].map(|flags| with_flags(flags).bsp.region(points[0].into()).zone), [0, 0, 1]);
 }
 
 #[test]
@@ -179,7 +178,7 @@ fn a_portal_parts_zones_even_through_a_semisolid() {
             .unwrap();
     assert_eq!(imported.notes, ["Buried: it is not in any room"]);
     let built = read_back(imported.bytes);
-    let governor = |x| built.bsp.model().zones[usize::from(built.bsp.region(vec3(x, 0., 120.)).zone)].actor;
+    let governor = |x| built.bsp.model().zones[usize::from(built.bsp.region(vec3(x, 0., 90.)).zone)].actor;
     assert_eq!([300., 50.].map(|x| built.package.object_name(governor(x))), ["East"; 2]);
     assert!(governor(-50.).is_none() && governor(-300.).is_none());
     assert_eq!(contact(&built.bsp, [-300., 200., 50.], [300., 200., 50.], PAWN), None);
@@ -194,4 +193,55 @@ fn a_semisolid_casts_a_shadow_unless_it_is_seen_through() {
         built.bsp.model().lightmaps[lightmap as usize].first_light >= 0
     };
     assert_eq!([0, 32, 33, 34, 8].map(lights_on_east_wall), [false, false, true, true, true]);
+}
+
+#[test]
+fn a_later_hollow_keeps_the_walls_that_it_is_flush_with() {
+    let with_flags = |flags: u32, sides: Vec<String>| subtract(&format!("PolyFlags={flags}"), &sides);
+    let first = with_flags(4096, cuboid([0., 0., 0.], [200., 100., 100.]));
+    let built = build(&[&first, &with_flags(2048, cuboid([100., 0., 0.], [300., 100., 100.]))]);
+    let floor = [50., 150., 250.].map(|x| surface(&built, [x, 50., 50.], [x, 50., -50.]).flags.bits());
+    assert_eq!(floor, [4096, 4096, 2048]);
+    assert_stops(&built.bsp, [50., 50., 50.], [400., 50., 50.], PAWN, [285., 50., 50.]);
+}
+
+#[test]
+fn a_sheet_is_cut_by_the_brushes_after_it_and_before_it() {
+    let sheet = add("PolyFlags=8", &cuboid([0., 0., 0.], [100., 100., 50.])[..1]);
+    let has_sheet = |actors: &[&str]| {
+        build(actors).bsp.model().surfaces.iter().any(|surface| surface.flags == PolyFlags::NOT_SOLID)
+    };
+    assert!(has_sheet(&[&room(), &sheet]));
+    assert!(!has_sheet(&[&sheet, &room()]) && !has_sheet(&[&room(), &sheet, &room()]));
+}
+
+#[test]
+fn linked_polygons_take_the_first_one_s_mapping() {
+    let pans_with = |link: u32| {
+        let mut sides = corner([0., 96.]);
+        sides[0] = marked(&sides[0], "Link=0\nPan U=5 V=0");
+        sides[2] = marked(&sides[2], &format!("Link={link}\nPan U=9 V=0"));
+        let built = build(&[&room(), &add("", &sides)]);
+        [50., 200.].map(|y| surface(&built, [50., y, 200.], [50., y, 0.]).pan[0])
+    };
+    assert_eq!([0, 2].map(pans_with), [[5, 5], [5, 9]]);
+}
+
+#[test]
+fn a_portal_that_is_too_small_is_widened_only_if_it_worked_for_its_author() {
+    let sheet =
+        polygon([[0., -480., 0.], [0., 512., 0.], [0., 512., 256.], [0., -480., 256.]].map(Vec3::from));
+    let import_with = |east_zone: u8| {
+        let lamps = [("A", -300, 7), ("B", 300, east_zone)].map(|(name, x, zone)| {
+            actor("Light", name, &format!("Location=(X={x},Z=50) Region=(ZoneNumber={zone})"))
+        });
+        let imported =
+            super::import(room() + &add(PORTAL, std::slice::from_ref(&sheet)) + &lamps.concat()).unwrap();
+        (read_back(imported.bytes).bsp.model().zones.len() - 1, imported.notes)
+    };
+    assert_eq!(import_with(7), (1, vec![]));
+    assert_eq!(
+        import_with(9),
+        (2, vec!["the portal at [0, 16, 128] is widened by 64, to close its opening".to_owned()])
+    );
 }
