@@ -8,7 +8,7 @@ use crate::geometry::Role;
 use crate::polygon::{FRONT, Lies, Plane, Polygon};
 use crate::{Brush, Paint};
 
-/// Some steps take the square of a brush's polygons. The editor's own tools give up at far fewer.
+/// Some steps take the square of a brush's polygons.
 pub(super) const MOST_POLYGONS: usize = 16384;
 
 /// What a brush's `CsgOper` and `PolyFlags` ask for.

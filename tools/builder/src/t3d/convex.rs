@@ -17,7 +17,7 @@ const MARGIN: f64 = 0.5;
 const ENCLOSED: f64 = 0.6;
 /// The planes that are tried at each cut.
 const CANDIDATES: usize = 16;
-/// Real brushes need under five cuts a facet. Polygons that cross at random need many more.
+/// Enough for a rough terrain in one brush. Polygons that cross at random need many more.
 const CUTS_PER_FACET: usize = 32;
 
 /// A side of a cell.
@@ -47,13 +47,16 @@ pub(super) fn cells(facets: &[&Facet]) -> Option<Vec<Vec<Wall>>> {
             continue;
         }
         let Some(plane) = best_plane(&fragments) else {
-            let centre = walls.iter().map(|wall| wall.polygon.centre()).sum::<DVec3>() / walls.len() as f64;
-            cells.extend((winding_number(facets, centre).abs() > ENCLOSED).then_some(walls));
+            cells.push(walls);
             continue;
         };
         cuts_left = cuts_left.checked_sub(1)?;
         pending.extend(split_cell(walls, plane).into_iter().zip(split_fragments(fragments, plane)));
     }
+    cells.retain(|walls| {
+        let centre = walls.iter().map(|wall| wall.polygon.centre()).sum::<DVec3>() / walls.len() as f64;
+        winding_number(facets, centre).abs() > ENCLOSED
+    });
     Some(cells)
 }
 

@@ -8,7 +8,7 @@ use crate::actors::Class;
 
 /// The length of a navigation point's lists.
 const MOST_PATHS: usize = 16;
-/// The editor tries no path that is longer.
+/// Points that are further apart are joined only by way of others.
 const LONGEST_PATH: f32 = 1000.0;
 
 /// Links the points as they were linked, or if they never were, wherever a pawn can walk.

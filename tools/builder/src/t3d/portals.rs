@@ -1,7 +1,7 @@
 //! Widens the portals that parted zones in the author's build, though they do not close their openings.
 //!
-//! The editor parts two leaves wherever a portal touches both, so a portal that is too small often works there,
-//! by the luck of its tree. Each actor's stored `Region` shows where one did.
+//! In real maps a portal that is a little too small sometimes works, by the luck of the editor's tree. The actors'
+//! stored `Region`s show where one did.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::Fault;
 use super::literal::{Literal, Setting, excerpt, number};
 
-/// A node stores the count of its corners in a byte. The editor's own limit is 16 or 32.
+/// A node stores the count of its corners in a byte, and cutting adds some.
 const MOST_CORNERS: usize = 128;
 /// Thirty times the world's reach. It keeps every product of coordinates finite and exact enough.
 const FARTHEST: f64 = 1e6;
