@@ -22,6 +22,12 @@ pub struct Brush {
     pub(crate) sides: Vec<(Plane, Paint)>,
     /// The planes through a sheet's edges.
     rim: Vec<Plane>,
+    /// The polygon of each side, where they were given and need not be found from the planes.
+    outlines: Vec<Polygon>,
+    /// Whether, if subtracted, it takes over the walls of open space that it is flush with. The editor's do not.
+    pub(crate) repaints: bool,
+    /// Whether, though not solid, it takes its turn among the brushes that are, so that later ones cut it away.
+    pub(crate) keeps_turn: bool,
 }
 
 fn exact(points: impl IntoIterator<Item = impl Into<Vec3>>) -> Vec<DVec3> {
@@ -30,7 +36,20 @@ fn exact(points: impl IntoIterator<Item = impl Into<Vec3>>) -> Vec<DVec3> {
 
 impl Brush {
     fn of(planes: impl IntoIterator<Item = Plane>) -> Self {
-        Self { sides: planes.into_iter().map(|plane| (plane, Paint::default())).collect(), rim: Vec::new() }
+        Self {
+            sides: planes.into_iter().map(|plane| (plane, Paint::default())).collect(),
+            rim: Vec::new(),
+            outlines: Vec::new(),
+            repaints: true,
+            keeps_turn: false,
+        }
+    }
+
+    /// The convex solid that these polygons close, several of which may share a plane. One alone is a sheet.
+    pub(crate) fn of_polygons(polygons: Vec<(Plane, Paint, Polygon)>) -> Self {
+        let (sides, outlines) =
+            polygons.into_iter().map(|(plane, paint, polygon)| ((plane, paint), polygon)).unzip();
+        Self { sides, rim: Vec::new(), outlines, repaints: false, keeps_turn: false }
     }
 
     /// The box with these two opposite corners.
@@ -152,6 +171,9 @@ impl Brush {
 
     fn transformed(mut self, by: DAffine3) -> Self {
         self.sides.iter_mut().for_each(|side| side.1.transform(by));
+        for corner in self.outlines.iter_mut().flat_map(|outline| &mut outline.0) {
+            *corner = by.transform_point3(*corner);
+        }
         for plane in self.sides.iter_mut().map(|side| &mut side.0).chain(&mut self.rim) {
             plane.normal = by.transform_vector3(plane.normal);
             plane.w += plane.normal.dot(by.translation);
@@ -171,11 +193,14 @@ impl Brush {
     }
 
     pub(crate) fn is_sheet(&self) -> bool {
-        !self.rim.is_empty()
+        !self.rim.is_empty() || self.outlines.len() == 1
     }
 
     /// The polygon of each side that has one, with the side's index.
     pub(crate) fn polygons(&self) -> Result<Vec<(usize, Polygon)>, &'static str> {
+        if !self.outlines.is_empty() {
+            return Ok(self.outlines.iter().cloned().enumerate().collect());
+        }
         let planes = || self.sides.iter().map(|side| side.0).chain(self.rim.iter().copied());
         if self.sides.len() > MOST_SIDES + 6
             || !planes().all(|plane| plane.normal.is_finite() && plane.w.is_finite())
