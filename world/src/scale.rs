@@ -1,6 +1,6 @@
 //! Script's `Scale`: how a brush is stretched and sheared.
 
-use glam::{Mat3, Vec3};
+use glam::{DMat3, Mat3, Vec3};
 
 /// A brush's `MainScale` or `PostScale`.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -9,7 +9,7 @@ pub struct Scale {
     pub scale: Vec3,
     /// `SheerRate`.
     pub sheer_rate: f32,
-    /// `SheerAxis`: none, then XY, XZ, YX, YZ, ZX and ZY. The first axis gains a share of the second.
+    /// `SheerAxis`: none, then XY, XZ, YX, YZ, ZX and ZY. The second axis gains a share of the first.
     pub sheer_axis: u8,
 }
 
@@ -37,12 +37,17 @@ impl Scale {
 
     /// Stretches, and then shears.
     pub fn matrix(&self) -> Mat3 {
+        self.exact_matrix().as_mat3()
+    }
+
+    /// [`Self::matrix`] in double precision, for building geometry.
+    pub fn exact_matrix(&self) -> DMat3 {
         const AXES: [(usize, usize); 6] = [(0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 1)];
-        let mut shear = Mat3::IDENTITY;
-        if let Some(&(row, column)) = AXES.get(usize::from(self.sheer_axis).wrapping_sub(1)) {
-            shear.col_mut(column)[row] = self.snapped_sheer();
+        let mut shear = DMat3::IDENTITY;
+        if let Some(&(from, to)) = AXES.get(usize::from(self.sheer_axis).wrapping_sub(1)) {
+            shear.col_mut(from)[to] = self.snapped_sheer().into();
         }
-        shear * Mat3::from_diagonal(self.scale)
+        shear * DMat3::from_diagonal(self.scale.as_dvec3())
     }
 
     /// The editor's drag rests for a while at 0 and at a half, and the stored rate includes those rests.

@@ -2,20 +2,15 @@
 
 use glam::{DAffine3, DMat3, DVec3};
 use wandwork_package::Rotator;
+use wandwork_world::Scale;
 
 use super::Fault;
 use super::literal::{Literal, excerpt};
 use super::text::{ActorText, coordinate};
 
-/// The elements of `ESheerAxis` after `SHEER_None`. In `SHEER_ZX`, X grows with Z.
-const SHEER_AXES: [(&str, [usize; 2]); 6] = [
-    ("SHEER_XY", [0, 1]),
-    ("SHEER_XZ", [0, 2]),
-    ("SHEER_YX", [1, 0]),
-    ("SHEER_YZ", [1, 2]),
-    ("SHEER_ZX", [2, 0]),
-    ("SHEER_ZY", [2, 1]),
-];
+/// The elements of `ESheerAxis`.
+const SHEER_AXES: [&str; 7] =
+    ["SHEER_None", "SHEER_XY", "SHEER_XZ", "SHEER_YX", "SHEER_YZ", "SHEER_ZX", "SHEER_ZY"];
 
 impl ActorText<'_> {
     /// Reads one element of a property, or gives `absent`.
@@ -64,25 +59,15 @@ fn vector(literal: &Literal, absent: f64) -> Result<DVec3, String> {
     Ok(DVec3::new(x?, y?, z?))
 }
 
-/// A `Scale` struct: it scales, and then shears.
 fn scale(literal: &Literal) -> Result<DMat3, String> {
     if literal.text().is_some() {
         return Err("expected (Scale=...)".into());
     }
     let factors = literal.member("Scale").map_or(Ok(DVec3::ONE), |factors| vector(factors, 1.0))?;
     let rate = coordinate(literal.member("SheerRate").map_or(Ok(0.0), Literal::number)?)?;
-    let mut shear = DMat3::IDENTITY;
     let axis = literal.member("SheerAxis").and_then(Literal::text).unwrap_or("SHEER_None");
-    match SHEER_AXES.iter().find(|(name, _)| name.eq_ignore_ascii_case(axis)) {
-        Some(&(_, [from, to])) => shear.col_mut(from)[to] = slope(rate),
-        None if axis.eq_ignore_ascii_case("SHEER_None") => {}
-        None => return Err(format!("{} is not a SheerAxis", excerpt(axis))),
-    }
-    Ok(shear * DMat3::from_diagonal(factors))
-}
-
-/// The editor lets a dragged `SheerRate` rest at slopes of 0 and a half, for 0.1 of its range at each.
-fn slope(rate: f64) -> f64 {
-    let size = (rate.abs() - 0.05).max(0.0);
-    size.min((size - 0.1).max(0.5)).copysign(rate)
+    let sheer_axis = (SHEER_AXES.iter().position(|name| name.eq_ignore_ascii_case(axis)))
+        .ok_or_else(|| format!("{} is not a SheerAxis", excerpt(axis)))?;
+    Ok(Scale { scale: factors.as_vec3(), sheer_rate: rate as f32, sheer_axis: sheer_axis as u8 }
+        .exact_matrix())
 }

@@ -128,11 +128,12 @@ fn zone_agreement(original: &Bsp, rebuilt: &Bsp) -> f32 {
     sweeps(original, Vec3::ZERO).filter(agrees).count() as f32 * 100.0 / SWEEPS as f32
 }
 
-/// `REBUILD_MAPS` names other maps to try.
+/// `Kadams_Signo` is built of sheared brushes, which tell which way a shear goes. `REBUILD_MAPS` names other maps to try.
 #[test]
 #[ignore = "needs the corpus"]
 fn corpus_maps_rebuilt_from_their_brushes_match_the_editor_s_builds() {
-    let usual = "Early_Potions AS-Evolution AS-LavaFort][ Kadams_School MH-Trials SCR-CityStreet";
+    let usual =
+        "Early_Potions AS-Evolution AS-LavaFort][ Kadams_School Kadams_Signo MH-Trials SCR-CityStreet";
     let mut failures = Vec::new();
     for name in std::env::var("REBUILD_MAPS").as_deref().unwrap_or(usual).split_whitespace() {
         let original = read_back(real_file(&format!("Maps/{name}.unr")));
