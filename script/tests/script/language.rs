@@ -202,3 +202,19 @@ fn strings_survive_collections_in_mid_call() {
     }";
     check(source, &["local oca LOCAL"]);
 }
+
+#[test]
+fn large_static_arrays_hold_every_element_and_spare_their_neighbours() {
+    let source = "var string Titles[4096]; var int Counts[65536]; var int After;
+    function Main() {
+        local int i, Sums[4096];
+        local Test Other;
+        Other = self; After = 7;
+        for (i = 0; i < ArrayCount(Counts); i++) Other.Counts[i] = i;
+        for (i = 0; i < ArrayCount(Counts); i++) Sums[i / 16] += Counts[i];
+        Log(Other.Titles[4095] @ Counts[65535] @ Sums[4095] @ After);
+    }
+    defaultproperties { Titles(4095)=\"Last\" }";
+    // The last sixteen counts sum to 16 × 65520 + 120.
+    check(source, &["Last 65535 1048440 7"]);
+}

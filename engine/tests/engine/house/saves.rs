@@ -103,6 +103,21 @@ fn p23_waits_and_riders_go_on_from_our_saves_and_from_retail_s_form() {
 }
 
 #[test]
+fn the_far_elements_of_a_large_static_array_are_saved() {
+    let install = Install::from_files(files(|text| {
+        text.replace("var transient int Scratch;", "var string Titles[65536];")
+    }));
+    let mut house = House(Game::start(install, &options(None)).unwrap());
+    // A tag's index takes one, two or four bytes.
+    for (index, title) in [(127, "A"), (4095, "B"), (65535, "C")] {
+        house.run(&format!("set Dozer.Titles[{index}] {title}"));
+    }
+    house.run("SaveGame 0");
+    house.run("set Dozer.Titles[4095] Later");
+    assert_eq!(house.load(0).show("Dozer.Titles[127] Dozer.Titles[4095] Dozer.Titles[65535]"), "A B C");
+}
+
+#[test]
 fn saving_changes_nothing_and_saves_do_not_grow_with_each_load() {
     let folder = tempfile::tempdir().unwrap();
     let mut house = House::riding(folder.path());

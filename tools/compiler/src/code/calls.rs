@@ -7,7 +7,7 @@ use super::values::{Expected, Value, int_literal};
 use crate::declare::{named_type, require_class};
 use crate::diagnostic::{Checked, Span, fail};
 use crate::symbols::{Id, Kind, Variable};
-use crate::syntax::tree::{Arguments, Expression, ExpressionKind, Qualifier, Word};
+use crate::syntax::tree::{Arguments, Expression, ExpressionKind, NamedArguments, Qualifier, Word};
 use crate::types::Type;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -19,7 +19,8 @@ pub(super) enum Usage {
 
 impl Coder<'_, '_, '_> {
     pub(super) fn call(&mut self, call: &Expression, usage: Usage) -> Checked<Value> {
-        let &ExpressionKind::Call { ref object, qualifier, name, ref arguments } = &call.kind else {
+        let &ExpressionKind::Call { ref object, qualifier, name, ref arguments, ref named } = &call.kind
+        else {
             return fail(call.span, "expected a call of an iterator");
         };
         let receiver = match object {
@@ -34,8 +35,8 @@ impl Coder<'_, '_, '_> {
         let function = self.symbols.find_function(scope, name.text);
 
         let mut first = None;
-        if let (None, Qualifier::Plain, [Some(only)], Usage::Plain) =
-            (&receiver, qualifier, &arguments[..], usage)
+        if let (None, Qualifier::Plain, [Some(only)], [], Usage::Plain) =
+            (&receiver, qualifier, &arguments[..], &named[..], usage)
         {
             match self.cast_or_count(name, only, function.is_some())? {
                 Ok(value) => return Ok(value),
@@ -46,7 +47,8 @@ impl Coder<'_, '_, '_> {
             return self.no_member(receiver.map_or(self.class, |receiver| receiver.class), "function", name);
         };
         self.check_call(function, receiver.is_some(), qualifier, name, usage)?;
-        let (arguments, ty) = self.arguments(function, arguments, first, name)?;
+        let arguments = self.by_position(function, arguments, named, name)?;
+        let (arguments, ty) = self.arguments(function, &arguments, first, name)?;
         let value = Value {
             has_effect: true,
             ..Value::computed(self.call_token(function, qualifier, arguments), ty)
@@ -161,20 +163,47 @@ impl Coder<'_, '_, '_> {
         }
     }
 
-    /// The arguments' tokens, and the type of the result. `first` is the first argument, if already compiled.
-    fn arguments(
-        &mut self,
+    /// Every argument in its parameter's place, as far as the last that is given. Bytecode has no names for them.
+    fn by_position<'e, 's>(
+        &self,
         function: Id,
-        arguments: &Arguments,
-        mut first: Option<Value>,
+        arguments: &'e Arguments<'s>,
+        named: &'e NamedArguments<'s>,
         name: Word,
-    ) -> Checked<(Vec<Expr>, Type)> {
+    ) -> Checked<Vec<Option<&'e Expression<'s>>>> {
         let symbols = self.symbols;
         let count = symbols.parameters(function).count();
         if let Some(extra) = arguments.get(count) {
             let span = extra.as_ref().map_or(name.span, |extra| extra.span);
             return fail(span, format!("`{}` takes no more than {count} arguments", name.text));
         }
+        let mut placed: Vec<_> = arguments.iter().map(Option::as_ref).collect();
+        for (parameter, argument) in named {
+            let Some(index) =
+                symbols.parameters(function).position(|(id, _)| parameter.is(&symbols[id].name))
+            else {
+                return fail(
+                    parameter.span,
+                    format!("`{}` has no parameter `{}`", name.text, parameter.text),
+                );
+            };
+            placed.resize(placed.len().max(index + 1), None);
+            if placed[index].replace(argument).is_some() {
+                return fail(parameter.span, format!("the argument `{}` is given twice", parameter.text));
+            }
+        }
+        Ok(placed)
+    }
+
+    /// The arguments' tokens, and the type of the result. `first` is the first argument, if already compiled.
+    fn arguments(
+        &mut self,
+        function: Id,
+        arguments: &[Option<&Expression>],
+        mut first: Option<Value>,
+        name: Word,
+    ) -> Checked<(Vec<Expr>, Type)> {
+        let symbols = self.symbols;
         let (mut tokens, mut given_class) = (Vec::new(), None);
         for (index, (id, parameter)) in symbols.parameters(function).enumerate() {
             let Some(Some(argument)) = arguments.get(index) else {

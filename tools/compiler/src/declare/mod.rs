@@ -13,8 +13,8 @@ use crate::syntax::parse_literal;
 use crate::syntax::tree::{self, Item, Literal, Word};
 use crate::types::Type;
 
-/// The original's limit on a static array.
-const LONGEST_ARRAY: i32 = 2048;
+/// The original compiler stops at 2,048, but later ones do not, and real packages hold arrays of 4,096.
+const LONGEST_ARRAY: i32 = 65_536;
 
 /// One source file, and the symbols made of it.
 pub(crate) struct Unit<'s> {

@@ -3,8 +3,8 @@
 use super::cursor::Cursor;
 use super::lexer::Kind;
 use super::literals::literal;
-use super::tree::{Arguments, Expression, ExpressionKind, Qualifier};
-use crate::diagnostic::{Checked, Span};
+use super::tree::{Arguments, Expression, ExpressionKind, NamedArguments, Qualifier};
+use crate::diagnostic::{Checked, Span, fail};
 
 /// The operators in scope.
 pub(crate) trait Operators {
@@ -93,7 +93,11 @@ impl<'s> Parser<'s, '_> {
             return Ok(ExpressionKind::SelfObject);
         }
         if self.cursor.eat("new") {
-            let arguments = if self.cursor.sees("(") { self.arguments()? } else { Vec::new() };
+            let (arguments, named) =
+                if self.cursor.sees("(") { self.arguments()? } else { Default::default() };
+            if let Some((parameter, _)) = named.first() {
+                return fail(parameter.span, "`new` takes no named arguments");
+            }
             return Ok(ExpressionKind::New(arguments, Box::new(self.expression()?)));
         }
         if self.cursor.sees("class") && self.cursor.sees_ahead(1, "<") {
@@ -112,7 +116,8 @@ impl<'s> Parser<'s, '_> {
         let qualifier = self.qualifier()?;
         let name = self.cursor.word("a variable or function")?;
         Ok(if self.cursor.sees("(") {
-            ExpressionKind::Call { object, qualifier, name, arguments: self.arguments()? }
+            let (arguments, named) = self.arguments()?;
+            ExpressionKind::Call { object, qualifier, name, arguments, named }
         } else {
             ExpressionKind::Member { object, qualifier, name }
         })
@@ -142,19 +147,41 @@ impl<'s> Parser<'s, '_> {
         Ok(qualifier)
     }
 
-    fn arguments(&mut self) -> Checked<Arguments<'s>> {
+    fn arguments(&mut self) -> Checked<(Arguments<'s>, NamedArguments<'s>)> {
         self.cursor.expect("(")?;
         let mut arguments = Vec::new();
         loop {
+            if self.cursor.sees("[") {
+                return Ok((arguments, self.named_arguments()?));
+            }
             let argument = if self.cursor.sees_any(&[",", ")"]) { None } else { Some(self.expression()?) };
             if self.cursor.eat(")") {
                 arguments.extend(argument.map(Some));
-                return Ok(arguments);
+                return Ok((arguments, Vec::new()));
             }
             if !self.cursor.eat(",") {
                 return self.cursor.expected("`,` or `)`");
             }
             arguments.push(argument);
+        }
+    }
+
+    /// The rest of a call, from its first named argument.
+    fn named_arguments(&mut self) -> Checked<NamedArguments<'s>> {
+        let mut named = Vec::new();
+        loop {
+            if !self.cursor.eat("[") {
+                return self.cursor.expected("`[`, as only named arguments follow a named one");
+            }
+            let parameter = self.cursor.word("a parameter's name")?;
+            self.cursor.expect("]")?;
+            named.push((parameter, self.expression()?));
+            if self.cursor.eat(")") {
+                return Ok(named);
+            }
+            if !self.cursor.eat(",") {
+                return self.cursor.expected("`,` or `)`");
+            }
         }
     }
 }

@@ -131,6 +131,8 @@ pub(crate) struct Expression<'s> {
 type Boxed<'s> = Box<Expression<'s>>;
 /// An omitted argument is `None`.
 pub(crate) type Arguments<'s> = Vec<Option<Expression<'s>>>;
+/// HP1's `[Parameter] value`. They follow the arguments that are given by position.
+pub(crate) type NamedArguments<'s> = Vec<(Word<'s>, Expression<'s>)>;
 
 pub(crate) enum ExpressionKind<'s> {
     Literal(Literal),
@@ -148,6 +150,7 @@ pub(crate) enum ExpressionKind<'s> {
         qualifier: Qualifier<'s>,
         name: Word<'s>,
         arguments: Arguments<'s>,
+        named: NamedArguments<'s>,
     },
     Index(Boxed<'s>, Boxed<'s>),
     /// `class<Ancestor>(value)`.

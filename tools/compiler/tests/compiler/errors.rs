@@ -16,6 +16,7 @@ fn mistakes_in_declarations() {
     check("var ¦Wand W;", "there is no type `Wand`");
     check("var int I; var float ¦I;", "declared twice");
     check("var int I[¦0];", "an array's size");
+    check("var int I[¦65537];", "from 2 to 65536");
     check("struct ¦S { var S Inner; };", "contains itself");
     check("function ¦Touch(int Other);", "other parameters");
     check("function bool ¦Destroy();", "is final in Actor");
@@ -39,6 +40,11 @@ fn mistakes_in_code() {
         ("Spawn(¦class'Nobody');", "there is no Class `Nobody`"),
         ("LifeSpan = 1 ¦LifeSpan = 2;", "expected `;`"),
         ("¦Sleep(1);", "state code"),
+        ("Spawn(class'A', [¦Where] Location);", "`Spawn` has no parameter `Where`"),
+        ("Spawn(class'A', self, [¦SpawnOwner] Owner);", "`SpawnOwner` is given twice"),
+        ("Spawn(class'A', [SpawnOwner] self, ¦'Tag');", "only named arguments follow"),
+        ("¦Spawn([SpawnOwner] self);", "needs its argument `SpawnClass`"),
+        ("Owner = new([¦Outer] self) class'A';", "`new` takes no named arguments"),
     ] {
         check(&format!("function F() {{ {body} }}"), message);
     }

@@ -78,6 +78,18 @@ fn members_and_calls() {
 }
 
 #[test]
+fn a_named_argument_takes_its_parameter_s_place() {
+    check("G([y] 1);", &["0 VirtualCall(g, [Nothing, IntOne])"]);
+    check("G([X] 1);", &["0 VirtualCall(g, [IntOne])"]);
+    for call in ["G(0, [y] n[1]);", "G([y] n[1], [x] 0);", "G(, [y] n[1], [x] 0);"] {
+        check(call, &["0 VirtualCall(g, [IntZero, ArrayElement(IntOne, Instance(n))])"]);
+    }
+    // The result is still known to be of the class that was asked for.
+    let spawn = "0 Let(Instance(o), NativeCall(278, [Object(hall.a), Instance(o)]))";
+    check("o = Spawn([SpawnOwner] o, [SpawnClass] class'A');", &[spawn]);
+}
+
+#[test]
 fn every_encoding_and_line_ending_gives_the_same_package() {
     let text = "class A extends Actor;\n// Café\nvar string S;\ndefaultproperties\n{\nS=\"né\"\n}\n";
     let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
