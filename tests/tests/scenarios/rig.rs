@@ -23,7 +23,14 @@ fn sequence(name: &str, frames: u16, rate: f32, strides: &[(usize, Vec3)], pings
         ..Track::default()
     };
     let notifies = pings.iter().map(|&time| (time, "Ping".to_owned())).collect();
-    Sequence { name: name.to_owned(), frames, rate, notifies, tracks: strides.iter().map(track).collect() }
+    Sequence {
+        name: name.to_owned(),
+        group: None,
+        frames,
+        rate,
+        notifies,
+        tracks: strides.iter().map(track).collect(),
+    }
 }
 
 pub(crate) fn package() -> Result<Vec<u8>> {

@@ -15,6 +15,8 @@ use crate::error::{Outcome, check_name};
 pub struct Sequence {
     /// What scripts play it by.
     pub name: String,
+    /// What `GetAnimGroup` gives for it, such as `Waiting`.
+    pub group: Option<String>,
     /// How many it has: at least 1.
     pub frames: u16,
     /// Frames a second.
@@ -71,11 +73,12 @@ impl Assets {
 
     pub(super) fn sequences(&mut self, sequences: &[Sequence]) -> Outcome<Vec<stored::Sequence>> {
         let (mut stored, mut first_frame) = (Vec::new(), 0);
-        for Sequence { name, frames, rate, notifies, .. } in sequences {
+        for Sequence { name, group, frames, rate, notifies, .. } in sequences {
             notifies
                 .iter()
                 .map(|(_, function)| function)
                 .chain([name])
+                .chain(group)
                 .try_for_each(|name| check_name(name))?;
             if *frames == 0 || !rate.is_normal() || *rate < 0.0 {
                 return Err(format!("{name} needs frames and a positive rate").into());
@@ -87,7 +90,7 @@ impl Assets {
             stored.push(stored::Sequence {
                 notifies: notifies.iter().map(notify).collect(),
                 name: self.writer.name(name),
-                group: self.writer.name("None"),
+                group: self.writer.name(group.as_deref().unwrap_or("None")),
                 first_frame,
                 frames: (*frames).into(),
                 rate: *rate,

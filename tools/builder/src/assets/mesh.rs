@@ -44,7 +44,7 @@ pub struct Face {
 /// A bone at rest, when its axes are the mesh's.
 #[derive(Debug, Clone)]
 pub struct Bone {
-    /// What animations and scripts call it.
+    /// What animations and scripts call it. It may be several words, as in `Bip01 L Hand`.
     pub name: String,
     /// An earlier bone. The first is its own parent.
     pub parent: usize,
@@ -187,7 +187,7 @@ impl Assets {
 
     pub(super) fn bones(&mut self, bones: &[Bone]) -> Outcome<Vec<stored::Bone>> {
         let bone = |(index, bone): (usize, &Bone)| {
-            check_name(&bone.name)?;
+            check_bone_name(&bone.name)?;
             if bone.parent >= index.max(1) {
                 return Err(format!("bone {} does not come after its parent", bone.name).into());
             }
@@ -202,6 +202,15 @@ impl Assets {
             })
         };
         bones.iter().enumerate().map(bone).collect()
+    }
+}
+
+/// Modelling tools name bones with several words. A space at either end is only their padding.
+fn check_bone_name(name: &str) -> Outcome<()> {
+    if name.trim() == name && check_name(&name.replace(' ', "_")).is_ok() {
+        Ok(())
+    } else {
+        Err(format!("bone {name:?} must be 1 to 63 letters, digits, underscores and inner spaces").into())
     }
 }
 

@@ -24,7 +24,14 @@ fn triangle(points: &[[f32; 3]]) -> Shape {
 }
 
 fn sequence(name: &str, tracks: Vec<Track>) -> Sequence {
-    Sequence { name: name.into(), frames: 2, rate: 4.0, notifies: vec![(0.1, "Step".into())], tracks }
+    Sequence {
+        name: name.into(),
+        group: None,
+        frames: 2,
+        rate: 4.0,
+        notifies: vec![(0.1, "Step".into())],
+        tracks,
+    }
 }
 
 fn load(assets: Assets) -> Arc<Mesh> {
@@ -35,7 +42,7 @@ fn load(assets: Assets) -> Arc<Mesh> {
 /// An arm along X at a height of 10. `Bend` turns its elbow from X to Y, and `Climb` moves its root.
 fn arm() -> Arc<Mesh> {
     let bone = |name: &str, parent, x| Bone { name: name.into(), parent, position: vec3(x, 0.0, 10.0) };
-    let bones = vec![bone("Root", 0, 0.0), bone("Elbow", 0, 10.0), bone("Hand", 1, 20.0)];
+    let bones = vec![bone("Root", 0, 0.0), bone("Elbow", 0, 10.0), bone("Left Hand", 1, 20.0)];
     let bend = Track {
         bone: ELBOW,
         rotations: vec![Quat::IDENTITY, Quat::from_rotation_z(FRAC_PI_2)],
@@ -45,7 +52,7 @@ fn arm() -> Arc<Mesh> {
     let mut assets = Assets::new("Toys");
     let sequences = [
         sequence("Bend", vec![bend.clone()]),
-        sequence("Climb", vec![climb.clone()]),
+        Sequence { group: Some("Mounting".into()), ..sequence("Climb", vec![climb.clone()]) },
         sequence("Both", vec![climb, bend]),
     ];
     assets.animation("Moves", &bones, &sequences).unwrap();
@@ -79,6 +86,15 @@ fn keys_are_interpolated_and_lead_back_to_the_first() {
     mesh.points(poser.update(&playing(&mesh, "bend", 0.5), []), &mut points);
     let expected = [[0.0, 1.0, 10.0], [10.0, 10.0, 10.0], [15.0, 5.0, 30.0]];
     points.into_iter().zip(expected).for_each(|(point, expected)| assert_near(point, expected));
+}
+
+#[test]
+fn a_sequence_keeps_its_group_and_a_bone_its_spaces() {
+    let mesh = arm();
+    let groups: Vec<_> =
+        mesh.sequences(None).iter().map(|sequence| sequence.group.to_ascii_lowercase()).collect();
+    assert_eq!(groups, ["none", "mounting", "none"]);
+    assert_eq!(mesh.find_bone("left hand"), Some(HAND));
 }
 
 #[test]
@@ -180,4 +196,7 @@ fn what_cannot_be_stored_is_named() {
     assert_eq!(error.to_string(), "Toys: Toy: a face uses point 2, but there are 2");
     let error = assets.skeletal_mesh("Toy", &triangle(&[[0.0; 3]; 3]), &Rig::default()).unwrap_err();
     assert_eq!(error.to_string(), "Toys: Toy: point 0 has no weight");
+    let padded = [Bone { name: "Hand ".into(), parent: 0, position: Vec3::ZERO }];
+    let error = assets.animation("Moves", &padded, &[]).unwrap_err();
+    assert!(error.to_string().starts_with("Toys: Moves: bone \"Hand \" must be"), "{error}");
 }

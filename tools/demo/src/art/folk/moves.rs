@@ -204,7 +204,13 @@ fn looping(name: &str, frames: u16, rate: f32, pose: impl Fn(f32) -> Pose) -> Se
         }
         Track { bone: joint as usize, rotations, offsets: poses.iter().filter_map(offset).collect() }
     };
-    Sequence { name: name.to_owned(), frames, rate, notifies: Vec::new(), tracks: JOINTS.map(track).to_vec() }
+    Sequence {
+        name: name.to_owned(),
+        frames,
+        rate,
+        tracks: JOINTS.map(track).to_vec(),
+        ..Sequence::default()
+    }
 }
 
 /// Its last frame, where the engine stops, is phase 1.
