@@ -105,7 +105,7 @@ fn p23_waits_and_riders_go_on_from_our_saves_and_from_retail_s_form() {
 #[test]
 fn the_far_elements_of_a_large_static_array_are_saved() {
     let install = Install::from_files(files(|text| {
-        text.replace("var transient int Scratch;", "var string Titles[65536];")
+        text.replace("var transient int Scratch;", "var transient int Scratch; var string Titles[65536];")
     }));
     let mut house = House(Game::start(install, &options(None)).unwrap());
     // A tag's index takes one, two or four bytes.
