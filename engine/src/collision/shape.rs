@@ -194,14 +194,15 @@ impl Engine {
         Placement { location, rotation, main_scale, post_scale, pre_pivot: self.get::<Look>(brush).pre_pivot }
     }
 
-    /// Gives an actor that collides as its mesh the mesh's half sizes, as retail does at load and spawn.
+    /// Sizes an actor that collides as its mesh by the mesh's reach from its origin, as retail's levels store it.
     pub(crate) fn fit_collision_to_mesh(&mut self, collision: Collision, look: Look) -> Collision {
         if collision.shape != Collision::MESH_BOX {
             return collision;
         }
         let Some(bounds) = self.mesh(look.mesh).bounds else { return collision };
-        let [radius, width, height] = (Aabb::from(bounds).extent * look.scale.abs()).to_array();
-        Collision { radius, width, height, ..collision }
+        let reach = bounds.min.abs().max(bounds.max.abs()) * look.scale.abs();
+        let radius = reach.xy().max_element();
+        Collision { radius, width: radius, height: reach.z, ..collision }
     }
 
     /// As an obstacle.
