@@ -73,7 +73,9 @@ fn each_sound_is_heard_when_its_input_says() {
     ];
     let tunes = ["Title", "Halls", "Flight", "Ending"].map(|name| recording(&format!("Tunes.{name}")));
     for (index, time) in [start, lesson, flight, ending].into_iter().enumerate() {
-        let found = tunes.each_ref().map(|tune| likeness(&mix, tune, [time - 0.5, time + 1.2], SNIPPET));
+        // Until its cause, the tune before it is rightly heard.
+        let from = |tune: usize| if tune + 1 == index { time + 0.1 } else { time - 0.5 };
+        let found = [0, 1, 2, 3].map(|tune| likeness(&mix, &tunes[tune], [from(tune), time + 1.2], SNIPPET));
         assert!(found[index] > 0.6 && found.iter().all(|&other| other <= found[index]), "{index}: {found:?}");
     }
 }
