@@ -1,5 +1,6 @@
 //! What the simulation needs of brushes, meshes and textures, each decoded once.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -12,11 +13,12 @@ use wandwork_world::stored::{self, Model, NativeData, Polys};
 use wandwork_world::{Bounds, Bsp, Library};
 
 use crate::engine::Engine;
+use crate::level::Map;
 
 #[derive(Default)]
 pub(crate) struct Assets {
     brushes: FxHashMap<Obj, Option<Bsp>>,
-    library: Library,
+    pub(crate) library: Rc<RefCell<Library>>,
     meshes: FxHashMap<Obj, Rc<MeshFacts>>,
     textures: FxHashMap<Obj, Option<Arc<Texture>>>,
     palettes: FxHashMap<Obj, Rc<[[u8; 4]]>>,
@@ -49,6 +51,13 @@ pub(crate) struct Sequence {
 }
 
 impl Assets {
+    pub(crate) fn of(map: &Map) -> Self {
+        Self {
+            library: map.scenery.as_ref().map(|scenery| scenery.library.clone()).unwrap_or_default(),
+            ..Self::default()
+        }
+    }
+
     /// Only one that has been [loaded](Engine::load_brush).
     #[inline]
     pub(crate) fn brush(&self, model: Obj) -> Option<&Bsp> {
@@ -115,11 +124,22 @@ impl Engine {
         facts
     }
 
+    /// The library is shared with earlier engines of this level, and knows the map's own assets by their package.
+    fn as_in_library(&self, asset: &Asset) -> Asset {
+        let is_of_map =
+            Arc::ptr_eq(asset.package(), &self.map.package) && asset.index() < self.map.base.exports;
+        let scenery = self.map.scenery.as_ref().filter(|_| is_of_map);
+        scenery
+            .and_then(|scenery| Asset::new(&scenery.package, asset.index()))
+            .unwrap_or_else(|| asset.clone())
+    }
+
     fn read_mesh(&mut self, object: Obj) -> Option<MeshFacts> {
-        let (asset, library) = (self.vm.asset(object)?, &mut self.assets.library);
+        let asset = self.vm.asset(object)?;
+        let (shared, library) = (self.as_in_library(&asset), &self.assets.library);
         let loaded = match asset.class_name().eq_ignore_ascii_case("Animation") {
-            true => library.animation(&asset).map(|animation| (None, Some(animation))),
-            false => library.mesh(self.vm.install(), &asset).map(|mesh| (Some(mesh), None)),
+            true => library.borrow_mut().animation(&shared).map(|animation| (None, Some(animation))),
+            false => library.borrow_mut().mesh(self.vm.install(), &shared).map(|mesh| (Some(mesh), None)),
         };
         self.report_library();
         let (mesh, animation) = loaded.map_err(|error| self.vm.report(&error)).ok()?;
@@ -158,14 +178,16 @@ impl Engine {
         if let Some(known) = self.assets.textures.get(&object) {
             return known.clone();
         }
-        let texture = Some(self.assets.library.texture(self.vm.install(), &self.vm.asset(object)?));
+        let asset = self.as_in_library(&self.vm.asset(object)?);
+        let texture = Some(self.assets.library.borrow_mut().texture(self.vm.install(), &asset));
         self.report_library();
         self.assets.textures.insert(object, texture.clone());
         texture
     }
 
     fn report_library(&mut self) {
-        self.assets.library.take_problems().iter().for_each(|problem| self.report_problem(problem));
+        let problems = self.assets.library.borrow_mut().take_problems();
+        problems.iter().for_each(|problem| self.report_problem(problem));
     }
 
     /// A package that is absent would otherwise be told of once for each texture.

@@ -13,7 +13,7 @@ use crate::events::{Events, Signal};
 use crate::level::{EntryLevel, Map, Passage};
 use crate::physics::Arena;
 use crate::player::Player;
-use crate::saving::UserFiles;
+use crate::saving::{Playthrough, UserFiles};
 use crate::scheduler::Progress;
 use crate::timing::Clock;
 use crate::tools::{Profiler, Tracer};
@@ -38,6 +38,7 @@ pub(crate) struct Engine {
     pub(crate) overlay: Overlay,
     pub(crate) made: MadeAssets,
     pub(crate) files: UserFiles,
+    pub(crate) playthrough: Playthrough,
     pub(crate) passage: Passage,
     pub(crate) entry: EntryLevel,
     pub(crate) event_filters: EventFilters,
@@ -54,12 +55,12 @@ impl Engine {
         let mut engine = Box::new(Self {
             variables: Variables::find(&mut vm),
             events: Events::find(&mut vm),
+            assets: Assets::of(&map),
             vm,
             map,
             actors: Actors::default(),
             grid: Grid::default(),
             patches: Patches::default(),
-            assets: Assets::default(),
             clock: Clock::default(),
             progress: Progress::default(),
             player: Player::default(),
@@ -69,6 +70,7 @@ impl Engine {
             overlay: Overlay::default(),
             made: MadeAssets::default(),
             files: UserFiles::default(),
+            playthrough: Playthrough::default(),
             passage: Passage::default(),
             entry: EntryLevel::default(),
             event_filters: EventFilters::default(),

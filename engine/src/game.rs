@@ -1,5 +1,6 @@
 //! What a program sees of a running game.
 
+use std::collections::VecDeque;
 use std::hash::Hasher;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -11,15 +12,21 @@ use wandwork_world::Frame;
 
 use crate::actors::{Location, Physics, Rotation};
 use crate::engine::Engine;
-use crate::input::Recorder;
-use crate::saving::UserFiles;
+use crate::history::History;
+use crate::input::{Entry, Recorder};
+use crate::saving::{Save, UserFiles};
 use crate::tools::StableHasher;
-use crate::{Cursor, Error, InputEvent, Key, Movement, Request, Scheduler, events, level, scheduler};
+use crate::{
+    Cursor, Error, InputEvent, Key, Moment, Movement, Occasion, Request, Scheduler, events, level, scheduler,
+};
 
 /// Retail's first frames after a load are slow, and some maps depend on it.
 const LONG_TICKS: u64 = 3;
 /// Retail's bounds on a step, in seconds.
 const STEPS: std::ops::RangeInclusive<f32> = 0.005..=0.1;
+
+/// A script that answers each rewind with another must still let a tick run.
+const MOST_JUMPS_IN_A_TICK: usize = 8;
 
 /// How to start a game.
 #[derive(Clone, Debug, PartialEq)]
@@ -67,7 +74,7 @@ impl Default for Options {
 pub struct Report {
     /// The map's name.
     pub map: String,
-    /// Ticks run.
+    /// Ticks run, with those that have been rewound.
     pub ticks: u64,
     /// Actors in the level now.
     pub actors: usize,
@@ -100,11 +107,16 @@ pub struct PlayerReport {
 /// One running game.
 pub struct Game {
     pub(crate) engine: Box<Engine>,
-    scheduler: Box<dyn Scheduler>,
+    pub(crate) scheduler: Box<dyn Scheduler>,
     pub(crate) options: Options,
     pub(crate) recorder: Option<Recorder>,
-    input: Vec<InputEvent>,
-    ticks: u64,
+    pub(crate) history: Option<History>,
+    /// `None` unless they are watched for.
+    pub(crate) moments: Option<Vec<(Occasion, Moment)>>,
+    pub(crate) input: VecDeque<InputEvent>,
+    /// Those that lead to the present state. A rewind takes some away.
+    pub(crate) ticks: u64,
+    ticks_run: u64,
 }
 
 impl std::fmt::Debug for Game {
@@ -117,7 +129,8 @@ impl Game {
     /// Loads a map, runs its start-up events and logs the player in. Lightmaps are baked on the current
     /// rayon pool.
     pub fn start(install: impl Into<Arc<Install>>, options: &Options) -> Result<Self, Error> {
-        Self::with_engine(options, || level::open(install.into(), options))
+        scheduler::named(&options.scheduler)?;
+        Self::around(level::open(install.into(), options)?, options)
     }
 
     /// Goes on exactly from a [`snapshot`](Self::snapshot). `name` is for errors. The options' map and seed are not
@@ -128,62 +141,102 @@ impl Game {
         name: &str,
         snapshot: Vec<u8>,
     ) -> Result<Self, Error> {
-        Self::with_engine(options, || {
-            let mut files = UserFiles::new(options);
-            let (changes, notice) = options.user_folder.as_ref().map(|_| files.read_settings()).unzip();
-            let mut engine = level::resume(&install.into(), files, changes, name, snapshot)?;
-            notice.into_iter().flatten().for_each(|notice| engine.notice(notice));
-            Ok(engine)
-        })
+        let (install, save) = (install.into(), Save::parse_snapshot(name, snapshot)?);
+        let (files, changes, notes) = UserFiles::open(options, &install);
+        let changes = options.user_folder.is_some().then_some(changes);
+        let mut engine = level::resume(&install, files, changes, save, None)?;
+        notes.into_iter().for_each(|note| engine.notice(note));
+        Self::around(engine, options)
     }
 
-    fn with_engine(
-        options: &Options,
-        open: impl FnOnce() -> Result<Box<Engine>, Error>,
-    ) -> Result<Self, Error> {
-        let (scheduler, mut engine) = (scheduler::named(&options.scheduler)?, open()?);
+    pub(crate) fn around(mut engine: Box<Engine>, options: &Options) -> Result<Self, Error> {
         engine.use_arena_movement(options.movement == Movement::Arena);
-        let ticks = engine.tracer.tick;
+        let (scheduler, ticks) = (scheduler::named(&options.scheduler)?, engine.tracer.tick);
+        let (recorder, history, moments, input) = Default::default();
+        let options = options.clone();
         let game =
-            Self { engine, scheduler, options: options.clone(), recorder: None, input: Vec::new(), ticks };
+            Self { engine, scheduler, options, recorder, history, moments, input, ticks, ticks_run: ticks };
         game.failure().map_or(Ok(game), Err)
     }
 
     /// The whole game as it is between two ticks, as a package. Input that is still queued is not in it.
     pub fn snapshot(&mut self) -> Result<Vec<u8>, Error> {
-        Ok(self.engine.save_level(Some(self.ticks))?)
+        Ok(self.engine.save_level(Some(self.ticks))?.to_bytes())
     }
 
     /// Goes back to a [`snapshot`](Self::snapshot), as a quick load does. The settings, the screen and the keys that
     /// are down stay as they are now, and the count of ticks goes on. On an error, so does the game.
     pub fn restore(&mut self, name: &str, snapshot: Vec<u8>) -> Result<(), Error> {
-        let (old, recorded) = (&mut self.engine, self.recorder.is_some().then(|| snapshot.clone()));
-        let changes = Some(old.vm.setting_changes().0.clone());
-        let mut engine = level::resume(old.vm.install(), old.files.clone(), changes, name, snapshot)?;
-        engine.succeed(old);
-        engine.screen = old.screen.without_settings();
-        engine.hold_keys_as(&old.player);
+        let recorded = self.recorder.is_some().then(|| Entry::Restore(snapshot.clone()));
+        let (save, changes) =
+            (Save::parse_snapshot(name, snapshot)?, self.engine.vm.setting_changes().0.clone());
+        let mut engine =
+            level::resume(self.engine.vm.install(), self.engine.files.clone(), Some(changes), save, None)?;
+        self.prepare_to_leave()?;
+        engine.succeed(&mut self.engine);
+        engine.sound.jumps += 1;
+        engine.screen = self.engine.screen.without_settings();
+        engine.hold_keys_as(&self.engine.player);
         self.engine = engine;
-        self.recorder.iter_mut().zip(recorded).for_each(|(recorder, snapshot)| recorder.restore(snapshot));
+        self.note_jump();
+        recorded.iter().for_each(|entry| self.record(entry));
         Ok(())
     }
 
     /// Queues something that the player did, for the start of the next tick.
     pub fn input(&mut self, event: InputEvent) {
-        self.recorder.iter_mut().for_each(|recorder| recorder.input(&event));
-        self.input.push(event);
+        if let Some(recorder) = &mut self.recorder {
+            recorder.add(&Entry::Input(event.clone()));
+        }
+        self.input.push_back(event);
+    }
+
+    /// The keys that the game takes to be down, as those of a snapshot may be long after they were let go.
+    pub fn held_keys(&self) -> &[Key] {
+        &self.engine.player.held
     }
 
     /// Advances the game by this many real seconds, which are held between 0.005 and 0.1 as in retail.
     pub fn tick(&mut self, seconds: f32) {
         let seconds =
             if seconds.is_nan() { *STEPS.end() } else { seconds.clamp(*STEPS.start(), *STEPS.end()) };
-        self.ticks += 1;
-        self.engine.tracer.tick = self.ticks;
+        self.ticks_run += 1;
+        for jumps in 0.. {
+            self.follow_jump();
+            if self.try_tick(seconds, jumps < MOST_JUMPS_IN_A_TICK) {
+                break;
+            }
+        }
+        let arrived = self.engine.arrive();
+        let has_travelled = arrived.is_some();
+        if let Some(next) = arrived {
+            self.engine = next;
+        }
+        self.engine.keep_settings();
+        self.log_files();
+        self.end_tick_of_history(has_travelled);
+        self.record_tick(seconds);
+    }
+
+    /// Delivers the input and runs the tick. It returns false, and runs none, at a command that goes back in time.
+    fn try_tick(&mut self, seconds: f32, stops_for_jump: bool) -> bool {
+        self.engine.tracer.tick = self.ticks_run;
+        if let Some(history) = &mut self.history {
+            history.begin_tick(seconds);
+        }
+        let mut has_run = false;
         self.engine.timed_tick(|engine| {
-            self.input
-                .drain(..)
-                .for_each(|event| engine.timed("input", |engine| engine.deliver_input(event)));
+            while let Some(event) = self.input.pop_front() {
+                if let Some(history) = &mut self.history {
+                    history.log(Entry::Input(event.clone()));
+                }
+                engine.timed("input", |engine| engine.deliver_input(event));
+                if stops_for_jump && engine.player.jump.is_some() {
+                    return;
+                }
+            }
+            (self.ticks, has_run) = (self.ticks + 1, true);
+            engine.playthrough.seconds += f64::from(seconds);
             let mut seconds = seconds;
             if !engine.is_between_levels() {
                 if self.options.long_first_ticks && engine.clock.ticks < LONG_TICKS {
@@ -207,11 +260,7 @@ impl Game {
             });
             engine.timed("sound", |engine| engine.update_sound(seconds));
         });
-        if let Some(next) = self.engine.arrive() {
-            self.engine = next;
-        }
-        self.engine.keep_settings();
-        self.record_tick(seconds);
+        has_run
     }
 
     /// Whether the game shows a menu that wants the system's pointer, with [`InputEvent::Pointer`]s.
@@ -254,6 +303,11 @@ impl Game {
         self.engine.map.package.name()
     }
 
+    /// How many ticks the level has had since it was entered or loaded.
+    pub fn ticks_in_level(&self) -> u64 {
+        self.engine.clock.ticks
+    }
+
     /// Each key that has a binding, with its commands as the game's settings give them.
     pub fn bindings(&mut self) -> Vec<(Key, String)> {
         self.engine.bound_keys()
@@ -277,6 +331,11 @@ impl Game {
         self.engine.vm.diagnostics.take()
     }
 
+    /// Adds a notice to those.
+    pub fn tell(&mut self, text: String) {
+        self.engine.notice(text);
+    }
+
     /// Totals, and where the player is.
     pub fn report(&self) -> Report {
         let (engine, pawn) = (&self.engine, self.engine.player.pawn);
@@ -288,7 +347,7 @@ impl Game {
         let diagnostics = &engine.vm.diagnostics;
         Report {
             map: self.map().to_owned(),
-            ticks: self.ticks,
+            ticks: self.ticks_run,
             actors: engine.actors.all().count(),
             absent_actors: engine.map.absent_actors,
             script_errors: diagnostics.errors(),
@@ -326,9 +385,15 @@ impl Game {
 
     /// Runs a console command now, and returns what it printed.
     pub fn command(&mut self, line: &str) -> Result<String, Error> {
-        self.recorder.iter_mut().for_each(|recorder| recorder.command(line));
+        if let Some(history) = &mut self.history {
+            history.log(Entry::Now(line.to_owned()));
+        }
         let answer = self.engine.command(line);
         self.engine.keep_settings();
+        // A replay needs what the files gave before it runs the command.
+        self.log_files();
+        self.record(&Entry::Now(line.to_owned()));
+        self.follow_jump();
         answer.map_err(Error::Unknown)
     }
 }

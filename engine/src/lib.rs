@@ -35,6 +35,7 @@ mod error;
 mod event_filter;
 mod events;
 mod game;
+mod history;
 mod ini;
 mod input;
 mod level;
@@ -56,9 +57,11 @@ pub use commandlet::{Outcome, run_commandlet};
 pub use doctor::{Findings, examine};
 pub use error::Error;
 pub use game::{Game, Options, PlayerReport, Report};
+pub use history::{Glimpse, Moment, Occasion};
 pub use input::{InputEvent, InputScript, InputScriptError, Key, Replay};
 pub use level::Viewer;
 pub use player::Request;
+pub use saving::{Playthrough, SlotFile, Snapshot, Summary};
 pub use scheduler::{Actor, Level, Scheduler, Systems, register_scheduler};
 pub use tools::{
     Archetype, Call, CallKind, Difference, Inspection, Outline, Place, Profile, QueryCounts, Share, Span,

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use wandwork_engine::{Game, InputEvent};
 use wandwork_world::Frame;
@@ -28,13 +29,15 @@ pub struct Opening {
     pub notices: Vec<String>,
     /// A crash closes the window, where otherwise the launcher would tell of it.
     pub is_unattended: bool,
+    /// Raising it closes the window as its button does.
+    pub stop: Arc<AtomicBool>,
 }
 
 impl Opening {
     /// The launcher, with the settings that are kept in `home`.
     pub fn new(home: Home) -> Self {
-        let (settings, notice) = Settings::load(&home);
-        Self { home, settings, game: None, notices: notice.into_iter().collect(), is_unattended: false }
+        let (settings, notices) = Settings::load(&home);
+        Self { home, settings, game: None, notices, is_unattended: false, stop: Arc::default() }
     }
 }
 
@@ -59,15 +62,17 @@ impl Desktop {
 
     /// Shows the launcher or a game, and lets the player go from one to the other, until they quit.
     pub fn launch(self, library: Arc<dyn Library>, opening: Opening) -> Result<(), Error> {
-        let Opening { home, settings, game, notices, is_unattended } = opening;
+        let Opening { home, settings, game, notices, is_unattended, stop } = opening;
         let mut playing = game.map(|started| Playing::new(started.game, started.step, &settings));
         let mut launcher = Launcher::new(library, settings.clone());
-        for notice in notices {
-            playing.iter_mut().for_each(|playing| playing.tell(notice.clone()));
-            launcher.tell(notice);
+        if let Some(playing) = &mut playing {
+            notices.iter().for_each(|notice| playing.show_notice(notice.clone()));
+        }
+        if !notices.is_empty() {
+            launcher.tell(notices.join("\n"));
         }
         let mut app = App::new("Wandwork", home, settings, playing, Some(launcher));
-        app.is_unattended = is_unattended;
+        (app.is_unattended, app.stop) = (is_unattended, stop);
         app.run(self.0)
     }
 }
@@ -101,5 +106,9 @@ impl Playable for Borrowed<'_> {
 
     fn take_log(&mut self) -> Vec<String> {
         self.0.take_log()
+    }
+
+    fn take_notices(&mut self) -> Vec<String> {
+        self.0.take_notices()
     }
 }

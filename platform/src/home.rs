@@ -1,6 +1,5 @@
 //! The user's folder, which holds all that Wandwork writes for a player.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use crate::Error;
@@ -29,7 +28,7 @@ impl Home {
     /// Makes an empty file such as `reports/report-0007.zip`, whose name no other has.
     pub fn new_file(&self, folder: &str, stem: &str, extension: &str) -> Result<PathBuf, Error> {
         let folder = self.join(folder);
-        let failed = |cause| Error::File(format!("{}: {cause}", folder.display()));
+        let failed = |cause| Error::File(wandwork_package::Error::file(folder.display(), cause));
         std::fs::create_dir_all(&folder).map_err(failed)?;
         let mut number = 0u64;
         loop {
@@ -42,17 +41,4 @@ impl Home {
             }
         }
     }
-}
-
-/// Writes a file and the folders above it. A crash or a full disk leaves the old contents.
-pub fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let write = || {
-        let folder = path.parent().unwrap_or(Path::new("."));
-        std::fs::create_dir_all(folder)?;
-        let mut file = tempfile::NamedTempFile::new_in(folder)?;
-        file.write_all(bytes)?;
-        file.as_file().sync_all()?;
-        file.persist(path).map(drop).map_err(|failure| failure.error)
-    };
-    write().map_err(|cause| Error::File(format!("{}: {cause}", path.display())))
 }

@@ -48,8 +48,8 @@ pub use clock::Step;
 pub use controls::Controls;
 pub use desktop::{Desktop, Opening};
 pub use gamepad::{PadAxis, PadButton, PadEvent};
-pub use home::{Home, replace_file};
-pub use launcher::{Description, Library, Started};
+pub use home::Home;
+pub use launcher::{Beginning, Description, Library, LineOfMoments, MomentCard, Started};
 pub use settings::{GameChoice, Settings};
 pub use sound::SoundFile;
 use wandwork_engine::{Game, InputEvent};
@@ -86,6 +86,11 @@ pub trait Playable {
     fn take_log(&mut self) -> Vec<String> {
         Vec::new()
     }
+
+    /// Removes and returns what to tell the player, such as how something that took a while has gone.
+    fn take_notices(&mut self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// What a window asks of a [`Playable`], between two ticks.
@@ -96,6 +101,12 @@ pub enum Errand<'a> {
     QuickSave,
     /// Go back to the moment that was kept.
     QuickLoad,
+    /// Go back by so many ticks.
+    Rewind(u64),
+    /// Take back the last rewind or quick load.
+    Undo,
+    /// The player has turned to something else, and may not come back.
+    Pause,
     /// Write a bug report.
     Report,
     /// Put a line in the log.
@@ -116,9 +127,9 @@ pub enum Error {
     /// The desktop refused the window, or went away.
     #[error("the window failed: {0}")]
     Window(String),
-    /// A file cannot be written. The text names it.
-    #[error("{0}")]
-    File(String),
+    /// A file cannot be written.
+    #[error(transparent)]
+    File(#[from] wandwork_package::Error),
     /// The game crashed, or ended in failure.
     #[error("{0}")]
     Game(String),

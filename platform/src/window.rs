@@ -2,6 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use wandwork_render::Screen;
@@ -50,6 +51,7 @@ pub(crate) struct App<'a> {
     shows_launcher: bool,
     /// A crash closes the window.
     pub(crate) is_unattended: bool,
+    pub(crate) stop: Arc<AtomicBool>,
     gamepads: Gamepads,
     /// The next comes when the window wants it, between these two.
     earliest_frame: Instant,
@@ -72,6 +74,7 @@ impl<'a> App<'a> {
             display: None,
             shows_launcher: playing.is_none(),
             is_unattended: launcher.is_none(),
+            stop: Arc::default(),
             playing,
             launcher,
             gamepads: Gamepads::open(),
@@ -134,7 +137,7 @@ impl<'a> App<'a> {
             }
         }
         if let Some(launcher) = &mut self.launcher
-            && let Err(error) = self.settings.save(&self.home)
+            && let Err(error) = self.settings.save_changes(&old, &self.home)
         {
             launcher.tell(format!("The settings are not kept: {error}"));
         }
@@ -209,10 +212,10 @@ impl<'a> App<'a> {
                 self.playing.iter_mut().for_each(|playing| playing.run_errand(errand));
                 self.show_launcher(false);
             }
-            Some(Order::Start { continues }) => {
+            Some(Order::Start(beginning)) => {
                 // Two games must not share one folder of saves, and this one keeps its place as it is left.
                 self.leave_game();
-                let started = self.launcher.as_mut().and_then(|launcher| launcher.start(continues));
+                let started = self.launcher.as_mut().and_then(|launcher| launcher.start(&beginning));
                 self.playing =
                     started.map(|started| Playing::new(started.game, started.step, &self.settings));
                 self.show_launcher(self.playing.is_none());
@@ -290,6 +293,9 @@ impl ApplicationHandler for App<'_> {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if self.stop.load(Ordering::Relaxed) {
+            event_loop.exit();
+        }
         if !event_loop.exiting() && Instant::now() >= self.next_frame {
             self.guarded(event_loop, |app| app.advance(event_loop));
         }

@@ -98,16 +98,19 @@ impl Renderer {
     }
 }
 
+/// An image as the bytes of a PNG file.
+pub fn encode_png(image: &Image) -> Result<Vec<u8>, png::EncodingError> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, image.width, image.height);
+    encoder.set_color(png::ColorType::Rgba);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(image.pixels.as_flattened())?;
+    writer.finish()?;
+    Ok(bytes)
+}
+
 /// Saves an image as a PNG file.
 pub fn write_png(image: &Image, path: &Path) -> Result<(), Error> {
-    let write = || -> Result<(), Box<dyn std::error::Error>> {
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, image.width, image.height);
-        encoder.set_color(png::ColorType::Rgba);
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(image.pixels.as_flattened())?;
-        writer.finish()?;
-        Ok(std::fs::write(path, bytes)?)
-    };
-    write().map_err(|cause| Error::File { file: path.display().to_string(), cause: cause.to_string() })
+    let bytes = encode_png(image).map_err(|cause| wandwork_package::Error::file(path.display(), cause))?;
+    Ok(wandwork_package::write_file(path, &bytes)?)
 }

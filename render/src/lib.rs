@@ -25,7 +25,7 @@ mod target;
 mod textures;
 mod view;
 
-pub use image::write_png;
+pub use image::{encode_png, write_png};
 pub use renderer::Renderer;
 pub use screen::{Screen, Target};
 pub use settings::Settings;
@@ -50,11 +50,6 @@ pub enum Error {
     #[error("cannot draw a picture of {0} by {1} pixels: each side must be from 1 to 8192")]
     Size(u32, u32),
     /// An image could not be saved.
-    #[error("{file}: {cause}")]
-    File {
-        /// Its path.
-        file: String,
-        /// What went wrong.
-        cause: String,
-    },
+    #[error(transparent)]
+    File(#[from] wandwork_package::Error),
 }

@@ -1,5 +1,6 @@
 //! Linked definitions: what classes, structs, states and functions are once names have become offsets.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -10,6 +11,7 @@ use wandwork_script_format::{ClassFlags, FunctionFlags, PropertyFlags, Script, S
 use crate::lower::Intrinsic;
 use crate::native::NativeId;
 use crate::run::Code;
+use crate::saving::Element;
 use crate::{Name, Obj};
 
 macro_rules! ids {
@@ -227,6 +229,8 @@ pub(crate) struct Class {
     pub(crate) dispatch: DispatchId,
     /// The number in the name of the next object made.
     pub(crate) next_number: u32,
+    /// The elements of its variables in the order of their words, once an object of it has been saved.
+    pub(crate) elements: OnceCell<Vec<Element>>,
 }
 
 impl Class {

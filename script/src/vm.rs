@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use wandwork_package::{Dialect, Error, Install};
 
 use crate::config::Config;
@@ -11,7 +12,7 @@ use crate::heap::{Arrays, Names, Objects, Strings};
 use crate::link::Linker;
 use crate::model::{ArrayType, Class, Function, Property, State, StructType, Table};
 use crate::run::{Code, Thread};
-use crate::{Diagnostics, Host, Name, Random, Str};
+use crate::{Diagnostics, Host, Name, Obj, Random, Str};
 
 /// The classes, objects and running code of one game.
 ///
@@ -41,6 +42,8 @@ pub struct Vm {
     pub(crate) structs: Table<StructType>,
     pub(crate) array_types: Table<ArrayType>,
     pub(crate) codes: Vec<Rc<Code>>,
+    /// The fingerprints of the objects that the last save found to be as their packages have them.
+    pub(crate) unchanged: FxHashMap<Obj, u64>,
 }
 
 impl Vm {
@@ -67,6 +70,7 @@ impl Vm {
             structs: Table::default(),
             array_types: Table::default(),
             codes: Vec::new(),
+            unchanged: FxHashMap::default(),
         };
         vm.link_root_classes()?;
         Ok(vm)

@@ -4,6 +4,7 @@
 mod support;
 
 mod against_lua;
+mod history;
 mod loading;
 mod tools;
 
@@ -33,7 +34,7 @@ fn main() {
     if !has_corpus() {
         println!("Generated maps stand in, since the corpus is not there");
     }
-    let workloads: [(&str, fn()); 11] = [
+    let workloads: [(&str, fn()); 12] = [
         ("W1", || script("W1  integer loop, an iteration", street(), "IntegerLoop 200", "41412", 200 * 5000)),
         ("W2", bob),
         ("W3", || script("W3  GameInfo.GetIntOption, a call", street(), "Option 2000", "9", 2000)),
@@ -43,6 +44,7 @@ fn main() {
         ("W7", || ticks("W7  a tick with 300 walking pawns", "Walker", 300)),
         ("W10", loading::large_map),
         ("W12", loading::scaling),
+        ("W15", history::run),
         ("schedulers", tools::schedulers),
         ("profiling", tools::profiling),
     ];

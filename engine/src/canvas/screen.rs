@@ -7,7 +7,7 @@ use wandwork_world::{CanvasFit, Frame};
 
 use crate::engine::Engine;
 use crate::variables::{console, viewport};
-use crate::{events, ini};
+use crate::{InputEvent, events, ini};
 
 /// The modes that HP1's option page knows. One sets how many pixels the canvas has, not the window.
 pub(crate) const RESOLUTIONS: &str = "640x480 800x600 1024x768";
@@ -56,6 +56,13 @@ impl Screen {
     /// For another VM, whose count of changes starts afresh.
     pub(crate) fn without_settings(&self) -> Self {
         Self { settings: None, ..self.clone() }
+    }
+
+    pub(crate) fn input_to_catch_up(&self, now: &Self) -> Vec<InputEvent> {
+        let size = InputEvent::Screen { width: now.size.x, height: now.size.y };
+        let pointer = now.pointer.map_or(InputEvent::NoPointer, |Vec2 { x, y }| InputEvent::Pointer { x, y });
+        let events = [(self.size != now.size, size), (self.pointer != now.pointer, pointer)];
+        events.into_iter().filter_map(|(differs, event)| differs.then_some(event)).collect()
     }
 }
 

@@ -47,6 +47,28 @@ impl Engine {
         lights
     }
 
+    /// For a scene that was built at another time: frames carry each light that differs from what the scene has.
+    pub(super) fn follow_lights_from(&mut self, built: &[scene::Light]) {
+        let package = self.map.package.clone();
+        let built: FxHashMap<ObjectRef, &scene::Light> =
+            built.iter().map(|light| (light.actor, light)).collect();
+        let mut exports: Vec<ObjectRef> = self.lights_at_start().iter().map(|light| light.actor).collect();
+        exports.extend(built.keys());
+        exports.sort_by_key(|export| export.0);
+        exports.dedup();
+        for export in exports {
+            let actor = self.vm.object_at(&package, export);
+            if !self.is_alive(actor) {
+                self.map.drawing.lights.mortal.push((Obj::NONE, export));
+            } else if built
+                .get(&export)
+                .is_none_or(|&built| *built != scene::Light { id: built.id, ..self.light_now(actor) })
+            {
+                self.actors.enlist(actor, Roster::Lights, true);
+            }
+        }
+    }
+
     fn light_now(&mut self, actor: Obj) -> scene::Light {
         let (light, status) = (self.get::<Light>(actor), self.get::<Status>(actor));
         let (left, whole) = (self.get::<LifeSpan>(actor).0, self.class_default::<LifeSpan>(actor).0);

@@ -3,6 +3,7 @@
 mod figures;
 mod lights;
 mod paintings;
+mod scenery;
 mod view;
 mod warps;
 
@@ -17,6 +18,7 @@ use wandwork_world::{Flash, Frame, Sky};
 use self::lights::Lights;
 pub(crate) use self::paintings::NATIVES;
 use self::paintings::Paintings;
+pub(crate) use self::scenery::Scenery;
 pub(crate) use self::view::{StoredView, View};
 use crate::actors::{Kind, Look};
 use crate::engine::Engine;
@@ -49,6 +51,9 @@ impl Engine {
 
     /// After start-up, since script links the skies and puts the movers in place.
     pub(crate) fn build_scene(&mut self) {
+        if let Some(scenery) = self.map.scenery.clone() {
+            return self.reuse_scenery(&scenery);
+        }
         let mut source = SceneSource::new(self.map.package.clone(), self.map.bsp.clone());
         source.brightness = self.read(self.map.info, level::BRIGHTNESS);
         source.default_texture = self.vm.asset(self.read(self.map.info, level::DEFAULT_TEXTURE));
@@ -60,14 +65,15 @@ impl Engine {
                 self.map.drawing.movers.push(actor);
             }
         }
-        let scene = Scene::build(&source, self.vm.install());
+        let scene = Arc::new(Scene::build(&source, self.vm.install()));
         scene.problems().iter().for_each(|problem| self.report_problem(problem));
         let mirrored = scene.mirrored_zones();
         (0..MAX_ZONES as u8)
             .filter(|zone| mirrored >> zone & 1 != 0)
             .for_each(|zone| self.map.view.see_all_from(zone));
         self.map.drawing.shows_viewer = mirrored != 0 || !self.map.drawing.warps.is_empty();
-        self.map.drawing.scene = Some(Arc::new(scene));
+        self.map.drawing.scene = Some(scene.clone());
+        self.keep_scenery(scene, source.lights);
     }
 
     fn zone_look(&mut self, number: usize) -> ZoneLook {

@@ -38,6 +38,15 @@ pub enum InputEvent {
     Command(String),
 }
 
+impl InputEvent {
+    /// Whether it is a command that has `rewind` or `undo` among its words, as one that binds a key may.
+    pub fn goes_back(&self) -> bool {
+        let Self::Command(line) = self else { return false };
+        let mut words = line.split(|character: char| !character.is_alphanumeric());
+        words.any(|word| word.eq_ignore_ascii_case("rewind") || word.eq_ignore_ascii_case("undo"))
+    }
+}
+
 /// A key, button or axis: a value of script's `EInputKey`, which follows Windows' virtual-key codes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key(u8);

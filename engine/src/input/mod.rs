@@ -6,6 +6,6 @@ mod script;
 mod text;
 
 pub use event::{InputEvent, Key};
-pub(crate) use replay::Recorder;
 pub use replay::Replay;
+pub(crate) use replay::{Entry, Recorder};
 pub use script::{InputScript, InputScriptError};

@@ -39,9 +39,8 @@ pub struct InputScriptError {
 impl InputScript {
     /// Reads UTF-8, Latin-1, or UTF-16 with a byte order mark. The lines need not be in order of time.
     pub fn parse(file_name: &str, bytes: &[u8]) -> Result<Self, InputScriptError> {
-        let text = str::from_utf8(bytes).map_or_else(|_| decode_text(bytes), str::to_owned);
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let lines = text.trim_start_matches('\u{feff}').lines().map(without_comment).zip(1..);
+        let text = decode_text(bytes).replace("\r\n", "\n").replace('\r', "\n");
+        let lines = text.lines().map(without_comment).zip(1..);
         let parse = |(text, line)| {
             parse_line(text).map_err(|cause| InputScriptError { file: file_name.to_owned(), line, cause })
         };
@@ -54,6 +53,11 @@ impl InputScript {
     /// Takes out the events up to and including `time`, in seconds from the start.
     pub fn due(&mut self, time: f64) -> impl Iterator<Item = InputEvent> {
         std::iter::from_fn(move || Some(self.events.pop_front_if(|(at, _)| *at <= time + TOLERANCE)?.1))
+    }
+
+    /// Whether it may go back in time, for which a game must [keep its history](crate::Game::keep_history).
+    pub fn goes_back(&self) -> bool {
+        self.events.iter().any(|(_, event)| event.goes_back())
     }
 
     /// The time of the last event that has not been taken out.

@@ -3,6 +3,7 @@
 //! Each level has an engine and a VM of its own. So one that fails to start leaves the old one playing, and
 //! nothing piles up from level to level. What outlives a level is written to a package and read back.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use wandwork_package::{Install, Package};
@@ -11,8 +12,9 @@ use wandwork_script::{Changes, Obj, Random, Vm, property_text};
 use super::luggage::Luggage;
 use super::{Map, StoredLevel, Url, find_map, read_map};
 use crate::actors::Kind;
+use crate::drawing::Scenery;
 use crate::engine::Engine;
-use crate::saving::{Carried, Save, SavedLevel, UserFiles};
+use crate::saving::{Carried, Found, Save, SavedLevel, UserFiles, is_sealed};
 use crate::tools::LoadTimer;
 use crate::variables::{actor, level, player_pawn};
 use crate::{Error, Options};
@@ -23,13 +25,13 @@ pub(crate) struct Arrival {
     map: Map,
     actors: Vec<Obj>,
     saved: Option<SavedLevel>,
+    slot: Option<u32>,
     timer: LoadTimer,
 }
 
 /// The first level of a run.
 pub(crate) fn open(install: Arc<Install>, options: &Options) -> Result<Box<Engine>, Error> {
-    let mut files = UserFiles::new(options);
-    let (changes, notice) = files.read_settings();
+    let (files, changes, notes) = UserFiles::open(options, &install);
     let first_map = install.defaults().get("URL", "LocalMap");
     let unnamed =
         || Error::Unknown("the game's Default.ini names no LocalMap, so a map must be given".to_owned());
@@ -41,10 +43,14 @@ pub(crate) fn open(install: Arc<Install>, options: &Options) -> Result<Box<Engin
         _ => {
             let package = find_map(&install, &mut url)?;
             let stored = StoredLevel::read(&package)?;
-            if stored.has_begun_play(&package) {
+            if is_sealed(package.bytes()) || stored.has_begun_play(&package) {
                 // A copy, since it is to be renamed and the install holds this one.
-                let copy = Package::parse(package.file(), package.bytes().to_vec())?;
-                Arrival::of_save(&install, changes, Save::of(copy, stored)?)?
+                Arrival::of_save(
+                    &install,
+                    changes,
+                    Save::parse(package.file(), package.bytes().to_vec())?,
+                    None,
+                )?
             } else {
                 Arrival::of_map(&install, changes, package, stored, url)?
             }
@@ -52,22 +58,25 @@ pub(crate) fn open(install: Arc<Install>, options: &Options) -> Result<Box<Engin
     };
     arrival.vm.random = Random::new(options.seed);
     let mut engine = arrival.begin(None, &Luggage::default(), files)?;
-    notice.into_iter().for_each(|notice| engine.notice(notice));
+    if !engine.map.is_loaded {
+        engine.playthrough.slot = engine.player.saved_slot;
+    }
+    engine.playthrough.is_trial = !engine.map.is_loaded && !engine.is_in_first_map();
+    notes.into_iter().for_each(|note| engine.notice(note));
     Ok(engine)
 }
 
-/// The moment that a snapshot holds. With `changes`, those are the settings in place of its own.
+/// The moment that a snapshot holds. With `changes`, those are the settings in place of its own. `scenery` is that of
+/// the engine which it was taken of.
 pub(crate) fn resume(
     install: &Arc<Install>,
     files: UserFiles,
     changes: Option<Changes>,
-    name: &str,
-    bytes: Vec<u8>,
+    mut save: Save,
+    scenery: Option<Rc<Scenery>>,
 ) -> Result<Box<Engine>, Error> {
-    let mut save = Save::parse(name, bytes)?;
-    let own = save.state.take_settings();
-    let own = own.ok_or_else(|| wandwork_package::Error::file(name, "a saved game, not a snapshot"))?;
-    Arrival::of_save(install, changes.unwrap_or(own), save)?.begin(None, &Luggage::default(), files)
+    let changes = changes.unwrap_or_else(|| save.state.take_settings());
+    Arrival::of_save(install, changes, save, scenery)?.begin(None, &Luggage::default(), files)
 }
 
 impl Arrival {
@@ -78,16 +87,18 @@ impl Arrival {
         stored: StoredLevel,
         mut url: Url,
         saved: Option<SavedLevel>,
+        scenery: Option<Rc<Scenery>>,
     ) -> Result<Self, Error> {
         let (mut timer, mut vm) = (LoadTimer::start(), Vm::new::<Engine>(install.clone())?);
         vm.adopt_setting_changes(changes);
         timer.finished("packages");
-        if saved.is_none() {
-            url.add_defaults(vm.settings("User").section("DefaultPlayer"));
+        match &saved {
+            Some(saved) => saved.expect_layouts(&mut vm, &package),
+            None => url.add_defaults(vm.settings("User").section("DefaultPlayer")),
         }
-        let (map, actors) = read_map(&mut vm, package, stored, url)?;
+        let (map, actors) = read_map(&mut vm, package, stored, url, saved.is_some(), scenery)?;
         timer.finished("geometry_and_classes");
-        Ok(Self { vm, map, actors, saved, timer })
+        Ok(Self { vm, map, actors, saved, slot: None, timer })
     }
 
     pub(super) fn of_map(
@@ -97,12 +108,17 @@ impl Arrival {
         stored: StoredLevel,
         url: Url,
     ) -> Result<Self, Error> {
-        Self::read(install, changes, package, stored, url, None)
+        Self::read(install, changes, package, stored, url, None, None)
     }
 
-    fn of_save(install: &Arc<Install>, changes: Changes, save: Save) -> Result<Self, Error> {
+    fn of_save(
+        install: &Arc<Install>,
+        changes: Changes,
+        save: Save,
+        scenery: Option<Rc<Scenery>>,
+    ) -> Result<Self, Error> {
         let url = Url::from_stored(&save.stored.level.url);
-        Self::read(install, changes, save.package, save.stored, url, Some(save.state))
+        Self::read(install, changes, save.package, save.stored, url, Some(save.state), scenery)
     }
 
     /// If a slot's save is damaged, the one before it stands in.
@@ -113,10 +129,12 @@ impl Arrival {
         slot: u32,
     ) -> Result<Self, Error> {
         let mut first_error = None;
-        for (name, bytes) in files.saves(install, slot) {
-            let save = bytes.and_then(|bytes| Save::parse(&name, bytes)).map_err(Error::from);
-            match save.and_then(|save| Self::of_save(install, changes.clone(), save)) {
+        for Found { path: name, contents } in files.saves(install, slot) {
+            let save =
+                contents.map_err(Error::Unknown).and_then(|bytes| Ok(Save::parse(&name, bytes.to_vec())?));
+            match save.and_then(|save| Self::of_save(install, changes.clone(), save, None)) {
                 Ok(mut arrival) => {
+                    arrival.slot = Some(slot);
                     if let Some(error) = first_error {
                         let text = format!("{error}; {name} is loaded in its place");
                         arrival.vm.diagnostics.say(wandwork_script::MessageKind::Notice, text);
@@ -145,7 +163,7 @@ impl Arrival {
         luggage: &Luggage,
         files: UserFiles,
     ) -> Result<Box<Engine>, Error> {
-        let Self { mut vm, map, actors, saved, mut timer } = self;
+        let Self { mut vm, map, actors, saved, slot, mut timer } = self;
         carried.iter().for_each(|carried| carried.restore_objects(&mut vm));
         saved.iter().for_each(|saved| saved.restore_objects(&mut vm, &map.package, &actors));
         let mut engine = Engine::new(vm, map);
@@ -169,6 +187,9 @@ impl Arrival {
                 engine.log_in(None)?;
                 engine.aim_camera();
             }
+        }
+        if slot.is_some() {
+            (engine.playthrough.slot, engine.map.is_loaded) = (slot, true);
         }
         timer.finished("lightmaps_and_textures");
         timer.hand_to(&mut engine);

@@ -7,6 +7,8 @@ use super::StoredLevel;
 use crate::engine::Engine;
 use crate::variables::level;
 
+pub(crate) const ENTRY_MAP: &str = "Entry";
+
 #[derive(Clone, Copy, Default)]
 pub(crate) struct EntryLevel {
     /// Its `LevelInfo`, once script has asked for it.
@@ -26,7 +28,7 @@ impl Engine {
     }
 
     fn load_entry_info(&mut self) -> Option<Obj> {
-        let package = self.vm.install().package("Entry").ok()?;
+        let package = self.vm.install().package(ENTRY_MAP).ok()?;
         let info = self.vm.object_at(&package, *StoredLevel::read(&package).ok()?.level.actors.first()?);
         self.vm.load(info);
         self.vm.is_a(info, self.variables.level.class).then_some(info)

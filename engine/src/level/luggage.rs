@@ -3,30 +3,29 @@
 use std::sync::Arc;
 
 use wandwork_package::{ObjectRef, Package};
-use wandwork_script::{Obj, Saver, overwrite};
+use wandwork_script::{Manifest, Obj, Saver, overwrite};
 
 use crate::actors::{Birth, Kind};
 use crate::engine::Engine;
 use crate::events;
 use crate::variables::level;
 
-/// A package whose first export is the pawn, and whose others are its items. It is empty if nothing is carried.
 #[derive(Clone, Default)]
-pub(crate) struct Luggage(Option<Arc<Package>>);
+pub(crate) struct Luggage {
+    /// Its first export is the pawn, and its others are the pawn's items. `None` if nothing is carried.
+    package: Option<Arc<Package>>,
+    pub(crate) manifest: Manifest,
+}
 
 impl Luggage {
     /// Empty unless these are the [bytes](Self::bytes) of one that holds something.
-    pub(crate) fn from_bytes(bytes: Vec<u8>) -> Self {
-        Self(
-            Package::parse("Luggage", bytes)
-                .ok()
-                .filter(|package| !package.exports().is_empty())
-                .map(Arc::new),
-        )
+    pub(crate) fn from_bytes(bytes: Vec<u8>, manifest: Manifest) -> Self {
+        let package = Package::parse("Luggage", bytes).ok().filter(|package| !package.exports().is_empty());
+        Self { package: package.map(Arc::new), manifest }
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {
-        self.0.as_ref().map_or(&[], |package| package.bytes())
+        self.package.as_ref().map_or(&[], |package| package.bytes())
     }
 }
 
@@ -40,13 +39,17 @@ impl Engine {
         for carried in [pawn].into_iter().chain(self.inventory(pawn)) {
             saver.include(&self.vm, carried);
         }
-        Luggage::from_bytes(saver.finish(self).0.finish())
+        let (writer, manifest) = saver.finish(self);
+        Luggage::from_bytes(writer.finish(), manifest)
     }
 
     /// The pawn is whichever `Login` gave, and may be of another class than the one that was packed.
     pub(super) fn unpack(&mut self, luggage: &Luggage, pawn: Obj) {
         self.send(pawn, events::TRAVEL_PRE_ACCEPT, ());
-        let items = luggage.0.as_ref().map_or_else(Vec::new, |package| self.spawn_luggage(package, pawn));
+        let items = luggage.package.as_ref().map_or_else(Vec::new, |package| {
+            self.vm.expect_layouts(package, &luggage.manifest, 0);
+            self.spawn_luggage(package, pawn)
+        });
         items.iter().rev().for_each(|&item| _ = self.send(item, events::TRAVEL_PRE_ACCEPT, ()));
         self.send(self.read(self.map.info, level::GAME), events::ACCEPT_INVENTORY, (pawn,));
         items

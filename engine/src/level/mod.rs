@@ -11,11 +11,12 @@ mod url;
 mod viewer;
 
 use std::path::Path;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use arrival::Arrival;
 pub(crate) use arrival::{open, resume};
-pub(crate) use entry::EntryLevel;
+pub(crate) use entry::{ENTRY_MAP, EntryLevel};
 pub(crate) use luggage::Luggage;
 use rustc_hash::FxHashSet;
 pub(crate) use stored::StoredLevel;
@@ -28,7 +29,10 @@ use wandwork_world::Bsp;
 use wandwork_world::stored::Model;
 
 use crate::Error;
-use crate::drawing::{Drawing, View};
+use crate::drawing::{Drawing, Scenery, View};
+
+/// Enough to tell a player what is missing.
+const MOST_LOST: usize = 8;
 
 /// What a level has besides its actors.
 pub(crate) struct Map {
@@ -45,12 +49,26 @@ pub(crate) struct Map {
     pub(crate) zones: Vec<Obj>,
     pub(crate) links: Vec<PathLink>,
     pub(crate) absent_actors: usize,
+    /// Some of the classes whose actors a save held, or a mod should have supplied, and that could not be had.
+    pub(crate) lost: Vec<String>,
+    /// Whether it came from a slot, and not from its map.
+    pub(crate) is_loaded: bool,
     pub(crate) drawing: Drawing,
+    /// `None` until the scene has been built, unless an earlier engine of this level has handed its own on.
+    pub(crate) scenery: Option<Rc<Scenery>>,
     pub(crate) view: View,
     /// How much of the package is the map that it was first saved from.
     pub(crate) base: PackageSize,
     /// What the player brought, and is given again by `?restart`.
     pub(crate) entered_with: Luggage,
+}
+
+impl Map {
+    pub(crate) fn note_lost(&mut self, class: String) {
+        if self.lost.len() < MOST_LOST && !self.lost.contains(&class) {
+            self.lost.push(class);
+        }
+    }
 }
 
 /// A reach spec: a way from one navigation point to another.
@@ -100,21 +118,27 @@ fn read_map(
     package: Arc<Package>,
     StoredLevel { export: reference, level }: StoredLevel,
     url: Url,
+    is_saved: bool,
+    scenery: Option<Rc<Scenery>>,
 ) -> Result<(Map, Vec<Obj>), Error> {
     let bad = |cause: &dyn std::fmt::Display| wandwork_package::Error::file(package.file(), cause);
-    let bsp = Bsp::new(Model::load(&package, level.model)?).map_err(|cause| bad(&cause))?;
+    let bsp = match &scenery {
+        Some(scenery) => scenery.bsp.clone(),
+        None => Bsp::new(Model::load(&package, level.model)?).map_err(|cause| bad(&cause))?.into(),
+    };
 
     let (actor_class, info_class) = (vm.find_class("Engine.Actor")?, vm.find_class("Engine.LevelInfo")?);
-    let (mut actors, mut listed, mut absent_actors) = (Vec::new(), FxHashSet::default(), 0);
+    let (mut actors, mut listed, mut absent) = (Vec::new(), FxHashSet::default(), Vec::new());
     for &stored in level.actors.iter().filter(|&&stored| listed.insert(stored)) {
         let Some(export) = stored.export().map(|index| &package.exports()[index]) else { continue };
         let object = vm.object_at(&package, stored);
         if vm.is_a(object, actor_class) {
             actors.push(object);
-        } else {
-            absent_actors += usize::from(!export.flags.is_editor_only());
+        } else if !export.flags.is_editor_only() {
+            absent.push(export.class);
         }
     }
+    let absent_actors = absent.len();
     let info = actors.first().copied().filter(|&first| vm.is_a(first, info_class));
     let info = info.ok_or_else(|| bad(&"its first actor is no LevelInfo"))?;
     if absent_actors > 0 {
@@ -142,22 +166,31 @@ fn read_map(
     let links = links.collect();
     let (object, outer) = (vm.object_at(&package, reference), vm.package_object(&package));
     let (drawing, view, base) = (Drawing::default(), View::new(&bsp), package.size());
-    Ok((
-        Map {
-            package,
-            url,
-            bsp: Arc::new(bsp),
-            info,
-            object,
-            outer,
-            zones,
-            links,
-            absent_actors,
-            drawing,
-            view,
-            base,
-            entered_with: Luggage::default(),
-        },
-        actors,
-    ))
+    let mut map = Map {
+        package,
+        url,
+        bsp,
+        info,
+        object,
+        outer,
+        zones,
+        links,
+        absent_actors,
+        lost: Vec::new(),
+        is_loaded: false,
+        drawing,
+        scenery,
+        view,
+        base,
+        entered_with: Luggage::default(),
+    };
+    absent.sort_by_key(|class| class.0);
+    absent.dedup();
+    for class in absent {
+        let path = map.package.path(class);
+        if is_saved || path.split('.').next().is_some_and(|package| vm.install().mod_of(package).is_some()) {
+            map.note_lost(path);
+        }
+    }
+    Ok((map, actors))
 }

@@ -67,6 +67,12 @@ impl Engine {
         matches!(self.passage, Passage::Fading(..) | Passage::Arriving(_))
     }
 
+    /// Whether a snapshot taken now would stay in this level.
+    pub(crate) fn is_settled(&self) -> bool {
+        matches!(self.passage, Passage::None | Passage::Arriving(_))
+            && self.read(self.map.info, level::NEXT_URL).is_none()
+    }
+
     /// What a tick does between levels, in place of ticking and drawing one.
     pub(crate) fn follow_passage(&mut self, seconds: f32) {
         let fade_time = self.read(self.player.console, console::FADE_OUT_TIME);
@@ -134,6 +140,8 @@ impl Engine {
         };
         let mut next = arrival.begin(Some(self.carry_over()?), &luggage, self.files.clone())?;
         next.succeed(self);
+        next.continue_playthrough(self);
+        next.player.saved_slot = next.player.saved_slot.or(self.player.saved_slot);
         self.vm.install().release(self.map.package.name());
         next.overlay = std::mem::take(&mut self.overlay);
         next.begin_fade_in();
@@ -157,6 +165,7 @@ impl Engine {
         self.event_filters.extend(earlier.event_filters.lines());
         self.continue_profile(earlier);
         self.use_arena_movement(earlier.arena.is_some());
+        self.sound.jumps = earlier.sound.jumps;
         self.player.wants_exit |= earlier.player.wants_exit;
         self.player.requests.append(&mut earlier.player.requests);
     }

@@ -28,7 +28,7 @@ impl Viewer {
         let mut url = Url::parse(map.or(install.defaults().get("URL", "LocalMap")).unwrap_or_default());
         let package = find_map(&install, &mut url)?;
         let (mut vm, stored) = (Vm::new::<Engine>(install)?, StoredLevel::read(&package)?);
-        let (map, actors) = read_map(&mut vm, package, stored, url)?;
+        let (map, actors) = read_map(&mut vm, package, stored, url, false, None)?;
         let mut engine = Engine::new(vm, map);
         engine.adopt(&actors);
         engine.forget_the_editor();

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use wandwork_package::Ini;
-use wandwork_script::{Field, Variable, leading_float};
+use wandwork_script::{Changes, Field, Variable, did_you_mean, leading_float};
 
 use crate::Key;
 use crate::ini::{after, member};
@@ -31,6 +31,19 @@ pub(super) struct Bindings {
 pub(super) fn split_word(line: &str) -> (&str, &str) {
     let line = line.trim();
     line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim_start()))
+}
+
+/// A note for each binding among the user's settings whose key there is none of.
+pub(crate) fn misspelt_keys(changes: &Changes) -> impl Iterator<Item = String> {
+    let is_known =
+        |key: &str| Key::from_name(key).is_some() || key.to_ascii_lowercase().starts_with("aliases");
+    let unknown = changes
+        .entries()
+        .filter(move |([_, section, key], _)| section.eq_ignore_ascii_case(SECTION) && !is_known(key));
+    unknown.map(|([file, section, key], _)| {
+        let hint = did_you_mean(key, Key::all().map(Key::name)).unwrap_or_default();
+        format!("{file}|{section}|{key}: there is no such key{hint}")
+    })
 }
 
 impl Bindings {

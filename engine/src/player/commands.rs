@@ -5,6 +5,7 @@ use wandwork_script::{MessageKind, Name, Obj, call_with_text, leading_int};
 use super::bindings::{SECTION, split_word};
 use crate::canvas::RESOLUTIONS;
 use crate::engine::Engine;
+use crate::history::Jump;
 use crate::variables::{level, player_pawn};
 use crate::{Key, Request, events};
 
@@ -62,6 +63,11 @@ impl Engine {
             "shot" => self.request(Request::Screenshot),
             "togglefullscreen" => self.request(Request::ToggleFullScreen),
             "savegame" => self.save_game(first)?,
+            "rewind" => {
+                let seconds = rest.parse().ok().filter(|&seconds: &f64| seconds > 0.0);
+                self.player.jump = Some(Jump::Rewind(seconds.ok_or("expected a number of seconds above 0")?));
+            }
+            "undo" => self.player.jump = Some(Jump::Undo),
             "start" if rest.contains("://") => {}
             "open" | "start" => self.queue_travel(rest, verb.eq_ignore_ascii_case("open"), false),
             "getres" => return Ok(RESOLUTIONS.to_owned()),

@@ -7,9 +7,11 @@ mod stored;
 
 use wandwork_script::{Field, Obj, Variable};
 
+pub(crate) use self::bindings::misspelt_keys;
 use self::bindings::{Action, Bindings};
 pub(crate) use self::stored::StoredPlayer;
 use crate::engine::Engine;
+use crate::history::Jump;
 use crate::{InputEvent, Key, events};
 
 /// Script's `EInputAction`.
@@ -45,6 +47,10 @@ pub(crate) struct Player {
     pub(crate) console: Obj,
     pub(crate) canvas: Obj,
     pub(crate) wants_exit: bool,
+    /// The slot that has been written since the game last looked.
+    pub(crate) saved_slot: Option<u32>,
+    /// What a command has asked for, and only the game can carry out.
+    pub(crate) jump: Option<Jump>,
     /// Each at most once.
     pub(crate) requests: Vec<Request>,
     pub(crate) clipboard: String,
@@ -54,7 +60,7 @@ pub(crate) struct Player {
     /// Every float `input` variable of the pawn's class.
     axes: Vec<Field<f32>>,
     /// In order of key code.
-    held: Vec<Key>,
+    pub(crate) held: Vec<Key>,
 }
 
 impl Player {
@@ -135,6 +141,26 @@ impl Engine {
     pub(crate) fn hold_keys_as(&mut self, other: &Player) {
         self.player.held.clone_from(&other.held);
         self.press_held_keys_again();
+    }
+
+    /// The input that brings an engine of another time up to date with the keys and the screen as they are `now`.
+    pub(crate) fn input_to_catch_up(&self, now: &Self) -> Vec<InputEvent> {
+        let (then, held) = (&self.player.held, &now.player.held);
+        // A key's command is not run again: it may be the very one that went back.
+        let only_holds = |key: &&Key| {
+            self.player
+                .bindings
+                .of(**key)
+                .iter()
+                .all(|action| matches!(action, Action::Button(_) | Action::Axis { .. }))
+        };
+        let releases = then.iter().filter(|key| !held.contains(key)).map(|&key| InputEvent::Release(key));
+        let presses = held
+            .iter()
+            .filter(|key| !then.contains(key))
+            .filter(only_holds)
+            .map(|&key| InputEvent::Press(key));
+        self.screen.input_to_catch_up(&now.screen).into_iter().chain(releases).chain(presses).collect()
     }
 
     /// After a change of level: the new pawn has no button down, and gets a press for each key that still is.

@@ -1,48 +1,64 @@
-//! The user's folder: saves and settings. The game's own folder, and retail's saves, are only ever read.
+//! The slots' files in the user's folder. The game's own folder, and retail's saves, are only ever read.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
-use std::io::Write;
+use std::collections::{BTreeMap, VecDeque};
+use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
+use std::time::SystemTime;
 
-use wandwork_package::{Error, Install, Package, read_file};
+use wandwork_package::{Error, FolderLock, Install, read_file, write_file};
 use wandwork_script::Changes;
 
-use super::level::has_damaged_state;
+use super::level::is_damaged;
+use super::settings::SettingsFile;
+use super::{EarlierFiles, FileEvent, Found, Journal, Save, Summary};
 use crate::Options;
 use crate::engine::Engine;
 use crate::level::Url;
 
-const SETTINGS: &str = "Game.ini";
 const SAVES: &str = "Save";
 /// HP1 uses up to 99. The limit keeps a script from filling the disk.
 pub(super) const SLOTS: std::ops::Range<u32> = 0..1000;
-
-type Contents = Result<Vec<u8>, Error>;
 
 /// No name here comes from script: a slot is only a number.
 #[derive(Clone, Default)]
 pub(crate) struct UserFiles {
     folder: Option<PathBuf>,
-    /// What has been written, if there is no folder.
-    memory: Rc<RefCell<BTreeMap<String, Vec<u8>>>>,
     retail_folders: Vec<PathBuf>,
-    /// The settings as last read or written. `None` if their file could not be read, and so must be left alone.
-    settings: Option<Changes>,
-    /// That of the VM's changes, when they were last compared with those.
-    settings_revision: Option<u64>,
+    shared: Rc<RefCell<Shared>>,
+    pub(super) settings: SettingsFile,
     /// The slot of the last save, if that could not be written.
     pub(super) failed_slot: Option<u32>,
 }
 
+/// What the engines of one run have in common.
+#[derive(Default)]
+struct Shared {
+    /// What has been written, if there is no folder.
+    memory: BTreeMap<String, Arc<[u8]>>,
+    earlier: EarlierFiles,
+    /// What the next reads and writes are to give, since they did so when they were recorded.
+    expected: VecDeque<FileEvent>,
+    /// `None` while nobody takes it.
+    journal: Option<Journal>,
+}
+
+pub(super) fn save_name(slot: u32) -> String {
+    format!("Save{slot}.usa")
+}
+
+fn previous_name(slot: u32) -> String {
+    format!("Save{slot}.previous.usa")
+}
+
 impl UserFiles {
-    pub(crate) fn new(options: &Options) -> Self {
-        Self {
-            folder: options.user_folder.clone(),
-            retail_folders: options.retail_saves.clone(),
-            ..Self::default()
-        }
+    /// With the user's settings, and what to tell the user of them.
+    pub(crate) fn open(options: &Options, install: &Arc<Install>) -> (Self, Changes, Vec<String>) {
+        let (settings, changes, notes) = SettingsFile::read(options.user_folder.as_ref(), install);
+        let (folder, retail_folders) = (options.user_folder.clone(), options.retail_saves.clone());
+        (Self { folder, retail_folders, settings, ..Self::default() }, changes, notes)
     }
 
     /// `SaveN.usa` or `?load=N`.
@@ -51,108 +67,208 @@ impl UserFiles {
         url.option("Load").or_else(|| file.strip_prefix("save")?.strip_suffix(".usa"))?.trim().parse().ok()
     }
 
-    fn read_own(&self, name: &str) -> Option<(String, Contents)> {
-        match &self.folder {
-            Some(folder) => read(&folder.join(name)),
-            None => self.memory.borrow().get(name).map(|bytes| (name.to_owned(), Ok(bytes.clone()))),
+    /// Whether a new game with no user folder would find the same files.
+    pub(crate) fn is_blank(&self) -> bool {
+        self.folder.is_none() && self.retail_folders.is_empty() && self.shared.borrow().memory.is_empty()
+    }
+
+    /// Removes and returns what has happened since the last call. Nothing is noted before the first.
+    pub(crate) fn take_journal(&self) -> Journal {
+        self.shared.borrow_mut().journal.replace(Journal::default()).unwrap_or_default()
+    }
+
+    pub(crate) fn stop_journal(&self) {
+        self.shared.borrow_mut().journal = None;
+    }
+
+    pub(crate) fn expect(&self, event: FileEvent) {
+        self.shared.borrow_mut().expected.push_back(event);
+    }
+
+    pub(crate) fn earlier(&self) -> EarlierFiles {
+        self.shared.borrow().earlier.clone()
+    }
+
+    pub(crate) fn set_earlier(&self, earlier: EarlierFiles) {
+        self.shared.borrow_mut().earlier = earlier;
+    }
+
+    fn take_expected(&self, is_meant: impl Fn(&FileEvent) -> bool) -> Option<FileEvent> {
+        let expected = &mut self.shared.borrow_mut().expected;
+        expected.remove(expected.iter().position(is_meant)?)
+    }
+
+    fn note(&self, event: FileEvent) {
+        if let Some(journal) = &mut self.shared.borrow_mut().journal {
+            journal.events.push(event);
         }
     }
 
-    /// A slot's file, with its path: ours, or else retail's.
-    pub(super) fn slot_file(&self, install: &Install, name: &str) -> Option<(String, Contents)> {
+    /// What is really there, whatever time the game has gone back to.
+    fn read_latest(&self, name: &str) -> Option<Found> {
+        match &self.folder {
+            Some(folder) => find(&folder.join(SAVES).join(name)),
+            None => self.shared.borrow().memory.get(name).map(|bytes| self.found(name, bytes.clone())),
+        }
+    }
+
+    fn found(&self, name: &str, bytes: Arc<[u8]>) -> Found {
+        let path = self.folder.clone().unwrap_or_default().join(SAVES).join(name);
+        Found { path: path.display().to_string(), contents: Ok(bytes) }
+    }
+
+    fn read_own(&self, name: &str) -> Option<Found> {
+        let earlier = self.shared.borrow().earlier.get(name).cloned();
+        match earlier {
+            Some(Some(bytes)) => Some(self.found(name, bytes)),
+            // A slot's first save can still be loaded from before it was made.
+            Some(None) if !name.ends_with(".usa") => None,
+            _ => self.read_latest(name),
+        }
+    }
+
+    /// The first bytes of a slot's file: ours, or else retail's.
+    pub(super) fn slot_file(&self, install: &Install, name: &str, most: usize) -> Option<Found> {
         let in_folder = |folder: &PathBuf| {
             let mut entries = folder.read_dir().ok()?.flatten();
-            read(&entries.find(|entry| entry.file_name().eq_ignore_ascii_case(name))?.path())
+            find(&entries.find(|entry| entry.file_name().eq_ignore_ascii_case(name))?.path())
         };
-        let path = format!("{SAVES}/{name}");
-        self.read_own(&path)
-            .or_else(|| self.retail_folders.iter().find_map(in_folder))
-            .or_else(|| install.read(&path).map(|bytes| (path, bytes)))
+        let in_install = || {
+            let path = format!("{SAVES}/{name}");
+            install.read(&path).map(|read| Found { path, contents: shared(read) })
+        };
+        let is_meant =
+            |event: &FileEvent| matches!(event, FileEvent::Read { name: read, .. } if read == name);
+        let mut found = match self.take_expected(is_meant) {
+            Some(FileEvent::Read { found, .. }) => found,
+            _ => self
+                .read_own(name)
+                .or_else(|| self.retail_folders.iter().find_map(in_folder))
+                .or_else(in_install),
+        };
+        if let Some(Found { contents: Ok(bytes), .. }) = &mut found
+            && bytes.len() > most
+        {
+            *bytes = bytes[..most].into();
+        }
+        self.note(FileEvent::Read { name: name.to_owned(), found: found.clone() });
+        found
     }
 
     /// A slot's save, and then the one that it replaced.
-    pub(crate) fn saves(&self, install: &Install, slot: u32) -> impl Iterator<Item = (String, Contents)> {
-        let previous =
-            std::iter::once_with(move || self.read_own(&format!("{SAVES}/Save{slot}.previous.usa")));
-        self.slot_file(install, &format!("Save{slot}.usa")).into_iter().chain(previous.flatten())
+    pub(crate) fn saves(&self, install: &Install, slot: u32) -> impl Iterator<Item = Found> {
+        [save_name(slot), previous_name(slot)]
+            .into_iter()
+            .filter_map(|name| self.slot_file(install, &name, usize::MAX))
     }
 
-    pub(super) fn write_slot_file(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
-        self.write(&format!("{SAVES}/{name}"), bytes)
+    pub(super) fn write_slot_file(&self, name: &str, bytes: &[u8]) -> Result<(), String> {
+        self.replace(name, || self.write(name, bytes))
     }
 
     /// At every moment the slot has a whole save. A damaged one never takes the place of the previous one.
-    pub(super) fn write_save(&self, slot: u32, bytes: &[u8]) -> Result<(), Error> {
-        let name = format!("Save{slot}.usa");
-        if let Some((path, Ok(old))) = self.read_own(&format!("{SAVES}/{name}"))
-            && let Ok(old) = Package::parse(&path, old)
-            && !has_damaged_state(&old)
-        {
-            self.write_slot_file(&format!("Save{slot}.previous.usa"), old.bytes())?;
+    pub(super) fn write_save(&self, slot: u32, bytes: &[u8]) -> Result<(), String> {
+        let name = save_name(slot);
+        self.replace(&name, || {
+            let _lock = self.folder.as_deref().map(FolderLock::acquire).transpose()?;
+            if let Some(Found { contents: Ok(old), .. }) = self.read_latest(&name)
+                && !is_damaged(&old)
+            {
+                self.write(&previous_name(slot), &old)?;
+            }
+            self.write(&name, bytes)
+        })
+    }
+
+    /// Has a file written, and notes how that went.
+    fn replace(&self, name: &str, write: impl FnOnce() -> Result<(), Error>) -> Result<(), String> {
+        let is_noted = self.shared.borrow().journal.is_some();
+        let before = is_noted.then(|| self.read_own(name)?.contents.ok()).flatten();
+        let is_meant =
+            |event: &FileEvent| matches!(event, FileEvent::Refused { name: refused, .. } if refused == name);
+        let outcome = match self.take_expected(is_meant) {
+            Some(FileEvent::Refused { cause, .. }) => Err(cause),
+            _ => write().map_err(|error| error.to_string()),
+        };
+        outcome.inspect_err(|cause| {
+            self.note(FileEvent::Refused { name: name.to_owned(), cause: cause.clone() })
+        })?;
+        let shared = &mut *self.shared.borrow_mut();
+        shared.earlier.remove(name);
+        if let Some(journal) = &mut shared.journal {
+            journal.replaced.push((name.to_owned(), before));
         }
-        self.write_slot_file(&name, bytes)
+        Ok(())
     }
 
     fn write(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
-        let Some(folder) = &self.folder else {
-            self.memory.borrow_mut().insert(name.to_owned(), bytes.to_vec());
-            return Ok(());
-        };
-        replace(&folder.join(name), bytes).map_err(|cause| Error::file(folder.join(name).display(), cause))
-    }
-
-    /// With what to tell the user, if they could not be read.
-    pub(crate) fn read_settings(&mut self) -> (Changes, Option<String>) {
-        let parse = |(path, bytes): (String, Contents)| {
-            Changes::parse(&bytes?).map_err(|cause| Error::file(path, cause))
-        };
-        let read = self.read_own(SETTINGS).map_or_else(|| Ok(Changes::default()), parse);
-        self.settings = read.clone().ok();
-        let notice = read
-            .as_ref()
-            .err()
-            .map(|error| format!("{error}; it is left as it is, and no setting will be kept"));
-        (read.unwrap_or_default(), notice)
+        match &self.folder {
+            Some(folder) => write_file(&folder.join(SAVES).join(name), bytes)?,
+            None => _ = self.shared.borrow_mut().memory.insert(name.to_owned(), bytes.into()),
+        }
+        Ok(())
     }
 }
 
 /// `None` if there is no such file.
-fn read(path: &Path) -> Option<(String, Contents)> {
+pub(super) fn read_if_there(path: &Path) -> Option<Result<Vec<u8>, Error>> {
     let is_absent = path.metadata().is_err_and(|cause| cause.kind() == std::io::ErrorKind::NotFound);
-    (!is_absent).then(|| (path.display().to_string(), read_file(path)))
+    (!is_absent).then(|| read_file(path))
 }
 
-/// Through a temporary file that is synced and renamed, so that a crash or a full disk leaves the old contents.
-fn replace(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
-    let (folder, temporary) = (path.parent().unwrap_or(Path::new(".")), path.with_added_extension("part"));
-    std::fs::create_dir_all(folder)?;
-    let written = std::fs::File::create(&temporary)
-        .and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()));
-    written
-        .and_then(|()| std::fs::rename(&temporary, path))
-        .inspect_err(|_| _ = std::fs::remove_file(&temporary))?;
-    // Not every system can open a folder.
-    _ = std::fs::File::open(folder).and_then(|folder| folder.sync_all());
-    Ok(())
+fn shared(read: Result<Vec<u8>, Error>) -> Result<Arc<[u8]>, String> {
+    read.map(Arc::from).map_err(|error| error.to_string())
+}
+
+fn find(path: &Path) -> Option<Found> {
+    read_if_there(path).map(|read| Found { path: path.display().to_string(), contents: shared(read) })
+}
+
+/// A slot's saved game in a user folder.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SlotFile {
+    /// Its number.
+    pub slot: u32,
+    /// Where it is.
+    pub path: PathBuf,
+    /// Its length and its checksum, which tell one save from another without reading it.
+    pub stamp: u64,
+    /// When it was written, or last copied.
+    pub modified: SystemTime,
+}
+
+impl SlotFile {
+    fn of(user_folder: &Path, slot: u32) -> Option<Self> {
+        let (path, mut end) = (user_folder.join(SAVES).join(save_name(slot)), [0; 4]);
+        let metadata = path.metadata().ok().filter(|metadata| metadata.is_file())?;
+        let mut file = std::fs::File::open(&path).ok()?;
+        file.seek(SeekFrom::End(-4)).and_then(|_| file.read_exact(&mut end)).ok()?;
+        let stamp = metadata.len() << 32 | u64::from(u32::from_le_bytes(end));
+        Some(Self { slot, path, stamp, modified: metadata.modified().ok()? })
+    }
+
+    /// Those of every slot that has one.
+    pub fn all(user_folder: &Path) -> Vec<Self> {
+        let names =
+            user_folder.join(SAVES).read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
+        let slots =
+            names.filter_map(|name| name.to_str()?.strip_prefix("Save")?.strip_suffix(".usa")?.parse().ok());
+        let mut all: Vec<Self> = slots.filter_map(|slot| Self::of(user_folder, slot)).collect();
+        all.sort_by_key(|file| file.slot);
+        all
+    }
+
+    /// It fails if the save is damaged.
+    pub fn summary(&self) -> Result<Summary, Error> {
+        Ok(Summary::of(&Save::parse(&self.path.display().to_string(), read_file(&self.path)?)?))
+    }
 }
 
 impl Engine {
-    /// Writes the settings if they have changed.
-    #[inline]
-    pub(crate) fn keep_settings(&mut self) {
-        let (changes, revision) = self.vm.setting_changes();
-        if self.files.settings_revision.replace(revision) != Some(revision)
-            && let Some(kept) = self.files.settings.as_mut().filter(|kept| *kept != changes)
-        {
-            kept.clone_from(changes);
-            if let Err(error) = self.files.write(SETTINGS, changes.to_text().as_bytes()) {
-                self.notice(format!("the settings are not kept: {error}"));
-            }
-        }
-    }
-
     /// For an engine with a new VM, whose count of changes starts afresh.
     pub(crate) fn use_files(&mut self, files: UserFiles) {
-        self.files = UserFiles { settings_revision: None, ..files };
+        self.files = files;
+        self.files.settings.revision = None;
     }
 }

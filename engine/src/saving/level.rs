@@ -7,6 +7,8 @@ use wandwork_package::{Error, ObjectFlags, ObjectRef, Package, PackageSize, Tag,
 use wandwork_script::{Changes, Manifest, Obj, Saver, Vm};
 
 use super::carried::Session;
+use super::seal::{is_broken, is_sealed};
+use super::{Playthrough, Snapshot};
 use crate::actors::{Kind, Presence, Roster};
 use crate::animation::{RootMotion, StoredPose};
 use crate::arena;
@@ -20,7 +22,8 @@ use crate::variables::level;
 
 /// The export that retail's saves lack. Its tags are the format's version, and a [`SavedLevel`] in CBOR.
 const STATE_EXPORT: &str = "WandworkState";
-const VERSION: i32 = 1;
+/// Format 2 adds the seal, and describes its structs, enums and texts in the manifest.
+const VERSION: i32 = 2;
 
 /// The engine's own state. A later release may add to it, and must go on reading what is here.
 /// Its numbers are references of its package.
@@ -37,6 +40,10 @@ pub(crate) struct SavedLevel {
     arena: Option<arena::State>,
     /// The package of the `travel` values that the level was entered with.
     entered_with: Vec<u8>,
+    entered_with_manifest: Manifest,
+    playthrough: Option<Playthrough>,
+    /// The classes of the actors that an earlier load had to leave out.
+    pub(super) lost: Vec<String>,
     exact: Option<Exact>,
 }
 
@@ -77,16 +84,14 @@ pub(crate) struct Save {
 
 impl Save {
     pub(crate) fn parse(file: &str, bytes: Vec<u8>) -> Result<Self, Error> {
+        if is_broken(&bytes) {
+            return Err(Error::file(file, "it is damaged: its checksum is wrong"));
+        }
         let package = Package::parse(file, bytes)?;
         let stored = StoredLevel::read(&package)?;
         if !stored.has_begun_play(&package) {
             return Err(Error::file(file, "a map, not a saved game"));
         }
-        Self::of(package, stored)
-    }
-
-    /// For a level that is known to have begun play.
-    pub(crate) fn of(package: Package, stored: StoredLevel) -> Result<Self, Error> {
         let state = match package.exports_named(STATE_EXPORT).last() {
             Some(&export) => SavedLevel::decode(&package, export)?,
             None => {
@@ -98,6 +103,11 @@ impl Save {
             return Err(Error::file(package.file(), "its state is damaged: its map has no level"));
         }
         Ok(Self { package: Arc::new(package.named(&state.map)), stored, state })
+    }
+
+    pub(crate) fn parse_snapshot(file: &str, bytes: Vec<u8>) -> Result<Self, Error> {
+        let save = Self::parse(file, bytes)?;
+        if save.state.is_exact() { Ok(save) } else { Err(Error::file(file, "a saved game, not a snapshot")) }
     }
 }
 
@@ -113,7 +123,10 @@ impl StoredState {
     fn read(package: &Package, export: usize) -> Result<Self, Error> {
         let bad = |cause: &str| Error::file(package.file(), cause);
         match &package.decode(export, |reader| reader.tags())?[..] {
-            [Tag { value: TagValue::Int(VERSION), .. }, Tag { value: TagValue::Array(bytes), .. }] => {
+            [Tag { value: TagValue::Int(2..=VERSION), .. }, ..] if !is_sealed(package.bytes()) => {
+                Err(bad("it is damaged: it does not end with its checksum"))
+            }
+            [Tag { value: TagValue::Int(1..=VERSION), .. }, Tag { value: TagValue::Array(bytes), .. }] => {
                 let mut reader = package.reader_over(bytes);
                 reader.count().map_err(|cause| bad(&cause.to_string()))?;
                 let (sum, state) =
@@ -132,11 +145,13 @@ impl StoredState {
 }
 
 /// A save of retail's or of a later release is not damaged.
-pub(super) fn has_damaged_state(package: &Package) -> bool {
-    package
-        .exports_named(STATE_EXPORT)
-        .last()
-        .is_some_and(|&export| StoredState::read(package, export).is_err())
+pub(super) fn is_damaged(file: &[u8]) -> bool {
+    if is_sealed(file) {
+        return is_broken(file);
+    }
+    let Ok(package) = Package::parse("", file.to_vec()) else { return true };
+    let state = package.exports_named(STATE_EXPORT).last();
+    state.is_some_and(|&export| StoredState::read(&package, export).is_err())
 }
 
 impl SavedLevel {
@@ -158,8 +173,23 @@ impl SavedLevel {
     }
 
     /// A snapshot's settings.
-    pub(crate) fn take_settings(&mut self) -> Option<Changes> {
-        self.exact.as_mut().map(|exact| std::mem::take(&mut exact.session.settings))
+    pub(crate) fn take_settings(&mut self) -> Changes {
+        self.exact.as_mut().map(|exact| std::mem::take(&mut exact.session.settings)).unwrap_or_default()
+    }
+
+    /// Those of a snapshot's run.
+    pub(crate) fn ticks(&self) -> u64 {
+        self.exact.as_ref().map_or(0, |exact| exact.ticks)
+    }
+
+    /// Format 1 knows only the level's own time.
+    pub(crate) fn playthrough(&self) -> Playthrough {
+        self.playthrough
+            .unwrap_or(Playthrough { seconds: self.seconds.unwrap_or(0.0), ..Playthrough::default() })
+    }
+
+    pub(crate) fn expect_layouts(&self, vm: &mut Vm, package: &Arc<Package>) {
+        vm.expect_layouts(package, &self.manifest, self.base.map_or(0, |[bytes, ..]| bytes));
     }
 
     pub(crate) fn restore_objects(&self, vm: &mut Vm, package: &Arc<Package>, actors: &[Obj]) {
@@ -170,7 +200,7 @@ impl SavedLevel {
 
 impl Engine {
     /// With the run's count of ticks it is a snapshot, which must be taken between two. It changes nothing.
-    pub(crate) fn save_level(&mut self, ticks: Option<u64>) -> Result<Vec<u8>, Error> {
+    pub(crate) fn save_level(&mut self, ticks: Option<u64>) -> Result<Snapshot, Error> {
         let (package, base, is_exact) = (self.map.package.clone(), self.map.base, ticks.is_some());
         let mut saver = Saver::of_level(&mut self.vm, &package, base, is_exact);
         // One that saves the game while it is being destroyed must not come back.
@@ -219,6 +249,9 @@ impl Engine {
             extras,
             arena: self.arena.as_ref().map(|arena| arena.state),
             entered_with: self.map.entered_with.bytes().to_vec(),
+            entered_with_manifest: self.map.entered_with.manifest.clone(),
+            playthrough: Some(self.playthrough),
+            lost: self.map.lost.clone(),
             exact,
         };
         let (mut state, mut array, mut body) = (Vec::new(), writer.body(), writer.body());
@@ -233,7 +266,9 @@ impl Engine {
         let class = writer.import_class("Core", "Object");
         let export = writer.export(class, ObjectRef::NONE, STATE_EXPORT, ObjectFlags::empty());
         writer.set_body(export, body);
-        Ok(writer.finish())
+        // The scenery's copy, so that going back again and again does not pile up copies of the map.
+        let shared = self.map.scenery.as_ref().map_or(package, |scenery| scenery.package.clone());
+        Ok(Snapshot { base: shared, base_size: base, addition: writer.finish_addition().into() })
     }
 
     fn store_extras(&mut self, actor: Obj, stored: i32, is_exact: bool) -> Option<Extras> {
@@ -261,7 +296,9 @@ impl Engine {
             self.map.base = PackageSize { bytes, names, imports, exports };
         }
         self.map.absent_actors += saved.absent_actors;
-        self.map.entered_with = Luggage::from_bytes(saved.entered_with);
+        self.playthrough = saved.playthrough();
+        self.map.entered_with = Luggage::from_bytes(saved.entered_with, saved.entered_with_manifest);
+        saved.lost.into_iter().for_each(|class| self.map.note_lost(class));
         self.has_begun_play = true;
         let mut all = actors.to_vec();
         let mut seen: rustc_hash::FxHashSet<Obj> = actors.iter().copied().collect();

@@ -3,7 +3,7 @@
 use wandwork_package::{Package, PackageWriter};
 use wandwork_script::{Native, Obj, Str, native};
 
-use super::files::SLOTS;
+use super::files::{SLOTS, save_name};
 use crate::engine::Engine;
 use crate::variables::{Variable, level, slot};
 
@@ -18,6 +18,7 @@ const QUICK_SLOT: u32 = 9;
 const INFO_FILE: &str = "GameSaveInfo";
 /// In the file's order. The level's name follows them.
 const NUMBERS: [Variable<i32>; 4] = [slot::BEANS, slot::STARS, slot::POINTS, slot::SAVE_POINT];
+const LARGEST_INFO: usize = 64 << 10;
 const SAVING: u8 = 2;
 
 fn slot_number(text: &str) -> Option<u32> {
@@ -25,8 +26,8 @@ fn slot_number(text: &str) -> Option<u32> {
 }
 
 fn quick_save_exists(engine: &mut Engine, _: Obj) -> bool {
-    let save = engine.files.saves(engine.vm.install(), QUICK_SLOT).next();
-    save.is_some_and(|(_, bytes)| bytes.is_ok_and(|bytes| !bytes.is_empty()))
+    let save = engine.files.slot_file(engine.vm.install(), &save_name(QUICK_SLOT), 1);
+    save.is_some_and(|save| save.contents.is_ok_and(|bytes| !bytes.is_empty()))
 }
 
 impl Engine {
@@ -35,12 +36,13 @@ impl Engine {
         let slot = slot_number(slot).ok_or_else(|| format!("expected a slot from 0 to {}", SLOTS.end - 1))?;
         let action = self.read(self.map.info, level::ACTION);
         self.write(self.map.info, level::ACTION, SAVING);
-        let bytes = self.save_level(None);
+        let saved = self.save_level(None).map_err(|error| error.to_string());
         self.write(self.map.info, level::ACTION, action);
-        let outcome = bytes.and_then(|bytes| self.files.write_save(slot, &bytes));
+        let outcome = saved.and_then(|saved| self.files.write_save(slot, &saved.to_bytes()));
         self.files.failed_slot = outcome.is_err().then_some(slot);
-        if let Err(error) = outcome {
-            self.tell_player(format!("The game was not saved. {error}"));
+        match outcome {
+            Ok(()) => (self.playthrough.slot, self.player.saved_slot) = (Some(slot), Some(slot)),
+            Err(error) => self.tell_player(format!("The game was not saved. {error}")),
         }
         Ok(())
     }
@@ -61,18 +63,14 @@ impl Engine {
         file.write(&NUMBERS.map(|variable| self.read(info, variable)));
         file.write(&self.vm.text(self.read(info, slot::LEVEL)));
         let outcome = self.files.write_slot_file(&format!("{INFO_FILE}{number}"), &file.into_bytes());
-        outcome.map_err(|error| self.notice(error.to_string())).ok()
+        outcome.map_err(|error| self.notice(error)).ok()
     }
 
     /// A short file leaves the later variables as they were.
     fn read_slot_info(&mut self, name: Str, info: Obj) -> Option<()> {
         let name = format!("{INFO_FILE}{}", self.slot_of_info(name, info)?);
-        let bytes = self
-            .files
-            .slot_file(self.vm.install(), &name)?
-            .1
-            .map_err(|error| self.notice(error.to_string()))
-            .ok()?;
+        let found = self.files.slot_file(self.vm.install(), &name, LARGEST_INFO)?;
+        let bytes = found.contents.map_err(|error| self.notice(error)).ok()?;
         // The file is no package, but is encoded as one's contents are.
         let encoding = Package::parse(&name, PackageWriter::new().finish()).ok()?;
         let mut reader = encoding.reader_over(&bytes);

@@ -30,6 +30,7 @@ pub(crate) struct Sound {
     ended: Vec<(Playing, f32)>,
     music: Music,
     last_id: u64,
+    pub(crate) jumps: u32,
     settings: Settings,
     clips: FxHashMap<Obj, Option<Rc<Clip>>>,
 }
@@ -112,6 +113,7 @@ impl Engine {
         soundscape.voices = self.heard_voices();
         soundscape.songs = self.heard_songs();
         soundscape.reverb = self.reverb();
+        soundscape.jumps = self.sound.jumps;
         soundscape
     }
 

@@ -7,6 +7,7 @@ mod house;
 mod natives;
 mod poses;
 mod resuming;
+mod rewinding;
 mod sound;
 mod support;
 mod tools;

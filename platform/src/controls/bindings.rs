@@ -13,6 +13,8 @@ pub(crate) enum Hotkey {
     QuickSave,
     QuickLoad,
     FastForward,
+    Rewind,
+    Undo,
     Screenshot,
     BugReport,
     Console,
@@ -22,10 +24,12 @@ pub(crate) enum Hotkey {
 }
 
 /// Each with its name in the settings, and its usual key.
-const HOTKEYS: [(Hotkey, &str, &str); 9] = [
+const HOTKEYS: [(Hotkey, &str, &str); 11] = [
     (Hotkey::QuickSave, "QuickSave", "F5"),
     (Hotkey::QuickLoad, "QuickLoad", "F9"),
     (Hotkey::FastForward, "FastForward", "F6"),
+    (Hotkey::Rewind, "Rewind", "F7"),
+    (Hotkey::Undo, "Undo", "F2"),
     (Hotkey::Screenshot, "Screenshot", "F12"),
     (Hotkey::BugReport, "BugReport", "F8"),
     (Hotkey::Console, "Console", "Tilde"),
@@ -48,7 +52,7 @@ pub(crate) const USUAL_PAD: [(PadButton, &str); 20] = {
         (LeftTrigger, "Jump"),
         (RightTrigger, "AltFire"),
         (LeftBumper, "FastForward"),
-        (RightBumper, "Fire"),
+        (RightBumper, "Rewind"),
         (Start, "Escape"),
         (Select, "Launcher"),
         (LeftThumb, "Walking"),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Description, Launcher, Order, Page, Row, discovery, turned};
+use super::{Beginning, Description, Launcher, Order, Page, Row, discovery, turned};
 use crate::{Errand, GameChoice};
 
 const BUILT_IN: &str = "The built-in game";
@@ -38,11 +38,15 @@ impl Launcher {
             rows.push(order("Back to the game", Order::Resume));
             rows.push(order("Quick save", Order::Errand(Errand::QuickSave)));
             rows.push(order("Quick load", Order::Errand(Errand::QuickLoad)));
+            rows.push(order("Undo a load or a rewind", Order::Errand(Errand::Undo)));
             rows.push(order("Write a bug report", Order::Errand(Errand::Report)));
         }
-        rows.extend(self.description().map(|_| order("Play", Order::Start { continues: false })));
+        rows.extend(self.description().map(|_| order("Play", Order::Start(Beginning::Afresh))));
+        if let Some(value) = about.latest.clone() {
+            rows.push(Row { value, ..order("Continue", Order::Start(Beginning::Latest)) });
+        }
         rows.extend(
-            about.can_continue.then(|| order("Continue where I left off", Order::Start { continues: true })),
+            (!about.lines.is_empty()).then(|| Row::link("Go back to a moment", "", Page::Moments(0))),
         );
         let unreadable = || choice.path.as_deref().map_or(BUILT_IN.to_owned(), name_of);
         rows.push(Row::link(

@@ -1,7 +1,7 @@
 //! How the launcher is drawn.
 
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{Align2, Color32, FontId, Rect, RichText, Sense, Ui, vec2};
+use egui::{Align2, Color32, FontId, Pos2, Rect, RichText, Sense, Ui, Vec2, vec2};
 
 use super::setting_pages::spelled_out;
 use super::{Launcher, Move, Page, Row};
@@ -14,6 +14,7 @@ const INK: Color32 = Color32::from_rgb(232, 230, 224);
 const FAINT: Color32 = Color32::from_rgb(165, 168, 184);
 const ALARM: Color32 = Color32::from_rgb(255, 160, 135);
 const ROW_HEIGHT: f32 = 40.0;
+const CARD_HEIGHT: f32 = 92.0;
 const ARROW_WIDTH: f32 = 34.0;
 
 impl Launcher {
@@ -49,6 +50,7 @@ impl Launcher {
         match self.page() {
             Page::Home => "Wandwork",
             Page::Games | Page::Browser { is_for_mod: false, .. } => "Choose a game",
+            Page::Moments(_) => "Go back to a moment",
             Page::Maps => "Start at",
             Page::Mods | Page::Browser { is_for_mod: true, .. } => "Mods",
             Page::Display => "Display and sound",
@@ -66,13 +68,14 @@ impl Launcher {
             (self.selected().min(rows.len() - 1), ui.input(|it| it.pointer.delta() != vec2(0.0, 0.0)));
         let mut clicked = None;
         for (index, row) in rows.iter().enumerate() {
-            let (rect, response) =
-                ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::CLICK);
+            let height = if row.card.is_some() { CARD_HEIGHT } else { ROW_HEIGHT };
+            let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::CLICK);
             if index == selected && has_moved {
                 ui.scroll_to_rect(rect, None);
             }
             if ui.is_rect_visible(rect) {
-                paint_row(ui, rect, row, index == selected);
+                let picture = row.card.iter().flatten().find_map(|path| self.picture(ui.ctx(), path));
+                paint_row(ui, rect, row, picture, index == selected);
             }
             if response.hovered() && is_mouse_moving || response.clicked() {
                 self.select(index);
@@ -116,7 +119,7 @@ fn left_arrow(row: Rect) -> Rect {
     Rect::from_min_size(row.left_top() + vec2(row.width() * 0.52, 0.0), vec2(ARROW_WIDTH, row.height()))
 }
 
-fn paint_row(ui: &Ui, rect: Rect, row: &Row, is_selected: bool) {
+fn paint_row(ui: &Ui, rect: Rect, row: &Row, picture: Option<egui::TextureId>, is_selected: bool) {
     let painter = ui.painter();
     if is_selected {
         painter.rect_filled(rect, 6, CHOSEN);
@@ -128,6 +131,26 @@ fn paint_row(ui: &Ui, rect: Rect, row: &Row, is_selected: bool) {
         painter.galley(anchor.anchor_size(at, galley.size()).min, galley, colour);
     };
     let (inner, colour) = (rect.shrink2(vec2(12.0, 0.0)), if is_selected { GOLD } else { INK });
+    if row.card.is_some() {
+        let height = rect.height() - 12.0;
+        let frame = Rect::from_min_size(rect.min + vec2(6.0, 6.0), vec2(height * 16.0 / 9.0, height));
+        match picture {
+            Some(picture) => {
+                _ = painter.image(picture, frame, Rect::from_min_size(Pos2::ZERO, Vec2::ONE), Color32::WHITE)
+            }
+            None => _ = painter.rect_filled(frame, 0, SLATE),
+        }
+        let corner = frame.right_top() + vec2(14.0, 2.0);
+        write(&row.label, corner, Align2::LEFT_TOP, inner.right() - corner.x, colour);
+        painter.text(
+            corner + vec2(0.0, 30.0),
+            Align2::LEFT_TOP,
+            &row.value,
+            FontId::proportional(15.0),
+            FAINT,
+        );
+        return;
+    }
     let label_share = if row.value.is_empty() {
         1.0
     } else if row.is_dial {

@@ -3,10 +3,12 @@
 mod discovery;
 mod game_pages;
 mod look;
+mod moment_page;
 mod setting_pages;
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
@@ -15,6 +17,7 @@ use std::time::{Duration, Instant};
 use winit::event::WindowEvent;
 use winit::keyboard::{KeyCode, PhysicalKey};
 
+pub use self::moment_page::{LineOfMoments, MomentCard};
 use crate::controls::keys::{self, Button};
 use crate::gamepad::PadState;
 use crate::{Errand, GameChoice, PadButton, PadEvent, Playable, Settings, Step};
@@ -30,8 +33,22 @@ pub trait Library: Send + Sync {
     /// What the game needs that is lacking. It may be slow, and runs on a thread of its own.
     fn examine(&self, game: &GameChoice) -> Result<String, String>;
 
-    /// Starts it afresh, or if it `continues` from where it was last left.
-    fn start(&self, game: &GameChoice, continues: bool) -> Result<Started, String>;
+    /// Starts it.
+    fn start(&self, game: &GameChoice, beginning: &Beginning) -> Result<Started, String>;
+}
+
+/// Where a game is to start.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Beginning {
+    /// At its title screen, or the map that was chosen.
+    Afresh,
+    /// Where it was last left.
+    Latest,
+    /// Where the game of this save slot was last left.
+    Slot(u32),
+    /// At the [moment](MomentCard) in this file.
+    Moment(PathBuf),
 }
 
 /// What there is to choose of a game.
@@ -46,8 +63,10 @@ pub struct Description {
     pub languages: Vec<String>,
     /// Their names.
     pub maps: Vec<String>,
-    /// Whether there is a moment to go on from.
-    pub can_continue: bool,
+    /// The level and the date that it would continue from.
+    pub latest: Option<String>,
+    /// All that it can go back to.
+    pub lines: Vec<LineOfMoments>,
 }
 
 /// A game that is ready for a window.
@@ -64,11 +83,9 @@ impl Started {
 }
 
 /// What is for the window to do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Order {
-    Start {
-        continues: bool,
-    },
+    Start(Beginning),
     Resume,
     /// For the game that is waiting, which then goes on.
     Errand(Errand<'static>),
@@ -79,6 +96,8 @@ pub(crate) enum Order {
 enum Page {
     Home,
     Games,
+    /// Those of the line at this place in the game's list.
+    Moments(usize),
     Maps,
     Mods,
     Browser {
@@ -109,6 +128,8 @@ struct Row {
     value: String,
     /// Left and right work it too.
     is_dial: bool,
+    /// For a tall row, with a picture if this names one.
+    card: Option<Option<PathBuf>>,
     act: Action,
 }
 
@@ -129,7 +150,7 @@ impl Row {
         value: impl Into<String>,
         act: impl FnOnce(&mut Launcher, i32) + 'static,
     ) -> Self {
-        Self { label: label.into(), value: value.into(), is_dial: true, act: Box::new(act) }
+        Self { label: label.into(), value: value.into(), is_dial: true, card: None, act: Box::new(act) }
     }
 
     fn link(label: &str, value: impl Into<String>, page: Page) -> Self {
@@ -163,6 +184,8 @@ pub(crate) struct Launcher {
     repeating: Option<(PadButton, Move, Instant)>,
     /// The selection has moved, and must be brought into view.
     has_moved: bool,
+    /// Those of the moments that have been in view. `None` for one that cannot be read.
+    pictures: HashMap<PathBuf, Option<egui::TextureHandle>>,
 }
 
 impl Launcher {
@@ -181,13 +204,14 @@ impl Launcher {
             pad: PadState::default(),
             repeating: None,
             has_moved: false,
+            pictures: HashMap::new(),
         }
     }
 
     pub(crate) fn enter(&mut self, settings: Settings, has_waiting_game: bool) {
         (self.settings, self.has_waiting_game, self.pages) =
             (settings, has_waiting_game, vec![(Page::Home, 0)]);
-        (self.pad, self.repeating) = Default::default();
+        (self.pad, self.repeating, self.pictures) = Default::default();
         let known = self.chosen.take().filter(|known| known.choice == self.settings.chosen());
         // There may be a save by now.
         self.chosen =
@@ -207,8 +231,8 @@ impl Launcher {
         self.order.take()
     }
 
-    pub(crate) fn start(&mut self, continues: bool) -> Option<Started> {
-        self.library.start(&self.settings.chosen(), continues).map_err(|why| self.tell(why)).ok()
+    pub(crate) fn start(&mut self, beginning: &Beginning) -> Option<Started> {
+        self.library.start(&self.settings.chosen(), beginning).map_err(|why| self.tell(why)).ok()
     }
 
     /// A folder or an image was dropped on the window.
@@ -298,6 +322,7 @@ impl Launcher {
         let mut rows = match self.page() {
             Page::Home => return self.home_rows(),
             Page::Games => self.game_rows(),
+            Page::Moments(line) => self.moment_rows(*line),
             Page::Maps => self.map_rows(),
             Page::Mods => self.mod_rows(),
             Page::Browser { folder, is_for_mod, entries } => {

@@ -6,13 +6,23 @@ use std::sync::Arc;
 use egui::epaint::Shape;
 use winit::keyboard::KeyCode;
 
-use super::{Description, Launcher, Library, Order, Started};
+use super::{Beginning, Description, Launcher, Library, LineOfMoments, MomentCard, Order, Started};
 use crate::{GameChoice, PadAxis, PadButton, PadEvent, Settings};
 
 const SCREEN: egui::Rect = egui::Rect { min: egui::Pos2::ZERO, max: egui::pos2(1280.0, 800.0) };
 
 /// Has the built-in game, and any folder called `Wizards`.
 struct Shelf;
+
+fn line(slot: u32) -> LineOfMoments {
+    let card = |number| MomentCard {
+        file: format!("{slot}-{number}").into(),
+        level: format!("Level {number} of slot {slot}"),
+        details: "Saved".into(),
+        picture: Some("/nowhere/picture.png".into()),
+    };
+    LineOfMoments { name: format!("Slot {slot}"), slot: Some(slot), moments: (0..30).map(card).collect() }
+}
 
 impl Library for Shelf {
     fn describe(&self, game: &GameChoice) -> Result<Description, String> {
@@ -24,7 +34,8 @@ impl Library for Shelf {
             language: game.language.clone().unwrap_or("int".into()),
             languages: vec!["ger".into(), "int".into()],
             maps: (0..40).map(|number| format!("Map{number}")).collect(),
-            can_continue: false,
+            latest: None,
+            lines: if game.path.is_some() { Vec::new() } else { [2, 1].map(line).into() },
         })
     }
 
@@ -32,7 +43,7 @@ impl Library for Shelf {
         Ok(format!("Examined with {} mods", game.mods.len()))
     }
 
-    fn start(&self, _: &GameChoice, _: bool) -> Result<Started, String> {
+    fn start(&self, _: &GameChoice, _: &Beginning) -> Result<Started, String> {
         Err("It would not start".into())
     }
 }
@@ -162,8 +173,8 @@ fn a_gamepad_alone_chooses_a_game_and_all_its_settings() {
 
     assert_eq!(deck.0.take_order(), None);
     deck.press("Play");
-    assert_eq!(deck.0.take_order(), Some(Order::Start { continues: false }));
-    assert!(deck.0.start(false).is_none());
+    assert_eq!(deck.0.take_order(), Some(Order::Start(Beginning::Afresh)));
+    assert!(deck.0.start(&Beginning::Afresh).is_none());
     deck.assert_shows("It would not start");
 }
 
@@ -184,4 +195,16 @@ fn a_dropped_folder_becomes_the_game_if_it_is_one() {
     assert_eq!(deck.0.settings, Settings::default());
     deck.0.take_dropped("/nowhere/Wizards".as_ref());
     deck.assert_shows("Wizard School");
+}
+
+#[test]
+fn a_gamepad_picks_any_moment_of_any_line() {
+    let mut deck = Deck::new();
+    deck.press("Go back to a moment");
+    deck.assert_shows("Level 0 of slot 2");
+    deck.tap(PadButton::Right);
+    deck.press("Continue this slot");
+    assert_eq!(deck.0.take_order(), Some(Order::Start(Beginning::Slot(1))));
+    deck.press("Level 27 of slot 1");
+    assert_eq!(deck.0.take_order(), Some(Order::Start(Beginning::Moment("1-27".into()))));
 }

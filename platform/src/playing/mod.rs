@@ -2,12 +2,13 @@
 
 mod frames;
 mod hud;
+mod rewind;
 
 use std::ops::ControlFlow;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use wandwork_engine::{InputEvent, Request};
+use wandwork_engine::{Glimpse, InputEvent, Request};
 use wandwork_render::{Renderer, write_png};
 use wandwork_world::{EmitterSource, Frame};
 use winit::event::{KeyEvent, MouseScrollDelta, WindowEvent};
@@ -16,6 +17,7 @@ use winit::window::Window;
 
 use self::frames::Frames;
 use self::hud::Hud;
+use self::rewind::Rewind;
 use crate::capture::{Capture, ShownCursor};
 use crate::clock::Clock;
 use crate::controls::Hotkey;
@@ -43,6 +45,8 @@ pub(crate) struct Playing<'a> {
     clock: Clock,
     last_frame: Option<Instant>,
     frames: Frames,
+    /// While its key is held.
+    rewind: Option<Rewind>,
     shown_scene: Option<Option<usize>>,
     controls: Controls,
     capture: Capture,
@@ -71,6 +75,7 @@ impl<'a> Playing<'a> {
             clock: Clock::new(step),
             last_frame: None,
             frames,
+            rewind: None,
             shown_scene: None,
             controls: Controls::new(settings),
             capture: Capture::default(),
@@ -102,6 +107,8 @@ impl<'a> Playing<'a> {
 
     /// Before the launcher.
     pub(crate) fn suspend(&mut self, window: &Window) {
+        self.finish_rewind();
+        self.game.serve(Errand::Pause);
         self.let_go(window);
         self.speakers.iter_mut().for_each(|speakers| speakers.set_paused(true));
     }
@@ -120,6 +127,11 @@ impl<'a> Playing<'a> {
 
     pub(crate) fn tell(&mut self, text: String) {
         self.game.serve(Errand::Note(&text));
+        self.show_notice(text);
+    }
+
+    /// For what is in the log already.
+    pub(crate) fn show_notice(&mut self, text: String) {
         self.hud.notify(text);
     }
 
@@ -131,7 +143,7 @@ impl<'a> Playing<'a> {
     }
 
     fn is_paused(&self) -> bool {
-        self.is_deaf() || self.overlay.is_paused()
+        self.is_deaf() || self.overlay.is_paused() || self.rewind.is_some()
     }
 
     /// Whether input is kept from the game. All keys were let go as that began.
@@ -150,6 +162,7 @@ impl<'a> Playing<'a> {
             WindowEvent::Focused(true) => (self.has_focus, self.is_mouse_freed) = (Some(true), false),
             WindowEvent::Focused(false) => {
                 self.has_focus = self.has_focus.map(|_| false);
+                self.game.serve(Errand::Pause);
                 self.let_go(window);
             }
             // Keys that were down as the focus came, such as the Tab of Alt+Tab, were not meant for the game.
@@ -236,7 +249,7 @@ impl<'a> Playing<'a> {
     }
 
     pub(crate) fn move_mouse(&mut self, delta: (f64, f64)) {
-        if self.capture.accepts(delta) {
+        if self.capture.accepts(delta) && self.rewind.is_none() {
             self.controls.move_mouse(delta);
         }
     }
@@ -255,6 +268,7 @@ impl<'a> Playing<'a> {
     pub(crate) fn advance(&mut self, window: &Window, home: &Home) -> (Frame, Vec<Wish>) {
         let was_paused = self.is_paused();
         self.controls.take_hotkeys().into_iter().for_each(|hotkey| self.press(hotkey, window, home));
+        self.follow_rewind();
         self.follow_pause(was_paused);
         let now = Instant::now();
         let elapsed = self.last_frame.replace(now).filter(|_| !self.is_paused()).map(|last| now - last);
@@ -276,17 +290,42 @@ impl<'a> Playing<'a> {
         let cursor = self.game.game().filter(|_| is_in_menu).map(|game| game.cursor());
         self.cursor.show(window, cursor.unwrap_or_default());
         self.sound();
+        self.game.take_notices().into_iter().for_each(|notice| self.hud.notify(notice));
         self.hud.print(self.game.take_log());
         let finished: Vec<_> = self.screenshots.extract_if(.., |thread| thread.is_finished()).collect();
         finished.into_iter().filter_map(|thread| thread.join().ok()).for_each(|outcome| self.tell(outcome));
-        let mut frame = self.frames.blend(self.clock.blend());
+        let mut frame =
+            self.glimpse().map_or_else(|| self.frames.blend(self.clock.blend()), |past| past.frame.clone());
         self.overlay.update(self.game.game(), &mut frame, self.settings.display.for_renderer().field_of_view);
         (frame, std::mem::take(&mut self.wishes))
     }
 
     /// Those to draw in place of the frame's own.
     pub(crate) fn emitters(&mut self) -> Option<impl EmitterSource> {
-        self.frames.emitters(&mut *self.game, self.clock.blend())
+        let is_present = self.glimpse().is_none();
+        is_present.then(|| self.frames.emitters(&mut *self.game, self.clock.blend()))?
+    }
+
+    fn glimpse(&self) -> Option<&Glimpse> {
+        self.rewind.as_ref()?.shown.as_ref()
+    }
+
+    fn follow_rewind(&mut self) {
+        let Some((rewind, game)) = self.rewind.as_mut().zip(self.game.game()) else { return };
+        let elapsed = self.last_frame.map_or(0.0, |last| last.elapsed().as_secs_f64());
+        if !self.controls.is_held(Hotkey::Rewind) {
+            self.finish_rewind();
+        } else if let Err(error) = rewind.advance(game, elapsed) {
+            self.rewind = None;
+            self.tell(format!("Not rewound: {error}"));
+        }
+    }
+
+    /// Play goes on from the frame that is shown.
+    fn finish_rewind(&mut self) {
+        if let Some(glimpse) = self.rewind.take().and_then(|rewind| rewind.shown) {
+            self.run_errand(Errand::Rewind(glimpse.ticks_ago));
+        }
     }
 
     /// The first frame of a level uploads it, and that time is not the game's.
@@ -314,7 +353,7 @@ impl<'a> Playing<'a> {
     }
 
     fn single_step(&mut self) -> ControlFlow<()> {
-        if self.overlay.take_step() {
+        if self.overlay.take_step() && self.rewind.is_none() {
             self.tick(self.clock.usual_step(), 1)?;
             self.cut_to_present();
         }
@@ -342,9 +381,15 @@ impl<'a> Playing<'a> {
     }
 
     fn press(&mut self, hotkey: Hotkey, window: &Window, home: &Home) {
+        // What is on screen is what the key is meant for.
+        if hotkey != Hotkey::FastForward {
+            self.finish_rewind();
+        }
         match hotkey {
             Hotkey::QuickSave => self.run_errand(Errand::QuickSave),
             Hotkey::QuickLoad => self.run_errand(Errand::QuickLoad),
+            Hotkey::Rewind => self.rewind = self.game.game().map(|_| Rewind::default()),
+            Hotkey::Undo => self.run_errand(Errand::Undo),
             Hotkey::BugReport => self.run_errand(Errand::Report),
             Hotkey::Screenshot => self.take_screenshot(window, home),
             Hotkey::Console => self.toggle_console(window),
@@ -356,9 +401,22 @@ impl<'a> Playing<'a> {
     }
 
     pub(crate) fn run_errand(&mut self, errand: Errand) {
-        self.game.serve(errand).into_iter().for_each(|outcome| self.tell(outcome));
-        self.cut_to_present();
-        self.last_frame = None;
+        let jumps = |game: &mut dyn Playable| game.game().map(|game| game.jumps());
+        let (before, outcome) = (jumps(&mut *self.game), self.game.serve(errand));
+        if let Some(mut text) = outcome {
+            if let Some(key) = self.settings.controls.keys_for("Undo").first()
+                && errand != Errand::Undo
+                && jumps(&mut *self.game) != before
+            {
+                text += &format!(". {key} undoes that");
+            }
+            self.tell(text);
+        }
+        // A quick save takes no time and changes nothing, so the picture need not skip.
+        if errand != Errand::QuickSave {
+            self.cut_to_present();
+            self.last_frame = None;
+        }
     }
 
     /// On a device of its own, so that the game goes on meanwhile.
@@ -380,11 +438,14 @@ impl<'a> Playing<'a> {
         }
     }
 
-    fn status(&self) -> Option<&'static str> {
-        let rush = self.controls.is_held(Hotkey::FastForward).then_some("Fast-forward");
-        (self.is_paused() && !self.hud.is_console_open && !self.overlay.is_paused())
-            .then_some("Paused")
-            .or(rush)
+    fn status(&self) -> Option<String> {
+        if let Some(rewind) = &self.rewind {
+            return Some(rewind.status());
+        }
+        if self.is_paused() && !self.hud.is_console_open && !self.overlay.is_paused() {
+            return Some("Paused".to_owned());
+        }
+        self.controls.is_held(Hotkey::FastForward).then(|| "Fast-forward".to_owned())
     }
 
     fn pad_pointer(&self) -> Option<[f32; 2]> {
@@ -403,7 +464,7 @@ impl<'a> Playing<'a> {
         let was_paused = self.is_paused();
         self.overlay.show(ui);
         self.follow_pause(was_paused);
-        let Some(line) = self.hud.show(ui, self.status(), self.pad_pointer()) else { return };
+        let Some(line) = self.hud.show(ui, self.status().as_deref(), self.pad_pointer()) else { return };
         let errands = [
             ("quicksave", Errand::QuickSave),
             ("quickload", Errand::QuickLoad),

@@ -2,9 +2,10 @@
 
 use std::fs::File;
 use std::io::BufWriter;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use kira::backend::Renderer;
+use wandwork_package::Draft;
 use wandwork_world::sound::Soundscape;
 
 use super::mixer::Mixer;
@@ -17,44 +18,48 @@ const MOST_SECONDS: f64 = 6.0 * 3600.0;
 
 /// Mixes what the speakers would get into a file: stereo, 16 bits, 44,100 Hz.
 pub struct SoundFile {
-    path: PathBuf,
+    /// Dropping it completes the header, so a new file that is left unfinished can still be played.
     writer: hound::WavWriter<BufWriter<File>>,
+    draft: Draft,
     mixer: Mixer<Pulled>,
     renderer: Renderer,
     seconds: f64,
 }
 
 fn failure(path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::File(format!("{}: {cause}", path.display()))
+    wandwork_package::Error::file(path.display(), cause).into()
 }
 
 impl SoundFile {
-    /// Replaces any file that is there.
+    /// A file that is there is replaced only when this is [finished](Self::finish).
     pub fn create(path: &Path) -> Result<Self, Error> {
         let sample_format = hound::SampleFormat::Int;
         let format = hound::WavSpec { channels: 2, sample_rate: RATE, bits_per_sample: 16, sample_format };
-        let writer = hound::WavWriter::create(path, format).map_err(|cause| failure(path, cause))?;
+        let draft = Draft::create_growing(path)?;
+        let writer = hound::WavWriter::new(BufWriter::new(draft.handle()?), format);
+        let writer = writer.map_err(|cause| failure(path, cause))?;
         let (mixer, renderer) = Mixer::pulled(Pace::Exact);
-        Ok(Self { path: path.to_owned(), writer, mixer, renderer, seconds: 0.0 })
+        Ok(Self { writer, draft, mixer, renderer, seconds: 0.0 })
     }
 
     /// Adds so many seconds, which start as `soundscape` says. Returns what could not be played, each thing once.
     pub fn add(&mut self, soundscape: &Soundscape, seconds: f64) -> Result<Vec<String>, Error> {
         self.seconds += seconds;
         if self.seconds > MOST_SECONDS {
-            return Err(failure(&self.path, "a WAV file cannot hold more than six hours"));
+            return Err(failure(self.draft.path(), "a WAV file cannot hold more than six hours"));
         }
         let problems = self.mixer.follow(soundscape);
         let end = (self.seconds * f64::from(RATE)).round() as u32;
         for sample in render(&mut self.renderer, end.saturating_sub(self.writer.duration()) as usize) {
             let written = self.writer.write_sample((sample * 32768.0).round() as i16);
-            written.map_err(|cause| failure(&self.path, cause))?;
+            written.map_err(|cause| failure(self.draft.path(), cause))?;
         }
         Ok(problems)
     }
 
     /// Completes the file.
     pub fn finish(self) -> Result<(), Error> {
-        self.writer.finalize().map_err(|cause| failure(&self.path, cause))
+        self.writer.finalize().map_err(|cause| failure(self.draft.path(), cause))?;
+        Ok(self.draft.finish()?)
     }
 }

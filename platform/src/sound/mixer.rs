@@ -38,6 +38,8 @@ pub(super) struct Mixer<B: Backend> {
     pace: Pace,
     voices: Vec<Sounding>,
     songs: Vec<(Song, Option<SongHandle>)>,
+    /// The soundscape's count of them.
+    jumps: u32,
     decoded: HashMap<Asset, Option<StaticSoundData>>,
     problems: (mpsc::Sender<String>, mpsc::Receiver<String>),
     told: HashSet<String>,
@@ -68,8 +70,19 @@ impl<B: Backend> Mixer<B> {
         let reverb = echoes.wanted.clone();
         let track = TrackBuilder::new().sound_capacity(256).with_built_effect(Box::new(echoes));
         let track = manager.add_sub_track(track).expect("a new manager has room for a track");
-        let (voices, songs, decoded, told) = Default::default();
-        Ok(Self { manager, track, reverb, pace, voices, songs, decoded, problems: mpsc::channel(), told })
+        let (voices, songs, jumps, decoded, told) = Default::default();
+        Ok(Self {
+            manager,
+            track,
+            reverb,
+            pace,
+            voices,
+            songs,
+            jumps,
+            decoded,
+            problems: mpsc::channel(),
+            told,
+        })
     }
 
     pub(super) fn backend(&mut self) -> &mut B {
@@ -86,6 +99,10 @@ impl<B: Backend> Mixer<B> {
 
     /// Returns what could not be played, each thing once.
     pub(super) fn follow(&mut self, soundscape: &Soundscape) -> Vec<String> {
+        if std::mem::replace(&mut self.jumps, soundscape.jumps) != soundscape.jumps {
+            self.follow_voices(&[]);
+            self.follow_songs(&[]);
+        }
         self.follow_voices(&soundscape.voices);
         self.follow_songs(&soundscape.songs);
         *self.reverb.lock() = soundscape.reverb;

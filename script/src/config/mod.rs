@@ -1,13 +1,16 @@
 //! Settings and translations: the variables that ini and localisation files fill in.
 
 mod changes;
+mod spelling;
 
 use rustc_hash::FxHashMap;
 use wandwork_package::{Ini, Install};
 use wandwork_script_format::{ClassFlags, PropertyFlags};
 
 pub use self::changes::Changes;
-use crate::model::{Property, Type};
+pub use self::spelling::did_you_mean;
+use crate::model::{Key, Property, Type};
+use crate::saving::StockText;
 use crate::text::name_and_index;
 use crate::{ClassId, Name, Obj, Vm};
 
@@ -18,6 +21,7 @@ pub(crate) struct Config {
     /// Counts the changes.
     revision: u64,
     pub(crate) language: String,
+    pub(crate) stock_texts: FxHashMap<Key, Vec<StockText>>,
 }
 
 impl Config {
@@ -27,6 +31,7 @@ impl Config {
             changes: Changes::default(),
             revision: 0,
             language: install.language().to_owned(),
+            stock_texts: FxHashMap::default(),
         }
     }
 }

@@ -248,7 +248,7 @@ impl Vm {
         if let Some(key) = source
             && let Some(Definition::Class(stored)) = self.definition(key)
         {
-            self.apply_tags(id, &mut words, key.package, &stored.defaults);
+            self.apply_tags(id, &mut words, key, &stored.defaults);
         }
         self.read_config(id, None, &mut words);
         let class = &self.classes[id];

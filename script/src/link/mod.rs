@@ -16,6 +16,7 @@ use wandwork_script_format::{Definition, DefinitionKind, Links, PROBES};
 use crate::heap::{Names, Object, Origin};
 use crate::model::{Class, FunctionId, Key, PackageId, PropertyId, StateId, StructId, Table};
 use crate::native::{NativeId, native_ids};
+use crate::saving::SavedLayouts;
 use crate::{ClassId, Host, HostField, MessageKind, Name, Obj, Vm};
 
 /// Far deeper than any real hierarchy of classes, states or structs.
@@ -51,6 +52,8 @@ pub(crate) struct LinkedPackage {
     exports: Vec<Linked>,
     /// Whether its functions are in the table of native indices.
     indexed: bool,
+    /// Empty unless it is a save.
+    pub(crate) layouts: SavedLayouts,
 }
 
 pub(crate) struct Linker {
@@ -130,6 +133,7 @@ impl Vm {
             imports: vec![None; package.imports().len()],
             exports: vec![Linked::Not; package.exports().len()],
             indexed: false,
+            layouts: SavedLayouts::default(),
         })
     }
 

@@ -14,7 +14,7 @@ impl Vm {
         self.load_as(handle, true)
     }
 
-    /// A saved object holds its texts as they were, and is not translated again.
+    /// A saved object holds its texts as they were, and is not translated here.
     pub(crate) fn load_as(&mut self, handle: Obj, is_translated: bool) -> bool {
         let Some(object) = self.objects.get_mut(handle) else { return false };
         let class = object.class;
@@ -38,14 +38,14 @@ impl Vm {
 
     /// An object's variables as its package has them.
     pub(crate) fn stored_words(&mut self, object: Obj, key: Key, is_translated: bool) -> Box<[u32]> {
-        let (class, name) = (self.class_of(object), self.objects.get(object).name);
+        let class = self.class_of(object);
         let mut words = self.default_words(class, usize::MAX);
         if let Some(prelude) = self.prelude(key) {
-            self.apply_tags(class, &mut words, key.package, &prelude.tags);
+            self.apply_tags(class, &mut words, key, &prelude.tags);
         }
         if is_translated {
-            let package = self.objects.get(self.linker.packages[key.package].object).name;
-            self.read_localized(class, package, name, &mut words);
+            let texts = self.translate(object, key, &mut words);
+            self.config.stock_texts.extend((!texts.is_empty()).then_some((key, texts)));
         }
         words
     }
@@ -82,22 +82,24 @@ impl Vm {
     }
 
     /// A tag that names no variable, or does not fit it, is passed over: the class has changed since.
-    pub(crate) fn apply_tags(&mut self, class: ClassId, words: &mut [u32], package: PackageId, tags: &[Tag]) {
+    pub(crate) fn apply_tags(&mut self, class: ClassId, words: &mut [u32], key: Key, tags: &[Tag]) {
         for tag in tags {
-            let name = self.link_name(package, tag.name);
-            let found = self.find_property(class, name).or_else(|| self.hidden_property(class, name));
-            let Some(property) = found.map(|id| self.properties[id]) else {
+            let name = self.link_name(key.package, tag.name);
+            let Some(id) = self.find_property(class, name).or_else(|| self.hidden_property(class, name))
+            else {
                 continue;
             };
+            let property = self.properties[id];
             if let Some(element) =
                 self.element_range(class, &property, tag.index).and_then(|at| words.get_mut(at))
+                && !self.apply_changed_tag(key, id, element, &tag.value)
             {
-                self.apply_tag(property.ty, element, package, &tag.value);
+                self.apply_tag(property.ty, element, key.package, &tag.value);
             }
         }
     }
 
-    fn apply_tag(&mut self, ty: Type, words: &mut [u32], package: PackageId, value: &TagValue) {
+    pub(crate) fn apply_tag(&mut self, ty: Type, words: &mut [u32], package: PackageId, value: &TagValue) {
         fn put<T: Value>(words: &mut [u32], value: T) {
             if words.len() == T::WORDS {
                 value.store(|index, word| words[index] = word);

@@ -3,13 +3,19 @@
 //! An object is an ordinary export: its state frame, and tags for what differs from its class's defaults. What a
 //! package has no form for is in a [`Manifest`], which the host stores beside them.
 
+mod layout;
 mod restore;
 mod saver;
 mod tags;
+mod texts;
+mod unchanged;
 
+pub(crate) use layout::SavedLayouts;
 pub use restore::overwrite;
 pub use saver::Saver;
 use serde::{Deserialize, Serialize};
+pub(crate) use tags::Element;
+pub(crate) use texts::StockText;
 
 use crate::{Host, Obj};
 
@@ -22,6 +28,11 @@ pub struct Manifest {
     classes: Vec<SavedClass>,
     /// Stored objects that script has changed, each with the export that holds its changes.
     patches: Vec<[i32; 2]>,
+    layouts: Vec<layout::Described>,
+    /// That of the game which wrote it. Format 1 does not say.
+    language: Option<String>,
+    /// By export.
+    texts: Vec<(i32, Vec<StockText>)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -58,7 +69,9 @@ struct SavedClass {
 /// All of an object's variables, laid out as when the VM holds them.
 fn image<H: Host>(host: &H, object: Obj) -> Vec<u32> {
     let vm = host.vm();
-    let (mut words, class) = (vm.objects.get(object).words.to_vec(), &vm.classes[vm.class_of(object)]);
+    let (own, class) = (&vm.objects.get(object).words, &vm.classes[vm.class_of(object)]);
+    let mut words = Vec::with_capacity(vm.objects.get(class.defaults).words.len());
+    words.extend_from_slice(own);
     for field in 0..vm.linker.host_field_count() {
         let Some(value) = host.read_field(object, field) else { break };
         let range = vm.linker.staged_range(class, field);

@@ -11,6 +11,7 @@ use crate::{Host, Obj, Vm};
 
 impl Vm {
     /// Brings to life what was saved in a package, before the host takes any of it over. `object_at` finds each.
+    /// [`expect_layouts`](Self::expect_layouts) comes first, unless the scripts cannot have changed.
     pub fn restore(&mut self, package: &Arc<Package>, manifest: &Manifest) {
         let id = self.package_id(package);
         for saved in &manifest.classes {
@@ -25,6 +26,11 @@ impl Vm {
             overwrite(self, object, package, ObjectRef(changes));
             self.link_key(id, ObjectRef(changes)).into_iter().for_each(|key| self.read_frame(object, key));
         }
+        for (export, texts) in &manifest.texts {
+            let key = self.link_key(id, ObjectRef(*export));
+            self.config.stock_texts.extend(key.map(|key| (key, texts.clone())));
+        }
+        let is_foreign = manifest.language.as_ref().is_some_and(|language| *language != self.config.language);
         for saved in &manifest.objects {
             let object = self.link_object(id, ObjectRef(saved.export));
             if !matches!(self.objects.get(object).origin, Origin::Stored { key, .. } if key.package == id)
@@ -33,6 +39,9 @@ impl Vm {
                 continue;
             }
             self.resume(object);
+            if is_foreign && saved.outer.is_none() {
+                self.translate_again(object);
+            }
             if let Some(landmark) = &saved.landmark
                 && self
                     .frame(object)
@@ -90,7 +99,7 @@ pub fn overwrite<H: Host>(host: &mut H, object: Obj, package: &Arc<Package>, exp
     let (package, class, mut words) = (vm.package_id(package), vm.class_of(object), before.clone());
     let Some(key) = vm.link_key(package, export) else { return };
     let Some(prelude) = vm.prelude(key) else { return };
-    vm.apply_tags(class, &mut words, key.package, &prelude.tags);
+    vm.apply_tags(class, &mut words, key, &prelude.tags);
     let Some(own) = vm.objects.get_mut(object).map(|object| &mut object.words) else { return };
     let held = own.len();
     own.copy_from_slice(&words[..held]);

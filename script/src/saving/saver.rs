@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use wandwork_package::{
-    ObjectFlags, ObjectRef, Package, PackageSize, PackageWriter, Prelude, StoredFrame, Tag,
+    NameIndex, ObjectFlags, ObjectRef, Package, PackageSize, PackageWriter, Prelude, StoredFrame, Tag,
 };
 use wandwork_script_format::PropertyFlags;
 
 use super::{Landmark, Manifest, Outer, SavedClass, SavedObject, image};
 use crate::heap::{Origin, Position};
-use crate::model::{Key, PackageId, Property, StateId};
-use crate::{ClassId, Host, Obj, Vm};
+use crate::model::{Key, PackageId, Property, PropertyId, StateId};
+use crate::{ClassId, Host, Name, Obj, Vm};
 
 /// Chains of outers are followed this far, which also ends a ring.
 const LONGEST_CHAIN: usize = 64;
@@ -42,12 +42,29 @@ pub struct Saver {
     /// Objects of the level that may leave it.
     guests: FxHashSet<Obj>,
     manifest: Manifest,
+    pub(super) names: FxHashMap<Name, NameIndex>,
+    states: FxHashMap<StateId, ObjectRef>,
+    /// The variables whose layout the manifest may have to give.
+    pub(super) written: FxHashSet<PropertyId>,
 }
 
 impl Saver {
     fn new(vm: &mut Vm, level: &Arc<Package>, writer: PackageWriter, scope: Scope) -> Self {
-        let (references, unwritten, guests, manifest) = Default::default();
-        Self { writer, scope, level: vm.package_id(level), kept: 0, references, unwritten, guests, manifest }
+        let (references, unwritten, guests, manifest, names, states, written) = Default::default();
+        let level = vm.package_id(level);
+        Self {
+            writer,
+            scope,
+            level,
+            kept: 0,
+            references,
+            unwritten,
+            guests,
+            manifest,
+            names,
+            states,
+            written,
+        }
     }
 
     /// Adds to the first `base` of a level's package. Unless `is_exact`, it keeps only what retail's saves do.
@@ -163,11 +180,18 @@ impl Saver {
         self.writer.import_from(vm.package(key.package), key.reference())
     }
 
+    fn refer_to_state(&mut self, vm: &Vm, state: StateId) -> ObjectRef {
+        if let Some(&known) = self.states.get(&state) {
+            return known;
+        }
+        let reference = self.refer_to_key(vm, vm.states[state].source);
+        self.states.insert(state, reference);
+        reference
+    }
+
     fn frame(&mut self, vm: &Vm, object: Obj) -> StoredFrame {
         let (frame, class) = (vm.frame(object), self.refer_to_class(vm, vm.class_of(object)));
-        let mut refer = |state: Option<StateId>| {
-            state.map_or(class, |state| self.refer_to_key(vm, vm.states[state].source))
-        };
+        let mut refer = |state: Option<StateId>| state.map_or(class, |state| self.refer_to_state(vm, state));
         StoredFrame {
             code: refer(frame.position.map(|position| position.code).or(frame.state)),
             state: refer(frame.state),
@@ -184,9 +208,8 @@ impl Saver {
         self.writer.set_body(export, body);
     }
 
-    fn is_kept(&self) -> impl Fn(&Property) -> bool + use<> {
-        let scope = self.scope;
-        move |property| match scope {
+    pub(super) fn is_kept(&self, property: &Property) -> bool {
+        match self.scope {
             Scope::Level => !property.flags.contains(PropertyFlags::TRANSIENT),
             Scope::Everything | Scope::Outside => true,
             Scope::Luggage => property.flags.contains(PropertyFlags::TRAVEL),
@@ -198,13 +221,18 @@ impl Saver {
         let (class, position) = (vm.class_of(object), vm.frame(object).position);
         let (defaults, landmark) = (vm.defaults(class), position.map(|position| vm.landmark(position)));
         let usual = (self.scope != Scope::Luggage).then(|| &vm.objects.get(defaults).words[..]);
-        let (tags, frame) = (self.tags(vm, class, &words, usual, self.is_kept()), self.frame(vm, object));
+        let (tags, frame) = (self.tags(vm, class, &words, usual), self.frame(vm, object));
         self.set_body(export, Some(frame), tags);
         let outer = self.own_export(vm, object).is_none().then(|| match vm.objects.get(object).outer {
             outer if outer == vm.linker.packages[self.level].object && self.holds_level() => Outer::Level,
             outer => Outer::Object(self.refer(vm, outer).0),
         });
         self.manifest.objects.push(SavedObject { export: export.0, outer, landmark });
+        if let Origin::Stored { key, .. } = vm.objects.get(object).origin
+            && let Some(texts) = vm.config.stock_texts.get(&key).filter(|_| outer.is_none())
+        {
+            self.manifest.texts.push((export.0, texts.clone()));
+        }
     }
 
     /// An export that holds changes to something else, and that no reference leads to.
@@ -221,14 +249,36 @@ impl Saver {
         export
     }
 
+    /// How an object differs from what its package would make of it now, starting from the defaults in `source`.
+    fn changes(
+        &mut self,
+        vm: &mut Vm,
+        object: Obj,
+        source: Obj,
+        read: impl FnOnce(&mut Vm) -> Box<[u32]>,
+    ) -> Vec<Tag> {
+        let fingerprint = vm.fingerprint(object, source);
+        if fingerprint.is_some() && vm.unchanged.get(&object) == fingerprint.as_ref() {
+            return Vec::new();
+        }
+        let usual = read(vm);
+        let tags = self.tags(vm, vm.class_of(object), &vm.objects.get(object).words, Some(&usual));
+        // A saved game does not look at transient variables, so it cannot vouch for them.
+        if let Some(fingerprint) = fingerprint.filter(|_| tags.is_empty() && self.scope != Scope::Level) {
+            vm.unchanged.insert(object, fingerprint);
+        }
+        tags
+    }
+
     fn write_classes(&mut self, vm: &mut Vm) {
         let mut classes: Vec<ClassId> = vm.classes.ids().collect();
         classes.retain(|&class| !vm.classes[class].defaults.is_none());
         classes.sort_by_key(|&class| vm.classes[class].lineage.len());
         for class in classes {
-            let (usual, next_number) = (vm.derived_words(class), vm.classes[class].next_number);
-            let words = &vm.objects.get(vm.classes[class].defaults).words;
-            let tags = self.tags(vm, class, words, Some(&usual), self.is_kept());
+            let (defaults, next_number) = (vm.classes[class].defaults, vm.classes[class].next_number);
+            let inherited =
+                vm.classes[class].parent().map_or(Obj::NONE, |parent| vm.classes[parent].defaults);
+            let tags = self.changes(vm, defaults, inherited, |vm| vm.derived_words(class).into());
             // Mentioning a class would bring its package into the next level.
             let is_needed = self.scope == Scope::Everything || !tags.is_empty();
             let reference = if is_needed { self.refer_to_class(vm, class) } else { ObjectRef::NONE };
@@ -241,19 +291,15 @@ impl Saver {
 
     fn write_patches<H: Host>(&mut self, host: &mut H) {
         for object in host.vm().objects.handles() {
-            let (is_hosted, vm) = (host.read_field(object, 0).is_some(), host.vm_mut());
-            let (Origin::Stored { key, loaded: true }, class) =
-                (vm.objects.get(object).origin, vm.class_of(object))
-            else {
-                continue;
-            };
+            let (vm, found) = (host.vm(), host.vm().objects.get(object));
+            let (Origin::Stored { key, loaded: true }, class) = (found.origin, found.class) else { continue };
             let is_in_scope =
                 if key.package == self.level { self.holds_level() } else { self.scope != Scope::Level };
-            if is_hosted || class == ClassId::CLASS || !is_in_scope {
+            if class == ClassId::CLASS || !is_in_scope || host.read_field(object, 0).is_some() {
                 continue;
             }
-            let usual = vm.stored_words(object, key, true);
-            let tags = self.tags(vm, class, &vm.objects.get(object).words, Some(&usual), self.is_kept());
+            let (defaults, vm) = (vm.classes[class].defaults, host.vm_mut());
+            let tags = self.changes(vm, object, defaults, |vm| vm.stored_words(object, key, true));
             let frame = vm.frame(object).state.map(|_| self.frame(vm, object));
             if !tags.is_empty() || frame.is_some() {
                 let patch = [self.refer(vm, object).0, self.write_changes(vm, class, frame, tags).0];
@@ -278,6 +324,12 @@ impl Saver {
             self.write_patches(host);
         }
         self.write_unwritten(host);
+        if self.scope != Scope::Outside {
+            let mut variables: Vec<PropertyId> = self.written.into_iter().collect();
+            variables.sort();
+            self.manifest.layouts = host.vm_mut().describe_variables(variables.into_iter());
+            self.manifest.language = Some(host.vm().config.language.clone());
+        }
         (self.writer, self.manifest)
     }
 

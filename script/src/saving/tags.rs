@@ -1,15 +1,44 @@
 //! From an object's words to tags.
 
-use wandwork_package::{Tag, TagValue, Writer};
+use wandwork_package::{NameIndex, Tag, TagValue, Writer};
 
 use super::Saver;
-use crate::model::{Property, Type};
+use crate::model::{PropertyId, Type};
 use crate::{Array, ClassId, Name, Obj, Str, Vm};
 
+/// A variable of a class, or one element of a static array.
+pub(crate) struct Element {
+    /// Its first word.
+    start: u32,
+    property: PropertyId,
+    index: u32,
+    /// Whether a subclass has declared its name again.
+    is_hidden: bool,
+}
+
 impl Vm {
+    fn elements_of_class(&self, class: ClassId) -> &[Element] {
+        self.classes[class].elements.get_or_init(|| {
+            let lineage = self.classes[class].lineage.iter();
+            let mut elements = Vec::new();
+            for &id in lineage.flat_map(|&ancestor| &self.classes[ancestor].properties) {
+                let property = &self.properties[id];
+                let is_hidden = self
+                    .find_property(class, property.name)
+                    .is_some_and(|seen| self.properties[seen].owner != property.owner);
+                elements.extend((0..property.length).filter_map(|index| {
+                    let start = self.element_range(class, property, index)?.start as u32;
+                    Some(Element { start, property: id, index, is_hidden })
+                }));
+            }
+            elements.sort_by_key(|element| element.start);
+            elements
+        })
+    }
+
     /// Strings and arrays are compared by what they hold. Unlike script's `==`, floats go by their bits, so that
     /// a save keeps the sign of a zero.
-    fn are_same(&self, ty: Type, a: &[u32], b: &[u32]) -> bool {
+    pub(super) fn are_same(&self, ty: Type, a: &[u32], b: &[u32]) -> bool {
         let all_same = |ty, a: &[u32], b: &[u32]| {
             let size = self.words_of(ty) as usize;
             a.len() == b.len()
@@ -32,42 +61,42 @@ impl Vm {
 }
 
 impl Saver {
-    /// The elements of the wanted variables that differ from `usual`, or with none, all of them.
-    pub(super) fn tags(
-        &mut self,
-        vm: &Vm,
-        class: ClassId,
-        words: &[u32],
-        usual: Option<&[u32]>,
-        wanted: impl Fn(&Property) -> bool,
-    ) -> Vec<Tag> {
-        let mut tags = Vec::new();
-        for property in vm.all_properties(class).filter(|property| wanted(property)) {
-            for index in 0..property.length {
-                let Some(range) = vm.element_range(class, property, index) else { break };
-                let Some(value) = words.get(range.clone()) else { break };
-                if usual
-                    .and_then(|usual| usual.get(range))
-                    .is_some_and(|usual| vm.are_same(property.ty, value, usual))
-                {
-                    continue;
-                }
-                let Some(value) = self.tag_value(vm, property.ty, value) else { break };
-                let is_hidden = vm
-                    .find_property(class, property.name)
-                    .is_some_and(|seen| vm.properties[seen].owner != property.owner);
-                let name = match is_hidden {
-                    true => self.writer.name(&format!(
-                        "{}.{}",
-                        vm.name_text(vm.class_name(property.owner)),
-                        vm.name_text(property.name)
-                    )),
-                    false => self.writer.name(vm.name_text(property.name)),
+    /// The elements of the kept variables that differ from `usual`, or with none, all of them.
+    pub(super) fn tags(&mut self, vm: &Vm, class: ClassId, words: &[u32], usual: Option<&[u32]>) -> Vec<Tag> {
+        let (mut tags, mut elements) = (Vec::with_capacity(16), vm.elements_of_class(class));
+        while let Some(first) = elements.first() {
+            // Few words differ, so it goes from one that does to the next.
+            let from = first.start as usize;
+            let [own, other] =
+                [words, usual.unwrap_or_default()].map(|all| all.get(from..).unwrap_or_default());
+            let differing = from + own.iter().zip(other).take_while(|(own, other)| own == other).count();
+            let passed = elements.partition_point(|element| element.start as usize <= differing);
+            let element = &elements[passed - 1];
+            elements = &elements[passed..];
+
+            let property = &vm.properties[element.property];
+            let range = element.start as usize..(element.start + property.words) as usize;
+            let Some(value) = words.get(range.clone()) else { break };
+            let usual = usual.and_then(|usual| usual.get(range));
+            if self.is_kept(property)
+                && !usual.is_some_and(|usual| vm.are_same(property.ty, value, usual))
+                && let Some(value) = self.tag_value(vm, property.ty, value)
+            {
+                let name = match element.is_hidden {
+                    true => self.writer.name(&vm.variable_name(property)),
+                    false => self.name(vm, property.name),
                 };
-                tags.push(Tag { name, index, value });
+                if matches!(property.ty, Type::Byte(_) | Type::Struct(_) | Type::Array(_)) {
+                    self.written.insert(element.property);
+                }
+                tags.push(Tag { name, index: element.index, value });
             }
         }
         tags
+    }
+
+    fn name(&mut self, vm: &Vm, name: Name) -> NameIndex {
+        *self.names.entry(name).or_insert_with(|| self.writer.name(vm.name_text(name)))
     }
 
     fn tag_value(&mut self, vm: &Vm, ty: Type, words: &[u32]) -> Option<TagValue> {
@@ -81,13 +110,13 @@ impl Saver {
             (Type::Array(_), _) => TagValue::Array(untagged()),
             (Type::Struct(id), _) => {
                 let members = untagged();
-                TagValue::Struct(self.writer.name(vm.name_text(vm.structs[id].name)), members)
+                TagValue::Struct(self.name(vm, vm.structs[id].name), members)
             }
             (Type::Byte(_), word) => TagValue::Byte(word as u8),
             (Type::Int, word) => TagValue::Int(word as i32),
             (Type::Bool, word) => TagValue::Bool(word != 0),
             (Type::Float, word) => TagValue::Float(f32::from_bits(word)),
-            (Type::Name, word) => TagValue::Name(self.writer.name(vm.name_text(Name(word)))),
+            (Type::Name, word) => TagValue::Name(self.name(vm, Name(word))),
             (Type::String, word) => TagValue::String(vm.text(Str(word))),
             (Type::Object(_) | Type::Class(_), word) => TagValue::Object(self.refer(vm, Obj(word))),
         })
@@ -100,7 +129,7 @@ impl Saver {
                 (Type::Byte(_), word) => out.write(&(word as u8)),
                 (Type::Bool, word) => out.write(&u8::from(word != 0)),
                 (Type::Int | Type::Float | Type::Opaque, word) => out.write(&word),
-                (Type::Name, word) => out.write(&self.writer.name(vm.name_text(Name(word)))),
+                (Type::Name, word) => out.write(&self.name(vm, Name(word))),
                 (Type::String, word) => out.write(&vm.text(Str(word))),
                 (Type::Object(_) | Type::Class(_), word) => out.write(&self.refer(vm, Obj(word))),
                 (Type::Array(id), word) => {

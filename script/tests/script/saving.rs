@@ -23,7 +23,8 @@ fn a_stored_object_beyond_the_base_gets_an_export_of_its_own() {
     let mut saver = Saver::of_level(&mut vm, &level, PackageSize { exports: 1, ..level.size() }, false);
     saver.leave_out(&vm, gone);
     let written = [kept, added].map(|object| saver.include(&vm, object));
-    let saved = Package::parse("Save.usa", saver.finish(&mut vm).0.finish()).unwrap();
+    let addition = saver.finish(&mut vm).0.finish_addition();
+    let saved = Package::parse("Save.usa", addition.after(level.bytes())).unwrap();
     assert_eq!(written.map(|export| saved.object_name(export)), ["Kept", "Added"]);
     assert_eq!(saved.exports().len(), 2);
 }

@@ -8,11 +8,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use wandwork_package::Install;
-use wandwork_platform::{Home, replace_file};
+use wandwork_package::{Install, write_file};
+use wandwork_platform::Home;
 
 use crate::doctor;
-use crate::files::read_file;
+use crate::files::{read_file, starts_with};
 use crate::game_profile::GameProfile;
 use crate::output::Progress;
 
@@ -30,16 +30,14 @@ pub(crate) struct BugReport {
     /// Empty if the snapshot is of the moment itself.
     pub replay: String,
     pub language: String,
-    /// Where its saved games have been unpacked, since the replay may load one.
+    pub mods: Vec<PathBuf>,
+    /// Where its saved games have been unpacked, for whoever takes over.
     pub saves: Option<TempDir>,
 }
 
 impl BugReport {
     pub(crate) fn is_one(file: &Path) -> bool {
-        let mut start = [0; 2];
-        file.is_file()
-            && std::fs::File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-            && start == *b"PK"
+        starts_with(file, b"PK")
     }
 
     /// Of two saves with one name, that of the earlier folder is taken.
@@ -53,6 +51,7 @@ impl BugReport {
         save_folders: &[PathBuf],
     ) -> Result<PathBuf> {
         (about["version"], about["language"]) = (json!(VERSION), json!(self.language));
+        about["mods"] = self.mods.iter().map(|folder| folder.display().to_string()).collect();
         // What crashed the game may crash this too.
         let findings =
             catch_unwind(AssertUnwindSafe(|| doctor::report(install, profile, &Progress::unseen())));
@@ -84,7 +83,7 @@ impl BugReport {
             zip.write_all(&bytes)?;
         }
         let (bytes, path) = (zip.finish()?.into_inner(), home.new_file("reports", "report", "zip")?);
-        replace_file(&path, &bytes).inspect_err(|_| _ = std::fs::remove_file(&path))?;
+        write_file(&path, &bytes).inspect_err(|_| _ = std::fs::remove_file(&path))?;
         Ok(path)
     }
 
@@ -116,6 +115,13 @@ impl BugReport {
             snapshot: take(SNAPSHOT)?,
             replay: String::from_utf8(take(REPLAY)?).context(REPLAY)?,
             language: about["language"].as_str().context("it names no language")?.to_owned(),
+            mods: about["mods"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter_map(Value::as_str)
+                .map(PathBuf::from)
+                .collect(),
             saves: Some(saves),
         })
     }

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use wandwork_compiler::{Compiler, Source};
 
-use crate::{files, game, output};
+use crate::overwriting::{self, Kind};
+use crate::{game, output};
 
 /// No source, picture or sound of these games comes near this many bytes.
 const LARGEST_FILE: u64 = 256 << 20;
@@ -35,10 +36,11 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let can_be_named = !name.is_empty() && !name.contains('.');
     ensure!(can_be_named, "{}: a package needs a name, with no dot in it", file.display());
 
+    overwriting::check(&[(Some(&file), Kind::Scripts)], &[])?;
     let install = game::open(&args.game)?;
     let read_asset = |path: &str| read(&find(&args.folder, path)?);
     match Compiler::new(&name, &install).with_files(read_asset).compile(&sources) {
-        Ok(compiled) => files::write_file(&file, &compiled.finish())?,
+        Ok(compiled) => wandwork_package::write_file(&file, &compiled.finish())?,
         Err(errors) => {
             output::note_lines(&errors);
             bail!("{}: not compiled (errors: {})", args.folder.display(), errors.diagnostics().len());

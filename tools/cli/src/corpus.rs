@@ -95,7 +95,7 @@ impl<'a> Entry<'a> {
         let place = || format!("{}: {} at {}", clone.display(), self.path, self.commit);
         let bytes = self.extract(&clone).with_context(place)?;
         ensure!(self.matches(&bytes), "{}: it has another checksum", place());
-        files::write_file(&target, &bytes)
+        Ok(wandwork_package::write_file(&target, &bytes)?)
     }
 
     fn find_clone(&self, clones: &Path) -> Option<PathBuf> {

@@ -1,11 +1,12 @@
 //! `wandwork demo`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
 use crate::flags::Flags;
-use crate::{files, game, output, play};
+use crate::overwriting::{holds, is_original_package};
+use crate::{game, output, play};
 
 /// Plays the built-in game, or exports its files
 #[derive(clap::Args)]
@@ -51,6 +52,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
             return play::run(play::Args {
                 game: Some(game::DEMO.into()),
                 continues: false,
+                slot: None,
                 flags: args.flags,
             });
         }
@@ -62,14 +64,14 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let files: Vec<_> = files.into_iter().map(|(path, bytes)| (folder.join(path), bytes)).collect();
     // All are checked first: this may be a real game's folder, with its own `Engine.u`.
     for (path, bytes) in &files {
+        ensure!(
+            !is_original_package(path),
+            "{}: it is one of another game's files; name another folder",
+            path.display()
+        );
         let is_safe = force || !path.exists() || holds(path, bytes);
         ensure!(is_safe, "{}: a different file is there already; --force replaces it", path.display());
     }
-    files.iter().try_for_each(|(path, bytes)| files::write_file(path, bytes))?;
+    files.iter().try_for_each(|(path, bytes)| wandwork_package::write_file(path, bytes))?;
     output::print(&format!("Wrote {} files to {}\n", files.len(), folder.display()))
-}
-
-fn holds(path: &Path, bytes: &[u8]) -> bool {
-    path.metadata().is_ok_and(|file| file.len() == bytes.len() as u64)
-        && std::fs::read(path).is_ok_and(|found| found == bytes)
 }

@@ -1,6 +1,6 @@
-//! Reading and writing the files that a user names. An error names the file.
+//! Reading the files that a user names. An error names the file.
 
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -17,25 +17,20 @@ pub(crate) fn read_file(file: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Writes a file and the folders above it.
-pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let folders = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-    folders.and_then(|()| std::fs::write(path, bytes)).with_context(|| path.display().to_string())
+/// Whether it is a plain file that starts so. A pipe is not read, since it can be read only once.
+pub(crate) fn starts_with(file: &Path, start: &[u8]) -> bool {
+    let mut found = vec![0; start.len()];
+    file.is_file()
+        && std::fs::File::open(file).and_then(|mut file| file.read_exact(&mut found)).is_ok()
+        && found == start
 }
 
-/// As [`write_file`], but a file that is there already is either replaced whole or left as it was.
-pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    // A device or a pipe is written to, and a link is followed.
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    if target.exists() && !target.is_file() {
-        return write_file(path, bytes);
-    }
-    let replace = || -> std::io::Result<()> {
-        let folder = target.parent().unwrap_or(Path::new(""));
-        std::fs::create_dir_all(folder)?;
-        let mut draft = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-        draft.write_all(bytes)?;
-        Ok(draft.persist(&target).map(drop)?)
+/// Whether both paths lead to one file, which need not be there yet.
+pub(crate) fn are_same(first: &Path, second: &Path) -> bool {
+    let whole = |path: &Path| {
+        let absolute = std::path::absolute(path).ok()?;
+        let in_folder = || Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?));
+        Some(path.canonicalize().ok().or_else(in_folder).unwrap_or(absolute.clone()))
     };
-    replace().with_context(|| path.display().to_string())
+    whole(first).is_some_and(|first| Some(first) == whole(second))
 }

@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::Result;
-use wandwork_engine::{Movement, Options};
+use wandwork_engine::{Movement, Options, Replay};
 use wandwork_package::Install;
 
 use crate::bug_report::BugReport;
+use crate::files::read_file;
 use crate::game::Choice;
 use crate::game_profile::GameProfile;
+use crate::overwriting::{self, Kind};
 
 pub(crate) const USUAL_HZ: f64 = 60.0;
 const A_DAY: f64 = 86_400.0;
@@ -40,7 +42,7 @@ pub(crate) struct Flags {
     /// Play a replay, with its own map, settings and input, and check that it goes as recorded
     #[arg(long, value_name = "FILE", conflicts_with_all = ["input", "hz", "record"])]
     pub replay: Option<PathBuf>,
-    /// Go on from a snapshot, or play a bug report up to its moment
+    /// Go on from a moment or a snapshot, or play a bug report up to its moment
     #[arg(long, value_name = "FILE", conflicts_with_all = ["map", "record", "replay"])]
     pub resume: Option<PathBuf>,
     /// Where the game's saves and settings are kept [default: the player's own in a window, otherwise nowhere]
@@ -72,6 +74,9 @@ pub(crate) struct Flags {
     /// That of the game which these flags have opened.
     #[arg(skip)]
     pub opened_profile: OnceLock<GameProfile>,
+    /// The file of `--replay`, which may be a pipe and so is read once.
+    #[arg(skip)]
+    pub opened_replay: OnceLock<Replay>,
 }
 
 impl Flags {
@@ -80,13 +85,33 @@ impl Flags {
         if let Some(threads) = self.threads {
             rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
         }
+        self.check_outputs(&[])?;
         let mut choice = self.choice.clone();
         if let Some(file) = self.resume.as_deref().filter(|file| BugReport::is_one(file)) {
-            choice.language.get_or_insert(BugReport::read(file)?.language);
+            let report = BugReport::read(file)?;
+            choice.language.get_or_insert(report.language);
+            if choice.mods.is_empty() && report.mods.iter().all(|folder| folder.is_dir()) {
+                choice.mods = report.mods;
+            }
         }
+        choice.language = choice.language.or(self.replay()?.and_then(Replay::language).map(str::to_owned));
         let (install, profile) = choice.open(game)?;
         self.opened_profile.get_or_init(|| profile);
         Ok(install)
+    }
+
+    pub(crate) fn replay(&self) -> Result<Option<&Replay>> {
+        if let Some(file) = self.replay.as_ref().filter(|_| self.opened_replay.get().is_none()) {
+            _ = self.opened_replay.set(Replay::parse(&file.display().to_string(), &read_file(file)?)?);
+        }
+        Ok(self.opened_replay.get())
+    }
+
+    /// Fails if the recording, or one of a command's other outputs, would destroy a file.
+    pub(crate) fn check_outputs(&self, others: &[(Option<&Path>, Kind)]) -> Result<()> {
+        let named = [&self.input, &self.replay, &self.resume, &self.choice.profile].into_iter().flatten();
+        let inputs: Vec<&Path> = named.chain(&self.packages).map(PathBuf::as_path).collect();
+        overwriting::check(&[&[(self.record.as_deref(), Kind::Replay)], others].concat(), &inputs)
     }
 
     pub(crate) fn profile(&self) -> &GameProfile {

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
-use sha2::{Digest, Sha256};
+use wandwork_engine::InputEvent;
 use wandwork_package::{Ini, Install};
-use wandwork_platform::Home;
 
 /// The first that recognises an install is its profile.
 const SHIPPED: [(&str, &str); 3] = [
@@ -22,7 +21,7 @@ const LARGEST: u64 = 4 << 20;
 pub(crate) struct GameProfile {
     pub name: Option<String>,
     /// The name of its folder among the user's saves.
-    folder: Option<String>,
+    pub folder: Option<String>,
     /// Files of the `System` folder, all of which the game has.
     recognised_by: Vec<String>,
     /// Why it cannot be played.
@@ -53,6 +52,12 @@ pub(crate) struct Cure {
     /// Every map, if absent.
     pub map: Option<String>,
     pub commands: Vec<String>,
+}
+
+impl Cure {
+    pub(crate) fn events(&self) -> impl Iterator<Item = InputEvent> {
+        self.commands.iter().cloned().map(InputEvent::Command)
+    }
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -130,18 +135,6 @@ impl GameProfile {
             |name: &String| !name.is_empty() && !name.starts_with('.') && !name.contains(['/', '\\', ':']);
         ensure!(names.all(is_plain), "folder, documents and an import's file must be plain names");
         Ok(profile)
-    }
-
-    /// Where a game's saves and settings go. Copies of a known game share one, wherever they lie.
-    pub(crate) fn user_folder(&self, home: &Home, game: &Path) -> PathBuf {
-        let by_path = || {
-            let whole = game.canonicalize().unwrap_or_else(|_| game.to_owned());
-            let is_system = whole.file_name().is_some_and(|name| name.eq_ignore_ascii_case("system"));
-            let root = whole.parent().filter(|_| is_system).unwrap_or(&whole);
-            let digest = format!("{:x}", Sha256::digest(root.as_os_str().as_encoded_bytes()));
-            format!("{}-{}", root.file_stem().unwrap_or_default().display(), &digest[..8])
-        };
-        home.join("games").join(self.folder.clone().unwrap_or_else(by_path))
     }
 
     /// The original's own folder, on this system or under Wine, if it has been played here.

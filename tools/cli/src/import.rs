@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde_json::json;
 use wandwork_builder::Progress;
 
+use crate::overwriting::{self, Kind};
 use crate::{files, game, output};
 
 /// How long a build may go on without a word.
@@ -34,8 +35,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let text = files::read_file(&args.file)?;
     let beside = || Path::new(args.file.file_name().unwrap_or_default()).with_extension("unr");
     let map = args.output.unwrap_or_else(beside);
-    let is_input = map.canonicalize().is_ok_and(|map| args.file.canonicalize().is_ok_and(|file| file == map));
-    ensure!(!is_input, "{}: the map would replace the text that it is made from", map.display());
+    overwriting::check(&[(Some(&map), Kind::Map)], &[&args.file])?;
     let install = game::open(&args.game)?;
 
     let last_word = Mutex::new(Instant::now());
@@ -47,7 +47,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     };
     let name = map.file_stem().unwrap_or_default().to_string_lossy();
     let imported = wandwork_builder::import(&args.file.display().to_string(), &text, &name, &install, &show)?;
-    files::replace_file(&map, &imported.bytes)?;
+    wandwork_package::write_file(&map, &imported.bytes)?;
 
     imported.notes.iter().for_each(|note| output::note(format!("note: {note}")));
     if !args.json {

@@ -19,15 +19,20 @@ mod game;
 mod game_profile;
 mod import;
 mod inspect;
+mod interrupt;
 mod output;
+mod overwriting;
 mod play;
 mod profile;
+mod saves;
 mod session;
 mod simulate;
 mod tape;
+mod timeline;
 mod timing;
 mod tour;
 mod trace;
+mod user_folder;
 mod view;
 
 use std::ffi::OsString;
@@ -50,6 +55,7 @@ struct Cli {
 enum Command {
     Play(play::Args),
     Launcher(play::LauncherArgs),
+    Saves(saves::Args),
     Tour(tour::Args),
     Simulate(simulate::Args),
     Compare(compare::Args),
@@ -75,6 +81,7 @@ pub fn run(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Exit
         Command::Play(args) => play::run(args),
         Command::Launcher(args) => play::launch(args),
         Command::Completions(args) => completions::run(args),
+        Command::Saves(args) => saves::run(args),
         Command::Tour(args) => tour::run(args),
         Command::Simulate(args) => simulate::run(args),
         Command::Compare(args) => compare::run(args),
@@ -93,7 +100,6 @@ pub fn run(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Exit
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
-        Err(error) if error.is::<output::ReaderLeft>() => ExitCode::SUCCESS,
         Err(error) => {
             output::note(format!("error: {error:#}"));
             ExitCode::FAILURE

@@ -1,8 +1,9 @@
 //! Standard output and error. A report is built once, as JSON, and people are shown the same data.
 
 use std::collections::HashSet;
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
 use serde_json::Value;
@@ -10,25 +11,23 @@ use serde_json::Value;
 /// A table's cell may be longer, but then it pushes only its own row aside.
 const WIDEST_COLUMN: usize = 48;
 
-/// Whatever read standard output has closed it, as `head` does. That is no failure.
-#[derive(Debug)]
-pub(crate) struct ReaderLeft;
+static HAS_READER_LEFT: AtomicBool = AtomicBool::new(false);
 
-impl Display for ReaderLeft {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("standard output was closed")
-    }
-}
-
-impl std::error::Error for ReaderLeft {}
-
-/// Writes to standard output. Unlike `print!`, it does not panic.
+/// Writes to standard output. Unlike `print!`, it does not panic. If whatever read that has closed it, as `head` does,
+/// the command goes on, since its files and its exit status are still wanted.
 pub(crate) fn print(text: &str) -> Result<()> {
     let mut out = io::stdout().lock();
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(ReaderLeft.into()),
-        result => result.context("cannot write to standard output"),
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+            HAS_READER_LEFT.store(true, Ordering::Relaxed)
+        }
+        result => result.context("cannot write to standard output")?,
     }
+    Ok(())
+}
+
+pub(crate) fn has_reader_left() -> bool {
+    HAS_READER_LEFT.load(Ordering::Relaxed)
 }
 
 /// Writes a line to standard error, if it can.

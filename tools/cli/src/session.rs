@@ -4,17 +4,17 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use wandwork_engine::{Game, InputEvent, InputScript};
+use wandwork_engine::{Game, InputScript};
 use wandwork_package::Install;
 
 use crate::files::read_file;
 use crate::flags::Flags;
 use crate::game::add_packages;
 use crate::game_profile::Cure;
-use crate::output::floats;
+use crate::output::{self, floats};
 use crate::tape::Tape;
 use crate::timing::milliseconds;
 
@@ -31,6 +31,10 @@ pub(crate) struct Session {
     cures: Vec<Cure>,
     /// The map that they were last given to.
     cured: String,
+    /// The game's count of them, before the last tick.
+    jumps: u32,
+    /// The replay that is being checked, and the time at which it was asked to stop.
+    check: Option<(String, Option<f64>)>,
     /// A bug report's saves, which are deleted with this.
     _saves: Option<TempDir>,
 }
@@ -41,6 +45,11 @@ impl Session {
         add_packages(&install, &flags.packages)?;
         let (mut game, tape, _saves) = Tape::start(install, flags)?;
         flags.events.iter().for_each(|actor| game.trace_events(actor));
+        let has_cure_that_goes_back =
+            flags.profile().cures.iter().flat_map(Cure::events).any(|event| event.goes_back());
+        if has_cure_that_goes_back || script.as_ref().is_some_and(InputScript::goes_back) {
+            game.keep_history();
+        }
         // A replay holds their commands already.
         let cures = if matches!(tape, Tape::None | Tape::Recording(..)) {
             flags.profile().cures.clone()
@@ -54,6 +63,8 @@ impl Session {
             time: 0.0,
             cures,
             cured: String::new(),
+            jumps: 0,
+            check: flags.replay.as_ref().map(|file| (file.display().to_string(), flags.seconds)),
             _saves,
         })
     }
@@ -73,15 +84,18 @@ impl Session {
     }
 
     fn cure(&mut self) {
+        if std::mem::replace(&mut self.jumps, self.game.jumps()) != self.jumps {
+            // The time that the game has gone to has had its cures, unless it is a level's very start.
+            self.cured =
+                if self.game.ticks_in_level() > 1 { self.game.map().to_owned() } else { String::new() };
+        }
         if self.cured == self.game.map() {
             return;
         }
         let map = self.game.map().to_owned();
         let cures =
             self.cures.iter().filter(|cure| cure.map.as_ref().is_none_or(|it| it.eq_ignore_ascii_case(&map)));
-        cures
-            .flat_map(|cure| &cure.commands)
-            .for_each(|line| self.game.input(InputEvent::Command(line.clone())));
+        cures.flat_map(Cure::events).for_each(|event| self.game.input(event));
         self.cured = map;
     }
 
@@ -97,10 +111,21 @@ impl Session {
         flags.seconds.unwrap_or(usual)
     }
 
-    /// Closes a recording, and fails if a replay has diverged or `--strict` is not met.
+    /// Closes a recording, and fails if a replay has diverged or was not played out, or if `--strict` is not met.
     pub(crate) fn finish(&mut self) -> Result<()> {
+        let unfinished = self.check.take().filter(|_| self.tape.is_checking());
         self.tape.finish(&mut self.game)?;
-        self.require_faultless()
+        self.require_faultless()?;
+        if let Some((file, seconds)) = unfinished {
+            let tick = self.game.report().ticks;
+            let was_asked = seconds.is_some_and(|seconds| self.time + INSTANT >= seconds);
+            ensure!(
+                was_asked,
+                "{file}: the run ended at tick {tick}, before the replay did, so the rest is not checked"
+            );
+            output::note(format!("note: {file} is checked only as far as --seconds, which is tick {tick}"));
+        }
+        Ok(())
     }
 
     /// The player's place, facing and physics, or null if there is no player.

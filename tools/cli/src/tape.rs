@@ -1,24 +1,22 @@
 //! `--record` and `--replay`.
 
-use std::fs::File;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Error, Result};
 use tempfile::TempDir;
 use wandwork_engine::{Game, Options, Replay};
-use wandwork_package::Install;
+use wandwork_package::{Draft, Install};
 
 use crate::bug_report::BugReport;
-use crate::files::{read_file, write_file};
 use crate::flags::Flags;
-use crate::output;
+use crate::{output, timeline};
 
 /// What a run does with a replay.
 pub(crate) enum Tape {
     None,
-    Recording(File, PathBuf),
+    Recording(Draft),
     /// With the seconds of the tick whose input has been fed.
     Playing(Box<Replay>, f32),
     Ended,
@@ -29,9 +27,8 @@ pub(crate) enum Tape {
 impl Tape {
     /// Also returns the folder of a bug report's saves, which must outlive the game.
     pub(crate) fn start(install: Arc<Install>, flags: &Flags) -> Result<(Game, Self, Option<TempDir>)> {
-        let (mut game, mut tape, saves) = match &flags.replay {
-            Some(file) => {
-                let mut replay = Replay::parse(&file.display().to_string(), &read_file(file)?)?;
+        let (mut game, mut tape, saves) = match flags.replay()?.cloned() {
+            Some(mut replay) => {
                 let map = &mut replay.options().map;
                 // The same map may lie elsewhere here, and the data's checksums tell if it is another.
                 *map = flags.map.clone().or(map.take());
@@ -46,23 +43,22 @@ impl Tape {
             }
         };
         if let Some(path) = &flags.record {
-            write_file(path, &[])?;
-            tape = Self::Recording(
-                File::create(path).with_context(|| path.display().to_string())?,
-                path.clone(),
-            );
+            tape = Self::Recording(Draft::create_growing(path)?);
             game.start_recording()?;
         }
         tape.advance(&mut game);
         Ok((game, tape, saves))
     }
 
-    /// From a snapshot, or from a bug report's with the replay since.
+    /// From a moment or a snapshot, or from a bug report's with the replay since.
     fn resume(install: Arc<Install>, file: &Path, flags: &Flags) -> Result<(Game, Self, Option<TempDir>)> {
         let (name, mut options) = (file.display().to_string(), Options::default());
         flags.apply(&mut options);
         if !BugReport::is_one(file) {
-            return Ok((Game::resume(install, &options, &name, read_file(file)?)?, Self::None, None));
+            let (snapshot, note) = timeline::read_snapshot(file, &install)?;
+            let mut game = Game::resume(install, &options, &name, snapshot)?;
+            note.into_iter().for_each(|note| game.tell(note));
+            return Ok((game, Self::None, None));
         }
         let BugReport { snapshot, replay, saves, .. } = BugReport::read(file)?;
         let unpacked = saves.as_ref().map(|folder| folder.path().to_owned());
@@ -97,17 +93,26 @@ impl Tape {
         }
     }
 
+    /// Whether a replay has hashes left to check.
+    pub(crate) fn is_checking(&self) -> bool {
+        matches!(self, Self::Playing(replay, _) if replay.checks_hashes())
+    }
+
     fn write(&mut self, text: &str) {
-        if let Self::Recording(file, path) = self
-            && let Err(error) = file.write_all(text.as_bytes())
+        if let Self::Recording(draft) = self
+            && let Err(error) = draft.write_all(text.as_bytes())
         {
-            *self = Self::Failed(Error::new(error).context(path.display().to_string()));
+            *self = Self::Failed(Error::new(error).context(draft.path().display().to_string()));
         }
     }
 
     pub(crate) fn finish(&mut self, game: &mut Game) -> Result<()> {
         self.write(&game.finish_recording());
-        if let Self::Failed(error) = std::mem::replace(self, Self::Ended) { Err(error) } else { Ok(()) }
+        match std::mem::replace(self, Self::Ended) {
+            Self::Recording(draft) => Ok(draft.finish()?),
+            Self::Failed(error) => Err(error),
+            _ => Ok(()),
+        }
     }
 }
 

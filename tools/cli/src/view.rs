@@ -11,6 +11,7 @@ use wandwork_platform::{Desktop, Playable, Step};
 use wandwork_render::{Renderer, write_png};
 use wandwork_world::{Camera, Frame};
 
+use crate::overwriting::{self, Kind};
 use crate::{game, output};
 
 const STEP: f32 = 1.0 / 60.0;
@@ -72,6 +73,7 @@ fn camera(text: &str) -> Result<Camera, &'static str> {
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
+    overwriting::check(&[(args.screenshot.as_deref(), Kind::Png)], &[])?;
     let mut viewer = Viewer::open(args.choice.open(&args.game)?.0, args.map.as_deref())?;
     let starts = viewer.starts();
     let camera = match args.start {

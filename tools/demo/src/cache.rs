@@ -3,8 +3,9 @@
 //! Files are checked after they are read, and it is the checked bytes that are used. So a process that
 //! meets another's half-finished work only builds the game itself.
 
-use std::io::{self, Write};
 use std::path::Path;
+
+use wandwork_package::{Error, write_file};
 
 use crate::Files;
 
@@ -44,17 +45,9 @@ fn read(path: &Path) -> Option<Vec<u8>> {
     (metadata.is_file() && metadata.len() <= LARGEST_FILE).then(|| std::fs::read(path).ok())?
 }
 
-fn store(folder: &Path, digest: &str, files: &Files) -> io::Result<()> {
-    let replace = |path: &str, bytes: &[u8]| {
-        let path = folder.join(path);
-        let parent = path.parent().unwrap_or(folder);
-        std::fs::create_dir_all(parent)?;
-        let mut file = tempfile::NamedTempFile::new_in(parent)?;
-        file.write_all(bytes)?;
-        file.persist(&path).map(drop).map_err(|failure| failure.error)
-    };
-    files.iter().try_for_each(|(path, bytes)| replace(path, bytes))?;
-    replace(MANIFEST, manifest(digest, files).as_bytes())
+fn store(folder: &Path, digest: &str, files: &Files) -> Result<(), Error> {
+    files.iter().try_for_each(|(path, bytes)| write_file(&folder.join(path), bytes))?;
+    write_file(&folder.join(MANIFEST), manifest(digest, files).as_bytes())
 }
 
 #[cfg(test)]

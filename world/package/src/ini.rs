@@ -39,6 +39,11 @@ impl Ini {
         lines.map(|(key, value)| (key.as_str(), value.as_str()))
     }
 
+    /// The sections' names, in lower case and in no order.
+    pub fn section_names(&self) -> impl Iterator<Item = &str> {
+        self.sections.keys().map(String::as_str)
+    }
+
     /// Every value of a key, in file order.
     pub fn all<'a, 'k>(
         &'a self,

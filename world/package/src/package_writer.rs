@@ -23,8 +23,38 @@ pub struct PackageWriter {
     imports: Vec<Import>,
     import_indices: FxHashMap<Import, ObjectRef>,
     exports: Vec<(Export, Option<Writer>)>,
-    /// The start of the file that it adds to, if any.
-    prefix: Vec<u8>,
+    /// How many bytes come before its own, in the file that it adds to.
+    kept_bytes: usize,
+}
+
+/// What follows a package's own bytes in a file that adds to it, and then that file's places of its tables.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Addition(pub Vec<u8>);
+
+impl Addition {
+    /// The whole file, given the [bytes that it was added to](Package::base_bytes).
+    pub fn after(&self, base: &[u8]) -> Vec<u8> {
+        let (tail, tables) = self.0.split_at(self.0.len().saturating_sub(TABLES.len()));
+        // With room for a checksum, since growing would copy it all again.
+        let mut file = Vec::with_capacity(base.len() + self.0.len());
+        file.extend_from_slice(base);
+        file.extend_from_slice(tail);
+        file.iter_mut().skip(TABLES.start).zip(tables).for_each(|(byte, new)| *byte = *new);
+        file
+    }
+}
+
+impl Package {
+    /// The part of the file that an [`Addition`] to its first `base` keeps.
+    pub fn base_bytes(&self, base: PackageSize) -> &[u8] {
+        &self.bytes()[..base.bytes.max(TABLES.end).min(self.bytes().len())]
+    }
+
+    /// As [`base_bytes`](Self::base_bytes), without the places of the tables. So it is the same for a map and for
+    /// every save of that map.
+    pub fn bare_base(&self, base: PackageSize) -> Vec<u8> {
+        Addition(vec![0; TABLES.len()]).after(self.base_bytes(base))
+    }
 }
 
 impl Default for PackageWriter {
@@ -50,7 +80,8 @@ impl PackageWriter {
         )
     }
 
-    /// A package that starts as a copy of another's bytes, so that the bodies there need not be decoded or moved.
+    /// A package that starts with another's bytes, so that the bodies there need not be decoded or moved. It ends with
+    /// [`finish_addition`](Self::finish_addition).
     ///
     /// `base` says how much is kept. With the [size](Package::size) of the file that was first added to, what
     /// was added since is dropped, and an export whose body lay there is left vacant unless it gets a new one.
@@ -66,9 +97,9 @@ impl PackageWriter {
             imports,
             first(package.exports(), base.exports),
         );
-        writer.prefix = first(package.bytes(), base.bytes.max(TABLES.end)).to_vec();
+        writer.kept_bytes = package.base_bytes(base).len();
         for index in 0..writer.exports.len() {
-            if writer.exports[index].0.offset + writer.exports[index].0.size > writer.prefix.len() {
+            if writer.exports[index].0.offset + writer.exports[index].0.size > writer.kept_bytes {
                 (writer.exports[index].0.size, writer.exports[index].0.offset) = (0, 0);
             }
         }
@@ -106,7 +137,7 @@ impl PackageWriter {
             imports: imports.to_vec(),
             import_indices: imports.iter().copied().zip((0..).map(ObjectRef::from_import)).collect(),
             exports: exports.iter().map(|&export| (export, None)).collect(),
-            prefix: Vec::new(),
+            kept_bytes: 0,
         };
         // An old package with no bodies has no use for `None`, and a copy of it must not gain a name.
         if version == VERSION || !exports.is_empty() {
@@ -197,35 +228,45 @@ impl PackageWriter {
     /// Lays out the file: header, names, bodies, imports, exports.
     pub fn finish(mut self) -> Vec<u8> {
         let mut file = self.header([0; 3]);
-        let is_added = !self.prefix.is_empty();
-        if is_added {
-            file.bytes = std::mem::take(&mut self.prefix);
-        }
-        let names_at = file.bytes.len();
+        let header = self.lay_out(&mut file);
+        file.bytes[TABLES].copy_from_slice(&header.bytes[TABLES]);
+        file.bytes
+    }
+
+    /// What it has [added](Self::adding_to), without a copy of what it was added to.
+    pub fn finish_addition(mut self) -> Addition {
+        let mut tail = self.body();
+        let header = self.lay_out(&mut tail);
+        tail.bytes(&header.bytes[TABLES]);
+        Addition(tail.bytes)
+    }
+
+    /// Writes the tables and the bodies, and returns the header that points to them.
+    fn lay_out(&mut self, file: &mut Writer) -> Writer {
+        let start = self.kept_bytes;
+        let names_at = start + file.bytes.len();
         for name in &self.names {
-            Terminated::write(name, &mut file);
+            Terminated::write(name, file);
             file.write(&NAME_FLAGS);
         }
         for (export, body) in &mut self.exports {
-            if is_added && body.is_none() {
+            if start > 0 && body.is_none() {
                 export.class = if export.size == 0 { ObjectRef::NONE } else { export.class };
                 continue;
             }
-            export.offset = file.bytes.len();
-            body.iter().for_each(|body| file.place(body));
-            export.size = file.bytes.len() - export.offset;
+            export.offset = start + file.bytes.len();
+            body.iter().for_each(|body| file.place(body, export.offset));
+            export.size = start + file.bytes.len() - export.offset;
         }
-        let imports_at = file.bytes.len();
+        let imports_at = start + file.bytes.len();
         for import in &self.imports {
             file.write(&[import.class_package, import.class]);
             file.write(&import.outer.0);
             file.write(&import.name);
         }
-        let exports_at = file.bytes.len();
-        self.exports.iter().for_each(|(export, _)| write_export(export, &mut file));
-        let header = self.header([names_at, exports_at, imports_at]);
-        file.bytes[TABLES].copy_from_slice(&header.bytes[TABLES]);
-        file.bytes
+        let exports_at = start + file.bytes.len();
+        self.exports.iter().for_each(|(export, _)| write_export(export, file));
+        self.header([names_at, exports_at, imports_at])
     }
 
     fn header(&self, [names_at, exports_at, imports_at]: [usize; 3]) -> Writer {

@@ -72,13 +72,13 @@ impl Writer {
         self.relocations.push(at);
     }
 
-    /// Places `body` at the end of this writer, which holds the file from its first byte.
-    pub(crate) fn place(&mut self, body: &Self) {
+    /// Places `body` at the end of this writer, which is at this offset of the file.
+    pub(crate) fn place(&mut self, body: &Self, offset: usize) {
         let start = self.bytes.len();
         self.bytes(&body.bytes);
         for at in &body.relocations {
             if let Some(word) = self.bytes[start + at..].first_chunk_mut() {
-                *word = (u32::from_le_bytes(*word) + start as u32).to_le_bytes();
+                *word = (u32::from_le_bytes(*word) + offset as u32).to_le_bytes();
             }
         }
     }

@@ -18,6 +18,8 @@ pub struct Soundscape {
     pub songs: Vec<Song>,
     /// That of the listener's zone. It takes the music too.
     pub reverb: Option<Reverb>,
+    /// How often the game has gone to another time. When it changes, nothing that is playing is in its place.
+    pub jumps: u32,
 }
 
 /// One playing of a sound, in mono.

@@ -8,26 +8,32 @@ use base64::engine::general_purpose::STANDARD as BASE64;
 
 use super::{RULES, Replay};
 use crate::input::text::{first_word, parse_event};
+use crate::saving::{FileEvent, Found};
 use crate::{Error, InputEvent, Options};
 
 const TITLE: &str = "wandwork replay";
-/// Version 2 adds the line `rules` and the event `pointer none`.
+/// Version 2 adds the lines `rules`, `language` and `history`, and the entries `pointer none`, `back`, `undo` and `file`.
 const VERSION: u32 = 2;
 /// A week, at the highest rate.
 const MOST_TICKS: u64 = 7 * 86_400 * 200;
 
 /// A line that starts with a count of ticks.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Entry {
+pub(crate) enum Entry {
     Input(InputEvent),
     /// A console command that ran between ticks.
     Now(String),
     /// A snapshot that the game went back to.
     Restore(Vec<u8>),
+    /// The game went back by so many ticks.
+    Back(u64),
+    Undo,
+    /// What a slot's file gave in the tick that follows.
+    File(FileEvent),
     /// The seconds of each tick from here on.
     Step(f32),
     Hash(u64),
-    Nothing,
+    End,
 }
 
 /// Adds a line, in which nothing can pass for the end of one.
@@ -42,11 +48,12 @@ fn unescaped(line: &str) -> String {
     parts.join(r"\")
 }
 
-pub(super) fn write_head(text: &mut String, options: &Options) {
+pub(super) fn write_head(text: &mut String, options: &Options, language: &str) {
     let mut line = |line: std::fmt::Arguments| write_line(text, line);
     line(format_args!("{TITLE} {VERSION}"));
     line(format_args!("rules {RULES}"));
     options.map.iter().for_each(|map| line(format_args!("map {map}")));
+    line(format_args!("language {language}"));
     line(format_args!("seed {}", options.seed));
     line(format_args!("scheduler {}", options.scheduler));
     line(format_args!("movement {}", options.movement));
@@ -60,27 +67,69 @@ pub(super) fn write_entry(text: &mut String, tick: u64, entry: &Entry) {
         Entry::Restore(snapshot) => {
             write_line(text, format_args!("{tick} restore {}", BASE64.encode(snapshot)))
         }
+        Entry::Back(ticks) => write_line(text, format_args!("{tick} back {ticks}")),
+        Entry::Undo => write_line(text, format_args!("{tick} undo")),
+        Entry::File(event) => write_line(text, format_args!("{tick} file {}", file_text(event))),
         Entry::Step(seconds) => write_line(text, format_args!("{tick} step {seconds}")),
         Entry::Hash(hash) => write_line(text, format_args!("{tick} hash {hash:016x}")),
-        Entry::Nothing => write_line(text, format_args!("{tick} end")),
+        Entry::End => write_line(text, format_args!("{tick} end")),
     }
 }
 
+fn file_text(event: &FileEvent) -> String {
+    match event {
+        FileEvent::Read { name, found: None } => format!("{name} absent"),
+        FileEvent::Read { name, found: Some(Found { contents: Err(cause), .. }) } => {
+            format!("{name} unreadable {cause}")
+        }
+        FileEvent::Read { name, found: Some(Found { path, contents: Ok(bytes) }) } => {
+            format!("{name} holds :{} {path}", BASE64.encode(bytes))
+        }
+        FileEvent::Refused { name, cause } => format!("{name} refused {cause}"),
+    }
+}
+
+fn read_file_event(text: &str) -> Option<FileEvent> {
+    let (name, rest) = first_word(text);
+    let (name, (outcome, rest)) = (name.to_owned(), first_word(rest));
+    let found = match outcome {
+        "refused" => return Some(FileEvent::Refused { name, cause: rest.to_owned() }),
+        "absent" => None,
+        "unreadable" => Some(Found { path: name.clone(), contents: Err(rest.to_owned()) }),
+        "holds" => {
+            let (bytes, path) = first_word(rest);
+            Some(Found {
+                path: path.to_owned(),
+                contents: Ok(BASE64.decode(bytes.strip_prefix(':')?).ok()?.into()),
+            })
+        }
+        _ => return None,
+    };
+    Some(FileEvent::Read { name, found })
+}
+
 impl Replay {
-    /// Reads a recording. One that was cut short by a crash plays as far as its last whole line.
+    /// Reads a recording. One that was cut short by a crash plays as far as its last whole line, and then fails.
     pub fn parse(file_name: &str, bytes: &[u8]) -> Result<Self, Error> {
         let mut replay = Self {
             file: file_name.to_owned(),
             options: Options::default(),
             rules: 1,
+            language: None,
+            keeps_history: false,
+            checks_hashes: true,
+            has_ended: false,
             data: Vec::new(),
             entries: VecDeque::new(),
             ticks: 0,
             step: 1.0 / 60.0,
             agreed: None,
         };
-        let text = String::from_utf8_lossy(bytes);
-        let mut lines = text[..text.rfind('\n').unwrap_or(0)].trim_start_matches('\u{feff}').lines().zip(1..);
+        let text = wandwork_package::decode_text(bytes);
+        // A last line with no end may have been cut anywhere, unless it is the one that ends a replay.
+        let whole =
+            if text.trim_end().ends_with(" end") { text.len() } else { text.rfind('\n').unwrap_or(0) };
+        let mut lines = text[..whole].lines().zip(1..);
         match lines.next().and_then(|(line, _)| line.strip_prefix(TITLE)?.trim().parse::<u32>().ok()) {
             Some(1..=VERSION) => {}
             Some(other) => {
@@ -106,6 +155,8 @@ impl Replay {
         match key {
             "map" => self.options.map = Some(value.to_owned()),
             "rules" => self.rules = value.parse().map_err(|_| bad())?,
+            "language" => self.language = Some(value.to_owned()),
+            "history" => self.keeps_history = value.parse().map_err(|_| bad())?,
             "seed" => self.options.seed = value.parse().map_err(|_| bad())?,
             "scheduler" => self.options.scheduler = value.to_owned(),
             "movement" => self.options.movement = value.parse()?,
@@ -136,9 +187,14 @@ fn read_entry(text: &str) -> Result<Entry, String> {
         "restore" => {
             Entry::Restore(BASE64.decode(rest).map_err(|cause| format!("the snapshot is damaged: {cause}"))?)
         }
+        "back" => Entry::Back(rest.parse().map_err(|_| bad())?),
+        "undo" => Entry::Undo,
+        "file" => {
+            Entry::File(read_file_event(rest).ok_or("`file` needs a name, and what became of that file")?)
+        }
         "step" => Entry::Step(rest.parse().map_err(|_| bad())?),
         "hash" => Entry::Hash(u64::from_str_radix(rest, 16).map_err(|_| bad())?),
-        "end" => Entry::Nothing,
+        "end" => Entry::End,
         // An input file may not hold an empty one, but a player can enter it.
         "command" => Entry::Input(InputEvent::Command(rest.to_owned())),
         _ => Entry::Input(parse_event(text)?),
@@ -152,6 +208,7 @@ mod tests {
 
     #[test]
     fn every_kind_of_entry_comes_back_exactly() {
+        let found = |path: &str, contents| Some(Found { path: path.into(), contents });
         let entries = [
             Entry::Input(InputEvent::Press(Key::from_code(38))),
             Entry::Input(InputEvent::Release(Key::from_code(0))),
@@ -166,11 +223,18 @@ mod tests {
             Entry::Now("set Door.Tag Gate".into()),
             Entry::Step(1.0 / 62.0),
             Entry::Hash(u64::MAX),
-            Entry::Nothing,
+            Entry::Back(90),
+            Entry::Undo,
+            Entry::File(FileEvent::Read { name: "A".into(), found: None }),
+            Entry::File(FileEvent::Read { name: "A".into(), found: found("my saves/A", Ok([].into())) }),
+            Entry::File(FileEvent::Read { name: "A".into(), found: found("A", Ok([1, 2].into())) }),
+            Entry::File(FileEvent::Read { name: "A".into(), found: found("A", Err("A: not a file".into())) }),
+            Entry::File(FileEvent::Refused { name: "A".into(), cause: "the disk is full".into() }),
+            Entry::End,
         ];
         let options = Options { map: Some(r"C:\new maps\a.unr".into()), seed: 7, ..Options::default() };
         let mut text = String::new();
-        write_head(&mut text, &options);
+        write_head(&mut text, &options, "ger");
         entries.iter().for_each(|entry| write_entry(&mut text, 3, entry));
         let replay = Replay::parse("a", (text + "4 pre").as_bytes()).unwrap();
         assert_eq!(

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use wandwork_package::Install;
 
-use self::format::Entry;
+pub(crate) use self::format::Entry;
 pub(crate) use self::recorder::Recorder;
 use crate::{Error, Game, Options};
 
@@ -42,6 +42,11 @@ pub struct Replay {
     options: Options,
     /// The [`RULES`] of the program that recorded it.
     rules: u32,
+    language: Option<String>,
+    /// Whether it goes back in time.
+    keeps_history: bool,
+    checks_hashes: bool,
+    has_ended: bool,
     /// The game's files that the recording had read, each with its checksum.
     data: Vec<(String, u32)>,
     /// Each with the number of ticks that come before it.
@@ -60,10 +65,17 @@ impl Replay {
 
     /// Keeps only the input, to see where it leads under other options.
     pub fn ignore_hashes(&mut self) {
-        self.entries
-            .iter_mut()
-            .filter(|(_, entry)| matches!(entry, Entry::Hash(_)))
-            .for_each(|(_, entry)| *entry = Entry::Nothing);
+        self.checks_hashes = false;
+    }
+
+    /// Whether it tells if the game goes otherwise than it did.
+    pub fn checks_hashes(&self) -> bool {
+        self.checks_hashes
+    }
+
+    /// The code of the language that the game must be opened in. Version 1 does not say.
+    pub fn language(&self) -> Option<&str> {
+        self.language.as_deref()
     }
 
     /// Starts the game as the recorded one started. It fails if the install's data is not the same. One that was
@@ -80,7 +92,10 @@ impl Replay {
         self.vouch(Game::resume(install.clone(), &self.options, &self.file, snapshot), &install)
     }
 
-    fn vouch(&self, game: Result<Game, Error>, install: &Install) -> Result<Game, Error> {
+    fn vouch(&self, mut game: Result<Game, Error>, install: &Install) -> Result<Game, Error> {
+        if let (Ok(game), true) = (&mut game, self.keeps_history) {
+            game.keep_history();
+        }
         if self.rules != RULES {
             let mut game = game?;
             game.engine.notice(format!(
@@ -89,6 +104,13 @@ impl Replay {
                 self.file
             ));
             return Ok(game);
+        }
+        if let Some(language) = self.language().filter(|&language| language != install.language()) {
+            let cause = format!(
+                "it was recorded in the language {language}, and the game is in {}",
+                install.language()
+            );
+            return Err(self.error(cause));
         }
         let differences = self.data.iter().filter_map(|(name, recorded)| match checksum(install, name) {
             None => Some(format!("{name} is absent")),
@@ -102,17 +124,26 @@ impl Replay {
     }
 
     /// Checks the game against the recording, and gives it the input for its next tick. Returns that
-    /// tick's seconds, or `None` at the end.
+    /// tick's seconds, or `None` at the end. It fails if the recording stops short of that.
     pub fn feed(&mut self, game: &mut Game) -> Result<Option<f32>, Error> {
         while let Some((_, entry)) = self.entries.pop_front_if(|(tick, _)| *tick <= self.ticks) {
             match entry {
                 Entry::Input(event) => game.input(event),
                 Entry::Now(line) => _ = game.command(&line),
                 Entry::Restore(snapshot) => game.restore(&self.file, snapshot)?,
+                Entry::Back(ticks) => game.rewind(ticks)?,
+                Entry::Undo => game.undo()?,
+                Entry::File(event) => game.engine.files.expect(event),
                 Entry::Step(seconds) => self.step = seconds,
-                Entry::Hash(hash) => self.check(hash, game.state_hash())?,
-                Entry::Nothing => {}
+                Entry::Hash(hash) if self.checks_hashes => self.check(hash, game.state_hash())?,
+                Entry::Hash(_) => {}
+                Entry::End => self.has_ended = true,
             }
+        }
+        if self.entries.is_empty() && !self.has_ended {
+            return Err(
+                self.error(format!("it has no end: the recording stops short after tick {}", self.ticks))
+            );
         }
         self.ticks += 1;
         Ok((!self.entries.is_empty()).then_some(self.step))

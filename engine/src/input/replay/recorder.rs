@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use wandwork_package::Install;
+
 use super::checksum;
 use super::format::{Entry, write_entry, write_head, write_line};
-use crate::{Error, Game, InputEvent};
+use crate::{Error, Game, Options};
 
 const TICKS_BETWEEN_HASHES: u64 = 60;
 /// Hashing is spread so that it costs a tick no more than this many actors' worth.
@@ -14,7 +16,10 @@ const SHIPPED_SETTINGS: [&str; 2] = ["Default.ini", "DefUser.ini"];
 #[derive(Default)]
 pub(crate) struct Recorder {
     /// What has not been taken yet.
-    text: String,
+    pub(crate) text: String,
+    /// Whether the game has slots that whoever plays the recording will not have.
+    pub(crate) notes_files: bool,
+    has_gone_back: bool,
     ticks: u64,
     next_hash: u64,
     step: Option<u32>,
@@ -22,29 +27,53 @@ pub(crate) struct Recorder {
 }
 
 impl Recorder {
-    fn add(&mut self, entry: &Entry) {
+    pub(crate) fn new(options: &Options, install: &Install) -> Self {
+        let mut recorder = Self::default();
+        write_head(&mut recorder.text, options, install.language());
+        recorder.list_data(install, SHIPPED_SETTINGS.map(str::to_owned));
+        recorder
+    }
+
+    pub(crate) fn add(&mut self, entry: &Entry) {
         write_entry(&mut self.text, self.ticks, entry);
     }
 
-    pub(crate) fn input(&mut self, event: &InputEvent) {
-        self.add(&Entry::Input(event.clone()));
+    /// Has whoever plays it keep the game's history, which costs time and so is not done for every replay.
+    pub(crate) fn note_going_back(&mut self) {
+        if !std::mem::replace(&mut self.has_gone_back, true) {
+            write_line(&mut self.text, format_args!("history true"));
+        }
     }
 
-    pub(crate) fn restore(&mut self, snapshot: Vec<u8>) {
-        self.add(&Entry::Restore(snapshot));
+    pub(crate) fn end_tick(&mut self, seconds: f32) {
+        if self.step.replace(seconds.to_bits()) != self.step {
+            self.add(&Entry::Step(seconds));
+        }
+        self.ticks += 1;
     }
 
-    pub(crate) fn command(&mut self, line: &str) {
-        self.add(&Entry::Now(line.to_owned()));
+    pub(crate) fn list_data(&mut self, install: &Install, names: impl IntoIterator<Item = String>) {
+        for name in names {
+            if self.listed.insert(name.clone())
+                && let Some(checksum) = checksum(install, &name)
+            {
+                write_line(&mut self.text, format_args!("data {checksum:08x} {name}"));
+            }
+        }
     }
 }
 
 impl Game {
-    /// Notes all input from now on, as the text of a [`Replay`](crate::Replay).
+    /// Notes all input from now on, as the text of a [`Replay`](crate::Replay). A game that keeps its history can
+    /// then go back no further than this, since the replay could not.
     pub fn start_recording(&mut self) -> Result<(), Error> {
-        let mut recorder = Recorder::default();
-        write_head(&mut recorder.text, &self.options);
+        if self.history.take().is_some() {
+            self.keep_history();
+        }
+        let mut recorder = Recorder::new(&self.options, self.engine.vm.install());
+        recorder.notes_files = !self.engine.files.is_blank();
         self.recorder = Some(recorder);
+        self.log_files();
         self.record_hash();
         Ok(())
     }
@@ -58,17 +87,23 @@ impl Game {
     /// Stops recording, and returns the lines that have not been taken.
     pub fn finish_recording(&mut self) -> String {
         self.record_hash();
-        self.recorder.iter_mut().for_each(|recorder| recorder.add(&Entry::Nothing));
+        self.record(&Entry::End);
+        if self.history.is_none() {
+            self.engine.files.stop_journal();
+        }
         self.recorder.take().map(|recorder| recorder.text).unwrap_or_default()
+    }
+
+    pub(crate) fn record(&mut self, entry: &Entry) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.add(entry);
+        }
     }
 
     /// After a tick that was given these seconds.
     pub(crate) fn record_tick(&mut self, seconds: f32) {
         let Some(recorder) = &mut self.recorder else { return };
-        if recorder.step.replace(seconds.to_bits()) != recorder.step {
-            recorder.add(&Entry::Step(seconds));
-        }
-        recorder.ticks += 1;
+        recorder.end_tick(seconds);
         if recorder.ticks >= recorder.next_hash {
             self.record_hash();
         }
@@ -78,13 +113,7 @@ impl Game {
     fn record_hash(&mut self) {
         let Some(mut recorder) = self.recorder.take() else { return };
         let install = self.engine.vm.install();
-        for name in SHIPPED_SETTINGS.map(str::to_owned).into_iter().chain(install.names_in_use()) {
-            if recorder.listed.insert(name.clone())
-                && let Some(checksum) = checksum(install, &name)
-            {
-                write_line(&mut recorder.text, format_args!("data {checksum:08x} {name}"));
-            }
-        }
+        recorder.list_data(install, install.names_in_use());
         recorder.add(&Entry::Hash(self.state_hash()));
         let actors = self.engine.actors.slots().len() as u64;
         recorder.next_hash = recorder.ticks + TICKS_BETWEEN_HASHES.max(actors / ACTORS_HASHED_IN_A_TICK);

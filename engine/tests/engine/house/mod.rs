@@ -1,9 +1,12 @@
 //! A tiny game of two rooms, for all that lies outside a level: its console, canvas, settings, travel and saves.
 
 mod canvas;
+mod changed_game;
 mod console;
+mod history;
 mod runaways;
 mod saves;
+mod settings;
 mod travel;
 
 use std::path::Path;

@@ -94,7 +94,8 @@ fn no_config_or_package_name_leaves_the_install_and_the_user_s_folder() {
         .for_each(|(path, bytes)| assert_eq!(std::fs::read(root.path().join(path)).unwrap(), *bytes));
     assert_eq!(
         [".", "User", "User/Game"].map(|folder| root.path().join(folder).read_dir().unwrap().count()),
-        [5, 1, 1]
+        [5, 1, 2],
+        "the user's folder has the settings and its lock"
     );
 }
 

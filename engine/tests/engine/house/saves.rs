@@ -2,20 +2,24 @@
 
 use std::path::Path;
 
-use wandwork_engine::Game;
+use wandwork_engine::{Game, Summary};
 use wandwork_package::Install;
 
 use super::{House, STEP, files, install, options};
 
-/// Hides the export that only our saves have, which leaves what retail's hold.
+/// The length of the mark and the checksum that end a save.
+const SEAL: usize = 12;
+
+/// Hides the export and the seal that only our saves have, which leaves what retail's hold.
 fn as_retail(mut save: Vec<u8>) -> Vec<u8> {
     let at = save.windows(13).position(|word| word == b"WandworkState").unwrap();
     save[at] = b'X';
+    save.truncate(save.len() - SEAL);
     save
 }
 
 impl House {
-    fn load(&mut self, slot: u32) -> &mut Self {
+    pub(super) fn load(&mut self, slot: u32) -> &mut Self {
         self.call(&format!("Run open save{slot}.usa"));
         self.ticks(1)
     }
@@ -203,6 +207,8 @@ fn a_save_that_says_its_map_has_no_exports_is_refused() {
     ciborium::into_writer(&state, &mut save[start..end]).unwrap();
     let sum = crc32fast::hash(&save[start..end]);
     save[start - 4..start].copy_from_slice(&sum.to_le_bytes());
+    let (sealed, sum) = save.split_last_chunk_mut().unwrap();
+    *sum = crc32fast::hash(sealed).to_le_bytes();
     std::fs::write(&file, save).unwrap();
 
     house.run("set Player.Stay 1");
@@ -211,8 +217,7 @@ fn a_save_that_says_its_map_has_no_exports_is_refused() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
-fn a_full_disk_loses_no_save_and_is_told_of() {
+fn a_save_that_cannot_be_written_loses_none_and_is_told_of() {
     let folder = tempfile::tempdir().unwrap();
     let mut house = House::with(&options(Some(folder.path())));
     for beans in 1..=2 {
@@ -222,9 +227,12 @@ fn a_full_disk_loses_no_save_and_is_told_of() {
             house.call(&format!("Describe GameSaveInfo0 {beans} Room_A")),
             if beans == 1 { "True" } else { "False" }
         );
-        std::os::unix::fs::symlink("/dev/full", folder.path().join("Save/Save0.usa.part")).unwrap();
+        let file = folder.path().join("Save/Save0.usa");
+        let mut permissions = file.metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        std::fs::set_permissions(file, permissions).unwrap();
     }
-    assert!(house.desk("Said").contains("No space left"), "{}", house.desk("Said"));
+    assert!(house.desk("Said").contains("Save0.usa: it is read-only"), "{}", house.desk("Said"));
     assert_eq!(
         [house.load(0).show("Player.Beans"), house.call("Slot GameSaveInfo0")],
         ["1", "1 2 3 -1 Room_A"]
@@ -240,13 +248,15 @@ fn a_process_killed_while_saving_loses_no_save() {
         (0..100_000).for_each(|_| _ = house.run("SaveGame 0"));
         return;
     }
-    for round in 0..6 {
+    for _ in 0..6 {
         let folder = tempfile::tempdir().unwrap();
         let mut child =
             crate::resuming::this_test_again().env("WANDWORK_TEST_SAVES_TO", folder.path()).spawn().unwrap();
         // Once there is a save, and in the middle of writing one of the slot's two files.
-        let wanted = ["Save0.previous.usa", ["Save0.usa.part", "Save0.previous.usa.part"][round % 2]];
-        while !wanted.iter().all(|name| folder.path().join("Save").join(name).exists()) {
+        let saves = folder.path().join("Save");
+        let is_writing =
+            || saves.read_dir().unwrap().flatten().any(|entry| entry.path().extension().unwrap() == "part");
+        while !(saves.join("Save0.previous.usa").exists() && is_writing()) {
             assert_eq!(child.try_wait().unwrap(), None);
             std::thread::yield_now();
         }
@@ -349,19 +359,71 @@ fn a_snapshot_in_mid_travel_arrives() {
     assert_eq!(resumed.0.state_hash(), house.ticks(30).0.state_hash());
 }
 
-/// These files were written from [`House::riding`] by the first release. They must open in every later one.
+/// These files were written from [`House::riding`], by the first release that had each format. They must open in every
+/// later one.
 #[test]
-fn format_1_opens() {
-    let folder = tempfile::tempdir().unwrap();
+fn every_format_opens() {
     let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/engine/house/samples");
-    let mut options = options(Some(folder.path()));
-    options.map = samples.join("save-1.usa").to_str().map(str::to_owned);
-    House(Game::start(install(), &options).unwrap()).assert_rides_on();
-    let snapshot = std::fs::read(samples.join("snapshot-1.usa")).unwrap();
-    let mut house = House(Game::resume(install(), &options, "snapshot-1.usa", snapshot).unwrap());
+    for format in 1..=2 {
+        let folder = tempfile::tempdir().unwrap();
+        let mut options = options(Some(folder.path()));
+        options.map = samples.join(format!("save-{format}.usa")).to_str().map(str::to_owned);
+        House(Game::start(install(), &options).unwrap()).assert_rides_on();
+        let snapshot = std::fs::read(samples.join(format!("snapshot-{format}.usa"))).unwrap();
+        let mut house = House(Game::resume(install(), &options, "the sample", snapshot).unwrap());
+        assert_eq!(
+            [house.desk("Ticks"), house.show("Level.TimeSeconds")],
+            ["129".to_owned(), format!("{:.6}", 129.0 * STEP)]
+        );
+        house.assert_rides_on();
+    }
+}
+
+#[test]
+fn no_byte_of_a_save_or_a_snapshot_changes_unnoticed() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut house, file) = (House::riding(folder.path()), folder.path().join("Save/Save0.usa"));
+    house.run("SaveGame 0");
+    let snapshot = house.0.snapshot().unwrap();
+    for at in 0..snapshot.len() {
+        let mut damaged = snapshot.clone();
+        damaged[at] ^= 1 << (at % 8);
+        assert!(Summary::of_snapshot("Quick", damaged).is_err(), "byte {at}");
+        assert!(Summary::of_snapshot("Quick", snapshot[..at].to_vec()).is_err(), "cut at {at}");
+    }
+
+    // In the map's own part, which nothing else would notice.
+    house.run("set Player.Beans 8");
+    house.run("SaveGame 0");
+    let mut save = std::fs::read(&file).unwrap();
+    save[50] ^= 1;
+    std::fs::write(&file, save).unwrap();
+    assert_eq!(house.load(0).show("Player.Beans"), "7");
+    assert!(house.said().contains("Save0.usa: it is damaged: its checksum is wrong; "));
+    let mut options = options(None);
+    options.map = file.to_str().map(str::to_owned);
+    assert!(Game::start(install(), &options).unwrap_err().to_string().ends_with("its checksum is wrong"));
+}
+
+#[test]
+fn two_games_on_one_folder_lose_no_save_and_no_setting() {
+    let folder = tempfile::tempdir().unwrap();
+    let both_have_started = std::sync::Barrier::new(2);
+    std::thread::scope(|scope| {
+        for key in ["E", "Q"] {
+            let (folder, both_have_started) = (folder.path(), &both_have_started);
+            scope.spawn(move || {
+                let mut house = House::with(&options(Some(folder)));
+                both_have_started.wait();
+                house.run(&format!("set Input {key} Jump"));
+                (0..40).for_each(|_| _ = house.run("SaveGame 0"));
+                assert_eq!(house.said(), "");
+            });
+        }
+    });
+    let mut house = House::with(&options(Some(folder.path())));
     assert_eq!(
-        [house.desk("Ticks"), house.show("Level.TimeSeconds")],
-        ["129".to_owned(), format!("{:.6}", 129.0 * STEP)]
+        [house.run("keybinding E"), house.run("keybinding Q"), house.load(0).said()],
+        ["Jump", "Jump", ""]
     );
-    house.assert_rides_on();
 }

@@ -56,7 +56,7 @@ fn k26_a_skeletons_origin_is_mirrored_like_its_points_and_its_own_yaw_is_not() {
     body.tags(&[]);
     body.write(&stored);
     writer.set_body(toy, body);
-    let install = Install::from_files([("System/Toys.u", writer.finish())]);
+    let install = Install::from_files([("System/Toys.u", writer.finish_addition().after(package.bytes()))]);
     let mesh = Library::default().mesh(&install, &install.find("Toys.Toy", |_| true).unwrap()).unwrap();
     // The origin lies at a Y of -5, so this point is (1, 5) from it, and a quarter turn takes X to Y.
     assert_near(mesh.to_world(&Stance::default()).transform_point3(Vec3::X), [-5.0, 1.0, 0.0]);

@@ -10,7 +10,7 @@ use wandwork_world::Library;
 use wandwork_world::stored::{self, Image, NativeData, Palette, Texture};
 
 use super::contents::{Contents, definition};
-use crate::{files, output};
+use crate::{output, overwriting};
 
 /// The text of the class that holds the object, or of the object if it is a text.
 pub(super) fn source(object: &Asset) -> Result<String> {
@@ -28,7 +28,9 @@ pub(super) fn source(object: &Asset) -> Result<String> {
 
 pub(super) fn save(install: &Install, object: &Asset, path: &Path) -> Result<Value> {
     let package = object.package();
-    let write = |bytes: &[u8], format: &str| files::write_file(path, bytes).map(|()| format.to_lowercase());
+    let write = |bytes: &[u8], format: &str| {
+        overwriting::write(path, bytes, &[package.file().as_ref()]).map(|()| format.to_lowercase())
+    };
     // An object that cannot be decoded is the one whose bytes a researcher most wants.
     let contents = Contents::read(install, object).inspect_err(|error| output::note(error)).ok();
     let format = match contents.map(|contents| (contents.prelude.tags, contents.definition, contents.native))
@@ -43,11 +45,8 @@ pub(super) fn save(install: &Install, object: &Asset, path: &Path) -> Result<Val
         Some((_, _, Some(NativeData::Music(music)))) => write(&music.data, package.text(music.format))?,
         Some((tags, _, Some(NativeData::Texture(texture) | NativeData::TextureFont(texture, _)))) => {
             let image = picture(install, object, &tags, &texture);
-            wandwork_render::write_png(
-                &image.context(format!("{}: {}", package.file(), object.name()))?,
-                path,
-            )?;
-            "png".to_owned()
+            let image = image.context(format!("{}: {}", package.file(), object.name()))?;
+            write(&wandwork_render::encode_png(&image)?, "png")?
         }
         Some((_, _, Some(NativeData::Mesh(_) | NativeData::LodMesh(_) | NativeData::SkeletalMesh(_)))) => {
             let mut library = Library::default();

@@ -1,24 +1,27 @@
 //! The games, as the launcher sees them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use wandwork_package::Install;
-use wandwork_platform::{Description, GameChoice, Home, Library, Started};
+use wandwork_platform::{
+    Beginning, Description, GameChoice, Home, Library, LineOfMoments, MomentCard, Started,
+};
 
-use super::moments::Moments;
-use super::sitting;
+use super::sitting::{self, Start};
 use crate::flags::Flags;
 use crate::output::{self, Progress};
+use crate::timeline::{Entry, Line, Place, Timeline};
+use crate::user_folder::UserFolder;
 use crate::{doctor, game};
 
 pub(super) struct Shelf(pub Home);
 
 /// Gives those flags that were not given what was chosen in the launcher. Returns the game.
 pub(super) fn fill_in(flags: &mut Flags, choice: &GameChoice) -> PathBuf {
-    flags.choice.language = flags.choice.language.take().or(choice.language.clone());
     flags.choice.mods.splice(..0, choice.mods.iter().cloned());
     if flags.replay.is_none() {
+        flags.choice.language = flags.choice.language.take().or(choice.language.clone());
         flags.map = flags.map.take().or(choice.map.clone());
     }
     choice.path.clone().unwrap_or(game::DEMO.into())
@@ -41,8 +44,12 @@ impl Library for Shelf {
             about.name = flags.profile().name.clone().unwrap_or_else(file_name);
             (about.language, about.languages) = (install.language().to_owned(), install.languages());
             about.maps = game::maps(&install);
-            about.can_continue =
-                !Moments(flags.profile().user_folder(&self.0, &game)).latest_first().is_empty();
+            let timeline = Timeline::new(UserFolder::find(&self.0, &game, flags.profile())?.path);
+            let entries = timeline.entries();
+            let is_whole = |place: &Place| !matches!(place, Place::Moment(Entry { damage: Some(_), .. }));
+            about.latest =
+                timeline.places_to_continue(&entries, None).find(is_whole).map(|place| place.to_string());
+            about.lines = lines(&entries);
             Ok(about)
         })
     }
@@ -67,7 +74,45 @@ impl Library for Shelf {
         })
     }
 
-    fn start(&self, choice: &GameChoice, continues: bool) -> Result<Started, String> {
-        with(choice, |install, game, flags| sitting::start(install, &game, flags, &self.0, continues))
+    fn start(&self, choice: &GameChoice, beginning: &Beginning) -> Result<Started, String> {
+        with(choice, |install, game, mut flags| {
+            let start = match beginning {
+                Beginning::Latest => Start::Latest(None),
+                Beginning::Slot(slot) => Start::Latest(Some(Line::Slot(Some(*slot)))),
+                Beginning::Moment(file) => {
+                    flags.resume = Some(file.clone());
+                    Start::AsFlagged
+                }
+                _ => Start::AsFlagged,
+            };
+            sitting::start(install, &game, flags, &self.0, start)
+        })
     }
+}
+
+/// The line that was played last comes first, and trials come last.
+fn lines(entries: &[Entry]) -> Vec<LineOfMoments> {
+    let mut lines: Vec<(Line, LineOfMoments)> = Vec::new();
+    for (entry, head) in entries.iter().rev().filter_map(|entry| Some((entry, entry.whole()?))) {
+        let place = lines.iter().position(|(line, _)| *line == head.line()).unwrap_or_else(|| {
+            let slot = head.slot.filter(|_| !head.is_trial);
+            lines.push((
+                head.line(),
+                LineOfMoments { name: head.line().to_string(), slot, moments: Vec::new() },
+            ));
+            lines.len() - 1
+        });
+        let mods = head.mods.iter().filter_map(|folder| Path::new(folder).file_name());
+        let mut remarks = vec![head.kind.for_people().to_owned()];
+        remarks.extend(mods.map(|name| format!("with {}", name.display())));
+        remarks.extend((!head.losses.is_empty()).then(|| "a mod was missing".to_owned()));
+        lines[place].1.moments.push(MomentCard {
+            file: entry.file.clone(),
+            level: head.level.clone(),
+            details: format!("{}\n{}, after {} of play", remarks.join(", "), head.when(), head.time_played()),
+            picture: entry.picture(),
+        });
+    }
+    lines.sort_by_key(|(line, _)| *line == Line::Trials);
+    lines.into_iter().map(|(_, line)| line).collect()
 }

@@ -2,9 +2,7 @@
 
 mod library;
 mod log;
-mod moments;
 mod sitting;
-mod trail;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,17 +11,22 @@ use anyhow::{Result, anyhow, bail};
 use wandwork_platform::{Desktop, Home, Opening};
 
 use self::library::Shelf;
+use self::sitting::Start;
 use crate::flags::Flags;
-use crate::{game, output, tour};
+use crate::timeline::Line;
+use crate::{game, interrupt, output, tour};
 
 /// Plays a game in a window (the default)
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// An install folder, a disc image, or `demo` [default: the game last chosen in the launcher]
     pub game: Option<PathBuf>,
-    /// Go on from the latest quick save or autosave
+    /// Go on from the latest moment of real play
     #[arg(long = "continue", conflicts_with_all = ["map", "resume", "record", "replay"])]
     pub continues: bool,
+    /// With --continue, take the latest moment of this save slot
+    #[arg(long, value_name = "N", requires = "continues")]
+    pub slot: Option<u32>,
     #[command(flatten)]
     pub flags: Flags,
 }
@@ -40,13 +43,20 @@ pub(crate) fn launch(_: LauncherArgs) -> Result<()> {
 
 fn open(home: Home) -> Opening {
     log::start(&home);
-    let opening = Opening::new(home);
-    opening.notices.iter().for_each(|notice| output::note(format!("note: {notice}")));
+    let mut opening = Opening::new(home);
+    opening.stop = interrupt::flag().clone();
+    for notice in &opening.notices {
+        log::write(notice);
+        output::note(format!("note: {notice}"));
+    }
     opening
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
-    let Args { game: named, continues, mut flags } = args;
+    let Args { game: named, continues, slot, mut flags } = args;
+    let start =
+        if continues { Start::Latest(slot.map(|slot| Line::Slot(Some(slot)))) } else { Start::AsFlagged };
+    flags.check_outputs(&[])?;
     let opened = named.as_ref().map(|game| flags.open(game)).transpose()?;
     let is_scripted = [&flags.input, &flags.record, &flags.replay, &flags.resume] != [&None; 4];
     let desktop = match Desktop::connect() {
@@ -66,10 +76,11 @@ pub(crate) fn run(args: Args) -> Result<()> {
     opening.is_unattended = flags.seconds.is_some() || flags.input.is_some() || flags.replay.is_some();
     let game = named.clone().unwrap_or_else(|| library::fill_in(&mut flags, &opening.settings.chosen()));
     let install = opened.map_or_else(|| flags.open(&game), Ok);
-    match install.and_then(|install| sitting::start(install, &game, flags, &opening.home, continues)) {
+    match install.and_then(|install| sitting::start(install, &game, flags, &opening.home, start)) {
         Ok(started) => opening.game = Some(started),
         // A disc may be out of its drive, and someone who started us with a click sees no terminal.
         Err(error) if named.is_none() && !is_scripted && !opening.is_unattended => {
+            log::write(&format!("{error:#}"));
             output::note(format!("error: {error:#}"));
             opening.notices.push(format!("{error:#}"));
         }

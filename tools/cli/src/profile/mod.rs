@@ -12,9 +12,10 @@ use wandwork_world::Frame;
 use wandwork_world::scene::{Culling, DrawList};
 
 use crate::flags::Flags;
+use crate::output;
+use crate::overwriting::Kind;
 use crate::session::Session;
 use crate::timing::{percentiles, rounded};
-use crate::{files, output};
 
 /// A trace of this many is some 40 MB, which Perfetto still opens quickly.
 const MOST_SPANS: usize = 400_000;
@@ -51,13 +52,14 @@ pub(crate) struct Measured {
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
+    args.flags.check_outputs(&[(args.html.as_deref(), Kind::Page), (args.trace.as_deref(), Kind::Trace)])?;
     let mut session = Session::start(args.flags.open(&args.game)?, &args.flags)?;
     let mut measured = measure(&mut session, &args.flags, if args.trace.is_some() { MOST_SPANS } else { 0 });
     if let Some(path) = &args.trace {
-        files::write_file(path, chrome::trace(&measured.profile).as_bytes())?;
+        wandwork_package::write_file(path, chrome::trace(&measured.profile).as_bytes())?;
     }
     if let Some(path) = &args.html {
-        files::write_file(path, page::html(&measured, &session.game.floor_plan()).as_bytes())?;
+        wandwork_package::write_file(path, page::html(&measured, &session.game.floor_plan()).as_bytes())?;
     }
     keep_top(&mut measured.report, args.top.unwrap_or(if args.json { usize::MAX } else { 10 }));
     output::report(&measured.report, args.json)?;

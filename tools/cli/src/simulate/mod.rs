@@ -5,7 +5,7 @@ mod watch;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use wandwork_engine::{Game, MessageKind};
 use wandwork_platform::SoundFile;
@@ -13,9 +13,10 @@ use wandwork_render::{Renderer, write_png};
 
 use self::watch::Watch;
 use crate::flags::Flags;
-use crate::output;
+use crate::overwriting::Kind;
 use crate::session::Session;
 use crate::timing::{milliseconds, percentile};
+use crate::{interrupt, output};
 
 const SCREENSHOT: [u32; 2] = [1024, 768];
 
@@ -46,6 +47,8 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
+    args.flags
+        .check_outputs(&[(args.screenshot.as_deref(), Kind::Png), (args.sound.as_deref(), Kind::Wav)])?;
     // Before the run, so that a long one is not wasted for want of a driver.
     let renderer = args.screenshot.is_some().then(Renderer::new).transpose()?;
     let install = args.flags.open(&args.game)?;
@@ -58,7 +61,12 @@ pub(crate) fn run(args: Args) -> Result<()> {
 
     let seconds = session.length(&args.flags);
     let mut sound = args.sound.as_deref().map(SoundFile::create).transpose()?;
-    while !session.is_over(seconds) {
+    let Flags { strict, record, replay, resume, user_folder, .. } = &args.flags;
+    let only_prints =
+        !strict && [record, replay, resume, user_folder, &args.screenshot, &args.sound] == [&None; 6];
+    while !(session.is_over(seconds) || only_prints && output::has_reader_left()) {
+        // Returning drops the outputs, which completes a new file and leaves an old one as it was.
+        ensure!(!interrupt::has_come(), "interrupted at tick {}", tick_ms.len());
         let before = session.time;
         tick_ms.push(session.tick(args.flags.step(tick_ms.len())));
         if let Some(file) = &mut sound {

@@ -9,7 +9,15 @@ use serde_json::Value;
 use crate::support::{Desk, succeeded};
 
 /// Ends a process that the test started, however the test ends.
-pub(crate) struct Running(Child);
+pub(crate) struct Running(pub(crate) Child);
+
+impl Running {
+    pub(crate) fn signal(&self, name: &str) {
+        succeeded(
+            Command::new("sh").args(["-c", &format!("kill -{name} {}", self.0.id())]).output().unwrap(),
+        );
+    }
+}
 
 impl Drop for Running {
     fn drop(&mut self) {
@@ -49,8 +57,18 @@ impl Display {
         )
     }
 
+    /// Runs to its end, which must be a success. Returns its standard error.
+    #[track_caller]
+    pub(crate) fn play(&self, desk: &Desk, line: &str) -> String {
+        let output =
+            desk.command(line).env("DISPLAY", &self.name).env("HOME", desk.path("")).output().unwrap();
+        let notes = String::from_utf8_lossy(&output.stderr).into_owned();
+        succeeded(output);
+        notes
+    }
+
     /// With the focus, and small, since it is drawn in software.
-    fn open(&self, desk: &Desk, line: &str) -> Running {
+    pub(crate) fn open(&self, desk: &Desk, line: &str) -> Running {
         let mut command = desk.command(line);
         let running = Running(
             command
@@ -66,18 +84,18 @@ impl Display {
 }
 
 #[track_caller]
-fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {
+pub(crate) fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {
     let is_so = |_| is_so() || (std::thread::sleep(Duration::from_millis(50)), false).1;
     assert!((0..2400).any(is_so), "never: {what}");
 }
 
 #[track_caller]
-fn wait_for_text(desk: &Desk, file: &str, text: &str) {
+pub(crate) fn wait_for_text(desk: &Desk, file: &str, text: &str) {
     wait_until(text, || std::fs::read_to_string(desk.path(file)).is_ok_and(|found| found.contains(text)));
 }
 
 #[track_caller]
-fn wait_for_log(desk: &Desk, text: &str) {
+pub(crate) fn wait_for_log(desk: &Desk, text: &str) {
     wait_for_text(desk, "home/wandwork.log", text);
 }
 
@@ -160,7 +178,12 @@ fn hotkeys_work_and_a_bug_report_reproduces_its_moment_in_a_new_process() {
     display.xdotool("sleep 1 key F5");
     wait_for_log(&desk, "Quick saved");
     let x = |run: &Value| run["player"]["location"][0].as_f64().unwrap();
-    let start = desk.json("simulate demo --resume home/games/demo/quick.snapshot --seconds 0");
+    let quick_save = || {
+        let listed = desk.json("saves demo");
+        let quick = listed["moments"].as_array().unwrap().iter().rfind(|moment| moment["kind"] == "quick");
+        desk.json(&format!("simulate demo --resume {} --seconds 0", quick.unwrap()["file"].as_str().unwrap()))
+    };
+    let start = quick_save();
 
     let mut number = 0;
     let mut next_report = || {
@@ -186,7 +209,7 @@ fn hotkeys_work_and_a_bug_report_reproduces_its_moment_in_a_new_process() {
     let root = display.xdotool("search --maxdepth 0 --name .*");
     let ticks = |run: &Value| run["ticks"].as_i64().unwrap();
     display.xdotool(&format!("key F5 windowfocus {} sleep 3", root.trim()));
-    let saved = desk.json("simulate demo --resume home/games/demo/quick.snapshot --seconds 0");
+    let saved = quick_save();
     display.xdotool("search --onlyvisible --name Wandwork windowfocus --sync key F8 sleep 0");
     wait_for_log(&desk, &format!("report-{:04}.zip", number + 1));
     let after = desk.json(&format!("simulate demo --resume home/reports/report-{:04}.zip", number + 1));

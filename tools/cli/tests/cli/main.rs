@@ -13,6 +13,8 @@ mod gamepad;
 mod import;
 mod inspect;
 mod listed_files;
+mod moments;
+mod outputs;
 mod playthrough;
 mod profile;
 mod released;

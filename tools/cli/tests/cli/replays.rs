@@ -67,3 +67,28 @@ fn a_replay_of_version_2_is_still_read() {
     let report = desk.json("simulate demo --replay whole --watch Player.Health");
     assert_eq!((&report["ticks"], &report["watch"][20]["Pupil.Health"]), (&20.into(), &"50".into()));
 }
+
+#[test]
+fn a_replay_with_no_end_fails() {
+    let desk = Desk::new();
+    desk.text("simulate demo --seconds 2.5 --record run");
+    let whole = text(&desk, "run");
+    desk.write("cut", &whole[..whole.find("150 hash").unwrap() + 10]);
+    assert!(
+        desk.error("simulate demo --replay cut", 1)
+            .contains("cut: it has no end: the recording stops short after tick 120")
+    );
+    // An editor may drop the last line's end.
+    desk.write("edited", whole.trim_end());
+    desk.text("simulate demo --replay edited");
+}
+
+#[test]
+fn a_replay_holds_its_language() {
+    let desk = Desk::new();
+    let recorded = desk.json("simulate demo --language fre --seconds 1 --record run");
+    assert_eq!(desk.json("simulate demo --replay run")["state_hash"], recorded["state_hash"]);
+    assert!(
+        desk.error("simulate demo --replay run --language int", 1).contains("recorded in the language fre")
+    );
+}

@@ -21,6 +21,10 @@ impl Desk {
         std::fs::write(self.path(path), bytes).unwrap();
     }
 
+    pub(crate) fn unzip(&self, archive: &[u8], folder: &str) {
+        zip::ZipArchive::new(std::io::Cursor::new(archive)).unwrap().extract(self.path(folder)).unwrap();
+    }
+
     pub(crate) fn read(&self, path: &str) -> Vec<u8> {
         std::fs::read(self.path(path)).unwrap()
     }

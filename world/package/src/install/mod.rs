@@ -43,6 +43,8 @@ pub struct Install {
     /// Patterns such as `maps/*.unr`, in search order.
     paths: Vec<String>,
     defaults: Ini,
+    /// In the order of their layers.
+    mods: Vec<PathBuf>,
     /// The codes of a disc's language folders.
     folder_languages: Vec<String>,
     /// By lower-case name, and for a plain package behind a translated one by its file's path. Failures are kept
@@ -101,6 +103,7 @@ impl Install {
         for (layer, folder) in (1..).zip(&choices.mods) {
             install.files.extend(listing::of_mod(folder, layer)?);
         }
+        install.mods.clone_from(&choices.mods);
         install.defaults = install.read_ini(DEFAULTS)?;
         install.folder_languages = folders.iter().map(|(_, code)| code.clone()).collect();
         install.defaults.set("Engine.Engine", "Language", [own]);
@@ -182,6 +185,24 @@ impl Install {
     fn stray_translation(&self, name: &str) -> Option<(&String, &Source)> {
         let codes = self.package_languages.iter().map(String::as_str);
         ENGLISH.into_iter().chain(codes).find_map(|code| self.best_file(name, Some(code)))
+    }
+
+    /// The folders that are laid over it.
+    pub fn mods(&self) -> &[PathBuf] {
+        &self.mods
+    }
+
+    /// The folder of the mod that supplies a package, if one does.
+    pub fn mod_of(&self, package: &str) -> Option<&Path> {
+        let (_, source) = self.best_file(&package.to_lowercase(), Some(self.language()))?;
+        self.mods.get(source.layer.checked_sub(1)?).map(PathBuf::as_path)
+    }
+
+    /// Why each package of a mod that has been asked for so far could not be read.
+    pub fn damaged_mod_packages(&self) -> Vec<Error> {
+        let packages = self.packages.lock();
+        let failures = packages.iter().filter_map(|(name, package)| Some((name, package.as_ref().err()?)));
+        failures.filter(|(name, _)| self.mod_of(name).is_some()).map(|(_, error)| error.clone()).collect()
     }
 
     /// The packages that have been read or added so far, in alphabetical order.

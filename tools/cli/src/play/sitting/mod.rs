@@ -1,5 +1,7 @@
-//! A game that a person is playing: its log, its quick saves and autosaves, and what a bug report will need.
+//! A game that a person is playing: its log, its moments, and its bug reports.
 
+mod beginning;
+mod moments;
 #[cfg(test)]
 mod tests;
 
@@ -13,24 +15,24 @@ use wandwork_package::Install;
 use wandwork_platform::{Errand, Home, Playable, Started, Step};
 use wandwork_world::Frame;
 
+pub(super) use self::beginning::Start;
 use super::log;
-use super::moments::{Moment, Moments, first_usable};
-use super::trail::Trail;
 use crate::bug_report::BugReport;
-use crate::files::read_file;
 use crate::flags::{Flags, Rate};
 use crate::output;
 use crate::session::Session;
 use crate::tape::Tape;
+use crate::timeline::{self, Keeper, Timeline};
+use crate::user_folder::UserFolder;
 
 pub(super) fn start(
     install: Install,
     game: &Path,
     flags: Flags,
     home: &Home,
-    continues: bool,
+    start: Start,
 ) -> Result<Started> {
-    let sitting = Sitting::start(install.into(), game, flags, home, continues)?;
+    let sitting = Sitting::start(install.into(), game, flags, home, start, true)?;
     let step = match sitting.flags.rate() {
         _ if let Some(seconds) = sitting.session.tape.next_step() => Step::Fixed(seconds as f32),
         Rate::Fixed(hz) => Step::Fixed(hz.recip() as f32),
@@ -45,13 +47,18 @@ struct Sitting {
     flags: Flags,
     game: PathBuf,
     home: Home,
-    /// Held back until its tick, since a snapshot leaves out what is queued.
+    /// `None` while a replay is recorded or played, which is nobody's progress.
+    keeper: Option<Keeper>,
+    /// The session's time at the last moment that was kept.
+    kept_at: f64,
+    /// The same, with those that are only held in memory.
+    last_resort_at: f64,
+    /// Held back until its tick, since a replay that is playing must get none.
     input: Vec<InputEvent>,
-    /// `None` while a replay is recorded or played, since a game has one recorder.
-    trail: Option<Trail>,
     /// That of the last tick.
     map: String,
     for_console: Vec<String>,
+    for_player: Vec<String>,
 }
 
 impl Sitting {
@@ -60,42 +67,68 @@ impl Sitting {
         game: &Path,
         mut flags: Flags,
         home: &Home,
-        continues: bool,
+        start: Start,
+        draws_pictures: bool,
     ) -> Result<Self> {
-        let (folder, documents) = (flags.profile().user_folder(home, game), flags.profile().documents());
+        let (documents, mut notes) = (flags.profile().documents(), Vec::new());
         // A replay must hold all that its game depends on, and someone else's report must not touch our saves.
         let is_report = flags.resume.as_deref().is_some_and(BugReport::is_one);
         let is_own = flags.record.is_none() && flags.replay.is_none() && !is_report;
-        flags.user_folder = flags.user_folder.or(is_own.then_some(folder));
+        let found =
+            (is_own && flags.user_folder.is_none()).then(|| UserFolder::find(home, game, flags.profile()));
+        let found = found.transpose()?;
+        flags.user_folder = flags.user_folder.or(found.as_ref().map(|folder| folder.path.clone()));
         flags.retail_saves.extend(documents.iter().filter(|_| is_own).map(|folder| folder.join("Save")));
         let is_new = flags.user_folder.as_ref().is_some_and(|folder| !folder.exists());
         log::write(&format!("playing {} in language {}", game.display(), install.language()));
 
-        let (mut session, passed_over) = match flags.user_folder.clone().filter(|_| continues) {
-            Some(folder) => {
-                first_usable(Moments(folder).latest_first(), "there is nothing to continue", |file| {
-                    Session::start(install.clone(), &Flags { resume: Some(file), ..flags.clone() })
-                })?
-            }
-            None => (Session::start(install.clone(), &flags)?, None),
-        };
-        let notes = passed_over.into_iter().chain(flags.record.as_ref().map(|_| {
-            "a recording starts from the game's shipped settings, and its saves last only as long as it does".to_owned()
+        let timeline = flags.user_folder.clone().filter(|_| is_own).map(Timeline::new);
+        let mut session = beginning::begin(&install, &flags, timeline.as_ref(), start, &mut notes)?;
+        notes.extend(found.and_then(|folder| folder.remember().err()).map(|error| format!("{error:#}")));
+        notes.extend(flags.record.as_ref().map(|_| {
+            "A recording starts from the game's shipped settings, and its saves last only as long as it does".to_owned()
         }));
-        for note in notes {
-            log::write(&note);
-            output::note(format!("note: {note}"));
-        }
         for command in documents.filter(|_| is_new).iter().flat_map(|folder| flags.profile().imports(folder))
         {
             _ = session.game.command(&command);
         }
+        match timeline {
+            Some(_) => session.game.watch_for_moments(),
+            None => session.game.keep_history(),
+        }
+        let keeper = timeline.map(|timeline| Keeper::start(timeline, draws_pictures));
         let (map, game, home) = (session.game.map().to_owned(), game.to_owned(), home.clone());
-        let (input, trail, for_console) = Default::default();
-        let mut sitting = Self { session, install, flags, game, home, input, trail, map, for_console };
+        let (kept_at, last_resort_at, input, for_console, for_player) = Default::default();
+        let mut sitting = Self {
+            session,
+            install,
+            flags,
+            game,
+            home,
+            keeper,
+            kept_at,
+            last_resort_at,
+            input,
+            map,
+            for_console,
+            for_player,
+        };
+        sitting.let_go_of_keys();
         sitting.show_messages();
-        sitting.start_trail();
+        notes.into_iter().for_each(|note| sitting.tell(note));
         Ok(sitting)
+    }
+
+    /// Those that were down when a moment was taken are no longer.
+    fn let_go_of_keys(&mut self) {
+        self.input.extend(self.session.game.held_keys().iter().map(|&key| InputEvent::Release(key)));
+    }
+
+    fn tell(&mut self, text: String) {
+        log::write(&text);
+        output::note(format!("note: {text}"));
+        self.for_console.push(text.clone());
+        self.for_player.push(text);
     }
 
     fn show_messages(&mut self) {
@@ -106,72 +139,34 @@ impl Sitting {
             }
             match message.kind {
                 MessageKind::Log if !self.flags.log => {}
-                // A closed pipe is no reason to end a game that someone is playing.
                 MessageKind::Log | MessageKind::Event => _ = output::print_line(&message.text),
                 _ => output::note_lines(message),
             }
         }
     }
 
-    fn start_trail(&mut self) {
-        if matches!(self.session.tape, Tape::None) {
-            let trail = Trail::start(&mut self.session.game);
-            self.trail =
-                trail.inspect_err(|error| log::write(&format!("no snapshot for reports: {error:#}"))).ok();
-        }
+    /// Going back, which a replay that is playing does only as it was recorded.
+    fn go_back(&mut self, go: impl FnOnce(&mut Game) -> Result<String>) -> Result<String> {
+        ensure!(self.session.tape.next_step().is_none(), "a replay goes only as it was recorded");
+        let outcome = go(&mut self.session.game);
+        self.keep_moments_taken();
+        outcome
     }
 
-    fn moments(&self) -> Result<Moments> {
-        self.flags.user_folder.clone().map(Moments).context("a replay has no quick saves")
-    }
-
-    /// The map that a game starts with is its title screen, which is no place to go on from.
-    fn autosave(&mut self, moment: Moment) {
-        let title = self
-            .install
-            .defaults()
-            .get("URL", "LocalMap")
-            .and_then(|url| url.trim().split(['.', '?']).next());
-        if !title.is_some_and(|title| title.eq_ignore_ascii_case(&self.map))
-            && let Ok(moments) = self.moments()
-            && let Err(error) = moments.keep(moment, &mut self.session.game)
-        {
-            let text = format!("the autosave failed: {error:#}");
-            log::write(&text);
-            output::note(format!("note: {text}"));
-            self.for_console.push(text);
-        }
-    }
-
-    fn quick_load(&mut self) -> Result<String> {
-        ensure!(matches!(self.session.tape, Tape::None), "a replay has no quick saves");
-        let files = self.moments()?.of_kind(Moment::Quick);
-        let ((), passed_over) = first_usable(files, "there is no quick save", |file| {
-            Ok(self.session.game.restore(&file.display().to_string(), read_file(&file)?)?)
-        })?;
-        self.session.game.map().clone_into(&mut self.map);
-        self.start_trail();
-        Ok(passed_over.unwrap_or("Quick save loaded".to_owned()))
-    }
-
-    /// After a crash, the game is in mid-tick and is asked for nothing but its recording.
+    /// After a crash, the game is in mid-tick and is asked for nothing but its history.
     fn report(&mut self, crash: Option<&str>) -> Result<String> {
         let game = &mut self.session.game;
-        let (snapshot, replay) = match (self.trail.take(), crash) {
-            (Some(trail), Some(_)) => trail.end_in_crash(game),
-            (Some(trail), None) => trail.end(game),
-            (None, Some(_)) => Default::default(),
-            (None, None) => (game.snapshot()?, String::new()),
-        };
+        let (snapshot, replay) = game.recent_play().context("the game has no snapshot")?;
         let state_hash = crash.is_none().then(|| game.state_hash());
-        if crash.is_none() {
-            self.start_trail();
-        }
-        let report =
-            BugReport { snapshot, replay, language: self.install.language().to_owned(), saves: None };
+        let report = BugReport {
+            snapshot: snapshot.to_bytes(),
+            replay,
+            language: self.install.language().to_owned(),
+            mods: timeline::mods_of(&self.install).into_iter().map(PathBuf::from).collect(),
+            saves: None,
+        };
         let about = serde_json::json!({
             "game": self.game.display().to_string(),
-            "mods": self.flags.choice.mods.iter().map(|folder| folder.display().to_string()).collect::<Vec<_>>(),
             "map": self.map,
             "state_hash": state_hash.map(|hash| format!("{hash:016x}")),
             "crash": crash,
@@ -182,6 +177,11 @@ impl Sitting {
             report.write(&self.home, about, &log::recent(), &self.install, self.flags.profile(), &saves)?;
         Ok(format!("A bug report is in {}", path.display()))
     }
+
+    fn leave(&mut self) -> Result<()> {
+        let kept = self.keep_last_moment();
+        self.session.finish().and(kept)
+    }
 }
 
 impl Playable for Sitting {
@@ -191,28 +191,23 @@ impl Playable for Sitting {
 
     fn tick(&mut self, seconds: f32) -> ControlFlow<()> {
         if self.session.tape.next_step().is_none() {
-            self.input.iter().for_each(|event| self.session.game.input(event.clone()));
-            self.input.clear();
+            self.input.drain(..).for_each(|event| self.session.game.input(event));
         }
         self.input.retain(|event| matches!(event, InputEvent::Screen { .. }));
-        self.trail.iter_mut().for_each(|trail| trail.before_tick(seconds));
         self.session.tick(seconds.into());
-        self.trail.iter_mut().for_each(Trail::after_tick);
         self.show_messages();
 
         // The player takes over at the moment of a report.
-        let has_taken_over = self.flags.resume.is_some() && matches!(self.session.tape, Tape::Ended);
-        if has_taken_over {
+        if self.flags.resume.is_some() && matches!(self.session.tape, Tape::Ended) {
             self.session.tape = Tape::None;
+            self.let_go_of_keys();
         }
-        let has_entered = self.session.game.map() != self.map;
-        if has_entered {
+        self.keep_moments_taken();
+        self.keep_timed_moment(moments::SECONDS_BETWEEN_MOMENTS);
+        self.renew_last_resort();
+        if self.session.game.map() != self.map {
             self.session.game.map().clone_into(&mut self.map);
             log::write(&format!("entered {}", self.map));
-            self.autosave(Moment::Auto);
-        }
-        if has_taken_over || has_entered || self.trail.as_ref().is_some_and(Trail::is_long) {
-            self.start_trail();
         }
         let is_over = self.session.is_over(self.flags.seconds.unwrap_or(f64::INFINITY));
         if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -233,24 +228,35 @@ impl Playable for Sitting {
     fn serve(&mut self, errand: Errand) -> Option<String> {
         let outcome = match errand {
             Errand::QuickSave => {
-                let kept =
-                    self.moments().and_then(|moments| moments.keep(Moment::Quick, &mut self.session.game));
-                kept.map(|()| "Quick saved".to_owned()).context("Not saved")
+                return self.quick_save().context("Not saved").err().map(|it| format!("{it:#}"));
             }
             Errand::QuickLoad => self.quick_load().context("Not loaded"),
+            Errand::Rewind(ticks) => self
+                .go_back(|game| {
+                    let seconds = game.seconds_in_last(ticks);
+                    game.rewind(ticks)?;
+                    Ok(format!("Went back {seconds:.1} s"))
+                })
+                .context("Not rewound"),
+            Errand::Undo => {
+                self.go_back(|game| Ok(game.undo().map(|()| "Undone".to_owned())?)).context("Not undone")
+            }
+            Errand::Pause => {
+                self.keep_timed_moment(moments::SECONDS_WORTH_KEEPING);
+                return None;
+            }
             Errand::Report => self.report(None).context("No bug report was written"),
-            Errand::Crash(message) => self.report(Some(message)).context("No bug report was written"),
+            Errand::Crash(message) => {
+                self.keep_moment_before_crash();
+                self.report(Some(message)).context("No bug report was written")
+            }
             Errand::Note(text) => {
                 log::write(text);
                 self.for_console.push(text.to_owned());
                 return None;
             }
             Errand::Leave => {
-                if self.flags.input.is_none() {
-                    self.autosave(Moment::Left);
-                }
-                let finished = self.session.finish();
-                return finished.err().map(|error| format!("{error:#}")).inspect(|error| log::write(error));
+                return self.leave().err().map(|error| format!("{error:#}")).inspect(|it| log::write(it));
             }
             _ => return None,
         };
@@ -259,5 +265,10 @@ impl Playable for Sitting {
 
     fn take_log(&mut self) -> Vec<String> {
         std::mem::take(&mut self.for_console)
+    }
+
+    fn take_notices(&mut self) -> Vec<String> {
+        self.tell_of_moments(false);
+        std::mem::take(&mut self.for_player)
     }
 }
