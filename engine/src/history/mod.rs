@@ -85,6 +85,9 @@ struct Undo {
     /// Empty unless it is the latest, since each may hold five minutes that no other does.
     segments: VecDeque<Rc<Segment>>,
     files: EarlierFiles,
+    /// What each file that has been written since really held.
+    overwritten: EarlierFiles,
+    seconds_played_since: f64,
 }
 
 #[derive(Default)]
@@ -207,7 +210,13 @@ impl History {
             older.segments.clear();
             older.keyframe.scenery = Rc::default();
         }
-        self.undo.push(Undo { keyframe, segments: self.segments.clone(), files });
+        self.undo.push(Undo {
+            keyframe,
+            segments: self.segments.clone(),
+            files,
+            overwritten: EarlierFiles::new(),
+            seconds_played_since: 0.0,
+        });
         self.undo.drain(..self.undo.len().saturating_sub(MOST_UNDONE));
     }
 }

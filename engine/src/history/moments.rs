@@ -104,12 +104,17 @@ impl Game {
     }
 
     fn present_moment(&mut self) -> Result<Moment, Error> {
+        let snapshot = self.engine.save_level(Some(self.ticks))?;
+        Ok(self.moment_around(snapshot))
+    }
+
+    fn moment_around(&mut self, snapshot: Snapshot) -> Moment {
         let mut picture = self.frame();
         (picture.canvas, picture.flash, picture.hides_world) = (Default::default(), Flash::default(), false);
         let (map, info) = (self.map().to_owned(), self.engine.map.info);
         let title = property_text(&mut *self.engine, info, "Title");
-        Ok(Moment {
-            snapshot: self.engine.save_level(Some(self.ticks))?,
+        Moment {
+            snapshot,
             picture,
             title: title
                 .filter(|title| !title.is_empty() && title != UNTITLED)
@@ -119,7 +124,7 @@ impl Game {
             is_at_title: self.is_at_title(),
             losses: self.losses(),
             later_save: None,
-        })
+        }
     }
 
     fn last_settled_moment(&self) -> Option<Result<Moment, Error>> {
@@ -137,6 +142,15 @@ impl Game {
         if self.moments.is_some() {
             let moment = self.moment();
             self.add_moment(occasion, moment);
+        }
+    }
+
+    /// `snapshot` is of the present, and spares taking another.
+    pub(super) fn announce_leaving(&mut self, snapshot: Snapshot) {
+        if self.moments.is_some() {
+            let moment =
+                if self.engine.is_settled() { Ok(self.moment_around(snapshot)) } else { self.moment() };
+            self.add_moment(Occasion::Leaving, moment);
         }
     }
 

@@ -3,7 +3,7 @@
 use wandwork_script::{Changes, Diagnostics, MessageKind};
 use wandwork_world::Frame;
 
-use super::{History, Jump, Keyframe, Occasion, Origin, Segment, Tick};
+use super::{History, Jump, Keyframe, Occasion, Origin, SECONDS_KEPT, Segment, Tick};
 use crate::engine::Engine;
 use crate::input::Entry;
 use crate::saving::{Save, UserFiles};
@@ -48,7 +48,8 @@ impl Game {
         Ok(())
     }
 
-    /// Takes back the last [`rewind`](Self::rewind) or [`restore`](Self::restore), and all that was played since.
+    /// Takes back the last [`rewind`](Self::rewind) or [`restore`](Self::restore), and all that was played since, unless
+    /// that is over five minutes.
     pub fn undo(&mut self) -> Result<(), Error> {
         self.take_back()?;
         self.record(&Entry::Undo);
@@ -158,6 +159,11 @@ impl Game {
             && let Some(undo) = history.undo.pop()
         {
             history.segments = undo.segments;
+            if let Err(cause) = self.engine.files.put_back(&undo.overwritten) {
+                self.engine.notice(cause);
+            }
+            // Putting a file back is no part of the game's past.
+            self.engine.files.take_journal();
             self.engine.files.set_earlier(undo.files);
         }
         self.take_over(earlier);
@@ -168,12 +174,11 @@ impl Game {
     /// Before a rewind or a quick load, so that it loses nothing.
     pub(crate) fn prepare_to_leave(&mut self) -> Result<(), Error> {
         self.log_files();
-        self.announce(Occasion::Leaving);
-        if let Some(history) = &mut self.history {
-            let snapshot = self.engine.save_level(Some(self.ticks))?;
-            let keyframe = history.keyframe(self.ticks, snapshot, self.engine.map.scenery.clone());
-            history.push_undo(keyframe, self.engine.files.earlier());
-        }
+        let Some(history) = &mut self.history else { return Ok(()) };
+        let snapshot = self.engine.save_level(Some(self.ticks))?;
+        let keyframe = history.keyframe(self.ticks, snapshot.clone(), self.engine.map.scenery.clone());
+        history.push_undo(keyframe, self.engine.files.earlier());
+        self.announce_leaving(snapshot);
         Ok(())
     }
 
@@ -255,6 +260,11 @@ impl Game {
         }
         let Some(history) = &mut self.history else { return };
         history.next.files.extend(journal.events);
+        if let Some(undo) = history.undo.last_mut() {
+            for (name, old) in journal.overwritten {
+                undo.overwritten.entry(name).or_insert(old);
+            }
+        }
         if !journal.replaced.is_empty()
             && let Some(last) = history.last_mut()
         {
@@ -269,6 +279,11 @@ impl Game {
         let Some(history) = &mut self.history else { return };
         let next = Tick { was_settled: self.engine.is_settled(), ..Tick::default() };
         let ended = Tick { saved_slot, ..std::mem::replace(&mut history.next, next) };
+        // A stray key must not take back an hour.
+        history.undo.retain_mut(|undo| {
+            undo.seconds_played_since += ended.length();
+            undo.seconds_played_since < SECONDS_KEPT
+        });
         if let Some(last) = history.last_mut() {
             last.ticks.push(ended);
         }

@@ -19,6 +19,7 @@ use crate::engine::Engine;
 use crate::level::Url;
 
 const SAVES: &str = "Save";
+pub(super) const INFO_FILE: &str = "GameSaveInfo";
 /// HP1 uses up to 99. The limit keeps a script from filling the disk.
 pub(super) const SLOTS: std::ops::Range<u32> = 0..1000;
 
@@ -47,6 +48,10 @@ struct Shared {
 
 pub(super) fn save_name(slot: u32) -> String {
     format!("Save{slot}.usa")
+}
+
+pub(super) fn info_name(slot: u32) -> String {
+    format!("{INFO_FILE}{slot}")
 }
 
 fn previous_name(slot: u32) -> String {
@@ -180,10 +185,32 @@ impl UserFiles {
         })
     }
 
+    /// Puts back each of these saves, with its description, if its slot now holds less play. A game that was rewound to
+    /// before a level's entry has saved again as it arrived.
+    pub(crate) fn put_back(&self, overwritten: &EarlierFiles) -> Result<(), String> {
+        let played = |bytes: &[u8]| Some(Save::parse("", bytes.to_vec()).ok()?.state.playthrough().seconds);
+        for (name, old) in overwritten {
+            let (Some(slot), Some(old)) = (Self::slot_of(&Url::parse(name)), old) else { continue };
+            if played(old) > self.read_latest(name).and_then(|found| played(&found.contents.ok()?)) {
+                self.write_save(slot, old)?;
+                if let Some(Some(info)) = overwritten.get(&info_name(slot)) {
+                    self.write_slot_file(&info_name(slot), info)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Has a file written, and notes how that went.
     fn replace(&self, name: &str, write: impl FnOnce() -> Result<(), Error>) -> Result<(), String> {
         let is_noted = self.shared.borrow().journal.is_some();
-        let before = is_noted.then(|| self.read_own(name)?.contents.ok()).flatten();
+        let latest = is_noted.then(|| self.read_latest(name)?.contents.ok()).flatten();
+        let is_hidden = self.shared.borrow().earlier.contains_key(name);
+        let before = if is_hidden {
+            self.read_own(name).and_then(|found| found.contents.ok())
+        } else {
+            latest.clone()
+        };
         let is_meant =
             |event: &FileEvent| matches!(event, FileEvent::Refused { name: refused, .. } if refused == name);
         let outcome = match self.take_expected(is_meant) {
@@ -197,6 +224,7 @@ impl UserFiles {
         shared.earlier.remove(name);
         if let Some(journal) = &mut shared.journal {
             journal.replaced.push((name.to_owned(), before));
+            journal.overwritten.push((name.to_owned(), latest));
         }
         Ok(())
     }

@@ -37,5 +37,8 @@ pub(crate) type EarlierFiles = BTreeMap<String, Option<Arc<[u8]>>>;
 #[derive(Default)]
 pub(crate) struct Journal {
     pub(crate) events: Vec<FileEvent>,
+    /// As the game saw them.
     pub(crate) replaced: Vec<Replaced>,
+    /// As they really were, which differs after a rewind.
+    pub(crate) overwritten: Vec<Replaced>,
 }

@@ -3,7 +3,7 @@
 use wandwork_package::{Package, PackageWriter};
 use wandwork_script::{Native, Obj, Str, native};
 
-use super::files::{SLOTS, save_name};
+use super::files::{INFO_FILE, SLOTS, info_name, save_name};
 use crate::engine::Engine;
 use crate::variables::{Variable, level, slot};
 
@@ -15,7 +15,6 @@ pub(crate) const NATIVES: &[Native<Engine>] = &[
 ];
 
 const QUICK_SLOT: u32 = 9;
-const INFO_FILE: &str = "GameSaveInfo";
 /// In the file's order. The level's name follows them.
 const NUMBERS: [Variable<i32>; 4] = [slot::BEANS, slot::STARS, slot::POINTS, slot::SAVE_POINT];
 const LARGEST_INFO: usize = 64 << 10;
@@ -62,13 +61,13 @@ impl Engine {
         let mut file = PackageWriter::new().body();
         file.write(&NUMBERS.map(|variable| self.read(info, variable)));
         file.write(&self.vm.text(self.read(info, slot::LEVEL)));
-        let outcome = self.files.write_slot_file(&format!("{INFO_FILE}{number}"), &file.into_bytes());
+        let outcome = self.files.write_slot_file(&info_name(number), &file.into_bytes());
         outcome.map_err(|error| self.notice(error)).ok()
     }
 
     /// A short file leaves the later variables as they were.
     fn read_slot_info(&mut self, name: Str, info: Obj) -> Option<()> {
-        let name = format!("{INFO_FILE}{}", self.slot_of_info(name, info)?);
+        let name = info_name(self.slot_of_info(name, info)?);
         let found = self.files.slot_file(self.vm.install(), &name, LARGEST_INFO)?;
         let bytes = found.contents.map_err(|error| self.notice(error)).ok()?;
         // The file is no package, but is encoded as one's contents are.

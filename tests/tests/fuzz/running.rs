@@ -202,11 +202,14 @@ fn saves() {
     options.map = file.to_str().map(str::to_owned);
     fuzz("saves", 60, |dice| {
         let original = dice.pick(&originals);
-        let bytes = if dice.below(3) == 0 {
+        let mut bytes = if dice.below(3) == 0 {
             with_damaged_state(original, dice)
         } else {
             dice.damage_package(original)
         };
+        // Sealed again, or nothing would get past the checksum of the whole file.
+        bytes.extend(b"WANDSEAL");
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         std::fs::write(&file, bytes).unwrap();
         let Ok(mut game) = Game::start(install.clone(), &options) else { return false };
         play(&mut game, 3);

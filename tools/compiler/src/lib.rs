@@ -53,7 +53,7 @@ pub struct Source {
 }
 
 impl Source {
-    /// `name` is only for messages. The bytes are Latin-1, or UTF-8 or UTF-16 with a byte order mark.
+    /// `name` is only for messages. The bytes are UTF-8, Latin-1, or UTF-16 with a byte order mark.
     pub fn new(name: impl Into<String>, bytes: &[u8]) -> Self {
         // Packages store source with CRLF, and positions in it count that way.
         let text = decode_text(bytes).replace("\r\n", "\n").replace('\r', "\n").replace('\n', "\r\n");

@@ -149,3 +149,23 @@ fn the_moment_of_leaving_a_level_stays_in_it() {
         assert_eq!([resumed.ticks(100).map(), resumed.show("Player.Beans")], ["Room_A", "5"]);
     }
 }
+
+#[test]
+fn an_undo_leaves_in_a_slot_whichever_save_has_more_play() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut house = House::with_history(Some(folder.path()));
+    house.ticks(100).beans(5).run("SaveGame 0");
+    for (ticks, beans, kept) in [(1, 0, "5"), (200, 8, "8")] {
+        house.ticks(1).0.rewind(90).unwrap();
+        house.ticks(ticks).beans(beans).run("SaveGame 0");
+        house.0.undo().unwrap();
+        assert_eq!(House::with(&options(Some(folder.path()))).load(0).show("Player.Beans"), kept);
+    }
+}
+
+#[test]
+fn after_five_minutes_there_is_nothing_to_undo() {
+    let mut house = House::with_history(None);
+    house.ticks(10).0.rewind(5).unwrap();
+    assert_eq!(house.ticks(64 * 300).0.undo().unwrap_err().to_string(), "there is nothing to undo");
+}

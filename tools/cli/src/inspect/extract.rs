@@ -37,7 +37,7 @@ pub(super) fn save(install: &Install, object: &Asset, path: &Path) -> Result<Val
     {
         Some((_, Some(Definition::Class(_) | Definition::TextBuffer(_)), _)) => {
             let text = source(object)?;
-            // Without the mark, the compiler would read it back as Latin-1.
+            // Without the mark, a Windows editor may take it for Latin-1.
             let mark = if text.is_ascii() { "" } else { "\u{feff}" };
             write(format!("{mark}{text}").as_bytes(), "text")?
         }
