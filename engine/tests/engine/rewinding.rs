@@ -60,11 +60,8 @@ fn a_rewound_game_has_the_hash_first_seen_and_goes_on_the_same_way() {
         holding(&game, &seen[to].2).into_iter().for_each(|event| game.input(event));
         game.tick(STEP);
         game.rewind((from + 1 - to) as u64).unwrap();
-        for tick in to..=to + PLAYED_ON {
-            assert!(
-                seen[tick].0.is_none_or(|hash| hash == game.state_hash()),
-                "from {from} to {to}, at {tick}"
-            );
+        for (tick, (hash, ..)) in seen.iter().enumerate().skip(to).take(PLAYED_ON + 1) {
+            assert!(hash.is_none_or(|hash| hash == game.state_hash()), "from {from} to {to}, at {tick}");
             play(&mut game, tick);
         }
         across_levels += usize::from(seen[from].1 != seen[to].1);
