@@ -8,7 +8,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use wandwork_package::{Install, Rotator};
 use wandwork_script::{Message, digest};
-use wandwork_world::Frame;
+use wandwork_world::{CapturedFrame, EmitterSource, Frame};
 
 use crate::actors::{Location, Physics, Rotation};
 use crate::engine::Engine;
@@ -283,17 +283,17 @@ impl Game {
         self.engine.frame()
     }
 
-    /// The [`frame`](Self::frame) at less cost, for one who draws [`emitters`](Self::emitters) with it.
-    pub fn frame_without_emitters(&mut self) -> Frame {
-        self.engine.frame_without_emitters()
-    }
-
-    /// The emitters in sight, `alpha` of the way through the last tick. At 1 they are the [`frame`](Self::frame)'s.
-    pub fn emitters(&mut self, alpha: f32) -> impl wandwork_world::EmitterSource {
+    /// The particles to draw with the [`frame`](Self::frame), `alpha` of the way through the last tick.
+    pub fn particles(&mut self, alpha: f32) -> impl EmitterSource {
         crate::effects::Emitters { engine: &mut self.engine, alpha }
     }
 
-    /// What to hear after the last tick: the frame's `sound`, at less cost.
+    /// The frame with a copy of its particles, to be drawn later.
+    pub fn capture_frame(&mut self) -> CapturedFrame {
+        CapturedFrame::new(self.frame(), self.particles(1.0))
+    }
+
+    /// What to hear after the last tick.
     pub fn sound(&self) -> wandwork_world::sound::Soundscape {
         self.engine.soundscape()
     }

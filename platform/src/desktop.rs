@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use wandwork_engine::{Game, InputEvent};
-use wandwork_world::Frame;
+use wandwork_world::sound::Soundscape;
+use wandwork_world::{EmitterSource, Frame};
 use winit::event_loop::EventLoop;
 
 use crate::launcher::Launcher;
@@ -92,12 +93,16 @@ impl Playable for Borrowed<'_> {
         self.0.frame()
     }
 
-    fn game(&mut self) -> Option<&mut Game> {
-        self.0.game()
+    fn particles(&mut self, alpha: f32) -> Box<dyn EmitterSource + '_> {
+        self.0.particles(alpha)
     }
 
-    fn shows_its_game(&self) -> bool {
-        self.0.shows_its_game()
+    fn sound(&self) -> Soundscape {
+        self.0.sound()
+    }
+
+    fn game(&mut self) -> Option<&mut Game> {
+        self.0.game()
     }
 
     fn serve(&mut self, errand: Errand) -> Option<String> {

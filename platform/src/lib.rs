@@ -53,7 +53,8 @@ pub use launcher::{Beginning, Description, Library, LineOfMoments, MomentCard, S
 pub use settings::{GameChoice, Settings};
 pub use sound::SoundFile;
 use wandwork_engine::{Game, InputEvent};
-use wandwork_world::Frame;
+use wandwork_world::sound::Soundscape;
+use wandwork_world::{EmitterSource, Frame, NO_PARTICLES};
 
 /// What a window can play.
 pub trait Playable {
@@ -66,15 +67,19 @@ pub trait Playable {
     /// What the game looks like now.
     fn frame(&mut self) -> Frame;
 
+    /// The particles to draw with the [`frame`](Self::frame), `alpha` of the way through the last tick.
+    fn particles(&mut self, _alpha: f32) -> Box<dyn EmitterSource + '_> {
+        Box::new(NO_PARTICLES)
+    }
+
+    /// What the game sounds like now.
+    fn sound(&self) -> Soundscape {
+        Soundscape::default()
+    }
+
     /// The game behind it, which gives it menus, bindings and a console.
     fn game(&mut self) -> Option<&mut Game> {
         None
-    }
-
-    /// Whether its frame is just that of its [`game`](Self::game). The window then draws particles straight from
-    /// the game, which is quicker.
-    fn shows_its_game(&self) -> bool {
-        false
     }
 
     /// Does something for the player, and returns what to tell them.

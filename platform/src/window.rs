@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use wandwork_render::Screen;
+use wandwork_world::NO_PARTICLES;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
@@ -172,9 +173,9 @@ impl<'a> App<'a> {
         };
         let is_playing = !(self.shows_launcher && self.launcher.is_some());
         let is_shown = *wants_frame
-            && match self.playing.as_mut().filter(|_| is_playing).and_then(Playing::emitters) {
-                Some(mut emitters) => screen.present_with_emitters(&frame, &mut emitters, &mut on_top)?,
-                None => screen.present_with(&frame, &mut on_top)?,
+            && match self.playing.as_mut().filter(|_| is_playing) {
+                Some(playing) => screen.present(&frame, playing.particles(), &mut on_top)?,
+                None => screen.present(&frame, NO_PARTICLES, &mut on_top)?,
             };
         if is_shown {
             *wants_frame = false;

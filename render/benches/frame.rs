@@ -33,31 +33,29 @@ fn main() -> Outcome<()> {
         }
     };
     let (mut game, mut walkers) = (crowd()?, street()?);
-    let (mut frames, mut rows, mut uploaded) =
-        ([(); 2].map(|()| game.frame_without_emitters()), Vec::new(), 0);
+    let (mut frames, mut rows, mut uploaded) = ([(); 2].map(|()| game.frame()), Vec::new(), 0);
     for _ in 0..FRAMES {
         let ticked = timed(|| game.tick(STEP)).0;
         // As the window does, which includes dropping the oldest frame.
         let (described, ()) = timed(|| {
             frames[0] = std::mem::take(&mut frames[1]);
-            frames[1] = game.frame_without_emitters();
+            frames[1] = game.frame();
         });
         let (blended, frame) = timed(|| Frame::blend(&frames[0], &frames[1], 0.5));
         let before = renderer.uploaded_bytes();
-        let (drawn, staged) =
-            timed(|| renderer.stage_with_emitters(&frame, &mut game.emitters(0.5), SIZE.0, SIZE.1));
+        let (drawn, staged) = timed(|| renderer.stage(&frame, game.particles(0.5), SIZE.0, SIZE.1));
         let submitted = timed(|| renderer.submit()).0;
         staged.and_then(|()| renderer.wait())?;
         let walked = timed(|| walkers.iter_mut().for_each(|game| game.tick(STEP))).0;
         rows.push([ticked, described, blended, drawn, described + blended + drawn, submitted, walked]);
         uploaded = renderer.uploaded_bytes() - before;
     }
-    let last = game.frame();
+    let last = game.capture_frame();
     let particles: usize = last.emitters.iter().map(|emitter| emitter.particles.len()).sum();
     println!(
         "{}; {} meshes and {particles} particles; the median of {FRAMES} frames",
         renderer.adapter(),
-        last.meshes.len()
+        last.frame.meshes.len()
     );
     let names = [
         "     its tick",
@@ -76,16 +74,16 @@ fn main() -> Outcome<()> {
         ratios.sort_by(f64::total_cmp);
         println!("{:<24} {:.2}×", "W13 against W7", ratios[FRAMES / 2]);
     }
-    (0..3).try_for_each(|_| renderer.image(&last, SIZE.0, SIZE.1).map(drop))?;
+    (0..3).try_for_each(|_| renderer.image(&last.frame, last.particles(), SIZE.0, SIZE.1).map(drop))?;
     let before = renderer.uploaded_bytes();
-    renderer.image(&last, SIZE.0, SIZE.1)?;
+    renderer.image(&last.frame, last.particles(), SIZE.0, SIZE.1)?;
     println!(
         "uploaded: {uploaded} bytes while all moves, {} while still",
         renderer.uploaded_bytes() - before
     );
     println!(
         "at 1920 by 1080, until the GPU is done: {:.2?} a frame",
-        renderer.time(&last, FULL_SIZE.0, FULL_SIZE.1, 20)?
+        renderer.time(&last.frame, last.particles(), FULL_SIZE.0, FULL_SIZE.1, 20)?
     );
     Ok(())
 }

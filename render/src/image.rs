@@ -11,22 +11,17 @@ use crate::gpu::{COLOUR, LARGEST_SIDE};
 use crate::{Error, Renderer};
 
 impl Renderer {
-    /// Draws a frame and waits for the picture, which is opaque.
-    pub fn image(&mut self, frame: &Frame, width: u32, height: u32) -> Result<Image, Error> {
-        self.image_with_emitters(frame, &mut &frame.emitters[..], width, height)
-    }
-
-    /// As [`image`](Self::image), with these emitters in place of the frame's.
-    pub fn image_with_emitters(
+    /// Draws a frame with its particles and waits for the picture, which is opaque.
+    pub fn image(
         &mut self,
         frame: &Frame,
-        emitters: &mut dyn EmitterSource,
+        mut particles: impl EmitterSource,
         width: u32,
         height: u32,
     ) -> Result<Image, Error> {
         self.submit();
         let output = self.output(width, height)?;
-        let mut encoder = self.record(frame, emitters, &output);
+        let mut encoder = self.record(frame, &mut particles, &output);
 
         let stride = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = self.studio.gpu.buffer(wgpu::BufferUsages::MAP_READ, (stride * height) as usize);
@@ -45,22 +40,17 @@ impl Renderer {
     }
 
     /// Does all that comes before submitting a frame, for a picture that nothing shows. It is for timing.
-    pub fn stage(&mut self, frame: &Frame, width: u32, height: u32) -> Result<(), Error> {
-        self.stage_with_emitters(frame, &mut &frame.emitters[..], width, height)
-    }
-
-    /// As [`stage`](Self::stage), with these emitters in place of the frame's.
-    pub fn stage_with_emitters(
+    pub fn stage(
         &mut self,
         frame: &Frame,
-        emitters: &mut dyn EmitterSource,
+        mut particles: impl EmitterSource,
         width: u32,
         height: u32,
     ) -> Result<(), Error> {
         self.submit();
         let kept = self.unseen.take().filter(|output| (output.width(), output.height()) == (width, height));
         let output = kept.map_or_else(|| self.output(width, height), Ok)?;
-        self.staged = Some(self.record(frame, emitters, &output).finish());
+        self.staged = Some(self.record(frame, &mut particles, &output).finish());
         self.unseen = Some(output);
         self.studio.gpu.check()
     }
@@ -78,10 +68,17 @@ impl Renderer {
     }
 
     /// Draws a frame so many times over, and gives the time that each took until the GPU was done.
-    pub fn time(&mut self, frame: &Frame, width: u32, height: u32, count: u32) -> Result<Duration, Error> {
+    pub fn time(
+        &mut self,
+        frame: &Frame,
+        particles: impl EmitterSource + Copy,
+        width: u32,
+        height: u32,
+        count: u32,
+    ) -> Result<Duration, Error> {
         let mut draw = |count| {
             let start = Instant::now();
-            (0..count).try_for_each(|_| self.stage(frame, width, height))?;
+            (0..count).try_for_each(|_| self.stage(frame, particles, width, height))?;
             self.submit();
             self.wait().map(|()| start.elapsed() / count)
         };

@@ -4,9 +4,9 @@
 //!
 //! ```no_run
 //! use wandwork_render::{Renderer, write_png};
-//! use wandwork_world::Frame;
+//! use wandwork_world::{Frame, NO_PARTICLES};
 //!
-//! let image = Renderer::new()?.image(&Frame::default(), 640, 480)?;
+//! let image = Renderer::new()?.image(&Frame::default(), NO_PARTICLES, 640, 480)?;
 //! write_png(&image, "black.png".as_ref())?;
 //! # Ok::<(), wandwork_render::Error>(())
 //! ```

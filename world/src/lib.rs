@@ -31,8 +31,9 @@ pub use collision::{
     TraceStep,
 };
 pub use frame::{
-    Camera, Canvas, CanvasFit, CanvasItem, CanvasMesh, Corona, Decal, Emitter, EmitterSource, Flash, Frame,
-    MeshInstance, MeshLook, Particle, ParticleShape, Rect, Sky, Sprite, Style, Tile, View, Warp,
+    Camera, Canvas, CanvasFit, CanvasItem, CanvasMesh, CapturedFrame, Corona, Decal, Emitter, EmitterSource,
+    Flash, Frame, MeshInstance, MeshLook, NO_PARTICLES, Particle, ParticleShape, Rect, Sky, Sprite, Style,
+    Tile, View, Warp,
 };
 pub use geometry::{Bounds, Plane};
 pub use library::Library;

@@ -121,10 +121,6 @@ impl Engine {
     }
 
     pub(crate) fn frame(&mut self) -> Frame {
-        Frame { emitters: self.drawn_emitters(), ..self.frame_without_emitters() }
-    }
-
-    pub(crate) fn frame_without_emitters(&mut self) -> Frame {
         let drawing = &self.map.drawing;
         let mover = |&mover: &Obj| {
             let look = self.get::<Look>(mover);
@@ -141,7 +137,6 @@ impl Engine {
             .map(|&sky| Sky { location: self.location(sky), rotation: self.rotation(sky) })
             .collect();
         frame.movers = drawing.movers.iter().map(mover).collect();
-        frame.sound = self.soundscape();
         frame.real_time = drawing.real_time;
         frame.paintings.clone_from(&drawing.paintings.done);
         frame.warps = self.warps();

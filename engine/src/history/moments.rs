@@ -1,7 +1,7 @@
 //! The moments of a game that are worth keeping, with what a player would know them by.
 
 use wandwork_script::property_text;
-use wandwork_world::{Flash, Frame};
+use wandwork_world::{CapturedFrame, Flash};
 
 use crate::{Error, Game, Playthrough, Snapshot};
 
@@ -34,7 +34,7 @@ pub struct Moment {
     /// The game itself.
     pub snapshot: Snapshot,
     /// The level as it was seen, without menus or fades.
-    pub picture: Frame,
+    pub picture: CapturedFrame,
     /// Its map's name.
     pub map: String,
     /// The level's title, or that name if it has none.
@@ -109,8 +109,10 @@ impl Game {
     }
 
     fn moment_around(&mut self, snapshot: Snapshot) -> Moment {
-        let mut picture = self.frame();
-        (picture.canvas, picture.flash, picture.hides_world) = (Default::default(), Flash::default(), false);
+        let mut picture = self.capture_frame();
+        picture.frame.canvas = Default::default();
+        picture.frame.flash = Flash::default();
+        picture.frame.hides_world = false;
         let (map, info) = (self.map().to_owned(), self.engine.map.info);
         let title = property_text(&mut *self.engine, info, "Title");
         Moment {

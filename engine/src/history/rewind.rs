@@ -1,7 +1,7 @@
 //! Keeping a game's history as it is played, and going back in it.
 
 use wandwork_script::{Changes, Diagnostics, MessageKind};
-use wandwork_world::Frame;
+use wandwork_world::CapturedFrame;
 
 use super::{History, Jump, Keyframe, Occasion, Origin, SECONDS_KEPT, Segment, Tick};
 use crate::engine::Engine;
@@ -20,8 +20,8 @@ pub struct Glimpse {
     pub ticks_ago: u64,
     /// The same in real seconds.
     pub seconds_ago: f64,
-    /// With its emitters.
-    pub frame: Frame,
+    /// What was drawn then.
+    pub picture: CapturedFrame,
 }
 
 fn no_history() -> Error {
@@ -98,7 +98,7 @@ impl Game {
                 glimpses.push(Glimpse {
                     ticks_ago,
                     seconds_ago: self.seconds_in_last(ticks_ago),
-                    frame: earlier.frame(),
+                    picture: earlier.capture_frame(),
                 });
             }
         }

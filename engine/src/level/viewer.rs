@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use wandwork_package::{Install, Rotator};
 use wandwork_script::{Message, Obj, Vm};
-use wandwork_world::{Camera, Frame};
+use wandwork_world::{Camera, EmitterSource, Frame};
 
 use super::{StoredLevel, Url, find_map, read_map};
 use crate::Error;
@@ -67,6 +67,11 @@ impl Viewer {
     /// What to draw after the last tick.
     pub fn frame(&mut self) -> Frame {
         self.0.frame()
+    }
+
+    /// The particles to draw with the [`frame`](Self::frame), `alpha` of the way through the last tick.
+    pub fn particles(&mut self, alpha: f32) -> impl EmitterSource {
+        crate::effects::Emitters { engine: &mut self.0, alpha }
     }
 
     /// Removes and returns what the engine has said.

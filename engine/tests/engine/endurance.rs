@@ -47,7 +47,7 @@ fn two_hours_of_random_input_travel_saves_and_loads_leave_memory_flat() {
             }
             game.tick(1.0 / 30.0);
             if tick % 30 == 0 {
-                _ = (game.frame(), game.take_messages());
+                _ = (game.capture_frame(), game.sound(), game.take_messages());
             }
         }
         match minute % 4 {

@@ -94,7 +94,7 @@ impl Hall {
     /// Gives the voices that are still playing.
     fn tick(&mut self, ticks: usize) -> Vec<Voice> {
         (0..ticks).for_each(|_| self.0.tick(STEP));
-        self.0.frame().sound.voices.into_iter().filter(|voice| !voice.has_ended).collect()
+        self.0.sound().voices.into_iter().filter(|voice| !voice.has_ended).collect()
     }
 
     fn names(&mut self, ticks: usize) -> Vec<String> {
@@ -239,12 +239,9 @@ fn a_short_sound_is_still_in_a_frame_drawn_many_ticks_later() {
     let mut hall = Hall::new();
     hall.run("call Bell.Play Click SLOT_Talk 1");
     assert_eq!(hall.tick(16), []);
-    assert_eq!(
-        hall.0.frame().sound.voices.iter().map(|voice| voice.sound.name()).collect::<Vec<_>>(),
-        ["Click"]
-    );
+    assert_eq!(hall.0.sound().voices.iter().map(|voice| voice.sound.name()).collect::<Vec<_>>(), ["Click"]);
     hall.tick(16);
-    assert_eq!(hall.0.frame().sound.voices, []);
+    assert_eq!(hall.0.sound().voices, []);
 }
 
 #[test]

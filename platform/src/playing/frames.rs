@@ -1,26 +1,28 @@
 //! What there is to draw between two ticks.
 
-use wandwork_engine::Game;
+use wandwork_world::sound::Soundscape;
 use wandwork_world::{EmitterSource, Frame};
 
 use crate::Playable;
 
-/// Those of the last two ticks. They lack the emitters of a game that can be asked for them.
+/// The frames of the last two ticks, and the sound of the last.
 pub(super) struct Frames {
     previous: Option<Frame>,
     pub(super) last: Frame,
+    pub(super) sound: Soundscape,
 }
 
 impl Frames {
     /// Shows the game as it is now, with no blend from what came before.
     pub(super) fn new(game: &mut dyn Playable) -> Self {
-        Self { previous: None, last: frame_of(game) }
+        Self { previous: None, last: game.frame(), sound: game.sound() }
     }
 
     pub(super) fn push(&mut self, game: &mut dyn Playable) {
         // The oldest goes first, so that the new one's poses can take its memory.
         self.previous = Some(std::mem::take(&mut self.last));
-        self.last = frame_of(game);
+        self.last = game.frame();
+        self.sound = game.sound();
     }
 
     pub(super) fn blend(&self, alpha: f32) -> Frame {
@@ -29,20 +31,12 @@ impl Frames {
             .map_or_else(|| self.last.clone(), |previous| Frame::blend(previous, &self.last, alpha))
     }
 
-    /// What the [`blend`](Self::blend) lacks, if anything.
-    pub(super) fn emitters<'a>(
+    /// The particles that go with the [`blend`](Self::blend) at the same `alpha`.
+    pub(super) fn particles<'a>(
         &self,
         game: &'a mut dyn Playable,
         alpha: f32,
-    ) -> Option<impl EmitterSource + use<'a>> {
-        Some(shown_game(game)?.emitters(if self.previous.is_some() { alpha } else { 1.0 }))
+    ) -> Box<dyn EmitterSource + 'a> {
+        game.particles(if self.previous.is_some() { alpha } else { 1.0 })
     }
-}
-
-fn frame_of(game: &mut dyn Playable) -> Frame {
-    shown_game(game).map(Game::frame_without_emitters).unwrap_or_else(|| game.frame())
-}
-
-fn shown_game(game: &mut dyn Playable) -> Option<&mut Game> {
-    if game.shows_its_game() { game.game() } else { None }
 }

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use wandwork_engine::{Glimpse, InputEvent, Request};
 use wandwork_render::{Renderer, write_png};
-use wandwork_world::{EmitterSource, Frame};
+use wandwork_world::{CapturedFrame, EmitterSource, Frame};
 use winit::event::{KeyEvent, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::Window;
@@ -294,16 +294,19 @@ impl<'a> Playing<'a> {
         self.hud.print(self.game.take_log());
         let finished: Vec<_> = self.screenshots.extract_if(.., |thread| thread.is_finished()).collect();
         finished.into_iter().filter_map(|thread| thread.join().ok()).for_each(|outcome| self.tell(outcome));
-        let mut frame =
-            self.glimpse().map_or_else(|| self.frames.blend(self.clock.blend()), |past| past.frame.clone());
+        let mut frame = self
+            .glimpse()
+            .map_or_else(|| self.frames.blend(self.clock.blend()), |past| past.picture.frame.clone());
         self.overlay.update(self.game.game(), &mut frame, self.settings.display.for_renderer().field_of_view);
         (frame, std::mem::take(&mut self.wishes))
     }
 
-    /// Those to draw in place of the frame's own.
-    pub(crate) fn emitters(&mut self) -> Option<impl EmitterSource> {
-        let is_present = self.glimpse().is_none();
-        is_present.then(|| self.frames.emitters(&mut *self.game, self.clock.blend()))?
+    /// The particles that go with the frame that [`advance`](Self::advance) returned.
+    pub(crate) fn particles(&mut self) -> Box<dyn EmitterSource + '_> {
+        match self.rewind.as_ref().and_then(|rewind| rewind.shown.as_ref()) {
+            Some(past) => Box::new(past.picture.particles()),
+            None => self.frames.particles(&mut *self.game, self.clock.blend()),
+        }
     }
 
     fn glimpse(&self) -> Option<&Glimpse> {
@@ -372,7 +375,7 @@ impl<'a> Playing<'a> {
 
     fn sound(&mut self) {
         let Some(speakers) = &mut self.speakers else { return };
-        let mut soundscape = self.frames.last.sound.clone();
+        let mut soundscape = self.frames.sound.clone();
         // Afterwards each voice comes back where the game has it.
         if self.controls.is_held(Hotkey::FastForward) {
             soundscape.voices.clear();
@@ -421,12 +424,13 @@ impl<'a> Playing<'a> {
 
     /// On a device of its own, so that the game goes on meanwhile.
     fn take_screenshot(&mut self, window: &Window, home: &Home) {
-        let (frame, home, size) = (self.game.frame(), home.clone(), window.inner_size());
+        let picture = CapturedFrame::new(self.game.frame(), self.game.particles(1.0));
+        let (home, size) = (home.clone(), window.inner_size());
         let settings = self.settings.display.for_renderer();
         let take = move || {
             let mut renderer = Renderer::new()?;
             renderer.set_settings(settings);
-            let image = renderer.image(&frame, size.width, size.height)?;
+            let image = renderer.image(&picture.frame, picture.particles(), size.width, size.height)?;
             let path = home.new_file("screenshots", "shot", "png")?;
             write_png(&image, &path)?;
             Ok::<_, Error>(format!("Saved {}", path.display()))

@@ -100,26 +100,17 @@ impl Screen {
     ///
     /// Returns false, without waiting, if the window is hidden, changing or lost and the frame was dropped. It
     /// fails only when starting afresh has not helped.
-    pub fn present(&mut self, frame: &Frame) -> Result<bool, Error> {
-        self.present_with(frame, &mut |_| {})
-    }
-
-    /// As [`present`](Self::present), with something more drawn on top.
-    pub fn present_with(&mut self, frame: &Frame, on_top: &mut dyn FnMut(Target)) -> Result<bool, Error> {
-        self.present_with_emitters(frame, &mut &frame.emitters[..], on_top)
-    }
-
-    /// As [`present_with`](Self::present_with), with these emitters in place of the frame's.
-    pub fn present_with_emitters(
+    /// `on_top` draws over the finished picture.
+    pub fn present(
         &mut self,
         frame: &Frame,
-        emitters: &mut dyn EmitterSource,
+        mut particles: impl EmitterSource,
         on_top: &mut dyn FnMut(Target),
     ) -> Result<bool, Error> {
         if self.size.contains(&0) {
             return Ok(false);
         }
-        let outcome = self.try_to_present(frame, emitters, on_top);
+        let outcome = self.try_to_present(frame, &mut particles, on_top);
         match outcome {
             Ok(true) => self.failures = None,
             Ok(false) => {}

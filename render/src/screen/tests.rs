@@ -4,7 +4,7 @@ use std::process::Command;
 use std::sync::Arc;
 use std::time::Instant;
 
-use wandwork_world::Frame;
+use wandwork_world::{Frame, NO_PARTICLES};
 use wgpu::CurrentSurfaceTexture::{Lost, Occluded, Outdated, Timeout};
 use winit::application::ApplicationHandler;
 use winit::dpi::PhysicalSize;
@@ -40,7 +40,9 @@ impl ApplicationHandler for Trial {
         let attributes = Window::default_attributes().with_inner_size(PhysicalSize::new(64, 48));
         let window = Arc::new(events.create_window(attributes).unwrap());
         let mut screen = Screen::new(window.clone(), 64, 48).unwrap();
-        let shows = |screen: &mut Screen| (0..5).any(|_| screen.present(&Frame::default()).unwrap());
+        let shows = |screen: &mut Screen| {
+            (0..5).any(|_| screen.present(&Frame::default(), NO_PARTICLES, &mut |_| {}).unwrap())
+        };
         assert!(shows(&mut screen));
 
         screen.resize(0, 0);
@@ -56,19 +58,19 @@ impl ApplicationHandler for Trial {
         // Only a loss costs the device.
         for (answer, keeps_link) in [(Timeout, true), (Occluded, true), (Outdated, true), (Lost, false)] {
             screen.link.as_mut().unwrap().next_answer = Some(answer);
-            assert!(!screen.present(&Frame::default()).unwrap());
+            assert!(!screen.present(&Frame::default(), NO_PARTICLES, &mut |_| {}).unwrap());
             assert_eq!(screen.link.is_some(), keeps_link);
             assert!(shows(&mut screen));
         }
         screen.link.as_ref().unwrap().renderer.studio.gpu.device.destroy();
-        assert!(!screen.present(&Frame::default()).unwrap());
+        assert!(!screen.present(&Frame::default(), NO_PARTICLES, &mut |_| {}).unwrap());
         assert!(shows(&mut screen));
         assert!(screen.link.as_ref().unwrap().renderer.settings().msaa);
 
         let lose = |screen: &mut Screen| {
             let link = screen.link.get_or_insert_with(|| Link::new(&screen.window).unwrap());
             link.next_answer = Some(Lost);
-            screen.present(&Frame::default())
+            screen.present(&Frame::default(), NO_PARTICLES, &mut |_| {})
         };
         screen.failures = Some((PATIENCE.0, Instant::now() + 100 * PATIENCE.1));
         assert!(!lose(&mut screen).unwrap(), "many failures in a short time are borne");

@@ -70,7 +70,7 @@ fn draw_mesh(mesh: MeshInstance) -> Image {
 }
 
 fn emitter(shape: ParticleShape, particles: Vec<Particle>) -> Emitter {
-    Emitter { id: 0, texture: paint(), style: Style::Translucent, shape, particles }
+    Emitter { texture: paint(), style: Style::Translucent, shape, particles }
 }
 
 fn particle() -> Particle {
@@ -195,15 +195,13 @@ fn particles_take_their_shapes() {
         (Liquid, sideways, (-14, 0), (14, 0)),
     ];
     for (shape, particle, within, without) in cases {
-        let image = draw(&Frame { emitters: vec![emitter(shape, vec![particle])], ..room(&[]) });
+        let image = draw_particles(&room(&[]), &[emitter(shape, vec![particle])][..]);
         check(&image, within, HALF_GLOW);
         check(&image, without, WALL);
     }
     let tube = Particle { location: AHEAD - Vec3::X * 2.0, alpha: 1.0, ..sideways };
-    let image = draw(&Frame {
-        emitters: vec![Emitter { style: Style::Normal, ..emitter(TriTube, vec![tube]) }],
-        ..room(&[])
-    });
+    let image =
+        draw_particles(&room(&[]), &[Emitter { style: Style::Normal, ..emitter(TriTube, vec![tube]) }][..]);
     check(&image, (8, 0), PAINT);
     check(&image, (0, 6), WALL);
 }
@@ -214,10 +212,12 @@ fn a_still_view_uploads_nothing_again() {
     let mesh = square("Hinge", 0.0);
     let meshes = (0..200).map(|id| MeshInstance { id, ..mesh.clone() }).collect();
     let specks = vec![Particle { size: Vec2::ONE, ..particle() }; 10_000];
-    let frame = Frame { meshes, emitters: vec![emitter(ParticleShape::Billboard, specks)], ..room(&[]) };
+    let emitters = [emitter(ParticleShape::Billboard, specks)];
+    let frame = Frame { meshes, ..room(&[]) };
     let mut renderer = crate::renderer();
-    let totals =
-        [(); 2].map(|()| renderer.image(&frame, WIDTH, HEIGHT).map(|_| renderer.uploaded_bytes()).unwrap());
+    let totals = [(); 2].map(|()| {
+        renderer.image(&frame, &emitters[..], WIDTH, HEIGHT).map(|_| renderer.uploaded_bytes()).unwrap()
+    });
     assert_eq!(totals[0], totals[1]);
 }
 
@@ -228,21 +228,8 @@ fn actors_blend_by_id_but_not_across_a_teleport() {
         let location = Vec3::Y * y;
         MeshInstance { id, location, to_world: Affine3A::from_translation(location), ..mesh.clone() }
     };
-    let specks = |specks: [(u32, f32); 2]| {
-        let specks = specks.map(|(serial, y)| Particle { serial, location: Vec3::Y * y, ..particle() });
-        vec![emitter(ParticleShape::Billboard, specks.to_vec())]
-    };
-    let before = Frame {
-        meshes: vec![at(1, 90.0), at(2, 0.0), at(3, 0.0)],
-        emitters: specks([(0, 50.0), (1, 0.0)]),
-        ..Frame::default()
-    };
-    let after = Frame {
-        meshes: vec![at(2, 8.0), at(3, 500.0), at(4, 7.0)],
-        emitters: specks([(1, 8.0), (2, 30.0)]),
-        ..Frame::default()
-    };
+    let before = Frame { meshes: vec![at(1, 90.0), at(2, 0.0), at(3, 0.0)], ..Frame::default() };
+    let after = Frame { meshes: vec![at(2, 8.0), at(3, 500.0), at(4, 7.0)], ..Frame::default() };
     let between = Frame::blend(&before, &after, 0.25);
     assert!(between.meshes.iter().map(|mesh| mesh.to_world.translation.y).eq([2.0, 500.0, 7.0]));
-    assert!(between.emitters[0].particles.iter().map(|particle| particle.location.y).eq([2.0, 30.0]));
 }

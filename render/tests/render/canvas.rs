@@ -104,7 +104,7 @@ fn adjoining_tiles_leave_no_seam_at_any_scale() {
     };
     let frame = Frame { hides_world: true, ..over_wall((0..25).map(tile).map(CanvasItem::Tile)) };
     for (width, height) in [(124, 93), (68, 51), (332, 249)] {
-        let image = crate::renderer().image(&frame, width, height).unwrap();
+        let image = crate::renderer().image(&frame, NO_PARTICLES, width, height).unwrap();
         assert!(image.pixels.iter().all(|pixel| pixel[..3] == GREEN), "{width} by {height}");
     }
 }
@@ -118,7 +118,7 @@ fn p11_a_wide_screen_centres_the_canvas_and_stretches_its_bars() {
     };
     let bar = Tile { rect: Rect::new(0.0, 0.0, 80.0, 10.0), ..patch(0.0, 0.0) };
     let frame = Frame { hides_world: true, ..over_wall([picture, bar].map(CanvasItem::Tile)) };
-    let image = crate::renderer().image(&frame, 1920, 1080).unwrap();
+    let image = crate::renderer().image(&frame, NO_PARTICLES, 1920, 1080).unwrap();
     for (x, y, colour) in [
         (239, 500, BLACK),
         (240, 500, GREEN),

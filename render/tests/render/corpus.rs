@@ -8,10 +8,10 @@ use wandwork_package::{Asset, Install, ObjectRef, Rotator};
 use wandwork_world::mesh::{Playback, Poser, Stance};
 use wandwork_world::scene::{Alpha, Culling, Scene};
 use wandwork_world::stored::{Image, Model, PolyFlags};
-use wandwork_world::{Bounds, Bsp, Camera, Frame, Library, MeshInstance, MeshLook};
+use wandwork_world::{Bounds, Bsp, Camera, CapturedFrame, Frame, Library, MeshInstance, MeshLook};
 
 use crate::common;
-use crate::stage::Stage;
+use crate::stage::{NO_PARTICLES, Stage};
 
 const PIXELS: usize = 320 * 180;
 /// Stored polygons do not always meet exactly.
@@ -64,7 +64,7 @@ fn seeded_views(name: &str, frame: &Frame) -> Vec<Frame> {
 fn draw(frame: &Frame, culling: Culling) -> Image {
     let mut renderer = crate::renderer();
     renderer.set_culling(culling);
-    renderer.image(frame, 320, 180).unwrap()
+    renderer.image(frame, NO_PARTICLES, 320, 180).unwrap()
 }
 
 #[test]
@@ -219,9 +219,10 @@ fn the_three_emitters_of_a_real_level_emit_on_our_own_engine_package() {
         ..Camera::default()
     };
     (0..120).for_each(|_| viewer.tick(1.0 / 60.0, camera));
-    let frame = viewer.frame();
-    assert_eq!(frame.emitters.iter().filter(|emitter| !emitter.particles.is_empty()).count(), 3);
-    let image = draw(&frame, Culling::On);
+    let CapturedFrame { frame, emitters } = CapturedFrame::new(viewer.frame(), viewer.particles(1.0));
+    assert_eq!(emitters.iter().filter(|emitter| !emitter.particles.is_empty()).count(), 3);
+    let without_particles = draw(&frame, Culling::On);
+    let image = crate::renderer().image(&frame, &emitters[..], 320, 180).unwrap();
     keep(&image, "Early_Potions");
-    assert!(image != draw(&Frame { emitters: Vec::new(), ..frame }, Culling::On));
+    assert!(image != without_particles);
 }

@@ -218,7 +218,7 @@ fn a_menu_s_corner_buttons_show_and_click_on_any_screen() {
         let mut game = start("Hall", None);
         game.input(InputEvent::Screen { width, height });
         after(&mut game, &["OpenMenu"]);
-        let image = crate::renderer().image(&game.frame(), width, height).unwrap();
+        let image = crate::renderer().image(&game.frame(), NO_PARTICLES, width, height).unwrap();
         for (number, colour) in [RED, GREEN, BLUE, GREY].into_iter().enumerate() {
             let shown = (0..width * height).filter(|&at| image.pixels[at as usize][..3] == colour);
             let shown: Vec<_> =

@@ -160,7 +160,7 @@ fn a_lightmap_is_summed_again_only_when_it_is_seen() {
     let mut renderer = crate::renderer();
     let mut uploaded = |frame: &Frame| {
         let before = renderer.uploaded_bytes();
-        (renderer.image(frame, WIDTH, HEIGHT).unwrap(), renderer.uploaded_bytes() - before)
+        (renderer.image(frame, NO_PARTICLES, WIDTH, HEIGHT).unwrap(), renderer.uploaded_bytes() - before)
     };
     uploaded(&away);
     // The zones' pans, and no more.
@@ -266,7 +266,7 @@ fn a_corona_is_a_share_of_the_4_to_3_width_and_shows_through_walls() {
     };
     let frame = Frame { coronas: vec![corona], ..wall(Light { kind: 0, ..lamp() }) };
     for width in [80, 200] {
-        let image = crate::renderer().image(&frame, width, 60).unwrap();
+        let image = crate::renderer().image(&frame, NO_PARTICLES, width, 60).unwrap();
         // 16 pixels a side, about a point 10 to the right.
         for (place, colour) in
             [((1, 0), BLACK), ((2, -8), [100, 60, 0]), ((17, 7), [100, 60, 0]), ((17, 8), BLACK)]

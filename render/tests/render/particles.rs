@@ -2,10 +2,10 @@
 
 use wandwork_engine::Game;
 use wandwork_render::Renderer;
-use wandwork_world::{Emitter, EmitterSource, Frame, Particle};
+use wandwork_world::{CapturedFrame, Emitter, EmitterSource, Particle};
 
 use crate::game::{STEP, start};
-use crate::stage::{GREY, HEIGHT, WIDTH};
+use crate::stage::{GREY, HEIGHT, WIDTH, draw_particles};
 
 /// Two emitters of some 300 particles, which is enough to be streamed.
 fn fountains(commands: &[&str]) -> Game {
@@ -19,33 +19,36 @@ fn fountains(commands: &[&str]) -> Game {
 /// Those of the first emitter.
 fn particles(game: &mut Game, alpha: f32) -> Vec<Particle> {
     let mut lists = Vec::new();
-    game.emitters(alpha).each_emitter(&mut |emitter| lists.push(emitter.particles.clone()));
+    game.particles(alpha).each_emitter(&mut |emitter| lists.push(emitter.particles.clone()));
     lists.swap_remove(0)
 }
 
 #[test]
-fn between_two_ticks_particles_are_where_blending_the_frames_puts_them() {
+fn between_two_ticks_particles_lie_on_the_line_from_one_to_the_next() {
     let changing = ["set Left.Gravity 0,0,-100", "set Left.SpinRate.Base 2", "set Left.SizeEndScale.Base 3"];
     // The second takes the way for uneven courses, and is still a straight line within any tick.
     for more in ["set Left.AlphaDelay 0", "set Left.AlphaDelay 5"] {
         let mut game = fountains(&[&changing[..], &[more]].concat());
-        let previous = game.frame();
+        let previous = particles(&mut game, 1.0);
         game.tick(STEP);
-        let (next, last_serial) = (game.frame(), previous.emitters[0].particles.last().unwrap().serial);
-        assert_eq!(particles(&mut game, 1.0), next.emitters[0].particles);
+        let next = particles(&mut game, 1.0);
+        let earlier = |after: &Particle| previous.iter().find(|before| before.serial == after.serial);
+        assert!(next.iter().filter_map(earlier).count() > 250);
         for alpha in [0.0, 0.25, 0.9] {
-            let blended = Frame::blend(&previous, &next, alpha).emitters.swap_remove(0).particles;
-            let mut pairs: Vec<_> = particles(&mut game, alpha).into_iter().zip(blended).collect();
-            pairs.retain(|(live, _)| live.serial <= last_serial);
-            assert!(pairs.len() > 250);
-            for (live, blended) in pairs {
+            let between = particles(&mut game, alpha);
+            assert_eq!(between.len(), next.len());
+            for (shown, after) in between.iter().zip(&next) {
+                let Some(before) = earlier(after) else { continue };
                 let errors = [
-                    live.location.distance(blended.location),
-                    live.size.distance(blended.size),
-                    live.spin - blended.spin,
-                    live.alpha - blended.alpha,
+                    shown.location.distance(before.location.lerp(after.location, alpha)),
+                    shown.size.distance(before.size.lerp(after.size, alpha)),
+                    shown.spin - (before.spin + (after.spin - before.spin) * alpha),
+                    shown.alpha - (before.alpha + (after.alpha - before.alpha) * alpha),
                 ];
-                assert!(errors.iter().all(|error| error.abs() < 0.002), "{live:?} is not {blended:?}");
+                assert!(
+                    errors.iter().all(|error| error.abs() < 0.002),
+                    "{shown:?} is not {alpha} of the way from {before:?} to {after:?}"
+                );
             }
         }
     }
@@ -76,8 +79,8 @@ fn particles_glide_only_through_a_tick_that_they_were_seen_to_fly() {
 fn streamed_particles_give_the_frame_s_picture_and_are_not_sent_once_they_rest() {
     let (mut game, mut renderer) = (fountains(&[]), Renderer::new().unwrap());
     let mut draw = |game: &mut Game| {
-        let (frame, before) = (game.frame_without_emitters(), renderer.uploaded_bytes());
-        let image = renderer.image_with_emitters(&frame, &mut game.emitters(1.0), WIDTH, HEIGHT).unwrap();
+        let (frame, before) = (game.frame(), renderer.uploaded_bytes());
+        let image = renderer.image(&frame, game.particles(1.0), WIDTH, HEIGHT).unwrap();
         (image.pixels, renderer.uploaded_bytes() - before)
     };
     for _ in 0..3 {
@@ -88,7 +91,8 @@ fn streamed_particles_give_the_frame_s_picture_and_are_not_sent_once_they_rest()
     let (streamed, sent) = draw(&mut game);
     assert!(sent > 500 * size_of::<Particle>() as u64);
     assert!(streamed.iter().filter(|pixel| pixel[..3] != GREY).count() > 500);
-    assert!(streamed == crate::stage::draw(&game.frame()).pixels);
+    let captured = game.capture_frame();
+    assert!(streamed == draw_particles(&captured.frame, captured.particles()).pixels);
     let still = [(); 3].map(|()| draw(&mut game));
     assert!(still.iter().all(|(pixels, _)| *pixels == streamed));
     assert_eq!(still[2].1, 0);
@@ -109,10 +113,8 @@ fn emitters_beyond_a_source_s_count_are_left_out() {
         }
     }
 
-    let mut frame = fountains(&[]).frame();
-    let both = crate::stage::draw(&frame).pixels;
-    let source = &mut CountsTheFirst(&frame.emitters);
-    let counted = crate::renderer().image_with_emitters(&frame, source, WIDTH, HEIGHT).unwrap().pixels;
-    frame.emitters.truncate(1);
-    assert!(counted != both && counted == crate::stage::draw(&frame).pixels);
+    let CapturedFrame { frame, emitters } = fountains(&[]).capture_frame();
+    let both = draw_particles(&frame, &emitters[..]).pixels;
+    let counted = draw_particles(&frame, CountsTheFirst(&emitters)).pixels;
+    assert!(counted != both && counted == draw_particles(&frame, &emitters[..1]).pixels);
 }

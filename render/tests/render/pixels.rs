@@ -21,7 +21,7 @@ fn quarters(flags: PolyFlags, texture_flags: &[&str]) -> Stage {
 fn no_scene_is_black_and_an_impossible_size_is_an_error() {
     check(&draw(&Frame::default()), CENTRE, BLACK);
     for (width, height) in [(0, 1), (1, 8193)] {
-        let error = crate::renderer().image(&Frame::default(), width, height).unwrap_err();
+        let error = crate::renderer().image(&Frame::default(), NO_PARTICLES, width, height).unwrap_err();
         assert!(matches!(error, wandwork_render::Error::Size(..)), "{error}");
     }
 }
@@ -48,8 +48,8 @@ fn a_wide_screen_sees_more_and_a_narrow_one_keeps_the_angle() {
     let mut stage = Stage::default();
     stage.plain_wall(ONE_TO_ONE, RED, NONE);
     let frame = stage.frame();
-    let [wide, narrow] =
-        [(160, 60), (80, 100)].map(|(width, height)| crate::renderer().image(&frame, width, height).unwrap());
+    let [wide, narrow] = [(160, 60), (80, 100)]
+        .map(|(width, height)| crate::renderer().image(&frame, NO_PARTICLES, width, height).unwrap());
     for (image, outside) in [(wide, (40, 0)), (narrow, (0, 30))] {
         check(&image, (39, 29), RED);
         check(&image, outside, BLACK);

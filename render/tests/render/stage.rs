@@ -5,9 +5,10 @@ use std::sync::Arc;
 use glam::{Vec3, vec3};
 use wandwork_package::{Install, ObjectFlags, ObjectRef, PackageWriter, Tag, TagValue};
 use wandwork_render::Settings;
+pub(crate) use wandwork_world::NO_PARTICLES;
 use wandwork_world::scene::{Scene, SceneSource};
 use wandwork_world::stored::*;
-use wandwork_world::{Bsp, Frame, Solid};
+use wandwork_world::{Bsp, EmitterSource, Frame, Solid};
 
 pub(crate) type Rgb = [u8; 3];
 
@@ -134,20 +135,24 @@ impl Stage {
 }
 
 pub(crate) fn draw(frame: &Frame) -> Image {
-    crate::renderer().image(frame, WIDTH, HEIGHT).unwrap()
+    draw_particles(frame, NO_PARTICLES)
+}
+
+pub(crate) fn draw_particles(frame: &Frame, particles: impl EmitterSource) -> Image {
+    crate::renderer().image(frame, particles, WIDTH, HEIGHT).unwrap()
 }
 
 /// Frames of one scene, with no other test's in between.
 pub(crate) fn film(frames: impl IntoIterator<Item = Frame>) -> Vec<Image> {
     let mut renderer = crate::renderer();
-    frames.into_iter().map(|frame| renderer.image(&frame, WIDTH, HEIGHT).unwrap()).collect()
+    frames.into_iter().map(|frame| renderer.image(&frame, NO_PARTICLES, WIDTH, HEIGHT).unwrap()).collect()
 }
 
 pub(crate) fn draw_with(frame: &Frame, edit: impl FnOnce(&mut Settings)) -> Image {
     let (mut renderer, mut settings) = (crate::renderer(), Settings::default());
     edit(&mut settings);
     renderer.set_settings(settings);
-    let image = renderer.image(frame, WIDTH, HEIGHT);
+    let image = renderer.image(frame, NO_PARTICLES, WIDTH, HEIGHT);
     renderer.set_settings(Settings::default());
     image.unwrap()
 }

@@ -93,7 +93,7 @@ fn play(game: &mut Game, ticks: usize) {
     game.input(InputEvent::Press(Key::from_name("Up").unwrap()));
     for _ in 0..ticks {
         game.tick(0.03);
-        game.frame();
+        game.capture_frame();
     }
     game.state_hash();
 }

@@ -108,7 +108,7 @@ fn play_input(game: &mut Game, mut script: InputScript) {
         script.due(0.03 * f64::from(tick)).take(100).for_each(|event| game.input(event));
         game.tick(0.03);
     }
-    game.frame();
+    game.capture_frame();
 }
 
 #[test]

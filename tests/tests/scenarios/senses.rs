@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use glam::Vec3;
 use serde_json::{Value, json};
 use wandwork_engine::Game;
-use wandwork_world::{Emitter, Frame, MeshInstance, Particle};
+use wandwork_world::{CapturedFrame, Emitter, MeshInstance, Particle};
 
 fn mesh(instance: &MeshInstance) -> Value {
     let placed = |point: Vec3| instance.to_world.transform_point3(point).to_array();
@@ -37,7 +37,7 @@ fn emitter(emitter: &Emitter) -> Value {
     })
 }
 
-fn describe(frame: &Frame) -> Value {
+fn describe(CapturedFrame { frame, emitters }: &CapturedFrame) -> Value {
     let decals = frame.decals.iter().map(|decal| {
         json!({ "location": decal.location.to_array(), "normal": decal.normal.to_array(), "size": decal.size })
     });
@@ -45,7 +45,7 @@ fn describe(frame: &Frame) -> Value {
     json!({
         "camera": { "location": frame.camera.location.to_array(), "rotation": frame.camera.rotation.to_array() },
         "meshes": frame.meshes.iter().map(mesh).collect::<Vec<_>>(),
-        "emitters": frame.emitters.iter().map(emitter).collect::<Vec<_>>(),
+        "emitters": emitters.iter().map(emitter).collect::<Vec<_>>(),
         "decals": decals.collect::<Vec<_>>(),
         "sprites": sprites.collect::<Vec<_>>(),
     })
@@ -74,7 +74,7 @@ fn find(value: &Value, path: &[&str]) -> Option<Value> {
 
 /// `path` is such as `emitters.0.particles.most.alpha`.
 pub(crate) fn drawn(game: &mut Game, path: &str) -> Result<String> {
-    let found = find(&describe(&game.frame()), &path.split('.').collect::<Vec<_>>());
+    let found = find(&describe(&game.capture_frame()), &path.split('.').collect::<Vec<_>>());
     Ok(found.with_context(|| format!("the frame has no {path}"))?.to_string().replace(['"', '[', ']'], ""))
 }
 

@@ -9,7 +9,7 @@ use wandwork_engine::{InputEvent, Key, Viewer};
 use wandwork_package::Rotator;
 use wandwork_platform::{Desktop, Playable, Step};
 use wandwork_render::{Renderer, write_png};
-use wandwork_world::{Camera, Frame};
+use wandwork_world::{Camera, EmitterSource, Frame};
 
 use crate::overwriting::{self, Kind};
 use crate::{game, output};
@@ -90,7 +90,10 @@ pub(crate) fn run(args: Args) -> Result<()> {
         return Ok(desktop.play(&mut flight, "Wandwork", Step::Fixed(STEP))?);
     };
     (1..60).for_each(|_| _ = flight.tick(STEP));
-    Ok(write_png(&Renderer::new()?.image(&flight.frame(), args.size.0, args.size.1)?, &file)?)
+    Ok(write_png(
+        &Renderer::new()?.image(&flight.frame(), flight.particles(1.0), args.size.0, args.size.1)?,
+        &file,
+    )?)
 }
 
 struct Flight {
@@ -151,5 +154,9 @@ impl Playable for Flight {
 
     fn frame(&mut self) -> Frame {
         self.viewer.frame()
+    }
+
+    fn particles(&mut self, alpha: f32) -> Box<dyn EmitterSource + '_> {
+        Box::new(self.viewer.particles(alpha))
     }
 }

@@ -194,8 +194,6 @@ pub struct Decal {
 /// The living particles of one `ParticleFX`.
 #[derive(Debug, Clone)]
 pub struct Emitter {
-    /// The same from tick to tick, and unique among a frame's emitters.
-    pub id: u32,
     /// The first of its `Textures`.
     pub texture: Arc<Texture>,
     /// `Style`.
@@ -213,6 +211,19 @@ pub trait EmitterSource {
 
     /// Shows them in slot order.
     fn each_emitter(&mut self, show: &mut dyn FnMut(&Emitter));
+}
+
+/// The [`EmitterSource`] of a frame that has no particles.
+pub const NO_PARTICLES: &[Emitter] = &[];
+
+impl<T: EmitterSource + ?Sized> EmitterSource for Box<T> {
+    fn particle_count(&mut self) -> usize {
+        (**self).particle_count()
+    }
+
+    fn each_emitter(&mut self, show: &mut dyn FnMut(&Emitter)) {
+        (**self).each_emitter(show);
+    }
 }
 
 impl EmitterSource for &[Emitter] {

@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3};
 use rustc_hash::FxHashMap;
 use wandwork_package::Rotator;
 
-use super::{Camera, Canvas, CanvasItem, Emitter, Frame, MeshInstance, Particle};
+use super::{Camera, Canvas, CanvasItem, Frame, MeshInstance};
 
 /// Nothing travels this far between two ticks unless it was teleported.
 const TELEPORT_DISTANCE: f32 = 128.0;
@@ -25,23 +25,7 @@ impl Frame {
             return next.clone();
         }
         let alpha = alpha.max(0.0);
-        let mut frame = Self {
-            // Particles are most of a frame, so they are blended as they are copied.
-            emitters: Emitter::blend_all(&previous.emitters, &next.emitters, alpha),
-            scene: next.scene.clone(),
-            lights: next.lights.clone(),
-            warps: next.warps.clone(),
-            paintings: next.paintings.clone(),
-            skies: next.skies.clone(),
-            movers: next.movers.clone(),
-            meshes: next.meshes.clone(),
-            sprites: next.sprites.clone(),
-            decals: next.decals.clone(),
-            coronas: next.coronas.clone(),
-            canvas: next.canvas.clone(),
-            sound: next.sound.clone(),
-            ..*next
-        };
+        let mut frame = next.clone();
         frame.camera = Camera::blend(&previous.camera, &next.camera, alpha);
         frame.time = lerp(previous.time, next.time, alpha);
         frame.real_time = previous.real_time + (next.real_time - previous.real_time) * f64::from(alpha);
@@ -163,46 +147,6 @@ impl MeshInstance {
             }
         }
         self.pose.blend_from(&before.pose, alpha);
-    }
-}
-
-impl Emitter {
-    fn blend_all(previous: &[Self], next: &[Self], alpha: f32) -> Vec<Self> {
-        let mut earlier = Finder::new(previous, |emitter| emitter.id);
-        let blend = |emitter: &Self| {
-            let earlier = earlier.find(emitter.id).map_or(&[][..], |before| &before.particles);
-            let particles = blend_particles(earlier, &emitter.particles, alpha);
-            Self { texture: emitter.texture.clone(), particles, ..*emitter }
-        };
-        next.iter().map(blend).collect()
-    }
-}
-
-/// Both lists are in the order of their serial numbers.
-fn blend_particles(mut earlier: &[Particle], later: &[Particle], alpha: f32) -> Vec<Particle> {
-    let blend = move |&(mut particle): &Particle| {
-        while earlier.first().is_some_and(|before| before.serial < particle.serial) {
-            earlier = &earlier[1..];
-        }
-        if let Some((before, rest)) =
-            earlier.split_first().filter(|(before, _)| before.serial == particle.serial)
-        {
-            particle.blend_from(before, alpha);
-            earlier = rest;
-        }
-        particle
-    };
-    later.iter().map(blend).collect()
-}
-
-impl Particle {
-    #[inline(always)]
-    fn blend_from(&mut self, before: &Self, alpha: f32) {
-        if glide(before.location, &mut self.location, alpha) {
-            self.size = before.size + (self.size - before.size) * alpha;
-            self.spin = lerp(before.spin, self.spin, alpha);
-            self.alpha = lerp(before.alpha, self.alpha, alpha);
-        }
     }
 }
 

@@ -11,7 +11,8 @@ use glam::{Affine3A, Vec3};
 use wandwork_package::Rotator;
 
 pub use self::actors::{
-    Corona, Decal, Emitter, EmitterSource, MeshInstance, MeshLook, Particle, ParticleShape, Sprite, Style,
+    Corona, Decal, Emitter, EmitterSource, MeshInstance, MeshLook, NO_PARTICLES, Particle, ParticleShape,
+    Sprite, Style,
 };
 pub use self::canvas::{Canvas, CanvasFit, CanvasItem, CanvasMesh, Rect, Tile};
 pub use self::view::{Camera, View};
@@ -19,6 +20,8 @@ use crate::collision::Placement;
 use crate::scene::{Light, Painting, Scene};
 
 /// One moment of a game, as plain data. Start from `Frame::default()`, which draws black.
+///
+/// Particles are too many to copy for every frame, so they are lent beside it by an [`EmitterSource`].
 #[derive(Debug, Clone)]
 pub struct Frame {
     /// The level. A renderer uploads it again only when this is a different `Arc`.
@@ -39,14 +42,12 @@ pub struct Frame {
     pub skies: Vec<Sky>,
     /// Where each of the scene's movers stands, in the order given to it. `None` hides one.
     pub movers: Vec<Option<Placement>>,
-    /// Actors drawn as meshes. Like the next three lists it is in slot order, and may hold what is out of sight.
+    /// Actors drawn as meshes. Like the next two lists it is in slot order, and may hold what is out of sight.
     pub meshes: Vec<MeshInstance>,
     /// Actors drawn as sprites.
     pub sprites: Vec<Sprite>,
     /// Blob shadows and other marks on surfaces.
     pub decals: Vec<Decal>,
-    /// Particle systems.
-    pub emitters: Vec<Emitter>,
     /// Glows around lights, in the main view.
     pub coronas: Vec<Corona>,
     /// Laid over the world.
@@ -57,8 +58,6 @@ pub struct Frame {
     pub hides_world: bool,
     /// The display's brightness setting. The default, 0.4, leaves colours as they are.
     pub brightness: f32,
-    /// What is to be heard.
-    pub sound: crate::sound::Soundscape,
 }
 
 impl Default for Frame {
@@ -77,13 +76,34 @@ impl Default for Frame {
             meshes: Vec::new(),
             sprites: Vec::new(),
             decals: Vec::new(),
-            emitters: Vec::new(),
             flash: Flash::default(),
             canvas: Canvas::default(),
             hides_world: false,
             brightness: 0.4,
-            sound: Default::default(),
         }
+    }
+}
+
+/// A frame with a copy of its particles, for a picture that is drawn later or on another thread.
+#[derive(Debug, Clone, Default)]
+pub struct CapturedFrame {
+    /// Everything but the particles.
+    pub frame: Frame,
+    /// The particle systems, in slot order.
+    pub emitters: Vec<Emitter>,
+}
+
+impl CapturedFrame {
+    /// Copies every emitter that `particles` lends.
+    pub fn new(frame: Frame, mut particles: impl EmitterSource) -> Self {
+        let mut emitters = Vec::new();
+        particles.each_emitter(&mut |emitter| emitters.push(emitter.clone()));
+        Self { frame, emitters }
+    }
+
+    /// The particles as an [`EmitterSource`].
+    pub fn particles(&self) -> &[Emitter] {
+        &self.emitters
     }
 }
 

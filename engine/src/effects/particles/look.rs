@@ -167,11 +167,6 @@ impl EmitterSource for Emitters<'_> {
 }
 
 impl Engine {
-    pub(crate) fn drawn_emitters(&mut self) -> Vec<Emitter> {
-        let emitters = self.actors.roster(Roster::Emitters);
-        emitters.into_iter().filter_map(|emitter| self.drawn_emitter(emitter, 0.0, Vec::new())).collect()
-    }
-
     fn seen_swarm(&mut self, emitter: Obj) -> Option<&Swarm> {
         let swarm = self.actors.extra::<Swarm>(emitter)?;
         (swarm.is_in_sight && !swarm.motes.is_empty() && !self.overlay.hides_world).then_some(swarm)
@@ -212,6 +207,6 @@ impl Engine {
         } else {
             shown.paint(course, own_colour, &mut list);
         }
-        Some(Emitter { id: emitter.index() as u32, texture, style, shape, particles: list })
+        Some(Emitter { texture, style, shape, particles: list })
     }
 }

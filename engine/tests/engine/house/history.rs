@@ -125,7 +125,9 @@ fn looking_back_gives_each_earlier_frame_and_changes_nothing() {
     let hash = house.ticks(200).0.state_hash();
     let (mut times, mut ticks_ago) = (Vec::new(), 0);
     while let glimpses @ [oldest, ..] = &house.0.look_back(ticks_ago, 1).unwrap()[..] {
-        times.extend(glimpses.iter().rev().map(|glimpse| glimpse.frame.time + glimpse.seconds_ago as f32));
+        times.extend(
+            glimpses.iter().rev().map(|glimpse| glimpse.picture.frame.time + glimpse.seconds_ago as f32),
+        );
         ticks_ago = oldest.ticks_ago;
     }
     // All but the present and the four keyframes.

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::{Value, json};
 use wandwork_engine::{MessageKind, Profile, Share};
-use wandwork_world::Frame;
+use wandwork_world::CapturedFrame;
 use wandwork_world::scene::{Culling, DrawList};
 
 use crate::flags::Flags;
@@ -104,7 +104,7 @@ pub(crate) fn measure(session: &mut Session, flags: &Flags, most_spans: usize) -
         "awake_actors": profile.awake,
         "dormant_actors": profile.dormant,
         "archetypes": profile.archetypes,
-        "draws": draws(&session.game.frame()),
+        "draws": draws(&session.game.capture_frame()),
         "objects": profile.objects,
         "peak_memory_mb": peak_bytes().map(|bytes| (bytes as f64 / 1e5).round() / 10.0),
         "state_hash": format!("{:016x}", session.game.state_hash()),
@@ -113,7 +113,7 @@ pub(crate) fn measure(session: &mut Session, flags: &Flags, most_spans: usize) -
 }
 
 /// What the last frame asks of a renderer, in a wide window. No GPU is needed to tell.
-fn draws(frame: &Frame) -> Value {
+fn draws(CapturedFrame { frame, emitters }: &CapturedFrame) -> Value {
     let mut list = DrawList::default();
     if let Some(scene) = &frame.scene {
         scene.select(&frame.camera.view(16.0 / 9.0), &frame.movers, Culling::On, &mut list);
@@ -125,7 +125,7 @@ fn draws(frame: &Frame) -> Value {
         "meshes": frame.meshes.len(),
         "sprites": frame.sprites.len(),
         "decals": frame.decals.len(),
-        "emitters": frame.emitters.len(),
+        "emitters": emitters.len(),
     })
 }
 

@@ -79,7 +79,13 @@ pub(crate) fn run(args: Args) -> Result<()> {
 
     sound.map(SoundFile::finish).transpose()?;
     if let Some((mut renderer, path)) = renderer.zip(args.screenshot.as_ref()) {
-        write_png(&renderer.image(&session.game.frame(), SCREENSHOT[0], SCREENSHOT[1])?, path)?;
+        let image = renderer.image(
+            &session.game.frame(),
+            session.game.particles(1.0),
+            SCREENSHOT[0],
+            SCREENSHOT[1],
+        )?;
+        write_png(&image, path)?;
     }
     if args.csv {
         output::print(&watch.csv())?;

@@ -8,7 +8,7 @@ use std::thread::JoinHandle;
 use anyhow::{Result, anyhow};
 use wandwork_engine::{Moment, Snapshot};
 use wandwork_render::{Renderer, write_png};
-use wandwork_world::Frame;
+use wandwork_world::CapturedFrame;
 
 use super::{Head, Kind, Timeline, picture_of};
 
@@ -94,11 +94,11 @@ impl Drop for Keeper {
 }
 
 /// A moment is whole without its picture, so a failure here is passed over.
-fn draw_pictures(pictures: Receiver<(PathBuf, Frame)>) {
+fn draw_pictures(pictures: Receiver<(PathBuf, CapturedFrame)>) {
     let mut renderer = None;
-    for (moment, frame) in pictures {
+    for (moment, picture) in pictures {
         if let Ok(renderer) = renderer.get_or_insert_with(Renderer::new)
-            && let Ok(image) = renderer.image(&frame, PICTURE[0], PICTURE[1])
+            && let Ok(image) = renderer.image(&picture.frame, picture.particles(), PICTURE[0], PICTURE[1])
             && moment.exists()
         {
             _ = write_png(&image, &picture_of(&moment));

@@ -13,7 +13,8 @@ use anyhow::{Context, Result, ensure};
 use wandwork_engine::{Game, InputEvent, MessageKind};
 use wandwork_package::Install;
 use wandwork_platform::{Errand, Home, Playable, Started, Step};
-use wandwork_world::Frame;
+use wandwork_world::sound::Soundscape;
+use wandwork_world::{EmitterSource, Frame};
 
 pub(super) use self::beginning::Start;
 use super::log;
@@ -217,12 +218,16 @@ impl Playable for Sitting {
         self.session.game.frame()
     }
 
-    fn game(&mut self) -> Option<&mut Game> {
-        Some(&mut self.session.game)
+    fn particles(&mut self, alpha: f32) -> Box<dyn EmitterSource + '_> {
+        Box::new(self.session.game.particles(alpha))
     }
 
-    fn shows_its_game(&self) -> bool {
-        true
+    fn sound(&self) -> Soundscape {
+        self.session.game.sound()
+    }
+
+    fn game(&mut self) -> Option<&mut Game> {
+        Some(&mut self.session.game)
     }
 
     fn serve(&mut self, errand: Errand) -> Option<String> {
