@@ -2,6 +2,7 @@
 
 mod level;
 mod pattern;
+mod pins;
 mod play;
 mod playthrough;
 mod rig;
@@ -18,7 +19,7 @@ use crate::stage::Setting;
 
 fn main() -> Result<std::process::ExitCode> {
     let mut trials = vec![Trial::test("the_comparison_tells_lines_apart", || Ok(pattern::check_itself()?))];
-    for (name, test) in playthrough::TESTS {
+    for (name, test) in playthrough::TESTS.into_iter().chain(pins::TESTS) {
         trials.push(Trial::test(name, move || test().map_err(|error| format!("{error:#}").into())));
     }
     for folder in files_in(&home().join("scenarios"))? {
@@ -46,6 +47,8 @@ fn check(folder: &Path, setting: Setting) -> Result<()> {
                 scheduler != "retail" || record == run("exhaustive")?,
                 "sleeping changes the log or hash"
             );
+            let key = format!("{setting:?} {rate} {scheduler}").to_lowercase();
+            pins::check(&folder.join("end.hash"), &key, record.last().context("no hash")?.parse()?)?;
         }
     }
     Ok(())
