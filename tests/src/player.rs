@@ -1,4 +1,4 @@
-//! Steers by watching the game, and acts only through input events.
+//! The test player, which steers by watching the game and acts only through input events.
 
 use std::fmt::Write;
 
@@ -9,9 +9,9 @@ use wandwork_package::Rotator;
 
 /// Rotator units for a count of the mouse, at the shipped sensitivity.
 const TURN_PER_COUNT: f32 = 18.0;
-/// Counts a second.
+/// The fastest that the player moves the mouse, in counts a second.
 const FASTEST_HAND: f32 = 2400.0;
-/// Seconds after which it gives up on any one thing.
+/// Seconds after which the player gives up waiting for any one thing.
 const PATIENCE: f32 = 40.0;
 
 /// Plays a game, and records what it did as an input file.
@@ -21,14 +21,14 @@ pub struct Player<'a> {
     ticks: u32,
     held: Vec<&'static str>,
     recording: String,
-    /// With the events that wait for them.
+    /// The function given to [`Player::through`], and the events that are queued for it.
     hands: Option<(Box<Hands<'a>>, Vec<InputEvent>)>,
 }
 
 type Hands<'a> = dyn FnMut(&mut Game, Vec<InputEvent>) + 'a;
 
 impl<'a> Player<'a> {
-    /// It will tick the game this many times a second.
+    /// Makes a player that ticks the game `hz` times a second.
     pub fn new(game: &'a mut Game, hz: f32) -> Self {
         Self { game, hz, ticks: 0, held: Vec::new(), recording: String::new(), hands: None }
     }
@@ -38,7 +38,7 @@ impl<'a> Player<'a> {
         Self { hands: Some((Box::new(hands), Vec::new())), ..self }
     }
 
-    /// Plays these chapters in turn, and returns its input.
+    /// Plays these chapters in turn, and returns the input that was given, as an input file.
     pub fn play(mut self, chapters: &[crate::Chapter]) -> Result<String> {
         for (title, play) in chapters {
             writeln!(self.recording, "\n# {title}")?;
@@ -50,7 +50,7 @@ impl<'a> Player<'a> {
     }
 
     fn send(&mut self, event: InputEvent, text: std::fmt::Arguments) {
-        // Rounded down, so that it is due at this tick and no later.
+        // The time is rounded down, so that the event is due at this tick and no later.
         let time = (f64::from(self.ticks) / f64::from(self.hz) * 1000.0 - 0.5).max(0.0).floor() / 1000.0;
         self.recording += &format!("{time} {text}\n");
         match &mut self.hands {
@@ -81,7 +81,7 @@ impl<'a> Player<'a> {
         self.wait(0.2)
     }
 
-    /// To the right and down, in whole counts and no faster than a hand.
+    /// Moves the mouse to the right and down, in whole counts and no faster than a hand could.
     pub(crate) fn move_mouse(&mut self, counts: Vec2) {
         let [dx, dy] =
             counts.clamp_length_max(FASTEST_HAND / self.hz).round().to_array().map(|part| part + 0.0);
@@ -123,12 +123,12 @@ impl<'a> Player<'a> {
         self.await_daylight()
     }
 
-    /// The picture has faded in.
+    /// Waits until the picture has faded in.
     pub(crate) fn await_daylight(&mut self) -> Result<()> {
         self.await_value("Player.FlashFog.W", "1.000000")
     }
 
-    /// `None` if there is no such actor.
+    /// Reads `Actor.Field` as text. Returns `None` if there is no such actor.
     pub(crate) fn read(&mut self, field: &str) -> Option<String> {
         let (_, text) = self.game.watch(field).ok()?.into_iter().next()?;
         // An object is written as `Class'Map.Name'`.
@@ -153,7 +153,7 @@ impl<'a> Player<'a> {
         Ok(Vec3::new(x?, y?, z?))
     }
 
-    /// How far a point lies to the right of his view and below `pitch`, in counts of the mouse.
+    /// Returns how far a point lies to the right of the player's view and below `pitch`, in counts of the mouse.
     pub(crate) fn error_to(&mut self, point: Vec3, pitch: &str) -> Result<Vec2> {
         let view =
             Rotator::new(self.number(pitch)? as i32, self.number("Player.ViewRotation.Yaw")? as i32, 0);
@@ -161,7 +161,7 @@ impl<'a> Player<'a> {
         Ok(Vec2::new(off.yaw as f32, -off.pitch as f32) / TURN_PER_COUNT)
     }
 
-    /// One tick's turn. Returns how many counts were left before it.
+    /// Turns toward a point for one tick. Returns how many counts of the mouse were left before that turn.
     fn turn_toward(&mut self, point: Vec3) -> Result<f32> {
         let error = self.error_to(point, "Player.ViewRotation.Pitch")?.x;
         if error.abs() > 8.0 {
@@ -190,7 +190,7 @@ impl<'a> Player<'a> {
         self.run_toward(point, |player| Ok((player.place("Player")? - point).truncate().length() < 24.0))
     }
 
-    /// Runs into something that is gone once it is touched.
+    /// Runs into a pickup, until the pickup is gone.
     pub(crate) fn take(&mut self, actor: &str) -> Result<()> {
         let (place, field) = (self.place(actor)?, format!("{actor}.Name"));
         self.run_toward(place, |player| Ok(player.read(&field).is_none()))
@@ -201,7 +201,7 @@ impl<'a> Player<'a> {
         self.wait(0.3)
     }
 
-    /// Aims until the reticle has it, casts, and waits for the spell to end.
+    /// Aims until the reticle is on the actor, casts, and waits for the spell to end.
     pub(crate) fn cast_at(&mut self, actor: &str) -> Result<()> {
         self.hold("Up", false);
         let mut steady = 0.0;

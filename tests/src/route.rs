@@ -1,4 +1,4 @@
-//! The way through the built-in game. It goes by the names of actors, so that a level may be moved about.
+//! The route through the built-in game. It finds places by actors' names, so that a level's layout may change.
 
 use std::f32::consts::TAU;
 
@@ -7,10 +7,10 @@ use glam::{Vec2, Vec3, vec2};
 
 use crate::Player;
 
-/// A title, and how it is played.
+/// A chapter's title, and the function that plays it.
 pub type Chapter = (&'static str, fn(&mut Player) -> Result<()>);
 
-/// From the title to the ending. A game loaded from the first save point goes on with `The pit`.
+/// The chapters from the title to the ending. A game loaded from the first save point goes on with `The pit`.
 pub const CHAPTERS: &[Chapter] = &[
     ("The title", title),
     ("The cutscene", cutscene),
@@ -27,7 +27,7 @@ pub const CHAPTERS: &[Chapter] = &[
 
 /// Counts of the mouse across a lesson's gesture.
 const COUNTS_ACROSS: f32 = 500.0;
-/// Far more than the gloom takes. A game whose spells do no harm must fail a test, not hang it.
+/// Far more casts than it takes to defeat the Gloom. If spells do no harm, a test must fail and not hang.
 const MOST_CASTS: u32 = 100;
 
 fn title(player: &mut Player) -> Result<()> {
@@ -84,7 +84,7 @@ fn block(player: &mut Player) -> Result<()> {
         player.cast_at("Block")?;
         player.await_value("Block.bInterpolating", "False")?;
     }
-    // He walks into the block to climb it, and then jumps at the ledge behind it.
+    // The player walks into the block to climb it, and then jumps at the ledge behind it.
     let hourglass = player.place("Hourglass")?;
     player.run_toward(hourglass, |player| {
         Ok(player.sees("Player.Base", "Block") && player.sees("Player.State", "PlayerWalking"))
@@ -93,7 +93,7 @@ fn block(player: &mut Player) -> Result<()> {
     player.take("Hourglass")
 }
 
-/// He runs into the pit, and comes back at the save point.
+/// Runs into the pit, dies, and comes back at the save point.
 fn fall(player: &mut Player) -> Result<()> {
     let padlock = player.place("Padlock")?;
     player.run_toward(padlock, |player| Ok(player.sees("Player.State", "Dying")))?;

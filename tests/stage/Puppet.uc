@@ -1,9 +1,9 @@
-// A pawn of Hero's size and speed that nobody controls. Its state code waits for whatever it is told to do.
+// A pawn of Hero's size and speed that nobody controls. Its state code runs the latent action that `Go` names.
 class Puppet extends Pawn;
 
 #include Reports.uci
 
-var() bool bBalks; // It answers MayFall by clearing bCanJump.
+var() bool bBalks; // Whether the pawn answers MayFall by clearing bCanJump.
 var name Errand;
 var vector Goal, Sight;
 var Actor Quarry;

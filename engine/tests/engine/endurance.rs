@@ -19,10 +19,10 @@ fn resident_kilobytes() -> u64 {
 #[test]
 #[ignore = "takes half a minute"]
 fn two_hours_of_random_input_travel_saves_and_loads_leave_memory_flat() {
-    // Other tests in this process would be measured too.
+    // The test runs again in a process of its own, or the memory of other tests would be measured too.
     if std::env::var_os("WANDWORK_TEST_ALONE").is_none() {
         let mut again = crate::resuming::this_test_again();
-        // Otherwise glibc keeps freed memory for each thread, by amounts that differ from run to run.
+        // Without these settings glibc keeps freed memory for each thread, by amounts that differ from run to run.
         again.env("MALLOC_ARENA_MAX", "1").env("MALLOC_MMAP_THRESHOLD_", "65536");
         return assert!(again.arg("--nocapture").env("WANDWORK_TEST_ALONE", "1").status().unwrap().success());
     }

@@ -1,5 +1,6 @@
-//! The engine on real maps, run by their game's own scripts.
+//! The engine's integration tests, on small games built here, on the built-in game and on real maps.
 
+mod castle;
 mod corpus;
 #[cfg(target_os = "linux")]
 mod endurance;
@@ -10,4 +11,3 @@ mod resuming;
 mod rewinding;
 mod sound;
 mod support;
-mod tools;

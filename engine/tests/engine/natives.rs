@@ -25,7 +25,7 @@ const MEMBERS: &str = "var config int Kept; var int Woken;
         GroundSpeed=400\nJumpZ=256\nMaxStepHeight=25
     }";
 
-/// The tester stands at the origin, facing along X, with a wall 600 ahead.
+/// Builds a map in which the tester stands at the origin, facing along X, with a wall 600 ahead.
 fn yard(install: &Install) -> Vec<u8> {
     let mut map = Map::new("Yard");
     map.subtract(
@@ -223,7 +223,7 @@ fn warps_surfaces_and_decals() {
 }
 
 #[test]
-fn k34_a_textures_flags_have_retails_bits() {
+fn a_textures_flags_have_retails_bits() {
     check(wandwork_demo::base(), "
         Texture'Paving.Slab'.SetPropertyText(\"bHighLedge\", \"True\"); TraceTexture(vect(0,0,-9), Location, I); I => 524288
         Texture'Paving.Slab'.SetPropertyText(\"bBigWavy\", \"True\"); TraceTexture(vect(0,0,-9), Location, I); I => 528384
@@ -269,7 +269,7 @@ fn sequences_particles_and_actors_on_the_canvas() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn those_that_only_the_corpus_declares() {
+fn natives_that_only_the_corpus_declares() {
     let files = ["System/Core.u", "System/Engine.u"]
         .map(|path| (path.to_owned(), std::fs::read(corpus_folder().join(path)).unwrap()));
     check(files.into(), "

@@ -1,4 +1,4 @@
-//! Poses that are only drawn, against the exact ones that scripts see.
+//! Compares the approximate poses that are only drawn with the exact poses that scripts see.
 
 use std::sync::{Arc, LazyLock};
 
@@ -33,8 +33,8 @@ fn blend(earlier: Pose, later: Pose, alpha: f32) -> Pose {
     Frame::blend(&previous, &next, alpha).meshes.remove(0).pose
 }
 
-/// Both as the processor reads it and as a GPU does. Eight joints in a chain, each out by a thousandth of a radian,
-/// move the tip of a figure 80 tall by well under half a unit.
+/// Compares the poses both as the CPU reads them and as a GPU does. Eight joints in a chain, each out by a thousandth
+/// of a radian, move the tip of a mesh 80 tall by well under half a unit.
 #[track_caller]
 fn assert_near(rough: &Pose, exact: &Pose) {
     let mut unfolded = Vec::new();
@@ -82,7 +82,7 @@ fn between_two_ticks_a_rough_pose_plays_on_even_past_the_end_of_its_loop() {
     {
         assert_near(&blend(run(Poser::rough, from), run(Poser::rough, to), alpha), &run(Poser::new, between));
     }
-    // A jump is not played through: the joints go straight from one pose to the other.
+    // A jump in the frame is not played through: the joints go straight from one pose to the other.
     let [rough, exact] =
         [Poser::rough, Poser::new].map(|start| blend(run(start, 0.25), run(start, 0.75), 0.25));
     assert_near(&rough, &exact);

@@ -1,4 +1,4 @@
-//! Snapshots, resumed in another process, against the run that they were taken from.
+//! Resumes snapshots in another process, and compares the result with the run that they were taken from.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ const FOLDER: &str = "WANDWORK_TEST_RESUMES_FROM";
 /// Ticks that are played after each snapshot.
 const PLAYED_ON: u64 = 90;
 
-/// The test that is running, in a new process.
+/// Returns a command that runs the current test again in a new process.
 pub(crate) fn this_test_again() -> Command {
     let mut command = Command::new(std::env::current_exe().unwrap());
     command
@@ -22,8 +22,8 @@ pub(crate) fn this_test_again() -> Command {
     command
 }
 
-/// Takes `count` snapshots at seeded ticks of a run. `tick` plays the tick of a number, with its input. Each of `wanted`
-/// is a field and the end of a value that it must have in some snapshot.
+/// Takes `count` snapshots at seeded ticks of a run. `tick` plays the tick with a given number, with its input. Each of
+/// `wanted` is a field, and the end of a value that the field must have in some snapshot.
 pub(crate) fn check(
     install: &Arc<Install>,
     map: &str,
@@ -37,14 +37,15 @@ pub(crate) fn check(
         (options.map, options.user_folder) = (Some(map.to_owned()), Some(user_folder));
         options
     };
-    // Each holds the snapshot and the saves of that moment, since the game may go on to load one.
+    // Each folder holds a snapshot and the saves as they were then, since the game may go on to load a save.
     let place = |folder: &Path, at: u64| folder.join(format!("{map} {at}"));
     let (mut random, mut moments) = (Random::new(ticks as u32), BTreeSet::new());
     while moments.len() < count {
         moments.insert((random.int() << 15 | random.int()) as u64 % ticks);
     }
     if let Some(folder) = std::env::var_os(FOLDER) {
-        // Last first, so that nothing that the install has cached came in the order of the first run.
+        // The last snapshot is resumed first, so that the install's caches are not filled in the same order as in the
+        // first run.
         for (at, place) in moments
             .iter()
             .rev()

@@ -1,4 +1,4 @@
-//! Seeded rewinds of the built-in game's playthrough, against the hashes that were first seen.
+//! Rewinds the built-in game's playthrough at seeded ticks, and compares the hashes with those of a straight run.
 
 use std::collections::BTreeSet;
 
@@ -8,10 +8,10 @@ use wandwork_script::Random;
 
 const STEP: f32 = 1.0 / 60.0;
 const REWINDS: usize = 100;
-/// Ticks that are played on after each.
+/// Ticks that are played after each rewind.
 const PLAYED_ON: usize = 45;
 
-/// The input that leaves just these keys down.
+/// Returns the input that leaves just these keys down.
 fn holding(game: &Game, keys: &[Key]) -> Vec<InputEvent> {
     let releases =
         game.held_keys().iter().filter(|key| !keys.contains(key)).map(|&key| InputEvent::Release(key));
@@ -29,7 +29,7 @@ fn a_rewound_game_has_the_hash_first_seen_and_goes_on_the_same_way() {
     };
     let start = || Game::start(Install::from_files(wandwork_demo::files()), &Options::default()).unwrap();
 
-    // Each is the tick to go back from, and the one to go back to.
+    // Each rewind is a tick to go back from, and a tick to go back to.
     let mut random = Random::new(17);
     let mut below = |limit: usize| (random.int() << 15 | random.int()) as usize % limit;
     let mut rewinds: Vec<(usize, usize)> = (0..REWINDS)
@@ -42,7 +42,7 @@ fn a_rewound_game_has_the_hash_first_seen_and_goes_on_the_same_way() {
     let hashed: BTreeSet<usize> =
         rewinds.iter().flat_map(|&(from, to)| [from, to, to + 1, to + PLAYED_ON]).collect();
 
-    // This one keeps no history, so that keeping one is seen to change nothing.
+    // The first game keeps no history, so the test also shows that keeping a history changes nothing.
     let (mut first, mut seen) = (start(), Vec::new());
     for tick in 0..ticks {
         let hash = hashed.contains(&tick).then(|| first.state_hash());
@@ -56,7 +56,8 @@ fn a_rewound_game_has_the_hash_first_seen_and_goes_on_the_same_way() {
         (now..from).for_each(|tick| play(&mut game, tick));
         now = from;
         assert_eq!(Some(game.state_hash()), seen[from].0, "at {from}");
-        // The player's fingers are where they were then, so that no key is let go for them. It takes one tick.
+        // The keys are set as they were at the earlier tick, so that the rewind releases none. The rewind takes one
+        // tick.
         holding(&game, &seen[to].2).into_iter().for_each(|event| game.input(event));
         game.tick(STEP);
         game.rewind((from + 1 - to) as u64).unwrap();
@@ -66,7 +67,7 @@ fn a_rewound_game_has_the_hash_first_seen_and_goes_on_the_same_way() {
         }
         across_levels += usize::from(seen[from].1 != seen[to].1);
 
-        // Back to where the playthrough was, in the same way.
+        // Undo returns to where the playthrough was, with the keys set in the same way.
         game.undo().unwrap();
         game.tick(STEP);
         holding(&game, &seen[from].2).into_iter().for_each(|event| game.input(event));

@@ -9,7 +9,7 @@ use wandwork_package::{Install, ObjectFlags, ObjectRef, Package, PackageWriter};
 use wandwork_world::sound::Voice;
 use wandwork_world::stored::Sound;
 
-/// 0.984 · (⌊127 · 200 / 255⌋ / 128)², at the shipped volume of 200.
+/// The master gain at the shipped volume of 200: 0.984 · (⌊127 · 200 / 255⌋ / 128)².
 const MASTER: f32 = 0.5886;
 const STEP: f32 = 1.0 / 64.0;
 
@@ -32,7 +32,7 @@ const BELL: &str = "class Bell extends Actor;
     function Cue(string Text, EMusicTransition How)
     { Ear(Level.PawnList).ClientSetMusic(Music(DynamicLoadObject(\"Tones.\" $ Text, class'Music', true)), 0, 0, How); }";
 
-/// The ear is at the origin, facing along X. A wall stands 100 units behind it.
+/// The listener is at the origin, facing along X. A wall stands 100 units behind the listener.
 static INSTALL: LazyLock<Arc<Install>> = LazyLock::new(|| {
     let mut files = wandwork_demo::base();
     let ini = "[Engine.Engine]\nAudioDevice=Mixer\n[Mixer]\nSoundVolume=200\nMusicVolume=128\nAmbientFactor=0.7\n\
@@ -86,12 +86,12 @@ impl Hall {
         hall
     }
 
-    /// Commands between semicolons. Gives what the last printed.
+    /// Runs commands that are separated by semicolons, and returns what the last one printed.
     fn run(&mut self, lines: &str) -> String {
         lines.split(';').map(|line| self.0.command(line.trim()).unwrap()).fold(String::new(), |_, last| last)
     }
 
-    /// Gives the voices that are still playing.
+    /// Runs some ticks, and returns the voices that are still playing.
     fn tick(&mut self, ticks: usize) -> Vec<Voice> {
         (0..ticks).for_each(|_| self.0.tick(STEP));
         self.0.sound().voices.into_iter().filter(|voice| !voice.has_ended).collect()
@@ -118,7 +118,7 @@ fn assert_near(found: f32, expected: f32) {
     assert!((found - expected).abs() < 0.001, "{found} is not {expected}");
 }
 
-/// The voice of a sound played at a place.
+/// Plays a sound at a place, and returns its voice if it is heard.
 fn heard_from(place: &str, arguments: &str) -> Option<Voice> {
     let mut hall = Hall::new();
     hall.run(&format!("teleport Bell {place}; call Bell.Play Second SLOT_Talk {arguments}"));
@@ -126,7 +126,7 @@ fn heard_from(place: &str, arguments: &str) -> Option<Voice> {
 }
 
 #[test]
-fn p51_durations_are_exact_with_no_device() {
+fn sound_durations_are_exact_with_no_device() {
     let mut hall = Hall::new();
     let lengths = [("Speech.Counted", 5.2245), ("Speech.Uncounted", 5.2245), ("Speech.Trimmed", 1.0)];
     for (name, seconds) in lengths.into_iter().chain([("Tones.Drone", 0.5), ("Tones.Absent", 0.0)]) {
@@ -135,10 +135,10 @@ fn p51_durations_are_exact_with_no_device() {
 }
 
 #[test]
-fn p52_gain_falls_with_distance_and_is_clamped() {
+fn gain_falls_with_distance_and_is_clamped() {
     assert_near(heard_from("1500 0 0", "3.2 False 2000 1").unwrap().gain, 0.471);
     assert_near(heard_from("500 0 0", "3.2 False 2000 1").unwrap().gain, MASTER);
-    // From behind, past the wall's edge: 1250 units away.
+    // This sound comes from behind, past the wall's edge, 1250 units away.
     assert_near(heard_from("-50 1249 0", "1 False 2500 1").unwrap().gain, 0.5 * MASTER);
     assert_eq!(heard_from("500 0 0", "-1 False 2000 1").unwrap().gain, 0.0);
 }
@@ -283,7 +283,7 @@ fn an_ambient_sound_loops_live_and_rests_in_a_pause() {
 }
 
 #[test]
-fn p53_music_plays_whatever_use_digital_music_says_and_fades_out_before_a_change() {
+fn music_plays_whatever_use_digital_music_says_and_fades_out_before_a_change() {
     let mut hall = Hall::new();
     assert_eq!(hall.player("bSongFinished"), "True");
     hall.run("call Bell.Cue March MTRAN_SlowFade");
@@ -306,7 +306,7 @@ fn p53_music_plays_whatever_use_digital_music_says_and_fades_out_before_a_change
 fn a_song_that_does_not_loop_is_reported_early_and_plays_its_tail() {
     let mut hall = Hall::new();
     hall.run("set Player.bDontLoopSong True; call Bell.Cue March MTRAN_Instant");
-    // It lasts 3 s, and 2.15 s are 137.6 ticks.
+    // The song lasts 3 s, so its end is reported at 2.15 s, which is 137.6 ticks.
     hall.tick(1 + 137);
     assert_eq!(hall.player("bSongFinished"), "False");
     hall.tick(1);
@@ -332,7 +332,7 @@ fn reverb_is_that_of_the_listeners_zone() {
 }
 
 #[test]
-fn p53_a_change_of_level_stops_every_voice_but_the_music() {
+fn a_change_of_level_stops_every_voice_but_the_music() {
     let mut hall = Hall::new();
     hall.run("call Bell.Cue March MTRAN_Instant; call Bell.Play Drone SLOT_Talk 1");
     assert_eq!(hall.names(64), ["Drone"]);

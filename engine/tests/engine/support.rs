@@ -1,4 +1,4 @@
-//! The real files, and scripts of our own on top of them. The benchmarks use this too.
+//! Opens the corpus, and compiles our own scripts on top of an install. The benchmarks use this too.
 
 use std::path::PathBuf;
 

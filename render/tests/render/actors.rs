@@ -45,7 +45,7 @@ pub(crate) fn paint() -> Arc<Texture> {
     Library::default().texture(&install, &install.find("Props.Paint", |_| true).unwrap())
 }
 
-/// Unlit, with a glow that leaves its texture as it is.
+/// Returns an unlit instance of the square, with an ambient glow that leaves its texture unchanged.
 pub(crate) fn square(name: &str, frame: f32) -> MeshInstance {
     let install = props();
     let mesh = Library::default()
@@ -77,7 +77,7 @@ fn particle() -> Particle {
     Particle { location: AHEAD, size: vec2(8.0, 20.0), colour: Vec3::ONE, alpha: 0.5, ..Particle::default() }
 }
 
-/// Half of the paint, s, over the wall, d: s + d(1 - s).
+/// The paint at half strength, s, drawn translucent over the wall, d: s + d(1 - s).
 const HALF_GLOW: Rgb = [161, 136, 112];
 
 #[test]
@@ -124,7 +124,7 @@ fn styles_and_opacity_blend_with_the_wall() {
 #[test]
 #[ignore = "needs a GPU or lavapipe"]
 fn the_three_strongest_lights_fall_on_a_mesh() {
-    // Half a radius away and nearly head on: 0.821 × 51/255 × ½ × 2 = 0.164 each.
+    // The lights are half a radius away and nearly head on, so each gives 0.821 × 51/255 × ½ × 2 = 0.164.
     let colour = Hsv { hue: 0, saturation: 255, brightness: 51 };
     let light =
         Light { location: AHEAD - Vec3::X * 1000.0, radius: 79, colour, dynamic: true, ..Light::default() };
@@ -185,7 +185,7 @@ fn a_decal_stops_at_the_edge_of_its_surface() {
 fn particles_take_their_shapes() {
     use ParticleShape::*;
     let sideways = Particle { velocity: Vec3::Y, ..particle() };
-    // Each with a pixel within it and one without.
+    // Each shape is listed with one pixel inside it and one outside it.
     let cases = [
         (Billboard, particle(), (3, 9), (5, 0)),
         (Billboard, Particle { spin: std::f32::consts::FRAC_PI_2, ..particle() }, (9, 3), (0, 5)),

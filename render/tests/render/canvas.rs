@@ -14,7 +14,7 @@ use crate::stage::*;
 
 const CANVAS: glam::Vec2 = vec2(80.0, 60.0);
 
-/// Red and green over blue and grey, each a square of this many texels.
+/// Returns a texture of red and green over blue and grey, each a square of `side` texels.
 fn quarters(side: usize) -> Arc<Texture> {
     let indices: Vec<u8> =
         (0..4 * side * side).map(|at| (at / side % 2 + at / (2 * side * side) * 2) as u8).collect();
@@ -23,7 +23,7 @@ fn quarters(side: usize) -> Arc<Texture> {
     stage.load(texture)
 }
 
-/// Of one quarter, in the middle of the canvas.
+/// Returns a tile that shows one quarter of that texture, in the middle of the canvas.
 fn patch(column: f32, row: f32) -> Tile {
     Tile {
         texels: Rect::new(column, row, 1.0, 1.0),
@@ -47,7 +47,7 @@ fn draw_tiles<const N: usize>(tiles: [Tile; N]) -> Image {
 fn tiles_are_tinted_and_blended_by_their_style() {
     let tinted = |style| Tile { style, tint: [255, 128, 0], ..patch(1.0, 1.0) };
     check(&draw_tiles([tinted(Style::Normal)]), CENTRE, [100, 50, 0]);
-    // s + 102(1 - s), and then 2 × 100 × 102 / 255 with no tint.
+    // Translucent gives s + 102(1 - s), and modulated gives 2 × 100 × 102 / 255, with no tint.
     check(&draw_tiles([tinted(Style::Translucent)]), CENTRE, [162, 132, 102]);
     check(&draw_tiles([tinted(Style::Modulated)]), CENTRE, [80; 3]);
     let glyph = Tile { texture: Arc::new(Texture::from_coverage(1, 1, &[64])), ..tinted(Style::Modulated) };
@@ -56,7 +56,7 @@ fn tiles_are_tinted_and_blended_by_their_style() {
 
 #[test]
 #[ignore = "needs a GPU or lavapipe"]
-fn p59_only_the_texture_s_flag_masks_a_tile_and_one_texture_is_drawn_both_ways() {
+fn only_the_texture_s_flag_masks_a_tile_and_one_texture_is_drawn_both_ways() {
     let plain = Tile { style: Style::Masked, ..patch(0.0, 0.0) };
     let masked =
         Tile { masked: true, style: Style::Normal, rect: Rect::new(0.0, 0.0, 30.0, 60.0), ..plain.clone() };
@@ -111,7 +111,7 @@ fn adjoining_tiles_leave_no_seam_at_any_scale() {
 
 #[test]
 #[ignore = "needs a GPU or lavapipe"]
-fn p11_a_wide_screen_centres_the_canvas_and_stretches_its_bars() {
+fn a_wide_screen_centres_the_canvas_and_stretches_its_bars() {
     let picture = Tile {
         texels: Rect::new(8.0, 0.0, 8.0, 8.0),
         ..Tile::new(quarters(8), Rect::new(-10.0, 0.0, 100.0, 60.0))
@@ -136,7 +136,7 @@ fn p11_a_wide_screen_centres_the_canvas_and_stretches_its_bars() {
 
 #[test]
 #[ignore = "needs a GPU or lavapipe"]
-fn p10_the_flash_lies_between_the_layers_and_goes_with_the_world() {
+fn the_flash_lies_between_the_layers_and_goes_with_the_world() {
     let mut frame = over_wall([CanvasItem::Tile(patch(1.0, 0.0))]);
     frame.canvas.under_flash =
         vec![CanvasItem::Tile(Tile { rect: Rect::new(0.0, 20.0, 40.0, 20.0), ..patch(0.0, 0.0) })];
@@ -158,7 +158,7 @@ fn a_mesh_behind_a_wall_shows_if_depth_is_cleared_and_keeps_to_its_rectangle() {
     };
     check(&picture(false, None), CENTRE, [102; 3]);
     check(&picture(true, None), CENTRE, PAINT);
-    // In the right half it is half the size: 10 pixels.
+    // Drawn in the right half of the canvas, the mesh is half the size: 10 pixels.
     let image = picture(true, Some(Rect::new(40.0, 0.0, 40.0, 60.0)));
     [((14, 0), [102; 3]), ((15, 0), PAINT), ((24, 4), PAINT), ((24, 5), [102; 3])]
         .into_iter()
@@ -200,7 +200,7 @@ fn settings_widen_smooth_and_scale_the_world_but_not_the_canvas() {
     // The edge halves a pixel.
     with(|settings| settings.msaa = true, (20, 0), [100, 0, 0]);
     with(|settings| settings.render_scale = 2.0, (20, 0), [100, 0, 0]);
-    // The pixel's middle is a quarter of the way from a red one of the world's to a black one.
+    // At half scale, this pixel's middle is a quarter of the way from a red pixel of the world to a black one.
     with(|settings| settings.render_scale = 0.5, (19, 0), [150, 0, 0]);
     // A tangent of 2 halves all distances from the centre.
     with(|settings| settings.field_of_view = 126.87, (9, 0), RED);

@@ -14,10 +14,10 @@ use crate::common;
 use crate::stage::{NO_PARTICLES, Stage};
 
 const PIXELS: usize = 320 * 180;
-/// Stored polygons do not always meet exactly.
+/// A few wrong pixels are allowed, since stored polygons do not always meet exactly.
 const STRAY_PIXELS: usize = 2;
 
-/// A frame for each of four directions from each of a few starts.
+/// Returns a frame for each of four directions from each of a few player starts.
 fn views(name: &str, edit: impl FnOnce(&mut Model)) -> Vec<Frame> {
     let install = common::corpus().unwrap();
     let map = install.package(name).unwrap();
@@ -36,7 +36,7 @@ fn views(name: &str, edit: impl FnOnce(&mut Model)) -> Vec<Frame> {
     starts.copied().flat_map(turns).map(|camera| Frame { camera, ..frame.clone() }).collect()
 }
 
-/// From open places near the level's points, in any direction.
+/// Returns views in random directions, from open places near the level's points.
 fn seeded_views(name: &str, frame: &Frame) -> Vec<Frame> {
     let (bsp, mut random) =
         (common::world(&common::corpus().unwrap().package(name).unwrap()), common::Random(9));
@@ -76,7 +76,7 @@ fn culling_does_not_change_the_picture() {
         for frame in frames {
             let [culled, whole] = [Culling::On, Culling::Off].map(|culling| draw(&frame, culling));
             let differing = culled.pixels.iter().zip(&whole.pixels).filter(|(a, b)| a != b).count();
-            // Where polygons meet, a crack or rounding can give a lone pixel to one that culling leaves out.
+            // Where polygons meet, a crack or rounding can give a lone pixel to a polygon that culling leaves out.
             assert!(differing <= STRAY_PIXELS, "{name}: {differing} from {:?}", frame.camera);
         }
     }
@@ -208,7 +208,7 @@ fn real_procedural_textures_move() {
 #[ignore = "needs the corpus, and a GPU or lavapipe"]
 fn the_three_emitters_of_a_real_level_emit_on_our_own_engine_package() {
     let file = common::corpus().unwrap().package("Early_Potions").unwrap().file().to_owned();
-    // Its particles' picture is not in the corpus.
+    // The level's particle texture is not in the corpus, so a stand-in is built.
     let mut art = wandwork_builder::Assets::new("HPParticle");
     art.texture("flare4", &Image { width: 4, height: 4, pixels: vec![[160; 4]; 16] }).unwrap();
     let files = wandwork_demo::base().into_iter().chain([("System/HPParticle.u".to_owned(), art.finish())]);

@@ -68,7 +68,7 @@ fn art() -> Vec<u8> {
     art.finish()
 }
 
-/// The player stands at the origin, 40 before a wall.
+/// Builds a room in which the player stands at the origin, 40 before a wall.
 fn room(name: &str, wall: &Paint) -> Map {
     let mut map = Map::new(name);
     let room = Brush::cuboid([-200.0, -100.0, -100.0], [ONE_TO_ONE, 100.0, 100.0]);
@@ -108,7 +108,7 @@ fn hall() -> Map {
     map
 }
 
-/// The wall is a portal. What lies past its twin, 1,000 higher, is green.
+/// Builds a room whose wall is a warp portal. Past the linked portal, which is 1,000 higher, the view is green.
 fn warp() -> Map {
     let mut map = room("Warp", &Paint::new("Art.Grey"));
     let sheet = |at: Vec3| {
@@ -142,7 +142,7 @@ pub(crate) fn start(map: &str, folder: Option<&std::path::Path>) -> Game {
     Game::start(INSTALL.clone(), &options).unwrap()
 }
 
-/// The picture after some commands and a tick.
+/// Runs some commands and a tick, and returns the picture.
 #[track_caller]
 fn after(game: &mut Game, commands: &[&str]) -> Image {
     commands.iter().for_each(|command| _ = game.command(command).unwrap());
@@ -166,7 +166,7 @@ fn script_switches_lights_and_spawns_and_destroys_them() {
 #[ignore = "needs a GPU or lavapipe"]
 fn a_corona_fades_in_and_out_in_a_third_of_a_second() {
     let mut game = start("Hall", None);
-    // It gains 6 and loses 3 a second, but loses nothing in its first tick.
+    // The corona's brightness gains 6 and loses 3 a second, but loses nothing in its first tick.
     let put_out = ["set Glow.bCorona False"];
     for (ticks, commands, green) in [(9, &[][..], 100), (20, &[], 200), (10, &put_out, 100), (11, &[], 0)] {
         (1..ticks).for_each(|_| _ = after(&mut game, commands));
@@ -176,7 +176,7 @@ fn a_corona_fades_in_and_out_in_a_third_of_a_second() {
 
 #[test]
 #[ignore = "needs a GPU or lavapipe"]
-fn g44_a_loaded_warp_is_generated_once_and_shows_its_far_side() {
+fn a_loaded_warp_is_generated_once_and_shows_its_far_side() {
     let folder = tempfile::tempdir().unwrap();
     let mut game = start("Warp", Some(folder.path()));
     check(&after(&mut game, &[]), CENTRE, GREEN);
@@ -193,7 +193,7 @@ fn g44_a_loaded_warp_is_generated_once_and_shows_its_far_side() {
 
 #[test]
 #[ignore = "needs a GPU or lavapipe"]
-fn one_who_looks_out_of_their_own_eyes_is_seen_in_a_mirror() {
+fn a_first_person_player_is_seen_in_a_mirror() {
     let image = after(&mut start("Glass", None), &[]);
     [((4, 4), RED), ((6, 4), GREY)].into_iter().for_each(|(place, colour)| check(&image, place, colour));
 }
@@ -202,7 +202,7 @@ fn one_who_looks_out_of_their_own_eyes_is_seen_in_a_mirror() {
 #[ignore = "needs a GPU or lavapipe"]
 fn an_actor_paints_a_scripted_texture() {
     let image = after(&mut start("Sign", None), &[]);
-    // Two glyphs of 4 from x = 2, and below them, by the text's height, the source's one blue texel.
+    // Two glyphs 4 wide start at x = 2. Below them, by the text's height, lies the source's one blue texel.
     for (place, colour) in
         [((1, 1), GREY), ((2, 1), BLUE), ((9, 3), BLUE), ((10, 1), GREY), ((1, 5), GREY), ((9, 5), BLUE)]
     {
@@ -246,7 +246,7 @@ fn a_menu_s_corner_buttons_show_and_click_on_any_screen() {
     }
 }
 
-/// The driver is software, so the process's memory includes the GPU's. It runs alone, in a process of its own.
+/// The driver is software, so the process's memory includes the GPU's. The test runs alone, in a process of its own.
 #[test]
 #[cfg(target_os = "linux")]
 #[ignore = "needs a GPU or lavapipe"]
@@ -255,7 +255,7 @@ fn fifty_levels_in_turn_leave_memory_flat() {
     if std::env::var_os(ALONE).is_none() {
         let mut again = std::process::Command::new(std::env::current_exe().unwrap());
         let name = "game::fifty_levels_in_turn_leave_memory_flat";
-        // Or the allocator keeps much of what is freed.
+        // Without these settings the allocator keeps much of what is freed.
         again.env("MALLOC_ARENA_MAX", "1").env("MALLOC_MMAP_THRESHOLD_", "4096");
         let output = again
             .args(["--exact", "--include-ignored", "--nocapture", name])
@@ -280,7 +280,7 @@ fn fifty_levels_in_turn_leave_memory_flat() {
         (0..2).for_each(|_| _ = after(&mut game, &[]));
         assert_eq!(old.strong_count(), 0);
         let pages = std::fs::read_to_string("/proc/self/statm").unwrap();
-        // All that is allocated, whether or not it has been touched.
+        // This field counts all allocated pages, whether or not they have been touched.
         pages.split(' ').nth(5).unwrap().parse::<f32>().unwrap() / 256.0
     });
     let megabytes: Vec<f32> = megabytes.collect();

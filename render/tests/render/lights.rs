@@ -9,18 +9,18 @@ use wandwork_world::{Camera, Corona, Frame, MeshLook, Placement};
 use crate::actors::{paint, square};
 use crate::stage::*;
 
-/// Straight before the centre of the wall, at half its radius: it gives 2 × 0.821 × 0.5, or 82 of the wall's 100.
+/// Returns a light half its radius from the centre of the wall. It gives 2 × 0.821 × 0.5, or 82 of the wall's 100.
 fn lamp() -> Light {
     let colour = Hsv { hue: 0, saturation: 255, brightness: 255 };
     Light { location: vec3(-60.0, 0.5, -0.5), colour, radius: 7, ..Light::default() }
 }
 
-/// Eight lumels by two, 16 units apart, with the third at the centre.
+/// Returns a lightmap of eight lumels by two, 16 units apart, with the third at the centre of the wall.
 fn lightmap() -> Lightmap {
     Lightmap { pan: vec3(-31.5, 0.5, 0.0), size: [8, 2], scale: [16.0; 2], ..Lightmap::default() }
 }
 
-/// A wall whose lightmap lists `light`, and shades its right half from it. Also gives the light with its actor.
+/// Builds a wall whose lightmap lists `light`, with its right half in shadow. Also returns the light with its actor.
 fn lit_wall(light: Light, flags: PolyFlags, describe: impl FnOnce(&mut SceneSource)) -> (Frame, Light) {
     let mut stage = Stage::default();
     stage.plain_wall(ONE_TO_ONE, GREY, flags);
@@ -44,7 +44,7 @@ fn at(time: f32, frame: &Frame) -> Frame {
     Frame { time, ..frame.clone() }
 }
 
-/// The centre's red in each thirtieth of a second.
+/// Returns the centre pixel's red value in each thirtieth of a second.
 fn second_of(frame: &Frame) -> Vec<u8> {
     (0..30).map(|step| pixel(&draw(&at(step as f32 / 30.0, frame)), CENTRE)[0]).collect()
 }
@@ -69,7 +69,7 @@ fn each_type_of_light_follows_its_curve() {
     let mut palette = [[0; 4]; 256];
     palette[127..=128].fill([0, 100, 0, 0]);
     let coloured = Light { palette: Some(palette.into()), period: 35, life_spent: 0.5, ..lamp() };
-    // Pure green, at 3 × 100 × 0.001823.
+    // The palette gives pure green, at 3 × 100 × 0.001823.
     check(&draw(&wall(Light { kind: 8, ..coloured.clone() })), CENTRE, [0, 55, 0]);
     let looping = wall(Light { kind: 9, ..coloured });
     [(0.0, BLACK), (0.5, [0, 55, 0])]
@@ -80,7 +80,7 @@ fn each_type_of_light_follows_its_curve() {
 #[test]
 #[ignore = "needs a GPU or lavapipe"]
 fn each_effect_is_the_same_in_a_lightmap_and_at_half_strength_when_dynamic() {
-    // Still 100 units away, but at a cosine of 0.6.
+    // This light is still 100 units away, but its angle to the wall's normal has a cosine of 0.6.
     let aside = Light { location: vec3(-20.0, 80.5, -0.5), ..lamp() };
     let with = |effect| Light { effect, ..aside.clone() };
     let turned_to_it = Rotator::new(0, -9672, 0);
@@ -89,16 +89,16 @@ fn each_effect_is_the_same_in_a_lightmap_and_at_half_strength_when_dynamic() {
         (with(0), 0.0, 49),
         (with(13), 0.0, 82),
         (with(15), 0.0, 0),
-        // 1 - 0.25, and the middle of the shell.
+        // The first effect gives 1 - 0.25. In the second, the wall is in the middle of the shell.
         (with(17), 0.0, 123),
         (Light { radius: 3, draw_scale: 1.0 / 0.9, ..with(14) }, 0.0, 164),
-        // (1 - 0.4)², and on the axis.
+        // The first spotlight gives (1 - 0.4)². The second has the point on its axis.
         (Light { cone: 255, ..with(12) }, 0.0, 18),
         (Light { rotation: turned_to_it, ..with(8) }, 0.0, 49),
-        // 0.6 + 0.4 sin(4 + 2), and sin(4 + 4).
+        // The two waves give 0.6 + 0.4 sin(4 + 2), and 0.6 + 0.4 sin(4 + 4).
         (with(5), 1.0, 24),
         (with(6), 1.0, 49),
-        // It faces the point after 0.852 of a turn, and the other way half a turn before.
+        // The searchlight faces the point after 0.852 of a turn, and faces away half a turn earlier.
         (Light { period: 140, ..with(4) }, 3.4, 49),
         (Light { period: 140, ..with(4) }, 1.4, 0),
         (Light { source: 1, ..with(0) }, 0.0, 82),
@@ -163,7 +163,7 @@ fn a_lightmap_is_summed_again_only_when_it_is_seen() {
         (renderer.image(frame, NO_PARTICLES, WIDTH, HEIGHT).unwrap(), renderer.uploaded_bytes() - before)
     };
     uploaded(&away);
-    // The zones' pans, and no more.
+    // Only the zones' texture pans are uploaded.
     assert_eq!(uploaded(&at(3.0, &away)).1, 65 * 8);
     check(&uploaded(&at(3.0, &frame)).0, CENTRE, [17; 3]);
 }
@@ -209,13 +209,13 @@ fn only_a_relit_mover_takes_the_light_of_where_it_has_gone() {
 fn a_mesh_follows_a_light_that_the_frame_brings() {
     let mut mesh = square("Morph", 0.0);
     mesh.look = MeshLook { scale_glow: 0.5, ..MeshLook::default() };
-    // Far enough for every corner to be alike: 0.821 × (1 - 1000 / 2000) × 2 × 0.5.
+    // The light is far enough away for every corner to get the same: 0.821 × (1 - 1000 / 2000) × 2 × 0.5.
     let lights = vec![Light { location: Vec3::X * -960.0, radius: 79, dynamic: true, ..lamp() }];
     let mut stage = Stage::default();
     stage.plain_wall(50.0, BLACK, NONE);
     let frame = Frame { meshes: vec![mesh], ..stage.frame() };
     let lit = Frame { lights, ..frame.clone() };
-    // It fades in over a third of a second.
+    // The light fades in over a third of a second.
     for (image, colour) in
         film([frame, at(1.0 / 6.0, &lit), at(0.4, &lit)]).iter().zip([BLACK, [41, 25, 8], [82, 49, 16]])
     {
@@ -267,7 +267,7 @@ fn a_corona_is_a_share_of_the_4_to_3_width_and_shows_through_walls() {
     let frame = Frame { coronas: vec![corona], ..wall(Light { kind: 0, ..lamp() }) };
     for width in [80, 200] {
         let image = crate::renderer().image(&frame, NO_PARTICLES, width, 60).unwrap();
-        // 16 pixels a side, about a point 10 to the right.
+        // The corona is 16 pixels a side, centred on a point 10 to the right.
         for (place, colour) in
             [((1, 0), BLACK), ((2, -8), [100, 60, 0]), ((17, 7), [100, 60, 0]), ((17, 8), BLACK)]
         {

@@ -17,7 +17,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use wandwork_render::Renderer;
 
-/// One for all the tests, since compiling its shaders takes longer than most of them do.
+/// Returns the renderer that all tests share, since compiling its shaders takes longer than most tests do.
 fn renderer() -> MutexGuard<'static, Renderer> {
     static RENDERER: LazyLock<Mutex<Renderer>> = LazyLock::new(|| Mutex::new(Renderer::new().unwrap()));
     let mut renderer = RENDERER.lock().unwrap_or_else(PoisonError::into_inner);

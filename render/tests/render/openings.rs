@@ -9,7 +9,7 @@ use crate::actors::{PAINT, square};
 use crate::stage::*;
 
 impl Stage {
-    /// A slab, 20 a side, about a point.
+    /// Adds a slab, 20 a side, centred on a point.
     fn plate(&mut self, centre: Vec3, colour: Rgb) {
         let (texture, extent) = (self.plain(colour), vec3(0.5, 10.0, 10.0));
         self.solids.push(Solid { texture, ..Solid::cuboid(centre - extent, centre + extent) });
@@ -61,7 +61,7 @@ fn a_mirror_on_a_mover_follows_it_and_shows_the_viewer() {
     let placed = |x| vec![Some(Placement { location: Vec3::X * x, ..Placement::default() })];
     frame.movers = placed(40.0);
     check(&draw(&frame), REFLECTED, RED);
-    // From 80 it is seen 200 away: from 6 to 10 pixels.
+    // With the mirror at 80, the reflection is seen 200 away: from 6 to 10 pixels.
     check(&draw(&Frame { movers: placed(80.0), ..frame.clone() }), (8, 0), RED);
 
     let mut viewer = square("Morph", 0.0);
@@ -95,7 +95,7 @@ fn a_warp_shows_its_far_side_from_the_portal_on() {
     let mut stage = Stage::default();
     stage.plain_wall(ONE_TO_ONE, GREY, PolyFlags::PORTAL | PolyFlags::INVISIBLE);
     stage.plate(vec3(80.0, 0.0, 0.0), BLUE);
-    // Turned about, 5,000 higher: one lies before the far portal's plane, and one beyond it.
+    // The far side is turned about and 5,000 higher. One plate lies before the far portal's plane, and one beyond it.
     stage.plate(vec3(-20.0, 0.0, 5000.0), RED);
     stage.plate(vec3(-80.0, -20.0, 5000.0), GREEN);
     let within = |model: &mut Model| {

@@ -7,7 +7,7 @@ use wandwork_world::{CapturedFrame, Emitter, EmitterSource, Particle};
 use crate::game::{STEP, start};
 use crate::stage::{GREY, HEIGHT, WIDTH, draw_particles};
 
-/// Two emitters of some 300 particles, which is enough to be streamed.
+/// Starts a game with two emitters of some 300 particles, which is enough for them to be streamed.
 fn fountains(commands: &[&str]) -> Game {
     let mut game = start("Fountains", None);
     let rates = ["set Left.ParticlesPerSec.Base 300", "set Right.ParticlesPerSec.Base 300"];
@@ -16,7 +16,7 @@ fn fountains(commands: &[&str]) -> Game {
     game
 }
 
-/// Those of the first emitter.
+/// Returns the particles of the first emitter.
 fn particles(game: &mut Game, alpha: f32) -> Vec<Particle> {
     let mut lists = Vec::new();
     game.particles(alpha).each_emitter(&mut |emitter| lists.push(emitter.particles.clone()));
@@ -26,7 +26,8 @@ fn particles(game: &mut Game, alpha: f32) -> Vec<Particle> {
 #[test]
 fn between_two_ticks_particles_lie_on_the_line_from_one_to_the_next() {
     let changing = ["set Left.Gravity 0,0,-100", "set Left.SpinRate.Base 2", "set Left.SizeEndScale.Base 3"];
-    // The second takes the way for uneven courses, and is still a straight line within any tick.
+    // With a delay, particles take the general path for values that change unevenly, which is still linear within a
+    // tick.
     for more in ["set Left.AlphaDelay 0", "set Left.AlphaDelay 5"] {
         let mut game = fountains(&[&changing[..], &[more]].concat());
         let previous = particles(&mut game, 1.0);

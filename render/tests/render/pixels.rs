@@ -8,7 +8,7 @@ use wandwork_world::{Flash, Frame, Placement, Sky, Solid};
 
 use crate::stage::*;
 
-/// A wall of red and green over blue and grey, a texel to a pixel, with red just past the centre.
+/// Builds a wall of red and green over blue and grey, a texel to a pixel, with red just past the centre.
 fn quarters(flags: PolyFlags, texture_flags: &[&str]) -> Stage {
     let mut stage = Stage::default();
     let texture = stage.texture(&[RED, GREEN, BLUE, GREY], &[&[0, 1, 2, 3]], texture_flags);
@@ -73,7 +73,8 @@ fn index_zero_is_a_hole_only_where_the_surface_or_its_texture_is_masked() {
 #[ignore = "needs a GPU or lavapipe"]
 fn blended_surfaces_are_laid_on_from_back_to_front() {
     let (translucent, modulated) = ((PolyFlags::TRANSLUCENT, 102), (PolyFlags::MODULATED, 64));
-    // Over 0.8: 0.4 + 0.8 * 0.6 = 0.88, and half of that; or half first, and 0.4 + 0.4 * 0.6 = 0.64.
+    // Over a wall of 0.8, translucent first gives 0.4 + 0.8 * 0.6 = 0.88, which is then halved. Modulated first gives
+    // 0.4 + 0.4 * 0.6 = 0.64.
     for (far, near, expected) in [(translucent, modulated, 113), (modulated, translucent, 163)] {
         for reversed in [false, true] {
             let mut stage = Stage::default();
@@ -103,7 +104,7 @@ fn only_two_sided_surfaces_show_from_behind_and_invisible_ones_never() {
 
 #[test]
 #[ignore = "needs a GPU or lavapipe"]
-fn g46_auto_pan_moves_35_texels_a_second_at_the_zone_s_speed() {
+fn auto_pan_moves_35_texels_a_second_at_the_zone_s_speed() {
     let mut stage = Stage::default();
     let greys: Vec<Rgb> = (0..80).map(|index| [index * 3; 3]).collect();
     let columns: Vec<u8> = (0..80 * 80).map(|texel| (texel % 80) as u8).collect();
@@ -135,7 +136,8 @@ fn a_texel_is_multiplied_by_ambient_and_shadowed_light_unless_it_is_unlit() {
         let mut stage = Stage::default();
         stage.plain_wall(ONE_TO_ONE, GREY, flags);
         let actor = stage.export("Light", &[], None);
-        // Eight lumels by two, 16 units apart, with the third at the centre. The right half is in shadow.
+        // The lightmap is eight lumels by two, 16 units apart, with the third at the centre. Its right half is in
+        // shadow.
         let light_it = |model: &mut Model| {
             let pan = vec3(-31.5, 0.5, 0.0);
             model.lightmaps = vec![Lightmap { pan, size: [8, 2], scale: [16.0; 2], ..Lightmap::default() }];
@@ -209,7 +211,7 @@ fn a_mover_follows_its_placement_even_when_mirrored() {
 
 #[test]
 #[ignore = "needs a GPU or lavapipe"]
-fn p60_the_first_opaque_polygon_of_a_plane_hides_later_ones() {
+fn the_first_opaque_polygon_of_a_plane_hides_later_ones() {
     let mut stage = Stage::default();
     let texture = stage.plain(RED);
     stage.solids.push(Solid { texture, ..Solid::cuboid(vec3(40.0, -10.0, -10.0), vec3(41.0, 10.0, 10.0)) });
@@ -226,6 +228,6 @@ fn the_flash_comes_before_gamma() {
     stage.plain_wall(ONE_TO_ONE, [102; 3], NONE);
     let frame = Frame { flash: Flash { scale: 0.4, fog: vec3(0.2, 0.0, 1.0) }, ..stage.frame() };
     check(&draw(&frame), CENTRE, [92, 41, 255]);
-    // Square roots of 0.36, 0.16 and 1.
+    // This gamma takes the square roots of 0.36, 0.16 and 1.
     check(&draw(&Frame { brightness: 0.8, ..frame }), CENTRE, [153, 102, 255]);
 }

@@ -88,7 +88,7 @@ impl Stage {
         self.brush_with(colour, NONE, Model::default())
     }
 
-    /// It takes the first of `model`'s lightmaps, if there is one.
+    /// Adds a brush that uses the first of `model`'s lightmaps, if there is one.
     pub(crate) fn brush_with(&mut self, colour: Rgb, flags: PolyFlags, model: Model) -> ObjectRef {
         let corners =
             [(0.0, 10.0), (20.0, 10.0), (20.0, -10.0), (0.0, -10.0)].map(|(y, z)| vec3(0.0, y, z)).to_vec();
@@ -105,7 +105,7 @@ impl Stage {
         self.export("Model", &[], Some(NativeData::Model(Box::new(Model { polys, ..model }))))
     }
 
-    /// One of its textures, as an actor or the canvas would have it.
+    /// Loads one of the stage's textures, as an actor or the canvas would.
     pub(crate) fn load(self, texture: ObjectRef) -> Arc<wandwork_world::scene::Texture> {
         let install = Install::from_files([("Maps/Stage.unr", self.writer.finish())]);
         let asset = install.resolve(&install.package("Stage").unwrap(), texture).unwrap();
@@ -142,7 +142,7 @@ pub(crate) fn draw_particles(frame: &Frame, particles: impl EmitterSource) -> Im
     crate::renderer().image(frame, particles, WIDTH, HEIGHT).unwrap()
 }
 
-/// Frames of one scene, with no other test's in between.
+/// Draws several frames of one scene, with no other test's frames in between.
 pub(crate) fn film(frames: impl IntoIterator<Item = Frame>) -> Vec<Image> {
     let mut renderer = crate::renderer();
     frames.into_iter().map(|frame| renderer.image(&frame, NO_PARTICLES, WIDTH, HEIGHT).unwrap()).collect()
@@ -157,7 +157,7 @@ pub(crate) fn draw_with(frame: &Frame, edit: impl FnOnce(&mut Settings)) -> Imag
     image.unwrap()
 }
 
-/// The one whose top left corner is `right` and `down` of the picture's centre.
+/// Returns the pixel whose top left corner is `right` and `down` from the picture's centre.
 pub(crate) fn pixel(image: &Image, (right, down): (i32, i32)) -> [u8; 4] {
     let (x, y) = (image.width as i32 / 2 + right, image.height as i32 / 2 + down);
     image.pixels[(y * image.width as i32 + x) as usize]

@@ -14,7 +14,7 @@ use crate::stage::*;
 const SIDE: usize = 64;
 
 impl Stage {
-    /// 64 texels a side, with index i as the grey i. With no indices it is procedural.
+    /// Adds a texture of 64 texels a side, in which index i is the grey i. With no indices the texture is procedural.
     fn greys(
         &mut self,
         class: &str,
@@ -35,7 +35,7 @@ impl Stage {
         self.greys("Texture", vec![grey; SIDE * SIDE], tags, None)
     }
 
-    /// Four times the column.
+    /// Adds a texture in which each texel's grey is four times its column.
     fn ramp(&mut self) -> ObjectRef {
         self.greys("Texture", (0..SIDE * SIDE).map(|at| (at % SIDE * 4) as u8).collect(), &[], None)
     }
@@ -46,7 +46,7 @@ impl Stage {
     }
 }
 
-/// Greys of 50, 100 and 150, at ten a second.
+/// Adds an `AnimNext` chain with greys of 50, 100 and 150, at ten frames a second.
 fn chain(stage: &mut Stage) -> ObjectRef {
     let rates = ["MinFrameRate", "MaxFrameRate"].map(|rate| (rate, TagValue::Float(10.0)));
     [150, 100, 50].into_iter().fold(ObjectRef::NONE, |next, grey| {
@@ -75,7 +75,7 @@ fn a_chain_steps_at_its_rate_and_only_while_it_is_seen() {
     };
     let frame = Frame { sprites: vec![sprite], ..of_wall.showing(first) };
     let away = Camera { rotation: Rotator::new(0, 32768, 0), ..frame.camera };
-    // However long it was away, it takes one step on sight.
+    // However long the texture was out of sight, it takes one step when it is seen again.
     let moments =
         [(0.0, 50), (0.06, 50), (0.12, 100), (0.18, 100), (0.21, 150), (0.5, 0), (0.7, 0), (0.9, 50)];
     let images = film(moments.map(|(real_time, grey)| Frame {
@@ -234,7 +234,7 @@ fn a_tile_with_alpha_in_its_palette_is_highlighted() {
         Canvas { size: vec2(80.0, 60.0), over_flash: vec![CanvasItem::Tile(tile)], ..Canvas::default() };
     let mut stage = Stage::default();
     let wall = stage.plain(GREY);
-    // s + d(1 - 0.2).
+    // Highlighting gives s + d(1 - 0.2).
     check(&draw(&Frame { canvas, ..stage.showing(wall) }), CENTRE, [131; 3]);
 }
 

@@ -1,6 +1,6 @@
 //! Evaluation: places, calls, control flow, arrays and structs.
 
-use crate::{check, run, start};
+use crate::check;
 
 #[test]
 fn loops_count_break_and_continue() {
@@ -19,7 +19,7 @@ fn loops_count_break_and_continue() {
 }
 
 #[test]
-fn g03_short_circuits_skip_their_right_side() {
+fn short_circuits_skip_their_right_side() {
     let source = "var int A[8];
     function bool F(int x) { Log(\"called\"); return true; }
     function Main() {
@@ -36,14 +36,14 @@ fn g03_short_circuits_skip_their_right_side() {
 }
 
 #[test]
-fn g04_p27_a_fixed_index_clamps() {
+fn an_index_outside_a_static_array_is_clamped() {
     let source = "var int A[8];
     function Main() { local int i; A[7] = 7; A[0] = -1; i = 8; Log(A[i]); i = -3; Log(A[i]); }";
     check(source, &["warning: index 8 is outside an array of 8...", "7", "warning: index -3...", "-1"]);
 }
 
 #[test]
-fn g05_p27_none_gives_zero_of_the_right_type() {
+fn reading_through_none_gives_zero_of_the_right_type() {
     let source = "var rotator R; var Test Other; var string S;
     function int Loud() { Log(\"evaluated\"); return 4; }
     function vector Give(int x) { return vect(1,2,3); }
@@ -93,7 +93,7 @@ fn out_parameters_are_copied_back_last_first_to_the_place_found_at_the_call() {
 }
 
 #[test]
-fn f24_structs_are_copied_and_locals_start_at_zero() {
+fn structs_are_copied_and_locals_start_at_zero() {
     let source = "struct Mark { var vector At; var string Label; var int Steps[3]; var bool bOn; };
     var Mark Marks[2];
     function Edit() { local Mark Copy; local int n; n++; Copy = Marks[1]; Copy.At.Z = 5; Copy.Steps[n] = 4; Log(n @ Copy.At); }
@@ -112,7 +112,7 @@ fn f24_structs_are_copied_and_locals_start_at_zero() {
 }
 
 #[test]
-fn p02_dynamic_arrays_grow_on_reads_and_are_copied() {
+fn dynamic_arrays_grow_on_reads_and_are_copied() {
     let source = "struct Bag { var array<string> Words; };
     var array<int> A, B; var array<Bag> Bags;
     function Change(array<int> Copy) { Copy[0] = 99; }
@@ -138,7 +138,7 @@ fn switches_fall_through_and_compare_strings_in_any_case() {
 }
 
 #[test]
-fn g36_calls_reach_overrides_supers_and_class_defaults() {
+fn calls_reach_overrides_supers_and_class_defaults() {
     let source = "var int Size;
     function string Who() { return \"base\"; }
     static function int Big() { return default.Size * 2; }
@@ -162,45 +162,12 @@ fn g36_calls_reach_overrides_supers_and_class_defaults() {
 }
 
 #[test]
-fn p32_a_variable_declared_again_is_another_one() {
+fn a_variable_redeclared_in_a_subclass_is_a_separate_variable() {
     let source = "var float Alpha;
     function SetMine() { Alpha = 1; }
     function Main() { local Child C; C = new class'Child'; C.Alpha = 2; C.SetMine(); Log(C.Alpha @ Test(C).Alpha); }
     \n---\nclass Child extends Test; var float Alpha;";
     check(source, &["2.000000 1.000000"]);
-}
-
-#[test]
-fn a_collection_clears_doomed_references_and_frees_cycles() {
-    let (mut vm, object) = start(
-        "var Test Kept, Doomed; var array<Test> List; var string Text;
-        function Main() {
-            local Test A;
-            A = new class'Test'; A.Kept = new class'Test'; A.Kept.Kept = A;
-            Kept = new class'Test'; Kept.Text = \"still\" @ \"here\";
-            Doomed = new class'Test'; List[1] = Doomed;
-        }
-        function Show() { Log(Kept.Text @ Doomed @ List[1]); }",
-    );
-    run(&mut vm, object, "Main");
-    let before = vm.object_count();
-    vm.doom(vm.get(object, vm.field(vm.class_of(object), "Doomed")));
-    vm.collect([object]);
-    assert_eq!(before - vm.object_count(), 3);
-    assert_eq!(run(&mut vm, object, "Show"), ["still here None None"]);
-}
-
-#[test]
-fn strings_survive_collections_in_mid_call() {
-    let source = "var string Field; var array<string> List;
-    function Churn() { local int i; local string s; for (i = 0; i < 200000; i++) s = \"junk\" $ i; }
-    function Main() {
-        local string s;
-        s = \"lo\" $ \"cal\"; Field = Mid(s, 1, 3); List[0] = Caps(s);
-        Churn();
-        Log(s @ Field @ List[0]);
-    }";
-    check(source, &["local oca LOCAL"]);
 }
 
 #[test]

@@ -40,7 +40,7 @@ fn a_missing_native_is_told_once_and_gives_zero() {
 }
 
 #[test]
-fn endless_making_is_stopped_and_what_was_dropped_comes_back() {
+fn endless_allocation_is_stopped_and_dropped_memory_comes_back() {
     let (mut vm, object) = start(
         "struct Row { var int Cells[250]; };
         var Row Rows[250];
@@ -49,7 +49,7 @@ fn endless_making_is_stopped_and_what_was_dropped_comes_back() {
     );
     let told = run(&mut vm, object, "Main");
     assert!(told[0].contains("more than 512 MiB") && told[0].contains("Test.Main"), "{told:?}");
-    // Each takes 250,000 bytes, and the limit may be passed by an eighth.
+    // Each object takes 250,000 bytes, and the limit may be passed by an eighth.
     assert!(vm.object_count() < 2500 + 1000, "{}", vm.object_count());
     assert!(run(&mut vm, object, "Later")[0].contains("more than 512 MiB"));
     assert!(vm.wants_collection());
@@ -67,7 +67,7 @@ fn work_on_long_strings_counts_toward_the_limits() {
             &[error],
         );
     };
-    // Half a million places, at each of which half a million characters match.
+    // The search tries half a million places, at each of which half a million characters match.
     stops("InStr(s $ s, s $ \"y\");", "script error: runaway loop...");
     stops("while (true) InStr(s, \"y\");", "script error: runaway loop...");
     stops(

@@ -1,5 +1,6 @@
-//! Script source in, log lines out.
+//! Tests of the VM. Each compiles some script source, runs it, and checks the lines that it logs.
 
+mod garbage;
 mod language;
 mod limits;
 mod natives;
@@ -14,7 +15,7 @@ use wandwork_script::{Obj, Vm, call};
 
 static BASE: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(wandwork_demo::base);
 
-/// An object of the class `Test`, which has these members. Further classes follow, after a line `---` each.
+/// Makes an object of the class `Test`, which has these members. Further classes may follow, each after a line `---`.
 fn start_with(members: &str, files: &[(&str, &str)]) -> (Vm, Obj) {
     let extra = files.iter().map(|(path, text)| (path.to_string(), text.as_bytes().to_vec()));
     let install = Install::from_files(BASE.iter().cloned().chain(extra));
@@ -44,7 +45,7 @@ fn run(vm: &mut Vm, object: Obj, function: &str) -> Vec<String> {
     messages(vm)
 }
 
-/// Runs `Main`. An expected line that ends in `...` is only the start of one.
+/// Runs `Main` and checks its log. An expected line that ends in `...` need only match the start of a logged line.
 #[track_caller]
 fn check(members: &str, expected: &[&str]) {
     let (mut vm, object) = start(members);
@@ -57,7 +58,7 @@ fn check(members: &str, expected: &[&str]) {
     assert_eq!(found, expected);
 }
 
-/// Each expression, as a string, with what it should give.
+/// Checks that each expression, converted to a string, gives the expected text.
 #[track_caller]
 fn check_values(locals: &str, cases: &[(&str, &str)]) {
     let logs: String = cases.iter().map(|(expression, _)| format!("Log({expression});\n")).collect();

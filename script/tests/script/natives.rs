@@ -55,7 +55,7 @@ fn strings_count_units_and_clamp_positions() {
                 "Mid(\"wand\", 1) @ Mid(\"wand\", 1, 2) @ Mid(\"wand\", 9) @ Mid(\"wand\", 2, 0) $ \"|\"",
                 "and an  |",
             ),
-            // K35: the count that `InStr` gives for what it does not find.
+            // A count of -1 is what `InStr` returns when it finds nothing, and scripts pass that to `Mid`.
             ("Mid(\"wand\", 0, InStr(\"wand\", \".\")) @ Mid(\"wand\", 2, -1) $ \"|\"", "wand |"),
             ("Left(\"wand\", -1) $ Left(\"wand\", 9) @ Right(\"wand\", 3) @ Caps(\"a1z\")", "wand and A1Z"),
             (
@@ -101,7 +101,7 @@ fn variables_are_read_and_written_as_text() {
 }
 
 #[test]
-fn p14_p15_settings_translations_and_loading_by_name() {
+fn settings_translations_and_objects_are_found_by_name() {
     let source = "var config int Level, Marks[2]; var config array<string> Lines; var localized string Title;
     function Main() {
         Log(Level @ Marks[1] @ Lines[1] @ Title @ GetLanguage());

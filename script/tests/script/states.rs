@@ -31,7 +31,7 @@ fn a_change_of_state_inside_end_state_wins() {
 }
 
 #[test]
-fn g29_p26_disable_lasts_until_any_goto_state() {
+fn disable_lasts_until_any_goto_state() {
     let source = "function Bump() { Log(\"bump\"); }
     state A {}
     state Deaf { ignores Bump; }
@@ -45,7 +45,7 @@ fn g29_p26_disable_lasts_until_any_goto_state() {
 }
 
 #[test]
-fn p25_state_code_stops_at_its_end_and_at_a_missing_label() {
+fn state_code_stops_at_its_end_and_at_a_missing_label() {
     let (mut vm, object) = start(
         "function bool Leave() { GotoState('Child', 'Inherited'); return true; }
         state Empty {}

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use wandwork_package::Package;
 
-/// SplitMix64, for which neighbouring seeds are as good as any.
+/// A SplitMix64 generator, chosen because consecutive seeds give unrelated streams.
 pub(crate) struct Dice(pub(crate) u64);
 
 impl Dice {
@@ -23,7 +23,7 @@ impl Dice {
         &items[self.below(items.len())]
     }
 
-    /// Changes a few places of a range, which keeps its length.
+    /// Changes a few places in a range of bytes, without changing its length.
     pub(crate) fn damage(&mut self, bytes: &mut [u8], range: Range<usize>) {
         let (floats, counts) = (
             [f32::NAN, f32::INFINITY, -1e30, 1e30, 1e9, 1e-30, 0.0, -1.0],
@@ -31,7 +31,7 @@ impl Dice {
         );
         let bytes = &mut bytes[range];
         for _ in 0..(1 << self.below(4)).min(bytes.len()) {
-            // Counts and sizes come early.
+            // The first bytes are favoured, since counts and sizes are stored there.
             let reach = if self.below(3) == 0 { bytes.len().min(64) } else { bytes.len() };
             let at = self.below(reach);
             let new = match self.below(8) {
@@ -41,7 +41,7 @@ impl Dice {
                 3 => vec![self.roll() as u8],
                 4 => self.pick(&floats).to_le_bytes().into(),
                 5 => self.pick(&counts).to_le_bytes().into(),
-                // The largest compact index.
+                // These bytes are the largest compact index.
                 6 => vec![0x7f, 0xff, 0xff, 0xff, 0x07],
                 _ => bytes[self.below(bytes.len())..].iter().take(1 + self.below(12)).copied().collect(),
             };

@@ -27,7 +27,7 @@ fn decode(install: &Install, asset: &Asset) {
     });
 }
 
-/// As the engine and the renderer would.
+/// Uses an asset as the engine and the renderer would.
 fn use_asset(install: &Install, asset: &Asset, dice: &mut Dice) {
     let mut library = Library::default();
     let texture = library.texture(install, asset);
@@ -138,7 +138,8 @@ fn disc_images() {
         std::fs::read(&file).unwrap()
     });
     fuzz("disc_images", 300, |dice| {
-        // The descriptors start at sector 16, and the folders follow. Each uses the start of its sector.
+        // The volume descriptors start at sector 16, and the folders follow. Each of them uses only the start of its
+        // sector.
         let (mut image, at) = (dice.pick(&images).clone(), 2048 * (16 + dice.below(24)));
         let end = (at + 400).min(image.len());
         dice.damage(&mut image, at.min(end)..end);

@@ -35,7 +35,7 @@ fn fuzz(target: &str, quick_cases: u64, mut case: impl FnMut(&mut Dice) -> bool)
     let number = |name| std::env::var(name).ok().map(|text| text.parse::<u64>().unwrap());
     let (seconds, first, start) =
         (number("FUZZ_SECONDS"), number("FUZZ_FROM").unwrap_or(0), ThreadTime::now());
-    // After a hang or an abort, this says which seed it was.
+    // After a hang or an abort, this file says which seed was running.
     let mut progress =
         std::fs::File::create(format!("{}/fuzz-{target}.seed", env!("CARGO_TARGET_TMPDIR"))).unwrap();
     let (mut cases, mut accepted, mut panics, mut slowest) = (0, 0, Vec::new(), (0.0, 0));

@@ -54,7 +54,7 @@ static CLASSES: LazyLock<Vec<String>> = LazyLock::new(|| {
     paths.filter(is_placed).collect()
 });
 
-/// An unlit room with one of each.
+/// An unlit room with one actor of each of those classes.
 static ZOO: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let mut map = Map::new("Zoo");
     map.subtract(Brush::cuboid([-200.0, -1000.0, 0.0], [2000.0, 1000.0, 500.0]));
@@ -98,7 +98,7 @@ fn play(game: &mut Game, ticks: usize) {
     game.state_hash();
 }
 
-/// Calls the function or enters the state that an export is, on the actors of its class.
+/// Calls an export that is a function, or enters one that is a state, on the actors of its class.
 fn reach(game: &mut Game, package: &Package, export: usize, dice: &mut Dice, actors: &[String]) -> bool {
     let path = package.path(ObjectRef::from_export(export));
     let mut parts = path.split('.').skip(1).map(|part| if part == "Object" { "Actor" } else { part });
@@ -207,7 +207,7 @@ fn saves() {
         } else {
             dice.damage_package(original)
         };
-        // Sealed again, or nothing would get past the checksum of the whole file.
+        // The file is sealed again, or no damage would get past the checksum of the whole file.
         bytes.extend(b"WANDSEAL");
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         std::fs::write(&file, bytes).unwrap();
@@ -217,7 +217,7 @@ fn saves() {
     });
 }
 
-/// With its checksum mended, as someone who meant harm would.
+/// Damages a save's state and mends its checksum, as someone who meant harm would.
 fn with_damaged_state(save: &Package, dice: &mut Dice) -> Vec<u8> {
     let (mut bytes, export) = (save.bytes().to_vec(), save.exports()[save.exports_named("WandworkState")[0]]);
     // The state is the last tag's payload, after its checksum. A name of up to two bytes closes the tags.
@@ -234,7 +234,7 @@ fn with_damaged_state(save: &Package, dice: &mut Dice) -> Vec<u8> {
     bytes
 }
 
-/// For the targets whose input is text.
+/// Builds a small game, for the targets whose input is text.
 pub(crate) fn small_game(files: &[(&str, Vec<u8>)]) -> (Arc<Install>, Options) {
     let kept =
         FILES.iter().filter(|(path, _)| !path.ends_with(".unr") && files.iter().all(|file| file.0 != path));

@@ -53,7 +53,7 @@ impl Dice {
                 0..2 => Vec::new(),
                 2..5 => self.pick(&WORDS).as_bytes().to_vec(),
                 5..7 => [&run[..], &words[at]].concat(),
-                // A run may hold an earlier repetition.
+                // The run is cut short, since it may already hold an earlier repetition.
                 7 => run[..run.len().min(256)].repeat(3000),
                 _ => words[from].clone(),
             };
@@ -86,7 +86,7 @@ fn t3d_files() {
     let text = include_str!("../../../tools/builder/tests/builder/import/yard.t3d");
     let numbers = ["0", "-1", "0.0001", "63.9", "-500", "32768", "999999", "1e30", "1.#QNAN0"];
     fuzz("t3d_files", 200, |dice| {
-        // Most garbled words stop the parser. Other numbers get through, and warp the brushes.
+        // Most garbled words stop the parser, so numbers are swapped too: those get through, and warp the brushes.
         let rarity = 4 << dice.below(8);
         let parts = text.split_inclusive([',', ' ', '=', ')', '\n']).map(|part| {
             let (word, end) = part.split_at(part.len() - 1);

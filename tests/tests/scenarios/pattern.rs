@@ -16,7 +16,7 @@ pub(crate) fn matches(pattern: &str, line: &str) -> bool {
         })
 }
 
-/// `None` unless both are numbers.
+/// Says whether a word is within the pattern's tolerance. Returns `None` unless both are numbers.
 fn is_near(pattern: &str, word: &str) -> Option<bool> {
     let number = |text: &str| text.parse::<f64>().ok();
     let found = number(word)?;
@@ -43,7 +43,7 @@ pub(crate) fn plain(text: &str) -> String {
     text.split(',').map(shorten).collect::<Vec<_>>().join(",")
 }
 
-/// Every scenario would pass if this comparison were too kind.
+/// Tests the comparison itself, since every scenario would pass if it were too lenient.
 pub(crate) fn check_itself() -> anyhow::Result<()> {
     let cases = [
         ("at 1,2", "at [1.009, 2]", "at 1.02,2"),

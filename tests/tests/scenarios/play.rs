@@ -106,7 +106,7 @@ impl Play {
     }
 }
 
-/// An empty string would leave no word to match.
+/// Returns a value as the log shows it. An empty string needs a stand-in, or there would be no word to match.
 fn shown(value: &str) -> String {
     if value.is_empty() { "\"\"".to_owned() } else { plain(value) }
 }

@@ -38,25 +38,26 @@ const STORY: &[(&str, &str)] = &[
     ("Spell.Class Spell.Target GongGate.KeyNum", "PushSpell Gong 0"),
     ("Gong.State GongGate.KeyNum", "Struck 1"),
     ("Player.Embers", "1"),
-    // Two pushes of 128, from 1119.
+    // The block is pushed twice by 128, starting from 1119.
     ("Spell.Class Spell.Target Block.Location.Y", "PushSpell Block 1119"),
     ("Block.Location.Y Block.bInterpolating", "1247 False"),
     ("Block.Location.Y Block.bInterpolating", "1375 False"),
     ("Player.AnimSequence Player.Location.Z", "climb96 236.5~0.5"),
     ("Player.Physics Player.Base", "PHYS_Walking Block"),
-    // He catches the ledge in the air, and falls on until he is 82 under 430, which is 2 above his place on it.
+    // The player catches the ledge in the air, and falls on until he is 82 under 430, which is 2 above where he will
+    // stand.
     ("Player.State Player.Physics", "Catching PHYS_Falling"),
     ("Player.AnimSequence Player.Location.Z", "climb96 342..348.6"),
     ("SchoolHud.NewsTime Player.Location.Z Wand.Known[2]", "2.9..3 428.5~0.5 None"),
     ("Wand.Known[2]", "UnlockSpell"),
     ("Player.State Player.Health", "Dying 0"),
-    // As at the save point: the book is back, and the block is still pushed.
+    // The game is as it was at the save point: the book is back, and the block is still pushed.
     ("Player.Health Wand.Known[2] Book.Tag Block.Location.Y Player.Embers", "100 None SpellBook 1375 1"),
     ("Player.AnimSequence Wand.Known[2]", "jump UnlockSpell"),
     ("Spell.Class Spell.Target", "PushSpell Wisp"),
     ("Spell.Class Spell.Target LockedGate.KeyNum", "UnlockSpell Padlock 0"),
     ("Padlock.State LockedGate.KeyNum", "Struck 1"),
-    // He has one wand, and it is the one that he brought.
+    // The player has one wand, which is the wand that he brought.
     (
         "map Player.Embers Player.Points Wand.Known[1] Wand.Known[2]",
         "Beacon 1 130..135 PushSpell UnlockSpell",
@@ -67,7 +68,8 @@ const STORY: &[(&str, &str)] = &[
     ("Gloom.Pushes Player.bLockedOnTarget", "3 True"),
     ("Gloom.Pushes Player.bCastingBarred", "1 True"),
     ("Player.Burden Fire.bEmit", "Flame False"),
-    // The lesson, an ember, a wisp, seven hoops, the Gloom and the beacon: 100 + 10 + 25 + 70 + 75 + 100.
+    // Points come from the lesson, an ember, a wisp, seven hoops, the Gloom and the beacon: 100 + 10 + 25 + 70 + 75 +
+    // 100.
     ("Fire.bEmit Finale.State Player.Points", "True Over 375..380"),
 ];
 
@@ -139,7 +141,7 @@ fn by_the_test_player() -> Result<()> {
     Ok(())
 }
 
-/// The recording goes astray in another order of ticks, but the player does not.
+/// Lets the test player finish the game under another scheduler, where the recorded input would go astray.
 fn under(scheduler: &str) -> Result<()> {
     let mut game = start(stage::demo(), |options| options.scheduler = scheduler.to_owned())?;
     Player::new(&mut game, HZ).play(CHAPTERS)?;
@@ -163,7 +165,7 @@ fn from_a_save() -> Result<()> {
     Ok(())
 }
 
-/// The game stays paused under its menu, and keeps its own slot.
+/// Loading a damaged save leaves the game paused under its menu, and in its own slot.
 fn a_damaged_save() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let mut game = start(stage::demo(), |options| options.user_folder = Some(folder.path().to_owned()))?;

@@ -5,9 +5,9 @@ use glam::{Vec2, Vec3, vec2, vec3};
 use wandwork_builder::{Assets, Bone, Face, Rig, Sequence, Shape, Track};
 use wandwork_world::stored::Image;
 
-/// It faces +X, and its feet are at a height of 10.
+/// The meshes' one triangle, which faces +X and has its lower edge at a height of 10.
 const TRIANGLE: [Vec3; 3] = [vec3(0.0, -10.0, 10.0), vec3(0.0, 10.0, 10.0), vec3(0.0, 0.0, 50.0)];
-/// Each with its parent.
+/// Each bone's name, its parent's index and its offset from that parent.
 const BONES: [(&str, usize, Vec3); 4] = [
     ("Root", 0, vec3(0.0, 0.0, 10.0)),
     ("Arm", 0, vec3(0.0, 0.0, 50.0)),
@@ -57,7 +57,7 @@ pub(crate) fn package() -> Result<Vec<u8>> {
     let (weights, animation) = (vec![vec![(0, 1.0)]; 3], Some("StickMoves".to_owned()));
     assets.skeletal_mesh("Stick", &shape, &Rig { bones, weights, weapon_bone: Some(2), animation })?;
 
-    // A vertex mesh, which is one unit further along X in each frame, through all its sequences.
+    // The vertex mesh moves one unit further along X in each frame, through all its sequences.
     let frames = sequences.iter().map(|sequence| sequence.frames).sum::<u16>();
     let points = (0..frames).flat_map(|frame| TRIANGLE.map(|point| point.with_x(frame.into()))).collect();
     assets.vertex_mesh("Flag", &Shape { points, ..shape }, &sequences)?;

@@ -51,7 +51,7 @@ fn describe(CapturedFrame { frame, emitters }: &CapturedFrame) -> Value {
     })
 }
 
-/// Of vectors, each part by itself.
+/// Returns the better of two values. Vectors are compared component by component.
 fn pick(a: Value, b: Value, better: fn(f64, f64) -> f64) -> Value {
     match (a, b) {
         (Value::Array(a), Value::Array(b)) => a.into_iter().zip(b).map(|(a, b)| pick(a, b, better)).collect(),
@@ -72,13 +72,13 @@ fn find(value: &Value, path: &[&str]) -> Option<Value> {
     }
 }
 
-/// `path` is such as `emitters.0.particles.most.alpha`.
+/// Reads part of the frame by a path such as `emitters.0.particles.most.alpha`.
 pub(crate) fn drawn(game: &mut Game, path: &str) -> Result<String> {
     let found = find(&describe(&game.capture_frame()), &path.split('.').collect::<Vec<_>>());
     Ok(found.with_context(|| format!("the frame has no {path}"))?.to_string().replace(['"', '[', ']'], ""))
 }
 
-/// The names of the sounds that are playing, in the alphabet's order.
+/// Returns the names of the sounds that are playing, in alphabetical order.
 pub(crate) fn heard(game: &Game) -> String {
     let sound = game.sound();
     let mut names: Vec<_> =

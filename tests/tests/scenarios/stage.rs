@@ -33,7 +33,7 @@ impl Setting {
             .find(|known| format!("{known:?}").to_lowercase() == name)
     }
 
-    /// The game, with a scenario's own classes and map.
+    /// Builds the game's install, with a scenario's own classes and map.
     pub(crate) fn install(self, folder: &Path) -> Result<Arc<Install>> {
         static HP1: LazyLock<Result<Files>> = LazyLock::new(|| with_stage(wandwork_demo::base()));
         static UT: LazyLock<Result<Files>> = LazyLock::new(|| with_stage(corpus_base()?));
@@ -69,7 +69,7 @@ pub(crate) fn demo() -> Arc<Install> {
     Install::from_files(demo_files()).into()
 }
 
-/// Keeps our ini files, since the corpus's name classes that it lacks.
+/// Returns the corpus's script packages with our ini files, since the corpus's ini files name classes that it lacks.
 fn corpus_base() -> Result<Files> {
     let usual = || std::env::home_dir().unwrap_or_default().join(".cache/wandwork-corpus");
     let corpus = std::env::var_os("WANDWORK_CORPUS").map_or_else(usual, PathBuf::from);
@@ -89,7 +89,7 @@ fn with_stage(mut files: Files) -> Result<Files> {
 }
 
 fn compile(package: &str, folder: &Path, install: &Install) -> Result<Vec<u8>> {
-    // The language has no mixins, and classes of five ancestries report alike.
+    // Five unrelated classes report events in the same way, and UnrealScript has no mixins, so the text is pasted in.
     let reports = read(&home().join("stage/Reports.uci"))?;
     let (mut sources, mut stale_lines) = (Vec::new(), 0);
     for file in files_in(folder)?.iter().filter(|file| file.extension().is_some_and(|end| end == "uc")) {

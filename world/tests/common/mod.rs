@@ -25,7 +25,7 @@ pub(crate) fn world(map: &Package) -> Bsp {
     Bsp::new(Model::load(map, level(map).model).unwrap()).unwrap()
 }
 
-/// The same numbers on every run.
+/// A random generator that gives the same numbers on every run.
 pub(crate) struct Random(pub u64);
 
 impl Random {
@@ -34,12 +34,12 @@ impl Random {
         (self.0 >> 40) as f32 / (1 << 24) as f32
     }
 
-    /// Within `reach` of the origin on each axis.
+    /// Returns a point within `reach` of the origin on each axis.
     pub(crate) fn offset(&mut self, reach: f32) -> Vec3 {
         (Vec3::new(self.unit(), self.unit(), self.unit()) * 2.0 - 1.0) * reach
     }
 
-    /// Within 96 of one of the model's points.
+    /// Returns a point within 96 of one of the model's points.
     pub(crate) fn near(&mut self, model: &Model) -> Vec3 {
         model.points[(self.unit() * model.points.len() as f32) as usize] + self.offset(96.0)
     }
@@ -133,7 +133,7 @@ pub(crate) fn describe(map: &Arc<Package>, bsp: Arc<Bsp>) -> (SceneSource, Frame
     };
     let actors: Vec<_> = level(map).actors.into_iter().filter_map(read).collect();
     let mut source = SceneSource::new(map.clone(), bsp.clone());
-    // The model names only lights, so any actor may stand as one.
+    // The model refers only to real lights, so it does no harm to describe every actor as a light.
     source.lights = actors.iter().map(Actor::light).collect();
     source.movers = actors.iter().filter_map(Actor::mover).collect();
     source.brightness = actors[0].float("Brightness");

@@ -33,7 +33,7 @@ fn block() -> Bsp {
 }
 
 #[test]
-fn f07_ramp_is_entered_just_after_the_start() {
+fn a_ramp_is_entered_just_after_the_start() {
     let plane = Plane::new(vec3(0.0, -0.447_213_56, 0.894_427_2), 3652.8405);
     let flags = PolyFlags::INVISIBLE | PolyFlags::SEMISOLID;
     let ramp =
@@ -55,7 +55,7 @@ fn f07_ramp_is_entered_just_after_the_start() {
 }
 
 #[test]
-fn f18_a_box_catches_a_corner_that_a_round_shape_would_miss() {
+fn a_box_catches_a_corner_that_a_round_shape_would_miss() {
     let start = vec3(25.0, 150.0, 0.0);
     let hit = sweep(&block(), start, start + vec3(128.0, -128.0, 0.0)).unwrap();
     assert_near(hit.time, 60.0 / 128.0 - 0.5 / 181.019, 0.0001);
@@ -63,7 +63,7 @@ fn f18_a_box_catches_a_corner_that_a_round_shape_would_miss() {
 }
 
 #[test]
-fn f19_faces_toward_positive_x_sit_a_tenth_further_in() {
+fn faces_toward_positive_x_sit_a_tenth_further_in() {
     let block = block();
     for (from, to, stop, has_node) in [(0.0, 100.0, 84.5, true), (300.0, 200.0, 215.4, false)] {
         let hit = sweep(&block, vec3(from, 150.0, 0.0), vec3(to, 150.0, 0.0)).unwrap();
@@ -75,7 +75,7 @@ fn f19_faces_toward_positive_x_sit_a_tenth_further_in() {
 }
 
 #[test]
-fn f20_only_node_flags_decide_what_is_solid() {
+fn only_node_flags_decide_what_is_solid() {
     let time = |mask: NodeMask, change: &dyn Fn(&mut Model)| {
         let mut model = floor();
         change(&mut model);
@@ -101,7 +101,7 @@ fn f20_only_node_flags_decide_what_is_solid() {
 }
 
 #[test]
-fn f21_hulls_are_found_only_by_descent() {
+fn hulls_are_found_only_by_descent() {
     let bare = Bsp::new(floor()).unwrap();
     let hulls = |bsp: &Bsp, end: f32| -> Vec<u32> {
         assert_eq!(sweep(bsp, Vec3::Z * 100.0, Vec3::Z * end), None);

@@ -61,7 +61,7 @@ fn native_data_decodes_to_its_last_byte_and_survives_rewriting() {
         let copy = Package::parse(package.file(), writer.finish()).unwrap();
         for (index, ancestry, original) in originals {
             let (_, again) = decode(&copy, index, &ancestry).unwrap();
-            // Files hold NaNs, which are equal to nothing.
+            // Files hold NaNs, which never compare equal, so the debug texts are compared too.
             let same = again == original || format!("{again:?}") == format!("{original:?}");
             assert!(same, "{}", package.path(ObjectRef::from_export(index)));
         }
@@ -97,7 +97,7 @@ fn every_sound_that_has_data_has_a_duration() {
     }
 }
 
-/// Points spread around a model's own, the same on every run.
+/// Returns points spread around a model's own points, the same on every run.
 fn points_near(model: &Model, count: usize, seed: u32) -> impl Iterator<Item = Vec3> {
     let mut state = seed;
     let mut random = move || {
@@ -144,7 +144,7 @@ fn sweeps_meet_the_hulls_that_a_plain_descent_does() {
                     is_settled = entry.is_some_and(|entry| entry.time <= 0.0);
                 }
             });
-            // No hull can better a hit at the very start.
+            // A sweep may stop early after a hit at its very start, since no later hull can beat that hit.
             let agrees = if is_settled { expected.starts_with(&met) } else { expected == met };
             assert!(agrees, "{} from {start} to {end}", map.name());
         }

@@ -1,4 +1,4 @@
-//! Lean trees and patches must give the answers of the plain descent, to the bit.
+//! Pruned trees and patches must give the answers of the plain descent, bit for bit.
 
 use glam::Vec3;
 use wandwork_package::Install;
@@ -22,7 +22,7 @@ fn check(name: &str, bsp: &Bsp, rounds: usize) {
         let middle = random.near(bsp.model());
         patch.cover(bsp, middle - 90.0, middle + 90.0, random.offset(30.0));
         for query in 0..8 {
-            // Some leave the patch, and some lie on the whole numbers and along the axes, as walls do.
+            // Some sweeps leave the patch, and some lie on whole numbers and along the axes, as walls do.
             let (mut start, mut way) =
                 (middle + random.offset(40.0), random.offset([2.0, 20.0, 60.0, 400.0][query % 4]));
             let mut extent = random.offset(45.0).abs();

@@ -7,7 +7,7 @@ use wandwork_world::{Bsp, Solid};
 
 use crate::assert_near;
 
-/// A writer of an older version, made by relabelling an empty package.
+/// Returns a writer for an older package version, made by relabelling an empty package.
 fn writer_of(version: u16) -> PackageWriter {
     let mut bytes = PackageWriter::new().finish();
     bytes[4..6].copy_from_slice(&version.to_le_bytes());
@@ -158,7 +158,7 @@ fn texels_decode_to_rgba() {
     assert_eq!(decode(0, 2, &[0, 1], false), Ok(vec![[9, 8, 7, 255], [1, 2, 3, 255]]));
     assert_eq!(decode(0, 2, &[0, 1], true), Ok(vec![[0; 4], [1, 2, 3, 255]]));
     assert_eq!(decode(5, 1, &[1, 2, 3, 4], false), Ok(vec![[3, 2, 1, 4]]));
-    // A block from red to blue, of which a mip two texels wide shows the first two.
+    // The block runs from red to blue. A mip that is two texels wide shows only its first two texels.
     let block = [0x00, 0xf8, 0x1f, 0x00, 0b0100, 0, 0, 0];
     assert_eq!(decode(3, 2, &block, false), Ok(vec![[255, 0, 0, 255], [0, 0, 255, 255]]));
     assert_eq!(decode(6, 1, &[[0x08; 8], block].concat(), false), Ok(vec![[255, 0, 0, 0x88]]));

@@ -41,7 +41,7 @@ fn a_strafe_jump_outruns_a_run_in_the_dungeon() {
     game.input(press("Up"));
     run(&mut game, 0.4);
     assert!((vector(&mut game, "Player.Velocity").length() - 320.0).abs() < 0.1);
-    // With the wish 45 degrees aside, the speed along it grows to 320, and 226.3 stay across it.
+    // Steering 45 degrees aside, the speed in that direction grows to 320, and the 226.3 across it stays.
     game.command("set Player.ViewRotation.Yaw 8192").unwrap();
     game.input(press("Space"));
     run(&mut game, 0.4);
@@ -54,7 +54,7 @@ fn a_strafe_jump_outruns_a_run_in_the_dungeon() {
 #[ignore = "needs the corpus"]
 fn the_dungeon_s_water_can_be_swum_in_and_left() {
     let mut game = dungeon();
-    // Its water is 24 deep, which would barely cover the waist of a pawn of the usual size.
+    // The dungeon's water is 24 deep, which would barely cover the waist of a pawn of the usual size.
     game.command("call Player.SetCollisionSize 8 8").unwrap();
     let water = vector(&mut game, "WaterZone1.Location");
     game.command(&format!("teleport Player {} {} {}", water.x, water.y, water.z)).unwrap();

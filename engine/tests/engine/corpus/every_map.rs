@@ -1,4 +1,4 @@
-//! What must hold on all the maps.
+//! Properties that must hold on every map of the corpus.
 
 use std::sync::Arc;
 
@@ -16,7 +16,8 @@ fn each_map(check: impl Fn(&Arc<Install>, &str)) {
     maps.iter().for_each(|map| check(&install, map));
 }
 
-/// Mostly forward, so that it gets to walls and corners, with turns, strafes and jumps.
+/// Gives random input. It is mostly forward, so that the pawn reaches walls and corners, with some turns, strafes and
+/// jumps.
 fn flail(game: &mut Game, random: &mut Random) {
     let key = ["Up", "Up", "Down", "Left", "Right", "Space", "Space", "Shift"][random.int() as usize % 8];
     match random.int() % 40 {
@@ -59,7 +60,7 @@ fn sleeping_actors_change_nothing() {
             .map(|scheduler| (start_in(install.clone(), map, scheduler), Random::new(7)));
         for second in 0..20 {
             let [sleeping, visited] = runs.each_mut().map(|(game, random)| {
-                // Wakes whatever listens, which a walk near the start would not.
+                // Triggering wakes sleeping actors, which a walk near the start would not do.
                 if second == 8 {
                     _ = game.command("trigger Mover");
                     _ = game.command("trigger Triggers");
@@ -93,7 +94,7 @@ fn stays_out_of_solid(movement: Movement) {
             let player = game.report().player.unwrap();
             assert!(!player.in_solid, "{map}, tick {tick}: {player:?}");
             travelled += player.location.distance(std::mem::replace(&mut last, player.location));
-            // The pawn does not come back by itself, and a dead one would prove nothing.
+            // The pawn does not respawn by itself, and a dead pawn would prove nothing.
             if tick % 60 == 0 && super::text(&mut game, "Player.State") == "Dying" {
                 game = start_moving(install.clone(), map, movement);
                 last = game.report().player.unwrap().location;

@@ -1,3 +1,5 @@
+//! The engine on real maps, run by their game's own scripts.
+
 mod arena;
 mod every_map;
 mod movers;
@@ -65,7 +67,7 @@ fn the_real_commandlet_greets_the_world() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn each_stand_in_is_told_of_once() {
+fn each_stand_in_class_is_reported_once() {
     let mut game = start_in(corpus(), "1HH-TestBox", "retail");
     run(&mut game, 2.0);
     let said: Vec<String> = game.take_messages().iter().map(ToString::to_string).collect();

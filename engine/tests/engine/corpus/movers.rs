@@ -39,7 +39,7 @@ fn triggered_movers_travel_to_their_keys() {
         let movers: Vec<String> = states.map(|(field, _)| field.replace(".State", "")).collect();
         assert!(!movers.is_empty(), "{map}");
         for mover in movers {
-            // One that opens may set off the next.
+            // A mover that opens may trigger the next mover.
             if text(&mut game, &format!("{mover}.KeyNum")) == "0"
                 && text(&mut game, &format!("{mover}.bDelaying")) == "False"
             {
@@ -54,7 +54,7 @@ fn triggered_movers_travel_to_their_keys() {
 #[test]
 #[ignore = "needs the corpus"]
 fn a_mover_carries_its_rider() {
-    // The last is how far above the mover's centre there is room to be dropped.
+    // The third value is the height above the mover's centre at which there is room to drop the player.
     for (map, mover, height) in [
         ("LightPuzzle", "Mover62", 64.0),
         ("MH-Trials", "Mover33", 112.0),
@@ -88,7 +88,7 @@ fn a_mover_blocks_a_walker_until_it_has_gone() {
     ];
     for (map, door, start, yaw) in doors {
         let mut game = start_in(corpus(), map, "retail");
-        // Or the map's own triggers would open it.
+        // The map's own triggers are switched off, or they would open the door.
         game.command("set Triggers.bCollideActors False").unwrap();
         place_player(&mut game, start, yaw);
         game.trace_events("Player");
@@ -102,7 +102,7 @@ fn a_mover_blocks_a_walker_until_it_has_gone() {
         );
         assert!(vector(&mut game, "Player.Velocity").length() < 1.0, "{map}");
         let held = vector(&mut game, "Player.Location");
-        // Not every state answers a trigger.
+        // The door is put in a known state, since not every mover state answers a trigger.
         game.command(&format!("call {door}.GotoState TriggerToggle Open")).unwrap();
         await_last_key(&mut game, door);
         run(&mut game, 1.0);

@@ -1,4 +1,4 @@
-//! Pawns on real floors: the game's own `PlayerPawn`, and one that follows a map's path links.
+//! Pawns on real floors: the game's own `PlayerPawn`, and a pawn that follows a map's `ReachSpec`s.
 
 use glam::Vec3Swizzles;
 use wandwork_engine::InputEvent;
@@ -13,7 +13,7 @@ fn the_real_pawn_runs_and_jumps_by_its_own_defaults() {
     let mut game = start_in(corpus(), "1HH-TestBox-Large", "retail");
     run(&mut game, 1.0);
     assert_eq!(text(&mut game, "Player.State"), "PlayerWalking");
-    // With the game's menus absent, this must not leave it paused for good.
+    // The game's menus are absent, so Escape must not leave the game paused for good.
     game.input(press("Escape"));
     game.input(press("Up"));
     run(&mut game, 1.0);
@@ -26,7 +26,7 @@ fn the_real_pawn_runs_and_jumps_by_its_own_defaults() {
         game.tick(STEP);
         vector(&mut game, "Player.Location").z - floor
     });
-    // A jump speed of 325 against a gravity of 950.
+    // The height follows from a jump speed of 325 and a gravity of 950.
     let top = heights.fold(0.0, f32::max);
     assert!((top - 325.0 * 325.0 / (2.0 * 950.0)).abs() < 0.1, "{top}");
     assert_eq!(text(&mut game, "Player.Physics"), "PHYS_Walking");

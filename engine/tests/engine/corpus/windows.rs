@@ -28,7 +28,7 @@ fn a_real_window_has_a_title_and_its_close_box_closes_it() {
     (options.map, options.user_folder) =
         (Some("Kadams_Cave?Game=Menus.Lobby".into()), Some(folder.path().into()));
     let mut game = Game::start(install, &options).unwrap();
-    // The mode that the corpus's ini names.
+    // The screen is given the resolution that the corpus's ini names.
     game.input(InputEvent::Screen { width: 1024, height: 768 });
     for line in ["call Lobby.Launch", "call Lobby.Show"] {
         game.command(line).unwrap();
@@ -47,7 +47,7 @@ fn a_real_window_has_a_title_and_its_close_box_closes_it() {
             .count()
     };
     assert_eq!(glyphs_in_title(&mut game), "Wandwork".len());
-    // First in the middle of the window, and then on the box in its top right corner.
+    // The first click is in the middle of the window, and the second on the close box in its top right corner.
     for (x, y, is_open) in [(250.0, 200.0, "True"), (389.0, 111.0, "False")] {
         for event in [InputEvent::Pointer { x, y }, press("LeftMouse"), release("LeftMouse")] {
             game.input(event);

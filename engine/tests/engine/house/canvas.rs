@@ -1,4 +1,4 @@
-//! The events in which scripts draw, and what they draw.
+//! What scripts draw on the canvas: tiles, text and portals.
 
 use glam::{Vec2, vec2, vec3};
 use wandwork_engine::InputEvent;
@@ -7,7 +7,7 @@ use wandwork_world::{CanvasItem, Rect, Style, Tile};
 use super::House;
 
 impl House {
-    /// With a font, and these variables of the canvas set.
+    /// Starts a game whose canvas has a font, and these `Field=Value` settings.
     fn drawing(settings: &str) -> Self {
         let mut house = Self::new();
         for (field, value) in
@@ -29,48 +29,11 @@ impl House {
 }
 
 #[test]
-fn g06_the_hud_and_what_it_spawns_exist_once_with_no_display() {
-    let mut house = House::new();
-    assert_eq!(
-        house.desk("Order"),
-        "Tick Console.PreRender PreRender RenderOverlays PostRender Console.PostRender"
-    );
-    // The map's own sleeper has had the first tick, and the one that the HUD spawned after it has not.
-    assert_eq!(house.ticks(9).show("Board.Draws Sleeper.Ticks"), "10 10 9");
-}
-
-#[test]
-fn p09_render_events_come_once_a_tick_however_often_a_frame_is_drawn() {
-    let [mut headless, mut drawn] = [House::new(), House::new()];
-    headless.ticks(20);
-    for _ in 0..20 {
-        drawn.ticks(1);
-        (0..3).for_each(|_| drop(drawn.0.frame()));
-    }
-    assert_eq!([headless.show("Board.Draws"), drawn.show("Board.Draws")], ["21", "21"]);
-    assert_eq!(headless.0.state_hash(), drawn.0.state_hash());
-}
-
-#[test]
-fn p10_the_console_ticks_and_draws_in_a_pause_with_no_world() {
-    let mut house = House::new();
-    house.run("set Level.Pauser Menu");
-    house.call("Tell bNoDrawWorld True");
-    assert_eq!(
-        [house.ticks(4).desk("Ticks"), house.show("Dozer.Ticks"), house.desk("bDrewWorld")],
-        ["5", "1", "False"]
-    );
-    assert!(!house.desk("Order").contains("RenderOverlays"));
-    assert!(house.0.frame().hides_world);
-    assert_eq!(house.tiles().len(), 1);
-}
-
-#[test]
-fn p11_p12_a_menu_gets_a_centred_canvas_and_its_own_pixels() {
+fn a_menu_gets_a_centred_canvas_and_its_own_pixels() {
     let mut house = House::new();
     assert_eq!(house.call("Pointer"), "False 0 0");
     house.0.input(InputEvent::Screen { width: 1920, height: 1080 });
-    // 480 * 16 / 9, so that the HUD reaches the edges.
+    // The width is 480 * 16 / 9, so that the HUD reaches the edges.
     assert_eq!([house.ticks(1).call("Get SizeX"), house.call("Get SizeY")], ["853", "480"]);
     house.call("ShowPointer True");
     assert!(house.0.shows_pointer());
@@ -105,7 +68,7 @@ fn a_clipped_tile_loses_the_texels_that_it_loses_pixels() {
 }
 
 #[test]
-fn p59_only_the_texture_s_present_flag_masks_a_tile() {
+fn only_the_texture_s_present_flag_masks_a_tile() {
     let mut house = House::drawing("Style=2");
     for line in ["Tile 8 8", "Mask True", "Tile 8 8"] {
         house.call(line);
@@ -139,7 +102,7 @@ fn a_newline_starts_a_line_and_spacing_counts() {
 }
 
 #[test]
-fn p13_centred_text_is_centred_on_the_cursor() {
+fn centred_text_is_centred_on_the_cursor() {
     let mut house = House::drawing("CurX=200 ClipX=220 bCenter=True");
     house.call("Write True ABCDEFGH");
     assert_eq!((house.corners()[0], house.corners()[7]), ([160, 0], [230, 0]));
@@ -149,13 +112,13 @@ fn p13_centred_text_is_centred_on_the_cursor() {
 fn clipped_text_stays_on_its_line_and_underlines_a_hot_key() {
     let mut house = House::drawing("ClipX=35");
     house.call("WriteClipped True A&B&&CD");
-    // A, the line under B, B, an ampersand, and half of C.
+    // The tiles are A, the line under B, B, an ampersand, and half of C.
     assert_eq!(house.corners(), [[0, 0], [10, 0], [10, 0], [20, 0], [30, 0]]);
     assert_eq!((house.tiles()[4].rect.size(), house.call("Cursor").as_str()), (vec2(5.0, 12.0), "0 0 0"));
 }
 
 #[test]
-fn p14_glyphs_go_by_character_and_a_missing_text_is_marked() {
+fn glyphs_go_by_character_and_a_missing_text_is_marked() {
     let mut house = House::drawing("");
     // A small letter falls back to its capital, and a digit that the font lacks takes no room.
     assert_eq!(
@@ -164,26 +127,6 @@ fn p14_glyphs_go_by_character_and_a_missing_text_is_marked() {
     );
     assert_eq!(house.call("Text Hello"), "int Good day");
     assert!(house.call("Text Absent").starts_with("int <?"));
-}
-
-#[test]
-fn p15_an_object_is_loaded_with_or_without_a_group_and_a_miss_is_none() {
-    let mut house = House::new();
-    let loaded =
-        ["art.slate", "Art.Group.Slate", "Absent.Slate"].map(|path| house.call(&format!("Load {path}")));
-    assert_eq!(loaded, ["Art.Slate", "Art.Slate", "None"]);
-    house.ticks(1);
-}
-
-#[test]
-fn p16_the_fade_is_the_player_s_even_with_a_camera() {
-    let mut house = House::new();
-    for line in ["set Player.ViewTarget Dozer", "set Player.FlashFog.W 0", "set Player.FadeRate 1"] {
-        house.run(line);
-    }
-    assert_eq!(house.ticks(16).0.frame().flash.scale, 0.25);
-    house.run("set ini:Engine.Engine.ViewportManager ScreenFlashes False");
-    assert_eq!((house.0.frame().flash.scale, house.show("Player.FlashFog.W").as_str()), (1.0, "0.250000"));
 }
 
 #[test]
@@ -207,16 +150,6 @@ fn a_system_font_has_cyrillic_and_outlives_its_level() {
         3,
         "the letter has three stems"
     );
-}
-
-#[test]
-fn p24_a_slot_s_picture_comes_from_the_install_and_nowhere_else() {
-    let mut house = House::new();
-    assert_eq!(house.call(r"Picture ..\Save\sgs room.bmp"), "2 1");
-    assert_eq!(house.tiles()[0].texture.decode(false)[0].pixels, [[0; 4], [0, 0, 255, 255]]);
-    for path in [r"..\Save\Absent.bmp", r"..\..\Save\sgs room.bmp", "Core.u"] {
-        assert_eq!(house.call(&format!("Picture {path}")), "None", "{path}");
-    }
 }
 
 #[test]

@@ -58,7 +58,7 @@ fn new_members_and_enum_values_shift_nothing() {
         assert_eq!(house.show("Player.Trunks[1].Inner.Cards Player.Trunks[1].bLocked"), "9 True");
         assert_eq!(house.said(), "");
 
-        // So with what the level was entered with, which the save holds apart.
+        // The travel values that the level was entered with, which the save stores separately, survive too.
         house.run("set Player.Satchel.Cards 0");
         house.call("Leave ?Restart False");
         assert_eq!(house.ticks(60).show(fields), "Happy 5 7 0 Mine");
@@ -66,7 +66,7 @@ fn new_members_and_enum_values_shift_nothing() {
 }
 
 #[test]
-fn what_has_no_place_any_more_gets_a_note() {
+fn a_removed_member_or_enum_value_gets_a_note() {
     for mut house in reopened(|text| text.replace("var string Label;", "").replace("Happy, ", "")) {
         assert_eq!(
             house.show("Player.Mood Player.Satchel"),

@@ -1,6 +1,6 @@
-//! The console's input and commands, and the settings that they keep.
+//! The console's input and commands.
 
-use wandwork_engine::{Game, InputEvent, Key, Request};
+use wandwork_engine::{Cursor, Game, InputEvent, Key, Request};
 
 use super::{House, install, options};
 
@@ -9,7 +9,7 @@ fn press(name: &str) -> InputEvent {
 }
 
 #[test]
-fn p54_the_console_sees_keys_characters_and_the_wheel_first() {
+fn the_console_sees_keys_characters_and_the_wheel_first() {
     let mut house = House::new();
     for event in [press("Escape"), InputEvent::Typed('é'), InputEvent::Typed('x'), press("MouseWheelDown")] {
         house.0.input(event);
@@ -21,7 +21,7 @@ fn p54_the_console_sees_keys_characters_and_the_wheel_first() {
 }
 
 #[test]
-fn p17_a_mode_is_listed_set_and_read_back() {
+fn a_mode_is_listed_set_and_read_back() {
     let mut house = House::new();
     let answers = |house: &mut House| {
         ["GetCurrentRes", "getcurrentcolordepth"].map(|line| house.call(&format!("Run {line}")))
@@ -39,26 +39,7 @@ fn p17_a_mode_is_listed_set_and_read_back() {
 }
 
 #[test]
-fn p18_settings_are_set_read_and_kept_for_the_next_run() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut house = House::with(&options(Some(folder.path())));
-    assert_eq!(house.run("get ini:Engine.Engine.AudioDevice MusicVolume"), "128");
-    assert_eq!(house.run("get Core.System savepath"), "../Save");
-    assert_eq!(folder.path().read_dir().unwrap().count(), 0, "nothing has changed yet");
-    house.call("Run set ini:Engine.Engine.AudioDevice MusicVolume 64.000000");
-    house.call("Run set WinDrv.WindowsClient Brightness 0.7");
-    house.call("Run set Engine.PlayerPawn MouseSensitivity 9");
-    house.run("call Dozer.Keep 2");
-    assert_eq!(house.call("Knows Flush"), "True");
-    for mut house in [house, House::with(&options(Some(folder.path())))] {
-        assert_eq!(house.run("get ini:Engine.Engine.AudioDevice MusicVolume"), "64");
-        assert_eq!(house.0.frame().brightness, 0.7);
-        assert_eq!(house.show("Player.MouseSensitivity Dozer.Unlocked"), "9 2");
-    }
-}
-
-#[test]
-fn p19_a_key_is_bound_to_the_rest_of_the_line_and_then_to_nothing() {
+fn a_key_is_bound_to_the_rest_of_the_line_and_then_to_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let start = || House::with(&options(Some(folder.path())));
     assert_eq!(start().run("KEYNAME 38"), "Up");
@@ -72,7 +53,7 @@ fn p19_a_key_is_bound_to_the_rest_of_the_line_and_then_to_nothing() {
 }
 
 #[test]
-fn p20_opening_the_book_writes_no_file() {
+fn snap_shot_and_web_commands_are_accepted_and_write_no_file() {
     let folder = tempfile::tempdir().unwrap();
     let mut house = House::with(&options(Some(folder.path())));
     for line in ["Snap 3", "start http://example.invalid/", "Shot", "Shot"] {
@@ -84,36 +65,24 @@ fn p20_opening_the_book_writes_no_file() {
 }
 
 #[test]
-fn a_later_release_s_settings_are_left_alone() {
-    let folder = tempfile::tempdir().unwrap();
-    let (file, text) = (folder.path().join("Game.ini"), "[Wandwork]\nVersion=2\n");
-    std::fs::write(&file, text).unwrap();
-    let mut house = House::with(&options(Some(folder.path())));
-    house.run("call Dozer.Keep 2");
-    assert!(house.said().contains("Game.ini: its format is version 2"));
-    assert_eq!(std::fs::read_to_string(file).unwrap(), text);
+fn script_names_the_systems_cursor_or_else_draws_its_own() {
+    let mut house = House::new();
+    house.0.input(InputEvent::Pointer { x: 5.0, y: 6.0 });
+    house.ticks(1).call("PickCursor 5");
+    assert_eq!((house.call("Pointer").as_str(), house.0.cursor()), ("True 5 6", Cursor::SizeWe));
+    house.0.input(InputEvent::NoPointer);
+    assert!(house.ticks(1).call("Pointer").starts_with("False"));
 }
 
 #[test]
-fn resuming_tells_of_settings_that_cannot_be_read() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("Game.ini"), "[Wandwork]\nVersion=2\n").unwrap();
-    let snapshot = House::new().0.snapshot().unwrap();
-    let mut house = House(Game::resume(install(), &options(Some(folder.path())), "Quick", snapshot).unwrap());
-    assert!(house.said().contains("Game.ini: its format is version 2"));
-}
-
-#[test]
-fn maps_are_listed_by_the_ini_s_extension() {
-    let mut files = super::FILES.clone();
-    for (path, bytes) in &mut files {
-        if path == "System/Default.ini" {
-            bytes.extend(b"[URL]\nMapExt=room\n");
-        }
-    }
-    files.extend(["Maps/Attic.room", "Maps/Attic2.room"].map(|path| (path.to_owned(), Vec::new())));
-    let mut options = options(None);
-    options.map = Some("Room_A".into());
-    let mut house = House(Game::start(wandwork_package::Install::from_files(files), &options).unwrap());
-    assert_eq!(house.call("GetMapName Attic Attic 1"), "Attic2.room");
+fn a_dropped_event_stays_dropped_in_later_levels_and_snapshots() {
+    let mut house = House::new();
+    assert!(house.0.command("dropevent Desk.Tick DeltaTime about 1").is_err());
+    house.run("dropevent Desk.Tick DeltaTime < 0.05");
+    house.call("Leave Room_B False");
+    let snapshot = house.ticks(3).0.snapshot().unwrap();
+    let mut house = House(Game::resume(install(), &options(None), "it", snapshot).unwrap());
+    assert_eq!(house.ticks(3).desk("Ticks"), "1");
+    house.0.tick(0.1);
+    assert_eq!(house.desk("Ticks"), "2");
 }

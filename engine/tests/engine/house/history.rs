@@ -1,4 +1,4 @@
-//! Rewinding and undoing, in a game small enough to say just what must come of it.
+//! Rewinding and undoing, in a game small enough that the exact results can be stated.
 
 use wandwork_engine::{Game, InputEvent, Key, Occasion, Replay};
 
@@ -130,7 +130,7 @@ fn looking_back_gives_each_earlier_frame_and_changes_nothing() {
         );
         ticks_ago = oldest.ticks_ago;
     }
-    // All but the present and the four keyframes.
+    // There is a frame for every tick except the present one and the four keyframes.
     assert_eq!((times, house.0.state_hash()), (vec![201.0 * STEP; 196], hash));
 }
 

@@ -1,9 +1,12 @@
 //! A tiny game of two rooms, for all that lies outside a level: its console, canvas, settings, travel and saves.
 
+mod assets;
 mod canvas;
 mod changed_game;
 mod console;
 mod history;
+mod navigation;
+mod render_events;
 mod runaways;
 mod saves;
 mod settings;
@@ -25,7 +28,7 @@ const INI: &str = "[URL]\nLocalMap=Room_A.unr\nClass=House.Guest\n[Core.System]\
     ViewportManager=WinDrv.WindowsClient\nAudioDevice=Galaxy.GalaxyAudioSubsystem\n\
     [Galaxy.GalaxyAudioSubsystem]\nMusicVolume=128\n[WinDrv.WindowsClient]\nBrightness=0.4\n";
 const USER_INI: &str = "[DefaultPlayer]\nName=Guest\n[Engine.Input]\nEscape=quit\nShift=Button bRun\n";
-/// Two pixels by one, of 8 bits: magenta, which is its first colour, and then blue.
+/// An 8-bit picture of two pixels: magenta, which is its first colour, and then blue.
 const BMP: &[u8] =
     b"BM\x42\0\0\0\0\0\0\0\x3e\0\0\0\x28\0\0\0\x02\0\0\0\x01\0\0\0\x01\0\x08\0\0\0\0\0\x04\0\0\0\
     \0\0\0\0\0\0\0\0\x02\0\0\0\0\0\0\0\xff\0\xff\0\xff\0\0\0\0\x01\0\0";
@@ -34,7 +37,7 @@ type Files = Vec<(String, Vec<u8>)>;
 
 static FILES: LazyLock<Files> = LazyLock::new(|| files(|text| text));
 
-/// `edit` may change the scripts.
+/// Builds the game's files. `edit` may change the text of each script first.
 fn files(edit: impl Fn(String) -> String) -> Files {
     let mut files = wandwork_demo::base();
     files.retain(|(path, _)| path.ends_with(".u"));
@@ -63,7 +66,8 @@ fn files(edit: impl Fn(String) -> String) -> Files {
     files
 }
 
-/// Every glyph is 10 wide and 12 high, but `é` is 7 by 14. There are no other small letters.
+/// Builds a texture and a font. Every glyph is 10 wide and 12 high, but `é` is 7 by 14. There are no other small
+/// letters.
 fn art() -> Vec<u8> {
     let white = |width, height| Image { width, height, pixels: vec![[255; 4]; (width * height) as usize] };
     let mut glyphs: Vec<_> =
@@ -107,7 +111,7 @@ fn options(folder: Option<&Path>) -> Options {
 struct House(Game);
 
 impl House {
-    /// After its first tick.
+    /// Starts the game and runs its first tick.
     fn new() -> Self {
         Self::with(&options(None))
     }
@@ -136,13 +140,13 @@ impl House {
         self.run(&format!("call Player.{line}"))
     }
 
-    /// A variable of the console.
+    /// Reads a variable of the console, whose class is `Desk`.
     #[track_caller]
     fn desk(&mut self, field: &str) -> String {
         self.call(&format!("Ask {field}"))
     }
 
-    /// The values of these fields, of all the actors that they name.
+    /// Reads these fields, of all the actors that they name.
     #[track_caller]
     fn show(&mut self, fields: &str) -> String {
         let values = fields.split(' ').flat_map(|field| self.0.watch(field).unwrap());

@@ -1,4 +1,4 @@
-//! Scripts that never end, and that reach for files.
+//! Hostile scripts, which never end or which reach for files outside the game.
 
 use wandwork_engine::{Game, MessageKind};
 
@@ -67,7 +67,7 @@ fn no_config_or_package_name_leaves_the_install_and_the_user_s_folder() {
     };
     let compiling = install();
     add_scripts(&compiling, "Rogues", &CLASSES);
-    // No compiler takes such a name, so it is put into the package.
+    // No compiler accepts such a name, so it is patched into the compiled package.
     let mut rogues = compiling.package("Rogues").unwrap().bytes().to_vec();
     while let Some(at) = rogues.windows(7).position(|word| word == b"Outside") {
         rogues[at..at + 7].copy_from_slice(b"../../x");
@@ -97,20 +97,4 @@ fn no_config_or_package_name_leaves_the_install_and_the_user_s_folder() {
         [5, 1, 2],
         "the user's folder has the settings and its lock"
     );
-}
-
-#[test]
-fn a_point_that_was_destroyed_at_start_up_is_no_goal() {
-    let (install, mut options) = (install(), options(None));
-    let maze = "class Maze extends GameInfo;
-        var Actor Last;
-        event InitGame(string Options, out string Error) {
-            local int i;
-            for (i = 0; i < 40; i++) { Last = Spawn(class'Crumb'); Last.Destroy(); }
-        }
-        function string Seek() { return Last.bDeleteMe @ (Level.PawnList.FindPathToward(Last) == None); }";
-    let crumb = "class Crumb extends NavigationPoint;\ndefaultproperties\n{\nbStatic=False\nbCollideWhenPlacing=False\n}";
-    add_scripts(&install, "Mazes", &[maze, crumb]);
-    (options.strict, options.map) = (false, Some("Room_A?Game=Mazes.Maze".into()));
-    assert_eq!(House(Game::start(install, &options).unwrap()).run("call Maze.Seek"), "True True");
 }

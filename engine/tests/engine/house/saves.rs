@@ -10,7 +10,7 @@ use super::{House, STEP, files, install, options};
 /// The length of the mark and the checksum that end a save.
 const SEAL: usize = 12;
 
-/// Hides the export and the seal that only our saves have, which leaves what retail's hold.
+/// Makes a save look like a retail save, by hiding the export and the seal that only our saves have.
 fn as_retail(mut save: Vec<u8>) -> Vec<u8> {
     let at = save.windows(13).position(|word| word == b"WandworkState").unwrap();
     save[at] = b'X';
@@ -24,7 +24,8 @@ impl House {
         self.ticks(1)
     }
 
-    /// One second into `Sleep(3)`, and a quarter of the way up on the lift.
+    /// Starts a game and plays until it is one second into `Sleep(3)`, and the player is a quarter of the way up on the
+    /// lift.
     fn riding(folder: &Path) -> Self {
         let mut house = Self::with(&options(Some(folder)));
         house.ticks(63).run("call Dozer.GotoState Dozing");
@@ -35,7 +36,7 @@ impl House {
         house
     }
 
-    /// It goes on as [`riding`](Self::riding) would have.
+    /// Checks that the game goes on as the one from [`riding`](Self::riding) would have.
     #[track_caller]
     fn assert_rides_on(&mut self) {
         assert_eq!(
@@ -51,7 +52,7 @@ impl House {
 }
 
 #[test]
-fn p21_a_save_is_written_at_once_in_mid_script() {
+fn a_save_is_written_at_once_in_mid_script() {
     let mut house = House::new();
     house.run("trigger Book");
     assert_eq!(house.show("Level.Pauser Level.LevelAction"), "Menu LEVACT_None");
@@ -68,7 +69,7 @@ fn state_code_that_saves_goes_on_after_the_call_and_does_not_save_again() {
 }
 
 #[test]
-fn g35_p22_a_load_possesses_the_saved_pawn_and_runs_no_start_up_event() {
+fn a_load_possesses_the_saved_pawn_and_runs_no_start_up_event() {
     let mut house = House::new();
     house.call("Tell bLesson True");
     house.call("Leave ?Restart False");
@@ -78,7 +79,7 @@ fn g35_p22_a_load_possesses_the_saved_pawn_and_runs_no_start_up_event() {
     {
         house.call(line);
     }
-    // The map's, the HUD's and the one that was bred before the save.
+    // The three sleepers are the map's, the HUD's, and one that was spawned before the save.
     assert_eq!(house.ticks(30).load(0).show("Sleeper.Starts Dozer.Scratch Level.TimeSeconds"), "1 1 1 0 1");
     assert_eq!(house.show("Guest.Possessions Rules.Logins Rules.PostLogins Board.Draws"), "2 2 2 64");
     assert_eq!(house.call("Notes"), "True False", "only what lies in the level is saved");
@@ -87,7 +88,7 @@ fn g35_p22_a_load_possesses_the_saved_pawn_and_runs_no_start_up_event() {
 }
 
 #[test]
-fn p23_waits_and_riders_go_on_from_our_saves_and_from_retail_s_form() {
+fn latent_waits_and_lift_rides_go_on_from_our_saves_and_from_retail_s_form() {
     let [ours, retail, fresh] = [(); 3].map(|()| tempfile::tempdir().unwrap());
     House::riding(ours.path()).run("SaveGame 1");
     House::with(&options(Some(ours.path()))).load(1).assert_rides_on();
@@ -136,7 +137,7 @@ fn saving_changes_nothing_and_saves_do_not_grow_with_each_load() {
 }
 
 #[test]
-fn g43_a_missing_empty_or_cut_off_save_leaves_the_level_playing() {
+fn a_missing_empty_or_cut_off_save_leaves_the_level_playing() {
     let folder = tempfile::tempdir().unwrap();
     let mut house = House::with(&options(Some(folder.path())));
     house.call("Tell FadeoutTime 0.1");
@@ -182,7 +183,7 @@ fn a_save_whose_state_fails_its_checksum_never_replaces_the_one_before() {
     let mut house = House::with(&options(Some(folder.path())));
     (0..2).for_each(|_| _ = house.run("SaveGame 0"));
     let (mut save, whole) = (std::fs::read(&file).unwrap(), std::fs::read(&previous).unwrap());
-    // One of the state's keys.
+    // The damage goes into one of the keys of the state's CBOR.
     let at = save.windows(13).position(|word| word == b"absent_actors").unwrap();
     save[at] = b'X';
     std::fs::write(&file, save).unwrap();
@@ -217,7 +218,7 @@ fn a_save_that_says_its_map_has_no_exports_is_refused() {
 }
 
 #[test]
-fn a_save_that_cannot_be_written_loses_none_and_is_told_of() {
+fn a_save_that_cannot_be_written_is_reported_and_loses_no_older_save() {
     let folder = tempfile::tempdir().unwrap();
     let mut house = House::with(&options(Some(folder.path())));
     for beans in 1..=2 {
@@ -244,7 +245,7 @@ fn a_process_killed_while_saving_loses_no_save() {
     if let Some(folder) = std::env::var_os("WANDWORK_TEST_SAVES_TO") {
         let mut house = House::with(&options(Some(Path::new(&folder))));
         house.run("set Player.Beans 7");
-        // Bounded, in case the parent has gone.
+        // The loop is bounded, in case the parent process has gone.
         (0..100_000).for_each(|_| _ = house.run("SaveGame 0"));
         return;
     }
@@ -252,7 +253,7 @@ fn a_process_killed_while_saving_loses_no_save() {
         let folder = tempfile::tempdir().unwrap();
         let mut child =
             crate::resuming::this_test_again().env("WANDWORK_TEST_SAVES_TO", folder.path()).spawn().unwrap();
-        // Once there is a save, and in the middle of writing one of the slot's two files.
+        // The child is killed once there is a save, while it is writing one of the slot's two files.
         let saves = folder.path().join("Save");
         let is_writing =
             || saves.read_dir().unwrap().flatten().any(|entry| entry.path().extension().unwrap() == "part");
@@ -392,7 +393,7 @@ fn no_byte_of_a_save_or_a_snapshot_changes_unnoticed() {
         assert!(Summary::of_snapshot("Quick", snapshot[..at].to_vec()).is_err(), "cut at {at}");
     }
 
-    // In the map's own part, which nothing else would notice.
+    // The damage goes into the map's own bytes, where only the seal can detect it.
     house.run("set Player.Beans 8");
     house.run("SaveGame 0");
     let mut save = std::fs::read(&file).unwrap();

@@ -1,6 +1,8 @@
-//! `Game.ini`, as a person types it.
+//! `Game.ini`, as the game writes it and as a person types it.
 
-use super::{House, options};
+use wandwork_engine::Game;
+
+use super::{House, install, options};
 
 fn house_with(typed: &[u8]) -> (tempfile::TempDir, House) {
     let folder = tempfile::tempdir().unwrap();
@@ -48,11 +50,50 @@ fn a_misspelt_file_section_key_or_value_gets_a_note() {
 }
 
 #[test]
-fn what_the_game_itself_writes_gets_none() {
+fn what_the_game_itself_writes_gets_no_note() {
     let (folder, mut house) = house_with(b"");
     for line in ["set Input Joy1 Jump", "setres 800x600x16", "set Engine.PlayerPawn MouseSensitivity 4"] {
         house.run(line);
     }
     let mut house = House::with(&options(Some(folder.path())));
     assert_eq!([house.run("getcurrentres"), house.said()], ["800x600", ""]);
+}
+
+#[test]
+fn settings_are_set_read_and_kept_for_the_next_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut house = House::with(&options(Some(folder.path())));
+    assert_eq!(house.run("get ini:Engine.Engine.AudioDevice MusicVolume"), "128");
+    assert_eq!(house.run("get Core.System savepath"), "../Save");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0, "nothing has changed yet");
+    house.call("Run set ini:Engine.Engine.AudioDevice MusicVolume 64.000000");
+    house.call("Run set WinDrv.WindowsClient Brightness 0.7");
+    house.call("Run set Engine.PlayerPawn MouseSensitivity 9");
+    house.run("call Dozer.Keep 2");
+    assert_eq!(house.call("Knows Flush"), "True");
+    for mut house in [house, House::with(&options(Some(folder.path())))] {
+        assert_eq!(house.run("get ini:Engine.Engine.AudioDevice MusicVolume"), "64");
+        assert_eq!(house.0.frame().brightness, 0.7);
+        assert_eq!(house.show("Player.MouseSensitivity Dozer.Unlocked"), "9 2");
+    }
+}
+
+#[test]
+fn a_later_release_s_settings_are_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, text) = (folder.path().join("Game.ini"), "[Wandwork]\nVersion=2\n");
+    std::fs::write(&file, text).unwrap();
+    let mut house = House::with(&options(Some(folder.path())));
+    house.run("call Dozer.Keep 2");
+    assert!(house.said().contains("Game.ini: its format is version 2"));
+    assert_eq!(std::fs::read_to_string(file).unwrap(), text);
+}
+
+#[test]
+fn resuming_tells_of_settings_that_cannot_be_read() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("Game.ini"), "[Wandwork]\nVersion=2\n").unwrap();
+    let snapshot = House::new().0.snapshot().unwrap();
+    let mut house = House(Game::resume(install(), &options(Some(folder.path())), "Quick", snapshot).unwrap());
+    assert!(house.said().contains("Game.ini: its format is version 2"));
 }

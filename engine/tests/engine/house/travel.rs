@@ -1,11 +1,11 @@
-//! From one level to the next.
+//! Travel from one level to the next.
 
-use wandwork_engine::{Cursor, InputEvent, Key};
+use wandwork_engine::{InputEvent, Key};
 
 use super::{House, STEP, options};
 
 #[test]
-fn g17_p07_p08_the_map_loads_after_that_tick_and_can_restart() {
+fn a_requested_map_loads_after_the_tick_and_can_restart() {
     let mut house = House::new();
     house.run("set Player.Beans 7");
     house.call("Leave ROOM_b.unr True");
@@ -34,7 +34,7 @@ fn the_countdown_runs_in_real_time_and_in_a_pause() {
 }
 
 #[test]
-fn p05_the_console_and_what_it_holds_outlive_levels_and_collections() {
+fn the_console_and_what_it_holds_outlive_levels_and_collections() {
     let mut house = House::new();
     for line in ["Scribble", "Mask True", "SetDefault 4", "Run Sulk", "Leave Room_B False"] {
         house.call(line);
@@ -49,7 +49,7 @@ fn p05_the_console_and_what_it_holds_outlive_levels_and_collections() {
 }
 
 #[test]
-fn p06_travel_variables_and_items_reach_a_pawn_that_the_map_holds() {
+fn travel_variables_and_items_reach_a_pawn_that_the_map_holds() {
     let mut house = House::new();
     for line in
         ["set Player.Cards[2] (Id=5,bHas=True,Names[1]=\"Owl\")", "set Player.Stay 1", "call Player.Pack"]
@@ -59,7 +59,7 @@ fn p06_travel_variables_and_items_reach_a_pawn_that_the_map_holds() {
     house.call("Leave Room_B True");
     assert_eq!(house.ticks(1).show("Guest.Name Player.Stay"), "Visitor0 0");
     assert_eq!(house.show("Player.Cards[2].Id Player.Cards[2].bHas Player.Cards[2].Names[1]"), "5 True Owl");
-    // They are spawned in the order of the chain, which starts with the last one given.
+    // The items are spawned in the order of the inventory chain, which starts with the item that was given last.
     assert_eq!(house.show("Stick.Charge Stick.Dents Stick.State"), "2 1 0 0 Carried Carried");
     let [first, second] = ["Stick'Room_B.Stick0'", "Stick'Room_B.Stick1'"];
     assert_eq!(house.show("Player.Inventory Stick.Twin"), format!("{first} {second} None"));
@@ -77,14 +77,14 @@ fn the_picture_fades_with_no_level_tick_and_then_a_loading_screen_stays_up() {
         ["2 0.500000", "17"]
     );
     assert_eq!([house.ticks(15).map(), house.ticks(1).map()], ["Room_A", "Room_B"]);
-    // 0.75 s.
+    // The loading screen stays for 0.75 s, which is 48 ticks.
     assert!(house.ticks(48).0.frame().hides_world && house.tiles().len() == 1);
     assert_eq!(house.desk("Ticks"), "33");
     assert!(!house.ticks(1).0.frame().hides_world);
 }
 
 #[test]
-fn g41_each_level_starts_with_long_ticks_and_draws_nothing_before_them() {
+fn each_level_starts_with_long_ticks_and_draws_nothing_before_them() {
     let mut options = options(None);
     options.long_first_ticks = true;
     let mut house = House::with(&options);
@@ -121,11 +121,11 @@ fn a_map_that_is_absent_or_outside_the_install_leaves_the_level_playing() {
 }
 
 #[test]
-fn k08_actors_that_the_console_reaches_outlive_their_level() {
+fn actors_that_the_console_reaches_outlive_their_level() {
     let mut house = House::new();
     house.call("HireNarrator");
     house.call("Leave Room_B False");
-    // Collections must not free what only a carried actor's `Owner` holds.
+    // Garbage collection must not free an object that only a carried actor's `Owner` refers to.
     house.ticks(1).call("Churn");
     house.ticks(1).call("Churn");
     house.ticks(1).run("SaveGame 1");
@@ -139,7 +139,7 @@ fn k08_actors_that_the_console_reaches_outlive_their_level() {
 }
 
 #[test]
-fn k35_a_restart_brings_back_what_the_level_was_entered_with_even_from_a_save() {
+fn a_restart_brings_back_what_the_level_was_entered_with_even_from_a_save() {
     let mut house = House::new();
     for line in ["set Player.Beans 7", "call Player.Pack", "call Player.Leave Room_B True"] {
         house.run(line);
@@ -156,7 +156,7 @@ fn k35_a_restart_brings_back_what_the_level_was_entered_with_even_from_a_save() 
 }
 
 #[test]
-fn k22_no_script_hears_of_input_during_a_load() {
+fn no_script_hears_of_input_during_a_load() {
     let mut house = House::new();
     for line in ["Tell FadeoutTime 0.5", "Tell bLesson True", "Leave Room_B False"] {
         house.call(line);
@@ -166,14 +166,14 @@ fn k22_no_script_hears_of_input_during_a_load() {
     press(house.ticks(5), "Enter");
     press(house.ticks(40), "Shift");
     assert_eq!([house.ticks(1).map(), house.desk("Presses")], ["Room_B", "0"]);
-    // A key that went down meanwhile counts once the level plays.
+    // A key that went down during the load counts once the level plays.
     assert_eq!(house.ticks(48).show("Player.bRun"), "1");
     press(&mut house, "Space");
     assert_eq!(house.ticks(1).desk("Presses"), "1");
 }
 
 #[test]
-fn k22_the_next_level_fades_in_over_the_consoles_time() {
+fn the_next_level_fades_in_over_the_consoles_time() {
     let mut house = House::new();
     house.call("Tell FadeinTime 2");
     house.call("Leave Room_B False");
@@ -183,34 +183,10 @@ fn k22_the_next_level_fades_in_over_the_consoles_time() {
 }
 
 #[test]
-fn k22_entrys_clock_runs_through_pauses_and_levels() {
+fn entrys_clock_runs_through_pauses_and_levels() {
     let mut house = House::new();
     house.run("set Level.Pauser Menu");
     assert_eq!(house.ticks(9).call("EntryTime"), "10");
     house.call("Leave Room_B False");
     assert_eq!(house.ticks(6).call("EntryTime"), "16");
-}
-
-#[test]
-fn k22_script_names_the_systems_cursor_or_else_draws_its_own() {
-    let mut house = House::new();
-    house.0.input(InputEvent::Pointer { x: 5.0, y: 6.0 });
-    house.ticks(1).call("PickCursor 5");
-    assert_eq!((house.call("Pointer").as_str(), house.0.cursor()), ("True 5 6", Cursor::SizeWe));
-    house.0.input(InputEvent::NoPointer);
-    assert!(house.ticks(1).call("Pointer").starts_with("False"));
-}
-
-#[test]
-fn k06_a_dropped_event_stays_dropped_in_later_levels_and_snapshots() {
-    let mut house = House::new();
-    assert!(house.0.command("dropevent Desk.Tick DeltaTime about 1").is_err());
-    house.run("dropevent Desk.Tick DeltaTime < 0.05");
-    house.call("Leave Room_B False");
-    let snapshot = house.ticks(3).0.snapshot().unwrap();
-    let mut house =
-        House(wandwork_engine::Game::resume(super::install(), &options(None), "it", snapshot).unwrap());
-    assert_eq!(house.ticks(3).desk("Ticks"), "1");
-    house.0.tick(0.1);
-    assert_eq!(house.desk("Ticks"), "2");
 }

@@ -7,7 +7,7 @@ use wandwork_world::{Bsp, NodeMask};
 
 use crate::{INSTALL, PAWN, build, room};
 
-/// The area of the polygons whose surfaces `accept` takes, by their flags and normals.
+/// Returns the area of the polygons for whose surface flags and normal `accept` is true.
 fn area(model: &Model, accept: impl Fn(PolyFlags, Vec3) -> bool) -> f32 {
     let nodes = model
         .nodes
@@ -82,7 +82,7 @@ fn a_portal_parts_zones_only_if_it_closes_the_opening() {
 fn a_slab_shades_the_floor_under_it_unless_it_is_see_through() {
     for (flags, is_shaded) in [(PolyFlags::empty(), true), (PolyFlags::TRANSLUCENT, false)] {
         let mut map = room();
-        // Halfway to the light, so its shadow is twice its size.
+        // The slab is halfway to the light, so its shadow is twice its size.
         map.add(Brush::cuboid([8., -40., 99.], [104., 40., 100.]).flagged(flags));
         map.place("Light", [0., 0., 200.]);
         map.place("Light", [0., 0., -50.]);
@@ -145,7 +145,7 @@ fn a_large_map_is_the_same_on_any_number_of_threads() {
             .install(|| map.build(&INSTALL).unwrap())
     });
     assert!(one == three);
-    // Nine faces to a pillar, and the floor round it.
+    // Each pillar has nine faces, and splits the floor around it.
     let nodes = build(&map).bsp.model().nodes.len();
     assert!((1600 * 9..1600 * 30).contains(&nodes), "{nodes}");
 }

@@ -50,7 +50,7 @@ impl Built {
     }
 }
 
-/// 1,024 square and 256 high, with its floor at 0.
+/// Returns a room that is 1,024 square and 256 high, with its floor at 0.
 fn room() -> Map {
     let mut map = Map::new("Test");
     map.subtract(Brush::cuboid([-512., -512., 0.], [512., 512., 256.]));

@@ -41,7 +41,7 @@ fn load(assets: Assets) -> Arc<Mesh> {
 }
 
 #[test]
-fn k26_a_skeletons_origin_is_mirrored_like_its_points_and_its_own_yaw_is_not() {
+fn a_skeletons_origin_is_mirrored_like_its_points_and_its_own_yaw_is_not() {
     let bones = vec![Bone { name: "Root".into(), parent: 0, position: Vec3::ZERO }];
     let rig = Rig { bones, weights: vec![vec![(0, 1.0)]; 3], weapon_bone: None, animation: None };
     let mut assets = Assets::new("Toys");
@@ -147,13 +147,13 @@ fn a_tween_blends_from_the_last_pose_if_there_is_one() {
         (Poser::new(mesh.clone()), Playback { tween: Some(0.5), ..playing(&mesh, "Bend", 0.5) });
     assert_near(poser.update(&bent, []).bones()[HAND].translation, [10.0, 10.0, 10.0]);
     poser.update(&Playback::default(), []);
-    // 45 degrees, and then half of what is left.
+    // The tween turns the elbow by 45 degrees, and then by half of what is left.
     assert_near(poser.update(&bent, []).bones()[HAND].translation, [17.071, 7.071, 10.0]);
     assert_near(poser.update(&bent, []).bones()[HAND].translation, [13.827, 9.239, 10.0]);
 }
 
 #[test]
-fn p47_a_channel_moves_only_its_subtree_and_root_motion_is_pinned() {
+fn a_channel_moves_only_its_subtree_and_root_motion_is_pinned() {
     let mesh = arm();
     let mut poser = Poser::new(mesh.clone());
     let pose =
@@ -170,7 +170,7 @@ fn p47_a_channel_moves_only_its_subtree_and_root_motion_is_pinned() {
 }
 
 #[test]
-fn p46_mesh_stands() {
+fn a_mesh_stands_on_the_floor_below_its_cylinder() {
     let stance =
         Stance { location: Vec3::Z * 100.0, draw_scale: 2.0, stands_at: Some(42.0), ..Stance::default() };
     assert_near(arm().to_world(&stance).transform_point3(Vec3::Z * 10.0), [0.0, 0.0, 100.0 - 42.0 - 2.5]);

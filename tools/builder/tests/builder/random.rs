@@ -44,7 +44,7 @@ impl Oracle {
         self.0.iter().rfind(|(brush, _)| brush.contains(point)).is_none_or(|&(_, solid)| solid)
     }
 
-    /// Looks at a lattice of points, with `steps` gaps a side.
+    /// Says whether any point of a lattice in the box is solid. The lattice has `steps` gaps a side.
     fn is_any_solid(&self, centre: Vec3, extent: Vec3, steps: u32) -> bool {
         let share = |index: u32| (index % (steps + 1)) as f32 / steps as f32 * 2.0 - 1.0;
         (0..(steps + 1).pow(3)).any(|i| {
@@ -132,6 +132,6 @@ fn no_box_passes_through_a_wall_or_stops_in_the_open() {
     }
     assert!(hits.iter().all(|&hits| hits > 1000), "{hits:?}");
     assert_eq!(early[1], 0);
-    // The games bevel only some of a hull's edges, so a box can catch short of a slanted one.
+    // The games bevel only some of a hull's edges, so a box can catch short of a slanted edge.
     assert!(early[0] * 20 < hits[0], "{early:?} of {hits:?}");
 }

@@ -1,3 +1,5 @@
+//! `wandwork arena-report`
+
 use serde_json::json;
 
 use crate::support::{Desk, column};

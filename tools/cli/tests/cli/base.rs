@@ -7,7 +7,7 @@ use crate::support::{Desk, column};
 const KEYWORDS: [&str; 7] =
     ["final", "static", "latent", "iterator", "operator", "preoperator", "postoperator"];
 
-/// The index, the keywords, and the signature without the parameters' names, in lower case.
+/// Returns a native's index, keywords and signature, in lower case and without the parameters' names.
 fn shape(index: &str, declaration: &str) -> (String, BTreeSet<String>, Vec<String>) {
     let text = declaration.to_lowercase().replace("prefix_operator operator", "preoperator");
     let (head, parameters) = text.trim_end_matches(')').rsplit_once('(').unwrap();

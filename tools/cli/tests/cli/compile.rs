@@ -1,3 +1,5 @@
+//! `wandwork compile`
+
 use crate::support::{Desk, column};
 
 #[test]

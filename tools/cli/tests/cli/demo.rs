@@ -1,3 +1,5 @@
+//! `wandwork demo export`, and the cache of the built-in game.
+
 use std::process::Stdio;
 
 use crate::support::{Desk, succeeded};

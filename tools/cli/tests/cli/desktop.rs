@@ -57,7 +57,7 @@ impl Display {
         )
     }
 
-    /// Runs to its end, which must be a success. Returns its standard error.
+    /// Runs a command to its end, which must be a success. Returns its standard error.
     #[track_caller]
     pub(crate) fn play(&self, desk: &Desk, line: &str) -> String {
         let output =
@@ -67,7 +67,7 @@ impl Display {
         notes
     }
 
-    /// With the focus, and small, since it is drawn in software.
+    /// Opens a window and gives it the focus. The window is small, since it is drawn in software.
     pub(crate) fn open(&self, desk: &Desk, line: &str) -> Running {
         let mut command = desk.command(line);
         let running = Running(
@@ -99,7 +99,7 @@ pub(crate) fn wait_for_log(desk: &Desk, text: &str) {
     wait_for_text(desk, "home/wandwork.log", text);
 }
 
-/// Through the window's console.
+/// Types a line into the window's console, and waits for the answer.
 fn enter(display: &Display, desk: &Desk, line: &str, answer: &str) {
     display.xdotool("key grave");
     line.split(' ')
@@ -112,7 +112,7 @@ fn enter(display: &Display, desk: &Desk, line: &str, answer: &str) {
 fn launch_from(desk: &Desk, game: &str) {
     let display = Display::start();
     let first = display.open(desk, "launcher");
-    // Game, Choose a folder or disc image, and a path from the home folder.
+    // The keys pick *Game*, then *Choose a folder or disc image*, and type a path from the home folder.
     display.xdotool(&format!("key Down Return Return type {game}"));
     display.xdotool("key Return");
     wait_for_text(desk, "home/settings.toml", game);
@@ -193,7 +193,7 @@ fn hotkeys_work_and_a_bug_report_reproduces_its_moment_in_a_new_process() {
         again
     };
     wait_until("a walk", || {
-        // Partly in fast-forward, which the report plays as ticks like any others.
+        // Part of the walk is in fast-forward, which the report replays as ordinary ticks.
         display.xdotool("keydown i keydown F6 sleep 0.1 keyup F6 sleep 0.4 mousemove_relative 7 0 keyup i");
         x(&next_report()) > x(&start) + 50.0
     });
@@ -205,7 +205,7 @@ fn hotkeys_work_and_a_bug_report_reproduces_its_moment_in_a_new_process() {
     let before = next_report();
     assert_eq!(x(&before), x(&start));
 
-    // Three seconds without the focus pass no tick, where they would be some 180.
+    // No tick runs in three seconds without the focus, where there would otherwise be some 180.
     let root = display.xdotool("search --maxdepth 0 --name .*");
     let ticks = |run: &Value| run["ticks"].as_i64().unwrap();
     display.xdotool(&format!("key F5 windowfocus {} sleep 3", root.trim()));

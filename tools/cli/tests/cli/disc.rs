@@ -1,4 +1,4 @@
-//! The built-in game, laid out as the discs of its kind are.
+//! The built-in game, laid out as on a retail disc.
 
 use std::path::{Path, PathBuf};
 
@@ -60,7 +60,7 @@ fn a_lower_case_read_only_disc_under_a_foreign_path_plays_in_either_language() {
     }
     assert_eq!(desk.json(&format!("doctor {DISC}/system"))["languages"], "fre int");
     assert!(desk.path("french/Save").is_dir());
-    // The superuser is not stopped by permissions.
+    // The files are compared too, since permissions do not stop the superuser.
     assert!(files_under(&desk.path(DISC)) == before);
     protect(&desk.path(DISC), false);
 }

@@ -7,7 +7,7 @@ use wandwork_platform::{Controls, PadAxis, PadButton, PadEvent, Settings};
 use wandwork_tests::{CHAPTERS, Player};
 
 const HZ: f32 = 60.0;
-/// What the right stick gives in a tick at most, and the edge of its dead zone.
+/// The most mouse counts that the right stick gives in a tick, and the edge of its dead zone.
 const FULL_PUSH: f32 = 900.0 / HZ;
 const DEAD_ZONE: f32 = 0.15;
 
@@ -21,7 +21,7 @@ fn tick(controls: &mut Controls, game: &mut Game) {
     controls.for_tick(game, HZ.recip()).into_iter().for_each(|event| game.input(event));
 }
 
-/// What a thumb does, where the test player would use a key.
+/// Returns the gamepad input that stands for a key of the test player.
 fn for_key(name: &str, is_down: bool) -> PadEvent {
     match name {
         "Up" => PadEvent::Axis(PadAxis::LeftY, -f32::from(is_down)),
@@ -56,13 +56,13 @@ fn the_whole_game_is_completed() {
     assert_eq!(game.watch("Finale.State").unwrap()[0].1, "Over");
 }
 
-/// HP1's menus know nothing but the mouse.
+/// The stick must work as a pointer, since HP1's menus take only the mouse.
 #[test]
 fn in_a_menu_a_stick_points_and_south_clicks() {
     let (mut game, mut controls) = (start(), Controls::new(&Settings::default()));
     (0..10).for_each(|_| game.tick(HZ.recip()));
     controls.pad(PadEvent::Axis(PadAxis::LeftX, 1.0));
-    // From the middle of 640 by 480, at 1.1 heights a second.
+    // The pointer starts in the middle of 640 by 480, and moves 1.1 screen heights a second.
     assert_eq!(controls.for_tick(&mut game, 0.25), [InputEvent::Pointer { x: 452.0, y: 240.0 }]);
     controls.pad(PadEvent::Axis(PadAxis::LeftX, 0.0));
     let mut press = |button| {

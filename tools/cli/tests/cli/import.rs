@@ -21,7 +21,7 @@ fn the_player_walks_through_an_imported_level_up_to_its_gate() {
         let report = desk.json("simulate demo --map Maps/Yard.unr --input input --seconds 5 --strict");
         report["player"]["location"][0].as_f64().unwrap()
     };
-    // The gate's face is at 592 and the far wall at 768. He stops his radius of 15, and 2.5, short of each.
+    // The gate's face is at 592 and the far wall at 768. The player stops short of each by his radius of 15, plus 2.5.
     let (shut, open) = (x_after("0 press Up"), x_after("0 trigger Gate\n0 press Up"));
     assert!((shut - 574.5).abs() < 1.0 && (open - 750.5).abs() < 1.0, "{shut}, {open}");
 }

@@ -1,3 +1,5 @@
+//! `wandwork inspect`
+
 use std::process::Stdio;
 
 use serde_json::json;
@@ -49,7 +51,8 @@ fn bytecode_has_offsets_and_names() {
     let statements =
         ["jump 0x002a unless (Count > 2) && !bHidden", "SetTimer#280(float(Count) * 0.5, true)", "return"];
     assert_eq!(column(&flare["code"], "statement"), statements);
-    // 3 for the jump, 2 for `&&`, 9 for `>`, 3 for the skip and 8 for `!`; then 3 for the call, 13 and 1.
+    // The sizes in bytes are 3 for the jump, 2 for `&&`, 9 for `>`, 3 for the skip and 8 for `!`; then 3 for the call,
+    // 13 and 1.
     assert_eq!(column(&flare["code"], "offset"), [0, 25, 42]);
     assert_eq!(desk.json(&format!("inspect Hall.u {} --game demo", flare["export"])), flare);
     assert!(desk.text("inspect Hall.u Lamp.Flare").contains("0x0019  native#280("));
@@ -131,7 +134,7 @@ fn a_damaged_export_is_listed_and_fails_the_check() {
 }
 
 #[test]
-fn no_damage_makes_it_panic() {
+fn no_damage_makes_inspect_panic() {
     let desk = desk_with_lamp();
     let whole = desk.read("Hall.u");
     for at in (0..whole.len()).step_by(37) {
@@ -145,7 +148,7 @@ fn no_damage_makes_it_panic() {
 }
 
 #[test]
-fn a_closed_pipe_ends_it_quietly() {
+fn a_closed_pipe_ends_inspect_quietly() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let desk = Desk::new();

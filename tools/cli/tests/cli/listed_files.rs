@@ -1,14 +1,16 @@
-//! The subcommand that lays out the real files, tried on a repository made here.
+//! `wandwork corpus`, tried on a repository that the test makes.
+//!
+//! This module is not named after the command, since `tests/run` may skip every test with `corpus` in its path.
 
 use std::io::{Cursor, Write};
 use std::process::Command;
 
 use crate::support::{Desk, succeeded};
 
-/// Of `abc`, from the standard's own example.
+/// The SHA-256 of `abc`, from the standard's own example.
 const SHA256: &str = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
 
-/// Returns the commit.
+/// Makes a git repository, and returns its commit.
 fn make_clone(desk: &Desk) -> String {
     let mut gzip = flate2::write::GzEncoder::new(Vec::new(), Default::default());
     gzip.write_all(b"abc").unwrap();

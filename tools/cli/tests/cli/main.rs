@@ -1,14 +1,15 @@
 //! The executable, run as a user runs it.
 
 mod arena;
+mod audit;
 mod base;
 mod compile;
 mod corpus;
-mod cures;
 mod demo;
 mod desktop;
 mod disc;
-mod examining;
+mod doctor;
+mod game_profiles;
 mod gamepad;
 mod import;
 mod inspect;

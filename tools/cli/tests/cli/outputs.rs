@@ -136,7 +136,7 @@ fn a_closed_pipe_changes_no_status_and_cuts_no_file() {
     assert!(text.ends_with("180 end\n"));
     desk.write("edited", text.replace("120 hash", "120 now set Player.Health 1\n120 hash"));
     assert_eq!(status("simulate g --replay edited --events Actor"), 1);
-    // With nothing left to do, it stops.
+    // With its output closed and no file to write, the command stops early.
     assert_eq!(status("simulate g --seconds 80000 --events Actor"), 0);
     desk.write("g/Maps/Bad.unr", "junk");
     assert_eq!(status("doctor g"), 1);

@@ -2,7 +2,7 @@
 
 use crate::support::Desk;
 
-/// Samples a second, as they are compared: half that of the game's recordings, and a quarter that of the mix.
+/// The sample rate at which sounds are compared: half that of the game's recordings, and a quarter that of the mix.
 const RATE: f64 = 11_025.0;
 /// How much of a sound is looked for, and how far from its time it may start: two ticks.
 const SNIPPET: f64 = 0.15;
@@ -16,7 +16,7 @@ fn samples(file: &[u8]) -> Vec<f64> {
     file[start..].as_chunks().0.iter().map(|&pair| f64::from(i16::from_le_bytes(pair))).collect()
 }
 
-/// The times of one event in a chapter of the recording.
+/// Returns the times at which an event occurs in a chapter of the recording.
 fn times(chapter: &str, event: &str) -> Vec<f64> {
     let lines =
         wandwork_demo::PLAYTHROUGH.lines().skip_while(|line| line.strip_prefix("# ") != Some(chapter));
@@ -24,7 +24,7 @@ fn times(chapter: &str, event: &str) -> Vec<f64> {
     events.filter(|(_, text)| *text == event).map(|(time, _)| time.parse().unwrap()).collect()
 }
 
-/// The best correlation of the start of `sound` with the mix, between two times. It is 1 for a perfect likeness.
+/// Returns the best correlation of the start of `sound` with the mix, between two times. A perfect match gives 1.
 fn likeness(mix: &[f64], sound: &[f64], [from, to]: [f64; 2], seconds: f64) -> f64 {
     let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
     let sound = &sound[..sound.len().min((seconds * RATE) as usize)];
@@ -64,7 +64,7 @@ fn each_sound_is_heard_when_its_input_says() {
         }
     }
 
-    // Each tune starts while its cause is played out, and is not heard there in place of another.
+    // Each tune must start during the event that causes it, and no other tune may be heard in its place.
     let [start, lesson, flight, ending] = [
         0.0,
         times("The cutscene", "press Up")[0],
@@ -73,7 +73,7 @@ fn each_sound_is_heard_when_its_input_says() {
     ];
     let tunes = ["Title", "Halls", "Flight", "Ending"].map(|name| recording(&format!("Tunes.{name}")));
     for (index, time) in [start, lesson, flight, ending].into_iter().enumerate() {
-        // Until its cause, the tune before it is rightly heard.
+        // The previous tune is still playing until that event, so it is looked for only afterwards.
         let from = |tune: usize| if tune + 1 == index { time + 0.1 } else { time - 0.5 };
         let found = [0, 1, 2, 3].map(|tune| likeness(&mix, &tunes[tune], [from(tune), time + 1.2], SNIPPET));
         assert!(found[index] > 0.6 && found.iter().all(|&other| other <= found[index]), "{index}: {found:?}");

@@ -1,3 +1,5 @@
+//! `wandwork profile`, and the map that `wandwork demo stress` writes.
+
 use serde_json::Value;
 
 use crate::support::{Desk, column, row};
@@ -51,7 +53,7 @@ fn a_slow_function_tops_the_list_and_the_parts_sum_to_the_tick() {
 #[test]
 fn the_trace_nests_and_the_page_keeps_names_as_text() {
     let desk = desk_with_sloth();
-    // A name in a package may hold anything. This one has the length of the one that it replaces.
+    // A name in a package may hold any characters. This name has the same length as the name that it replaces.
     let mut package = desk.read("Slow.u");
     let at = package.windows(7).position(|bytes| bytes == b"Dawdle\0").unwrap();
     package[at..at + 6].copy_from_slice(b"<u>&\"x");
@@ -83,6 +85,6 @@ fn a_tenth_of_the_stress_map_s_actors_move() {
     let [first, last] = [&report["watch"][0], &report["watch"][30]].map(|row| row.as_object().unwrap());
     let places = || first.iter().filter(|(name, _)| name.contains('.') && !name.starts_with("PlayerPawn"));
     assert_eq!(places().filter(|&(name, place)| last[name] != *place).count(), 30);
-    // The game adds a few of its own.
+    // The game adds a few actors of its own.
     assert!((300..310).contains(&places().count()));
 }

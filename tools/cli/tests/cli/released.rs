@@ -1,7 +1,8 @@
 //! What a player of the first release stored of the built-in game, whose scripts, meshes and maps have changed since.
 //!
-//! One sample is a player's whole folder. The other is that release's bug report. Its snapshot is of the glide down to the beacon, and its save is of the
-//! castle while the last gate opens. The expected values are those that the release itself gives.
+//! One sample is a player's whole folder. The other is that release's bug report, whose snapshot is of the glide down
+//! to the beacon, and whose save is of the castle while the last gate opens. The expected values are those that the
+//! release itself gives.
 
 use serde_json::Value;
 
@@ -11,7 +12,8 @@ use crate::support::Desk;
 
 const REPORT: &[u8] = include_bytes!("samples/report-1.zip");
 
-/// It saved with 3 embers, quick-saved with 4 and left with 6. It also bound a key and turned the sound down.
+/// The player's folder. The player saved with 3 embers, quick-saved with 4 and left with 6, and also bound a key and
+/// turned the sound down.
 const HOME: &[u8] = include_bytes!("samples/home-1.zip");
 
 fn desk_with(archive: &[u8], folder: &str) -> Desk {
@@ -30,7 +32,7 @@ fn watch(desk: &Desk, flags: &str, fields: &[&str]) -> [Vec<String>; 2] {
 }
 
 #[test]
-fn its_save_opens_whole_and_the_gate_goes_on_opening() {
+fn an_old_save_opens_whole_and_the_gate_goes_on_opening() {
     let fields =
         ["Pupil.Points", "Pupil.Embers", "Block.Location.Y", "LockedGate.Location.Z", "LockedGate.Latent"];
     let [first, last] = watch(&desk_with(REPORT, ""), "--map Save/Save0.usa --seconds 3", &fields);
@@ -39,7 +41,7 @@ fn its_save_opens_whole_and_the_gate_goes_on_opening() {
 }
 
 #[test]
-fn its_snapshot_opens_whole_and_the_glide_lands() {
+fn an_old_snapshot_opens_whole_and_the_glide_lands() {
     let fields = ["Pupil.Points", "Pupil.State", "Pupil.Location.X", "Pupil.Physics"];
     let [first, last] = watch(&desk_with(REPORT, ""), "--resume moment.snapshot --seconds 8", &fields);
     assert_eq!(first[..2], ["123", "Gliding"]);
@@ -48,7 +50,7 @@ fn its_snapshot_opens_whole_and_the_glide_lands() {
 }
 
 #[test]
-fn its_bug_report_plays_its_input_with_a_note() {
+fn an_old_bug_report_plays_its_input_with_a_note() {
     let desk = Desk::new();
     desk.write("report.zip", REPORT);
     assert!(desk.error("simulate demo --resume report.zip", 0).contains("the rules have changed"));
@@ -57,7 +59,7 @@ fn its_bug_report_plays_its_input_with_a_note() {
 }
 
 #[test]
-fn its_folder_lists_whole() {
+fn an_old_user_folder_lists_whole() {
     let desk = desk_with(HOME, "home");
     let embers: Vec<_> =
         moments(&desk, "demo").iter().map(|it| in_moment(&desk, "demo", it, "Player.Embers")).collect();
@@ -71,9 +73,10 @@ fn its_folder_lists_whole() {
     );
 }
 
-/// That release left no snapshot of a game that was quit by way of its title, only the one from entering the level.
+/// The first release took no snapshot of a game that was quit from its title screen, so only the snapshot from entering
+/// the level remains.
 #[test]
-fn its_save_comes_before_its_snapshot_of_entering_the_level() {
+fn an_old_save_is_preferred_to_the_snapshot_of_entering_its_level() {
     let desk = desk_with(HOME, "home");
     std::fs::rename(desk.path("home/games/demo/left.snapshot"), desk.path("home/games/demo/auto.snapshot"))
         .unwrap();
@@ -82,7 +85,7 @@ fn its_save_comes_before_its_snapshot_of_entering_the_level() {
 
 #[test]
 #[ignore = "needs Xvfb, and a GPU or lavapipe"]
-fn its_folder_continues_and_quick_loads_and_none_of_its_files_changes() {
+fn an_old_user_folder_continues_and_quick_loads_and_none_of_its_files_changes() {
     let (desk, display) = (desk_with(HOME, "home"), Display::start());
     let files =
         ["settings.toml", "games/demo/left.snapshot", "games/demo/quick.snapshot", "games/demo/Game.ini"];

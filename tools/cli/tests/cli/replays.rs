@@ -1,3 +1,5 @@
+//! Recording and playing replays from the command line.
+
 use crate::support::Desk;
 
 const INPUT: &str =

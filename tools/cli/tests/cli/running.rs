@@ -8,7 +8,7 @@ use crate::support::{Desk, column};
 fn a_run_depends_on_its_input_and_not_on_threads() {
     let desk = Desk::new();
     desk.write("walk", "0 press Up");
-    // With a cache of its own, so that the first run also builds the game on its one thread.
+    // The test has a cache of its own, so that the first run also builds the game on its one thread.
     let run = |more: &str| {
         let mut command = desk.command(&format!("simulate demo --map Castle --seconds 2 --strict {more}"));
         crate::support::json(command.env("WANDWORK_CACHE", desk.path("cache")))
@@ -20,7 +20,7 @@ fn a_run_depends_on_its_input_and_not_on_threads() {
     );
     assert!(one["state_hash"] == two["state_hash"] && one["state_hash"] != idle["state_hash"]);
     let x = |report: &serde_json::Value| report["player"]["location"][0].as_f64().unwrap();
-    // Two seconds at 256 units a second, less the time that it takes to speed up.
+    // The player runs for two seconds at 256 units a second, less the time that it takes to speed up.
     assert!((300.0..=600.0).contains(&(x(&one) - x(&idle))), "{one}");
     assert_eq!(run("--hz 30")["ticks"], 60);
 }

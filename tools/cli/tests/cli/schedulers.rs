@@ -1,4 +1,4 @@
-//! `compare`
+//! `wandwork compare`
 
 use serde_json::{Value, json};
 
@@ -7,7 +7,7 @@ use crate::support::{Desk, column};
 const LESSON: &str = "0 teleport Player 1560 0 236.5\n0.5 trigger FirstLesson";
 
 #[test]
-fn f17_compare_finds_the_tick_of_the_first_cue() {
+fn compare_finds_the_tick_of_the_first_cue() {
     let desk = Desk::new();
     desk.write("lesson", LESSON);
     let run = "demo --map Castle --input lesson --seconds 2";

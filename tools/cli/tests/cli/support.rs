@@ -29,7 +29,7 @@ impl Desk {
         std::fs::read(self.path(path)).unwrap()
     }
 
-    /// Has no display, and shares one cache with the other tests. `line` is split at spaces.
+    /// Returns a command that has no display, and shares one cache with the other tests. `line` is split at spaces.
     pub(crate) fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_wandwork"));
         command.args(line.split_whitespace()).current_dir(self.0.path());
@@ -40,7 +40,7 @@ impl Desk {
         command
     }
 
-    /// Standard output, of a run that must succeed.
+    /// Returns the standard output of a run that must succeed.
     #[track_caller]
     pub(crate) fn text(&self, line: &str) -> String {
         succeeded(self.command(line).output().unwrap())
@@ -51,7 +51,7 @@ impl Desk {
         json(&mut self.command(line))
     }
 
-    /// Standard error, of a run that must end with this status.
+    /// Returns the standard error of a run that must end with this status.
     #[track_caller]
     pub(crate) fn error(&self, line: &str, status: i32) -> String {
         let output = self.command(line).output().unwrap();
@@ -72,7 +72,7 @@ pub(crate) fn json(command: &mut Command) -> Value {
     serde_json::from_str(&succeeded(command.arg("--json").output().unwrap())).unwrap()
 }
 
-/// One key of each row of a table.
+/// Returns the value of one key from each row of a table.
 pub(crate) fn column(rows: &Value, key: &str) -> Vec<Value> {
     rows.as_array().unwrap().iter().map(|row| row[key].clone()).collect()
 }
@@ -81,4 +81,13 @@ pub(crate) fn column(rows: &Value, key: &str) -> Vec<Value> {
 #[track_caller]
 pub(crate) fn row<'a>(rows: &'a Value, name: &str) -> &'a Value {
     rows.as_array().unwrap().iter().find(|row| row["name"] == name).expect(name)
+}
+
+/// Runs a check that must fail. Returns its report, and the error line that says why.
+#[track_caller]
+pub(crate) fn failed(desk: &Desk, line: &str) -> (Value, String) {
+    let output = desk.command(line).arg("--json").output().unwrap();
+    let errors = String::from_utf8(output.stderr).unwrap();
+    assert_eq!(output.status.code(), Some(1), "{errors}");
+    (serde_json::from_slice(&output.stdout).expect(&errors), errors)
 }

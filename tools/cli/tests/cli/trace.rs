@@ -1,3 +1,5 @@
+//! `wandwork trace`
+
 use glam::Vec3;
 use serde_json::{Value, json};
 use wandwork_package::{ObjectFlags, ObjectRef, PackageWriter};
@@ -31,7 +33,7 @@ fn assert_near(found: &Value, expected: f64) {
 }
 
 #[test]
-fn f7_the_invisible_ramp_shows_its_figures() {
+fn a_sweep_onto_an_invisible_ramp_shows_its_steps_and_its_hit() {
     let ramp = Solid::behind([Plane::new(Vec3::new(0.0, -0.447_213_56, 0.894_427_2), 3652.8405)]);
     let flags = (NodeFlags::SEE_THROUGH, PolyFlags::INVISIBLE | PolyFlags::SEMISOLID);
     let desk = desk_with_map(Solid { node_flags: flags.0, surface_flags: flags.1, ..ramp });

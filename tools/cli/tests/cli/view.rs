@@ -3,7 +3,7 @@
 use crate::support::Desk;
 
 #[test]
-fn with_no_display_or_no_such_start_it_says_so() {
+fn a_missing_display_or_player_start_is_an_error() {
     let desk = Desk::new();
     assert!(desk.error("view demo --map Castle", 1).contains("--screenshot needs none"));
     assert!(desk.error("view demo --map Castle --start 99", 1).contains("there is no start 99"));
@@ -14,7 +14,7 @@ fn with_no_display_or_no_such_start_it_says_so() {
 #[ignore = "needs a GPU or lavapipe"]
 fn a_mod_s_png_replaces_a_texture_and_a_damaged_one_is_named() {
     let desk = Desk::new();
-    // Straight down at the hall's carpet.
+    // The camera looks straight down at the hall's carpet.
     let picture = |more: &str| {
         let line = format!(
             "view demo --map Castle --camera 0,0,30,-16384,0 --size 32x24 --screenshot shot.png {more}"

@@ -1,3 +1,5 @@
+//! The compiler's diagnostics, and where they point.
+
 use crate::support::compile;
 
 const HEADER: &str = "class A extends Actor;\n";

@@ -5,7 +5,7 @@ use wandwork_world::stored::{self, Palette, Sound, Texture};
 
 use crate::support::{compile_with, named, spelled};
 
-/// Two by two, from the top left.
+/// The palette indices of a picture of two by two pixels, from the top left.
 const INDICES: [u8; 4] = [0, 1, 2, 1];
 const PALETTE: [[u8; 3]; 3] = [[255, 0, 255], [10, 20, 30], [200, 100, 0]];
 
@@ -33,7 +33,7 @@ fn bmp(bits: u32, compression: u32, rows: &[u8]) -> Vec<u8> {
     [b"BM", header.map(u32::to_le_bytes).as_flattened(), &palette, rows].concat()
 }
 
-/// No byte of the rows is high enough to be taken for a run.
+/// Builds a PCX file. No byte of its rows is high enough to be taken for a run length.
 fn pcx() -> Vec<u8> {
     let mut bytes = vec![0x0a, 5, 1, 8, 0, 0, 0, 0, 1, 0, 1, 0];
     bytes.resize(65, 0);
@@ -54,7 +54,7 @@ fn paletted_files() -> [Vec<u8>; 6] {
     ]
 }
 
-/// A tenth of a second, of 8-bit PCM if `format` is 1.
+/// Builds a WAV file that lasts a tenth of a second. It is 8-bit PCM if `format` is 1.
 fn wav(format: u32, more: &[u8]) -> Vec<u8> {
     let words = |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
     let header = words(&[16, format | 1 << 16, 8000, 8000, 1 | 8 << 16]);
@@ -67,7 +67,7 @@ fn import(options: &str, file: &[u8]) -> Result<Package, String> {
     compile_with(source, &[("Art/Old Tile.x", file)]).map_err(|errors| errors.to_string())
 }
 
-/// The texture `Tile`, its palette, and the names of its bools that are set.
+/// Imports a picture as `Tile`. Returns the texture, its palette, and the names of its bools that are set.
 fn tile(options: &str, file: &[u8]) -> (Texture, Palette, Vec<String>) {
     let package =
         import(&format!("Texture Import File=\"Art\\Old Tile.x\" Name=Tile {options}"), file).unwrap();

@@ -1,4 +1,4 @@
-//! Source in; tokens, tags or diagnostics out.
+//! Tests of the compiler. Each compiles some source, and checks the tokens, property tags or diagnostics.
 
 mod corpus;
 mod errors;

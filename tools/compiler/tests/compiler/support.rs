@@ -28,7 +28,7 @@ pub(crate) fn named(package: &Package, name: &str) -> Definition {
     definition(package, package.exports_named(name)[0]).unwrap()
 }
 
-/// None if the export is no part of a class.
+/// Decodes an export's definition. Returns `None` if the export is not part of a class.
 pub(crate) fn definition(package: &Package, index: usize) -> Option<Definition> {
     let kind = DefinitionKind::of(package.class_name(ObjectRef::from_export(index)))?;
     let read = package.decode(index, |reader| {

@@ -5,7 +5,8 @@ use wandwork_script_format::Definition;
 
 use crate::support::{compile, named, spelled};
 
-/// The statements of a function with this body, each after its offset, without the closing return.
+/// Checks the statements of a function with this body. Each is given after its offset, and the closing return is left
+/// out.
 #[track_caller]
 fn check(body: &str, expected: &[&str]) {
     let source =

@@ -9,7 +9,7 @@ use super::{actor, build, cuboid, import, room, with_brush};
 use crate::{Built, read_back};
 
 impl Built {
-    /// The start of a struct that an actor sets.
+    /// Reads the leading members of a struct property that an actor sets.
     fn members<T: Stored>(&self, actor: &str, property: &str) -> T {
         let [TagValue::Struct(_, bytes)] = &self.tags(actor, property)[..] else { panic!("no {property}") };
         self.package.reader_over(bytes).read().unwrap()
@@ -116,7 +116,7 @@ fn a_mover_s_model_stays_in_its_own_space() {
     assert_eq!(vectors, [vec3(0., 0., -48.), vec3(1., 1., 1.5), vec3(200., 0., 36.)]);
     assert!(!built.bsp.is_solid(vec3(200., 0., 120.)));
 
-    // At key 0 it spans Z of 36 to 180, so the lamp at 100 lights only its side toward -X.
+    // At key 0 the mover spans Z of 36 to 180, so the lamp at 100 lights only its side toward -X.
     let model = model.model();
     let lit =
         model.surfaces.iter().filter(|surface| model.lightmaps[surface.lightmap as usize].first_light >= 0);

@@ -25,7 +25,7 @@ struct Placed<'a> {
     is_open: bool,
 }
 
-/// Reads the text by other means than the importer's.
+/// Reads the actors from the text without using the importer, so that the two can be compared.
 fn placed_actors(text: &str) -> Vec<Placed<'_>> {
     fn between<'a>(text: &'a str, start: &str, ends: &[char]) -> Option<&'a str> {
         text.split_once(start)?.1.split(ends).next()
@@ -90,7 +90,7 @@ fn sweeps(bsp: &Bsp, extent: Vec3) -> impl Iterator<Item = [Vec3; 2]> {
     sweeps.filter(move |&[start, _]| !bsp.is_solid(start) && !bsp.overlaps(start, extent)).take(SWEEPS)
 }
 
-/// How far a sweep gets.
+/// Returns how far a sweep gets.
 fn reach(bsp: &Bsp, [start, end]: [Vec3; 2], extent: Vec3) -> f32 {
     bsp.trace(start, end, extent, NodeMask::MOVEMENT).map_or(1.0, |hit| hit.time) * start.distance(end)
 }
@@ -120,7 +120,7 @@ fn agreement(original: &Bsp, rebuilt: &Bsp, extent: Vec3) -> f32 {
     sweeps(original, extent).filter(agrees).count() as f32 * 100.0 / SWEEPS as f32
 }
 
-/// The percentage of lines whose ends are in one zone in both, or in neither.
+/// Returns the percentage of lines on which the two builds agree about whether both ends are in the same zone.
 fn zone_agreement(original: &Bsp, rebuilt: &Bsp) -> f32 {
     let is_within_a_zone =
         |bsp: &Bsp, [start, end]: [Vec3; 2]| bsp.region(start).zone == bsp.region(end).zone;

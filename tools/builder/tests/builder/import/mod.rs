@@ -26,7 +26,7 @@ fn build(actors: &[&str]) -> Built {
     read_back(import(actors.concat()).unwrap().bytes)
 }
 
-/// `settings` are separated by spaces.
+/// Writes an actor as T3D. `settings` are separated by spaces.
 fn actor(class: &str, name: &str, settings: &str) -> String {
     format!("Begin Actor Class={class} Name={name}\n{}\nEnd Actor\n", settings.replace(' ', "\n"))
 }
@@ -53,7 +53,7 @@ fn polygon(corners: impl IntoIterator<Item = Vec3>) -> String {
     format!("Begin Polygon\n{lines}End Polygon\n")
 }
 
-/// The polygon with more on its first line, or with more lines.
+/// Returns the polygon's text with more on its first line, or with more lines.
 fn marked(polygon: &str, more: &str) -> String {
     polygon.replace("Begin Polygon", &format!("Begin Polygon {more}"))
 }
@@ -68,13 +68,13 @@ fn prism(outline: &[[f32; 2]], parts: &[&[[f32; 2]]], [bottom, top]: [f32; 2]) -
     caps.chain(edges.map(|(a, b)| polygon([at(bottom)(a), at(bottom)(b), at(top)(b), at(top)(a)]))).collect()
 }
 
-/// Its sides toward +Z, -Z, -Y, +X, +Y and -X.
+/// Returns a cuboid's polygons, which face +Z, -Z, -Y, +X, +Y and -X in that order.
 fn cuboid(min: [f32; 3], max: [f32; 3]) -> Vec<String> {
     let outline = [[min[0], min[1]], [max[0], min[1]], [max[0], max[1]], [min[0], max[1]]];
     prism(&outline, &[&outline], [min[2], max[2]])
 }
 
-/// 1,024 square and 256 high, with its floor at 0.
+/// Returns a room that is 1,024 square and 256 high, with its floor at 0.
 fn room() -> String {
     subtract("", &cuboid([-512., -512., 0.], [512., 512., 256.]))
 }

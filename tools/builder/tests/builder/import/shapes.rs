@@ -1,4 +1,4 @@
-//! What brushes make of a level.
+//! The geometry that imported brushes produce.
 
 use glam::{Vec3, vec3};
 use wandwork_builder::Assets;
@@ -11,14 +11,14 @@ use crate::{Built, PAWN, read_back};
 
 const PORTAL: &str = "PolyFlags=67108873";
 
-/// Where a sweep would touch, had it not backed off half a unit.
+/// Returns where a sweep would touch, had it not backed off half a unit.
 fn contact(bsp: &Bsp, from: [f32; 3], to: [f32; 3], extent: Vec3) -> Option<Vec3> {
     let (from, to) = (Vec3::from(from), Vec3::from(to));
     let hit = bsp.trace(from, to, extent, NodeMask::MOVEMENT)?;
     Some(from.lerp(to, hit.time) + (to - from).normalize() * 0.5)
 }
 
-/// A hull's bounds are off by 0.1.
+/// Checks where a sweep stops. The tolerance allows for a hull's bounds, which are off by 0.1.
 #[track_caller]
 fn assert_stops(bsp: &Bsp, from: [f32; 3], to: [f32; 3], extent: Vec3, expected: [f32; 3]) {
     let found = contact(bsp, from, to, extent);
@@ -155,7 +155,7 @@ fn a_texture_follows_its_brush() {
 
     let built = read_back(imported.bytes);
     let (model, top) = (built.bsp.model(), surface(&built, [-60., 57., 200.], [-60., 57., 0.]));
-    // That is (30, 50) in the brush, which is (20, 30) from the origin.
+    // The point is (30, 50) in the brush's own space, which is (20, 30) from the texture's origin.
     let from_base = vec3(-60., 57., 50.) - model.points[top.base as usize];
     assert_eq!([top.u_axis, top.v_axis].map(|axis| from_base.dot(model.vectors[axis as usize])), [10., 60.]);
     assert_eq!((top.pan, model.vectors[top.normal as usize]), ([3, -4], Vec3::Z));
@@ -196,7 +196,7 @@ fn a_semisolid_casts_a_shadow_unless_it_is_seen_through() {
 }
 
 #[test]
-fn a_later_hollow_keeps_the_walls_that_it_is_flush_with() {
+fn a_later_subtraction_keeps_the_walls_that_it_is_flush_with() {
     let with_flags = |flags: u32, sides: Vec<String>| subtract(&format!("PolyFlags={flags}"), &sides);
     let first = with_flags(4096, cuboid([0., 0., 0.], [200., 100., 100.]));
     let built = build(&[&first, &with_flags(2048, cuboid([100., 0., 0.], [300., 100., 100.]))]);

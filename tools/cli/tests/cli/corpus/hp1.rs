@@ -10,7 +10,7 @@ use crate::support::Desk;
 
 #[test]
 #[ignore = "needs the corpus"]
-fn whatever_they_import_from_core_and_engine_is_there() {
+fn whatever_hp1_packages_import_from_core_and_engine_is_there() {
     let desk = Desk::new();
     for file in ["System/Hub2.u", "System/Hub3.u", "Maps/Early_Potions.unr"] {
         let report = super::inspect(&desk, file, "--imports --game demo");
@@ -74,7 +74,7 @@ fn natives(install: &Install) -> Natives {
     natives
 }
 
-/// None where it depends on a package that we lack, or on a call by name.
+/// Returns an expression's type, or `None` where that depends on a package that we lack or on a call by name.
 fn type_of(install: &Install, package: &Arc<Package>, natives: &Natives, expr: &Expr) -> Option<String> {
     let inner = |expr| type_of(install, package, natives, expr);
     let name = match expr {
@@ -106,7 +106,7 @@ fn type_of(install: &Install, package: &Arc<Package>, natives: &Natives, expr: &
 
 #[test]
 #[ignore = "needs the corpus"]
-fn every_native_that_they_call_is_declared_with_fitting_parameters() {
+fn every_native_that_hp1_packages_call_is_declared_with_fitting_parameters() {
     let install = Install::from_files(wandwork_demo::base());
     let natives = natives(&install);
     let (mut called, mut checked) = (BTreeSet::new(), 0);

@@ -11,7 +11,7 @@ use self::dice::Dice;
 use super::{folder, packages};
 use crate::support::Desk;
 
-/// 1 GiB of address space and 10 s of processor time.
+/// A shell wrapper that allows 1 GiB of address space and 10 s of processor time.
 const LIMITS: &str = "ulimit -v 1048576 && ulimit -t 10 && exec \"$@\"";
 
 #[test]
@@ -26,7 +26,7 @@ fn inspect_and_simulate_give_a_result_or_an_error_that_names_the_file() {
     let (mut faults, mut refusals) = (Vec::new(), 0);
     for seed in first..first + number("FUZZ_CASES", 60) {
         let mut dice = Dice(seed);
-        // Small files are as telling as large ones, and quicker.
+        // Small files are favoured, since they find as many faults as large files do and are quicker.
         let original = &all[dice.below(all.len()).min(dice.below(all.len()))];
         let name = std::path::Path::new(original.file()).file_name().unwrap().to_str().unwrap();
         desk.write(name, dice.damage_package(original));

@@ -50,7 +50,7 @@ fn every_package_survives_rewriting_object_for_object() {
         count += objects.len();
         for (index, ancestry, object) in objects {
             let again = decode(&copy, index, &ancestry);
-            // Files hold NaNs, which are equal to nothing.
+            // Files hold NaNs, which never compare equal, so the debug texts are compared too.
             assert!(
                 again == object || format!("{again:?}") == format!("{object:?}"),
                 "{file:?}, export {index}"

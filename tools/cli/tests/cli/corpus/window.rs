@@ -18,7 +18,7 @@ struct Seat {
 struct Move {
     way: Vec3,
     end: Vec3,
-    /// The normal of what stopped it.
+    /// The normal of what stopped the move.
     wall: Option<Vec3>,
 }
 
@@ -32,7 +32,7 @@ impl Seat {
                 start.x, start.y, start.z
             ),
         );
-        // The limit turns a wait that would never end into the end of the output.
+        // `--seconds` ends the output, so that a wait for a line which never comes fails instead of hanging.
         let mut play = desk.command("play --input stage --events Player --seconds 60");
         let (game, events) =
             lines_of(play.arg(super::folder()).args(["--map", map]).env("DISPLAY", &display.name));
@@ -64,7 +64,7 @@ impl Seat {
     }
 }
 
-/// From the foot of a stair that rises along `ahead`, with a wall beyond its top.
+/// Plays from the foot of a stair that rises along `ahead`, with a wall beyond its top.
 fn walk_climb_stop_jump_and_turn(map: &str, foot: Vec3, (ahead, yaw): (Vec3, i32), rise: f32) {
     let desk = Desk::new();
     let mut seat = Seat::at(&desk, map, foot, yaw);
@@ -72,7 +72,7 @@ fn walk_climb_stop_jump_and_turn(map: &str, foot: Vec3, (ahead, yaw): (Vec3, i32
     let first = seat.wait_for_move(|step| step.way.dot(ahead) > 0.5).end;
     seat.wait_for_move(|step| step.way.z == 0.0 && step.wall.is_none() && step.end.z > first.z + rise);
     let is_held = |step: &Move| step.wall.is_some_and(|normal| normal.dot(ahead) < -0.9);
-    // A stair's riser holds it for one move, and a wall for as long as it pushes.
+    // A stair's riser stops the pawn for one move, but a wall stops it for as long as it pushes.
     let (mut held_at, mut pushes) = (f32::MIN, 0);
     while pushes < 60 {
         let at = seat.wait_for_move(is_held).end.dot(ahead);

@@ -1,22 +1,8 @@
-//! The tools and the other ways to run, together with saves, snapshots and travel.
+//! Saves and snapshots, together with arena movement, the other schedulers and replays.
 
-use std::sync::{Arc, LazyLock};
+use wandwork_engine::{Game, InputEvent, Key, Movement, Replay};
 
-use glam::{Vec3, vec3};
-use wandwork_engine::{Game, InputEvent, Key, Movement, Options, Replay};
-use wandwork_package::Install;
-
-static DEMO: LazyLock<Arc<Install>> = LazyLock::new(|| Install::from_files(wandwork_demo::files()).into());
-
-fn castle(scheduler: &str, movement: Movement) -> (Game, Options) {
-    let mut options = Options::default();
-    (options.map, options.scheduler, options.movement) = (Some("Castle".into()), scheduler.into(), movement);
-    (Game::start(DEMO.clone(), &options).unwrap(), options)
-}
-
-fn run(game: &mut Game, ticks: u32) {
-    (0..ticks).for_each(|_| game.tick(1.0 / 60.0));
-}
+use super::{DEMO, castle, run};
 
 fn press(name: &str) -> InputEvent {
     InputEvent::Press(Key::from_name(name).unwrap())
@@ -88,41 +74,4 @@ fn a_replay_follows_a_quick_load() {
         again.tick(seconds);
     }
     assert_eq!((again.report().ticks, again.state_hash()), (70, game.state_hash()));
-}
-
-#[test]
-fn a_profile_goes_on_into_the_next_level() {
-    let (mut game, _) = castle("retail", Movement::Retail);
-    game.start_profile(1000);
-    run(&mut game, 10);
-    game.command("open Castle").unwrap();
-    run(&mut game, 110);
-    let profile = game.finish_profile();
-    let calls =
-        |name: &str| profile.systems.iter().find(|system| system.name == name).map(|system| system.calls);
-    assert_eq!((profile.ticks, calls("scheduler"), calls("travel")), (120, Some(120), Some(1)));
-    assert_eq!(profile.actors.iter().filter(|actor| actor.name == "Caretaker").count(), 2);
-}
-
-#[test]
-fn the_inspector_finds_an_actor_along_a_ray_and_outlines_it() {
-    let (mut game, _) = castle("retail", Movement::Retail);
-    game.command("teleport Caretaker 0 0 48.5").unwrap();
-    let eye = vec3(-400.0, 0.0, 90.0);
-    assert_eq!(game.actor_along(eye, Vec3::X).as_deref(), Some("Caretaker"));
-    assert_eq!([vec3(1.0, 0.3, -1.0), Vec3::ZERO].map(|way| game.actor_along(eye, way)), [None, None]);
-
-    let found = game.inspect("Caretaker").unwrap();
-    assert_eq!(found.class, "School.Caretaker");
-    for field in [("State", "Patrolling"), ("Stops", "0"), ("Touching[3]", "None")] {
-        assert!(found.fields.contains(&(field.0.into(), field.1.into())), "{field:?}");
-    }
-    assert!(game.outlines(eye, 500.0).contains(&found.outline) && found.outline.blocks);
-    // His radius is 16, and his half height 46.
-    for end in found.outline.lines.iter().flatten() {
-        assert!(
-            (end.truncate().length() - 16.0).abs() < 0.01 && ((end.z - 48.5).abs() - 46.0).abs() < 0.01,
-            "{end}"
-        );
-    }
 }
