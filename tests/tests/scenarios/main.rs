@@ -1,4 +1,4 @@
-//! Runs each folder under `scenarios` as a test of that name. `docs/testing.md` describes the folders.
+//! Runs each folder under `scenarios` as a test called `topic/name`. `docs/testing.md` describes the folders.
 
 mod level;
 mod pattern;
@@ -22,8 +22,7 @@ fn main() -> Result<std::process::ExitCode> {
     for (name, test) in playthrough::TESTS.into_iter().chain(pins::TESTS) {
         trials.push(Trial::test(name, move || test().map_err(|error| format!("{error:#}").into())));
     }
-    for folder in files_in(&home().join("scenarios"))? {
-        let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    for (name, folder) in scenarios_in(&home().join("scenarios"))? {
         for setting in Play::read(&folder)?.settings {
             let (folder, needs_corpus) = (folder.clone(), setting == Setting::Ut);
             let name = if needs_corpus { format!("{name}_on_corpus") } else { name.clone() };
@@ -34,6 +33,33 @@ fn main() -> Result<std::process::ExitCode> {
     Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
 }
 
+/// Finds the scenarios at any depth below a folder. Each comes with its name, which is its path from that folder.
+///
+/// A folder with a `play.txt` is a scenario, and any other is a topic. Only a scenario may hold files, and only a topic
+/// may hold folders, so a misplaced or misspelt file is an error and never a test that is silently skipped.
+fn scenarios_in(topic: &Path) -> Result<Vec<(String, PathBuf)>> {
+    let mut scenarios = Vec::new();
+    for path in files_in(topic)? {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        // File managers and editors leave hidden files behind.
+        if name.starts_with('.') {
+            continue;
+        }
+        ensure!(path.is_dir(), "{} holds {name} but no play.txt", topic.display());
+        if path.join("play.txt").is_file() {
+            let is_flat = files_in(&path)?.iter().all(|file| !file.is_dir());
+            ensure!(is_flat, "{} holds both a play.txt and a folder", path.display());
+            scenarios.push((name, path));
+        } else {
+            for (inner_name, folder) in scenarios_in(&path)? {
+                scenarios.push((format!("{name}/{inner_name}"), folder));
+            }
+        }
+    }
+    Ok(scenarios)
+}
+
+/// Plays a scenario on one game, at each of its rates and under each of its schedulers.
 fn check(folder: &Path, setting: Setting) -> Result<()> {
     let (play, install) = (Play::read(folder)?, setting.install(folder)?);
     for &rate in &play.rates {
@@ -58,7 +84,7 @@ fn home() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
-/// In order of name.
+/// Lists a folder's files and folders in order of name.
 fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = folder.read_dir().with_context(|| folder.display().to_string())?;
     let mut files = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
@@ -70,7 +96,7 @@ fn read(file: &Path) -> Result<String> {
     std::fs::read_to_string(file).with_context(|| file.display().to_string())
 }
 
-/// The lines that say something, without their comments, each with its number.
+/// Returns the lines that are not blank, without their comments, each with its line number.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let bare = text.lines().map(|line| line.split('#').next().unwrap_or_default().trim());
     (1..).zip(bare).filter(|(_, line)| !line.is_empty())
