@@ -1,4 +1,4 @@
-// Script flies it on an arc, which ends at the first thing that it strikes.
+// Script flies the cat on an arc, which ends at the first thing that it strikes.
 class Cat extends Puppet;
 
 var vector Arc;
