@@ -1,38 +1,40 @@
-//! What a run has to say: script's own log, and everything that went wrong.
+//! The log of a run: script's own lines, notices, warnings and errors.
 
 use std::collections::BTreeSet;
 use std::fmt;
 
 use rustc_hash::FxHashSet;
 
-/// Beyond this many uncollected messages, more are only counted.
-const MOST_WAITING: usize = 100_000;
-/// For the uncollected messages, and again for those remembered as said. One text may be megabytes long.
-const MOST_BYTES: usize = 64 << 20;
+/// Messages beyond this many uncollected ones are counted and dropped. It also caps the texts remembered for
+/// `say_once`.
+const MAX_MESSAGES: usize = 100_000;
+/// The byte limit for the uncollected messages, and separately for the remembered ones. A count alone would
+/// not bound memory, since one text may be megabytes long.
+const MAX_TEXT_BYTES: usize = 64 << 20;
 
 /// One entry of the log.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Message {
-    /// Where it comes from.
+    /// The message's source and severity.
     pub kind: MessageKind,
-    /// One line, but for an error's call stack.
+    /// The text. It is one line, except that an error also has its call stack.
     pub text: String,
 }
 
-/// Where a [`Message`] comes from.
+/// The source and severity of a [`Message`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum MessageKind {
     /// Script called `Log`.
     Log,
-    /// Something happened to an actor that is being followed.
+    /// The host's tracer recorded an event on an actor that it follows.
     Event,
-    /// The engine did without something, or chose a stand-in.
+    /// The engine went on without something, or used a placeholder.
     Notice,
     /// Script did something that games routinely do, such as reading through None, or called `Warn`.
     Warning,
-    /// Script could not go on.
+    /// A script error, which ended the current event.
     Error,
 }
 
@@ -54,10 +56,10 @@ pub struct Diagnostics {
     waiting: Vec<Message>,
     waiting_bytes: usize,
     dropped: usize,
-    said: FxHashSet<String>,
-    /// Of `said` and `missing_assets`.
+    seen: FxHashSet<String>,
+    /// The total length of the texts in `seen` and `missing_assets`.
     remembered_bytes: usize,
-    /// The instructions that have warned, by code and position. Each warns once.
+    /// The instructions that have warned, as `Code::number` and position. Each instruction warns only once.
     pub(crate) warned: FxHashSet<(u32, u32)>,
     errors: usize,
     first_error: Option<String>,
@@ -66,9 +68,9 @@ pub struct Diagnostics {
 }
 
 impl Diagnostics {
-    /// Adds a message.
+    /// Adds a message, or counts it as dropped if too many are waiting.
     pub fn say(&mut self, kind: MessageKind, text: String) {
-        if self.waiting.len() < MOST_WAITING && self.waiting_bytes < MOST_BYTES {
+        if self.waiting.len() < MAX_MESSAGES && self.waiting_bytes < MAX_TEXT_BYTES {
             self.waiting_bytes += text.len();
             self.waiting.push(Message { kind, text });
         } else {
@@ -76,26 +78,26 @@ impl Diagnostics {
         }
     }
 
-    /// Adds a message unless it has been said before.
+    /// Adds a message unless the same text has been added in this way before.
     pub fn say_once(&mut self, kind: MessageKind, text: String) {
-        if self.can_remember(self.said.len()) && self.said.insert(text.clone()) {
+        if self.can_remember(self.seen.len()) && self.seen.insert(text.clone()) {
             self.remembered_bytes += text.len();
             self.say(kind, text);
         }
     }
 
     fn can_remember(&self, count: usize) -> bool {
-        count < MOST_WAITING && self.remembered_bytes < MOST_BYTES
+        count < MAX_MESSAGES && self.remembered_bytes < MAX_TEXT_BYTES
     }
 
-    /// Counts a script error. One that recurs every tick is told once.
+    /// Counts a script error. An error that recurs every tick is counted each time but logged once.
     pub fn error(&mut self, text: String) {
         self.errors += 1;
         self.first_error.get_or_insert_with(|| text.clone());
         self.say_once(MessageKind::Error, text);
     }
 
-    /// Notes that a package or object is absent or unreadable.
+    /// Records that a package or object is absent or unreadable, and logs `why` the first time.
     pub fn missing_asset(&mut self, name: &str, why: impl fmt::Display) {
         if self.can_remember(self.missing_assets.len()) && self.missing_assets.insert(name.to_owned()) {
             self.remembered_bytes += name.len();
@@ -110,26 +112,28 @@ impl Diagnostics {
         }
     }
 
-    /// Goes on from those of the VM that ran the level before.
+    /// Merges in the diagnostics of the previous level's VM, so that totals and once-only messages span the
+    /// run.
     pub fn continue_from(&mut self, mut earlier: Self) {
         let is_repeated =
-            |message: &Message| message.kind == MessageKind::Notice && earlier.said.contains(&message.text);
+            |message: &Message| message.kind == MessageKind::Notice && earlier.seen.contains(&message.text);
         self.waiting.retain(|message| !is_repeated(message));
         earlier.waiting.append(&mut self.waiting);
         self.waiting = earlier.waiting;
         self.dropped += earlier.dropped;
         self.errors += earlier.errors;
         self.first_error = earlier.first_error.or(self.first_error.take());
-        self.said.extend(earlier.said);
+        self.seen.extend(earlier.seen);
         self.missing_natives.append(&mut earlier.missing_natives);
         self.missing_assets.append(&mut earlier.missing_assets);
         self.waiting_bytes = self.waiting.iter().map(|message| message.text.len()).sum();
-        self.remembered_bytes = self.said.iter().chain(&self.missing_assets).map(String::len).sum();
+        self.remembered_bytes = self.seen.iter().chain(&self.missing_assets).map(String::len).sum();
     }
 
     /// Removes and returns the messages so far.
     pub fn take(&mut self) -> Vec<Message> {
-        if let dropped @ 1.. = std::mem::take(&mut self.dropped) {
+        let dropped = std::mem::take(&mut self.dropped);
+        if dropped > 0 {
             let text = format!("{dropped} more messages were dropped");
             self.waiting.push(Message { kind: MessageKind::Notice, text });
         }
@@ -142,17 +146,17 @@ impl Diagnostics {
         self.errors
     }
 
-    /// The first of them, with its call stack.
+    /// The text of the first script error, with its call stack.
     pub fn first_error(&self) -> Option<&str> {
         self.first_error.as_deref()
     }
 
-    /// The natives that were called and that nobody supplies, in alphabetical order.
+    /// The natives that were called but have no implementation, in alphabetical order.
     pub fn missing_natives(&self) -> impl Iterator<Item = &str> {
         self.missing_natives.iter().map(String::as_str)
     }
 
-    /// The packages and objects that were wanted and could not be had, in alphabetical order.
+    /// The packages and objects that could not be loaded, in alphabetical order.
     pub fn missing_assets(&self) -> impl Iterator<Item = &str> {
         self.missing_assets.iter().map(String::as_str)
     }
@@ -161,10 +165,14 @@ impl Diagnostics {
 #[test]
 fn long_texts_are_bounded_by_their_bytes() {
     let (mut diagnostics, long) = (Diagnostics::default(), "x".repeat(1 << 20));
-    (0..70).for_each(|_| diagnostics.say(MessageKind::Log, long.clone()));
+    for _ in 0..70 {
+        diagnostics.say(MessageKind::Log, long.clone());
+    }
     let messages = diagnostics.take();
     assert_eq!((messages.len(), &*messages[64].text), (65, "6 more messages were dropped"));
 
-    (0..70).for_each(|number| diagnostics.missing_asset(&format!("{long}{number}"), "absent"));
+    for number in 0..70 {
+        diagnostics.missing_asset(&format!("{long}{number}"), "absent");
+    }
     assert_eq!((diagnostics.missing_assets().count(), diagnostics.take().len()), (64, 1));
 }

@@ -1,4 +1,5 @@
-//! Finding the function that a name means for an object, through a table for each class and state.
+//! Virtual calls: finding the function that a name means for an object, through a table for each class and
+//! state.
 
 use rustc_hash::FxHashMap;
 use wandwork_script_format::FunctionFlags;
@@ -7,30 +8,36 @@ use crate::heap::Names;
 use crate::model::{Body, DispatchId, FunctionId, StateId, Table};
 use crate::{ClassId, Name, Obj, Vm};
 
-/// A function's name, made ready for calling on any object.
+/// A function's name, interned so that it can be called quickly on any object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Event {
-    /// A dense number for the name, by which tables are indexed.
+    /// A dense number for the name, which indexes the dispatch tables.
     pub(crate) selector: u32,
+    /// The event's bit in a probe mask, or 0 if it is not a probe function.
     probe: u64,
 }
 
 impl Event {
-    // `Selectors::new` numbers these two first, and their bits are their places in `PROBES`.
+    // `Selectors::new` gives these two names the selectors 0 and 1. Their bits are their indices in `PROBES`.
     pub(crate) const BEGIN_STATE: Self = Self { selector: 0, probe: 1 << 16 };
     pub(crate) const END_STATE: Self = Self { selector: 1, probe: 1 << 17 };
 }
 
-/// The functions of one class in one state or in none, filled in as they are asked for.
+/// The virtual function table of one class in one state, or in no state. Entries are filled in on first use.
 pub(crate) struct Dispatch {
     class: ClassId,
     state: Option<StateId>,
+    /// Indexed by selector. An entry is a `FunctionId`, `UNRESOLVED` or `UNDECLARED`.
     functions: Vec<u32>,
 }
 
+/// The selector has not been looked up in this table yet.
 const UNRESOLVED: u32 = u32::MAX;
+/// The look-up found no function of that name.
 const UNDECLARED: u32 = u32::MAX - 1;
 
+/// The selectors, which number the names that functions are called by, and the dispatch tables that they
+/// index.
 pub(crate) struct Selectors {
     names: Vec<Name>,
     by_name: FxHashMap<Name, u32>,
@@ -45,6 +52,7 @@ impl Selectors {
         Self { names, by_name, tables: Table::default(), state_tables: FxHashMap::default() }
     }
 
+    /// The selector of a name, which is assigned on first use.
     pub(crate) fn of(&mut self, name: Name) -> u32 {
         *self.by_name.entry(name).or_insert_with(|| {
             self.names.push(name);
@@ -67,13 +75,13 @@ impl Selectors {
 }
 
 impl Vm {
-    /// Makes a function's name ready for [`call`](crate::call).
+    /// Interns a function's name for use with [`call`](crate::call).
     pub fn event(&mut self, name: &str) -> Event {
         let name = self.name(name);
         self.event_named(name)
     }
 
-    /// As [`event`](Self::event).
+    /// Like [`event`](Self::event), for a name that is already interned.
     pub fn event_named(&mut self, name: Name) -> Event {
         Event { selector: self.selectors.of(name), probe: self.linker.probe(name) }
     }
@@ -83,35 +91,39 @@ impl Vm {
         self.names.text(self.selectors.name(event.selector))
     }
 
-    /// Whether an object has this event switched on. Those that are no probes always are.
+    /// Whether an event is enabled in an object's `ProbeMask`. An event that is not a probe function always
+    /// is.
     #[inline]
     pub fn is_probing(&self, object: Obj, event: Event) -> bool {
-        !self.objects.get(object).probes & event.probe == 0
+        !self.objects.get(object).probe_mask & event.probe == 0
     }
 
-    /// Whether sending an object this event would run anything, in its present state.
+    /// Whether calling this event on an object would run any code, in the object's current state.
     pub fn handles(&mut self, object: Obj, event: Event) -> bool {
         self.is_probing(object, event)
             && (self.resolve(self.objects.get(object).dispatch, event.selector))
                 .is_some_and(|function| !matches!(self.functions[function].body, Body::Empty))
     }
 
-    /// The function that a player can call on an object by this name, in its present state.
+    /// Finds an `exec` function of an object in its current state. Only these can be called from the console.
     pub fn exec_function(&mut self, object: Obj, name: &str) -> Option<Event> {
         let (function, event) = self.function_by_name(object, name)?;
         self.functions[function].flags.contains(FunctionFlags::EXEC).then_some(event)
     }
 
-    /// Any function of an object, in its present state.
+    /// Finds any function of an object in its current state.
     pub fn function(&mut self, object: Obj, name: &str) -> Option<Event> {
         self.function_by_name(object, name).map(|(_, event)| event)
     }
 
     fn function_by_name(&mut self, object: Obj, name: &str) -> Option<(FunctionId, Event)> {
-        let (object, name) = (self.objects.get(object), self.names.find(name)?);
-        Some((self.find_function(object.class, object.frame.state, name)?, self.event_named(name)))
+        let name = self.names.find(name)?;
+        let object = self.objects.get(object);
+        let function = self.find_function(object.class, object.frame.state, name)?;
+        Some((function, self.event_named(name)))
     }
 
+    /// Looks a selector up in a dispatch table.
     #[inline(always)]
     pub(crate) fn resolve(&mut self, table: DispatchId, selector: u32) -> Option<FunctionId> {
         match self.selectors.tables[table].functions.get(selector as usize) {
@@ -131,7 +143,8 @@ impl Vm {
         function
     }
 
-    /// Looks in a state and those that it extends, then in the class and its ancestors.
+    /// Finds a function by name: first in a state and the states that it extends, then in the class and its
+    /// ancestors.
     pub(crate) fn find_function(
         &mut self,
         class: ClassId,
@@ -145,7 +158,7 @@ impl Vm {
         self.link_function(key)
     }
 
-    /// A state, then each that it extends.
+    /// A state, followed by the states that it extends, nearest first.
     pub(crate) fn state_lineage(&self, state: Option<StateId>) -> impl Iterator<Item = StateId> + use<'_> {
         std::iter::successors(state, |&state| self.states[state].parent)
     }

@@ -7,34 +7,36 @@ pub type HostWords = [u32; 4];
 
 /// A script variable that the host stores itself.
 ///
-/// The VM holds it for class defaults, and for any other object until the host
-/// [takes that over](Vm::hand_over).
+/// The VM still stores the variable for class defaults, and for any other object until the host [takes the
+/// object over](Vm::hand_over). That copy is called *staged*.
 #[derive(Clone, Copy, Debug)]
 pub struct HostField {
-    /// The class that declares it, as `Package.Class`.
+    /// The class that declares the variable, as `Package.Class`.
     pub class: &'static str,
-    /// Its name.
+    /// The variable's name.
     pub name: &'static str,
-    /// Its size, at most 4. A declaration of another size is left to the VM.
+    /// The variable's size in words, at most 4. If the game declares another size, the VM stores the
+    /// variable.
     pub words: usize,
 }
 
 /// The owner of a [`Vm`]. A `Vm` alone is a host with nothing but `Core`'s natives.
 pub trait Host: Sized + 'static {
-    /// Its natives, in tables of at most 256.
+    /// The host's natives, in tables of at most 256 rows.
     const NATIVES: &'static [&'static [Native<Self>]] = &[];
-    /// Classes that no package declares, as `Package.Class`, each with its parent.
+    /// Intrinsic classes, which no package declares. Each is a `Package.Class` path with the path of its
+    /// parent.
     const CLASSES: &'static [(&'static str, &'static str)] = &[];
 
-    /// The variables that it stores. They are known by their position here.
+    /// The variables that the host stores. A field's number is its index in this list.
     fn fields() -> Vec<HostField> {
         Vec::new()
     }
 
-    /// The VM.
+    /// The VM that this host owns.
     fn vm(&self) -> &Vm;
 
-    /// The VM.
+    /// The VM that this host owns, for changing.
     fn vm_mut(&mut self) -> &mut Vm;
 
     /// A field's value, or `None` if the host has not taken this object over.
@@ -47,10 +49,10 @@ pub trait Host: Sized + 'static {
         false
     }
 
-    /// An object's state, code position or probe mask has changed.
+    /// Called after an object's state, code position or probe mask has changed.
     fn frame_changed(&mut self, _object: Obj) {}
 
-    /// An object has just entered a state, or none, and is about to be told so.
+    /// Called when an object has entered another state, or no state, just before its `BeginState`.
     fn state_entered(&mut self, _object: Obj) {}
 }
 

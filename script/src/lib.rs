@@ -1,7 +1,7 @@
 //! UnrealScript: classes, objects, the virtual machine and `Core`'s natives. It knows no actor.
 //!
-//! A [`Vm`] holds all script state. Whoever owns it implements [`Host`], and the functions that run
-//! script take that owner, so that a native can reach its whole program and call script again.
+//! A [`Vm`] holds all script state. Its owner implements [`Host`]. The functions that run script take that
+//! owner, so that a native can reach the whole program and call script again.
 //!
 //! This crate is the engine's machinery. Programs use it through `wandwork-engine`.
 //!

@@ -45,7 +45,7 @@ macro_rules! ids {
     )+};
 }
 
-/// Items that are never removed, each known by a typed number.
+/// An arena whose items are never removed and are indexed by a typed id.
 pub(crate) struct Table<T>(pub(crate) Vec<T>);
 
 impl<T> Default for Table<T> {
@@ -55,7 +55,7 @@ impl<T> Default for Table<T> {
 }
 
 ids! {
-    /// A linked class.
+    /// The id of a linked class.
     pub ClassId => Class,
     pub(crate) StateId => State,
     pub(crate) FunctionId => Function,
@@ -80,65 +80,68 @@ impl Table<Class> {
 }
 
 impl ArrayTypeId {
-    /// Plain words, with no handles among them. It is the first that is linked.
+    /// The type of arrays of plain words with no handles among them. It is the first array type to be linked.
     pub(crate) const WORDS: Self = Self(0);
 }
 
-/// One export of one package.
+/// Identifies one export of one package.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Key {
+pub(crate) struct ExportKey {
     pub(crate) package: PackageId,
     pub(crate) export: u32,
 }
 
-impl Key {
-    /// How its own package refers to it.
+impl ExportKey {
+    /// The reference by which the export's own package refers to it.
     pub(crate) fn reference(self) -> ObjectRef {
         ObjectRef::from_export(self.export as usize)
     }
 }
 
-/// A reference that is followed only when it must be, since that may open another package.
+/// An unresolved reference of a package. It is resolved only when needed, since that may open another
+/// package.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Link(pub(crate) PackageId, pub(crate) ObjectRef);
+pub(crate) struct LazyRef(pub(crate) PackageId, pub(crate) ObjectRef);
 
-/// What is known of an object's class without running anything.
+/// The compile-time class of an object expression or variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum StaticClass {
     Unknown,
-    Stored(Link),
+    Stored(LazyRef),
     Linked(ClassId),
 }
 
+/// The type of a variable. Each variant stands for one of Unreal's property classes, such as `UByteProperty`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Type {
-    /// With its enum, which may be none.
-    Byte(Link),
+    /// A byte, with a reference to its enum, which may be None.
+    Byte(LazyRef),
     Int,
     Bool,
     Float,
     Name,
     String,
     Object(StaticClass),
-    /// A class that derives from this one.
+    /// `class<T>`: a class that is or derives from the given one.
     Class(StaticClass),
     Struct(StructId),
     Array(ArrayTypeId),
-    /// One word that script cannot use: a native pointer, or whatever failed to link.
+    /// One word that script cannot use: a native pointer, or a type that failed to link.
     Opaque,
 }
 
-/// Where a variable's words are.
+/// Where a variable's words are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Home {
-    /// At this offset in its object, struct or call frame.
+pub(crate) enum Storage {
+    /// At this word offset in the object, struct or call frame.
     Inline(u32),
-    /// In the host's field of this number.
+    /// In the [`HostField`](crate::HostField) with this number.
     Host(u16),
+    /// In the object's header, outside its words.
     Header(HeaderField),
 }
 
-/// The variables of `Object` that every object has by being one.
+/// The variables of `Object` that the VM keeps in every object's header.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum HeaderField {
     Name,
@@ -146,17 +149,18 @@ pub(crate) enum HeaderField {
     Outer,
 }
 
+/// A linked variable, parameter or struct member: Unreal's `UProperty`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Property {
     pub(crate) name: Name,
     pub(crate) ty: Type,
-    /// The size of one element.
+    /// The size of one element in words: Unreal's `ElementSize`.
     pub(crate) words: u32,
-    /// 1 unless it is a static array.
+    /// The number of elements, which is 1 except in a static array: Unreal's `ArrayDim`.
     pub(crate) length: u32,
     pub(crate) flags: PropertyFlags,
-    pub(crate) home: Home,
-    /// `ClassId::NONE` for a local or a struct's member.
+    pub(crate) storage: Storage,
+    /// The class that declares the variable, or `ClassId::NONE` for a local or a struct's member.
     pub(crate) owner: ClassId,
 }
 
@@ -165,21 +169,21 @@ impl Property {
         self.words * self.length
     }
 
-    /// For a local or a member, which are always inline.
+    /// The word offset of a local or a struct's member. Those are always stored inline.
     pub(crate) fn offset(&self) -> usize {
-        match self.home {
-            Home::Inline(offset) => offset as usize,
-            Home::Host(_) | Home::Header(_) => 0,
+        match self.storage {
+            Storage::Inline(offset) => offset as usize,
+            Storage::Host(_) | Storage::Header(_) => 0,
         }
     }
 
-    /// Where a member lies among its struct's words.
+    /// The range that a member takes among its struct's words.
     pub(crate) fn range(&self) -> Range<usize> {
         self.offset()..self.offset() + self.total_words() as usize
     }
 }
 
-/// The size of a value, and the offsets of the handles in it.
+/// The size of a value and the offsets of the handles in it, which the garbage collector needs.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Shape {
     pub(crate) words: u32,
@@ -188,48 +192,52 @@ pub(crate) struct Shape {
     pub(crate) arrays: Vec<u32>,
 }
 
+/// A linked struct: Unreal's `UStruct`.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct StructType {
     pub(crate) name: Name,
-    /// Inherited ones first.
+    /// The members, inherited ones first.
     pub(crate) members: Vec<PropertyId>,
     pub(crate) shape: Shape,
 }
 
 pub(crate) struct ArrayType {
     pub(crate) element: Type,
-    /// Of one element.
+    /// The shape of one element.
     pub(crate) shape: Shape,
 }
 
+/// A linked class: Unreal's `UClass`.
 #[derive(Default)]
 pub(crate) struct Class {
     pub(crate) name: Name,
     pub(crate) package: Name,
-    /// What stands for it in script.
+    /// The object that represents the class in script.
     pub(crate) object: Obj,
-    /// `None` if no package declares it.
-    pub(crate) source: Option<Key>,
-    /// From `Object` down to itself.
+    /// The export that declares the class, or `None` for an intrinsic class.
+    pub(crate) source: Option<ExportKey>,
+    /// The ancestors from `Object` down, ending with the class itself.
     pub(crate) lineage: Vec<ClassId>,
     pub(crate) flags: ClassFlags,
     pub(crate) config_name: Name,
-    /// Its own, in the order declared.
+    /// The variables that this class itself declares, in order.
     pub(crate) properties: Vec<PropertyId>,
     pub(crate) property_names: FxHashMap<Name, PropertyId>,
     pub(crate) shape: Shape,
     pub(crate) has_host_fields: bool,
-    /// Where its host fields hold objects, counted from the end of its inline variables.
+    /// The offsets of the object handles in staged host fields, counted from the end of the inline variables.
     pub(crate) staged_objects: Vec<u32>,
-    pub(crate) functions: FxHashMap<Name, Key>,
-    pub(crate) states: Vec<(Name, Key)>,
-    pub(crate) probes: u64,
-    /// Made on first use.
+    pub(crate) functions: FxHashMap<Name, ExportKey>,
+    pub(crate) states: Vec<(Name, ExportKey)>,
+    /// Unreal's `ProbeMask`: a bit for each probe function that the class implements.
+    pub(crate) probe_mask: u64,
+    /// The class default object. It is None until it is first needed.
     pub(crate) defaults: Obj,
     pub(crate) dispatch: DispatchId,
-    /// The number in the name of the next object made.
+    /// The number that ends the name of the next new object, as in `Light12`.
     pub(crate) next_number: u32,
-    /// The elements of its variables in the order of their words, once an object of it has been saved.
+    /// The elements of all variables, sorted by offset. It is filled when an object of the class is first
+    /// saved.
     pub(crate) elements: OnceCell<Vec<Element>>,
 }
 
@@ -239,31 +247,37 @@ impl Class {
     }
 }
 
+/// A linked state: Unreal's `UState`.
 pub(crate) struct State {
     pub(crate) name: Name,
-    pub(crate) source: Key,
+    pub(crate) source: ExportKey,
     pub(crate) parent: Option<StateId>,
     pub(crate) flags: StateFlags,
-    pub(crate) functions: FxHashMap<Name, Key>,
-    pub(crate) probes: u64,
-    pub(crate) not_ignored: u64,
+    pub(crate) functions: FxHashMap<Name, ExportKey>,
+    /// Unreal's `ProbeMask`: a bit for each probe function that the state implements.
+    pub(crate) probe_mask: u64,
+    /// Unreal's `IgnoreMask`. A bit is *clear* for each probe function that the state `ignores`.
+    pub(crate) ignore_mask: u64,
+    /// Each label with its bytecode offset.
     pub(crate) labels: Vec<(Name, u32)>,
-    /// The offsets of its statements, hashed. A save holds it, to tell whether an offset still means the same.
+    /// A hash of the offsets of the state's statements. A save stores it, to tell whether a saved offset is
+    /// still valid.
     pub(crate) layout: u32,
-    /// Emptied once it has been lowered to `code`.
+    /// The state's bytecode. It is emptied once it has been lowered to `code`.
     pub(crate) script: Script,
     pub(crate) code: Option<Rc<Code>>,
 }
 
 /// The most parameters that the language allows.
-pub(crate) const MOST_PARAMETERS: usize = 16;
+pub(crate) const MAX_PARAMETERS: usize = 16;
 
-/// A call frame is `self`, the result, the parameters, the locals and then temporaries.
+/// The word offsets in a call frame, which holds `self`, the result, the parameters, the locals and then
+/// temporaries.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct FrameLayout {
-    pub(crate) parameters: [u16; MOST_PARAMETERS],
+    pub(crate) parameters: [u16; MAX_PARAMETERS],
     pub(crate) count: u8,
-    /// Where the result ends. It takes a word even if there is none.
+    /// The end of the result. A function with no result still reserves one word for it.
     pub(crate) result_end: u16,
     pub(crate) parameters_end: u16,
     pub(crate) locals_end: u16,
@@ -274,25 +288,28 @@ impl FrameLayout {
     pub(crate) const RESULT: u16 = 1;
 }
 
+/// A linked function: Unreal's `UFunction`.
 pub(crate) struct Function {
-    pub(crate) source: Key,
+    pub(crate) source: ExportKey,
     pub(crate) flags: FunctionFlags,
     pub(crate) parameters: Vec<PropertyId>,
     pub(crate) result: Option<PropertyId>,
     pub(crate) layout: FrameLayout,
-    /// Its bit in a probe mask, or 0.
+    /// The function's bit in a probe mask, or 0 if it is not a probe function.
     pub(crate) probe: u64,
     pub(crate) body: Body,
 }
 
+/// What runs when a function is called.
 pub(crate) enum Body {
+    /// Bytecode that is lowered on the first call.
     Stored(Box<Script>),
     Lowered(Rc<Code>),
-    /// It does nothing and gives zero, as most events do.
+    /// A function that does nothing and returns zero, as most events do.
     Empty,
     Native(NativeId),
-    /// An operator that becomes instructions.
+    /// An operator that is lowered to instructions in place of a call.
     Intrinsic(Intrinsic),
-    /// A native that nobody supplies.
+    /// A native that has no implementation.
     Missing,
 }

@@ -8,11 +8,11 @@ use crate::{Host, Obj, Value, natives};
 
 /// One row of a table of natives. Make it with [`native!`](crate::native!).
 pub struct Native<H> {
-    /// The class that declares it, without its package.
+    /// The class that declares the function, without its package.
     pub class: &'static str,
-    /// Its name.
+    /// The function's name.
     pub name: &'static str,
-    /// What it does, if that is less than the original does.
+    /// For a stub, a phrase that says what it does in place of the original's behaviour.
     pub stub: Option<&'static str>,
     #[doc(hidden)]
     pub run: fn(&mut H, Passed),
@@ -35,7 +35,8 @@ macro_rules! native {
     };
 }
 
-/// As [`native!`](crate::native!), for one that only answers. A phrase after its name says what it does.
+/// Like [`native!`](crate::native!), for a stub: a function that lacks the original's behaviour. The phrase
+/// after the name says what it does instead.
 #[macro_export]
 macro_rules! stub {
     ($class:literal, $name:literal, $does:literal, $function:expr) => {
@@ -49,6 +50,7 @@ pub fn stubs<H: Host>() -> impl Iterator<Item = ([&'static str; 2], &'static str
     all.filter_map(|native| Some(([native.class, native.name], native.stub?)))
 }
 
+/// The position of a native in the tables of `Core` or of the host.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct NativeId {
     pub(crate) of_host: bool,
@@ -68,7 +70,7 @@ impl NativeId {
     }
 }
 
-/// Each native's class and name, with its number.
+/// Lists the class, name and id of every native.
 pub(crate) fn native_ids<H: Host>() -> impl Iterator<Item = ([&'static str; 2], NativeId)> {
     [(false, natives::tables::<H>()), (true, H::NATIVES)].into_iter().flat_map(|(of_host, tables)| {
         tables.iter().zip(0..=u8::MAX).flat_map(move |(rows, table)| {
@@ -107,7 +109,7 @@ pub struct Out<'a, T> {
 }
 
 impl<T: Value> Out<'_, T> {
-    /// Its present value.
+    /// The parameter's current value.
     #[inline]
     pub fn get(self) -> T {
         self.at.map_or_else(T::zero, |at| self.registers.get(at))
@@ -116,22 +118,24 @@ impl<T: Value> Out<'_, T> {
     /// Stores a value, and returns it.
     #[inline]
     pub fn set(self, value: T) -> T {
-        self.at.inspect(|&at| self.registers.set(at, value));
+        if let Some(at) = self.at {
+            self.registers.set(at, value);
+        }
         value
     }
 }
 
 /// Two words that an iterator keeps between items. They start as zero.
 ///
-/// An iterator is called once for each item, and returns false when there are no more. This is no
-/// declared parameter, and may stand anywhere among them.
+/// An iterator's native is called once for each item, and returns false when there are no more. A `Cursor` is
+/// not a declared parameter, and may stand anywhere among the function's parameters.
 #[derive(Clone, Copy)]
 pub struct Cursor<'a>(Registers<'a>, Reg);
 
 impl Cursor<'_> {
     pub(crate) const WORDS: u32 = 2;
 
-    /// What was last stored.
+    /// The value that the previous call stored.
     #[inline]
     pub fn get<T: Value>(self) -> T {
         const { assert!(T::WORDS <= Self::WORDS as usize) };
@@ -148,7 +152,7 @@ impl Cursor<'_> {
 
 /// A type that a native's parameter may have.
 pub trait Parameter<'a> {
-    /// Unpacks the argument at `index`, and advances that.
+    /// Unpacks the argument at `index`, and advances `index` past it.
     fn take(passed: &Passed<'a>, index: &mut usize) -> Self;
 }
 
@@ -180,9 +184,10 @@ impl<'a> Parameter<'a> for Cursor<'a> {
     }
 }
 
-/// A function that can stand behind a native. `Signature` only tells the implementations apart.
+/// A function that can implement a native. `Signature` exists only to keep the implementations from
+/// overlapping.
 pub trait NativeFn<'a, H, Signature> {
-    /// Unpacks the arguments, calls it, and stores the result.
+    /// Unpacks the arguments, calls the function, and stores the result.
     fn invoke(self, host: &mut H, passed: Passed<'a>);
 }
 

@@ -1,4 +1,6 @@
-/// The original engine's random numbers, which are those of its C library.
+/// The original engine's random number generator, which is `rand` of its C library.
+///
+/// Saves store this value, so its serialized form must not change.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Random(u32);
 
@@ -8,13 +10,13 @@ impl Random {
         Self(seed)
     }
 
-    /// From 0 to 32,767.
+    /// The next number, from 0 to 32,767.
     pub fn int(&mut self) -> i32 {
         self.0 = self.0.wrapping_mul(214_013).wrapping_add(2_531_011);
         (self.0 >> 16 & 0x7fff) as i32
     }
 
-    /// From 0 to 1, both included.
+    /// The next number as a fraction from 0 to 1, both included. This is script's `FRand`.
     pub fn fraction(&mut self) -> f32 {
         self.int() as f32 / 32767.0
     }

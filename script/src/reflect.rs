@@ -2,16 +2,16 @@
 
 use wandwork_script_format::PropertyFlags;
 
-use crate::model::{Home, Property, Type};
+use crate::model::{Property, Storage, Type};
 use crate::text::name_and_index;
 use crate::{Arguments, Array, ClassId, Event, Field, Host, Name, Obj, Vm};
 
-/// A variable of a class that the player's input may write.
+/// An `input` variable, which the player's key bindings write.
 #[derive(Clone, Copy, Debug)]
 pub enum Variable {
-    /// A float.
+    /// A float, which an axis moves.
     Axis(Field<f32>),
-    /// A byte.
+    /// A byte, which is set while a button is held.
     Button(Field<u8>),
 }
 
@@ -20,9 +20,11 @@ impl Vm {
     pub fn input_variables(&self, class: ClassId) -> Vec<(Name, Variable)> {
         let inputs =
             self.all_properties(class).filter(|property| property.flags.contains(PropertyFlags::INPUT));
-        let typed = inputs.filter_map(|property| match (property.ty, property.home) {
-            (Type::Float, Home::Inline(offset)) => Some((property.name, Variable::Axis(Field::at(offset)))),
-            (Type::Byte(_), Home::Inline(offset)) => {
+        let typed = inputs.filter_map(|property| match (property.ty, property.storage) {
+            (Type::Float, Storage::Inline(offset)) => {
+                Some((property.name, Variable::Axis(Field::at(offset))))
+            }
+            (Type::Byte(_), Storage::Inline(offset)) => {
                 Some((property.name, Variable::Button(Field::at(offset))))
             }
             _ => None,
@@ -30,7 +32,7 @@ impl Vm {
         typed.collect()
     }
 
-    /// Follows `Name`, `Name[2]` or `Name.Member` to a variable, and to the type and offset of that part.
+    /// Resolves `Name`, `Name[2]` or `Name.Member` to a variable, with the type and offset of the part named.
     fn find_part(&self, class: ClassId, path: &str) -> Option<(Property, Type, usize)> {
         let variable = self.properties[self.find_property(class, self.first_name(path)?)?];
         self.part_of(&variable, path).map(|(ty, offset)| (variable, ty, offset))
@@ -44,18 +46,24 @@ impl Vm {
     fn part_of(&self, variable: &Property, path: &str) -> Option<(Type, usize)> {
         let mut parts = path.split('.').map(name_and_index);
         let (_, index) = parts.next()?;
-        let (mut ty, mut offset) =
-            (variable.ty, (index < variable.length).then(|| index * variable.words)? as usize);
+        if index >= variable.length {
+            return None;
+        }
+        let mut ty = variable.ty;
+        let mut offset = (index * variable.words) as usize;
         for (name, index) in parts {
-            let (Type::Struct(id), name) = (ty, self.names.find(name)?) else { return None };
+            let Type::Struct(id) = ty else { return None };
+            let name = self.names.find(name)?;
             let member = self.members(id).find(|member| member.name == name && index < member.length)?;
-            (ty, offset) = (member.ty, offset + member.offset() + (index * member.words) as usize);
+            ty = member.ty;
+            offset += member.offset() + (index * member.words) as usize;
         }
         Some((ty, offset))
     }
 
-    /// What an object's handler of an event would read as `path`, such as `HitNormal.Z`, if it were called with these
-    /// arguments. `None` unless that is a number among its parameters.
+    /// The number that an object's handler for `event` would see as `path`, such as `HitNormal.Z`, if it were
+    /// called with these arguments. Returns `None` unless `path` names a number among the handler's
+    /// parameters.
     pub fn number_in_arguments(
         &mut self,
         object: Obj,
@@ -81,57 +89,61 @@ impl Vm {
     }
 }
 
-/// All of a variable's words.
+/// Reads all the words of a variable, wherever it is stored.
 pub(crate) fn read<H: Host>(host: &mut H, object: Obj, property: &Property) -> Vec<u32> {
     host.vm_mut().load(object);
-    let mut words = match property.home {
-        Home::Inline(offset) => {
+    let mut words = match property.storage {
+        Storage::Inline(offset) => {
             let all = host.vm().objects.get(object).words.iter();
             all.skip(offset as usize).take(property.total_words() as usize).copied().collect()
         }
-        Home::Host(field) => {
+        Storage::Host(field) => {
             let value = host
                 .read_field(object, field.into())
                 .or_else(|| host.vm().staged_field(object, field.into()));
             value.unwrap_or_default().to_vec()
         }
-        Home::Header(field) => vec![host.vm_mut().header_field(object, field)],
+        Storage::Header(field) => vec![host.vm_mut().header_field(object, field)],
     };
     words.resize(property.total_words() as usize, 0);
     words
 }
 
 fn write<H: Host>(host: &mut H, object: Obj, property: &Property, words: &[u32]) {
-    match property.home {
-        Home::Inline(offset) => {
-            let all = host.vm_mut().objects.get_mut(object).into_iter().flat_map(|object| &mut object.words);
-            all.skip(offset as usize).zip(words).for_each(|(word, &new)| *word = new);
+    match property.storage {
+        Storage::Inline(offset) => {
+            if let Some(object) = host.vm_mut().objects.get_mut(object) {
+                for (word, &new) in object.words.iter_mut().skip(offset as usize).zip(words) {
+                    *word = new;
+                }
+            }
         }
-        Home::Host(field) => {
+        Storage::Host(field) => {
             let value = std::array::from_fn(|index| words.get(index).copied().unwrap_or(0));
             if !host.write_field(object, field.into(), value) {
                 host.vm_mut().stage_field(object, field.into(), value);
             }
         }
-        Home::Header(_) => {}
+        Storage::Header(_) => {}
     }
 }
 
-/// A variable as an ini file would have it. `path` is `Name`, `Name[2]` or `Name.Member`.
+/// A variable's value as an ini file would write it. `path` is `Name`, `Name[2]` or `Name.Member`.
 pub fn property_text<H: Host>(host: &mut H, object: Obj, path: &str) -> Option<String> {
     let (variable, ty, offset) = host.vm().find_part(host.vm().class_of(object), path)?;
     let words = read(host, object, &variable);
     Some(host.vm_mut().value_text(ty, &words[offset..], false))
 }
 
-/// Sets a variable from text. The error says what was wrong, and nothing has changed then.
+/// Sets a variable from text. On failure nothing changes, and the error is a message for the user.
 pub fn set_property_text<H: Host>(host: &mut H, object: Obj, path: &str, text: &str) -> Result<(), String> {
     let vm = host.vm();
     let found = vm.find_part(vm.class_of(object), path);
     let (variable, ty, offset) =
         found.ok_or_else(|| format!("{} has no variable {path}", vm.object_name(object)))?;
     let mut words = read(host, object, &variable);
-    if matches!(variable.home, Home::Header(_)) || !host.vm_mut().parse_value(ty, text, &mut words[offset..])
+    if matches!(variable.storage, Storage::Header(_))
+        || !host.vm_mut().parse_value(ty, text, &mut words[offset..])
     {
         return Err(format!("{path} cannot be set to {text}"));
     }
@@ -139,8 +151,11 @@ pub fn set_property_text<H: Host>(host: &mut H, object: Obj, path: &str, text: &
     Ok(())
 }
 
-/// Script's `SaveConfig`. Class defaults follow, those of subclasses too.
+/// Script's `SaveConfig`: writes an object's `config` variables to the settings. The defaults of its class
+/// and of the subclasses are then read again.
 pub fn save_config<H: Host>(host: &mut H, object: Obj) {
+    // A `globalconfig` variable belongs to the class that declares it, so the refresh may start at an
+    // ancestor.
     let (class, name) = (host.vm().class_of(object), host.vm().object_name(object));
     let mut highest = class;
     for property in host.vm().config_properties(class, "") {

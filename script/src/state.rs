@@ -2,13 +2,14 @@
 
 use wandwork_script_format::StateFlags;
 
-use crate::heap::{Position, StateFrame};
+use crate::heap::{CodePosition, StateFrame};
 use crate::model::StateId;
 use crate::run::{enter, resume};
 use crate::{ClassId, Event, Host, Name, Obj, Vm, call};
 
-/// Retail follows this many changes of state in one tick. One more takes effect, but its code waits.
-const MOST_CHANGES_IN_A_TICK: u32 = 4;
+/// Retail follows this many changes of state in one tick. A further change takes effect, but the new state's
+/// code waits for the next tick.
+const MAX_STATE_CHANGES_PER_TICK: u32 = 4;
 
 /// Script's `GotoState`. No name means the current state, and no label means `Begin`.
 ///
@@ -26,7 +27,8 @@ pub fn goto_state<H: Host>(host: &mut H, object: Obj, name: Option<Name>, label:
             return;
         }
     }
-    // Even the same state gets a fresh mask, which undoes `Disable`. HP1's spell lessons rely on it.
+    // Going to the current state also resets the probe mask, which undoes `Disable`. HP1's spell lessons rely
+    // on that.
     host.vm_mut().set_state(object, new);
     host.frame_changed(object);
     if new != old {
@@ -53,7 +55,7 @@ pub fn run_state_code<H: Host>(host: &mut H, object: Obj) {
         while let StateFrame { position: Some(position), latent: 0, state, .. } = *host.vm().frame(object) {
             resume(host, stack, object, position)?;
             changes += u32::from(host.vm().frame(object).state != state);
-            if changes > MOST_CHANGES_IN_A_TICK {
+            if changes > MAX_STATE_CHANGES_PER_TICK {
                 break;
             }
         }
@@ -78,6 +80,7 @@ impl Vm {
         }
     }
 
+    /// Finds a state of a class or of an ancestor. The name `Auto` finds the state that is marked `auto`.
     fn find_state(&mut self, class: ClassId, name: Name) -> Option<StateId> {
         let wants_auto = self.names.text(name).eq_ignore_ascii_case("Auto");
         for depth in (0..self.classes[class].lineage.len()).rev() {
@@ -98,52 +101,59 @@ impl Vm {
         None
     }
 
+    /// Sets an object's state, probe mask and dispatch table, and stops its state code. Runs no script.
     pub(crate) fn set_state(&mut self, handle: Obj, state: Option<StateId>) {
         let class = self.class_of(handle);
-        let probes = self.possible_probes(class, state);
+        let probe_mask = self.initial_probe_mask(class, state);
         let dispatch = match state {
             Some(state) => self.selectors.dispatch_in_state(class, state),
             None => self.classes[class].dispatch,
         };
         if let Some(object) = self.objects.get_mut(handle) {
-            (object.probes, object.dispatch, object.frame.state) = (probes, dispatch, state);
+            object.probe_mask = probe_mask;
+            object.dispatch = dispatch;
+            object.frame.state = state;
         }
         self.set_position(handle, None);
     }
 
-    fn possible_probes(&self, class: ClassId, state: Option<StateId>) -> u64 {
-        let of_class = self.classes[class].probes;
-        state
-            .map_or(of_class, |state| (of_class | self.states[state].probes) & self.states[state].not_ignored)
+    /// The probe mask that an object has on entering a state: all that is implemented and not ignored.
+    fn initial_probe_mask(&self, class: ClassId, state: Option<StateId>) -> u64 {
+        let of_class = self.classes[class].probe_mask;
+        state.map_or(of_class, |state| {
+            (of_class | self.states[state].probe_mask) & self.states[state].ignore_mask
+        })
     }
 
     /// Script's `Enable` and `Disable`.
-    pub(crate) fn switch_probe(&mut self, object: Obj, event: Name, on: bool) {
-        let (probe, possible) =
-            (self.linker.probe(event), self.possible_probes(self.class_of(object), self.frame(object).state));
+    pub(crate) fn set_probe(&mut self, object: Obj, event: Name, on: bool) {
+        let probe = self.linker.probe(event);
+        let possible = self.initial_probe_mask(self.class_of(object), self.frame(object).state);
         if let Some(object) = self.objects.get_mut(object) {
-            object.probes = if on { object.probes | probe & possible } else { object.probes & !probe };
+            object.probe_mask =
+                if on { object.probe_mask | probe & possible } else { object.probe_mask & !probe };
         }
     }
 
-    pub(crate) fn set_position(&mut self, object: Obj, position: Option<Position>) {
+    pub(crate) fn set_position(&mut self, object: Obj, position: Option<CodePosition>) {
         self.change_frame(object, |frame| {
             frame.position = position;
             frame.redirects = frame.redirects.wrapping_add(1);
         });
     }
 
-    /// A label that neither the state nor its ancestors have leaves no code running.
+    /// Moves state code to a label and cancels any latent action. If neither the state nor its ancestors have
+    /// the label, the state code stops.
     pub(crate) fn goto_label(&mut self, object: Obj, label: Name) {
         let position = self.state_lineage(self.frame(object).state).find_map(|code| {
             let &(_, offset) = self.states[code].labels.iter().find(|(name, _)| *name == label)?;
-            Some(Position { code, offset })
+            Some(CodePosition { code, offset })
         });
         self.set_latent(object, 0);
         self.set_position(object, position);
     }
 
-    /// Ends an object's state code, after the statement that may be running. Its state stays.
+    /// Stops an object's state code after the statement that may be running. The object stays in its state.
     pub fn stop_state_code(&mut self, object: Obj) {
         self.set_position(object, None);
     }
@@ -164,13 +174,13 @@ impl Vm {
         self.frame(object).state.is_some_and(|state| self.states[state].flags.contains(StateFlags::SIMULATED))
     }
 
-    /// The host's code for what an object's state code waits on, or 0.
+    /// The host's code for the latent action that an object's state code waits on, or 0.
     #[inline]
     pub fn latent(&self, object: Obj) -> u32 {
         self.frame(object).latent
     }
 
-    /// Makes an object's state code wait, or with 0 go on.
+    /// Makes an object's state code wait on a latent action, or resume if `code` is 0.
     #[inline]
     pub fn set_latent(&mut self, object: Obj, code: u32) {
         self.change_frame(object, |frame| frame.latent = code);

@@ -1,6 +1,6 @@
-//! Values as ini files write them.
+//! Converting values to and from the text that ini files and the console use.
 
-use crate::model::{Link, StaticClass, Type};
+use crate::model::{LazyRef, StaticClass, Type};
 use crate::{Array, ClassId, Name, Obj, Str, Vm};
 
 /// The number that a text starts with, or 0.
@@ -23,7 +23,7 @@ pub(crate) fn float_text(value: f32) -> String {
     format!("{value:.6}")
 }
 
-/// The items of `(a, b)`, minding nested brackets and quotes.
+/// Splits `(a, b)` into its items. A comma inside nested brackets or quotes does not separate.
 fn items(text: &str) -> Vec<&str> {
     let text = text.trim();
     let inner = text.strip_prefix('(').map_or(text, |inner| inner.strip_suffix(')').unwrap_or(inner));
@@ -44,14 +44,14 @@ fn unquoted(text: &str) -> &str {
     text.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(text)
 }
 
-/// Splits `Name[2]` or `Name(2)`. With no index it is element 0.
+/// Splits `Name[2]` or `Name(2)` into the name and the index, which is 0 if absent.
 pub(crate) fn name_and_index(text: &str) -> (&str, u32) {
     let (name, index) = text.split_once(['[', '(']).unwrap_or((text, ""));
     (name.trim(), leading_int(index) as u32)
 }
 
 impl Vm {
-    /// `nested` is for a member or element, whose string is quoted.
+    /// Formats a value. `nested` is true for a member or an element, where a string is quoted.
     pub(crate) fn value_text(&mut self, ty: Type, words: &[u32], nested: bool) -> String {
         let word = words[0];
         match ty {
@@ -93,12 +93,12 @@ impl Vm {
         }
     }
 
-    fn enum_of(&mut self, Link(package, reference): Link) -> Vec<Name> {
+    fn enum_of(&mut self, LazyRef(package, reference): LazyRef) -> Vec<Name> {
         self.link_key(package, reference).map_or_else(Vec::new, |key| self.enum_names(key))
     }
 
-    /// Returns whether all of the text made sense. What does not leaves its part as it was, or as zero
-    /// for a number.
+    /// Parses a value into `words`, and returns whether all of the text was understood. A part that was not
+    /// keeps its old value, or becomes zero if it is a number.
     pub(crate) fn parse_value(&mut self, ty: Type, text: &str, words: &mut [u32]) -> bool {
         let word = text.trim();
         let is_number =
@@ -129,7 +129,7 @@ impl Vm {
                 let members = self.structs[id].members.clone();
                 let mut understood = true;
                 for (position, item) in items(word).into_iter().enumerate() {
-                    // People also type a vector as its bare numbers.
+                    // Members without names go by position, since people type a vector as three bare numbers.
                     let named = item.split_once('=').filter(|_| !item.starts_with(['(', '"']));
                     let ((name, index), value) =
                         named.map_or((("", 0), item), |(name, value)| (name_and_index(name), value));
@@ -152,7 +152,7 @@ impl Vm {
         understood
     }
 
-    /// Replaces a dynamic array.
+    /// Replaces a dynamic array with one element for each text. Returns whether all were understood.
     pub(crate) fn parse_elements<'a>(
         &mut self,
         ty: Type,
@@ -162,7 +162,7 @@ impl Vm {
         let Type::Array(id) = ty else { return false };
         let (element, stride) = (self.array_types[id].element, self.array_types[id].shape.words as usize);
         let (mut elements, mut understood) = (Vec::new(), true);
-        for (index, text) in texts.take(crate::heap::Arrays::LARGEST / stride).enumerate() {
+        for (index, text) in texts.take(crate::heap::Arrays::MAX_WORDS / stride).enumerate() {
             elements.resize((index + 1) * stride, 0);
             understood &= self.parse_value(element, text, &mut elements[index * stride..]);
         }
@@ -170,7 +170,7 @@ impl Vm {
         understood
     }
 
-    /// `None`, `Package.Name`, `Class'Package.Name'`, or the name of an object that exists.
+    /// Parses `None`, `Package.Name`, `Class'Package.Name'`, or the name of an object that exists.
     fn parse_object(&mut self, ty: Type, text: &str) -> Option<Obj> {
         let path = text.split('\'').nth(1).unwrap_or(text);
         if path.is_empty() || path.eq_ignore_ascii_case("None") {
@@ -184,7 +184,10 @@ impl Vm {
         };
         let stored = self.find_object(path, class);
         let found = stored.clone().ok().or_else(|| self.existing_object(path, class));
-        if let (None, Err(error), true) = (found, &stored, path.contains('.')) {
+        if found.is_none()
+            && path.contains('.')
+            && let Err(error) = &stored
+        {
             self.report(error);
         }
         found

@@ -19,7 +19,7 @@ macro_rules! handles {
                 self.0 == 0
             }
 
-            /// A small number, for side tables. It differs between runs that load in another order.
+            /// The handle as a dense index, for side tables. It depends on the order of loading.
             #[inline]
             pub fn index(self) -> usize {
                 self.0 as usize
@@ -50,13 +50,13 @@ macro_rules! one_word {
 
 /// A Rust type that stands for a script type.
 pub trait Value: Copy {
-    /// Its size.
+    /// The size in words.
     const WORDS: usize;
 
-    /// Makes it from its words.
+    /// Builds a value from its words, which `word` gives by index.
     fn load(word: impl Fn(usize) -> u32) -> Self;
 
-    /// Gives each of its words, with its index.
+    /// Passes each word of the value to `word`, with its index.
     fn store(self, word: impl FnMut(usize, u32));
 
     /// What a variable of this type starts as.
@@ -67,13 +67,14 @@ pub trait Value: Copy {
 }
 
 handles! {
-    /// An object. It is good until a [collection](crate::Vm::collect) finds no reference to it.
+    /// A handle to an object: Unreal's `UObject` reference. It is valid until a
+    /// [collection](crate::Vm::collect) finds no reference to the object.
     Obj,
-    /// A name. Those that differ only in letter case are equal.
+    /// An interned name: Unreal's `FName`. Names that differ only in letter case are equal.
     Name,
-    /// An immutable string. Unless a variable holds it, it is good only until script next runs.
+    /// A handle to an immutable string. Unless a variable holds it, it is valid only until script next runs.
     Str,
-    /// A dynamic array, good for as long as a [`Str`] is.
+    /// A handle to a dynamic array. Unless a variable holds it, it is valid only until script next runs.
     Array,
 }
 

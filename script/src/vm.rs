@@ -19,9 +19,9 @@ use crate::{Diagnostics, Host, Name, Obj, Random, Str};
 /// Definitions and objects are linked from the install when they are first needed. What is absent or
 /// damaged is reported once in [`diagnostics`](Self::diagnostics), and then reads as zero.
 pub struct Vm {
-    /// The log, and what went wrong.
+    /// The log, and the totals of errors and missing things.
     pub diagnostics: Diagnostics,
-    /// The stream behind `Rand` and its like.
+    /// The generator behind `Rand`, `FRand` and the other random natives.
     pub random: Random,
     pub(crate) install: Arc<Install>,
     pub(crate) dialect: Dialect,
@@ -42,12 +42,12 @@ pub struct Vm {
     pub(crate) structs: Table<StructType>,
     pub(crate) array_types: Table<ArrayType>,
     pub(crate) codes: Vec<Rc<Code>>,
-    /// The fingerprints of the objects that the last save found to be as their packages have them.
+    /// The fingerprints of the objects that the last save found to be the same as in their packages.
     pub(crate) unchanged: FxHashMap<Obj, u64>,
 }
 
 impl Vm {
-    /// A VM to be owned by `H`. It fails if the install has no usable `Core.Object`.
+    /// Creates a VM for the host `H`. Fails if the install has no usable `Core.Object`.
     pub fn new<H: Host>(install: Arc<Install>) -> Result<Self, Error> {
         let mut names = Names::new();
         let mut vm = Self {
@@ -87,18 +87,18 @@ impl Vm {
         &self.dialect
     }
 
-    /// The name with this text. The empty text is `None`.
+    /// Interns a name. The empty text gives the name `None`.
     pub fn name(&mut self, text: &str) -> Name {
         let known = self.names.count();
         let name = self.names.intern(text);
         if name.index() == known {
-            // With its folded copy.
-            self.keep_for_good(2 * text.len());
+            // The text is stored twice: as it is spelled, and in lower case.
+            self.count_permanent_bytes(2 * text.len());
         }
         name
     }
 
-    /// The name with this text, if anything has used it.
+    /// Finds a name without interning it, so that its first spelling is not decided here.
     pub fn known_name(&self, text: &str) -> Option<Name> {
         self.names.find(text)
     }

@@ -6,35 +6,37 @@ use serde::{Deserialize, Serialize};
 use wandwork_package::{Ini, decode_text};
 
 const VERSION: u32 = 1;
-/// Far above a real game's few hundred.
-const MOST_CHANGES: usize = 65_536;
-/// Before a key, it says that the key has been removed.
+/// The limit on changed keys. A real game has a few hundred.
+const MAX_CHANGES: usize = 65_536;
+/// The prefix that marks a key as removed in the user's file.
 const REMOVED: char = '-';
-const HEAD: &str = "Wandwork";
-const SETTINGS: &str = "Settings";
+const HEADER_SECTION: &str = "Wandwork";
+const SETTINGS_SECTION: &str = "Settings";
 
 /// What scripts and the console have changed in the ini files, which themselves are never written.
+///
+/// The serialized form is a stored format: renaming the field would lose data.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Changes {
-    /// By `file|section|key` in lower case, with that as it was spelled.
+    /// Maps `file|section|key` in lower case to that path as it was spelled, and to the key's values.
     values: BTreeMap<String, (String, Vec<String>)>,
 }
 
 impl Changes {
-    /// Returns whether anything is different now.
+    /// Records a key's values, and returns whether that changed anything.
     pub(super) fn set(&mut self, file: &str, section: &str, key: &str, values: &[String]) -> bool {
         let path = format!("{file}|{section}|{key}");
         let is_storable = path.matches('|').count() == 2
             && !path.contains(['=', '\r', '\n'])
             && !path.starts_with([REMOVED, '[']);
         let folded = path.to_ascii_lowercase();
-        let has_room = self.values.len() < MOST_CHANGES || self.values.contains_key(&folded);
+        let has_room = self.values.len() < MAX_CHANGES || self.values.contains_key(&folded);
         is_storable
             && has_room
             && self.values.insert(folded, (path, values.to_vec())).is_none_or(|old| old.1 != values)
     }
 
-    /// Makes the changes to one file, which is named as it is shipped.
+    /// Applies the changes to one file. `file` is its shipped name, such as `default.ini`.
     pub(super) fn apply(&self, file: &str, ini: &mut Ini) {
         for (path, values) in self.values.values() {
             if let [own, section, key] = path.split('|').collect::<Vec<_>>()[..]
@@ -50,62 +52,71 @@ impl Changes {
         self.values.values().filter_map(|(path, values)| Some((parts(path)?, &values[..])))
     }
 
-    /// Reads the user's file, with a note for each line that has no effect. It fails if a later release wrote it.
+    /// Parses the user's file, with a note for each line that has no effect. Fails if a later release wrote
+    /// the file.
     pub fn parse(bytes: &[u8]) -> Result<(Self, Vec<String>), String> {
         let (text, mut changes, mut notes) = (text_of(bytes), Self::default(), Vec::new());
         for (line, number) in lines(&text).zip(1..) {
             let Some((key, value)) = line.setting() else {
-                notes.extend(line.is_meant().then(|| format!("line {number} has no `=`, and does nothing")));
+                notes.extend(
+                    line.has_content().then(|| format!("line {number} has no `=`, and does nothing")),
+                );
                 continue;
             };
             let bare = key.strip_prefix(REMOVED).unwrap_or(&key);
-            if line.is_in(HEAD) && key.eq_ignore_ascii_case("Version") {
+            if line.is_in(HEADER_SECTION) && key.eq_ignore_ascii_case("Version") {
                 if crate::leading_int(&value) > VERSION as i32 {
                     return Err(format!(
                         "its format is version {value}, and this release reads up to {VERSION}"
                     ));
                 }
-            } else if let Some(parts) = parts(bare).filter(|_| line.is_in(SETTINGS)) {
+            } else if let Some(parts) = parts(bare).filter(|_| line.is_in(SETTINGS_SECTION)) {
                 let path = parts.join("|");
-                if changes.values.len() < MOST_CHANGES {
+                if changes.values.len() < MAX_CHANGES {
                     let entry = changes.values.entry(path.to_ascii_lowercase()).or_insert((path, Vec::new()));
-                    entry.1.extend((bare == key).then_some(value));
+                    if bare == key {
+                        entry.1.push(value);
+                    }
                 }
             } else {
-                let section = if line.is_in(SETTINGS) || line.is_in(HEAD) { "SECTION" } else { line.section };
+                let section = if line.is_in(SETTINGS_SECTION) || line.is_in(HEADER_SECTION) {
+                    "SECTION"
+                } else {
+                    line.section
+                };
                 let key = bare.rsplit('|').next().unwrap_or_default();
                 notes.push(format!(
-                    "line {number} does nothing: a setting goes under [{SETTINGS}], as FILE.ini|{section}|{key}={value}"
+                    "line {number} does nothing: a setting goes under [{SETTINGS_SECTION}], as FILE.ini|{section}|{key}={value}"
                 ));
             }
         }
         Ok((changes, notes))
     }
 
-    /// The user's file, in UTF-8, with what differs from `before` written into it. Every other line stays as it is, so
-    /// that neither a person's lines nor another process's are lost.
+    /// Returns the user's file, in UTF-8, with the changes since `before` written into it. Every other line
+    /// stays as it is, so that lines added by a person or by another process are not lost.
     pub fn written_into(&self, file: &[u8], before: &Self) -> String {
         let mut text = text_of(file);
-        if !lines(&text).any(|line| line.is_in(HEAD)) {
-            text = format!("[{HEAD}]\nVersion={VERSION}\n\n{text}");
+        if !lines(&text).any(|line| line.is_in(HEADER_SECTION)) {
+            text = format!("[{HEADER_SECTION}]\nVersion={VERSION}\n\n{text}");
         }
-        if !lines(&text).any(|line| line.is_in(SETTINGS)) {
-            text = format!("{}\n\n[{SETTINGS}]\n", text.trim_end());
+        if !lines(&text).any(|line| line.is_in(SETTINGS_SECTION)) {
+            text = format!("{}\n\n[{SETTINGS_SECTION}]\n", text.trim_end());
         }
-        // Each changed key's new lines, until they have been placed.
+        // The new lines of each changed key. They move to `written` where the key's first old line stood.
         let changed = self.values.iter().filter(|(folded, entry)| before.values.get(*folded) != Some(entry));
         let mut changed: BTreeMap<&String, Vec<String>> =
             changed.map(|(folded, (path, values))| (folded, lines_for(path, values))).collect();
         let (mut written, mut end_of_settings) = (Vec::new(), 0);
         for line in lines(&text) {
-            let key = line.setting().filter(|_| line.is_in(SETTINGS)).map(|(key, _)| key);
+            let key = line.setting().filter(|_| line.is_in(SETTINGS_SECTION)).map(|(key, _)| key);
             let folded = key
                 .and_then(|key| Some(parts(key.trim_start_matches(REMOVED))?.join("|").to_ascii_lowercase()));
             match folded.and_then(|folded| changed.get_mut(&folded)) {
                 Some(new) => written.append(new),
                 None => written.push(line.text.to_owned()),
             }
-            if line.is_in(SETTINGS) && !line.text.trim().is_empty() {
+            if line.is_in(SETTINGS_SECTION) && !line.text.trim().is_empty() {
                 end_of_settings = written.len();
             }
         }
@@ -131,9 +142,10 @@ fn lines_for(path: &str, values: &[String]) -> Vec<String> {
     if values.is_empty() { vec![format!("{REMOVED}{path}=")] } else { values.iter().map(line).collect() }
 }
 
+/// A line of the user's file.
 struct Line<'a> {
     text: &'a str,
-    /// A heading is in its own section.
+    /// The section that the line is in. A heading counts as part of the section that it opens.
     section: &'a str,
 }
 
@@ -153,8 +165,8 @@ impl Line<'_> {
         self.section.eq_ignore_ascii_case(section)
     }
 
-    /// Whether it is no blank, heading or comment.
-    fn is_meant(&self) -> bool {
+    /// Whether the line is meant as a setting, being neither blank nor a heading nor a comment.
+    fn has_content(&self) -> bool {
         let text = self.text.trim();
         !(text.is_empty()
             || heading(text).is_some()
@@ -162,9 +174,10 @@ impl Line<'_> {
             || text.starts_with("//"))
     }
 
-    /// A value whose blanks matter is in quotes, so any others were typed by a person.
+    /// The line's key and value. Blanks outside quotes are dropped, since a value whose blanks matter is
+    /// written in quotes.
     fn setting(&self) -> Option<(String, String)> {
-        let (key, value) = self.text.split_once('=').filter(|_| self.is_meant())?;
+        let (key, value) = self.text.split_once('=').filter(|_| self.has_content())?;
         let unquoted = value.trim().strip_prefix('"').and_then(|value| value.strip_suffix('"'));
         Some((key.trim().to_owned(), unquoted.unwrap_or(value.trim()).to_owned()))
     }

@@ -9,19 +9,19 @@ use wandwork_script_format::{ClassFlags, PropertyFlags};
 
 pub use self::changes::Changes;
 pub use self::spelling::did_you_mean;
-use crate::model::{Key, Property, Type};
-use crate::saving::StockText;
+use crate::model::{ExportKey, Property, Type};
+use crate::saving::LocalizedText;
 use crate::text::name_and_index;
 use crate::{ClassId, Name, Obj, Vm};
 
-/// The files read so far, by lower-case name. Changes are made to these copies.
+/// The ini and localisation files read so far, by lower-case name. Changes are made to these copies.
 pub(crate) struct Config {
     files: FxHashMap<String, Ini>,
     changes: Changes,
-    /// Counts the changes.
+    /// The number of changes so far.
     revision: u64,
     pub(crate) language: String,
-    pub(crate) stock_texts: FxHashMap<Key, Vec<StockText>>,
+    pub(crate) localized_texts: FxHashMap<ExportKey, Vec<LocalizedText>>,
 }
 
 impl Config {
@@ -31,15 +31,15 @@ impl Config {
             changes: Changes::default(),
             revision: 0,
             language: install.language().to_owned(),
-            stock_texts: FxHashMap::default(),
+            localized_texts: FxHashMap::default(),
         }
     }
 }
 
-/// A section of a file.
+/// Identifies a section of an ini file.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Section {
-    /// As a class names it: `System`, `User`, or a file's stem.
+    /// The file as a class's `config(...)` names it: `System`, `User`, or a file's stem.
     pub(crate) file: String,
     pub(crate) name: String,
 }
@@ -54,22 +54,27 @@ fn shipped_file(config_name: &str) -> String {
 }
 
 impl Vm {
+    /// An ini or localisation file with the user's changes applied. It is read on first use.
     fn text_file(&mut self, name: String) -> &mut Ini {
         if !self.config.files.contains_key(&name) {
-            let mut ini = self.install.ini(&name).map_err(|error| self.report(&error)).unwrap_or_default();
+            let mut ini = self.install.ini(&name).unwrap_or_else(|error| {
+                self.report(&error);
+                Ini::default()
+            });
             self.config.changes.apply(&name, &mut ini);
-            self.keep_for_good(name.len());
+            self.count_permanent_bytes(name.len());
             self.config.files.insert(name.clone(), ini);
         }
         self.config.files.entry(name).or_default()
     }
 
-    /// The settings that classes know as `System`, `User` or another name.
+    /// The ini file that classes call `System`, `User` or another name, with the user's changes applied.
     pub fn settings(&mut self, name: &str) -> &Ini {
         self.text_file(shipped_file(name))
     }
 
-    /// Replaces every value of a key of such a file. With no values, removes it.
+    /// Replaces every value of a key in one of the [`settings`](Self::settings) files. No values removes the
+    /// key.
     pub fn change_setting(
         &mut self,
         name: &str,
@@ -80,26 +85,31 @@ impl Vm {
         let (file, values) = (shipped_file(name), values.into_iter().collect::<Vec<_>>());
         if !self.text_file(file.clone()).all(section, key).eq(&values) {
             let lines = values.iter().map(|value| key.len() + value.len());
-            self.keep_for_good(2 * (section.len() + lines.sum::<usize>()));
+            self.count_permanent_bytes(2 * (section.len() + lines.sum::<usize>()));
             self.config.revision += u64::from(self.config.changes.set(&file, section, key, &values));
             self.text_file(file).set(section, key, values);
         }
     }
 
-    /// All that has been changed, and a number that grows with each change.
+    /// The settings that have been changed, and a revision number that grows with each change.
     pub fn setting_changes(&self) -> (&Changes, u64) {
         (&self.config.changes, self.config.revision)
     }
 
-    /// Lays an earlier run's changes over the game's files.
+    /// Applies the changes of an earlier run to the game's files, and updates class defaults to match.
     pub fn adopt_setting_changes(&mut self, changes: Changes) {
         if changes != self.config.changes {
-            self.config.files.iter_mut().for_each(|(name, ini)| changes.apply(name, ini));
+            for (name, ini) in &mut self.config.files {
+                changes.apply(name, ini);
+            }
             self.config.changes = changes;
-            self.classes.ids().for_each(|class| self.refresh_own_defaults(class));
+            for class in self.classes.ids() {
+                self.refresh_own_defaults(class);
+            }
         }
     }
 
+    /// The names of a package's localisation files: the one in the game's language, then the English one.
     fn translations(&self, package: &str) -> [String; 2] {
         [&self.config.language, "int"].map(|language| format!("{package}.{language}").to_lowercase())
     }
@@ -111,6 +121,8 @@ impl Vm {
         self.text_file(file).get(section, key)
     }
 
+    /// Fills the `localized` variables in `words`. English is read first, so that the game's language
+    /// overrides it.
     pub(crate) fn read_localized(&mut self, class: ClassId, package: Name, section: Name, words: &mut [u32]) {
         if !self.classes[class].flags.contains(ClassFlags::HAS_LOCALIZED) {
             return;
@@ -124,7 +136,7 @@ impl Vm {
         }
     }
 
-    /// Where a variable of a class, or of one named object of it, is kept.
+    /// The section that holds a variable of a class, or of one named object of a `perobjectconfig` class.
     pub(crate) fn config_section(
         &self,
         class: ClassId,
@@ -140,7 +152,7 @@ impl Vm {
         Section { file: self.name_text(class.config_name).to_owned(), name }
     }
 
-    /// A class's config variables; only the one so named, unless `only` is empty.
+    /// A class's `config` variables, or just the one named `only` if that is not empty.
     pub(crate) fn config_properties(&self, class: ClassId, only: &str) -> Vec<Property> {
         let is_wanted = |property: &&Property| {
             property.flags.contains(PropertyFlags::CONFIG)
@@ -149,6 +161,7 @@ impl Vm {
         self.all_properties(class).filter(is_wanted).copied().collect()
     }
 
+    /// Fills the `config` variables in `words` from the settings.
     pub(crate) fn read_config(&mut self, class: ClassId, object: Option<&str>, words: &mut [u32]) {
         let mut sections: Vec<(Section, Vec<Name>)> = Vec::new();
         for property in self.config_properties(class, "") {
@@ -164,7 +177,8 @@ impl Vm {
         }
     }
 
-    /// Reads again the settings of an object that the host does not hold.
+    /// Reads the settings again for a class default object or a `perobjectconfig` object. The host must not
+    /// have taken the object over.
     pub(crate) fn read_own_config(&mut self, handle: Obj) {
         let (class, name) = (self.class_of(handle), self.object_name(handle));
         let is_defaults = self.classes[class].defaults == handle;
@@ -173,10 +187,12 @@ impl Vm {
         }
         let mut words = self.objects.get(handle).words.clone();
         self.read_config(class, (!is_defaults).then_some(&name), &mut words);
-        self.objects.get_mut(handle).into_iter().for_each(|object| object.words = words.clone());
+        if let Some(object) = self.objects.get_mut(handle) {
+            object.words = words;
+        }
     }
 
-    /// Brings the defaults of a class and of those that derive from it up to date with the files.
+    /// Reads the settings again for the defaults of a class and of its subclasses.
     pub(crate) fn refresh_defaults(&mut self, ancestor: ClassId) {
         for class in self.classes.ids() {
             if self.derives(class, ancestor) {
@@ -191,6 +207,7 @@ impl Vm {
         }
     }
 
+    /// Parses ini lines into the variables that `wanted` accepts.
     fn apply_lines(
         &mut self,
         class: ClassId,
@@ -209,6 +226,7 @@ impl Vm {
             };
             let same_key = |line: &&(String, String)| line.0.eq_ignore_ascii_case(key);
             match property.ty {
+                // A dynamic array has a line for each element, and is parsed whole at the last of them.
                 Type::Array(_) if lines[at + 1..].iter().any(|line| same_key(&line)) => {}
                 Type::Array(_) => {
                     self.parse_elements(
@@ -222,7 +240,7 @@ impl Vm {
         }
     }
 
-    /// The keys under which a variable's elements are kept.
+    /// The ini keys of a variable's elements.
     pub(crate) fn config_keys(&self, property: &Property) -> Vec<String> {
         let name = self.name_text(property.name);
         match property.length {
@@ -231,6 +249,7 @@ impl Vm {
         }
     }
 
+    /// Script's `ResetConfig`: goes back to the values that the game shipped with.
     pub(crate) fn reset_config(&mut self, class: ClassId, only: &str) {
         for property in self.config_properties(class, only) {
             let section = self.config_section(class, None, &property);
@@ -243,6 +262,7 @@ impl Vm {
         self.refresh_defaults(class);
     }
 
+    /// Script's `ClearConfig`: removes an object's keys from the settings.
     pub(crate) fn clear_config(&mut self, object: Obj, only: &str) {
         let (class, name) = (self.class_of(object), self.object_name(object));
         for property in self.config_properties(class, only) {

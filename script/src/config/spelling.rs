@@ -1,31 +1,31 @@
-//! Finding the settings that a person has misspelt, which would otherwise do nothing and say nothing.
+//! Finding misspelt settings, which would otherwise be ignored in silence.
 
 use super::{Changes, shipped_file};
 use crate::text::name_and_index;
 use crate::{ClassId, Vm};
 
-/// How many letters a misspelling may be off by.
-const MOST_SLIPS: usize = 2;
+/// The largest edit distance at which a word still counts as a misspelling of a name.
+const MAX_EDIT_DISTANCE: usize = 2;
 
-/// `; did you mean X?`, if one of the names is close to the word.
+/// Returns `; did you mean X?` if one of the names is close to the word.
 pub fn did_you_mean<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    let slips = |name: &str| strsim::damerau_levenshtein(&word.to_lowercase(), &name.to_lowercase());
-    let close = names.into_iter().filter(|name| name.len().abs_diff(word.len()) <= MOST_SLIPS);
-    let (slips, name) = close.map(|name| (slips(name), name)).min()?;
-    (slips <= MOST_SLIPS.min(word.len() / 3)).then(|| format!("; did you mean {name}?"))
+    let distance = |name: &str| strsim::damerau_levenshtein(&word.to_lowercase(), &name.to_lowercase());
+    let close = names.into_iter().filter(|name| name.len().abs_diff(word.len()) <= MAX_EDIT_DISTANCE);
+    let (distance, name) = close.map(|name| (distance(name), name)).min()?;
+    (distance <= MAX_EDIT_DISTANCE.min(word.len() / 3)).then(|| format!("; did you mean {name}?"))
 }
 
 fn is_number(text: &str) -> bool {
     text.trim().parse::<f32>().is_ok()
 }
 
-fn is_switch(text: &str) -> bool {
+fn is_bool(text: &str) -> bool {
     ["True", "False"].iter().any(|word| word.eq_ignore_ascii_case(text.trim()))
 }
 
 impl Vm {
-    /// A note for each setting that the game does not know, or cannot read. It links the classes that they name, so a
-    /// running game's VM must not be used.
+    /// Returns a note for each setting that the game does not know or cannot parse. This links the classes
+    /// that the settings name, so it must not be called on a running game's VM.
     pub fn misspelt_settings(&mut self, changes: &Changes) -> Vec<String> {
         let notes = changes.entries().filter_map(|([file, section, key], values)| {
             let fault = self.check_setting(file, section, key, values).err()?;
@@ -49,18 +49,19 @@ impl Vm {
             return self.check_variable(class, file, key, values);
         }
         if let Some(usual) = shipped_value {
-            let fits = |value: &&String| is_number(value) || is_switch(value) && is_switch(usual);
+            let fits = |value: &&String| is_number(value) || is_bool(value) && is_bool(usual);
             let misfit =
-                values.iter().find(|value| !fits(value)).filter(|_| is_number(usual) || is_switch(usual));
+                values.iter().find(|value| !fits(value)).filter(|_| is_number(usual) || is_bool(usual));
             return misfit.map_or(Ok(()), |value| Err(format!("it cannot be {value}; the game has {usual}")));
         }
-        // The rest may be of a device, or of an object with a section of its own. Only a near miss shows a slip.
+        // Any other setting may belong to a device, or to an object with a section of its own. So only a near
+        // miss is reported.
         let files = ["System", "User"].map(shipped_file);
         let has_section =
             |name: &&String| self.install.ini(name).is_ok_and(|ini| ini.section(section).count() > 0);
         let fault = if shipped.section(section).count() > 0 {
             let hint = did_you_mean(key, shipped.section(section).map(|(key, _)| key));
-            // Every key can be bound, and their names are all much alike.
+            // Any input key can be bound, and their names are so alike that a near miss means nothing.
             hint.filter(|_| !section.eq_ignore_ascii_case("Engine.Input"))
                 .map(|hint| format!("there is no such key{hint}"))
         } else if let Some(other) = files.iter().find(has_section) {

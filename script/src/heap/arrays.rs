@@ -1,4 +1,4 @@
-//! Dynamic arrays. Each belongs to one variable, and is copied whenever that is.
+//! Dynamic arrays. They have value semantics: each belongs to one variable, and is copied along with it.
 
 use crate::model::{ArrayTypeId, Type};
 use crate::{Array, Field, Obj, Value, Vm};
@@ -17,7 +17,7 @@ pub(crate) struct Arrays {
 
 impl Arrays {
     /// The most words in one array.
-    pub(crate) const LARGEST: usize = 1 << 22;
+    pub(crate) const MAX_WORDS: usize = 1 << 22;
 
     pub(crate) fn new() -> Self {
         Self { entries: vec![None], free: Vec::new() }
@@ -47,12 +47,14 @@ impl Vm {
         Array(index)
     }
 
-    /// The array with at least this many words, which is a new one if it was empty.
+    /// Grows an array to at least this many words. The empty array has no entry, so growing it returns a new
+    /// handle.
     pub(crate) fn grow_array(&mut self, array: Array, ty: ArrayTypeId, words: usize) -> Array {
         let Some(elements) = self.arrays.elements_mut(array) else {
             return self.add_array(ty, vec![0; words]);
         };
-        if let more @ 1.. = words.saturating_sub(elements.words.len()) {
+        let more = words.saturating_sub(elements.words.len());
+        if more > 0 {
             elements.words.resize(words, 0);
             self.strings.debt += 4 * more;
         }
@@ -63,7 +65,8 @@ impl Vm {
         self.copy_array_below(array, ArrayTypeId(u32::MAX))
     }
 
-    /// An inner array's type is linked before its holder's, so `holder` ends any cycle that bad code made.
+    /// Copies an array and the arrays inside it. An inner array's type is linked before that of the array
+    /// which holds it, so requiring a type below `holder` ends any cycle that ill-typed code made.
     fn copy_array_below(&mut self, array: Array, holder: ArrayTypeId) -> Array {
         let elements = self.arrays.elements_mut(array).filter(|elements| elements.ty < holder);
         let Some(Elements { ty, mut words }) = elements.cloned() else { return Array::NONE };
@@ -93,7 +96,7 @@ impl Vm {
         let mut array = self.get(object, field);
         if self.arrays.elements_mut(array).is_none() {
             let declared =
-                self.all_properties(self.class_of(object)).find(|property| field.is_at(property.home));
+                self.all_properties(self.class_of(object)).find(|property| field.is_at(property.storage));
             let Some(Type::Array(ty)) = declared.map(|property| property.ty) else { return };
             array = self.add_array(ty, Vec::new());
             self.set(object, field, array);
@@ -101,15 +104,19 @@ impl Vm {
         let Some(stored) = self.arrays.elements_mut(array) else { return };
         stored.words.clear();
         if self.array_types[stored.ty].shape.words as usize == T::WORDS {
-            elements.into_iter().for_each(|element| element.store(|_, word| stored.words.push(word)));
+            for element in elements {
+                element.store(|_, word| stored.words.push(word));
+            }
         }
     }
 
-    /// An array that holds no variable's value: a native iterator's list of results. The objects in it
-    /// are not kept alive.
+    /// Makes an array that belongs to no variable, such as a native iterator's list of results. It does not
+    /// keep the objects in it alive.
     pub fn scratch_array<T: Value>(&mut self, elements: impl IntoIterator<Item = T>) -> Array {
         let mut words = Vec::new();
-        elements.into_iter().for_each(|element| element.store(|_, word| words.push(word)));
+        for element in elements {
+            element.store(|_, word| words.push(word));
+        }
         self.add_array(ArrayTypeId::WORDS, words)
     }
 }

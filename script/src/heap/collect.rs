@@ -1,15 +1,17 @@
-//! Garbage collection. Strings and arrays may go in mid-call; objects only when no script is running.
+//! Mark-and-sweep garbage collection. Strings and arrays may be collected in the middle of a call, but
+//! objects only while no script is running.
 
 use crate::heap::{Object, Origin};
 use crate::model::Shape;
 use crate::{Obj, Vm};
 
-/// The most bytes that what script has made may take: objects, strings, arrays, names and settings.
-const MOST_LIVE_BYTES: usize = 512 << 20;
-/// At least this many bytes are made between two collections of strings and arrays.
-pub(super) const LEAST_ALLOWANCE: usize = 1 << 18;
+/// The limit on the memory taken by the objects, strings, arrays, names and settings that script has made.
+const MAX_LIVE_BYTES: usize = 512 << 20;
+/// At least this many bytes are allocated between two collections of strings and arrays.
+pub(super) const MIN_GC_THRESHOLD: usize = 1 << 18;
 
-/// The entries of one table that have been reached, and those of them not yet looked into.
+/// The marks of one table: the entries that have been reached, and the work list of those still to be
+/// scanned.
 struct Marks {
     live: Vec<bool>,
     unvisited: Vec<usize>,
@@ -28,49 +30,57 @@ impl Marks {
     }
 
     fn reach_each(&mut self, words: &[u32], offsets: &[u32]) {
-        offsets.iter().filter_map(|&offset| words.get(offset as usize)).for_each(|&word| self.reach(word));
+        for &offset in offsets {
+            if let Some(&word) = words.get(offset as usize) {
+                self.reach(word);
+            }
+        }
     }
 }
 
 impl Vm {
     #[inline(always)]
-    pub(crate) fn has_much_garbage(&self) -> bool {
-        self.strings.debt > self.objects.allowance
+    pub(crate) fn is_over_gc_threshold(&self) -> bool {
+        self.strings.debt > self.objects.gc_threshold
     }
 
-    /// Counts memory that is never freed.
-    pub(crate) fn keep_for_good(&mut self, bytes: usize) {
+    /// Counts memory that is never freed toward the limit.
+    pub(crate) fn count_permanent_bytes(&mut self, bytes: usize) {
         const OVERHEAD: usize = 64;
-        self.objects.lasting_bytes += bytes + OVERHEAD;
+        self.objects.permanent_bytes += bytes + OVERHEAD;
         self.strings.debt += bytes + OVERHEAD;
     }
 
-    /// Returns whether script may make more. While it may not, it looks again ever more seldom.
+    /// Collects strings and arrays, and returns whether script may allocate more. While memory stays full, it
+    /// collects only after 1, 2, 4, 8... refusals, since those collections would be wasted.
     #[cold]
-    pub(crate) fn finds_room(&mut self) -> bool {
+    pub(crate) fn try_reclaim(&mut self) -> bool {
         let (refusals, made) = (self.objects.refusals, self.strings.debt);
         if refusals == 0 || refusals.is_power_of_two() {
             self.collect_values();
             self.charge(made);
         }
-        self.objects.refusals = if self.has_much_garbage() { refusals.saturating_add(1) } else { 0 };
+        self.objects.refusals = if self.is_over_gc_threshold() { refusals.saturating_add(1) } else { 0 };
         self.objects.refusals == 0
     }
 
-    /// Frees the strings and arrays that nothing holds. If too much is left, there is still much garbage.
+    /// Frees the strings and arrays that nothing holds. If what is left exceeds the limit, the heap stays
+    /// over its threshold.
     ///
     /// Registers have no types, so any word on the stack that could be a handle counts as one.
     fn collect_values(&mut self) {
         let mut strings = Marks::new(self.strings.count());
         let mut arrays = Marks::new(self.arrays.entries.len());
-        self.strings.pinned.iter().for_each(|string| strings.reach(string.0));
+        for string in &self.strings.pinned {
+            strings.reach(string.0);
+        }
         for word in self.thread.live_words() {
             strings.reach(word);
             arrays.reach(word);
         }
-        let mut bytes = self.objects.lasting_bytes;
+        let mut bytes = self.objects.permanent_bytes;
         for object in &self.objects.all {
-            if let Origin::Made { .. } = object.origin {
+            if let Origin::Created { .. } = object.origin {
                 bytes += object.bytes();
             }
             let shape = &self.classes[object.class].shape;
@@ -92,47 +102,53 @@ impl Vm {
             }
         }
         bytes += self.strings.sweep(&strings.live);
-        // In step with the work just done, so that collecting takes a fixed share of the time.
-        let allowance = LEAST_ALLOWANCE + bytes + 128 * self.objects.all.len();
-        let room = MOST_LIVE_BYTES.saturating_sub(bytes).max(MOST_LIVE_BYTES / 8);
-        self.objects.allowance = allowance.min(room);
-        if bytes > MOST_LIVE_BYTES {
-            self.strings.debt = self.objects.allowance + 1;
+        // The threshold grows with the work just done, so that collecting takes a fixed share of the time.
+        let gc_threshold = MIN_GC_THRESHOLD + bytes + 128 * self.objects.all.len();
+        let room = MAX_LIVE_BYTES.saturating_sub(bytes).max(MAX_LIVE_BYTES / 8);
+        self.objects.gc_threshold = gc_threshold.min(room);
+        if bytes > MAX_LIVE_BYTES {
+            self.strings.debt = self.objects.gc_threshold + 1;
         }
     }
 
-    /// Makes the next [collection](Self::collect) turn every reference to an object into None.
+    /// Marks an object as pending kill: the next [collection](Self::collect) sets every reference to it to
+    /// None.
     pub fn doom(&mut self, object: Obj) {
         if let Some(object) = self.objects.get_mut(object) {
-            object.doomed = true;
+            object.pending_kill = true;
         }
     }
 
     /// Whether so many objects have been made that a collection is worth its cost.
     pub fn wants_collection(&self) -> bool {
-        self.objects.made_since_collection > 4096.max(self.objects.all.len() / 2)
-            || self.objects.new_bytes > MOST_LIVE_BYTES / 8
+        self.objects.created_since_collection > 4096.max(self.objects.all.len() / 2)
+            || self.objects.new_bytes > MAX_LIVE_BYTES / 8
     }
 
-    /// Clears references to doomed objects, and frees whatever neither `roots` nor a stored object reaches.
-    /// It must not be called from a native. The host clears its own fields.
+    /// Clears the references to objects that are pending kill, and frees the objects that neither `roots` nor
+    /// a stored object reaches. It must not be called from a native. The host clears the references in its
+    /// own fields.
     pub fn collect(&mut self, roots: impl IntoIterator<Item = Obj>) {
-        let doomed: Vec<bool> = self.objects.all.iter().map(|object| object.doomed).collect();
-        let mut objects = Marks::new(doomed.len());
+        let pending_kill: Vec<bool> = self.objects.all.iter().map(|object| object.pending_kill).collect();
+        let mut objects = Marks::new(pending_kill.len());
         let mut arrays = Marks::new(self.arrays.entries.len());
-        roots.into_iter().for_each(|root| objects.reach(root.0));
+        for root in roots {
+            objects.reach(root.0);
+        }
         for (index, object) in self.objects.all.iter().enumerate() {
-            if matches!(object.origin, Origin::Stored { .. } | Origin::Permanent) && !object.doomed {
+            if matches!(object.origin, Origin::Stored { .. } | Origin::Permanent) && !object.pending_kill {
                 objects.reach(index as u32);
             }
         }
-        let follow = |word: &mut u32, objects: &mut Marks| match doomed.get(*word as usize) {
+        let follow = |word: &mut u32, objects: &mut Marks| match pending_kill.get(*word as usize) {
             Some(false) => objects.reach(*word),
             _ => *word = 0,
         };
         let visit = |words: &mut [u32], shape: &Shape, objects: &mut Marks, arrays: &mut Marks| {
             for &offset in &shape.objects {
-                words.get_mut(offset as usize).into_iter().for_each(|word| follow(word, objects));
+                if let Some(word) = words.get_mut(offset as usize) {
+                    follow(word, objects);
+                }
             }
             arrays.reach_each(words, &shape.arrays);
         };
@@ -161,18 +177,20 @@ impl Vm {
         }
         for (index, object) in self.objects.all.iter_mut().enumerate() {
             match object.origin {
-                Origin::Made { .. } if !objects.live[index] => {
+                Origin::Created { .. } if !objects.live[index] => {
                     *object = Object::default();
                     self.objects.free.push(Obj(index as u32));
                 }
-                // Its package and its literals still name it, so its handle is never reused.
-                Origin::Stored { .. } if object.doomed => {
-                    *object = Object { doomed: true, ..Object::default() }
+                // A stored object's package and the literals in code still hold its handle, so the handle is
+                // never reused.
+                Origin::Stored { .. } if object.pending_kill => {
+                    *object = Object { pending_kill: true, ..Object::default() }
                 }
                 _ => {}
             }
         }
-        (self.objects.made_since_collection, self.objects.new_bytes) = (0, 0);
+        self.objects.created_since_collection = 0;
+        self.objects.new_bytes = 0;
         self.collect_values();
     }
 

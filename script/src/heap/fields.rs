@@ -4,11 +4,12 @@ use std::marker::PhantomData;
 
 use prefetch_index::prefetch_index;
 
-use crate::model::Home;
+use crate::model::Storage;
 use crate::{ClassId, HostWords, Obj, Value, Vm};
 
-/// A variable that the VM stores, found once by name. If the game lacks it, it reads as zero and
-/// ignores writes. It must be used only on objects of the class that it was found in.
+/// The offset of a variable that the VM stores, looked up once by name. If the game lacks the variable, it
+/// reads as zero and ignores writes. Use it only on objects of the class that it was found in, or of a
+/// subclass.
 #[derive(Debug)]
 pub struct Field<T> {
     offset: usize,
@@ -30,24 +31,24 @@ impl<T> Field<T> {
         Self { offset: offset as usize, value: PhantomData }
     }
 
-    pub(super) fn is_at(self, home: Home) -> bool {
-        matches!(home, Home::Inline(offset) if offset as usize == self.offset)
+    pub(super) fn is_at(self, storage: Storage) -> bool {
+        matches!(storage, Storage::Inline(offset) if offset as usize == self.offset)
     }
 
-    /// Whether the game declares it.
+    /// Whether the game declares the variable.
     pub fn exists(self) -> bool {
         self.offset != Self::ABSENT.offset
     }
 }
 
 impl Vm {
-    /// Finds a variable of this class or of its nearest ancestor that has one so named.
+    /// Finds a variable in this class, or in the nearest ancestor that declares the name.
     pub fn field<T: Value>(&self, class: ClassId, name: &str) -> Field<T> {
         let property = self.names.find(name).and_then(|name| self.find_property(class, name));
         match property.map(|property| &self.properties[property]) {
-            Some(found) if found.total_words() as usize == T::WORDS => match found.home {
-                Home::Inline(offset) => Field::at(offset),
-                Home::Host(_) | Home::Header(_) => Field::ABSENT,
+            Some(found) if found.total_words() as usize == T::WORDS => match found.storage {
+                Storage::Inline(offset) => Field::at(offset),
+                Storage::Host(_) | Storage::Header(_) => Field::ABSENT,
             },
             _ => Field::ABSENT,
         }
@@ -71,25 +72,27 @@ impl Vm {
         }
     }
 
-    /// Starts to bring an object's variables into the processor's cache, for a host that will soon read many.
+    /// Prefetches an object's variables into the processor's cache, for a host that is about to read many of
+    /// them.
     #[inline]
     pub fn prefetch(&self, object: Obj) {
-        const WORDS_IN_A_LINE: usize = 16;
-        const MOST_LINES: usize = 24;
+        const WORDS_PER_CACHE_LINE: usize = 16;
+        const MAX_CACHE_LINES: usize = 24;
         let words = &self.objects.get(object).words;
         (0..words.len())
-            .step_by(WORDS_IN_A_LINE)
-            .take(MOST_LINES)
+            .step_by(WORDS_PER_CACHE_LINE)
+            .take(MAX_CACHE_LINES)
             .for_each(|word| prefetch_index(words, word));
     }
 
-    /// A host field of an object that the host has not taken over.
+    /// Reads a host field from the VM's staged copy. Returns `None` once the host has taken the object over.
     pub fn staged_field(&self, object: Obj, field: usize) -> Option<HostWords> {
         let object = self.objects.get(object);
         let words = object.words.get(self.linker.staged_range(&self.classes[object.class], field))?;
         Some(std::array::from_fn(|index| words.get(index).copied().unwrap_or(0)))
     }
 
+    /// Writes a host field to the VM's staged copy. Returns `None` if the object has no such copy.
     pub(crate) fn stage_field(&mut self, object: Obj, field: usize, value: HostWords) -> Option<()> {
         let object = self.objects.get_mut(object)?;
         let words = object.words.get_mut(self.linker.staged_range(&self.classes[object.class], field))?;

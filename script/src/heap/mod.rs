@@ -1,4 +1,4 @@
-//! Where names, strings, arrays and objects live, and how garbage among them is found.
+//! The VM's heap of names, strings, arrays and objects, and its garbage collector.
 
 mod arrays;
 mod collect;
@@ -10,5 +10,5 @@ mod strings;
 pub(crate) use arrays::Arrays;
 pub use fields::Field;
 pub(crate) use names::Names;
-pub(crate) use objects::{Object, Objects, Origin, Position, StateFrame};
+pub(crate) use objects::{CodePosition, Object, Objects, Origin, StateFrame};
 pub(crate) use strings::Strings;

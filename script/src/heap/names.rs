@@ -1,8 +1,11 @@
+//! The table of interned names.
+
 use rustc_hash::FxHashMap;
 
 use crate::Name;
 
-/// Every name in use. Letter case is folded here and nowhere else.
+/// Unreal's name table. A name keeps the spelling that it was first interned with. Letter case is folded here
+/// and nowhere else.
 pub(crate) struct Names {
     texts: Vec<Box<str>>,
     by_folded_text: FxHashMap<Box<str>, Name>,

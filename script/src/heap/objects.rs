@@ -3,74 +3,82 @@
 use wandwork_package::{Asset, ObjectRef};
 use wandwork_script_format::ClassFlags;
 
-use super::collect::LEAST_ALLOWANCE;
-use crate::model::{DispatchId, HeaderField, Key, StateId};
+use super::collect::MIN_GC_THRESHOLD;
+use crate::model::{DispatchId, ExportKey, HeaderField, StateId};
 use crate::{Array, ClassId, Name, Obj, Vm};
 
-/// A statement of state code.
+/// The position of a statement in state code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Position {
-    /// The state whose code it is: an ancestor of the current one, after an inherited label.
+pub(crate) struct CodePosition {
+    /// The state that owns the code. After a jump to an inherited label, this is an ancestor of the current
+    /// state.
     pub(crate) code: StateId,
-    /// In the original bytecode.
+    /// The statement's offset in the original bytecode.
     pub(crate) offset: u32,
 }
 
-/// An object's state, and where its state code stands.
+/// An object's state and the position of its state code: Unreal's `FStateFrame`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct StateFrame {
     pub(crate) state: Option<StateId>,
-    pub(crate) position: Option<Position>,
-    /// The host's code for what state code waits on, or 0.
+    pub(crate) position: Option<CodePosition>,
+    /// Unreal's `LatentAction`: the host's code for what the state code waits on, or 0.
     pub(crate) latent: u32,
-    /// Counts changes of state and position from outside, by which running code knows to stop.
+    /// Counts the changes of state and position. Running state code compares the count to learn that it must
+    /// stop.
     pub(crate) redirects: u32,
+    /// Whether `EndState` is running, so that a `GotoState` inside it does not call it again.
     pub(crate) is_ending_state: bool,
 }
 
+/// Where an object came from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Origin {
-    /// None, or a slot to be reused.
+    /// The None object, or a free slot.
     #[default]
     Vacant,
     /// An export. Its variables are read when they are first used.
-    Stored { key: Key, loaded: bool },
-    /// A package, a class that no package declares, or a class's defaults.
+    Stored { key: ExportKey, loaded: bool },
+    /// A package, an intrinsic class, or a class default object.
     Permanent,
-    /// Made at run time. Few are ever asked their name, so the number is not joined to it until then.
-    Made { number: Option<u32> },
+    /// Created at run time. Few objects are ever asked for their name, so `number` is appended to it only
+    /// then.
+    Created { number: Option<u32> },
 }
 
+/// An object's header and variables: Unreal's `UObject`.
 #[derive(Default)]
 pub(crate) struct Object {
-    /// Its inline variables, then its host fields until the host takes it over.
+    /// The inline variables, followed by the staged host fields until the host takes the object over.
     pub(crate) words: Box<[u32]>,
     pub(crate) class: ClassId,
     pub(crate) dispatch: DispatchId,
-    pub(crate) probes: u64,
+    /// Unreal's `ProbeMask`: a bit for each probe function that is enabled.
+    pub(crate) probe_mask: u64,
     pub(crate) frame: StateFrame,
     pub(crate) name: Name,
     pub(crate) outer: Obj,
     pub(crate) origin: Origin,
-    /// For a class, once it has been linked.
+    /// For the object of a class, that class, once it has been linked.
     pub(crate) defines: ClassId,
+    /// Whether a `singular` function is running on the object.
     pub(crate) in_singular: bool,
-    /// The next collection clears every reference to it.
-    pub(crate) doomed: bool,
+    /// Whether the next collection clears every reference to the object.
+    pub(crate) pending_kill: bool,
 }
 
 pub(crate) struct Objects {
     /// Entry 0 is None. It has no words, so that one bounds check also finds an access through None.
     pub(super) all: Vec<Object>,
     pub(super) free: Vec<Obj>,
-    pub(super) made_since_collection: usize,
-    /// What the last sweep of strings and arrays allows before the next.
-    pub(crate) allowance: usize,
-    /// Of those made since the last collection.
+    pub(super) created_since_collection: usize,
+    /// How many bytes may be allocated before strings and arrays are collected again.
+    pub(crate) gc_threshold: usize,
+    /// The bytes of the objects created since the last collection.
     pub(super) new_bytes: usize,
-    /// Of names and settings, which are never freed.
-    pub(super) lasting_bytes: usize,
-    /// How often in a row room has been refused.
+    /// The bytes of names and settings, which are never freed.
+    pub(super) permanent_bytes: usize,
+    /// How many allocations in a row have been refused for lack of memory.
     pub(super) refusals: u32,
 }
 
@@ -85,15 +93,16 @@ impl Objects {
         Self {
             all: vec![Object::default()],
             free: Vec::new(),
-            made_since_collection: 0,
-            allowance: LEAST_ALLOWANCE,
+            created_since_collection: 0,
+            gc_threshold: MIN_GC_THRESHOLD,
             new_bytes: 0,
-            lasting_bytes: 0,
+            permanent_bytes: 0,
             refusals: 0,
         }
     }
 
-    /// A handle that bad code made up reads as None.
+    /// The object behind a handle. An invalid handle, which ill-typed code can make up, gives the None
+    /// object.
     #[inline(always)]
     pub(crate) fn get(&self, object: Obj) -> &Object {
         self.all.get(object.index()).unwrap_or(&self.all[0])
@@ -123,41 +132,41 @@ impl Objects {
             self.all.push(Object::default());
             Obj(self.all.len() as u32 - 1)
         });
-        self.all[handle.index()] = Object { probes: !0, ..object };
+        self.all[handle.index()] = Object { probe_mask: !0, ..object };
         handle
     }
 }
 
 impl Vm {
-    /// An object of this class, with its defaults and a name of its own.
+    /// Creates an object of this class, with the class's defaults and a unique name.
     pub fn new_object(&mut self, class: ClassId) -> Obj {
         let words = self.default_words(class, usize::MAX);
-        self.add_made(class, words)
+        self.add_created(class, words)
     }
 
-    /// As [`new_object`](Self::new_object), for one whose host fields the host holds from the start.
+    /// Like [`new_object`](Self::new_object), but with no staged fields: the host stores them from the start.
     pub fn new_hosted_object(&mut self, class: ClassId) -> Obj {
         let words = self.default_words(class, self.classes[class].shape.words as usize);
-        self.add_made(class, words)
+        self.add_created(class, words)
     }
 
-    fn add_made(&mut self, class: ClassId, words: Box<[u32]>) -> Obj {
+    fn add_created(&mut self, class: ClassId, words: Box<[u32]>) -> Obj {
         let definition = &mut self.classes[class];
-        let origin = Origin::Made { number: Some(definition.next_number) };
+        let origin = Origin::Created { number: Some(definition.next_number) };
         definition.next_number = definition.next_number.wrapping_add(1);
         let (name, dispatch) = (definition.name, definition.dispatch);
-        self.objects.made_since_collection += 1;
+        self.objects.created_since_collection += 1;
         let object = Object { words, class, dispatch, name, origin, ..Object::default() };
         self.objects.new_bytes += object.bytes();
         self.strings.debt += object.bytes();
         self.objects.add(object)
     }
 
-    /// A copy of the first words of a class's defaults, with arrays of its own.
-    pub(crate) fn default_words(&mut self, class: ClassId, most: usize) -> Box<[u32]> {
+    /// Copies up to `limit` words of a class's defaults. The dynamic arrays among them are copied too.
+    pub(crate) fn default_words(&mut self, class: ClassId, limit: usize) -> Box<[u32]> {
         let defaults = self.defaults(class);
         let original = &self.objects.get(defaults).words;
-        let mut words: Box<[u32]> = original[..most.min(original.len())].into();
+        let mut words: Box<[u32]> = original[..limit.min(original.len())].into();
         for index in 0..self.classes[class].shape.arrays.len() {
             if let Some(word) = words.get_mut(self.classes[class].shape.arrays[index] as usize) {
                 *word = self.copy_array(Array(*word)).0;
@@ -185,7 +194,7 @@ impl Vm {
         self.derives(self.class_of(object), class)
     }
 
-    /// Whether an object's class, or an ancestor of that, has this name.
+    /// Script's `IsA`: whether an object's class, or an ancestor of it, has this name.
     pub fn is_named_class(&self, object: Obj, name: Name) -> bool {
         self.classes[self.class_of(object)].lineage.iter().any(|&class| self.classes[class].name == name)
     }
@@ -200,12 +209,12 @@ impl Vm {
         self.classes[class].name
     }
 
-    /// What stands for a class in script.
+    /// The object that represents a class in script.
     pub fn class_object(&self, class: ClassId) -> Obj {
         self.classes[class].object
     }
 
-    /// Whether a class is only for others to derive from.
+    /// Whether a class is declared `abstract`.
     pub fn is_abstract(&self, class: ClassId) -> bool {
         self.classes[class].flags.contains(ClassFlags::ABSTRACT)
     }
@@ -220,12 +229,12 @@ impl Vm {
     pub fn object_name(&self, object: Obj) -> String {
         let object = self.objects.get(object);
         match object.origin {
-            Origin::Made { number: Some(number) } => format!("{}{number}", self.names.text(object.name)),
+            Origin::Created { number: Some(number) } => format!("{}{number}", self.names.text(object.name)),
             _ => self.names.text(object.name).to_owned(),
         }
     }
 
-    /// An object's dotted path, or `None`.
+    /// An object's dotted path, or the text `None`.
     pub fn path(&self, object: Obj) -> String {
         let chain = std::iter::successors(Some(object), |&inner| Some(self.objects.get(inner).outer));
         let mut parts = vec![];
@@ -236,7 +245,7 @@ impl Vm {
         if parts.is_empty() { "None".to_owned() } else { parts.join(".") }
     }
 
-    /// The objects of a class that have come from packages so far. It looks through every object.
+    /// The objects of a class that have been linked from packages so far. This scans every object.
     pub fn stored_objects_of(&self, class: ClassId) -> impl Iterator<Item = Obj> + use<'_> {
         let is_stored = |object| matches!(self.objects.get(object).origin, Origin::Stored { .. });
         self.objects.handles().filter(move |&object| self.is_a(object, class) && is_stored(object))
@@ -247,14 +256,14 @@ impl Vm {
         let name = text.rsplit('.').next()?;
         self.objects.handles().find(|&object| {
             self.is_a(object, class)
-                && !self.objects.get(object).doomed
+                && !self.objects.get(object).pending_kill
                 && self.classes[self.class_of(object)].defaults != object
                 && self.object_name(object).eq_ignore_ascii_case(name)
                 && (name == text || self.path(object).eq_ignore_ascii_case(text))
         })
     }
 
-    /// Makes `outer` enclose an object that was made at run time.
+    /// Sets the `Outer` of an object that was created at run time.
     pub fn set_outer(&mut self, object: Obj, outer: Obj) {
         if let Some(object) = self.objects.get_mut(object) {
             object.outer = outer;
@@ -263,7 +272,8 @@ impl Vm {
 
     pub(crate) fn rename(&mut self, object: Obj, name: Name) {
         if let Some(object) = self.objects.get_mut(object) {
-            (object.name, object.origin) = (name, Origin::Made { number: None });
+            object.name = name;
+            object.origin = Origin::Created { number: None };
         }
     }
 
@@ -271,7 +281,7 @@ impl Vm {
         let object = self.objects.get(handle);
         match (field, object.origin) {
             (HeaderField::Class, _) => self.classes[object.class].object.0,
-            (HeaderField::Name, Origin::Made { number: Some(_) }) => {
+            (HeaderField::Name, Origin::Created { number: Some(_) }) => {
                 let name = self.name(&self.object_name(handle));
                 self.rename(handle, name);
                 name.0

@@ -1,5 +1,5 @@
-//! Strings are spans of one UTF-16 arena, so taking a part of one copies nothing, and neither does
-//! appending to the newest.
+//! Strings are spans of one UTF-16 arena. So a substring copies nothing, and appending to the newest string
+//! copies only what is appended.
 
 use std::ops::Range;
 
@@ -8,7 +8,7 @@ use crate::Str;
 #[derive(Clone, Copy, Default)]
 struct Span {
     start: u32,
-    /// Zero only for the empty string and for free entries.
+    /// The length is zero only for the empty string and for free entries.
     length: u32,
 }
 
@@ -22,15 +22,15 @@ pub(crate) struct Strings {
     units: Vec<u16>,
     spans: Vec<Span>,
     free: Vec<u32>,
-    /// The literals of lowered code.
+    /// The literals of lowered code, which are never collected.
     pub(super) pinned: Vec<Str>,
-    /// Roughly the bytes allocated since the last sweep, for arrays too.
+    /// Roughly the bytes allocated since the last sweep, including those of arrays and objects.
     pub(crate) debt: usize,
 }
 
 impl Strings {
-    /// In UTF-16 units.
-    pub(crate) const LONGEST: usize = 1 << 20;
+    /// The longest string, in UTF-16 units.
+    pub(crate) const MAX_LENGTH: usize = 1 << 20;
 
     pub(crate) fn new() -> Self {
         Self {
@@ -71,10 +71,10 @@ impl Strings {
         }
     }
 
-    /// Cuts it to the longest allowed.
+    /// Adds a string, cut to the longest allowed.
     pub(crate) fn add(&mut self, units: impl IntoIterator<Item = u16>) -> Str {
         let start = self.units.len();
-        self.units.extend(units.into_iter().take(Self::LONGEST));
+        self.units.extend(units.into_iter().take(Self::MAX_LENGTH));
         self.handle(start..self.units.len())
     }
 
@@ -87,31 +87,31 @@ impl Strings {
     pub(crate) fn map(&mut self, string: Str, change: impl Fn(u16) -> u16) -> Str {
         let start = self.units.len();
         self.units.extend_from_within(self.span(string).range());
-        self.units[start..].iter_mut().for_each(|unit| *unit = change(*unit));
+        for unit in &mut self.units[start..] {
+            *unit = change(*unit);
+        }
         self.handle(start..self.units.len())
     }
 
-    /// The range is cut to the string.
+    /// A substring. The range is clamped to the string.
     #[inline]
     pub(crate) fn part(&mut self, string: Str, range: Range<usize>) -> Str {
         let whole = self.span(string).range();
         self.handle(whole.start + range.start.min(whole.len())..whole.start + range.end.min(whole.len()))
     }
 
-    /// `None` if the result would be too long.
+    /// Concatenates two strings with `between` between them. Returns `None` if the result would be too long.
     pub(crate) fn join(&mut self, left: Str, between: &[u16], right: Str) -> Option<Str> {
         let (mut left, right) = (self.span(left).range(), self.span(right).range());
-        if left.len() + between.len() + right.len() > Self::LONGEST {
+        if left.len() + between.len() + right.len() > Self::MAX_LENGTH {
             return None;
         }
         if between.is_empty() && left.end == right.start {
             return Some(self.handle(left.start..right.end));
         }
         if left.end != self.units.len() {
-            left.start = {
-                self.units.extend_from_within(left.clone());
-                self.units.len() - left.len()
-            };
+            self.units.extend_from_within(left.clone());
+            left.start = self.units.len() - left.len();
         }
         self.units.extend_from_slice(between);
         self.units.extend_from_within(right);
@@ -122,7 +122,7 @@ impl Strings {
         self.spans.len()
     }
 
-    /// Frees the strings that are not `live`, packs the rest, and returns their bytes.
+    /// Frees the strings that are not `live`, compacts the rest, and returns the bytes that those take.
     pub(super) fn sweep(&mut self, live: &[bool]) -> usize {
         self.free.clear();
         let mut kept = Vec::new();
@@ -134,7 +134,8 @@ impl Strings {
                 self.free.push(index as u32);
             }
         }
-        // In order of place, so that strings which overlap go on sharing their units.
+        // Strings are moved in the order of their positions, so that overlapping ones go on sharing their
+        // units.
         kept.sort_unstable_by_key(|&index| self.spans[index].start);
         let (mut read, mut written) = (0, 0);
         for &index in &kept {

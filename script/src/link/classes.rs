@@ -7,12 +7,12 @@ use wandwork_script_format::{Definition, DefinitionKind, Expr};
 use super::Linked;
 use crate::heap::Origin;
 use crate::model::{
-    ArrayType, Class, HeaderField, Home, Key, PackageId, Shape, State, StateId, StaticClass, Type,
+    ArrayType, Class, ExportKey, HeaderField, PackageId, Shape, State, StateId, StaticClass, Storage, Type,
 };
 use crate::{ClassId, Name, Obj, Vm};
 
-/// Classes of `Core` that its package does not declare, with their parents.
-pub(super) const SUPPLIED: &[(&str, &str)] = &[
+/// The intrinsic classes of `Core`, which its package does not declare, each with its parent.
+pub(super) const INTRINSIC_CLASSES: &[(&str, &str)] = &[
     ("Core.Field", "Core.Object"),
     ("Core.Const", "Core.Field"),
     ("Core.Enum", "Core.Field"),
@@ -26,8 +26,8 @@ pub(super) const SUPPLIED: &[(&str, &str)] = &[
 ];
 
 impl Vm {
-    /// `Object`'s own object is a `Class`, which derives from `Object`. So `Class` is numbered first and
-    /// filled in afterwards.
+    /// Links `Object`, `Class` and `Package`. The object of the class `Object` is a `Class`, which in turn
+    /// derives from `Object`. To break that cycle, `Class` gets its id first and is filled in afterwards.
     pub(crate) fn link_root_classes(&mut self) -> Result<(), Error> {
         // This becomes `ArrayTypeId::WORDS`.
         self.array_types.add(ArrayType { element: Type::Int, shape: Shape { words: 1, ..Shape::default() } });
@@ -41,34 +41,36 @@ impl Vm {
         let damaged = || Error::file(root.package().file(), "its class Object is damaged");
         let object = self.link_class(key.package, root.reference()).ok_or_else(damaged)?;
         for (class, path) in [(ClassId::CLASS, "Core.Class"), (ClassId::PACKAGE, "Core.Package")] {
-            self.supply(class, path, object);
+            self.define_intrinsic_class(class, path, object);
         }
         Ok(())
     }
 
-    pub(super) fn supplied_class(&mut self, path: &str) -> Option<ClassId> {
-        if let Some(&known) = self.linker.supplied_classes.get(&path.to_ascii_lowercase()) {
+    /// The intrinsic class with this path, created on first use. Returns `None` if a package declares the
+    /// class.
+    pub(super) fn intrinsic_class(&mut self, path: &str) -> Option<ClassId> {
+        if let Some(&known) = self.linker.intrinsic_classes.get(&path.to_ascii_lowercase()) {
             return Some(known);
         }
-        let mut supplied = self.linker.supplied_parents.iter().copied();
+        let mut supplied = self.linker.intrinsic_parents.iter().copied();
         let (path, parent) = supplied.find(|(supplied, _)| supplied.eq_ignore_ascii_case(path))?;
         if self.install.find(path, |asset| asset.export().is_class()).is_ok() {
             return None;
         }
         let parent = self.find_class(parent).ok()?;
         let class = self.add_class();
-        self.supply(class, path, parent);
+        self.define_intrinsic_class(class, path, parent);
         Some(class)
     }
 
-    fn supply(&mut self, class: ClassId, path: &str, parent: ClassId) {
+    fn define_intrinsic_class(&mut self, class: ClassId, path: &str, parent: ClassId) {
         let (package, name) = path.split_once('.').unwrap_or_default();
         let outer = self.install.package(package).map_or(Obj::NONE, |package| self.package_object(&package));
         let (package, name) = (self.name(package), self.name(name));
         let object = self.add_permanent(ClassId::CLASS, name, outer);
         self.classes[class] = Class { name, package, object, ..self.inherit(class, Some(parent)) };
         self.set_defines(object, class);
-        self.linker.supplied_classes.insert(path.to_ascii_lowercase(), class);
+        self.linker.intrinsic_classes.insert(path.to_ascii_lowercase(), class);
     }
 
     fn add_class(&mut self) -> ClassId {
@@ -84,7 +86,7 @@ impl Vm {
             shape: parent.shape.clone(),
             has_host_fields: parent.has_host_fields,
             staged_objects: parent.staged_objects.clone(),
-            probes: parent.probes,
+            probe_mask: parent.probe_mask,
             config_name: parent.config_name,
             dispatch: self.classes[class].dispatch,
             ..Class::default()
@@ -116,7 +118,8 @@ impl Vm {
         }
     }
 
-    /// The class that an object stands for. It is `None` if an ancestor of that is absent.
+    /// The class that an object represents. Returns `None` if the object is not a class, or if an ancestor of
+    /// the class is absent.
     #[inline]
     pub fn as_class(&mut self, object: Obj) -> Option<ClassId> {
         match self.objects.get(object).defines {
@@ -128,7 +131,7 @@ impl Vm {
     fn link_class_object(&mut self, object: Obj) -> Option<ClassId> {
         let found = self.objects.get(object);
         let (Origin::Stored { key, .. }, ClassId::CLASS) = (found.origin, found.class) else { return None };
-        // While it is being linked, and for good if that fails, references to it are None.
+        // References to the class resolve to None while it is being linked, and for good if linking fails.
         if std::mem::replace(self.linked(key), Linked::Unavailable) == Linked::Unavailable {
             return None;
         }
@@ -138,7 +141,7 @@ impl Vm {
         Some(class)
     }
 
-    fn link_stored_class(&mut self, key: Key, object: Obj) -> Option<ClassId> {
+    fn link_stored_class(&mut self, key: ExportKey, object: Obj) -> Option<ClassId> {
         let Definition::Class(stored) = self.definition(key)? else { return None };
         let parent = match stored.state.body.links.parent {
             ObjectRef::NONE => None,
@@ -151,7 +154,7 @@ impl Vm {
             object,
             source: Some(key),
             flags: stored.flags,
-            probes: stored.state.probe_mask,
+            probe_mask: stored.state.probe_mask,
             ..self.inherit(id, parent)
         };
         class.config_name =
@@ -159,7 +162,9 @@ impl Vm {
         for (child, kind) in self.children(key, stored.state.body.children) {
             let name = self.link_name(key.package, self.export(child).name);
             match kind {
-                DefinitionKind::Function => drop(class.functions.insert(name, child)),
+                DefinitionKind::Function => {
+                    class.functions.insert(name, child);
+                }
                 DefinitionKind::State => class.states.push((name, child)),
                 DefinitionKind::Property(_) => self.add_variable(id, &mut class, child)?,
                 _ => {}
@@ -169,7 +174,7 @@ impl Vm {
         Some(id)
     }
 
-    fn add_variable(&mut self, id: ClassId, class: &mut Class, key: Key) -> Option<()> {
+    fn add_variable(&mut self, id: ClassId, class: &mut Class, key: ExportKey) -> Option<()> {
         let mut property = self.read_property(key)?;
         let words = property.total_words() as usize;
         let host_field =
@@ -182,12 +187,12 @@ impl Vm {
             _ => None,
         };
         property.owner = id;
-        property.home = match (header_field, host_field) {
-            (Some(field), _) => Home::Header(field),
-            (_, Some(field)) if self.linker.host_field_words(field) == words => Home::Host(field),
+        property.storage = match (header_field, host_field) {
+            (Some(field), _) => Storage::Header(field),
+            (_, Some(field)) if self.linker.host_field_words(field) == words => Storage::Host(field),
             _ => self.place_inline(key, &property, &mut class.shape)?,
         };
-        if let Home::Host(field) = property.home {
+        if let Storage::Host(field) = property.storage {
             class.has_host_fields = true;
             let (start, shape) =
                 (self.linker.staged_offsets[usize::from(field)] as u32, self.shape_of(property.ty));
@@ -203,7 +208,7 @@ impl Vm {
         Some(())
     }
 
-    /// The object that holds a class's defaults.
+    /// The class default object, which script reaches as `default.`.
     #[inline]
     pub fn defaults(&mut self, class: ClassId) -> Obj {
         match self.classes[class].defaults {
@@ -213,7 +218,7 @@ impl Vm {
     }
 
     fn make_defaults(&mut self, id: ClassId) -> Obj {
-        // From the root down, so that a long hierarchy needs no deep recursion.
+        // Ancestors are made first, in a loop, so that a long hierarchy needs no deep recursion.
         for class in self.classes[id].lineage.clone() {
             if self.classes[class].defaults.is_none() {
                 self.derive_defaults(class);
@@ -231,7 +236,8 @@ impl Vm {
         }
     }
 
-    /// A class's defaults as its parent's, its package and the settings make them now.
+    /// Computes a class's defaults from those of its parent, its stored `defaultproperties`, and the current
+    /// settings and language.
     pub(crate) fn derived_words(&mut self, id: ClassId) -> Vec<u32> {
         let class = &self.classes[id];
         let (source, parent) = (class.source, class.parent());
@@ -256,7 +262,7 @@ impl Vm {
         words
     }
 
-    pub(crate) fn link_state(&mut self, key: Key) -> Option<StateId> {
+    pub(crate) fn link_state(&mut self, key: ExportKey) -> Option<StateId> {
         let linked = self.link_once(key, |vm| {
             let Definition::State(stored) = vm.definition(key)? else { return None };
             let parent =
@@ -284,8 +290,8 @@ impl Vm {
                 parent,
                 flags: stored.flags,
                 functions,
-                probes: stored.probe_mask,
-                not_ignored: stored.ignore_mask,
+                probe_mask: stored.probe_mask,
+                ignore_mask: stored.ignore_mask,
                 labels,
                 layout,
                 script: stored.body.script,
@@ -296,7 +302,7 @@ impl Vm {
     }
 
     /// The class and the state that a function or state is declared in.
-    pub(crate) fn owners(&mut self, key: Key) -> (ClassId, Option<StateId>) {
+    pub(crate) fn owners(&mut self, key: ExportKey) -> (ClassId, Option<StateId>) {
         let mut state = None;
         let mut scope = Some(key);
         while let Some(key) = scope {

@@ -6,13 +6,13 @@ use wandwork_script_format::{Definition, DefinitionKind, Expr, FunctionFlags, Pr
 use super::Linked;
 use crate::lower::Intrinsic;
 use crate::model::{
-    Body, FrameLayout, Function, FunctionId, Home, Key, MOST_PARAMETERS, PackageId, Property,
+    Body, ExportKey, FrameLayout, Function, FunctionId, MAX_PARAMETERS, PackageId, Property, Storage,
 };
-use crate::run::LARGEST_FRAME;
+use crate::run::MAX_FRAME_WORDS;
 use crate::{Name, Vm};
 
 impl Vm {
-    pub(crate) fn link_function(&mut self, key: Key) -> Option<FunctionId> {
+    pub(crate) fn link_function(&mut self, key: ExportKey) -> Option<FunctionId> {
         let linked = self.link_once(key, |vm| {
             let function = vm.read_function(key)?;
             Some(Linked::Function(vm.functions.add(function)))
@@ -20,13 +20,13 @@ impl Vm {
         if let Linked::Function(id) = linked { Some(id) } else { None }
     }
 
-    /// Whether a native function has code behind it.
+    /// Whether a native function has an implementation.
     pub fn has_native(&mut self, function: &Asset) -> bool {
         let key = self.key_of(function);
         self.link_function(key).is_some_and(|id| !matches!(self.functions[id].body, Body::Missing))
     }
 
-    fn read_function(&mut self, key: Key) -> Option<Function> {
+    fn read_function(&mut self, key: ExportKey) -> Option<Function> {
         let Definition::Function(stored) = self.definition(key)? else { return None };
         let (mut result, mut parameters, mut locals) = (None, Vec::new(), Vec::new());
         for (child, kind) in self.children(key, stored.body.children) {
@@ -44,14 +44,14 @@ impl Vm {
         }
         let words =
             result.iter().chain(&parameters).chain(&locals).map(|(_, found)| found.total_words() as usize);
-        if parameters.len() > MOST_PARAMETERS || words.sum::<usize>() > LARGEST_FRAME / 2 {
+        if parameters.len() > MAX_PARAMETERS || words.sum::<usize>() > MAX_FRAME_WORDS / 2 {
             self.refuse(key, "has too many parameters or locals");
             return None;
         }
 
         let mut layout = FrameLayout { count: parameters.len() as u8, ..FrameLayout::default() };
-        let place = |vm: &mut Self, (key, mut property): (Key, Property), end: &mut u16| {
-            property.home = Home::Inline((*end).into());
+        let place = |vm: &mut Self, (key, mut property): (ExportKey, Property), end: &mut u16| {
+            property.storage = Storage::Inline((*end).into());
             *end += property.total_words() as u16;
             vm.add_property(key, property)
         };
@@ -65,7 +65,9 @@ impl Vm {
             placed.push(place(self, parameter, &mut end));
         }
         layout.parameters_end = end;
-        locals.into_iter().for_each(|local| _ = place(self, local, &mut end));
+        for local in locals {
+            place(self, local, &mut end);
+        }
         layout.locals_end = end;
 
         let name = self.link_name(key.package, self.export(key).name);
@@ -79,7 +81,7 @@ impl Vm {
         Some(Function { source: key, flags: stored.flags, parameters: placed, result, layout, probe, body })
     }
 
-    fn native_body(&mut self, key: Key, name: Name, parameters: usize) -> Body {
+    fn native_body(&mut self, key: ExportKey, name: Name, parameters: usize) -> Body {
         let Some(scope) = self.scope_of(key) else { return Body::Missing };
         let class = self.link_name(key.package, self.export(scope).name);
         if self.names.text(class).eq_ignore_ascii_case("Object")
@@ -90,7 +92,7 @@ impl Vm {
         self.linker.natives.get(&[class, name]).map_or(Body::Missing, |&native| Body::Native(native))
     }
 
-    /// The function that bytecode calls by this number. The numbers differ between games, so they are
+    /// The function that bytecode calls by this native index. The indices differ between games, so they are
     /// read from the packages in use, `Core` first.
     pub(crate) fn native_by_index(&mut self, index: u16) -> Option<FunctionId> {
         loop {
@@ -98,7 +100,8 @@ impl Vm {
                 return self.link_function(key);
             }
             if self.linker.packages.0.iter().all(|package| package.indexed) {
-                self.install.package("Engine").map(|engine| self.package_id(&engine)).ok()?;
+                let engine = self.install.package("Engine").ok()?;
+                self.package_id(&engine);
             }
             let next = self.linker.packages.0.iter().position(|package| !package.indexed)?;
             self.index_natives(PackageId(next as u32));
@@ -112,7 +115,7 @@ impl Vm {
             let is_function =
                 package.class_name(ObjectRef::from_export(export)).eq_ignore_ascii_case("Function");
             if is_function && package.decode(export, |reader| Ok(may_be_native(reader.rest()))) == Ok(true) {
-                let key = Key { package: id, export: export as u32 };
+                let key = ExportKey { package: id, export: export as u32 };
                 if let Some(Definition::Function(function)) = self.definition(key)
                     && function.native_index != 0
                 {
@@ -123,8 +126,8 @@ impl Vm {
     }
 }
 
-/// A function's flags end its body, but for two more bytes if it is replicated. Looking there spares
-/// decoding all the script functions.
+/// Whether an export's body may be that of a native function. A function's flags are the last bytes of its
+/// body, or come two bytes earlier if it is replicated. Looking there avoids decoding every script function.
 fn may_be_native(body: &[u8]) -> bool {
     [0, 2].into_iter().any(|after| {
         let flags = body[..body.len().saturating_sub(after)].last_chunk().copied().map(u32::from_le_bytes);

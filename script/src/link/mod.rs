@@ -1,4 +1,4 @@
-//! From packages to linked definitions and objects, each on first use.
+//! The linker, which turns the exports of packages into definitions and objects, each on first use.
 
 mod classes;
 mod functions;
@@ -14,19 +14,19 @@ use wandwork_package::{Asset, Error, Export, Malformed, NameIndex, ObjectRef, Pa
 use wandwork_script_format::{Definition, DefinitionKind, Links, PROBES};
 
 use crate::heap::{Names, Object, Origin};
-use crate::model::{Class, FunctionId, Key, PackageId, PropertyId, StateId, StructId, Table};
+use crate::model::{Class, ExportKey, FunctionId, PackageId, PropertyId, StateId, StructId, Table};
 use crate::native::{NativeId, native_ids};
 use crate::saving::SavedLayouts;
 use crate::{ClassId, Host, HostField, MessageKind, Name, Obj, Vm};
 
-/// Far deeper than any real hierarchy of classes, states or structs.
-const DEEPEST_LINKING: u32 = 128;
+/// The limit on recursive linking. It is far deeper than any real hierarchy of classes, states or structs.
+const MAX_LINK_DEPTH: u32 = 128;
 
 /// What an export has become.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Linked {
     Not,
-    /// Under way, or given up. Either way it cannot be had, which also ends any cycle.
+    /// Linking is under way or has failed. Treating both as unavailable also ends any cycle.
     Unavailable,
     Object(Obj),
     Struct(StructId),
@@ -35,41 +35,44 @@ enum Linked {
     Property(PropertyId),
 }
 
-/// What a reference stands for.
+/// What an object reference resolves to.
 #[derive(Clone, Copy, Debug)]
 enum Target {
     Nothing,
-    Export(Key),
-    /// A package, or a class that no package declares.
-    Supplied(Obj),
+    Export(ExportKey),
+    /// A package, or an intrinsic class. Neither is an export.
+    Intrinsic(Obj),
 }
 
+/// A package with the results of linking its names, imports and exports so far, as in Unreal's `ULinkerLoad`.
 pub(crate) struct LinkedPackage {
     pub(crate) package: Arc<Package>,
     pub(crate) object: Obj,
     names: Vec<Option<Name>>,
     imports: Vec<Option<Target>>,
     exports: Vec<Linked>,
-    /// Whether its functions are in the table of native indices.
+    /// Whether the package's functions have been added to the table of native indices.
     indexed: bool,
-    /// Empty unless it is a save.
+    /// How variables were laid out when the package was written. Empty unless the package is a save.
     pub(crate) layouts: SavedLayouts,
 }
 
 pub(crate) struct Linker {
     pub(crate) packages: Table<LinkedPackage>,
     host_fields: Vec<HostField>,
-    /// Each host field's place after an object's inline variables, and then their total size.
+    /// The offset of each staged host field after an object's inline variables. The last entry is their total
+    /// size.
     staged_offsets: Vec<usize>,
     /// Host fields by package, class and name.
     host_field_names: FxHashMap<[Name; 3], u16>,
-    /// By class and function.
+    /// Natives by class and function name.
     natives: FxHashMap<[Name; 2], NativeId>,
-    native_indices: FxHashMap<u16, Key>,
+    native_indices: FxHashMap<u16, ExportKey>,
     probes: FxHashMap<Name, u64>,
-    supplied_parents: Vec<(&'static str, &'static str)>,
-    /// By lower-case path.
-    supplied_classes: FxHashMap<String, ClassId>,
+    /// The path of each intrinsic class, with the path of its parent.
+    intrinsic_parents: Vec<(&'static str, &'static str)>,
+    /// The intrinsic classes that have been linked, by lower-case path.
+    intrinsic_classes: FxHashMap<String, ClassId>,
     depth: u32,
 }
 
@@ -92,13 +95,13 @@ impl Linker {
             natives: native_ids::<H>().map(|(path, id)| (path.map(|text| names.intern(text)), id)).collect(),
             native_indices: FxHashMap::default(),
             probes: PROBES.iter().zip(0..).map(|(probe, bit)| (names.intern(probe), 1 << bit)).collect(),
-            supplied_parents: [classes::SUPPLIED, H::CLASSES].concat(),
-            supplied_classes: FxHashMap::default(),
+            intrinsic_parents: [classes::INTRINSIC_CLASSES, H::CLASSES].concat(),
+            intrinsic_classes: FxHashMap::default(),
             depth: 0,
         }
     }
 
-    /// Where an object of this class has a host field, while the VM holds it.
+    /// The words in which an object of this class has its staged copy of a host field.
     pub(crate) fn staged_range(&self, class: &Class, field: usize) -> Range<usize> {
         let start = class.shape.words as usize;
         start + self.staged_offsets[field]..start + self.staged_offsets[field + 1]
@@ -149,7 +152,7 @@ impl Vm {
         })
     }
 
-    /// The object that stands for a package, and encloses all that is in it.
+    /// The object that represents a package. It is the `Outer` of what the package holds.
     pub fn package_object(&mut self, package: &Arc<Package>) -> Obj {
         let id = self.package_id(package);
         self.linker.packages[id].object
@@ -159,15 +162,15 @@ impl Vm {
         &self.linker.packages[id].package
     }
 
-    pub(crate) fn export(&self, key: Key) -> &Export {
+    pub(crate) fn export(&self, key: ExportKey) -> &Export {
         &self.package(key.package).exports()[key.export as usize]
     }
 
-    pub(crate) fn key_path(&self, key: Key) -> String {
+    pub(crate) fn key_path(&self, key: ExportKey) -> String {
         self.package(key.package).path(key.reference())
     }
 
-    fn linked(&mut self, key: Key) -> &mut Linked {
+    fn linked(&mut self, key: ExportKey) -> &mut Linked {
         &mut self.linker.packages[key.package].exports[key.export as usize]
     }
 
@@ -180,7 +183,7 @@ impl Vm {
     fn target(&mut self, package: PackageId, reference: ObjectRef) -> Target {
         let linked = &self.linker.packages[package];
         if let Some(export) = reference.export().filter(|&export| export < linked.exports.len()) {
-            return Target::Export(Key { package, export: export as u32 });
+            return Target::Export(ExportKey { package, export: export as u32 });
         }
         let Some(import) = reference.import().filter(|&import| import < linked.imports.len()) else {
             return Target::Nothing;
@@ -196,12 +199,12 @@ impl Vm {
     fn resolve_import(&mut self, package: &Arc<Package>, import: ObjectRef) -> Target {
         if package.outer(import).is_none() {
             let found = self.install.package(package.object_name(import));
-            return found.map_or(Target::Nothing, |found| Target::Supplied(self.package_object(&found)));
+            return found.map_or(Target::Nothing, |found| Target::Intrinsic(self.package_object(&found)));
         }
         match self.install.resolve(package, import) {
             Ok(asset) => Target::Export(self.key_of(&asset)),
-            Err(error) => match self.supplied_class(&package.path(import)) {
-                Some(class) => Target::Supplied(self.classes[class].object),
+            Err(error) => match self.intrinsic_class(&package.path(import)) {
+                Some(class) => Target::Intrinsic(self.classes[class].object),
                 None => {
                     self.report(&error);
                     Target::Nothing
@@ -210,7 +213,7 @@ impl Vm {
         }
     }
 
-    /// Notes, once, that something could not be had.
+    /// Logs, once, that a package or object is absent or unreadable.
     pub fn report(&mut self, error: &Error) {
         match error {
             Error::AbsentPackage(name) | Error::AbsentObject(name) => {
@@ -223,24 +226,25 @@ impl Vm {
         }
     }
 
-    fn refuse(&mut self, key: Key, why: &str) {
+    /// Logs, once, why a definition cannot be linked.
+    fn refuse(&mut self, key: ExportKey, why: &str) {
         let text = format!("{}: {} {why}", self.package(key.package).file(), self.key_path(key));
         self.diagnostics.say_once(MessageKind::Notice, text);
     }
 
-    fn key_of(&mut self, asset: &Asset) -> Key {
-        Key { package: self.package_id(asset.package()), export: asset.index() as u32 }
+    fn key_of(&mut self, asset: &Asset) -> ExportKey {
+        ExportKey { package: self.package_id(asset.package()), export: asset.index() as u32 }
     }
 
-    pub(crate) fn link_key(&mut self, package: PackageId, reference: ObjectRef) -> Option<Key> {
+    pub(crate) fn link_key(&mut self, package: PackageId, reference: ObjectRef) -> Option<ExportKey> {
         match self.target(package, reference) {
             Target::Export(key) => Some(key),
-            Target::Nothing | Target::Supplied(_) => None,
+            Target::Nothing | Target::Intrinsic(_) => None,
         }
     }
 
-    /// Runs `link` for an export the first time that it is asked for.
-    fn link_once(&mut self, key: Key, link: impl FnOnce(&mut Self) -> Option<Linked>) -> Linked {
+    /// Runs `link` the first time that an export is asked for, and remembers the result.
+    fn link_once(&mut self, key: ExportKey, link: impl FnOnce(&mut Self) -> Option<Linked>) -> Linked {
         if *self.linked(key) == Linked::Not {
             *self.linked(key) = Linked::Unavailable;
             if let Some(linked) = self.nested(key, link) {
@@ -250,9 +254,10 @@ impl Vm {
         *self.linked(key)
     }
 
-    fn nested<T>(&mut self, key: Key, link: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        if self.linker.depth == DEEPEST_LINKING {
-            self.refuse(key, &format!("is nested in or derived from more than {DEEPEST_LINKING} others"));
+    /// Runs `link` one level deeper, unless the limit on depth has been reached.
+    fn nested<T>(&mut self, key: ExportKey, link: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        if self.linker.depth == MAX_LINK_DEPTH {
+            self.refuse(key, &format!("is nested in or derived from more than {MAX_LINK_DEPTH} others"));
             return None;
         }
         self.linker.depth += 1;
@@ -262,27 +267,32 @@ impl Vm {
     }
 
     /// Reads an export's body, and reports a damaged one.
-    fn decode<T>(&mut self, key: Key, read: impl FnOnce(&mut Reader) -> Result<T, Malformed>) -> Option<T> {
+    fn decode<T>(
+        &mut self,
+        key: ExportKey,
+        read: impl FnOnce(&mut Reader) -> Result<T, Malformed>,
+    ) -> Option<T> {
         let result = self.package(key.package).decode(key.export as usize, read);
-        result.map_err(|error| self.report(&error)).ok()
+        result.inspect_err(|error| self.report(error)).ok()
     }
 
-    fn kind(&self, key: Key) -> Option<DefinitionKind> {
+    fn kind(&self, key: ExportKey) -> Option<DefinitionKind> {
         DefinitionKind::of(self.package(key.package).class_name(key.reference()))
     }
 
-    pub(crate) fn definition(&mut self, key: Key) -> Option<Definition> {
+    pub(crate) fn definition(&mut self, key: ExportKey) -> Option<Definition> {
         let (kind, flags) = (self.kind(key)?, self.export(key).flags);
         self.decode(key, |reader| Definition::read_export(kind, flags, reader))
     }
 
-    /// The definitions in a scope, in stored order, without decoding more of them than their links.
-    fn children(&mut self, scope: Key, first: ObjectRef) -> Vec<(Key, DefinitionKind)> {
+    /// The definitions in a scope, in stored order, following Unreal's `Children` and `Next`. Only their
+    /// links are decoded.
+    fn children(&mut self, scope: ExportKey, first: ObjectRef) -> Vec<(ExportKey, DefinitionKind)> {
         let exports = self.package(scope.package).exports().len();
         let (mut children, mut next) = (Vec::new(), first);
         while let Some(export) = next.export().filter(|&export| export < exports && children.len() < exports)
         {
-            let key = Key { export: export as u32, ..scope };
+            let key = ExportKey { export: export as u32, ..scope };
             let Export { flags, outer, .. } = *self.export(key);
             let Some(kind) = self.kind(key).filter(|_| outer.export() == Some(scope.export as usize)) else {
                 break;
@@ -295,7 +305,7 @@ impl Vm {
     }
 
     /// The definition that encloses another.
-    fn scope_of(&self, key: Key) -> Option<Key> {
-        Some(Key { export: self.export(key).outer.export()? as u32, ..key })
+    fn scope_of(&self, key: ExportKey) -> Option<ExportKey> {
+        Some(ExportKey { export: self.export(key).outer.export()? as u32, ..key })
     }
 }

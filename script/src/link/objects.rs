@@ -7,12 +7,12 @@ use wandwork_script_format::DefinitionKind;
 
 use super::{Linked, Target};
 use crate::heap::{Object, Origin};
-use crate::model::{Key, PackageId};
+use crate::model::{ExportKey, PackageId};
 use crate::{ClassId, Name, Obj, Vm};
 
 impl Vm {
-    /// The object that a reference of this package stands for. It is None if the object or its class is
-    /// absent, or if only the editor loads it.
+    /// The object that a reference of this package resolves to. It is None if the object or its class is
+    /// absent, or if only the editor loads the object.
     pub fn object_at(&mut self, package: &Arc<Package>, reference: ObjectRef) -> Obj {
         let package = self.package_id(package);
         self.link_object(package, reference)
@@ -21,12 +21,12 @@ impl Vm {
     pub(crate) fn link_object(&mut self, package: PackageId, reference: ObjectRef) -> Obj {
         match self.target(package, reference) {
             Target::Nothing => Obj::NONE,
-            Target::Supplied(object) => object,
+            Target::Intrinsic(object) => object,
             Target::Export(key) => self.stored_object(key),
         }
     }
 
-    fn stored_object(&mut self, key: Key) -> Obj {
+    fn stored_object(&mut self, key: ExportKey) -> Obj {
         let linked = self.link_once(key, |vm| {
             let export = *vm.export(key);
             if export.is_vacant() || export.flags.is_editor_only() && !export.is_class() {
@@ -46,12 +46,12 @@ impl Vm {
             })))
         });
         match linked {
-            Linked::Object(object) if !self.objects.get(object).doomed => object,
+            Linked::Object(object) if !self.objects.get(object).pending_kill => object,
             _ => Obj::NONE,
         }
     }
 
-    /// From now on, references to this export mean that object.
+    /// Redirects later references to this export to `object`.
     pub fn stand_in(&mut self, package: &Arc<Package>, export: ObjectRef, object: Obj) {
         let package = self.package_id(package);
         if let Some(key) = self.link_key(package, export).filter(|key| key.package == package) {
@@ -59,17 +59,17 @@ impl Vm {
         }
     }
 
-    /// The exports of a package whose objects have been destroyed and collected.
-    pub(crate) fn doomed_exports(&self, package: PackageId) -> impl Iterator<Item = usize> {
+    /// The exports of a package whose objects have been destroyed.
+    pub(crate) fn destroyed_exports(&self, package: PackageId) -> impl Iterator<Item = usize> {
         let exports = self.linker.packages[package].exports.iter().enumerate();
         exports
             .filter(
-                |(_, linked)| matches!(linked, Linked::Object(object) if self.objects.get(*object).doomed),
+                |(_, linked)| matches!(linked, Linked::Object(object) if self.objects.get(*object).pending_kill),
             )
             .map(|(index, _)| index)
     }
 
-    /// Keeps objects made later from being named as this one is.
+    /// Advances the class's counter past the number in `name`, so that no new object gets the same name.
     fn reserve_number(&mut self, class: ClassId, name: Name) {
         let (class, name) = (&mut self.classes[class], self.names.text(name));
         let number = name.get(self.names.text(class.name).len()..).and_then(|rest| rest.parse::<u32>().ok());
@@ -78,7 +78,7 @@ impl Vm {
 
     /// The object named `Package.[Group.]Name` that is of this class.
     pub fn find_object(&mut self, path: &str, class: ClassId) -> Result<Obj, Error> {
-        if let Some(found) = self.supplied_class(path).filter(|_| self.derives(ClassId::CLASS, class)) {
+        if let Some(found) = self.intrinsic_class(path).filter(|_| self.derives(ClassId::CLASS, class)) {
             return Ok(self.classes[found].object);
         }
         let install = self.install.clone();

@@ -5,21 +5,21 @@ use wandwork_script_format::{Definition, DefinitionKind, PropertyType};
 
 use super::Linked;
 use crate::model::{
-    ArrayType, Home, Key, Link, PackageId, Property, PropertyId, Shape, StaticClass, StructId, StructType,
-    Type,
+    ArrayType, ExportKey, LazyRef, PackageId, Property, PropertyId, Shape, StaticClass, Storage, StructId,
+    StructType, Type,
 };
 use crate::{ClassId, Name, Vm};
 
 /// The most words in an object or struct.
-const LARGEST_VALUE: u64 = 1 << 18;
+const MAX_VALUE_WORDS: u64 = 1 << 18;
 
 impl Vm {
-    /// Decodes a variable, which has no home yet.
-    pub(super) fn read_property(&mut self, key: Key) -> Option<Property> {
+    /// Decodes a variable. The caller decides where it is stored.
+    pub(super) fn read_property(&mut self, key: ExportKey) -> Option<Property> {
         let Definition::Property(stored) = self.definition(key)? else { return None };
         let ty = self.link_type(key, stored.kind).unwrap_or(Type::Opaque);
         let (words, length) = (self.words_of(ty), stored.length.max(1) as u32);
-        if u64::from(words) * u64::from(length) > LARGEST_VALUE {
+        if u64::from(words) * u64::from(length) > MAX_VALUE_WORDS {
             self.refuse(key, &format!("has {length} elements, which take more than 1 MiB"));
             return None;
         }
@@ -30,13 +30,13 @@ impl Vm {
             words,
             length,
             flags: stored.flags,
-            home: Home::Inline(0),
+            storage: Storage::Inline(0),
             owner: ClassId::NONE,
         })
     }
 
-    fn link_type(&mut self, key: Key, stored: PropertyType) -> Option<Type> {
-        let link = |reference| Link(key.package, reference);
+    fn link_type(&mut self, key: ExportKey, stored: PropertyType) -> Option<Type> {
+        let link = |reference| LazyRef(key.package, reference);
         Some(match stored {
             PropertyType::Byte(names) => Type::Byte(link(names)),
             PropertyType::Int => Type::Int,
@@ -84,17 +84,22 @@ impl Vm {
     }
 
     /// Makes room for a variable at the end of an object or struct.
-    pub(super) fn place_inline(&mut self, key: Key, property: &Property, shape: &mut Shape) -> Option<Home> {
+    pub(super) fn place_inline(
+        &mut self,
+        key: ExportKey,
+        property: &Property,
+        shape: &mut Shape,
+    ) -> Option<Storage> {
         let offset = shape.words;
-        if u64::from(offset + property.total_words()) > LARGEST_VALUE {
+        if u64::from(offset + property.total_words()) > MAX_VALUE_WORDS {
             self.refuse(key, "makes its owner larger than 1 MiB");
             return None;
         }
         (0..property.length).for_each(|_| self.append(shape, property.ty));
-        Some(Home::Inline(offset))
+        Some(Storage::Inline(offset))
     }
 
-    pub(super) fn add_property(&mut self, key: Key, property: Property) -> PropertyId {
+    pub(super) fn add_property(&mut self, key: ExportKey, property: Property) -> PropertyId {
         let id = self.properties.add(property);
         *self.linked(key) = Linked::Property(id);
         id
@@ -112,7 +117,7 @@ impl Vm {
             for (child, kind) in vm.children(key, stored.children) {
                 if let DefinitionKind::Property(_) = kind {
                     let mut member = vm.read_property(child)?;
-                    member.home = vm.place_inline(child, &member, &mut linked.shape)?;
+                    member.storage = vm.place_inline(child, &member, &mut linked.shape)?;
                     linked.members.push(vm.add_property(child, member));
                 }
             }
@@ -122,22 +127,27 @@ impl Vm {
         if let Linked::Struct(id) = linked { Some(id) } else { None }
     }
 
-    /// A variable that bytecode names. Linking its owner gives it its place.
+    /// Resolves a variable that bytecode refers to. Its class or struct is linked first, which gives it an
+    /// offset.
     pub(crate) fn link_property(&mut self, package: PackageId, reference: ObjectRef) -> Option<Property> {
         let key = self.link_key(package, reference)?;
         if *self.linked(key) == Linked::Not {
             let scope = self.scope_of(key)?;
             let reference = scope.reference();
             match self.kind(scope)? {
-                DefinitionKind::Class => drop(self.link_class(scope.package, reference)?),
-                DefinitionKind::Struct => drop(self.link_struct(scope.package, reference)?),
+                DefinitionKind::Class => {
+                    self.link_class(scope.package, reference)?;
+                }
+                DefinitionKind::Struct => {
+                    self.link_struct(scope.package, reference)?;
+                }
                 _ => return None,
             }
         }
         if let Linked::Property(id) = *self.linked(key) { Some(self.properties[id]) } else { None }
     }
 
-    /// The variable so named of a class or of its nearest ancestor that has one.
+    /// Finds a variable by name in a class, or in the nearest ancestor that declares the name.
     pub(crate) fn find_property(&self, class: ClassId, name: Name) -> Option<PropertyId> {
         let mut lineage = self.classes[class].lineage.iter().rev();
         lineage.find_map(|&class| self.classes[class].property_names.get(&name).copied())
@@ -155,7 +165,7 @@ impl Vm {
     }
 
     /// The names of an enum's values.
-    pub(crate) fn enum_names(&mut self, key: Key) -> Vec<Name> {
+    pub(crate) fn enum_names(&mut self, key: ExportKey) -> Vec<Name> {
         let Some(Definition::Enum(stored)) = self.definition(key) else { return Vec::new() };
         stored.names.into_iter().map(|name| self.link_name(key.package, name)).collect()
     }

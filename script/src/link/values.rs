@@ -1,20 +1,22 @@
-//! Filling an object's variables from its stored tags.
+//! Filling an object's variables from its stored property tags.
 
 use std::ops::Range;
 
 use wandwork_package::{Malformed, Prelude, Reader, Tag, TagValue};
 
 use crate::heap::{Arrays, Origin};
-use crate::model::{Home, Key, PackageId, Property, PropertyId, Type};
+use crate::model::{ExportKey, PackageId, Property, PropertyId, Storage, Type};
 use crate::{ClassId, Name, Obj, Value, Vm};
 
 impl Vm {
-    /// Reads a stored object's variables, unless that has been done. Returns whether it did so now.
+    /// Reads a stored object's variables from its package, if that has not been done. Returns whether this
+    /// call did it.
     pub fn load(&mut self, handle: Obj) -> bool {
         self.load_as(handle, true)
     }
 
-    /// A saved object holds its texts as they were, and is not translated here.
+    /// Like [`load`](Self::load). `is_translated` is false for a saved object, which keeps the texts that it
+    /// was saved with.
     pub(crate) fn load_as(&mut self, handle: Obj, is_translated: bool) -> bool {
         let Some(object) = self.objects.get_mut(handle) else { return false };
         let class = object.class;
@@ -36,8 +38,8 @@ impl Vm {
         true
     }
 
-    /// An object's variables as its package has them.
-    pub(crate) fn stored_words(&mut self, object: Obj, key: Key, is_translated: bool) -> Box<[u32]> {
+    /// Reads an object's variables from its package, on top of its class's defaults.
+    pub(crate) fn stored_words(&mut self, object: Obj, key: ExportKey, is_translated: bool) -> Box<[u32]> {
         let class = self.class_of(object);
         let mut words = self.default_words(class, usize::MAX);
         if let Some(prelude) = self.prelude(key) {
@@ -45,18 +47,20 @@ impl Vm {
         }
         if is_translated {
             let texts = self.translate(object, key, &mut words);
-            self.config.stock_texts.extend((!texts.is_empty()).then_some((key, texts)));
+            if !texts.is_empty() {
+                self.config.localized_texts.insert(key, texts);
+            }
         }
         words
     }
 
-    pub(crate) fn prelude(&mut self, key: Key) -> Option<Prelude> {
+    pub(crate) fn prelude(&mut self, key: ExportKey) -> Option<Prelude> {
         let flags = self.export(key).flags;
         self.decode(key, |reader| reader.prelude(flags))
     }
 
-    /// A save names a variable that a subclass has declared again as `Class.Name`.
-    fn hidden_property(&self, class: ClassId, name: Name) -> Option<PropertyId> {
+    /// Finds a variable that a subclass shadows by declaring the name again. A save calls it `Class.Name`.
+    fn shadowed_property(&self, class: ClassId, name: Name) -> Option<PropertyId> {
         let (owner, name) = self.name_text(name).split_once('.')?;
         let (owner, name) = (self.names.find(owner)?, self.names.find(name)?);
         let owner =
@@ -64,28 +68,29 @@ impl Vm {
         self.find_property(*owner, name)
     }
 
-    /// Where one element of a variable lies among the words of an object that the host does not hold.
+    /// The words of one element of a variable, in an object that the host has not taken over.
     pub(crate) fn element_range(
         &self,
         class: ClassId,
         property: &Property,
         index: u32,
     ) -> Option<Range<usize>> {
-        let start = match property.home {
-            Home::Inline(offset) => offset as usize,
-            Home::Host(field) => self.linker.staged_range(&self.classes[class], field.into()).start,
-            Home::Header(_) => return None,
+        let start = match property.storage {
+            Storage::Inline(offset) => offset as usize,
+            Storage::Host(field) => self.linker.staged_range(&self.classes[class], field.into()).start,
+            Storage::Header(_) => return None,
         };
         let words = property.words as usize;
         (index < property.length)
             .then(|| start + index as usize * words..start + (index as usize + 1) * words)
     }
 
-    /// A tag that names no variable, or does not fit it, is passed over: the class has changed since.
-    pub(crate) fn apply_tags(&mut self, class: ClassId, words: &mut [u32], key: Key, tags: &[Tag]) {
+    /// Applies property tags to `words`. A tag is skipped if it names no variable or has another type, which
+    /// happens when the class has changed since the tag was written.
+    pub(crate) fn apply_tags(&mut self, class: ClassId, words: &mut [u32], key: ExportKey, tags: &[Tag]) {
         for tag in tags {
             let name = self.link_name(key.package, tag.name);
-            let Some(id) = self.find_property(class, name).or_else(|| self.hidden_property(class, name))
+            let Some(id) = self.find_property(class, name).or_else(|| self.shadowed_property(class, name))
             else {
                 continue;
             };
@@ -127,7 +132,7 @@ impl Vm {
             _ => return,
         };
         let source = self.package(package).clone();
-        // A struct that has gained members since keeps their defaults.
+        // Running out of bytes is no error: members that the struct has gained since keep their defaults.
         _ = self.read_untagged(ty, words, package, &mut source.reader_over(bytes));
     }
 
@@ -149,7 +154,7 @@ impl Vm {
                 let (element, stride) =
                     (self.array_types[id].element, self.array_types[id].shape.words as usize);
                 let mut elements = Vec::new();
-                for index in 0..reader.count()?.min(Arrays::LARGEST / stride) {
+                for index in 0..reader.count()?.min(Arrays::MAX_WORDS / stride) {
                     elements.resize((index + 1) * stride, 0);
                     self.read_untagged(element, &mut elements[index * stride..], package, reader)?;
                 }

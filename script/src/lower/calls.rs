@@ -4,13 +4,14 @@ use wandwork_script_format::{Expr, FunctionFlags, PropertyFlags};
 
 use super::places::{Place, is_place};
 use super::{Hint, Label, Lowering, Receiver, Val};
-use crate::model::{Body, FrameLayout, FunctionId, Key, Property, StaticClass, Type};
+use crate::model::{Body, ExportKey, FrameLayout, FunctionId, Property, StaticClass, Type};
 use crate::run::{CallSite, NativeSite, Op, Reg};
 use crate::{Cursor, Name};
 
-/// What evaluating a call's arguments leaves to be done.
+/// What the rest of a call needs to know about the arguments that have been lowered.
 #[derive(Default)]
 struct Prepared {
+    /// A bit for each argument that is not omitted.
     given: u16,
     /// Each `out` argument, with its parameter's registers.
     outs: Vec<(Place, Reg, u32)>,
@@ -40,8 +41,8 @@ impl Lowering<'_> {
         })
     }
 
-    /// Lowers a call, or returns `None` if the expression is none. For an iterator, `again` is placed
-    /// where it is asked for an item, and the value says whether it gave one.
+    /// Lowers a call, or returns `None` if the expression is not one. For an iterator, the label `again` is
+    /// placed at the call for the next item, and the value says whether there was one.
     pub(super) fn call(
         &mut self,
         expr: &Expr,
@@ -69,7 +70,8 @@ impl Lowering<'_> {
         let is_native = function.flags.contains(FunctionFlags::NATIVE);
         let parameters: Vec<Property> =
             function.parameters.iter().map(|&id| self.vm.properties[id]).collect();
-        // The callee's locals overwrite everything above its parameters, so places are kept below.
+        // The callee's locals overwrite everything above its parameters, so the places of `out` arguments are
+        // kept below its frame.
         let kept = self.temporary(2 * parameters.iter().filter(|parameter| is_out(parameter)).count() as u32);
         let frame = self.temporary(layout.parameters_end.into());
         let cursor = self.temporary(if again.is_some() { Cursor::WORDS } else { 0 });
@@ -110,7 +112,8 @@ impl Lowering<'_> {
 
         let (ty, words) = result.map_or((Type::Opaque, 1), |result| (result.ty, result.total_words()));
         let ty = match (ty, first_type) {
-            // As the compiler does for `Spawn`: its result is of the class that it was given.
+            // The compiler does the same for `Spawn`: the result has the class that was passed as the first
+            // argument.
             (Type::Object(_), Some(Type::Class(class))) if is_native => Type::Object(class),
             _ => ty,
         };
@@ -133,11 +136,14 @@ impl Lowering<'_> {
                 omitted.get_or_insert((to, 0)).1 += words;
                 continue;
             };
-            omitted.take().into_iter().for_each(|(to, words)| self.zero(to, words));
+            if let Some((to, words)) = omitted.take() {
+                self.zero(to, words);
+            }
             prepared.given |= 1 << index;
             if is_out(parameter) && is_place(argument) {
                 let place = self.place(argument, self.this());
-                // A part of a temporary would not outlast the call, and nobody could read it afterwards.
+                // A temporary would not outlast the call, and nothing could read it afterwards, so it is not
+                // copied back.
                 if place.is_temporary(self.first_temporary) {
                     self.copy_in(place, to, words);
                 } else {
@@ -154,9 +160,14 @@ impl Lowering<'_> {
             }
             self.next_temporary = temporaries;
         }
-        omitted.into_iter().for_each(|(to, words)| self.zero(to, words));
-        arguments.iter().skip(parameters.len()).for_each(|extra| self.effect(extra, self.this()));
-        // A native works on the place itself, so it sees what later arguments did to that.
+        if let Some((to, words)) = omitted {
+            self.zero(to, words);
+        }
+        for extra in arguments.iter().skip(parameters.len()) {
+            self.effect(extra, self.this());
+        }
+        // A native works on the variable itself, so it must see what later arguments did to it. Its `out`
+        // arguments are therefore copied in last.
         for &(place, to, words) in prepared.outs.iter().filter(|_| is_native) {
             self.copy_in(place, to, words);
         }
@@ -169,14 +180,17 @@ impl Lowering<'_> {
         self.copy(to, words, value);
     }
 
-    /// A struct may be passed for one that it extends, and then keeps its further members.
+    /// Copies an `out` parameter back. A struct may be passed where its parent struct is declared, and then
+    /// keeps its further members.
     fn copy_back(&mut self, mut place: Place, from: Reg, words: u32) {
         place.words = place.words.min(words);
         self.store(place, Val::at(from, place.ty, words));
     }
 
     fn unknown_call(&mut self, expr: &Expr, arguments: &[Expr]) -> Val {
-        arguments.iter().for_each(|argument| self.effect(argument, self.this()));
+        for argument in arguments {
+            self.effect(argument, self.this());
+        }
         let package = self.vm.package(self.package);
         match *expr {
             Expr::NativeCall(index, _) => {
@@ -192,8 +206,8 @@ impl Lowering<'_> {
         }
     }
 
-    /// A function whose parameters are those of whatever a call by name will reach. Bytecode does not
-    /// say, so this retraces the compiler's steps, and failing that takes any function of the name.
+    /// Finds a function with the signature that a virtual call was compiled against. Bytecode stores only the
+    /// name, so this repeats the compiler's look-up, and falls back on any function of that name.
     fn signature(&mut self, receiver: Receiver, name: Name) -> Option<FunctionId> {
         let state = self.state.filter(|_| receiver.class == StaticClass::Linked(self.class));
         let class = self.vm.static_class(receiver.class);
@@ -203,7 +217,7 @@ impl Lowering<'_> {
                 package.class_name(wandwork_package::ObjectRef::from_export(export)) == "Function"
             };
             let own = package.exports_named(self.vm.names.text(name)).iter().find(is_function);
-            let own = own.map(|&export| Key { package: self.package, export: export as u32 });
+            let own = own.map(|&export| ExportKey { package: self.package, export: export as u32 });
             let key = own
                 .or_else(|| self.vm.classes.0.iter().find_map(|class| class.functions.get(&name).copied()))?;
             self.vm.link_function(key)

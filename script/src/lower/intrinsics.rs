@@ -10,7 +10,7 @@ use crate::run::{Binary, Op, Reg, Unary, WithConstant};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Operator {
     op: fn(Binary) -> Op,
-    /// For a constant right operand.
+    /// The instruction to use when the right operand is a constant.
     with_constant: Option<fn(WithConstant) -> Op>,
     commutes: bool,
 }
@@ -22,13 +22,13 @@ pub(crate) enum Test {
     EqualFloat,
     LessFloat,
     AtMostFloat,
-    SameText { any_case: bool },
+    SameText { ignore_case: bool },
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Intrinsic {
     Not,
-    /// `&&` and `||`, by the left value that decides.
+    /// `&&` and `||`. The field is the value of the left operand that skips the right one.
     ShortCircuit(bool),
     Compare {
         test: Test,
@@ -37,7 +37,7 @@ pub(crate) enum Intrinsic {
     },
     Unary(fn(Unary) -> Op),
     Binary(Operator),
-    /// `+=` and its like.
+    /// `+=` and the other compound assignments.
     Assign(Operator),
     /// `++` and `--` on an int.
     Step {
@@ -139,9 +139,9 @@ const INTRINSICS: &[(&str, Intrinsic)] = {
         ("VSize", Intrinsic::Unary(Op::VectorSize)),
         ("Normal", Intrinsic::Unary(Op::Normal)),
 
-        ("EqualEqual_StrStr", compare(Test::SameText { any_case: false }, false, false)),
-        ("NotEqual_StrStr", compare(Test::SameText { any_case: false }, false, true)),
-        ("ComplementEqual_StrStr", compare(Test::SameText { any_case: true }, false, false)),
+        ("EqualEqual_StrStr", compare(Test::SameText { ignore_case: false }, false, false)),
+        ("NotEqual_StrStr", compare(Test::SameText { ignore_case: false }, false, true)),
+        ("ComplementEqual_StrStr", compare(Test::SameText { ignore_case: true }, false, false)),
         ("Concat_StrStr", Infix(plain(|Binary { to, a, b }| Op::Join { spaced: false, to, a, b }))),
         ("At_StrStr", Infix(plain(|Binary { to, a, b }| Op::Join { spaced: true, to, a, b }))),
     ]
@@ -228,7 +228,7 @@ impl Lowering<'_> {
         to
     }
 
-    /// `sizes` are those of the operands and of the result.
+    /// Emits a binary operator. `sizes` are the words of the two operands and of the result.
     fn apply(&mut self, operator: Operator, [a, b]: [Val; 2], sizes: [u32; 3], hint: Hint) -> Reg {
         let (a, b) = if operator.commutes && matches!(a.at, Operand::Constant(_)) { (b, a) } else { (a, b) };
         let a = self.register(a, sizes[0]);
@@ -242,6 +242,7 @@ impl Lowering<'_> {
         to
     }
 
+    /// Lowers a condition to the value 0 or 1.
     fn truth(&mut self, condition: &Expr, hint: Hint) -> Reg {
         let (to, is_false, end) = (self.destination(hint, 1), self.label(), self.label());
         self.branch(condition, false, is_false);
@@ -303,9 +304,9 @@ impl Lowering<'_> {
                     Test::EqualFloat => Op::IfEqualFloat { when, a, b, goto },
                     Test::LessFloat => Op::IfLessFloat { when, a, b, goto },
                     Test::AtMostFloat => Op::IfAtMostFloat { when, a, b, goto },
-                    Test::SameText { any_case } => {
+                    Test::SameText { ignore_case } => {
                         let to = self.temporary(1);
-                        self.emit(Op::SameText { any_case, to, a, b });
+                        self.emit(Op::SameText { ignore_case, to, a, b });
                         Op::If { when, a: to, goto }
                     }
                 }

@@ -1,7 +1,7 @@
 //! From the bytecode tree to register code, with types, variables, natives and jumps resolved.
 //!
-//! Bytecode from a stranger may be ill-typed. That can only make registers hold nonsense, which every
-//! instruction tolerates.
+//! Untrusted bytecode may be ill-typed. At worst that puts nonsense in registers, which every instruction
+//! tolerates.
 
 mod calls;
 mod intrinsics;
@@ -14,8 +14,8 @@ use std::rc::Rc;
 pub(crate) use intrinsics::Intrinsic;
 use wandwork_script_format::Script;
 
-use crate::model::{Body, FrameLayout, FunctionId, Key, PackageId, StateId, StaticClass, Type};
-use crate::run::{Code, LARGEST_FRAME, Op, Reg, Unary};
+use crate::model::{Body, ExportKey, FrameLayout, FunctionId, PackageId, StateId, StaticClass, Type};
+use crate::run::{Code, MAX_FRAME_WORDS, Op, Reg, Unary};
 use crate::{ClassId, Vm};
 
 impl Vm {
@@ -39,9 +39,9 @@ impl Vm {
         self.states[id].code.insert(code).clone()
     }
 
-    fn lower(&mut self, source: Key, function: Option<FunctionId>, script: &Script) -> Rc<Code> {
+    fn lower(&mut self, source: ExportKey, function: Option<FunctionId>, script: &Script) -> Rc<Code> {
         let (class, state) = self.owners(source);
-        // State code has no result, and keeps in its place the count that `Yield` compares.
+        // State code has no result. It uses that register for the count of redirects that `Yield` compares.
         let first_temporary =
             function.map_or(FrameLayout::RESULT + 1, |id| self.functions[id].layout.locals_end);
         let code = Code {
@@ -75,15 +75,15 @@ impl Vm {
     }
 }
 
-/// A place in the code, until `finish` turns each into an instruction's number. The first ones are
-/// the statements.
+/// A jump target, which `finish` turns into an instruction's index. Label `n` is the start of statement `n`,
+/// and further labels follow those.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Label(u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Operand {
     Register(Reg),
-    /// The first word; any others are zero.
+    /// A constant's first word. Any other words are zero.
     Constant(u32),
 }
 
@@ -96,7 +96,7 @@ struct Val {
 }
 
 impl Val {
-    /// Stands for whatever could not be linked, and for an omitted argument.
+    /// The value of an omitted argument, and of anything that could not be linked.
     const ZERO: Self = Self::constant(Type::Opaque, 0);
 
     const fn constant(ty: Type, word: u32) -> Self {
@@ -108,8 +108,8 @@ impl Val {
     }
 }
 
-/// Where the consumer would like a value of this many words. Only an expression's last instruction may
-/// write there, since it can be a variable that the expression reads.
+/// The register in which the consumer would like a value of this many words. Only an expression's last
+/// instruction may write there, since the register may be a variable that the expression reads.
 type Hint = Option<(Reg, u32)>;
 
 /// The object whose members an expression names.
@@ -119,6 +119,7 @@ struct Receiver {
     class: StaticClass,
 }
 
+/// The state of lowering one function or one state's code.
 struct Lowering<'a> {
     vm: &'a mut Vm,
     package: PackageId,
@@ -128,7 +129,7 @@ struct Lowering<'a> {
     function: Option<FunctionId>,
     code: Code,
     labels: Vec<u32>,
-    /// Of the statement in hand.
+    /// The bytecode offset of the current statement.
     offset: u32,
     first_temporary: Reg,
     next_temporary: u32,
@@ -154,7 +155,7 @@ impl Lowering<'_> {
         self.emit(Op::Fail { message });
     }
 
-    /// Lowers to a warning and a zero.
+    /// Emits a warning in place of something that could not be linked, and returns zero as its value.
     fn unavailable(&mut self, what: String) -> Val {
         let message = self.message(format!("{what} is not available"));
         self.emit(Op::Warn { message });
@@ -170,7 +171,7 @@ impl Lowering<'_> {
         self.labels[label.0 as usize] = self.code.ops.len() as u32;
     }
 
-    /// Registers that are free until the statement ends.
+    /// Allocates registers, which are freed when the statement ends.
     fn temporary(&mut self, words: u32) -> Reg {
         let register = self.next_temporary as Reg;
         self.next_temporary = self.next_temporary.saturating_add(words);
@@ -213,7 +214,7 @@ impl Lowering<'_> {
         self.zero(to.wrapping_add(copied as u16), words - copied);
     }
 
-    /// The registers that hold at least this many words of a value.
+    /// Returns registers that hold at least this many words of a value, copying it only if needed.
     fn register(&mut self, value: Val, words: u32) -> Reg {
         match value.at {
             Operand::Register(register) if value.words >= words => register,
@@ -228,9 +229,13 @@ impl Lowering<'_> {
     }
 
     fn finish(mut self) -> Code {
-        if self.code.frame_words as usize > LARGEST_FRAME {
-            (self.code.ops, self.code.offsets, self.code.frame_words) = (Vec::new(), Vec::new(), 2);
-            self.code.entries.iter_mut().for_each(|entry| entry.1 = 0);
+        if self.code.frame_words as usize > MAX_FRAME_WORDS {
+            self.code.ops = Vec::new();
+            self.code.offsets = Vec::new();
+            self.code.frame_words = 2;
+            for (_, first_op) in &mut self.code.entries {
+                *first_op = 0;
+            }
             self.fail("its values are too large for the stack".to_owned());
         }
         for goto in self.code.ops.iter_mut().filter_map(Op::goto_mut) {

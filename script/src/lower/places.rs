@@ -1,19 +1,19 @@
-//! Expressions that name storage: finding it, reading it and writing it.
+//! Places, or lvalues: expressions that name storage. This finds the storage, reads it and writes it.
 
 use wandwork_package::ObjectRef;
 use wandwork_script_format::Expr;
 
 use super::{Hint, Lowering, Operand, Receiver, Val};
-use crate::model::{FrameLayout, HeaderField, Home, Property, StaticClass, Type};
+use crate::model::{FrameLayout, HeaderField, Property, StaticClass, Storage, Type};
 use crate::run::{Binary, Op, Reg, Space, Unary, WithConstant};
 
-/// What a place lies in. The registers hold handles.
+/// The storage that a place lies in. The registers hold handles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Root {
     Frame,
     Object(Reg),
     Array(Reg),
-    /// The host gives and takes only whole fields.
+    /// A host field. The host reads and writes only whole fields.
     Hosted {
         object: Reg,
         field: u16,
@@ -24,15 +24,16 @@ enum Root {
     Nowhere,
 }
 
-/// A variable or a part of one. It is a description, so it stays good whatever script does meanwhile.
+/// A variable or a part of one. It holds handles and offsets, not a pointer, so it stays valid whatever
+/// script does before it is used.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Place {
     root: Root,
     offset: u32,
-    /// Holds a further offset, computed from indices.
+    /// A register with a further offset, computed from array indices.
     index: Option<Reg>,
     pub(super) ty: Type,
-    /// Of the whole: all the elements, if it is a static array.
+    /// The size of the whole place, with all the elements of a static array.
     pub(super) words: u32,
     length: u32,
 }
@@ -52,7 +53,7 @@ impl Place {
         }
     }
 
-    /// Its registers, if it simply is some.
+    /// The place's registers, if it is a local at a fixed offset.
     pub(super) fn as_hint(&self) -> Hint {
         (self.root == Root::Frame && self.index.is_none()).then_some((self.offset as Reg, self.words))
     }
@@ -90,7 +91,7 @@ fn is_in_frame(expr: &Expr) -> bool {
 }
 
 impl Lowering<'_> {
-    /// Whether evaluating these might change a local, which only an `out` argument can.
+    /// Whether evaluating `later` might change a local, through an `out` argument or an assignment.
     fn may_write_locals(&mut self, later: &[Expr]) -> bool {
         later.iter().any(|expr| {
             expr.any(&mut |inner| match inner {
@@ -105,7 +106,7 @@ impl Lowering<'_> {
         })
     }
 
-    /// Keeps a value from changing while `later` is evaluated.
+    /// Copies a value to a temporary if evaluating `later` might change it.
     pub(super) fn hold(&mut self, value: Val, later: &[Expr]) -> Val {
         match value.at {
             Operand::Register(register) if self.is_variable(register) && self.may_write_locals(later) => {
@@ -119,7 +120,7 @@ impl Lowering<'_> {
         (FrameLayout::RESULT..self.first_temporary).contains(&register)
     }
 
-    /// Keeps a place from moving while `later` is evaluated.
+    /// Copies a place's handle and index to temporaries if evaluating `later` might change them.
     pub(super) fn hold_place(&mut self, mut place: Place, later: &[Expr]) -> Place {
         for register in place.registers().into_iter().flatten() {
             let held = self.hold(Val::at(*register, Type::Opaque, 1), later);
@@ -128,7 +129,7 @@ impl Lowering<'_> {
         place
     }
 
-    /// Moves what describes a place to two registers that a call will not overwrite.
+    /// Moves a place's handle and index to the two registers at `kept`, which a call will not overwrite.
     pub(super) fn pin(&mut self, mut place: Place, kept: Reg) -> Place {
         for (register, to) in place.registers().into_iter().zip([kept, kept.wrapping_add(1)]) {
             if let Some(register) = register {
@@ -139,7 +140,7 @@ impl Lowering<'_> {
         place
     }
 
-    /// The left side of a dot.
+    /// Lowers the left side of a dot.
     pub(super) fn receiver(
         &mut self,
         object: &Expr,
@@ -219,12 +220,12 @@ impl Lowering<'_> {
 
     fn variable(&mut self, reference: ObjectRef, Receiver { object, class }: Receiver) -> Place {
         let Some(property) = self.property(reference) else { return Place::NOWHERE };
-        match property.home {
-            Home::Inline(offset) => Place::of(Root::Object(object), offset, &property),
-            Home::Host(field) => {
+        match property.storage {
+            Storage::Inline(offset) => Place::of(Root::Object(object), offset, &property),
+            Storage::Host(field) => {
                 Place::of(Root::Hosted { object, field, words: property.total_words() as u8 }, 0, &property)
             }
-            Home::Header(field) => {
+            Storage::Header(field) => {
                 let ty = if field == HeaderField::Class { Type::Class(class) } else { property.ty };
                 Place { ty, ..Place::of(Root::Header(object, field), 0, &property) }
             }
@@ -271,7 +272,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// Reads a place. Arrays in the value are its own.
+    /// Reads a place, with copies of the dynamic arrays in it.
     pub(super) fn load(&mut self, place: Place, hint: Hint) -> Val {
         let shape = self.vm.shape_of(place.ty);
         if shape.arrays.is_empty() {
@@ -287,7 +288,7 @@ impl Lowering<'_> {
         Val::at(copy, place.ty, place.words)
     }
 
-    /// Reads a place without copying its arrays, or at all if it is in registers.
+    /// Reads a place without copying its dynamic arrays. A place that is in registers is not copied at all.
     pub(super) fn borrow(&mut self, place: Place, hint: Hint) -> Val {
         let Place { offset, ty, words, .. } = place;
         if let Some((register, _)) = place.as_hint() {

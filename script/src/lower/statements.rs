@@ -8,14 +8,14 @@ use crate::run::Op;
 
 /// A `foreach` whose body is being lowered.
 struct OpenIterator {
-    /// Asks for the next item.
+    /// The label of the call that fetches the next item.
     again: Label,
     end: u32,
-    /// The temporaries in use before it. Its own stay taken until `end`.
+    /// The temporaries in use before the loop. The loop's own stay allocated until `end`.
     outer_temporaries: u32,
 }
 
-/// The statement at an offset.
+/// The label of the statement at a bytecode offset.
 fn label_at(statements: &[Statement], offset: u16) -> Option<Label> {
     let index = statements.binary_search_by_key(&offset.into(), |statement| statement.offset).ok()?;
     Some(Label(index as u32))
@@ -49,7 +49,9 @@ impl Lowering<'_> {
                     continue;
                 }
                 Expr::IteratorNext => {
-                    open.last().into_iter().for_each(|open| self.emit(Op::Loop { goto: open.again.0 }))
+                    if let Some(innermost) = open.last() {
+                        self.emit(Op::Loop { goto: innermost.again.0 });
+                    }
                 }
                 _ => self.statement(statements, index),
             }
@@ -117,7 +119,8 @@ impl Lowering<'_> {
         }
     }
 
-    /// Lowers the part of a branching statement that may change the state, and so end its code.
+    /// Lowers the condition or subject of a branch. In state code a call there may change the state, so the
+    /// code yields afterwards if that has happened.
     fn guarded<T>(&mut self, expr: &Expr, lower: impl FnOnce(&mut Self) -> T) -> T {
         if self.function.is_some() || !expr.any(&mut is_call) {
             return lower(self);
@@ -154,7 +157,8 @@ impl Lowering<'_> {
         if target.0 as usize > from {
             return self.emit(Op::Jump { goto: target.0 });
         }
-        // A counting loop repeats its test here, which saves an instruction each time round.
+        // A counting loop repeats its test at the backward jump, which saves an instruction in each
+        // iteration.
         let head = self.labels[target.0 as usize];
         let (exit, body) = (from as u32 + 1, self.label());
         self.labels[body.0 as usize] = head + 1;
@@ -169,7 +173,8 @@ impl Lowering<'_> {
         });
     }
 
-    /// All the comparisons are made here, so that no register has to live through the cases' bodies.
+    /// Lowers a `switch`. All the comparisons come first, so that no register has to live through the cases'
+    /// bodies.
     fn switch(&mut self, statements: &[Statement], index: usize, subject: &Expr) {
         let value = self.guarded(subject, |this| this.value(subject, this.this(), None));
         let value = Val { at: Operand::Register(self.copy_to_temporary(value, value.words)), ..value };
@@ -201,7 +206,7 @@ impl Lowering<'_> {
         }
         let (b, to) = (self.register(case, value.words), self.temporary(1));
         match value.ty {
-            Type::String => self.emit(Op::SameText { any_case: true, to, a, b }),
+            Type::String => self.emit(Op::SameText { ignore_case: true, to, a, b }),
             Type::Struct(ty) => self.emit(Op::SameStruct { to, a, b, ty }),
             _ => return self.emit(Op::IfEqual { when: true, a, b, goto }),
         }
@@ -224,7 +229,7 @@ impl Lowering<'_> {
             }
             call => (self.this(), call),
         };
-        // Until a call is emitted, asking again just ends the loop.
+        // `call` moves this label to the iterator's call. If it emits none, a jump here just ends the loop.
         self.place_label(again);
         let more = self.call(call, receiver, None, Some(again)).unwrap_or(Val::ZERO);
         let a = self.register(Val { words: 1, ..more }, 1);

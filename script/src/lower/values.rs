@@ -4,7 +4,7 @@ use wandwork_script_format::{Context, Conversion, Expr, Primitive};
 
 use super::places::is_place;
 use super::{Hint, Lowering, Operand, Receiver, Val};
-use crate::model::{FrameLayout, Link, StaticClass, Type};
+use crate::model::{FrameLayout, LazyRef, StaticClass, Type};
 use crate::run::{Op, Reg, Unary, WithConstant, float_to_int};
 use crate::{ClassId, Value};
 
@@ -37,7 +37,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn value(&mut self, expr: &Expr, receiver: Receiver, hint: Hint) -> Val {
-        let link = |reference| Link(self.package, reference);
+        let link = |reference| LazyRef(self.package, reference);
         match expr {
             _ if is_place(expr) => {
                 let place = self.place(expr, receiver);
@@ -134,7 +134,8 @@ impl Lowering<'_> {
         Val::at(to, self.core_struct(struct_name), 3)
     }
 
-    /// Only a `switch` asks a literal's or a conversion's type. Without `Core`'s struct it compares one word.
+    /// The type of a struct of `Core`, for a literal or a conversion. Only a `switch` needs that type, and it
+    /// compares one word if `Core` lacks the struct.
     fn core_struct(&self, name: &str) -> Type {
         let name = self.vm.names.find(name);
         let found =
@@ -142,7 +143,7 @@ impl Lowering<'_> {
         found.map_or(Type::Opaque, |index| Type::Struct(crate::model::StructId(index as u32)))
     }
 
-    /// `object.Call()`. With None, the arguments are not evaluated and the result is zero.
+    /// Lowers `object.Call()`. If the object is None, the arguments are not evaluated and the result is zero.
     fn member(&mut self, context: &Context, outer: Receiver, of_class: bool, hint: Hint) -> Val {
         let receiver = self.receiver(&context.object, outer, of_class, std::slice::from_ref(&context.member));
         let object = receiver.object;
@@ -168,7 +169,7 @@ impl Lowering<'_> {
     fn convert(&mut self, how: Conversion, inner: &Expr, hint: Hint) -> Val {
         use Primitive as P;
         let (ty, words) = match how.to() {
-            P::Byte => (Type::Byte(Link(self.package, Default::default())), 1),
+            P::Byte => (Type::Byte(LazyRef(self.package, Default::default())), 1),
             P::Int => (Type::Int, 1),
             P::Bool => (Type::Bool, 1),
             P::Float => (Type::Float, 1),
@@ -178,7 +179,7 @@ impl Lowering<'_> {
             P::Rotator => (self.core_struct("Rotator"), 3),
         };
         let pair = (how.from(), how.to());
-        // Bytes and bools already are the ints that they convert to.
+        // A byte or a bool is stored as the int that it converts to.
         if matches!(pair, (P::Byte | P::Bool, P::Int | P::Byte)) {
             return Val { ty, ..self.value(inner, self.this(), hint) };
         }
@@ -207,11 +208,12 @@ impl Lowering<'_> {
     fn new_object(&mut self, [outer, name, flags, class]: &[Expr; 4], hint: Hint) -> Val {
         let parts = self.temporary(3);
         self.value_into(outer, parts, 1);
-        // This is a name or a string, depending on the engine's build.
+        // The name argument is a name or a string, depending on the engine's build.
         let name_at = parts.wrapping_add(1);
         if self.value_into(name, name_at, 1) == Type::Name {
-            let how = Conversion::between(Primitive::Name, Primitive::String);
-            how.into_iter().for_each(|how| self.emit(Op::Convert { how, to: name_at, a: name_at }));
+            if let Some(how) = Conversion::between(Primitive::Name, Primitive::String) {
+                self.emit(Op::Convert { how, to: name_at, a: name_at });
+            }
         }
         self.effect(flags, self.this());
         let class = match self.value_into(class, parts.wrapping_add(2), 1) {

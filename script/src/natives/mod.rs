@@ -6,7 +6,7 @@ mod strings;
 pub(crate) mod vectors;
 
 pub(crate) use numbers::divide;
-pub(crate) use strings::same_in_any_case;
+pub(crate) use strings::eq_ignore_case;
 
 use crate::{Host, Native};
 

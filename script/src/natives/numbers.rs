@@ -1,4 +1,5 @@
-//! Bytes, ints and floats. The original computes in extended precision, so these use doubles.
+//! The natives for bytes, ints and floats. The original engine computes in extended precision, so these use
+//! doubles.
 
 use crate::{Host, Native, Obj, Out, native};
 
@@ -52,7 +53,7 @@ pub(crate) fn divide(a: i32, b: i32) -> i32 {
     if b == 0 { 0 } else { a.wrapping_div(b) }
 }
 
-/// What the processor gives for a number that no int holds.
+/// Converts to an int. A number out of range gives `i32::MIN`, as it does on an x86 processor.
 fn truncate(value: f64) -> i32 {
     if value.abs() < 2_147_483_648.0 { value as i32 } else { i32::MIN }
 }
@@ -65,12 +66,14 @@ fn divide_int(a: Out<i32>, b: f32) -> i32 {
     a.set(if b == 0.0 { 0 } else { truncate(f64::from(a.get()) / f64::from(b)) })
 }
 
-/// The bounds may be reversed: HP1's story book passes 0 and -1.
+/// Script's `Clamp` and `FClamp`. The bounds may be reversed: HP1's story book passes 0 and -1.
 fn clamp<T: PartialOrd>(value: T, low: T, high: T) -> T {
-    match () {
-        () if value < low => low,
-        () if value < high => value,
-        () => high,
+    if value < low {
+        low
+    } else if value < high {
+        value
+    } else {
+        high
     }
 }
 

@@ -1,4 +1,4 @@
-//! States, classes, reflection and settings.
+//! The natives for states, classes, reflection and settings.
 
 use crate::heap::Origin;
 use crate::reflect::save_config;
@@ -34,14 +34,14 @@ fn is_in_state<H: Host>(host: &mut H, this: Obj, name: Name) -> bool {
     vm.state_lineage(vm.frame(this).state).any(|state| vm.states[state].name == name)
 }
 
-/// With no state, the class stands in for one.
+/// Script's `GetStateName`. An object with no state gives the name of its class.
 fn state_name<H: Host>(host: &mut H, this: Obj) -> Name {
     let vm = host.vm();
     vm.state_name(this).unwrap_or_else(|| vm.class_name(vm.class_of(this)))
 }
 
 fn switch<H: Host>(host: &mut H, this: Obj, event: Name, on: bool) {
-    host.vm_mut().switch_probe(this, event, on);
+    host.vm_mut().set_probe(this, event, on);
     host.frame_changed(this);
 }
 
@@ -50,7 +50,8 @@ fn class_is_child_of<H: Host>(host: &mut H, _: Obj, class: Obj, ancestor: Obj) -
     vm.as_class(class).zip(vm.as_class(ancestor)).is_some_and(|(class, ancestor)| vm.derives(class, ancestor))
 }
 
-/// Misses are routine in HP1.
+/// Script's `DynamicLoadObject`. HP1 routinely asks for objects that do not exist, so a miss is not a script
+/// error.
 fn dynamic_load_object<H: Host>(host: &mut H, _: Obj, path: Str, class: Obj, may_fail: bool) -> Obj {
     let vm = host.vm_mut();
     let Some(class) = vm.as_class(class).filter(|_| !path.is_none()) else { return Obj::NONE };

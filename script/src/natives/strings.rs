@@ -1,8 +1,9 @@
-//! Strings, the log and translations. Positions count UTF-16 units, and only `a` to `z` have a case.
+//! The natives for strings, the log and translations. Positions count UTF-16 units, and only ASCII letters
+//! have a case.
 
 use std::cmp::Ordering;
 
-use crate::run::MOST_WORK;
+use crate::run::MAX_SEARCH_WORK;
 use crate::{Host, MessageKind, Name, Native, Obj, Out, Str, native};
 
 #[rustfmt::skip]
@@ -44,7 +45,7 @@ fn lower(unit: u16) -> u16 {
     u8::try_from(unit).map_or(unit, |byte| byte.to_ascii_lowercase().into())
 }
 
-pub(crate) fn same_in_any_case(a: &[u16], b: &[u16]) -> bool {
+pub(crate) fn eq_ignore_case(a: &[u16], b: &[u16]) -> bool {
     a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| upper(a) == upper(b))
 }
 
@@ -56,18 +57,19 @@ fn append<H: Host>(host: &mut H, text: Out<Str>, spaced: bool, more: Str) -> Str
     text.set(host.vm_mut().concatenate(text.get(), spaced, more).unwrap_or_default())
 }
 
-/// Where `wanted`, which is not empty, first lies. It adds to `work`, and gives up when that is too much.
+/// Finds the first occurrence of `wanted`, which must not be empty. It adds the characters compared to
+/// `work`, and gives up when that exceeds the limit for one event.
 #[inline]
 fn search(text: &[u16], wanted: &[u16], fold: impl Fn(u16) -> u16, work: &mut usize) -> Option<usize> {
     let (first, rest) = wanted.split_first().map(|(&first, rest)| (fold(first), rest))?;
     let mut matches = |window: &[u16]| {
         let alike = window[1..].iter().zip(rest).take_while(|&(&a, &b)| fold(a) == fold(b)).count();
         *work += alike;
-        alike == rest.len() || *work > MOST_WORK
+        alike == rest.len() || *work > MAX_SEARCH_WORK
     };
     let found = text.windows(wanted.len()).position(|window| fold(window[0]) == first && matches(window));
     *work += found.unwrap_or(text.len());
-    found.filter(|_| *work <= MOST_WORK)
+    found.filter(|_| *work <= MAX_SEARCH_WORK)
 }
 
 fn position<H: Host>(host: &mut H, _: Obj, text: Str, wanted: Str) -> i32 {
@@ -77,8 +79,9 @@ fn position<H: Host>(host: &mut H, _: Obj, text: Str, wanted: Str) -> i32 {
     found.map_or(-1, |found| found as i32)
 }
 
-/// The original engine holds the end unsigned, so a count that reaches back past the start of the text takes all
-/// the rest of it. Scripts meet that as `Mid(S, 0, InStr(S, Absent))`.
+/// Script's `Mid`. The original engine holds the end as an unsigned number, so a negative count that reaches
+/// back past the start of the text takes all the rest of it. Scripts meet that as
+/// `Mid(S, 0, InStr(S, Absent))`.
 fn middle<H: Host>(host: &mut H, _: Obj, text: Str, start: i32, count: Option<i32>) -> Str {
     let end = match count {
         Some(count) if count >= 0 || start.saturating_add(count) >= 0 => start.saturating_add(count),
@@ -101,7 +104,7 @@ fn replace<H: Host>(host: &mut H, _: Obj, text: Str, old: Str, new: Str, exact_c
     let (mut rest, old, new) = (units(host, text), units(host, old), units(host, new));
     let (mut replaced, mut work) = (Vec::new(), 0);
     let fold = |unit| if exact_case { unit } else { upper(unit) };
-    while replaced.len() <= crate::heap::Strings::LONGEST
+    while replaced.len() <= crate::heap::Strings::MAX_LENGTH
         && let Some(found) = search(rest, old, fold, &mut work)
     {
         replaced.extend_from_slice(&rest[..found]);
@@ -133,7 +136,7 @@ fn warn<H: Host>(host: &mut H, _: Obj, text: Str) {
     vm.warn_always(&vm.text(text));
 }
 
-/// HP1 knows a miss by its leading `<`.
+/// Script's `Localize`. HP1's scripts recognise a missing text by the leading `<` of the result.
 fn localize<H: Host>(host: &mut H, _: Obj, section: Str, key: Str, package: Str) -> Str {
     let vm = host.vm_mut();
     let [section, key, package] = [section, key, package].map(|part| vm.text(part));

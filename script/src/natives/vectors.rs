@@ -1,4 +1,4 @@
-//! Vectors and rotators.
+//! The natives for vectors and rotators.
 
 use glam::{DMat3, Mat3, Vec3};
 use wandwork_package::Rotator;
@@ -31,7 +31,7 @@ pub(super) const fn natives<H: Host>() -> &'static [Native<H>] {
         native!("Object", "Divide_RotatorFloat", shrink),
         native!("Object", "MultiplyEqual_RotatorFloat", |a: Out<Rotator>, b: f32| a.set(scale(a.get(), b))),
         native!("Object", "DivideEqual_RotatorFloat", |a: Out<Rotator>, b: f32| a.set(shrink(a.get(), b))),
-        native!("Object", "GetAxes", |a: Rotator, x: Out<Vec3>, y: Out<Vec3>, z: Out<Vec3>| give(a.axes(), [x, y, z])),
+        native!("Object", "GetAxes", |a: Rotator, x: Out<Vec3>, y: Out<Vec3>, z: Out<Vec3>| store_axes(a.axes(), [x, y, z])),
         native!("Object", "GetUnAxes", un_axes),
         native!("Object", "OrthoRotation", |x: Vec3, y: Vec3, z: Vec3| Rotator::from_axes(Mat3::from_cols(x, y, z))),
         native!("Object", "Normalize", Rotator::normalized),
@@ -54,7 +54,8 @@ pub(crate) fn size(a: Vec3) -> f32 {
     a.as_dvec3().length_squared().sqrt() as f32
 }
 
-/// HP1 normalises a zero acceleration and compares the result with zero.
+/// Script's `Normal`. A zero vector must give zero, since HP1 normalises a zero acceleration and compares the
+/// result with zero.
 #[inline(always)]
 pub(crate) fn normal(a: Vec3) -> Vec3 {
     let squared = a.as_dvec3().length_squared();
@@ -70,16 +71,18 @@ fn mirror(vector: Vec3, surface: Vec3) -> Vec3 {
     vector - surface * (2.0 * dot(vector, surface))
 }
 
-fn give(axes: Mat3, outs: [Out<Vec3>; 3]) {
-    outs.into_iter().enumerate().for_each(|(index, out)| _ = out.set(axes.col(index)));
+fn store_axes(axes: Mat3, outs: [Out<Vec3>; 3]) {
+    for (index, out) in outs.into_iter().enumerate() {
+        out.set(axes.col(index));
+    }
 }
 
 fn un_axes(rotator: Rotator, x: Out<Vec3>, y: Out<Vec3>, z: Out<Vec3>) {
-    give(rotator.axes().transpose(), [x, y, z]);
+    store_axes(rotator.axes().transpose(), [x, y, z]);
 }
 
 fn invert(x: Out<Vec3>, y: Out<Vec3>, z: Out<Vec3>) {
-    give(Mat3::from_cols(x.get(), y.get(), z.get()).as_dmat3().inverse().as_mat3(), [x, y, z]);
+    store_axes(Mat3::from_cols(x.get(), y.get(), z.get()).as_dmat3().inverse().as_mat3(), [x, y, z]);
 }
 
 fn scale(rotator: Rotator, by: f32) -> Rotator {

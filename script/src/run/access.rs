@@ -4,10 +4,10 @@ use super::thread::{Site, Unwind};
 use super::{Reg, Registers, Space};
 use crate::heap::{Arrays, Strings};
 use crate::model::{ArrayTypeId, HeaderField, StructId, Type};
-use crate::natives::same_in_any_case;
+use crate::natives::eq_ignore_case;
 use crate::{Array, ClassId, Host, HostWords, Obj, Str, Vm};
 
-/// A space, the handle of the object or array in it, and an offset.
+/// The kind of storage, the handle of the object or array, and a word offset in it.
 type Address = (Space, u32, usize);
 
 #[inline(always)]
@@ -72,7 +72,8 @@ impl Vm {
         self.warn_at(site, || "accessed None".to_owned());
     }
 
-    /// An object that has too few words is None, or has not been read from its package yet.
+    /// The slow path of a read from an object with too few words. The object is None, or has not been read
+    /// from its package yet.
     #[cold]
     pub(super) fn get_slowly(
         &mut self,
@@ -168,7 +169,8 @@ impl Vm {
         self.header_field(object, field)
     }
 
-    /// UT's scripts also call static functions through an instance.
+    /// The default object of a class. Given any other object it uses that object's class, since UT's scripts
+    /// also call static functions through an instance.
     #[inline(never)]
     pub(super) fn class_defaults(&mut self, object: Obj) -> Obj {
         let class = match self.class_of(object) {
@@ -183,7 +185,7 @@ impl Vm {
         self.as_class(object).filter(|&class| self.derives(class, ancestor)).map_or(Obj::NONE, |_| object)
     }
 
-    /// HP1's scripts depend on the clamping.
+    /// Clamps an index to a static array's bounds, with a warning. HP1's scripts depend on the clamping.
     #[inline(always)]
     pub(super) fn clamp_index(&mut self, index: i32, length: u32, site: Site) -> u32 {
         if (index as u32) < length {
@@ -193,7 +195,8 @@ impl Vm {
         index.clamp(0, length as i32 - 1) as u32
     }
 
-    /// A dynamic array grows on reads as well as writes.
+    /// The handle and offset of a dynamic array's element. The array grows to hold it, on reads as well as
+    /// writes.
     #[inline(never)]
     pub(super) fn element(
         &mut self,
@@ -207,33 +210,33 @@ impl Vm {
         }
         let stride = u64::from(self.array_types[ty].shape.words);
         let offset = index.max(0) as u64 * stride;
-        if offset + stride > Arrays::LARGEST as u64 {
+        if offset + stride > Arrays::MAX_WORDS as u64 {
             return Err(self.unwind(format!("index {index} would make an array larger than 16 MiB")));
         }
-        self.make_room()?;
+        self.collect_if_due()?;
         Ok((self.grow_array(array, ty, (offset + stride) as usize), offset as u32))
     }
 
     #[inline(never)]
     pub(super) fn join(&mut self, left: Str, spaced: bool, right: Str) -> Result<Str, Unwind> {
-        self.make_room()?;
+        self.collect_if_due()?;
         self.concatenate(left, spaced, right).ok_or(Unwind)
     }
 
-    /// Raises a script error if the result would be too long.
+    /// Concatenates two strings, and raises a script error if the result would be too long.
     #[inline]
     pub(crate) fn concatenate(&mut self, left: Str, spaced: bool, right: Str) -> Option<Str> {
         let joined = self.strings.join(left, if spaced { &[b' ' as u16] } else { &[] }, right);
         if joined.is_none() {
-            self.fail(format!("a string would be longer than {} characters", Strings::LONGEST));
+            self.fail(format!("a string would be longer than {} characters", Strings::MAX_LENGTH));
         }
         joined
     }
 
     #[inline(never)]
-    pub(super) fn same_text(&self, a: Str, b: Str, any_case: bool) -> bool {
+    pub(super) fn same_text(&self, a: Str, b: Str, ignore_case: bool) -> bool {
         let (a, b) = (self.strings.get(a), self.strings.get(b));
-        if any_case { same_in_any_case(a, b) } else { a == b }
+        if ignore_case { eq_ignore_case(a, b) } else { a == b }
     }
 
     #[inline(never)]
@@ -270,7 +273,7 @@ impl Vm {
 
     #[inline(never)]
     pub(super) fn script_new(&mut self, r: Registers, parts: Reg, site: Site) -> Result<Obj, Unwind> {
-        self.make_room()?;
+        self.collect_if_due()?;
         let (outer, (name, class)): (Obj, (Str, Obj)) = r.get(parts);
         let Some(class) = self.as_class(class) else {
             self.warn_at(site, || "`new` was given no class".to_owned());

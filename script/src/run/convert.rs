@@ -9,7 +9,8 @@ use super::{Reg, Registers};
 use crate::text::float_text;
 use crate::{Str, Vm, leading_float, leading_int};
 
-/// The original converts through 64 bits and keeps the low half, where Rust would saturate.
+/// Converts a float to an int. The original engine converts through 64 bits and keeps the low half, where
+/// Rust would saturate.
 #[inline(always)]
 pub(crate) fn float_to_int(value: f32) -> i32 {
     if value.abs() < i64::MAX as f32 { value as i64 as i32 } else { 0 }
@@ -34,11 +35,11 @@ impl Vm {
         use Primitive as P;
         match (how.from(), how.to()) {
             (from, P::String) => {
-                self.make_room()?;
+                self.collect_if_due()?;
                 r.set(to, self.text_of(from, r, a));
             }
             (P::String, into) => {
-                self.make_room()?;
+                self.collect_if_due()?;
                 let text = self.text(r.get(a));
                 self.charge(text.len());
                 self.parse_into(into, &text, r, to);

@@ -1,15 +1,15 @@
-//! The doors from the host into script.
+//! The entry points by which the host calls script.
 
 use super::interpreter::{Callee, invoke, run};
-use super::thread::{DEEPEST_CALLS, Site, Stack, Unwind};
+use super::thread::{MAX_CALL_DEPTH, Site, Stack, Unwind};
 use super::{Reg, Registers};
-use crate::heap::Position;
+use crate::heap::CodePosition;
 use crate::model::{Body, FrameLayout, FunctionId, Type};
 use crate::{Event, Host, Obj, Value, Vm};
 
 /// A tuple of [`Value`]s, in the order of a function's parameters.
 pub trait Arguments: Copy {
-    /// Gives each word, with the number of its argument and its place in that.
+    /// Passes each word to `word`, after the index of its argument and its index within that argument.
     fn store(self, word: impl FnMut(usize, usize, u32));
 }
 
@@ -40,7 +40,7 @@ impl Vm {
         self.read_reply(reply, FrameLayout::RESULT)
     }
 
-    /// What a call left in its parameter of this number.
+    /// The value that a call left in the `out` parameter with this index.
     pub fn argument<T: Value>(&self, reply: Reply, index: usize) -> T {
         let layout = &self.functions[reply.function].layout;
         layout.parameters[..layout.count.into()]
@@ -48,7 +48,8 @@ impl Vm {
             .map_or_else(T::zero, |&at| self.read_reply(reply, at))
     }
 
-    /// What a call returned, as an ini file would have it. It is empty if the function returns nothing.
+    /// What a call returned, as an ini file would write it. The text is empty if the function returns
+    /// nothing.
     pub fn result_text(&mut self, reply: Reply) -> String {
         let Some(result) = self.functions[reply.function].result.map(|id| self.properties[id]) else {
             return String::new();
@@ -63,7 +64,8 @@ impl Vm {
     }
 }
 
-/// Runs `work` as one event. Returns `None` after a script error, which the outermost event reports.
+/// Runs `work` as one event from the host. Returns `None` after a script error, which the outermost event
+/// reports.
 #[inline(always)]
 pub(crate) fn enter<H: Host>(
     host: &mut H,
@@ -71,8 +73,8 @@ pub(crate) fn enter<H: Host>(
 ) -> Option<()> {
     let vm = host.vm_mut();
     match vm.thread.entries {
-        0 => vm.thread.steps_left = super::thread::MOST_STEPS,
-        DEEPEST_CALLS.. => _ = vm.too_deep(),
+        0 => vm.thread.steps_left = super::thread::MAX_STEPS,
+        MAX_CALL_DEPTH.. => _ = vm.too_deep(),
         _ => {}
     }
     if vm.thread.entries > 0 && vm.thread.fault.is_some() {
@@ -95,7 +97,7 @@ pub(crate) fn resume<H: Host>(
     host: &mut H,
     stack: &Stack,
     object: Obj,
-    position: Position,
+    position: CodePosition,
 ) -> Result<(), Unwind> {
     let vm = host.vm_mut();
     let (code, base) = (vm.lower_state(position.code), vm.thread.top);
@@ -109,22 +111,21 @@ pub(crate) fn resume<H: Host>(
     }
 }
 
-/// Calls a function of an object by name, looking in its state first.
+/// Calls a function of an object by name, looking in its state first. This is Unreal's `ProcessEvent`.
 ///
-/// Returns `None` if nothing ran, because the object has no such function, has an empty one or has
-/// switched it off, or if script failed. Arguments that the game does not declare are dropped, and
-/// missing ones are zero.
+/// Returns `None` if script failed, or if nothing ran because the function is absent, empty or disabled.
+/// Arguments that the game does not declare are dropped, and missing ones are zero.
 #[inline]
 pub fn call<H: Host>(host: &mut H, object: Obj, event: Event, arguments: impl Arguments) -> Option<Reply> {
-    let function = host.vm_mut().answer(object, event)?;
+    let function = host.vm_mut().find_handler(object, event)?;
     call_function(host, object, function, |place| arguments.store(place))
 }
 
-/// As [`call`], with arguments typed by a person: words, each converted to its parameter's type. A last
-/// string parameter takes the rest of the line.
+/// Like [`call`], with arguments as typed at the console: each word is converted to its parameter's type. If
+/// the last parameter is a string, it takes the rest of the line.
 pub fn call_with_text<H: Host>(host: &mut H, object: Obj, event: Event, mut text: &str) -> Option<Reply> {
     let vm = host.vm_mut();
-    let function = vm.answer(object, event)?;
+    let function = vm.find_handler(object, event)?;
     let parameters = vm.functions[function].parameters.clone();
     let mut values = Vec::new();
     for (index, &parameter) in parameters.iter().enumerate() {
@@ -145,14 +146,17 @@ pub fn call_with_text<H: Host>(host: &mut H, object: Obj, event: Event, mut text
     }
     call_function(host, object, function, |place| {
         for (index, words) in values.iter().enumerate() {
-            words.iter().enumerate().for_each(|(at, &word)| place(index, at, word));
+            for (at, &word) in words.iter().enumerate() {
+                place(index, at, word);
+            }
         }
     })
 }
 
 impl Vm {
+    /// The function that an event runs on an object, or `None` if it is disabled, absent or empty.
     #[inline(always)]
-    fn answer(&mut self, object: Obj, event: Event) -> Option<FunctionId> {
+    fn find_handler(&mut self, object: Obj, event: Event) -> Option<FunctionId> {
         if !self.is_probing(object, event) {
             return None;
         }

@@ -5,7 +5,7 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Sub};
 use glam::Vec3;
 use wandwork_script_format::FunctionFlags;
 
-use super::thread::{DEEPEST_CALLS, Site, Stack, Unwind};
+use super::thread::{MAX_CALL_DEPTH, Site, Stack, Unwind};
 use super::timing::{Work, span};
 use super::{CallSite, Code, Op, Reg, Registers, access, float_to_int};
 use crate::model::{Body, FrameLayout, FunctionId};
@@ -29,7 +29,8 @@ pub(super) fn run<H: Host>(
     }
 }
 
-/// Apart, with its arguments by value. A closure at the caller would keep them in memory even when nothing is timed.
+/// Runs a frame under the profiler. This is a function of its own that takes its arguments by value, because
+/// a closure in the caller would keep them in memory even when nothing is timed.
 #[cold]
 #[inline(never)]
 fn time_frame<H: Host>(
@@ -58,7 +59,7 @@ fn run_frame<H: Host>(
     start: u32,
 ) -> Result<(), Unwind> {
     let vm = host.vm_mut();
-    let (Some(registers), ..DEEPEST_CALLS) = (Registers::at(stack, base), vm.thread.depth) else {
+    let (Some(registers), ..MAX_CALL_DEPTH) = (Registers::at(stack, base), vm.thread.depth) else {
         return Err(vm.too_deep());
     };
     registers.set(FrameLayout::THIS, this);
@@ -89,13 +90,14 @@ fn execute<H: Host>(
     let site = |next: usize| Site { this: this(), code: code.number, next: next as u32 };
     let jump_if = |next: &mut usize, taken: bool, goto: u32| {
         if taken {
-            // Keeps this a branch. As a conditional move, every later instruction would wait for the test.
+            // The hint keeps this a branch. With a conditional move, every later instruction would wait for
+            // the test.
             std::hint::cold_path();
             *next = goto as usize;
         }
     };
-    // Runs the next instruction at once if it is of a kind that often follows this one. A test that the
-    // processor can predict costs far less than another jump through the table.
+    // `then!` runs the next instruction at once if it is of a kind that often follows this one. A test that
+    // the processor can predict costs far less than another jump through the dispatch table.
     macro_rules! then {
         ($($pattern:pat => $action:expr),+ $(,)?) => {{$(
             if let Some(&$pattern) = ops.get(*next) {
@@ -195,7 +197,7 @@ fn execute<H: Host>(
                 r.set(to, vm.arrays.words(r.get(array)).len() as u32 / stride)
             }
             Op::CopyArray { at } => {
-                vm.make_room()?;
+                vm.collect_if_due()?;
                 r.set(at, vm.copy_array(r.get::<Array>(at)));
             }
 
@@ -255,7 +257,9 @@ fn execute<H: Host>(
             Op::FloatToInt(op) => r.unary(op, float_to_int),
             Op::Convert { how, to, a } => vm.convert(how, r, to, a)?,
             Op::Join { spaced, to, a, b } => r.set(to, vm.join(r.get(a), spaced, r.get(b))?),
-            Op::SameText { any_case, to, a, b } => r.set(to, vm.same_text(r.get(a), r.get(b), any_case)),
+            Op::SameText { ignore_case, to, a, b } => {
+                r.set(to, vm.same_text(r.get(a), r.get(b), ignore_case))
+            }
             Op::SameStruct { to, a, b, ty } => r.set(to, vm.same_struct(r, a, b, ty)),
             Op::Cast { to, a, class } => {
                 r.set(to, if vm.is_a(r.get(a), class) { r.get(a) } else { Obj::NONE })
@@ -363,18 +367,20 @@ pub(super) fn invoke<H: Host>(
 ) -> Result<(), Unwind> {
     let vm = host.vm();
     let function = &vm.functions[callee.function];
-    let is_masked = function.probe != 0 && vm.objects.get(callee.this).probes & function.probe == 0;
+    let is_masked = function.probe != 0 && vm.objects.get(callee.this).probe_mask & function.probe == 0;
     match &function.body {
         Body::Lowered(code) if !is_masked && !function.flags.contains(FunctionFlags::SINGULAR) => {
             let code = code.clone();
             run(host, stack, base, callee.this, &code, 0)
         }
-        _ => invoke_unusual(host, stack, base, callee, is_masked, caller()),
+        _ => invoke_slowly(host, stack, base, callee, is_masked, caller()),
     }
 }
 
+/// The slow path of `invoke`: first calls, natives, and functions that are `singular`, disabled, empty or
+/// missing.
 #[inline(never)]
-fn invoke_unusual<H: Host>(
+fn invoke_slowly<H: Host>(
     host: &mut H,
     stack: &Stack,
     base: usize,
@@ -422,9 +428,9 @@ fn invoke_unusual<H: Host>(
 #[inline(always)]
 fn run_native<H: Host>(host: &mut H, native: NativeId, passed: Passed, caller: Site) -> Result<(), Unwind> {
     let vm = host.vm_mut();
-    vm.make_room()?;
+    vm.collect_if_due()?;
     vm.thread.caller = caller;
-    // Core's natives take less time than reading the clock would.
+    // `Core`'s natives are not timed, since they take less time than reading the clock would.
     if native.of_host && vm.is_timing() {
         time_native(host, native, passed);
     } else {
@@ -434,7 +440,7 @@ fn run_native<H: Host>(host: &mut H, native: NativeId, passed: Passed, caller: S
 }
 
 impl Vm {
-    /// Checks that the function which a name led to takes the frame that the caller made.
+    /// Checks that the function found by a virtual call has the frame layout that the caller prepared.
     #[inline(always)]
     fn fit_frame(
         &mut self,
@@ -453,7 +459,8 @@ impl Vm {
         self.refit_frame(ends, call, registers, frame, site()).map(|()| found)
     }
 
-    /// A package may have been compiled against a function that has gained parameters since.
+    /// Adapts a frame that does not fit its callee. A package may have been compiled against a function that
+    /// has gained parameters since.
     #[cold]
     fn refit_frame(
         &mut self,
@@ -481,7 +488,7 @@ impl Vm {
         Ok(())
     }
 
-    /// Returns the count by which the next `Yield` tells whether the code was redirected.
+    /// Stores where state code resumes. Returns the count of redirects, which the next `Yield` compares.
     #[inline]
     fn checkpoint(&mut self, object: Obj, offset: u32) -> u32 {
         self.change_frame(object, |frame| {

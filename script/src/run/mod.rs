@@ -12,5 +12,5 @@ pub(crate) use convert::float_to_int;
 pub use entry::{Arguments, Reply, call, call_with_text};
 pub(crate) use entry::{enter, resume};
 pub(crate) use op::{Binary, CallSite, Code, NativeSite, Op, Reg, Space, Unary, WithConstant};
-pub(crate) use thread::{LARGEST_FRAME, MOST_WORK, Registers, Thread};
+pub(crate) use thread::{MAX_FRAME_WORDS, MAX_SEARCH_WORK, Registers, Thread};
 pub use timing::{TimedCall, TimedKind, lap};

@@ -3,10 +3,10 @@
 use wandwork_script_format::Conversion;
 
 use crate::ClassId;
-use crate::model::{ArrayTypeId, FrameLayout, HeaderField, Key, StructId};
+use crate::model::{ArrayTypeId, ExportKey, FrameLayout, HeaderField, StructId};
 use crate::native::NativeId;
 
-/// The first word of a value in the call frame.
+/// A register: the word offset of a value in the call frame.
 pub(crate) type Reg = u16;
 
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +29,7 @@ pub(crate) struct WithConstant {
     pub(crate) b: u32,
 }
 
-/// What a computed offset counts from.
+/// The kind of storage that a computed offset is relative to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Space {
     Frame,
@@ -37,8 +37,8 @@ pub(crate) enum Space {
     Array,
 }
 
-/// One instruction. `goto` is an instruction's number, and a conditional jump is taken if its test
-/// comes out as `when`. Fields are ordered so that each fits in 12 bytes.
+/// One instruction. `goto` is an instruction's index, and a conditional jump is taken if its test equals
+/// `when`. Fields are ordered so that every instruction fits in 12 bytes.
 #[derive(Clone, Copy, Debug)]
 #[repr(u8)]
 pub(crate) enum Op {
@@ -82,7 +82,7 @@ pub(crate) enum Op {
         object: Reg,
         offset: u32,
     },
-    /// From `offset` plus the number in `at`.
+    /// Reads from `offset` plus the value of the register `at`.
     Load {
         space: Space,
         to: Reg,
@@ -116,18 +116,18 @@ pub(crate) enum Op {
         to: Reg,
         object: Reg,
     },
-    /// The defaults of an object's class.
+    /// Gets the default object of an object's class.
     OwnDefaults(Unary),
-    /// The defaults of a class.
+    /// Gets the default object of a class.
     ClassDefaults(Unary),
-    /// The offset of a static array's element.
+    /// Computes the offset of a static array's element.
     Index {
         to: Reg,
         index: Reg,
         stride: u16,
         length: u32,
     },
-    /// The offset of a dynamic array's element. It grows the array, which may change its handle.
+    /// Computes the offset of a dynamic array's element. It grows the array, which may change its handle.
     Element {
         to: Reg,
         array: Reg,
@@ -184,7 +184,7 @@ pub(crate) enum Op {
         b: Reg,
     },
     SameText {
-        any_case: bool,
+        ignore_case: bool,
         to: Reg,
         a: Reg,
         b: Reg,
@@ -205,7 +205,7 @@ pub(crate) enum Op {
         a: Reg,
         class: ClassId,
     },
-    /// `parts` are the outer, the name and the class.
+    /// Script's `new`. The registers from `parts` on hold the outer, the name and the class.
     New {
         to: Reg,
         parts: Reg,
@@ -275,7 +275,7 @@ pub(crate) enum Op {
         b: Reg,
         goto: u32,
     },
-    /// With None: warns, zeroes the result and jumps.
+    /// If `object` is None, warns of "accessed None", zeroes the result and jumps.
     RequireObject {
         object: Reg,
         result: Reg,
@@ -306,11 +306,13 @@ pub(crate) enum Op {
     },
     Return,
 
-    /// State code stores where it goes on before each call, since script may save the game in one.
+    /// Stores where state code resumes. It comes before each call, since script may save the game inside the
+    /// call.
     Checkpoint {
         offset: u32,
     },
-    /// Leaves state code if the last statement redirected it, or if `or_waiting` and it must wait.
+    /// Leaves state code if the last statement redirected it, or if `or_waiting` is set and a latent action
+    /// has begun.
     Yield {
         or_waiting: bool,
     },
@@ -319,7 +321,7 @@ pub(crate) enum Op {
     },
     Stop,
 
-    /// With one of the code's `messages`.
+    /// Logs a warning. Here and below, `message` is an index into the code's `messages`.
     Warn {
         message: u32,
     },
@@ -350,11 +352,11 @@ impl Op {
 /// A call of a function that may be script.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct CallSite {
-    /// A selector, or for a final call a function.
+    /// A selector for a virtual call, or a `FunctionId` for a final one.
     pub(crate) callee: u32,
     /// A bit for each argument that is not omitted.
     pub(crate) given: u16,
-    /// The frame that the caller prepares, which an override may not share.
+    /// The frame layout that the caller prepares, which an override may not share.
     pub(crate) result_end: u16,
     pub(crate) parameters_end: u16,
 }
@@ -371,9 +373,9 @@ pub(crate) struct NativeSite {
 pub(crate) struct Code {
     pub(crate) ops: Vec<Op>,
     pub(crate) frame_words: u32,
-    /// Its place in the VM's list.
+    /// The index of this code in `Vm::codes`.
     pub(crate) number: u32,
-    pub(crate) source: Key,
+    pub(crate) source: ExportKey,
     /// For each instruction, its statement's offset in the bytecode.
     pub(crate) offsets: Vec<u16>,
     /// For state code, each statement's offset and first instruction.

@@ -1,4 +1,4 @@
-//! The stack that script runs on, its limits, and how errors and warnings find their place.
+//! The stack that script runs on, its limits, and the locations given in errors and warnings.
 
 use std::cell::Cell;
 use std::fmt::Write;
@@ -8,29 +8,30 @@ use super::timing::CallTree;
 use super::{Binary, Reg, Unary, WithConstant};
 use crate::{MessageKind, Obj, Value, Vm};
 
-/// What a register's number can reach, in words.
-const WINDOW: usize = 1 << 16;
-pub(crate) const LARGEST_FRAME: usize = WINDOW - 1024;
-/// For all the frames in use, in words.
-const STACK: usize = 1 << 16;
-/// Retail's own limit.
-pub(super) const DEEPEST_CALLS: u32 = 250;
-/// Backward jumps and calls within one event from the engine. Retail allows a tenth of this.
-pub(super) const MOST_STEPS: u32 = 10_000_000;
-/// Making so many characters or bytes counts as one step.
-const WORK_OF_A_STEP: usize = 256;
-/// Comparing a character counts as making this many.
-const COMPARING: usize = 4;
+/// The words that a 16-bit register number can reach.
+const WINDOW_WORDS: usize = 1 << 16;
+pub(crate) const MAX_FRAME_WORDS: usize = WINDOW_WORDS - 1024;
+/// The words of stack for all the frames in use.
+const STACK_WORDS: usize = 1 << 16;
+/// The limit on nested calls, which is retail's own.
+pub(super) const MAX_CALL_DEPTH: u32 = 250;
+/// The limit on steps, which are backward jumps and calls, in one event from the engine. Retail allows a
+/// tenth of this.
+pub(super) const MAX_STEPS: u32 = 10_000_000;
+/// Allocating this many characters or bytes counts as one step.
+const WORK_PER_STEP: usize = 256;
+/// Comparing one character costs as much as allocating this many.
+const WORK_PER_COMPARISON: usize = 4;
 /// The most characters that one event can compare.
-pub(crate) const MOST_WORK: usize = MOST_STEPS as usize * WORK_OF_A_STEP / COMPARING;
+pub(crate) const MAX_SEARCH_WORK: usize = MAX_STEPS as usize * WORK_PER_STEP / WORK_PER_COMPARISON;
 /// An error lists this many of the innermost calls.
-const LONGEST_TRACE: usize = 16;
+const MAX_TRACE_CALLS: usize = 16;
 
 pub(crate) type Stack = [Cell<u32>];
 
-/// A call frame. It spans all that a register's number can reach, so using one needs no bounds check.
+/// A call frame. It spans all that a register number can reach, so an access needs no bounds check.
 #[derive(Clone, Copy)]
-pub(crate) struct Registers<'a>(&'a [Cell<u32>; WINDOW]);
+pub(crate) struct Registers<'a>(&'a [Cell<u32>; WINDOW_WORDS]);
 
 impl<'a> Registers<'a> {
     #[inline(always)]
@@ -79,14 +80,14 @@ impl<'a> Registers<'a> {
 pub(crate) struct Site {
     pub(crate) this: Obj,
     pub(crate) code: u32,
-    /// One past the instruction.
+    /// The index of the instruction after the one that is running.
     pub(crate) next: u32,
 }
 
-/// Says that a script error is on its way out. The error itself is in the [`Thread`].
+/// Signals that a script error is unwinding the stack. The error itself is in the [`Thread`].
 pub(crate) struct Unwind;
 
-/// A script error. It ends every call back to the engine's outermost event, natives in between too.
+/// A script error. It ends every call back to the engine's outermost event, including the natives in between.
 pub(super) struct Fault {
     text: String,
     calls: usize,
@@ -96,21 +97,21 @@ pub(crate) struct Thread {
     pub(super) stack: Rc<Stack>,
     /// The end of the innermost frame.
     pub(super) top: usize,
-    /// Script frames.
+    /// The number of script frames on the stack.
     pub(super) depth: u32,
-    /// Calls from the host that have not returned.
+    /// The number of calls from the host that have not returned.
     pub(super) entries: u32,
     pub(super) steps_left: u32,
     pub(super) fault: Option<Fault>,
     /// Where the innermost native was called from.
     pub(super) caller: Site,
-    /// Only while calls are being timed.
+    /// The profiler's tree, present only while calls are being timed.
     pub(super) calls: Option<Box<CallTree>>,
 }
 
 impl Thread {
     pub(crate) fn new() -> Self {
-        let stack = (0..STACK + WINDOW).map(|_| Cell::new(0)).collect();
+        let stack = (0..STACK_WORDS + WINDOW_WORDS).map(|_| Cell::new(0)).collect();
         let caller = Site::default();
         Self { stack, top: 0, depth: 0, entries: 0, steps_left: 0, fault: None, caller, calls: None }
     }
@@ -121,7 +122,7 @@ impl Thread {
 }
 
 impl Vm {
-    /// Raises a script error, from a native. Script ends when that returns.
+    /// Raises a script error from a native. The calling script ends when the native returns.
     #[cold]
     pub fn fail(&mut self, cause: impl Into<String>) {
         self.thread.fault.get_or_insert_with(|| Fault { text: cause.into(), calls: 0 });
@@ -142,35 +143,39 @@ impl Vm {
         Ok(())
     }
 
-    /// Counts work on so many characters or bytes as steps. If that is too many, the next step fails.
+    /// Counts work on this many characters or bytes as steps. If that uses up the limit, the next step fails.
     #[inline]
     pub(crate) fn charge(&mut self, work: usize) {
-        let steps = u32::try_from(work / WORK_OF_A_STEP).unwrap_or(u32::MAX);
+        let steps = u32::try_from(work / WORK_PER_STEP).unwrap_or(u32::MAX);
         self.thread.steps_left = self.thread.steps_left.saturating_sub(steps);
     }
 
-    /// As [`charge`](Self::charge), for work that is given up past [`MOST_WORK`], and so has no true result.
+    /// Like [`charge`](Self::charge), for a string search. A search gives up past [`MAX_SEARCH_WORK`] and then has
+    /// no true result, so that is an error at once.
     #[inline]
     pub(crate) fn charge_search(&mut self, work: usize) {
-        self.charge(work * COMPARING);
-        if work > MOST_WORK {
+        self.charge(work * WORK_PER_COMPARISON);
+        if work > MAX_SEARCH_WORK {
             self.runaway();
         }
     }
 
     #[cold]
     fn runaway(&mut self) -> Unwind {
-        self.unwind(format!("runaway loop: more than {MOST_STEPS} loops and calls in one event"))
+        self.unwind(format!("runaway loop: more than {MAX_STEPS} loops and calls in one event"))
     }
 
     #[cold]
     pub(super) fn too_deep(&mut self) -> Unwind {
-        self.unwind(format!("endless recursion: calls are more than {DEEPEST_CALLS} deep, or fill the stack"))
+        self.unwind(format!(
+            "endless recursion: calls are more than {MAX_CALL_DEPTH} deep, or fill the stack"
+        ))
     }
 
+    /// Collects strings and arrays if that is due, and raises a script error if memory stays full.
     #[inline(always)]
-    pub(super) fn make_room(&mut self) -> Result<(), Unwind> {
-        if self.has_much_garbage() && !self.finds_room() {
+    pub(super) fn collect_if_due(&mut self) -> Result<(), Unwind> {
+        if self.is_over_gc_threshold() && !self.try_reclaim() {
             return Err(self.unwind("script's objects, strings, arrays and names take more than 512 MiB"));
         }
         Ok(())
@@ -180,7 +185,7 @@ impl Vm {
     pub(super) fn add_to_trace(&mut self, site: Site) {
         let Some(mut fault) = self.thread.fault.take() else { return };
         fault.calls += 1;
-        if fault.calls <= LONGEST_TRACE {
+        if fault.calls <= MAX_TRACE_CALLS {
             _ = write!(fault.text, "\n  in {}", self.describe(site));
         }
         self.thread.fault = Some(fault);
@@ -189,8 +194,8 @@ impl Vm {
     #[cold]
     pub(super) fn report_fault(&mut self) {
         let Some(Fault { mut text, calls }) = self.thread.fault.take() else { return };
-        if calls > LONGEST_TRACE {
-            _ = write!(text, "\n  and {} more calls", calls - LONGEST_TRACE);
+        if calls > MAX_TRACE_CALLS {
+            _ = write!(text, "\n  and {} more calls", calls - MAX_TRACE_CALLS);
         }
         self.diagnostics.error(text);
     }
@@ -203,7 +208,7 @@ impl Vm {
         format!("{function} at {offset:#06x}, on {this}{}", state.unwrap_or_default())
     }
 
-    /// Each instruction warns once, since scripts do the same wrong thing every tick.
+    /// Logs a warning. Each instruction warns only once, since scripts make the same mistake every tick.
     #[cold]
     pub(super) fn warn_at(&mut self, site: Site, text: impl FnOnce() -> String) {
         if self.diagnostics.warned.insert((site.code, site.next)) {
@@ -212,12 +217,12 @@ impl Vm {
         }
     }
 
-    /// Warns, from a native, naming the script that called it. Each place warns once.
+    /// Logs a warning from a native, naming the script that called it. Each call site warns only once.
     pub fn warn(&mut self, text: impl FnOnce() -> String) {
         self.warn_at(self.thread.caller, text);
     }
 
-    /// Script's own `Warn`, which is told every time.
+    /// Script's own `Warn`, which is logged every time.
     pub(crate) fn warn_always(&mut self, text: &str) {
         let text = format!("{text}, in {}", self.describe(self.thread.caller));
         self.diagnostics.say(MessageKind::Warning, text);

@@ -1,4 +1,4 @@
-//! A tree of timed calls, which script and its host both add to. Script never sees this clock.
+//! The profiler's tree of timed calls, which script and its host both add to. Script never sees this clock.
 
 use rustc_hash::FxHashMap;
 
@@ -9,13 +9,13 @@ use crate::{ClassId, Host, Vm};
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Work {
     Host(&'static str, ClassId),
-    /// By the code's number.
+    /// Script, identified by `Code::number`.
     Script(u32),
     Native(NativeId),
 }
 
 impl Work {
-    /// The same for the same work, and cheap to compare. A host's name counts by its address.
+    /// An identity for the work that is cheap to compare. A host's name is compared by its address.
     #[inline(always)]
     fn key(self) -> (usize, u32) {
         match self {
@@ -30,7 +30,8 @@ struct Node {
     work: Work,
     key: (usize, u32),
     parent: u32,
-    /// Calls come in the same order tick after tick, so what came next last time is the first guess.
+    /// With `next_sibling`, a guess at the next call. Calls come in the same order tick after tick, so the
+    /// one that came next last time usually does again.
     first_child: u32,
     next_sibling: u32,
     calls: u64,
@@ -41,29 +42,29 @@ struct Node {
 pub(crate) struct CallTree {
     clock: quanta::Clock,
     began: u64,
-    /// The first is the root.
+    /// The tree's nodes. Node 0 is the root.
     nodes: Vec<Node>,
     children: FxHashMap<(u32, (usize, u32)), u32>,
     current: u32,
     /// The child of `current` that ended last, or else 0.
     previous: u32,
-    /// Each with its node, start and end, as far as there is room.
+    /// The node, start and end of each of the first `max_spans` calls.
     spans: Vec<(u32, u64, u64)>,
-    most_spans: usize,
+    max_spans: usize,
 }
 
-/// One place in the tree of calls.
+/// One node of the tree of calls.
 #[derive(Clone, Debug)]
 pub struct TimedCall {
-    /// The host's name for it, or a function's path.
+    /// The host's name for the work, or a function's path.
     pub name: String,
-    /// What kind of work it is.
+    /// The kind of work.
     pub kind: TimedKind,
-    /// An earlier entry of the list.
+    /// The index of the caller, which comes earlier in the list.
     pub parent: Option<usize>,
-    /// How often it ran.
+    /// How many times the work ran.
     pub calls: u64,
-    /// With all that it called.
+    /// The total time, including that of callees.
     pub seconds: f64,
 }
 
@@ -109,7 +110,7 @@ impl CallTree {
         let (end, node) = (self.clock.raw(), &mut self.nodes[self.current as usize]);
         node.calls += 1;
         node.time += end.saturating_sub(start);
-        if self.spans.len() < self.most_spans {
+        if self.spans.len() < self.max_spans {
             self.spans.push((self.current, start, end));
         }
         (self.previous, self.current) = (self.current, node.parent);
@@ -117,7 +118,8 @@ impl CallTree {
     }
 }
 
-/// Runs `run`, as a span that began at `start` or else now. Also returns when it ended.
+/// Times `run` as a span that began at `start`, or else now. Returns its result and the time at which it
+/// ended.
 #[inline(always)]
 pub(super) fn span<H: Host, T>(
     host: &mut H,
@@ -146,14 +148,14 @@ pub fn lap<H: Host>(
 }
 
 impl Vm {
-    /// Times every call of script and of the host's natives from now on, and keeps so many as spans.
-    /// Script must not be running.
-    pub fn start_timing(&mut self, most_spans: usize) {
+    /// Starts to time every call of script and of the host's natives, and keeps the first `max_spans` calls
+    /// as spans. Script must not be running.
+    pub fn start_timing(&mut self, max_spans: usize) {
         let (clock, work) = (quanta::Clock::new(), Work::Script(u32::MAX));
         let root =
             Node { work, key: work.key(), parent: 0, first_child: 0, next_sibling: 0, calls: 0, time: 0 };
         let (began, nodes, children, spans) = (clock.raw(), vec![root], FxHashMap::default(), Vec::new());
-        let tree = CallTree { clock, began, nodes, children, current: 0, previous: 0, spans, most_spans };
+        let tree = CallTree { clock, began, nodes, children, current: 0, previous: 0, spans, max_spans };
         self.thread.calls = Some(Box::new(tree));
     }
 
@@ -169,13 +171,13 @@ impl Vm {
         self.thread.calls.as_ref().map_or(0, |tree| tree.clock.raw())
     }
 
-    /// So many of the timing clock's units, in seconds.
+    /// Converts a time from the timing clock's units to seconds.
     pub fn timing_seconds(&self, time: u64) -> f64 {
         self.thread.calls.as_ref().map_or(0.0, |tree| tree.clock.delta_as_nanos(0, time) as f64 / 1e9)
     }
 
-    /// The first spans, in the order of their ends. Each is a place in the list that
-    /// [`finish_timing`](Self::finish_timing) gives, with its start and length in seconds.
+    /// The recorded spans, in the order in which they ended. Each is an index into the list that
+    /// [`finish_timing`](Self::finish_timing) returns, with a start and a length in seconds.
     pub fn timed_spans(&self) -> impl Iterator<Item = (usize, f64, f64)> {
         let seconds = |from: u64, to: u64| self.timing_seconds(to.saturating_sub(from));
         self.thread.calls.iter().flat_map(move |tree| {

@@ -1,7 +1,7 @@
-//! Struct members and enum values by name.
+//! Matching saved struct members and enum values by name.
 //!
-//! A package stores both by position, which a recompiled mod shifts. So a save also describes the variables that it
-//! holds, and one whose type has changed since is read through that description.
+//! A package stores both by position, and recompiling a mod can shift the positions. So a save also describes
+//! the types of its variables, and a variable whose type has changed since is read through that description.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -13,14 +13,15 @@ use wandwork_script_format::Definition;
 
 use super::Manifest;
 use crate::heap::Arrays;
-use crate::model::{Key, Link, PackageId, Property, PropertyId, Type};
+use crate::model::{ExportKey, LazyRef, PackageId, Property, PropertyId, Type};
 use crate::{MessageKind, Vm};
 
-/// A type that is deeper or has more parts is not described, and is read by position. No real one comes near.
-const DEEPEST: u32 = 16;
-const MOST_PARTS: u32 = 4096;
+/// A type that is nested deeper or has more parts is not described, and is read by position. No real type
+/// comes near either limit.
+const MAX_DEPTH: u32 = 16;
+const MAX_PARTS: u32 = 4096;
 
-/// How a value was written. It is part of the format of saves.
+/// The type that a value had when it was saved. The names of the variants are a stored format.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Layout {
     Byte,
@@ -35,6 +36,7 @@ pub(super) enum Layout {
     Struct(Vec<Member>),
 }
 
+/// A member of a saved struct. The names of the fields are a stored format.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Member {
     name: String,
@@ -42,39 +44,40 @@ pub(super) struct Member {
     layout: Layout,
 }
 
-/// The variables, each as `Class.Name`, that were written in one way.
+/// A layout and the variables, each as `Class.Name`, that were saved with it. The names of the fields are a
+/// stored format.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Described {
+pub(super) struct LayoutGroup {
     layout: Layout,
     variables: Vec<String>,
 }
 
-/// Those of one saved package.
+/// The layouts of the variables in one saved package.
 #[derive(Default)]
 pub(crate) struct SavedLayouts {
-    /// Bodies before this offset are its map's own, and were not written by the save.
+    /// The file offset at which the save's own data begins. Bodies before it belong to the map.
     start: usize,
-    /// By lower-case `Class.Name`.
+    /// The stored layouts, by lower-case `Class.Name`.
     stored: FxHashMap<String, Rc<Layout>>,
-    /// For each variable that has been met, its stored layout if that is not its present one.
+    /// A cache: for each variable met so far, its stored layout if that differs from the present one.
     changed: FxHashMap<PropertyId, Option<Rc<Layout>>>,
 }
 
 impl Layout {
-    /// Whether every value takes a byte or more, so that reading a damaged one comes to an end.
-    fn takes_room(&self) -> bool {
+    /// Whether every value takes at least one byte, which ensures that reading a damaged one comes to an end.
+    fn is_nonempty(&self) -> bool {
         match self {
-            Self::Array(element) => element.takes_room(),
+            Self::Array(element) => element.is_nonempty(),
             Self::Struct(members) => {
                 !members.is_empty()
-                    && members.iter().all(|member| member.length > 0 && member.layout.takes_room())
+                    && members.iter().all(|member| member.length > 0 && member.layout.is_nonempty())
             }
             _ => true,
         }
     }
 }
 
-/// Where a value that is being read goes: nowhere, if its member has gone.
+/// The type and words that a value is read into, or `None` if its member no longer exists.
 type Target<'a> = Option<(Type, &'a mut [u32])>;
 
 impl Vm {
@@ -82,15 +85,17 @@ impl Vm {
         format!("{}.{}", self.name_text(self.class_name(property.owner)), self.name_text(property.name))
     }
 
-    /// It adds no name to the VM, since script can see how a name was first spelled.
-    fn enum_texts(&mut self, Link(package, reference): Link) -> Option<Vec<String>> {
+    /// The names of an enum's values. They are not interned, since script can see how a name was first
+    /// spelled.
+    fn enum_texts(&mut self, LazyRef(package, reference): LazyRef) -> Option<Vec<String>> {
         let key = self.link_key(package, reference)?;
         let Definition::Enum(stored) = self.definition(key)? else { return None };
         Some(stored.names.into_iter().map(|name| self.package(key.package).text(name).to_owned()).collect())
     }
 
     fn layout_of(&mut self, ty: Type) -> Option<Layout> {
-        self.describe_type(ty, DEEPEST, &mut { MOST_PARTS }).filter(Layout::takes_room)
+        let mut parts_left = MAX_PARTS;
+        self.describe_type(ty, MAX_DEPTH, &mut parts_left).filter(Layout::is_nonempty)
     }
 
     fn describe_type(&mut self, ty: Type, depth: u32, parts: &mut u32) -> Option<Layout> {
@@ -121,12 +126,12 @@ impl Vm {
         })
     }
 
-    /// Describes those of the variables that hold an enum, a struct or an array.
+    /// Describes the variables that hold an enum, a struct or an array, grouped by layout.
     pub(super) fn describe_variables(
         &mut self,
         variables: impl Iterator<Item = PropertyId>,
-    ) -> Vec<Described> {
-        let mut all: Vec<Described> = Vec::new();
+    ) -> Vec<LayoutGroup> {
+        let mut all: Vec<LayoutGroup> = Vec::new();
         for id in variables {
             let property = self.properties[id];
             let Some(layout @ (Layout::Enum(_) | Layout::Array(_) | Layout::Struct(_))) =
@@ -137,16 +142,17 @@ impl Vm {
             let name = self.variable_name(&property);
             match all.iter_mut().find(|described| described.layout == layout) {
                 Some(described) => described.variables.push(name),
-                None => all.push(Described { layout, variables: vec![name] }),
+                None => all.push(LayoutGroup { layout, variables: vec![name] }),
             }
         }
         all
     }
 
-    /// Says how a package was saved, before anything is read from it. `start` is the size of the map that it adds to.
+    /// Registers the layouts that a package was saved with. Call it before anything is read from the package.
+    /// `start` is the size in bytes of the map that the save was added to.
     pub fn expect_layouts(&mut self, package: &Arc<Package>, manifest: &Manifest, start: usize) {
         let mut layouts = SavedLayouts { start, ..SavedLayouts::default() };
-        for described in manifest.layouts.iter().filter(|described| described.layout.takes_room()) {
+        for described in manifest.layouts.iter().filter(|described| described.layout.is_nonempty()) {
             let layout = Rc::new(described.layout.clone());
             layouts
                 .stored
@@ -156,10 +162,11 @@ impl Vm {
         self.linker.packages[id].layouts = layouts;
     }
 
-    /// Sets an element of a variable whose type has changed since it was saved. Returns whether it has.
+    /// Applies a tag to a variable whose type has changed since it was saved. Returns false, having done
+    /// nothing, if the tag needs no conversion.
     pub(crate) fn apply_changed_tag(
         &mut self,
-        key: Key,
+        key: ExportKey,
         id: PropertyId,
         words: &mut [u32],
         value: &TagValue,
@@ -185,7 +192,7 @@ impl Vm {
         true
     }
 
-    fn changed_layout(&mut self, key: Key, id: PropertyId) -> Option<Rc<Layout>> {
+    fn changed_layout(&mut self, key: ExportKey, id: PropertyId) -> Option<Rc<Layout>> {
         let (layouts, property) = (&self.linker.packages[key.package].layouts, self.properties[id]);
         if layouts.stored.is_empty() || self.export(key).offset < layouts.start {
             return None;
@@ -204,7 +211,7 @@ impl Vm {
 struct Conversion<'a> {
     vm: &'a mut Vm,
     package: PackageId,
-    /// The members and enum values that have no place now.
+    /// The saved members and enum values that the present type lacks.
     dropped: Vec<String>,
 }
 
@@ -239,7 +246,8 @@ impl Conversion<'_> {
         Ok(())
     }
 
-    /// `None` for a value that the enum has lost. A number that had no name stays as it is.
+    /// Maps a saved enum value to its present number, or to `None` if the enum has lost it. A number that had
+    /// no name stays as it is.
     fn renumber(&mut self, byte: u8, names: &[String], ty: Option<Type>) -> Option<u8> {
         let (Some(name), Some(Type::Byte(link))) = (names.get(usize::from(byte)), ty) else {
             return Some(byte);
@@ -260,7 +268,7 @@ impl Conversion<'_> {
         let (element, stride) =
             (self.vm.array_types[id].element, self.vm.array_types[id].shape.words as usize);
         let mut elements = Vec::new();
-        for index in 0..count.min(Arrays::LARGEST / stride) {
+        for index in 0..count.min(Arrays::MAX_WORDS / stride) {
             elements.resize((index + 1) * stride, 0);
             self.read(layout, Some((element, &mut elements[index * stride..])), reader)?;
         }

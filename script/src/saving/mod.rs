@@ -1,7 +1,8 @@
 //! Live objects written to a package and read back: for saved games, snapshots and changes of level.
 //!
-//! An object is an ordinary export: its state frame, and tags for what differs from its class's defaults. What a
-//! package has no form for is in a [`Manifest`], which the host stores beside them.
+//! An object is written as an ordinary export: its state frame, and property tags for what differs from its
+//! class's defaults. Whatever the package format cannot express goes in a [`Manifest`], which the host stores
+//! beside the exports.
 
 mod layout;
 mod restore;
@@ -15,59 +16,66 @@ pub use restore::overwrite;
 pub use saver::Saver;
 use serde::{Deserialize, Serialize};
 pub(crate) use tags::Element;
-pub(crate) use texts::StockText;
+pub(crate) use texts::LocalizedText;
 
 use crate::{Host, Obj};
 
-/// What a [`Saver`] wrote. Its numbers are references of that package. It is part of the format of saves.
+/// An index of what a [`Saver`] wrote. Its `i32`s are object references of the written package.
+///
+/// This is a stored format, as are the types inside it. Serde goes by the names of fields and variants, so
+/// renaming one drops data from existing saves without an error.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Manifest {
     objects: Vec<SavedObject>,
-    /// Parents first.
+    /// The saved classes, parents first.
     classes: Vec<SavedClass>,
-    /// Stored objects that script has changed, each with the export that holds its changes.
+    /// The stored objects that script has changed, each with the export that holds its changes.
     patches: Vec<[i32; 2]>,
-    layouts: Vec<layout::Described>,
-    /// That of the game which wrote it. Format 1 does not say.
+    layouts: Vec<layout::LayoutGroup>,
+    /// The language of the game that wrote the save. Format 1 does not store it.
     language: Option<String>,
-    /// By export.
-    texts: Vec<(i32, Vec<StockText>)>,
+    /// The localised texts of each export that has any.
+    texts: Vec<(i32, Vec<LocalizedText>)>,
 }
 
+/// One object of a save. The names of the fields are a stored format.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct SavedObject {
     export: i32,
-    /// `None` for one that its map holds.
+    /// The object's `Outer`, or `None` if the object is an export of its map.
     outer: Option<Outer>,
-    landmark: Option<Landmark>,
+    landmark: Option<ResumePoint>,
 }
 
+/// The `Outer` of an object that was created at run time. The names of the variants are a stored format.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 enum Outer {
     Level,
     Object(i32),
 }
 
-/// Where state code goes on from if it has been compiled differently since, which spoils its offset.
+/// Where state code resumes if its state has been recompiled since the save, which makes the saved offset
+/// invalid. The names of the fields are a stored format.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Landmark {
-    /// The last label that it had passed.
+struct ResumePoint {
+    /// The last label that the code had passed.
     label: String,
-    /// The offset of each of its state's statements, hashed.
+    /// A hash of the offsets of the state's statements, which shows whether the state has changed.
     layout: u32,
 }
 
+/// One class of a save. The names of the fields are a stored format.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct SavedClass {
     class: i32,
-    /// The export that holds the changes to its defaults, or 0.
+    /// The export that holds the changes to the class's defaults, or 0.
     changes: i32,
     next_number: u32,
 }
 
-/// All of an object's variables, laid out as when the VM holds them.
-fn image<H: Host>(host: &H, object: Obj) -> Vec<u32> {
+/// All of an object's variables, with its host fields where the VM would stage them.
+fn all_words<H: Host>(host: &H, object: Obj) -> Vec<u32> {
     let vm = host.vm();
     let (own, class) = (&vm.objects.get(object).words, &vm.classes[vm.class_of(object)]);
     let mut words = Vec::with_capacity(vm.objects.get(class.defaults).words.len());

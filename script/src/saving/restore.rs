@@ -1,17 +1,18 @@
-//! Reading back what a [`Saver`](super::Saver) wrote, or retail's engine.
+//! Reading back what a [`Saver`](super::Saver) or the retail engine wrote.
 
 use std::sync::Arc;
 
 use wandwork_package::{ObjectRef, Package, StoredFrame};
 
-use super::{Manifest, Outer, image};
-use crate::heap::{Origin, Position};
-use crate::model::{Key, PackageId};
+use super::{Manifest, Outer, all_words};
+use crate::heap::{CodePosition, Origin};
+use crate::model::{ExportKey, PackageId};
 use crate::{Host, Obj, Vm};
 
 impl Vm {
-    /// Brings to life what was saved in a package, before the host takes any of it over. `object_at` finds each.
-    /// [`expect_layouts`](Self::expect_layouts) comes first, unless the scripts cannot have changed.
+    /// Restores the objects and class defaults saved in a package. Call it before the host takes any of them
+    /// over, and then find them with [`object_at`](Self::object_at). Call
+    /// [`expect_layouts`](Self::expect_layouts) first, unless the scripts cannot have changed.
     pub fn restore(&mut self, package: &Arc<Package>, manifest: &Manifest) {
         let id = self.package_id(package);
         for saved in &manifest.classes {
@@ -24,13 +25,17 @@ impl Vm {
             let object = self.link_object(id, ObjectRef(target));
             self.load(object);
             overwrite(self, object, package, ObjectRef(changes));
-            self.link_key(id, ObjectRef(changes)).into_iter().for_each(|key| self.read_frame(object, key));
+            if let Some(key) = self.link_key(id, ObjectRef(changes)) {
+                self.read_frame(object, key);
+            }
         }
         for (export, texts) in &manifest.texts {
-            let key = self.link_key(id, ObjectRef(*export));
-            self.config.stock_texts.extend(key.map(|key| (key, texts.clone())));
+            if let Some(key) = self.link_key(id, ObjectRef(*export)) {
+                self.config.localized_texts.insert(key, texts.clone());
+            }
         }
-        let is_foreign = manifest.language.as_ref().is_some_and(|language| *language != self.config.language);
+        let is_other_language =
+            manifest.language.as_ref().is_some_and(|language| *language != self.config.language);
         for saved in &manifest.objects {
             let object = self.link_object(id, ObjectRef(saved.export));
             if !matches!(self.objects.get(object).origin, Origin::Stored { key, .. } if key.package == id)
@@ -39,7 +44,7 @@ impl Vm {
                 continue;
             }
             self.resume(object);
-            if is_foreign && saved.outer.is_none() {
+            if is_other_language && saved.outer.is_none() {
                 self.translate_again(object);
             }
             if let Some(landmark) = &saved.landmark
@@ -62,7 +67,7 @@ impl Vm {
         }
     }
 
-    /// Loads an object of a saved level, and puts it in its stored state with no event.
+    /// Loads an object of a saved level, and puts it in its saved state without calling `BeginState`.
     pub fn resume(&mut self, object: Obj) {
         if let Origin::Stored { key, loaded: false } = self.objects.get(object).origin {
             self.load_as(object, false);
@@ -70,13 +75,13 @@ impl Vm {
         }
     }
 
-    fn read_frame(&mut self, object: Obj, key: Key) {
+    fn read_frame(&mut self, object: Obj, key: ExportKey) {
         if let Some(frame) = self.prelude(key).and_then(|prelude| prelude.frame) {
             self.apply_frame(object, key.package, frame);
         }
     }
 
-    /// With no state, a frame names the class instead.
+    /// Applies a stored state frame. The frame of an object with no state refers to its class instead.
     fn apply_frame(&mut self, object: Obj, package: PackageId, frame: StoredFrame) {
         let [state, code] = [frame.state, frame.code].map(|reference| {
             let key = self.link_key(package, reference)?;
@@ -87,15 +92,17 @@ impl Vm {
         });
         self.set_state(object, state);
         let position = code.zip(u32::try_from(frame.offset).ok()).filter(|_| state.is_some());
-        self.set_position(object, position.map(|(code, offset)| Position { code, offset }));
+        self.set_position(object, position.map(|(code, offset)| CodePosition { code, offset }));
         self.set_latent(object, frame.latent);
-        self.objects.get_mut(object).into_iter().for_each(|object| object.probes = frame.probes);
+        if let Some(object) = self.objects.get_mut(object) {
+            object.probe_mask = frame.probes;
+        }
     }
 }
 
-/// Sets those of a living object's variables that an export has tags for, by name. Runs no script.
+/// Applies the property tags of an export to an existing object, matching variables by name. Runs no script.
 pub fn overwrite<H: Host>(host: &mut H, object: Obj, package: &Arc<Package>, export: ObjectRef) {
-    let (before, vm) = (image(host, object), host.vm_mut());
+    let (before, vm) = (all_words(host, object), host.vm_mut());
     let (package, class, mut words) = (vm.package_id(package), vm.class_of(object), before.clone());
     let Some(key) = vm.link_key(package, export) else { return };
     let Some(prelude) = vm.prelude(key) else { return };
@@ -103,7 +110,11 @@ pub fn overwrite<H: Host>(host: &mut H, object: Obj, package: &Arc<Package>, exp
     let Some(own) = vm.objects.get_mut(object).map(|object| &mut object.words) else { return };
     let held = own.len();
     own.copy_from_slice(&words[..held]);
-    for field in 0..if held < words.len() { vm.linker.host_field_count() } else { 0 } {
+    // Only an object that the host has taken over has further words, which are its host fields.
+    if held >= words.len() {
+        return;
+    }
+    for field in 0..vm.linker.host_field_count() {
         let range = host.vm().linker.staged_range(&host.vm().classes[class], field);
         if words[range.clone()] != before[range.clone()] {
             let value = std::array::from_fn(|index| words[range.clone()].get(index).copied().unwrap_or(0));

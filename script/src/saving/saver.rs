@@ -9,94 +9,96 @@ use wandwork_package::{
 };
 use wandwork_script_format::PropertyFlags;
 
-use super::{Landmark, Manifest, Outer, SavedClass, SavedObject, image};
-use crate::heap::{Origin, Position};
-use crate::model::{Key, PackageId, Property, PropertyId, StateId};
+use super::{Manifest, Outer, ResumePoint, SavedClass, SavedObject, all_words};
+use crate::heap::{CodePosition, Origin};
+use crate::model::{ExportKey, PackageId, Property, PropertyId, StateId};
 use crate::{ClassId, Host, Name, Obj, Vm};
 
-/// Chains of outers are followed this far, which also ends a ring.
-const LONGEST_CHAIN: usize = 64;
+/// A chain of outers is followed no further than this, which also ends a cycle.
+const MAX_OUTER_DEPTH: usize = 64;
 
-/// What is kept.
+/// Which objects and variables a [`Saver`] writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Scope {
-    /// What lies in the level, without its transient variables, as in retail's saves.
+    /// The level's objects without their `transient` variables, as in retail's saves.
     Level,
-    /// All that is reached, and the changes to classes and to other packages' objects.
+    /// Every object that is reached, and the changes to classes and to other packages' objects.
     Everything,
-    /// As much, but of the level only the guests that are reached.
+    /// Like `Everything`, but of the level's own objects only the `carried` ones that are reached.
     Outside,
     /// The `travel` variables of the objects that are included.
-    Luggage,
+    Travel,
 }
 
-/// Writes objects and all that they refer to. It changes none of them.
+/// Writes objects, and all that they refer to, to a package. It changes none of them.
 pub struct Saver {
     pub(super) writer: PackageWriter,
     scope: Scope,
     level: PackageId,
-    /// How many of the level's exports the writer starts with.
+    /// How many of the level's exports the written package starts with.
     kept: usize,
     references: FxHashMap<Obj, ObjectRef>,
     unwritten: VecDeque<(Obj, ObjectRef)>,
-    /// Objects of the level that may leave it.
-    guests: FxHashSet<Obj>,
+    /// The objects of the level that may be carried into the next one.
+    carried: FxHashSet<Obj>,
     manifest: Manifest,
     pub(super) names: FxHashMap<Name, NameIndex>,
     states: FxHashMap<StateId, ObjectRef>,
-    /// The variables whose layout the manifest may have to give.
+    /// The variables written so far whose layout the manifest may have to describe.
     pub(super) written: FxHashSet<PropertyId>,
 }
 
 impl Saver {
     fn new(vm: &mut Vm, level: &Arc<Package>, writer: PackageWriter, scope: Scope) -> Self {
-        let (references, unwritten, guests, manifest, names, states, written) = Default::default();
         let level = vm.package_id(level);
         Self {
             writer,
             scope,
             level,
             kept: 0,
-            references,
-            unwritten,
-            guests,
-            manifest,
-            names,
-            states,
-            written,
+            references: FxHashMap::default(),
+            unwritten: VecDeque::new(),
+            carried: FxHashSet::default(),
+            manifest: Manifest::default(),
+            names: FxHashMap::default(),
+            states: FxHashMap::default(),
+            written: FxHashSet::default(),
         }
     }
 
-    /// Adds to the first `base` of a level's package. Unless `is_exact`, it keeps only what retail's saves do.
+    /// A saver for a whole level, which appends to the part of the level's package that `base` measures.
+    /// Unless `is_exact`, it writes only what retail's saves hold.
     pub fn of_level(vm: &mut Vm, level: &Arc<Package>, base: PackageSize, is_exact: bool) -> Self {
         let scope = if is_exact { Scope::Everything } else { Scope::Level };
         let mut saver = Self::new(vm, level, PackageWriter::adding_to(level, base), scope);
         saver.kept = base.exports;
-        for export in vm.doomed_exports(saver.level).filter(|&export| export < base.exports) {
+        for export in vm.destroyed_exports(saver.level).filter(|&export| export < base.exports) {
             saver.writer.vacate(ObjectRef::from_export(export));
         }
         saver
     }
 
-    /// For what outlives a level. Of that level's objects, `guests` are written if the objects that the host refers to
-    /// reach them. Other references to them, and to the level's stored objects, become None.
-    pub fn outside(vm: &mut Vm, level: &Arc<Package>, guests: impl IntoIterator<Item = Obj>) -> Self {
+    /// A saver for what outlives a level. The level's `carried` objects are written if they are reachable from
+    /// the objects that the host refers to. Other references to them, and those to the level's stored
+    /// objects, become None.
+    pub fn outside(vm: &mut Vm, level: &Arc<Package>, carried: impl IntoIterator<Item = Obj>) -> Self {
         let saver = Self::new(vm, level, PackageWriter::new(), Scope::Outside);
-        Self { guests: guests.into_iter().collect(), ..saver }
+        Self { carried: carried.into_iter().collect(), ..saver }
     }
 
-    /// For `travel` variables. References to what is neither included nor stored elsewhere become None.
+    /// A saver for `travel` variables. References to objects that are neither included nor stored in another
+    /// package become None.
     pub fn of_luggage(vm: &mut Vm, level: &Arc<Package>) -> Self {
-        Self::new(vm, level, PackageWriter::new(), Scope::Luggage)
+        Self::new(vm, level, PackageWriter::new(), Scope::Travel)
     }
 
     fn holds_level(&self) -> bool {
         matches!(self.scope, Scope::Level | Scope::Everything)
     }
 
-    /// An export of the level's package, if the package being written has it too. A damaged save can bring
-    /// stored objects that lie beyond its base.
-    fn kept_export(&self, key: Key) -> Option<ObjectRef> {
+    /// The reference to an export of the level's package, if the package being written has that export too. A
+    /// damaged save can have stored objects that lie beyond its base.
+    fn kept_export(&self, key: ExportKey) -> Option<ObjectRef> {
         (key.package == self.level && (key.export as usize) < self.kept).then(|| key.reference())
     }
 
@@ -105,40 +107,47 @@ impl Saver {
         self.kept_export(key)
     }
 
-    /// References to it become None.
+    /// Leaves an object out of the save, so that references to it become None.
     pub fn leave_out(&mut self, vm: &Vm, object: Obj) {
         self.references.insert(object, ObjectRef::NONE);
-        self.own_export(vm, object).into_iter().for_each(|export| self.writer.vacate(export));
+        if let Some(export) = self.own_export(vm, object) {
+            self.writer.vacate(export);
+        }
     }
 
-    /// Has it written, in place of what its map holds of it. Include the actors before referring to any.
+    /// Queues an object to be written, replacing its export if the map has one. Include all the actors before
+    /// referring to any of them.
     pub fn include(&mut self, vm: &Vm, object: Obj) -> ObjectRef {
         if let Some(&known) = self.references.get(&object) {
             return known;
         }
         let export = self.own_export(vm, object).unwrap_or_else(|| {
             let class = match self.refer_to_class(vm, vm.class_of(object)) {
-                // A player's pawn may be of a class that its map holds, and only its variables travel.
-                ObjectRef::NONE if self.scope == Scope::Luggage => self.writer.import_class("Core", "Object"),
+                // A player's pawn may be of a class that only its map declares. Only its variables travel, so
+                // any class will do.
+                ObjectRef::NONE if self.scope == Scope::Travel => self.writer.import_class("Core", "Object"),
                 ObjectRef::NONE => return ObjectRef::NONE,
                 class => class,
             };
             self.writer.export(class, ObjectRef::NONE, &vm.object_name(object), ObjectFlags::LOADED)
         });
         self.references.insert(object, export);
-        self.unwritten.extend((!export.is_none()).then_some((object, export)));
+        if !export.is_none() {
+            self.unwritten.push_back((object, export));
+        }
         export
     }
 
-    /// How the package refers to an object, which is written too if it must be.
+    /// The written package's reference to an object. The object is queued to be written if it is in scope and
+    /// cannot be imported.
     pub fn refer(&mut self, vm: &Vm, object: Obj) -> ObjectRef {
         if let Some(&known) = self.references.get(&object) {
             return known;
         }
         let found = vm.objects.get(object);
         let reference = match found.origin {
-            _ if found.doomed => ObjectRef::NONE,
-            _ if self.guests.contains(&object) => self.include(vm, object),
+            _ if found.pending_kill => ObjectRef::NONE,
+            _ if self.carried.contains(&object) => self.include(vm, object),
             Origin::Stored { key, .. } => self.refer_to_key(vm, key),
             Origin::Permanent if found.defines != ClassId::NONE => {
                 let class = &vm.classes[found.defines];
@@ -149,23 +158,24 @@ impl Saver {
             {
                 self.writer.import_package(vm.name_text(found.name))
             }
-            Origin::Made { .. } if self.keeps(vm, object) => self.include(vm, object),
+            Origin::Created { .. } if self.keeps(vm, object) => self.include(vm, object),
             _ => ObjectRef::NONE,
         };
         self.references.insert(object, reference);
         reference
     }
 
+    /// Whether an object that was created at run time is in scope.
     fn keeps(&self, vm: &Vm, made: Obj) -> bool {
         let is_of_level = |&outer: &Obj| {
             outer == vm.linker.packages[self.level].object || self.own_export(vm, outer).is_some()
         };
-        let mut outers =
-            std::iter::successors(Some(made), |&inner| Some(vm.objects.get(inner).outer)).take(LONGEST_CHAIN);
+        let mut outers = std::iter::successors(Some(made), |&inner| Some(vm.objects.get(inner).outer))
+            .take(MAX_OUTER_DEPTH);
         match self.scope {
             Scope::Level => outers.any(|outer| is_of_level(&outer)),
             Scope::Everything | Scope::Outside => true,
-            Scope::Luggage => false,
+            Scope::Travel => false,
         }
     }
 
@@ -173,7 +183,7 @@ impl Saver {
         self.refer(vm, vm.class_object(class))
     }
 
-    fn refer_to_key(&mut self, vm: &Vm, key: Key) -> ObjectRef {
+    fn refer_to_key(&mut self, vm: &Vm, key: ExportKey) -> ObjectRef {
         if key.package == self.level {
             return self.kept_export(key).unwrap_or(ObjectRef::NONE);
         }
@@ -195,7 +205,7 @@ impl Saver {
         StoredFrame {
             code: refer(frame.position.map(|position| position.code).or(frame.state)),
             state: refer(frame.state),
-            probes: vm.objects.get(object).probes,
+            probes: vm.objects.get(object).probe_mask,
             latent: frame.latent,
             offset: frame.position.map_or(-1, |position| position.offset as i32),
         }
@@ -212,15 +222,15 @@ impl Saver {
         match self.scope {
             Scope::Level => !property.flags.contains(PropertyFlags::TRANSIENT),
             Scope::Everything | Scope::Outside => true,
-            Scope::Luggage => property.flags.contains(PropertyFlags::TRAVEL),
+            Scope::Travel => property.flags.contains(PropertyFlags::TRAVEL),
         }
     }
 
     fn write_object<H: Host>(&mut self, host: &mut H, object: Obj, export: ObjectRef) {
-        let (words, vm) = (image(host, object), host.vm_mut());
+        let (words, vm) = (all_words(host, object), host.vm_mut());
         let (class, position) = (vm.class_of(object), vm.frame(object).position);
-        let (defaults, landmark) = (vm.defaults(class), position.map(|position| vm.landmark(position)));
-        let usual = (self.scope != Scope::Luggage).then(|| &vm.objects.get(defaults).words[..]);
+        let (defaults, landmark) = (vm.defaults(class), position.map(|position| vm.resume_point(position)));
+        let usual = (self.scope != Scope::Travel).then(|| &vm.objects.get(defaults).words[..]);
         let (tags, frame) = (self.tags(vm, class, &words, usual), self.frame(vm, object));
         self.set_body(export, Some(frame), tags);
         let outer = self.own_export(vm, object).is_none().then(|| match vm.objects.get(object).outer {
@@ -229,13 +239,13 @@ impl Saver {
         });
         self.manifest.objects.push(SavedObject { export: export.0, outer, landmark });
         if let Origin::Stored { key, .. } = vm.objects.get(object).origin
-            && let Some(texts) = vm.config.stock_texts.get(&key).filter(|_| outer.is_none())
+            && let Some(texts) = vm.config.localized_texts.get(&key).filter(|_| outer.is_none())
         {
             self.manifest.texts.push((export.0, texts.clone()));
         }
     }
 
-    /// An export that holds changes to something else, and that no reference leads to.
+    /// Writes an export that holds the changes to another object. Only the manifest refers to it.
     fn write_changes(
         &mut self,
         vm: &Vm,
@@ -249,7 +259,8 @@ impl Saver {
         export
     }
 
-    /// How an object differs from what its package would make of it now, starting from the defaults in `source`.
+    /// The tags by which an object differs from what `read` makes of its package. `source` is the default
+    /// object that `read` starts from.
     fn changes(
         &mut self,
         vm: &mut Vm,
@@ -263,7 +274,8 @@ impl Saver {
         }
         let usual = read(vm);
         let tags = self.tags(vm, vm.class_of(object), &vm.objects.get(object).words, Some(&usual));
-        // A saved game does not look at transient variables, so it cannot vouch for them.
+        // A saved game skips `transient` variables, so finding no change there does not prove that there is
+        // none.
         if let Some(fingerprint) = fingerprint.filter(|_| tags.is_empty() && self.scope != Scope::Level) {
             vm.unchanged.insert(object, fingerprint);
         }
@@ -279,7 +291,7 @@ impl Saver {
             let inherited =
                 vm.classes[class].parent().map_or(Obj::NONE, |parent| vm.classes[parent].defaults);
             let tags = self.changes(vm, defaults, inherited, |vm| vm.derived_words(class).into());
-            // Mentioning a class would bring its package into the next level.
+            // Importing a class that has not changed would needlessly load its package in the next level.
             let is_needed = self.scope == Scope::Everything || !tags.is_empty();
             let reference = if is_needed { self.refer_to_class(vm, class) } else { ObjectRef::NONE };
             if !reference.is_none() {
@@ -289,6 +301,7 @@ impl Saver {
         }
     }
 
+    /// Writes the changes that script has made to stored objects which the host has not taken over.
     fn write_patches<H: Host>(&mut self, host: &mut H) {
         for object in host.vm().objects.handles() {
             let (vm, found) = (host.vm(), host.vm().objects.get(object));
@@ -308,19 +321,20 @@ impl Saver {
         }
     }
 
-    /// Writes all that has been referred to. The host may add exports of its own before it finishes the package.
+    /// Writes every queued object. The host may add exports of its own before it finishes the package.
     pub fn finish<H: Host>(mut self, host: &mut H) -> (PackageWriter, Manifest) {
         if self.scope == Scope::Outside {
             self.write_unwritten(host);
-            // A class's default or a texture that names an actor does not keep it.
-            for guest in std::mem::take(&mut self.guests) {
-                self.references.entry(guest).or_insert(ObjectRef::NONE);
+            // A reference from a class's defaults or from a texture must not carry an actor into the next
+            // level.
+            for object in std::mem::take(&mut self.carried) {
+                self.references.entry(object).or_insert(ObjectRef::NONE);
             }
         }
         if matches!(self.scope, Scope::Everything | Scope::Outside) {
             self.write_classes(host.vm_mut());
         }
-        if self.scope != Scope::Luggage {
+        if self.scope != Scope::Travel {
             self.write_patches(host);
         }
         self.write_unwritten(host);
@@ -341,10 +355,10 @@ impl Saver {
 }
 
 impl Vm {
-    fn landmark(&self, position: Position) -> Landmark {
+    fn resume_point(&self, position: CodePosition) -> ResumePoint {
         let layout = self.states[position.code].layout;
         let passed = self.states[position.code].labels.iter().filter(|label| label.1 <= position.offset);
         let label = passed.max_by_key(|label| label.1).map(|label| self.name_text(label.0).to_owned());
-        Landmark { label: label.unwrap_or_default(), layout }
+        ResumePoint { label: label.unwrap_or_default(), layout }
     }
 }

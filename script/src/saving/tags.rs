@@ -1,4 +1,4 @@
-//! From an object's words to tags.
+//! Turning an object's words into property tags.
 
 use wandwork_package::{NameIndex, Tag, TagValue, Writer};
 
@@ -8,12 +8,12 @@ use crate::{Array, ClassId, Name, Obj, Str, Vm};
 
 /// A variable of a class, or one element of a static array.
 pub(crate) struct Element {
-    /// Its first word.
+    /// The offset of the element's first word.
     start: u32,
     property: PropertyId,
     index: u32,
-    /// Whether a subclass has declared its name again.
-    is_hidden: bool,
+    /// Whether a subclass shadows the variable by declaring its name again.
+    is_shadowed: bool,
 }
 
 impl Vm {
@@ -23,12 +23,12 @@ impl Vm {
             let mut elements = Vec::new();
             for &id in lineage.flat_map(|&ancestor| &self.classes[ancestor].properties) {
                 let property = &self.properties[id];
-                let is_hidden = self
+                let is_shadowed = self
                     .find_property(class, property.name)
                     .is_some_and(|seen| self.properties[seen].owner != property.owner);
                 elements.extend((0..property.length).filter_map(|index| {
                     let start = self.element_range(class, property, index)?.start as u32;
-                    Some(Element { start, property: id, index, is_hidden })
+                    Some(Element { start, property: id, index, is_shadowed })
                 }));
             }
             elements.sort_by_key(|element| element.start);
@@ -36,8 +36,8 @@ impl Vm {
         })
     }
 
-    /// Strings and arrays are compared by what they hold. Unlike script's `==`, floats go by their bits, so that
-    /// a save keeps the sign of a zero.
+    /// Whether two values are equal. Strings and arrays are compared by content. Unlike in script's `==`,
+    /// floats are compared by their bits, so that a save keeps the sign of a zero.
     pub(super) fn are_same(&self, ty: Type, a: &[u32], b: &[u32]) -> bool {
         let all_same = |ty, a: &[u32], b: &[u32]| {
             let size = self.words_of(ty) as usize;
@@ -61,11 +61,12 @@ impl Vm {
 }
 
 impl Saver {
-    /// The elements of the kept variables that differ from `usual`, or with none, all of them.
+    /// Makes a tag for each element of a kept variable that differs from `usual`, or for every such element
+    /// if there is no `usual`.
     pub(super) fn tags(&mut self, vm: &Vm, class: ClassId, words: &[u32], usual: Option<&[u32]>) -> Vec<Tag> {
         let (mut tags, mut elements) = (Vec::with_capacity(16), vm.elements_of_class(class));
         while let Some(first) = elements.first() {
-            // Few words differ, so it goes from one that does to the next.
+            // Few words differ, so the loop skips from one differing word to the next.
             let from = first.start as usize;
             let [own, other] =
                 [words, usual.unwrap_or_default()].map(|all| all.get(from..).unwrap_or_default());
@@ -82,7 +83,7 @@ impl Saver {
                 && !usual.is_some_and(|usual| vm.are_same(property.ty, value, usual))
                 && let Some(value) = self.tag_value(vm, property.ty, value)
             {
-                let name = match element.is_hidden {
+                let name = match element.is_shadowed {
                     true => self.writer.name(&vm.variable_name(property)),
                     false => self.name(vm, property.name),
                 };
@@ -122,7 +123,7 @@ impl Saver {
         })
     }
 
-    /// `words` may hold several values.
+    /// Writes values without tags, as in a struct or an array. `words` may hold several values.
     fn write_untagged(&mut self, vm: &Vm, ty: Type, words: &[u32], out: &mut Writer) {
         for value in words.chunks_exact(vm.words_of(ty) as usize) {
             match (ty, value[0]) {

@@ -6,18 +6,18 @@ use serde::{Deserialize, Serialize};
 use wandwork_script_format::{ClassFlags, PropertyFlags};
 
 use crate::heap::Origin;
-use crate::model::{Key, Property};
+use crate::model::{ExportKey, Property};
 use crate::{ClassId, Obj, Vm};
 
-/// An element of a localised variable in which a stored object differs from its class. It is part of the format of
-/// saves.
+/// An element of a `localized` variable in which a stored object differs from its class. The names of the
+/// fields are a stored format.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct StockText {
+pub(crate) struct LocalizedText {
     variable: String,
     index: u32,
-    /// What its package gives it. `None` is its class's default.
+    /// The text in the object's package, or `None` if that is the class's default.
     untranslated: Option<String>,
-    /// What it was loaded with.
+    /// The translated text that the object was loaded with.
     shown: String,
 }
 
@@ -33,8 +33,9 @@ impl Vm {
             .collect()
     }
 
-    /// Translates the words of a stored object, and returns the texts that a save must know of.
-    pub(crate) fn translate(&mut self, object: Obj, key: Key, words: &mut [u32]) -> Vec<StockText> {
+    /// Translates the words of a stored object, and returns the texts that a save needs in order to translate
+    /// them again.
+    pub(crate) fn translate(&mut self, object: Obj, key: ExportKey, words: &mut [u32]) -> Vec<LocalizedText> {
         let (class, name) = (self.class_of(object), self.objects.get(object).name);
         if !self.classes[class].flags.contains(ClassFlags::HAS_LOCALIZED) {
             return Vec::new();
@@ -49,7 +50,7 @@ impl Vm {
                 [&untranslated, &*words, &usual].map(|words| &words[range.clone()]);
             let is_own = !self.are_same(property.ty, untranslated, usual);
             if is_own || !self.are_same(property.ty, shown, usual) {
-                texts.push(StockText {
+                texts.push(LocalizedText {
                     variable: self.name_text(property.name).to_owned(),
                     index,
                     untranslated: is_own.then(|| self.value_text(property.ty, untranslated, false)),
@@ -60,11 +61,12 @@ impl Vm {
         texts
     }
 
-    /// For an object of a map that was saved in another language.
+    /// Translates an object that was saved in another language. Texts that script has changed stay as they
+    /// are.
     pub(super) fn translate_again(&mut self, object: Obj) {
         let Origin::Stored { key, .. } = self.objects.get(object).origin else { return };
         let (class, old_texts) =
-            (self.class_of(object), self.config.stock_texts.remove(&key).unwrap_or_default());
+            (self.class_of(object), self.config.localized_texts.remove(&key).unwrap_or_default());
         let (mut words, usual) =
             (self.objects.get(object).words.clone(), self.default_words(class, usize::MAX));
         let (mut stock, mut unchanged) = (usual.clone(), Vec::new());
@@ -80,10 +82,12 @@ impl Vm {
             if let Some(text) = old.and_then(|old| old.untranslated.as_ref()) {
                 self.parse_value(property.ty, text, &mut stock[range.clone()]);
             }
-            unchanged.extend(is_unchanged.then_some(range));
+            if is_unchanged {
+                unchanged.push(range);
+            }
         }
         let texts = self.translate(object, key, &mut stock);
-        self.config.stock_texts.insert(key, texts);
+        self.config.localized_texts.insert(key, texts);
         for range in unchanged {
             words[range.clone()].copy_from_slice(&stock[range]);
         }

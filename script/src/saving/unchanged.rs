@@ -1,4 +1,5 @@
-//! Knowing that a class's defaults or a stored object are still as their package has them, without reading it again.
+//! Telling that a class's defaults or a stored object still match their package, without reading the package
+//! again.
 //!
 //! Reading is most of what a snapshot would otherwise cost, and one is taken every second or two.
 
@@ -9,8 +10,9 @@ use rustc_hash::FxHasher;
 use crate::{Array, Obj, Str, Vm};
 
 impl Vm {
-    /// A hash of all that the comparison of `object` with its package depends on. `source` holds the defaults that it
-    /// starts from. It is `None` where that would take too long.
+    /// A hash of everything that the comparison of `object` with its package depends on. `source` is the
+    /// default object that it starts from. Returns `None` if either has a non-empty dynamic array, which
+    /// would take too long to hash.
     pub(super) fn fingerprint(&self, object: Obj, source: Obj) -> Option<u64> {
         let mut hasher = FxHasher::default();
         self.setting_changes().1.hash(&mut hasher);
@@ -18,7 +20,8 @@ impl Vm {
             object.words.hash(&mut hasher);
             let (shape, word) =
                 (&self.classes[object.class].shape, |at: &u32| object.words.get(*at as usize));
-            // A string's handle is used again once it has been collected, and an array changes in place.
+            // Hashing the handles is not enough: a string's handle is reused after a collection, and an array
+            // changes in place.
             for &string in shape.strings.iter().filter_map(word) {
                 self.strings.get(Str(string)).hash(&mut hasher);
             }
