@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use crate::{Error, Export, Install, Malformed, ObjectRef, Package, Prelude, Reader};
 
-/// Far above any real hierarchy; it ends a class that extends itself.
-const DEEPEST_ANCESTRY: usize = 256;
+/// The limit on a class's ancestors. It is far above any real hierarchy, and stops at a class that extends
+/// itself.
+const MAX_ANCESTRY: usize = 256;
 
 /// One export of one package.
 #[derive(Clone, Debug)]
@@ -34,37 +35,37 @@ impl Asset {
         (index < package.exports().len()).then(|| Self { package: package.clone(), index })
     }
 
-    /// The package that holds it.
+    /// The package that holds the export.
     pub fn package(&self) -> &Arc<Package> {
         &self.package
     }
 
-    /// Its index in the export table.
+    /// The index in the export table.
     pub fn index(&self) -> usize {
         self.index
     }
 
-    /// How its own package refers to it.
+    /// The reference by which the export's own package refers to it.
     pub fn reference(&self) -> ObjectRef {
         ObjectRef::from_export(self.index)
     }
 
-    /// Its entry in the export table.
+    /// The entry in the export table.
     pub fn export(&self) -> &Export {
         &self.package.exports()[self.index]
     }
 
-    /// Its own name.
+    /// The object's name, without its package or groups.
     pub fn name(&self) -> &str {
         self.package.text(self.export().name)
     }
 
-    /// Its class's name.
+    /// The name of the object's class.
     pub fn class_name(&self) -> &str {
         self.package.class_name(self.reference())
     }
 
-    /// Its full dotted path.
+    /// The object's full dotted path.
     pub fn path(&self) -> String {
         self.package.path(self.reference())
     }
@@ -77,14 +78,14 @@ impl Asset {
         self.package.decode(self.index, read)
     }
 
-    /// Its state frame and tags. A class has neither.
+    /// Reads the object's state frame and property tags. A class has neither.
     pub fn prelude(&self) -> Result<Prelude, Error> {
         self.decode(|reader| reader.prelude(self.export().flags))
     }
 }
 
 impl Install {
-    /// The export that a reference of `package` stands for, opening another package if it must.
+    /// Resolves a reference of `package` to an export, opening another package if it is an import.
     pub fn resolve(&self, package: &Arc<Package>, object: ObjectRef) -> Result<Asset, Error> {
         let absent = || Error::AbsentObject(package.path(object));
         if let Some(index) = object.export() {
@@ -95,14 +96,14 @@ impl Install {
         path.reverse();
         let class = package.class_name(object);
         let is_of_class = |asset: &Asset| {
-            // Packages made before a mesh gained levels of detail still import it as a plain one.
+            // A package made before a mesh became a `LodMesh` still imports it as a `Mesh`.
             let is_upgraded = class.eq_ignore_ascii_case("Mesh") && asset.class_name() == "LodMesh";
             asset.class_name().eq_ignore_ascii_case(class) || is_upgraded
         };
         self.find_in(&target, &path, is_of_class).ok_or_else(absent)
     }
 
-    /// The export named `Package.[Group.]Name` that `accept` takes. The group may be left out.
+    /// Finds the export named `Package.[Group.]Name` for which `accept` is true. The group may be left out.
     pub fn find(&self, path: &str, accept: impl Fn(&Asset) -> bool) -> Result<Asset, Error> {
         let absent = || Error::AbsentObject(path.to_owned());
         let (package, inner) = path.split_once('.').ok_or_else(absent)?;
@@ -111,7 +112,7 @@ impl Install {
         self.find_in(&package, &inner, accept).ok_or_else(absent)
     }
 
-    /// What a translated package lacks comes from the plain one.
+    /// Finds an export in a package. What a translated package lacks is taken from the untranslated one.
     fn find_in(
         &self,
         package: &Arc<Package>,
@@ -126,14 +127,14 @@ impl Install {
         find(package).or_else(|| find(&self.untranslated(package)?))
     }
 
-    /// The names of an export's class and of that class's ancestors, most derived first. The list ends
-    /// early at a class that no package holds, be it absent or supplied by the engine.
+    /// The names of an export's class and of that class's ancestors, most derived first. The list ends early
+    /// at a class that no package holds, because it is absent or intrinsic.
     pub fn ancestry(&self, asset: &Asset) -> Vec<String> {
         let mut names = vec![asset.class_name().to_owned()];
         let mut class = self.resolve(&asset.package, asset.export().class);
         while let Ok(Asset { package, index }) = class {
             let parent = package.exports()[index].parent;
-            if parent.is_none() || names.len() == DEEPEST_ANCESTRY {
+            if parent.is_none() || names.len() == MAX_ANCESTRY {
                 break;
             }
             names.push(package.object_name(parent).to_owned());
@@ -144,7 +145,7 @@ impl Install {
 }
 
 #[test]
-fn p01_an_import_may_list_groups_that_its_target_lacks() {
+fn an_import_may_list_groups_that_its_target_lacks() {
     use crate::{ObjectFlags, PackageWriter};
     let mut sounds = PackageWriter::new();
     let (group_class, sound_class) =

@@ -1,3 +1,5 @@
+//! The differences between the builds of Unreal Engine 1 that Wandwork stands in for.
+
 use crate::{Install, Package};
 
 /// What differs between the engines that Wandwork stands in for, beyond what their packages declare.
@@ -9,25 +11,26 @@ pub struct Dialect {
     pub name: &'static str,
     /// What scripts read as the engine's version.
     pub build: u16,
-    /// An animation blends in by a weight while it plays; otherwise by a negative frame before it starts.
+    /// Whether an animation tweens by a blend weight while it plays. Otherwise it tweens by a negative
+    /// `AnimFrame` before it starts.
     pub tweens_by_weight: bool,
-    /// A light's `DrawScale` widens its radius.
+    /// Whether a light's `DrawScale` widens its radius.
     pub scales_lights: bool,
-    /// A latent turn ends when the yaw error is under this.
+    /// A latent turn ends when the yaw error is under this many rotator units.
     pub turn_tolerance: i32,
-    /// Moving brushes are swept like other actors, and those that collide with the world fall.
+    /// Whether moving brushes are swept like other actors, and those that collide with the world fall.
     pub sweeps_brushes: bool,
-    /// `Trace` stops at every colliding actor, not only at targets and blockers.
+    /// Whether `Trace` stops at every colliding actor, and not only at targets and blockers.
     pub traces_every_collider: bool,
-    /// The engine sends `ViewFlash` each frame; otherwise script calls it.
+    /// Whether the engine calls `ViewFlash` each frame. Otherwise script calls it.
     pub sends_view_flash: bool,
-    /// A mover's arrival is `KeyFrameReached`, not `InterpolateEnd`.
+    /// Whether a mover's arrival raises `KeyFrameReached`, in place of `InterpolateEnd`.
     pub sends_key_frame_reached: bool,
-    /// Paths are flown by an `InterpolationManager`, not by the traveller's own physics.
+    /// Whether an `InterpolationManager` moves an actor along a path, in place of the actor's own physics.
     pub has_path_managers: bool,
-    /// `new` without an outer uses the caller.
+    /// Whether `new` without an outer makes the caller the outer.
     pub new_defaults_to_self: bool,
-    /// Centred text is centred on the cursor, not within the clip.
+    /// Whether centred text is centred on the cursor, and not within the clip region.
     pub centres_on_cursor: bool,
 }
 
@@ -64,7 +67,7 @@ impl Dialect {
         centres_on_cursor: false,
     };
 
-    /// Decides by what the install's `Engine` package declares.
+    /// Chooses the dialect by what the install's `Engine` package declares.
     pub fn of(install: &Install) -> Self {
         let is_hp1 = |engine: &Package| {
             let marks: [&[&str]; 3] = [&["ParticleFX"], &["Gesture"], &["Actor", "CollideType"]];

@@ -1,4 +1,4 @@
-//! Whole files: reading one within a limit, and the one way in which the workspace writes one.
+//! Reading a whole file within a size limit, and the atomic write that the whole workspace uses.
 
 use std::fs::File;
 use std::io::{self, Seek, Write};
@@ -9,53 +9,54 @@ use tempfile::TempPath;
 use crate::Error;
 
 /// Offsets in a package are signed 32-bit numbers, so a longer file cannot be one.
-const LARGEST_FILE: u64 = i32::MAX as u64;
+const MAX_FILE_BYTES: u64 = i32::MAX as u64;
 
-/// A plain file of at most 2 GiB. The error names it.
+/// Reads a regular file of at most 2 GiB. The error names the file.
 pub fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
-    let failed = |cause: io::Error| Error::file(path.display(), cause);
+    let failed = |cause: io::Error| Error::io(path.display(), cause);
     let metadata = path.metadata().map_err(failed)?;
     if !metadata.is_file() {
         return Err(Error::file(path.display(), "not a file"));
     }
-    if metadata.len() > LARGEST_FILE {
+    if metadata.len() > MAX_FILE_BYTES {
         return Err(Error::file(path.display(), "larger than 2 GiB, which no game file is"));
     }
     std::fs::read(path).map_err(failed)
 }
 
-/// Writes a file and the folders above it. A crash, a full disk or another writer leaves the old contents or the
-/// new, and never a part of either. The error names the file.
+/// Writes a file atomically, creating the folders above it. After a crash, a full disk or a race with another
+/// writer, the file has the old contents or the new, and never a part of either. The error names the file.
 pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let mut draft = Draft::create(path)?;
-    draft.write_all(bytes).map_err(|cause| Error::file(path.display(), cause))?;
+    draft.write_all(bytes).map_err(|cause| Error::io(path.display(), cause))?;
     draft.finish()
 }
 
-/// A file that is being written under another name. It takes the place of the old one when it is
-/// [finished](Self::finish), and is deleted if it is dropped.
+/// A file that is written atomically, under a temporary name. It replaces the old file when it is
+/// [finished](Self::finish), and is deleted if it is dropped before that.
 #[derive(Debug)]
 pub struct Draft {
     file: File,
-    /// As it was given, for errors.
+    /// The path as the caller gave it, for errors.
     path: PathBuf,
-    /// Its present name and its final one. `None` if it is written in place.
+    /// The temporary path and the final one, or `None` if the file is written in place.
     renaming: Option<(TempPath, PathBuf)>,
 }
 
 impl Draft {
-    /// The extension of a draft. Only a process that is killed leaves one behind.
+    /// The extension of the temporary file. Only a process that is killed leaves such a file behind.
     pub const EXTENSION: &str = "part";
 
-    /// Makes the folders above it. A link is followed, and a device or a pipe is written to directly.
+    /// Starts a draft for `path`, creating the folders above it. A symbolic link is followed, and a device or
+    /// a pipe is written to directly.
     pub fn create(path: &Path) -> Result<Self, Error> {
-        Self::open(path, false).map_err(|cause| Error::file(path.display(), cause))
+        Self::open(path, false).map_err(|cause| Error::io(path.display(), cause))
     }
 
-    /// As [`create`](Self::create), for a recording, of which a part is worth having. With no old file to protect, it
-    /// grows in place.
+    /// Like [`create`](Self::create), for a recording, which is worth having even if it is cut short. If
+    /// there is no old file to protect, the draft is written in place.
     pub fn create_growing(path: &Path) -> Result<Self, Error> {
-        Self::open(path, true).map_err(|cause| Error::file(path.display(), cause))
+        Self::open(path, true).map_err(|cause| Error::io(path.display(), cause))
     }
 
     fn open(path: &Path, may_grow_in_place: bool) -> io::Result<Self> {
@@ -74,7 +75,7 @@ impl Draft {
             return File::create(path).map(in_place);
         }
         let suffix = format!(".{}", Self::EXTENSION);
-        // Made by `File`, since a temporary file would be readable by its owner alone.
+        // `File` creates it, because `tempfile` would make it readable by its owner alone.
         let draft =
             tempfile::Builder::new().prefix(".").suffix(&suffix).make_in(folder, |it| File::create_new(it));
         let (file, name) = draft?.into_parts();
@@ -85,25 +86,26 @@ impl Draft {
         Ok(Self { file, path: path.to_owned(), renaming: Some((name, target)) })
     }
 
-    /// Another handle to its contents, for a writer that must own one.
+    /// Another handle to the draft's file, for a writer that must own a `File`.
     pub fn handle(&self) -> Result<File, Error> {
-        self.file.try_clone().map_err(|cause| Error::file(self.path.display(), cause))
+        self.file.try_clone().map_err(|cause| Error::io(self.path.display(), cause))
     }
 
-    /// The path that it is for.
+    /// The path that the finished file will have.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// Puts it on the disk, and then in its place.
+    /// Flushes the draft to the disk, and then renames it over the old file.
     pub fn finish(self) -> Result<(), Error> {
         let Some((name, target)) = self.renaming else { return Ok(()) };
-        let failed = |cause| Error::file(self.path.display(), cause);
+        let failed = |cause| Error::io(self.path.display(), cause);
         self.file.sync_all().map_err(failed)?;
         drop(self.file);
         name.persist(&target).map_err(|failure| failed(failure.error))?;
         if let Some(folder) = target.parent() {
-            // Not every system can open a folder.
+            // Syncing the folder makes the rename durable. Not every system can open a folder, so a failure
+            // is ignored.
             _ = File::open(folder).and_then(|folder| folder.sync_all());
         }
         Ok(())
@@ -126,18 +128,20 @@ impl Seek for Draft {
     }
 }
 
-/// Keeps other processes waiting while a folder's files are read, changed and written back.
+/// An advisory lock that keeps other processes waiting while a folder's files are read, changed and written
+/// back.
 #[derive(Debug)]
 pub struct FolderLock {
     _file: File,
 }
 
 impl FolderLock {
-    /// Makes the folder, and waits for its lock. The system frees that of a process which dies.
+    /// Creates the folder, and waits for its lock. The operating system releases the lock of a process that
+    /// dies.
     pub fn acquire(folder: &Path) -> Result<Self, Error> {
         let open = || File::options().create(true).append(true).read(true).open(folder.join(".lock"));
         let file = std::fs::create_dir_all(folder).and_then(|()| open());
-        let file = file.map_err(|cause| Error::file(folder.display(), cause))?;
+        let file = file.map_err(|cause| Error::io(folder.display(), cause))?;
         // A network drive may have no locks, and that is no reason to lose a save.
         _ = file.lock();
         Ok(Self { _file: file })
@@ -150,6 +154,13 @@ mod tests {
 
     fn names(folder: &Path) -> Vec<String> {
         folder.read_dir().unwrap().map(|entry| entry.unwrap().file_name().display().to_string()).collect()
+    }
+
+    #[test]
+    fn a_failure_of_io_keeps_its_kind() {
+        let folder = tempfile::tempdir().unwrap();
+        let error = read_file(&folder.path().join("absent")).unwrap_err();
+        assert!(matches!(error, Error::Io { kind: io::ErrorKind::NotFound, .. }), "{error:?}");
     }
 
     #[test]

@@ -1,3 +1,5 @@
+//! Unreal's ini format, which localisation files share.
+
 use rustc_hash::FxHashMap;
 
 /// An ini or localisation file. Sections and keys ignore case; a repeated key keeps every value.
@@ -15,7 +17,7 @@ impl PartialEq for Ini {
 }
 
 impl Ini {
-    /// Reads a file's bytes. As in the games there are no comments, and lines without `=` are dropped.
+    /// Parses a file's bytes. As in the games, there are no comments, and lines without `=` are dropped.
     pub fn parse(bytes: &[u8]) -> Self {
         let mut ini = Self::default();
         let mut section = None;
@@ -23,7 +25,7 @@ impl Ini {
             if let Some(name) = line.trim().strip_prefix('[').and_then(|line| line.strip_suffix(']')) {
                 section = Some(ini.sections.entry(name.trim().to_ascii_lowercase()).or_default());
             } else if let (Some(section), Some((key, value))) = (&mut section, line.split_once('=')) {
-                // Blanks can matter in a translated text, so they go only where `Key = value` shows
+                // Blanks can matter in a translated text, so they are trimmed only where `Key = value` shows
                 // that a person typed them.
                 let value = if key.ends_with([' ', '\t']) { value.trim_ascii() } else { value };
                 let unquoted = value.trim_ascii().strip_prefix('"').and_then(|value| value.strip_suffix('"'));
@@ -58,12 +60,12 @@ impl Ini {
         self.all(section, key).next_back()
     }
 
-    /// A number that grows with every change, so that what was read from it can be kept until then.
+    /// A number that grows with every change, so that a caller can cache what it has read.
     pub fn revision(&self) -> u64 {
         self.revision
     }
 
-    /// A CRC-32 of its keys and values, which layout and the order of sections do not change.
+    /// A CRC-32 of the keys and values. It does not depend on formatting or on the order of the sections.
     pub fn checksum(&self) -> u32 {
         let mut sections: Vec<_> = self.sections.iter().collect();
         sections.sort();

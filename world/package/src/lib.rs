@@ -1,7 +1,7 @@
 //! Unreal Engine 1 packages (versions 61 to 76), read and written, and the installs that hold them.
 //!
-//! This crate knows the container and the encodings that every object shares. What a body means is
-//! left to `wandwork-world` and `wandwork-script-format`.
+//! This crate knows the container and the encodings that every object shares. An export's serialized data is
+//! called its *body*, and what a body means is left to `wandwork-world` and `wandwork-script-format`.
 //!
 //! ```
 //! use wandwork_package::{ObjectFlags, ObjectRef, Package, PackageWriter, Tag, TagValue};

@@ -1,18 +1,22 @@
+//! Reading a package: its header, its name, import and export tables, and the bodies of its exports.
+
 use std::path::Path;
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
 use crate::file::read_file;
-use crate::reader::Bounds;
+use crate::reader::TableSizes;
 use crate::{
     Encoding, Error, Export, Import, Malformed, NameIndex, ObjectFlags, ObjectRef, Reader, Terminated,
 };
 
+/// The first four bytes of every package.
 pub(crate) const MAGIC: u32 = 0x9e2a_83c1;
 const VERSIONS: std::ops::RangeInclusive<u16> = 61..=76;
-/// Real files nest five deep. The limit also catches an object that encloses itself.
-const DEEPEST_NESTING: usize = 64;
+/// The limit on an object's outers. Real files nest five deep. The limit also catches an object that encloses
+/// itself.
+const MAX_NESTING: usize = 64;
 
 /// One package file, with its tables checked. Bodies are decoded on demand.
 pub struct Package {
@@ -84,22 +88,21 @@ impl Package {
     fn check_nesting(&self) -> Result<(), Error> {
         let imports = (0..self.imports.len()).map(ObjectRef::from_import);
         let mut objects = imports.chain((0..self.exports.len()).map(ObjectRef::from_export));
-        match objects.find(|&object| self.enclosing(object).nth(DEEPEST_NESTING).is_some()) {
+        match objects.find(|&object| self.enclosing(object).nth(MAX_NESTING).is_some()) {
             Some(object) => {
-                let cause =
-                    format!("{} is nested more than {DEEPEST_NESTING} deep", self.object_name(object));
+                let cause = format!("{} is nested more than {MAX_NESTING} deep", self.object_name(object));
                 Err(Error::file(&self.file, cause))
             }
             None => Ok(()),
         }
     }
 
-    /// The same package under another name, as a saved level goes by its map's.
+    /// Renames the package. A saved level needs this, since it must have the name of its map.
     pub fn named(self, name: &str) -> Self {
         Self { name: name.to_owned(), ..self }
     }
 
-    /// How long it is.
+    /// The lengths of the file and of its tables.
     pub fn size(&self) -> PackageSize {
         PackageSize {
             bytes: self.bytes.len(),
@@ -114,7 +117,7 @@ impl Package {
         &self.bytes
     }
 
-    /// The path that it was read from.
+    /// The path that the package was read from.
     pub fn file(&self) -> &str {
         &self.file
     }
@@ -124,7 +127,7 @@ impl Package {
         &self.name
     }
 
-    /// The CRC-32 of its file.
+    /// The CRC-32 of the whole file.
     pub fn checksum(&self) -> u32 {
         crc32fast::hash(&self.bytes)
     }
@@ -171,12 +174,12 @@ impl Package {
         self.entry(object).map_or("None", |(name, _)| self.text(name))
     }
 
-    /// What encloses an object.
+    /// An object's `Outer`, which encloses it.
     pub fn outer(&self, object: ObjectRef) -> ObjectRef {
         self.entry(object).map_or(ObjectRef::NONE, |(_, outer)| outer)
     }
 
-    /// The object, then each one that encloses it. An import's chain ends with its package.
+    /// The object, followed by its outers from the inside out. An import's chain ends with its package.
     pub fn enclosing(&self, object: ObjectRef) -> impl Iterator<Item = ObjectRef> {
         std::iter::successors(Some(object), |&inner| Some(self.outer(inner)))
             .take_while(|next| !next.is_none())
@@ -232,7 +235,7 @@ impl Package {
 
     /// Finds an export by its groups and name, outermost first and without the package's name.
     ///
-    /// Without an exact match, it takes one that agrees on as many groups as both have: some imports
+    /// Without an exact match, it takes an export whose groups agree as far as both paths go. Some imports
     /// list outer groups that their target lacks, and scripts may leave the group out.
     pub fn find(&self, path: &[&str], accept: impl Fn(usize) -> bool) -> Option<usize> {
         let agrees = |&index: &usize| {
@@ -273,14 +276,14 @@ impl Package {
 
     fn reader_at<'a>(&'a self, bytes: &'a [u8], offset: usize) -> Reader<'a> {
         let bounds =
-            Bounds { names: self.names.len(), imports: self.imports.len(), exports: self.exports.len() };
+            TableSizes { names: self.names.len(), imports: self.imports.len(), exports: self.exports.len() };
         let mut reader = Reader::new(bytes, offset, self.version, bounds);
         reader.names = &self.names;
         reader
     }
 }
 
-/// A table is its count and its offset.
+/// The start of Unreal's `FPackageFileSummary`. Each table is given as its count and its file offset.
 struct Header {
     version: u16,
     flags: u32,
@@ -291,7 +294,7 @@ struct Header {
 
 impl Header {
     fn read(bytes: &[u8]) -> Result<Self, Malformed> {
-        let reader = &mut Reader::new(bytes, 0, 0, Bounds::default());
+        let reader = &mut Reader::new(bytes, 0, 0, TableSizes::default());
         let (_magic, [version, _licensee]) = (reader.read::<u32>()?, reader.read::<[u16; 2]>()?);
         Ok(Self {
             version,
@@ -313,7 +316,7 @@ impl Header {
         let [names, imports, exports] =
             [self.names, self.imports, self.exports].map(|[count, _]| count as usize);
         let table = bytes.get(offset..).ok_or_else(cut_off)?;
-        let mut reader = Reader::new(table, offset, self.version, Bounds { names, imports, exports });
+        let mut reader = Reader::new(table, offset, self.version, TableSizes { names, imports, exports });
         reader.repeat(reader.checked_count(count as i32)?, entry)
     }
 }

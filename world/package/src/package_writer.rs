@@ -1,3 +1,5 @@
+//! Writing a new package, or appending to an existing one.
+
 use rustc_hash::FxHashMap;
 
 use crate::package::MAGIC;
@@ -6,13 +8,15 @@ use crate::{
 };
 
 const VERSION: u16 = 76;
+/// The flags that every entry of the name table is written with.
 const NAME_FLAGS: u32 = 0x0007_0010;
+/// The package flag `PKG_AllowDownload`.
 const ALLOW_DOWNLOAD: u32 = 1;
-/// Where the header holds the counts and places of the three tables.
+/// The bytes of the header that hold the counts and offsets of the three tables.
 const TABLES: std::ops::Range<usize> = 12..36;
 
-/// Builds a package. Names and imports are made once each; an export is numbered first and given its
-/// body later, so bodies can refer to each other in any order.
+/// Builds a package. Names and imports are deduplicated. An export is numbered first and given its body
+/// later, so bodies can refer to each other in any order.
 #[derive(Clone, Debug)]
 pub struct PackageWriter {
     version: u16,
@@ -23,35 +27,38 @@ pub struct PackageWriter {
     imports: Vec<Import>,
     import_indices: FxHashMap<Import, ObjectRef>,
     exports: Vec<(Export, Option<Writer>)>,
-    /// How many bytes come before its own, in the file that it adds to.
+    /// How many bytes of an existing package come before this writer's own. It is zero for a new package.
     kept_bytes: usize,
 }
 
-/// What follows a package's own bytes in a file that adds to it, and then that file's places of its tables.
+/// The bytes that are appended to a package, followed by the header's new counts and offsets of the tables.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Addition(pub Vec<u8>);
 
 impl Addition {
-    /// The whole file, given the [bytes that it was added to](Package::base_bytes).
+    /// Builds the whole file from the [bytes that this was added to](Package::base_bytes).
     pub fn after(&self, base: &[u8]) -> Vec<u8> {
         let (tail, tables) = self.0.split_at(self.0.len().saturating_sub(TABLES.len()));
-        // With room for a checksum, since growing would copy it all again.
+        // The capacity leaves room for a checksum, since growing the vector later would copy the whole file.
         let mut file = Vec::with_capacity(base.len() + self.0.len());
         file.extend_from_slice(base);
         file.extend_from_slice(tail);
-        file.iter_mut().skip(TABLES.start).zip(tables).for_each(|(byte, new)| *byte = *new);
+        for (byte, &new) in file.iter_mut().skip(TABLES.start).zip(tables) {
+            *byte = new;
+        }
         file
     }
 }
 
 impl Package {
-    /// The part of the file that an [`Addition`] to its first `base` keeps.
+    /// The start of the file that an [`Addition`] keeps. `base` is the size of the package before anything
+    /// was added.
     pub fn base_bytes(&self, base: PackageSize) -> &[u8] {
         &self.bytes()[..base.bytes.max(TABLES.end).min(self.bytes().len())]
     }
 
-    /// As [`base_bytes`](Self::base_bytes), without the places of the tables. So it is the same for a map and for
-    /// every save of that map.
+    /// Like [`base_bytes`](Self::base_bytes), with the header's counts and offsets of the tables zeroed. The
+    /// result is the same for a map and for every save of that map.
     pub fn bare_base(&self, base: PackageSize) -> Vec<u8> {
         Addition(vec![0; TABLES.len()]).after(self.base_bytes(base))
     }
@@ -69,7 +76,8 @@ impl PackageWriter {
         Self::default()
     }
 
-    /// A package with another's version and tables but no bodies, in which that one's indices hold.
+    /// A writer with the version and tables of `package` but no bodies, so that the indices of `package` stay
+    /// valid.
     pub fn like(package: &Package) -> Self {
         Self::with_tables(
             package.version(),
@@ -80,11 +88,12 @@ impl PackageWriter {
         )
     }
 
-    /// A package that starts with another's bytes, so that the bodies there need not be decoded or moved. It ends with
-    /// [`finish_addition`](Self::finish_addition).
+    /// A writer that appends to the bytes of `package`, so that the bodies there need not be decoded or
+    /// moved. End it with [`finish_addition`](Self::finish_addition).
     ///
-    /// `base` says how much is kept. With the [size](Package::size) of the file that was first added to, what
-    /// was added since is dropped, and an export whose body lay there is left vacant unless it gets a new one.
+    /// `base` says how much of `package` is kept. If it is the [size](Package::size) of the original file,
+    /// earlier additions are dropped, and an export whose body lay in one is left vacant unless it gets a new
+    /// body.
     pub fn adding_to(package: &Package, base: PackageSize) -> Self {
         fn first<T>(items: &[T], count: usize) -> &[T] {
             &items[..count.min(items.len())]
@@ -98,21 +107,26 @@ impl PackageWriter {
             first(package.exports(), base.exports),
         );
         writer.kept_bytes = package.base_bytes(base).len();
-        for index in 0..writer.exports.len() {
-            if writer.exports[index].0.offset + writer.exports[index].0.size > writer.kept_bytes {
-                (writer.exports[index].0.size, writer.exports[index].0.offset) = (0, 0);
+        for (export, _) in &mut writer.exports {
+            if export.offset + export.size > writer.kept_bytes {
+                export.size = 0;
+                export.offset = 0;
             }
         }
         writer
     }
 
-    /// Empties an export's slot, so that references to it are none. Panics if it is not one of this writer's.
+    /// Empties an export's slot, so that references to it read as None. Panics if `export` is not one of this
+    /// writer's.
     pub fn vacate(&mut self, export: ObjectRef) {
         let (export, body) = self.entry(export);
-        (export.class, export.size, *body) = (ObjectRef::NONE, 0, None);
+        export.class = ObjectRef::NONE;
+        export.size = 0;
+        *body = None;
     }
 
-    /// Changes whether an export's body starts with a state frame. Panics if it is not one of this writer's.
+    /// Sets whether an export's body starts with a state frame. Panics if `export` is not one of this
+    /// writer's.
     pub fn set_has_frame(&mut self, export: ObjectRef, has_frame: bool) {
         self.entry(export).0.flags.set(ObjectFlags::HAS_FRAME, has_frame);
     }
@@ -139,14 +153,14 @@ impl PackageWriter {
             exports: exports.iter().map(|&export| (export, None)).collect(),
             kept_bytes: 0,
         };
-        // An old package with no bodies has no use for `None`, and a copy of it must not gain a name.
+        // An old package with no exports may lack the name `None`, and a copy of it must not gain a name.
         if version == VERSION || !exports.is_empty() {
             writer.none = writer.name("None");
         }
         writer
     }
 
-    /// The entry for a name, which keeps the spelling that it was first given.
+    /// The index of a name, which is added if it is new. A name keeps the spelling that it was first given.
     pub fn name(&mut self, text: &str) -> NameIndex {
         *self.name_indices.entry(text.to_ascii_lowercase()).or_insert_with(|| {
             self.names.push(text.to_owned());
@@ -175,7 +189,7 @@ impl PackageWriter {
         self.import("Core", "Class", outer, name)
     }
 
-    /// Imports what a reference of another package stands for, with all that encloses it.
+    /// Imports the object that a reference of another package means, along with its outers.
     pub fn import_from(&mut self, package: &Package, object: ObjectRef) -> ObjectRef {
         if object.is_none() {
             return object;
@@ -192,7 +206,7 @@ impl PackageWriter {
         )
     }
 
-    /// Numbers a new export. `class` is none for a class.
+    /// Adds an export with no body yet. `class` is None if the export is itself a class.
     pub fn export(
         &mut self,
         class: ObjectRef,
@@ -233,7 +247,7 @@ impl PackageWriter {
         file.bytes
     }
 
-    /// What it has [added](Self::adding_to), without a copy of what it was added to.
+    /// Lays out only what was [added](Self::adding_to), without copying the package that it was added to.
     pub fn finish_addition(mut self) -> Addition {
         let mut tail = self.body();
         let header = self.lay_out(&mut tail);
@@ -251,11 +265,16 @@ impl PackageWriter {
         }
         for (export, body) in &mut self.exports {
             if start > 0 && body.is_none() {
-                export.class = if export.size == 0 { ObjectRef::NONE } else { export.class };
+                // The export keeps its body in the base. With no body there, its slot is vacant.
+                if export.size == 0 {
+                    export.class = ObjectRef::NONE;
+                }
                 continue;
             }
             export.offset = start + file.bytes.len();
-            body.iter().for_each(|body| file.place(body, export.offset));
+            if let Some(body) = body {
+                file.place(body, export.offset);
+            }
             export.size = start + file.bytes.len() - export.offset;
         }
         let imports_at = start + file.bytes.len();
@@ -265,7 +284,9 @@ impl PackageWriter {
             file.write(&import.name);
         }
         let exports_at = start + file.bytes.len();
-        self.exports.iter().for_each(|(export, _)| write_export(export, file));
+        for (export, _) in &self.exports {
+            write_export(export, file);
+        }
         self.header([names_at, exports_at, imports_at])
     }
 
@@ -276,12 +297,13 @@ impl PackageWriter {
         header
             .write(&[names, names_at, exports, exports_at, self.imports.len(), imports_at].map(|n| n as u32));
         if self.version < 68 {
-            // One heritage entry, which follows at once.
+            // The count and offset of the heritage table, whose one entry is the GUID that follows.
             header.write(&[1u32, 44]);
         }
-        // The identity matters only to network play; zero keeps the output a function of the input.
+        // The GUID matters only to network play. Zero keeps the output a function of the input.
         header.write(&[0u8; 16]);
         if self.version >= 68 {
+            // The generation table has one entry, with the counts of exports and names.
             header.write(&[1, exports as u32, names as u32]);
         }
         header

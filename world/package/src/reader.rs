@@ -1,25 +1,28 @@
+//! Reading the primitive encodings of a package, with bounds checks.
+
 use crate::{Malformed, NameIndex, ObjectRef, Stored};
 
 /// The sizes of a package's tables, against which indices are checked.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Bounds {
+pub(crate) struct TableSizes {
     pub(crate) names: usize,
     pub(crate) imports: usize,
     pub(crate) exports: usize,
 }
 
-/// A cursor over part of a package. Every count and index is checked as it is read.
+/// A cursor over part of a package, like a loading `FArchive` in Unreal. Every count and index is checked as
+/// it is read.
 #[derive(Clone, Debug)]
 pub struct Reader<'a> {
     rest: &'a [u8],
     end: usize,
     version: u16,
-    bounds: Bounds,
+    bounds: TableSizes,
     pub(crate) names: &'a [String],
 }
 
 impl<'a> Reader<'a> {
-    pub(crate) fn new(bytes: &'a [u8], start: usize, version: u16, bounds: Bounds) -> Self {
+    pub(crate) fn new(bytes: &'a [u8], start: usize, version: u16, bounds: TableSizes) -> Self {
         Self { rest: bytes, end: start + bytes.len(), version, bounds, names: &[] }
     }
 
@@ -96,7 +99,7 @@ impl<'a> Reader<'a> {
         Ok(Self { rest, end: self.offset(), ..*self })
     }
 
-    /// Reads a compact index: sign and magnitude in one to five bytes.
+    /// Reads a compact index (Unreal's `FCompactIndex`): a sign and a magnitude in one to five bytes.
     #[inline]
     pub fn compact(&mut self) -> Result<i32, Malformed> {
         let [first] = self.array()?;

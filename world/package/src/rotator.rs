@@ -1,3 +1,5 @@
+//! Unreal's integer angles.
+
 use std::f64::consts::TAU;
 
 use bytemuck::{Pod, Zeroable};
@@ -5,7 +7,8 @@ use glam::{DMat3, DVec3, Mat3, Vec3};
 
 const UNITS_PER_RADIAN: f64 = 65536.0 / TAU;
 
-/// An orientation, 65,536 units to the turn. Components are not wrapped: -1 and 65,535 differ as values.
+/// An orientation, Unreal's `FRotator`, with 65,536 units to the turn. Components are not wrapped: -1 and
+/// 65,535 differ as values.
 ///
 /// The world is left-handed with X forward, Y right and Z up. Positive yaw turns X toward Y, and
 /// positive pitch raises X toward Z.
@@ -22,17 +25,17 @@ impl Rotator {
     /// Facing along +X, upright.
     pub const ZERO: Self = Self::new(0, 0, 0);
 
-    /// From its three angles.
+    /// A rotator from its three angles.
     pub const fn new(pitch: i32, yaw: i32, roll: i32) -> Self {
         Self { pitch, yaw, roll }
     }
 
-    /// From pitch, yaw and roll.
+    /// A rotator from pitch, yaw and roll, in that order.
     pub const fn from_array([pitch, yaw, roll]: [i32; 3]) -> Self {
         Self { pitch, yaw, roll }
     }
 
-    /// Pitch, yaw and roll.
+    /// Pitch, yaw and roll, in that order.
     pub const fn to_array(self) -> [i32; 3] {
         [self.pitch, self.yaw, self.roll]
     }
@@ -63,7 +66,7 @@ impl Rotator {
         }
     }
 
-    /// The unit vector along which it faces.
+    /// The unit vector along which the rotator faces.
     pub fn forward(self) -> Vec3 {
         let ((sp, cp), (sy, cy)) = (sin_cos(self.pitch), sin_cos(self.yaw));
         DVec3::new(cp * cy, cp * sy, sp).as_vec3()
@@ -85,7 +88,8 @@ impl Rotator {
     }
 }
 
-/// Exact at quarter turns, so that a brush turned square stays square.
+/// The sine and cosine of an angle. They are exact at quarter turns, so that a brush turned by one stays
+/// axis-aligned.
 fn sin_cos(angle: i32) -> (f64, f64) {
     let (sin, cos) = match angle & 0x3fff {
         0 => (0.0, 1.0),

@@ -1,4 +1,4 @@
-//! Values that are read and written by one description.
+//! The [`Stored`] trait, by which one description of a value serves both reading and writing.
 
 use glam::{Quat, Vec3, Vec4};
 
@@ -9,7 +9,7 @@ pub trait Stored: Sized {
     /// Reads one value.
     fn read(reader: &mut Reader) -> Result<Self, Malformed>;
 
-    /// Writes it so that [`read`](Self::read) gives it back.
+    /// Writes the value so that [`read`](Self::read) gives it back.
     fn write(&self, writer: &mut Writer);
 
     /// Reads a run of values. Bytes override it with a plain copy.
@@ -23,7 +23,7 @@ pub trait Encoding<T> {
     /// Reads one value.
     fn read(reader: &mut Reader) -> Result<T, Malformed>;
 
-    /// Writes it so that [`read`](Self::read) gives it back.
+    /// Writes the value so that [`read`](Self::read) gives it back.
     fn write(value: &T, writer: &mut Writer);
 }
 
@@ -137,7 +137,9 @@ impl<T: Stored + Copy + Default, const N: usize> Stored for [T; N] {
     }
 
     fn write(&self, writer: &mut Writer) {
-        self.iter().for_each(|item| writer.write(item));
+        for item in self {
+            writer.write(item);
+        }
     }
 }
 
@@ -149,10 +151,13 @@ impl<T: Stored> Stored for Vec<T> {
 
     fn write(&self, writer: &mut Writer) {
         writer.compact(self.len() as i32);
-        self.iter().for_each(|item| writer.write(item));
+        for item in self {
+            writer.write(item);
+        }
     }
 }
 
+/// Reads Unreal's `FString`. The length counts the closing NUL, and is negative for UTF-16.
 fn read_string(reader: &mut Reader) -> Result<String, Malformed> {
     let length = reader.compact()?;
     let count = reader.checked_count(length.saturating_abs())?;
@@ -176,7 +181,9 @@ fn write_string(text: &str, writer: &mut Writer) {
         writer.latin1_through_nul(text);
     } else {
         writer.compact(-length - 1);
-        text.encode_utf16().chain([0]).for_each(|unit| writer.write(&unit));
+        for unit in text.encode_utf16().chain([0]) {
+            writer.write(&unit);
+        }
     }
 }
 
@@ -210,7 +217,7 @@ impl Encoding<i32> for Compact {
     }
 }
 
-/// A list behind a 32-bit count and capacity.
+/// A list that is preceded by a 32-bit count and a 32-bit capacity.
 #[derive(Debug)]
 pub struct Counted;
 
@@ -222,11 +229,13 @@ impl<T: Stored> Encoding<Vec<T>> for Counted {
 
     fn write(items: &Vec<T>, writer: &mut Writer) {
         writer.write(&[items.len() as i32; 2]);
-        items.iter().for_each(|item| writer.write(item));
+        for item in items {
+            writer.write(item);
+        }
     }
 }
 
-/// A list that, from version 62, is preceded by the file offset of its end.
+/// Unreal's `TLazyArray`: a list that, from version 62, is preceded by the file offset of its end.
 #[derive(Debug)]
 pub struct Lazy;
 
@@ -292,7 +301,7 @@ mod tests {
     }
 
     #[test]
-    fn p03_a_negative_length_means_utf16() {
+    fn a_negative_length_means_utf16() {
         for (text, bytes) in [("é", &[2, 0xe9, 0][..]), ("Ж", &[0x82, 0x16, 0x04, 0, 0]), ("", &[0])] {
             assert_eq!(written(|writer| writer.write(&text.to_owned())), bytes);
             assert_eq!(reader(bytes).read::<String>().unwrap(), text);

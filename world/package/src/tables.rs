@@ -1,6 +1,7 @@
 //! The entries of a package's tables, and the indices that point into them.
 
-/// An index into one package's name table. Readers refuse one that is out of range.
+/// An index into one package's name table, which is how an `FName` is stored. Readers refuse an index that is
+/// out of range.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct NameIndex(pub u32);
 
@@ -39,12 +40,12 @@ impl ObjectRef {
 }
 
 bitflags::bitflags! {
-    /// An export's flags. Unnamed bits are kept.
+    /// An export's flags, Unreal's `RF_` bits. Unnamed bits are kept.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct ObjectFlags: u32 {
-        /// The editor can undo changes to it.
+        /// The editor can undo changes to the object.
         const TRANSACTIONAL = 0x1;
-        /// Other packages may import it.
+        /// Other packages may import the object.
         const PUBLIC = 0x4;
         /// Loaded by a client.
         const FOR_CLIENT = 0x1_0000;
@@ -52,7 +53,7 @@ bitflags::bitflags! {
         const FOR_SERVER = 0x2_0000;
         /// Loaded by the editor.
         const FOR_EDITOR = 0x4_0000;
-        /// Loaded by all three.
+        /// Loaded by a client, a server and the editor.
         const LOADED = 0x7_0000;
         /// Kept even when nothing refers to it.
         const STANDALONE = 0x8_0000;
@@ -60,7 +61,7 @@ bitflags::bitflags! {
         const NOT_FOR_CLIENT = 0x10_0000;
         /// Never loaded by a server.
         const NOT_FOR_SERVER = 0x20_0000;
-        /// The body starts with a state frame.
+        /// The body starts with a state frame. Unreal calls this `RF_HasStack`.
         const HAS_FRAME = 0x200_0000;
         /// A class with native code behind it.
         const NATIVE = 0x400_0000;
@@ -75,35 +76,35 @@ impl ObjectFlags {
     }
 }
 
-/// An object that a package takes from another.
+/// An object that a package takes from another package: Unreal's `FObjectImport`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Import {
-    /// The package that holds its class.
+    /// The name of the package that holds the object's class.
     pub class_package: NameIndex,
-    /// Its class.
+    /// The name of the object's class.
     pub class: NameIndex,
-    /// What encloses it; none for a package.
+    /// The object's outer, or None if the object is a package.
     pub outer: ObjectRef,
-    /// Its own name.
+    /// The object's name.
     pub name: NameIndex,
 }
 
-/// An object that a package holds.
+/// An object that a package holds: Unreal's `FObjectExport`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Export {
-    /// Its class; none if it is itself a class, or a vacant slot.
+    /// The object's class. It is None if the object is itself a class, or if the slot is vacant.
     pub class: ObjectRef,
-    /// For a field, what it extends or overrides.
+    /// For a class, state, struct or function, the one that it extends or overrides.
     pub parent: ObjectRef,
-    /// What encloses it; none for the package.
+    /// The object's outer, or None if that is the package itself.
     pub outer: ObjectRef,
-    /// Its own name.
+    /// The object's name.
     pub name: NameIndex,
-    /// Its flags.
+    /// The object's flags.
     pub flags: ObjectFlags,
     /// The body's length in bytes.
     pub size: usize,
-    /// The body's place in the file.
+    /// The body's offset in the file.
     pub offset: usize,
 }
 

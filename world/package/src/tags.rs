@@ -1,17 +1,18 @@
-//! What every object's body starts with: a state frame, perhaps, and tagged properties.
+//! The start of every object's body: an optional state frame, and property tags.
 
 use glam::Vec3;
 
 use crate::{Malformed, NameIndex, ObjectFlags, ObjectRef, Reader, Rotator, Stored, Writer};
 
-/// One element of one property, stored because it differs from its default.
+/// A property tag, Unreal's `FPropertyTag` with its value: one element of one property, stored because it
+/// differs from its default.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tag {
-    /// The property.
+    /// The property's name.
     pub name: NameIndex,
     /// The element of a static array; 0 for anything else.
     pub index: u32,
-    /// Its value.
+    /// The element's value.
     pub value: TagValue,
 }
 
@@ -35,21 +36,38 @@ pub enum TagValue {
     Vector(Vec3),
     /// A rotator in the old form that names no struct.
     Rotator(Rotator),
-    /// A type that no game uses, by its number.
+    /// A value of a type that no game uses, with that type's number.
     Other(u8, Vec<u8>),
 }
 
+// The numbers of the types, as the low four bits of a tag's info byte give them.
+const BYTE: u8 = 1;
+const INT: u8 = 2;
 const BOOL: u8 = 3;
+const FLOAT: u8 = 4;
+const OBJECT: u8 = 5;
+const NAME: u8 = 6;
+const FIXED_STRING: u8 = 7;
+const CLASS: u8 = 8;
+const ARRAY: u8 = 9;
 const STRUCT: u8 = 10;
+const VECTOR: u8 = 11;
+const ROTATOR: u8 = 12;
+const STRING: u8 = 13;
+
+/// The payload sizes that the size codes 0 to 4 stand for. Codes 5 to 7 mean that a size of 1, 2 or 4 bytes
+/// follows.
 const FIXED_SIZES: [usize; 5] = [1, 2, 4, 12, 16];
 
 impl Tag {
-    /// A tag for a property that is no static array.
+    /// A tag for a property that is not a static array.
     pub fn new(name: NameIndex, value: TagValue) -> Self {
         Self { name, index: 0, value }
     }
 
     fn read(name: NameIndex, reader: &mut Reader) -> Result<Self, Malformed> {
+        // The info byte holds the type in bits 0 to 3 and the size code in bits 4 to 6. Bit 7 is a bool's
+        // value, and for any other type says that an element index follows.
         let info: u8 = reader.read()?;
         let (kind, high_bit) = (info & 0xf, info & 0x80 != 0);
         let struct_name = if kind == STRUCT { reader.read()? } else { NameIndex(0) };
@@ -66,17 +84,17 @@ impl Tag {
         let mut payload = reader.section(size)?;
         let value = match kind {
             0 => return Err(reader.malformed(format!("tag {} has no type", reader.name_text(name)))),
-            1 => TagValue::Byte(payload.read()?),
-            2 => TagValue::Int(payload.read()?),
-            4 => TagValue::Float(payload.read()?),
-            5 | 8 => TagValue::Object(payload.read()?),
-            6 => TagValue::Name(payload.read()?),
-            7 => TagValue::String(payload.latin1_through_nul()?),
-            9 => TagValue::Array(payload.rest().to_vec()),
+            BYTE => TagValue::Byte(payload.read()?),
+            INT => TagValue::Int(payload.read()?),
+            FLOAT => TagValue::Float(payload.read()?),
+            OBJECT | CLASS => TagValue::Object(payload.read()?),
+            NAME => TagValue::Name(payload.read()?),
+            FIXED_STRING => TagValue::String(payload.latin1_through_nul()?),
+            ARRAY => TagValue::Array(payload.rest().to_vec()),
             STRUCT => TagValue::Struct(struct_name, payload.rest().to_vec()),
-            11 => TagValue::Vector(payload.read()?),
-            12 => TagValue::Rotator(payload.read()?),
-            13 => TagValue::String(payload.read()?),
+            VECTOR => TagValue::Vector(payload.read()?),
+            ROTATOR => TagValue::Rotator(payload.read()?),
+            STRING => TagValue::String(payload.read()?),
             _ => TagValue::Other(kind, payload.rest().to_vec()),
         };
         Ok(Self { name, index, value })
@@ -84,7 +102,8 @@ impl Tag {
 
     fn write(&self, writer: &mut Writer) {
         let mut payload = writer.sibling();
-        let kind = self.value.write_payload(&mut payload);
+        self.value.write_payload(&mut payload);
+        let kind = self.value.type_number();
         let size = payload.bytes.len();
         let by_width = if size <= 0xff { 5 } else { 6 + usize::from(size > 0xffff) };
         let size_code = FIXED_SIZES.iter().position(|&fixed| fixed == size).unwrap_or(by_width) as u8;
@@ -112,27 +131,41 @@ impl Tag {
 }
 
 impl TagValue {
-    /// Returns the type's number.
-    fn write_payload(&self, writer: &mut Writer) -> u8 {
-        let (kind, ()) = match self {
-            Self::Byte(value) => (1, writer.write(value)),
-            Self::Int(value) => (2, writer.write(value)),
-            Self::Bool(_) => (BOOL, ()),
-            Self::Float(value) => (4, writer.write(value)),
-            Self::Object(value) => (5, writer.write(value)),
-            Self::Name(value) => (6, writer.write(value)),
-            Self::Array(bytes) => (9, writer.bytes(bytes)),
-            Self::Struct(_, bytes) => (STRUCT, writer.bytes(bytes)),
-            Self::Vector(value) => (11, writer.write(value)),
-            Self::Rotator(value) => (12, writer.write(value)),
-            Self::String(value) => (13, writer.write(value)),
-            Self::Other(kind, bytes) => (*kind, writer.bytes(bytes)),
-        };
-        kind
+    fn type_number(&self) -> u8 {
+        match self {
+            Self::Byte(_) => BYTE,
+            Self::Int(_) => INT,
+            Self::Bool(_) => BOOL,
+            Self::Float(_) => FLOAT,
+            Self::Object(_) => OBJECT,
+            Self::Name(_) => NAME,
+            Self::Array(_) => ARRAY,
+            Self::Struct(..) => STRUCT,
+            Self::Vector(_) => VECTOR,
+            Self::Rotator(_) => ROTATOR,
+            Self::String(_) => STRING,
+            Self::Other(kind, _) => *kind,
+        }
+    }
+
+    fn write_payload(&self, writer: &mut Writer) {
+        match self {
+            Self::Byte(value) => writer.write(value),
+            Self::Int(value) => writer.write(value),
+            // A bool's value is in the info byte.
+            Self::Bool(_) => {}
+            Self::Float(value) => writer.write(value),
+            Self::Object(value) => writer.write(value),
+            Self::Name(value) => writer.write(value),
+            Self::Vector(value) => writer.write(value),
+            Self::Rotator(value) => writer.write(value),
+            Self::String(value) => writer.write(value),
+            Self::Array(bytes) | Self::Struct(_, bytes) | Self::Other(_, bytes) => writer.bytes(bytes),
+        }
     }
 }
 
-/// Unlike every other number in a package, this one is big-endian.
+/// Reads a tag's element index, of 1, 2 or 4 bytes. Unlike every other number in a package, it is big-endian.
 fn read_element_index(reader: &mut Reader) -> Result<u32, Malformed> {
     let first: u8 = reader.read()?;
     let (high, following) = match first {
@@ -143,16 +176,16 @@ fn read_element_index(reader: &mut Reader) -> Result<u32, Malformed> {
     Ok(reader.bytes(following)?.iter().fold(high.into(), |index, &byte| index << 8 | u32::from(byte)))
 }
 
-/// Where an object's state code stood when it was stored.
+/// An object's state and code position as a package stores them: Unreal's `FStateFrame`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct StoredFrame {
-    /// The state whose code was running; in maps, the object's class.
+    /// The state whose code was running. In a map it is the object's class.
     pub code: ObjectRef,
-    /// The current state; in maps, the object's class.
+    /// The current state. In a map it is the object's class.
     pub state: ObjectRef,
-    /// The enabled probe events.
+    /// Unreal's `ProbeMask`: a bit for each probe function that is enabled.
     pub probes: u64,
-    /// The latent action's code. Often garbage in maps.
+    /// Unreal's `LatentAction`. In a map it is often garbage.
     pub latent: u32,
     /// The offset into the code, or -1.
     pub offset: i32,
@@ -183,12 +216,12 @@ impl Stored for StoredFrame {
     }
 }
 
-/// The start of the body of any export but a class.
+/// The part of a body that all objects share, before the data of their native class. A class's body has none.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Prelude {
     /// Present if the export has [`ObjectFlags::HAS_FRAME`].
     pub frame: Option<StoredFrame>,
-    /// Its properties.
+    /// The properties that differ from the class's defaults.
     pub tags: Vec<Tag>,
 }
 
@@ -215,7 +248,9 @@ impl Reader<'_> {
 impl Writer {
     /// Writes tags and the closing `None`.
     pub fn tags(&mut self, tags: &[Tag]) {
-        tags.iter().for_each(|tag| tag.write(self));
+        for tag in tags {
+            tag.write(self);
+        }
         self.write(&self.none());
     }
 
@@ -243,7 +278,8 @@ fn tags_have_the_original_layout() {
         let mut writer = Writer::new(76, NameIndex(0));
         writer.tags(std::slice::from_ref(&tag));
         assert_eq!(writer.into_bytes(), bytes);
-        let mut reader = Reader::new(bytes, 0, 76, crate::reader::Bounds { names: 2, ..Default::default() });
+        let mut reader =
+            Reader::new(bytes, 0, 76, crate::reader::TableSizes { names: 2, ..Default::default() });
         reader.names = &names;
         assert_eq!(reader.tags(), Ok(vec![tag]));
     }

@@ -1,4 +1,4 @@
-//! Bytes to text.
+//! Decoding text from bytes.
 
 pub(crate) fn latin1(bytes: &[u8]) -> String {
     match std::str::from_utf8(bytes) {
@@ -7,7 +7,8 @@ pub(crate) fn latin1(bytes: &[u8]) -> String {
     }
 }
 
-/// Decodes a text file by its byte order mark. One with none is UTF-8, or if it cannot be, the games' Latin-1.
+/// Decodes a text file by its byte order mark. A file with no mark is read as UTF-8 if it is valid, and
+/// otherwise as the games' Latin-1.
 pub fn decode_text(bytes: &[u8]) -> String {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())

@@ -1,10 +1,13 @@
+//! Writing the primitive encodings of a package.
+
 use crate::{NameIndex, Stored};
 
-/// One object's body in the making. [`PackageWriter::body`](crate::PackageWriter::body) starts one.
+/// A buffer for one object's body, like a saving `FArchive` in Unreal.
+/// [`PackageWriter::body`](crate::PackageWriter::body) makes one.
 #[derive(Clone, Debug)]
 pub struct Writer {
     pub(crate) bytes: Vec<u8>,
-    /// Where words lie that must become absolute once the body has its place in the file.
+    /// The positions of the offsets that must become absolute once the body has its place in the file.
     relocations: Vec<usize>,
     version: u16,
     none: NameIndex,
@@ -30,7 +33,7 @@ impl Writer {
         Self::new(self.version, self.none)
     }
 
-    /// What was written. Lazy arrays in it hold offsets from its own start.
+    /// The bytes that were written. The offsets of lazy arrays in them count from the start of these bytes.
     pub fn into_bytes(self) -> Vec<u8> {
         self.bytes
     }
@@ -72,7 +75,7 @@ impl Writer {
         self.relocations.push(at);
     }
 
-    /// Places `body` at the end of this writer, which is at this offset of the file.
+    /// Appends `body`, and relocates its offsets for the file offset `offset`.
     pub(crate) fn place(&mut self, body: &Self, offset: usize) {
         let start = self.bytes.len();
         self.bytes(&body.bytes);

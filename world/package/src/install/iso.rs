@@ -8,16 +8,16 @@ use parking_lot::Mutex;
 
 const SECTOR: u64 = 2048;
 const FIRST_DESCRIPTOR: u32 = 16;
-/// A sector's size in the file, and where its data starts: a plain image, raw mode 1, raw mode 2, and those two
-/// with subchannels.
-const SHAPES: [(u64, u64); 5] = [(SECTOR, 0), (2352, 16), (2352, 24), (2448, 16), (2448, 24)];
-const LARGEST_FOLDER: u32 = 4 << 20;
+/// The sector layouts, each as a sector's size in the file and the offset of its data: a plain image, raw
+/// mode 1, raw mode 2, and those two with subchannels.
+const SECTOR_LAYOUTS: [(u64, u64); 5] = [(SECTOR, 0), (2352, 16), (2352, 24), (2448, 16), (2448, 24)];
+const MAX_FOLDER_BYTES: u32 = 4 << 20;
 
 #[derive(Debug)]
 pub(super) struct Image {
     file: Mutex<File>,
     length: u64,
-    shape: (u64, u64),
+    layout: (u64, u64),
     is_joliet: bool,
 }
 
@@ -38,17 +38,19 @@ impl Entry {
 }
 
 impl Image {
-    /// Also gives the root folder.
+    /// Opens an image by trying each sector layout, and returns it with its root folder.
     pub(super) fn open(path: &Path) -> io::Result<(Self, Entry)> {
         let file = File::open(path)?;
         let length = file.metadata()?.len();
-        let mut image = Self { file: Mutex::new(file), length, shape: SHAPES[0], is_joliet: false };
-        for shape in SHAPES {
-            image.shape = shape;
+        let mut image = Self { file: Mutex::new(file), length, layout: SECTOR_LAYOUTS[0], is_joliet: false };
+        for layout in SECTOR_LAYOUTS {
+            image.layout = layout;
             let descriptors = (FIRST_DESCRIPTOR..FIRST_DESCRIPTOR + 32).map_while(|sector| {
                 let bytes = image.read(&Entry { sector, size: SECTOR as u32, is_folder: false }).ok()?;
                 (&bytes[1..6] == b"CD001" && bytes[0] != 255).then_some(bytes)
             });
+            // Volume descriptor type 1 is the primary one, and type 2 with the escape `%/` is Joliet's. The
+            // root folder's record is at byte 156 of either.
             let is_joliet = |bytes: &Vec<u8>| bytes[0] == 2 && bytes[88..].starts_with(b"%/");
             if let Some(best) = descriptors.filter(|it| it[0] == 1 || is_joliet(it)).max_by_key(is_joliet)
                 && let Some(root) = Entry::of_record(&best[156..])
@@ -61,7 +63,7 @@ impl Image {
     }
 
     pub(super) fn read(&self, entry: &Entry) -> io::Result<Vec<u8>> {
-        let ((stride, skip), size) = (self.shape, u64::from(entry.size));
+        let ((stride, skip), size) = (self.layout, u64::from(entry.size));
         let start = u64::from(entry.sector) * stride + skip;
         let span = size.checked_sub(1).map_or(0, |last| last / SECTOR * stride + last % SECTOR + 1);
         if span > 0 && start + span > self.length {
@@ -81,11 +83,11 @@ impl Image {
     }
 
     pub(super) fn entries(&self, folder: &Entry) -> io::Result<Vec<(String, Entry)>> {
-        if folder.size > LARGEST_FOLDER {
+        if folder.size > MAX_FOLDER_BYTES {
             return Err(io::Error::other("a folder of the disc image is damaged"));
         }
         let bytes = self.read(folder)?;
-        // No record crosses a sector, and a length of zero pads the rest.
+        // No record crosses a sector boundary, and a length of zero marks the rest of a sector as padding.
         let records = bytes.chunks(SECTOR as usize).flat_map(|mut rest| {
             std::iter::from_fn(move || {
                 rest.split_off(..usize::from(*rest.first().filter(|&&length| length > 0)?))
@@ -94,7 +96,7 @@ impl Image {
         Ok(records.filter_map(|record| self.name(record).zip(Entry::of_record(record))).collect())
     }
 
-    /// `None` for the folder itself and its parent.
+    /// The name in a directory record, or `None` for the records of the folder itself and of its parent.
     fn name(&self, record: &[u8]) -> Option<String> {
         let length = usize::from(*record.get(32)?);
         let stored = record.get(33..33 + length).filter(|name| !matches!(name, [] | [0 | 1]))?;

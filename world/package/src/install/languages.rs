@@ -15,9 +15,10 @@ impl Install {
         self.defaults.get("Engine.Engine", "Language").unwrap_or(ENGLISH[0])
     }
 
-    /// The codes of the languages that it has folders or text files for, in alphabetical order.
+    /// The codes of the languages that the install has folders or text files for, in alphabetical order.
     pub fn languages(&self) -> Vec<String> {
-        const NO_TEXT: [&str; 10] = ["ini", "dll", "exe", "ico", "log", "txt", "bmp", "lib", "pdb", "ucl"];
+        const OTHER_EXTENSIONS: [&str; 10] =
+            ["ini", "dll", "exe", "ico", "log", "txt", "bmp", "lib", "pdb", "ucl"];
         let translations = self.files.keys().filter_map(|path| {
             let (stem, code) = path.strip_prefix("system/")?.rsplit_once('.')?;
             let has_original =
@@ -25,7 +26,7 @@ impl Install {
             // On a disc, `int` is what every language falls back on.
             let is_fallback = code == ENGLISH[0] && !self.folder_languages.is_empty();
             let is_code = code.len() == 3 && code.bytes().all(|letter| letter.is_ascii_lowercase());
-            (is_code && has_original && !is_fallback && !NO_TEXT.contains(&code)).then_some(code)
+            (is_code && has_original && !is_fallback && !OTHER_EXTENSIONS.contains(&code)).then_some(code)
         });
         let all = translations.chain(self.folder_languages.iter().map(String::as_str));
         let own = language_of(&self.defaults);
@@ -33,7 +34,7 @@ impl Install {
     }
 }
 
-/// The item with this code, or for English with either.
+/// Finds the item with this language code. Either code for English also matches the other.
 pub(super) fn find_language<'a, T>(items: &'a [T], code: &str, code_of: fn(&T) -> &str) -> Option<&'a T> {
     let english = || items.iter().find(|item| ENGLISH.contains(&code) && ENGLISH.contains(&code_of(item)));
     items.iter().find(|item| code_of(item) == code).or_else(english)
@@ -44,7 +45,8 @@ pub(super) fn language_of(defaults: &Ini) -> String {
     code.unwrap_or(ENGLISH[0]).to_lowercase()
 }
 
-/// Each numbered folder of `System`, with the code that its `Default.ini` gives. The number means nothing.
+/// Lists each numbered folder of a disc's `System`, with the language code in its `Default.ini`. The number
+/// itself does not tell the language.
 pub(super) fn language_folders(all: &Listing) -> Result<Vec<(String, String)>, Error> {
     let inis = all.iter().filter_map(|(path, source)| {
         let number = path.strip_prefix("system/")?.strip_suffix("/default.ini")?;

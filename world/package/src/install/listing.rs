@@ -1,4 +1,4 @@
-//! Which files there are, and where the bytes of each lie.
+//! The listing of an install's files, and where each file's bytes are stored.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -8,31 +8,32 @@ use super::iso::{self, Image};
 use crate::file::read_file;
 use crate::{Error, Package};
 
-/// By lower-case path from the root, with forward slashes: `folder/file`, or `folder/number/file`.
-pub(super) type Listing = BTreeMap<String, Source>;
+/// Files by their lower-case path from the root, with forward slashes: `folder/file`, or
+/// `folder/number/file`.
+pub(super) type Listing = BTreeMap<String, InstallFile>;
 
 #[derive(Debug)]
-pub(super) struct Source {
-    /// Its path, for people.
+pub(super) struct InstallFile {
+    /// The path to show in messages.
     label: String,
-    place: Place,
-    /// 0 for the game's own, and counting up through the mods.
+    backing: Backing,
+    /// The file's layer: 0 for the game's own, and counting up through the mods.
     pub(super) layer: usize,
 }
 
 #[derive(Clone, Debug)]
-enum Place {
+enum Backing {
     Disk(PathBuf),
     Disc(Arc<Image>, iso::Entry),
     Memory(Vec<u8>),
 }
 
-impl Source {
+impl InstallFile {
     pub(super) fn read(&self) -> Result<Vec<u8>, Error> {
-        match &self.place {
-            Place::Disk(path) => read_file(path),
-            Place::Disc(image, entry) => image.read(entry).map_err(|cause| Error::file(&self.label, cause)),
-            Place::Memory(bytes) => Ok(bytes.clone()),
+        match &self.backing {
+            Backing::Disk(path) => read_file(path),
+            Backing::Disc(image, entry) => image.read(entry).map_err(|cause| Error::io(&self.label, cause)),
+            Backing::Memory(bytes) => Ok(bytes.clone()),
         }
     }
 
@@ -45,36 +46,36 @@ impl Source {
     }
 
     fn on_disk(path: &Path) -> Self {
-        Self { label: path.display().to_string(), place: Place::Disk(path.to_owned()), layer: 0 }
+        Self { label: path.display().to_string(), backing: Backing::Disk(path.to_owned()), layer: 0 }
     }
 
     fn is_folder(&self) -> bool {
-        match &self.place {
-            Place::Disk(path) => path.is_dir(),
-            Place::Disc(_, entry) => entry.is_folder,
-            Place::Memory(_) => false,
+        match &self.backing {
+            Backing::Disk(path) => path.is_dir(),
+            Backing::Disc(_, entry) => entry.is_folder,
+            Backing::Memory(_) => false,
         }
     }
 
     /// A folder's entries with their lower-case names, sorted so that clashes resolve the same everywhere.
     fn entries(&self) -> Result<Vec<(String, Self)>, Error> {
-        let failed = |cause| Error::file(&self.label, cause);
-        let mut entries: Vec<(String, Self)> = match &self.place {
-            Place::Disk(path) => {
+        let failed = |cause| Error::io(&self.label, cause);
+        let mut entries: Vec<(String, Self)> = match &self.backing {
+            Backing::Disk(path) => {
                 let entries = path.read_dir().map_err(failed)?.flatten();
                 entries
                     .map(|it| (it.file_name().to_string_lossy().to_lowercase(), Self::on_disk(&it.path())))
                     .collect()
             }
-            Place::Disc(image, folder) => {
+            Backing::Disc(image, folder) => {
                 let entries = image.entries(folder).map_err(failed)?.into_iter().map(|(name, entry)| {
-                    let (label, place) =
-                        (format!("{}/{name}", self.label), Place::Disc(image.clone(), entry));
-                    (name.to_lowercase(), Self { label, place, layer: 0 })
+                    let (label, backing) =
+                        (format!("{}/{name}", self.label), Backing::Disc(image.clone(), entry));
+                    (name.to_lowercase(), Self { label, backing, layer: 0 })
                 });
                 entries.collect()
             }
-            Place::Memory(_) => Vec::new(),
+            Backing::Memory(_) => Vec::new(),
         };
         entries.sort_by(|a, b| (&a.0, &a.1.label).cmp(&(&b.0, &b.1.label)));
         Ok(entries)
@@ -85,11 +86,11 @@ impl Source {
             .is_ok_and(|entries| entries.iter().any(|(name, it)| name == "system" && it.is_folder()))
     }
 
-    /// The files of its folders, and of their numbered folders.
+    /// Lists the files in this folder's subfolders, and in their numbered language folders.
     fn listing(&self) -> Result<Listing, Error> {
-        /// A damaged disc's folders may all hold each other.
-        const MOST_FILES: usize = 200_000;
-        const MOST_FOLDERS: usize = 2000;
+        /// The limits that end the walk of a damaged disc, whose folders may all contain each other.
+        const MAX_FILES: usize = 200_000;
+        const MAX_FOLDERS: usize = 2000;
         let (mut files, mut seen, mut listed) = (Listing::new(), 0, 0);
         let mut folders = self.entries()?;
         folders.retain(|(_, folder)| folder.is_folder());
@@ -99,10 +100,11 @@ impl Source {
             let entries = folder
                 .entries()
                 .or_else(|error| if path == "system" { Err(error) } else { Ok(Vec::new()) })?;
-            (seen, listed) = (seen + entries.len(), listed + 1);
-            if seen > MOST_FILES || listed > MOST_FOLDERS {
+            seen += entries.len();
+            listed += 1;
+            if seen > MAX_FILES || listed > MAX_FOLDERS {
                 let cause =
-                    format!("it has over {MOST_FILES} files or {MOST_FOLDERS} folders, which no game has");
+                    format!("it has over {MAX_FILES} files or {MAX_FOLDERS} folders, which no game has");
                 return Err(Error::file(&self.label, cause));
             }
             for (name, source) in entries {
@@ -122,13 +124,13 @@ pub(super) fn normalize(path: &str) -> String {
     path.replace('\\', "/").to_lowercase()
 }
 
-/// A game's folder, its `System` folder, or a disc image.
+/// Lists a game, given its folder, its `System` folder, or a disc image.
 pub(super) fn of_game(path: &Path) -> Result<Listing, Error> {
-    let whole = path.canonicalize().map_err(|cause| Error::file(path.display(), cause))?;
-    let (mut root, is_image) = (Source::on_disk(path), whole.is_file());
+    let whole = path.canonicalize().map_err(|cause| Error::io(path.display(), cause))?;
+    let (mut root, is_image) = (InstallFile::on_disk(path), whole.is_file());
     if is_image {
-        let (image, entry) = Image::open(path).map_err(|cause| Error::file(path.display(), cause))?;
-        root.place = Place::Disc(Arc::new(image), entry);
+        let (image, entry) = Image::open(path).map_err(|cause| Error::io(path.display(), cause))?;
+        root.backing = Backing::Disc(Arc::new(image), entry);
     }
     let entries = root.entries()?;
     if root.has_system() {
@@ -137,23 +139,24 @@ pub(super) fn of_game(path: &Path) -> Result<Listing, Error> {
     if let Some(parent) =
         whole.parent().filter(|_| whole.file_name().is_some_and(|it| it.eq_ignore_ascii_case("system")))
     {
-        return Source::on_disk(parent).listing();
+        return InstallFile::on_disk(parent).listing();
     }
     let inner = entries.iter().take(100).map(|entry| &entry.1).find(|it| it.is_folder() && it.has_system());
     let found = match inner {
-        // Nobody can name a folder inside an image.
+        // The user has no way to name a folder inside an image, so the game there is opened for them.
         Some(inner) if is_image => return inner.listing(),
         Some(inner) => format!("{} has one", inner.label),
-        None => what_is_there(&entries),
+        None => describe_contents(&entries),
     };
     let kind = if is_image { "disc" } else { "folder" };
     Err(Error::file(path.display(), format!("not a game's {kind} (it has no System folder); {found}")))
 }
 
-fn what_is_there(entries: &[(String, Source)]) -> String {
+/// Describes a folder's contents, for the error that says it is not a game or a mod.
+fn describe_contents(entries: &[(String, InstallFile)]) -> String {
     const SHOWN: usize = 6;
     let name =
-        |source: &Source| Path::new(&source.label).file_name().unwrap_or_default().display().to_string();
+        |source: &InstallFile| Path::new(&source.label).file_name().unwrap_or_default().display().to_string();
     let names = entries.iter().take(SHOWN).map(|(_, source)| name(source)).collect::<Vec<_>>().join(", ");
     let found = match entries.len() {
         0 => "it is empty".to_owned(),
@@ -166,44 +169,49 @@ fn what_is_there(entries: &[(String, Source)]) -> String {
 pub(super) fn of_memory(files: impl IntoIterator<Item = (impl Into<String>, Vec<u8>)>) -> Listing {
     let sources = files.into_iter().map(|(path, bytes)| {
         let label: String = path.into();
-        (normalize(&label), Source { label, place: Place::Memory(bytes), layer: 0 })
+        (normalize(&label), InstallFile { label, backing: Backing::Memory(bytes), layer: 0 })
     });
     sources.collect()
 }
 
-/// Loose files go to the folder of their kind.
+/// Lists a mod. A loose file is listed under the folder that its extension belongs in.
 pub(super) fn of_mod(folder: &Path, layer: usize) -> Result<Listing, Error> {
-    let root = Source::on_disk(folder);
+    let root = InstallFile::on_disk(folder);
     let (mut files, entries) = (flatten(root.listing()?, None), root.entries()?);
-    let found = what_is_there(&entries);
+    let found = describe_contents(&entries);
     for (name, source) in entries.into_iter().filter(|(_, source)| !source.is_folder()) {
-        let home = match name.rsplit(['.', '_']).next() {
+        let subfolder = match name.rsplit(['.', '_']).next() {
             Some("unr") => "maps",
             Some("utx" | "png") => "textures",
             Some("uax") => "sounds",
             Some("umx") => "music",
             _ => "system",
         };
-        files.entry(format!("{home}/{name}")).or_insert(source);
+        files.entry(format!("{subfolder}/{name}")).or_insert(source);
     }
-    let homes = ["system/", "maps/", "textures/", "sounds/", "music/"];
-    if !files.keys().any(|path| homes.iter().any(|home| path.starts_with(home))) {
+    let folders = ["system/", "maps/", "textures/", "sounds/", "music/"];
+    if !files.keys().any(|path| folders.iter().any(|subfolder| path.starts_with(subfolder))) {
         return Err(Error::file(folder.display(), format!("not a mod; {found}, and a mod's some of those")));
     }
-    files.values_mut().for_each(|source| source.layer = layer);
+    for source in files.values_mut() {
+        source.layer = layer;
+    }
     Ok(files)
 }
 
-/// Does what the installer does: the files of one language's folders hide their parents', and the others go.
+/// Does what the disc's installer does: the files in the language folders named `number` override those of
+/// the folder above, and the other language folders are dropped.
 pub(super) fn flatten(all: Listing, number: Option<&str>) -> Listing {
     let (mut files, mut chosen) = (Listing::new(), Listing::new());
     for (path, source) in all {
         match path.split('/').collect::<Vec<_>>()[..] {
             [folder, inner, name] if Some(inner) == number => {
-                _ = chosen.insert(format!("{folder}/{name}"), source)
+                chosen.insert(format!("{folder}/{name}"), source);
             }
             [_, _, _] => {}
-            _ => _ = files.insert(path, source),
+            _ => {
+                files.insert(path, source);
+            }
         }
     }
     files.extend(chosen);

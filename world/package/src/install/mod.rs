@@ -13,24 +13,25 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use self::languages::{ENGLISH, find_language, language_folders, language_of};
-use self::listing::{Listing, Source, normalize};
+use self::listing::{InstallFile, Listing, normalize};
 use crate::{Error, Ini, Package};
 
-/// Searched when the ini names no paths.
-const USUAL_PATHS: [&str; 5] = ["system/*.u", "maps/*.unr", "textures/*.utx", "sounds/*.uax", "music/*.umx"];
+/// The package paths that are searched after any that the ini names.
+const DEFAULT_PATHS: [&str; 5] =
+    ["system/*.u", "maps/*.unr", "textures/*.utx", "sounds/*.uax", "music/*.umx"];
 const DEFAULTS: &str = "system/default.ini";
-/// Limits on the absent names that are remembered, since script can ask for any number, of any length.
-const MOST_ABSENT: usize = 1024;
-const LONGEST_ABSENT: usize = 256;
+/// The limits on the cache of absent names, since script can ask for any number of names, of any length.
+const MAX_ABSENT_NAMES: usize = 1024;
+const MAX_ABSENT_NAME_BYTES: usize = 256;
 
-/// What the player chooses of an install.
+/// The language and mods with which an install is opened.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Choices {
     /// One of [`Install::languages`]. By default it is the installed one, or a disc's first.
     pub language: Option<String>,
-    /// Folders laid over the install, each hiding files of those before it. One is shaped like an install, or
-    /// holds its files loose.
+    /// The folders of mods, each of which overrides the game and the mods before it. A mod's folder is laid
+    /// out like an install, or holds its files loose.
     pub mods: Vec<PathBuf>,
 }
 
@@ -43,18 +44,19 @@ pub struct Install {
     /// Patterns such as `maps/*.unr`, in search order.
     paths: Vec<String>,
     defaults: Ini,
-    /// In the order of their layers.
+    /// The folders of the mods, from the lowest layer up.
     mods: Vec<PathBuf>,
     /// The codes of a disc's language folders.
     folder_languages: Vec<String>,
-    /// By lower-case name, and for a plain package behind a translated one by its file's path. Failures are kept
-    /// too, so that a bad file is read once.
+    /// The packages read so far, by lower-case name. An untranslated package behind a translated one goes by
+    /// its file's path instead. Failures are kept too, so that a bad file is read only once.
     packages: Mutex<BTreeMap<String, Result<Arc<Package>, Error>>>,
-    /// Some of the lower-case names that no file has. A map asks for one again for each of its textures.
+    /// A cache of lower-case names that no file has. A map asks for an absent package again for each of its
+    /// textures.
     absent: Mutex<BTreeSet<String>>,
-    /// The codes that translated packages have.
+    /// The language codes in the extensions of translated packages, such as `ger` in `Speech.ger_uax`.
     package_languages: BTreeSet<String>,
-    /// The lower-case names of the packages that were added, which cannot be read again.
+    /// The lower-case names of the packages given to [`add`](Self::add), which cannot be read again.
     added: Mutex<BTreeSet<String>>,
 }
 
@@ -64,7 +66,7 @@ impl Install {
         Self::open_with(path, &Choices::default())
     }
 
-    /// As [`open`](Self::open), in a language and with mods.
+    /// Like [`open`](Self::open), in a language and with mods.
     pub fn open_with(path: &Path, choices: &Choices) -> Result<Self, Error> {
         Self::assemble(listing::of_game(path)?, choices, &path.display().to_string())
     }
@@ -74,7 +76,7 @@ impl Install {
         Self::from_files_with(files, &Choices::default()).expect("reading from memory cannot fail")
     }
 
-    /// As [`from_files`](Self::from_files), in a language and with mods.
+    /// Like [`from_files`](Self::from_files), in a language and with mods.
     pub fn from_files_with(
         files: impl IntoIterator<Item = (impl Into<String>, Vec<u8>)>,
         choices: &Choices,
@@ -115,13 +117,13 @@ impl Install {
             install.defaults.set("Engine.Engine", "Language", [found.clone()]);
         }
         let named = install.defaults.all("Core.System", "Paths").map(|path| from_system(path.trim()));
-        install.paths = named.chain(USUAL_PATHS.map(str::to_owned)).collect();
+        install.paths = named.chain(DEFAULT_PATHS.map(str::to_owned)).collect();
         let codes = install.files.keys().filter_map(|path| Some(path.rsplit_once('.')?.1.split_once('_')?.0));
         install.package_languages = codes.map(str::to_owned).collect();
         Ok(install)
     }
 
-    /// Adds a package from elsewhere. It hides any other of its name from then on.
+    /// Adds a package from outside the install. From then on it overrides any other package of that name.
     pub fn add(&self, package: Package) -> Arc<Package> {
         let package = Arc::new(package);
         self.added.lock().insert(package.name().to_lowercase());
@@ -129,7 +131,7 @@ impl Install {
         package
     }
 
-    /// Lets go of a package that can be read again, such as a map that has been left.
+    /// Drops a package from the cache, such as a map that has been left. A package that was added is kept.
     pub fn release(&self, name: &str) {
         let key = name.to_lowercase();
         if !self.added.lock().contains(&key) {
@@ -137,7 +139,7 @@ impl Install {
         }
     }
 
-    /// The package with this name, read on first use. A translated one, such as `Name.ger_uax`, comes first.
+    /// The package with this name, read on first use. A translation, such as `Name.ger_uax`, is preferred.
     pub fn package(&self, name: &str) -> Result<Arc<Package>, Error> {
         let key = name.to_lowercase();
         let absent = || Error::AbsentPackage(name.to_owned());
@@ -151,10 +153,10 @@ impl Install {
             return Err(absent());
         }
         let Some((_, source)) =
-            self.best_file(&key, Some(self.language())).or_else(|| self.stray_translation(&key))
+            self.best_file(&key, Some(self.language())).or_else(|| self.any_translation(&key))
         else {
             let mut names = self.absent.lock();
-            if names.len() < MOST_ABSENT && key.len() < LONGEST_ABSENT {
+            if names.len() < MAX_ABSENT_NAMES && key.len() < MAX_ABSENT_NAME_BYTES {
                 names.insert(key);
             }
             return Err(absent());
@@ -163,15 +165,19 @@ impl Install {
         self.packages.lock().entry(key).or_insert(package).clone()
     }
 
-    /// The plain package that a translated one hides. It has the objects that were not translated.
+    /// The untranslated package that a translated one overrides. It holds the objects that were not
+    /// translated.
     pub(crate) fn untranslated(&self, package: &Package) -> Option<Arc<Package>> {
-        Path::new(package.file()).extension().filter(|end| end.to_string_lossy().contains('_'))?;
+        if !Path::new(package.file()).extension()?.to_string_lossy().contains('_') {
+            return None;
+        }
         let (path, source) = self.best_file(&package.name().to_lowercase(), None)?;
         self.packages.lock().entry(path.clone()).or_insert_with(|| source.package()).clone().ok()
     }
 
-    /// From the topmost mod that has one; then by the order of the paths; then the translation.
-    fn best_file(&self, name: &str, language: Option<&str>) -> Option<(&String, &Source)> {
+    /// The file to read a package from. The topmost mod wins, then the earliest search path, and then a
+    /// translation over the untranslated file.
+    fn best_file(&self, name: &str, language: Option<&str>) -> Option<(&String, &InstallFile)> {
         let paths = self.paths.iter().flat_map(|pattern| {
             let plain = pattern.replacen('*', name, 1);
             let translated = plain.rsplit_once('.').zip(language);
@@ -181,13 +187,13 @@ impl Install {
         found.min_by_key(|(_, source)| std::cmp::Reverse(source.layer))
     }
 
-    /// For a package that exists only in other languages. English is preferred.
-    fn stray_translation(&self, name: &str) -> Option<(&String, &Source)> {
+    /// A translation of a package that exists only in other languages. English is preferred.
+    fn any_translation(&self, name: &str) -> Option<(&String, &InstallFile)> {
         let codes = self.package_languages.iter().map(String::as_str);
         ENGLISH.into_iter().chain(codes).find_map(|code| self.best_file(name, Some(code)))
     }
 
-    /// The folders that are laid over it.
+    /// The folders of the mods.
     pub fn mods(&self) -> &[PathBuf] {
         &self.mods
     }
@@ -198,7 +204,7 @@ impl Install {
         self.mods.get(source.layer.checked_sub(1)?).map(PathBuf::as_path)
     }
 
-    /// Why each package of a mod that has been asked for so far could not be read.
+    /// The errors of the mods' packages that have been asked for so far and could not be read.
     pub fn damaged_mod_packages(&self) -> Vec<Error> {
         let packages = self.packages.lock();
         let failures = packages.iter().filter_map(|(name, package)| Some((name, package.as_ref().err()?)));
@@ -229,17 +235,19 @@ impl Install {
         stems.map(|stem| (stem.to_lowercase(), stem)).collect::<BTreeMap<_, _>>().into_values().collect()
     }
 
-    /// Whether it has the file at a path from the root.
+    /// Whether there is a file at this path from the install's root.
     pub fn has_file(&self, path: &str) -> bool {
         self.files.contains_key(&normalize(path))
     }
 
-    /// A file by its path from the root, such as `Save/Picture.bmp`.
+    /// Reads a file by its path from the root, such as `Save/Picture.bmp`. Returns `None` if there is no such
+    /// file.
     pub fn read(&self, path: &str) -> Option<Result<Vec<u8>, Error>> {
-        self.files.get(&normalize(path)).map(Source::read)
+        self.files.get(&normalize(path)).map(InstallFile::read)
     }
 
-    /// An ini or localisation file of the `System` folder, such as `Engine.int`. An absent one is empty.
+    /// Reads an ini or localisation file of the `System` folder, such as `Engine.int`. An absent file reads
+    /// as empty.
     pub fn ini(&self, file_name: &str) -> Result<Ini, Error> {
         match format!("system/{}", normalize(file_name)).as_str() {
             DEFAULTS => Ok(self.defaults.clone()),
@@ -257,7 +265,7 @@ impl Install {
     }
 }
 
-/// The key in a listing of a path that starts in `System`.
+/// Turns a path relative to `System`, as the ini's `Paths` are, into a key of the listing.
 fn from_system(path: &str) -> String {
     let path = normalize(path);
     let path = path.strip_prefix("./").unwrap_or(&path);

@@ -6,7 +6,9 @@ use crate::{Error, ObjectFlags, ObjectRef, PackageWriter};
 fn sounds(names: &[&str]) -> Vec<u8> {
     let mut writer = PackageWriter::new();
     let class = writer.import_class("Engine", "Sound");
-    names.iter().for_each(|name| _ = writer.export(class, ObjectRef::NONE, name, ObjectFlags::LOADED));
+    for name in names {
+        writer.export(class, ObjectRef::NONE, name, ObjectFlags::LOADED);
+    }
     writer.finish()
 }
 
@@ -17,15 +19,16 @@ fn write(root: &Path, files: &[(&str, Vec<u8>)]) {
     }
 }
 
-fn speaking(code: &str) -> Vec<u8> {
+fn ini_with_language(code: &str) -> Vec<u8> {
     format!("[Engine.Engine]\r\nLanguage={code}\r\n").into()
 }
 
-/// As the European disc is laid out, with its stray translations.
+/// Writes files laid out like the European disc, which has translations of languages that it has no folder
+/// for.
 fn disc(root: &Path) {
     let files = [
-        ("System/0/Default.ini", speaking("eng")),
-        ("System/1/Default.ini", speaking("ger")),
+        ("System/0/Default.ini", ini_with_language("eng")),
+        ("System/1/Default.ini", ini_with_language("ger")),
         ("System/1/A long name.ger", b"[all]\nHello=Gr\xfc\xdfe".to_vec()),
         ("System/A long name.int", b"[all]\nHello=Hello".to_vec()),
         ("Sounds/Speech.uax", sounds(&["Hello", "Cough"])),
@@ -86,7 +89,11 @@ fn no_name_reaches_outside_the_install() {
     let ini = format!("[Core.System]\nPaths=../../*.u\nPaths={}/*.u", root.path().display()).into();
     write(
         root.path(),
-        &[("game/System/Default.ini", ini), ("Secret.u", sounds(&[])), ("Secret.ini", speaking("x"))],
+        &[
+            ("game/System/Default.ini", ini),
+            ("Secret.u", sounds(&[])),
+            ("Secret.ini", ini_with_language("x")),
+        ],
     );
     let install = Install::open(&root.path().join("game")).unwrap();
     let absolute = root.path().join("Secret").display().to_string();
@@ -102,8 +109,8 @@ fn a_disc_has_a_folder_for_each_language() {
     let root = tempfile::tempdir().unwrap();
     disc(root.path());
     check_disc(root.path());
-    // What the installer leaves, for German.
-    write(root.path(), &[("System/Default.ini", speaking("ger"))]);
+    // The installer leaves a `Default.ini` in `System`, which then decides the language.
+    write(root.path(), &[("System/Default.ini", ini_with_language("ger"))]);
     assert_eq!(Install::open(root.path()).unwrap().language(), "ger");
 }
 
@@ -112,7 +119,9 @@ fn an_install_may_have_2000_folders_and_no_more() {
     let root = tempfile::tempdir().unwrap();
     let add = |name: &str| std::fs::create_dir(root.path().join(name)).unwrap();
     add("System");
-    (1..2000).for_each(|number| add(&format!("Folder{number}")));
+    for number in 1..2000 {
+        add(&format!("Folder{number}"));
+    }
     Install::open(root.path()).unwrap();
     add("OneMore");
     assert!(Install::open(root.path()).unwrap_err().to_string().contains("2000 folders"));
