@@ -1,4 +1,4 @@
-//! Bytes to the bytecode tree.
+//! Decoding bytes into the bytecode tree.
 
 use wandwork_package::{Malformed, NameIndex, ObjectRef, Reader, Stored};
 
@@ -6,7 +6,7 @@ use crate::{Context, Conversion, Expr, Label};
 
 pub(crate) const END_OF_ARGUMENTS: u8 = 0x16;
 
-/// Reads tokens while counting their size in memory, which is how a script's length is given.
+/// Reads tokens while counting their in-memory size, since a script's length is stored in those units.
 pub(crate) struct Decoder<'r, 'a> {
     reader: &'r mut Reader<'a>,
     pub(crate) size: usize,
@@ -18,7 +18,8 @@ impl<'r, 'a> Decoder<'r, 'a> {
         Self { reader, size: 0, depth: 0 }
     }
 
-    /// Every operand that is read this way takes as many bytes in the original's memory as in ours.
+    /// Reads an operand. Each type that is read this way has the same size in the original engine's memory as
+    /// in Rust's.
     fn value<T: Stored>(&mut self) -> Result<T, Malformed> {
         const { assert!(size_of::<NameIndex>() == 4 && size_of::<ObjectRef>() == 4) };
         self.size += size_of::<T>();
@@ -30,8 +31,8 @@ impl<'r, 'a> Decoder<'r, 'a> {
     }
 
     pub(crate) fn expr(&mut self) -> Result<Expr, Malformed> {
-        if self.depth == Expr::DEEPEST {
-            let cause = format!("an expression is nested more than {} deep", Expr::DEEPEST);
+        if self.depth == Expr::MAX_DEPTH {
+            let cause = format!("an expression is nested more than {} deep", Expr::MAX_DEPTH);
             return Err(self.reader.malformed(cause));
         }
         self.depth += 1;
@@ -139,6 +140,7 @@ impl<'r, 'a> Decoder<'r, 'a> {
         Ok(labels)
     }
 
+    /// Reads the size and `out` flag of each parameter, up to a size of zero.
     fn prologue(&mut self) -> Result<Vec<[u8; 2]>, Malformed> {
         let mut parameters = Vec::new();
         while let size @ 1.. = self.value::<u8>()? {

@@ -7,7 +7,8 @@ use wandwork_package::{
 use crate::{ClassFlags, FunctionFlags, PropertyFlags, Script, StateFlags};
 
 record! {
-    /// A class's source text. Only bytecode counts: this may be stale, or stripped.
+    /// Unreal's `UTextBuffer`, which holds a class's source text. Only the bytecode counts: the text may be
+    /// stale or stripped.
     #[derive(Clone, Debug, Default, PartialEq)]
     pub struct TextBuffer {
         /// The editor's cursor and first visible line.
@@ -16,91 +17,91 @@ record! {
         pub text: String,
     }
 
-    /// What every definition but a text buffer starts with.
+    /// The references that every definition but a text buffer starts with: Unreal's `UField`.
     #[derive(Clone, Copy, Debug, Default, PartialEq)]
     pub struct Links {
-        /// What it extends or overrides.
+        /// The definition that this one extends or overrides: Unreal's `SuperField`.
         pub parent: ObjectRef,
         /// The next definition in the same scope.
         pub next: ObjectRef,
     }
 
-    /// A named literal.
+    /// A named literal: Unreal's `UConst`.
     #[derive(Clone, Debug, Default, PartialEq)]
     pub struct Const {
-        /// Its place among its siblings.
+        /// The link to the next definition in the scope.
         pub links: Links,
         /// The literal's source text.
         pub text: String as Terminated,
     }
 
-    /// An enumeration.
+    /// An enumeration: Unreal's `UEnum`.
     #[derive(Clone, Debug, Default, PartialEq)]
     pub struct Enum {
-        /// Its place among its siblings.
+        /// The link to the next definition in the scope.
         pub links: Links,
-        /// Its elements, numbered from 0.
+        /// The names of the values, numbered from 0.
         pub names: Vec<NameIndex>,
     }
 
-    /// A struct, and the first part of a function, state or class.
+    /// Unreal's `UStruct`: a struct, and the first part of a function, state or class.
     #[derive(Clone, Debug, Default, PartialEq)]
     pub struct Struct {
-        /// Its parent and its place among its siblings.
+        /// The links to the parent and to the next definition in the scope.
         pub links: Links,
         /// A class's [`TextBuffer`].
         pub source: ObjectRef,
-        /// The first of its own definitions, which are chained by [`Links::next`].
+        /// The first definition inside this one. The rest are chained by [`Links::next`].
         pub children: ObjectRef,
-        /// Its name, or an operator's symbol.
+        /// The name, or an operator's symbol.
         pub friendly_name: NameIndex,
-        /// The source line of its first statement, from 1; -1 for a class.
+        /// The source line of the first statement, counted from 1. It is -1 for a class.
         pub line: i32,
-        /// That statement's position in the source.
+        /// The position of the first statement in the source text.
         pub text_position: i32,
-        /// Its code.
+        /// The bytecode.
         pub script: Script,
     }
 
-    /// A state, and the first part of a class.
+    /// Unreal's `UState`: a state, and the first part of a class.
     #[derive(Clone, Debug, Default, PartialEq)]
     pub struct State {
-        /// Its functions and code.
+        /// The state's functions and code.
         pub body: Struct,
-        /// The probe events that it or its parent defines.
+        /// Unreal's `ProbeMask`: a bit for each probe function that the state or its parent defines.
         pub probe_mask: u64,
-        /// All ones, except for the probes that it ignores.
+        /// Unreal's `IgnoreMask`: all ones, except for the probe functions that the state ignores.
         pub ignore_mask: u64,
-        /// The offset of the first label in its table, or 0xFFFF.
+        /// The offset of the first entry of the label table, or 0xFFFF.
         pub label_table: u16,
-        /// Its flags.
+        /// The state's flags.
         pub flags: StateFlags,
     }
 
-    /// A class whose change calls for recompiling this one.
+    /// A class whose change calls for recompiling this one: Unreal's `FDependency`.
     #[derive(Clone, Copy, Debug, PartialEq)]
     pub struct Dependency {
-        /// That class.
+        /// The class that is depended on.
         pub class: ObjectRef,
-        /// Nonzero if its own dependencies count too.
+        /// Nonzero if that class's own dependencies count too.
         pub deep: u32,
-        /// The checksum of its source.
+        /// The checksum of that class's source.
         pub source_crc: u32,
     }
 }
 
-/// A function, operator or event.
+/// A function, operator or event: Unreal's `UFunction`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Function {
-    /// Its parameters, locals and code.
+    /// The function's parameters, locals and code.
     pub body: Struct,
-    /// The index by which bytecode calls it, or 0.
+    /// The native index by which bytecode calls the function, or 0.
     pub native_index: u16,
     /// An operator's precedence; lower binds tighter.
     pub precedence: u8,
-    /// Its flags.
+    /// The function's flags.
     pub flags: FunctionFlags,
-    /// The offset of its condition in the class's code, if it is replicated.
+    /// If the function is replicated, the offset of its condition in the class's code.
     pub replication_offset: u16,
     /// Up to version 63: the parameters' size and count, and the return value's offset.
     pub old_layout: (u16, u8, u16),
@@ -131,26 +132,26 @@ impl Stored for Function {
     }
 }
 
-/// A class.
+/// A class: Unreal's `UClass`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Class {
-    /// Its definitions and probe mask. Its code is its replication conditions.
+    /// The class's definitions and probe mask. The code here is the replication conditions.
     pub state: State,
     /// In version 61, an instance's size.
     pub old_record_size: u32,
-    /// Its flags.
+    /// The class's flags.
     pub flags: ClassFlags,
-    /// Usually zero.
+    /// The class's GUID, which is usually zero.
     pub guid: [u8; 16],
-    /// Itself, and what it uses.
+    /// The class itself, and the classes that it uses.
     pub dependencies: Vec<Dependency>,
-    /// The packages whose classes it may name.
+    /// The packages whose classes this class may name.
     pub packages: Vec<NameIndex>,
     /// From version 62: the class that an instance's outer must have.
     pub within: ObjectRef,
-    /// From version 62: the ini that holds its config properties.
+    /// From version 62: the ini that holds the class's `config` properties.
     pub config_name: Option<NameIndex>,
-    /// The defaults that differ from its parent's.
+    /// The `defaultproperties`, as tags for what differs from the parent's defaults.
     pub defaults: Vec<Tag>,
 }
 
@@ -184,27 +185,27 @@ impl Stored for Class {
     }
 }
 
-/// A variable, parameter or struct member.
+/// A variable, parameter or struct member: Unreal's `UProperty`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Property {
-    /// Its place among its siblings.
+    /// The link to the next definition in the scope.
     pub links: Links,
-    /// The size of its static array; 1 if it is none.
+    /// Unreal's `ArrayDim`: the length of a static array, or 1.
     pub length: i32,
-    /// Its flags.
+    /// The property's flags.
     pub flags: PropertyFlags,
-    /// Its heading in the editor.
+    /// The heading under which the editor shows the property.
     pub category: NameIndex,
-    /// The offset of its condition in the class's code, if it is replicated.
+    /// If the property is replicated, the offset of its condition in the class's code.
     pub replication_offset: u16,
-    /// Its type.
+    /// The property's type.
     pub kind: PropertyType,
 }
 
 /// A property's type. The export's class says which it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PropertyType {
-    /// A byte, with its enum or none.
+    /// A byte, with a reference to its enum, which may be None.
     Byte(ObjectRef),
     /// `int`
     Int,
@@ -214,7 +215,7 @@ pub enum PropertyType {
     Float,
     /// A reference to an object of this class.
     Object(ObjectRef),
-    /// `Core.Class`, and the ancestor that the class must have.
+    /// `class<T>`, with references to `Core.Class` and to `T`.
     Class(ObjectRef, ObjectRef),
     /// `name`
     Name,
@@ -255,7 +256,7 @@ impl PropertyType {
         }
     }
 
-    /// The type with this class, its operands not yet read.
+    /// The type that a property class stands for, with its operands left blank.
     fn blank(class: &str) -> Option<Self> {
         use PropertyType::*;
         let none = ObjectRef::NONE;
@@ -277,7 +278,10 @@ impl Property {
             Byte(only) | Object(only) | Struct(only) | Array(only) => *only = reader.read()?,
             Class(first, second) | Map(first, second) => [*first, *second] = reader.read()?,
             FixedString(capacity) => *capacity = reader.read()?,
-            FixedArray(inner, count) => (*inner, *count) = (reader.read()?, reader.read()?),
+            FixedArray(inner, count) => {
+                *inner = reader.read()?;
+                *count = reader.read()?;
+            }
             Int | Bool | Float | Name | String | Pointer => {}
         }
         Ok(Self { links, length, flags, category, replication_offset, kind })
@@ -342,7 +346,8 @@ impl DefinitionKind {
     }
 }
 
-/// What follows an export's prelude, or the whole body of a class, which has none.
+/// A definition of any kind. It follows the export's [`Prelude`](wandwork_package::Prelude), except for a
+/// class, which has none.
 #[derive(Clone, Debug, PartialEq)]
 #[allow(missing_docs, reason = "each variant is named for its type")]
 pub enum Definition {
@@ -371,7 +376,7 @@ impl Definition {
         }
     }
 
-    /// As [`read`](Self::read), from the start of the body of an export with these flags.
+    /// Like [`read`](Self::read), but from the start of the body of an export with these flags.
     pub fn read_export(
         kind: DefinitionKind,
         flags: ObjectFlags,
@@ -383,7 +388,7 @@ impl Definition {
         Self::read(kind, reader)
     }
 
-    /// Writes it so that [`read`](Self::read) gives it back.
+    /// Writes the definition so that [`read`](Self::read) gives it back.
     pub fn write(&self, writer: &mut Writer) {
         match self {
             Self::TextBuffer(definition) => writer.write(definition),

@@ -1,18 +1,18 @@
-//! The bytecode tree to bytes.
+//! Encoding the bytecode tree as bytes.
 
 use wandwork_package::{Stored, Writer};
 
 use crate::Expr;
 use crate::decode::END_OF_ARGUMENTS;
 
-/// Counts the size of tokens in memory, and writes them if it has somewhere to.
+/// Counts the in-memory size of tokens, and also writes them if it has a writer.
 pub(crate) struct Encoder<'w> {
     pub(crate) writer: Option<&'w mut Writer>,
     pub(crate) size: usize,
 }
 
 impl Expr {
-    /// Its length in the units of jump targets.
+    /// The expression's in-memory size, which is the unit of jump targets.
     pub fn memory_size(&self) -> usize {
         Encoder { writer: None, size: 0 }.expr(self).size
     }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use wandwork_package::{NameIndex, ObjectRef, Rotator};
 
-/// One token with its operands, in stored order. A statement is an `Expr` too.
+/// One token (Unreal's `EX_` codes) with its operands, in stored order. A statement is an `Expr` too.
 ///
 /// Jump targets and lengths are in-memory offsets, in which a name or reference counts as 4 bytes.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,13 +12,13 @@ pub enum Expr {
     Local(ObjectRef),
     /// A variable of the context object.
     Instance(ObjectRef),
-    /// A variable of the defaults of the context's class.
+    /// A variable of the default object of the context's class.
     Default(ObjectRef),
     /// Leaves the function with a value, or with [`Nothing`](Self::Nothing).
     Return(Box<Expr>),
     /// Version 61's return, which follows an assignment to `ReturnValue`.
     BareReturn,
-    /// The value's size (0 for a string), and the value.
+    /// `switch`, with the value's size (0 for a string) and the value.
     Switch(u8, Box<Expr>),
     /// Goes to an offset.
     Jump(u16),
@@ -26,31 +26,31 @@ pub enum Expr {
     JumpIfNot(u16, Box<Expr>),
     /// Ends state code.
     Stop,
-    /// The source line, and the condition.
+    /// `assert`, with the source line and the condition.
     Assert(u16, Box<Expr>),
-    /// The offset of the next case, and this one's value.
+    /// `case`, with the offset of the next case and this case's value.
     Case(u16, Box<Expr>),
     /// `default:`
     DefaultCase,
     /// An omitted argument, or padding.
     Nothing,
-    /// A state's labels, through the closing one named `None`. Never run.
+    /// A state's labels, ending with one named `None`. It is never run.
     LabelTable(Vec<Label>),
     /// `goto` in state code.
     GotoLabel(Box<Expr>),
     /// Discards a string result.
     EatString(Box<Expr>),
-    /// A place, and the value to put there.
+    /// An assignment, with the place and then the value.
     Let(Box<Expr>, Box<Expr>),
-    /// The index, then the dynamic array.
+    /// An element of a dynamic array, with the index and then the array.
     DynArrayElement(Box<Expr>, Box<Expr>),
-    /// Outer, name, flags and class.
+    /// `new`, with the outer, name, flags and class.
     New(Box<[Expr; 4]>),
     /// A member of a class's default object.
     ClassContext(Box<Context>),
-    /// The class if it derives from the given one, else None.
+    /// A cast of a class. It gives the class if that derives from the given one, and otherwise None.
     MetaCast(ObjectRef, Box<Expr>),
-    /// A bool place, and the value to put there.
+    /// An assignment to a bool, with the place and then the value.
     LetBool(Box<Expr>, Box<Expr>),
     /// Up to version 63, a function's first token: each parameter's size and out flag. It does nothing.
     Prologue(Vec<[u8; 2]>),
@@ -58,11 +58,11 @@ pub enum Expr {
     OldEnd,
     /// `self`
     This,
-    /// The right side of `&&` or `||`, behind its length.
+    /// The right side of `&&` or `||`, preceded by its length so that it can be skipped.
     Skip(u16, Box<Expr>),
     /// A member of an object.
     Context(Box<Context>),
-    /// The index, then the static array.
+    /// An element of a static array, with the index and then the array.
     ArrayElement(Box<Expr>, Box<Expr>),
     /// A call by name, which looks in the context's state and then its class.
     VirtualCall(NameIndex, Vec<Expr>),
@@ -92,7 +92,7 @@ pub enum Expr {
     True,
     /// `false`
     False,
-    /// A parameter in a native function's body. Never run.
+    /// A parameter in a native function's body. It is never run.
     NativeParm(ObjectRef),
     /// `None`
     NoObject,
@@ -102,7 +102,7 @@ pub enum Expr {
     IntByte(u8),
     /// Marks a variable as a bool.
     BoolVariable(Box<Expr>),
-    /// The object if it is of the given class, else None.
+    /// A cast of an object. It gives the object if that is of the given class, and otherwise None.
     DynamicCast(ObjectRef, Box<Expr>),
     /// `foreach`: the iterator's call, and the offset of the closing [`IteratorPop`](Self::IteratorPop).
     Iterator(Box<Expr>, u16),
@@ -116,7 +116,7 @@ pub enum Expr {
     StructNotEqual(ObjectRef, Box<Expr>, Box<Expr>),
     /// A UTF-16 string literal.
     UnicodeString(String),
-    /// The member, then the struct.
+    /// A member of a struct, with the member and then the struct.
     StructMember(ObjectRef, Box<Expr>),
     /// A dynamic array's length (HP1).
     DynArrayLength(Box<Expr>),
@@ -145,9 +145,9 @@ wandwork_package::record! {
     /// A label of state code.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Label {
-        /// Its name.
+        /// The label's name.
         pub name: NameIndex,
-        /// The offset of the statement that follows it.
+        /// The offset of the statement that follows the label.
         pub offset: u32,
     }
 }
@@ -167,7 +167,7 @@ pub enum Primitive {
     Rotator,
 }
 
-/// A conversion that has a token.
+/// A conversion between primitive types for which bytecode has a token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Conversion(u8);
 
@@ -200,7 +200,7 @@ impl Conversion {
         CONVERSIONS.iter().position(|row| row.0 == token).map(|row| Self(row as u8))
     }
 
-    /// Its token.
+    /// The conversion's bytecode token.
     pub fn token(self) -> u8 {
         CONVERSIONS[usize::from(self.0)].0
     }
@@ -217,9 +217,9 @@ impl Conversion {
 }
 
 impl Expr {
-    /// A deeper tree is not read, so whatever walks one may recurse. Real code nests under 100 deep, in long
-    /// chains of `$`.
-    pub const DEEPEST: usize = 250;
+    /// The limit on nesting. A deeper tree is refused on reading, so code that walks a tree may recurse. Real
+    /// code stays under 100, even in long chains of `$`.
+    pub const MAX_DEPTH: usize = 250;
 
     /// The nested expressions, in stored order.
     pub fn operands(&self) -> impl Iterator<Item = &Expr> {

@@ -27,7 +27,7 @@ macro_rules! flags {
 }
 
 flags! {
-    /// A property's flags.
+    /// A property's flags, Unreal's `CPF_` bits.
     PropertyFlags {
         EDITABLE = 0x1,
         CONST = 0x2,
@@ -50,11 +50,11 @@ flags! {
         GLOBAL_CONFIG = 0x4_0000,
         ON_DEMAND = 0x10_0000,
         NEW = 0x20_0000,
-        /// Set on strings, and on whatever holds one.
+        /// Set on strings, and on whatever holds a string.
         HEAP_DATA = 0x40_0000,
     }
 
-    /// A function's flags.
+    /// A function's flags, Unreal's `FUNC_` bits.
     FunctionFlags {
         FINAL = 0x1,
         HAS_BODY = 0x2,
@@ -75,14 +75,14 @@ flags! {
         INVARIANT = 0x1_0000,
     }
 
-    /// A state's flags.
+    /// A state's flags, Unreal's `STATE_` bits.
     StateFlags {
         EDITABLE = 0x1,
         AUTO = 0x2,
         SIMULATED = 0x4,
     }
 
-    /// A class's flags.
+    /// A class's flags, Unreal's `CLASS_` bits.
     ClassFlags {
         ABSTRACT = 0x1,
         COMPILED = 0x2,
@@ -99,7 +99,8 @@ flags! {
     }
 }
 
-/// The events that an object can switch off, by their bit in a probe mask.
+/// The probe functions, in the order of their bits in a `ProbeMask`. These are the events that script can
+/// `Disable` and that a state can ignore.
 #[rustfmt::skip]
 pub const PROBES: [&str; 64] = [
     "Spawned", "Destroyed", "GainedChild", "LostChild", "Probe4", "Probe5", "Trigger", "UnTrigger",
@@ -114,7 +115,7 @@ pub const PROBES: [&str; 64] = [
     "Probe56", "Probe57", "Probe58", "Probe59", "Probe60", "Probe61", "Probe62", "All",
 ];
 
-/// The mask with this event's bit, or 0 if it is no probe.
+/// An event's bit in a probe mask, or 0 if it is not a probe function.
 pub fn probe_bit(event: &str) -> u64 {
     PROBES.iter().position(|probe| probe.eq_ignore_ascii_case(event)).map_or(0, |bit| 1 << bit)
 }

@@ -1,15 +1,17 @@
+//! The bytecode of one definition, as a list of statements.
+
 use wandwork_package::{Malformed, Reader, Stored, Writer};
 
 use crate::Expr;
 use crate::decode::Decoder;
 use crate::encode::Encoder;
 
-/// A statement and where it lies.
+/// A statement with its offset.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Statement {
-    /// Its in-memory offset, by which jumps, labels and saves name it.
+    /// The in-memory offset, by which jumps, labels and saves refer to the statement.
     pub offset: u32,
-    /// Its tokens.
+    /// The statement's tokens.
     pub expr: Expr,
 }
 
@@ -22,12 +24,14 @@ pub struct Script {
 
 impl Script {
     /// The largest size that jumps can span.
-    pub const LARGEST: u32 = 0xffff;
+    pub const MAX_SIZE: u32 = 0xffff;
 
     /// Lays statements end to end.
     pub fn new(statements: impl IntoIterator<Item = Expr>) -> Self {
         let mut script = Self::default();
-        statements.into_iter().for_each(|expr| script.push(expr));
+        for expr in statements {
+            script.push(expr);
+        }
         script
     }
 
@@ -52,7 +56,7 @@ impl Script {
 impl Stored for Script {
     fn read(reader: &mut Reader) -> Result<Self, Malformed> {
         let size: u32 = reader.read()?;
-        if size > Self::LARGEST {
+        if size > Self::MAX_SIZE {
             return Err(reader.malformed(format!("code of {size} bytes is longer than jumps can span")));
         }
         let mut statements = Vec::new();

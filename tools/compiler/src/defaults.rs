@@ -9,16 +9,19 @@ use wandwork_package::{Malformed, NameIndex, ObjectRef, Package, Reader, Tag, Ta
 use crate::declare::{Unit, require_class};
 use crate::diagnostic::{Checked, Span, fail};
 use crate::link::Linker;
-use crate::symbols::{Id, Variable};
+use crate::symbols::{SymbolId, Variable};
 use crate::syntax::defaults::{Setting, Value, ValueKind, parse_defaults};
 use crate::syntax::tree::Word;
 use crate::types::Type;
 
-/// The most memory, in the original's layout, that one index may make a dynamic array take.
-const LARGEST_ARRAY: usize = 1 << 20;
-/// A struct may hold a dynamic array of itself.
-const DEEPEST_VALUE: usize = 64;
+/// The limit on a dynamic array's bytes, in the original engine's layout. Without it, one large index could
+/// ask for any amount.
+const MAX_ARRAY_BYTES: usize = 1 << 20;
+/// The limit on a stored value's nesting, which is needed because a struct may hold a dynamic array of
+/// itself.
+const MAX_VALUE_DEPTH: usize = 64;
 
+/// A default value, before it is written as a tag.
 #[derive(Clone)]
 enum Data {
     Byte(u8),
@@ -34,14 +37,14 @@ enum Data {
 }
 
 /// One class's own defaults, by variable and static index.
-type Changes = BTreeMap<(Id, usize), Data>;
+type Changes = BTreeMap<(SymbolId, usize), Data>;
 
 /// The defaults of the classes compiled so far.
 #[derive(Default)]
-pub(crate) struct Defaults(FxHashMap<Id, Changes>);
+pub(crate) struct Defaults(FxHashMap<SymbolId, Changes>);
 
 impl Defaults {
-    /// The parent class must have been through this already.
+    /// Compiles a class's `defaultproperties`. Its parent class must have been compiled first.
     pub(crate) fn compile(&mut self, linker: &mut Linker, unit: &mut Unit) -> Vec<Tag> {
         let Some(block) = unit.tree.defaults else { return Vec::new() };
         let (mut values, mut changes) = (Values { linker, class: unit.class }, Changes::new());
@@ -63,7 +66,9 @@ impl Defaults {
         values.assign_element(data, variable, setting)
     }
 
-    fn inherited(&self, values: &mut Values, id: Id, variable: &Variable, index: usize) -> Data {
+    /// The value that a line starts from: the nearest ancestor's for a struct or dynamic array, and otherwise
+    /// zero.
+    fn inherited(&self, values: &mut Values, id: SymbolId, variable: &Variable, index: usize) -> Data {
         let symbols = values.linker.symbols;
         let is_compound = matches!(variable.ty, Type::Struct(_) | Type::Array(_));
         let declares = |class| symbols[id].outer.is_some_and(|owner| symbols.extends(class, owner));
@@ -82,7 +87,7 @@ impl Defaults {
     }
 }
 
-/// On a dynamic array, the index is not a static one.
+/// The static array element that a line sets. An index on a dynamic array does not count as one.
 fn static_index(variable: &Variable, setting: &Setting) -> Checked<usize> {
     match setting.index {
         Some(_) if variable.length == 1 && matches!(variable.ty, Type::Array(_)) => Ok(0),
@@ -93,21 +98,21 @@ fn static_index(variable: &Variable, setting: &Setting) -> Checked<usize> {
     }
 }
 
-/// Makes values for one class.
+/// Builds the default values of one class.
 struct Values<'a, 'l> {
     linker: &'a mut Linker<'l>,
-    class: Id,
+    class: SymbolId,
 }
 
 impl<'l> Values<'_, 'l> {
-    fn field(&self, owner: Id, name: Word) -> Checked<(Id, &'l Variable)> {
+    fn field(&self, owner: SymbolId, name: Word) -> Checked<(SymbolId, &'l Variable)> {
         let symbols = self.linker.symbols;
         let missing = || fail(name.span, format!("{} has no variable `{}`", symbols[owner].name, name.text));
         symbols.find_field(owner, name.text).map_or_else(missing, Ok)
     }
 
     /// The type of each element of each member of a struct.
-    fn slots(&self, id: Id) -> impl Iterator<Item = &'l Type> + use<'l> {
+    fn slots(&self, id: SymbolId) -> impl Iterator<Item = &'l Type> + use<'l> {
         let symbols = self.linker.symbols;
         let members =
             symbols.layout(&Type::Struct(id)).map(|_| symbols.struct_members(id)).unwrap_or_default();
@@ -137,7 +142,7 @@ impl<'l> Values<'_, 'l> {
         depth: usize,
     ) -> Result<Data, Malformed> {
         Ok(match ty {
-            _ if depth > DEEPEST_VALUE => return Err(reader.malformed("a value is nested too deeply")),
+            _ if depth > MAX_VALUE_DEPTH => return Err(reader.malformed("a value is nested too deeply")),
             Type::Byte(_) => Data::Byte(reader.read()?),
             Type::Bool => Data::Bool(reader.read::<u8>()? != 0),
             Type::Float => Data::Float(reader.read()?),
@@ -159,7 +164,7 @@ impl<'l> Values<'_, 'l> {
         })
     }
 
-    /// `data` is the element that the setting's static index chose.
+    /// Assigns a line's value. `data` is the element that the line's static index chose.
     fn assign_element(&mut self, data: &mut Data, variable: &Variable, setting: &Setting) -> Checked<()> {
         match (data, &variable.ty, setting.index) {
             (Data::Array(items), Type::Array(element), Some(index)) if variable.length == 1 => {
@@ -172,7 +177,7 @@ impl<'l> Values<'_, 'l> {
 
     fn grow(&mut self, items: &mut Vec<Data>, element: &Type, length: usize, span: Span) -> Checked<()> {
         let size = self.linker.symbols.layout(element).map_or(0, |layout| layout.size).max(4);
-        if length.saturating_mul(size) > LARGEST_ARRAY {
+        if length.saturating_mul(size) > MAX_ARRAY_BYTES {
             return fail(span, "this array would be too large");
         }
         items.resize(length.max(items.len()), self.zero(element));
@@ -231,7 +236,7 @@ impl<'l> Values<'_, 'l> {
         })
     }
 
-    /// `None`, `Path` or `Class'Path'`.
+    /// Resolves `None`, `Path` or `Class'Path'`.
     fn object(&mut self, ty: &Type, value: &Value) -> Checked<ObjectRef> {
         let (symbols, span) = (self.linker.symbols, value.span);
         let (class, path) = match (&value.kind, ty) {
@@ -247,7 +252,7 @@ impl<'l> Values<'_, 'l> {
         if symbols.fits(&found, ty) { Ok(object) } else { self.mismatch(ty, value) }
     }
 
-    fn tag(&mut self, id: Id, index: usize, data: &Data) -> Tag {
+    fn tag(&mut self, id: SymbolId, index: usize, data: &Data) -> Tag {
         let (symbols, writer) = (self.linker.symbols, &mut self.linker.writer);
         let mut payload = writer.body();
         write(data, &mut payload);
@@ -278,10 +283,16 @@ fn write(data: &Data, writer: &mut Writer) {
         Data::Object(value) => writer.write(value),
         Data::Name(value) => writer.write(value),
         Data::String(value) => writer.write(value),
-        Data::Struct(slots) => slots.iter().for_each(|slot| write(slot, writer)),
+        Data::Struct(slots) => {
+            for slot in slots {
+                write(slot, writer);
+            }
+        }
         Data::Array(items) => {
             writer.compact(items.len() as i32);
-            items.iter().for_each(|item| write(item, writer));
+            for item in items {
+                write(item, writer);
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What is wrong with a source, and where.
+//! Compile errors and their positions in the source.
 
 use std::fmt;
 
@@ -23,7 +23,7 @@ impl Span {
     }
 }
 
-/// A mistake in the file at hand.
+/// An error in the file being compiled. It becomes a [`Diagnostic`] once the file's name is added.
 #[derive(Debug)]
 pub(crate) struct Problem {
     pub span: Span,
@@ -48,9 +48,9 @@ pub(crate) fn fail<T>(span: Span, message: impl Into<String>) -> Checked<T> {
 pub struct Diagnostic {
     /// The source's name, as it was given.
     pub file: String,
-    /// Counted from 1.
+    /// The line, counted from 1.
     pub line: usize,
-    /// In characters, counted from 1.
+    /// The column in characters, counted from 1.
     pub column: usize,
     /// What is wrong.
     pub message: String,
@@ -59,7 +59,7 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub(crate) fn new(file: &str, text: &str, problem: Problem) -> Self {
-        /// How many characters are shown on each side of the place.
+        /// How many characters of the line are shown on each side of the error.
         const MARGIN: usize = 100;
         let (before, after) = text.split_at(problem.span.start);
         let line = before.matches('\n').count() + 1;

@@ -8,11 +8,11 @@ use wandwork_script_format::{
     self as stored, Definition, Dependency, Expr, Links, PropertyFlags, PropertyType, Script, TextBuffer,
 };
 
-use crate::code::Coder;
+use crate::code::CodeGenerator;
 use crate::declare::Unit;
 use crate::diagnostic::Span;
 use crate::link::Linker;
-use crate::symbols::{Class, Id, Kind, Variable};
+use crate::symbols::{Class, Kind, SymbolId, Variable};
 use crate::types::Type;
 
 /// The code of a function, state or class.
@@ -20,32 +20,33 @@ use crate::types::Type;
 struct Code {
     script: Script,
     label_table: u16,
-    /// Where it starts in the source.
+    /// The position in the source at which the code starts.
     start: Option<Span>,
 }
 
 pub(crate) fn emit_class(linker: &mut Linker, unit: &mut Unit, defaults: Vec<Tag>) {
     let (text, mut code, mut conditions) = (unit.text, FxHashMap::default(), FxHashMap::default());
     for &(id, tree) in &unit.functions {
-        let script = Coder::new(linker, &mut unit.problems, text, id).function(tree.body, tree.name.span);
+        let script =
+            CodeGenerator::new(linker, &mut unit.problems, text, id).function(tree.body, tree.name.span);
         let start = tree.body.map_or(tree.name.span, |body| body[0].span);
         code.insert(id, Code { script, label_table: u16::MAX, start: Some(start) });
     }
     for &(id, tree) in &unit.states {
         let (script, label_table) =
-            Coder::new(linker, &mut unit.problems, text, id).state(tree.code, tree.name.span);
+            CodeGenerator::new(linker, &mut unit.problems, text, id).state(tree.code, tree.name.span);
         code.insert(id, Code { script, label_table, start: Some(tree.code[0].span) });
     }
     let symbols = linker.symbols;
-    let mut coder = Coder::new(linker, &mut unit.problems, text, unit.class);
+    let mut generator = CodeGenerator::new(linker, &mut unit.problems, text, unit.class);
     for rule in &unit.tree.replication {
-        let offset = coder.condition(rule.condition);
+        let offset = generator.condition(rule.condition);
         let named = rule.names.iter().flat_map(|name| symbols.declared(unit.class, name.text));
         conditions.extend(named.map(|&id| (id, offset)));
     }
     code.insert(
         unit.class,
-        Code { script: coder.finish(unit.tree.name.span), label_table: u16::MAX, start: None },
+        Code { script: generator.finish(unit.tree.name.span), label_table: u16::MAX, start: None },
     );
 
     let source = &text[..unit.tree.defaults.map_or(text.len(), |block| block.start)];
@@ -55,18 +56,18 @@ pub(crate) fn emit_class(linker: &mut Linker, unit: &mut Unit, defaults: Vec<Tag
 
 struct Emitter<'a, 'l> {
     linker: &'a mut Linker<'l>,
-    /// Without its defaults.
+    /// The class's source text, without its `defaultproperties`.
     source: &'a str,
-    /// Of every line but the first.
+    /// The offset of the start of every line but the first.
     line_starts: Vec<usize>,
-    code: FxHashMap<Id, Code>,
+    code: FxHashMap<SymbolId, Code>,
     /// The offset of each replicated member's condition.
-    conditions: FxHashMap<Id, u16>,
+    conditions: FxHashMap<SymbolId, u16>,
     defaults: Vec<Tag>,
 }
 
 impl Emitter<'_, '_> {
-    fn emit(&mut self, id: Id, next: Option<Id>) {
+    fn emit(&mut self, id: SymbolId, next: Option<SymbolId>) {
         let symbol = &self.linker.symbols[id];
         let this = self.linker.reference(id);
         let links = Links { parent: self.linker.optional(symbol.parent), next: self.linker.optional(next) };
@@ -144,14 +145,16 @@ impl Emitter<'_, '_> {
         stored::Property { links, length, flags, category, replication_offset: 0, kind }
     }
 
-    /// Emits the children too. Also returns the offset of the label table.
-    fn body(&mut self, id: Id, links: Links) -> (stored::Struct, u16) {
+    /// Emits a definition's children, and returns its `UStruct` part with the offset of its label table.
+    fn body(&mut self, id: SymbolId, links: Links) -> (stored::Struct, u16) {
         let symbols = self.linker.symbols;
         let chain = self.chain(id);
-        chain.iter().enumerate().for_each(|(index, &child)| self.emit(child, chain.get(index + 1).copied()));
+        for (index, &child) in chain.iter().enumerate() {
+            self.emit(child, chain.get(index + 1).copied());
+        }
 
         let mut code = self.code.remove(&id).unwrap_or_default();
-        // Only a function made by `ignores` has no code by now.
+        // Only a function made by `ignores` has no code at this point.
         if symbols.function(id).is_some() && code.script.size() == 0 {
             code.script.push(Expr::Return(Expr::Nothing.into()));
         }
@@ -171,8 +174,9 @@ impl Emitter<'_, '_> {
         (body, code.label_table)
     }
 
-    /// The original's order: a variable goes after the one before it, and anything else in front.
-    fn chain(&self, scope: Id) -> Vec<Id> {
+    /// A scope's children in the order in which the original compiler links them: a variable goes after the
+    /// previous variable, and anything else goes to the front.
+    fn chain(&self, scope: SymbolId) -> Vec<SymbolId> {
         let symbols = self.linker.symbols;
         let (mut chain, mut after_variables) = (VecDeque::new(), None);
         for &child in &symbols[scope].children {
@@ -188,7 +192,7 @@ impl Emitter<'_, '_> {
         chain.into()
     }
 
-    fn class(&mut self, id: Id, class: &Class, links: Links) -> stored::Class {
+    fn class(&mut self, id: SymbolId, class: &Class, links: Links) -> stored::Class {
         let (symbols, this) = (self.linker.symbols, self.linker.reference(id));
         let (mut body, label_table) = self.body(id, links);
         let editor_only = ObjectFlags::FOR_EDITOR | ObjectFlags::NOT_FOR_CLIENT | ObjectFlags::NOT_FOR_SERVER;
@@ -198,7 +202,8 @@ impl Emitter<'_, '_> {
             &Definition::TextBuffer(TextBuffer { view: [0; 2], text: self.source.to_owned() }),
         );
 
-        let mut packages: Vec<Id> = symbols.lineage(id).map(|class| symbols.package_of(class)).collect();
+        let mut packages: Vec<SymbolId> =
+            symbols.lineage(id).map(|class| symbols.package_of(class)).collect();
         packages.dedup();
         let (probe_mask, ignore_mask) = (class.probe_mask, !0);
         stored::Class {

@@ -1,10 +1,10 @@
-//! The classes that no file holds, because the engine itself defines them.
+//! The intrinsic classes, which no package holds because the engine itself defines them.
 
 use wandwork_script_format::DefinitionKind;
 
 use crate::symbols::{Kind, Symbols};
 
-/// Each line is a package, a parent and its children.
+/// Each row is a package, a parent class, and that class's children.
 const INTRINSIC_CLASSES: &[(&str, &str, &[&str])] = &[
     ("Core", "Object", &["Package", "TextBuffer", "Language", "Field"]),
     ("Core", "Field", &["Const", "Enum", "Struct", "Property"]),
@@ -18,14 +18,14 @@ const INTRINSIC_CLASSES: &[(&str, &str, &[&str])] = &[
     ("Engine", "Subsystem", &["AudioSubsystem", "RenderDevice", "RenderBase", "NetDriver"]),
 ];
 
-/// Whether this is a class that no file holds, because the engine defines it, such as `Engine.Sound`.
+/// Whether a class is intrinsic, as `Engine.Sound` is: the engine defines it, and no package holds it.
 pub fn is_intrinsic_class(package: &str, name: &str) -> bool {
     let mut of_package = INTRINSIC_CLASSES.iter().filter(|row| row.0.eq_ignore_ascii_case(package));
     of_package.any(|row| row.2.iter().any(|class| class.eq_ignore_ascii_case(name)))
         || package.eq_ignore_ascii_case("Core") && DefinitionKind::of(name).is_some()
 }
 
-/// Adds those that are not there yet, for the packages that are.
+/// Adds the intrinsic classes that have no symbol yet, for each package that has one.
 pub(crate) fn add_intrinsic_classes(symbols: &mut Symbols) {
     for (package, parent, classes) in INTRINSIC_CLASSES {
         let Some(package) = symbols.find_package(package) else { continue };

@@ -45,7 +45,7 @@ pub use intrinsic::is_intrinsic_class;
 use link::Linker;
 use symbols::Symbols;
 
-/// The text of one class.
+/// The source text of one class.
 #[derive(Clone, Debug)]
 pub struct Source {
     name: String,
@@ -53,9 +53,10 @@ pub struct Source {
 }
 
 impl Source {
-    /// `name` is only for messages. The bytes are UTF-8, Latin-1, or UTF-16 with a byte order mark.
+    /// Decodes a source from UTF-8, Latin-1, or UTF-16 with a byte order mark. `name` is used only in
+    /// messages.
     pub fn new(name: impl Into<String>, bytes: &[u8]) -> Self {
-        // Packages store source with CRLF, and positions in it count that way.
+        // Packages store source text with CRLF line ends, and stored positions count both characters.
         let text = decode_text(bytes).replace("\r\n", "\n").replace('\r', "\n").replace('\n', "\r\n");
         Self { name: name.into(), text }
     }
@@ -72,26 +73,28 @@ pub struct Compiler<'a> {
 }
 
 impl<'a> Compiler<'a> {
-    /// Starts the package `name`. Its classes may use any `.u` package of the install, except one of
-    /// the same name and those built on that.
+    /// Starts the package `name`. Its classes may use any `.u` package of the install, except one of the same
+    /// name and those that import it.
     pub fn new(name: &str, install: &'a Install) -> Self {
         Self { name: name.to_owned(), install, writer: PackageWriter::new(), read_file: None }
     }
 
-    /// Carries out `#exec` lines, which are skipped otherwise. `read` gets a file's path as the line
-    /// gives it, but with forward slashes.
+    /// Enables `#exec` lines, which are otherwise skipped. `read` is given a file's path as the line spells
+    /// it, but with forward slashes.
     pub fn with_files(self, read: impl Fn(&str) -> io::Result<Vec<u8>> + 'a) -> Self {
         Self { read_file: Some(Box::new(read)), ..self }
     }
 
-    /// The package so far. Scripts can name what is added to it now, as in `Texture'Walls.Brick'`.
+    /// The package being written. Scripts can refer to assets that are added to it before compiling, as in
+    /// `Texture'Walls.Brick'`.
     pub fn writer(&mut self) -> &mut PackageWriter {
         &mut self.writer
     }
 
     /// Compiles the classes, which may come in any order.
     ///
-    /// Mistakes in declarations hide those in code, which would mostly be their echoes.
+    /// If the declarations have errors, the code is not checked, since most of its errors would follow from
+    /// those.
     pub fn compile(self, sources: &[Source]) -> Result<Compiled, Errors> {
         let mut problems: Vec<Vec<Problem>> = sources.iter().map(|_| Vec::new()).collect();
         let mut unreadable = Vec::new();
@@ -99,13 +102,14 @@ impl<'a> Compiler<'a> {
         let mut diagnostics = Vec::new();
         for (source, mut problems) in sources.iter().zip(problems) {
             problems.sort_by_key(|problem| problem.span.start);
-            let shown = problems.into_iter().take(Errors::MOST_IN_A_FILE);
+            let shown = problems.into_iter().take(Errors::MAX_PER_FILE);
             diagnostics.extend(shown.map(|problem| Diagnostic::new(&source.name, &source.text, problem)));
         }
         compiled.filter(|_| diagnostics.is_empty()).ok_or(Errors { diagnostics, unreadable })
     }
 
-    /// `problems` has a list for each source.
+    /// Runs the passes, and stops after the first that finds a problem. `problems` has a list for each
+    /// source.
     fn run(
         mut self,
         sources: &[Source],
@@ -118,7 +122,7 @@ impl<'a> Compiler<'a> {
         let trees: Vec<_> = texts()
             .map(|(file, text)| syntax::parse_class(text, &tokens[file], &mut problems[file]))
             .collect();
-        gather(&mut [], problems)?;
+        collect_problems(&mut [], problems)?;
 
         let (mut symbols, mut searched) =
             (Symbols::default(), load::script_packages(self.install, &self.name, unreadable));
@@ -131,10 +135,16 @@ impl<'a> Compiler<'a> {
                 exec::Importer::new(&self.name, &mut self.writer, self.install, read_file).run(&mut units),
             );
         }
-        gather(&mut units, problems)?;
+        collect_problems(&mut units, problems)?;
 
         let own_assets = Package::parse(&format!("{}.u", self.name), self.writer.clone().finish());
-        let own_assets = own_assets.map_err(|error| unreadable.push(error)).ok()?;
+        let own_assets = match own_assets {
+            Ok(package) => package,
+            Err(error) => {
+                unreadable.push(error);
+                return None;
+            }
+        };
         let (writer, install, references) = (self.writer, self.install, FxHashMap::default());
         let mut linker = Linker { symbols: &symbols, writer, install, own_assets, searched, references };
         let (mut defaults, mut classes) = (defaults::Defaults::default(), FxHashMap::default());
@@ -143,14 +153,16 @@ impl<'a> Compiler<'a> {
             let tags = defaults.compile(&mut linker, unit);
             emit::emit_class(&mut linker, unit, tags);
         }
-        gather(&mut units, problems)?;
+        collect_problems(&mut units, problems)?;
         Some(Compiled { writer: linker.writer, classes })
     }
 }
 
-/// Takes the units' problems, and gives nothing if there are any so far.
-fn gather(units: &mut [Unit], problems: &mut [Vec<Problem>]) -> Option<()> {
-    units.iter_mut().for_each(|unit| problems[unit.file].append(&mut unit.problems));
+/// Moves the units' problems into `problems`. Returns `None` if there are any so far.
+fn collect_problems(units: &mut [Unit], problems: &mut [Vec<Problem>]) -> Option<()> {
+    for unit in units {
+        problems[unit.file].append(&mut unit.problems);
+    }
     problems.iter().all(Vec::is_empty).then_some(())
 }
 
@@ -167,7 +179,7 @@ impl Compiled {
         self.classes.get(&name.to_ascii_lowercase()).copied()
     }
 
-    /// For adding exports that need the classes, such as a level's actors.
+    /// The package being written, for adding exports that need the classes, such as a level's actors.
     pub fn writer(&mut self) -> &mut PackageWriter {
         &mut self.writer
     }
@@ -186,9 +198,9 @@ pub struct Errors {
 }
 
 impl Errors {
-    const MOST_IN_A_FILE: usize = 100;
+    const MAX_PER_FILE: usize = 100;
 
-    /// In the order of the sources, and of lines. Each file gives 100 at most.
+    /// The diagnostics in the order of the sources and then of lines. Each file gives at most 100.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
@@ -202,7 +214,7 @@ impl fmt::Display for Errors {
     }
 }
 
-/// As it displays, so that a failed `unwrap` can be read.
+/// Prints the same text as `Display`, so that a failed `unwrap` can be read.
 impl fmt::Debug for Errors {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "\n{self}")

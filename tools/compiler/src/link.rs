@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use wandwork_package::{Error, Install, ObjectFlags, ObjectRef, Package, PackageWriter};
 
 use crate::diagnostic::{Checked, Span, fail};
-use crate::symbols::{Id, Kind, Symbols};
+use crate::symbols::{Kind, SymbolId, Symbols};
 use crate::types::Type;
 
 pub(crate) struct Linker<'a> {
@@ -15,14 +15,14 @@ pub(crate) struct Linker<'a> {
     pub install: &'a Install,
     /// The assets that the package held before its classes were added, under the same references.
     pub own_assets: Package,
-    /// Where an asset is looked for when its package is not named.
+    /// The packages in which an asset is looked for when its path names none.
     pub searched: Vec<Arc<Package>>,
-    pub references: FxHashMap<Id, ObjectRef>,
+    pub references: FxHashMap<SymbolId, ObjectRef>,
 }
 
 impl Linker<'_> {
-    /// Numbers the symbol's export or import on first use.
-    pub(crate) fn reference(&mut self, id: Id) -> ObjectRef {
+    /// The reference to a symbol. Its export or import is added on first use.
+    pub(crate) fn reference(&mut self, id: SymbolId) -> ObjectRef {
         if let Some(&known) = self.references.get(&id) {
             return known;
         }
@@ -52,15 +52,15 @@ impl Linker<'_> {
         reference
     }
 
-    pub(crate) fn optional(&mut self, id: Option<Id>) -> ObjectRef {
+    pub(crate) fn optional(&mut self, id: Option<SymbolId>) -> ObjectRef {
         id.map_or(ObjectRef::NONE, |id| self.reference(id))
     }
 
     /// The object that `Class'Path'` names, and its type.
     pub(crate) fn object(
         &mut self,
-        scope: Id,
-        class: Id,
+        scope: SymbolId,
+        class: SymbolId,
         path: &str,
         span: Span,
     ) -> Checked<(ObjectRef, Type)> {
@@ -85,8 +85,8 @@ impl Linker<'_> {
         }
     }
 
-    /// `path` is `[Package.][Group.]Name`.
-    fn asset(&mut self, scope: Id, class: Id, path: &str) -> Result<Option<ObjectRef>, Error> {
+    /// Finds an asset of a class by its path, `[Package.][Group.]Name`, and imports it if needed.
+    fn asset(&mut self, scope: SymbolId, class: SymbolId, path: &str) -> Result<Option<ObjectRef>, Error> {
         let symbols = self.symbols;
         let find = |package: &Package, path: &[&str]| {
             let is_of_class = |index| {
@@ -107,7 +107,7 @@ impl Linker<'_> {
         {
             return Ok(Some(self.writer.import_from(package, found)));
         }
-        // With no package of its name, the first part is a group.
+        // The first part did not lead to the asset as a package, so it is tried as a group.
         let is_grouped = |package: &Package, found| package.enclosing(found).count() >= parts.len();
         let search = |package: &Package| find(package, &parts).filter(|&found| is_grouped(package, found));
         if let Some(found) = search(&self.own_assets) {

@@ -6,11 +6,11 @@ use wandwork_package::{Error, Install, ObjectFlags, ObjectRef, Package};
 use wandwork_script_format::{Definition, DefinitionKind, Links, PropertyType};
 
 use crate::intrinsic::add_intrinsic_classes;
-use crate::symbols::{Class, Function, Id, Kind, State, Symbols, Variable};
+use crate::symbols::{Class, Function, Kind, State, SymbolId, Symbols, Variable};
 use crate::types::Type;
 
-/// The install's script packages, `Core` and `Engine` first. It leaves out the one being compiled and
-/// those built on it. What cannot be read is noted in `unreadable`.
+/// The install's script packages, `Core` and `Engine` first, without the one being compiled and those that
+/// import it. Packages that cannot be read are noted in `unreadable`.
 pub(crate) fn script_packages(
     install: &Install,
     own: &str,
@@ -29,7 +29,8 @@ pub(crate) fn script_packages(
     let mut packages = Vec::new();
     for name in names.iter().filter(|name| !name.eq_ignore_ascii_case(own)) {
         match install.package(name) {
-            Ok(package) => packages.extend(Some(package).filter(|package| !builds_on_own(package))),
+            Ok(package) if builds_on_own(&package) => {}
+            Ok(package) => packages.push(package),
             Err(Error::AbsentPackage(_)) => {}
             Err(error) => unreadable.push(error),
         }
@@ -42,21 +43,25 @@ pub(crate) fn load(symbols: &mut Symbols, packages: &[Arc<Package>], unreadable:
     for loader in &mut loaded {
         let root = symbols.package(loader.package.name());
         for index in (0..loader.ids.len()).filter(|&index| loader.package.exports()[index].is_class()) {
-            unreadable.extend(loader.add(symbols, root, index).err());
+            if let Err(error) = loader.add(symbols, root, index) {
+                unreadable.push(error);
+            }
         }
     }
     add_intrinsic_classes(symbols);
-    loaded.iter().for_each(|loader| loader.link(symbols));
+    for loader in &loaded {
+        loader.link(symbols);
+    }
 }
 
 struct Loader<'p> {
     package: &'p Arc<Package>,
-    /// By export index.
-    ids: Vec<Option<Id>>,
-    /// What still has references to resolve.
-    parents: Vec<(Id, ObjectRef)>,
-    outer_classes: Vec<(Id, ObjectRef)>,
-    variables: Vec<(Id, PropertyType)>,
+    /// The symbol of each export, by its index.
+    ids: Vec<Option<SymbolId>>,
+    /// This list and the next two hold the references that `link` resolves once every package has been added.
+    parents: Vec<(SymbolId, ObjectRef)>,
+    outer_classes: Vec<(SymbolId, ObjectRef)>,
+    variables: Vec<(SymbolId, PropertyType)>,
 }
 
 impl<'p> Loader<'p> {
@@ -73,8 +78,8 @@ impl<'p> Loader<'p> {
         })
     }
 
-    /// Adds an export and all within it. Returns its next sibling.
-    fn add(&mut self, symbols: &mut Symbols, outer: Id, index: usize) -> Result<ObjectRef, Error> {
+    /// Adds the symbols of an export and of all that is inside it. Returns the export's next sibling.
+    fn add(&mut self, symbols: &mut Symbols, outer: SymbolId, index: usize) -> Result<ObjectRef, Error> {
         let (package, this) = (self.package, ObjectRef::from_export(index));
         let definition = self.read(index)?;
         let (kind, links) = self.kind(&definition, package.exports()[index].flags);
@@ -94,7 +99,7 @@ impl<'p> Loader<'p> {
             self.parents.push((id, links.parent));
         }
         let mut next = definition.body().map_or(ObjectRef::NONE, |body| body.children);
-        // Both tests guard against a damaged chain.
+        // A damaged chain of children could loop or leave its scope. The two tests end it in either case.
         while let Some(child) =
             next.export().filter(|&i| self.ids[i].is_none() && package.outer(next) == this)
         {
@@ -160,8 +165,9 @@ impl<'p> Loader<'p> {
         }
     }
 
-    /// A class that no package holds becomes an empty child of `Object`.
-    fn resolve(&self, symbols: &mut Symbols, object: ObjectRef) -> Option<Id> {
+    /// The symbol that a reference means. A class that no package holds becomes an empty subclass of
+    /// `Object`.
+    fn resolve(&self, symbols: &mut Symbols, object: ObjectRef) -> Option<SymbolId> {
         if object.import().is_none() {
             return self.ids[object.export()?];
         }
@@ -170,7 +176,7 @@ impl<'p> Loader<'p> {
             return Some(symbols.package(name));
         }
         let (outer, class) = (self.resolve(symbols, outer)?, self.package.class_name(object));
-        let same_kind = |id: &&Id| symbols.class_name(**id).eq_ignore_ascii_case(class);
+        let same_kind = |id: &&SymbolId| symbols.class_name(**id).eq_ignore_ascii_case(class);
         let found = symbols.declared(outer, name).iter().find(same_kind).copied();
         if found.is_some() || !class.eq_ignore_ascii_case("Class") {
             return found;

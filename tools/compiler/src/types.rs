@@ -4,40 +4,40 @@ use rustc_hash::FxHashSet;
 use wandwork_package::ObjectRef;
 use wandwork_script_format::{Conversion, Primitive, PropertyType};
 
-use crate::symbols::{Id, Kind, Symbols, Variable};
+use crate::symbols::{Kind, SymbolId, Symbols, Variable};
 
-/// Bounds the work that one default value can cause.
-const LARGEST_STRUCT: usize = 1 << 20;
-const DEEPEST_STRUCT: usize = 32;
+/// The limits on a struct's bytes and nesting, which bound the work that one default value can cause.
+const MAX_STRUCT_BYTES: usize = 1 << 20;
+const MAX_STRUCT_DEPTH: usize = 32;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) enum Type {
-    /// What a function without a result gives.
+    /// The result type of a function that returns nothing.
     #[default]
     Nothing,
-    /// With its enum, if it has one.
-    Byte(Option<Id>),
+    /// A byte, with its enum if it has one.
+    Byte(Option<SymbolId>),
     Int,
     Bool,
     Float,
     Name,
     String,
-    Object(Id),
+    Object(SymbolId),
     /// `class<Ancestor>`.
-    Class(Id),
+    Class(SymbolId),
     /// The type of `None`.
     None,
-    Struct(Id),
+    Struct(SymbolId),
     Array(Box<Type>),
     /// A native address, or anything else that script cannot use.
     Pointer,
 }
 
-/// A value's place in the original's 32-bit memory, which bytecode still records.
+/// A value's size in the original engine's 32-bit memory, which bytecode records.
 #[derive(Clone, Copy)]
 pub(crate) struct Layout {
     pub size: usize,
-    /// How many structs deep it goes.
+    /// How many levels of struct the value has.
     depth: usize,
     pub has_heap_data: bool,
 }
@@ -53,7 +53,7 @@ impl Type {
 }
 
 impl Symbols {
-    /// Whether a `from` can be used as a `to` just as it is.
+    /// Whether a value of type `from` can be used as a `to` with no conversion.
     pub(crate) fn fits(&self, from: &Type, to: &Type) -> bool {
         match (from, to) {
             (Type::Byte(from), Type::Byte(to)) => to.is_none() || from == to,
@@ -83,20 +83,25 @@ impl Symbols {
         })
     }
 
-    /// Only numbers convert unasked. The rest need a cast or a `coerce` parameter.
-    pub(crate) fn conversion(&self, from: &Type, to: &Type, asked: bool) -> Option<Conversion> {
-        let allowed = asked || from.is_number() && to.is_number() && !matches!(to, Type::Byte(Some(_)));
+    /// The conversion between two types. Only numbers convert implicitly. The rest need `is_explicit`, which means
+    /// a cast or a `coerce` parameter.
+    pub(crate) fn conversion(&self, from: &Type, to: &Type, is_explicit: bool) -> Option<Conversion> {
+        let allowed = is_explicit || from.is_number() && to.is_number() && !matches!(to, Type::Byte(Some(_)));
         Conversion::between(self.primitive(from)?, self.primitive(to)?).filter(|_| allowed)
     }
 
-    /// `Vector` or `Rotator`.
+    /// The type of a struct that `Object` declares: `Vector` or `Rotator`.
     pub(crate) fn core_struct(&self, name: &str) -> Option<Type> {
         let named = self.declared(self.core_class("Object")?, name);
         named.iter().find(|&&id| matches!(self[id].kind, Kind::Struct(_))).map(|&id| Type::Struct(id))
     }
 
     /// The stored form of a type, given how to refer to a symbol. An array's element is left blank.
-    pub(crate) fn property_type(&self, ty: &Type, mut refer: impl FnMut(Id) -> ObjectRef) -> PropertyType {
+    pub(crate) fn property_type(
+        &self,
+        ty: &Type,
+        mut refer: impl FnMut(SymbolId) -> ObjectRef,
+    ) -> PropertyType {
         match *ty {
             Type::Byte(values) => PropertyType::Byte(values.map_or(ObjectRef::NONE, refer)),
             Type::Int => PropertyType::Int,
@@ -116,7 +121,7 @@ impl Symbols {
     }
 
     /// The class of `Core` that this symbol is an instance of.
-    pub(crate) fn class_name(&self, id: Id) -> &'static str {
+    pub(crate) fn class_name(&self, id: SymbolId) -> &'static str {
         match &self[id].kind {
             Kind::Package => "Package",
             Kind::Class(_) => "Class",
@@ -129,7 +134,7 @@ impl Symbols {
         }
     }
 
-    /// For messages.
+    /// A type's name, for messages.
     pub(crate) fn describe(&self, ty: &Type) -> String {
         match ty {
             Type::Byte(Some(id)) | Type::Object(id) | Type::Struct(id) => self[*id].name.clone(),
@@ -141,7 +146,7 @@ impl Symbols {
         }
     }
 
-    /// None for a struct that contains itself or is too large.
+    /// A type's layout, or `None` for a struct that contains itself or is too large.
     pub(crate) fn layout(&self, ty: &Type) -> Option<Layout> {
         let flat = |size, has_heap_data| Some(Layout { size, depth: 0, has_heap_data });
         match ty {
@@ -164,9 +169,9 @@ impl Symbols {
 
     /// Works out every struct's layout, each after those that it contains.
     pub(crate) fn lay_out_structs(&mut self) {
-        let mut waiting: FxHashSet<Id> =
+        let mut waiting: FxHashSet<SymbolId> =
             self.ids().filter(|&id| matches!(self[id].kind, Kind::Struct(_))).collect();
-        for _ in 0..DEEPEST_STRUCT {
+        for _ in 0..MAX_STRUCT_DEPTH {
             waiting.retain(|&id| {
                 let layout = self.struct_layout(&self.struct_members(id));
                 self[id].kind = Kind::Struct(layout);
@@ -175,11 +180,12 @@ impl Symbols {
         }
     }
 
-    fn struct_layout(&self, members: &[(Id, &Variable)]) -> Option<Layout> {
+    fn struct_layout(&self, members: &[(SymbolId, &Variable)]) -> Option<Layout> {
         let mut whole = Layout { size: 0, depth: 1, has_heap_data: false };
         let mut bools_in_word = 0;
         for (_, member) in members {
             let part = self.layout(&member.ty)?;
+            // Up to 32 bools in a row share one word, so only the first of them takes room.
             bools_in_word = if member.ty == Type::Bool { bools_in_word % 32 + 1 } else { 0 };
             if bools_in_word <= 1 {
                 let alignment = if matches!(member.ty, Type::Byte(_)) { 1 } else { 4 };
@@ -190,6 +196,6 @@ impl Symbols {
             whole.has_heap_data |= part.has_heap_data;
         }
         whole.size = whole.size.next_multiple_of(4);
-        (whole.size <= LARGEST_STRUCT && whole.depth <= DEEPEST_STRUCT).then_some(whole)
+        (whole.size <= MAX_STRUCT_BYTES && whole.depth <= MAX_STRUCT_DEPTH).then_some(whole)
     }
 }

@@ -2,22 +2,30 @@
 
 use wandwork_script_format::{Expr, FunctionFlags, PropertyFlags};
 
-use super::Coder;
+use super::CodeGenerator;
 use super::values::{Expected, Value, int_literal};
 use crate::declare::{named_type, require_class};
 use crate::diagnostic::{Checked, Span, fail};
-use crate::symbols::{Id, Kind, Variable};
+use crate::symbols::{Kind, SymbolId, Variable};
 use crate::syntax::tree::{Arguments, Expression, ExpressionKind, NamedArguments, Qualifier, Word};
 use crate::types::Type;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Usage {
     Plain,
-    /// After `foreach`.
+    /// The call follows `foreach`.
     Iterated,
 }
 
-impl Coder<'_, '_, '_> {
+/// What `Name(x)` turned out to be.
+enum CastOrCall {
+    /// A cast, an `ArrayCount` or an `EnumCount`, which has been compiled whole.
+    Cast(Value),
+    /// A call, with its argument if that had to be compiled in order to tell.
+    Call(Option<Value>),
+}
+
+impl CodeGenerator<'_, '_, '_> {
     pub(super) fn call(&mut self, call: &Expression, usage: Usage) -> Checked<Value> {
         let &ExpressionKind::Call { ref object, qualifier, name, ref arguments, ref named } = &call.kind
         else {
@@ -38,9 +46,9 @@ impl Coder<'_, '_, '_> {
         if let (None, Qualifier::Plain, [Some(only)], [], Usage::Plain) =
             (&receiver, qualifier, &arguments[..], &named[..], usage)
         {
-            match self.cast_or_count(name, only, function.is_some())? {
-                Ok(value) => return Ok(value),
-                Err(compiled) => first = compiled,
+            match self.cast_or_call(name, only, function.is_some())? {
+                CastOrCall::Cast(value) => return Ok(value),
+                CastOrCall::Call(compiled) => first = compiled,
             }
         }
         let Some(function) = function else {
@@ -59,15 +67,11 @@ impl Coder<'_, '_, '_> {
         })
     }
 
-    /// `Name(x)` is a cast if `Name` is a type that `x` can be cast to, and otherwise a call. For a call,
-    /// this gives back the argument if it had to be compiled to tell.
-    fn cast_or_count(
-        &mut self,
-        name: Word,
-        only: &Expression,
-        is_function: bool,
-    ) -> Checked<Result<Value, Option<Value>>> {
-        let count = |count: usize| Ok(Ok(Value::computed(int_literal(count as i32), Type::Int)));
+    /// Decides what `Name(x)` is. It is a cast if `Name` is a type that `x` can be cast to, and otherwise a
+    /// call.
+    fn cast_or_call(&mut self, name: Word, only: &Expression, is_function: bool) -> Checked<CastOrCall> {
+        let count =
+            |count: usize| Ok(CastOrCall::Cast(Value::computed(int_literal(count as i32), Type::Int)));
         if name.is("EnumCount") {
             return match self.named_enum(only).map(|id| &self.symbols[id].kind) {
                 Some(Kind::Enum(values)) => count(values.len()),
@@ -78,19 +82,20 @@ impl Coder<'_, '_, '_> {
             let array = self.array_operand(only)?;
             return match array.ty {
                 _ if array.length > 1 => count(array.length),
-                Type::Array(_) => self.cast(array, Type::Int, only.span).map(Ok),
+                Type::Array(_) => self.cast(array, Type::Int, only.span).map(CastOrCall::Cast),
                 ty => self.mismatch("an array", &ty, only.span),
             };
         }
-        let Some(ty) = named_type(self.symbols, self.scope, name) else { return Ok(Err(None)) };
+        let Some(ty) = named_type(self.symbols, self.scope, name) else { return Ok(CastOrCall::Call(None)) };
         let value = self.value(only, Expected::Anything)?;
         if is_function && !(ty.is_reference() && value.ty.is_reference()) {
-            return Ok(Err(Some(value)));
+            return Ok(CastOrCall::Call(Some(value)));
         }
-        self.cast(value, ty, only.span).map(Ok)
+        self.cast(value, ty, only.span).map(CastOrCall::Cast)
     }
 
-    /// Only its size is used, so a static function may name an instance's array.
+    /// Compiles the operand of `ArrayCount`. Only a static array's length is used, so a static function may
+    /// name an instance variable here.
     fn array_operand(&mut self, array: &Expression) -> Checked<Value> {
         if let ExpressionKind::Member { object: None, name, .. } = array.kind
             && let Some(variable) =
@@ -102,8 +107,13 @@ impl Coder<'_, '_, '_> {
         self.value(array, Expected::Anything)
     }
 
-    /// Where the search for the function begins.
-    fn search_scope(&self, receiver: Option<Id>, qualifier: Qualifier, name: Word) -> Checked<Id> {
+    /// The scope in which the search for a called function begins.
+    fn search_scope(
+        &self,
+        receiver: Option<SymbolId>,
+        qualifier: Qualifier,
+        name: Word,
+    ) -> Checked<SymbolId> {
         let symbols = self.symbols;
         match (receiver, qualifier) {
             (_, Qualifier::Default) => fail(name.span, "`default.` is for variables: use `static.` to call"),
@@ -125,7 +135,7 @@ impl Coder<'_, '_, '_> {
 
     fn check_call(
         &self,
-        function: Id,
+        function: SymbolId,
         has_receiver: bool,
         qualifier: Qualifier,
         name: Word,
@@ -148,7 +158,7 @@ impl Coder<'_, '_, '_> {
         fail(name.span, format!("`{}` {mistake}", name.text))
     }
 
-    pub(super) fn call_token(&mut self, id: Id, qualifier: Qualifier, arguments: Vec<Expr>) -> Expr {
+    pub(super) fn call_token(&mut self, id: SymbolId, qualifier: Qualifier, arguments: Vec<Expr>) -> Expr {
         let function = self.symbols.function(id).unwrap_or_default();
         if function.native_index != 0 {
             return Expr::NativeCall(function.native_index, arguments);
@@ -163,10 +173,11 @@ impl Coder<'_, '_, '_> {
         }
     }
 
-    /// Every argument in its parameter's place, as far as the last that is given. Bytecode has no names for them.
+    /// Puts named arguments at their parameters' positions, since bytecode passes arguments only by position.
+    /// The list ends at the last argument that is given.
     fn by_position<'e, 's>(
         &self,
-        function: Id,
+        function: SymbolId,
         arguments: &'e Arguments<'s>,
         named: &'e NamedArguments<'s>,
         name: Word,
@@ -195,10 +206,11 @@ impl Coder<'_, '_, '_> {
         Ok(placed)
     }
 
-    /// The arguments' tokens, and the type of the result. `first` is the first argument, if already compiled.
+    /// Compiles the arguments, and returns their tokens with the type of the result. `first` is the first
+    /// argument if it has been compiled already.
     fn arguments(
         &mut self,
-        function: Id,
+        function: SymbolId,
         arguments: &[Option<&Expression>],
         mut first: Option<Value>,
         name: Word,
@@ -213,24 +225,28 @@ impl Coder<'_, '_, '_> {
                         format!("`{}` needs its argument `{}`", name.text, symbols[id].name),
                     );
                 }
-                tokens.extend((index < arguments.len()).then_some(Expr::Nothing));
+                if index < arguments.len() {
+                    tokens.push(Expr::Nothing);
+                }
                 continue;
             };
-            let value =
-                first.take().map_or_else(|| self.value(argument, Expected::Exactly(&parameter.ty)), Ok)?;
+            let value = match first.take() {
+                Some(compiled) => compiled,
+                None => self.value(argument, Expected::Exactly(&parameter.ty))?,
+            };
             if let (0, Type::Class(class)) = (index, &value.ty) {
                 given_class = Some(*class);
             }
             tokens.push(self.pass(value, parameter, argument.span)?);
         }
-        // `Spawn` is known to give an actor of the class that it was asked for.
+        // The result of `Spawn` has the class that was passed as its first argument.
         Ok(match (given_class, symbols.result(function)) {
             (Some(class), Type::Object(_)) if name.is("Spawn") => (tokens, Type::Object(class)),
             (_, declared) => (tokens, declared.clone()),
         })
     }
 
-    /// An argument or operand, made fit for its parameter.
+    /// Checks an argument or operand against its parameter, and converts it if needed.
     pub(super) fn pass(&self, value: Value, parameter: &Variable, span: Span) -> Checked<Expr> {
         let is_out = parameter.flags.contains(PropertyFlags::OUT);
         if is_out {
@@ -249,7 +265,7 @@ impl Coder<'_, '_, '_> {
         if !parameter.flags.contains(PropertyFlags::SKIP) {
             return Ok(expr);
         }
-        // The length covers the token that closes the arguments too.
+        // The skipped length includes the token that ends the arguments.
         Ok(Expr::Skip((expr.memory_size() + 1) as u16, expr.into()))
     }
 }

@@ -2,10 +2,10 @@
 
 use wandwork_script_format::{Context, Expr, PropertyFlags};
 
-use super::Coder;
+use super::CodeGenerator;
 use super::values::{Access, Expected, Value};
 use crate::diagnostic::{Checked, Span, fail};
-use crate::symbols::{Id, Kind, Variable};
+use crate::symbols::{Kind, SymbolId, Variable};
 use crate::syntax::parse_literal;
 use crate::syntax::tree::{Expression, ExpressionKind, Qualifier, Word};
 use crate::types::Type;
@@ -14,12 +14,12 @@ use crate::types::Type;
 pub(super) struct Receiver {
     expr: Expr,
     /// The class whose members follow.
-    pub class: Id,
-    /// Whether they are members of that class's default object.
+    pub class: SymbolId,
+    /// Whether the members are those of that class's default object.
     is_class: bool,
 }
 
-impl Coder<'_, '_, '_> {
+impl CodeGenerator<'_, '_, '_> {
     pub(super) fn member(
         &mut self,
         object: Option<&Expression>,
@@ -36,7 +36,8 @@ impl Coder<'_, '_, '_> {
         if let Some(value) = self.named_enum(object).and_then(|id| self.enum_value(id, name)) {
             return Ok(value);
         }
-        // In `Other.EPhysics.PHYS_None` the object only says where the enum is declared, but is still evaluated.
+        // In `Other.EPhysics.PHYS_None`, `Other` only says where the enum is declared, but it is still
+        // evaluated.
         if let ExpressionKind::Member { object: Some(holder), name: declared, .. } = &object.kind
             && let Some(value) =
                 self.find_enum(self.scope, *declared).and_then(|id| self.enum_value(id, name))
@@ -82,8 +83,8 @@ impl Coder<'_, '_, '_> {
         }
     }
 
-    /// The enum in `EPhysics.PHYS_None`.
-    pub(super) fn named_enum(&self, expression: &Expression) -> Option<Id> {
+    /// The enum that an expression names, as `EPhysics` does in `EPhysics.PHYS_None`.
+    pub(super) fn named_enum(&self, expression: &Expression) -> Option<SymbolId> {
         let ExpressionKind::Member { object: None, qualifier: Qualifier::Plain, name } = expression.kind
         else {
             return None;
@@ -91,23 +92,23 @@ impl Coder<'_, '_, '_> {
         self.find_enum(self.scope, name)
     }
 
-    fn find_enum(&self, scope: Id, name: Word) -> Option<Id> {
+    fn find_enum(&self, scope: SymbolId, name: Word) -> Option<SymbolId> {
         self.symbols.find_type(scope, name.text, |kind| matches!(kind, Kind::Enum(_)))
     }
 
-    fn enum_value(&self, id: Id, name: Word) -> Option<Value> {
+    fn enum_value(&self, id: SymbolId, name: Word) -> Option<Value> {
         let number = self.symbols.enum_value(id, name.text)?;
         Some(Value::computed(Expr::Byte(number), Type::Byte(Some(id))))
     }
 
-    pub(super) fn no_member<T>(&self, owner: Id, what: &str, name: Word) -> Checked<T> {
+    pub(super) fn no_member<T>(&self, owner: SymbolId, what: &str, name: Word) -> Checked<T> {
         fail(name.span, format!("{} has no {what} `{}`", self.symbols[owner].name, name.text))
     }
 
-    /// A variable or constant that `scope` sees.
+    /// Compiles a variable or constant that is visible in `scope`, if there is one.
     fn field(
         &mut self,
-        scope: Id,
+        scope: SymbolId,
         name: Word,
         is_default: bool,
         expected: Expected,
@@ -128,7 +129,7 @@ impl Coder<'_, '_, '_> {
         Ok(None)
     }
 
-    fn variable(&mut self, scope: Id, id: Id, variable: &Variable, is_default: bool) -> Value {
+    fn variable(&mut self, scope: SymbolId, id: SymbolId, variable: &Variable, is_default: bool) -> Value {
         let (symbols, reference) = (self.symbols, self.linker.reference(id));
         let owner = symbols[id].outer;
         let expr = match owner.and_then(|owner| symbols.function(owner)) {
@@ -139,7 +140,8 @@ impl Coder<'_, '_, '_> {
         let access =
             if variable.flags.contains(PropertyFlags::CONST) { Access::Const } else { Access::Writable };
         let mut value = Value::variable(expr, variable, access);
-        // Object's `Class` and `Outer` are known more exactly than they are declared.
+        // `Class` and `Outer` get more exact types than `Object` declares: this class, and its `within`
+        // class.
         if owner == symbols.core_class("Object") {
             let class = if scope == self.scope { self.class } else { scope };
             if symbols[id].name.eq_ignore_ascii_case("Class") {
@@ -151,7 +153,7 @@ impl Coder<'_, '_, '_> {
         value
     }
 
-    fn struct_member(&mut self, owner: Value, id: Id, name: Word) -> Checked<Value> {
+    fn struct_member(&mut self, owner: Value, id: SymbolId, name: Word) -> Checked<Value> {
         let Some((member, variable)) = self.symbols.find_field(id, name.text) else {
             return self.no_member(id, "member", name);
         };
@@ -164,7 +166,7 @@ impl Coder<'_, '_, '_> {
         ))
     }
 
-    /// `of_class` is set before `default.` and `static.`.
+    /// Makes a value the left side of a dot. `of_class` is true before `default.` and `static.`.
     pub(super) fn receiver(&self, owner: Value, of_class: bool, span: Span) -> Checked<Receiver> {
         let (class, is_class) = match (&owner.ty, self.symbols.core_class("Class")) {
             (&Type::Class(class), _) if of_class => (class, true),

@@ -11,7 +11,7 @@ use wandwork_script_format::{Expr, FunctionFlags, Label, Script};
 
 use crate::diagnostic::{Checked, Problem, Span, fail};
 use crate::link::Linker;
-use crate::symbols::{Id, Symbols};
+use crate::symbols::{SymbolId, Symbols};
 use crate::syntax::tree::{Tokens, Word};
 use crate::syntax::{parse_code, parse_condition};
 use crate::types::Type;
@@ -19,13 +19,13 @@ use operators::InScope;
 use statements::Enclosing;
 
 /// Compiles the code of one function, state or class.
-pub(crate) struct Coder<'a, 'l, 's> {
+pub(crate) struct CodeGenerator<'a, 'l, 's> {
     symbols: &'l Symbols,
     linker: &'a mut Linker<'l>,
     problems: &'a mut Vec<Problem>,
     text: &'s str,
-    scope: Id,
-    class: Id,
+    scope: SymbolId,
+    class: SymbolId,
     code: Vec<Expr>,
     /// The offset of the next statement.
     size: usize,
@@ -36,12 +36,12 @@ pub(crate) struct Coder<'a, 'l, 's> {
     gotos: Vec<(Word<'s>, usize)>,
 }
 
-impl<'a, 'l, 's> Coder<'a, 'l, 's> {
+impl<'a, 'l, 's> CodeGenerator<'a, 'l, 's> {
     pub(crate) fn new(
         linker: &'a mut Linker<'l>,
         problems: &'a mut Vec<Problem>,
         text: &'s str,
-        scope: Id,
+        scope: SymbolId,
     ) -> Self {
         let symbols = linker.symbols;
         let class = symbols.enclosing(scope).find(|&id| symbols.class(id).is_some()).unwrap_or(scope);
@@ -58,7 +58,9 @@ impl<'a, 'l, 's> Coder<'a, 'l, 's> {
             self.push(Expr::Nothing);
             return self.finish(name);
         }
-        body.into_iter().for_each(|body| self.tokens(body));
+        if let Some(body) = body {
+            self.tokens(body);
+        }
         self.push(Expr::Return(Expr::Nothing.into()));
         for (name, jump) in std::mem::take(&mut self.gotos) {
             match self.labels.iter().find(|(label, _)| label.is(name.text)) {
@@ -71,13 +73,14 @@ impl<'a, 'l, 's> Coder<'a, 'l, 's> {
         self.finish(name)
     }
 
-    /// The code, and the offset of its table of labels.
+    /// Compiles state code, and returns it with the offset of its label table.
     pub(crate) fn state(mut self, code: Tokens<'s>, name: Span) -> (Script, u16) {
         self.tokens(code);
         self.push(Expr::Stop);
         if self.labels.is_empty() {
             return (self.finish(name), u16::MAX);
         }
+        // The padding aligns the table's entries, which follow its one-byte token, to four bytes.
         while !(self.size + 1).is_multiple_of(4) {
             self.push(Expr::Nothing);
         }
@@ -95,16 +98,18 @@ impl<'a, 'l, 's> Coder<'a, 'l, 's> {
         let offset = self.size as u16;
         let parsed = parse_condition(self.text, tokens, &InScope(self.symbols, self.scope));
         match parsed.and_then(|condition| self.required(&condition, &Type::Bool)) {
-            Ok(condition) => _ = self.push(condition),
+            Ok(condition) => {
+                self.push(condition);
+            }
             Err(problem) => self.problems.push(problem),
         }
         offset
     }
 
     pub(crate) fn finish(self, name: Span) -> Script {
-        if self.size >= Script::LARGEST as usize {
+        if self.size >= Script::MAX_SIZE as usize {
             self.problems.push(Problem::new(name, "its code is longer than 65,534 bytes: split it up"));
-        } else if self.code.iter().any(|statement| depth(statement) > Expr::DEEPEST) {
+        } else if self.code.iter().any(|statement| depth(statement) > Expr::MAX_DEPTH) {
             self.problems
                 .push(Problem::new(name, "one of its expressions is nested too deeply: split it up"));
         }
@@ -116,7 +121,7 @@ impl<'a, 'l, 's> Coder<'a, 'l, 's> {
         self.block(&block);
     }
 
-    /// Returns the statement's index, for [`Self::patch`].
+    /// Appends a statement, and returns its index for [`Self::patch`].
     fn push(&mut self, statement: Expr) -> usize {
         self.size += statement.memory_size();
         self.code.push(statement);
@@ -134,7 +139,7 @@ impl<'a, 'l, 's> Coder<'a, 'l, 's> {
         }
     }
 
-    fn has_flag(&self, function: Id, flag: FunctionFlags) -> bool {
+    fn has_flag(&self, function: SymbolId, flag: FunctionFlags) -> bool {
         self.symbols.function(function).is_some_and(|function| function.flags.contains(flag))
     }
 

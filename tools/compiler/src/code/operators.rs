@@ -2,71 +2,71 @@
 
 use wandwork_script_format::{Expr, FunctionFlags, PropertyFlags};
 
-use super::Coder;
+use super::CodeGenerator;
 use super::values::{Expected, Value};
 use crate::diagnostic::{Checked, Span, fail};
-use crate::symbols::{Id, Symbols, Variable};
+use crate::symbols::{SymbolId, Symbols, Variable};
 use crate::syntax::Operators;
 use crate::syntax::tree::{Expression, Qualifier, Word};
 use crate::types::Type;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Position {
-    Before,
-    Between,
-    After,
+enum Fixity {
+    Prefix,
+    Infix,
+    Postfix,
 }
 
 /// The operators that code in a scope sees.
-pub(super) struct InScope<'a>(pub &'a Symbols, pub Id);
+pub(super) struct InScope<'a>(pub &'a Symbols, pub SymbolId);
 
 impl InScope<'_> {
-    fn overloads(&self, symbol: &str, position: Position) -> impl Iterator<Item = Id> {
+    fn overloads(&self, symbol: &str, fixity: Fixity) -> impl Iterator<Item = SymbolId> {
         let symbols = self.0;
         symbols.visible(self.1, symbol).filter(move |&id| {
             let flags = symbols.function(id).unwrap_or_default().flags;
             flags.contains(FunctionFlags::OPERATOR)
                 && (flags.contains(FunctionFlags::PREFIX_OPERATOR), symbols.parameters(id).count())
-                    == (position == Position::Before, if position == Position::Between { 2 } else { 1 })
+                    == (fixity == Fixity::Prefix, if fixity == Fixity::Infix { 2 } else { 1 })
         })
     }
 }
 
 impl Operators for InScope<'_> {
     fn precedence(&self, symbol: &str) -> Option<u8> {
-        let overloads = self.overloads(symbol, Position::Between);
+        let overloads = self.overloads(symbol, Fixity::Infix);
         overloads.filter_map(|id| self.0.function(id)).map(|function| function.precedence).min()
     }
 
     fn is_prefix(&self, symbol: &str) -> bool {
-        self.overloads(symbol, Position::Before).next().is_some()
+        self.overloads(symbol, Fixity::Prefix).next().is_some()
     }
 
     fn is_postfix(&self, symbol: &str) -> bool {
-        self.overloads(symbol, Position::After).next().is_some()
+        self.overloads(symbol, Fixity::Postfix).next().is_some()
     }
 }
 
-/// How much is lost or changed in passing a value. The cheapest overload wins.
+/// How much is lost or changed in passing a value. The overload whose worst operand costs least is chosen.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Cost {
     Exact,
-    /// To an ancestor this many classes up, or from an enum to a byte.
+    /// The value is passed as an ancestor this many classes up, or an enum is passed as a byte.
     General(usize),
     Widened,
     ToFloat,
     Truncated,
 }
 
-impl Coder<'_, '_, '_> {
+impl CodeGenerator<'_, '_, '_> {
     pub(super) fn prefix(&mut self, symbol: Word, operand: &Expression) -> Checked<Value> {
         let value = self.value(operand, Expected::Anything)?;
-        self.apply(symbol, Position::Before, vec![(value, operand.span)])
+        self.apply(symbol, Fixity::Prefix, vec![(value, operand.span)])
     }
 
     pub(super) fn postfix(&mut self, symbol: Word, operand: &Expression) -> Checked<Value> {
         let value = self.value(operand, Expected::Anything)?;
-        self.apply(symbol, Position::After, vec![(value, operand.span)])
+        self.apply(symbol, Fixity::Postfix, vec![(value, operand.span)])
     }
 
     pub(super) fn binary(
@@ -78,7 +78,7 @@ impl Coder<'_, '_, '_> {
     ) -> Checked<Value> {
         let first = self.value(left, expected)?;
         let second = self.value(right, Expected::Like(&first.ty))?;
-        self.apply(symbol, Position::Between, vec![(first, left.span), (second, right.span)])
+        self.apply(symbol, Fixity::Infix, vec![(first, left.span), (second, right.span)])
     }
 
     fn cost(&self, from: &Type, parameter: &Variable) -> Option<Cost> {
@@ -101,7 +101,7 @@ impl Coder<'_, '_, '_> {
         }
     }
 
-    fn apply(&mut self, symbol: Word, position: Position, operands: Vec<(Value, Span)>) -> Checked<Value> {
+    fn apply(&mut self, symbol: Word, fixity: Fixity, operands: Vec<(Value, Span)>) -> Checked<Value> {
         let symbols = self.symbols;
         let worst_cost = |id| {
             let mut pairs = operands.iter().zip(symbols.parameters(id));
@@ -111,7 +111,7 @@ impl Coder<'_, '_, '_> {
         };
         let scope = InScope(symbols, self.scope);
         let best = scope
-            .overloads(symbol.text, position)
+            .overloads(symbol.text, fixity)
             .filter_map(|id| Some((worst_cost(id)?, id)))
             .min_by_key(|pair| pair.0);
         let Some((_, id)) = best else { return self.compare_structs(symbol, operands) };
@@ -125,7 +125,7 @@ impl Coder<'_, '_, '_> {
         Ok(Value { has_effect, ..Value::computed(expr, symbols.result(id).clone()) })
     }
 
-    /// `==` and `!=` work on any two structs of one type.
+    /// Compiles `==` or `!=` on two structs of one type, which needs no declared operator.
     fn compare_structs(&mut self, symbol: Word, mut operands: Vec<(Value, Span)>) -> Checked<Value> {
         let types: Vec<Type> = operands.iter().map(|(value, _)| value.ty.clone()).collect();
         let token = match symbol.text {

@@ -2,14 +2,14 @@
 
 use wandwork_script_format::Expr;
 
-use super::Coder;
+use super::CodeGenerator;
 use super::calls::Usage;
 use super::values::Expected;
 use crate::diagnostic::{Checked, Span, fail};
 use crate::syntax::tree::{Block, Expression, ExpressionKind, Qualifier, Statement, StatementKind, Word};
 use crate::types::Type;
 
-/// A loop or switch, with the jumps that wait for its offsets.
+/// A loop or switch being compiled, with the jumps that are patched once its offsets are known.
 pub(super) struct Enclosing {
     kind: Construct,
     breaks: Vec<usize>,
@@ -23,12 +23,13 @@ enum Construct {
     Switch { ty: Type, last_case: Option<usize>, has_default: bool },
 }
 
-impl<'s> Coder<'_, '_, 's> {
-    /// Reports each statement's mistake and goes on to the next.
+impl<'s> CodeGenerator<'_, '_, 's> {
+    /// Compiles statements. An error in one is recorded, and the next is still compiled.
     pub(super) fn block(&mut self, block: &[Statement<'s>]) {
         for statement in block {
-            let result = self.statement(statement);
-            self.problems.extend(result.err());
+            if let Err(problem) = self.statement(statement) {
+                self.problems.push(problem);
+            }
         }
     }
 
@@ -51,7 +52,9 @@ impl<'s> Coder<'_, '_, 's> {
             StatementKind::Label(name) => self.label(*name)?,
             StatementKind::Break => self.break_out(statement.span)?,
             StatementKind::Continue => self.continue_loop(statement.span)?,
-            StatementKind::Stop if self.in_state_code() => _ = self.push(Expr::Stop),
+            StatementKind::Stop if self.in_state_code() => {
+                self.push(Expr::Stop);
+            }
             StatementKind::Stop => return fail(statement.span, "`stop` belongs in state code"),
         }
         Ok(())
@@ -79,14 +82,21 @@ impl<'s> Coder<'_, '_, 's> {
         Ok(())
     }
 
-    /// A bad condition is reported here, so that what it governs is still checked.
+    /// Emits a conditional jump. An error in the condition is recorded here, so that the body is still
+    /// checked.
     fn jump_unless(&mut self, condition: &Expression, target: usize) -> usize {
-        let condition = self.required(condition, &Type::Bool).map_err(|problem| self.problems.push(problem));
-        self.push(Expr::JumpIfNot(target as u16, condition.unwrap_or(Expr::False).into()))
+        let condition = self.required(condition, &Type::Bool).unwrap_or_else(|problem| {
+            self.problems.push(problem);
+            Expr::False
+        });
+        self.push(Expr::JumpIfNot(target as u16, condition.into()))
     }
 
-    fn land(&mut self, jumps: impl IntoIterator<Item = usize>) {
-        jumps.into_iter().for_each(|jump| self.patch(jump, self.size));
+    /// Makes these jumps go to the next statement.
+    fn patch_to_here(&mut self, jumps: impl IntoIterator<Item = usize>) {
+        for jump in jumps {
+            self.patch(jump, self.size);
+        }
     }
 
     fn branches(&mut self, branches: &[(Expression<'s>, Block<'s>)], otherwise: Option<&Block<'s>>) {
@@ -97,10 +107,12 @@ impl<'s> Coder<'_, '_, 's> {
             if index + 1 < branches.len() || otherwise.is_some() {
                 exits.push(self.push(Expr::Jump(0)));
             }
-            self.land([skip]);
+            self.patch_to_here([skip]);
         }
-        otherwise.into_iter().for_each(|body| self.block(body));
-        self.land(exits);
+        if let Some(body) = otherwise {
+            self.block(body);
+        }
+        self.patch_to_here(exits);
     }
 
     fn within(&mut self, kind: Construct, body: &[Statement<'s>]) -> Enclosing {
@@ -114,26 +126,32 @@ impl<'s> Coder<'_, '_, 's> {
         let top = self.size;
         let exit = self.jump_unless(condition, 0);
         let jumps = self.within(Construct::Loop, body);
-        self.land(jumps.continues);
+        self.patch_to_here(jumps.continues);
         self.block(step);
         self.push(Expr::Jump(top as u16));
-        self.land(jumps.breaks.into_iter().chain([exit]));
+        self.patch_to_here(jumps.breaks.into_iter().chain([exit]));
     }
 
     fn do_loop(&mut self, body: &Block<'s>, condition: &Expression) {
         let top = self.size;
         let jumps = self.within(Construct::Loop, body);
-        self.land(jumps.continues);
+        self.patch_to_here(jumps.continues);
         self.jump_unless(condition, top);
-        self.land(jumps.breaks);
+        self.patch_to_here(jumps.breaks);
     }
 
     fn for_each(&mut self, call: &Expression, body: &Block<'s>) {
-        let call = self.call(call, Usage::Iterated).map_err(|problem| self.problems.push(problem));
-        let start = self.push(Expr::Iterator(call.map_or(Expr::Nothing, |call| call.expr).into(), 0));
+        let call = match self.call(call, Usage::Iterated) {
+            Ok(call) => call.expr,
+            Err(problem) => {
+                self.problems.push(problem);
+                Expr::Nothing
+            }
+        };
+        let start = self.push(Expr::Iterator(call.into(), 0));
         let jumps = self.within(Construct::ForEach, body);
         self.push(Expr::IteratorNext);
-        self.land(jumps.breaks.into_iter().chain(jumps.continues).chain([start]));
+        self.patch_to_here(jumps.breaks.into_iter().chain(jumps.continues).chain([start]));
         self.push(Expr::IteratorPop);
     }
 
@@ -147,10 +165,10 @@ impl<'s> Coder<'_, '_, 's> {
         let jumps =
             self.within(Construct::Switch { ty: value.ty, last_case: None, has_default: false }, body);
         if let Construct::Switch { last_case, has_default: false, .. } = jumps.kind {
-            self.land(last_case);
+            self.patch_to_here(last_case);
             self.push(Expr::DefaultCase);
         }
-        self.land(jumps.breaks);
+        self.patch_to_here(jumps.breaks);
         Ok(())
     }
 
@@ -162,7 +180,7 @@ impl<'s> Coder<'_, '_, 's> {
             Some(Construct::Switch { ty, last_case, .. }) => (ty.clone(), *last_case),
             _ => return fail(span, "this belongs directly in a `switch`"),
         };
-        self.land(previous);
+        self.patch_to_here(previous);
         let case = match value {
             Some(value) => Expr::Case(0, self.required(value, &ty)?.into()),
             None => Expr::DefaultCase,
@@ -225,7 +243,8 @@ impl<'s> Coder<'_, '_, 's> {
         Ok(())
     }
 
-    /// A function jumps to a label of its own. State code looks the label up when it runs.
+    /// Compiles `goto`. In a function it is a jump to one of the function's labels. In state code the label
+    /// is looked up at run time.
     fn goto(&mut self, label: &Expression<'s>) -> Checked<()> {
         if self.in_state_code() {
             let label = self.required(label, &Type::Name)?;

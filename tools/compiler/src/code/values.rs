@@ -4,11 +4,11 @@ use glam::Vec3;
 use wandwork_package::Rotator;
 use wandwork_script_format::Expr;
 
-use super::Coder;
+use super::CodeGenerator;
 use super::calls::Usage;
 use crate::declare::require_class;
 use crate::diagnostic::{Checked, Problem, Span, fail};
-use crate::symbols::{Id, Variable};
+use crate::symbols::{SymbolId, Variable};
 use crate::syntax::tree::{Arguments, Expression, ExpressionKind, Literal, Word};
 use crate::types::Type;
 
@@ -16,10 +16,10 @@ use crate::types::Type;
 pub(super) struct Value {
     pub expr: Expr,
     pub ty: Type,
-    /// Above 1 for a whole static array.
+    /// The number of elements, which is above 1 only for a whole static array.
     pub length: usize,
     pub access: Access,
-    /// Whether it is worth being a statement.
+    /// Whether the expression has a side effect, and so may stand as a statement.
     pub has_effect: bool,
 }
 
@@ -41,13 +41,14 @@ impl Value {
     }
 }
 
-/// What the surroundings say about an expression's type.
+/// What the context says about an expression's type.
 #[derive(Clone, Copy)]
 pub(super) enum Expected<'t> {
     Anything,
     /// The other operand's type, which tells what enum a name belongs to.
     Like(&'t Type),
-    /// A number that starts the expression is also written in this type.
+    /// The type that the expression must have. A number that starts the expression is written in this type
+    /// too.
     Exactly(&'t Type),
 }
 
@@ -60,7 +61,7 @@ pub(super) fn int_literal(value: i32) -> Expr {
     }
 }
 
-impl Coder<'_, '_, '_> {
+impl CodeGenerator<'_, '_, '_> {
     pub(super) fn value(&mut self, expression: &Expression, expected: Expected) -> Checked<Value> {
         let span = expression.span;
         match &expression.kind {
@@ -82,15 +83,16 @@ impl Coder<'_, '_, '_> {
         }
     }
 
-    /// The expression as a value of this type.
+    /// Compiles an expression and converts it to this type.
     pub(super) fn required(&mut self, expression: &Expression, ty: &Type) -> Checked<Expr> {
         let value = self.value(expression, Expected::Exactly(ty))?;
         self.require_single(&value, expression.span)?;
         self.convert(value, ty, false, expression.span)
     }
 
-    /// The original converts parentheses that start an expression to the type that the whole must have.
-    /// So `SomeInt = (1.5 + F) * G` truncates the sum before it multiplies, and games depend on that.
+    /// Compiles `(x)`. When parentheses start an expression, the original compiler converts them to the type
+    /// that the whole must have. So `SomeInt = (1.5 + F) * G` truncates the sum before it multiplies, and
+    /// games depend on that.
     fn parenthesized(&mut self, inner: &Expression, expected: Expected) -> Checked<Value> {
         let value = self.value(inner, expected)?;
         match expected {
@@ -103,12 +105,12 @@ impl Coder<'_, '_, '_> {
         }
     }
 
-    /// `asked` allows the conversions that need a cast.
-    pub(super) fn convert(&self, value: Value, to: &Type, asked: bool, span: Span) -> Checked<Expr> {
+    /// Converts a value to a type. `is_explicit` also allows the conversions that need a cast.
+    pub(super) fn convert(&self, value: Value, to: &Type, is_explicit: bool, span: Span) -> Checked<Expr> {
         if self.symbols.fits(&value.ty, to) {
             return Ok(value.expr);
         }
-        match self.symbols.conversion(&value.ty, to, asked) {
+        match self.symbols.conversion(&value.ty, to, is_explicit) {
             Some(conversion) => Ok(Expr::Convert(conversion, value.expr.into())),
             None => self.mismatch(&self.symbols.describe(to), &value.ty, span),
         }
@@ -167,7 +169,7 @@ impl Coder<'_, '_, '_> {
         Ok(Value::computed(expr, ty))
     }
 
-    /// `Type(value)`.
+    /// Compiles the cast `Type(value)`.
     pub(super) fn cast(&mut self, value: Value, to: Type, span: Span) -> Checked<Value> {
         self.require_single(&value, span)?;
         let expr = match (&value.ty, &to) {
@@ -197,12 +199,12 @@ impl Coder<'_, '_, '_> {
         ))
     }
 
-    /// `new(outer, name, flags) class`.
+    /// Compiles `new(outer, name, flags) class`.
     fn new_object(&mut self, arguments: &Arguments, class: &Expression, span: Span) -> Checked<Value> {
         if arguments.len() > 3 {
             return fail(span, "`new` takes an outer, a name and flags, and no more");
         }
-        let root: Id = self.symbols.lineage(self.class).last().unwrap_or(self.class);
+        let root: SymbolId = self.symbols.lineage(self.class).last().unwrap_or(self.class);
         let mut parts = [const { Expr::Nothing }; 4];
         for ((part, argument), ty) in
             parts.iter_mut().zip(arguments).zip([Type::Object(root), Type::Name, Type::Int])
@@ -219,12 +221,13 @@ impl Coder<'_, '_, '_> {
     }
 }
 
-/// `whole` is the number if it has no fraction, however it was written.
+/// Writes a number literal in the expected type, if that loses nothing. `whole` is its value if it has no
+/// fraction, however it was written.
 fn retyped_number(whole: Option<i32>, float: f32, expected: Expected) -> Option<(Expr, Type)> {
     match (expected, whole) {
         (Expected::Exactly(Type::Float), _) => Some((Expr::Float(float), Type::Float)),
         (Expected::Exactly(Type::Int), Some(value)) => Some((int_literal(value), Type::Int)),
-        // The original writes 255 as an int, and converts it.
+        // The range leaves out 255, which the original compiler writes as an int and then converts.
         (Expected::Exactly(ty @ Type::Byte(_)), Some(value @ 0..255)) => {
             Some((Expr::Byte(value as u8), ty.clone()))
         }

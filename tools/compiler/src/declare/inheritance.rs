@@ -1,10 +1,11 @@
-//! Links what extends or overrides to its parent, and passes down flags and probe masks.
+//! Links each class, state and function to the one that it extends or overrides, and passes down flags and
+//! probe masks.
 
 use wandwork_script_format::{ClassFlags, FunctionFlags, PropertyFlags, probe_bit};
 
 use super::{Unit, modifiers};
 use crate::diagnostic::{Checked, fail};
-use crate::symbols::{DEEPEST_ANCESTRY, Function, Id, Kind, Symbols, Variable};
+use crate::symbols::{Function, Kind, MAX_ANCESTRY, SymbolId, Symbols, Variable};
 use crate::syntax::tree::{self, Word};
 use crate::types::Type;
 
@@ -12,8 +13,8 @@ const REPLICATION: FunctionFlags = FunctionFlags::REPLICATED.union(FunctionFlags
 
 pub(super) fn set_parent(
     symbols: &mut Symbols,
-    id: Id,
-    found: Option<Id>,
+    id: SymbolId,
+    found: Option<SymbolId>,
     name: Word,
     what: &str,
 ) -> Checked<()> {
@@ -21,7 +22,7 @@ pub(super) fn set_parent(
     if symbols.extends(parent, id) {
         return fail(name.span, format!("{} would extend itself", symbols[id].name));
     }
-    if symbols.lineage(parent).count() == DEEPEST_ANCESTRY {
+    if symbols.lineage(parent).count() == MAX_ANCESTRY {
         return fail(name.span, format!("{} has too many ancestors", symbols[id].name));
     }
     symbols[id].parent = Some(parent);
@@ -40,7 +41,8 @@ impl Unit<'_> {
         self.note(linked);
     }
 
-    /// The parent class has been through this already.
+    /// Links overrides, and computes the flags and probe masks. The parent class must have been through this
+    /// first.
     pub(super) fn inherit(&mut self, symbols: &mut Symbols) {
         for (id, name, _) in self.structs.clone() {
             if symbols.layout(&Type::Struct(id)).is_none() {
@@ -48,9 +50,9 @@ impl Unit<'_> {
             }
         }
         for rule in &self.tree.replication {
-            rule.names
-                .iter()
-                .for_each(|&name| _ = self.note(replicate(symbols, self.class, name, rule.reliable)));
+            for &name in &rule.names {
+                self.note(replicate(symbols, self.class, name, rule.reliable));
+            }
         }
         for (id, tree) in self.states.clone() {
             self.note(link_state(symbols, self.class, id, tree));
@@ -59,8 +61,11 @@ impl Unit<'_> {
             self.note(link_function(symbols, id, tree.name));
         }
         for (id, tree) in self.states.clone() {
-            tree.ignores.iter().for_each(|&name| _ = self.note(add_ignored(symbols, self.class, id, name)));
-            // `ignores` comes first in a state.
+            for &name in &tree.ignores {
+                self.note(add_ignored(symbols, self.class, id, name));
+            }
+            // The functions made by `ignores` move to the front, since `ignores` comes first in a state's
+            // source.
             symbols[id].children.rotate_left(tree.functions.len());
             let probe_mask = probe_mask(symbols, id);
             if let Kind::State(state) = &mut symbols[id].kind {
@@ -81,7 +86,7 @@ impl Unit<'_> {
     }
 }
 
-fn replicate(symbols: &mut Symbols, class: Id, name: Word, reliable: bool) -> Checked<()> {
+fn replicate(symbols: &mut Symbols, class: SymbolId, name: Word, reliable: bool) -> Checked<()> {
     match symbols.declared(class, name.text).first().copied().map(|id| &mut symbols[id].kind) {
         Some(Kind::Variable(variable)) => variable.flags |= PropertyFlags::REPLICATED,
         Some(Kind::Function(function)) => {
@@ -92,7 +97,7 @@ fn replicate(symbols: &mut Symbols, class: Id, name: Word, reliable: bool) -> Ch
     Ok(())
 }
 
-fn link_state(symbols: &mut Symbols, class: Id, id: Id, tree: &tree::State) -> Checked<()> {
+fn link_state(symbols: &mut Symbols, class: SymbolId, id: SymbolId, tree: &tree::State) -> Checked<()> {
     let name = tree.parent.unwrap_or(tree.name);
     let found =
         symbols.visible(class, name.text).find(|&other| other != id && symbols.state(other).is_some());
@@ -104,12 +109,12 @@ fn link_state(symbols: &mut Symbols, class: Id, id: Id, tree: &tree::State) -> C
 }
 
 /// The functions of the same name that `id` hides, nearest first.
-fn overridden(symbols: &Symbols, id: Id) -> impl Iterator<Item = (Id, Function)> {
+fn overridden(symbols: &Symbols, id: SymbolId) -> impl Iterator<Item = (SymbolId, Function)> {
     let others = symbols.visible(id, &symbols[id].name).filter(move |&other| other != id);
     others.filter_map(|other| Some((other, symbols.function(other)?)))
 }
 
-fn link_function(symbols: &mut Symbols, id: Id, name: Word) -> Checked<()> {
+fn link_function(symbols: &mut Symbols, id: SymbolId, name: Word) -> Checked<()> {
     let Some((parent, hidden)) = overridden(symbols, id).next() else { return Ok(()) };
 
     let inherited = overridden(symbols, id).fold(FunctionFlags::empty(), |all, (_, other)| all | other.flags);
@@ -135,8 +140,9 @@ fn link_function(symbols: &mut Symbols, id: Id, name: Word) -> Checked<()> {
     fail(name.span, format!("`{}` {mistake} {owner}", name.text))
 }
 
-/// A probe is ignored by its bit. Any other function is overridden by one that does nothing.
-fn add_ignored(symbols: &mut Symbols, class: Id, state: Id, name: Word) -> Checked<()> {
+/// Handles one name after `ignores`. A probe function is ignored through the state's `IgnoreMask`. Any other
+/// function is overridden by one that does nothing.
+fn add_ignored(symbols: &mut Symbols, class: SymbolId, state: SymbolId, name: Word) -> Checked<()> {
     if probe_bit(name.text) != 0 || !symbols.declared(state, name.text).is_empty() {
         return Ok(());
     }
@@ -157,11 +163,11 @@ fn add_ignored(symbols: &mut Symbols, class: Id, state: Id, name: Word) -> Check
     Ok(())
 }
 
-/// The probes that have a body in this class or state, or in one that it extends.
-fn probe_mask(symbols: &Symbols, scope: Id) -> u64 {
+/// The `ProbeMask` of a class or state: the probe functions that have a body in it or in an ancestor.
+fn probe_mask(symbols: &Symbols, scope: SymbolId) -> u64 {
     let has_body =
-        |&&id: &&Id| symbols.function(id).is_some_and(|f| f.flags.contains(FunctionFlags::HAS_BODY));
-    let of_level = |level: Id| match &symbols[level].kind {
+        |&&id: &&SymbolId| symbols.function(id).is_some_and(|f| f.flags.contains(FunctionFlags::HAS_BODY));
+    let of_level = |level: SymbolId| match &symbols[level].kind {
         _ if symbols[level].is_own => symbols[level]
             .children
             .iter()

@@ -8,55 +8,64 @@ use wandwork_script_format::{FunctionFlags, PropertyFlags};
 
 use crate::diagnostic::{Checked, Problem, fail};
 use crate::intrinsic::add_intrinsic_classes;
-use crate::symbols::{Id, Kind, Symbols, Variable};
+use crate::symbols::{Kind, SymbolId, Symbols, Variable};
 use crate::syntax::parse_literal;
 use crate::syntax::tree::{self, Item, Literal, Word};
 use crate::types::Type;
 
-/// The original compiler stops at 2,048, but later ones do not, and real packages hold arrays of 4,096.
-const LONGEST_ARRAY: i32 = 65_536;
+/// The limit on a static array's length. The original compiler stops at 2,048, but later ones do not, and
+/// real packages hold arrays of 4,096.
+const MAX_ARRAY_LENGTH: i32 = 65_536;
 
 /// One source file, and the symbols made of it.
 pub(crate) struct Unit<'s> {
-    /// Its place in the list of sources.
+    /// The file's index in the list of sources.
     pub file: usize,
     pub text: &'s str,
     pub tree: &'s tree::Class<'s>,
-    pub class: Id,
-    pub functions: Vec<(Id, &'s tree::Function<'s>)>,
-    pub states: Vec<(Id, &'s tree::State<'s>)>,
-    variables: Vec<(Id, &'s tree::Variable<'s>)>,
-    /// With the parent that each names.
-    structs: Vec<(Id, Word<'s>, Option<Word<'s>>)>,
+    pub class: SymbolId,
+    pub functions: Vec<(SymbolId, &'s tree::Function<'s>)>,
+    pub states: Vec<(SymbolId, &'s tree::State<'s>)>,
+    variables: Vec<(SymbolId, &'s tree::Variable<'s>)>,
+    /// Each struct with its name and the name of its parent.
+    structs: Vec<(SymbolId, Word<'s>, Option<Word<'s>>)>,
     pub problems: Vec<Problem>,
 }
 
-/// Returns the units with parents before their children.
+/// Declares the symbols of all the classes. Returns a unit for each, parents before their children.
 pub(crate) fn declare<'s>(
     symbols: &mut Symbols,
-    package: Id,
+    package: SymbolId,
     trees: impl Iterator<Item = (usize, &'s str, &'s tree::Class<'s>)>,
 ) -> Vec<Unit<'s>> {
     let mut units: Vec<Unit> =
         trees.map(|(file, text, tree)| Unit::new(symbols, package, file, text, tree)).collect();
     add_intrinsic_classes(symbols);
-    units.iter_mut().for_each(|unit| unit.link_class(symbols));
-    // Without its parent, nearly every line of a class would be one more error.
+    for unit in &mut units {
+        unit.link_class(symbols);
+    }
+    // If a class's parent is missing, nearly every line of it would be one more error, so the pass ends here.
     if units.iter().any(|unit| !unit.problems.is_empty()) {
         return units;
     }
     units.sort_by_key(|unit| symbols.lineage(unit.class).count());
-    units.iter_mut().for_each(|unit| unit.add_items(symbols, unit.class, &unit.tree.items));
-    units.iter_mut().for_each(|unit| unit.resolve_types(symbols));
+    for unit in &mut units {
+        unit.add_items(symbols, unit.class, &unit.tree.items);
+    }
+    for unit in &mut units {
+        unit.resolve_types(symbols);
+    }
     symbols.lay_out_structs();
-    units.iter_mut().for_each(|unit| unit.inherit(symbols));
+    for unit in &mut units {
+        unit.inherit(symbols);
+    }
     units
 }
 
 impl<'s> Unit<'s> {
     fn new(
         symbols: &mut Symbols,
-        package: Id,
+        package: SymbolId,
         file: usize,
         text: &'s str,
         tree: &'s tree::Class<'s>,
@@ -68,15 +77,15 @@ impl<'s> Unit<'s> {
         unit
     }
 
-    /// Keeps the problem, if there is one.
+    /// Returns a result's value, or records its problem.
     pub(crate) fn note<T>(&mut self, result: Checked<T>) -> Option<T> {
         result.map_err(|problem| self.problems.push(problem)).ok()
     }
 
-    fn add(&mut self, symbols: &mut Symbols, scope: Id, name: Word, kind: Kind) -> Id {
+    fn add(&mut self, symbols: &mut Symbols, scope: SymbolId, name: Word, kind: Kind) -> SymbolId {
         let is_operator =
             |kind: &Kind| matches!(kind, Kind::Function(f) if f.flags.contains(FunctionFlags::OPERATOR));
-        let clashes = |&other: &Id| !(is_operator(&kind) && is_operator(&symbols[other].kind));
+        let clashes = |&other: &SymbolId| !(is_operator(&kind) && is_operator(&symbols[other].kind));
         if symbols.declared(scope, name.text).iter().any(clashes) {
             let message = format!("`{}` is declared twice in {}", name.text, symbols[scope].name);
             self.problems.push(Problem::new(name.span, message));
@@ -87,7 +96,7 @@ impl<'s> Unit<'s> {
         symbols.add(scope, name.text, true, kind)
     }
 
-    fn add_items(&mut self, symbols: &mut Symbols, scope: Id, items: &'s [Item<'s>]) {
+    fn add_items(&mut self, symbols: &mut Symbols, scope: SymbolId, items: &'s [Item<'s>]) {
         for item in items {
             match item {
                 Item::Const { name, value } => {
@@ -111,7 +120,9 @@ impl<'s> Unit<'s> {
                     let declared = self.note(modifiers::state(state)).unwrap_or_default();
                     let id = self.add(symbols, scope, state.name, Kind::State(declared));
                     self.states.push((id, state));
-                    state.functions.iter().for_each(|function| self.add_function(symbols, id, function));
+                    for function in &state.functions {
+                        self.add_function(symbols, id, function);
+                    }
                 }
             }
         }
@@ -120,7 +131,7 @@ impl<'s> Unit<'s> {
     fn add_variable(
         &mut self,
         symbols: &mut Symbols,
-        scope: Id,
+        scope: SymbolId,
         tree: &'s tree::Variable<'s>,
         role: PropertyFlags,
     ) {
@@ -136,17 +147,21 @@ impl<'s> Unit<'s> {
         self.variables.push((id, tree));
     }
 
-    fn add_function(&mut self, symbols: &mut Symbols, scope: Id, tree: &'s tree::Function<'s>) {
+    fn add_function(&mut self, symbols: &mut Symbols, scope: SymbolId, tree: &'s tree::Function<'s>) {
         let declared = self.note(modifiers::function(tree)).unwrap_or_default();
         let id = self.add(symbols, scope, tree.name, Kind::Function(declared));
         self.functions.push((id, tree));
         let parameter = PropertyFlags::PARAMETER;
         let result = parameter | PropertyFlags::OUT | PropertyFlags::RETURN_VALUE;
-        tree.parameters.iter().for_each(|variable| self.add_variable(symbols, id, variable, parameter));
-        tree.result.iter().for_each(|variable| self.add_variable(symbols, id, variable, result));
-        tree.locals
-            .iter()
-            .for_each(|variable| self.add_variable(symbols, id, variable, PropertyFlags::empty()));
+        for variable in &tree.parameters {
+            self.add_variable(symbols, id, variable, parameter);
+        }
+        if let Some(variable) = &tree.result {
+            self.add_variable(symbols, id, variable, result);
+        }
+        for variable in &tree.locals {
+            self.add_variable(symbols, id, variable, PropertyFlags::empty());
+        }
     }
 
     fn resolve_types(&mut self, symbols: &mut Symbols) {
@@ -159,7 +174,8 @@ impl<'s> Unit<'s> {
             let ty = self.note(resolve_type(symbols, id, &tree.ty)).unwrap_or(Type::Pointer);
             let length = self.note(array_length(symbols, id, tree, &ty)).unwrap_or(1);
             if let Kind::Variable(variable) = &mut symbols[id].kind {
-                (variable.ty, variable.length) = (ty, length);
+                variable.ty = ty;
+                variable.length = length;
             }
         }
         for (id, tree) in self.functions.clone() {
@@ -179,7 +195,7 @@ fn check_enum(name: Word, values: &[Word]) -> Checked<()> {
     }
 }
 
-/// A type that is a keyword.
+/// The type that a keyword names.
 fn primitive_type(name: &str) -> Option<Type> {
     Some(match name.to_ascii_lowercase().as_str() {
         "byte" => Type::Byte(None),
@@ -193,8 +209,8 @@ fn primitive_type(name: &str) -> Option<Type> {
     })
 }
 
-/// Any type that is one word or path.
-pub(crate) fn named_type(symbols: &Symbols, scope: Id, name: Word) -> Option<Type> {
+/// Resolves a type that is written as one word or path.
+pub(crate) fn named_type(symbols: &Symbols, scope: SymbolId, name: Word) -> Option<Type> {
     if name.is("class") {
         return symbols.core_class("Object").map(Type::Class);
     }
@@ -209,13 +225,13 @@ pub(crate) fn named_type(symbols: &Symbols, scope: Id, name: Word) -> Option<Typ
     })
 }
 
-pub(crate) fn require_class(symbols: &Symbols, scope: Id, name: Word) -> Checked<Id> {
+pub(crate) fn require_class(symbols: &Symbols, scope: SymbolId, name: Word) -> Checked<SymbolId> {
     symbols
         .find_class(scope, name.text)
         .map_or_else(|| fail(name.span, format!("there is no class `{}`", name.text)), Ok)
 }
 
-fn resolve_type(symbols: &Symbols, scope: Id, tree: &tree::Type) -> Checked<Type> {
+fn resolve_type(symbols: &Symbols, scope: SymbolId, tree: &tree::Type) -> Checked<Type> {
     match tree {
         tree::Type::Named(name) => named_type(symbols, scope, *name)
             .map_or_else(|| fail(name.span, format!("there is no type `{}`", name.text)), Ok),
@@ -224,7 +240,7 @@ fn resolve_type(symbols: &Symbols, scope: Id, tree: &tree::Type) -> Checked<Type
     }
 }
 
-fn array_length(symbols: &Symbols, scope: Id, tree: &tree::Variable, ty: &Type) -> Checked<usize> {
+fn array_length(symbols: &Symbols, scope: SymbolId, tree: &tree::Variable, ty: &Type) -> Checked<usize> {
     if *ty == Type::Array(Box::new(Type::Bool)) || *ty == Type::Bool && tree.length.is_some() {
         return fail(tree.name.span, "there are no arrays of bools: use bytes");
     }
@@ -234,13 +250,15 @@ fn array_length(symbols: &Symbols, scope: Id, tree: &tree::Variable, ty: &Type) 
         _ => None,
     });
     match parse_literal(constant.unwrap_or(length.text)) {
-        Some(Literal::Int(count @ 2..=LONGEST_ARRAY)) => Ok(count as usize),
-        _ => fail(length.span, format!("an array's size is a number or constant from 2 to {LONGEST_ARRAY}")),
+        Some(Literal::Int(count @ 2..=MAX_ARRAY_LENGTH)) => Ok(count as usize),
+        _ => {
+            fail(length.span, format!("an array's size is a number or constant from 2 to {MAX_ARRAY_LENGTH}"))
+        }
     }
 }
 
-/// An operator's export is named for its symbol and operands, as in `AddEqual_IntInt`.
-fn name_operator(symbols: &mut Symbols, id: Id, symbol: Word) -> Checked<()> {
+/// Names an operator's export after its sign and operands, as in `AddEqual_IntInt`.
+fn name_operator(symbols: &mut Symbols, id: SymbolId, symbol: Word) -> Checked<()> {
     #[rustfmt::skip]
     const SIGNS: &[(char, &str)] = &[
         ('+', "Add"), ('-', "Subtract"), ('*', "Multiply"), ('/', "Divide"), ('%', "Percent"), ('!', "Not"),
@@ -270,6 +288,7 @@ fn name_operator(symbols: &mut Symbols, id: Id, symbol: Word) -> Checked<()> {
     if overloads.iter().any(|&other| symbols[other].name.eq_ignore_ascii_case(&name)) {
         return fail(symbol.span, format!("`{}` is declared twice for these operands", symbol.text));
     }
-    (symbols[id].name, symbols[id].operator) = (name, Some(symbol.text.to_owned()));
+    symbols[id].name = name;
+    symbols[id].operator = Some(symbol.text.to_owned());
     Ok(())
 }

@@ -4,13 +4,13 @@ use wandwork_script_format::{ClassFlags, FunctionFlags, PropertyFlags, StateFlag
 
 use super::require_class;
 use crate::diagnostic::{Checked, fail};
-use crate::symbols::{Class, Function, Id, State, Symbols};
+use crate::symbols::{Class, Function, State, SymbolId, Symbols};
 use crate::syntax::parse_literal;
 use crate::syntax::tree::{self, Literal, Modifier, Word};
 
-const HIGHEST_NATIVE_INDEX: i32 = 4095;
-/// Lower numbers are the tokens of the language itself.
-const LOWEST_NATIVE_INDEX: i32 = 0x70;
+const MAX_NATIVE_INDEX: i32 = 4095;
+/// Lower numbers are the bytecode tokens of the language itself.
+const MIN_NATIVE_INDEX: i32 = 0x70;
 
 fn misplaced<T>(word: Word, what: &str) -> Checked<T> {
     fail(word.span, format!("`{}` does not apply to {what}", word.text))
@@ -26,8 +26,8 @@ fn number(modifier: &Modifier, range: std::ops::RangeInclusive<i32>) -> Checked<
     }
 }
 
-/// Starts from what the parent passes on.
-pub(super) fn class(symbols: &Symbols, id: Id, tree: &tree::Class) -> Checked<Class> {
+/// Applies a class's modifiers, starting from what it inherits from its parent.
+pub(super) fn class(symbols: &Symbols, id: SymbolId, tree: &tree::Class) -> Checked<Class> {
     let inherited = ClassFlags::HAS_CONFIG
         | ClassFlags::TRANSIENT
         | ClassFlags::HAS_LOCALIZED
@@ -37,7 +37,8 @@ pub(super) fn class(symbols: &Symbols, id: Id, tree: &tree::Class) -> Checked<Cl
     let mut class = Class { flags: ClassFlags::COMPILED | ClassFlags::PARSED, ..Class::default() };
     if let Some(parent) = symbols[id].parent.and_then(|parent| symbols.class(parent)) {
         class.flags |= parent.flags & inherited;
-        (class.config_name, class.within) = (parent.config_name.clone(), parent.within);
+        class.config_name = parent.config_name.clone();
+        class.within = parent.within;
     }
     for Modifier { word, arguments } in &tree.modifiers {
         match (word.text.to_ascii_lowercase().as_str(), &arguments[..]) {
@@ -81,7 +82,7 @@ pub(super) fn state(tree: &tree::State) -> Checked<State> {
     Ok(State { flags, probe_mask: 0, ignored })
 }
 
-/// `role` says whether it is a parameter or a result.
+/// The flags of a variable. `role` has the flags that make it a parameter or a result, if it is one.
 pub(super) fn variable(tree: &tree::Variable, role: PropertyFlags) -> Checked<PropertyFlags> {
     let mut flags = if tree.category.is_some() { PropertyFlags::EDITABLE } else { role };
     for word in &tree.modifiers {
@@ -133,9 +134,12 @@ pub(super) fn function(tree: &tree::Function) -> Checked<Function> {
         };
         match keyword.as_str() {
             "native" | "intrinsic" if !arguments.is_empty() && number(modifier, 0..=0).is_err() => {
-                function.native_index = number(modifier, LOWEST_NATIVE_INDEX..=HIGHEST_NATIVE_INDEX)? as u16;
+                function.native_index = number(modifier, MIN_NATIVE_INDEX..=MAX_NATIVE_INDEX)? as u16;
             }
-            "operator" => (function.precedence, operands) = (number(modifier, 0..=255)? as u8, Some(2)),
+            "operator" => {
+                function.precedence = number(modifier, 0..=255)? as u8;
+                operands = Some(2);
+            }
             "preoperator" | "postoperator" => operands = Some(1),
             _ => {}
         }

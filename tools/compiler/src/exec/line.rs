@@ -6,9 +6,9 @@ use super::Outcome;
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Line {
-    /// In upper case, such as `AUDIO IMPORT`.
+    /// The command in upper case, such as `AUDIO IMPORT`.
     pub command: String,
-    /// By upper-case key.
+    /// The options' values by upper-case key.
     options: BTreeMap<String, String>,
 }
 
@@ -21,7 +21,9 @@ impl Line {
         let (mut command, mut options) = (Vec::new(), BTreeMap::new());
         for word in words {
             match word.split_once('=') {
-                Some((key, value)) => _ = options.insert(key.to_ascii_uppercase(), value.to_owned()),
+                Some((key, value)) => {
+                    options.insert(key.to_ascii_uppercase(), value.to_owned());
+                }
                 None if options.is_empty() => command.push(word.to_ascii_uppercase()),
                 None => {
                     return Err(format!(

@@ -16,19 +16,19 @@ use crate::declare::Unit;
 use crate::diagnostic::Problem;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
-/// Carries out a line, given its file.
+/// Carries out one kind of line, given the line and its `FILE=`.
 type Action<'a> = fn(&mut Importer<'a>, &Line, &str) -> Outcome<()>;
 
 const SHARED: ObjectFlags = ObjectFlags::LOADED.union(ObjectFlags::PUBLIC);
-/// The last version in which a sound's own file says whether it loops.
-const BEFORE_SOUND_TAILS: u16 = 69;
+/// The last package version in which a sound's WAV data itself says whether it loops.
+const LAST_VERSION_WITH_WAV_LOOPS: u16 = 69;
 
 pub(crate) struct Importer<'a> {
     package: &'a str,
     writer: &'a mut PackageWriter,
     install: &'a Install,
     read_file: &'a ReadFile<'a>,
-    /// By lower-case name.
+    /// The groups made so far, by lower-case name.
     groups: FxHashMap<String, ObjectRef>,
     /// The line that made each asset, by its group and lower-case name.
     assets: FxHashMap<(ObjectRef, String), Line>,
@@ -46,11 +46,11 @@ impl<'a> Importer<'a> {
         Self { package, writer, install, read_file, groups, assets, loaded }
     }
 
-    /// Returns the packages that `OBJ LOAD` named.
+    /// Carries out every `#exec` line. Returns the packages that `OBJ LOAD` named.
     pub(crate) fn run(mut self, units: &mut [Unit]) -> Vec<Arc<Package>> {
         for unit in units {
             for &span in &unit.tree.directives {
-                if let Err(cause) = Line::parse(span.of(unit.text)).and_then(|line| self.carry_out(&line)) {
+                if let Err(cause) = Line::parse(span.of(unit.text)).and_then(|line| self.execute(&line)) {
                     unit.problems.push(Problem::new(span, cause.to_string()));
                 }
             }
@@ -58,7 +58,7 @@ impl<'a> Importer<'a> {
         self.loaded
     }
 
-    fn carry_out(&mut self, line: &Line) -> Outcome<()> {
+    fn execute(&mut self, line: &Line) -> Outcome<()> {
         let (options, action): (&[&str], Action<'a>) = match &*line.command {
             // `LODSET` chooses which detail setting applies, and textures are always drawn at full detail.
             "TEXTURE IMPORT" => (&["FILE", "NAME", "GROUP", "MIPS", "FLAGS", "LODSET"], Self::import_texture),
@@ -74,7 +74,8 @@ impl<'a> Importer<'a> {
         action(self, line, &file).map_err(|cause| format!("{file}: {cause}").into())
     }
 
-    /// The asset's group and name, or nothing if another class has imported it with the same line.
+    /// Reserves the asset's group and name. Returns `None` if another class has already imported it with the
+    /// same line.
     fn claim<'l>(&mut self, line: &'l Line, file: &'l str) -> Outcome<Option<(ObjectRef, &'l str)>> {
         let name = checked_name(line.option("NAME").unwrap_or(stem(file)))?;
         let group = line.option("GROUP").map(checked_name).transpose()?;
@@ -105,7 +106,7 @@ impl<'a> Importer<'a> {
         if !line.switch("MIPS")?.unwrap_or(true) {
             picture = picture.without_mips();
         }
-        // A picture records its masking itself.
+        // The picture writes its own tag for masking.
         let bits = (flags - PolyFlags::MASKED).bits();
         let set = TEXTURE_FLAGS.iter().enumerate().filter(|(bit, _)| bits >> bit & 1 != 0);
         let tags = set.map(|(_, name)| Tag::new(self.writer.name(name), TagValue::Bool(true))).collect();
@@ -120,7 +121,7 @@ impl<'a> Importer<'a> {
         if !sound.is_pcm() {
             return Err("not a WAV file with 8- or 16-bit PCM samples".into());
         }
-        sound.words[0] = sound.loops(BEFORE_SOUND_TAILS).into();
+        sound.words[0] = sound.loops(LAST_VERSION_WITH_WAV_LOOPS).into();
         let class = self.writer.import_class("Engine", "Sound");
         let (export, mut body) =
             (self.writer.export(class, group, name, SHARED | ObjectFlags::STANDALONE), self.writer.body());
@@ -137,7 +138,8 @@ impl<'a> Importer<'a> {
         {
             return Err("one package cannot be merged into another: keep it as a file of its own".into());
         }
-        // The original reads the path from the game's `System` folder, so the install is asked first.
+        // The original compiler takes the path as relative to the game's `System` folder, so the install is
+        // tried first.
         let package = match self.install.package(name) {
             Err(wandwork_package::Error::AbsentPackage(_)) => {
                 self.install.add(Package::parse(file, (self.read_file)(file)?)?)

@@ -1,4 +1,5 @@
-//! PNG, BMP and PCX files. A paletted one keeps its indices, because masked drawing leaves out index 0.
+//! Decoding PNG, BMP and PCX files. A paletted file keeps its indices, because masked drawing leaves out
+//! index 0.
 
 use std::io::Cursor;
 
@@ -9,7 +10,7 @@ use wandwork_world::stored::Image;
 
 use super::Outcome;
 
-/// The format is told by the contents, whatever the file is called.
+/// Decodes a picture. The format is detected from the contents, not from the file's name.
 pub(super) fn decode(bytes: &[u8], is_masked: bool) -> Outcome<Picture> {
     let (size, texels) = match bytes {
         [0x89, b'P', b'N', b'G', ..] => png(bytes)?,
@@ -30,7 +31,7 @@ enum Texels {
 }
 
 impl Texels {
-    /// From grey, grey and alpha, RGB or RGBA.
+    /// Converts samples of grey, grey and alpha, RGB or RGBA to RGBA.
     fn direct(samples: &[u8], channels: usize) -> Self {
         let pixel = |samples: &[u8]| match *samples {
             [grey] => [grey, grey, grey, 255],
@@ -42,7 +43,7 @@ impl Texels {
     }
 }
 
-/// Zeroes for each sample. The size is checked first, since a header can claim any.
+/// Allocates a zeroed buffer of samples. The size is checked first, since a header can claim any size.
 fn blank(size: [u32; 2], channels: usize) -> Outcome<Vec<u8>> {
     Picture::check_size(size)?;
     Ok(vec![0; size[0] as usize * size[1] as usize * channels])
@@ -52,7 +53,7 @@ fn png(bytes: &[u8]) -> Outcome<([u32; 2], Texels)> {
     let mut reader = png::Decoder::new(Cursor::new(bytes)).read_info()?;
     let info = reader.info();
     let (size, bits) = ([info.width, info.height], info.bit_depth as usize);
-    // With transparency of its own, a picture's holes need not be index 0.
+    // A PNG with a transparency chunk may be transparent at any index, so its indices are not kept.
     let is_plain_indexed = info.color_type == png::ColorType::Indexed && info.trns.is_none();
     if let Some(palette) = info.palette.as_ref().filter(|_| is_plain_indexed) {
         let (palette, mut packed) = (palette.as_chunks().0.to_vec(), blank(size, 1)?);
@@ -74,7 +75,8 @@ fn png(bytes: &[u8]) -> Outcome<([u32; 2], Texels)> {
 fn bmp(bytes: &[u8]) -> Outcome<([u32; 2], Texels)> {
     let mut decoder = BmpDecoder::new(Cursor::new(bytes))?;
     let palette = decoder.get_palette().map(<[_]>::to_vec);
-    // The decoder gives indices only for whole bytes that are not compressed.
+    // The decoder gives indices only for uncompressed 8-bit files. Bytes 28 to 33 hold the depth and the
+    // compression.
     let is_plain_bytes = bytes.get(28..34) == Some(&[8, 0, 0, 0, 0, 0]);
     decoder.set_indexed_color(palette.is_some() && is_plain_bytes);
     let (size, channels) = (decoder.dimensions().into(), decoder.color_type().channel_count().into());

@@ -4,7 +4,7 @@ use super::lexer::{Kind, Token};
 use super::tree::{Tokens, Word};
 use crate::diagnostic::{Checked, Span, fail};
 
-/// How deep a tree may be. Every pass recurses, so this is what keeps them within the stack.
+/// The limit on a syntax tree's depth. Every pass recurses, so this keeps them within the stack.
 const MAX_DEPTH: usize = 200;
 
 #[derive(Clone, Copy)]
@@ -13,12 +13,12 @@ pub(super) struct Cursor<'s> {
     tokens: Tokens<'s>,
     pub at: usize,
     pub depth: usize,
-    /// The depth of the lowest node of the expression at hand.
+    /// The depth of the deepest node of the current expression.
     pub deepest: usize,
 }
 
 impl<'s> Cursor<'s> {
-    /// The last of `tokens` is never consumed, and reads as `End`.
+    /// A cursor at the start of `tokens`. Their last token is never consumed, and reads as `End`.
     pub(super) fn new(text: &'s str, tokens: Tokens<'s>) -> Self {
         Self { text, tokens, at: 0, depth: 0, deepest: 0 }
     }
@@ -46,7 +46,7 @@ impl<'s> Cursor<'s> {
         word
     }
 
-    /// From `start` to the last token consumed.
+    /// The span from `start` to the last token consumed.
     pub(super) fn since(&self, start: Span) -> Span {
         start.to(self.tokens[self.at.saturating_sub(1)].span)
     }
@@ -87,7 +87,7 @@ impl<'s> Cursor<'s> {
         if self.kind() == Kind::Word { Ok(self.advance()) } else { self.expected(what) }
     }
 
-    /// `Name` or `Package.Name`.
+    /// Parses `Name` or `Package.Name`.
     pub(super) fn path(&mut self, what: &str) -> Checked<Word<'s>> {
         let start = self.word(what)?.span;
         while self.eat(".") {
@@ -97,7 +97,7 @@ impl<'s> Cursor<'s> {
         Ok(Word { text: span.of(self.text), span })
     }
 
-    /// One or more words with commas between them.
+    /// Parses one or more words with commas between them.
     pub(super) fn words(&mut self, what: &str) -> Checked<Vec<Word<'s>>> {
         let mut words = vec![self.word(what)?];
         while self.eat(",") {
@@ -112,7 +112,7 @@ impl<'s> Cursor<'s> {
         self.reach(self.deepest.max(self.depth))
     }
 
-    /// Notes that the expression at hand has become an operand, and so lies one level lower.
+    /// Notes that the current expression has become an operand, and so lies one level deeper.
     pub(super) fn wrap(&mut self) -> Checked<()> {
         self.reach(self.deepest + 1)
     }
@@ -141,8 +141,8 @@ impl<'s> Cursor<'s> {
         Ok(&self.tokens[start..self.at])
     }
 
-    /// After a mistake, skips the rest of what began at `start`: through a `;` or a block, or up to
-    /// the `}` that encloses it. Always makes progress.
+    /// Recovers from an error by skipping the rest of the construct that began at `start`: through a `;` or a
+    /// block, or up to the `}` that encloses it. It always makes progress.
     pub(super) fn recover(&mut self, start: usize) {
         let failed_at = self.at;
         self.at = start;

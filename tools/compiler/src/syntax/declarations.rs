@@ -43,7 +43,7 @@ const VARIABLE_MODIFIERS: &[&str] = &[
     "skip",
 ];
 
-/// Gives nothing if the file has no usable `class` line.
+/// Parses a class. Returns `None` if the file has no usable `class` line.
 pub(crate) fn parse_class<'s>(
     text: &'s str,
     tokens: Tokens<'s>,
@@ -55,7 +55,8 @@ pub(crate) fn parse_class<'s>(
         let start = cursor.at;
         if let Err(problem) = class_item(&mut cursor, &mut class, problems) {
             problems.push(problem);
-            (cursor.depth, cursor.deepest) = (0, 0);
+            cursor.depth = 0;
+            cursor.deepest = 0;
             cursor.recover(start);
         }
     }
@@ -123,7 +124,8 @@ fn class_item<'s>(
     Ok(())
 }
 
-/// Parses what both a class and a struct may hold, if that comes next.
+/// Parses a variable, type or constant, which both classes and structs may hold. Returns whether one came
+/// next.
 fn data_item<'s>(cursor: &mut Cursor<'s>, items: &mut Vec<Item<'s>>) -> Checked<bool> {
     if cursor.eat("var") {
         let mut category = None;
@@ -155,7 +157,7 @@ fn data_item<'s>(cursor: &mut Cursor<'s>, items: &mut Vec<Item<'s>>) -> Checked<
     Ok(true)
 }
 
-/// An `enum` or a `struct`. Returns its name.
+/// Parses an `enum` or a `struct`, and returns its name.
 fn type_declaration<'s>(cursor: &mut Cursor<'s>, scope: &mut Vec<Item<'s>>) -> Checked<Word<'s>> {
     let is_enum = cursor.advance().is("enum");
     let name = cursor.word("the type's name")?;
@@ -213,7 +215,7 @@ fn element_type<'s>(cursor: &mut Cursor<'s>, close: &str) -> Checked<Type<'s>> {
     if name.is("array") && cursor.sees("<") {
         return fail(name.span, "an array cannot hold arrays: wrap the inner one in a struct");
     }
-    // Strings once had a capacity, `string[32]`, which no longer means anything.
+    // Old scripts give a string a capacity, as in `string[32]`. It is ignored.
     if name.is("string") && cursor.eat("[") {
         cursor.advance();
         cursor.expect("]")?;

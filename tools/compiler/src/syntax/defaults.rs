@@ -20,7 +20,7 @@ pub(crate) struct Value<'s> {
 }
 
 pub(crate) enum ValueKind<'s> {
-    /// Its meaning depends on the property's type.
+    /// Text whose meaning depends on the property's type.
     Text(String),
     /// `Class'Path'`.
     Object { class: &'s str, path: &'s str },
@@ -41,7 +41,8 @@ impl Value<'_> {
     }
 }
 
-/// `block` starts at the word `defaultproperties` and runs to the end of the file.
+/// Parses the lines of the block. `block` starts at the word `defaultproperties` and runs to the end of the
+/// file.
 pub(crate) fn parse_defaults<'s>(
     text: &'s str,
     block: Span,
@@ -71,7 +72,9 @@ pub(crate) fn parse_defaults<'s>(
             }
         }
         reader.skip_blanks(false);
-        _ = reader.eat(';') || reader.eat(',');
+        if !reader.eat(';') {
+            reader.eat(',');
+        }
     }
     reader.skip_blanks(true);
     if !reader.rest().is_empty() {
@@ -124,7 +127,7 @@ impl<'s> Reader<'s> {
         }
     }
 
-    /// `Name=` or `Name(index)=`.
+    /// Parses `Name=` or `Name(index)=`.
     fn key(&mut self) -> Checked<(Word<'s>, Option<usize>)> {
         let name = self.take_while(|c| c.is_ascii_alphanumeric() || c == '_');
         if name.text.is_empty() {
@@ -180,13 +183,14 @@ impl<'s> Reader<'s> {
         }
     }
 
-    /// What follows a `(`.
+    /// Parses the members or items that follow a `(`.
     fn list(&mut self, depth: usize) -> Checked<ValueKind<'s>> {
         if depth > MAX_DEPTH {
             return fail(self.here(), "this is nested too deeply");
         }
         self.skip_blanks(true);
-        let named = { *self }.key().is_ok();
+        let mut lookahead = *self;
+        let named = lookahead.key().is_ok();
         let (mut members, mut items) = (Vec::new(), Vec::new());
         while !self.eat(')') {
             if named {

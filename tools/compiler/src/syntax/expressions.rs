@@ -166,7 +166,7 @@ impl<'s> Parser<'s, '_> {
         }
     }
 
-    /// The rest of a call, from its first named argument.
+    /// Parses the rest of a call, from its first named argument.
     fn named_arguments(&mut self) -> Checked<NamedArguments<'s>> {
         let mut named = Vec::new();
         loop {

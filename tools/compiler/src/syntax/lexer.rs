@@ -24,7 +24,7 @@ pub(crate) struct Token {
     pub span: Span,
 }
 
-/// Longest first.
+/// The symbols of more than one character, longest first.
 const LONG_SYMBOLS: &[&str] = &[
     ">>>", "<<", ">>", "!=", "<=", ">=", "++", "--", "+=", "-=", "*=", "/=", "&&", "||", "^^", "==", "**",
     "~=", "$=", "@=",
@@ -37,7 +37,9 @@ pub(crate) fn tokenize(text: &str, problems: &mut Vec<Problem>) -> Vec<Token> {
     while let Some(rest) = text.get(at..).filter(|rest| !rest.is_empty()) {
         match scan(rest) {
             Ok((kind, length)) => {
-                tokens.extend(kind.map(|kind| Token { kind, span: Span::new(at, at + length) }));
+                if let Some(kind) = kind {
+                    tokens.push(Token { kind, span: Span::new(at, at + length) });
+                }
                 at += length;
             }
             Err((message, length)) => {
@@ -50,7 +52,7 @@ pub(crate) fn tokenize(text: &str, problems: &mut Vec<Problem>) -> Vec<Token> {
     tokens
 }
 
-/// The kind (none for blanks and comments) and length of what `rest` starts with.
+/// The kind and length of the token that `rest` starts with. Blanks and comments have no kind.
 fn scan(rest: &str) -> Result<(Option<Kind>, usize), (&'static str, usize)> {
     let run = |part_of: fn(char) -> bool| rest.find(|c| !part_of(c)).unwrap_or(rest.len());
     let line = || run(|c| c != '\n' && c != '\r');
@@ -80,14 +82,20 @@ fn scan(rest: &str) -> Result<(Option<Kind>, usize), (&'static str, usize)> {
     })
 }
 
-/// Block comments nest.
+/// The length of the block comment that `rest` starts with, if it ends. Block comments nest.
 fn block_comment(rest: &str) -> Option<usize> {
     let (mut depth, mut at) = (0, 0);
     loop {
         match rest.as_bytes().get(at..at + 2)? {
-            b"/*" => (depth, at) = (depth + 1, at + 2),
+            b"/*" => {
+                depth += 1;
+                at += 2;
+            }
             b"*/" if depth == 1 => return Some(at + 2),
-            b"*/" => (depth, at) = (depth - 1, at + 2),
+            b"*/" => {
+                depth -= 1;
+                at += 2;
+            }
             _ => at += 1,
         }
     }
@@ -100,7 +108,12 @@ pub(super) fn quoted(rest: &str) -> Option<usize> {
     while let Some((at, byte)) = bytes.next() {
         match byte {
             b'\n' | b'\r' | 0 => break,
-            b'\\' if quote == b'"' => _ = bytes.next().filter(|(_, shielded)| *shielded != 0)?,
+            b'\\' if quote == b'"' => {
+                let (_, escaped) = bytes.next()?;
+                if escaped == 0 {
+                    return None;
+                }
+            }
             _ if byte == quote => return Some(at + 1),
             _ => {}
         }
@@ -108,7 +121,7 @@ pub(super) fn quoted(rest: &str) -> Option<usize> {
     None
 }
 
-/// The text of a string literal. A backslash only shields the next character: `\n` is an `n`.
+/// The text of a string literal. A backslash only escapes the next character, so `\n` is an `n`.
 pub(super) fn unquote(literal: &str) -> String {
     let mut text = String::with_capacity(literal.len());
     let mut chars = literal[1..literal.len() - 1].chars();

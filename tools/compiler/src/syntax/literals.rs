@@ -5,7 +5,7 @@ use super::lexer::{Kind, tokenize, unquote};
 use super::tree::{Literal, Word};
 use crate::diagnostic::{Checked, fail};
 
-/// The value of a `const`, which packages store as text.
+/// Parses the value of a `const`, which packages store as text.
 pub(crate) fn parse_literal(text: &str) -> Option<Literal> {
     let tokens = tokenize(text, &mut Vec::new());
     require_literal(&mut Cursor::new(text, &tokens)).ok()
@@ -15,7 +15,7 @@ pub(super) fn require_literal(cursor: &mut Cursor) -> Checked<Literal> {
     literal(cursor)?.map_or_else(|| cursor.expected("a literal"), Ok)
 }
 
-/// A literal, if one comes next.
+/// Parses a literal, if one comes next.
 pub(super) fn literal(cursor: &mut Cursor) -> Checked<Option<Literal>> {
     let inner = |word: Word| word.text[1..word.text.len() - 1].trim().to_owned();
     Ok(Some(match cursor.kind() {
@@ -51,7 +51,7 @@ fn triple(cursor: &mut Cursor) -> Checked<[f64; 3]> {
     Ok(parts)
 }
 
-/// A sign that touches the digits belongs to the number.
+/// Parses a number, if one comes next. A sign directly before the digits belongs to the number.
 fn number(cursor: &mut Cursor) -> Checked<Option<Literal>> {
     let (first, second) = (cursor.ahead(0), cursor.ahead(1));
     let signed =
@@ -64,7 +64,8 @@ fn number(cursor: &mut Cursor) -> Checked<Option<Literal>> {
     parse_number(span.of(cursor.text)).map_or_else(|| fail(span, "this is not a number"), |n| Ok(Some(n)))
 }
 
-/// Decimal or hexadecimal with an optional sign. Integers wrap to 32 bits, and only a point makes a float.
+/// Parses a decimal or hexadecimal number with an optional sign. Integers wrap to 32 bits, and only a decimal
+/// point makes a float.
 pub(super) fn parse_number(text: &str) -> Option<Literal> {
     let negative = text.starts_with('-');
     let digits = text.strip_prefix(['-', '+']).unwrap_or(text);

@@ -1,4 +1,5 @@
-//! From text to trees. Declarations are parsed first, and bodies once the operators are known.
+//! The lexer and the parser. Declarations are parsed first, and code only once the declared operators are
+//! known.
 
 mod cursor;
 mod declarations;

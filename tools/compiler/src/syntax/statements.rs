@@ -6,7 +6,7 @@ use super::lexer::Kind;
 use super::tree::{Block, Expression, Statement, StatementKind, Tokens};
 use crate::diagnostic::{Checked, Problem, fail};
 
-/// A statement with a mistake is reported and left out.
+/// Parses a body. A statement with an error is recorded in `problems` and left out.
 pub(crate) fn parse_code<'s>(
     text: &'s str,
     tokens: Tokens<'s>,
@@ -17,7 +17,7 @@ pub(crate) fn parse_code<'s>(
     parser.statements(problems)
 }
 
-/// The condition of a replication rule.
+/// Parses the condition of a replication rule.
 pub(crate) fn parse_condition<'s>(
     text: &'s str,
     tokens: Tokens<'s>,
@@ -29,7 +29,7 @@ pub(crate) fn parse_condition<'s>(
 }
 
 impl<'s> Parser<'s, '_> {
-    /// Up to a `}` or the end.
+    /// Parses statements up to a `}` or the end.
     fn statements(&mut self, problems: &mut Vec<Problem>) -> Block<'s> {
         let mut block = Vec::new();
         while !self.cursor.sees("}") && !matches!(self.cursor.kind(), Kind::End | Kind::Defaults) {
@@ -46,7 +46,7 @@ impl<'s> Parser<'s, '_> {
         block
     }
 
-    /// What an `if` or a loop governs.
+    /// Parses the body of an `if` or a loop: a block or a single statement.
     fn body(&mut self, problems: &mut Vec<Problem>) -> Checked<Block<'s>> {
         if !self.cursor.eat("{") {
             return Ok(vec![self.statement(problems)?]);
@@ -68,7 +68,7 @@ impl<'s> Parser<'s, '_> {
         Ok(Statement { kind, span: self.cursor.since(start) })
     }
 
-    /// A statement that holds others, if one comes next.
+    /// Parses a statement that holds others, if one comes next.
     fn compound(&mut self, problems: &mut Vec<Problem>) -> Checked<Option<StatementKind<'s>>> {
         Ok(Some(if self.cursor.sees("{") {
             StatementKind::Block(self.body(problems)?)
@@ -98,7 +98,7 @@ impl<'s> Parser<'s, '_> {
         }))
     }
 
-    /// A chain of `else if` is kept flat, so that its length costs no stack.
+    /// Parses an `if`. A chain of `else if` is kept flat, so that its length costs no stack.
     fn branches(&mut self, problems: &mut Vec<Problem>) -> Checked<StatementKind<'s>> {
         let mut branches = Vec::new();
         loop {
@@ -150,7 +150,7 @@ impl<'s> Parser<'s, '_> {
         Ok(kind)
     }
 
-    /// An assignment, or an expression that is there for what it does.
+    /// Parses an assignment, or an expression that is evaluated for its side effects.
     fn effect(&mut self) -> Checked<StatementKind<'s>> {
         let left = self.expression()?;
         Ok(if self.cursor.eat("=") {
@@ -160,7 +160,7 @@ impl<'s> Parser<'s, '_> {
         })
     }
 
-    /// The first or last part of a `for`, which may be empty.
+    /// Parses the first or last clause of a `for`, which may be empty.
     fn effect_before(&mut self, end: &str) -> Checked<Block<'s>> {
         let (start, mut block) = (self.cursor.peek().span, Vec::new());
         if !self.cursor.sees(end) {

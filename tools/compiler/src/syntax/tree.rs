@@ -29,7 +29,7 @@ pub(crate) struct Class<'s> {
     pub defaults: Option<Span>,
 }
 
-/// Such as `abstract`, `config(User)` or `native(112)`.
+/// A modifier such as `abstract`, `config(User)` or `native(112)`.
 pub(crate) struct Modifier<'s> {
     pub word: Word<'s>,
     pub arguments: Vec<Word<'s>>,
@@ -59,13 +59,13 @@ pub(crate) struct Variable<'s> {
     pub ty: Type<'s>,
     pub length: Option<Word<'s>>,
     pub modifiers: Vec<Word<'s>>,
-    /// `var(Category)`; empty for `var()`.
+    /// The category in `var(Category)`. It is empty for `var()`.
     pub category: Option<&'s str>,
 }
 
 pub(crate) struct Function<'s> {
     pub name: Word<'s>,
-    /// The word `function`, `event` or `operator` is one of them.
+    /// The modifiers, which include the word `function`, `event` or `operator`.
     pub modifiers: Vec<Modifier<'s>>,
     pub result: Option<Variable<'s>>,
     pub parameters: Vec<Variable<'s>>,
@@ -102,7 +102,7 @@ pub(crate) enum StatementKind<'s> {
     Assign(Expression<'s>, Expression<'s>),
     /// Each `if` and `else if`, then the last `else`.
     If(Vec<(Expression<'s>, Block<'s>)>, Option<Block<'s>>),
-    /// `for`, and `while` as one with no first and no step.
+    /// A `for`, or a `while`, which has no `first` and no `step`.
     For {
         first: Block<'s>,
         condition: Expression<'s>,
@@ -112,7 +112,7 @@ pub(crate) enum StatementKind<'s> {
     Do(Block<'s>, Expression<'s>),
     ForEach(Expression<'s>, Block<'s>),
     Switch(Expression<'s>, Block<'s>),
-    /// `default:` has no value.
+    /// A `case` with its value, or `default:` with none.
     Case(Option<Expression<'s>>),
     Return(Option<Expression<'s>>),
     Assert(Expression<'s>),
@@ -129,9 +129,9 @@ pub(crate) struct Expression<'s> {
 }
 
 type Boxed<'s> = Box<Expression<'s>>;
-/// An omitted argument is `None`.
+/// Positional arguments. An omitted one is `None`.
 pub(crate) type Arguments<'s> = Vec<Option<Expression<'s>>>;
-/// HP1's `[Parameter] value`. They follow the arguments that are given by position.
+/// HP1's named arguments, written `[Parameter] value`. They follow the positional ones.
 pub(crate) type NamedArguments<'s> = Vec<(Word<'s>, Expression<'s>)>;
 
 pub(crate) enum ExpressionKind<'s> {
