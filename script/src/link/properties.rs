@@ -95,7 +95,9 @@ impl Vm {
             self.refuse(key, "makes its owner larger than 1 MiB");
             return None;
         }
-        (0..property.length).for_each(|_| self.append(shape, property.ty));
+        for _ in 0..property.length {
+            self.append(shape, property.ty);
+        }
         Some(Storage::Inline(offset))
     }
 

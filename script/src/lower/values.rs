@@ -210,10 +210,10 @@ impl Lowering<'_> {
         self.value_into(outer, parts, 1);
         // The name argument is a name or a string, depending on the engine's build.
         let name_at = parts.wrapping_add(1);
-        if self.value_into(name, name_at, 1) == Type::Name {
-            if let Some(how) = Conversion::between(Primitive::Name, Primitive::String) {
-                self.emit(Op::Convert { how, to: name_at, a: name_at });
-            }
+        if self.value_into(name, name_at, 1) == Type::Name
+            && let Some(how) = Conversion::between(Primitive::Name, Primitive::String)
+        {
+            self.emit(Op::Convert { how, to: name_at, a: name_at });
         }
         self.effect(flags, self.this());
         let class = match self.value_into(class, parts.wrapping_add(2), 1) {

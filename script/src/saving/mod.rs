@@ -45,6 +45,7 @@ struct SavedObject {
     export: i32,
     /// The object's `Outer`, or `None` if the object is an export of its map.
     outer: Option<Outer>,
+    /// Where the object's state code resumes, if it has any. The name is the stored one.
     landmark: Option<ResumePoint>,
 }
 
