@@ -1,10 +1,10 @@
-//! Finds the boxes that touch a box, so that no step of a build is quadratic.
+//! A spatial index that finds the boxes which touch a given box, so that no step of a build is quadratic.
 
 use crate::polygon::Aabb;
 
 const ITEMS_PER_LEAF: usize = 8;
 
-/// A tree of bounds over numbered items.
+/// A bounding volume hierarchy over numbered boxes.
 pub(crate) struct BoxIndex {
     bounds: Aabb,
     content: Content,
@@ -33,7 +33,7 @@ impl BoxIndex {
         Self { bounds, content: Content::Halves(Box::new([Self::of(low), Self::of(high)])) }
     }
 
-    /// In ascending order.
+    /// The numbers of the boxes that touch `query`, in ascending order.
     pub(crate) fn touching(&self, query: Aabb) -> Vec<usize> {
         let mut found = Vec::new();
         self.collect(query, &mut found);
@@ -47,7 +47,11 @@ impl BoxIndex {
             Content::Items(items) => {
                 found.extend(items.iter().filter(|item| item.1.touches(query)).map(|item| item.0))
             }
-            Content::Halves(halves) => halves.iter().for_each(|half| half.collect(query, found)),
+            Content::Halves(halves) => {
+                for half in halves.iter() {
+                    half.collect(query, found);
+                }
+            }
         }
     }
 }

@@ -9,25 +9,28 @@ use wandwork_world::stored::PolyFlags;
 use crate::Paint;
 use crate::polygon::{Plane, Polygon};
 
-/// Corners given in single precision are flat to within this.
-const FLAT: f64 = 0.01;
-/// Finding a hull takes the fourth power of its points.
-const MOST_HULL_POINTS: usize = 64;
-const MOST_SIDES: usize = 128;
+/// How far a corner may be from its plane, in units. It allows for corners given in single precision.
+const FLAT_TOLERANCE: f64 = 0.01;
+/// The limit on the points of a convex hull. The time to find one grows with their fourth power.
+const MAX_HULL_POINTS: usize = 64;
+const MAX_SIDES: usize = 128;
 
-/// A convex solid, or a flat sheet. One that is malformed is reported when its map is built.
+/// A convex solid, or a flat sheet. A malformed brush is reported when its map is built.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Brush {
-    /// Each faces outward. A sheet has one.
+    /// The sides, each facing outward. A sheet has only one.
     pub(crate) sides: Vec<(Plane, Paint)>,
     /// The planes through a sheet's edges.
     rim: Vec<Plane>,
-    /// The polygon of each side, where they were given and need not be found from the planes.
+    /// The polygon of each side if the polygons were given. Otherwise it is empty, and they are found from
+    /// the planes.
     outlines: Vec<Polygon>,
-    /// Whether, if subtracted, it takes over the walls of open space that it is flush with. The editor's do not.
+    /// Whether subtracting the brush repaints the existing walls that it is flush with. The editor's brushes
+    /// do not.
     pub(crate) repaints: bool,
-    /// Whether, though not solid, it takes its turn among the brushes that are, so that later ones cut it away.
-    pub(crate) keeps_turn: bool,
+    /// Whether a non-solid brush takes effect in order with the solid ones, so that later brushes cut it
+    /// away.
+    pub(crate) in_csg_order: bool,
 }
 
 fn exact(points: impl IntoIterator<Item = impl Into<Vec3>>) -> Vec<DVec3> {
@@ -41,15 +44,16 @@ impl Brush {
             rim: Vec::new(),
             outlines: Vec::new(),
             repaints: true,
-            keeps_turn: false,
+            in_csg_order: false,
         }
     }
 
-    /// The convex solid that these polygons close, several of which may share a plane. One alone is a sheet.
+    /// The convex solid that these polygons enclose. Several of them may share a plane. A single polygon
+    /// makes a sheet.
     pub(crate) fn of_polygons(polygons: Vec<(Plane, Paint, Polygon)>) -> Self {
         let (sides, outlines) =
             polygons.into_iter().map(|(plane, paint, polygon)| ((plane, paint), polygon)).unzip();
-        Self { sides, rim: Vec::new(), outlines, repaints: false, keeps_turn: false }
+        Self { sides, rim: Vec::new(), outlines, repaints: false, in_csg_order: false }
     }
 
     /// The box with these two opposite corners.
@@ -70,7 +74,7 @@ impl Brush {
         ramp
     }
 
-    /// What a flat convex outline passes through as it moves by `depth`. The outline may run either way round.
+    /// A flat convex outline extruded by `depth`. The outline may run either way round.
     pub fn prism(outline: impl IntoIterator<Item = impl Into<Vec3>>, depth: impl Into<Vec3>) -> Self {
         let (mut outline, depth) = (Polygon(exact(outline)), depth.into().as_dvec3());
         if outline.0.len() >= 3 && outline.area().dot(depth) < 0.0 {
@@ -82,8 +86,8 @@ impl Brush {
         )
     }
 
-    /// An upright cylinder or cone on `base`. The radii, at the bottom and the top, reach the middles of its
-    /// sides, of which the first faces +X.
+    /// An upright cylinder or cone on `base`. The two radii, at the bottom and at the top, are measured to
+    /// the middles of the sides. The first side faces +X.
     pub fn round(base: impl Into<Vec3>, radii: [f32; 2], height: f32, sides: usize) -> Self {
         let (base, [bottom, top], height) = (base.into().as_dvec3(), radii.map(f64::from), f64::from(height));
         let side = |index: usize| {
@@ -93,32 +97,34 @@ impl Brush {
             Plane::through(base + outward * bottom, outward * height + DVec3::Z * (bottom - top))
         };
         let ends = [Plane::through(base, DVec3::NEG_Z), Plane::through(base + DVec3::Z * height, DVec3::Z)];
-        if (3..=MOST_SIDES).contains(&sides) {
+        if (3..=MAX_SIDES).contains(&sides) {
             Self::of((0..sides).map(side).chain(ends))
         } else {
             Self::of([])
         }
     }
 
-    /// The least convex solid that holds the points, of which there may be 64.
+    /// The convex hull of up to 64 points.
     pub fn around(points: impl IntoIterator<Item = impl Into<Vec3>>) -> Self {
         let points = exact(points);
-        let count = if points.len() <= MOST_HULL_POINTS { points.len() } else { 0 };
+        let count = if points.len() <= MAX_HULL_POINTS { points.len() } else { 0 };
         let triples = (0..count).flat_map(|a| (0..a).flat_map(move |b| (0..b).map(move |c| [a, b, c])));
         let mut planes: Vec<Plane> = Vec::new();
         for corners in triples.map(|triple| triple.map(|index| points[index])) {
             let area = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
-            let is_known = |plane: &Plane| corners.iter().all(|&corner| plane.distance(corner).abs() <= FLAT);
-            if area.length() > FLAT && !planes.iter().any(is_known) {
+            let is_known =
+                |plane: &Plane| corners.iter().all(|&corner| plane.distance(corner).abs() <= FLAT_TOLERANCE);
+            if area.length() > FLAT_TOLERANCE && !planes.iter().any(is_known) {
                 let plane = Plane::through(corners[0], area);
-                let holds_all = |plane: &Plane| points.iter().all(|&point| plane.distance(point) <= FLAT);
+                let holds_all =
+                    |plane: &Plane| points.iter().all(|&point| plane.distance(point) <= FLAT_TOLERANCE);
                 planes.extend([plane, plane.flipped()].into_iter().filter(holds_all));
             }
         }
         Self::of(planes)
     }
 
-    /// The space behind all the planes, which need not close it: the world's edge does.
+    /// The space behind all the planes. They need not enclose it, since the edge of the world does.
     pub fn behind(planes: impl IntoIterator<Item = wandwork_world::Plane>) -> Self {
         let exact = |plane: wandwork_world::Plane| {
             let length = plane.normal.as_dvec3().length();
@@ -137,7 +143,9 @@ impl Brush {
 
     /// Paints every side.
     pub fn painted(mut self, paint: &Paint) -> Self {
-        self.sides.iter_mut().for_each(|side| side.1 = paint.clone());
+        for (_, side_paint) in &mut self.sides {
+            *side_paint = paint.clone();
+        }
         self
     }
 
@@ -145,32 +153,37 @@ impl Brush {
     /// toward -Z.
     pub fn painted_toward(mut self, direction: impl Into<Vec3>, paint: &Paint) -> Self {
         let direction = direction.into().as_dvec3().normalize();
-        self.sides
-            .iter_mut()
-            .filter(|side| side.0.normal.dot(direction) > 0.5)
-            .for_each(|side| side.1 = paint.clone());
+        for (plane, side_paint) in &mut self.sides {
+            if plane.normal.dot(direction) > 0.5 {
+                *side_paint = paint.clone();
+            }
+        }
         self
     }
 
-    /// Adds flags to every side, as it is painted so far. A solid with an invisible, masked or blended side
-    /// hides nothing and casts no shadow.
+    /// Adds flags to every side's current paint. A solid with an invisible, masked or blended side hides
+    /// nothing and casts no shadow.
     pub fn flagged(mut self, flags: PolyFlags) -> Self {
-        self.sides.iter_mut().for_each(|side| side.1.flags |= flags);
+        for (_, paint) in &mut self.sides {
+            paint.flags |= flags;
+        }
         self
     }
 
-    /// The same, `offset` away.
+    /// The brush moved by `offset`.
     pub fn moved(self, offset: impl Into<Vec3>) -> Self {
         self.transformed(DAffine3::from_translation(offset.into().as_dvec3()))
     }
 
-    /// The same, turned about the origin.
+    /// The brush rotated about the origin.
     pub fn turned(self, rotation: Rotator) -> Self {
         self.transformed(DAffine3::from_mat3(rotation.exact_axes()))
     }
 
     fn transformed(mut self, by: DAffine3) -> Self {
-        self.sides.iter_mut().for_each(|side| side.1.transform(by));
+        for (_, paint) in &mut self.sides {
+            paint.transform(by);
+        }
         for corner in self.outlines.iter_mut().flat_map(|outline| &mut outline.0) {
             *corner = by.transform_point3(*corner);
         }
@@ -202,12 +215,12 @@ impl Brush {
             return Ok(self.outlines.iter().cloned().enumerate().collect());
         }
         let planes = || self.sides.iter().map(|side| side.0).chain(self.rim.iter().copied());
-        if self.sides.len() > MOST_SIDES + 6
+        if self.sides.len() > MAX_SIDES + 6
             || !planes().all(|plane| plane.normal.is_finite() && plane.w.is_finite())
         {
             return Err("it has over 128 sides, or a size that is not a number");
         }
-        if !self.sides.iter().all(|side| side.1.is_sound()) {
+        if !self.sides.iter().all(|side| side.1.is_valid()) {
             return Err("its paint has a scale of zero, or lumels under a unit apart");
         }
         let same = |a: Plane, b: Plane| a.normal.abs_diff_eq(b.normal, 1e-10) && (a.w - b.w).abs() < 1e-6;
@@ -223,16 +236,18 @@ impl Brush {
     }
 }
 
-/// An outline's plane, and the planes along `depth` through its edges. None unless it is flat and convex.
+/// An outline's plane, and the planes along `depth` through its edges. Returns `None` unless the outline is
+/// flat and convex.
 fn plane_and_rim(outline: &Polygon, depth: impl Fn(DVec3) -> DVec3) -> Option<(Plane, Vec<Plane>)> {
-    if !(3..=MOST_SIDES).contains(&outline.0.len()) {
+    if !(3..=MAX_SIDES).contains(&outline.0.len()) {
         return None;
     }
     let plane = Plane::through(outline.0[0], outline.area());
     let edges = outline.edges().filter(|(a, b)| a != b);
     let rim: Vec<_> = edges.map(|(a, b)| Plane::through(a, (b - a).cross(depth(plane.normal)))).collect();
     let fits = |&corner: &DVec3| {
-        plane.distance(corner).abs() <= FLAT && rim.iter().all(|side| side.distance(corner) <= FLAT)
+        plane.distance(corner).abs() <= FLAT_TOLERANCE
+            && rim.iter().all(|side| side.distance(corner) <= FLAT_TOLERANCE)
     };
     outline.0.iter().all(fits).then_some((plane, rim))
 }

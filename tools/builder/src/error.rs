@@ -1,6 +1,7 @@
 //! Why a package could not be built.
 
-/// It prints as one line, such as `Hall: Light2: LightHue: Number(300.0) does not fit a byte`.
+/// Why a build failed. It prints as one line, such as
+/// `Hall: Light2: LightHue: Number(300.0) does not fit a byte`.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{package}: {part}: {cause}")]
 #[non_exhaustive]
@@ -9,7 +10,7 @@ pub struct Error {
     pub package: String,
     /// The actor, brush or asset at fault.
     pub part: String,
-    /// What is wrong with it.
+    /// What is wrong with that part.
     pub cause: String,
 }
 

@@ -8,17 +8,17 @@ use wandwork_world::stored::{Level, MAX_ZONES, Model, Polygon, Polys, ReachSpec,
 use crate::actors::{Encoder, Placed};
 use crate::error::Outcome;
 use crate::geometry::Geometry;
-use crate::light::{Lamp, Lighting};
+use crate::light::{Lighting, StaticLight};
 use crate::progress::{Observer, UNOBSERVED};
 use crate::{Error, Map, Value, paths};
 
 const LEVEL_FLAGS: ObjectFlags = ObjectFlags::LOADED.union(ObjectFlags::TRANSACTIONAL);
-const USUAL_PORT: i32 = 7777;
+const DEFAULT_PORT: i32 = 7777;
 
-/// A map's file.
+/// The result of building a map.
 pub(crate) struct Built {
     pub bytes: Vec<u8>,
-    /// Mistakes that leave it playable, such as a `ZoneInfo` that governs nothing.
+    /// Mistakes that leave the map playable, such as a `ZoneInfo` that governs nothing.
     pub flaws: Vec<Error>,
 }
 
@@ -38,8 +38,10 @@ pub(crate) fn build(map: &Map, install: &Install, observer: Observer) -> Result<
     }
     let mut level = Geometry::new(&map.brushes, !map.brushes.is_empty(), &marked, observer)
         .map_err(|(number, why)| build.error(&format!("brush {number}"), why))?;
-    map.actors.iter().for_each(|actor| level.keep_sides(actor.location));
-    let lighting = Lighting::new(build.lamps(), &level);
+    for actor in &map.actors {
+        level.preserve_point_sides(actor.location);
+    }
+    let lighting = Lighting::new(build.lights(), &level);
     lighting.apply(&mut level, DAffine3::IDENTITY, observer);
     build.each_actor(|actor, encoder| add_brush(actor, &lighting, encoder))?;
 
@@ -75,24 +77,25 @@ impl Build<'_> {
         })
     }
 
-    /// Lights that may move have no shadows, and the engine finds for itself what they fall on.
-    fn lamps(&mut self) -> Vec<Lamp> {
-        let lamp = |placed: &Placed| {
+    /// The lights whose shadows are baked. Lights that may move are left out: they cast no shadows, and the
+    /// engine finds at run time what they fall on.
+    fn lights(&mut self) -> Vec<StaticLight> {
+        let light = |placed: &Placed| {
             let mut number = |name| placed.number(name, &mut self.encoder);
             let is_fixed_light = number("LightType") != 0.0
                 && number("bDynamicLight") == 0.0
                 && number("bStatic") + number("bNoDelete") != 0.0;
-            is_fixed_light.then(|| Lamp {
+            is_fixed_light.then(|| StaticLight {
                 actor: placed.object,
                 location: placed.actor.location.as_dvec3(),
                 radius: 25.0 * (number("LightRadius") + 1.0) * number("DrawScale").max(1.0),
                 special: number("bSpecialLit") != 0.0,
             })
         };
-        self.actors.iter().filter_map(lamp).collect()
+        self.actors.iter().filter_map(light).collect()
     }
 
-    /// Tells each zone its `ZoneInfo`, and each actor its zone.
+    /// Gives each zone its `ZoneInfo`, and each actor its `Region`.
     fn add_zone_actors(&mut self, bsp: &Bsp) -> Result<Model, Error> {
         let mut model = bsp.model().clone();
         let mut names = vec![&self.map.actors[0].name; model.zones.len()];
@@ -106,7 +109,8 @@ impl Build<'_> {
                 self.flaws
                     .push(self.error(&placed.actor.name, format!("no portal parts it from {}", names[zone])));
             }
-            (model.zones[zone].actor, names[zone]) = (placed.object, &placed.actor.name);
+            model.zones[zone].actor = placed.object;
+            names[zone] = &placed.actor.name;
         }
         self.each_actor(|placed, encoder| {
             let region = bsp.region(placed.actor.location);
@@ -115,7 +119,7 @@ impl Build<'_> {
                 ("iLeaf", region.leaf.map_or(-1, |leaf| leaf as i32).into()),
                 ("ZoneNumber", region.zone.into()),
             ];
-            placed.offer("Region", Value::members(members), encoder)
+            placed.set_if_unset("Region", Value::members(members), encoder)
         })?;
         Ok(model)
     }
@@ -123,16 +127,18 @@ impl Build<'_> {
     fn finish(mut self, mut model: Model, reach_specs: Vec<ReachSpec>) -> Outcome<Vec<u8>> {
         let encoder = &mut self.encoder;
         let mut actors: Vec<_> = self.actors.iter().map(|placed| placed.object).collect();
-        // The editor keeps slot 1 for the brush that it builds with.
+        // The editor keeps slot 1 for its builder brush.
         actors.insert(1, ObjectRef::NONE);
-        self.actors.into_iter().for_each(|placed| placed.write(encoder));
+        for placed in self.actors {
+            placed.write(encoder);
+        }
 
         model.primitive.bounds.valid = 0;
         model.polys = add_object("Polys", "LevelPolys", &Polys::default(), encoder)?;
         let url = Url {
             protocol: "unreal".into(),
             map: self.map.name.clone(),
-            port: USUAL_PORT,
+            port: DEFAULT_PORT,
             valid: 1,
             ..Url::default()
         };
@@ -182,15 +188,16 @@ fn add_brush(placed: &mut Placed, lighting: &Lighting, encoder: &mut Encoder) ->
     let name = format!("{}Model", actor.name);
     add_object("Model", &name, &model, encoder)?;
     placed.set("Brush", &name.into(), encoder)?;
-    placed.offer("BasePos", actor.location, encoder)?;
-    placed.offer("BaseRot", actor.rotation.unwrap_or_default(), encoder)
+    placed.set_if_unset("BasePos", actor.location, encoder)?;
+    placed.set_if_unset("BaseRot", actor.rotation.unwrap_or_default(), encoder)
 }
 
-/// What a mover is drawn from. Each surface is pointed at one of its polygons.
+/// Makes the `Polys` that a mover is drawn from, and points each surface at one of its polygons.
 fn polygons(model: &mut Model, brush: ObjectRef, encoder: &mut Encoder) -> Polys {
     let polygons = model.nodes.iter().zip(0..).map(|(node, index)| {
         let surface = &mut model.surfaces[node.surface as usize];
-        (surface.brush, surface.brush_polygon) = (brush, index);
+        surface.brush = brush;
+        surface.brush_polygon = index;
         let vertices = &model.vertices[node.first_vertex as usize..][..node.vertex_count.into()];
         Polygon {
             base: model.points[surface.base as usize],

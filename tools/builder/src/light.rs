@@ -1,4 +1,5 @@
-//! Bakes shadows, and lists the lights that reach each leaf. Colours are the engine's to work out.
+//! Bakes shadow masks, and lists the lights that reach each leaf. The engine computes the colours at run
+//! time.
 
 use glam::{DAffine3, DMat3, DVec2, DVec3, Vec3};
 use rayon::prelude::*;
@@ -12,19 +13,20 @@ use crate::geometry::{Geometry, Surface};
 use crate::polygon::Aabb;
 use crate::progress::{Observer, Stage};
 
-/// Lumels a side. A surface that would need more gets coarser ones.
-const MOST_LUMELS: f64 = 256.0;
+/// The limit on lumels along one side of a lightmap. A surface that would need more gets coarser ones.
+const MAX_LUMELS: f64 = 256.0;
 /// The grid reaches this many texels beyond its surface, as the original editor's does.
 const MARGIN: f64 = 0.125;
 /// Rays start this far from their surface, so as not to hit it.
 const LIFT: f64 = 0.5;
-/// A lumel inside a wall is sampled this many steps away, or walls would have dark seams.
+/// A lumel inside a wall is sampled at these distances instead, in lumels. Otherwise walls would have dark
+/// seams.
 const NUDGES: [f32; 3] = [0.1, 0.5, 1.0];
 const DIRECTIONS: [[f32; 2]; 8] =
     [[1., 0.], [-1., 0.], [0., 1.], [0., -1.], [1., 1.], [-1., -1.], [1., -1.], [-1., 1.]];
 
-/// A light that stays where it is.
-pub(crate) struct Lamp {
+/// A light that never moves.
+pub(crate) struct StaticLight {
     pub actor: ObjectRef,
     pub location: DVec3,
     pub radius: f64,
@@ -32,27 +34,29 @@ pub(crate) struct Lamp {
 }
 
 pub(crate) struct Lighting {
-    lamps: Vec<Lamp>,
+    lights: Vec<StaticLight>,
     index: BoxIndex,
-    /// None if there are no lamps.
+    /// The BSP of everything that casts shadows, or `None` if there are no lights.
     occluder: Option<Bsp>,
 }
 
 struct Baked {
     lightmap: Lightmap,
-    lamps: Vec<usize>,
+    lights: Vec<usize>,
     masks: Vec<u8>,
 }
 
 impl Lighting {
-    pub(crate) fn new(lamps: Vec<Lamp>, level: &Geometry) -> Self {
-        let index = BoxIndex::new(lamps.iter().map(|lamp| Aabb::around([lamp.location]).grown(lamp.radius)));
-        let occluder = (!lamps.is_empty())
+    pub(crate) fn new(lights: Vec<StaticLight>, level: &Geometry) -> Self {
+        let index =
+            BoxIndex::new(lights.iter().map(|light| Aabb::around([light.location]).grown(light.radius)));
+        let occluder = (!lights.is_empty())
             .then(|| Bsp::new(level.occluder()).expect("a tree of planes is a sound model"));
-        Self { lamps, index, occluder }
+        Self { lights, index, occluder }
     }
 
-    /// Lights a model that `to_world` puts in its place. A level with no lamps is left unlit, and so bright.
+    /// Lights a model, which `to_world` places in the world. A level with no lights gets no lightmaps, and so
+    /// is fully bright.
     pub(crate) fn apply(&self, geometry: &mut Geometry, to_world: DAffine3, observer: Observer) {
         let Some(occluder) = &self.occluder else { return };
         let stage = Stage::new("lighting surfaces", geometry.surfaces.len(), observer);
@@ -63,21 +67,21 @@ impl Lighting {
             .collect();
         let model = &mut geometry.model;
         let mut lists = FxHashMap::<Vec<usize>, i32>::default();
-        let mut list = |lamps: Vec<usize>| match lamps.is_empty() {
+        let mut list = |lights: Vec<usize>| match lights.is_empty() {
             true => -1,
-            false => *lists.entry(lamps).or_insert_with_key(|lamps| {
+            false => *lists.entry(lights).or_insert_with_key(|lights| {
                 let first = model.lights.len() as i32;
                 model
                     .lights
-                    .extend(lamps.iter().map(|&lamp| self.lamps[lamp].actor).chain([ObjectRef::NONE]));
+                    .extend(lights.iter().map(|&light| self.lights[light].actor).chain([ObjectRef::NONE]));
                 first
             }),
         };
         for (surface, baked) in model.surfaces.iter_mut().zip(baked) {
-            let Some(Baked { lightmap, lamps, masks }) = baked else { continue };
+            let Some(Baked { lightmap, lights, masks }) = baked else { continue };
             surface.lightmap = model.lightmaps.len() as i32;
             let first_byte = model.shadow_bits.len() as i32;
-            model.lightmaps.push(Lightmap { first_byte, first_light: list(lamps), ..lightmap });
+            model.lightmaps.push(Lightmap { first_byte, first_light: list(lights), ..lightmap });
             model.shadow_bits.extend(masks);
         }
         if !model.root_outside {
@@ -88,9 +92,9 @@ impl Lighting {
     }
 
     fn reaching(&self, bounds: Aabb) -> Vec<usize> {
-        let mut lamps = self.index.touching(bounds);
-        lamps.retain(|&lamp| bounds.distance(self.lamps[lamp].location) < self.lamps[lamp].radius);
-        lamps
+        let mut lights = self.index.touching(bounds);
+        lights.retain(|&light| bounds.distance(self.lights[light].location) < self.lights[light].radius);
+        lights
     }
 
     fn bake(&self, surface: &Surface, to_world: DAffine3, occluder: &Bsp) -> Option<Baked> {
@@ -99,19 +103,20 @@ impl Lighting {
             return None;
         }
         let grid = Grid::new(surface, to_world);
-        let mut lamps = self
+        let mut lights = self
             .reaching(Aabb::around(surface.corners.iter().map(|&corner| to_world.transform_point3(corner))));
-        lamps.retain(|&lamp| {
-            let lamp = &self.lamps[lamp];
-            let is_ahead = (lamp.location - grid.origin).dot(grid.normal) > 0.0;
-            lamp.special == flags.contains(PolyFlags::SPECIAL_LIT)
+        lights.retain(|&light| {
+            let light = &self.lights[light];
+            let is_ahead = (light.location - grid.origin).dot(grid.normal) > 0.0;
+            light.special == flags.contains(PolyFlags::SPECIAL_LIT)
                 && (is_ahead || flags.contains(PolyFlags::TWO_SIDED))
         });
-        let samples = if lamps.is_empty() { Vec::new() } else { grid.samples(occluder) };
+        let samples = if lights.is_empty() { Vec::new() } else { grid.samples(occluder) };
         let (width, mut masks) = (grid.lightmap.size[0] as usize, Vec::new());
-        // A lamp that lights no lumel is left off the list.
-        lamps.retain(|&lamp| {
-            let (location, radius) = (self.lamps[lamp].location.as_vec3(), self.lamps[lamp].radius as f32);
+        // A light that reaches no lumel is left off the surface's list.
+        lights.retain(|&light| {
+            let (location, radius) =
+                (self.lights[light].location.as_vec3(), self.lights[light].radius as f32);
             let is_lit = |&at: &Vec3| {
                 at.distance(location) < radius && occluder.is_line_clear(at, location, NodeMask::SIGHT)
             };
@@ -120,14 +125,16 @@ impl Lighting {
             };
             let mask: Vec<u8> = samples.chunks(width).flat_map(|row| row.chunks(8)).map(byte).collect();
             let is_used = mask.iter().any(|&byte| byte != 0);
-            masks.extend(mask.into_iter().filter(|_| is_used));
+            if is_used {
+                masks.extend(mask);
+            }
             is_used
         });
-        Some(Baked { lightmap: grid.lightmap, lamps, masks })
+        Some(Baked { lightmap: grid.lightmap, lights, masks })
     }
 }
 
-/// A surface's lumels, in the world.
+/// The grid of a surface's lumels, in world space.
 struct Grid {
     lightmap: Lightmap,
     origin: DVec3,
@@ -146,7 +153,7 @@ impl Grid {
         let units = span * DVec2::new(from_texels.x_axis.length(), from_texels.y_axis.length());
         let gaps = (units / f64::from(surface.paint.lumel))
             .round()
-            .clamp(DVec2::ONE, DVec2::splat(MOST_LUMELS - 1.0));
+            .clamp(DVec2::ONE, DVec2::splat(MAX_LUMELS - 1.0));
         let scale = span / gaps;
         Self {
             lightmap: Lightmap {
@@ -162,7 +169,7 @@ impl Grid {
         }
     }
 
-    /// Where each lumel's rays start, row by row. None for one that is deep in solid.
+    /// The point at which each lumel's rays start, row by row, or `None` for a lumel that is deep in solid.
     fn samples(&self, occluder: &Bsp) -> Vec<Option<Vec3>> {
         let (origin, [across, down]) =
             ((self.origin + self.normal * LIFT).as_vec3(), self.steps.map(|step| step.as_vec3()));

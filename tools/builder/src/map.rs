@@ -16,7 +16,7 @@ use crate::{Actor, Brush, Error};
 pub struct Map {
     pub(crate) name: String,
     pub(crate) brushes: Vec<(Brush, Role)>,
-    /// The first is the `LevelInfo`.
+    /// The actors in slot order. The first is the `LevelInfo`.
     pub(crate) actors: Vec<Actor>,
     pub(crate) links: Vec<[String; 2]>,
     pub(crate) longest_walk: Option<f32>,
@@ -43,14 +43,15 @@ impl Map {
         self.with(brush, Role::Structure { solid: false })
     }
 
-    /// Fills in whatever has been subtracted so far. Its sides repaint the walls that they are flush with.
+    /// Fills in whatever has been subtracted so far. The brush's sides repaint the walls that they are flush
+    /// with.
     pub fn add(&mut self, brush: Brush) -> &mut Self {
         let role = Role::of_solid(&brush, Role::Structure { solid: true });
         self.with(brush, role)
     }
 
-    /// Adds a detail, such as a pillar. It blocks like any solid, but nothing is subtracted from it, and it
-    /// divides only the room that it stands in.
+    /// Adds a semisolid brush, for a detail such as a pillar. It blocks like any solid, but nothing is
+    /// subtracted from it, and it splits the BSP only within the room that it stands in.
     pub fn add_semisolid(&mut self, brush: Brush) -> &mut Self {
         let role = Role::of_solid(&brush, Role::Semisolid);
         self.with(brush, role)
@@ -61,27 +62,27 @@ impl Map {
         self.with(brush, Role::NonSolid)
     }
 
-    /// Parts two zones with an unseen sheet that closes the opening between them, or with the sides of a solid.
-    /// It may reach into the walls. A `ZoneInfo` placed in a zone governs it.
+    /// Adds a zone portal: an invisible sheet that closes the opening between two zones, or the sides of a
+    /// solid. It may reach into the walls. A `ZoneInfo` placed in a zone governs that zone.
     pub fn add_portal(&mut self, brush: Brush) -> &mut Self {
         self.add_non_solid(brush.flagged(PolyFlags::PORTAL | PolyFlags::INVISIBLE | PolyFlags::TWO_SIDED))
     }
 
-    /// Places an actor of the class `Package.Name`, or with no package of Engine's. Actors take their slots in
-    /// the order in which they are placed.
+    /// Places an actor of the class `Package.Name`. A class with no package is taken from `Engine`. Actors
+    /// take their slots in the order in which they are placed.
     pub fn place(&mut self, class: &str, location: impl Into<Vec3>) -> &mut Actor {
         let stem = class.rsplit('.').next().unwrap_or(class);
         let count = self.counts.entry(stem.to_ascii_lowercase()).or_default();
-        let name = format!("{stem}{}", std::mem::replace(count, *count + 1));
-        let (rotation, brushes, lit_at, properties) = Default::default();
+        let name = format!("{stem}{count}");
+        *count += 1;
         self.actors.push_mut(Actor {
             class: class.to_owned(),
             name,
             location: location.into(),
-            rotation,
-            brushes,
-            lit_at,
-            properties,
+            rotation: None,
+            brushes: Vec::new(),
+            lit_at: None,
+            properties: Vec::new(),
         })
     }
 
@@ -90,22 +91,23 @@ impl Map {
         &mut self.actors[0]
     }
 
-    /// Adds a path one way between two navigation points, by their names, whatever lies between them.
+    /// Adds a one-way `ReachSpec` between two navigation points, given by name, whatever lies between them.
     pub fn link(&mut self, from: &str, to: &str) -> &mut Self {
         self.links.push([from, to].map(str::to_owned));
         self
     }
 
-    /// Adds a path wherever a pawn can walk straight between two navigation points that are at most `longest`
-    /// apart. Movers count as open.
+    /// Adds a `ReachSpec` wherever a pawn can walk straight between two navigation points that are at most
+    /// `longest` units apart. Movers do not block the way.
     pub fn link_walkable(&mut self, longest: f32) -> &mut Self {
         self.longest_walk = Some(longest);
         self
     }
 
-    /// The bytes of the `.unr` file. `install` must hold the classes, textures and other objects that it names.
+    /// Builds the bytes of the `.unr` file. `install` must hold the classes, textures and other objects that
+    /// the map names.
     ///
-    /// It works on the current rayon pool, and gives the same bytes with any number of threads.
+    /// The build runs on the current rayon pool, and gives the same bytes with any number of threads.
     pub fn build(&self, install: &Install) -> Result<Vec<u8>, Error> {
         let built = crate::level::build(self, install, UNOBSERVED)?;
         built.flaws.into_iter().next().map_or(Ok(built.bytes), Err)

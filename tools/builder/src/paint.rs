@@ -13,7 +13,7 @@ pub struct Paint {
     pub(crate) texture: Option<Arc<str>>,
     pub(crate) flags: PolyFlags,
     pub(crate) lumel: f32,
-    /// In texels.
+    /// The texture's offset, in texels.
     pub(crate) pan: [i16; 2],
     /// Sides with the same number lie in one plane and make one surface, with one lightmap.
     pub(crate) surface: Option<usize>,
@@ -22,9 +22,10 @@ pub struct Paint {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Mapping {
-    /// Upright, and aligned to the map's origin so that neighbours match. It holds the units to a texel.
+    /// The texture is upright, and aligned to the map's origin so that neighbours match. The field is the
+    /// units to a texel.
     Tiled(f64),
-    /// The point of texel (0, 0), and the axes of a stored surface.
+    /// The position of texel (0, 0), and the U and V axes as a stored surface has them.
     Pinned(DVec3, [DVec3; 2]),
 }
 
@@ -42,7 +43,7 @@ impl Default for Paint {
 }
 
 impl Paint {
-    /// The texture `Package.Name` of the install, upright and a unit to a texel.
+    /// The texture `Package.Name` of the install, upright and at one unit to a texel.
     pub fn new(texture: &str) -> Self {
         Self { texture: Some(texture.into()), ..Self::default() }
     }
@@ -53,14 +54,15 @@ impl Paint {
     }
 
     /// Puts the texture's top left corner at `corner`, with one texel spanning `across` and `down`, which are
-    /// at right angles. It then follows its brush when that is moved or turned.
+    /// at right angles. The texture then follows its brush when that is moved or turned.
     pub fn pinned(self, corner: impl Into<Vec3>, across: impl Into<Vec3>, down: impl Into<Vec3>) -> Self {
         let axes =
             [across.into(), down.into()].map(|step| step.as_dvec3() / step.as_dvec3().length_squared());
         Self { mapping: Mapping::Pinned(corner.into().as_dvec3(), axes), ..self }
     }
 
-    /// Maps the texture as a stored surface does. Axes that span no plane leave it as it was.
+    /// Maps the texture by a base point and axes, as a stored surface does. Axes that span no plane are
+    /// ignored.
     pub(crate) fn mapped(self, base: DVec3, axes: [DVec3; 2]) -> Self {
         let spans_a_plane = (1e-12..1e12).contains(&axes[0].cross(axes[1]).length());
         if spans_a_plane && base.is_finite() {
@@ -82,16 +84,17 @@ impl Paint {
 
     pub(crate) fn transform(&mut self, by: DAffine3) {
         if let Mapping::Pinned(corner, axes) = &mut self.mapping {
-            (*corner, *axes) = (by.transform_point3(*corner), axes.map(|axis| by.transform_vector3(axis)));
+            *corner = by.transform_point3(*corner);
+            *axes = axes.map(|axis| by.transform_vector3(axis));
         }
     }
 
-    /// Whether it differs in nothing but the number of its surface.
+    /// Whether two paints differ in nothing but `surface`.
     pub(crate) fn looks_like(&self, other: &Self) -> bool {
         self.mapping == other.mapping && *self == Self { surface: self.surface, ..other.clone() }
     }
 
-    pub(crate) fn is_sound(&self) -> bool {
+    pub(crate) fn is_valid(&self) -> bool {
         let (base, axes) = self.on(Plane { normal: DVec3::Z, w: 0.0 });
         self.lumel >= 1.0
             && self.lumel.is_finite()
@@ -105,7 +108,7 @@ impl Paint {
         )
     }
 
-    /// The base point, which is in the plane, and the texture's axes.
+    /// The texture's base point, projected into a plane, and its axes there.
     pub(crate) fn on(&self, plane: Plane) -> (DVec3, [DVec3; 2]) {
         let tiled = |units: f64| (plane.normal * plane.w, plane.axes().map(|axis| axis / units));
         match self.mapping {
@@ -113,7 +116,8 @@ impl Paint {
             Mapping::Pinned(corner, axes) => {
                 let depth = axes[0].cross(axes[1]).normalize();
                 match depth.dot(plane.normal) {
-                    // Seen edge on, the picture would be streaks, and no lightmap could be laid out.
+                    // Projected almost edge on, the texture would be streaks and no lightmap could be laid
+                    // out, so it is tiled.
                     slant if slant.abs() < 0.1 => tiled(axes[0].length_recip()),
                     slant => (corner - depth * (plane.distance(corner) / slant), axes),
                 }

@@ -11,29 +11,33 @@ use crate::polygon::Aabb;
 use crate::progress::{Observer, Stage};
 use crate::{Error, Map};
 
-/// The length of a navigation point's lists.
-const MOST_PATHS: usize = 16;
+/// The length of a `NavigationPoint`'s `Paths`, `upstreamPaths` and `PrunedPaths`.
+const MAX_PATHS: usize = 16;
 /// The radii and half heights that a walk is tried with, from the largest down.
 const SIZES: [[i32; 2]; 4] = [[48, 64], [32, 52], [22, 44], [15, 22]];
+/// The bit of a `ReachSpec`'s flags that means walking.
 const WALK_FLAG: i32 = 1;
+/// How high a step the simulated pawn can climb, in units.
 const STEP_HEIGHT: f32 = 25.0;
+/// How far the simulated pawn moves in one step, in units.
 const STRIDE: f32 = 16.0;
-const WALKABLE: f32 = 0.7;
+/// The least Z of the normal of a floor that can be stood on.
+const MIN_FLOOR_NORMAL_Z: f32 = 0.7;
 /// A navigation point stands at most this far above its floor.
-const HIGHEST_POINT: f32 = 128.0;
-/// A path is pruned if going by way of another point is at most this much longer.
-const DETOUR: f32 = 1.2;
+const MAX_POINT_HEIGHT: f32 = 128.0;
+/// A path is pruned if the way through another point is at most this many times as long.
+const MAX_DETOUR: f32 = 1.2;
 
 #[derive(Clone, Copy)]
 struct Path {
-    /// Indices into the actors.
+    /// The indices of the actors at the start and at the end.
     ends: [usize; 2],
     length: f32,
     size: [i32; 2],
     pruned: bool,
 }
 
-/// Gives the navigation points their lists, and returns the reach specs that those index.
+/// Fills the navigation points' lists of paths, and returns the `ReachSpec`s that those lists index.
 pub(crate) fn link(
     map: &Map,
     bsp: &Bsp,
@@ -71,19 +75,20 @@ pub(crate) fn link(
     {
         let lists =
             if pruned { vec![(from, "PrunedPaths")] } else { vec![(from, "Paths"), (to, "upstreamPaths")] };
-        if let Some(&(full, _)) = lists.iter().find(|list| used.get(list) == Some(&MOST_PATHS)) {
+        if let Some(&(full, _)) = lists.iter().find(|list| used.get(list) == Some(&MAX_PATHS)) {
             if index < given {
                 return Err(Error::new(
                     &map.name,
                     &map.actors[full].name,
-                    format!("it has over {MOST_PATHS} paths one way"),
+                    format!("it has over {MAX_PATHS} paths one way"),
                 ));
             }
             continue;
         }
         for (point, list) in lists {
             let count = used.entry((point, list)).or_default();
-            let place = format!("{list}[{}]", std::mem::replace(count, *count + 1));
+            let place = format!("{list}[{count}]");
+            *count += 1;
             actors[point]
                 .set(&place, &(specs.len() as i32).into(), encoder)
                 .map_err(|cause| Error::new(&map.name, &map.actors[point].name, cause))?;
@@ -103,7 +108,7 @@ pub(crate) fn link(
     Ok(specs)
 }
 
-/// Lists the points from the `LevelInfo`, the last placed first, as the editor does.
+/// Links the points into `LevelInfo.NavigationPointList`, the last placed first, as the editor does.
 fn chain(map: &Map, points: &[usize], actors: &mut [Placed], encoder: &mut Encoder) -> Result<(), Error> {
     let holders = points
         .iter()
@@ -111,8 +116,8 @@ fn chain(map: &Map, points: &[usize], actors: &mut [Placed], encoder: &mut Encod
         .map(|&point| (point, "nextNavigationPoint"))
         .chain([(0, "NavigationPointList")]);
     holders.zip(points).try_for_each(|((holder, property), &point)| {
-        let offered = actors[holder].offer(property, map.actors[point].name.as_str(), encoder);
-        offered.map_err(|cause| Error::new(&map.name, &map.actors[holder].name, cause))
+        let result = actors[holder].set_if_unset(property, map.actors[point].name.as_str(), encoder);
+        result.map_err(|cause| Error::new(&map.name, &map.actors[holder].name, cause))
     })
 }
 
@@ -146,46 +151,49 @@ fn walks(map: &Map, bsp: &Bsp, points: &[usize], longest: f32, observer: Observe
             };
             Some(Path { size: SIZES.into_iter().find(fits)?, ..path })
         };
-        paths.extend(near.into_iter().filter_map(sized).take(MOST_PATHS));
+        paths.extend(near.into_iter().filter_map(sized).take(MAX_PATHS));
         stage.count(());
     }
     paths.sort_by(|a, b| a.length.total_cmp(&b.length));
 
-    // Only shorter paths that are kept stand in for one, so pruning never cuts a point off.
+    // Only shorter paths that have been kept can replace a path, so pruning never cuts a point off.
     let mut kept = vec![Vec::<Path>::new(); map.actors.len()];
     for path in &mut paths {
         let [from, to] = path.ends;
         let replaces = |first: &Path, second: &Path| {
             second.ends[1] == to
-                && first.length + second.length <= DETOUR * path.length
+                && first.length + second.length <= MAX_DETOUR * path.length
                 && first.size.min(second.size) >= path.size
         };
         path.pruned =
             kept[from].iter().any(|first| kept[first.ends[1]].iter().any(|second| replaces(first, second)));
-        kept[from].extend((!path.pruned).then_some(*path));
+        if !path.pruned {
+            kept[from].push(*path);
+        }
     }
     paths
 }
 
-/// Whether a box gets from under one point to under the other by strides, stepping up and down as a pawn does.
+/// Whether a box can walk from the floor under one point to the floor under the other, stepping up and down
+/// as a pawn does. Returns `None` if the floor is missing somewhere.
 fn can_walk(bsp: &Bsp, ends: [Vec3; 2], extent: Vec3) -> Option<bool> {
     let hit = |from: Vec3, by: Vec3, extent| bsp.trace(from, from + by, extent, NodeMask::MOVEMENT);
     let moved = |from: Vec3, by: Vec3| from + by * hit(from, by, extent).map_or(1.0, |hit| hit.time);
     let landed = |from: Vec3, depth: f32| {
-        let floor = hit(from, Vec3::NEG_Z * depth, extent).filter(|hit| hit.normal.z > WALKABLE)?;
+        let floor = hit(from, Vec3::NEG_Z * depth, extent).filter(|hit| hit.normal.z > MIN_FLOOR_NORMAL_Z)?;
         Some(from + Vec3::NEG_Z * depth * floor.time)
     };
     let standing = |point: Vec3| {
-        let floor = point.z - HIGHEST_POINT * hit(point, Vec3::NEG_Z * HIGHEST_POINT, Vec3::ZERO)?.time;
+        let floor = point.z - MAX_POINT_HEIGHT * hit(point, Vec3::NEG_Z * MAX_POINT_HEIGHT, Vec3::ZERO)?.time;
         // On a slope or a stair, a box stands higher than the floor under its middle.
         let lifts = [1.0, STEP_HEIGHT, 2.0 * STEP_HEIGHT].map(|lift| point.with_z(floor + extent.z + lift));
         landed(lifts.into_iter().find(|&centre| !bsp.overlaps(centre, extent))?, 3.0 * STEP_HEIGHT)
     };
     let (mut at, goal) = (standing(ends[0])?, standing(ends[1])?);
-    let way = (goal - at).with_z(0.0);
-    let strides = (way.length() / STRIDE).ceil();
+    let delta = (goal - at).with_z(0.0);
+    let strides = (delta.length() / STRIDE).ceil();
     for _ in 0..strides as usize {
-        let (raised, stride) = (moved(at, Vec3::Z * STEP_HEIGHT), way / strides);
+        let (raised, stride) = (moved(at, Vec3::Z * STEP_HEIGHT), delta / strides);
         if hit(raised, stride, extent).is_some() {
             return Some(false);
         }

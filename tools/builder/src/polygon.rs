@@ -2,11 +2,12 @@
 
 use glam::DVec3;
 
-/// Half the side of the world.
+/// The world reaches this many units from the origin along each axis.
 pub(crate) const WORLD: f64 = 32768.0;
-/// A corner this near to a plane lies in it. It is far above the rounding error, and far below any detail.
+/// A corner this near to a plane lies in it. The distance is far above the rounding error, and far below any
+/// detail.
 pub(crate) const ON_PLANE: f64 = 1e-6;
-/// Indices into pairs, as in a stored node.
+// A pair of values for a plane's two sides is indexed in the order that a stored node uses.
 pub(crate) const BACK: usize = 0;
 pub(crate) const FRONT: usize = 1;
 
@@ -40,7 +41,8 @@ impl Plane {
         self.normal.abs().max_element() == 1.0
     }
 
-    /// Seen from the front, the first runs to the right and the second down; on a floor, as seen facing +X.
+    /// Two axes in the plane. Seen from the front, the first runs to the right and the second down. A floor
+    /// is taken as seen by someone who faces +X.
     pub(crate) fn axes(self) -> [DVec3; 2] {
         let across = self.normal.cross(DVec3::Z);
         let across =
@@ -55,13 +57,13 @@ impl Plane {
 
 /// Where a polygon lies in relation to a plane.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Lies {
+pub(crate) enum PlaneSide {
     Within,
     Beside(usize),
     Across,
 }
 
-/// Convex, with `(b - a) × (c - a)` toward its front.
+/// A convex polygon. For corners `a`, `b` and `c` in order, `(b - a) × (c - a)` points to its front.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Polygon(pub Vec<DVec3>);
 
@@ -73,12 +75,12 @@ impl Polygon {
         sides.into_iter().try_fold(whole, Self::behind)
     }
 
-    pub(crate) fn lies(&self, plane: Plane) -> Lies {
+    pub(crate) fn lies(&self, plane: Plane) -> PlaneSide {
         self.lies_within(plane, ON_PLANE)
     }
 
-    /// As [`Self::lies`], where a corner within `tolerance` of the plane is in it.
-    pub(crate) fn lies_within(&self, plane: Plane, tolerance: f64) -> Lies {
+    /// Like [`Self::lies`], but a corner within `tolerance` of the plane counts as in it.
+    pub(crate) fn lies_within(&self, plane: Plane, tolerance: f64) -> PlaneSide {
         let (mut behind, mut ahead) = (false, false);
         for &corner in &self.0 {
             let distance = plane.distance(corner);
@@ -86,18 +88,18 @@ impl Polygon {
             ahead |= distance > tolerance;
         }
         match (behind, ahead) {
-            (false, false) => Lies::Within,
-            (true, true) => Lies::Across,
-            _ => Lies::Beside(ahead.into()),
+            (false, false) => PlaneSide::Within,
+            (true, true) => PlaneSide::Across,
+            _ => PlaneSide::Beside(ahead.into()),
         }
     }
 
-    /// Its parts behind and in front. One that lies in the plane counts as behind.
+    /// The polygon's parts behind and in front of a plane. A polygon that lies in the plane counts as behind.
     pub(crate) fn split(self, plane: Plane) -> [Option<Self>; 2] {
         match self.lies(plane) {
-            Lies::Beside(FRONT) => [None, Some(self)],
-            Lies::Beside(_) | Lies::Within => [Some(self), None],
-            Lies::Across => self.halves(plane).map(Some),
+            PlaneSide::Beside(FRONT) => [None, Some(self)],
+            PlaneSide::Beside(_) | PlaneSide::Within => [Some(self), None],
+            PlaneSide::Across => self.halves(plane).map(Some),
         }
     }
 
@@ -129,13 +131,13 @@ impl Polygon {
         self.0.iter().copied().zip(self.0[1..].iter().chain(&self.0[..1]).copied())
     }
 
-    /// The outward planes through its edges.
+    /// The outward planes through the polygon's edges.
     pub(crate) fn rim(&self, plane: Plane) -> impl Iterator<Item = Plane> {
         let edges = self.edges().filter(|(a, b)| a.distance(*b) > 0.01);
         edges.map(move |(a, b)| Plane::through(a, (b - a).cross(plane.normal)))
     }
 
-    /// The same with its edges moved out, as far as it is within the world.
+    /// The polygon with its edges moved out by `margin`, clipped to the world.
     pub(crate) fn widened(&self, plane: Plane, margin: f64) -> Option<Self> {
         // The box blunts a sharp corner, which would otherwise reach much further.
         let bounds = self.bounds().grown(margin).sides();
@@ -143,7 +145,7 @@ impl Polygon {
         Self::of_plane(plane, rim.chain(bounds).chain(Plane::world()))
     }
 
-    /// Toward its front, and as long as its area.
+    /// The area vector, which points to the polygon's front and is as long as its area.
     pub(crate) fn area(&self) -> DVec3 {
         self.edges().map(|(a, b)| (a - self.0[0]).cross(b - self.0[0])).sum::<DVec3>() / 2.0
     }
@@ -157,7 +159,7 @@ impl Polygon {
     }
 }
 
-/// A box aligned to the axes.
+/// An axis-aligned box. Unlike `wandwork_world`'s, it is in double precision, as all cutting is.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Aabb {
     pub min: DVec3,
@@ -179,7 +181,7 @@ impl Aabb {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
-    /// Its outward sides.
+    /// The box's outward sides.
     pub(crate) fn sides(self) -> impl Iterator<Item = Plane> + Clone {
         let ends = move |axis| [Plane::through(self.min, DVec3::ZERO - axis), Plane::through(self.max, axis)];
         DVec3::AXES.into_iter().flat_map(ends)

@@ -1,4 +1,4 @@
-//! Tells how far a long build has come.
+//! Reporting the progress of a long build.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -9,11 +9,11 @@ pub struct Progress {
     pub stage: &'static str,
     /// How many of the stage's items are finished.
     pub done: usize,
-    /// How many it has.
+    /// How many items the stage has.
     pub all: usize,
 }
 
-/// Is called after every item, from any thread.
+/// A callback that is called after every item, from any thread.
 pub(crate) type Observer<'a> = &'a (dyn Fn(Progress) + Sync);
 
 pub(crate) const UNOBSERVED: Observer = &|_| {};

@@ -8,13 +8,13 @@ use wandwork_script_format::{self as format, DefinitionKind, Links, Property, Pr
 
 use crate::error::Outcome;
 
-/// Far above any real package; they end definitions that refer to themselves.
-const DEEPEST: usize = 64;
-const MOST_FIELDS: usize = 65536;
+/// The limits that stop at definitions which refer to themselves. They are far above any real package.
+const MAX_DEPTH: usize = 64;
+const MAX_FIELDS: usize = 65536;
 
 #[derive(Clone)]
 pub(crate) enum Type {
-    /// With its enum's elements, if it has one.
+    /// A byte, with the names of its enum's values if it has one.
     Byte(Vec<String>),
     Int,
     Bool,
@@ -37,9 +37,9 @@ pub(crate) struct Field {
 pub(crate) struct Class {
     pub asset: Asset,
     parent: Option<Rc<Class>>,
-    /// Its own, by lower-case name.
+    /// The properties that this class itself declares, by lower-case name.
     properties: FxHashMap<String, Asset>,
-    /// Its own, by lower-case name and element.
+    /// The defaults that this class itself sets, by lower-case name and element.
     defaults: FxHashMap<(String, u32), TagValue>,
 }
 
@@ -57,7 +57,7 @@ impl Class {
         self.lineage().find_map(|class| class.properties.get(&name))
     }
 
-    /// The default of a number or a bool. One that no class sets is zero.
+    /// The default of a numeric or bool property, or zero if no class sets it.
     pub(crate) fn default_number(&self, name: &str) -> f64 {
         self.default_tag(name, 0).map_or(0.0, |(_, value)| number(value))
     }
@@ -88,15 +88,10 @@ pub(crate) struct Classes<'a> {
 
 impl<'a> Classes<'a> {
     pub(crate) fn new(install: &'a Install) -> Self {
-        Self {
-            install,
-            classes: FxHashMap::default(),
-            fields: FxHashMap::default(),
-            fields_left: MOST_FIELDS,
-        }
+        Self { install, classes: FxHashMap::default(), fields: FxHashMap::default(), fields_left: MAX_FIELDS }
     }
 
-    /// The class `Package.Name`, or with no package Engine's.
+    /// The class `Package.Name`. A class with no package is taken from `Engine`.
     pub(crate) fn named(&mut self, path: &str) -> Outcome<Rc<Class>> {
         let path = if path.contains('.') { path.to_owned() } else { format!("Engine.{path}") };
         self.class(self.install.find(&path, |asset| asset.export().is_class())?, 0)
@@ -138,8 +133,8 @@ impl<'a> Classes<'a> {
     }
 
     fn follow(&self, from: &Asset, object: ObjectRef, depth: usize) -> Outcome<Asset> {
-        if depth > DEEPEST {
-            return Err(format!("{} is nested more than {DEEPEST} deep", from.path()).into());
+        if depth > MAX_DEPTH {
+            return Err(format!("{} is nested more than {MAX_DEPTH} deep", from.path()).into());
         }
         Ok(self.install.resolve(from.package(), object)?)
     }
@@ -153,7 +148,9 @@ impl<'a> Classes<'a> {
             }
             let child = self.follow(scope, next, 0)?;
             next = body::<Links>(&child)?.next;
-            properties.extend(property_type(&child).map(|_| child));
+            if property_type(&child).is_some() {
+                properties.push(child);
+            }
         }
         Err(format!("the definitions of {} form a loop", scope.path()).into())
     }
@@ -220,7 +217,7 @@ fn property_type(asset: &Asset) -> Option<PropertyType> {
     }
 }
 
-/// As much as a `T` holds of what follows a definition's tags.
+/// Reads a `T` from the start of a definition, after its tags. Any further bytes are ignored.
 fn body<T: Stored>(asset: &Asset) -> Outcome<T> {
     Ok(asset.decode(|reader| reader.prelude(asset.export().flags).and_then(|_| reader.read()))?)
 }

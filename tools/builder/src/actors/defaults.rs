@@ -1,4 +1,4 @@
-//! Reads a class's defaults back into values, for those who set only some members of a struct.
+//! Reads a class's defaults back into values, which is needed when only some members of a struct are set.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use wandwork_package::{Install, Malformed, ObjectRef, Package, Reader, TagValue}
 use super::{Class, Field, Type, Value};
 
 impl Class {
-    /// The default of one element of a struct property. One that no class sets, or that is damaged, is zero.
+    /// The default of one element of a struct property. It is zero if no class sets it, or if it is damaged.
     pub(crate) fn default_struct(&self, field: &Field, index: u32, install: &Install) -> Value {
         let decoded = self.default_tag(&field.name, index).and_then(|(class, value)| match value {
             TagValue::Struct(_, bytes) => {

@@ -12,7 +12,7 @@ pub(crate) struct Encoder<'a> {
     pub writer: PackageWriter,
     pub classes: Classes<'a>,
     install: &'a Install,
-    /// This package's own by lower-case name, and those imported so far by lower-case path.
+    /// This package's objects by lower-case name, and those imported so far by lower-case path.
     objects: FxHashMap<String, ObjectRef>,
 }
 
@@ -22,7 +22,7 @@ impl<'a> Encoder<'a> {
         Self { writer: PackageWriter::new(), classes: Classes::new(install), install, objects }
     }
 
-    /// Numbers an export, by whose name values may then refer to it.
+    /// Adds an export, to which values can then refer by its name.
     pub(crate) fn export(
         &mut self,
         class: ObjectRef,
@@ -46,7 +46,8 @@ impl<'a> Encoder<'a> {
         if let Some(&object) = self.objects.get(&key) {
             return Ok(object);
         }
-        // A palette often has its texture's name, and a field its class's.
+        // A palette often has the name of its texture, and a property that of its class, so those are tried
+        // last.
         let is_wanted =
             |asset: &Asset| asset.class_name() != "Palette" && !asset.class_name().ends_with("Property");
         let asset = self.install.find(path, is_wanted).or_else(|_| self.install.find(path, |_| true))?;
@@ -54,7 +55,7 @@ impl<'a> Encoder<'a> {
         Ok(*self.objects.entry(key).or_insert(object))
     }
 
-    /// The tag for `Name`, or `Name[index]`.
+    /// Makes the tag that sets `Name` or `Name[index]`.
     pub(crate) fn tag(&mut self, class: &Class, place: &str, value: &Value) -> Outcome<Tag> {
         let (name, index) = match place.strip_suffix(']').and_then(|place| place.split_once('[')) {
             Some((name, index)) => (name, index.parse::<u32>()?),

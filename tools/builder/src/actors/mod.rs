@@ -25,7 +25,8 @@ pub struct Actor {
     pub(crate) location: Vec3,
     pub(crate) rotation: Option<Rotator>,
     pub(crate) brushes: Vec<(Brush, Role)>,
-    /// From the space of its brushes to the world in which they are lit, if not by its location and rotation.
+    /// The transform from the actor's brushes to where they are lit, if that is not given by its location and
+    /// rotation.
     pub(crate) lit_at: Option<DAffine3>,
     pub(crate) properties: Vec<(String, Value)>,
 }
@@ -37,33 +38,33 @@ impl Actor {
         self
     }
 
-    /// Names it. Until then it has its class's name and a number from 0, such as `Light3`.
+    /// Names the actor. By default it has its class's name and a number from 0, such as `Light3`.
     pub fn named(&mut self, name: &str) -> &mut Self {
         name.clone_into(&mut self.name);
         self
     }
 
-    /// Sets its `Rotation`.
+    /// Sets the actor's `Rotation`.
     pub fn turned(&mut self, rotation: Rotator) -> &mut Self {
         self.rotation = Some(rotation);
         self
     }
 
-    /// Adds a solid to its `Brush`, as a mover needs. The brush's origin is the actor's location.
+    /// Adds a solid to the actor's `Brush`, as a mover needs. The brush's origin is the actor's location.
     pub fn add(&mut self, brush: Brush) -> &mut Self {
         let role = Role::of_solid(&brush, Role::Structure { solid: true });
         self.brushes.push((brush, role));
         self
     }
 
-    /// Carves a hollow in its `Brush`.
+    /// Carves a hollow in the actor's `Brush`.
     pub fn subtract(&mut self, brush: Brush) -> &mut Self {
         self.brushes.push((brush, Role::Structure { solid: false }));
         self
     }
 }
 
-/// An actor that has its place in the package.
+/// An actor that has been given its export in the package.
 pub(crate) struct Placed<'a> {
     pub actor: &'a Actor,
     pub class: Rc<Class>,
@@ -89,8 +90,8 @@ impl<'a> Placed<'a> {
 
     /// Sets what the editor sets on placing an actor, and then what the map asks for.
     pub(crate) fn describe(&mut self, level: &str, encoder: &mut Encoder) -> Outcome<()> {
-        self.offer("Level", level, encoder)?;
-        self.offer("Tag", self.class.asset.name().to_owned(), encoder)?;
+        self.set_if_unset("Level", level, encoder)?;
+        self.set_if_unset("Tag", self.class.asset.name().to_owned(), encoder)?;
         self.set("Location", &self.actor.location.into(), encoder)?;
         if let Some(rotation) = self.actor.rotation {
             self.set("Rotation", &rotation.into(), encoder)?;
@@ -105,8 +106,8 @@ impl<'a> Placed<'a> {
         Ok(())
     }
 
-    /// Sets a property if the class has it and the map did not set it.
-    pub(crate) fn offer(
+    /// Sets a property, unless the class lacks it or the map has set it.
+    pub(crate) fn set_if_unset(
         &mut self,
         name: &str,
         value: impl Into<Value>,
@@ -120,7 +121,7 @@ impl<'a> Placed<'a> {
         }
     }
 
-    /// A number or a bool, be it its own or its class's.
+    /// The value of a numeric or bool property: the actor's own, or else its class's default.
     pub(crate) fn number(&self, name: &str, encoder: &mut Encoder) -> f64 {
         let index = encoder.writer.name(name);
         let own = self.tags.iter().find(|tag| tag.name == index);

@@ -7,17 +7,18 @@ use wandwork_package::{Asset, Rotator};
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Value {
-    /// For a float; or, if it is whole and in range, a byte, an enum or an int.
+    /// A value for a float. A whole number that is in range also suits a byte, an enum or an int.
     Number(f64),
-    /// For a bool.
+    /// A value for a bool.
     Bool(bool),
-    /// For a string or a name; an enum's element; or an object, as `None`, an actor's name or `Package.Name`.
+    /// A string, a name, the name of an enum's value, or an object given as `None`, an actor's name or
+    /// `Package.Name`.
     Text(String),
-    /// For a struct, by member. Those left out are zero.
+    /// A struct's members by name. Those left out are zero.
     Members(Vec<(String, Value)>),
-    /// For a dynamic array, or a static one within a struct.
+    /// The elements of a dynamic array, or of a static array within a struct.
     Elements(Vec<Value>),
-    /// For an object, where its path might name several.
+    /// An exact object, for when its path might name several.
     Asset(Asset),
 }
 

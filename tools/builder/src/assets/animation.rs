@@ -10,14 +10,14 @@ use super::mesh::{Bone, mirrored};
 use crate::Error;
 use crate::error::{Outcome, check_name};
 
-/// A named stretch of animation.
+/// A named animation sequence.
 #[derive(Debug, Clone, Default)]
 pub struct Sequence {
-    /// What scripts play it by.
+    /// The name that scripts play the sequence by.
     pub name: String,
-    /// What `GetAnimGroup` gives for it, such as `Waiting`.
+    /// The group that `GetAnimGroup` gives, such as `Waiting`.
     pub group: Option<String>,
-    /// How many it has: at least 1.
+    /// The number of frames, which must be at least 1.
     pub frames: u16,
     /// Frames a second.
     pub rate: f32,
@@ -27,14 +27,15 @@ pub struct Sequence {
     pub tracks: Vec<Track>,
 }
 
-/// The keys of one bone, within its parent. Each list has none, for the rest pose; one; or one for each frame.
+/// The keys of one bone, relative to its parent. Each list is empty for the rest pose, or has one key, or one
+/// for each frame.
 #[derive(Debug, Clone, Default)]
 pub struct Track {
     /// The bone's number.
     pub bone: usize,
-    /// Each turns the bone about its own position.
+    /// Rotations about the bone's own position.
     pub rotations: Vec<Quat>,
-    /// From its rest position.
+    /// Offsets from the bone's rest position.
     pub offsets: Vec<Vec3>,
 }
 
@@ -116,7 +117,8 @@ fn pack(
         )
     })?;
     pools.rotations.extend(track.rotations.iter().map(|turn| {
-        // Mirrored in Y, conjugated, and with a W that need not be stored.
+        // The stored quaternion is mirrored in Y and conjugated. Its sign is chosen to make W positive, so
+        // that W need not be stored.
         let axis = mirrored(turn.normalize().xyz()) * turn.w.signum();
         axis.to_array().map(|part| (libm::asinf(part.clamp(-1.0, 1.0)) * (65534.0 / PI)).round() as i16)
     }));

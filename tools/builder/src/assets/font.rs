@@ -2,29 +2,31 @@
 
 use wandwork_world::stored::{Glyph, Image};
 
-use super::texture::{LARGEST_SIDE, check_pixel_count};
+use super::texture::{MAX_SIDE, check_pixel_count};
 use crate::error::Outcome;
 
-/// One for each character of Latin-1.
+/// A page has one glyph for each character of Latin-1.
 pub(super) const GLYPHS: usize = 256;
-const LEAST_WIDTH: u32 = 256;
-const LARGEST_GLYPH: u32 = 255;
+const MIN_PAGE_WIDTH: u32 = 256;
+const MAX_GLYPH_SIDE: u32 = 255;
 
-/// The page, and where each character lies on it. A clear texel parts them, so that none bleeds into another.
+/// Returns the page, and where each character lies on it. A transparent texel separates them, so that none
+/// bleeds into another.
 pub(super) fn pack(characters: &[(char, Image)]) -> Outcome<(Image, Vec<Glyph>)> {
-    let widest = characters.iter().map(|(_, image)| image.width.min(LARGEST_GLYPH) + 1).max().unwrap_or(1);
-    let width = (widest * GLYPHS.isqrt() as u32).next_power_of_two().clamp(LEAST_WIDTH, LARGEST_SIDE);
+    let widest = characters.iter().map(|(_, image)| image.width.min(MAX_GLYPH_SIDE) + 1).max().unwrap_or(1);
+    let width = (widest * GLYPHS.isqrt() as u32).next_power_of_two().clamp(MIN_PAGE_WIDTH, MAX_SIDE);
     let (mut glyphs, mut pixels) = (vec![None; GLYPHS], Vec::new());
     let (mut x, mut y, mut bottom) = (0, 0, 0);
     for (character, image) in characters {
         let slot = glyphs.get_mut(*character as usize).filter(|slot| slot.is_none());
         let slot = slot.ok_or_else(|| format!("{character:?} is not in Latin-1, or is given twice"))?;
         check_pixel_count(image)?;
-        if image.width.max(image.height) > LARGEST_GLYPH {
-            return Err(format!("{character:?} is over {LARGEST_GLYPH} texels a side").into());
+        if image.width.max(image.height) > MAX_GLYPH_SIDE {
+            return Err(format!("{character:?} is over {MAX_GLYPH_SIDE} texels a side").into());
         }
         if x + image.width > width {
-            (x, y) = (0, bottom + 1);
+            x = 0;
+            y = bottom + 1;
         }
         bottom = bottom.max(y + image.height);
         pixels.resize((width * bottom) as usize, [0; 4]);

@@ -18,11 +18,12 @@ const PACKED_RANGE: Vec3 = Vec3::new(1023.0, 1023.0, 511.0);
 /// The surface of a mesh, with X forward, Y right and Z up.
 #[derive(Debug, Clone, Default)]
 pub struct Shape {
-    /// Faces that share a point are shaded smoothly across it. A vertex mesh lists its frames one after another.
+    /// The vertices. Faces that share one are shaded smoothly across it. A vertex mesh lists its frames one
+    /// after another.
     pub points: Vec<Vec3>,
-    /// Its triangles.
+    /// The triangles.
     pub faces: Vec<Face>,
-    /// By slot, the names of textures that the package already has.
+    /// The texture of each slot, by name. The package must already have them.
     pub textures: Vec<String>,
     /// The point that lies at the actor's location.
     pub origin: Vec3,
@@ -31,31 +32,31 @@ pub struct Shape {
 /// A triangle.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Face {
-    /// They run clockwise when seen from outside: `(b - a) × (c - a)` points out.
+    /// The corners, which run clockwise when seen from outside: `(b - a) × (c - a)` points out.
     pub points: [usize; 3],
-    /// In `0..1`, kept to a 256th.
+    /// The texture coordinates, in `0..1`. They are stored to a 256th.
     pub uvs: [Vec2; 3],
-    /// Which texture or skin it takes.
+    /// The slot of the face's texture or skin.
     pub slot: u8,
-    /// Such as two-sided or unlit.
+    /// The face's flags, such as two-sided or unlit.
     pub flags: PolyFlags,
 }
 
-/// A bone at rest, when its axes are the mesh's.
+/// A bone in the rest pose, in which its axes are those of the mesh.
 #[derive(Debug, Clone)]
 pub struct Bone {
-    /// What animations and scripts call it. It may be several words, as in `Bip01 L Hand`.
+    /// The name that animations and scripts use. It may be several words, as in `Bip01 L Hand`.
     pub name: String,
-    /// An earlier bone. The first is its own parent.
+    /// The index of the parent, which must be an earlier bone. The root is its own parent.
     pub parent: usize,
-    /// In the mesh's space.
+    /// The position in the mesh's space.
     pub position: Vec3,
 }
 
-/// What moves a skeletal mesh.
+/// The skeleton and the skin weights of a skeletal mesh.
 #[derive(Debug, Clone, Default)]
 pub struct Rig {
-    /// The first is the root.
+    /// The bones. The first is the root.
     pub bones: Vec<Bone>,
     /// For each point, bones and their weights, which are scaled to sum to 1.
     pub weights: Vec<Vec<(usize, f32)>>,
@@ -65,7 +66,7 @@ pub struct Rig {
     pub animation: Option<String>,
 }
 
-/// Files store skeletons mirrored in Y.
+/// Converts a point to the space of stored skeletons, which is mirrored in Y.
 pub(super) fn mirrored(point: Vec3) -> Vec3 {
     point.with_y(-point.y)
 }
@@ -75,7 +76,8 @@ fn short(number: usize) -> Outcome<u16> {
 }
 
 impl Assets {
-    /// Adds a mesh animated by frames. The sequences take its frames in turn; with none, it has one frame.
+    /// Adds a mesh animated by frames. The sequences take the frames in order. With no sequences, the mesh
+    /// has one frame.
     pub fn vertex_mesh(
         &mut self,
         name: &str,
@@ -102,7 +104,8 @@ impl Assets {
             };
             let mut lod = assets.surface(shape, &points, points.len() / frames)?;
             lod.mesh.vertices = points.iter().map(pack).collect();
-            (lod.mesh.scale, lod.mesh.frames) = (scale, frames as i32);
+            lod.mesh.scale = scale;
+            lod.mesh.frames = frames as i32;
             lod.mesh.sequences = assets.sequences(sequences)?;
             assets.export("LodMesh", name, NativeData::LodMesh(Box::new(lod)))
         })
@@ -124,7 +127,7 @@ impl Assets {
                     .transpose()?
                     .unwrap_or(ObjectRef::NONE),
                 weapon_bone: rig.weapon_bone.map_or(-1, |bone| bone as i32),
-                // The engine takes a weapon's Z to be the opposite of this one's.
+                // The engine takes a weapon's Z axis to be the opposite of the one stored here.
                 weapon_adjust: [Vec3::ZERO, Vec3::X, Vec3::NEG_Y, Vec3::NEG_Z],
                 ..Default::default()
             };
@@ -134,7 +137,8 @@ impl Assets {
         })
     }
 
-    /// All that the two kinds share. Nothing collapses, so it has one level of detail.
+    /// Builds the part that vertex and skeletal meshes share. No vertex collapses, so there is one level of
+    /// detail.
     fn surface(&self, shape: &Shape, stored_points: &[Vec3], count: usize) -> Outcome<LodMesh> {
         let bounds = Bounds::around(stored_points.iter().copied())
             .filter(|_| shape.points.iter().all(|point| point.is_finite()));
@@ -181,7 +185,8 @@ impl Assets {
         }
         lod.point_collapse = (0..count).map(|point| point as u16).collect();
         lod.wedge_collapse = (0..lod.wedges.len()).map(|wedge| wedge as u16).collect();
-        (lod.face_levels, lod.least_vertices) = (vec![0; lod.faces.len()], lod.model_vertices);
+        lod.face_levels = vec![0; lod.faces.len()];
+        lod.least_vertices = lod.model_vertices;
         Ok(lod)
     }
 
@@ -205,7 +210,8 @@ impl Assets {
     }
 }
 
-/// Modelling tools name bones with several words. A space at either end is only their padding.
+/// Checks a bone's name. Modelling tools name bones with several words, but a space at either end is only
+/// padding.
 fn check_bone_name(name: &str) -> Outcome<()> {
     if name.trim() == name && check_name(&name.replace(' ', "_")).is_ok() {
         Ok(())

@@ -19,7 +19,7 @@ use crate::error::{Outcome, check_name};
 
 const SHARED: ObjectFlags = ObjectFlags::LOADED.union(ObjectFlags::PUBLIC);
 const ASSET: ObjectFlags = SHARED.union(ObjectFlags::STANDALONE);
-const HIGHEST_RATE: u32 = 192_000;
+const MAX_SAMPLE_RATE: u32 = 192_000;
 
 /// A package of assets being written, such as a `.utx` or a `.uax`.
 ///
@@ -37,25 +37,26 @@ const HIGHEST_RATE: u32 = 192_000;
 pub struct Assets {
     name: String,
     writer: PackageWriter,
-    /// By name, in lower case. Palettes and font pages are there as none.
+    /// The assets by lower-case name. Palettes and font pages only reserve their names, and map to None.
     taken: FxHashMap<String, ObjectRef>,
 }
 
 impl Assets {
-    /// An empty package. The name is for errors: a package is known by its file's.
+    /// An empty package. `name` is used only in errors, since a package takes its name from its file.
     pub fn new(name: &str) -> Self {
         Self { name: name.to_owned(), writer: PackageWriter::new(), taken: FxHashMap::default() }
     }
 
-    /// Adds a paletted texture with all its mips. Its sides must be powers of two.
+    /// Adds a paletted texture with all its mips. The image's sides must be powers of two.
     ///
-    /// Up to 255 colours are kept exactly. Pixels with an alpha under 128 become holes, and the texture masked.
+    /// Up to 255 colours are kept exactly. Pixels with an alpha under 128 become transparent, and make the
+    /// texture masked.
     pub fn texture(&mut self, name: &str, image: &Image) -> Result<&mut Self, Error> {
         self.add(name, |assets| assets.add_texture(name, image, ASSET))
     }
 
-    /// Adds a font from a picture of each character, which must be in Latin-1. A picture's width is how far the
-    /// pen moves.
+    /// Adds a font from a picture of each character, which must be in Latin-1. A picture's width is the
+    /// character's advance.
     pub fn font(&mut self, name: &str, characters: &[(char, Image)]) -> Result<&mut Self, Error> {
         self.add(name, |assets| {
             let (page, glyphs) = font::pack(characters)?;
@@ -172,8 +173,8 @@ fn export(
 
 /// A WAV file of one channel of 16-bit PCM.
 fn wav(rate: u32, samples: &[i16]) -> Outcome<Vec<u8>> {
-    if !(1..=HIGHEST_RATE).contains(&rate) {
-        return Err(format!("its rate must be from 1 to {HIGHEST_RATE}").into());
+    if !(1..=MAX_SAMPLE_RATE).contains(&rate) {
+        return Err(format!("its rate must be from 1 to {MAX_SAMPLE_RATE}").into());
     }
     let bytes = i32::try_from(size_of_val(samples)).map_err(|_| "it is too long for a package")? as u32;
     let [riff, wave, format, data] = [*b"RIFF", *b"WAVE", *b"fmt ", *b"data"].map(u32::from_le_bytes);

@@ -8,13 +8,13 @@ use super::{ASSET, Assets, Picture, SHARED, export};
 use crate::Error;
 use crate::error::Outcome;
 
-const MOST_DROPS: usize = 256;
-/// Of sparks and the motes that they throw.
+const MAX_DROPS: usize = 256;
+/// The texture's `SparksLimit`, which counts the sparks and the particles that they throw.
 const SPARKS_LIMIT: i32 = 1024;
 
 impl Assets {
-    /// Adds a `Fire.FireTexture` that rises. Its palette runs from cold to hot, and the lower `heat` is the sooner
-    /// it cools.
+    /// Adds a `Fire.FireTexture` that rises. The palette runs from cold to hot, and a lower `heat` makes the
+    /// fire cool sooner.
     pub fn fire(
         &mut self,
         name: &str,
@@ -41,8 +41,8 @@ impl Assets {
         })
     }
 
-    /// Adds a `Fire.WetTexture` that ripples a picture. A drop is its type, its depth, X and Y in cells of two
-    /// texels, and four bytes whose meaning depends on the type.
+    /// Adds a `Fire.WetTexture` that ripples a picture. A drop's eight bytes are its type, its depth, its X
+    /// and Y in cells of two texels, and four whose meaning depends on the type.
     pub fn water(
         &mut self,
         name: &str,
@@ -51,8 +51,8 @@ impl Assets {
         drops: &[[u8; 8]],
     ) -> Result<&mut Self, Error> {
         self.add(name, |assets| {
-            if drops.len() > MOST_DROPS {
-                return Err(format!("it may have {MOST_DROPS} drops at most").into());
+            if drops.len() > MAX_DROPS {
+                return Err(format!("it may have {MAX_DROPS} drops at most").into());
             }
             let kind = assets.writer.name("ADrop");
             let mut tags = vec![
@@ -74,7 +74,8 @@ impl Assets {
         })
     }
 
-    /// Adds a `ScriptedTexture`, which script paints over a picture and in its palette.
+    /// Adds a `ScriptedTexture`, on which script draws over the `source` picture, using that picture's
+    /// palette.
     pub fn scripted(&mut self, name: &str, source: &Image) -> Result<&mut Self, Error> {
         self.add(name, |assets| {
             let tags = vec![(
@@ -95,7 +96,8 @@ impl Assets {
         self.export("Palette", &format!("{texture}Palette"), NativeData::Palette(palette))
     }
 
-    /// A texture with no texels, of a size that has been checked. A run of tags with one name fills an array.
+    /// Adds a texture with no texels. Its size must have been checked. A run of tags with one name fills a
+    /// static array.
     fn blank(
         &mut self,
         class: (&str, &str),

@@ -9,13 +9,13 @@ use wandwork_world::stored::{Image, Mip, NativeData, Palette, Texture};
 use super::{ASSET, SHARED, export};
 use crate::error::Outcome;
 
-pub(super) const LARGEST_SIDE: u32 = 4096;
-/// Index 0 is kept for holes.
+pub(super) const MAX_SIDE: u32 = 4096;
+/// The colours available to a picture. Index 0 is kept for transparent texels.
 const COLOURS: usize = 255;
 /// The palette is learnt from about this many texels.
 const SAMPLES: usize = 8192;
-const HOLE: [u8; 4] = [0; 4];
-const LEAST_OPAQUE: u8 = 128;
+const TRANSPARENT: [u8; 4] = [0; 4];
+const MIN_OPAQUE_ALPHA: u8 = 128;
 
 /// A paletted texture with its mips, for a package that is written some other way than by
 /// [`Assets`](crate::Assets).
@@ -35,20 +35,21 @@ pub struct BadPicture(String);
 impl Picture {
     /// Whether a texture can have this width and height.
     pub fn check_size(size: [u32; 2]) -> Result<(), BadPicture> {
-        if size.iter().all(|&side| side.is_power_of_two() && side <= LARGEST_SIDE) {
+        if size.iter().all(|&side| side.is_power_of_two() && side <= MAX_SIDE) {
             return Ok(());
         }
-        Err(BadPicture(format!("its sides must be powers of two, up to {LARGEST_SIDE}")))
+        Err(BadPicture(format!("its sides must be powers of two, up to {MAX_SIDE}")))
     }
 
-    /// As [`Assets::texture`](crate::Assets::texture) describes.
+    /// Quantizes an image as [`Assets::texture`](crate::Assets::texture) describes.
     pub fn from_image(image: &Image) -> Result<Self, BadPicture> {
-        let opaque = image.pixels.iter().filter(|pixel| pixel[3] >= LEAST_OPAQUE);
+        let opaque = image.pixels.iter().filter(|pixel| pixel[3] >= MIN_OPAQUE_ALPHA);
         let opaque: Vec<_> = opaque.map(|&[r, g, b, _]| [r, g, b, 255]).collect();
         Self::new(image, Colours::new(&opaque), opaque.len() < image.pixels.len())
     }
 
-    /// Keeps the indices, in rows from the top, and the palette. If it is masked, index 0 is a hole.
+    /// Makes a picture from a palette and indices, in rows from the top, and keeps both. If it is masked,
+    /// index 0 is transparent.
     pub fn from_indices(
         [width, height]: [u32; 2],
         indices: Vec<u8>,
@@ -61,7 +62,7 @@ impl Picture {
         let pixels = indices.iter().map(|&index| list[usize::from(index)]).collect();
         let colours = Colours { list, first: is_masked.into(), network: None, known: FxHashMap::default() };
         let mut picture = Self::new(&Image { width, height, pixels }, colours, is_masked)?;
-        // A palette may hold one colour twice.
+        // The indices are put back as given, since a palette may hold one colour twice.
         picture.mips[0].data = indices;
         Ok(picture)
     }
@@ -82,7 +83,7 @@ impl Picture {
         Ok(Self { palette: Palette { colours: colours.list }, mips, is_masked, average })
     }
 
-    /// Keeps only the full size.
+    /// Drops every mip but the full size.
     pub fn without_mips(mut self) -> Self {
         self.mips.truncate(1);
         self
@@ -123,7 +124,9 @@ impl Picture {
         tags.extend(size_tags(&mips[0]));
         tags.push(("MipZero", TagValue::Struct(colour, average.to_vec())));
         tags.push(("MaxColor", TagValue::Struct(colour, brightest.to_vec())));
-        tags.extend(is_masked.then_some(("bMasked", TagValue::Bool(true))));
+        if is_masked {
+            tags.push(("bMasked", TagValue::Bool(true)));
+        }
         let tags: Vec<_> =
             tags.into_iter().map(|(name, value)| Tag::new(writer.name(name), value)).chain(more).collect();
         export(
@@ -160,16 +163,16 @@ pub(super) fn check_pixel_count(image: &Image) -> Outcome<()> {
 
 struct Colours {
     list: Vec<[u8; 4]>,
-    /// The first entry that is no hole.
+    /// The first entry of `list` that is not transparent.
     first: usize,
-    /// None if the list holds every colour of the picture.
+    /// The quantizer, or `None` if `list` holds every colour of the picture.
     network: Option<NeuQuant>,
     known: FxHashMap<[u8; 4], usize>,
 }
 
 impl Colours {
     fn new(pixels: &[[u8; 4]]) -> Self {
-        let (mut list, mut known) = (vec![HOLE], FxHashMap::default());
+        let (mut list, mut known) = (vec![TRANSPARENT], FxHashMap::default());
         for &pixel in pixels {
             known.entry(pixel).or_insert_with(|| {
                 list.push(pixel);
@@ -190,7 +193,7 @@ impl Colours {
     }
 
     fn index_of(&mut self, [r, g, b, alpha]: [u8; 4]) -> u8 {
-        if alpha < LEAST_OPAQUE {
+        if alpha < MIN_OPAQUE_ALPHA {
             return 0;
         }
         let index = self.known.entry([r, g, b, 255]).or_insert_with_key(|pixel| {
@@ -204,13 +207,13 @@ impl Colours {
     }
 }
 
-/// The next mip, if there is one. Holes lend it none of their colour.
+/// The next mip, if there is one. Transparent texels do not add to its colours.
 fn halved(image: &Image) -> Option<Image> {
     let (width, height) = ((image.width / 2).max(1), (image.height / 2).max(1));
     let texel = |x: u32, y: u32| {
         let [r, g, b, alpha] =
             image.pixels[(y.min(image.height - 1) * image.width + x.min(image.width - 1)) as usize];
-        if alpha < LEAST_OPAQUE { Vec4::ZERO } else { Vec4::from_array([r, g, b, 1].map(f32::from)) }
+        if alpha < MIN_OPAQUE_ALPHA { Vec4::ZERO } else { Vec4::from_array([r, g, b, 1].map(f32::from)) }
     };
     let pixel = |index: u32| {
         let (x, y) = (index % width * 2, index / width * 2);

@@ -7,7 +7,7 @@ use crate::polygon::{Aabb, BACK, FRONT, Plane, Polygon};
 
 /// A convex solid cell.
 pub(super) struct Hull {
-    /// Each node that bounds it, and the side of that node on which it lies.
+    /// Each node that bounds the hull, with the side of that node on which the hull lies.
     pub nodes: Vec<(usize, usize)>,
     pub bounds: Aabb,
 }
@@ -22,7 +22,7 @@ pub(super) struct Cells {
     pub leaves: Vec<(DVec3, Aabb)>,
 }
 
-/// A side of a cell. Those at the edge of the world come from no node.
+/// A side of a cell. A wall at the edge of the world comes from no node.
 struct Wall {
     outward: Plane,
     polygon: Polygon,
@@ -90,7 +90,9 @@ fn divide(walls: Vec<Wall>, node: usize, plane: Plane, section: Option<&Polygon>
     });
     for wall in walls {
         for (half, polygon) in halves.iter_mut().zip(wall.polygon.split(plane)) {
-            half.extend(polygon.map(|polygon| Wall { polygon, ..wall }));
+            if let Some(polygon) = polygon {
+                half.push(Wall { polygon, ..wall });
+            }
         }
     }
     halves

@@ -1,22 +1,22 @@
-//! Cuts the sides of brushes down to the faces that bound the finished solid.
+//! Constructive solid geometry: cuts the sides of brushes down to the faces that bound the finished solid.
 
 use rayon::prelude::*;
 
 use crate::box_index::BoxIndex;
-use crate::polygon::{Aabb, BACK, FRONT, Lies, Plane, Polygon};
+use crate::polygon::{Aabb, BACK, FRONT, Plane, PlaneSide, Polygon};
 use crate::progress::{Observer, Stage};
 use crate::{Brush, Paint};
 
-/// What a brush does. Those of each role take effect after all those of the roles above it.
+/// What a brush does. The brushes of each role take effect after all those of the roles listed before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Role {
     Structure {
         solid: bool,
     },
     Semisolid,
-    /// A semisolid as the editor makes it, which parts no zones and leaves the faces within it in place.
+    /// A semisolid as the editor makes it, which separates no zones and leaves the faces within it in place.
     Detail,
-    /// It blocks, but what lies within it is still drawn.
+    /// A solid that blocks movement, but inside which other faces are still drawn.
     SeeThrough,
     NonSolid,
 }
@@ -39,7 +39,7 @@ impl Role {
         self < Self::SeeThrough
     }
 
-    /// Whether it can part one zone from another.
+    /// Whether a brush of this role can separate one zone from another.
     pub(super) fn seals(self) -> bool {
         self < Self::Detail
     }
@@ -65,9 +65,9 @@ pub(super) struct Side<'a> {
 pub(super) struct Face {
     pub side: usize,
     pub polygon: Polygon,
-    /// Whether it parts solid from open space.
+    /// Whether the face separates solid from open space.
     pub blocks: bool,
-    /// Whether it parts what is opaque from what is not.
+    /// Whether the face separates what is opaque from what is not.
     pub casts_shadow: bool,
 }
 
@@ -84,19 +84,19 @@ pub(super) struct Shapes<'a> {
     starts_solid: bool,
 }
 
-/// A piece of a side whose fate the brushes in `rivals` may still change.
+/// A piece of a side, which the brushes in `overlapping` may still cut or hide.
 struct Piece {
     polygon: Polygon,
-    rivals: Vec<usize>,
-    /// The last of the earlier brushes found to hold the space outside it.
+    overlapping: Vec<usize>,
+    /// The last earlier brush found so far that contains the space just outside the piece.
     outside: Option<usize>,
-    /// The earliest role among the later brushes that cover it.
+    /// The earliest role among the later brushes that cover the piece.
     buried_by: Option<Role>,
 }
 
-/// Where a brush must be to count as holding a polygon that it is flush with.
+/// On which side of a polygon a brush that is flush with it must lie, in order to count as containing it.
 #[derive(Clone, Copy, PartialEq)]
-enum Reach {
+enum FlushSide {
     Side(usize),
     Either,
 }
@@ -108,9 +108,9 @@ impl<'a> Shapes<'a> {
         observer: Observer,
     ) -> Result<(Self, Vec<Side<'a>>, Vec<Face>), BadBrush> {
         let mut order: Vec<_> = brushes.iter().enumerate().collect();
-        let first_turn = Role::Structure { solid: true };
+        let first_pass = Role::Structure { solid: true };
         order.sort_by_key(
-            |(_, (brush, role))| if brush.keeps_turn { first_turn } else { first_turn.max(*role) },
+            |(_, (brush, role))| if brush.in_csg_order { first_pass } else { first_pass.max(*role) },
         );
         let (mut shapes, mut sides, mut whole) = (Vec::new(), Vec::new(), Vec::new());
         for (number, &(ref brush, role)) in order {
@@ -151,84 +151,100 @@ impl<'a> Shapes<'a> {
         })
     }
 
-    /// The parts of a subtracted brush's side that had solid behind them, within the brush, until its turn.
-    fn newly_bared(&self, polygon: Polygon, plane: Plane, rivals: &[usize], owner: usize) -> Vec<Polygon> {
-        let (mut bared, mut undecided) = (Vec::new(), vec![polygon]);
-        let earlier = rivals.iter().filter(|&&rival| rival < owner).map(|&rival| &self.shapes[rival]);
-        // Solids before the first hollow change nothing, and would only cut the side up.
+    /// The parts of a subtracted brush's side that become new walls: those where the brush removes solid, and
+    /// not space that was open already.
+    fn exposed_parts(
+        &self,
+        polygon: Polygon,
+        plane: Plane,
+        overlapping: &[usize],
+        owner: usize,
+    ) -> Vec<Polygon> {
+        let (mut exposed, mut undecided) = (Vec::new(), vec![polygon]);
+        let earlier = overlapping.iter().filter(|&&other| other < owner).map(|&other| &self.shapes[other]);
+        // Solids that come before the first subtraction change nothing, and would only cut the side up.
         let earlier: Vec<_> =
             earlier.skip_while(|shape| shape.role.is_solid() && self.starts_solid).collect();
         for shape in earlier.into_iter().rev() {
             for polygon in std::mem::take(&mut undecided) {
-                let Some((within, beyond)) = shape.divide(&polygon, plane, Reach::Side(BACK)) else {
+                let Some((within, beyond)) = shape.divide(&polygon, plane, FlushSide::Side(BACK)) else {
                     undecided.push(polygon);
                     continue;
                 };
-                bared.extend(shape.role.is_solid().then_some(within));
+                if shape.role.is_solid() {
+                    exposed.push(within);
+                }
                 undecided.extend(beyond);
             }
         }
-        bared.extend(undecided.into_iter().filter(|_| self.starts_solid));
-        bared
+        if self.starts_solid {
+            exposed.extend(undecided);
+        }
+        exposed
     }
 
-    /// What is left of a side: where no later brush touches it, and the space outside differs from that inside.
+    /// The faces that are left of a side: the parts that no later brush covers, and that have solid on one
+    /// side and open space on the other.
     fn faces(&self, side: usize, owner: usize, plane: Plane, polygon: Polygon) -> Vec<Face> {
         let role = self.shapes[owner].role;
         let limit = if role == Role::NonSolid { Role::Detail } else { Role::NonSolid };
-        let mut rivals = self.index.touching(polygon.bounds());
-        rivals.retain(|&rival| rival != owner && self.shapes[rival].role < limit);
+        let mut overlapping = self.index.touching(polygon.bounds());
+        overlapping.retain(|&other| other != owner && self.shapes[other].role < limit);
         let is_solid = |shape: Option<usize>| {
             shape.map_or(self.starts_solid, |shape| self.shapes[shape].role.is_solid())
         };
 
         let parts = if self.shapes[owner].keeps_walls() {
-            self.newly_bared(polygon, plane, &rivals, owner)
+            self.exposed_parts(polygon, plane, &overlapping, owner)
         } else {
             vec![polygon]
         };
-        let piece = |polygon| Piece { polygon, rivals: rivals.clone(), outside: None, buried_by: None };
+        let piece =
+            |polygon| Piece { polygon, overlapping: overlapping.clone(), outside: None, buried_by: None };
         let (mut faces, mut pieces) = (Vec::new(), parts.into_iter().map(piece).collect::<Vec<_>>());
-        while let Some(Piece { mut polygon, mut rivals, outside, buried_by }) = pieces.pop() {
+        while let Some(Piece { mut polygon, mut overlapping, outside, buried_by }) = pieces.pop() {
             let (bounds, shows) = (polygon.bounds(), is_solid(outside) != role.is_solid());
-            rivals.retain(|&rival| Some(rival) > outside && self.shapes[rival].bounds.touches(bounds));
-            let turns_it = |&rival: &usize| rival < owner && is_solid(Some(rival)) != is_solid(outside);
-            if !rivals.iter().any(|rival| turns_it(rival) || shows && *rival > owner) {
+            overlapping.retain(|&other| Some(other) > outside && self.shapes[other].bounds.touches(bounds));
+            let flips_solidity = |&other: &usize| other < owner && is_solid(Some(other)) != is_solid(outside);
+            if !overlapping.iter().any(|other| flips_solidity(other) || shows && *other > owner) {
                 if !role.is_solid() {
                     polygon.0.reverse();
                 }
-                faces.extend(shows.then_some(Face {
-                    side,
-                    polygon,
-                    blocks: role != Role::NonSolid && buried_by.is_none(),
-                    casts_shadow: role.is_opaque() && !buried_by.is_some_and(Role::is_opaque),
-                }));
+                if shows {
+                    faces.push(Face {
+                        side,
+                        polygon,
+                        blocks: role != Role::NonSolid && buried_by.is_none(),
+                        casts_shadow: role.is_opaque() && !buried_by.is_some_and(Role::is_opaque),
+                    });
+                }
                 continue;
             }
-            // Taking one from the middle halves the work, since neighbours in the list tend to be so in space.
-            let rival = rivals.remove(rivals.len() / 2);
-            let reach = match rival > owner {
-                false => Reach::Side(FRONT),
-                true if self.shapes[rival].keeps_walls() => {
-                    Reach::Side(if role.is_solid() { BACK } else { FRONT })
+            // Taking a brush from the middle of the list halves the work, since neighbours in the list tend
+            // to be neighbours in space.
+            let other = overlapping.remove(overlapping.len() / 2);
+            let reach = match other > owner {
+                false => FlushSide::Side(FRONT),
+                true if self.shapes[other].keeps_walls() => {
+                    FlushSide::Side(if role.is_solid() { BACK } else { FRONT })
                 }
-                true => Reach::Either,
+                true => FlushSide::Either,
             };
-            let Some((within, beyond)) = self.shapes[rival].divide(&polygon, plane, reach) else {
-                pieces.push(Piece { polygon, rivals, outside, buried_by });
+            let Some((within, beyond)) = self.shapes[other].divide(&polygon, plane, reach) else {
+                pieces.push(Piece { polygon, overlapping, outside, buried_by });
                 continue;
             };
             pieces.extend(beyond.into_iter().map(|polygon| Piece {
                 polygon,
-                rivals: rivals.clone(),
+                overlapping: overlapping.clone(),
                 outside,
                 buried_by,
             }));
-            if rival < owner {
-                pieces.push(Piece { polygon: within, rivals, outside: Some(rival), buried_by });
-            } else if self.shapes[rival].role.spares(role) {
-                let buried_by = buried_by.into_iter().chain([self.shapes[rival].role]).min();
-                pieces.push(Piece { polygon: within, rivals, outside, buried_by });
+            if other < owner {
+                pieces.push(Piece { polygon: within, overlapping, outside: Some(other), buried_by });
+            } else if self.shapes[other].role.spares(role) {
+                let buried_by = buried_by.into_iter().chain([self.shapes[other].role]).min();
+                pieces.push(Piece { polygon: within, overlapping, outside, buried_by });
             }
         }
         faces
@@ -236,25 +252,28 @@ impl<'a> Shapes<'a> {
 }
 
 impl Shape<'_> {
-    /// Whether it is subtracted, and leaves the walls that it is flush with as they were.
+    /// Whether the brush is subtracted, and leaves the walls that it is flush with as they were.
     fn keeps_walls(&self) -> bool {
         !self.role.is_solid() && !self.brush.repaints
     }
 
-    /// The part of a polygon that this reaches, if any, and the other parts.
-    fn divide(&self, polygon: &Polygon, plane: Plane, reach: Reach) -> Option<(Polygon, Vec<Polygon>)> {
+    /// Splits a polygon into the part inside this brush and the parts outside it. Returns `None` if no part
+    /// is inside.
+    fn divide(&self, polygon: &Polygon, plane: Plane, reach: FlushSide) -> Option<(Polygon, Vec<Polygon>)> {
         let mut cuts = Vec::new();
         for &(side, _) in &self.brush.sides {
             match polygon.lies(side) {
-                Lies::Beside(FRONT) => return None,
-                Lies::Within if reach == Reach::Side((side.normal.dot(plane.normal) > 0.0).into()) => {
+                PlaneSide::Beside(FRONT) => return None,
+                PlaneSide::Within
+                    if reach == FlushSide::Side((side.normal.dot(plane.normal) > 0.0).into()) =>
+                {
                     return None;
                 }
-                Lies::Across => cuts.push(side),
+                PlaneSide::Across => cuts.push(side),
                 _ => {}
             }
         }
-        // Square cuts first keep slanted ones short.
+        // Making the axial cuts first keeps the slanted ones short.
         cuts.sort_by_key(|cut| !cut.is_axial());
         let (mut within, mut beyond) = (polygon.clone(), Vec::new());
         for cut in cuts {

@@ -22,24 +22,25 @@ use crate::{Brush, Paint};
 /// A model that still lacks its light and its references to other objects.
 pub(crate) struct Geometry<'a> {
     pub model: Model,
-    /// In the order of the model's.
+    /// The surfaces, in the same order as in `model`.
     pub surfaces: Vec<Surface<'a>>,
     pub leaf_bounds: Vec<Aabb>,
     sides: Vec<Side<'a>>,
     opaque: Vec<Face>,
-    /// Those of the tree's nodes, before they were rounded.
+    /// The planes of the tree's nodes, before they were rounded to single precision.
     planes: Vec<Plane>,
 }
 
 pub(crate) struct Surface<'a> {
     pub plane: Plane,
     pub paint: &'a Paint,
-    /// The corners of all its polygons.
+    /// The corners of all the surface's polygons.
     pub corners: Vec<DVec3>,
 }
 
 impl<'a> Geometry<'a> {
-    /// `marked` are the points whose zones must have numbers of their own.
+    /// Runs CSG on the brushes and builds the BSP. `marked` are the points whose zones must have numbers of
+    /// their own.
     pub(crate) fn new(
         brushes: &'a [(Brush, Role)],
         starts_solid: bool,
@@ -59,9 +60,10 @@ impl<'a> Geometry<'a> {
         Ok(Self { model, surfaces, leaf_bounds, sides, opaque, planes })
     }
 
-    /// Undoes any rounding that carried a slanted plane across a point, such as an actor that was snapped to a brush's
-    /// edge. Distances from square planes are exact already.
-    pub(crate) fn keep_sides(&mut self, point: Vec3) {
+    /// Keeps a point on the same side of every plane as it was before the planes were rounded. That matters
+    /// for an actor that was snapped to a brush's edge. Only slanted planes need it, since distances from
+    /// axial ones are exact.
+    pub(crate) fn preserve_point_sides(&mut self, point: Vec3) {
         let mut index = 0;
         while let Some(exact) = self.planes.get(index) {
             let (node, distance) = (&mut self.model.nodes[index], exact.distance(point.as_dvec3()));
@@ -74,7 +76,7 @@ impl<'a> Geometry<'a> {
         }
     }
 
-    /// A model of only what casts shadows, good for nothing but lines.
+    /// A model of only the faces that cast shadows. It is fit only for line checks.
     pub(crate) fn occluder(&self) -> Model {
         let tree = Tree::new(self.opaque.clone(), &self.sides, self.model.root_outside);
         Model { root_outside: self.model.root_outside, ..tables::planes_only(&tree) }

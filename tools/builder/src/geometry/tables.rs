@@ -15,7 +15,7 @@ use super::weld::weld;
 use super::zones::Zones;
 use crate::polygon::{Aabb, BACK, FRONT, Plane};
 
-/// Set on a hull word to turn its node's plane around.
+/// The bit of a hull word that flips its node's plane.
 const FLIP: i32 = 0x4000_0000;
 
 /// A face with one zone on each side.
@@ -25,7 +25,7 @@ struct Zoned {
     zones: [u8; 2],
 }
 
-/// The model, its surfaces and the bounds of its leaves. The tree's nodes keep their numbers.
+/// Returns the model, its surfaces and the bounds of its leaves. The tree's nodes keep their numbers.
 pub(super) fn lay_out<'a>(
     tree: &Tree,
     cells: &Cells,
@@ -56,7 +56,7 @@ pub(super) fn lay_out<'a>(
     (tables.model, tables.surfaces, leaf_bounds)
 }
 
-/// A model whose nodes all share one polygon with no size.
+/// A model with only the tree's planes. Its nodes all share one degenerate polygon.
 pub(super) fn planes_only(tree: &Tree) -> Model {
     let node = |node: &super::tree::Node| stored::Node {
         children: node.children.map(node_number),
@@ -116,7 +116,7 @@ fn zoned(tree: &Tree, tree_node: usize, zones: &Zones, sides: &[Side]) -> Vec<Zo
     chain
 }
 
-/// What the faces of one surface have in common.
+/// The key by which faces are grouped into surfaces.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum SurfaceKey {
     Side(usize),

@@ -3,12 +3,12 @@
 use glam::DVec3;
 
 use super::csg::{Face, Role, Side};
-use crate::polygon::{BACK, FRONT, Lies, Plane, Polygon};
+use crate::polygon::{BACK, FRONT, Plane, PlaneSide, Polygon};
 
-/// Planes that are tried at each node, and faces that they are tried on.
+/// How many planes are tried at each node, and on how many faces each is tried.
 const CANDIDATES: usize = 12;
 const SAMPLE: usize = 128;
-/// What cutting a face costs, where a face of imbalance costs 1.
+/// The cost of cutting one face, where one face of imbalance costs 1.
 const CUT_COST: usize = 6;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,14 +20,16 @@ pub(super) enum Child {
 pub(super) struct Node {
     pub plane: Plane,
     pub children: [Child; 2],
-    /// Those in its plane. The first faces the same way, and blocks if any of them does.
+    /// The faces in the node's plane. The first faces the same way as the plane, and blocks if any of them
+    /// does.
     pub faces: Vec<Face>,
 }
 
-/// Faces that block divide space before all others, so that those never split a hull.
+/// A BSP tree. Faces that block are chosen as splitters before all others, so that the others never split a
+/// hull.
 pub(super) struct Tree {
     pub root: Child,
-    /// Parents come before their children.
+    /// The nodes, parents before their children.
     pub nodes: Vec<Node>,
     /// Whether each leaf is open.
     pub open: Vec<bool>,
@@ -52,7 +54,10 @@ impl Tree {
                 tree.nodes.push(node);
                 Child::Node(index)
             };
-            *parent.map_or(&mut tree.root, |(node, side)| &mut tree.nodes[node].children[side]) = child;
+            match parent {
+                Some((node, side)) => tree.nodes[node].children[side] = child,
+                None => tree.root = child,
+            }
         }
         tree
     }
@@ -70,7 +75,8 @@ impl Tree {
         }
     }
 
-    /// Cuts a polygon into the parts that lie in each leaf under `from`, or in each subtree that `stop` takes.
+    /// Cuts a polygon into the parts that lie in each leaf under `from`. A subtree for which `stop` is true
+    /// counts as a leaf.
     pub(super) fn pieces(
         &self,
         from: Child,
@@ -104,19 +110,21 @@ fn choose(faces: &[Face], sides: &[Side]) -> usize {
         let (mut beside, mut cuts) = ([0_usize; 2], 0);
         for face in spread(faces, SAMPLE) {
             match face.polygon.lies(plane) {
-                Lies::Beside(side) => beside[side] += 1,
-                Lies::Across => cuts += 1,
-                Lies::Within => {}
+                PlaneSide::Beside(side) => beside[side] += 1,
+                PlaneSide::Across => cuts += 1,
+                PlaneSide::Within => {}
             }
         }
-        // Boxes are swept exactly against square hulls, and only nearly so against others.
+        // A slanted plane costs extra, because boxes are swept exactly against axial hulls and only
+        // approximately against others.
         let slant = if plane.is_axial() { 0 } else { faces.len().min(SAMPLE) };
         2 * beside[BACK].max(beside[FRONT]) + CUT_COST * cuts + slant
     };
     spread(&eligible, CANDIDATES).copied().min_by_key(cost).unwrap_or(0)
 }
 
-/// At most `count` items from all over a list, at uneven steps so as not to keep time with repeated shapes.
+/// Samples at most `count` items from all over a list. The steps are uneven, so that they do not fall in step
+/// with repeated shapes.
 fn spread<T>(items: &[T], count: usize) -> impl Iterator<Item = &T> {
     let count = count.min(items.len());
     (0..count).map(move |step| &items[step * items.len() / count + step * step % (items.len() / count)])
@@ -127,15 +135,17 @@ fn divide(faces: Vec<Face>, sides: &[Side], node: &mut Node) -> [Vec<Face>; 2] {
     let mut halves = [Vec::new(), Vec::new()];
     for face in faces {
         match face.polygon.lies(node.plane) {
-            Lies::Beside(side) => halves[side].push(face),
-            Lies::Within if sides[face.side].plane.normal.dot(node.plane.normal).abs() > 0.999 => {
+            PlaneSide::Beside(side) => halves[side].push(face),
+            PlaneSide::Within if sides[face.side].plane.normal.dot(node.plane.normal).abs() > 0.999 => {
                 node.faces.push(face)
             }
-            // It stands across the plane, yet has no width.
-            Lies::Within => {}
-            Lies::Across => {
+            // The face is not parallel to the plane and yet lies in it, so it has no width and is dropped.
+            PlaneSide::Within => {}
+            PlaneSide::Across => {
                 for (half, polygon) in halves.iter_mut().zip(face.polygon.split(node.plane)) {
-                    half.extend(polygon.map(|polygon| Face { polygon, ..face }));
+                    if let Some(polygon) = polygon {
+                        half.push(Face { polygon, ..face });
+                    }
                 }
             }
         }

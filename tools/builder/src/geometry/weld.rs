@@ -7,14 +7,15 @@ use rustc_hash::FxHashMap;
 use crate::box_index::BoxIndex;
 use crate::polygon::{Aabb, Polygon};
 
-/// Corners are the same if they round to the same point of a grid this fine. It is prime, so that no round
-/// number lies where rounding could go either way.
+/// Corners are the same if they round to the same point of a grid this fine. The number is prime, so that no
+/// round coordinate lies where rounding could go either way.
 const STEPS_PER_UNIT: f64 = 509.0;
 /// A corner this near to an edge is on it.
 const ON_EDGE: f64 = 0.002;
-const MOST_CORNERS: usize = u8::MAX as usize;
+const MAX_CORNERS: usize = u8::MAX as usize;
 
-/// The distinct points, and each polygon as indices into them, with every point that lies on one of its edges.
+/// Returns the distinct points, and each polygon as indices into them. A polygon gains every point that lies
+/// on one of its edges, which removes T-junctions.
 pub(super) fn weld<'a>(polygons: impl Iterator<Item = &'a Polygon>) -> (Vec<DVec3>, Vec<Vec<usize>>) {
     let (mut points, mut known) = (Vec::new(), FxHashMap::<I64Vec3, usize>::default());
     let mut number = |&corner: &DVec3| {
@@ -44,7 +45,7 @@ fn with_junctions(mut outline: Vec<usize>, points: &[DVec3], index: &BoxIndex) -
         whole.push(from);
         whole.extend(between);
     }
-    // A sliver keeps its corners even if they are all one, since a node with none forms no solid.
-    outline.truncate(MOST_CORNERS);
-    if (3..=MOST_CORNERS).contains(&whole.len()) { whole } else { outline }
+    // A sliver keeps its corners even if they have all merged, since a node with no vertices forms no solid.
+    outline.truncate(MAX_CORNERS);
+    if (3..=MAX_CORNERS).contains(&whole.len()) { whole } else { outline }
 }

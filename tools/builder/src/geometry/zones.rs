@@ -9,15 +9,15 @@ use super::csg::{Face, Role, Shapes, Side};
 use super::tree::{Child, Tree};
 use crate::polygon::{BACK, FRONT, Plane, Polygon};
 
-/// An opening of fewer square units than this joins nothing.
-const LEAST_OPENING: f64 = 0.01;
+/// An opening of fewer square units than this does not join two leaves.
+const MIN_OPENING_AREA: f64 = 0.01;
 
 pub(super) struct Zones {
-    /// Zone 0 is all that is opaque.
+    /// The zone of each leaf. Zone 0 is everything opaque.
     pub of_leaf: Vec<u8>,
-    /// For each zone, itself and those that a portal joins it to.
+    /// For each zone, a mask of itself and the zones that a portal joins it to.
     pub connected: Vec<u64>,
-    /// For each node, the zones under it.
+    /// For each node, a mask of the zones under it.
     pub masks: Vec<u64>,
 }
 
@@ -25,7 +25,8 @@ pub(super) struct Zones {
 type Contact = ([usize; 2], bool);
 
 impl Zones {
-    /// The regions that hold the `marked` points are numbered first. Those past the limit share the last zone.
+    /// Finds the zones. Those that hold the `marked` points are numbered first, and those past the limit
+    /// share the last number.
     pub(super) fn new(tree: &Tree, cells: &Cells, shapes: &Shapes, sides: &[Side], marked: &[DVec3]) -> Self {
         let filling = |(&open, &(centre, _)): (&bool, &(DVec3, _))| match open {
             true => None,
@@ -33,28 +34,29 @@ impl Zones {
             false => Some(Role::Structure { solid: true }),
         };
         let fillings: Vec<_> = tree.open.par_iter().zip(&cells.leaves).map(filling).collect();
-        // A zone reaches through a detail, though what is within the detail is in none.
+        // A zone reaches through a detail brush, though the inside of the detail is in no zone.
         let clear: Vec<bool> = fillings.iter().map(|filling| !filling.is_some_and(Role::seals)).collect();
         let nodes = (0..tree.nodes.len()).into_par_iter();
         let contacts: Vec<Contact> =
             nodes.flat_map_iter(|node| contacts(tree, node, cells, sides, &clear)).collect();
 
-        let mut leaders: Vec<usize> = (0..clear.len()).collect();
+        let mut parents: Vec<usize> = (0..clear.len()).collect();
         for (leaves, _) in contacts.iter().filter(|(_, sealed)| !sealed) {
-            let [a, b] = leaves.map(|leaf| leader(&mut leaders, leaf));
-            leaders[a.max(b)] = a.min(b);
+            let [a, b] = leaves.map(|leaf| find_root(&mut parents, leaf));
+            parents[a.max(b)] = a.min(b);
         }
-        let (mut of_leader, mut last) = (vec![0_u8; clear.len()], 0);
+        let (mut zone_of_root, mut last) = (vec![0_u8; clear.len()], 0);
         let order = marked.iter().map(|&point| tree.leaf_at(point)).chain(0..clear.len());
         for leaf in order.filter(|&leaf| fillings[leaf].is_none()) {
-            let leader = leader(&mut leaders, leaf);
-            if of_leader[leader] == 0 {
+            let root = find_root(&mut parents, leaf);
+            if zone_of_root[root] == 0 {
                 last = (last + 1).min(MAX_ZONES as u8 - 1);
-                of_leader[leader] = last;
+                zone_of_root[root] = last;
             }
         }
-        let zone =
-            |leaf: usize| if fillings[leaf].is_none() { of_leader[leader(&mut leaders, leaf)] } else { 0 };
+        let zone = |leaf: usize| {
+            if fillings[leaf].is_none() { zone_of_root[find_root(&mut parents, leaf)] } else { 0 }
+        };
         let of_leaf: Vec<u8> = (0..clear.len()).map(zone).collect();
 
         let mut connected: Vec<u64> = (0..=last).map(|zone| 1 << zone).collect();
@@ -89,15 +91,16 @@ impl Zones {
     }
 }
 
-fn leader(leaders: &mut [usize], mut leaf: usize) -> usize {
-    while leaders[leaf] != leaf {
-        leaders[leaf] = leaders[leaders[leaf]];
-        leaf = leaders[leaf];
+/// The representative of a leaf's set in the union-find forest, with path halving.
+fn find_root(parents: &mut [usize], mut leaf: usize) -> usize {
+    while parents[leaf] != leaf {
+        parents[leaf] = parents[parents[leaf]];
+        leaf = parents[leaf];
     }
     leaf
 }
 
-/// The clear leaves that touch across one node's plane.
+/// The pairs of leaves that touch across one node's plane, among those that a zone can reach through.
 fn contacts(tree: &Tree, index: usize, cells: &Cells, sides: &[Side], clear: &[bool]) -> Vec<Contact> {
     let node = &tree.nodes[index];
     let is_portal = |face: &&Face| sides[face.side].paint.flags.contains(PolyFlags::PORTAL);
@@ -114,7 +117,7 @@ fn contacts(tree: &Tree, index: usize, cells: &Cells, sides: &[Side], clear: &[b
     for (back, piece) in cells.sections[index].iter().flat_map(|section| against(BACK, section.clone())) {
         for (front, opening) in against(FRONT, piece) {
             let covered: f64 = portals.iter().map(|portal| overlap(&opening, portal, sides)).sum();
-            let is_narrow = opening.area().length() - covered < LEAST_OPENING;
+            let is_narrow = opening.area().length() - covered < MIN_OPENING_AREA;
             contacts.push(([back, front], covered > 0.0 && is_narrow));
         }
     }

@@ -10,29 +10,29 @@ use super::text::ActorText;
 use crate::actors::{Class, Classes};
 use crate::error::check_name;
 
-/// The objects that every map has beside its actors.
+/// The names of the objects that every map has beside its actors.
 const RESERVED: [&str; 4] = ["none", "mylevel", "levelmodel", "levelpolys"];
 
 pub(super) struct Entry<'a> {
     pub text: &'a ActorText<'a>,
-    /// None unless the map gets the actor.
+    /// The actor's class, or `None` if the actor is left out of the map.
     pub class: Option<Rc<Class>>,
-    /// In the map.
+    /// The actor's name in the map.
     pub name: String,
 }
 
-pub(super) struct Roster<'a> {
-    /// In the text's order. An actor that is listed twice is here once.
+pub(super) struct ActorTable<'a> {
+    /// The actors in the file's order. An actor that is listed twice is here once.
     pub entries: Vec<Entry<'a>>,
     /// The name of the actor in slot 0, which the text may lack.
     pub level_info: String,
-    /// By the lower-case name that the text uses.
+    /// The index of each entry, by the lower-case name that the file uses.
     numbers: FxHashMap<String, usize>,
     taken: FxHashSet<String>,
 }
 
 impl ActorText<'_> {
-    /// Whether it only shapes the level, and is no actor in play.
+    /// Whether this is a brush that only shapes the level, and is not an actor during play.
     pub(super) fn is_static_brush(&self) -> bool {
         self.class_name().eq_ignore_ascii_case("Brush")
     }
@@ -43,7 +43,7 @@ impl ActorText<'_> {
     }
 }
 
-impl<'a> Roster<'a> {
+impl<'a> ActorTable<'a> {
     pub(super) fn new(
         texts: &'a [ActorText<'a>],
         catalogue: &Catalogue,
@@ -51,34 +51,38 @@ impl<'a> Roster<'a> {
         notes: &mut Notes,
     ) -> Self {
         let taken = RESERVED.into_iter().map(str::to_owned).collect();
-        let mut roster =
+        let mut actor_table =
             Self { entries: Vec::new(), level_info: String::new(), numbers: FxHashMap::default(), taken };
         let mut has_level_info = false;
         for text in texts {
-            if roster.named(text.name).is_some_and(|first| text.repeats(first.text)) {
+            if actor_table.named(text.name).is_some_and(|first| text.repeats(first.text)) {
                 continue;
             }
-            let class = class_of(text, catalogue, classes, notes).filter(|class| {
-                let is_second = class.is("LevelInfo") && std::mem::replace(&mut has_level_info, true);
-                if is_second {
+            let mut class = class_of(text, catalogue, classes, notes);
+            if class.as_ref().is_some_and(|class| class.is("LevelInfo")) {
+                if has_level_info {
                     notes.at(text.line, "a second LevelInfo is left out".into());
+                    class = None;
                 }
-                !is_second
-            });
-            if !text.name.is_empty() {
-                roster.numbers.entry(text.name.to_ascii_lowercase()).or_insert(roster.entries.len());
+                has_level_info = true;
             }
-            roster.entries.push(Entry { text, class, name: String::new() });
+            if !text.name.is_empty() {
+                actor_table
+                    .numbers
+                    .entry(text.name.to_ascii_lowercase())
+                    .or_insert(actor_table.entries.len());
+            }
+            actor_table.entries.push(Entry { text, class, name: String::new() });
         }
-        roster.name_all(notes);
-        roster
+        actor_table.name_all(notes);
+        actor_table
     }
 
     pub(super) fn named(&self, name: &str) -> Option<&Entry<'a>> {
         self.numbers.get(&name.to_ascii_lowercase()).map(|&number| &self.entries[number])
     }
 
-    /// Actors keep their names where they can, since scripts look some up by name.
+    /// Names the actors. They keep their names where they can, since scripts look some up by name.
     fn name_all(&mut self, notes: &mut Notes) {
         let mut entries = std::mem::take(&mut self.entries);
         for entry in entries.iter_mut().filter(|entry| entry.class.is_some()) {
@@ -105,19 +109,23 @@ impl<'a> Roster<'a> {
     fn fresh_name(&mut self, class: &str, count: &mut usize) -> String {
         let stem: String = class.chars().filter(char::is_ascii_alphanumeric).take(40).collect();
         loop {
-            let name = format!("{stem}{}", std::mem::replace(count, *count + 1));
+            let name = format!("{stem}{count}");
+            *count += 1;
             if self.claim(&name, true) {
                 return name;
             }
         }
     }
 
-    /// Takes a name if it is sound and free. The objects of an actor's brush are named after it.
+    /// Reserves a name if it is valid and free. An actor with a brush also needs the names of its `Model` and
+    /// `Polys`.
     fn claim(&mut self, name: &str, has_brush: bool) -> bool {
         let endings = if has_brush { &["", "model", "polys"][..] } else { &[""] };
         let names: Vec<_> = endings.iter().map(|ending| name.to_ascii_lowercase() + ending).collect();
         let is_free = names.iter().all(|name| check_name(name).is_ok() && !self.taken.contains(name));
-        self.taken.extend(names.into_iter().filter(|_| is_free));
+        if is_free {
+            self.taken.extend(names);
+        }
         is_free
     }
 }

@@ -5,11 +5,11 @@ use wandwork_world::stored::PolyFlags;
 use super::convex::{self, Wall};
 use super::facets::{COPLANAR, Facet};
 use crate::geometry::Role;
-use crate::polygon::{FRONT, Lies, Plane, Polygon};
+use crate::polygon::{FRONT, Plane, PlaneSide, Polygon};
 use crate::{Brush, Paint};
 
-/// Some steps take the square of a brush's polygons.
-pub(super) const MOST_POLYGONS: usize = 16384;
+/// The limit on a brush's polygons. The time of some steps grows with their square.
+pub(super) const MAX_POLYGONS: usize = 16384;
 
 /// What a brush's `CsgOper` and `PolyFlags` ask for.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,7 +41,7 @@ impl Operation {
     }
 }
 
-/// None if the brush is too intricate.
+/// Divides a brush into convex solids and sheets. Returns `None` if it is too intricate.
 pub(super) fn pieces(facets: &[Facet], operation: Operation) -> Option<Vec<(Brush, Role)>> {
     let (closing, mut loose): (Vec<_>, Vec<_>) =
         facets.iter().partition(|facet| operation.encloses_with(facet));
@@ -55,7 +55,7 @@ pub(super) fn pieces(facets: &[Facet], operation: Operation) -> Option<Vec<(Brus
     };
     let cells = convex::cells(&closing)?;
     if operation != Operation::Subtract {
-        let is_wall = |facet: &Facet| cells.iter().flatten().any(|wall| wall.bears(facet));
+        let is_wall = |facet: &Facet| cells.iter().flatten().any(|wall| wall.lies_on(facet));
         loose.extend(closing.iter().filter(|facet| !is_wall(facet)));
     }
     let solid = |walls: Vec<Wall>| {
@@ -63,13 +63,13 @@ pub(super) fn pieces(facets: &[Facet], operation: Operation) -> Option<Vec<(Brus
     };
     let solids = cells.into_iter().map(|walls| (solid(walls), role));
     let sheets = loose.into_iter().filter_map(sheet).map(|mut sheet| {
-        sheet.keeps_turn = operation != Operation::AddSemisolid;
+        sheet.in_csg_order = operation != Operation::AddSemisolid;
         (sheet, Role::NonSolid)
     });
     Some(solids.chain(sheets).collect())
 }
 
-/// None if it is outside the world.
+/// Makes a sheet of a facet. Returns `None` if the facet is outside the world.
 fn sheet(facet: &Facet) -> Option<Brush> {
     let polygon = if facet.paint.flags.contains(PolyFlags::PORTAL) {
         // A portal that was drawn to fit its opening must not leave a crack for the zones to join through.
@@ -81,20 +81,21 @@ fn sheet(facet: &Facet) -> Option<Brush> {
 }
 
 impl Wall {
-    fn bears(&self, facet: &Facet) -> bool {
+    fn lies_on(&self, facet: &Facet) -> bool {
         (facet.plane == self.outward || facet.plane == self.outward.flipped())
             && facet.polygon.bounds().grown(COPLANAR).touches(self.polygon.bounds())
     }
 
-    /// Its parts, each with the paint of the facet that it lies on. What lies on none takes the nearest one's.
+    /// Splits a wall into parts, each with the paint of the facet that it lies on. A part that lies on none
+    /// takes the paint of the nearest.
     fn painted(self, facets: &[&Facet]) -> Vec<(Plane, Paint, Polygon)> {
-        let mut borne: Vec<&Facet> = facets.iter().copied().filter(|facet| self.bears(facet)).collect();
-        if borne.iter().any(|facet| facet.plane == self.outward) {
-            borne.retain(|facet| facet.plane == self.outward);
+        let mut under: Vec<&Facet> = facets.iter().copied().filter(|facet| self.lies_on(facet)).collect();
+        if under.iter().any(|facet| facet.plane == self.outward) {
+            under.retain(|facet| facet.plane == self.outward);
         }
         let (mut parts, mut bare) = (Vec::new(), vec![self.polygon]);
-        if borne.iter().any(|facet| facet.paint != borne[0].paint) {
-            for &facet in &borne {
+        if under.iter().any(|facet| facet.paint != under[0].paint) {
+            for &facet in &under {
                 for polygon in std::mem::take(&mut bare) {
                     parts.extend(cut_out(polygon, facet, &mut bare).map(|part| (facet, part)));
                 }
@@ -102,7 +103,7 @@ impl Wall {
         }
         for polygon in bare {
             let distance = |facet: &&&Facet| facet.polygon.bounds().distance(polygon.centre()).to_bits();
-            let nearest = if borne.is_empty() { facets } else { &borne }.iter().min_by_key(distance);
+            let nearest = if under.is_empty() { facets } else { &under }.iter().min_by_key(distance);
             parts.extend(nearest.map(|&facet| (facet, polygon)));
         }
         let part = |(facet, polygon): (&Facet, Polygon)| {
@@ -115,16 +116,17 @@ impl Wall {
     }
 }
 
-/// The part of a polygon that a facet covers. The other parts go to `rest`. It cuts off no slivers.
+/// Returns the part of a polygon that a facet covers, and adds the other parts to `rest`. No slivers are cut
+/// off.
 fn cut_out(polygon: Polygon, facet: &Facet, rest: &mut Vec<Polygon>) -> Option<Polygon> {
     let (mut within, mut beyond) = (polygon.clone(), Vec::new());
     for edge in facet.polygon.rim(facet.plane) {
         match within.lies_within(edge, COPLANAR) {
-            Lies::Beside(FRONT) => {
+            PlaneSide::Beside(FRONT) => {
                 rest.push(polygon);
                 return None;
             }
-            Lies::Across => {
+            PlaneSide::Across => {
                 let [back, front] = within.split(edge);
                 beyond.extend(front);
                 within = back?;

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashMap;
 use wandwork_package::{Asset, Install};
 
-/// The paths of exports by lower-case name, from the package that comes first.
+/// The paths of exports by their lower-case name, in the order of their packages.
 type Index = FxHashMap<String, Vec<String>>;
 
 pub(super) struct Catalogue<'a> {
@@ -25,7 +25,7 @@ impl<'a> Catalogue<'a> {
         self.find(path, index, is_class)
     }
 
-    /// An object of the class `kind`, or of one that extends it. With no kind, any will do.
+    /// Finds an object of the class `kind` or of a subclass. With no `kind`, any class will do.
     pub(super) fn asset(&self, kind: Option<&str>, path: &str) -> Option<Asset> {
         if kind.is_some_and(|kind| kind.eq_ignore_ascii_case("Class")) {
             return self.class(path);
@@ -63,7 +63,7 @@ impl<'a> Catalogue<'a> {
         index().get(&path.to_ascii_lowercase())?.iter().find_map(|path| self.install.find(path, &accept).ok())
     }
 
-    /// In the order in which the editor would have loaded them.
+    /// The script packages, in the order in which the editor would have loaded them.
     fn script_packages(&self) -> Vec<String> {
         let listed = self.install.defaults().all("Editor.EditorEngine", "EditPackages").map(str::trim);
         let first = ["Engine"].into_iter().chain(listed).map(str::to_owned);

@@ -5,19 +5,22 @@ use std::f64::consts::PI;
 use glam::DVec3;
 
 use super::facets::Facet;
-use crate::polygon::{Aabb, BACK, FRONT, Lies, Plane, Polygon, WORLD};
+use crate::polygon::{Aabb, BACK, FRONT, Plane, PlaneSide, Polygon, WORLD};
 
 /// A facet that reaches no further than this through a plane is not cut by it.
 const OVERHANG: f64 = 0.05;
 /// No slice thinner than this is taken off a cell.
-const THINNEST: f64 = 1e-4;
-/// How far the first cell reaches beyond the brush. Only a brush that is not closed keeps any of its walls.
+const MIN_THICKNESS: f64 = 1e-4;
+/// How far the first cell reaches beyond the brush. Only a brush that is not closed keeps any of that cell's
+/// walls.
 const MARGIN: f64 = 0.5;
-/// The share of the view from a point that the facets must fill for it to be inside. Beside a sheet it is a half.
+/// The winding number above which a point is inside. It is over a half, which is what a point right beside a
+/// sheet has.
 const ENCLOSED: f64 = 0.6;
-/// The planes that are tried at each cut.
+/// How many planes are tried at each cut.
 const CANDIDATES: usize = 16;
-/// Enough for a rough terrain in one brush. Polygons that cross at random need many more.
+/// The budget of cuts. It is enough for a rough terrain in one brush, while polygons that cross at random
+/// need many more.
 const CUTS_PER_FACET: usize = 32;
 
 /// A side of a cell.
@@ -32,7 +35,7 @@ struct Fragment {
     polygon: Polygon,
 }
 
-/// The convex cells that fill a brush, within the world. None if the brush is too intricate.
+/// The convex cells that fill a brush, within the world. Returns `None` if the brush is too intricate.
 ///
 /// Space is cut by the facets' planes, and each cell is then judged by how far the facets surround it. So a brush
 /// may have gaps, warped polygons and inner walls, as those of real maps do.
@@ -70,12 +73,13 @@ fn box_walls(bounds: Aabb) -> Vec<Wall> {
     planes.clone().filter_map(wall).collect()
 }
 
-/// The one that cuts fewest fragments, and then leaves fewest in front, so that a convex brush stays whole.
+/// The plane that cuts the fewest fragments, and then leaves the fewest in front, so that a convex brush
+/// stays whole.
 fn best_plane(fragments: &[Fragment]) -> Option<Plane> {
     let cost = |&plane: &Plane| {
         let cost = |fragment: &Fragment| match fragment.polygon.lies_within(plane, OVERHANG) {
-            Lies::Across => 8,
-            Lies::Beside(FRONT) => 1,
+            PlaneSide::Across => 8,
+            PlaneSide::Beside(FRONT) => 1,
             _ => 0,
         };
         (fragments.iter().map(cost).sum::<usize>(), !plane.is_axial())
@@ -89,11 +93,13 @@ fn split_fragments(fragments: Vec<Fragment>, by: Plane) -> [Vec<Fragment>; 2] {
     for Fragment { plane, polygon } in fragments {
         match polygon.lies_within(by, OVERHANG) {
             _ if plane == by || plane == by.flipped() => {}
-            Lies::Beside(side) => halves[side].push(Fragment { plane, polygon }),
-            Lies::Within => halves[BACK].push(Fragment { plane, polygon }),
-            Lies::Across => {
+            PlaneSide::Beside(side) => halves[side].push(Fragment { plane, polygon }),
+            PlaneSide::Within => halves[BACK].push(Fragment { plane, polygon }),
+            PlaneSide::Across => {
                 for (half, polygon) in halves.iter_mut().zip(polygon.split(by)) {
-                    half.extend(polygon.map(|polygon| Fragment { plane, polygon }));
+                    if let Some(polygon) = polygon {
+                        half.push(Fragment { plane, polygon });
+                    }
                 }
             }
         }
@@ -101,13 +107,13 @@ fn split_fragments(fragments: Vec<Fragment>, by: Plane) -> [Vec<Fragment>; 2] {
     halves
 }
 
-/// The walls of a cell's parts behind and in front of a plane. A part that does not exist has none.
+/// The walls of a cell's parts behind and in front of a plane. A part that does not exist has no walls.
 fn split_cell(walls: Vec<Wall>, plane: Plane) -> [Vec<Wall>; 2] {
     let distances = || walls.iter().flat_map(|wall| &wall.polygon.0).map(|&corner| plane.distance(corner));
-    if distances().all(|distance| distance < THINNEST) {
+    if distances().all(|distance| distance < MIN_THICKNESS) {
         return [walls, Vec::new()];
     }
-    if distances().all(|distance| distance > -THINNEST) {
+    if distances().all(|distance| distance > -MIN_THICKNESS) {
         return [Vec::new(), walls];
     }
     let mut halves = [Vec::new(), Vec::new()];
@@ -118,13 +124,16 @@ fn split_cell(walls: Vec<Wall>, plane: Plane) -> [Vec<Wall>; 2] {
     }
     for Wall { outward, polygon } in walls {
         for (half, polygon) in halves.iter_mut().zip(polygon.split(plane)) {
-            half.extend(polygon.map(|polygon| Wall { outward, polygon }));
+            if let Some(polygon) = polygon {
+                half.push(Wall { outward, polygon });
+            }
         }
     }
     halves
 }
 
-/// 1 within a closed brush, and 0 outside it: the solid angle of its facets, by Van Oosterom and Strackee's formula.
+/// The winding number, which is 1 within a closed brush and 0 outside it. It sums the solid angles of the
+/// facets, by Van Oosterom and Strackee's formula.
 fn winding_number(facets: &[&Facet], point: DVec3) -> f64 {
     let half_angle = |corners: [DVec3; 3]| {
         let [a, b, c] = corners.map(|corner| (corner - point).normalize_or_zero());

@@ -14,12 +14,13 @@ pub(super) const COPLANAR: f64 = 0.25;
 const PARALLEL: f64 = 0.999;
 /// Single precision, and the six decimals of the text, move a corner by less than this.
 const ROUNDING: f64 = 0.01;
-/// No more, because authors snap actors to the corners of brushes, which must stay on the same side of them.
+/// How far a plane is moved to reach a round distance. It is small because authors snap actors to the corners
+/// of brushes, and those actors must stay on the same side of the planes.
 const NEARLY_ROUND: f64 = 0.001;
-const LEAST_AREA: f64 = 1e-4;
+const MIN_AREA: f64 = 1e-4;
 const LOW_SHADOW_DETAIL: PolyFlags = PolyFlags::from_bits_retain(0x8000);
 const HIGH_SHADOW_DETAIL: PolyFlags = PolyFlags::from_bits_retain(0x80_0000);
-/// Memorized, selected, and two bits that the editor uses as scratch.
+/// The flags that only the editor uses: memorized, selected, and two scratch bits.
 const EDITOR_FLAGS: PolyFlags = PolyFlags::from_bits_retain(0xc300_0000);
 
 /// A polygon of a brush, facing out of it.
@@ -27,12 +28,13 @@ pub(super) struct Facet {
     pub plane: Plane,
     pub paint: Paint,
     pub polygon: Polygon,
-    /// Its number in its brush, or that of the polygon whose surface it shares.
+    /// The polygon's number in its brush, or that of the polygon whose surface it shares.
     link: usize,
 }
 
 impl Facet {
-    /// None if it has no area. `brush_flags` are its actor's `PolyFlags`.
+    /// Places and paints a polygon. Returns `None` if it has no area. `brush_flags` are the `PolyFlags` of
+    /// the brush's actor.
     pub(super) fn new(
         text: &PolygonText,
         number: usize,
@@ -45,7 +47,7 @@ impl Facet {
         if to_world.matrix3.determinant() < 0.0 {
             polygon.0.reverse();
         }
-        if polygon.area().length() < LEAST_AREA {
+        if polygon.area().length() < MIN_AREA {
             return None;
         }
         let flags = (PolyFlags::from_bits_retain(text.flags) | brush_flags).difference(EDITOR_FLAGS);
@@ -72,7 +74,8 @@ fn lumel(flags: PolyFlags, light_map_scale: Option<f64>) -> f32 {
     }
 }
 
-/// Square to an axis, and at a round distance, if only rounding keeps it from being so.
+/// A polygon's plane. It is snapped to an axis and to a round distance if only rounding errors keep it from
+/// them.
 fn plane_of(polygon: &Polygon) -> Plane {
     // The editor lays the plane of a warped polygon through its first corner.
     let plane = Plane::through(polygon.0[0], polygon.area());
@@ -86,10 +89,10 @@ fn plane_of(polygon: &Polygon) -> Plane {
     Plane { normal, w: if (w - round).abs() < NEARLY_ROUND { round } else { w } }
 }
 
-/// Puts facets that touch, and are nearly in one plane, exactly in it. Cutting is exact, and would otherwise leave
-/// a wall thinner than paper between two rooms that were drawn to meet.
+/// Moves facets that touch and are nearly coplanar into exactly the same plane. Cutting is exact, and would
+/// otherwise leave a paper-thin wall between two rooms that were drawn to meet.
 pub(super) fn share_planes(facets: &mut [&mut Facet]) {
-    // A large polygon fixes its plane best.
+    // Axial and large polygons go first, since their planes are the most exact.
     facets.sort_by_cached_key(|facet| {
         (!facet.plane.is_axial(), std::cmp::Reverse(facet.polygon.area().length().to_bits()))
     });
@@ -102,12 +105,14 @@ pub(super) fn share_planes(facets: &mut [&mut Facet]) {
             .find(|&plane| facets[number].could_lie_in(plane));
         let Facet { plane, polygon, .. } = &mut *facets[number];
         *plane = shared.unwrap_or(*plane);
-        polygon.0.iter_mut().for_each(|corner| *corner -= plane.normal * plane.distance(*corner));
+        for corner in &mut polygon.0 {
+            *corner -= plane.normal * plane.distance(*corner);
+        }
     }
 }
 
-/// Gives one number, counted from `first`, to the facets of a brush that make one surface. Those that are linked take
-/// the first one's mapping, as they do in the editor.
+/// Numbers the surfaces of a brush, counting from `first`. Facets that make one surface get the same number,
+/// and linked facets take the mapping of the first, as they do in the editor.
 pub(super) fn number_surfaces(facets: &mut [Facet], first: usize) {
     for number in 0..facets.len() {
         let facet = &facets[number];

@@ -1,7 +1,7 @@
 //! The `Name(3)=Value` lines of an actor, as written, before any class says what they mean.
 
-/// Far above any real struct.
-const DEEPEST: usize = 16;
+/// The limit on nested structs, which is far above any real one.
+const MAX_DEPTH: usize = 16;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) enum Literal<'a> {
@@ -20,7 +20,7 @@ pub(super) struct Setting<'a> {
 }
 
 impl<'a> Setting<'a> {
-    /// A whole line.
+    /// Parses a whole line.
     pub(super) fn parse(line: &'a str) -> Result<Self, String> {
         let mut rest = line;
         let (name, index) = place(&mut rest)?;
@@ -64,7 +64,8 @@ impl<'a> Literal<'a> {
     }
 }
 
-/// Windows prints what is not finite as `1.#INF00`, `-1.#IND00` or `1.#QNAN0`. Those come back as NaN.
+/// Parses a number. Windows prints one that is not finite as `1.#INF00`, `-1.#IND00` or `1.#QNAN0`, and those
+/// give NaN.
 pub(super) fn number(text: &str) -> Result<f64, String> {
     let text = text.trim();
     match text.parse::<f64>() {
@@ -82,7 +83,7 @@ pub(super) fn excerpt(text: &str) -> String {
     }
 }
 
-/// Takes `Name=`, `Name(3)=` or `Name[3]=`.
+/// Consumes `Name=`, `Name(3)=` or `Name[3]=`.
 fn place<'a>(rest: &mut &'a str) -> Result<(&'a str, usize), String> {
     let malformed = || format!("expected Name=Value, but found {}", excerpt(rest));
     let (place, value) = rest.split_once('=').ok_or_else(malformed)?;
@@ -98,10 +99,10 @@ fn place<'a>(rest: &mut &'a str) -> Result<(&'a str, usize), String> {
     Ok((name, index.into()))
 }
 
-/// Takes `(Name=Value,...)`.
+/// Consumes `(Name=Value,...)`.
 fn members<'a>(rest: &mut &'a str, depth: usize) -> Result<Literal<'a>, String> {
-    if depth == DEEPEST {
-        return Err(format!("structs are nested more than {DEEPEST} deep"));
+    if depth == MAX_DEPTH {
+        return Err(format!("structs are nested more than {MAX_DEPTH} deep"));
     }
     let mut found = Vec::new();
     *rest = &rest[1..];
@@ -120,7 +121,7 @@ fn members<'a>(rest: &mut &'a str, depth: usize) -> Result<Literal<'a>, String> 
     }
 }
 
-/// Takes a string or a word, up to the comma or bracket that ends it.
+/// Consumes a string or a word, up to the comma or bracket that ends it.
 fn member_text<'a>(rest: &mut &'a str) -> Result<Literal<'a>, String> {
     if let Some(quoted) = rest.strip_prefix('"') {
         let is_last = |&end: &usize| quoted[end + 1..].trim_start().starts_with([',', ')']);

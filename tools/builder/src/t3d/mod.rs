@@ -1,5 +1,6 @@
 //! Imports a level from T3D, the editor's text format. `docs/import.md` gives the rules.
 
+mod actor_table;
 mod brushes;
 mod catalogue;
 mod convex;
@@ -9,7 +10,6 @@ mod navigation;
 mod notes;
 mod portals;
 mod properties;
-mod roster;
 mod text;
 mod transform;
 
@@ -19,12 +19,12 @@ use rustc_hash::FxHashMap;
 use wandwork_package::{Asset, Install, decode_text};
 use wandwork_world::stored::PolyFlags;
 
-use self::brushes::{MOST_POLYGONS, Operation};
+use self::actor_table::{ActorTable, Entry};
+use self::brushes::{MAX_POLYGONS, Operation};
 use self::catalogue::Catalogue;
 use self::facets::Facet;
 use self::literal::{Literal, excerpt};
 use self::notes::Notes;
-use self::roster::{Entry, Roster};
 use self::text::ActorText;
 use crate::actors::{Class, Classes};
 use crate::geometry::Role;
@@ -58,30 +58,33 @@ pub fn import(
     install: &Install,
     progress: &(dyn Fn(Progress) + Sync),
 ) -> Result<Imported, Error> {
-    let in_file = |Fault { line, cause }| Error::new(file, &format!("line {line}"), cause);
+    let in_file = |LineError { line, cause }| Error::new(file, &format!("line {line}"), cause);
     let text = decode_text(bytes);
     let texts = text::parse(&text).map_err(in_file)?;
     let (catalogue, mut classes, mut notes) =
         (Catalogue::new(install), Classes::new(install), Notes::default());
-    let roster = &Roster::new(&texts, &catalogue, &mut classes, &mut notes);
-    let mut importer = Importer { install, catalogue, classes, roster, notes, assets: FxHashMap::default() };
+    let actor_table = &ActorTable::new(&texts, &catalogue, &mut classes, &mut notes);
+    let mut importer =
+        Importer { install, catalogue, classes, actor_table, notes, assets: FxHashMap::default() };
 
     let mut map = Map::new(name);
     importer.place_actors(&mut map).map_err(in_file)?;
     let brushes = importer.shape_level(&mut map, progress).map_err(in_file)?;
-    portals::close_leaks(roster, &mut map.brushes, &mut importer.notes, progress);
-    navigation::link(roster, &mut map);
+    portals::close_leaks(actor_table, &mut map.brushes, &mut importer.notes, progress);
+    navigation::link(actor_table, &mut map);
     let built = crate::level::build(&map, install, progress)
         .map_err(|error| Error { package: file.to_owned(), ..error })?;
 
     let mut notes = importer.notes;
-    built.flaws.iter().for_each(|flaw| notes.add(format!("{}: {}", flaw.part, flaw.cause)));
+    for flaw in &built.flaws {
+        notes.add(format!("{}: {}", flaw.part, flaw.cause));
+    }
     let (actors, absent_classes) = (map.actors.len(), notes.absent_classes());
     Ok(Imported { bytes: built.bytes, brushes, actors, absent_classes, notes: notes.into_lines() })
 }
 
-/// What is wrong with a text, and where.
-struct Fault {
+/// An error in a T3D file, with its line.
+struct LineError {
     line: usize,
     cause: String,
 }
@@ -90,9 +93,9 @@ struct Importer<'a> {
     install: &'a Install,
     catalogue: Catalogue<'a>,
     classes: Classes<'a>,
-    roster: &'a Roster<'a>,
+    actor_table: &'a ActorTable<'a>,
     notes: Notes,
-    /// Those looked for so far, by class and path.
+    /// A cache of the assets looked for so far, by class and path.
     assets: FxHashMap<(Option<String>, String), Option<Asset>>,
 }
 
@@ -104,7 +107,7 @@ struct Shape {
 }
 
 impl Importer<'_> {
-    /// Notes one that is absent.
+    /// Finds an asset, and notes it if it is absent.
     fn asset(&mut self, kind: Option<&str>, path: &str) -> Option<Asset> {
         let find = || {
             let found = self.catalogue.asset(kind, path);
@@ -116,16 +119,20 @@ impl Importer<'_> {
         self.assets.entry((kind.map(str::to_owned), path.to_owned())).or_insert_with(find).clone()
     }
 
-    fn place_actors(&mut self, map: &mut Map) -> Result<(), Fault> {
-        map.info().named(&self.roster.level_info);
-        for Entry { text, class, name } in &self.roster.entries {
+    fn place_actors(&mut self, map: &mut Map) -> Result<(), LineError> {
+        map.info().named(&self.actor_table.level_info);
+        for Entry { text, class, name } in &self.actor_table.entries {
             let location = text.vector("Location", 0)?.as_vec3();
             let Some(class) = class else { continue };
             let path = class.asset.path();
-            let actor = if *name == self.roster.level_info { map.info() } else { map.place(&path, location) };
-            (actor.name, actor.location) = (name.clone(), location);
+            let actor =
+                if *name == self.actor_table.level_info { map.info() } else { map.place(&path, location) };
+            actor.name = name.clone();
+            actor.location = location;
             actor.properties = self.properties(text, class)?;
-            navigation::unmarked_elements(class).iter().for_each(|element| _ = actor.set(element, -1));
+            for element in navigation::unmarked_elements(class) {
+                actor.set(&element, -1);
+            }
             if !text.polygons.is_empty() && class.property("Brush").is_some() {
                 self.give_brush(text, class, actor)?;
             }
@@ -133,8 +140,9 @@ impl Importer<'_> {
         Ok(())
     }
 
-    /// A mover's model stays in its own space. Its pivot and scales are properties, which the engine applies.
-    fn give_brush(&mut self, text: &ActorText, class: &Class, actor: &mut Actor) -> Result<(), Fault> {
+    /// Gives a mover its brush. The model stays in its own space, since the pivot and the scales are
+    /// properties that the engine applies.
+    fn give_brush(&mut self, text: &ActorText, class: &Class, actor: &mut Actor) -> Result<(), LineError> {
         let flags = brush_flags(text)?;
         let operation =
             if flags.contains(PolyFlags::NOT_SOLID) { Operation::AddNonSolid } else { Operation::Add };
@@ -157,15 +165,15 @@ impl Importer<'_> {
         Ok(())
     }
 
-    /// Returns how many brushes took part.
-    fn shape_level(&mut self, map: &mut Map, observer: Observer) -> Result<usize, Fault> {
+    /// Gives the map its level geometry. Returns how many brushes took part.
+    fn shape_level(&mut self, map: &mut Map, observer: Observer) -> Result<usize, LineError> {
         let mut shapes = Vec::new();
         let brushes =
-            self.roster.entries.iter().map(|entry| entry.text).filter(|text| text.is_static_brush());
+            self.actor_table.entries.iter().map(|entry| entry.text).filter(|text| text.is_static_brush());
         for (number, text) in brushes.enumerate() {
             let flags = brush_flags(text)?;
             let Some(operation) = text.read(("CsgOper", 0), None, |oper| operation(oper, flags))? else {
-                // The first is the one that the editor builds with.
+                // The first such brush is the editor's builder brush, which needs no note.
                 if number > 0 {
                     self.notes.at(text.line, "a brush that neither adds nor subtracts is left out".into());
                 }
@@ -188,11 +196,11 @@ impl Importer<'_> {
         operation: Operation,
         flags: PolyFlags,
         to_world: DAffine3,
-    ) -> Result<Shape, Fault> {
-        if text.polygons.len() > MOST_POLYGONS {
-            return Err(Fault {
+    ) -> Result<Shape, LineError> {
+        if text.polygons.len() > MAX_POLYGONS {
+            return Err(LineError {
                 line: text.line,
-                cause: format!("the brush has over {MOST_POLYGONS} polygons"),
+                cause: format!("the brush has over {MAX_POLYGONS} polygons"),
             });
         }
         let facets = text.polygons.iter().enumerate().filter_map(|(number, polygon)| {
@@ -204,12 +212,12 @@ impl Importer<'_> {
     }
 }
 
-fn brush_flags(text: &ActorText) -> Result<PolyFlags, Fault> {
+fn brush_flags(text: &ActorText) -> Result<PolyFlags, LineError> {
     let bits = text.read(("PolyFlags", 0), 0, |bits| text::flags(bits.text().unwrap_or_default()))?;
     Ok(PolyFlags::from_bits_retain(bits))
 }
 
-/// None for a brush that leaves the level as it is.
+/// Reads a `CsgOper`. Returns `None` for a brush that leaves the level as it is.
 fn operation(csg_oper: &Literal, flags: PolyFlags) -> Result<Option<Operation>, String> {
     let name = csg_oper.text().unwrap_or_default();
     match name.to_ascii_lowercase().as_str() {
@@ -220,14 +228,14 @@ fn operation(csg_oper: &Literal, flags: PolyFlags) -> Result<Option<Operation>, 
     }
 }
 
-/// The builder's brushes for one model.
-fn pieces(mut shapes: Vec<Shape>, observer: Observer) -> Result<Vec<(Brush, Role)>, Fault> {
+/// Divides the shapes of one model into the builder's convex brushes.
+fn pieces(mut shapes: Vec<Shape>, observer: Observer) -> Result<Vec<(Brush, Role)>, LineError> {
     facets::share_planes(&mut shapes.iter_mut().flat_map(|shape| &mut shape.facets).collect::<Vec<_>>());
     let stage = Stage::new("dividing brushes", shapes.len(), observer);
     let divide = |(number, mut shape): (usize, Shape)| {
-        facets::number_surfaces(&mut shape.facets, number * MOST_POLYGONS);
+        facets::number_surfaces(&mut shape.facets, number * MAX_POLYGONS);
         let pieces = stage.count(brushes::pieces(&shape.facets, shape.operation));
-        pieces.ok_or_else(|| Fault {
+        pieces.ok_or_else(|| LineError {
             line: shape.line,
             cause: "the brush's polygons cross each other too often".into(),
         })

@@ -1,9 +1,9 @@
-//! What an import had to leave out, told in few lines.
+//! The notes on what an import had to leave out, grouped into few lines.
 
 use std::collections::BTreeMap;
 
-/// The names that one note lists.
-const MOST_LISTED: usize = 8;
+/// The limit on the names that one note lists.
+const MAX_LISTED: usize = 8;
 
 /// Names in alphabetical order, each once, as it was first spelled.
 #[derive(Default)]
@@ -15,8 +15,8 @@ impl Names {
     }
 
     fn listed(&self) -> String {
-        let first = self.0.values().take(MOST_LISTED).cloned().collect::<Vec<_>>().join(", ");
-        match self.0.len().saturating_sub(MOST_LISTED) {
+        let first = self.0.values().take(MAX_LISTED).cloned().collect::<Vec<_>>().join(", ");
+        match self.0.len().saturating_sub(MAX_LISTED) {
             0 => first,
             more => format!("{first} and {more} more"),
         }
@@ -26,9 +26,9 @@ impl Names {
 #[derive(Default)]
 pub(super) struct Notes {
     classes: Names,
-    /// By the lower-case name of their package.
+    /// The absent assets, by the lower-case name of their package.
     assets: BTreeMap<String, Names>,
-    /// By class or struct.
+    /// The absent properties, by class or struct.
     properties: BTreeMap<String, Names>,
     others: Vec<String>,
 }

@@ -1,7 +1,7 @@
-//! Widens the portals that parted zones in the author's build, though they do not close their openings.
+//! Widens the portals that separated zones in the author's build although they do not close their openings.
 //!
-//! In real maps a portal that is a little too small sometimes works, by the luck of the editor's tree. The actors'
-//! stored `Region`s show where one did.
+//! In real maps a portal that is a little too small sometimes works, by the luck of how the editor built its
+//! BSP. The actors' stored `Region`s show where that happened.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,56 +9,58 @@ use glam::Vec3;
 use wandwork_world::Bsp;
 use wandwork_world::stored::PolyFlags;
 
+use super::actor_table::ActorTable;
 use super::notes::Notes;
-use super::roster::Roster;
 use crate::geometry::{Geometry, Role};
 
 use crate::progress::{Observer, Stage, UNOBSERVED};
 use crate::{Brush, Paint};
 
-/// How far a portal's edges are moved out. The least that helps is taken.
+/// The distances by which a portal's edges are moved out. The smallest that helps is used.
 const MARGINS: [f64; 4] = [16.0, 64.0, 256.0, 1024.0];
-/// Each costs a build of the tree for each margin.
-const MOST_TRIED: usize = 8;
+/// The limit on the portals that are tried, since each costs a build of the BSP for each margin.
+const MAX_PORTALS_TRIED: usize = 8;
 
 /// An actor's location, and the number of the zone that the editor found it in.
-type Witness = (Vec3, u8);
+type ZoneSample = (Vec3, u8);
 
 /// How the zones of a set of brushes compare with the editor's.
-struct Survey {
-    /// The witnesses that disagree with most others, either of their own zone or of the editor's.
-    dissenters: usize,
-    /// The `Paint::surface` of each portal that parts nothing, within a zone that the editor parted.
+struct ZoneComparison {
+    /// How many samples disagree with the majority of their zone, counted once by our zones and once by the
+    /// editor's.
+    mismatches: usize,
+    /// The `Paint::surface` of each portal that separates nothing, within a zone that the editor split.
     leaks: BTreeSet<usize>,
 }
 
 pub(super) fn close_leaks(
-    roster: &Roster,
+    actor_table: &ActorTable,
     brushes: &mut Vec<(Brush, Role)>,
     notes: &mut Notes,
     observer: Observer,
 ) {
-    let witnesses = witnesses(roster);
+    let samples = samples(actor_table);
     let is_portal = |(brush, _): &(Brush, Role)| brush.sides[0].1.flags.contains(PolyFlags::PORTAL);
-    if witnesses.is_empty() || !brushes.iter().any(is_portal) {
+    if samples.is_empty() || !brushes.iter().any(is_portal) {
         return;
     }
-    let Some(mut best) = Survey::of(brushes, &witnesses) else { return };
+    let Some(mut best) = ZoneComparison::of(brushes, &samples) else { return };
     let leaks =
-        (0..brushes.len()).filter(|&number| brushes[number].0.is_sheet() && best.blames(&brushes[number].0));
-    let leaks: Vec<usize> = leaks.take(MOST_TRIED).collect();
+        (0..brushes.len()).filter(|&number| brushes[number].0.is_sheet() && best.is_leak(&brushes[number].0));
+    let leaks: Vec<usize> = leaks.take(MAX_PORTALS_TRIED).collect();
     let stage = Stage::new("closing portals", leaks.len() * MARGINS.len(), observer);
     for (number, margin) in leaks.into_iter().flat_map(|number| MARGINS.map(|margin| (number, margin))) {
         let portal = &brushes[number].0;
-        if let Some((wider, centre)) = widened(portal, margin).filter(|_| best.blames(portal)) {
+        if let Some((wider, centre)) = widened(portal, margin).filter(|_| best.is_leak(portal)) {
             // The old sheet stays, since it may be a water's surface, but only one of the two is the portal.
             let mut changed = brushes.clone();
             changed[number].0.sides[0].1.flags.remove(PolyFlags::PORTAL);
             changed.push((wider, Role::NonSolid));
-            if let Some(better) =
-                Survey::of(&changed, &witnesses).filter(|survey| survey.dissenters < best.dissenters)
+            if let Some(better) = ZoneComparison::of(&changed, &samples)
+                .filter(|comparison| comparison.mismatches < best.mismatches)
             {
-                (best, *brushes) = (better, changed);
+                best = better;
+                *brushes = changed;
                 notes.add(format!("the portal at {centre:.0} is widened by {margin}, to close its opening"));
             }
         }
@@ -66,15 +68,15 @@ pub(super) fn close_leaks(
     }
 }
 
-fn witnesses(roster: &Roster) -> Vec<Witness> {
-    let witness = |text: &super::text::ActorText| {
+fn samples(actor_table: &ActorTable) -> Vec<ZoneSample> {
+    let sample = |text: &super::text::ActorText| {
         let zone = text.get("Region", 0)?.1.member("ZoneNumber")?.number().ok()? as u8;
         (zone != 0).then_some((text.vector("Location", 0).ok()?.as_vec3(), zone))
     };
-    roster.entries.iter().filter_map(|entry| witness(entry.text)).collect()
+    actor_table.entries.iter().filter_map(|entry| sample(entry.text)).collect()
 }
 
-/// An unseen portal about a sheet, and its centre.
+/// An invisible portal that is `margin` wider than a sheet, with the sheet's centre.
 fn widened(sheet: &Brush, margin: f64) -> Option<(Brush, Vec3)> {
     let (plane, (_, outline)) = (sheet.sides[0].0, sheet.polygons().ok()?.pop()?);
     let wider = outline.widened(plane, margin)?;
@@ -82,21 +84,21 @@ fn widened(sheet: &Brush, margin: f64) -> Option<(Brush, Vec3)> {
     Some((Brush::of_polygons(vec![(plane, paint, wider)]), outline.centre().as_vec3()))
 }
 
-impl Survey {
-    fn of(brushes: &[(Brush, Role)], witnesses: &[Witness]) -> Option<Self> {
+impl ZoneComparison {
+    fn of(brushes: &[(Brush, Role)], samples: &[ZoneSample]) -> Option<Self> {
         let Geometry { model, surfaces, .. } = Geometry::new(brushes, true, &[], UNOBSERVED).ok()?;
         let bsp = Bsp::new(model).ok()?;
-        let pairs = witnesses.iter().map(|&(location, stored)| [bsp.region(location).zone, stored]);
+        let pairs = samples.iter().map(|&(location, stored)| [bsp.region(location).zone, stored]);
         let pairs: Vec<_> = pairs.filter(|&[built, _]| built != 0).collect();
         let [merged, split] =
-            [dissenters(pairs.iter().copied()), dissenters(pairs.iter().map(|&[a, b]| [b, a]))];
+            [mismatches(pairs.iter().copied()), mismatches(pairs.iter().map(|&[a, b]| [b, a]))];
 
         let nodes = bsp.model().nodes.iter();
         let idle =
             nodes.filter(|node| node.zones[0] == node.zones[1] && merged.get(&node.zones[0]) > Some(&0));
         let paints = idle.map(|node| surfaces[node.surface as usize].paint);
         Some(Self {
-            dissenters: merged.values().chain(split.values()).sum(),
+            mismatches: merged.values().chain(split.values()).sum(),
             leaks: paints
                 .filter(|paint| paint.flags.contains(PolyFlags::PORTAL))
                 .filter_map(|paint| paint.surface)
@@ -104,15 +106,17 @@ impl Survey {
         })
     }
 
-    fn blames(&self, sheet: &Brush) -> bool {
+    fn is_leak(&self, sheet: &Brush) -> bool {
         sheet.sides[0].1.surface.is_some_and(|surface| self.leaks.contains(&surface))
     }
 }
 
-/// For each first number, how many of its pairs lack its commonest second one.
-fn dissenters(pairs: impl Iterator<Item = [u8; 2]>) -> BTreeMap<u8, usize> {
+/// For each first number, how many of its pairs have a second number other than the most common one.
+fn mismatches(pairs: impl Iterator<Item = [u8; 2]>) -> BTreeMap<u8, usize> {
     let mut counts = BTreeMap::<u8, BTreeMap<u8, usize>>::new();
-    pairs.for_each(|[first, second]| *counts.entry(first).or_default().entry(second).or_default() += 1);
+    for [first, second] in pairs {
+        *counts.entry(first).or_default().entry(second).or_default() += 1;
+    }
     let others = |seconds: &BTreeMap<u8, usize>| {
         seconds.values().sum::<usize>() - seconds.values().max().unwrap_or(&0)
     };

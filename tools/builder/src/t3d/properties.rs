@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use super::literal::{Literal, Setting, excerpt};
 use super::text::ActorText;
-use super::{Fault, Importer};
+use super::{Importer, LineError};
 use crate::Value;
 use crate::actors::{Class, Field, Type};
 
-/// What the build works out anew, and what ties an object to the editor that held it.
+/// The properties that are not imported: the build computes them anew, or they only tie an object to the
+/// editor.
 const REBUILT: [&str; 19] = [
     "Name",
     "Class",
@@ -30,27 +31,27 @@ const REBUILT: [&str; 19] = [
     "PawnList",
     "nextPawn",
 ];
-/// The elements that one line may add to a dynamic array. The editor writes them in order.
-const LONGEST_LEAP: usize = 16;
-const LONGEST_NAME: usize = 63;
+/// The limit on the elements that one line may skip in a dynamic array. The editor writes them in order.
+const MAX_INDEX_GAP: usize = 16;
+const MAX_NAME_LENGTH: usize = 63;
 
 /// Why a value was not set.
-enum Refusal {
-    /// No game would take it.
+enum ValueError {
+    /// The text is malformed, and no game would accept it.
     Damaged(String),
-    /// This game's class is not as the author's was.
+    /// The value does not fit this game's class, which differs from the author's.
     Unfit(String),
-    /// It names an object that is not there, which has been noted.
+    /// The value names an absent object, which has been noted already.
     Absent,
 }
 
 impl Importer<'_> {
-    /// What to set on an actor, in the form that [`crate::Actor::set`] takes.
+    /// The properties to set on an actor, in the form that [`crate::Actor::set`] takes.
     pub(super) fn properties(
         &mut self,
         actor: &ActorText,
         class: &Class,
-    ) -> Result<Vec<(String, Value)>, Fault> {
+    ) -> Result<Vec<(String, Value)>, LineError> {
         let mut values = BTreeMap::<(String, usize), Value>::new();
         for (line, setting) in
             actor.settings.iter().filter(|(_, setting)| !REBUILT.iter().any(|name| setting.is(name)))
@@ -59,7 +60,7 @@ impl Importer<'_> {
                 self.notes.absent_property(class.asset.name(), setting.name);
                 continue;
             };
-            let field = self.classes.field(property).map_err(|why| Refusal::Unfit(why.to_string()));
+            let field = self.classes.field(property).map_err(|why| ValueError::Unfit(why.to_string()));
             let result = field.and_then(|field| {
                 let element = if let Type::Array(_) = field.kind { 0 } else { setting.index };
                 let key = (field.name.clone(), element);
@@ -67,15 +68,17 @@ impl Importer<'_> {
                 let (mut value, was_set) =
                     values.remove(&key).map_or_else(|| (default(), false), |value| (value, true));
                 let result = self.set_element(&field, setting, &mut value);
-                values.extend((was_set || result.is_ok()).then_some((key, value)));
+                if was_set || result.is_ok() {
+                    values.insert(key, value);
+                }
                 result
             });
             match result {
-                Ok(()) | Err(Refusal::Absent) => {}
-                Err(Refusal::Damaged(why)) => {
-                    return Err(Fault { line: *line, cause: format!("{}: {why}", setting.name) });
+                Ok(()) | Err(ValueError::Absent) => {}
+                Err(ValueError::Damaged(why)) => {
+                    return Err(LineError { line: *line, cause: format!("{}: {why}", setting.name) });
                 }
-                Err(Refusal::Unfit(why)) => {
+                Err(ValueError::Unfit(why)) => {
                     self.notes.at(*line, format!("{} is left out: {why}", setting.name))
                 }
             }
@@ -84,12 +87,12 @@ impl Importer<'_> {
         Ok(values.into_iter().map(|((name, element), value)| (place(name, element), value)).collect())
     }
 
-    /// `value` is that of the element which the setting names, or the whole of a dynamic array.
-    fn set_element(&mut self, field: &Field, setting: &Setting, value: &mut Value) -> Result<(), Refusal> {
+    /// Applies one setting to `value`, which is the element that it names, or the whole of a dynamic array.
+    fn set_element(&mut self, field: &Field, setting: &Setting, value: &mut Value) -> Result<(), ValueError> {
         match (&field.kind, value) {
             (Type::Array(kind), Value::Elements(elements)) => {
-                if setting.index > elements.len() + LONGEST_LEAP {
-                    return Err(Refusal::Unfit(format!(
+                if setting.index > elements.len() + MAX_INDEX_GAP {
+                    return Err(ValueError::Unfit(format!(
                         "the elements before {} are not given",
                         setting.index
                     )));
@@ -98,14 +101,14 @@ impl Importer<'_> {
                 self.assign(kind, &setting.value, &mut elements[setting.index])
             }
             _ if setting.index >= field.length => {
-                Err(Refusal::Unfit(format!("{} has only {} element(s)", field.name, field.length)))
+                Err(ValueError::Unfit(format!("{} has only {} element(s)", field.name, field.length)))
             }
             (kind, value) => self.assign(kind, &setting.value, value),
         }
     }
 
-    /// The members of a struct that the text leaves out keep their values.
-    fn assign(&mut self, kind: &Type, literal: &Literal, value: &mut Value) -> Result<(), Refusal> {
+    /// Parses a literal into `value`. The members of a struct that the text leaves out keep their values.
+    fn assign(&mut self, kind: &Type, literal: &Literal, value: &mut Value) -> Result<(), ValueError> {
         match (kind, literal, value) {
             (Type::Struct(name, fields), Literal::Members(settings), Value::Members(members)) => {
                 for setting in settings {
@@ -114,20 +117,20 @@ impl Importer<'_> {
                         continue;
                     };
                     match self.set_element(field, setting, member(members, field, setting.index)) {
-                        Ok(()) | Err(Refusal::Absent) => {}
-                        refusal => return refusal,
+                        Ok(()) | Err(ValueError::Absent) => {}
+                        error => return error,
                     }
                 }
             }
             (_, Literal::Word(text) | Literal::Quoted(text), value) => *value = self.scalar(kind, text)?,
-            _ => return Err(Refusal::Unfit(format!("a struct is not {}", kind.describe()))),
+            _ => return Err(ValueError::Unfit(format!("a struct is not {}", kind.describe()))),
         }
         Ok(())
     }
 
-    fn scalar(&mut self, kind: &Type, text: &str) -> Result<Value, Refusal> {
-        let unfit = || Refusal::Unfit(format!("{} is not {}", excerpt(text), kind.describe()));
-        let number = || super::literal::number(text).map_err(Refusal::Damaged);
+    fn scalar(&mut self, kind: &Type, text: &str) -> Result<Value, ValueError> {
+        let unfit = || ValueError::Unfit(format!("{} is not {}", excerpt(text), kind.describe()));
+        let number = || super::literal::number(text).map_err(ValueError::Damaged);
         let whole = |least: f64, most: f64| {
             Some(number()?.trunc())
                 .filter(|whole| (least..=most).contains(whole))
@@ -138,7 +141,7 @@ impl Importer<'_> {
         match kind {
             Type::Byte(names) if text.starts_with(char::is_alphabetic) => {
                 let element = names.iter().take(256).position(|name| name.eq_ignore_ascii_case(text));
-                let unknown = || Refusal::Unfit(format!("the game has no {}", excerpt(text)));
+                let unknown = || ValueError::Unfit(format!("the game has no {}", excerpt(text)));
                 element.map(|element| (element as u8).into()).ok_or_else(unknown)
             }
             Type::Byte(_) => whole(0.0, u8::MAX.into()),
@@ -146,9 +149,9 @@ impl Importer<'_> {
             Type::Float => number().map(Value::Number),
             Type::Bool if is_any(["True", "1"]) => Ok(true.into()),
             Type::Bool if is_any(["False", "0"]) => Ok(false.into()),
-            Type::Bool => Err(Refusal::Damaged(format!("{} is neither True nor False", excerpt(text)))),
+            Type::Bool => Err(ValueError::Damaged(format!("{} is neither True nor False", excerpt(text)))),
             Type::Name
-                if text.chars().count() <= LONGEST_NAME
+                if text.chars().count() <= MAX_NAME_LENGTH
                     && text.chars().all(|letter| ('\x20'..='\u{ff}').contains(&letter)) =>
             {
                 Ok(text.into())
@@ -159,11 +162,11 @@ impl Importer<'_> {
         }
     }
 
-    /// `None`, or `Class'Package.Name'`, of which only the name is needed.
-    fn reference(&mut self, text: &str) -> Result<Value, Refusal> {
+    /// Resolves `None` or `Class'Package.Name'`. The class and the package may be left out.
+    fn reference(&mut self, text: &str) -> Result<Value, ValueError> {
         let (kind, path) = match text.split_once('\'') {
             Some((kind, quoted)) => {
-                let unclosed = || Refusal::Damaged(format!("{} lacks its closing quote", excerpt(text)));
+                let unclosed = || ValueError::Damaged(format!("{} lacks its closing quote", excerpt(text)));
                 (Some(kind.trim()), quoted.strip_suffix('\'').ok_or_else(unclosed)?.trim_matches('"'))
             }
             None => (None, text),
@@ -171,23 +174,24 @@ impl Importer<'_> {
         if path.is_empty() || path.eq_ignore_ascii_case("None") {
             return Ok("None".into());
         }
-        // The level's own package is `MyLevel` to some editors, and has the map's name in others.
+        // Some editors call the level's own package `MyLevel`, and others give it the map's name.
         let (package, name) = path.rsplit_once('.').unwrap_or(("MyLevel", path));
         let is_own = |class: &str| {
             package.eq_ignore_ascii_case("MyLevel")
                 || kind.is_some_and(|kind| kind.eq_ignore_ascii_case(class))
         };
-        if let Some(actor) = self.roster.named(name).filter(|actor| is_own(actor.text.class_name())) {
-            return actor.class.as_ref().map(|_| actor.name.as_str().into()).ok_or(Refusal::Absent);
+        if let Some(actor) = self.actor_table.named(name).filter(|actor| is_own(actor.text.class_name())) {
+            return actor.class.as_ref().map(|_| actor.name.as_str().into()).ok_or(ValueError::Absent);
         }
         if kind.is_some_and(|kind| kind.eq_ignore_ascii_case("LevelInfo")) {
-            return Ok(self.roster.level_info.as_str().into());
+            return Ok(self.actor_table.level_info.as_str().into());
         }
-        self.asset(kind, path).map(Value::Asset).ok_or(Refusal::Absent)
+        self.asset(kind, path).map(Value::Asset).ok_or(ValueError::Absent)
     }
 }
 
-/// The value of a struct's member, or of one element of it if it is a static array. It is added if it is not there.
+/// The value of a struct's member, or of one element if the member is a static array. A missing member is
+/// added as zero.
 fn member<'a>(members: &'a mut Vec<(String, Value)>, field: &Field, index: usize) -> &'a mut Value {
     let at =
         members.iter().position(|(name, _)| name.eq_ignore_ascii_case(&field.name)).unwrap_or_else(|| {

@@ -2,22 +2,23 @@
 
 use glam::DVec3;
 
-use super::Fault;
+use super::LineError;
 use super::literal::{Literal, Setting, excerpt, number};
 
-/// A node stores the count of its corners in a byte, and cutting adds some.
-const MOST_CORNERS: usize = 128;
-/// Thirty times the world's reach. It keeps every product of coordinates finite and exact enough.
-const FARTHEST: f64 = 1e6;
+/// The limit on a polygon's corners. A node stores their count in a byte, and cutting adds some.
+const MAX_CORNERS: usize = 128;
+/// The limit on a coordinate, thirty times the world's reach. It keeps every product of coordinates finite
+/// and exact enough.
+const MAX_COORDINATE: f64 = 1e6;
 
 pub(super) struct ActorText<'a> {
     pub line: usize,
     pub class: &'a str,
-    /// Empty if it has none.
+    /// The actor's name, which is empty if the file gives none.
     pub name: &'a str,
-    /// Each with its line.
+    /// The `Name=Value` lines, each with its line number.
     pub settings: Vec<(usize, Setting<'a>)>,
-    /// Those of its brush, in the brush's own space.
+    /// The polygons of the actor's brush, in the brush's own space.
     pub polygons: Vec<PolygonText<'a>>,
 }
 
@@ -25,7 +26,7 @@ pub(super) struct ActorText<'a> {
 pub(super) struct PolygonText<'a> {
     pub texture: Option<&'a str>,
     pub flags: u32,
-    /// The number of the polygon whose surface it shares.
+    /// The number of the polygon whose surface this one shares.
     pub link: Option<usize>,
     pub light_map_scale: Option<f64>,
     pub origin: Option<DVec3>,
@@ -41,14 +42,14 @@ impl<'a> ActorText<'a> {
         found.map(|(line, setting)| (*line, &setting.value))
     }
 
-    /// Its class's name, without any package.
+    /// The name of the actor's class, without any package.
     pub(super) fn class_name(&self) -> &'a str {
         self.class.rsplit('.').next().unwrap_or(self.class)
     }
 }
 
-/// The actors of a whole file. `Begin Map` and `End Map` may both be left out.
-pub(super) fn parse(text: &str) -> Result<Vec<ActorText<'_>>, Fault> {
+/// Parses the actors of a whole file. `Begin Map` and `End Map` may both be left out.
+pub(super) fn parse(text: &str) -> Result<Vec<ActorText<'_>>, LineError> {
     let mut lines = Lines { rest: text, number: 0 };
     let mut actors = Vec::new();
     while let Some(line) = lines.next() {
@@ -117,15 +118,19 @@ fn attribute<'a>(mut text: &'a str, key: &str) -> Option<&'a str> {
     }
 }
 
-/// Flags are printed as signed by some editors and as unsigned by others.
+/// Parses a set of flags, which some editors print as signed and others as unsigned.
 pub(super) fn flags(text: &str) -> Result<u32, String> {
     let bits = text.parse::<u32>().or_else(|_| text.parse().map(i32::cast_unsigned));
     bits.map_err(|_| format!("{} is not a set of flags", excerpt(text)))
 }
 
-/// A coordinate of a place, or a scale.
+/// Checks that a coordinate or a scale is within the limit.
 pub(super) fn coordinate(number: f64) -> Result<f64, String> {
-    if number.abs() <= FARTHEST { Ok(number) } else { Err(format!("{number:e} is far outside the world")) }
+    if number.abs() <= MAX_COORDINATE {
+        Ok(number)
+    } else {
+        Err(format!("{number:e} is far outside the world"))
+    }
 }
 
 fn vector(text: &str) -> Result<DVec3, String> {
@@ -137,7 +142,7 @@ fn vector(text: &str) -> Result<DVec3, String> {
 
 struct Lines<'a> {
     rest: &'a str,
-    /// Of the last line taken.
+    /// The number of the last line taken.
     number: usize,
 }
 
@@ -158,8 +163,8 @@ impl<'a> Lines<'a> {
         None
     }
 
-    /// The next line of a block, or none at its `End`.
-    fn next_in(&mut self, block: &Block) -> Result<Option<&'a str>, Fault> {
+    /// The next line of a block, or `None` at its `End`.
+    fn next_in(&mut self, block: &Block) -> Result<Option<&'a str>, LineError> {
         let open = || format!("the {} that begins on line {}", excerpt(block.kind), block.line);
         let line = self.next().ok_or_else(|| self.fault(format!("the file ends within {}", open())))?;
         match after_keyword(line, "End") {
@@ -169,16 +174,16 @@ impl<'a> Lines<'a> {
         }
     }
 
-    fn fault(&self, cause: impl Into<String>) -> Fault {
-        Fault { line: self.number.max(1), cause: cause.into() }
+    fn fault(&self, cause: impl Into<String>) -> LineError {
+        LineError { line: self.number.max(1), cause: cause.into() }
     }
 
-    fn unexpected(&self, wanted: &str, line: &str) -> Fault {
+    fn unexpected(&self, wanted: &str, line: &str) -> LineError {
         self.fault(format!("expected {wanted}, but found {}", excerpt(line)))
     }
 
     /// Passes over a block that a level does not need, such as the clipboard's `Surface`.
-    fn skip(&mut self, block: &Block) -> Result<(), Fault> {
+    fn skip(&mut self, block: &Block) -> Result<(), LineError> {
         if ["Map", "Actor", "Brush", "PolyList", "Polygon"].iter().any(|kind| block.is(kind)) {
             return Err(
                 self.fault(format!("Begin {} is out of place; a line before it is missing", block.kind))
@@ -188,7 +193,7 @@ impl<'a> Lines<'a> {
         Ok(())
     }
 
-    fn actor(&mut self, block: &Block<'a>) -> Result<ActorText<'a>, Fault> {
+    fn actor(&mut self, block: &Block<'a>) -> Result<ActorText<'a>, LineError> {
         let class =
             attribute(block.attributes, "Class").filter(|class| !class.is_empty() && !class.contains('='));
         let mut actor = ActorText {
@@ -213,7 +218,7 @@ impl<'a> Lines<'a> {
         Ok(actor)
     }
 
-    fn brush(&mut self, block: &Block) -> Result<Vec<PolygonText<'a>>, Fault> {
+    fn brush(&mut self, block: &Block) -> Result<Vec<PolygonText<'a>>, LineError> {
         let mut polygons = Vec::new();
         while let Some(line) = self.next_in(block)? {
             let list = Block::begun_by(line, self.number).filter(|list| list.is("PolyList"));
@@ -226,16 +231,16 @@ impl<'a> Lines<'a> {
         Ok(polygons)
     }
 
-    fn polygon(&mut self, block: &Block<'a>) -> Result<PolygonText<'a>, Fault> {
+    fn polygon(&mut self, block: &Block<'a>) -> Result<PolygonText<'a>, LineError> {
         let mut polygon = PolygonText::new(block.attributes).map_err(|why| self.fault(why))?;
         while let Some(line) = self.next_in(block)? {
             polygon.take(line).map_err(|why| self.fault(why))?;
         }
         match polygon.corners.len() {
-            3..=MOST_CORNERS => Ok(polygon),
+            3..=MAX_CORNERS => Ok(polygon),
             count => {
-                let cause = format!("the polygon has {count} vertices, but needs 3 to {MOST_CORNERS}");
-                Err(Fault { line: block.line, cause })
+                let cause = format!("the polygon has {count} vertices, but needs 3 to {MAX_CORNERS}");
+                Err(LineError { line: block.line, cause })
             }
         }
     }
@@ -257,12 +262,17 @@ impl<'a> PolygonText<'a> {
         match keyword.to_ascii_lowercase().as_str() {
             "vertex" => {
                 let corner = vector(rest)?;
-                corner.to_array().into_iter().try_for_each(|part| coordinate(part).map(drop))?;
+                for part in corner.to_array() {
+                    coordinate(part)?;
+                }
                 self.corners.push(corner);
             }
             "origin" => self.origin = Some(vector(rest)?),
-            // The order of the vertices says which way a polygon faces, as it does to the editor.
-            "normal" => _ = vector(rest)?,
+            // The normal is checked but not used. As in the editor, the order of the vertices says which way
+            // a polygon faces.
+            "normal" => {
+                vector(rest)?;
+            }
             "textureu" => self.texture_axes[0] = vector(rest)?,
             "texturev" => self.texture_axes[1] = vector(rest)?,
             "pan" => {

@@ -1,10 +1,10 @@
-//! Where a brush stands.
+//! The transform from a brush's own space to the world.
 
 use glam::{DAffine3, DMat3, DVec3};
 use wandwork_package::Rotator;
 use wandwork_world::Scale;
 
-use super::Fault;
+use super::LineError;
 use super::literal::{Literal, excerpt};
 use super::text::{ActorText, coordinate};
 
@@ -19,23 +19,23 @@ impl ActorText<'_> {
         (name, index): (&str, usize),
         absent: T,
         read: impl FnOnce(&Literal) -> Result<T, String>,
-    ) -> Result<T, Fault> {
+    ) -> Result<T, LineError> {
         let Some((line, literal)) = self.get(name, index) else { return Ok(absent) };
-        read(literal).map_err(|why| Fault { line, cause: format!("{name}: {why}") })
+        read(literal).map_err(|why| LineError { line, cause: format!("{name}: {why}") })
     }
 
-    pub(super) fn vector(&self, name: &str, index: usize) -> Result<DVec3, Fault> {
+    pub(super) fn vector(&self, name: &str, index: usize) -> Result<DVec3, LineError> {
         self.read((name, index), DVec3::ZERO, |literal| vector(literal, 0.0))
     }
 
-    pub(super) fn rotator(&self, name: &str, index: usize) -> Result<Rotator, Fault> {
+    pub(super) fn rotator(&self, name: &str, index: usize) -> Result<Rotator, LineError> {
         let angles =
             self.read((name, index), [0.0; 3], |literal| parts(literal, ["Pitch", "Yaw", "Roll"], 0.0))?;
         Ok(Rotator::from_array(angles.map(|angle| angle as i32)))
     }
 
-    /// From its brush's space to the world, if it stood at `location` with `rotation`.
-    pub(super) fn brush_to_world(&self, location: DVec3, rotation: Rotator) -> Result<DAffine3, Fault> {
+    /// The transform from the actor's brush to the world, if the actor stood at `location` with `rotation`.
+    pub(super) fn brush_to_world(&self, location: DVec3, rotation: Rotator) -> Result<DAffine3, LineError> {
         let [main, post] =
             ["MainScale", "PostScale"].map(|name| self.read((name, 0), DMat3::IDENTITY, scale));
         let linear = post? * rotation.exact_axes() * main?;
