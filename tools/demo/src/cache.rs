@@ -1,7 +1,7 @@
 //! Keeps the built game on disk between runs, as an install folder with a manifest.
 //!
-//! Files are checked after they are read, and it is the checked bytes that are used. So a process that
-//! meets another's half-finished work only builds the game itself.
+//! Files are checked after they are read, and the checked bytes are the ones used. So a process that meets
+//! another's half-written cache just builds the game itself.
 
 use std::path::Path;
 
@@ -10,10 +10,12 @@ use wandwork_package::{Error, write_file};
 use crate::Files;
 
 const MANIFEST: &str = "manifest.txt";
-/// Far above any file of the game. It bounds what a damaged cache can make us read.
-const LARGEST_FILE: u64 = 256 << 20;
+/// The limit on a cached file, which bounds what a damaged cache can make us read. It is far above any file
+/// of the game.
+const MAX_FILE_BYTES: u64 = 256 << 20;
 
-/// The files in `folder` if they were made from sources with this digest; else it builds and stores them.
+/// Returns the files in `folder` if they were built from sources with this digest. Otherwise builds and
+/// stores them.
 pub(crate) fn load_or_build(folder: &Path, digest: &str, build: impl FnOnce() -> Files) -> Files {
     load(folder, digest).unwrap_or_else(|| {
         let files = build();
@@ -23,7 +25,8 @@ pub(crate) fn load_or_build(folder: &Path, digest: &str, build: impl FnOnce() ->
     })
 }
 
-/// The count makes a manifest that was cut at the end of a line differ too.
+/// The manifest's text. It holds the count of files, so that a manifest cut off at the end of a line is
+/// noticed too.
 fn manifest(digest: &str, files: &Files) -> String {
     let lines = files.iter().map(|(path, bytes)| format!("{:08x} {path}\n", crc32fast::hash(bytes)));
     format!("{digest} {}\n{}", files.len(), lines.collect::<String>())
@@ -42,7 +45,7 @@ fn load(folder: &Path, digest: &str) -> Option<Files> {
 
 fn read(path: &Path) -> Option<Vec<u8>> {
     let metadata = path.metadata().ok()?;
-    (metadata.is_file() && metadata.len() <= LARGEST_FILE).then(|| std::fs::read(path).ok())?
+    (metadata.is_file() && metadata.len() <= MAX_FILE_BYTES).then(|| std::fs::read(path).ok())?
 }
 
 fn store(folder: &Path, digest: &str, files: &Files) -> Result<(), Error> {
@@ -106,7 +109,11 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         std::thread::scope(|scope| {
             for version in ["a", "a", "b", "b"] {
-                scope.spawn(|| (0..50).for_each(|_| _ = builds(folder.path(), version)));
+                scope.spawn(|| {
+                    for _ in 0..50 {
+                        builds(folder.path(), version);
+                    }
+                });
             }
         });
     }

@@ -11,7 +11,7 @@ mod art;
 mod audio;
 mod cache;
 mod castle;
-mod chance;
+mod random;
 mod scripts;
 mod stress;
 
@@ -26,13 +26,13 @@ pub const PLAYTHROUGH: &str = include_str!("../playthrough.txt");
 
 type Files = Vec<(String, Vec<u8>)>;
 
-/// Where the game's ini differs from that of [`base`].
+/// The lines of [`base`]'s ini that the game replaces, each with its replacement.
 const OWN_SETTINGS: [(&str, &str); 2] = [
     ("LocalMap=Castle.unr", "LocalMap=Startup.unr"),
     ("Console=Engine.Console", "Console=Menus.MenuConsole"),
 ];
 
-/// The whole game, each file with its path in an install. It is built on each call.
+/// Builds the whole game, and returns each file with its path in an install.
 pub fn files() -> Vec<(String, Vec<u8>)> {
     let mut files = base();
     files.extend(assets().expect("the built-in assets are fixed and tested"));
@@ -48,15 +48,16 @@ pub fn files() -> Vec<(String, Vec<u8>)> {
     files
 }
 
-/// As [`files`], kept in `folder` between runs. It is built again only if its sources or the tools that
-/// build it have changed, if the folder is damaged, or if the folder cannot be written.
+/// Like [`files`], but cached in `folder` between runs. The game is built again only if its sources or the
+/// tools that build it have changed, if the folder is damaged, or if the folder cannot be written.
 pub fn cached_files(folder: &Path) -> Vec<(String, Vec<u8>)> {
     cache::load_or_build(folder, env!("SOURCES_DIGEST"), files)
 }
 
 /// What any game builds on: `Core.u`, `Engine.u`, `Fire.u` and the ini files, each with its path in an install.
 ///
-/// The first two declare the natives, fields and enums that HP1's do. They are compiled on each call.
+/// `Core.u` and `Engine.u` declare the natives, fields and enums that HP1's do. The packages are compiled on
+/// each call.
 pub fn base() -> Vec<(String, Vec<u8>)> {
     let mut files: Vec<_> =
         scripts::files_in("System").map(|(name, bytes)| (format!("System/{name}"), bytes.to_vec())).collect();
@@ -66,7 +67,7 @@ pub fn base() -> Vec<(String, Vec<u8>)> {
     files
 }
 
-/// All that the game's scripts refer to.
+/// Builds the assets that the game's scripts refer to.
 fn assets() -> Result<Files, wandwork_builder::Error> {
     use art::{folk, lettering, menu_art, props};
     let mut files = vec![

@@ -26,7 +26,7 @@ pub(crate) fn compile(package: &str, install: &Install) -> Vec<u8> {
     compiler.compile(&sources).expect("the built-in scripts compile").finish()
 }
 
-/// A file under `Text`, where they are kept as UTF-8.
+/// The contents of a file under `Text`. Those files are kept as UTF-8.
 pub(crate) fn text(file: &str) -> &'static str {
     let (_, bytes) = files_in("Text").find(|(name, _)| *name == file).expect("it is a built-in file");
     str::from_utf8(bytes).expect("the built-in texts are UTF-8")

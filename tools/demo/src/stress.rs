@@ -1,14 +1,14 @@
-//! A map as large as is asked for: a square of rooms, with a crowd in them.
+//! A map of any size for benchmarks: a square grid of rooms with a crowd in them.
 
 use glam::{Vec3, vec3};
 use wandwork_builder::{Brush, Map};
 use wandwork_package::Install;
 
 use crate::art::{self, paint};
-use crate::chance::chance;
+use crate::random::hash_random;
 use crate::{Files, add_scripts, base};
 
-const LEAST_SIDE: f32 = 768.0;
+const MIN_ROOM_SIDE: f32 = 768.0;
 const WALL: f32 = 64.0;
 const HEIGHT: f32 = 256.0;
 /// Pillars stand this far from the walls, and walkers start further in.
@@ -16,10 +16,11 @@ const PILLARS_IN: f32 = 96.0;
 const WALKERS_APART: f32 = 64.0;
 const STANDING: Vec3 = vec3(0.0, 0.0, 44.5);
 
-/// An install whose one map, `Stress`, has so many actors and rooms. Each file has its path.
+/// Builds an install whose one map, `Stress`, has this many actors and rooms. Returns each file with its
+/// path.
 ///
-/// A tenth of the actors walk, and a fiftieth run state code. Each room has a light if there are actors
-/// enough, and some 100 nodes of the BSP.
+/// A tenth of the actors walk, and a fiftieth run state code. Each room adds about 100 BSP nodes, and has a
+/// light if there are enough actors.
 pub fn stress(actors: u32, rooms: u32) -> Result<Vec<(String, Vec<u8>)>, wandwork_builder::Error> {
     let mut files: Files = base();
     for (_, ini) in files.iter_mut().filter(|(path, _)| path.ends_with("/Default.ini")) {
@@ -45,7 +46,7 @@ fn map(actors: u32, rooms: u32) -> Map {
     let walkers = actors / 10;
     // The first spot of each room is left for the player.
     let (across, spots) = (side_for(rooms), side_for(walkers.div_ceil(rooms) + 1));
-    let side = LEAST_SIDE.max(spots as f32 * WALKERS_APART + 4.0 * PILLARS_IN);
+    let side = MIN_ROOM_SIDE.max(spots as f32 * WALKERS_APART + 4.0 * PILLARS_IN);
     let on_grid = |index: u32, across: u32| {
         vec3((index % across) as f32, (index / across) as f32, 0.0)
             - vec3(0.5, 0.5, 0.0) * (across - 1) as f32
@@ -63,7 +64,7 @@ fn map(actors: u32, rooms: u32) -> Map {
     for walker in 0..walkers {
         map.place("Crowd.Wanderer", spot(walker, 1 + walker / rooms));
     }
-    // The level's own info and the start are two of the actors.
+    // The `LevelInfo` and the `PlayerStart` count as two of the actors.
     for other in 0..actors.saturating_sub(walkers + 2) {
         if other < rooms {
             let light = map.place("Light", middle(other) + Vec3::Z * (HEIGHT - 48.0));
@@ -75,27 +76,27 @@ fn map(actors: u32, rooms: u32) -> Map {
             1..=9 => "Crowd.Sensor",
             _ => "Crowd.Marker",
         };
-        let [x, y, room] = [0, 1, 2].map(|part| chance(other as i32, part));
+        let [x, y, room] = [0, 1, 2].map(|part| hash_random(other as i32, part));
         let within = vec3(x - 0.5, y - 0.5, 0.0) * (side - 3.0 * PILLARS_IN);
         map.place(class, middle((room * rooms as f32) as u32) + within + STANDING);
     }
     map
 }
 
-/// Of the least square that holds so many.
+/// The side of the smallest square grid that holds `count` cells.
 fn side_for(count: u32) -> u32 {
     count.saturating_sub(1).isqrt() + 1
 }
 
 fn build_room(map: &mut Map, middle: Vec3, side: f32, doors: [(bool, Vec3); 2]) {
     let [walls, floor] = ["Ashlar", "Flagstones"].map(|texture| paint(texture).lumels(32.0));
-    let mut carve = |middle: Vec3, size: Vec3| {
+    let mut subtract = |middle: Vec3, size: Vec3| {
         let space = Brush::cuboid(middle - size.with_z(0.0) / 2.0, middle + size * vec3(0.5, 0.5, 1.0));
         map.subtract(space.painted(&walls).painted_toward(Vec3::NEG_Z, &floor));
     };
-    carve(middle, vec3(side, side, HEIGHT));
+    subtract(middle, vec3(side, side, HEIGHT));
     for (_, way) in doors.into_iter().filter(|(is_there, _)| *is_there) {
-        carve(middle + way * (side + WALL) / 2.0, Vec3::splat(160.0) - way * (160.0 - WALL));
+        subtract(middle + way * (side + WALL) / 2.0, Vec3::splat(160.0) - way * (160.0 - WALL));
     }
     for corner in [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]] {
         let foot = middle + vec3(corner[0], corner[1], 0.0) * (side / 2.0 - PILLARS_IN);

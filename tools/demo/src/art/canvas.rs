@@ -3,9 +3,10 @@
 use glam::{IVec2, Vec2, Vec3};
 use wandwork_world::stored::Image;
 
-use crate::chance::chance;
+use crate::random::hash_random;
 
-/// A picture from the colour at each texel's middle, in `0..=255`. None is a hole.
+/// Makes a picture from a function that gives the colour at each texel's centre, in `0..=255`. `None` is
+/// transparent.
 pub(super) fn picture<C: Into<Option<Vec3>>>(width: u32, height: u32, colour: impl Fn(Vec2) -> C) -> Image {
     let pixel = |index: u32| {
         let colour: Option<Vec3> =
@@ -19,13 +20,13 @@ pub(super) const fn rgb(hex: u32) -> Vec3 {
     Vec3::new((hex >> 16) as f32, (hex >> 8 & 0xff) as f32, (hex & 0xff) as f32)
 }
 
-/// One of `choices`, by a number in `0..1`.
-pub(super) fn pick(choices: &[u32], chance: f32) -> Vec3 {
-    rgb(choices[(chance * choices.len() as f32) as usize])
+/// Picks one of `choices` by a number in `0..1`.
+pub(super) fn pick(choices: &[u32], fraction: f32) -> Vec3 {
+    rgb(choices[(fraction * choices.len() as f32) as usize])
 }
 
-/// Soft blotches in about `-1..1`, which repeat when `at` grows by 1. The coarsest layer has `cells` blotches each
-/// way, which must be powers of two.
+/// Value noise in about `-1..1`, which repeats when `at` grows by 1. The coarsest of the `layers` has `cells`
+/// cells along each axis, and those counts must be powers of two.
 pub(super) fn noise(at: Vec2, cells: [i32; 2], layers: i32) -> f32 {
     let layer = |layer: i32| {
         let cells = IVec2::from_array(cells) << layer;
@@ -33,7 +34,7 @@ pub(super) fn noise(at: Vec2, cells: [i32; 2], layers: i32) -> f32 {
         let (cell, within) = (at.as_ivec2(), at - at.as_ivec2().as_vec2());
         let ease = within * within * (3.0 - 2.0 * within);
         let corner =
-            |x, y| chance((cell.x + x) & (cells.x - 1), ((cell.y + y) & (cells.y - 1)) + 4096 * layer);
+            |x, y| hash_random((cell.x + x) & (cells.x - 1), ((cell.y + y) & (cells.y - 1)) + 4096 * layer);
         let row = |y| corner(0, y) + (corner(1, y) - corner(0, y)) * ease.x;
         (row(0) + (row(1) - row(0)) * ease.y - 0.5) * 2.0 / (1.0 + layer as f32)
     };
@@ -62,29 +63,29 @@ pub(super) fn distance_to_star(at: Vec2, radius: f32) -> f32 {
 
 /// One of the blocks in staggered rows that tile a picture.
 pub(super) struct Block {
-    /// In `0..1`, and the same all over the block.
-    pub lot: f32,
-    /// How far its top or left edge is, and how far its bottom or right.
+    /// A random number in `0..1` that is the same all over the block.
+    pub random: f32,
+    /// The distance to the block's top or left edge, and the distance to its bottom or right edge.
     pub edges: [f32; 2],
 }
 
 impl Block {
     pub(super) fn at(at: Vec2, side: f32, size: Vec2) -> Self {
         let row = (at.y.rem_euclid(side) / size.y) as i32;
-        let along = (at.x + size.x * (0.5 * row as f32 + 0.3 * chance(row, 77))).rem_euclid(side);
+        let along = (at.x + size.x * (0.5 * row as f32 + 0.3 * hash_random(row, 77))).rem_euclid(side);
         let within = Vec2::new(along, at.y).rem_euclid(size);
         Self {
-            lot: chance((along / size.x) as i32, row),
+            random: hash_random((along / size.x) as i32, row),
             edges: [within.min_element(), (size - within).min_element()],
         }
     }
 
-    /// How far the nearest joint is.
+    /// The distance to the nearest joint.
     pub(super) fn margin(&self) -> f32 {
         self.edges[0].min(self.edges[1])
     }
 
-    /// A factor that rounds its edges, as if lit from above.
+    /// A brightness factor that rounds the block's edges, as if it were lit from above.
     pub(super) fn relief(&self, width: f32) -> f32 {
         1.0 + 0.12 * ramp(width, 0.0, self.edges[0]) - 0.28 * ramp(width, 0.0, self.edges[1])
     }

@@ -1,4 +1,4 @@
-//! Fire and water, which the engine keeps moving, and the halo round a flame.
+//! Procedural fire and water, and the halo round a flame.
 
 use glam::Vec3;
 use wandwork_builder::{Assets, Error};
@@ -6,19 +6,19 @@ use wandwork_world::stored::Spark;
 
 use super::canvas::{picture, ramp, rgb};
 use super::materials;
-use crate::chance::chance;
+use crate::random::hash_random;
 
-/// Kinds of spark.
+// These are types of `FireTexture` spark.
 const PULSE: u8 = 2;
 const SPARKLE: u8 = 1;
 const EMBERS: u8 = 5;
-/// A kind of drop, which rises and falls where it is.
+/// The type of `WetTexture` drop that rises and falls in place.
 const BOBBING: u8 = 1;
 
 pub(crate) const TORCH_TEXELS: [u32; 2] = [32, 64];
 pub(crate) const HEARTH_TEXELS: [u32; 2] = [64, 64];
 
-/// Black, red, orange, yellow and white. It is drawn translucent, so black is clear.
+/// The fire's palette: black, red, orange, yellow and white. Fire is drawn translucent, so black is clear.
 fn heat_colours() -> [[u8; 3]; 256] {
     std::array::from_fn(|heat| {
         let glow = |from, to| ramp(from, to, heat as f32);
@@ -38,13 +38,14 @@ fn bed(middle: u8, width: u8, count: u8) -> impl Iterator<Item = Spark> {
         Spark { kind: SPARKLE, heat: 255, position: [middle - span / 2, 50], parameters: [span, 9, 0, 0] }
     };
     let pulse = move |index: u8| {
-        let lot = |seed| chance(index.into(), seed);
-        let position = [middle - width / 2 + (lot(1) * f32::from(width)) as u8, 46 + (lot(2) * 6.0) as u8];
+        let random = |seed| hash_random(index.into(), seed);
+        let position =
+            [middle - width / 2 + (random(1) * f32::from(width)) as u8, 46 + (random(2) * 6.0) as u8];
         Spark {
             kind: PULSE,
-            heat: (lot(3) * 255.0) as u8,
+            heat: (random(3) * 255.0) as u8,
             position,
-            parameters: [0, 0, 0, 7 + (lot(4) * 16.0) as u8],
+            parameters: [0, 0, 0, 7 + (random(4) * 16.0) as u8],
         }
     };
     let embers = Spark { kind: EMBERS, heat: 90, position: [middle, 48], parameters: [0; 4] };
@@ -54,7 +55,7 @@ fn bed(middle: u8, width: u8, count: u8) -> impl Iterator<Item = Spark> {
 pub(super) fn add(assets: &mut Assets) -> Result<(), Error> {
     let drop = |index: i32| {
         let [depth, x, y, rate] = [(1, 256.0), (2, 64.0), (3, 64.0), (4, 6.0)]
-            .map(|(seed, most)| (chance(index, seed) * most) as u8);
+            .map(|(seed, most)| (hash_random(index, seed) * most) as u8);
         [BOBBING, depth, x, y, 0, 0, 0, 7 + rate]
     };
     let halo = picture(64, 64, |at| {

@@ -4,14 +4,14 @@ use glam::{Vec2, Vec3};
 use wandwork_world::stored::Image;
 
 use super::canvas::{Block, noise, pick, picture, ramp, rgb};
-use crate::chance::chance;
+use crate::random::hash_random;
 
 fn masonry(size: Vec2, stones: &[u32], mortar: u32) -> Image {
     picture(256, 256, |at| {
-        let (rough, grain) = (noise(at / 256.0, [16, 16], 3), chance(at.x as i32, at.y as i32) - 0.5);
+        let (rough, grain) = (noise(at / 256.0, [16, 16], 3), hash_random(at.x as i32, at.y as i32) - 0.5);
         let block = Block::at(at + rough * 0.9, 256.0, size);
-        let weather = noise(at / 256.0 + block.lot, [4, 8], 2);
-        let stone = pick(stones, block.lot)
+        let weather = noise(at / 256.0 + block.random, [4, 8], 2);
+        let stone = pick(stones, block.random)
             * block.relief(5.0)
             * (1.0 + 0.06 * weather + 0.05 * rough + 0.07 * grain);
         (rgb(mortar) * (1.0 + 0.2 * grain)).lerp(stone, ramp(0.5, 1.7, block.margin()))
@@ -32,7 +32,9 @@ pub(super) fn dressed_stone() -> Image {
         let course = 1.0 - 0.2 * ramp(1.6, 0.4, at.y % 64.0);
         rgb(0xc4baa4)
             * course
-            * (1.0 + 0.05 * noise(at / 128.0, [4, 4], 4) + 0.05 * (chance(at.x as i32, at.y as i32) - 0.5))
+            * (1.0
+                + 0.05 * noise(at / 128.0, [4, 4], 4)
+                + 0.05 * (hash_random(at.x as i32, at.y as i32) - 0.5))
     })
 }
 
@@ -40,7 +42,7 @@ pub(super) fn plaster() -> Image {
     picture(128, 128, |at| rgb(0xcdbf9f) * (1.0 + 0.03 * noise(at / 128.0, [4, 4], 5)))
 }
 
-/// It is added to what lies behind it, so it is dark but for the glints.
+/// The pool's surface. It is drawn translucent, so it is dark except for the glints.
 pub(super) fn water() -> Image {
     picture(128, 128, |at| {
         let glint = (1.0 - 5.0 * noise(at / 128.0, [4, 8], 2).abs()).max(0.0);
@@ -48,7 +50,7 @@ pub(super) fn water() -> Image {
     })
 }
 
-/// It modulates what the sea reflects, so grey 128 would leave that as it is.
+/// The sea's surface. It modulates what the sea reflects, and grey 128 would leave that unchanged.
 pub(super) fn swell() -> Image {
     picture(256, 256, |at| {
         let swell = noise(at / 256.0, [8, 32], 3);
@@ -65,7 +67,8 @@ pub(super) fn grain(at: Vec2) -> f32 {
 pub(super) fn planks() -> Image {
     picture(256, 256, |at| {
         let block = Block::at(at, 256.0, Vec2::new(256.0, 32.0));
-        let wood = pick(&[0x96683c, 0x8a5d36, 0xa27446, 0x8f6540], block.lot) * grain(at / 256.0 + block.lot);
+        let wood =
+            pick(&[0x96683c, 0x8a5d36, 0xa27446, 0x8f6540], block.random) * grain(at / 256.0 + block.random);
         rgb(0x33210f).lerp(wood * block.relief(3.0), ramp(0.2, 1.2, block.margin()))
     })
 }
@@ -86,7 +89,8 @@ pub(super) fn parchment() -> Image {
 pub(super) fn door() -> Image {
     picture(128, 128, |at| {
         let (board, strap) = (at.x % 32.0, at.y % 128.0 - 64.0);
-        let wood = rgb(0x7d5230) * grain(Vec2::new(at.y, at.x) / 128.0 + chance((at.x / 32.0) as i32, 5));
+        let wood =
+            rgb(0x7d5230) * grain(Vec2::new(at.y, at.x) / 128.0 + hash_random((at.x / 32.0) as i32, 5));
         let stud = ramp(3.5, 2.0, Vec2::new(board - 16.0, strap).length());
         let iron: Vec3 = rgb(0x343438) * (1.0 - 0.03 * strap + stud);
         (wood * (0.35 + 0.65 * ramp(0.0, 2.0, board.min(32.0 - board))))
@@ -100,12 +104,12 @@ pub(super) fn books() -> Image {
         let (shelf, up) = ((at.y / 64.0) as i32, 64.0 - at.y % 64.0);
         let along = (at.x + 7.0 * noise(Vec2::new(at.x / 256.0, shelf as f32 / 2.0), [16, 2], 1)) / 8.0;
         let (book, across) = (along.floor() as i32 & 31, along.rem_euclid(1.0));
-        let height = 38.0 + 20.0 * chance(book, shelf + 9);
-        let is_gilt = chance(book, shelf + 3) > 0.35
+        let height = 38.0 + 20.0 * hash_random(book, shelf + 9);
+        let is_gilt = hash_random(book, shelf + 3) > 0.35
             && [12.0, height - 7.0, height - 11.0].iter().any(|band| (up - band).abs() < 0.8);
         let spine = pick(
             &[0x7c2a24, 0x2c4a68, 0x35563a, 0x86622e, 0x52304f, 0x4e3420, 0xa8946c],
-            chance(book, shelf),
+            hash_random(book, shelf),
         );
         match up {
             ..6.0 => rgb(0x7a5230) * grain(at / 128.0),

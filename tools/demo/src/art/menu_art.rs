@@ -7,7 +7,7 @@ use wandwork_builder::{Assets, Error};
 use wandwork_world::stored::Image;
 
 use super::canvas::{distance_to_line, distance_to_star, picture, ramp, rgb};
-use crate::chance::chance;
+use crate::random::hash_random;
 
 pub(crate) const PACKAGE: &str = "MenuArt";
 const OUTLINE: Vec3 = rgb(0x201820);
@@ -24,7 +24,7 @@ fn icon(colour: u32, distance: impl Fn(Vec2) -> f32) -> Image {
     })
 }
 
-/// How far a point lies outside a cone of rounded ends.
+/// How far a point lies outside a cone with a rounded base.
 fn tapered(at: Vec2, from: Vec2, radius: f32, to: Vec2) -> f32 {
     let disc = |step: u8| f32::from(step) / 16.0;
     (0..=16)
@@ -52,7 +52,7 @@ pub(crate) fn package() -> Result<Vec<u8>, Error> {
     };
     let pictures = [
         ("Plain", picture(8, 8, |_| Vec3::splat(255.0))),
-        // Modulated, it leaves a third of the light.
+        // When drawn modulated, this leaves a third of the light.
         ("Shade", picture(8, 8, |_| rgb(0x262438))),
         ("Heart", icon(0xe03848, heart)),
         ("Flame", icon(0xffa028, |at| tapered(at, vec2(0.0, 5.0), 8.5, vec2(2.0, -14.0)))),
@@ -74,7 +74,8 @@ pub(crate) fn package() -> Result<Vec<u8>, Error> {
     Ok(assets.finish())
 }
 
-/// Towers against the evening, each given by its middle, half width and top.
+/// A picture of towers against the evening sky. Each tower is given by its middle, its half width and its
+/// top.
 fn skyline(towers: &[[f32; 3]], ground: u32, light: Vec2) -> Image {
     picture(SNAP_SIDE, SNAP_SIDE, |at| {
         let is_tower = towers
@@ -97,7 +98,7 @@ fn bmp(image: &Image) -> Vec<u8> {
     let palette = (0..256).map(entry).flat_map(|[blue, green, red]| [blue, green, red, 0]);
     let bottom_up = image.pixels.chunks(image.width as usize).rev().flatten();
     let dithered = bottom_up.zip(0..).map(|(pixel, place)| {
-        let level = |channel: u8| (f32::from(channel) / step as f32 + chance(place, 3)) as u32;
+        let level = |channel: u8| (f32::from(channel) / step as f32 + hash_random(place, 3)) as u32;
         pixel[..3].iter().fold(0, |index, &channel| index * LEVELS + level(channel).min(LEVELS - 1)) as u8
     });
     b"BM"
@@ -109,7 +110,7 @@ fn bmp(image: &Image) -> Vec<u8> {
         .collect()
 }
 
-/// Each with its path in an install.
+/// The pictures of the save slots, each with its path in an install.
 pub(crate) fn slot_pictures() -> [(String, Vec<u8>); 3] {
     let castle = [[30.0, 9.0, 30.0], [64.0, 30.0, 34.0], [98.0, 9.0, 22.0]];
     [

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, vec2};
 use wandwork_world::stored::Image;
 
 use super::canvas::{distance_to_line, distance_to_star, noise, pick, picture, ramp, rgb, stroke};
-use crate::chance::chance;
+use crate::random::hash_random;
 
 const LEAD: Vec3 = rgb(0x17151a);
 const GOLD: Vec3 = rgb(0xe2b44c);
@@ -24,7 +24,7 @@ fn glazed((colour, margin): Pane, at: Vec2) -> Vec3 {
 fn diamonds(at: Vec2, size: Vec2, colours: &[u32]) -> Pane {
     let slanted = vec2(at.x / size.x + at.y / size.y, at.x / size.x - at.y / size.y);
     let margin = (slanted - slanted.round()).abs().min_element() / size.recip().length();
-    (pick(colours, chance(slanted.x.floor() as i32, slanted.y.floor() as i32)), margin)
+    (pick(colours, hash_random(slanted.x.floor() as i32, slanted.y.floor() as i32)), margin)
 }
 
 /// A band of `count` panes round the origin, between two radii.
@@ -54,7 +54,7 @@ pub(super) fn lancet() -> Image {
         let (colour, margin) = diamonds(at, vec2(21.3, 32.0), &BLUES);
         let pane = if edge < 12.0 {
             (
-                pick(&WARMS, chance((at.y / 16.0) as i32, 1)),
+                pick(&WARMS, hash_random((at.y / 16.0) as i32, 1)),
                 (12.0 - edge).min(8.0 - (at.y % 16.0 - 8.0).abs()),
             )
         } else {
@@ -92,7 +92,7 @@ pub(super) fn lattice() -> Image {
 }
 
 fn woven(colour: Vec3, at: Vec2) -> Vec3 {
-    colour * (0.94 + 0.12 * chance(at.x as i32, at.y as i32))
+    colour * (0.94 + 0.12 * hash_random(at.x as i32, at.y as i32))
 }
 
 pub(super) fn banner(field: u32) -> Image {
@@ -150,12 +150,13 @@ pub(super) fn slate() -> Image {
             stroke(distance_to_line(at, pair[0], pair[1]), 1.0).max(stroke(at.distance(pair[0]), 9.0))
         });
         let sun = stroke(distance_to_star(centre, 28.0), 1.5);
-        let chalk = links.chain(orbits).fold(sun, f32::max) * (0.6 + 0.4 * chance(at.x as i32, at.y as i32));
+        let chalk =
+            links.chain(orbits).fold(sun, f32::max) * (0.6 + 0.4 * hash_random(at.x as i32, at.y as i32));
         (rgb(0x2c3a38) * (1.0 + 0.1 * noise(at / 512.0, [4, 8], 2))).lerp(rgb(0xf0eee0), chalk)
     })
 }
 
-/// To be drawn translucent, so black is clear.
+/// A candle's flame. It is drawn translucent, so black is clear.
 pub(super) fn flame() -> Image {
     picture(64, 128, |at| {
         let up = (116.0 - at.y) / 108.0;
@@ -174,15 +175,15 @@ pub(super) fn ivy() -> Image {
         let cell = (at / CELL).as_ivec2();
         let leaf = |index: i32| {
             let cell = cell + glam::ivec2(index % 3 - 1, index / 3 - 1);
-            let lot = |seed: i32| chance(cell.x + 64 * seed, cell.y);
-            let middle = (cell.as_vec2() + vec2(lot(0), lot(1))) * CELL;
+            let random = |seed: i32| hash_random(cell.x + 64 * seed, cell.y);
+            let middle = (cell.as_vec2() + vec2(random(0), random(1))) * CELL;
             let spread = 50.0 * (middle.y / 256.0).max(0.0).sqrt() + 16.0 * noise(middle / 256.0, [8, 8], 2);
             let grows =
-                lot(2) < ramp(spread, spread - 22.0, (middle.x - 64.0).abs()) * ramp(4.0, 24.0, middle.y);
-            let within = (at - middle).rotate(Vec2::from_angle(2.0 * lot(3) - 1.0));
+                random(2) < ramp(spread, spread - 22.0, (middle.x - 64.0).abs()) * ramp(4.0, 24.0, middle.y);
+            let within = (at - middle).rotate(Vec2::from_angle(2.0 * random(3) - 1.0));
             let is_in = within.x.abs() + 0.7 * within.y.abs() + 0.25 * within.y < 4.6;
             (grows && is_in).then(|| {
-                pick(&[0x2f4f28, 0x3b5d30, 0x244222, 0x50693a], lot(4))
+                pick(&[0x2f4f28, 0x3b5d30, 0x244222, 0x50693a], random(4))
                     * (1.0 - 0.05 * within.y + 0.1 * within.x.signum())
             })
         };

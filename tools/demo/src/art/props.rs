@@ -14,9 +14,9 @@ const SWATCHES: [u32; 16] = [
     0xfff4c0, 0xff8830, 0xc890ff, 0, 0, 0,
 ];
 
-/// A swatch. Those from `Amber` on shine by themselves.
+/// A colour swatch, as an index into `SWATCHES`. Those from `Amber` on are unlit.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Stuff {
+enum Material {
     Brass,
     Wood,
     Iron,
@@ -32,20 +32,26 @@ enum Stuff {
     Violet,
 }
 
-use Stuff::*;
+use Material::*;
 
 #[derive(Default)]
 struct Prop(Shape);
 
 impl Prop {
-    fn face(&mut self, stuff: Stuff, points: [usize; 3]) {
-        let cell = (vec2(f32::from(stuff as u8 % 4), f32::from(stuff as u8 / 4)) + 0.5) / 4.0;
-        let flags = if stuff >= Amber { PolyFlags::UNLIT } else { PolyFlags::empty() };
+    fn face(&mut self, material: Material, points: [usize; 3]) {
+        let cell = (vec2(f32::from(material as u8 % 4), f32::from(material as u8 / 4)) + 0.5) / 4.0;
+        let flags = if material >= Amber { PolyFlags::UNLIT } else { PolyFlags::empty() };
         self.0.faces.push(Face { points, uvs: [cell; 3], slot: 0, flags });
     }
 
-    /// Turns an outline of radii and heights, from the bottom up, about the Z axis of `place`.
-    fn turn(&mut self, stuff: Stuff, place: Affine3A, sides: usize, outline: &[[f32; 2]]) -> &mut Self {
+    /// Revolves an outline of radii and heights, listed from the bottom up, about the Z axis of `place`.
+    fn revolve(
+        &mut self,
+        material: Material,
+        place: Affine3A,
+        sides: usize,
+        outline: &[[f32; 2]],
+    ) -> &mut Self {
         let first = self.0.points.len();
         for &[radius, height] in outline {
             let round = |side| Vec2::from_angle(TAU * (side as f32 + 0.5) / sides as f32) * radius;
@@ -55,42 +61,47 @@ impl Prop {
             let [a, b, c, d] = [(row - 1, side), (row - 1, side + 1), (row, side + 1), (row, side)]
                 .map(|(row, side)| first + row * sides + side % sides);
             if outline[row - 1][0] > 0.0 {
-                self.face(stuff, [a, b, c]);
+                self.face(material, [a, b, c]);
             }
             if outline[row][0] > 0.0 {
-                self.face(stuff, [a, c, d]);
+                self.face(material, [a, c, d]);
             }
         }
         self
     }
 
-    fn ball(&mut self, stuff: Stuff, centre: [f32; 3], radii: [f32; 3]) -> &mut Self {
+    fn ball(&mut self, material: Material, centre: [f32; 3], radii: [f32; 3]) -> &mut Self {
         let level = |step: u8| Vec2::from_angle(PI * f32::from(step) / 6.0);
         let outline = [0, 1, 2, 3, 4, 5, 6].map(|step| [level(step % 6).y, -level(step).x]);
-        self.turn(stuff, at(centre) * Affine3A::from_scale(radii.into()), 10, &outline)
+        self.revolve(material, at(centre) * Affine3A::from_scale(radii.into()), 10, &outline)
     }
 
-    /// Its faces share no points, so its edges are sharp.
-    fn slab(&mut self, stuff: Stuff, centre: [f32; 3], half: [f32; 3]) -> &mut Self {
+    /// Adds a box. Its faces share no points, so its edges are sharp.
+    fn slab(&mut self, material: Material, centre: [f32; 3], half: [f32; 3]) -> &mut Self {
         for (normal, u) in [(Vec3::X, Vec3::Y), (Vec3::Y, Vec3::Z), (Vec3::Z, Vec3::X)] {
             for normal in [normal, -normal] {
                 let v = normal.cross(u);
                 let corners = [-u - v, u - v, u + v, v - u];
-                self.flat(stuff, &corners.map(|way| Vec3::from(centre) + (normal + way) * Vec3::from(half)));
+                self.flat(
+                    material,
+                    &corners.map(|way| Vec3::from(centre) + (normal + way) * Vec3::from(half)),
+                );
             }
         }
         self
     }
 
-    fn flat(&mut self, stuff: Stuff, corners: &[Vec3]) {
+    fn flat(&mut self, material: Material, corners: &[Vec3]) {
         let first = self.0.points.len();
         self.0.points.extend(corners);
-        (2..corners.len()).for_each(|last| self.face(stuff, [first, first + last - 1, first + last]));
+        for last in 2..corners.len() {
+            self.face(material, [first, first + last - 1, first + last]);
+        }
     }
 
-    fn ring(&mut self, stuff: Stuff, place: Affine3A, radius: f32, thickness: f32) -> &mut Self {
+    fn ring(&mut self, material: Material, place: Affine3A, radius: f32, thickness: f32) -> &mut Self {
         let section = |step: u8| Vec2::from_angle(TAU * f32::from(step) / 5.0) * thickness + Vec2::X * radius;
-        self.turn(stuff, place, 20, &[0, 1, 2, 3, 4, 5].map(|step| section(step).to_array()))
+        self.revolve(material, place, 20, &[0, 1, 2, 3, 4, 5].map(|step| section(step).to_array()))
     }
 }
 
@@ -98,18 +109,23 @@ fn at(place: [f32; 3]) -> Affine3A {
     Affine3A::from_translation(place.into())
 }
 
-/// Its Z axis points forward.
+/// A transform to `place` whose Z axis points forward.
 fn lying(place: [f32; 3]) -> Affine3A {
     Affine3A::from_rotation_translation(Quat::from_rotation_y(FRAC_PI_2), place.into())
 }
 
 fn wand(prop: &mut Prop) {
-    prop.turn(Wood, lying([0.0; 3]), 6, &[[0.0, -4.0], [0.9, -3.5], [0.8, 3.0], [0.4, 16.5]]);
+    prop.revolve(Wood, lying([0.0; 3]), 6, &[[0.0, -4.0], [0.9, -3.5], [0.8, 3.0], [0.4, 16.5]]);
     prop.ball(Candle, [16.5, 0.0, 0.0], [0.9; 3]);
 }
 
 fn gong(prop: &mut Prop) {
-    prop.turn(Brass, lying([0.0; 3]), 16, &[[0.0, -4.0], [20.0, -2.0], [24.0, 0.0], [20.0, 2.0], [0.0, 4.0]]);
+    prop.revolve(
+        Brass,
+        lying([0.0; 3]),
+        16,
+        &[[0.0, -4.0], [20.0, -2.0], [24.0, 0.0], [20.0, 2.0], [0.0, 4.0]],
+    );
     prop.ball(Fire, [0.0; 3], [6.0, 7.0, 7.0]).slab(Wood, [0.0, 0.0, 34.0], [3.0, 38.0, 3.0]);
     for side in [-1.0, 1.0] {
         prop.slab(Wood, [0.0, side * 31.0, -9.0], [2.5, 2.5, 41.0]);
@@ -137,9 +153,9 @@ fn book(prop: &mut Prop) {
 
 fn hourglass(prop: &mut Prop) {
     let glass = [[7.0, -15.0], [8.5, -9.0], [1.5, 0.0], [8.5, 9.0], [7.0, 15.0]];
-    prop.turn(Azure, at([0.0; 3]), 10, &glass);
+    prop.revolve(Azure, at([0.0; 3]), 10, &glass);
     for end in [-17.0, 15.0] {
-        prop.turn(Brass, at([0.0, 0.0, end]), 10, &[[0.0, 0.0], [12.0, 0.0], [12.0, 2.0], [0.0, 2.0]]);
+        prop.revolve(Brass, at([0.0, 0.0, end]), 10, &[[0.0, 0.0], [12.0, 0.0], [12.0, 2.0], [0.0, 2.0]]);
     }
     for post in [0.0, 1.0, 2.0].map(|third| Vec2::from_angle(TAU * third / 3.0) * 10.0) {
         prop.slab(Wood, [post.x, post.y, 0.0], [0.8, 0.8, 15.0]);
@@ -147,9 +163,9 @@ fn hourglass(prop: &mut Prop) {
 }
 
 fn ember(prop: &mut Prop) {
-    prop.turn(Fire, at([0.0; 3]), 5, &[[0.0, -9.0], [6.5, -1.0]]);
-    prop.turn(Amber, at([0.0; 3]), 5, &[[6.5, -1.0], [4.0, 4.0]]);
-    prop.turn(Candle, at([0.0; 3]), 5, &[[4.0, 4.0], [0.0, 11.0]]);
+    prop.revolve(Fire, at([0.0; 3]), 5, &[[0.0, -9.0], [6.5, -1.0]]);
+    prop.revolve(Amber, at([0.0; 3]), 5, &[[6.5, -1.0], [4.0, 4.0]]);
+    prop.revolve(Candle, at([0.0; 3]), 5, &[[4.0, 4.0], [0.0, 11.0]]);
 }
 
 fn hoop(prop: &mut Prop) {
@@ -159,30 +175,30 @@ fn hoop(prop: &mut Prop) {
 fn kite(prop: &mut Prop) {
     let (nose, keel, tail) = (vec3(62.0, 0.0, 2.0), Vec3::ZERO, vec3(-42.0, 0.0, 0.0));
     for tip in [vec3(-14.0, -58.0, 9.0), vec3(-14.0, 58.0, 9.0)] {
-        for (stuff, end) in [(Teal, nose), (Orange, tail)] {
-            prop.flat(stuff, &[keel, end, tip]);
-            prop.flat(stuff, &[keel, tip, end]);
+        for (material, end) in [(Teal, nose), (Orange, tail)] {
+            prop.flat(material, &[keel, end, tip]);
+            prop.flat(material, &[keel, tip, end]);
         }
         prop.ball(Candle, tip.into(), [2.0; 3]);
     }
     prop.slab(Wood, [10.0, 0.0, 0.0], [54.0, 1.5, 1.5]);
-    // Its actor is where its rider is.
+    // The kite's actor stands where its rider is, above the mesh.
     prop.0.origin = Vec3::Z * 46.0;
 }
 
 fn wisp(prop: &mut Prop) {
     let body = [[0.0, -24.0], [4.0, -15.0], [11.0, -6.0], [14.0, 3.0], [10.0, 12.0], [0.0, 16.0]];
-    prop.turn(Murk, at([0.0; 3]), 12, &body);
+    prop.revolve(Murk, at([0.0; 3]), 12, &body);
     for side in [-1.0, 1.0] {
         prop.ball(Violet, [11.0, side * 5.0, 4.0], [2.5, 2.6, 3.6]);
-        prop.turn(Murk, at([0.0, side * 8.0, 10.0]), 6, &[[4.0, 0.0], [0.0, 12.0]]);
+        prop.revolve(Murk, at([0.0, side * 8.0, 10.0]), 6, &[[4.0, 0.0], [0.0, 12.0]]);
     }
 }
 
 fn brazier(prop: &mut Prop) {
     let bowl =
         [[26.0, -30.0], [22.0, -24.0], [8.0, -20.0], [8.0, 0.0], [30.0, 12.0], [40.0, 30.0], [36.0, 30.0]];
-    prop.turn(Iron, at([0.0; 3]), 12, &bowl).turn(Murk, at([0.0; 3]), 12, &[[36.0, 30.0], [0.0, 22.0]]);
+    prop.revolve(Iron, at([0.0; 3]), 12, &bowl).revolve(Murk, at([0.0; 3]), 12, &[[36.0, 30.0], [0.0, 22.0]]);
     prop.ring(Brass, at([0.0, 0.0, 30.0]), 39.0, 2.5);
 }
 

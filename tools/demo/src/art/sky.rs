@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use wandwork_world::stored::Image;
 
 use super::canvas::{noise, picture, ramp, rgb};
-use crate::chance::chance;
+use crate::random::hash_random;
 
 /// Texels along a side of the cube.
 pub(crate) const SKY_TEXELS: u32 = 256;
@@ -19,13 +19,13 @@ pub(crate) const SKY_SIDES: [(&str, [Vec3; 3]); 5] = [
 const SUN: Vec3 = Vec3::new(-0.72, -0.62, 0.31);
 const HAZE: Vec3 = rgb(0xf2c39a);
 
-/// Its outermost texels lie on the cube's edges, so that the sides meet with no seam.
+/// One side of the sky. Its outermost texels lie on the cube's edges, so that the sides meet with no seam.
 pub(super) fn side([ahead, right, down]: [Vec3; 3]) -> Image {
     picture(SKY_TEXELS, SKY_TEXELS, |at| {
         let offset = (at - 0.5) / (SKY_TEXELS - 1) as f32 * 2.0 - 1.0;
         // The grain hides the steps between the palette's colours.
         colour((ahead + right * offset.x + down * offset.y).normalize())
-            + 3.0 * chance(at.x as i32, at.y as i32)
+            + 3.0 * hash_random(at.x as i32, at.y as i32)
     })
 }
 

@@ -2,7 +2,9 @@
 
 use wandwork_builder::{Assets, Error};
 
-use super::synth::{Band, RATE, Wave, add, fading, hiss, pitch, recorded, sine, struck, swell, wave};
+use super::synth::{
+    BandPass, RATE, Wave, add, decay, envelope, pitch, sine, struck, to_pcm, wave, white_noise,
+};
 
 const GLASS: [(f32, f32); 3] = [(1.0, 1.0), (2.0, 0.3), (4.2, 0.15)];
 const BRONZE: [(f32, f32); 6] =
@@ -20,10 +22,10 @@ fn chimes(semitones: &[i32], gap: f32, ring: f32) -> Wave {
 
 /// Air that rushes from one pitch to another.
 fn rush(seconds: f32, [from, to]: [f32; 2], width: f32) -> Wave {
-    let mut band = Band::default();
+    let mut band = BandPass::default();
     wave(seconds, |time| {
         let hertz = from + (to - from) * time / seconds;
-        band.pass(hiss(time), hertz, width) * swell(time, seconds * 0.15, seconds * 0.7, seconds)
+        band.pass(white_noise(time), hertz, width) * envelope(time, seconds * 0.15, seconds * 0.7, seconds)
     })
 }
 
@@ -31,19 +33,19 @@ fn rush(seconds: f32, [from, to]: [f32; 2], width: f32) -> Wave {
 fn slide(seconds: f32, [from, to]: [f32; 2]) -> Wave {
     wave(seconds, |time| {
         let turns = time * (from + (to - from) * time / seconds / 2.0);
-        (sine(turns) + 0.3 * sine(2.0 * turns)) * swell(time, 0.01, seconds * 0.6, seconds)
+        (sine(turns) + 0.3 * sine(2.0 * turns)) * envelope(time, 0.01, seconds * 0.6, seconds)
     })
 }
 
 fn thud(seconds: f32, hertz: f32) -> Wave {
-    let mut band = Band::default();
+    let mut band = BandPass::default();
     wave(seconds, |time| {
-        let body = sine(hertz * time) + 3.0 * band.pass(hiss(time), 5.0 * hertz, 1.0);
-        body * fading(time, seconds / 5.0) * swell(time, 0.002, 0.01, seconds)
+        let body = sine(hertz * time) + 3.0 * band.pass(white_noise(time), 5.0 * hertz, 1.0);
+        body * decay(time, seconds / 5.0) * envelope(time, 0.002, 0.01, seconds)
     })
 }
 
-/// Whole numbers of cycles in a second, so that it loops.
+/// A chord of one second. The pitches are whole numbers of hertz, so that it loops without a click.
 fn hum(pitches: &[f32], flutter: f32) -> Wave {
     wave(1.0, |time| {
         pitches.iter().map(|hertz| sine(hertz * time)).sum::<f32>() * (3.0 + sine(flutter * time))
@@ -52,10 +54,11 @@ fn hum(pitches: &[f32], flutter: f32) -> Wave {
 
 /// Noise that wanders about a pitch, and loops.
 fn drone(seconds: f32, hertz: f32, width: f32) -> Wave {
-    let (mut band, mut mix, overlap) = (Band::default(), wave(seconds, |_| 0.0), 0.25);
+    let (mut band, mut mix, overlap) = (BandPass::default(), wave(seconds, |_| 0.0), 0.25);
     let noise = wave(seconds + overlap, |time| {
         let gust = 1.0 + 0.3 * sine(time / seconds) + 0.15 * sine(3.0 * time / seconds);
-        band.pass(hiss(time), hertz * gust, width) * swell(time, overlap, overlap, seconds + overlap).sqrt()
+        band.pass(white_noise(time), hertz * gust, width)
+            * envelope(time, overlap, overlap, seconds + overlap).sqrt()
     });
     add(&mut mix, &noise, 0.0, 1.0);
     mix
@@ -102,7 +105,7 @@ pub(super) fn package() -> Result<Vec<u8>, Error> {
     let mut assets = Assets::new("Noises");
     for (sounds, loops) in [(&once[..], false), (&looping[..], true)] {
         for (name, peak, wave) in sounds {
-            assets.sound(name, RATE, &recorded(wave, *peak), loops)?;
+            assets.sound(name, RATE, &to_pcm(wave, *peak), loops)?;
         }
     }
     Ok(assets.finish())

@@ -4,27 +4,28 @@ use std::collections::BTreeMap;
 
 use wandwork_builder::{Assets, Error};
 
-use super::synth::{RATE, Wave, add, pitch, recorded, sine, struck, swell, wave};
+use super::synth::{RATE, Wave, add, envelope, pitch, sine, struck, to_pcm, wave};
 
 const HARP: [(f32, f32); 4] = [(1.0, 1.0), (2.0, 0.45), (3.0, 0.2), (4.0, 0.08)];
 /// Semitones above the key note, for each degree of its scale.
 const MAJOR: [i32; 7] = [0, 2, 4, 5, 7, 9, 11];
 const DORIAN: [i32; 7] = [0, 2, 3, 5, 7, 9, 10];
-/// Each a delay in seconds, and a gain.
+/// The echoes, each as a delay in seconds and a gain.
 const ECHOES: [(f32, f32); 2] = [(0.19, 0.25), (0.41, 0.14)];
 
 struct Tune {
     name: &'static str,
-    /// Semitones from the A at 440.
+    /// The key note, in semitones from the A at 440 Hz.
     key: i32,
     scale: [i32; 7],
-    /// In seconds.
+    /// The length of a beat, in seconds.
     beat: f32,
-    /// A character a beat, with spaces between the bars: a degree in hexadecimal, `-` to hold, or `.` to rest.
+    /// One character for each beat, with spaces between the bars: a degree in hexadecimal, `-` to hold, or
+    /// `.` to rest.
     melody: &'static str,
     /// For each bar, the degree that its chord stands on.
     chords: &'static str,
-    /// For each beat of a bar, how many degrees above that the harp plays.
+    /// For each beat of a bar, how many degrees above the chord's root the harp plays.
     figure: &'static [i32],
 }
 
@@ -70,12 +71,12 @@ const TUNES: [Tune; 4] = [
 fn flute(hertz: f32, seconds: f32) -> Wave {
     wave(seconds, |time| {
         let turns = hertz * time + 0.3 * sine(5.2 * time) * time.min(1.0);
-        (sine(turns) + 0.2 * sine(2.0 * turns)) * swell(time, 0.05, 0.12, seconds)
+        (sine(turns) + 0.2 * sine(2.0 * turns)) * envelope(time, 0.05, 0.12, seconds)
     })
 }
 
 impl Tune {
-    /// Degree 1 is the key note.
+    /// The pitch of a degree of the scale. Degree 1 is the key note.
     fn hertz(&self, degree: i32) -> f32 {
         pitch(self.key + 12 * (degree - 1).div_euclid(7) + self.scale[(degree - 1).rem_euclid(7) as usize])
     }
@@ -98,7 +99,9 @@ impl Tune {
             add(&mut dry, note, start, if within == 0 { 0.9 } else { 0.5 });
         }
         let mut mix = dry.clone();
-        ECHOES.into_iter().for_each(|(delay, gain)| add(&mut mix, &dry, delay, gain));
+        for (delay, gain) in ECHOES {
+            add(&mut mix, &dry, delay, gain);
+        }
         mix
     }
 }
@@ -106,7 +109,7 @@ impl Tune {
 pub(super) fn package() -> Result<Vec<u8>, Error> {
     let mut assets = Assets::new("Tunes");
     for tune in &TUNES {
-        assets.music(tune.name, RATE, &recorded(&tune.play(), 0.55))?;
+        assets.music(tune.name, RATE, &to_pcm(&tune.play(), 0.55))?;
     }
     Ok(assets.finish())
 }

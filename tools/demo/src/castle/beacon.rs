@@ -12,7 +12,7 @@ use super::masonry::TRIM;
 use super::outside;
 use super::site::{EAST, Site, WEST, block, open_air};
 use crate::art::paint;
-use crate::chance::chance;
+use crate::random::hash_random;
 
 /// Half the side of the sea, and how high the air over it is.
 const REACH: f32 = 9000.0;
@@ -32,7 +32,7 @@ const HOOPS: [Vec3; 7] = [
     vec3(2600.0, 2200.0, 940.0),
     vec3(1600.0, 2300.0, 1100.0),
 ];
-/// Rocks that the course winds between: where each stands, and its height.
+/// The rocks that the course winds between. X and Y say where each stands, and Z is its height.
 const STACKS: [Vec3; 9] = [
     vec3(1500.0, 380.0, 900.0),
     vec3(2400.0, -820.0, 1100.0),
@@ -89,7 +89,7 @@ fn rock() -> Paint {
 fn seascape(site: &mut Site, offset: Vec3) {
     let reflecting = PolyFlags::MIRROR | PolyFlags::MODULATED;
     let sea = paint("Swell").scaled(6.0).flagged(reflecting | PolyFlags::UNLIT | PolyFlags::AUTO_PAN_V);
-    site.carve(open_air([-REACH, -REACH, 0.0], [REACH, REACH, CEILING]).painted_toward(Vec3::NEG_Z, &sea));
+    site.subtract(open_air([-REACH, -REACH, 0.0], [REACH, REACH, CEILING]).painted_toward(Vec3::NEG_Z, &sea));
     let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
     site.portal(Brush::sheet(corners.map(|[x, y]| vec3(x * REACH, y * REACH, SPRAY))));
     let air = [165, 190, 255];
@@ -99,11 +99,12 @@ fn seascape(site: &mut Site, offset: Vec3) {
     spray.set("AmbientHue", air[0]).set("AmbientSaturation", air[1]).set("AmbientBrightness", air[2]);
     let sun = site.light([-4000.0, -3400.0, CEILING - 64.0], [28, 160, 255], 6300.0);
     sun.set("LightSource", "LD_Plane").set("DrawScale", 5).turned(Rotator::facing(vec3(0.7, 0.55, -0.45)));
-    // The far side of the sky, or whatever faces away from the sun is black.
+    // A second light comes from the far side of the sky. Without it, whatever faces away from the sun would
+    // be black.
     let dusk = site.light([5000.0, 5000.0, CEILING - 64.0], [175, 150, 120], 6300.0);
     dusk.set("LightSource", "LD_Plane").set("DrawScale", 5).turned(Rotator::facing(vec3(-0.75, -0.5, -0.4)));
     for (index, top) in (0..).zip(STACKS) {
-        stack(site, top + offset, 150.0 + 90.0 * chance(index, 1), index);
+        stack(site, top + offset, 150.0 + 90.0 * hash_random(index, 1), index);
     }
     outside::sky(&mut site.at(Vec3::Z * 8192.0, EAST));
 }
@@ -111,46 +112,46 @@ fn seascape(site: &mut Site, offset: Vec3) {
 fn stack(site: &mut Site, top: Vec3, radius: f32, seed: i32) {
     let point = |index: i32| {
         let (height, girth) = [(-0.02, 1.35), (0.7, 1.0), (1.0, 0.5)][index as usize / 6];
-        let way = Vec2::from_angle(TAU * (index as f32 + 0.6 * chance(index, seed)) / 6.0);
-        let rise = top.z * height * (1.0 - 0.12 * chance(seed, index));
+        let way = Vec2::from_angle(TAU * (index as f32 + 0.6 * hash_random(index, seed)) / 6.0);
+        let rise = top.z * height * (1.0 - 0.12 * hash_random(seed, index));
         (top.truncate() + way * radius * girth).extend(rise).round()
     };
-    site.furnish(Brush::around((0..18).map(point)).painted(&rock()));
+    site.add_semisolid(Brush::around((0..18).map(point)).painted(&rock()));
     boulders(site, top.with_z(0.0), 1.3 * radius, seed);
 }
 
-/// A ring of them, at the water's edge.
+/// Adds a ring of boulders at the water's edge.
 fn boulders(site: &mut Site, middle: Vec3, radius: f32, seed: i32) {
     let count = (radius / 50.0) as i32;
     for index in 0..count {
-        let lot = |salt: i32| chance(seed * 64 + index, salt);
-        let way = Vec2::from_angle(TAU * (index as f32 + 0.5 * lot(20)) / count as f32);
+        let random = |salt: i32| hash_random(seed * 64 + index, salt);
+        let way = Vec2::from_angle(TAU * (index as f32 + 0.5 * random(20)) / count as f32);
         let (foot, size) =
-            (middle + (way * radius * (1.0 + 0.2 * lot(21))).extend(0.0), 45.0 + 60.0 * lot(22));
+            (middle + (way * radius * (1.0 + 0.2 * random(21))).extend(0.0), 45.0 + 60.0 * random(22));
         let point = |corner: i32| {
-            let way = Vec2::from_angle(TAU * (corner as f32 + 0.5 * lot(corner)) / 5.0) * size;
+            let way = Vec2::from_angle(TAU * (corner as f32 + 0.5 * random(corner)) / 5.0) * size;
             (foot
                 + if corner < 5 {
                     way.extend(-8.0)
                 } else {
-                    (0.5 * way).extend(size * (0.6 + 0.6 * lot(corner)))
+                    (0.5 * way).extend(size * (0.6 + 0.6 * random(corner)))
                 })
             .round()
         };
-        site.adorn(Brush::around((0..10).map(point)).painted(&rock()));
+        site.add_non_solid(Brush::around((0..10).map(point)).painted(&rock()));
     }
 }
 
-/// Its origin is the middle of its top, round which runs a battlement.
+/// Adds a tower with a battlement round its top. The site's origin is the middle of that top.
 fn tower(site: &mut Site, height: f32, radius: f32) {
     const SIDES: i32 = 16;
     let masonry = paint("Ashlar").scaled(1.0).lumels(48.0);
     let round = |z: f32, radii: [f32; 2], rise: f32| Brush::round(Vec3::Z * z, radii, rise, SIDES as usize);
-    site.furnish(round(-height - 16.0, [1.5 * radius, 0.85 * radius], 0.3 * height).painted(&rock()));
-    site.furnish(round(-height, [0.85 * radius, 0.75 * radius], height - 120.0).painted(&masonry));
-    site.furnish(round(-120.0, [0.75 * radius, radius], 88.0).painted(&masonry));
+    site.add_semisolid(round(-height - 16.0, [1.5 * radius, 0.85 * radius], 0.3 * height).painted(&rock()));
+    site.add_semisolid(round(-height, [0.85 * radius, 0.75 * radius], height - 120.0).painted(&masonry));
+    site.add_semisolid(round(-120.0, [0.75 * radius, radius], 88.0).painted(&masonry));
     let floor = paint("Flagstones").scaled(0.75).lumels(16.0);
-    site.furnish(round(-32.0, [radius; 2], 32.0).painted(&paint(TRIM)).painted_toward(Vec3::Z, &floor));
+    site.add_semisolid(round(-32.0, [radius; 2], 32.0).painted(&paint(TRIM)).painted_toward(Vec3::Z, &floor));
     boulders(site, Vec3::NEG_Z * height, 1.45 * radius, height as i32);
     for yaw in (0..8).map(|eighth| eighth * 8192) {
         let mut face = site.at(Vec3::ZERO, yaw);
@@ -166,7 +167,7 @@ fn tower(site: &mut Site, height: f32, radius: f32) {
         let merlon = block([0.96 * radius - 24.0, -half, 0.0], [0.96 * radius, half, 48.0], "Ashlar");
         // The kite leaves, and lands, by a gap on the east.
         if side > 1 && side < SIDES - 1 {
-            edge.furnish(merlon.painted_toward(Vec3::Z, &paint(TRIM)));
+            edge.add_semisolid(merlon.painted_toward(Vec3::Z, &paint(TRIM)));
         }
     }
 }
@@ -193,11 +194,11 @@ fn course(site: &mut Site) {
     }
 }
 
-/// Returns its fire.
+/// Adds the beacon's tower and brazier, and returns the actor of its fire.
 fn beacon<'a>(site: &'a mut Site) -> &'a mut Actor {
     tower(site, BEACON.z, BEACON_RADIUS);
     let plinth = Brush::round([-220.0, 0.0, 0.0], [110.0; 2], 16.0, 12).painted(&paint(TRIM));
-    site.furnish(plinth);
+    site.add_semisolid(plinth);
     site.place("School.Brazier", [-220.0, 0.0, 46.0]).named("Brazier").set("Event", "Kindled");
     let wind = site.place("Wind", Vec3::Z * 300.0).set("WindSource", "LD_Plane").set("WindRadius", 48);
     wind.set("WindFluctuation", 160).turned(Rotator::new(0, 9000, 0));

@@ -10,7 +10,8 @@ use super::site::SOUTH;
 /// The gap at which a walker rests above the floor.
 const GAP: f32 = 2.5;
 
-/// The scene's slot comes after the pupil's, so that it sees his cue in the tick that he gives it.
+/// Places the characters and the scenes. The scene's slot comes after the pupil's, so that it sees his cue in
+/// the tick in which he gives it.
 pub(super) fn place(map: &mut Map) {
     map.info().set("Song", "Tunes.Halls");
     map.place("School.Pupil", START + STANDING).named("Pupil");
@@ -19,7 +20,7 @@ pub(super) fn place(map: &mut Map) {
     let caretaker = map.place("School.Caretaker", PATROL[0] + Vec3::Z * (46.0 + GAP)).named("Caretaker");
     caretaker.set("NextStop", "PatrolPoint1");
 
-    // A curtain from wall to wall, just inside the classroom and too tall to jump.
+    // The scene's trigger is a thin box from wall to wall, just inside the classroom and too tall to jump.
     let scene = map.place("School.FirstLesson", DOOR + vec3(80.0, 0.0, 100.0)).named("FirstLesson");
     scene.set("CollideType", "CT_Box").set("CollisionRadius", 8);
     scene.set("CollisionWidth", 272).set("CollisionHeight", 100);

@@ -23,7 +23,8 @@ pub(super) fn hazy(light: &mut Actor, reach: f32, brightness: u8) {
 }
 
 impl Site<'_> {
-    /// Two sheets that cross. A small one is a still, since a candle hardly flickers.
+    /// Adds a flame as two crossed sheets. A small flame uses a still texture, since a candle hardly
+    /// flickers.
     fn flame(&mut self, at: impl Into<Vec3> + Copy, height: f32) {
         let (texture, half_width) =
             if height < 20.0 { ("Flame", height / 3.0) } else { ("TorchFire", height / 3.5) };
@@ -36,7 +37,7 @@ impl Site<'_> {
     fn fire(&mut self, texture: &str, texels: [u32; 2], half_width: f32, height: f32) {
         let heights = [-0.12 * height, 0.88 * height];
         let fire = fitted(texture, texels.map(|side| side as f32), half_width, heights);
-        self.adorn(pane(
+        self.add_non_solid(pane(
             &rectangle(half_width, heights),
             0.0,
             &fire.flagged(PolyFlags::TRANSLUCENT | PolyFlags::UNLIT),
@@ -46,29 +47,31 @@ impl Site<'_> {
     /// A tall glass in a gilt frame, whose foot is at the origin.
     pub(super) fn looking_glass(&mut self) {
         let arch = Arch { half_width: 44.0, spring: 104.0 };
-        self.adorn(extruded(&arch.outline(7.0), [0.0, 2.0], "Gilt"));
-        self.adorn(block([0.0, -56.0, -8.0], [5.0, 56.0, 0.0], "Gilt"));
+        self.add_non_solid(extruded(&arch.outline(7.0), [0.0, 2.0], "Gilt"));
+        self.add_non_solid(block([0.0, -56.0, -8.0], [5.0, 56.0, 0.0], "Gilt"));
         let glass = arch.outline(0.0).into_iter().map(|point| [2.5, point.x, point.y]);
-        self.adorn(Brush::sheet(glass).painted(&paint("Iron")).flagged(PolyFlags::MIRROR | PolyFlags::UNLIT));
+        self.add_non_solid(
+            Brush::sheet(glass).painted(&paint("Iron")).flagged(PolyFlags::MIRROR | PolyFlags::UNLIT),
+        );
     }
 
-    /// It climbs a wall from the origin.
+    /// Adds ivy that climbs a wall from the origin.
     pub(super) fn ivy(&mut self, height: f32) {
         let leaves = fitted("Ivy", [128.0, 256.0], height / 4.0, [0.0, height]).flagged(PolyFlags::MASKED);
-        self.adorn(pane(&rectangle(height / 4.0, [0.0, 0.99 * height]), 1.5, &leaves));
+        self.add_non_solid(pane(&rectangle(height / 4.0, [0.0, 0.99 * height]), 1.5, &leaves));
     }
 
     pub(super) fn torch(&mut self) {
-        self.adorn(block([0.0, -4.0, -26.0], [2.0, 4.0, -6.0], "Iron"));
-        self.adorn(strut([1.0, 0.0, -22.0], [16.0, 0.0, -4.0], 3.0, "Iron"));
-        self.adorn(drum([16.0, 0.0, -8.0], [2.0, 6.0], 9.0, "Iron"));
+        self.add_non_solid(block([0.0, -4.0, -26.0], [2.0, 4.0, -6.0], "Iron"));
+        self.add_non_solid(strut([1.0, 0.0, -22.0], [16.0, 0.0, -4.0], 3.0, "Iron"));
+        self.add_non_solid(drum([16.0, 0.0, -8.0], [2.0, 6.0], 9.0, "Iron"));
         self.flame([16.0, 0.0, 1.0], 40.0);
         haloed(self.light([20.0, 0.0, 12.0], FIRELIGHT, 380.0).set("LightEffect", "LE_TorchWaver"), 0.2);
     }
 
     pub(super) fn candle(&mut self, at: Vec3) {
-        self.adorn(drum(at, [3.0, 1.5], 2.0, "Iron"));
-        self.adorn(drum(at, [1.2; 2], 12.0, "Parchment").flagged(PolyFlags::UNLIT));
+        self.add_non_solid(drum(at, [3.0, 1.5], 2.0, "Iron"));
+        self.add_non_solid(drum(at, [1.2; 2], 12.0, "Parchment").flagged(PolyFlags::UNLIT));
         self.flame(at + Vec3::Z * 12.0, 11.0);
     }
 
@@ -76,38 +79,42 @@ impl Site<'_> {
     pub(super) fn chandelier(&mut self, drop: f32, reach: f32) {
         let on_hoop = |step: u8| (Vec2::from_angle(TAU * f32::from(step) / 8.0) * 44.0).extend(0.0);
         for step in 0..8 {
-            self.adorn(strut(on_hoop(step), on_hoop(step + 1), 3.0, "Iron"));
+            self.add_non_solid(strut(on_hoop(step), on_hoop(step + 1), 3.0, "Iron"));
             self.candle(on_hoop(step) + Vec3::Z);
             if step % 2 == 0 {
-                self.adorn(strut(on_hoop(step), Vec3::Z * 56.0, 1.2, "Iron"));
+                self.add_non_solid(strut(on_hoop(step), Vec3::Z * 56.0, 1.2, "Iron"));
             }
         }
-        self.adorn(drum(Vec3::Z * 54.0, [1.0; 2], drop - 54.0, "Iron"));
+        self.add_non_solid(drum(Vec3::Z * 54.0, [1.0; 2], drop - 54.0, "Iron"));
         hazy(self.light(Vec3::Z * 16.0, CANDLELIGHT, reach), 200.0, 3);
     }
 
-    /// It hangs from a rod at the origin.
+    /// Adds a banner that hangs from a rod at the origin.
     pub(super) fn banner(&mut self, texture: &str, half_width: f32) {
         let heights = [-4.6 * half_width, 0.0];
         let cloth = fitted(texture, [128.0, 256.0], half_width, heights).flagged(PolyFlags::MASKED);
-        self.adorn(pane(&rectangle(half_width, [0.98 * heights[0], -1.0]), 9.0, &cloth));
-        self.adorn(block([0.0, -half_width - 6.0, -2.0], [11.0, half_width + 6.0, 2.0], "Oak"));
+        self.add_non_solid(pane(&rectangle(half_width, [0.98 * heights[0], -1.0]), 9.0, &cloth));
+        self.add_non_solid(block([0.0, -half_width - 6.0, -2.0], [11.0, half_width + 6.0, 2.0], "Oak"));
     }
 
     /// A runner along X, laid flush with the floor.
     pub(super) fn carpet(&mut self, [from, to]: [f32; 2], half_width: f32) {
         let texel = half_width / 128.0;
         let weave = paint("Carpet").pinned([from, -half_width, 0.0], Vec3::Y * texel, Vec3::X * texel);
-        self.build(Brush::cuboid([from, -half_width, -1.0], [to, half_width, 0.0]).painted(&weave));
+        self.add(Brush::cuboid([from, -half_width, -1.0], [to, half_width, 0.0]).painted(&weave));
     }
 
     /// A table or a bench along Y, on two trestles.
     pub(super) fn trestle(&mut self, half: Vec2, height: f32) {
-        self.furnish(block((-half).extend(height - 4.0), half.extend(height), "Planks"));
+        self.add_semisolid(block((-half).extend(height - 4.0), half.extend(height), "Planks"));
         for y in [-half.y + 10.0, half.y - 10.0] {
-            self.furnish(block([3.0 - half.x, y - 2.0, 0.0], [half.x - 3.0, y + 2.0, height - 4.0], "Oak"));
+            self.add_semisolid(block(
+                [3.0 - half.x, y - 2.0, 0.0],
+                [half.x - 3.0, y + 2.0, height - 4.0],
+                "Oak",
+            ));
         }
-        self.adorn(block(
+        self.add_non_solid(block(
             [-1.5, 10.0 - half.y, height * 0.35],
             [1.5, half.y - 10.0, height * 0.35 + 5.0],
             "Oak",
@@ -120,18 +127,23 @@ impl Site<'_> {
             self.at([side * 44.0, 0.0, 0.0], EAST).trestle(vec2(9.0, half_length - 8.0), 19.0);
             self.candle(vec3(0.0, side * half_length / 2.0, 34.0));
             for place in [-0.75, -0.25, 0.25, 0.75] {
-                self.adorn(drum([side * 15.0, place * half_length, 34.0], [4.5, 7.0], 1.5, "Parchment"));
+                self.add_non_solid(drum(
+                    [side * 15.0, place * half_length, 34.0],
+                    [4.5, 7.0],
+                    1.5,
+                    "Parchment",
+                ));
             }
         }
     }
 
     /// A book that lies open.
     pub(super) fn open_book(&mut self) {
-        self.adorn(block([-7.0, -10.5, 0.0], [7.0, 10.5, 0.6], "Oak"));
+        self.add_non_solid(block([-7.0, -10.5, 0.0], [7.0, 10.5, 0.6], "Oak"));
         for side in [-1.0, 1.0] {
             let leaves =
                 [vec2(0.0, 0.5), vec2(side * 9.5, 0.5), vec2(side * 9.5, 1.2), vec2(side * 2.5, 2.4)];
-            self.adorn(extruded(&leaves, [-6.2, 6.2], "Parchment"));
+            self.add_non_solid(extruded(&leaves, [-6.2, 6.2], "Parchment"));
         }
     }
 
@@ -139,12 +151,12 @@ impl Site<'_> {
         let (depth, heights) = (20.0, [10.0, 138.0]);
         let books =
             paint("Books").pinned([0.0, half_width, heights[1]], Vec3::NEG_Y * 0.5, Vec3::NEG_Z * 0.5);
-        self.build(block([0.0, -half_width - 5.0, 0.0], [depth, half_width + 5.0, heights[1] + 4.0], "Oak"));
-        self.carve(
+        self.add(block([0.0, -half_width - 5.0, 0.0], [depth, half_width + 5.0, heights[1] + 4.0], "Oak"));
+        self.subtract(
             extruded(&rectangle(half_width, heights), [depth - 4.0, depth], "Oak")
                 .painted_toward(Vec3::NEG_X, &books),
         );
-        self.furnish(block(
+        self.add_semisolid(block(
             [0.0, -half_width - 8.0, heights[1] + 4.0],
             [depth + 4.0, half_width + 8.0, heights[1] + 10.0],
             "Oak",
@@ -162,16 +174,16 @@ impl Site<'_> {
             [8.0, -44.0, ceiling],
             [8.0, 44.0, ceiling],
         ];
-        self.build(block([0.0, -76.0, 0.0], [20.0, 76.0, 104.0], TRIM));
-        self.carve(extruded(
+        self.add(block([0.0, -76.0, 0.0], [20.0, 76.0, 104.0], TRIM));
+        self.subtract(extruded(
             &Arch { half_width: 48.0, spring: 28.0 }.outline(0.0),
             [-36.0, 20.0],
             "Flagstones",
         ));
-        self.furnish(block([0.0, -84.0, 104.0], [28.0, 84.0, 112.0], "Oak"));
-        self.furnish(Brush::around(hood).painted(&paint(TRIM)));
-        self.adorn(strut([-16.0, -30.0, 4.0], [-2.0, 28.0, 4.0], 8.0, "Oak"));
-        self.adorn(strut([0.0, -26.0, 4.0], [-18.0, 26.0, 12.0], 8.0, "Oak"));
+        self.add_semisolid(block([0.0, -84.0, 104.0], [28.0, 84.0, 112.0], "Oak"));
+        self.add_semisolid(Brush::around(hood).painted(&paint(TRIM)));
+        self.add_non_solid(strut([-16.0, -30.0, 4.0], [-2.0, 28.0, 4.0], 8.0, "Oak"));
+        self.add_non_solid(strut([0.0, -26.0, 4.0], [-18.0, 26.0, 12.0], 8.0, "Oak"));
         for yaw in [-4000, WEST + 4000] {
             self.at([-8.0, 0.0, 9.0], yaw).fire("HearthFire", HEARTH_TEXELS, 40.0, 76.0);
         }

@@ -7,15 +7,15 @@ use super::masonry::{Arch, TRIM};
 use super::site::{EAST, NORTH, SOUTH, Site, WEST, block, extruded, open_air, strut};
 use crate::art::paint;
 
-/// Distances from the middle line.
+// Across the hall, the nave and the outer wall are measured from the middle line. The arcade is a thickness.
 const NAVE: f32 = 256.0;
 const ARCADE: f32 = 32.0;
 const OUTER_WALL: f32 = 448.0;
-/// Heights.
+// These are heights above the floor.
 const AISLE_CEILING: f32 = 304.0;
 const EAVES: f32 = 528.0;
 const RIDGE: f32 = 736.0;
-/// Along the hall.
+// The bays and the pillars are placed along X.
 const BAYS: [f32; 6] = [-640.0, -384.0, -128.0, 128.0, 384.0, 640.0];
 const PILLARS: [f32; 5] = [-512.0, -256.0, 0.0, 256.0, 512.0];
 const SPAN: Arch = Arch { half_width: 108.0, spring: 140.0 };
@@ -24,7 +24,7 @@ pub(super) fn build(site: &mut Site) {
     let (floor, boards) = (paint("Flagstones").scaled(0.75).lumels(8.0), paint("Planks"));
     let section =
         [vec2(-NAVE, 0.0), vec2(NAVE, 0.0), vec2(NAVE, EAVES), vec2(0.0, RIDGE), vec2(-NAVE, EAVES)];
-    site.carve(
+    site.subtract(
         extruded(&section, [-END, END], "Ashlar")
             .painted_toward(Vec3::Z, &boards)
             .painted_toward(Vec3::NEG_Z, &floor),
@@ -32,7 +32,7 @@ pub(super) fn build(site: &mut Site) {
     for yaw in [EAST, WEST] {
         let mut half = site.at(Vec3::ZERO, yaw);
         let aisle = block([-END, NAVE + ARCADE, 0.0], [END, OUTER_WALL, AISLE_CEILING], "Ashlar");
-        half.carve(aisle.painted_toward(Vec3::Z, &boards).painted_toward(Vec3::NEG_Z, &floor));
+        half.subtract(aisle.painted_toward(Vec3::Z, &boards).painted_toward(Vec3::NEG_Z, &floor));
         arcade(&mut half);
         outer_wall(&mut half, yaw == EAST);
         half.at([END, 0.0, 440.0], WEST).rose_window(120.0);
@@ -50,7 +50,7 @@ pub(super) fn build(site: &mut Site) {
     for x in [-512.0, 0.0, 512.0] {
         site.at([x, 0.0, 270.0], EAST).chandelier(EAVES - 290.0, 700.0);
     }
-    site.furnish(block([-END, -8.0, RIDGE - 28.0], [END, 8.0, RIDGE], "Oak"));
+    site.add_semisolid(block([-END, -8.0, RIDGE - 28.0], [END, 8.0, RIDGE], "Oak"));
     site.carpet([-END + 32.0, END - 32.0], 61.33);
     sunlight(site);
     site.zone("Hall", [0.0, 0.0, 200.0], [165, 190, 70]);
@@ -64,12 +64,12 @@ fn arcade(site: &mut Site) {
     }
     for (x, banner) in PILLARS.into_iter().zip(["TealBanner", "PlumBanner"].into_iter().cycle()) {
         let pier = block([x - 24.0, NAVE - 4.0, 0.0], [x + 24.0, NAVE + ARCADE + 4.0, SPAN.spring], TRIM);
-        site.carve(pier.painted_toward(Vec3::NEG_Z, &paint("Flagstones")));
+        site.subtract(pier.painted_toward(Vec3::NEG_Z, &paint("Flagstones")));
         site.at([x, NAVE + ARCADE / 2.0, 0.0], EAST).pillar(19.0, SPAN.spring);
         site.at([x, NAVE - 2.0, 410.0], NORTH).banner(banner, 36.0);
     }
-    site.furnish(block([-END, NAVE - 8.0, 316.0], [END, NAVE, 328.0], TRIM));
-    site.furnish(block([-END, NAVE - 12.0, EAVES - 16.0], [END, NAVE, EAVES], "Oak"));
+    site.add_semisolid(block([-END, NAVE - 8.0, 316.0], [END, NAVE, 328.0], TRIM));
+    site.add_semisolid(block([-END, NAVE - 12.0, EAVES - 16.0], [END, NAVE, EAVES], "Oak"));
 }
 
 fn outer_wall(site: &mut Site, has_fire: bool) {
@@ -81,12 +81,12 @@ fn outer_wall(site: &mut Site, has_fire: bool) {
         }
     }
     for (index, x) in PILLARS.into_iter().enumerate() {
-        site.furnish(block(
+        site.add_semisolid(block(
             [x - 8.0, NAVE + ARCADE, AISLE_CEILING - 18.0],
             [x + 8.0, OUTER_WALL, AISLE_CEILING],
             "Oak",
         ));
-        site.furnish(strut(
+        site.add_semisolid(strut(
             [x, OUTER_WALL + 4.0, AISLE_CEILING - 80.0],
             [x, OUTER_WALL - 64.0, AISLE_CEILING - 10.0],
             10.0,
@@ -98,15 +98,15 @@ fn outer_wall(site: &mut Site, has_fire: bool) {
     }
 }
 
-/// Its origin is midway between the eaves.
+/// Adds a roof truss. The site's origin is midway between the eaves.
 fn truss(site: &mut Site) {
     let rise = RIDGE - EAVES;
-    site.furnish(block([-10.0, -NAVE, -22.0], [10.0, NAVE, 0.0], "Oak"));
-    site.furnish(block([-7.0, -7.0, 0.0], [7.0, 7.0, rise], "Oak"));
+    site.add_semisolid(block([-10.0, -NAVE, -22.0], [10.0, NAVE, 0.0], "Oak"));
+    site.add_semisolid(block([-7.0, -7.0, 0.0], [7.0, 7.0, rise], "Oak"));
     for side in [-1.0, 1.0] {
-        site.furnish(strut([0.0, side * NAVE, -6.0], [0.0, 0.0, rise - 6.0], 18.0, "Oak"));
-        site.furnish(strut([0.0, 0.0, 10.0], [0.0, side * NAVE / 2.0, rise / 2.0 - 6.0], 10.0, "Oak"));
-        site.furnish(strut(
+        site.add_semisolid(strut([0.0, side * NAVE, -6.0], [0.0, 0.0, rise - 6.0], 18.0, "Oak"));
+        site.add_semisolid(strut([0.0, 0.0, 10.0], [0.0, side * NAVE / 2.0, rise / 2.0 - 6.0], 10.0, "Oak"));
+        site.add_semisolid(strut(
             [0.0, side * (NAVE + 4.0), -100.0],
             [0.0, side * (NAVE - 84.0), -12.0],
             12.0,
@@ -117,8 +117,8 @@ fn truss(site: &mut Site) {
 
 /// Open air beyond the northern windows, for the evening sun to shine from.
 fn sunlight(site: &mut Site) {
-    site.carve(open_air([-END, -2600.0, 0.0], [END, -OUTER_WALL - 32.0, 1600.0]));
-    site.carve(open_air(
+    site.subtract(open_air([-END, -2600.0, 0.0], [END, -OUTER_WALL - 32.0, 1600.0]));
+    site.subtract(open_air(
         [-END, -OUTER_WALL - 32.0, AISLE_CEILING + 16.0],
         [END, -NAVE - 32.0, EAVES + 200.0],
     ));

@@ -10,7 +10,7 @@ pub(super) const STANDING: Vec3 = vec3(0.0, 0.0, 44.0);
 /// The hall's floor is centred on the origin.
 pub(super) const HALL_HALF_LENGTH: f32 = 768.0;
 pub(super) const START: Vec3 = vec3(-680.0, 0.0, 0.0);
-/// Round the hall, by its side aisles.
+/// The caretaker's route round the hall, by its side aisles.
 pub(super) const PATROL: [Vec3; 4] =
     [vec3(-640.0, -368.0, 0.0), vec3(640.0, -368.0, 0.0), vec3(640.0, 368.0, 0.0), vec3(-640.0, 368.0, 0.0)];
 
@@ -34,5 +34,5 @@ pub(super) const BEFORE_DESK: Vec3 = vec3(2150.0, 0.0, DAIS.z);
 pub(super) const BEHIND_DESK: Vec3 = vec3(2264.0, 0.0, DAIS.z);
 /// The middle of the slate's face.
 pub(super) const SLATE: Vec3 = vec3(2302.0, 0.0, UPPER_FLOOR + 126.0);
-/// In the classroom's south wall. The practice rooms lie beyond it, along +Y.
+/// The door in the classroom's south wall. The practice rooms lie beyond it, along +Y.
 pub(super) const SIDE_DOOR: Vec3 = vec3(2208.0, 272.0, UPPER_FLOOR);

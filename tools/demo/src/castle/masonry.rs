@@ -20,7 +20,7 @@ const SEGMENTS: u8 = 5;
 #[derive(Clone, Copy)]
 pub(super) struct Arch {
     pub half_width: f32,
-    /// Where the curve starts.
+    /// The height at which the curve starts.
     pub spring: f32,
 }
 
@@ -53,8 +53,8 @@ impl Site<'_> {
     /// A way through a wall that is `depth` thick.
     pub(super) fn archway(&mut self, arch: Arch, depth: f32) {
         let through = [-depth - RELIEF, RELIEF];
-        self.build(extruded(&arch.outline(SURROUND), through, TRIM));
-        self.carve(
+        self.add(extruded(&arch.outline(SURROUND), through, TRIM));
+        self.subtract(
             extruded(&arch.outline(0.0), through, TRIM).painted_toward(Vec3::NEG_Z, &paint("Flagstones")),
         );
     }
@@ -66,9 +66,9 @@ impl Site<'_> {
     }
 
     fn embrasure(&mut self, arch: Arch) {
-        self.build(extruded(&arch.outline(SURROUND * 0.75), [-1.0, RELIEF], TRIM));
-        self.carve(extruded(&arch.outline(0.0), [-32.0, RELIEF], TRIM));
-        self.furnish(block(
+        self.add(extruded(&arch.outline(SURROUND * 0.75), [-1.0, RELIEF], TRIM));
+        self.subtract(extruded(&arch.outline(0.0), [-32.0, RELIEF], TRIM));
+        self.add_semisolid(block(
             [0.0, -arch.half_width - SURROUND, -8.0],
             [10.0, arch.half_width + SURROUND, 0.0],
             TRIM,
@@ -79,7 +79,7 @@ impl Site<'_> {
     pub(super) fn stained_window(&mut self, arch: Arch) {
         self.embrasure(arch);
         let glass = fitted("Lancet", [128.0, 256.0], arch.half_width, [0.0, arch.height()]);
-        self.furnish(
+        self.add_semisolid(
             extruded(&arch.outline(0.0), [-22.0, -20.0], TRIM)
                 .painted(&glass)
                 .flagged(PolyFlags::UNLIT | PolyFlags::MASKED),
@@ -91,17 +91,17 @@ impl Site<'_> {
     pub(super) fn lit_window(&mut self, half_width: f32, sill: f32) {
         let (arch, mut site) = (Arch { half_width, spring: 3.0 * half_width }, self.at(Vec3::Z * sill, 0));
         let glass = fitted("Lancet", [128.0, 256.0], half_width, [0.0, arch.height()]);
-        site.adorn(extruded(&arch.outline(SURROUND * 0.75), [-32.0, RELIEF], TRIM));
-        site.adorn(pane(&arch.outline(0.0), RELIEF + 1.0, &glass.flagged(PolyFlags::UNLIT)));
+        site.add_non_solid(extruded(&arch.outline(SURROUND * 0.75), [-32.0, RELIEF], TRIM));
+        site.add_non_solid(pane(&arch.outline(0.0), RELIEF + 1.0, &glass.flagged(PolyFlags::UNLIT)));
     }
 
     pub(super) fn clear_window(&mut self, arch: Arch) {
         self.embrasure(arch);
         let leads = paint("Lattice").scaled(0.22).flagged(PolyFlags::UNLIT | PolyFlags::MASKED);
-        self.adorn(pane(&arch.outline(0.0), -20.0, &leads));
-        self.furnish(extruded(&arch.outline(0.0), [-26.0, -24.0], TRIM).flagged(PolyFlags::INVISIBLE));
-        self.furnish(block([-23.0, -3.0, 0.0], [-14.0, 3.0, arch.height()], TRIM));
-        self.furnish(block(
+        self.add_non_solid(pane(&arch.outline(0.0), -20.0, &leads));
+        self.add_semisolid(extruded(&arch.outline(0.0), [-26.0, -24.0], TRIM).flagged(PolyFlags::INVISIBLE));
+        self.add_semisolid(block([-23.0, -3.0, 0.0], [-14.0, 3.0, arch.height()], TRIM));
+        self.add_semisolid(block(
             [-23.0, -arch.half_width, arch.spring - 3.0],
             [-14.0, arch.half_width, arch.spring + 3.0],
             TRIM,
@@ -114,26 +114,28 @@ impl Site<'_> {
             (0..20_u8).map(|step| Vec2::from_angle(TAU * f32::from(step) / 20.0) * radius).collect::<Vec<_>>()
         };
         let glass = fitted("Rose", [256.0; 2], radius, [-radius, radius]).flagged(PolyFlags::UNLIT);
-        self.build(extruded(&circle(radius + SURROUND), [-1.0, 2.0 * RELIEF], TRIM));
-        self.carve(extruded(&circle(radius), [-8.0, 2.0 * RELIEF], TRIM).painted_toward(Vec3::NEG_X, &glass));
+        self.add(extruded(&circle(radius + SURROUND), [-1.0, 2.0 * RELIEF], TRIM));
+        self.subtract(
+            extruded(&circle(radius), [-8.0, 2.0 * RELIEF], TRIM).painted_toward(Vec3::NEG_X, &glass),
+        );
         hazy(self.light([70.0, 0.0, 0.0], [185, 170, 110], radius * 4.0), radius * 2.6, 9);
     }
 
     pub(super) fn pillar(&mut self, radius: f32, height: f32) {
         let wide = radius + 7.0;
-        self.furnish(block([-wide, -wide, 0.0], [wide, wide, 14.0], TRIM));
-        self.furnish(drum([0.0, 0.0, 14.0], [wide - 1.0, radius], 10.0, TRIM));
-        self.furnish(drum([0.0, 0.0, 24.0], [radius; 2], height - 48.0, TRIM));
-        self.furnish(drum([0.0, 0.0, height - 24.0], [radius, wide - 1.0], 14.0, TRIM));
-        self.furnish(block([-wide, -wide, height - 10.0], [wide, wide, height], TRIM));
+        self.add_semisolid(block([-wide, -wide, 0.0], [wide, wide, 14.0], TRIM));
+        self.add_semisolid(drum([0.0, 0.0, 14.0], [wide - 1.0, radius], 10.0, TRIM));
+        self.add_semisolid(drum([0.0, 0.0, 24.0], [radius; 2], height - 48.0, TRIM));
+        self.add_semisolid(drum([0.0, 0.0, height - 24.0], [radius, wide - 1.0], 14.0, TRIM));
+        self.add_semisolid(block([-wide, -wide, height - 10.0], [wide, wide, height], TRIM));
     }
 
     /// A rail on balusters, level or sloping, with a post at each end.
     pub(super) fn balustrade(&mut self, from: Vec3, to: Vec3) {
         let (up, count) = (Vec3::Z * 44.0, (from.distance(to) / 24.0) as u8);
-        self.adorn(strut(from + up, to + up, 8.0, "Oak"));
+        self.add_non_solid(strut(from + up, to + up, 8.0, "Oak"));
         for step in 1..count {
-            self.adorn(drum(
+            self.add_non_solid(drum(
                 from.lerp(to, f32::from(step) / f32::from(count)) - Vec3::Z * 4.0,
                 [2.5; 2],
                 up.z + 2.0,
@@ -141,11 +143,11 @@ impl Site<'_> {
             ));
         }
         for end in [from, to] {
-            self.furnish(block(end - Vec3::new(8.0, 8.0, 12.0), end + Vec3::new(8.0, 8.0, 56.0), TRIM));
+            self.add_semisolid(block(end - Vec3::new(8.0, 8.0, 12.0), end + Vec3::new(8.0, 8.0, 56.0), TRIM));
         }
         // One smooth slab stands in for the balusters, so that nobody catches on them.
         let across = (to - from).cross(Vec3::Z).normalize() * 4.0;
         let slab = [from - up, to - up, to + up, from + up].map(|corner| corner - across);
-        self.furnish(Brush::prism(slab, across * 2.0).flagged(PolyFlags::INVISIBLE));
+        self.add_semisolid(Brush::prism(slab, across * 2.0).flagged(PolyFlags::INVISIBLE));
     }
 }

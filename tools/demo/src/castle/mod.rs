@@ -23,7 +23,7 @@ use self::layout::{AISLE, BEFORE_DESK, BEHIND_DESK, DOOR, PATROL, STAIR_FOOT, ST
 use self::site::{EAST, Site};
 use crate::{Files, art};
 
-const LONGEST_PATH: f32 = 700.0;
+const MAX_PATH_LENGTH: f32 = 700.0;
 
 /// The maps and their textures, each with its path in an install. `install` must hold the script packages, and
 /// gains the textures.
@@ -84,5 +84,5 @@ fn paths(map: &mut Map) {
     for (name, place) in places {
         map.place("PathNode", place + STANDING).named(name);
     }
-    map.link_walkable(LONGEST_PATH);
+    map.link_walkable(MAX_PATH_LENGTH);
 }

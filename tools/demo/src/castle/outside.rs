@@ -11,7 +11,7 @@ use super::layout::HALL_HALF_LENGTH;
 use super::masonry::{Arch, TRIM};
 use super::site::{EAST, SOUTH, Site, WEST, block, drum, extruded, open_air};
 use crate::art::{SKY_SIDES, SKY_TEXELS, paint};
-use crate::chance::chance;
+use crate::random::hash_random;
 
 const FRONT: f32 = -HALL_HALF_LENGTH - 64.0;
 const DEPTH: f32 = 448.0;
@@ -22,18 +22,18 @@ const SKY: f32 = 1024.0;
 pub(super) fn terrace(site: &mut Site) {
     let mut front = site.at([FRONT, 0.0, 0.0], WEST);
     let air = open_air([-32.0, -HALF_WIDTH, 0.0], [DEPTH, HALF_WIDTH, 1100.0]);
-    front.carve(air.painted_toward(Vec3::NEG_Z, &paint("Flagstones").scaled(0.75)));
+    front.subtract(air.painted_toward(Vec3::NEG_Z, &paint("Flagstones").scaled(0.75)));
     let gable =
         [vec2(-288.0, 0.0), vec2(288.0, 0.0), vec2(288.0, 544.0), vec2(0.0, 780.0), vec2(-288.0, 544.0)];
-    front.build(extruded(&gable, [-32.0, 0.0], "Ashlar"));
-    front.build(block([-32.0, -HALF_WIDTH, 0.0], [0.0, HALF_WIDTH, 330.0], "Ashlar"));
+    front.add(extruded(&gable, [-32.0, 0.0], "Ashlar"));
+    front.add(block([-32.0, -HALF_WIDTH, 0.0], [0.0, HALF_WIDTH, 330.0], "Ashlar"));
     front.doorway(Arch { half_width: 80.0, spring: 128.0 }, 64.0);
     front.at([0.0, 0.0, 440.0], EAST).rose_window(120.0);
     for side in [-1.0, 1.0] {
         let turret = Vec3::new(16.0, side * 288.0, 0.0);
-        front.furnish(drum(turret, [44.0; 2], 600.0, "Ashlar"));
-        front.furnish(drum(turret.with_z(600.0), [44.0, 47.0], 16.0, TRIM));
-        front.furnish(drum(turret.with_z(616.0), [47.0, 0.0], 170.0, "Flagstones"));
+        front.add_semisolid(drum(turret, [44.0; 2], 600.0, "Ashlar"));
+        front.add_semisolid(drum(turret.with_z(600.0), [44.0, 47.0], 16.0, TRIM));
+        front.add_semisolid(drum(turret.with_z(616.0), [47.0, 0.0], 170.0, "Flagstones"));
         front.at([0.0, side * 130.0, 120.0], EAST).torch();
         front.at([0.0, side * 194.0, 330.0], EAST).banner("TealBanner", 34.0);
         battlement(&mut front.at([-12.0, side * 380.0, 330.0], EAST), 68.0);
@@ -49,13 +49,13 @@ pub(super) fn terrace(site: &mut Site) {
 
 /// A parapet along Y.
 fn battlement(site: &mut Site, half_length: f32) {
-    site.furnish(
+    site.add_semisolid(
         block([-12.0, -half_length, 0.0], [12.0, half_length, 36.0], "Ashlar")
             .painted_toward(Vec3::Z, &paint(TRIM)),
     );
     let count = (half_length / 48.0).round();
     for y in (0..=count as u8).map(|index| (f32::from(index) / count * 2.0 - 1.0) * (half_length - 24.0)) {
-        site.furnish(
+        site.add_semisolid(
             block([-12.0, y - 24.0, 36.0], [12.0, y + 24.0, 64.0], "Ashlar")
                 .painted_toward(Vec3::Z, &paint(TRIM)),
         );
@@ -78,21 +78,23 @@ pub(super) fn sky(site: &mut Site) {
             )
         },
     );
-    site.carve(room.flagged(PolyFlags::UNLIT));
+    site.subtract(room.flagged(PolyFlags::UNLIT));
     for (ring, (texture, radius, top)) in
         (0..).zip([("FarHills", 960.0, 190.0), ("MiddleHills", 800.0, 85.0), ("NearHills", 640.0, 15.0)])
     {
         hills(site, texture, radius, |step| {
-            top - 70.0 * chance(step / 4, ring).midpoint(chance(((step + 2) / 4) % 24, ring))
-                - 22.0 * chance(step, ring + 9)
-                - 30.0 * chance(step / 2, ring + 5)
+            top - 70.0 * hash_random(step / 4, ring).midpoint(hash_random(((step + 2) / 4) % 24, ring))
+                - 22.0 * hash_random(step, ring + 9)
+                - 30.0 * hash_random(step / 2, ring + 5)
         });
     }
     let corners =
         [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(|[x, y]| [x * SKY, y * SKY, 200.0]);
     let drifting = PolyFlags::TRANSLUCENT | PolyFlags::TWO_SIDED | PolyFlags::AUTO_PAN_U;
-    site.adorn(Brush::sheet(corners).painted(&paint("Clouds").scaled(3.0).lumels(64.0)).flagged(drifting));
-    // Its light runs out before its edges do.
+    site.add_non_solid(
+        Brush::sheet(corners).painted(&paint("Clouds").scaled(3.0).lumels(64.0)).flagged(drifting),
+    );
+    // The light's radius ends before the cloud sheet's edges do, which hides them.
     site.light(Vec3::ZERO, [0, 255, 130], SKY - 50.0).set("LightEffect", "LE_NonIncidence");
     site.place("SkyZoneInfo", Vec3::ZERO).set("TexUPanSpeed", 0.05);
 }
@@ -108,7 +110,7 @@ fn hills(site: &mut Site, texture: &str, radius: f32, height: impl Fn(i32) -> f3
         let slope =
             paint(texture).pinned(from.with_z(top) - across * 16.0 * step as f32, across, Vec3::NEG_Z * 2.2);
         let foot = top - 270.0;
-        site.adorn(
+        site.add_non_solid(
             Brush::sheet([from, to, to.with_z(foot), from.with_z(foot)])
                 .painted(&slope)
                 .flagged(PolyFlags::UNLIT | PolyFlags::TWO_SIDED),

@@ -21,7 +21,7 @@ const PASSAGE: [f32; 2] = [2688.0, 2944.0];
 const LEDGE: f32 = 1424.0;
 const BLOCK: f32 = 96.0;
 const RISE: f32 = 2.0 * BLOCK;
-/// Too wide to run across, and an easy jump.
+/// The pit's extent along Y. It is too wide to run across, but an easy jump.
 const PIT: [f32; 2] = [2016.0, 2176.0];
 
 pub(super) fn build(site: &mut Site) {
@@ -31,7 +31,7 @@ pub(super) fn build(site: &mut Site) {
     block_room(lower);
     let upper = &mut lower.at(Vec3::Z * RISE, EAST);
     lock_room(upper);
-    upper.carve(block([-64.0, PASSAGE[0], 0.0], [64.0, PASSAGE[1], 200.0], "Ashlar"));
+    upper.subtract(block([-64.0, PASSAGE[0], 0.0], [64.0, PASSAGE[1], 200.0], "Ashlar"));
     upper.at([0.0, PASSAGE[1], 56.0], NORTH).stained_window(Arch { half_width: 36.0, spring: 72.0 });
     upper.zone("Passage", [0.0, PASSAGE[0] + 64.0, 64.0], [160, 150, 120]);
     upper.place("School.LevelExit", STANDING.with_y(PASSAGE[1] - 64.0)).named("Exit").set("Map", "Beacon");
@@ -40,10 +40,14 @@ pub(super) fn build(site: &mut Site) {
 fn room(site: &mut Site, name: &str, [from, to]: [f32; 2], height: f32) {
     let space = block([-HALF_WIDTH, from, 0.0], [HALF_WIDTH, to, height], "Ashlar");
     let floor = paint("Flagstones").scaled(0.75).lumels(16.0);
-    site.carve(space.painted_toward(Vec3::NEG_Z, &floor).painted_toward(Vec3::Z, &paint("Planks")));
+    site.subtract(space.painted_toward(Vec3::NEG_Z, &floor).painted_toward(Vec3::Z, &paint("Planks")));
     let bays = ((to - from) / 256.0).round();
     for y in (0..bays as u8).map(|bay| from + (to - from) * (f32::from(bay) + 0.5) / bays) {
-        site.furnish(block([-HALF_WIDTH, y - 9.0, height - 22.0], [HALF_WIDTH, y + 9.0, height], "Oak"));
+        site.add_semisolid(block(
+            [-HALF_WIDTH, y - 9.0, height - 22.0],
+            [HALF_WIDTH, y + 9.0, height],
+            "Oak",
+        ));
         site.at([-HALF_WIDTH, y, height - 140.0], EAST).torch();
         site.at([HALF_WIDTH, y, height - 140.0], WEST).torch();
     }
@@ -79,18 +83,22 @@ fn block_room(site: &mut Site) {
     room(site, "BlockRoom", BLOCK_ROOM, RISE + 272.0);
     hint(site, BLOCK_ROOM[0] + 96.0, "Block");
     let ledge = block([-HALF_WIDTH, LEDGE, 0.0], [HALF_WIDTH, BLOCK_ROOM[1], RISE], TRIM);
-    site.build(climbable(ledge.painted_toward(Vec3::Z, &paint("Flagstones").scaled(0.75).lumels(16.0))));
+    site.add(climbable(ledge.painted_toward(Vec3::Z, &paint("Flagstones").scaled(0.75).lumels(16.0))));
 
-    // Kerbs keep it in a track two pushes long, so it can never be lost in a corner.
+    // Kerbs keep the block in a track two pushes long, so that it can never be lost in a corner.
     let (half, start) = (BLOCK / 2.0, LEDGE - 2.0 * 128.0 - BLOCK / 2.0);
-    // Its pivot is at its foot, as those of many of HP1's blocks are.
+    // The block's pivot is at its foot, as in many of HP1's blocks.
     let stone = site.place("School.PushBlock", [0.0, start - 1.0, 0.0]).named("Block");
     stone.set("PrePivot", Vec3::NEG_Z * half);
     stone.add(climbable(block([-half; 3], [half; 3], "Flagstones")));
     let (inner, outer) = (half + 2.0, half + 10.0);
-    site.furnish(block([-outer, start - outer - 1.0, 0.0], [outer, start - inner - 1.0, 6.0], "Iron"));
+    site.add_semisolid(block([-outer, start - outer - 1.0, 0.0], [outer, start - inner - 1.0, 6.0], "Iron"));
     for (side, yaw) in [(-1.0, EAST), (1.0, WEST)] {
-        site.furnish(block([side * inner, start - inner - 1.0, 0.0], [side * outer, LEDGE, 6.0], "Iron"));
+        site.add_semisolid(block(
+            [side * inner, start - inner - 1.0, 0.0],
+            [side * outer, LEDGE, 6.0],
+            "Iron",
+        ));
         for y in [960.0, 1280.0] {
             site.at([side * HALF_WIDTH, y, 124.0], yaw).torch();
         }
@@ -105,7 +113,7 @@ fn lock_room(site: &mut Site) {
     site.at([0.0, BLOCK_ROOM[1], 0.0], NORTH).doorway(GATEWAY, WALL);
     hint(site, LOCK_ROOM[0] + 16.0, "Pit");
 
-    site.carve(climbable(block([-HALF_WIDTH, PIT[0], -448.0], [HALF_WIDTH, PIT[1], 0.0], "Ashlar")));
+    site.subtract(climbable(block([-HALF_WIDTH, PIT[0], -448.0], [HALF_WIDTH, PIT[1], 0.0], "Ashlar")));
     let lid = [[-1.0, 0.0], [1.0, 0.0], [1.0, 1.0], [-1.0, 1.0]];
     site.portal(Brush::sheet(lid.map(|[x, y]| vec3(x * HALF_WIDTH, PIT[0] + y * (PIT[1] - PIT[0]), -320.0))));
     let depths = site.place("ZoneInfo", [0.0, PIT[0] + 64.0, -400.0]).named("PitZone");

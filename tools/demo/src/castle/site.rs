@@ -7,7 +7,7 @@ use wandwork_world::stored::PolyFlags;
 
 use crate::art::paint;
 
-/// Yaws.
+// The compass points are yaws.
 pub(super) const EAST: i32 = 0;
 pub(super) const SOUTH: i32 = 16384;
 pub(super) const WEST: i32 = 32768;
@@ -16,7 +16,7 @@ pub(super) const NORTH: i32 = 49152;
 /// A light's hue, saturation (255 is white) and brightness.
 pub(super) type Tint = [u8; 3];
 
-/// A place in the map, with its own +X. On a wall, that points into the room.
+/// A local frame in the map: an origin and a yaw. For a site on a wall, +X points into the room.
 pub(super) struct Site<'a> {
     map: &'a mut Map,
     origin: Vec3,
@@ -40,20 +40,20 @@ impl<'a> Site<'a> {
         brush.turned(self.turn).moved(self.origin)
     }
 
-    pub(super) fn carve(&mut self, brush: Brush) {
+    pub(super) fn subtract(&mut self, brush: Brush) {
         self.map.subtract(self.placed(brush));
     }
 
-    pub(super) fn build(&mut self, brush: Brush) {
+    pub(super) fn add(&mut self, brush: Brush) {
         self.map.add(self.placed(brush));
     }
 
-    pub(super) fn furnish(&mut self, brush: Brush) {
+    pub(super) fn add_semisolid(&mut self, brush: Brush) {
         self.map.add_semisolid(self.placed(brush));
     }
 
-    /// Adds what is too slight to stop anyone.
-    pub(super) fn adorn(&mut self, brush: Brush) {
+    /// Adds a detail that is too slight to stop anyone.
+    pub(super) fn add_non_solid(&mut self, brush: Brush) {
         self.map.add_non_solid(self.placed(brush));
     }
 
@@ -112,7 +112,7 @@ pub(super) fn pane(outline: &[Vec2], x: f32, paint: &Paint) -> Brush {
         .flagged(PolyFlags::TWO_SIDED)
 }
 
-/// It runs so that a sheet of it faces +X.
+/// A rectangle in Y and Z, wound so that a sheet made of it faces +X.
 pub(super) fn rectangle(half_width: f32, [bottom, top]: [f32; 2]) -> [Vec2; 4] {
     [vec2(-half_width, bottom), vec2(half_width, bottom), vec2(half_width, top), vec2(-half_width, top)]
 }

@@ -18,15 +18,15 @@ const HALF_LIFT: f32 = 48.0;
 pub(super) fn build(site: &mut Site) {
     let floor = paint("Flagstones").scaled(0.75).lumels(16.0);
     let room = extruded(&VAULT.outline(0.0), [WEST_WALL, EAST_WALL], "Ashlar");
-    site.carve(room.painted_toward(Vec3::NEG_Z, &floor).painted_toward(Vec3::Z, &paint("Plaster")));
+    site.subtract(room.painted_toward(Vec3::NEG_Z, &floor).painted_toward(Vec3::Z, &paint("Plaster")));
     for x in [1040.0, 1344.0] {
-        site.build(extruded(&VAULT.outline(1.0), [x - 12.0, x + 12.0], TRIM).moved(Vec3::NEG_Z));
-        site.carve(
+        site.add(extruded(&VAULT.outline(1.0), [x - 12.0, x + 12.0], TRIM).moved(Vec3::NEG_Z));
+        site.subtract(
             extruded(&VAULT.outline(-14.0), [x - 12.0, x + 12.0], TRIM).painted_toward(Vec3::NEG_Z, &floor),
         );
     }
     site.at([HALL_HALF_LENGTH, 0.0, 0.0], WEST).doorway(Arch { half_width: 88.0, spring: 128.0 }, 64.0);
-    site.build(
+    site.add(
         block([STAIR_HEAD.x, -HALF_WIDTH, 0.0], [EAST_WALL, HALF_WIDTH, UPPER_FLOOR], "Ashlar")
             .painted_toward(Vec3::Z, &floor),
     );
@@ -52,7 +52,7 @@ fn flight(site: &mut Site) {
     let step = (STAIR_HEAD - STAIR_FOOT) / f32::from(STEPS);
     for front in (0..STEPS).map(|index| STAIR_FOOT + step * f32::from(index)) {
         let block = block(vec3(front.x, -HALF_FLIGHT, 0.0), front + step + Vec3::Y * HALF_FLIGHT, "Ashlar");
-        site.build(
+        site.add(
             block.painted_toward(Vec3::Z, &paint(TRIM)).painted_toward(Vec3::NEG_X, &paint("Flagstones")),
         );
     }
@@ -77,7 +77,7 @@ fn lift(site: &mut Site) {
     lift.set("InitialState", "StandOpenTimed").set("KeyPos[1]", Vec3::Z * (UPPER_FLOOR - thickness));
     lift.set("DelayTime", 0.5).set("MoveTime", 2.5).set("StayOpenTime", 3);
     for y in [-32.0, 32.0] {
-        site.adorn(drum([HALF_LIFT + 2.0, y, 0.0], [2.0; 2], UPPER_FLOOR - 1.0, "Iron"));
+        site.add_non_solid(drum([HALF_LIFT + 2.0, y, 0.0], [2.0; 2], UPPER_FLOOR - 1.0, "Iron"));
     }
     site.at([-90.0, HALF_WIDTH - LIFT.y, 124.0], NORTH).torch();
 }

@@ -1,4 +1,4 @@
-//! Models a body from turned shapes.
+//! Models a body from surfaces of revolution.
 
 use std::f32::consts::{PI, TAU};
 
@@ -6,11 +6,11 @@ use glam::{Affine3A, Vec2, Vec3, vec3};
 use wandwork_builder::{Face, Shape};
 
 use super::skeleton::Joint;
-use super::skins::Stuff;
+use super::skins::Material;
 
 pub(super) type Weights = Vec<(usize, f32)>;
 
-/// A height, the radii forward and sideways, and how far forward its middle lies.
+/// A cross-section: its height, its radii forward and sideways, and how far forward its middle lies.
 pub(super) type Ring = [f32; 4];
 
 #[derive(Default)]
@@ -23,7 +23,7 @@ pub(super) fn on(joint: Joint) -> impl Fn(Vec3) -> Weights {
     move |_| vec![(joint as usize, 1.0)]
 }
 
-/// Bends smoothly from `upper` to `lower` about a height.
+/// Skin weights that blend from `upper` to `lower` around a height.
 pub(super) fn across(upper: Joint, lower: Joint, height: f32) -> impl Fn(Vec3) -> Weights {
     move |point| {
         let share = ((point.z - height) / 7.0 + 0.5).clamp(0.0, 1.0);
@@ -32,10 +32,11 @@ pub(super) fn across(upper: Joint, lower: Joint, height: f32) -> impl Fn(Vec3) -
 }
 
 impl Body {
-    /// Joins rings about the Z axis of `place`, from the bottom up. The middle of its picture faces forward.
-    pub(super) fn turn(
+    /// Joins rings about the Z axis of `place` into a surface, from the bottom up. The middle of the texture
+    /// faces forward.
+    pub(super) fn revolve(
         &mut self,
-        stuff: Stuff,
+        material: Material,
         place: Affine3A,
         rings: &[Ring],
         weigh: impl Fn(Vec3) -> Weights,
@@ -56,25 +57,31 @@ impl Body {
         }
         let corner = |(row, side): (usize, usize)| {
             let (first, count, down) = rows[row];
-            (first + side % count, stuff.uv(Vec2::new(side as f32 / sides as f32, down)))
+            (first + side % count, material.uv(Vec2::new(side as f32 / sides as f32, down)))
         };
         for (row, side) in (1..rows.len()).flat_map(|row| (0..sides).map(move |side| (row, side))) {
             let [a, b, c, d] =
                 [(row - 1, side), (row - 1, side + 1), (row, side + 1), (row, side)].map(corner);
             for corners in [[a, b, c], [a, c, d]].into_iter().filter(|[a, b, c]| a.0 != b.0 && b.0 != c.0) {
                 let (points, uvs) = (corners.map(|corner| corner.0), corners.map(|corner| corner.1));
-                self.shape.faces.push(Face { points, uvs, slot: stuff.slot(), ..Face::default() });
+                self.shape.faces.push(Face { points, uvs, slot: material.slot(), ..Face::default() });
             }
         }
     }
 
-    pub(super) fn upright(&mut self, stuff: Stuff, y: f32, rings: &[Ring], weigh: impl Fn(Vec3) -> Weights) {
-        self.turn(stuff, Affine3A::from_translation(Vec3::Y * y), rings, weigh);
+    pub(super) fn upright(
+        &mut self,
+        material: Material,
+        y: f32,
+        rings: &[Ring],
+        weigh: impl Fn(Vec3) -> Weights,
+    ) {
+        self.revolve(material, Affine3A::from_translation(Vec3::Y * y), rings, weigh);
     }
 
     pub(super) fn ball(
         &mut self,
-        stuff: Stuff,
+        material: Material,
         centre: [f32; 3],
         [depth, width, height]: [f32; 3],
         joint: Joint,
@@ -86,12 +93,15 @@ impl Body {
             [-round.x * height, girth * depth, girth * width, 0.0]
         };
         let rings: Vec<Ring> = (0..=steps).map(ring).collect();
-        self.turn(stuff, Affine3A::from_translation(centre.into()), &rings, on(joint));
+        self.revolve(material, Affine3A::from_translation(centre.into()), &rings, on(joint));
     }
 
-    /// Its origin is at its feet, as those of HP1's characters are. The engine stands it on the floor.
+    /// The scaled mesh and its weights. Its origin is at the feet, as in HP1's characters, and the engine
+    /// stands it on the floor.
     pub(super) fn finish(mut self, scale: f32) -> (Shape, Vec<Weights>) {
-        self.shape.points.iter_mut().for_each(|point| *point *= scale);
+        for point in &mut self.shape.points {
+            *point *= scale;
+        }
         (self.shape, self.weights)
     }
 }

@@ -10,7 +10,7 @@ use crate::art::canvas::{distance_to_star, noise, picture, ramp, rgb};
 
 const GESTURE_POINTS: u8 = 48;
 
-/// Grey on black, for the translucent style. `brightness` takes places from -1 to 1.
+/// A grey-on-black picture for the translucent style. `brightness` takes coordinates from -1 to 1.
 fn glow(side: u32, brightness: impl Fn(Vec2) -> f32) -> Image {
     picture(side, side, |texel| {
         let at = texel / side as f32 * 2.0 - 1.0;
@@ -35,13 +35,13 @@ fn spell(colour: u32) -> Image {
     })
 }
 
-/// Points along a path, which takes a share of the way to a place in the unit square.
+/// Samples a gesture's path, which maps `0..=1` to a point in the unit square.
 fn traced(path: impl Fn(f32) -> Vec2) -> Vec<Vec2> {
     (0..GESTURE_POINTS).map(|point| path(f32::from(point) / f32::from(GESTURE_POINTS - 1))).collect()
 }
 
 pub(super) fn add(assets: &mut Assets) -> Result<(), Error> {
-    // Modulated: grey 128 leaves the floor alone.
+    // The shadow is drawn modulated, so grey 128 leaves the floor unchanged.
     let shadow =
         picture(64, 64, |texel| Vec3::splat(128.0 - 76.0 * ramp(0.92, 0.3, (texel / 32.0 - 1.0).length())));
     let pictures = [

@@ -20,7 +20,7 @@ struct Pose {
 }
 
 impl Pose {
-    /// Pitch swings a hanging limb forward, and tips the head back.
+    /// Sets a joint's rotation. Positive pitch swings a hanging limb forward, and tips the head back.
     fn turn(mut self, joint: Joint, pitch: f32, yaw: f32, roll: f32) -> Self {
         let [pitch, yaw, roll] = [pitch, yaw, roll].map(f32::to_radians);
         self.turns[joint as usize] =
@@ -71,7 +71,7 @@ fn idle(phase: f32) -> Pose {
         .arm(RIGHT, [-3.0 - 2.0 * sway, 9.0 + breath, 20.0, -45.0])
 }
 
-/// `effort` is 0 for a stroll and 1 for a run.
+/// A pose of walking or running. `effort` is 0 for a stroll and 1 for a run.
 fn stride(phase: f32, effort: f32) -> Pose {
     let (swing, lean) = (24.0 + 22.0 * effort, 2.0 + 11.0 * effort);
     let leg = |phase: f32| {
@@ -117,7 +117,7 @@ fn fall(phase: f32) -> Pose {
         .arm(RIGHT, [15.0, 78.0 - 12.0 * flap, 30.0, -30.0])
 }
 
-/// The root has risen before it goes far forward, so that it clears the ledge.
+/// A pose of climbing a ledge. The root rises before it goes far forward, so that it clears the edge.
 fn climb(height: f32, phase: f32) -> Pose {
     let arms = |pose: Pose, arm| pose.arm(LEFT, arm).arm(RIGHT, arm);
     let reach = arms(idle(0.0), [height * 1.6, 12.0, 15.0, -20.0])
@@ -189,7 +189,7 @@ fn faint(phase: f32) -> Pose {
     through(idle(0.0), &[(0.4, crouch()), (1.0, seated)], phase)
 }
 
-/// A loop's last frame leads back to its first.
+/// A looping sequence, whose last frame leads back to its first.
 fn looping(name: &str, frames: u16, rate: f32, pose: impl Fn(f32) -> Pose) -> Sequence {
     let poses: Vec<Pose> = (0..frames).map(|frame| pose(f32::from(frame) / f32::from(frames))).collect();
     let track = |(joint, ..): (Joint, Joint, Vec3)| {
@@ -213,7 +213,7 @@ fn looping(name: &str, frames: u16, rate: f32, pose: impl Fn(f32) -> Pose) -> Se
     }
 }
 
-/// Its last frame, where the engine stops, is phase 1.
+/// A sequence that plays once. Its last frame, where the engine stops, has phase 1.
 fn once(name: &str, frames: u16, rate: f32, pose: impl Fn(f32) -> Pose) -> Sequence {
     looping(name, frames, rate, |phase| pose(phase * f32::from(frames) / f32::from(frames - 1)))
 }

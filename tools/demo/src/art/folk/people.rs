@@ -8,7 +8,7 @@ use wandwork_builder::Sequence;
 use super::body::{Body, Weights, across, on};
 use super::moves;
 use super::skeleton::{JOINTS, Joint, LEFT, RIGHT, Side};
-use super::skins::{Colours, Stuff};
+use super::skins::{Colours, Material};
 
 pub(super) struct Person {
     pub name: &'static str,
@@ -16,8 +16,9 @@ pub(super) struct Person {
     pub colours: Colours,
     pub is_old: bool,
     pub moves: fn() -> Vec<Sequence>,
-    /// How wide its waist is, and how low its coat hangs.
+    /// The width of the waist, as a multiple of the apprentice's.
     girth: f32,
+    /// The height of the coat's hem.
     hem: f32,
     belongings: fn(&mut Body),
 }
@@ -90,22 +91,22 @@ impl Person {
             [57.0, 4.4, 8.2, 0.0],
             [59.5, 2.6, 3.0, 0.0],
         ];
-        body.upright(Stuff::Bodice, 0.0, &trunk, across(Joint::Chest, Joint::Hips, 45.0));
+        body.upright(Material::Bodice, 0.0, &trunk, across(Joint::Chest, Joint::Hips, 45.0));
         let flare = |height: f32| {
             [height, depth + 1.2 * (41.0 - height).sqrt(), width + 0.8 * (41.0 - height).sqrt(), 0.0]
         };
         let coat =
             [[hem + 3.0, 0.0, 0.0, 0.0], flare(hem), flare(hem.midpoint(38.0)), flare(38.0), flare(41.0)];
-        body.upright(Stuff::Skirt, 0.0, &coat, draped);
+        body.upright(Material::Skirt, 0.0, &coat, draped);
         let belt = [
             [38.6, depth + 1.0, width + 0.8, 0.0],
             [40.2, depth + 1.5, width + 1.2, 0.0],
             [42.4, depth, width, 0.0],
         ];
-        body.upright(Stuff::Leather, 0.0, &belt, on(Joint::Hips));
-        body.ball(Stuff::Trim, [depth + 1.3, 0.0, 40.4], [0.8, 1.8, 1.6], Joint::Hips);
+        body.upright(Material::Leather, 0.0, &belt, on(Joint::Hips));
+        body.ball(Material::Trim, [depth + 1.3, 0.0, 40.4], [0.8, 1.8, 1.6], Joint::Hips);
         body.upright(
-            Stuff::Trim,
+            Material::Trim,
             0.0,
             &[[55.5, 5.0, 6.0, 0.2], [58.2, 6.0, 6.4, 0.0], [61.0, 3.6, 4.0, 0.0]],
             on(Joint::Chest),
@@ -113,15 +114,25 @@ impl Person {
 
         let head = if self.is_old { 0.82 } else { 1.0 };
         let middle = 59.5 + 9.0 * head;
-        body.ball(Stuff::Face, [0.5, 0.0, middle], [8.6, 8.4, 9.2].map(|radius| radius * head), Joint::Head);
         body.ball(
-            Stuff::Skin,
+            Material::Face,
+            [0.5, 0.0, middle],
+            [8.6, 8.4, 9.2].map(|radius| radius * head),
+            Joint::Head,
+        );
+        body.ball(
+            Material::Skin,
             [0.5 + 8.3 * head, 0.0, middle - 2.4 * head],
             [1.3 / head, 1.2, 1.2 / head],
             Joint::Head,
         );
         for side in [LEFT, RIGHT] {
-            body.ball(Stuff::Skin, [0.5, side.sign * 8.3 * head, middle - 1.2], [1.3, 1.0, 2.0], Joint::Head);
+            body.ball(
+                Material::Skin,
+                [0.5, side.sign * 8.3 * head, middle - 1.2],
+                [1.3, 1.0, 2.0],
+                Joint::Head,
+            );
             limbs(&mut body, &side);
         }
         (self.belongings)(&mut body);
@@ -156,9 +167,9 @@ fn limbs(body: &mut Body, &Side { sign, arm: [arm, forearm, hand], leg: [thigh, 
         [0.0, -0.09 * sign, 1.0].into(),
         [0.0, 14.3 * sign, 0.0].into(),
     );
-    body.turn(Stuff::Sleeve, slanted, &sleeve, across(arm, forearm, 45.0));
-    body.ball(Stuff::Skin, [0.3, 11.0 * sign, 33.0], [2.3, 1.9, 3.0], hand);
-    body.ball(Stuff::Skin, [2.1, 10.2 * sign, 33.8], [1.1, 0.9, 1.4], hand);
+    body.revolve(Material::Sleeve, slanted, &sleeve, across(arm, forearm, 45.0));
+    body.ball(Material::Skin, [0.3, 11.0 * sign, 33.0], [2.3, 1.9, 3.0], hand);
+    body.ball(Material::Skin, [2.1, 10.2 * sign, 33.8], [1.1, 0.9, 1.4], hand);
     let leg = [
         [10.0, 2.3, 2.3, 0.0],
         [15.5, 2.7, 2.6, 0.0],
@@ -166,9 +177,9 @@ fn limbs(body: &mut Body, &Side { sign, arm: [arm, forearm, hand], leg: [thigh, 
         [22.5, 3.1, 2.9, 0.0],
         [35.0, 3.4, 3.2, 0.0],
     ];
-    body.upright(Stuff::Legs, 4.0 * sign, &leg, across(thigh, shin, 19.0));
+    body.upright(Material::Legs, 4.0 * sign, &leg, across(thigh, shin, 19.0));
     let boot = [[2.0, 2.8, 2.6, 0.0], [7.0, 2.6, 2.5, 0.0], [11.5, 3.4, 3.2, 0.0], [12.5, 2.2, 2.2, 0.0]];
-    body.upright(Stuff::Leather, 4.0 * sign, &boot, across(shin, foot, 4.0));
+    body.upright(Material::Leather, 4.0 * sign, &boot, across(shin, foot, 4.0));
     let shoe = [
         [0.0, 0.0, 0.0, 2.0],
         [0.0, 5.2, 2.9, 2.0],
@@ -176,15 +187,15 @@ fn limbs(body: &mut Body, &Side { sign, arm: [arm, forearm, hand], leg: [thigh, 
         [4.2, 3.6, 2.3, 1.2],
         [5.0, 0.0, 0.0, 0.0],
     ];
-    body.upright(Stuff::Leather, 4.0 * sign, &shoe, on(foot));
+    body.upright(Material::Leather, 4.0 * sign, &shoe, on(foot));
 }
 
 fn wand(body: &mut Body) {
     let place =
         Affine3A::from_rotation_translation(Quat::from_rotation_y(FRAC_PI_2), JOINTS[Joint::Wand as usize].2);
     let rings = [[-4.0, 0.0, 0.0, 0.0], [-3.5, 0.9, 0.9, 0.0], [3.0, 0.8, 0.8, 0.0], [16.5, 0.4, 0.4, 0.0]];
-    body.turn(Stuff::Wood, place, &rings, on(Joint::Wand));
-    body.ball(Stuff::Glow, JOINTS[Joint::WandTip as usize].2.into(), [0.9; 3], Joint::Wand);
+    body.revolve(Material::Wood, place, &rings, on(Joint::Wand));
+    body.ball(Material::Glow, JOINTS[Joint::WandTip as usize].2.into(), [0.9; 3], Joint::Wand);
 }
 
 fn apprentice(body: &mut Body) {
@@ -195,21 +206,21 @@ fn apprentice(body: &mut Body) {
         [84.0, 2.4, 2.6, -6.5],
         [84.5, 0.0, 0.0, -12.0],
     ];
-    body.upright(Stuff::Hat, 0.0, &cap, on(Joint::Head));
+    body.upright(Material::Hat, 0.0, &cap, on(Joint::Head));
     body.upright(
-        Stuff::Trim,
+        Material::Trim,
         0.0,
         &[[73.0, 7.4, 7.2, 0.0], [74.2, 8.8, 8.6, -0.1], [75.8, 7.6, 7.4, -0.4]],
         on(Joint::Head),
     );
-    body.ball(Stuff::Trim, [-12.5, 0.0, 83.6], [1.8; 3], Joint::Head);
-    body.ball(Stuff::Hair, [-3.2, 0.0, 67.5], [6.6, 8.0, 7.2], Joint::Head);
-    body.ball(Stuff::Leather, [-7.2, 0.0, 49.0], [3.2, 5.4, 5.8], Joint::Chest);
-    body.ball(Stuff::Trim, [-10.3, 0.0, 49.5], [0.6, 1.2, 1.2], Joint::Chest);
+    body.ball(Material::Trim, [-12.5, 0.0, 83.6], [1.8; 3], Joint::Head);
+    body.ball(Material::Hair, [-3.2, 0.0, 67.5], [6.6, 8.0, 7.2], Joint::Head);
+    body.ball(Material::Leather, [-7.2, 0.0, 49.0], [3.2, 5.4, 5.8], Joint::Chest);
+    body.ball(Material::Trim, [-10.3, 0.0, 49.5], [0.6, 1.2, 1.2], Joint::Chest);
 }
 
 fn tutor(body: &mut Body) {
-    body.ball(Stuff::Hair, [-7.5, 0.0, 66.5], [3.6, 3.8, 3.6], Joint::Head);
+    body.ball(Material::Hair, [-7.5, 0.0, 66.5], [3.6, 3.8, 3.6], Joint::Head);
     let cap = [
         [71.5, 5.8, 5.6, 0.2],
         [73.5, 6.2, 6.2, 0.0],
@@ -217,9 +228,9 @@ fn tutor(body: &mut Body) {
         [77.5, 7.0, 7.0, -1.0],
         [78.5, 0.0, 0.0, -1.0],
     ];
-    body.upright(Stuff::Hat, 0.0, &cap, on(Joint::Head));
+    body.upright(Material::Hat, 0.0, &cap, on(Joint::Head));
     body.upright(
-        Stuff::Sleeve,
+        Material::Sleeve,
         0.0,
         &[[49.5, 7.4, 13.6, 0.0], [55.5, 6.4, 12.8, 0.0], [58.6, 4.2, 8.0, 0.0]],
         on(Joint::Chest),
@@ -229,13 +240,13 @@ fn tutor(body: &mut Body) {
 
 fn caretaker(body: &mut Body) {
     let cap = [[71.0, 6.0, 5.8, 0.5], [72.6, 8.2, 7.6, 0.8], [75.0, 6.0, 5.8, 0.0], [76.0, 0.0, 0.0, 0.0]];
-    body.upright(Stuff::Legs, 0.0, &cap, on(Joint::Head));
-    body.ball(Stuff::Legs, [6.5, 0.0, 71.6], [4.6, 4.8, 0.7], Joint::Head);
+    body.upright(Material::Legs, 0.0, &cap, on(Joint::Head));
+    body.ball(Material::Legs, [6.5, 0.0, 71.6], [4.6, 4.8, 0.7], Joint::Head);
     for sign in [-1.0, 1.0] {
-        body.ball(Stuff::Hair, [6.8, 2.0 * sign, 63.3], [1.2, 2.6, 1.1], Joint::Head);
+        body.ball(Material::Hair, [6.8, 2.0 * sign, 63.3], [1.2, 2.6, 1.1], Joint::Head);
     }
     let lid = [[27.5, 3.2, 3.2, 0.0], [29.5, 0.6, 0.6, 0.0], [32.0, 0.4, 0.4, 0.0]];
-    body.upright(Stuff::Leather, -12.5, &lid, on(Joint::LeftHand));
-    body.upright(Stuff::Glow, -12.5, &[[22.0, 2.0, 2.0, 0.0], [27.6, 2.6, 2.6, 0.0]], on(Joint::LeftHand));
-    body.ball(Stuff::Leather, [0.0, -12.5, 22.0], [2.6, 2.6, 0.9], Joint::LeftHand);
+    body.upright(Material::Leather, -12.5, &lid, on(Joint::LeftHand));
+    body.upright(Material::Glow, -12.5, &[[22.0, 2.0, 2.0, 0.0], [27.6, 2.6, 2.6, 0.0]], on(Joint::LeftHand));
+    body.ball(Material::Leather, [0.0, -12.5, 22.0], [2.6, 2.6, 0.9], Joint::LeftHand);
 }

@@ -27,7 +27,7 @@ pub(super) enum Joint {
 
 use Joint::*;
 
-/// Each with its parent, in the enum's order. A bone's descendants follow it.
+/// Each joint with its parent and its rest position, in the enum's order. A joint's descendants follow it.
 pub(super) const JOINTS: [(Joint, Joint, Vec3); 18] = [
     (Root, Root, Vec3::ZERO),
     (Hips, Root, vec3(0.0, 0.0, 36.0)),
@@ -51,7 +51,7 @@ pub(super) const JOINTS: [(Joint, Joint, Vec3); 18] = [
 
 /// An arm and a leg, each from the top down.
 pub(super) struct Side {
-    /// The sign of its Y.
+    /// The sign of Y on this side of the body.
     pub sign: f32,
     pub arm: [Joint; 3],
     pub leg: [Joint; 3],

@@ -20,7 +20,7 @@ pub(super) struct Colours {
 
 /// What a part is made of. All but the face are swatches, in this order.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Stuff {
+pub(super) enum Material {
     Bodice,
     Skirt,
     Sleeve,
@@ -35,16 +35,17 @@ pub(super) enum Stuff {
     Face,
 }
 
-use Stuff::*;
+use Material::*;
 
-const SWATCHES: [Stuff; 11] = [Bodice, Skirt, Sleeve, Trim, Legs, Leather, Hat, Hair, Skin, Wood, Glow];
+const SWATCHES: [Material; 11] = [Bodice, Skirt, Sleeve, Trim, Legs, Leather, Hat, Hair, Skin, Wood, Glow];
 
-impl Stuff {
+impl Material {
     pub(super) fn slot(self) -> u8 {
         (self == Face).into()
     }
 
-    /// From a place on the part to one in the picture. A margin keeps neighbours from bleeding in.
+    /// Maps a position on a part to texture coordinates. A margin keeps neighbouring swatches from bleeding
+    /// in.
     pub(super) fn uv(self, at: Vec2) -> Vec2 {
         let cell = vec2((self as u32 % SWATCHES_ACROSS) as f32, (self as u32 / SWATCHES_ACROSS) as f32);
         if self == Face { at } else { (cell + 0.125 + at * 0.75) / SWATCHES_ACROSS as f32 }
@@ -54,11 +55,12 @@ impl Stuff {
 pub(super) fn clothes(colours: &Colours) -> Image {
     picture(SIDE, SIDE, |texel| {
         let at = texel / (SIDE / SWATCHES_ACROSS) as f32;
-        let stuff = SWATCHES.get((at.y as u32 * SWATCHES_ACROSS + at.x as u32) as usize).unwrap_or(&Leather);
+        let material =
+            SWATCHES.get((at.y as u32 * SWATCHES_ACROSS + at.x as u32) as usize).unwrap_or(&Leather);
         let at = (at.fract() - 0.125) / 0.75;
         let [coat, trim] = [colours.coat, colours.trim].map(rgb);
         let (folds, placket) = (noise(at, [8, 1], 2), stroke((at.x - 0.5) * 24.0, 1.6));
-        let colour = match stuff {
+        let colour = match material {
             Bodice => coat.lerp(trim, placket),
             Skirt => (coat * (1.0 + 0.12 * folds)).lerp(trim, placket.max(ramp(0.86, 0.9, at.y))),
             Sleeve => coat.lerp(trim, ramp(0.84, 0.88, at.y)),
@@ -74,7 +76,7 @@ pub(super) fn clothes(colours: &Colours) -> Image {
             Wood => rgb(0xd8c090).lerp(rgb(0x6a4020), ramp(0.6, 0.7, at.y)),
             Glow => return rgb(0xffe9a0),
         };
-        // Few enough shades to be kept exactly.
+        // The colour is rounded to few enough shades for the palette to keep them exactly.
         (colour * (1.0 + 0.06 * folds) / 6.0).round() * 6.0
     })
 }
@@ -82,7 +84,7 @@ pub(super) fn clothes(colours: &Colours) -> Image {
 pub(super) fn face(colours: &Colours, is_old: bool) -> Image {
     let [skin, hair] = [colours.skin, colours.hair].map(rgb);
     picture(2 * SIDE, SIDE, |texel| {
-        // From between the eyes, and the same on both sides.
+        // Coordinates count from between the eyes, and are mirrored so that both sides match.
         let at = vec2((texel.x - 128.0).abs(), texel.y - 68.0);
         let oval = |centre: Vec2, radii: Vec2| {
             ramp(0.6, -0.6, (((at - centre) / radii).length() - 1.0) * radii.min_element())

@@ -1,13 +1,14 @@
 //! An alphabet of pen strokes.
 //!
-//! A stroke is a run of points, each two digits in base 36: across, then up. Descenders reach down to 0, the
-//! baseline is 3, small letters end at 9 and capitals at c. After a `~` the pen cuts the corners in a curve.
+//! A stroke is a run of points, each written as two digits in base 36: across, then up. Descenders reach down
+//! to 0, the baseline is 3, small letters end at 9 and capitals at c. A stroke that starts with `~` is a
+//! curve that cuts its corners.
 
 use glam::{Vec2, vec2};
 
-/// Above the accents on capitals.
+/// The height of the grid, which is above the accents on capitals.
 pub(super) const TOP: f32 = 16.0;
-/// How much higher a capital wears its accent.
+/// How much higher an accent sits on a capital.
 const CAPITAL_RISE: f32 = 3.0;
 const PIECES_IN_A_BEND: u8 = 5;
 
@@ -44,7 +45,8 @@ const PLAIN: &[(char, &str)] = &[
     ('ð', "~565808035356 ~565a1c 2a5c"), ('Þ', "0c03 0a2a ~2a6a6525 2505"), ('þ', "0c00 ~060959530306"),
 ];
 
-/// A mark, centred on 2; the letters that wear it; and each without it.
+/// Each row is the strokes of an accent, centred on X = 2, the letters that have it, and those letters
+/// without it.
 const MARKED: &[(&str, &str, &str)] = &[
     ("1d3b", "ÀÈÌÒÙàèìòù", "AEIOUaeıou"),
     ("1b3d", "ÁÉÍÓÚÝáéíóúý", "AEIOUYaeıouy"),
@@ -55,7 +57,7 @@ const MARKED: &[(&str, &str, &str)] = &[
     ("~23324010", "Çç", "Cc"),
 ];
 
-/// Straight pieces, of which some may be points.
+/// A glyph as straight segments, some of which may be points.
 pub(super) type Pieces = Vec<[Vec2; 2]>;
 
 fn pieces(strokes: &str) -> Pieces {
@@ -69,7 +71,8 @@ fn pieces(strokes: &str) -> Pieces {
     pieces
 }
 
-/// It keeps the two ends, and touches the middle of each side between.
+/// Smooths a stroke with quadratic curves. The result keeps the two ends, and touches the middle of each side
+/// between them.
 fn curve(points: &[Vec2]) -> Vec<Vec2> {
     let mut path = vec![points[0]];
     for (index, bend) in points.windows(3).enumerate() {
@@ -97,7 +100,9 @@ pub(super) fn alphabet() -> Vec<(char, Pieces)> {
             let mut whole = body.clone();
             whole.extend(pieces(mark).into_iter().map(|ends| ends.map(moved)));
             let overhang = whole.iter().flatten().map(|point| point.x).fold(0.0, f32::min);
-            whole.iter_mut().flatten().for_each(|point| point.x -= overhang);
+            for point in whole.iter_mut().flatten() {
+                point.x -= overhang;
+            }
             all.push((letter, whole));
         }
     }
