@@ -4,34 +4,35 @@ use wandwork_engine::Cursor;
 use winit::window::{CursorGrabMode, CursorIcon, Window};
 
 #[derive(Default)]
-pub(crate) enum Capture {
+pub(crate) enum MouseCapture {
     #[default]
     Free,
-    /// A grab fails until the window is on screen, or while another program has one, so it is tried again.
-    Wanted,
+    /// The grab is tried again in each frame. It fails until the window is on screen, and while another program holds
+    /// the pointer.
+    Requested,
     Locked,
-    /// X11 cannot lock the pointer.
-    Confined(Echoes),
+    /// The pointer is kept inside the window but still moves, because X11 cannot lock it.
+    Confined(DuplicateFilter),
 }
 
-impl Capture {
+impl MouseCapture {
     pub(crate) fn is_free(&self) -> bool {
         matches!(self, Self::Free)
     }
 
-    pub(crate) fn want(&mut self) {
+    pub(crate) fn request(&mut self) {
         if self.is_free() {
-            *self = Self::Wanted;
+            *self = Self::Requested;
         }
     }
 
-    pub(crate) fn grab_if_wanted(&mut self, window: &Window) {
-        if matches!(self, Self::Wanted) {
+    pub(crate) fn grab_if_requested(&mut self, window: &Window) {
+        if matches!(self, Self::Requested) {
             window.set_cursor_visible(false);
             if window.set_cursor_grab(CursorGrabMode::Locked).is_ok() {
                 *self = Self::Locked;
             } else if window.set_cursor_grab(CursorGrabMode::Confined).is_ok() {
-                *self = Self::Confined(Echoes::default());
+                *self = Self::Confined(DuplicateFilter::default());
             }
         }
     }
@@ -42,12 +43,12 @@ impl Capture {
         *self = Self::Free;
     }
 
-    /// Whether this raw motion is for the game.
+    /// Whether this raw mouse motion should reach the game.
     pub(crate) fn accepts(&mut self, delta: (f64, f64)) -> bool {
         match self {
             Self::Free => false,
-            Self::Wanted | Self::Locked => true,
-            Self::Confined(echoes) => !echoes.is_echo(delta),
+            Self::Requested | Self::Locked => true,
+            Self::Confined(filter) => !filter.is_duplicate(delta),
         }
     }
 }
@@ -58,7 +59,8 @@ pub(crate) struct ShownCursor(Cursor);
 
 impl ShownCursor {
     pub(crate) fn show(&mut self, window: &Window, cursor: Cursor) {
-        if std::mem::replace(&mut self.0, cursor) != cursor {
+        if self.0 != cursor {
+            self.0 = cursor;
             window.set_cursor(match cursor {
                 Cursor::Arrow => CursorIcon::Default,
                 Cursor::SizeAll => CursorIcon::Move,
@@ -72,34 +74,40 @@ impl ShownCursor {
     }
 }
 
-/// Under a grab, the X server sends each raw motion twice: to the grab and to the root window.
+/// Drops duplicate mouse motion. Under a grab, the X server sends each raw motion twice: to the grab and to the root
+/// window.
 #[derive(Default)]
-pub(crate) struct Echoes {
-    awaited: Option<(f64, f64)>,
-    /// Motions that had no echo. One or two may straddle the grab; more mean that this desktop sends none.
+pub(crate) struct DuplicateFilter {
+    /// The last motion, whose duplicate should come next.
+    expected: Option<(f64, f64)>,
+    /// How many motions were not followed by a duplicate. That can happen once or twice as the grab starts. Any more
+    /// mean that this desktop sends no duplicates, so the filter turns itself off.
     missed: u32,
 }
 
-impl Echoes {
-    const MOST_MISSED: u32 = 4;
+impl DuplicateFilter {
+    const MAX_MISSED: u32 = 4;
 
-    fn is_echo(&mut self, delta: (f64, f64)) -> bool {
-        if self.missed > Self::MOST_MISSED {
+    fn is_duplicate(&mut self, delta: (f64, f64)) -> bool {
+        if self.missed > Self::MAX_MISSED {
             return false;
         }
-        let is_echo = self.awaited.take_if(|awaited| *awaited == delta).is_some();
-        if !is_echo {
-            self.missed += u32::from(self.awaited.replace(delta).is_some());
+        let is_duplicate = self.expected.take_if(|expected| *expected == delta).is_some();
+        if !is_duplicate {
+            if self.expected.is_some() {
+                self.missed += 1;
+            }
+            self.expected = Some(delta);
         }
-        is_echo
+        is_duplicate
     }
 }
 
 #[test]
-fn motion_counts_once_whether_or_not_it_is_echoed() {
+fn motion_counts_once_whether_or_not_it_is_sent_twice() {
     let total = |motions: &[i32]| -> i32 {
-        let mut echoes = Echoes::default();
-        motions.iter().filter(|&&dx| !echoes.is_echo((dx.into(), 0.0))).sum()
+        let mut filter = DuplicateFilter::default();
+        motions.iter().filter(|&&dx| !filter.is_duplicate((dx.into(), 0.0))).sum()
     };
     assert_eq!(total(&[7, 1, 1, 1, 1, 1, 1, 2, 2]), 7 + 1 + 1 + 1 + 2);
     assert_eq!(total(&[1, 2, 3, 4, 5, 6, 1, 1, 1, 1]), 25);

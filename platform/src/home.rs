@@ -9,23 +9,24 @@ use crate::Error;
 pub struct Home(PathBuf);
 
 impl Home {
-    /// `$WANDWORK_HOME`, or else `wandwork` in the system's folder for a user's data. It need not exist yet.
-    pub fn usual() -> Self {
+    /// The default folder: `$WANDWORK_HOME`, or else `wandwork` in the system's folder for a user's data. It need not
+    /// exist yet.
+    pub fn standard() -> Self {
         let named = std::env::var_os("WANDWORK_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
         Self(named.unwrap_or_else(|| dirs::data_dir().unwrap_or_default().join("wandwork")))
     }
 
-    /// Another folder.
+    /// Uses `path` as the user's folder.
     pub fn at(path: &Path) -> Self {
         Self(path.to_owned())
     }
 
-    /// A path inside it.
+    /// A path inside the user's folder.
     pub fn join(&self, path: impl AsRef<Path>) -> PathBuf {
         self.0.join(path)
     }
 
-    /// Makes an empty file such as `reports/report-0007.zip`, whose name no other has.
+    /// Creates an empty file with the first free number, such as `reports/report-0007.zip`, and returns its path.
     pub fn new_file(&self, folder: &str, stem: &str, extension: &str) -> Result<PathBuf, Error> {
         let folder = self.join(folder);
         let failed = |cause| Error::File(wandwork_package::Error::file(folder.display(), cause));

@@ -8,14 +8,15 @@ use winit::window::Window;
 pub(crate) struct Ui {
     state: egui_winit::State,
     painter: Option<(wgpu::Device, egui_wgpu::Renderer)>,
-    /// They wait here while frames are dropped.
+    /// Changes to egui's textures, which pile up here while frames are dropped.
     textures: TexturesDelta,
     shapes: Vec<ClippedPrimitive>,
 }
 
 impl Ui {
     pub(crate) fn new(window: &Window) -> Self {
-        let (context, scale) = (egui::Context::default(), Some(window.scale_factor() as f32));
+        let context = egui::Context::default();
+        let scale = Some(window.scale_factor() as f32);
         context.set_theme(egui::Theme::Dark);
         let state = egui_winit::State::new(context, egui::ViewportId::ROOT, window, scale, None, None);
         Self { state, painter: None, textures: TexturesDelta::default(), shapes: Vec::new() }
@@ -34,7 +35,7 @@ impl Ui {
         self.shapes = self.state.egui_ctx().tessellate(output.shapes, output.pixels_per_point);
     }
 
-    /// The next frame shows nothing, at no cost.
+    /// Makes the next frame show no interface, without running egui.
     pub(crate) fn skip(&mut self) {
         self.state.egui_input_mut().events.clear();
         self.shapes.clear();
@@ -53,7 +54,9 @@ impl Ui {
         let new = || (device.clone(), egui_wgpu::Renderer::new(device, texture.format(), Default::default()));
         let (_, painter) = self.painter.get_or_insert_with(new);
         for (id, changes) in self.textures.set.drain() {
-            changes.iter().for_each(|change| painter.update_texture(device, queue, id, change));
+            for change in changes.iter() {
+                painter.update_texture(device, queue, id, change);
+            }
         }
         let screen = egui_wgpu::ScreenDescriptor {
             size_in_pixels: [texture.width(), texture.height()],
@@ -66,12 +69,14 @@ impl Ui {
             wgpu::RenderPassColorAttachment { view: &view, depth_slice: None, resolve_target: None, ops };
         let pass = wgpu::RenderPassDescriptor { color_attachments: &[Some(colour)], ..Default::default() };
         painter.render(&mut encoder.begin_render_pass(&pass).forget_lifetime(), &self.shapes, &screen);
-        self.textures.free.drain().for_each(|id| painter.free_texture(&id));
+        for id in self.textures.free.drain() {
+            painter.free_texture(&id);
+        }
     }
 }
 
 impl Drop for Ui {
-    /// egui insists on that.
+    /// egui requires that texture changes are either applied or cleared before they are dropped.
     fn drop(&mut self) {
         self.textures.clear();
     }

@@ -1,5 +1,6 @@
 //! The window and its loop. It shows the launcher or a game.
 
+use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -13,49 +14,46 @@ use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Fullscreen, Window, WindowId};
 
+use crate::capture::MouseCapture;
+use crate::error::with_causes;
 use crate::gamepad::Gamepads;
-use crate::launcher::{Launcher, Order};
-use crate::playing::{Playing, Wish};
+use crate::launcher::{Launcher, LauncherAction};
+use crate::playing::{Playing, WindowAction};
 use crate::ui::Ui;
-use crate::{Errand, Error, Home, Settings};
+use crate::{Error, Home, Settings};
 
-const FIRST_SIZE: LogicalSize<u32> = LogicalSize::new(1024, 768);
-/// Keeps the loop from spinning where nothing waits for the display.
-const SHORTEST_FRAME: Duration = Duration::from_millis(2);
-/// For a hidden window, and for the launcher.
-const IDLE_FRAME: Duration = Duration::from_millis(20);
+const INITIAL_SIZE: LogicalSize<u32> = LogicalSize::new(1024, 768);
+/// The shortest time between frames, which keeps the loop from spinning when nothing waits for the display.
+const MIN_FRAME_TIME: Duration = Duration::from_millis(2);
+/// The time between frames for a hidden window, and for the launcher.
+const IDLE_FRAME_TIME: Duration = Duration::from_millis(20);
 
-/// winit starts its messages with a place in its own source.
-pub(crate) fn cause(error: &dyn std::error::Error) -> String {
-    let text = error.to_string();
-    let plain = text.strip_prefix("os error at ").and_then(|rest| rest.split_once(": "));
-    plain.map_or(&*text, |(_, cause)| cause).trim_end_matches('.').to_owned()
-}
-
-struct Display {
+struct OpenWindow {
     screen: Screen,
     ui: Ui,
     window: Arc<Window>,
-    /// Wayland says when it wants the next frame, and blocks whoever shows one sooner, for as long as the window is hidden.
+    /// Whether the compositor has asked for a frame. Wayland blocks a program that presents one sooner, for as long as
+    /// the window is hidden.
     wants_frame: bool,
 }
 
 pub(crate) struct App<'a> {
     title: &'a str,
     home: Home,
-    /// As they are in force, and kept.
+    /// The settings that are in force, and that have been saved.
     settings: Settings,
-    display: Option<Display>,
-    /// It waits while the launcher is shown.
+    display: Option<OpenWindow>,
+    /// The game, which is suspended while the launcher is shown.
     playing: Option<Playing<'a>>,
     launcher: Option<Launcher>,
     shows_launcher: bool,
-    /// A crash closes the window.
+    /// Whether a crash closes the window, in place of opening the launcher.
     pub(crate) is_unattended: bool,
     pub(crate) stop: Arc<AtomicBool>,
     gamepads: Gamepads,
-    /// The next comes when the window wants it, between these two.
+    /// The next frame is made when the window asks for one, but no sooner than this.
     earliest_frame: Instant,
+    /// When the next frame is due.
     next_frame: Instant,
     failure: Option<Error>,
 }
@@ -86,32 +84,32 @@ impl<'a> App<'a> {
     }
 
     pub(crate) fn run(mut self, event_loop: EventLoop<()>) -> Result<(), Error> {
-        let ended = event_loop.run_app(&mut self).map_err(|error| Error::Window(cause(&error)));
+        let ended = event_loop.run_app(&mut self).map_err(Error::Window);
         self.leave_game();
         self.failure.map_or(ended, Err)
     }
 
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
-        let attributes = Window::default_attributes().with_title(self.title).with_inner_size(FIRST_SIZE);
+        let attributes = Window::default_attributes().with_title(self.title).with_inner_size(INITIAL_SIZE);
         let attributes = attributes
             .with_fullscreen(self.settings.display.full_screen.then_some(Fullscreen::Borderless(None)));
         let window =
-            Arc::new(event_loop.create_window(attributes).map_err(|error| Error::Window(cause(&error)))?);
+            Arc::new(event_loop.create_window(attributes).map_err(|error| Error::Window(error.into()))?);
         let size = window.inner_size();
         let mut screen = Screen::new(window.clone(), size.width, size.height)?;
         screen.set_settings(self.settings.display.for_renderer());
-        self.display = Some(Display { screen, ui: Ui::new(&window), window, wants_frame: true });
+        self.display = Some(OpenWindow { screen, ui: Ui::new(&window), window, wants_frame: true });
         self.show_launcher(self.shows_launcher);
         Ok(())
     }
 
     fn show_launcher(&mut self, is_wanted: bool) {
-        let Some(Display { window, screen, .. }) = &self.display else { return };
+        let Some(OpenWindow { window, screen, .. }) = &self.display else { return };
         self.shows_launcher = is_wanted && self.launcher.is_some();
         match (&mut self.playing, self.shows_launcher) {
             (Some(playing), true) => playing.suspend(window),
             (Some(playing), false) => {
-                playing.game.serve(Errand::Note(&format!("drawing with {}", screen.adapter())));
+                playing.game.log(&format!("drawing with {}", screen.adapter()));
                 playing.resume(window, &self.settings);
             }
             (None, _) => {}
@@ -129,7 +127,7 @@ impl<'a> App<'a> {
 
     fn change_settings(&mut self, settings: Settings) {
         let old = std::mem::replace(&mut self.settings, settings);
-        if let Some(Display { screen, window, .. }) = &mut self.display {
+        if let Some(OpenWindow { screen, window, .. }) = &mut self.display {
             screen.set_settings(self.settings.display.for_renderer());
             if old.display.full_screen != self.settings.display.full_screen {
                 window.set_fullscreen(
@@ -140,21 +138,27 @@ impl<'a> App<'a> {
         if let Some(launcher) = &mut self.launcher
             && let Err(error) = self.settings.save_changes(&old, &self.home)
         {
-            launcher.tell(format!("The settings are not kept: {error}"));
+            launcher.show_notice(format!("The settings are not kept: {error}"));
         }
     }
 
+    /// Runs one frame of the launcher or of the game.
     fn advance(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
-        let Some(Display { screen, ui, window, wants_frame }) = &mut self.display else { return Ok(()) };
-        let (now, pad) = (Instant::now(), self.gamepads.poll());
-        let (frame, wishes) = match (&mut self.launcher, &mut self.playing) {
+        let Some(OpenWindow { screen, ui, window, wants_frame }) = &mut self.display else { return Ok(()) };
+        let now = Instant::now();
+        let pad = self.gamepads.poll();
+        let (frame, actions) = match (&mut self.launcher, &mut self.playing) {
             (Some(launcher), _) if self.shows_launcher => {
-                pad.into_iter().for_each(|event| launcher.pad(event));
+                for event in pad {
+                    launcher.pad(event);
+                }
                 ui.run(window, |ui| launcher.show(ui));
                 Default::default()
             }
             (_, Some(playing)) => {
-                pad.into_iter().for_each(|event| playing.pad(event));
+                for event in pad {
+                    playing.pad(event);
+                }
                 let advanced = playing.advance(window, &self.home);
                 if playing.has_ui() {
                     ui.run(window, |ui| playing.show(ui))
@@ -180,43 +184,49 @@ impl<'a> App<'a> {
         if is_shown {
             *wants_frame = false;
             window.request_redraw();
-            self.playing.iter_mut().for_each(Playing::frame_was_shown);
+            if let Some(playing) = &mut self.playing {
+                playing.frame_was_shown();
+            }
         }
-        self.earliest_frame = now + if self.shows_launcher { IDLE_FRAME } else { SHORTEST_FRAME };
-        self.next_frame = now + IDLE_FRAME;
-        for wish in wishes {
-            match wish {
-                Wish::End => event_loop.exit(),
-                Wish::Launcher if self.launcher.is_none() => {}
-                Wish::Launcher => self.show_launcher(true),
-                Wish::FullScreen => {
+        self.earliest_frame = now + if self.shows_launcher { IDLE_FRAME_TIME } else { MIN_FRAME_TIME };
+        self.next_frame = now + IDLE_FRAME_TIME;
+        for action in actions {
+            match action {
+                WindowAction::Close => event_loop.exit(),
+                WindowAction::ShowLauncher if self.launcher.is_none() => {}
+                WindowAction::ShowLauncher => self.show_launcher(true),
+                WindowAction::ToggleFullScreen => {
                     let mut settings = self.settings.clone();
                     settings.display.full_screen ^= true;
                     self.change_settings(settings);
                 }
             }
         }
-        self.obey_launcher(event_loop);
+        self.handle_launcher_action(event_loop);
         Ok(())
     }
 
-    fn obey_launcher(&mut self, event_loop: &ActiveEventLoop) {
+    fn handle_launcher_action(&mut self, event_loop: &ActiveEventLoop) {
         let Some(launcher) = self.launcher.as_mut().filter(|_| self.shows_launcher) else { return };
-        let (order, settings) = (launcher.take_order(), launcher.settings().clone());
+        let action = launcher.take_action();
+        let settings = launcher.settings().clone();
         if settings != self.settings {
             self.change_settings(settings);
         }
-        match order {
-            Some(Order::Quit) => event_loop.exit(),
-            Some(Order::Resume) => self.show_launcher(false),
-            Some(Order::Errand(errand)) => {
-                self.playing.iter_mut().for_each(|playing| playing.run_errand(errand));
+        match action {
+            Some(LauncherAction::Quit) => event_loop.exit(),
+            Some(LauncherAction::Resume) => self.show_launcher(false),
+            Some(LauncherAction::Command(command)) => {
+                if let Some(playing) = &mut self.playing {
+                    playing.run_command(command);
+                }
                 self.show_launcher(false);
             }
-            Some(Order::Start(beginning)) => {
-                // Two games must not share one folder of saves, and this one keeps its place as it is left.
+            Some(LauncherAction::Start(start_point)) => {
+                // The old game is left first, since two games must not share a folder of saves, and leaving saves the
+                // old game's last moment.
                 self.leave_game();
-                let started = self.launcher.as_mut().and_then(|launcher| launcher.start(&beginning));
+                let started = self.launcher.as_mut().and_then(|launcher| launcher.start(&start_point));
                 self.playing =
                     started.map(|started| Playing::new(started.game, started.step, &self.settings));
                 self.show_launcher(self.playing.is_none());
@@ -225,30 +235,31 @@ impl<'a> App<'a> {
         }
     }
 
-    /// A panic in a game leaves a report, and the launcher to tell of it.
-    fn guarded(&mut self, event_loop: &ActiveEventLoop, work: impl FnOnce(&mut Self) -> Result<(), Error>) {
+    /// Runs `work`, and closes the window if it fails. A panic in a game writes a bug report and opens the launcher to
+    /// say so, unless nobody is there to read it.
+    fn catch_failure(
+        &mut self,
+        event_loop: &ActiveEventLoop,
+        work: impl FnOnce(&mut Self) -> Result<(), Error>,
+    ) {
         let failure = match catch_unwind(AssertUnwindSafe(|| work(self))) {
             Ok(Ok(())) => return,
             Ok(Err(error)) => error,
             Err(panic) => {
-                let text = panic
-                    .downcast_ref::<&str>()
-                    .copied()
-                    .or(panic.downcast_ref::<String>().map(String::as_str));
-                let text = text.unwrap_or("a panic");
-                let (was_playing, mut playing) = (!self.shows_launcher, self.playing.take());
-                let report = playing.as_mut().and_then(|playing| playing.game.serve(Errand::Crash(text)));
-                let message = format!("Wandwork crashed: {text}. {}", report.unwrap_or_default());
-                if let (Some(launcher), Some(display), true) =
-                    (&mut self.launcher, &self.display, was_playing)
+                let was_playing = !self.shows_launcher;
+                let mut playing = self.playing.take();
+                let crash = report_crash(playing.as_mut(), &*panic);
+                if was_playing
                     && !self.is_unattended
+                    && let Some(launcher) = &mut self.launcher
+                    && let Some(display) = &self.display
                 {
-                    crate::capture::Capture::default().release(&display.window);
-                    launcher.tell(message.clone());
-                    self.failure = Some(Error::Game(message));
+                    MouseCapture::default().release(&display.window);
+                    launcher.show_notice(crash.to_string());
+                    self.failure = Some(crash);
                     return self.show_launcher(true);
                 }
-                Error::Game(message)
+                crash
             }
         };
         self.failure = Some(failure);
@@ -256,15 +267,28 @@ impl<'a> App<'a> {
     }
 }
 
+/// Lets the game, if there is one, write a bug report about a panic.
+fn report_crash(playing: Option<&mut Playing>, payload: &(dyn Any + Send)) -> Error {
+    let message =
+        payload.downcast_ref::<&str>().copied().or(payload.downcast_ref::<String>().map(String::as_str));
+    let panic = message.unwrap_or("a panic").to_owned();
+    let report = match playing.map(|playing| playing.game.report_crash(&panic)) {
+        Some(Ok(Some(report))) => report,
+        Some(Err(error)) => with_causes(&*error),
+        Some(Ok(None)) | None => String::new(),
+    };
+    Error::Crashed { panic, report }
+}
+
 impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         if self.display.is_none() {
-            self.guarded(event_loop, |app| app.open(event_loop));
+            self.catch_failure(event_loop, |app| app.open(event_loop));
         }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(Display { screen, ui, window, wants_frame }) = &mut self.display else { return };
+        let Some(OpenWindow { screen, ui, window, wants_frame }) = &mut self.display else { return };
         let is_for_ui = match (&mut self.launcher, &mut self.playing) {
             (Some(launcher), _) if self.shows_launcher => launcher.window_event(&event),
             (_, Some(playing)) => playing.window_event(window, &event),
@@ -275,13 +299,18 @@ impl ApplicationHandler for App<'_> {
         }
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::RedrawRequested => (*wants_frame, self.next_frame) = (true, self.earliest_frame),
+            WindowEvent::RedrawRequested => {
+                *wants_frame = true;
+                self.next_frame = self.earliest_frame;
+            }
             WindowEvent::Resized(size) => screen.resize(size.width, size.height),
             WindowEvent::DroppedFile(path) if self.launcher.is_some() => {
                 if !self.shows_launcher {
                     self.show_launcher(true);
                 }
-                self.launcher.iter_mut().for_each(|launcher| launcher.take_dropped(&path));
+                if let Some(launcher) = &mut self.launcher {
+                    launcher.take_dropped(&path);
+                }
             }
             _ => {}
         }
@@ -298,7 +327,7 @@ impl ApplicationHandler for App<'_> {
             event_loop.exit();
         }
         if !event_loop.exiting() && Instant::now() >= self.next_frame {
-            self.guarded(event_loop, |app| app.advance(event_loop));
+            self.catch_failure(event_loop, |app| app.advance(event_loop));
         }
         event_loop.set_control_flow(ControlFlow::WaitUntil(self.next_frame));
     }

@@ -8,13 +8,13 @@ use std::time::Duration;
 use wandwork_engine::{InputEvent, Key};
 use wandwork_world::Frame;
 
-use crate::{Desktop, Errand, Playable, Step};
+use crate::{Cause, Desktop, Playable, TimeStep};
 
 /// Set in the copy of the test that has the display.
 const INSIDE: &str = "WANDWORK_TEST_HAS_DISPLAY";
 const TITLE: &str = "WandworkTest";
 
-/// Passes on what it is given, until the user has left.
+/// Sends each input event to the test, and ends the game when the thread that acts as the user has finished.
 struct Recorder {
     events: Sender<InputEvent>,
     user: Receiver<()>,
@@ -87,7 +87,7 @@ fn act_as_user(events: &Receiver<InputEvent>) {
     assert_eq!(next(), InputEvent::Press(key("W")));
     xdotool(&format!("mousemove 600 500 windowfocus {root}"));
     let released = next();
-    // It is paused until then, and so would not see that the user has left.
+    // The window gets the focus back, because a paused game would never see that the user has finished.
     xdotool(&format!("keyup w windowfocus {window}"));
     assert_eq!(released, InputEvent::Release(key("W")));
 }
@@ -115,8 +115,8 @@ fn has_display(test: &str) -> bool {
 #[test]
 #[ignore = "needs a GPU or lavapipe"]
 fn a_panic_in_a_tick_asks_for_a_report_and_ends_as_an_error() {
-    struct Doomed;
-    impl Playable for Doomed {
+    struct Panicking;
+    impl Playable for Panicking {
         fn input(&mut self, _: InputEvent) {}
         fn tick(&mut self, _: f32) -> ControlFlow<()> {
             panic!("it broke")
@@ -124,12 +124,12 @@ fn a_panic_in_a_tick_asks_for_a_report_and_ends_as_an_error() {
         fn frame(&mut self) -> Frame {
             Frame::default()
         }
-        fn serve(&mut self, errand: Errand) -> Option<String> {
-            (errand == Errand::Crash("it broke")).then(|| "Reported".to_owned())
+        fn report_crash(&mut self, panic: &str) -> Result<Option<String>, Cause> {
+            Ok((panic == "it broke").then(|| "Reported".to_owned()))
         }
     }
     if has_display("a_panic_in_a_tick") {
-        let ended = Desktop::connect().unwrap().play(&mut Doomed, TITLE, Step::Fixed(0.02));
+        let ended = Desktop::connect().unwrap().play(&mut Panicking, TITLE, TimeStep::Fixed(0.02));
         assert_eq!(ended.unwrap_err().to_string(), "Wandwork crashed: it broke. Reported");
     }
 }
@@ -140,11 +140,12 @@ fn real_keys_and_mouse_reach_the_game() {
     if !has_display("real_keys_and_mouse") {
         return;
     }
-    let ((events, received), (present, user)) = (mpsc::channel(), mpsc::channel());
+    let (events, received) = mpsc::channel();
+    let (present, user) = mpsc::channel();
     let acting = std::thread::spawn(move || {
         let _present = present;
         act_as_user(&received);
     });
-    Desktop::connect().unwrap().play(&mut Recorder { events, user }, TITLE, Step::Fixed(0.02)).unwrap();
+    Desktop::connect().unwrap().play(&mut Recorder { events, user }, TITLE, TimeStep::Fixed(0.02)).unwrap();
     acting.join().unwrap();
 }

@@ -1,13 +1,13 @@
-//! What each key and button stands for: something that the window does, one of the game's aliases, or a key.
+//! The target of each key and gamepad button: a hotkey, one of the game's input aliases, or another key.
 //!
-//! An alias is played as whichever key the game has bound to it, so one set of controls suits every game.
+//! An alias is sent as whichever key the game has bound to it, so one set of controls suits every game.
 
 use wandwork_engine::{Game, Key};
 
 use crate::PadButton;
 use crate::settings::ControlSettings;
 
-/// What the window does itself.
+/// An action that the window handles itself. The game never sees its key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Hotkey {
     QuickSave,
@@ -23,7 +23,7 @@ pub(crate) enum Hotkey {
     Overlay,
 }
 
-/// Each with its name in the settings, and its usual key.
+/// Each hotkey, with its name in the settings and its default key.
 const HOTKEYS: [(Hotkey, &str, &str); 11] = [
     (Hotkey::QuickSave, "QuickSave", "F5"),
     (Hotkey::QuickLoad, "QuickLoad", "F9"),
@@ -38,7 +38,7 @@ const HOTKEYS: [(Hotkey, &str, &str); 11] = [
     (Hotkey::Overlay, "Overlay", "F3"),
 ];
 
-pub(crate) const USUAL_PAD: [(PadButton, &str); 20] = {
+pub(crate) const DEFAULT_PAD_BINDINGS: [(PadButton, &str); 20] = {
     use PadButton::*;
     [
         (StickUp, "MoveForward"),
@@ -64,8 +64,8 @@ pub(crate) const USUAL_PAD: [(PadButton, &str); 20] = {
     ]
 };
 
-/// For a game that has no key bound to these aliases, or calls them otherwise.
-const LAST_RESORTS: [(&str, &str); 6] = [
+/// The key that is sent for an alias when the game has bound none to it, or calls the alias something else.
+const FALLBACK_KEYS: [(&str, &str); 6] = [
     ("MoveForward", "Up"),
     ("MoveBackward", "Down"),
     ("StrafeLeft", "Left"),
@@ -74,7 +74,8 @@ const LAST_RESORTS: [(&str, &str); 6] = [
     ("AltFire", "LeftMouse"),
 ];
 
-/// E takes over whatever the game has on A, and Q what it has on Z.
+/// The launcher's W, A, S and D preset, as keys and their targets. E takes over whatever the game has on A, and Q what
+/// it has on Z.
 pub(crate) const WASD: [(&str, &str); 6] = [
     ("W", "MoveForward"),
     ("S", "MoveBackward"),
@@ -84,8 +85,8 @@ pub(crate) const WASD: [(&str, &str); 6] = [
     ("Q", "Z"),
 ];
 
-/// What the launcher offers to bind.
-pub(crate) fn offered() -> impl Iterator<Item = &'static str> {
+/// The targets that the launcher offers to bind.
+pub(crate) fn bindable_targets() -> impl Iterator<Item = &'static str> {
     let aliases =
         ["MoveForward", "MoveBackward", "StrafeLeft", "StrafeRight", "Jump", "AltFire", "Fire", "Walking"];
     aliases.into_iter().chain(["Space", "Enter", "Escape"]).chain(HOTKEYS.map(|hotkey| hotkey.1))
@@ -98,38 +99,44 @@ impl Hotkey {
 }
 
 impl ControlSettings {
-    /// Empty if it does nothing.
-    pub(super) fn of_key(&self, key: Key) -> &str {
-        let own = self.keys.iter().find(|(name, _)| name.eq_ignore_ascii_case(key.name()));
-        let usual =
+    /// The target of a key, which by default is the key itself. An empty target does nothing.
+    pub(super) fn key_target(&self, key: Key) -> &str {
+        let custom = self.keys.iter().find(|(name, _)| name.eq_ignore_ascii_case(key.name()));
+        let default =
             HOTKEYS.iter().find(|hotkey| hotkey.2 == key.name()).map_or(key.name(), |hotkey| hotkey.1);
-        own.map_or(usual, |(_, target)| target)
+        custom.map_or(default, |(_, target)| target)
     }
 
-    pub(crate) fn of_pad(&self, button: PadButton) -> &str {
-        let usual = USUAL_PAD.iter().find(|usual| usual.0 == button).map_or("", |usual| usual.1);
-        self.pad.get(&button).map_or(usual, String::as_str)
+    pub(crate) fn pad_target(&self, button: PadButton) -> &str {
+        let default =
+            DEFAULT_PAD_BINDINGS.iter().find(|default| default.0 == button).map_or("", |default| default.1);
+        self.pad.get(&button).map_or(default, String::as_str)
     }
 
-    /// The keys that have been given this job.
+    /// The names of the keys that are bound to `target`.
     pub(crate) fn keys_for(&self, target: &str) -> Vec<&'static str> {
-        let keys =
-            (0..=u8::MAX).map(Key::from_code).filter(|&key| self.of_key(key).eq_ignore_ascii_case(target));
+        let keys = (0..=u8::MAX)
+            .map(Key::from_code)
+            .filter(|&key| self.key_target(key).eq_ignore_ascii_case(target));
         keys.map(Key::name).collect()
     }
 }
 
-/// Of the keys bound to an alias, that with the lowest code: a mouse button before a key, an arrow before a letter.
+/// The key to send to the game for `target`. If several keys have the alias, the lowest code wins: a mouse button
+/// before a key, and an arrow before a letter.
 pub(super) fn key_for(target: &str, game: Option<&mut Game>) -> Option<Key> {
-    Key::from_name(target)
-        .or_else(|| {
-            let has_alias =
-                |binding: &str| binding.split('|').any(|part| part.trim().eq_ignore_ascii_case(target));
-            let bound =
-                game?.bindings().into_iter().filter(|(_, binding)| !target.is_empty() && has_alias(binding));
-            bound.map(|(key, _)| key).min()
-        })
-        .or_else(|| {
-            Key::from_name(LAST_RESORTS.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(target))?.1)
-        })
+    if let Some(key) = Key::from_name(target) {
+        return Some(key);
+    }
+    if let Some(game) = game {
+        let has_alias =
+            |binding: &str| binding.split('|').any(|part| part.trim().eq_ignore_ascii_case(target));
+        let bound =
+            game.bindings().into_iter().filter(|(_, binding)| !target.is_empty() && has_alias(binding));
+        if let Some(key) = bound.map(|(key, _)| key).min() {
+            return Some(key);
+        }
+    }
+    let (_, fallback) = FALLBACK_KEYS.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(target))?;
+    Key::from_name(fallback)
 }

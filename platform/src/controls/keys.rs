@@ -1,13 +1,13 @@
-//! The engine's key for each of the desktop's.
+//! Maps winit's keys and mouse buttons to the engine's keys.
 
 use wandwork_engine::Key;
 use winit::event::MouseButton;
 use winit::keyboard::KeyCode;
 
-/// Anything that can be pressed.
+/// A key, a mouse button, or a notch of the wheel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Button {
-    /// By its place on a US keyboard, so that W, A, S and D lie together in every layout.
+    /// A key by its physical position on a US keyboard, so that W, A, S and D lie together in every layout.
     Key(KeyCode),
     Mouse(MouseButton),
     WheelUp,
@@ -20,7 +20,7 @@ pub(crate) fn key(button: Button) -> Option<Key> {
         Button::Mouse(MouseButton::Left) => "LeftMouse",
         Button::Mouse(MouseButton::Right) => "RightMouse",
         Button::Mouse(MouseButton::Middle) => "MiddleMouse",
-        // Windows' codes for the side buttons, which are younger than the engine.
+        // The engine has no names for the side buttons, so they take the names of Windows' codes for them.
         Button::Mouse(MouseButton::Back) => "Unknown05",
         Button::Mouse(MouseButton::Forward) => "Unknown06",
         Button::Mouse(MouseButton::Other(_)) => return None,

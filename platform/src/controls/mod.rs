@@ -1,4 +1,4 @@
-//! Gathers what the devices did between ticks, and deals it out so that none of it is lost.
+//! Queues what the input devices do between ticks, and hands it to the game tick by tick so that none is lost.
 
 mod bindings;
 pub(crate) mod keys;
@@ -9,25 +9,27 @@ use std::collections::VecDeque;
 
 use wandwork_engine::{Game, InputEvent, Key};
 
-pub(crate) use self::bindings::{Hotkey, USUAL_PAD, WASD, offered};
+pub(crate) use self::bindings::{DEFAULT_PAD_BINDINGS, Hotkey, WASD, bindable_targets};
 use self::keys::Button;
 use crate::gamepad::PadState;
 use crate::settings::ControlSettings;
 use crate::{PadButton, PadEvent, Settings};
 
 /// Mouse counts a second, with the right stick pushed all the way.
-const STICK_COUNTS: f32 = 900.0;
+const STICK_COUNTS_PER_SECOND: f32 = 900.0;
 /// Screen heights a second, for a stick that moves a menu's pointer.
-const STICK_POINTING: f32 = 1.1;
+const STICK_POINTER_SPEED: f32 = 1.1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Source {
-    Desk(Button),
+    KeyboardOrMouse(Button),
     Pad(PadButton),
 }
 
-/// What a source means depends on the game, so that is decided when its tick comes.
+/// Input that waits for its tick. A source becomes a key only then, because the key depends on the game's bindings and
+/// on whether a menu is open.
 enum Pending {
+    /// A source went down (`true`) or up.
     Edge(Source, bool),
     Repeat(Source),
     Event(InputEvent),
@@ -40,41 +42,40 @@ enum Pending {
 pub struct Controls {
     settings: ControlSettings,
     queue: VecDeque<Pending>,
-    /// As the devices have reported them.
+    /// The sources that the devices report as down.
     down: Vec<Source>,
-    /// As the game has been told. Several sources may be one key, as both shifts are.
+    /// The keys that the game believes are down, each with its source. Several sources may give one key, as both shifts
+    /// do.
     held: Vec<(Source, Key)>,
     hotkeys: Vec<Hotkey>,
-    /// In counts, right and down.
+    /// Mouse motion that the game has not had yet, in counts to the right and down.
     motion: [f64; 2],
-    /// In notches, upwards. A touchpad sends fractions.
+    /// Wheel motion short of a whole notch, positive upwards. A touchpad sends fractions.
     scroll: f64,
     pad: PadState,
-    /// In pixels, as is the pointer.
+    /// The window's size in pixels, which is also the unit of `pointer`.
     screen: [f32; 2],
     pointer: Option<[f32; 2]>,
-    /// A stick moved the pointer last, so the system's does not show where it is.
-    pad_points: bool,
+    /// Whether a stick moved the pointer last. The system's cursor is then elsewhere, so the HUD draws one.
+    stick_moved_pointer: bool,
     has_system_pointer: bool,
 }
 
 impl Controls {
-    /// With nothing held, for a screen of 640 by 480.
+    /// Makes controls with nothing held, for a screen of 640 by 480.
     pub fn new(settings: &Settings) -> Self {
-        let (queue, down, held, hotkeys, motion, scroll, pad, pointer, pad_points) = Default::default();
-        let (settings, screen) = (settings.controls.clone(), [640.0, 480.0]);
         Self {
-            settings,
-            queue,
-            down,
-            held,
-            hotkeys,
-            motion,
-            scroll,
-            pad,
-            screen,
-            pointer,
-            pad_points,
+            settings: settings.controls.clone(),
+            queue: VecDeque::new(),
+            down: Vec::new(),
+            held: Vec::new(),
+            hotkeys: Vec::new(),
+            motion: [0.0; 2],
+            scroll: 0.0,
+            pad: PadState::default(),
+            screen: [640.0, 480.0],
+            pointer: None,
+            stick_moved_pointer: false,
             has_system_pointer: true,
         }
     }
@@ -82,33 +83,36 @@ impl Controls {
     /// Without the system's pointer, a game's menus get the motion of the mouse and of the sticks, and draw a cursor
     /// of their own. Retail does so on a full screen.
     pub(crate) fn use_system_pointer(&mut self, is_used: bool) {
-        if std::mem::replace(&mut self.has_system_pointer, is_used) && !is_used {
+        if self.has_system_pointer && !is_used {
             self.pointer = None;
             self.queue.push_back(Pending::Event(InputEvent::NoPointer));
         }
+        self.has_system_pointer = is_used;
     }
 
     pub(crate) fn set_settings(&mut self, settings: &Settings) {
         self.settings = settings.controls.clone();
     }
 
-    /// Takes what a gamepad did.
+    /// Queues a gamepad's event.
     pub fn pad(&mut self, event: PadEvent) {
-        self.pad
-            .follow(event)
-            .into_iter()
-            .for_each(|(button, is_down)| self.edge(Source::Pad(button), is_down));
+        for (button, is_down) in self.pad.apply(event) {
+            self.edge(Source::Pad(button), is_down);
+        }
     }
 
-    /// A second press is a repeat. The release of a button whose press was never seen is dropped.
+    /// Queues a press or a release. A second press counts as a repeat, and a release whose press was never seen is
+    /// dropped.
     pub(crate) fn button(&mut self, button: Button, is_down: bool) {
-        self.edge(Source::Desk(button), is_down);
+        self.edge(Source::KeyboardOrMouse(button), is_down);
     }
 
     fn edge(&mut self, source: Source, is_down: bool) {
         let was_down = self.down.contains(&source);
         self.down.retain(|&other| other != source);
-        self.down.extend(is_down.then_some(source));
+        if is_down {
+            self.down.push(source);
+        }
         match (Hotkey::named(self.target(source)), was_down, is_down) {
             (_, true, false) => self.queue.push_back(Pending::Edge(source, false)),
             (Some(hotkey), false, true) => self.hotkeys.push(hotkey),
@@ -120,13 +124,15 @@ impl Controls {
 
     fn target(&self, source: Source) -> &str {
         match source {
-            Source::Desk(button) => keys::key(button).map_or("", |key| self.settings.of_key(key)),
-            Source::Pad(button) => self.settings.of_pad(button),
+            Source::KeyboardOrMouse(button) => {
+                keys::key(button).map_or("", |key| self.settings.key_target(key))
+            }
+            Source::Pad(button) => self.settings.pad_target(button),
         }
     }
 
     pub(crate) fn hotkey_of(&self, button: Button) -> Option<Hotkey> {
-        Hotkey::named(self.target(Source::Desk(button)))
+        Hotkey::named(self.target(Source::KeyboardOrMouse(button)))
     }
 
     pub(crate) fn take_hotkeys(&mut self) -> Vec<Hotkey> {
@@ -137,12 +143,15 @@ impl Controls {
         self.down.iter().any(|&source| Hotkey::named(self.target(source)) == Some(hotkey))
     }
 
-    /// For when the game will not hear of releases. Returns them, and drops what the game has not been told yet.
+    /// Returns a release for every held key, and drops the input that is still queued. This is needed when the real
+    /// releases will not reach the game, as on a loss of focus.
     pub(crate) fn release_all(&mut self) -> Vec<InputEvent> {
         self.queue.retain(|pending| {
             matches!(pending, Pending::Event(InputEvent::Screen { .. } | InputEvent::NoPointer))
         });
-        (self.down, self.motion, self.pad) = Default::default();
+        self.down.clear();
+        self.motion = [0.0; 2];
+        self.pad = PadState::default();
         let mut keys: Vec<Key> = self.held.drain(..).map(|(_, key)| key).collect();
         keys.sort();
         keys.dedup();
@@ -158,19 +167,20 @@ impl Controls {
         self.queue.push_back(Pending::Event(InputEvent::Screen { width, height }));
     }
 
-    /// The system's pointer has moved.
-    pub(crate) fn point(&mut self, [x, y]: [f32; 2]) {
+    /// Queues a move of the system's pointer, in pixels. Of several moves in a row, only the last is kept.
+    pub(crate) fn move_pointer(&mut self, [x, y]: [f32; 2]) {
         if !self.has_system_pointer {
             return;
         }
-        (self.pointer, self.pad_points) = (Some([x, y]), false);
+        self.pointer = Some([x, y]);
+        self.stick_moved_pointer = false;
         self.queue.pop_back_if(|last| matches!(last, Pending::Event(InputEvent::Pointer { .. })));
         self.queue.push_back(Pending::Event(InputEvent::Pointer { x, y }));
     }
 
-    /// Where a stick has put the pointer.
+    /// The pointer's position in pixels, if a stick moved it last.
     pub(crate) fn pad_pointer(&self) -> Option<[f32; 2]> {
-        self.pointer.filter(|_| self.pad_points)
+        self.pointer.filter(|_| self.stick_moved_pointer)
     }
 
     pub(crate) fn move_mouse(&mut self, (dx, dy): (f64, f64)) {
@@ -180,43 +190,50 @@ impl Controls {
 
     pub(crate) fn scroll(&mut self, notches: f64) {
         /// Each notch takes a tick, so a spun wheel must not hold up the keys behind it.
-        const MOST_AT_ONCE: f64 = 4.0;
+        const MAX_NOTCHES_AT_ONCE: f64 = 4.0;
         self.scroll += notches;
         let button = if self.scroll > 0.0 { Button::WheelUp } else { Button::WheelDown };
-        for _ in 0..self.scroll.abs().min(MOST_AT_ONCE) as u32 {
+        for _ in 0..self.scroll.abs().min(MAX_NOTCHES_AT_ONCE) as u32 {
             self.button(button, true);
             self.button(button, false);
         }
         self.scroll = self.scroll.fract();
     }
 
-    /// The events for a game's next tick, of this many seconds.
+    /// Takes the events for a game's next tick, which lasts `seconds`.
     pub fn for_tick(&mut self, game: &mut Game, seconds: f32) -> Vec<InputEvent> {
-        self.deal(Some(game), seconds, 1)
+        self.events_for_tick(Some(game), seconds, 1)
     }
 
-    /// The events for the next of `ticks_left` ticks that are run together.
-    pub(crate) fn deal(
+    /// Takes the events for the next tick. `ticks_left` counts the ticks that remain in this frame, including that one.
+    pub(crate) fn events_for_tick(
         &mut self,
         mut game: Option<&mut Game>,
         seconds: f32,
         ticks_left: u32,
     ) -> Vec<InputEvent> {
-        let (is_in_menu, mut events) = (game.as_ref().is_some_and(|game| game.shows_pointer()), Vec::new());
+        let is_in_menu = game.as_ref().is_some_and(|game| game.shows_pointer());
+        let mut events = Vec::new();
         while let Some(pending) = self.queue.pop_front() {
             let key_of = |source| self.held.iter().find(|held| held.0 == source).map(|held| held.1);
             match pending {
                 Pending::Event(event) => events.push(event),
                 Pending::Repeat(source) => {
-                    events.extend(key_of(source).filter(|_| is_in_menu).map(InputEvent::Press))
+                    if is_in_menu && let Some(key) = key_of(source) {
+                        events.push(InputEvent::Press(key));
+                    }
                 }
                 Pending::Edge(source, true) => {
-                    let key = match is_in_menu {
-                        true => self.menu_key(source),
-                        false => bindings::key_for(self.target(source), game.as_deref_mut()),
+                    let key = if is_in_menu {
+                        self.menu_key(source)
+                    } else {
+                        bindings::key_for(self.target(source), game.as_deref_mut())
                     };
-                    events.extend(key.filter(|&key| !self.holds(key)).map(InputEvent::Press));
-                    self.held.extend(key.map(|key| (source, key)));
+                    let Some(key) = key else { continue };
+                    if !self.is_key_held(key) {
+                        events.push(InputEvent::Press(key));
+                    }
+                    self.held.push((source, key));
                 }
                 Pending::Edge(source, false) => {
                     let Some(key) = key_of(source) else { continue };
@@ -226,36 +243,45 @@ impl Controls {
                         break;
                     }
                     self.held.retain(|held| held.0 != source);
-                    events.extend((!self.holds(key)).then_some(InputEvent::Release(key)));
+                    if !self.is_key_held(key) {
+                        events.push(InputEvent::Release(key));
+                    }
                 }
             }
         }
         if is_in_menu {
-            events.extend(self.point_by_stick(seconds));
+            events.extend(self.move_pointer_by_stick(seconds));
         }
-        // Scripts limit and smooth the turn of each tick, so a slow frame's motion is shared out.
-        let share = self.motion.map(|counts| counts / f64::from(ticks_left));
-        self.motion = [self.motion[0] - share[0], self.motion[1] - share[1]];
-        let [x, y] = if is_in_menu { [0.0; 2] } else { self.pad.right_stick() };
-        let counts = STICK_COUNTS * self.settings.stick_speed as f32 * seconds;
-        let y = if self.settings.invert_stick { -y } else { y };
-        let (dx, dy) = (share[0] as f32 + x * counts, share[1] as f32 + y * counts);
-        events.extend(([dx, dy] != [0.0; 2]).then_some(InputEvent::Mouse { dx, dy }));
+        events.extend(self.take_mouse_motion(is_in_menu, seconds, ticks_left));
         events
     }
 
-    fn holds(&self, key: Key) -> bool {
+    /// This tick's motion of the mouse and the right stick. Scripts limit and smooth the turn of each tick, so a slow
+    /// frame's motion is shared out among its ticks.
+    fn take_mouse_motion(&mut self, is_in_menu: bool, seconds: f32, ticks_left: u32) -> Option<InputEvent> {
+        let share = self.motion.map(|counts| counts / f64::from(ticks_left));
+        self.motion = [self.motion[0] - share[0], self.motion[1] - share[1]];
+        let [x, y] = if is_in_menu { [0.0; 2] } else { self.pad.right_stick() };
+        let counts = STICK_COUNTS_PER_SECOND * self.settings.stick_speed as f32 * seconds;
+        let y = if self.settings.invert_stick { -y } else { y };
+        let dx = share[0] as f32 + x * counts;
+        let dy = share[1] as f32 + y * counts;
+        ([dx, dy] != [0.0; 2]).then_some(InputEvent::Mouse { dx, dy })
+    }
+
+    fn is_key_held(&self, key: Key) -> bool {
         self.held.iter().any(|held| held.1 == key)
     }
 
-    /// In a menu every key is itself, so that it can be typed, or bound by the game's own page for that.
+    /// The key that a source gives in a menu. Keys are not remapped there, so that they can be typed, or bound on the
+    /// game's own controls page.
     fn menu_key(&mut self, source: Source) -> Option<Key> {
         let button = match source {
-            Source::Desk(button) => return keys::key(button),
+            Source::KeyboardOrMouse(button) => return keys::key(button),
             Source::Pad(button) => button,
         };
         let name = match button {
-            PadButton::South if self.pad_points => "LeftMouse",
+            PadButton::South if self.stick_moved_pointer => "LeftMouse",
             PadButton::RightTrigger | PadButton::West => "LeftMouse",
             PadButton::South | PadButton::North => "Enter",
             PadButton::East | PadButton::Start => "Escape",
@@ -265,25 +291,29 @@ impl Controls {
             PadButton::Right => "Right",
             _ => return None,
         };
-        self.pad_points &= !matches!(name, "Up" | "Down" | "Left" | "Right");
+        if matches!(name, "Up" | "Down" | "Left" | "Right") {
+            self.stick_moved_pointer = false;
+        }
         Key::from_name(name)
     }
 
-    fn point_by_stick(&mut self, seconds: f32) -> Option<InputEvent> {
-        let push =
-            [self.pad.left_stick(), self.pad.right_stick()].into_iter().find(|&push| push != [0.0; 2])?;
+    fn move_pointer_by_stick(&mut self, seconds: f32) -> Option<InputEvent> {
+        let deflection = [self.pad.left_stick(), self.pad.right_stick()]
+            .into_iter()
+            .find(|&deflection| deflection != [0.0; 2])?;
         if !self.has_system_pointer {
-            /// Such a menu counts in the pixels of its own canvas.
+            /// A menu that draws its own cursor counts motion in the pixels of its own canvas.
             const CANVAS_HEIGHT: f32 = 480.0;
-            let [dx, dy] = push.map(|part| part * STICK_POINTING * CANVAS_HEIGHT * seconds);
-            self.pad_points = true;
+            let [dx, dy] = deflection.map(|part| part * STICK_POINTER_SPEED * CANVAS_HEIGHT * seconds);
+            self.stick_moved_pointer = true;
             return Some(InputEvent::Mouse { dx, dy });
         }
-        let (from, reach) =
-            (self.pointer.unwrap_or(self.screen.map(|side| side / 2.0)), STICK_POINTING * self.screen[1]);
-        let [x, y] =
-            [0, 1].map(|axis| (from[axis] + push[axis] * reach * seconds).clamp(0.0, self.screen[axis]));
-        (self.pointer, self.pad_points) = (Some([x, y]), true);
+        let from = self.pointer.unwrap_or(self.screen.map(|side| side / 2.0));
+        let speed = STICK_POINTER_SPEED * self.screen[1];
+        let [x, y] = [0, 1]
+            .map(|axis| (from[axis] + deflection[axis] * speed * seconds).clamp(0.0, self.screen[axis]));
+        self.pointer = Some([x, y]);
+        self.stick_moved_pointer = true;
         Some(InputEvent::Pointer { x, y })
     }
 }

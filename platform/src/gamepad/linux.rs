@@ -10,21 +10,24 @@ use evdev::{AbsoluteAxisCode as Abs, Device, EventSummary, InputEvent, KeyCode};
 
 use super::{PadAxis, PadButton, PadEvent};
 
-const BETWEEN_SEARCHES: Duration = Duration::from_secs(1);
-/// Sony's and Nintendo's drivers name the face buttons by place. The others follow the Xbox's letters.
-const BY_PLACE: [u16; 2] = [0x054c, 0x057e];
+const SEARCH_INTERVAL: Duration = Duration::from_secs(1);
+/// The USB vendor ids of Sony and Nintendo, whose drivers name the face buttons by position. Other drivers follow the
+/// Xbox's letters.
+const POSITIONAL_VENDORS: [u16; 2] = [0x054c, 0x057e];
 
 pub(crate) struct Gamepads {
     events: Receiver<PadEvent>,
-    _wanted: Arc<()>,
+    /// The search thread ends when this is dropped.
+    _alive: Arc<()>,
 }
 
 impl Gamepads {
     pub(crate) fn open() -> Self {
-        let ((sender, events), wanted) = (mpsc::channel(), Arc::new(()));
-        let watched = Arc::downgrade(&wanted);
+        let (sender, events) = mpsc::channel();
+        let alive = Arc::new(());
+        let watched = Arc::downgrade(&alive);
         _ = std::thread::Builder::new().name("gamepads".into()).spawn(move || search(&sender, &watched));
-        Self { events, _wanted: wanted }
+        Self { events, _alive: alive }
     }
 
     pub(crate) fn poll(&mut self) -> Vec<PadEvent> {
@@ -32,10 +35,11 @@ impl Gamepads {
     }
 }
 
-/// Opening a device is slow, so each is opened once. One that we may not open yet is tried again.
-fn search(sender: &Sender<PadEvent>, wanted: &Weak<()>) {
+/// Looks for new gamepads until `alive` is dropped, and starts a thread to read each. Opening a device is slow, so each
+/// is opened once. A device that we lack permission for is tried again.
+fn search(sender: &Sender<PadEvent>, alive: &Weak<()>) {
     let mut opened = HashSet::new();
-    while wanted.strong_count() > 0 {
+    while alive.strong_count() > 0 {
         let entries = std::fs::read_dir("/dev/input").into_iter().flatten().flatten();
         let nodes = entries.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"event"));
         let nodes: HashSet<_> =
@@ -54,7 +58,7 @@ fn search(sender: &Sender<PadEvent>, wanted: &Weak<()>) {
                 }
             }
         }
-        std::thread::sleep(BETWEEN_SEARCHES);
+        std::thread::sleep(SEARCH_INTERVAL);
     }
 }
 
@@ -67,11 +71,12 @@ fn read(mut device: Device, sender: &Sender<PadEvent>) {
             return;
         }
     }
-    _ = sender.send(PadEvent::Gone);
+    _ = sender.send(PadEvent::Disconnected);
 }
 
+/// How one device's codes map to buttons and axes.
 struct Layout {
-    /// The least and the most of each axis that it has.
+    /// The minimum and maximum of each axis that the device has, by the kernel's code.
     ranges: HashMap<u16, [i32; 2]>,
     vendor: u16,
 }
@@ -83,21 +88,22 @@ impl Layout {
                 Some(PadEvent::Button(self.button(code)?, state == 1))
             }
             EventSummary::AbsoluteAxis(_, code, value) => {
-                let [least, most] = self.ranges.get(&code.0)?.map(|end| end as f32);
-                let (axis, share) = (self.axis(code)?, (value as f32 - least) / (most - least).max(1.0));
+                let [min, max] = self.ranges.get(&code.0)?.map(|end| end as f32);
+                let axis = self.axis(code)?;
+                let fraction = (value as f32 - min) / (max - min).max(1.0);
                 let is_trigger = matches!(axis, PadAxis::LeftTrigger | PadAxis::RightTrigger);
-                Some(PadEvent::Axis(axis, if is_trigger { share } else { 2.0 * share - 1.0 }))
+                Some(PadEvent::Axis(axis, if is_trigger { fraction } else { 2.0 * fraction - 1.0 }))
             }
             _ => None,
         }
     }
 
     fn button(&self, code: KeyCode) -> Option<PadButton> {
-        let is_by_place = BY_PLACE.contains(&self.vendor);
+        let is_positional = POSITIONAL_VENDORS.contains(&self.vendor);
         Some(match code {
             KeyCode::BTN_SOUTH => PadButton::South,
             KeyCode::BTN_EAST => PadButton::East,
-            KeyCode::BTN_NORTH | KeyCode::BTN_WEST if (code == KeyCode::BTN_NORTH) == is_by_place => {
+            KeyCode::BTN_NORTH | KeyCode::BTN_WEST if (code == KeyCode::BTN_NORTH) == is_positional => {
                 PadButton::North
             }
             KeyCode::BTN_NORTH | KeyCode::BTN_WEST => PadButton::West,
@@ -124,12 +130,12 @@ impl Layout {
 
     /// Over Bluetooth, many pads have the right stick where the triggers usually are.
     fn axis(&self, code: Abs) -> Option<PadAxis> {
-        let is_usual = self.ranges.contains_key(&Abs::ABS_RX.0);
+        let has_standard_layout = self.ranges.contains_key(&Abs::ABS_RX.0);
         Some(match code {
             Abs::ABS_X => PadAxis::LeftX,
             Abs::ABS_Y => PadAxis::LeftY,
-            Abs::ABS_Z if is_usual => PadAxis::LeftTrigger,
-            Abs::ABS_RZ if is_usual => PadAxis::RightTrigger,
+            Abs::ABS_Z if has_standard_layout => PadAxis::LeftTrigger,
+            Abs::ABS_RZ if has_standard_layout => PadAxis::RightTrigger,
             Abs::ABS_RX | Abs::ABS_Z => PadAxis::RightX,
             Abs::ABS_RY | Abs::ABS_RZ => PadAxis::RightY,
             Abs::ABS_BRAKE => PadAxis::LeftTrigger,

@@ -18,14 +18,15 @@ pub(crate) use self::other::Gamepads;
 pub enum PadEvent {
     /// A button went down, or up.
     Button(PadButton, bool),
-    /// A stick's axis is now here, from -1 to 1: to the right, or down. A trigger goes from 0 to 1.
+    /// An axis has a new value. A stick's goes from -1 to 1, positive to the right and down, and a trigger's from 0 to
+    /// 1.
     Axis(PadAxis, f32),
-    /// One was unplugged, and holds nothing any more.
-    Gone,
+    /// A gamepad was unplugged, which releases every button and centres every axis.
+    Disconnected,
 }
 
-/// The four face buttons go by their places, since their letters differ between makers. The left stick's
-/// directions count as buttons too.
+/// A gamepad's button. The four face buttons are named by position, since their letters differ between makers. The left
+/// stick's directions count as buttons too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[allow(missing_docs, reason = "the type's text covers them")]
 #[non_exhaustive]
@@ -52,7 +53,7 @@ pub enum PadButton {
     StickRight,
 }
 
-/// An analogue part of a gamepad. Some report their direction pad as two axes.
+/// An analogue part of a gamepad. Some gamepads report their direction pad as the two `Hat` axes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the type's text covers them")]
 #[non_exhaustive]
@@ -67,9 +68,10 @@ pub enum PadAxis {
     HatY,
 }
 
-/// Past the first an axis presses a button, and short of the second it lets go.
-const PRESS: f32 = 0.4;
-const RELEASE: f32 = 0.3;
+/// An axis presses its button above `PRESS_THRESHOLD` and releases it below `RELEASE_THRESHOLD`. The gap keeps the
+/// button from chattering.
+const PRESS_THRESHOLD: f32 = 0.4;
+const RELEASE_THRESHOLD: f32 = 0.3;
 const DEAD_ZONE: f32 = 0.15;
 
 /// Where the sticks are, and which buttons are down.
@@ -80,12 +82,12 @@ pub(crate) struct PadState {
 }
 
 impl PadState {
-    /// Returns the buttons that went down or up.
-    pub(crate) fn follow(&mut self, event: PadEvent) -> Vec<(PadButton, bool)> {
+    /// Applies an event, and returns the buttons that went down (`true`) or up.
+    pub(crate) fn apply(&mut self, event: PadEvent) -> Vec<(PadButton, bool)> {
         use PadButton::*;
         let wanted: Vec<(PadButton, bool)> = match event {
             PadEvent::Button(button, is_down) => vec![(button, is_down)],
-            PadEvent::Gone => {
+            PadEvent::Disconnected => {
                 self.axes = Default::default();
                 self.down.iter().map(|&button| (button, false)).collect()
             }
@@ -101,15 +103,18 @@ impl PadState {
                     PadAxis::RightTrigger => &[(RightTrigger, 1.0)],
                     PadAxis::RightX | PadAxis::RightY => &[],
                 };
-                let limit = |button| if self.is_down(button) { RELEASE } else { PRESS };
-                ends.iter().map(|&(button, sign)| (button, value * sign > limit(button))).collect()
+                let threshold =
+                    |button| if self.is_down(button) { RELEASE_THRESHOLD } else { PRESS_THRESHOLD };
+                ends.iter().map(|&(button, sign)| (button, value * sign > threshold(button))).collect()
             }
         };
         let edges: Vec<_> =
             wanted.into_iter().filter(|&(button, is_down)| self.is_down(button) != is_down).collect();
         for &(button, is_down) in &edges {
             self.down.retain(|&other| other != button);
-            self.down.extend(is_down.then_some(button));
+            if is_down {
+                self.down.push(button);
+            }
         }
         edges
     }
@@ -119,16 +124,17 @@ impl PadState {
     }
 
     pub(crate) fn left_stick(&self) -> [f32; 2] {
-        shaped([self.axes[PadAxis::LeftX as usize], self.axes[PadAxis::LeftY as usize]])
+        apply_response_curve([self.axes[PadAxis::LeftX as usize], self.axes[PadAxis::LeftY as usize]])
     }
 
     pub(crate) fn right_stick(&self) -> [f32; 2] {
-        shaped([self.axes[PadAxis::RightX as usize], self.axes[PadAxis::RightY as usize]])
+        apply_response_curve([self.axes[PadAxis::RightX as usize], self.axes[PadAxis::RightY as usize]])
     }
 }
 
-/// A round dead zone and a square law, which leave the direction as it is, so that a shape can be traced.
-fn shaped([x, y]: [f32; 2]) -> [f32; 2] {
+/// Applies a round dead zone and a square response curve. Both keep the stick's direction, so that a player can trace a
+/// shape.
+fn apply_response_curve([x, y]: [f32; 2]) -> [f32; 2] {
     let length = (x * x + y * y).sqrt();
     let push = ((length - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0);
     [x, y].map(|part| part / length.max(DEAD_ZONE) * push * push)

@@ -25,7 +25,7 @@ fn translate(event: EventType) -> Option<PadEvent> {
         EventType::AxisChanged(Axis::LeftStickY, up, _) => PadEvent::Axis(PadAxis::LeftY, -up),
         EventType::AxisChanged(Axis::RightStickX, right, _) => PadEvent::Axis(PadAxis::RightX, right),
         EventType::AxisChanged(Axis::RightStickY, up, _) => PadEvent::Axis(PadAxis::RightY, -up),
-        EventType::Disconnected => PadEvent::Gone,
+        EventType::Disconnected => PadEvent::Disconnected,
         _ => return None,
     })
 }

@@ -1,11 +1,11 @@
-//! Where people's games usually lie.
+//! Searches the usual places for installed games and disc images.
 
 use std::path::{Path, PathBuf};
 
-/// Of one folder, so that a huge one does not hold up the search.
-const MOST_ENTRIES: usize = 400;
+/// Only this many entries of a folder are looked at, so that a huge folder does not hold up the search.
+const MAX_ENTRIES: usize = 400;
 
-/// Paths in which `*` is any one name.
+/// The places to search. A `*` stands for any one name.
 fn patterns() -> Vec<PathBuf> {
     let home = dirs::home_dir().unwrap_or_default();
     let mut drives: Vec<PathBuf> =
@@ -33,9 +33,12 @@ pub(super) fn candidates() -> Vec<PathBuf> {
 }
 
 fn expand(pattern: &Path) -> Vec<PathBuf> {
-    pattern.components().fold(vec![PathBuf::new()], |paths, part| match part.as_os_str() == "*" {
-        true => paths.iter().flat_map(|folder| entries(folder).take(MOST_ENTRIES)).collect(),
-        false => paths.into_iter().map(|path| path.join(part)).collect(),
+    pattern.components().fold(vec![PathBuf::new()], |paths, part| {
+        if part.as_os_str() == "*" {
+            paths.iter().flat_map(|folder| entries(folder).take(MAX_ENTRIES)).collect()
+        } else {
+            paths.into_iter().map(|path| path.join(part)).collect()
+        }
     })
 }
 
@@ -43,7 +46,7 @@ pub(super) fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
-pub(super) fn is_image(path: &Path) -> bool {
+pub(super) fn is_disc_image(path: &Path) -> bool {
     path.extension()
         .is_some_and(|end| ["iso", "bin", "img", "mdf"].iter().any(|it| end.eq_ignore_ascii_case(it)))
 }
@@ -51,9 +54,9 @@ pub(super) fn is_image(path: &Path) -> bool {
 pub(super) fn may_be_game(path: &Path) -> bool {
     let is_system = |path: PathBuf| path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("system"));
     if path.is_dir() {
-        entries(path).take(MOST_ENTRIES).any(is_system)
+        entries(path).take(MAX_ENTRIES).any(is_system)
     } else {
-        is_image(path) && path.is_file()
+        is_disc_image(path) && path.is_file()
     }
 }
 
@@ -63,9 +66,9 @@ fn a_pattern_finds_folders_with_a_system_folder_and_disc_images() {
     for folder in ["a/EA Games/One/system", "a/EA Games/Two/Maps", "b/EA Games"] {
         std::fs::create_dir_all(root.path().join(folder)).unwrap();
     }
-    ["Disc.ISO", "Notes.txt"]
-        .iter()
-        .for_each(|name| std::fs::write(root.path().join("b/EA Games").join(name), "").unwrap());
+    for name in ["Disc.ISO", "Notes.txt"].iter() {
+        std::fs::write(root.path().join("b/EA Games").join(name), "").unwrap();
+    }
     let mut found = expand(&root.path().join("*/EA Games/*"));
     found.retain(|path| may_be_game(path));
     found.sort();

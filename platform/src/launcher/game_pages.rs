@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Beginning, Description, Launcher, Order, Page, Row, discovery, turned};
-use crate::{Errand, GameChoice};
+use super::{GameDescription, Launcher, LauncherAction, Page, Row, StartPoint, cycle, discovery};
+use crate::error::with_causes;
+use crate::{GameChoice, HostCommand};
 
-const BUILT_IN: &str = "The built-in game";
-const OWN_START: &str = "The game's own start";
-const MOST_LISTED: usize = 2000;
+const BUILT_IN_LABEL: &str = "The built-in game";
+const DEFAULT_MAP_LABEL: &str = "The game's own start";
+const MAX_LISTED: usize = 2000;
 
 fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).display().to_string()
@@ -22,7 +23,7 @@ fn language_name(code: &str) -> String {
 }
 
 impl Launcher {
-    pub(super) fn description(&self) -> Option<&Description> {
+    pub(super) fn description(&self) -> Option<&GameDescription> {
         self.chosen.as_ref()?.description.as_ref().ok()
     }
 
@@ -31,24 +32,28 @@ impl Launcher {
     }
 
     pub(super) fn home_rows(&self) -> Vec<Row> {
-        let order = |label: &str, order| Row::button(label, "", move |launcher| launcher.order = Some(order));
-        let (choice, about) = (self.settings.chosen(), self.description().cloned().unwrap_or_default());
+        let action_row =
+            |label: &str, action| Row::button(label, "", move |launcher| launcher.action = Some(action));
+        let choice = self.settings.chosen();
+        let about = self.description().cloned().unwrap_or_default();
         let mut rows = Vec::new();
-        if self.has_waiting_game {
-            rows.push(order("Back to the game", Order::Resume));
-            rows.push(order("Quick save", Order::Errand(Errand::QuickSave)));
-            rows.push(order("Quick load", Order::Errand(Errand::QuickLoad)));
-            rows.push(order("Undo a load or a rewind", Order::Errand(Errand::Undo)));
-            rows.push(order("Write a bug report", Order::Errand(Errand::Report)));
+        if self.has_suspended_game {
+            rows.push(action_row("Back to the game", LauncherAction::Resume));
+            rows.push(action_row("Quick save", LauncherAction::Command(HostCommand::QuickSave)));
+            rows.push(action_row("Quick load", LauncherAction::Command(HostCommand::QuickLoad)));
+            rows.push(action_row("Undo a load or a rewind", LauncherAction::Command(HostCommand::Undo)));
+            rows.push(action_row("Write a bug report", LauncherAction::Command(HostCommand::Report)));
         }
-        rows.extend(self.description().map(|_| order("Play", Order::Start(Beginning::Afresh))));
+        if self.description().is_some() {
+            rows.push(action_row("Play", LauncherAction::Start(StartPoint::NewGame)));
+        }
         if let Some(value) = about.latest.clone() {
-            rows.push(Row { value, ..order("Continue", Order::Start(Beginning::Latest)) });
+            rows.push(Row { value, ..action_row("Continue", LauncherAction::Start(StartPoint::Latest)) });
         }
-        rows.extend(
-            (!about.lines.is_empty()).then(|| Row::link("Go back to a moment", "", Page::Moments(0))),
-        );
-        let unreadable = || choice.path.as_deref().map_or(BUILT_IN.to_owned(), name_of);
+        if !about.lines.is_empty() {
+            rows.push(Row::link("Go back to a moment", "", Page::Moments(0)));
+        }
+        let unreadable = || choice.path.as_deref().map_or(BUILT_IN_LABEL.to_owned(), name_of);
         rows.push(Row::link(
             "Game",
             self.description().map_or_else(unreadable, |about| about.name.clone()),
@@ -57,14 +62,14 @@ impl Launcher {
         let language =
             self.description().map_or(choice.language.unwrap_or_default(), |about| about.language.clone());
         rows.push(Row::dial("Language", language_name(&language), move |launcher, by| {
-            launcher.choice().language = turned(&about.languages, &language, by);
+            launcher.choice().language = cycle(&about.languages, &language, by);
         }));
         let mods = choice.mods.iter().map(|folder| name_of(folder)).collect::<Vec<_>>().join(", ");
         rows.push(Row::link("Mods", if mods.is_empty() { "None".to_owned() } else { mods }, Page::Mods));
-        rows.push(Row::link("Start at", choice.map.as_deref().unwrap_or(OWN_START), Page::Maps));
+        rows.push(Row::link("Start at", choice.map.as_deref().unwrap_or(DEFAULT_MAP_LABEL), Page::Maps));
         rows.push(Row::link("Display and sound", "", Page::Display));
         rows.push(Row::link("Controls", "", Page::Controls));
-        rows.push(order("Quit", Order::Quit));
+        rows.push(action_row("Quit", LauncherAction::Quit));
         rows
     }
 
@@ -81,7 +86,7 @@ impl Launcher {
         let mut rows = vec![Row::button("Choose a folder or disc image…", "", |launcher| {
             launcher.browse(None, false)
         })];
-        rows.push(pick(BUILT_IN.to_owned(), String::new(), None));
+        rows.push(pick(BUILT_IN_LABEL.to_owned(), String::new(), None));
         rows.extend(games.map(|(path, name)| pick(name, path.display().to_string(), Some(path))));
         rows
     }
@@ -89,7 +94,7 @@ impl Launcher {
     pub(super) fn map_rows(&self) -> Vec<Row> {
         let maps = self.description().into_iter().flat_map(|about| about.maps.iter().cloned().map(Some));
         let rows = std::iter::once(None).chain(maps).map(|map| {
-            Row::button(map.clone().unwrap_or(OWN_START.to_owned()), "", move |launcher| {
+            Row::button(map.clone().unwrap_or(DEFAULT_MAP_LABEL.to_owned()), "", move |launcher| {
                 launcher.choice().map = map;
                 launcher.back();
             })
@@ -109,26 +114,27 @@ impl Launcher {
             .collect()
     }
 
-    /// An empty path stands above the drives.
+    /// Opens the file browser at `folder`, or else at the user's home. An empty path lists the drives.
     fn browse(&mut self, folder: Option<PathBuf>, is_for_mod: bool) {
         let folder = folder.or_else(dirs::home_dir).unwrap_or_default();
         let is_listed = |path: &PathBuf| {
-            !name_of(path).starts_with('.') && (path.is_dir() || !is_for_mod && discovery::is_image(path))
+            !name_of(path).starts_with('.')
+                && (path.is_dir() || !is_for_mod && discovery::is_disc_image(path))
         };
         let mut entries: Vec<PathBuf> = match folder.as_os_str().is_empty() {
             true if cfg!(windows) => {
                 ('A'..='Z').map(|letter| format!("{letter}:\\").into()).filter(is_listed).collect()
             }
             true => vec!["/".into()],
-            false => discovery::entries(&folder).filter(is_listed).take(MOST_LISTED).collect(),
+            false => discovery::entries(&folder).filter(is_listed).take(MAX_LISTED).collect(),
         };
         entries.sort_by_key(|path| name_of(path).to_lowercase());
         self.pages.pop_if(|(page, _)| matches!(page, Page::Browser { .. }));
         self.typed_path.clear();
-        self.go(Page::Browser { folder, is_for_mod, entries });
+        self.open_page(Page::Browser { folder, is_for_mod, entries });
     }
 
-    pub(super) fn follow_typed_path(&mut self) {
+    pub(super) fn open_typed_path(&mut self) {
         if let Page::Browser { folder, is_for_mod, .. } = self.page().clone() {
             let path = folder.join(std::mem::take(&mut self.typed_path).trim().trim_matches('"'));
             self.open(path, is_for_mod);
@@ -140,12 +146,13 @@ impl Launcher {
         if path.is_dir() && !discovery::may_be_game(&path) {
             self.browse(Some(path), is_for_mod);
         } else {
-            self.adopt(&path, is_for_mod);
+            self.use_path(&path, is_for_mod);
         }
     }
 
-    /// Takes it as the game, or as one more mod, if it will do.
-    pub(super) fn adopt(&mut self, path: &Path, is_for_mod: bool) {
+    /// Makes `path` the chosen game, or adds it as a mod. If the game then cannot be opened, the change is undone and
+    /// the player is told why.
+    pub(super) fn use_path(&mut self, path: &Path, is_for_mod: bool) {
         let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
         let before = self.settings.clone();
         if is_for_mod {
@@ -153,22 +160,28 @@ impl Launcher {
         } else {
             self.settings.choose(Some(path));
         }
-        self.notice = self.library.describe(&self.settings.chosen()).err();
-        match self.notice {
-            Some(_) => self.settings = before,
-            None => self.pages = vec![(Page::Home, 0)],
+        match self.library.describe(&self.settings.chosen()) {
+            Ok(_) => {
+                self.notice = None;
+                self.pages = vec![(Page::Home, 0)];
+            }
+            Err(error) => {
+                self.notice = Some(with_causes(&*error));
+                self.settings = before;
+            }
         }
     }
 }
 
 pub(super) fn browser_rows(folder: &Path, is_for_mod: bool, entries: &[PathBuf]) -> Vec<Row> {
-    let (here, above) = (folder.to_owned(), folder.parent().unwrap_or(Path::new("")).to_owned());
+    let here = folder.to_owned();
+    let above = folder.parent().unwrap_or(Path::new("")).to_owned();
     let mut rows = vec![
-        Row::button("Use this folder", "", move |launcher| launcher.adopt(&here, is_for_mod)),
+        Row::button("Use this folder", "", move |launcher| launcher.use_path(&here, is_for_mod)),
         Row::button("Up one folder", "", move |launcher| launcher.browse(Some(above), is_for_mod)),
     ];
     rows.extend(entries.iter().cloned().map(|path| {
-        let kind = if discovery::is_image(&path) { "disc image" } else { "folder" };
+        let kind = if discovery::is_disc_image(&path) { "disc image" } else { "folder" };
         Row::button(name_of(&path), kind, move |launcher| launcher.open(path, is_for_mod))
     }));
     rows

@@ -1,15 +1,16 @@
-//! A camera that flies through walls. The game's own goes on unchanged.
+//! A camera that flies through walls. The game's own camera is not affected.
 
 use glam::Vec3;
 use wandwork_world::Camera;
 use winit::keyboard::KeyCode;
 
+/// In units a second.
 const SPEED: f32 = 400.0;
-const HASTE: f32 = 4.0;
+const SHIFT_SPEED_FACTOR: f32 = 4.0;
 /// Rotator units for each point that the pointer is dragged.
-const TURN: f32 = 40.0;
-const STEEPEST: i32 = 16_000;
-/// Forward, right and up. Shift only hurries.
+const TURN_PER_POINT: f32 = 40.0;
+const MAX_PITCH: i32 = 16_000;
+/// Each key's direction, as forward, right and up. Shift has none, and only raises the speed.
 const KEYS: [(KeyCode, Vec3); 7] = [
     (KeyCode::KeyW, Vec3::X),
     (KeyCode::KeyS, Vec3::NEG_X),
@@ -32,22 +33,25 @@ impl FreeCamera {
         Self { camera, held: Default::default() }
     }
 
-    /// Returns whether it is one of its keys.
+    /// Records a press or a release, and returns whether the camera uses that key.
     pub(super) fn key(&mut self, code: KeyCode, is_down: bool) -> bool {
-        KEYS.iter().position(|key| key.0 == code).map(|index| self.held[index] = is_down).is_some()
+        let Some(index) = KEYS.iter().position(|key| key.0 == code) else { return false };
+        self.held[index] = is_down;
+        true
     }
 
     pub(super) fn turn(&mut self, right: f32, down: f32) {
         let rotation = &mut self.camera.rotation;
-        rotation.yaw = rotation.yaw.wrapping_add((right * TURN) as i32);
-        rotation.pitch = (rotation.pitch - (down * TURN) as i32).clamp(-STEEPEST, STEEPEST);
+        rotation.yaw = rotation.yaw.wrapping_add((right * TURN_PER_POINT) as i32);
+        rotation.pitch = (rotation.pitch - (down * TURN_PER_POINT) as i32).clamp(-MAX_PITCH, MAX_PITCH);
     }
 
     pub(super) fn fly(&mut self, seconds: f32) -> Camera {
         let held = || KEYS.iter().zip(self.held).filter(|(_, is_held)| *is_held).map(|(key, _)| key.1);
-        let speed = if held().any(|way| way == Vec3::ZERO) { SPEED * HASTE } else { SPEED };
-        let way = self.camera.rotation.axes() * held().sum::<Vec3>().normalize_or_zero();
-        self.camera.location += way * speed * seconds;
+        let speed =
+            if held().any(|direction| direction == Vec3::ZERO) { SPEED * SHIFT_SPEED_FACTOR } else { SPEED };
+        let direction = self.camera.rotation.axes() * held().sum::<Vec3>().normalize_or_zero();
+        self.camera.location += direction * speed * seconds;
         self.camera
     }
 }

@@ -1,6 +1,6 @@
 //! The engineer's overlay: live figures, pause and single step, a free camera, collision shapes and an inspector.
 //!
-//! It only looks. A game goes the same way with it as without it.
+//! The overlay only reads the game, so a game runs the same with it as without it.
 
 mod camera;
 mod panel;
@@ -16,9 +16,9 @@ use winit::keyboard::{KeyCode, PhysicalKey};
 
 use self::camera::FreeCamera;
 
-const BETWEEN_FIGURES: Duration = Duration::from_millis(500);
-/// Shapes are drawn this far from the camera.
-const SHAPES_REACH: f32 = 1536.0;
+const PROFILE_INTERVAL: Duration = Duration::from_millis(500);
+/// Collision shapes are drawn up to this many units from the camera.
+const SHAPES_RADIUS: f32 = 1536.0;
 /// A line is cut off this far in front of the eye.
 const NEAR: f32 = 8.0;
 
@@ -28,19 +28,21 @@ pub(crate) struct Overlay {
     is_paused: bool,
     wants_step: bool,
     shows_shapes: bool,
-    free: Option<FreeCamera>,
-    /// The figures of the last half second in which the game ticked, and when the next began.
+    free_camera: Option<FreeCamera>,
+    /// The profile of the last half second in which the game ticked.
     profile: Profile,
+    /// When the profile that is being measured began.
     timing_since: Option<Instant>,
     draw_calls: usize,
     last_update: Option<Instant>,
-    /// What the last frame showed, and how much wider than its camera says.
+    /// The camera of the last frame.
     camera: Camera,
+    /// The factor by which the player's setting widens that camera's field of view.
     widening: f32,
     outlines: Vec<Outline>,
-    /// The way from the camera through the cursor, unless that is over the panel.
+    /// The direction from the camera through the cursor, unless the cursor is over a panel.
     ray: Option<Vec3>,
-    /// A click keeps an actor in the inspector.
+    /// The actor that was clicked, which stays in the inspector.
     pinned: Option<String>,
     was_clicked: bool,
     inspected: Option<Inspection>,
@@ -65,15 +67,17 @@ impl Overlay {
     }
 
     fn step(&mut self) {
-        (self.is_paused, self.wants_step) = (true, true);
+        self.is_paused = true;
+        self.wants_step = true;
     }
 
     fn toggle_free_camera(&mut self) {
-        self.free = self.free.is_none().then(|| FreeCamera::new(self.camera));
+        self.free_camera = self.free_camera.is_none().then(|| FreeCamera::new(self.camera));
     }
 
-    /// Whether an event is the overlay's, and not the game's. A key that `closes` it is never typed.
-    pub(crate) fn takes(&mut self, event: &WindowEvent, closes: impl Fn(KeyCode) -> bool) -> bool {
+    /// Handles an event, and returns whether it is kept from the game. A key that `closes` the overlay is always passed
+    /// on, even while the player types in the filter.
+    pub(crate) fn consumes(&mut self, event: &WindowEvent, closes: impl Fn(KeyCode) -> bool) -> bool {
         match event {
             _ if !self.is_open => false,
             WindowEvent::KeyboardInput { event, .. } => {
@@ -85,8 +89,14 @@ impl Overlay {
                     KeyCode::F4 if is_down && !event.repeat => self.toggle_free_camera(),
                     KeyCode::F7 if is_down => self.shows_shapes ^= !event.repeat,
                     _ if self.is_typing => return !closes(code),
-                    // The game hears of every release, since it may have heard of the press.
-                    _ => return self.free.as_mut().is_some_and(|free| free.key(code, is_down)) && is_down,
+                    // Every release is passed on, since the game may have seen the press.
+                    _ => {
+                        return self
+                            .free_camera
+                            .as_mut()
+                            .is_some_and(|free_camera| free_camera.key(code, is_down))
+                            && is_down;
+                    }
                 }
                 true
             }
@@ -101,22 +111,27 @@ impl Overlay {
 
     /// Asks the game what is to be shown, and puts the free camera in the frame.
     pub(crate) fn update(&mut self, game: Option<&mut Game>, frame: &mut Frame, field_of_view: f32) {
-        let (Some(game), true, now) = (game, self.is_open, Instant::now()) else { return };
+        let Some(game) = game.filter(|_| self.is_open) else { return };
+        let now = Instant::now();
         let seconds = self.last_update.replace(now).map_or(0.0, |last| (now - last).as_secs_f32());
-        if let Some(free) = &mut self.free {
-            frame.camera = free.fly(seconds);
-            // They were placed for the game's own camera.
+        if let Some(free_camera) = &mut self.free_camera {
+            frame.camera = free_camera.fly(seconds);
+            // Coronas were placed for the game's own camera.
             frame.coronas.clear();
         }
-        (self.camera, self.widening) = (frame.camera, (field_of_view / 2.0).to_radians().tan());
-        if now - *self.timing_since.get_or_insert(now) >= BETWEEN_FIGURES {
+        self.camera = frame.camera;
+        self.widening = (field_of_view / 2.0).to_radians().tan();
+        if now - *self.timing_since.get_or_insert(now) >= PROFILE_INTERVAL {
             let profile = game.finish_profile();
             game.start_profile(0);
-            self.profile = if profile.ticks > 0 { profile } else { std::mem::take(&mut self.profile) };
-            (self.timing_since, self.draw_calls) = (Some(now), panel::draw_calls(frame));
+            if profile.ticks > 0 {
+                self.profile = profile;
+            }
+            self.timing_since = Some(now);
+            self.draw_calls = panel::draw_calls(frame);
         }
         self.outlines =
-            if self.shows_shapes { game.outlines(self.camera.location, SHAPES_REACH) } else { Vec::new() };
+            if self.shows_shapes { game.outlines(self.camera.location, SHAPES_RADIUS) } else { Vec::new() };
         let pointed = self.ray.and_then(|ray| game.actor_along(self.camera.location, ray));
         if std::mem::take(&mut self.was_clicked) {
             self.pinned.clone_from(&pointed);
@@ -134,14 +149,18 @@ impl Overlay {
             let colour = if outline.blocks { Color32::LIGHT_GREEN } else { Color32::LIGHT_BLUE };
             draw(ui, &view, outline, 1.0, if outline.is_awake { colour } else { colour.gamma_multiply(0.6) });
         }
-        self.inspected.iter().for_each(|found| draw(ui, &view, &found.outline, 2.0, Color32::YELLOW));
+        if let Some(found) = &self.inspected {
+            draw(ui, &view, &found.outline, 2.0, Color32::YELLOW);
+        }
 
         let panels = self.show_panels(ui.ctx(), screen);
         let (pointer, turn) = ui.input(|input| {
             let pointer = &input.pointer;
             (pointer.hover_pos(), if pointer.secondary_down() { pointer.delta() } else { egui::Vec2::ZERO })
         });
-        self.free.iter_mut().for_each(|free| free.turn(turn.x, turn.y));
+        if let Some(free_camera) = &mut self.free_camera {
+            free_camera.turn(turn.x, turn.y);
+        }
         let pointer = pointer.filter(|&at| !panels.iter().any(|panel| panel.contains(at)));
         self.ray = pointer.and_then(|at| ray_through(&view, &self.camera, screen, at));
     }
@@ -155,18 +174,18 @@ fn draw(ui: &egui::Ui, view: &View, outline: &Outline, width: f32, colour: Color
     }
 }
 
-/// The part of a line that is in front of the eye, from 0 to 1 across and down.
+/// Projects the part of a line that is in front of the eye. Each coordinate goes from 0 to 1, across and down the
+/// screen.
 fn project(view: &View, [a, b]: [Vec3; 2]) -> Option<[Vec2; 2]> {
     let depth = |point: Vec3| (point - view.eye()).dot(view.forward()) - NEAR;
     let (near, far) = if depth(a) < depth(b) { (a, b) } else { (b, a) };
     let hidden = if depth(near) < 0.0 { depth(near) / (depth(near) - depth(far)) } else { 0.0 };
-    (depth(far) > 0.0).then_some(())?;
-    Some([view.project(near.lerp(far, hidden))?, view.project(far)?])
+    if depth(far) > 0.0 { Some([view.project(near.lerp(far, hidden))?, view.project(far)?]) } else { None }
 }
 
 fn ray_through(view: &View, camera: &Camera, screen: Rect, at: Pos2) -> Option<Vec3> {
     let axes = camera.rotation.axes();
-    // Where a step to the right and a step up come out gives the scale of each.
+    // Projecting a point that is equally far forward, right and up gives the scale of each screen axis.
     let scale = view.project(view.eye() + axes * Vec3::splat(100.0))? - 0.5;
     let wanted = (at - screen.center()) / screen.size();
     Some(axes * Vec3::new(1.0, wanted.x / scale.x, wanted.y / scale.y))
@@ -176,8 +195,8 @@ fn ray_through(view: &View, camera: &Camera, screen: Rect, at: Pos2) -> Option<V
 fn the_ray_through_a_point_s_picture_leads_to_it() {
     let rotation = wandwork_package::Rotator::new(-3000, 9000, 500);
     let camera = Camera { location: Vec3::new(10.0, -20.0, 30.0), rotation, ..Camera::default() };
-    let (screen, point) =
-        (Rect::from_min_size(Pos2::ZERO, egui::vec2(1600.0, 900.0)), Vec3::new(200.0, 400.0, -150.0));
+    let screen = Rect::from_min_size(Pos2::ZERO, egui::vec2(1600.0, 900.0));
+    let point = Vec3::new(200.0, 400.0, -150.0);
     let view = camera.view(screen.aspect_ratio()).widened(1.2);
     // The line's other end is behind the eye, so only this one keeps its place.
     let [_, shown] = project(&view, [camera.location - rotation.forward() * 50.0, point]).unwrap();

@@ -11,8 +11,11 @@ const WIDTH: f32 = 330.0;
 const ROWS: usize = 5;
 
 pub(super) fn draw_calls(frame: &Frame) -> usize {
-    let (mut list, view) = (DrawList::default(), frame.camera.view(16.0 / 9.0));
-    frame.scene.iter().for_each(|scene| scene.select(&view, &frame.movers, Culling::On, &mut list));
+    let mut list = DrawList::default();
+    let view = frame.camera.view(16.0 / 9.0);
+    if let Some(scene) = &frame.scene {
+        scene.select(&view, &frame.movers, Culling::On, &mut list);
+    }
     list.solid.len() + list.blended.len()
 }
 
@@ -28,7 +31,7 @@ fn heading(ui: &mut egui::Ui, text: &str) {
 }
 
 impl Overlay {
-    /// Returns what they cover.
+    /// Shows the panels, and returns the rectangles that they cover.
     pub(super) fn show_panels(&mut self, context: &egui::Context, screen: Rect) -> Vec<Rect> {
         let plate = egui::Frame::new().fill(Color32::from_black_alpha(215)).inner_margin(8).corner_radius(4);
         let panel = |name: &'static str, corner, content: &mut dyn FnMut(&mut egui::Ui)| {
@@ -58,12 +61,12 @@ impl Overlay {
             if ui.button("F2 Step").clicked() {
                 self.step();
             }
-            if ui.selectable_label(self.free.is_some(), "F4 Free camera").clicked() {
+            if ui.selectable_label(self.free_camera.is_some(), "F4 Free camera").clicked() {
                 self.toggle_free_camera();
             }
             ui.toggle_value(&mut self.shows_shapes, "F7 Shapes");
         });
-        if self.free.is_some() {
+        if self.free_camera.is_some() {
             line(ui, "WASD, Q and E fly; the right button turns".into());
         }
         line(ui, format!("camera at {:.0}", self.camera.location));
@@ -84,9 +87,9 @@ impl Overlay {
         let fields: Vec<_> =
             found.fields.iter().filter(|(name, _)| name.to_lowercase().contains(&wanted)).collect();
         egui::ScrollArea::vertical().show_rows(ui, 13.0, fields.len(), |ui, rows| {
-            fields[rows]
-                .iter()
-                .for_each(|(name, value)| line(ui, format!("{name} = {}", value.replace(".000000", ""))));
+            for (name, value) in fields[rows].iter() {
+                line(ui, format!("{name} = {}", value.replace(".000000", "")));
+            }
         });
     }
 }

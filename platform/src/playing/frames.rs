@@ -1,4 +1,4 @@
-//! What there is to draw between two ticks.
+//! Interpolation between the frames of two ticks.
 
 use wandwork_world::sound::Soundscape;
 use wandwork_world::{EmitterSource, Frame};
@@ -19,7 +19,7 @@ impl Frames {
     }
 
     pub(super) fn push(&mut self, game: &mut dyn Playable) {
-        // The oldest goes first, so that the new one's poses can take its memory.
+        // The oldest frame is dropped before the new one is made, so that the new poses can reuse its memory.
         self.previous = Some(std::mem::take(&mut self.last));
         self.last = game.frame();
         self.sound = game.sound();

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use egui::{Align2, Color32, RichText};
 
 const NOTICE_TIME: Duration = Duration::from_secs(5);
-const MOST_NOTICES: usize = 4;
-const MOST_LINES: usize = 300;
+const MAX_NOTICES: usize = 4;
+const MAX_LINES: usize = 300;
 const BACKING: Color32 = Color32::from_black_alpha(215);
 
 #[derive(Default)]
@@ -24,20 +24,21 @@ pub(super) struct Hud {
 impl Hud {
     pub(super) fn notify(&mut self, text: String) {
         self.notices.push_back((text, Instant::now()));
-        self.notices.drain(..self.notices.len().saturating_sub(MOST_NOTICES));
+        self.notices.drain(..self.notices.len().saturating_sub(MAX_NOTICES));
     }
 
     pub(super) fn print(&mut self, lines: impl IntoIterator<Item = String>) {
         self.lines.extend(lines);
-        self.lines.drain(..self.lines.len().saturating_sub(MOST_LINES));
+        self.lines.drain(..self.lines.len().saturating_sub(MAX_LINES));
     }
 
+    /// Drops the notices that have expired, and returns whether nothing is left to draw.
     pub(super) fn is_empty(&mut self) -> bool {
         self.notices.retain(|(_, since)| since.elapsed() < NOTICE_TIME);
         self.notices.is_empty() && !self.is_console_open
     }
 
-    /// Returns a line that was entered in the console. `pointer` is in pixels.
+    /// Draws the HUD, and returns the line that was entered in the console, if any. `pointer` is in pixels.
     pub(super) fn show(
         &mut self,
         ui: &mut egui::Ui,
@@ -45,7 +46,8 @@ impl Hud {
         pointer: Option<[f32; 2]>,
     ) -> Option<String> {
         let plate = egui::Frame::new().fill(BACKING).inner_margin(8).corner_radius(4);
-        let (context, width) = (ui.ctx().clone(), ui.max_rect().width());
+        let context = ui.ctx().clone();
+        let width = ui.max_rect().width();
         let area =
             |name: &'static str| egui::Area::new(egui::Id::unique(name)).interactable(false).fade_in(false);
         let label = |ui: &mut egui::Ui, text: &str, size| {
@@ -53,7 +55,9 @@ impl Hud {
             plate.show(ui, |ui| ui.label(RichText::new(text).size(size).color(Color32::WHITE)));
         };
         area("notices").anchor(Align2::LEFT_BOTTOM, [12.0, -12.0]).show(&context, |ui| {
-            self.notices.iter().for_each(|(text, _)| label(ui, text, 16.0));
+            for (text, _) in &self.notices {
+                label(ui, text, 16.0);
+            }
         });
         if let Some(status) = status {
             area("status")
@@ -67,7 +71,7 @@ impl Hud {
             painter.circle(centre, 7.0, Color32::WHITE, (2.0, Color32::BLACK));
         }
         let panel = egui::Panel::top("console").exact_size(ui.max_rect().height() * 0.45).frame(plate);
-        self.is_console_open.then(|| panel.show(ui, |ui| self.console(ui)).inner)?
+        if self.is_console_open { panel.show(ui, |ui| self.console(ui)).inner } else { None }
     }
 
     fn console(&mut self, ui: &mut egui::Ui) -> Option<String> {
@@ -82,9 +86,9 @@ impl Hud {
         egui::ScrollArea::vertical().max_height(height).auto_shrink(false).stick_to_bottom(true).show(
             ui,
             |ui| {
-                self.lines.iter().for_each(|line| {
-                    _ = ui.label(RichText::new(line).monospace().color(Color32::LIGHT_GRAY))
-                });
+                for line in &self.lines {
+                    _ = ui.label(RichText::new(line).monospace().color(Color32::LIGHT_GRAY));
+                }
             },
         );
         let edit = egui::TextEdit::singleline(&mut self.typed).font(egui::TextStyle::Monospace);
@@ -92,8 +96,12 @@ impl Hud {
         let id = egui::Id::unique(("typed", self.recalled));
         ui.memory_mut(|memory| memory.request_focus(id));
         ui.add(edit.id(id).desired_width(f32::INFINITY).hint_text("A command"));
-        let line = Some(self.typed.trim().to_owned()).filter(|line| enter && !line.is_empty())?;
-        (self.typed, self.recalled) = Default::default();
+        let line = self.typed.trim().to_owned();
+        if !enter || line.is_empty() {
+            return None;
+        }
+        self.typed.clear();
+        self.recalled = 0;
         self.history.push(line.clone());
         self.print([format!("> {line}")]);
         Some(line)

@@ -23,7 +23,7 @@ pub struct Settings {
     pub(crate) display: Display,
     pub(crate) sound: Sound,
     pub(crate) controls: ControlSettings,
-    /// The one chosen last comes first.
+    /// The games that have been chosen, the latest first.
     pub(crate) games: Vec<GameChoice>,
 }
 
@@ -34,11 +34,11 @@ pub struct Settings {
 pub struct GameChoice {
     /// A folder or a disc image. `None` is the built-in game.
     pub path: Option<PathBuf>,
-    /// By default the installed one.
+    /// The language's code. `None` is the installed language.
     pub language: Option<String>,
-    /// Each hides files of those before it.
+    /// The mods' folders. Each mod hides the files of those before it.
     pub mods: Vec<PathBuf>,
-    /// By default the game's first.
+    /// The map to start at. `None` is the game's first map.
     pub map: Option<String>,
 }
 
@@ -48,7 +48,7 @@ pub(crate) struct Display {
     pub(crate) full_screen: bool,
     pub(crate) vsync: bool,
     pub(crate) field_of_view: f64,
-    /// The game's own, if absent.
+    /// `None` leaves the brightness to the game's own setting.
     pub(crate) brightness: Option<f64>,
     pub(crate) anisotropy: u16,
     pub(crate) msaa: bool,
@@ -68,29 +68,34 @@ pub(crate) struct ControlSettings {
     pub(crate) stick_speed: f64,
     pub(crate) invert_stick: bool,
     pub(crate) pause_without_focus: bool,
-    /// What keys do, where that differs from the usual. A value is a hotkey, one of the game's aliases, or a key.
+    /// The target of each key that differs from the default: a hotkey, one of the game's aliases, or another key.
     pub(crate) keys: BTreeMap<String, String>,
     pub(crate) pad: BTreeMap<PadButton, String>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        let (display, sound, controls, games) = Default::default();
-        Self { version: VERSION, display, sound, controls, games }
+        Self {
+            version: VERSION,
+            display: Display::default(),
+            sound: Sound::default(),
+            controls: ControlSettings::default(),
+            games: Vec::new(),
+        }
     }
 }
 
 impl Default for Display {
     fn default() -> Self {
-        let usual = wandwork_render::Settings::default();
+        let defaults = wandwork_render::Settings::default();
         Self {
             full_screen: false,
-            vsync: usual.vsync,
-            field_of_view: usual.field_of_view.into(),
+            vsync: defaults.vsync,
+            field_of_view: defaults.field_of_view.into(),
             brightness: None,
-            anisotropy: usual.anisotropy,
-            msaa: usual.msaa,
-            render_scale: usual.render_scale.into(),
+            anisotropy: defaults.anisotropy,
+            msaa: defaults.msaa,
+            render_scale: defaults.render_scale.into(),
         }
     }
 }
@@ -103,29 +108,37 @@ impl Default for Sound {
 
 impl Default for ControlSettings {
     fn default() -> Self {
-        let (keys, pad) = Default::default();
-        Self { mouse_speed: 1.0, stick_speed: 1.0, invert_stick: false, pause_without_focus: true, keys, pad }
+        Self {
+            mouse_speed: 1.0,
+            stick_speed: 1.0,
+            invert_stick: false,
+            pause_without_focus: true,
+            keys: BTreeMap::new(),
+            pad: BTreeMap::new(),
+        }
     }
 }
 
 impl Display {
     pub(crate) fn for_renderer(&self) -> wandwork_render::Settings {
         let mut settings = wandwork_render::Settings::default();
-        (settings.vsync, settings.anisotropy, settings.msaa) = (self.vsync, self.anisotropy, self.msaa);
-        (settings.field_of_view, settings.render_scale) =
-            (self.field_of_view as f32, self.render_scale as f32);
+        settings.vsync = self.vsync;
+        settings.anisotropy = self.anisotropy;
+        settings.msaa = self.msaa;
+        settings.field_of_view = self.field_of_view as f32;
+        settings.render_scale = self.render_scale as f32;
         settings.brightness = self.brightness.map(|brightness| brightness as f32);
         settings
     }
 }
 
 impl Settings {
-    /// The game that was chosen last: at first the built-in one.
+    /// The game that was chosen last, or the built-in game if none has been.
     pub fn chosen(&self) -> GameChoice {
         self.games.first().cloned().unwrap_or_default()
     }
 
-    /// Makes a game the chosen one, with what was chosen for it before.
+    /// Makes a game the chosen one. It keeps the language, mods and map that it had before.
     pub(crate) fn choose(&mut self, path: Option<PathBuf>) -> &mut GameChoice {
         let known =
             self.games.iter().position(|game| game.path == path).map(|index| self.games.remove(index));

@@ -33,7 +33,8 @@ fn the_kept_sample_of_version_1_loads_and_comes_back_the_same() {
         (game.mods, game.map.unwrap(), &settings.games[1].path),
         (vec!["/mods/a".into()], "Hall".into(), &None)
     );
-    let (display, controls) = (settings.display.for_renderer(), &settings.controls);
+    let display = settings.display.for_renderer();
+    let controls = &settings.controls;
     assert_eq!((display.field_of_view, display.brightness, display.vsync), (100.0, Some(0.6), false));
     assert_eq!((settings.sound.volume, controls.mouse_speed, controls.invert_stick), (0.5, 1.5, true));
     assert_eq!([&controls.keys["W"], &controls.pad[&PadButton::North]], ["MoveForward", "QuickLoad"]);

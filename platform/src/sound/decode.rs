@@ -1,4 +1,4 @@
-//! From a stored file to samples.
+//! Decodes a stored WAV or MPEG file to samples.
 
 use kira::Frame;
 use symphonia_bundle_mp3::MpaDecoder;
@@ -11,8 +11,8 @@ use wandwork_world::sound::{Coding, MpegLayer, Recording, at_accepted_bit_rate};
 /// The filter bank of an MPEG decoder holds this many samples, so decoding starts at least so far back.
 const FILTER_BANK: usize = 512;
 
-/// One lap of a WAV or an MPEG stream from a sample on, with its rate. `None` if it is neither, or if no
-/// frame of the stream can be decoded.
+/// Returns the sample rate of a WAV or MPEG recording, and its samples from index `from` to the end, without looping.
+/// Returns `None` for another format, or if no frame of the stream can be decoded.
 pub(super) fn samples(
     recording: &Recording,
     from: usize,
@@ -31,8 +31,10 @@ pub(super) fn samples(
         }
         Coding::Mpeg { layer, frames, played } => {
             let mut decoder = Decoder::new(layer, channels)?;
+            // A trial decoder makes sure that at least one frame is usable.
             frames.iter().find(|frame| decoder.decode(frame).is_some())?;
-            let (start, length) = (played.start.saturating_add(from), layer.frame_samples());
+            let start = played.start.saturating_add(from);
+            let length = layer.frame_samples();
             let first = start.saturating_sub(FILTER_BANK) / length;
             let mut decoder = Decoder::new(layer, channels)?;
             // A damaged frame becomes silence, so that the rest keeps its time.

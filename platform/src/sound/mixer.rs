@@ -13,20 +13,20 @@ use wandwork_package::Asset;
 use wandwork_world::sound::{Recording, Reverb, Song, Soundscape, Voice};
 
 use super::decode;
-use super::reverb::Echoes;
+use super::reverb::ReverbEffect;
 use super::song::{Pace, SongHandle, Stream};
 
-/// Decoded sounds are let go once they hold this many samples, which take 64 MiB.
-const MOST_KEPT: usize = 8 << 20;
+/// The cache of decoded sounds is emptied once it holds more samples than this, which take 64 MiB.
+const MAX_CACHED_SAMPLES: usize = 8 << 20;
 /// A sound is cut to this many samples: over six minutes at 44,100 Hz.
-const LONGEST: usize = 16 << 20;
+const MAX_SOUND_SAMPLES: usize = 16 << 20;
 /// A voice that is this many seconds behind the game skips ahead, as in fast-forward.
-const MOST_LAG: f64 = 0.75;
-/// Short enough to count as at once, and long enough not to click.
-const QUICK: Duration = Duration::from_millis(4);
+const MAX_LAG: f64 = 0.75;
+/// A fade that is short enough to seem instant, and long enough not to click.
+const SHORT_FADE: Duration = Duration::from_millis(4);
 
-struct Sounding {
-    /// As the game last told of it.
+struct PlayingVoice {
+    /// The voice as the latest soundscape had it.
     voice: Voice,
     handle: Option<StaticSoundHandle>,
 }
@@ -36,13 +36,13 @@ pub(super) struct Mixer<B: Backend> {
     track: TrackHandle,
     reverb: Arc<Mutex<Option<Reverb>>>,
     pace: Pace,
-    voices: Vec<Sounding>,
+    voices: Vec<PlayingVoice>,
     songs: Vec<(Song, Option<SongHandle>)>,
-    /// The soundscape's count of them.
+    /// `Soundscape::jumps` as last seen. When a load or a rewind changes it, every sound is restarted.
     jumps: u32,
     decoded: HashMap<Asset, Option<StaticSoundData>>,
     problems: (mpsc::Sender<String>, mpsc::Receiver<String>),
-    told: HashSet<String>,
+    reported: HashSet<String>,
 }
 
 fn decibels(gain: f32) -> Decibels {
@@ -54,7 +54,7 @@ fn volume_and_panning(voice: &Voice) -> (Decibels, Panning) {
     (decibels(voice.gain * std::f32::consts::FRAC_1_SQRT_2), Panning(2.0 * voice.pan - 1.0))
 }
 
-fn over(duration: Duration) -> Tween {
+fn tween(duration: Duration) -> Tween {
     Tween { duration, ..Tween::default() }
 }
 
@@ -66,22 +66,21 @@ impl<B: Backend> Mixer<B> {
             internal_buffer_size: 64,
             backend_settings,
         })?;
-        let echoes = Echoes::default();
-        let reverb = echoes.wanted.clone();
-        let track = TrackBuilder::new().sound_capacity(256).with_built_effect(Box::new(echoes));
+        let effect = ReverbEffect::default();
+        let reverb = effect.wanted.clone();
+        let track = TrackBuilder::new().sound_capacity(256).with_built_effect(Box::new(effect));
         let track = manager.add_sub_track(track).expect("a new manager has room for a track");
-        let (voices, songs, jumps, decoded, told) = Default::default();
         Ok(Self {
             manager,
             track,
             reverb,
             pace,
-            voices,
-            songs,
-            jumps,
-            decoded,
+            voices: Vec::new(),
+            songs: Vec::new(),
+            jumps: 0,
+            decoded: HashMap::new(),
             problems: mpsc::channel(),
-            told,
+            reported: HashSet::new(),
         })
     }
 
@@ -90,69 +89,75 @@ impl<B: Backend> Mixer<B> {
     }
 
     pub(super) fn set_volume(&mut self, volume: f32) {
-        self.track.set_volume(decibels(volume), over(QUICK));
+        self.track.set_volume(decibels(volume), tween(SHORT_FADE));
     }
 
     pub(super) fn set_paused(&mut self, is_paused: bool) {
-        if is_paused { self.track.pause(over(QUICK)) } else { self.track.resume(over(QUICK)) }
+        if is_paused { self.track.pause(tween(SHORT_FADE)) } else { self.track.resume(tween(SHORT_FADE)) }
     }
 
-    /// Returns what could not be played, each thing once.
-    pub(super) fn follow(&mut self, soundscape: &Soundscape) -> Vec<String> {
-        if std::mem::replace(&mut self.jumps, soundscape.jumps) != soundscape.jumps {
-            self.follow_voices(&[]);
-            self.follow_songs(&[]);
+    /// Starts, changes and stops sounds to match `soundscape`. Returns a message for each sound that cannot be played,
+    /// the first time that it is met.
+    pub(super) fn sync(&mut self, soundscape: &Soundscape) -> Vec<String> {
+        if self.jumps != soundscape.jumps {
+            self.jumps = soundscape.jumps;
+            self.sync_voices(&[]);
+            self.sync_songs(&[]);
         }
-        self.follow_voices(&soundscape.voices);
-        self.follow_songs(&soundscape.songs);
+        self.sync_voices(&soundscape.voices);
+        self.sync_songs(&soundscape.songs);
         *self.reverb.lock() = soundscape.reverb;
-        self.problems.1.try_iter().filter(|problem| self.told.insert(problem.clone())).collect()
+        self.problems.1.try_iter().filter(|problem| self.reported.insert(problem.clone())).collect()
     }
 
-    fn follow_voices(&mut self, voices: &[Voice]) {
+    fn sync_voices(&mut self, voices: &[Voice]) {
         let mut before = std::mem::take(&mut self.voices);
         for voice in voices {
             // After a snapshot is loaded, an id may stand for another voice, or for an earlier moment of this one.
-            let is_same = |old: &Sounding| {
+            let is_same = |old: &PlayingVoice| {
                 (old.voice.id, &old.voice.sound) == (voice.id, &voice.sound) && old.voice.age <= voice.age
             };
-            let mut sounding = match before.iter().position(is_same) {
+            let mut playing = match before.iter().position(is_same) {
                 Some(index) => before.swap_remove(index),
                 None => self.start_voice(voice),
             };
-            sounding.change_to(voice);
-            self.voices.push(sounding);
+            playing.change_to(voice);
+            self.voices.push(playing);
         }
-        // One that has ended has its stop on the way already.
+        // A voice that has ended is left alone, since its stop is already scheduled.
         for old in before.into_iter().filter(|old| !old.voice.has_ended) {
-            old.handle.into_iter().for_each(|mut handle| handle.stop(over(QUICK)));
+            if let Some(mut handle) = old.handle {
+                handle.stop(tween(SHORT_FADE));
+            }
         }
     }
 
-    /// A young voice is played whole, if late. An older one comes from a snapshot, and goes on where it is.
-    fn start_voice(&mut self, voice: &Voice) -> Sounding {
-        let is_young = voice.age <= Voice::LINGER;
-        let data = self.sound(&voice.sound).filter(|_| is_young || !voice.has_ended);
+    /// A voice that has only just begun is played from its start, even if that is a little late. An older voice comes
+    /// from a snapshot, and starts at its present position.
+    fn start_voice(&mut self, voice: &Voice) -> PlayingVoice {
+        let is_new = voice.age <= Voice::LINGER;
+        let data = self.sound(&voice.sound).filter(|_| is_new || !voice.has_ended);
         let handle = data.and_then(|data| {
-            let (length, (volume, panning)) = (data.duration().as_secs_f64(), volume_and_panning(voice));
-            let start = if is_young { 0.0 } else { voice.position % length };
+            let length = data.duration().as_secs_f64();
+            let (volume, panning) = volume_and_panning(voice);
+            let start = if is_new { 0.0 } else { voice.position % length };
             let data = data.volume(volume).panning(panning).playback_rate(f64::from(voice.pitch));
             let data = if voice.loops { data.loop_region(..) } else { data };
             self.track.play(data.start_position(start)).ok()
         });
-        Sounding { voice: Voice { has_ended: false, ..voice.clone() }, handle }
+        PlayingVoice { voice: Voice { has_ended: false, ..voice.clone() }, handle }
     }
 
     fn sound(&mut self, asset: &Asset) -> Option<StaticSoundData> {
         if let Some(known) = self.decoded.get(asset) {
             return known.clone();
         }
-        if self.decoded.values().flatten().map(|data| data.frames.len()).sum::<usize>() > MOST_KEPT {
+        if self.decoded.values().flatten().map(|data| data.frames.len()).sum::<usize>() > MAX_CACHED_SAMPLES {
             self.decoded.clear();
         }
         let data = Recording::load(asset).ok().and_then(|recording| {
             let (sample_rate, frames) = decode::samples(&recording, 0)?;
-            let frames: Arc<[Frame]> = frames.take(LONGEST).map(Frame::as_mono).collect();
+            let frames: Arc<[Frame]> = frames.take(MAX_SOUND_SAMPLES).map(Frame::as_mono).collect();
             (!frames.is_empty()).then(|| StaticSoundData {
                 sample_rate,
                 frames,
@@ -168,7 +173,7 @@ impl<B: Backend> Mixer<B> {
     }
 
     /// Music keeps to real time, whatever the game's pace.
-    fn follow_songs(&mut self, songs: &[Song]) {
+    fn sync_songs(&mut self, songs: &[Song]) {
         let mut before = std::mem::take(&mut self.songs);
         for song in songs {
             let is_same = |(old, _): &(Song, _)| {
@@ -182,17 +187,19 @@ impl<B: Backend> Mixer<B> {
                     self.track.play(Stream::start(song, position, self.pace, self.problems.0.clone())).ok()
                 }
             };
-            handle.iter().for_each(|handle| handle.set_gain(song.gain));
+            if let Some(handle) = &handle {
+                handle.set_gain(song.gain);
+            }
             self.songs.push((song.clone(), handle));
         }
     }
 }
 
-impl Sounding {
+impl PlayingVoice {
     fn change_to(&mut self, voice: &Voice) {
         let old = std::mem::replace(&mut self.voice, voice.clone());
         let Some(handle) = &mut self.handle else { return };
-        let smooth = over(Duration::from_millis(12));
+        let smooth = tween(Duration::from_millis(12));
         if (old.gain, old.pan, old.pitch) != (voice.gain, voice.pan, voice.pitch) {
             let (volume, panning) = volume_and_panning(voice);
             handle.set_volume(volume, smooth);
@@ -202,11 +209,11 @@ impl Sounding {
         let lag =
             if voice.loops { 0.0 } else { (voice.position - handle.position()) / f64::from(voice.pitch) };
         if voice.has_ended && !old.has_ended {
-            // What the game has played and we have not is still owed.
-            let owed = if voice.loops { 0.0 } else { lag.clamp(0.0, MOST_LAG) };
-            let start_time = StartTime::Delayed(Duration::try_from_secs_f64(owed).unwrap_or_default());
-            handle.stop(Tween { start_time, ..over(QUICK) });
-        } else if lag > MOST_LAG && !voice.has_ended {
+            // The stop is delayed until the mixer has played as much of the sound as the game has.
+            let delay = if voice.loops { 0.0 } else { lag.clamp(0.0, MAX_LAG) };
+            let start_time = StartTime::Delayed(Duration::try_from_secs_f64(delay).unwrap_or_default());
+            handle.stop(Tween { start_time, ..tween(SHORT_FADE) });
+        } else if lag > MAX_LAG && !voice.has_ended {
             handle.seek_to(voice.position);
         }
     }

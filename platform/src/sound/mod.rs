@@ -16,18 +16,18 @@ use wandwork_world::sound::Soundscape;
 
 use self::mixer::Mixer;
 
-/// Samples a second, where we choose.
-const RATE: u32 = 44_100;
+/// The sample rate, in Hz, of a WAV file and of the PulseAudio stream. Other outputs use their device's rate.
+const SAMPLE_RATE: u32 = 44_100;
 
-/// A backend whose owner asks for the samples.
-struct Pulled(Option<Renderer>);
+/// A kira backend with no device. Its owner takes the renderer and calls `render` for samples.
+struct PullBackend(Option<Renderer>);
 
-impl Backend for Pulled {
+impl Backend for PullBackend {
     type Settings = ();
     type Error = std::convert::Infallible;
 
     fn setup((): (), _: usize) -> Result<(Self, u32), Self::Error> {
-        Ok((Self(None), RATE))
+        Ok((Self(None), SAMPLE_RATE))
     }
 
     fn start(&mut self, renderer: Renderer) -> Result<(), Self::Error> {
@@ -36,7 +36,7 @@ impl Backend for Pulled {
     }
 }
 
-impl Mixer<Pulled> {
+impl Mixer<PullBackend> {
     fn pulled(pace: song::Pace) -> (Self, Renderer) {
         let Ok(mut mixer) = Self::new((), pace);
         let renderer = mixer.backend().0.take().expect("kira starts its backend");
@@ -44,7 +44,7 @@ impl Mixer<Pulled> {
     }
 }
 
-/// The next samples, left and right by turns.
+/// Mixes the next `frames` samples of each channel, interleaved left and right.
 fn render(renderer: &mut Renderer, frames: usize) -> Vec<f32> {
     let mut samples = vec![0.0; 2 * frames];
     renderer.on_start_processing();
@@ -52,10 +52,10 @@ fn render(renderer: &mut Renderer, frames: usize) -> Vec<f32> {
     samples
 }
 
-/// The system's usual output.
+/// The system's default audio output.
 pub(crate) struct Speakers {
     #[cfg(target_os = "linux")]
-    mixer: Mixer<Pulled>,
+    mixer: Mixer<PullBackend>,
     #[cfg(target_os = "linux")]
     _output: pulse::Output,
     #[cfg(not(target_os = "linux"))]
@@ -82,12 +82,13 @@ impl Speakers {
         Ok(Self { mixer: mixer.map_err(|error: kira::backend::cpal::Error| error.to_string())? })
     }
 
-    /// Returns what could not be played, each thing once.
-    pub(crate) fn follow(&mut self, soundscape: &Soundscape) -> Vec<String> {
-        self.mixer.follow(soundscape)
+    /// Starts, changes and stops sounds to match `soundscape`. Returns a message for each sound that cannot be played,
+    /// the first time that it is met.
+    pub(crate) fn sync(&mut self, soundscape: &Soundscape) -> Vec<String> {
+        self.mixer.sync(soundscape)
     }
 
-    /// From 0 to 1, on top of the game's own settings.
+    /// Sets a gain from 0 to 1, which applies on top of the game's own volume settings.
     pub(crate) fn set_volume(&mut self, volume: f32) {
         self.mixer.set_volume(volume);
     }

@@ -9,40 +9,40 @@ use std::time::Duration;
 use kira::backend::Renderer;
 use pulseaudio::protocol::{self, Command, CommandReply, ProtocolError};
 
-use super::{RATE, render};
+use super::{SAMPLE_RATE, render};
 
 const FRAME_BYTES: u32 = 8;
-/// From the mixer to the speakers: 40 ms, as in retail.
-const LATENCY_FRAMES: u32 = RATE / 25;
+/// The latency from the mixer to the speakers: 40 ms, as in retail.
+const LATENCY_FRAMES: u32 = SAMPLE_RATE / 25;
 /// How long a server may take to answer at the start.
-const PATIENCE: Duration = Duration::from_secs(3);
-const RETRY: Duration = Duration::from_millis(500);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
+const RETRY_INTERVAL: Duration = Duration::from_millis(500);
 
-/// Its thread ends when this is dropped.
+/// A thread that feeds the server. The thread ends when this value is dropped.
 pub(super) struct Output {
-    _wanted: Arc<()>,
+    _alive: Arc<()>,
 }
 
 impl Output {
     pub(super) fn start(socket: PathBuf, renderer: Renderer) -> Result<Self, String> {
         let first = Connection::open(&socket).map_err(|cause| format!("{}: {cause}", socket.display()))?;
-        let wanted = Arc::new(());
-        let watched = Arc::downgrade(&wanted);
+        let alive = Arc::new(());
+        let watched = Arc::downgrade(&alive);
         let thread = std::thread::Builder::new().name("sound".into());
         thread.spawn(move || serve(first, &socket, renderer, &watched)).map_err(|cause| cause.to_string())?;
-        Ok(Self { _wanted: wanted })
+        Ok(Self { _alive: alive })
     }
 }
 
 /// If the server goes away, the sound runs on unheard until it is back.
-fn serve(first: Connection, socket: &Path, mut renderer: Renderer, wanted: &Weak<()>) {
+fn serve(first: Connection, socket: &Path, mut renderer: Renderer, alive: &Weak<()>) {
     let mut connection = Some(first);
-    while wanted.strong_count() > 0 {
+    while alive.strong_count() > 0 {
         connection = match connection {
             Some(mut open) => open.feed(&mut renderer).is_ok().then_some(open),
             None => {
-                std::thread::sleep(RETRY);
-                render(&mut renderer, (RETRY.as_secs_f32() * RATE as f32) as usize);
+                std::thread::sleep(RETRY_INTERVAL);
+                render(&mut renderer, (RETRY_INTERVAL.as_secs_f32() * SAMPLE_RATE as f32) as usize);
                 Connection::open(socket).ok()
             }
         };
@@ -60,7 +60,7 @@ struct Connection {
 impl Connection {
     fn open(path: &Path) -> Result<Self, ProtocolError> {
         let socket = UnixStream::connect(path)?;
-        socket.set_read_timeout(Some(PATIENCE))?;
+        socket.set_read_timeout(Some(CONNECT_TIMEOUT))?;
         let mut this =
             Self { socket: BufReader::new(socket), version: protocol::MAX_VERSION, channel: 0, requested: 0 };
 
@@ -73,17 +73,18 @@ impl Connection {
             supports_memfd: false,
             cookie,
         };
-        this.version = this.ask::<protocol::AuthReply>(Command::Auth(login))?.version.min(this.version);
+        this.version =
+            this.request_reply::<protocol::AuthReply>(Command::Auth(login))?.version.min(this.version);
 
         let mut about = protocol::Props::new();
         about.set(protocol::Prop::ApplicationName, c"Wandwork");
-        this.ask::<protocol::SetClientNameReply>(Command::SetClientName(about))?;
+        this.request_reply::<protocol::SetClientNameReply>(Command::SetClientName(about))?;
 
         let mut stream = protocol::PlaybackStreamParams {
             sample_spec: protocol::SampleSpec {
                 format: protocol::SampleFormat::Float32Le,
                 channels: 2,
-                sample_rate: RATE,
+                sample_rate: SAMPLE_RATE,
             },
             channel_map: protocol::ChannelMap::stereo(),
             ..Default::default()
@@ -92,26 +93,30 @@ impl Connection {
         stream.props.set(protocol::Prop::MediaRole, c"game");
         stream.buffer_attr.target_length = LATENCY_FRAMES * FRAME_BYTES;
         stream.flags.adjust_latency = true;
-        let made = this.ask::<protocol::CreatePlaybackStreamReply>(Command::CreatePlaybackStream(stream))?;
+        let made =
+            this.request_reply::<protocol::CreatePlaybackStreamReply>(Command::CreatePlaybackStream(stream))?;
         this.socket.get_ref().set_read_timeout(None)?;
         Ok(Self { channel: made.channel, requested: made.requested_bytes, ..this })
     }
 
-    fn ask<T: CommandReply>(&mut self, command: Command) -> Result<T, ProtocolError> {
+    fn request_reply<T: CommandReply>(&mut self, command: Command) -> Result<T, ProtocolError> {
         protocol::write_command_message(self.socket.get_mut(), 0, &command, self.version)?;
         Ok(protocol::read_reply_message(&mut self.socket, self.version)?.1)
     }
 
-    /// Sends what is owed, and waits for the server's next word.
+    /// Sends the samples that the server has asked for, and waits for its next message.
     fn feed(&mut self, renderer: &mut Renderer) -> Result<(), ProtocolError> {
-        while let frames @ 1.. = (self.requested / FRAME_BYTES).min(LATENCY_FRAMES) {
+        while self.requested >= FRAME_BYTES {
+            let frames = (self.requested / FRAME_BYTES).min(LATENCY_FRAMES);
             let bytes: Vec<u8> =
                 render(renderer, frames as usize).into_iter().flat_map(f32::to_le_bytes).collect();
             protocol::write_memblock(self.socket.get_mut(), self.channel, &bytes, 0)?;
             self.requested -= frames * FRAME_BYTES;
         }
         match protocol::read_command_message(&mut self.socket, self.version) {
-            Ok((_, Command::Request(request))) => self.requested += request.length.min(RATE * FRAME_BYTES),
+            Ok((_, Command::Request(request))) => {
+                self.requested += request.length.min(SAMPLE_RATE * FRAME_BYTES)
+            }
             Ok((_, Command::PlaybackStreamKilled(_))) => {
                 return Err(ProtocolError::Invalid("stream ended".into()));
             }

@@ -10,9 +10,9 @@ use kira::{Frame, interpolate_frame};
 use wandwork_world::sound::{Coding, Recording, Song};
 use xmrsplayer::xmrsplayer::XmrsPlayer;
 
-use super::{RATE, decode};
+use super::{SAMPLE_RATE, decode};
 
-const BLOCK: usize = 2048;
+const BLOCK_FRAMES: usize = 2048;
 const BLOCKS_AHEAD: usize = 12;
 /// The gain moves by at most its whole range in this many seconds, so that it does not click.
 const GAIN_RAMP: f32 = 0.01;
@@ -22,14 +22,14 @@ const GAIN_RAMP: f32 = 0.01;
 pub(super) enum Pace {
     /// Play silence.
     RealTime,
-    /// Wait for it, so that the same run gives the same samples.
+    /// Wait for the decoder, so that the same run gives the same samples.
     Exact,
 }
 
-/// A rate, and samples at it.
+/// A sample rate in Hz, and samples at that rate.
 type Block = (u32, Vec<Frame>);
 
-/// The song stops when this is dropped.
+/// Sets a song's gain. The song fades out and stops when its handle is dropped.
 pub(super) struct SongHandle(Arc<AtomicU32>);
 
 impl SongHandle {
@@ -43,11 +43,11 @@ pub(super) struct Stream {
     pace: Pace,
     rate: u32,
     block: std::vec::IntoIter<Frame>,
-    /// The position lies `fraction` of the way from the second to the third.
+    /// Four samples for cubic interpolation. The position lies `fraction` of the way from the second to the third.
     window: [Frame; 4],
     fraction: f64,
     gain: f32,
-    wanted_gain: Arc<AtomicU32>,
+    target_gain: Arc<AtomicU32>,
     is_over: bool,
 }
 
@@ -55,21 +55,21 @@ impl Stream {
     pub(super) fn start(song: &Song, position: f64, pace: Pace, problems: Sender<String>) -> Self {
         let (sender, blocks) = mpsc::sync_channel(BLOCKS_AHEAD);
         let wanted = Song { position, ..song.clone() };
-        // Without a thread, the stream is over at once.
+        // If no thread can be started, the sender is dropped and the stream ends at once.
         _ = std::thread::Builder::new().name("music".into()).spawn(move || {
-            if let Err(cause) = produce(&wanted, &sender) {
+            if let Err(cause) = decode_song(&wanted, &sender) {
                 _ = problems.send(format!("the music {} cannot be played: {cause}", wanted.music.path()));
             }
         });
         Self {
             blocks,
             pace,
-            rate: RATE,
+            rate: SAMPLE_RATE,
             block: Vec::new().into_iter(),
             window: [Frame::ZERO; 4],
             fraction: 3.0,
             gain: song.gain,
-            wanted_gain: Arc::new(song.gain.to_bits().into()),
+            target_gain: Arc::new(song.gain.to_bits().into()),
             is_over: false,
         }
     }
@@ -81,7 +81,10 @@ impl Stream {
                 Pace::Exact => self.blocks.recv().map_err(TryRecvError::from),
             };
             match received {
-                Ok((rate, block)) => (self.rate, self.block) = (rate, block.into_iter()),
+                Ok((rate, block)) => {
+                    self.rate = rate;
+                    self.block = block.into_iter();
+                }
                 Err(why) => self.is_over = why == TryRecvError::Disconnected,
             }
         }
@@ -94,23 +97,23 @@ impl SoundData for Stream {
     type Handle = SongHandle;
 
     fn into_sound(self) -> Result<(Box<dyn Sound>, SongHandle), ()> {
-        let handle = SongHandle(self.wanted_gain.clone());
+        let handle = SongHandle(self.target_gain.clone());
         Ok((Box::new(self), handle))
     }
 }
 
 impl Sound for Stream {
     fn process(&mut self, out: &mut [Frame], dt: f64, _: &Info) {
-        let is_dropped = Arc::strong_count(&self.wanted_gain) == 1;
-        let wanted = if is_dropped { 0.0 } else { f32::from_bits(self.wanted_gain.load(Ordering::Relaxed)) };
-        let most = dt as f32 / GAIN_RAMP;
+        let is_dropped = Arc::strong_count(&self.target_gain) == 1;
+        let wanted = if is_dropped { 0.0 } else { f32::from_bits(self.target_gain.load(Ordering::Relaxed)) };
+        let max_change = dt as f32 / GAIN_RAMP;
         for frame in out {
             while self.fraction >= 1.0 {
                 let [_, second, third, fourth] = self.window;
                 self.window = [second, third, fourth, self.next_frame()];
                 self.fraction -= 1.0;
             }
-            self.gain += (wanted - self.gain).clamp(-most, most);
+            self.gain += (wanted - self.gain).clamp(-max_change, max_change);
             let [first, second, third, fourth] = self.window;
             *frame = interpolate_frame(first, second, third, fourth, self.fraction as f32) * self.gain;
             self.fraction += f64::from(self.rate) * dt;
@@ -123,7 +126,7 @@ impl Sound for Stream {
     }
 }
 
-fn produce(song: &Song, sender: &SyncSender<Block>) -> Result<(), String> {
+fn decode_song(song: &Song, sender: &SyncSender<Block>) -> Result<(), String> {
     let recording = Recording::load(&song.music).map_err(|error| error.to_string())?;
     if let Coding::Other(file) = recording.coding() {
         return play_module(file, song, sender);
@@ -134,7 +137,8 @@ fn produce(song: &Song, sender: &SyncSender<Block>) -> Result<(), String> {
     let mut from = (seconds * f64::from(rate)) as usize;
     loop {
         let sent = send(decode::samples(&recording, from).ok_or(unknown)?.1, rate, sender);
-        if !song.loops || sent.is_none() || (sent, from) == (Some(0), 0) {
+        let is_empty = sent == Some(0) && from == 0;
+        if !song.loops || sent.is_none() || is_empty {
             return Ok(());
         }
         from = 0;
@@ -144,7 +148,7 @@ fn produce(song: &Song, sender: &SyncSender<Block>) -> Result<(), String> {
 fn play_module(file: &[u8], song: &Song, sender: &SyncSender<Block>) -> Result<(), String> {
     let module = xmrs::prelude::Module::load(file)
         .map_err(|_| "it is no WAV, MPEG layer II, or MOD, S3M, XM or IT module")?;
-    let mut player = XmrsPlayer::new(&module, RATE, 0);
+    let mut player = XmrsPlayer::new(&module, SAMPLE_RATE, 0);
     player.set_max_loop_count(usize::from(!song.loops));
     if song.section > 0 {
         player.goto(song.section.into(), 0, 0);
@@ -153,15 +157,19 @@ fn play_module(file: &[u8], song: &Song, sender: &SyncSender<Block>) -> Result<(
         player.seek_seconds((player.position_seconds() + song.position) % player.duration_seconds().max(1.0));
     }
     let frames = std::iter::from_fn(|| player.sample(true));
-    send(frames.map(|(left, right)| Frame::new(left.into(), right.into()) / 32768.0), RATE, sender);
+    send(frames.map(|(left, right)| Frame::new(left.into(), right.into()) / 32768.0), SAMPLE_RATE, sender);
     Ok(())
 }
 
-/// How many blocks there were, or `None` if nobody listens any more.
+/// Sends the samples in blocks. Returns the number of blocks, or `None` if the stream has been dropped.
 fn send(mut frames: impl Iterator<Item = Frame>, rate: u32, sender: &SyncSender<Block>) -> Option<usize> {
-    let blocks = std::iter::repeat_with(|| frames.by_ref().take(BLOCK).collect::<Vec<_>>());
-    blocks
-        .take_while(|block| !block.is_empty())
-        .map(|block| sender.send((rate, block)).ok().map(|()| 1))
-        .sum()
+    let mut count = 0;
+    loop {
+        let block: Vec<Frame> = frames.by_ref().take(BLOCK_FRAMES).collect();
+        if block.is_empty() {
+            return Some(count);
+        }
+        sender.send((rate, block)).ok()?;
+        count += 1;
+    }
 }

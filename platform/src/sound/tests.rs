@@ -8,9 +8,9 @@ use wandwork_world::sound::{Recording, Reverb, Song, Soundscape, Voice};
 use wandwork_world::stored::{Music, Sound};
 
 use super::song::Pace;
-use super::{Mixer, Pulled, RATE, decode, render};
+use super::{Mixer, PullBackend, SAMPLE_RATE, decode, render};
 
-/// Half of full scale, at 22,050 Hz.
+/// A sine wave at half of full scale, sampled at 22,050 Hz.
 fn tone(hertz: f32, seconds: f32) -> Vec<i16> {
     let samples = 0..(seconds * 22_050.0) as usize;
     samples.map(|index| ((index as f32 / 22_050.0 * hertz * TAU).sin() * 16_384.0) as i16).collect()
@@ -21,16 +21,19 @@ fn wav(samples: &[i16]) -> Vec<u8> {
     let format = hound::WavSpec { channels: 1, sample_rate: 22_050, bits_per_sample: 16, sample_format };
     let mut file = std::io::Cursor::new(Vec::new());
     let mut writer = hound::WavWriter::new(&mut file, format).unwrap();
-    samples.iter().for_each(|&sample| writer.write_sample(sample).unwrap());
+    for &sample in samples.iter() {
+        writer.write_sample(sample).unwrap();
+    }
     writer.finalize().unwrap();
     file.into_inner()
 }
 
 fn asset(class: &str, data: Vec<u8>, decoded_bytes: i32) -> Asset {
     let mut writer = PackageWriter::new();
-    let (imported, format) = (writer.import_class("Engine", class), writer.name("wav"));
-    let (object, mut body) =
-        (writer.export(imported, ObjectRef::NONE, "It", ObjectFlags::LOADED), writer.body());
+    let imported = writer.import_class("Engine", class);
+    let format = writer.name("wav");
+    let object = writer.export(imported, ObjectRef::NONE, "It", ObjectFlags::LOADED);
+    let mut body = writer.body();
     body.tags(&[]);
     match class {
         "Music" => body.write(&Music { format, data, words: [0, 0, 0, decoded_bytes] }),
@@ -59,39 +62,47 @@ fn song(music: Asset) -> Song {
     Song { id: 1, music, section: 0, position: 0.0, loops: true, gain: 1.0 }
 }
 
-fn scape(voices: &[Voice], songs: &[Song]) -> Soundscape {
+fn soundscape_of(voices: &[Voice], songs: &[Song]) -> Soundscape {
     let mut soundscape = Soundscape::default();
-    (soundscape.voices, soundscape.songs) = (voices.to_vec(), songs.to_vec());
+    soundscape.voices = voices.to_vec();
+    soundscape.songs = songs.to_vec();
     soundscape
 }
 
-struct Desk(Mixer<Pulled>, kira::backend::Renderer);
+struct TestMixer(Mixer<PullBackend>, kira::backend::Renderer);
 
-impl Desk {
+impl TestMixer {
     fn new() -> Self {
         let (mixer, renderer) = Mixer::pulled(Pace::Exact);
         Self(mixer, renderer)
     }
 
-    /// Left and right.
+    /// Mixes `seconds` of a soundscape, and returns the left and the right channel.
     fn hear(&mut self, soundscape: &Soundscape, seconds: f32) -> [Vec<f32>; 2] {
-        assert_eq!(self.0.follow(soundscape), [""; 0]);
-        let both = render(&mut self.1, (seconds * RATE as f32) as usize);
+        assert_eq!(self.0.sync(soundscape), [""; 0]);
+        let both = render(&mut self.1, (seconds * SAMPLE_RATE as f32) as usize);
         [0, 1].map(|side| both.iter().skip(side).step_by(2).copied().collect())
     }
 }
 
 /// The amplitude of one frequency.
-fn strength(samples: &[f32], hertz: f32) -> f32 {
+fn amplitude(samples: &[f32], hertz: f32) -> f32 {
     let part = |wave: fn(f32) -> f32| -> f32 {
-        samples.iter().zip(0..).map(|(sample, at)| sample * wave(at as f32 / RATE as f32 * hertz * TAU)).sum()
+        samples
+            .iter()
+            .zip(0..)
+            .map(|(sample, at)| sample * wave(at as f32 / SAMPLE_RATE as f32 * hertz * TAU))
+            .sum()
     };
     2.0 * part(f32::sin).hypot(part(f32::cos)) / samples.len() as f32
 }
 
-/// In seconds, up to the last sample that can be heard.
+/// The time, in seconds, of the last sample that can be heard.
 fn length(samples: &[f32]) -> f32 {
-    samples.iter().rposition(|sample| sample.abs() > 0.01).map_or(0.0, |last| last as f32 / RATE as f32)
+    samples
+        .iter()
+        .rposition(|sample| sample.abs() > 0.01)
+        .map_or(0.0, |last| last as f32 / SAMPLE_RATE as f32)
 }
 
 #[track_caller]
@@ -102,72 +113,87 @@ fn assert_near(found: f32, expected: f32) {
 #[test]
 fn a_voice_has_its_gain_pan_and_pitch() {
     let voice = Voice { gain: 0.5, pan: 0.64, pitch: 2.0, ..voice(wav(&tone(440.0, 1.0))) };
-    let [left, right] = Desk::new().hear(&scape(&[voice], &[]), 1.0);
+    let [left, right] = TestMixer::new().hear(&soundscape_of(&[voice], &[]), 1.0);
     assert_near(length(&left), 0.5);
-    assert_near(strength(&left[..22_050], 880.0), 0.5 * 0.5 * 0.6);
-    assert_near(strength(&right[..22_050], 880.0), 0.5 * 0.5 * 0.8);
+    assert_near(amplitude(&left[..22_050], 880.0), 0.5 * 0.5 * 0.6);
+    assert_near(amplitude(&right[..22_050], 880.0), 0.5 * 0.5 * 0.8);
 }
 
 #[test]
 fn eight_bit_samples_are_unsigned() {
     let mut file = wav(&[]);
-    (file[34], file[40], file[41]) = (8, 0, 16);
+    file[34] = 8;
+    file[40] = 0;
+    file[41] = 16;
     file.extend([192; 4096]);
-    assert_near(Desk::new().hear(&scape(&[voice(file)], &[]), 0.1)[0][2000], 0.5);
+    assert_near(TestMixer::new().hear(&soundscape_of(&[voice(file)], &[]), 0.1)[0][2000], 0.5);
 }
 
 #[test]
 fn a_voice_that_began_and_ended_between_two_frames_is_heard_once_for_as_long_as_it_played() {
     let cut = Voice { age: 0.2, position: 0.1, has_ended: true, ..voice(wav(&tone(440.0, 1.0))) };
-    let (mut desk, soundscape) = (Desk::new(), scape(&[cut], &[]));
-    assert_near(length(&desk.hear(&soundscape, 0.3)[0]), 0.1);
-    assert_eq!(length(&desk.hear(&soundscape, 0.3)[0]), 0.0);
+    let mut test_mixer = TestMixer::new();
+    let soundscape = soundscape_of(&[cut], &[]);
+    assert_near(length(&test_mixer.hear(&soundscape, 0.3)[0]), 0.1);
+    assert_eq!(length(&test_mixer.hear(&soundscape, 0.3)[0]), 0.0);
 }
 
 #[test]
 fn a_voice_from_a_snapshot_goes_on_where_it_was_and_stops_when_it_is_gone() {
     let voice = voice(wav(&[tone(440.0, 1.0), tone(660.0, 1.0)].concat()));
-    let mut desk = Desk::new();
-    let [left, _] = desk.hear(&scape(&[Voice { age: 1.0, position: 1.0, ..voice.clone() }], &[]), 0.5);
-    assert_near(strength(&left, 660.0), 0.5);
-    let [left, _] = desk.hear(&scape(&[Voice { age: 0.5, position: 0.5, ..voice }], &[]), 0.4);
-    assert_near(strength(&left, 440.0), 0.5);
-    assert_near(length(&desk.hear(&scape(&[], &[]), 0.2)[0]), 0.0);
+    let mut test_mixer = TestMixer::new();
+    let [left, _] =
+        test_mixer.hear(&soundscape_of(&[Voice { age: 1.0, position: 1.0, ..voice.clone() }], &[]), 0.5);
+    assert_near(amplitude(&left, 660.0), 0.5);
+    let [left, _] = test_mixer.hear(&soundscape_of(&[Voice { age: 0.5, position: 0.5, ..voice }], &[]), 0.4);
+    assert_near(amplitude(&left, 440.0), 0.5);
+    assert_near(length(&test_mixer.hear(&soundscape_of(&[], &[]), 0.2)[0]), 0.0);
 }
 
 #[test]
 fn music_loops_follows_its_gain_and_ends_when_it_should() {
-    let (mut desk, song) = (Desk::new(), song(asset("Music", wav(&tone(500.0, 0.2)), 0)));
-    assert_near(strength(&desk.hear(&scape(&[], std::slice::from_ref(&song)), 1.0)[1], 500.0), 0.5);
+    let mut test_mixer = TestMixer::new();
+    let song = song(asset("Music", wav(&tone(500.0, 0.2)), 0));
     assert_near(
-        strength(&desk.hear(&scape(&[], &[Song { gain: 0.25, ..song.clone() }]), 1.0)[0], 500.0),
+        amplitude(&test_mixer.hear(&soundscape_of(&[], std::slice::from_ref(&song)), 1.0)[1], 500.0),
+        0.5,
+    );
+    assert_near(
+        amplitude(
+            &test_mixer.hear(&soundscape_of(&[], &[Song { gain: 0.25, ..song.clone() }]), 1.0)[0],
+            500.0,
+        ),
         0.125,
     );
-    assert_near(length(&desk.hear(&scape(&[], &[Song { id: 2, loops: false, ..song }]), 1.0)[0]), 0.2);
+    assert_near(
+        length(&test_mixer.hear(&soundscape_of(&[], &[Song { id: 2, loops: false, ..song }]), 1.0)[0]),
+        0.2,
+    );
 }
 
 #[test]
 fn reverb_echoes_after_the_taps_delays() {
-    let mut soundscape = scape(&[], &[]);
+    let mut soundscape = soundscape_of(&[], &[]);
     let taps = [0.1, 0.3, 0.3, 0.05, 0.02, 0.3].map(|delay| (delay, 0.001));
     soundscape.reverb = Some(Reverb { gain: 0.5, cutoff: 20_000.0, taps });
-    let mut desk = Desk::new();
-    desk.hear(&soundscape, 0.2);
+    let mut test_mixer = TestMixer::new();
+    test_mixer.hear(&soundscape, 0.2);
     soundscape.voices.push(voice(wav(&tone(500.0, 0.02))));
-    // From the left, it crosses over at each stage: through the first, fourth and fifth taps.
-    let [left, right] = desk.hear(&soundscape, 1.0);
+    // The sound starts on the left and changes sides at each stage, so it passes the first, fourth and fifth taps.
+    let [left, right] = test_mixer.hear(&soundscape, 1.0);
     assert_near(length(&left), 0.02);
     assert_near(length(&right), 0.17 + 0.02);
-    assert_near(strength(&right[7497..][..882], 500.0), 0.25);
+    assert_near(amplitude(&right[7497..][..882], 500.0), 0.25);
 }
 
 #[test]
-fn what_cannot_be_decoded_is_told_once_and_is_silent() {
-    let soundscape = scape(&[voice(b"RIFF".to_vec())], &[song(asset("Music", vec![1; 40], 0))]);
-    let (mut desk, mut problems) = (Desk::new(), Vec::new());
+fn what_cannot_be_decoded_is_reported_once_and_is_silent() {
+    let soundscape = soundscape_of(&[voice(b"RIFF".to_vec())], &[song(asset("Music", vec![1; 40], 0))]);
+    let mut test_mixer = TestMixer::new();
+    let mut problems = Vec::new();
     for _ in 0..3 {
-        problems.extend(desk.0.follow(&soundscape));
-        assert_eq!(render(&mut desk.1, 100), [0.0; 200]);
+        problems.extend(test_mixer.0.sync(&soundscape));
+        assert_eq!(render(&mut test_mixer.1, 100), [0.0; 200]);
     }
     problems.sort();
     assert!(
@@ -177,7 +203,7 @@ fn what_cannot_be_decoded_is_told_once_and_is_silent() {
 
 #[test]
 #[ignore = "needs twolame"]
-fn p51_mpeg_speech_and_music_start_on_time_and_last_their_stored_length() {
+fn mpeg_speech_and_music_start_on_time_and_last_their_stored_length() {
     let folder = tempfile::tempdir().unwrap();
     let samples = [vec![0; 4410], tone(500.0, 0.8), tone(1000.0, 0.2)].concat();
     std::fs::write(folder.path().join("in.wav"), wav(&samples)).unwrap();
@@ -193,15 +219,15 @@ fn p51_mpeg_speech_and_music_start_on_time_and_last_their_stored_length() {
     let stream = std::fs::read(folder.path().join("out.mp2")).unwrap();
 
     let speech = Voice { sound: asset("Sound", stream.clone(), 44_100), ..voice(Vec::new()) };
-    let [left, _] = Desk::new().hear(&scape(&[speech], &[]), 1.5);
+    let [left, _] = TestMixer::new().hear(&soundscape_of(&[speech], &[]), 1.5);
     assert_near(length(&left), 1.0);
-    assert_near(left.iter().position(|sample| sample.abs() > 0.1).unwrap() as f32 / RATE as f32, 0.2);
-    assert_near(strength(&left[13_230..39_690], 500.0), 0.5);
+    assert_near(left.iter().position(|sample| sample.abs() > 0.1).unwrap() as f32 / SAMPLE_RATE as f32, 0.2);
+    assert_near(amplitude(&left[13_230..39_690], 500.0), 0.5);
 
     let music = Song { position: 2.5, ..song(asset("Music", stream, 44_100)) };
-    let [left, _] = Desk::new().hear(&scape(&[], &[music]), 1.0);
+    let [left, _] = TestMixer::new().hear(&soundscape_of(&[], &[music]), 1.0);
     assert_near(length(&left[..28_000]), 0.5);
-    assert_near(strength(&left[33_075..41_895], 500.0), 0.5);
+    assert_near(amplitude(&left[33_075..41_895], 500.0), 0.5);
 }
 
 /// MPEG-1 layer I in mono at 48 kHz and 128 kbit/s. Its lowest subband holds a steady half of full scale, which is a
@@ -219,7 +245,7 @@ fn layer_one_frame() -> Vec<u8> {
 }
 
 #[test]
-fn k21_mpeg_layer_one_sounds_and_lasts_384_samples_a_frame() {
+fn mpeg_layer_one_sounds_and_lasts_384_samples_a_frame() {
     let recording = Recording::load(&asset("Sound", layer_one_frame().repeat(125), 0)).unwrap();
     assert_eq!(recording.duration(), 1.0);
     let (rate, samples) = decode::samples(&recording, 0).unwrap();
@@ -230,11 +256,11 @@ fn k21_mpeg_layer_one_sounds_and_lasts_384_samples_a_frame() {
 }
 
 #[test]
-fn k21_a_stream_with_no_frame_that_decodes_is_told_of() {
+fn mpeg_with_no_frame_that_decodes_is_reported() {
     // Layer I has no allocation 15.
     let mut frame = layer_one_frame();
     frame[4] = 0xff;
-    let problems = Desk::new().0.follow(&scape(&[voice(frame.repeat(20))], &[]));
+    let problems = TestMixer::new().0.sync(&soundscape_of(&[voice(frame.repeat(20))], &[]));
     assert!(
         matches!(&problems[..], [problem] if problem.contains("Test.It cannot be played")),
         "{problems:?}"
@@ -243,7 +269,7 @@ fn k21_a_stream_with_no_frame_that_decodes_is_told_of() {
 
 #[test]
 #[ignore = "needs twolame"]
-fn k21_mpeg_2_stereo_sounds_at_every_bit_rate() {
+fn mpeg_2_stereo_sounds_at_every_bit_rate() {
     let folder = tempfile::tempdir().unwrap();
     let both_sides: Vec<u8> =
         tone(500.0, 1.0).iter().flat_map(|sample| sample.to_le_bytes().repeat(2)).collect();
@@ -254,8 +280,8 @@ fn k21_mpeg_2_stereo_sounds_at_every_bit_rate() {
         encoder.args(raw).args(["-b", kilobits, "in.raw", "out.mp2"]).current_dir(&folder);
         assert!(encoder.status().unwrap().success());
         let stream = std::fs::read(folder.path().join("out.mp2")).unwrap();
-        let [left, _] = Desk::new().hear(&scape(&[voice(stream)], &[]), 1.0);
-        assert!((strength(&left[4410..39_690], 500.0) - 0.5).abs() < 0.03, "{kilobits} kbit/s");
+        let [left, _] = TestMixer::new().hear(&soundscape_of(&[voice(stream)], &[]), 1.0);
+        assert!((amplitude(&left[4410..39_690], 500.0) - 0.5).abs() < 0.03, "{kilobits} kbit/s");
     }
 }
 
@@ -274,7 +300,8 @@ fn corpus_modules_play_from_any_section_and_every_sound_decodes_to_its_duration(
     assert_eq!(modules.len(), 3);
     for music in modules {
         let [first, later] = [0, 2].map(|section| {
-            let [left, _] = Desk::new().hear(&scape(&[], &[Song { section, ..song(music.clone()) }]), 4.0);
+            let [left, _] =
+                TestMixer::new().hear(&soundscape_of(&[], &[Song { section, ..song(music.clone()) }]), 4.0);
             assert!(length(&left) > 3.0, "{}", music.path());
             left
         });
@@ -344,7 +371,7 @@ fn sound_reaches_a_pulseaudio_servers_null_sink_even_after_it_restarts() {
             let mut bytes = vec![0; 2205 * 8];
             recorder.0.stdout.as_mut().unwrap().read_exact(&mut bytes).unwrap();
             let samples = bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
-            let side = |side| strength(&samples.clone().skip(side).step_by(2).collect::<Vec<_>>(), 500.0);
+            let side = |side| amplitude(&samples.clone().skip(side).step_by(2).collect::<Vec<_>>(), 500.0);
             (side(0) - 0.3).abs() < 0.01 && (side(1) - 0.4).abs() < 0.01
         })
     };
@@ -352,7 +379,7 @@ fn sound_reaches_a_pulseaudio_servers_null_sink_even_after_it_restarts() {
     assert!(super::Speakers::at(socket.clone()).is_err());
     let server = start_server();
     let mut speakers = super::Speakers::at(socket.clone()).unwrap();
-    speakers.follow(&scape(&[Voice { loops: true, pan: 0.64, ..voice(wav(&tone(500.0, 0.2))) }], &[]));
+    speakers.sync(&soundscape_of(&[Voice { loops: true, pan: 0.64, ..voice(wav(&tone(500.0, 0.2))) }], &[]));
     assert!(hears_the_tone());
     drop(server);
     let _server = start_server();

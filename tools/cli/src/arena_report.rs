@@ -26,16 +26,18 @@ pub(crate) fn run(args: Args) -> Result<()> {
         }
         None => ArenaCases::recovered(),
     };
-    // By way of text, in which each `f32` has its own shortest digits.
+    // The report goes through text, so that each `f32` keeps its own shortest digits and not those of an `f64`.
     let mut report: Value = serde_json::from_str(&serde_json::to_string(&cases.report())?)?;
     if !args.json {
         let lists = report.as_object_mut().into_iter().flat_map(|report| report.values_mut());
-        lists.filter_map(Value::as_array_mut).flatten().for_each(|finding| *finding = row(finding));
+        for finding in lists.filter_map(Value::as_array_mut).flatten() {
+            *finding = row(finding);
+        }
     }
     output::report(&report, args.json)
 }
 
-/// Of the state, only what changes.
+/// A finding as a table's row, which shows only the parts of the state that changed.
 fn row(finding: &Value) -> Value {
     let before = finding["before"].as_object().into_iter().flatten();
     let changes = before.filter(|&(key, value)| finding["after"][key] != *value);

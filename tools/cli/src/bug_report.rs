@@ -1,4 +1,4 @@
-//! Bug reports: one zip file from which a moment, or a crash, can be had again. `docs/playing.md` lists its files.
+//! Bug reports: one zip file from which a moment, or a crash, can be reproduced. `docs/playing.md` lists its files.
 
 use std::io::{Cursor, Read, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -21,26 +21,27 @@ const ABOUT: &str = "report.json";
 const SNAPSHOT: &str = "moment.snapshot";
 const REPLAY: &str = "since.replay";
 const SAVES: &str = "Save/";
-/// Of all that is unpacked from one.
-const LARGEST: u64 = 1 << 30;
+/// The limit on all that is unpacked from one report, in bytes.
+const MAX_UNPACKED_BYTES: u64 = 1 << 30;
 
-/// The part of a report from which its moment is had again.
+/// The parts of a report that reproduce its moment.
 pub(crate) struct BugReport {
     pub snapshot: Vec<u8>,
-    /// Empty if the snapshot is of the moment itself.
+    /// The input since the snapshot. This is empty if the snapshot is of the reported moment itself.
     pub replay: String,
     pub language: String,
     pub mods: Vec<PathBuf>,
-    /// Where its saved games have been unpacked, for whoever takes over.
+    /// The folder that the report's saved games have been unpacked to, so that whoever plays on can load them.
     pub saves: Option<TempDir>,
 }
 
 impl BugReport {
-    pub(crate) fn is_one(file: &Path) -> bool {
+    pub(crate) fn is_report_file(file: &Path) -> bool {
         starts_with(file, b"PK")
     }
 
-    /// Of two saves with one name, that of the earlier folder is taken.
+    /// Writes the report, and returns its path. If two of `save_folders` hold a save of the same name, the earlier
+    /// folder's is taken.
     pub(crate) fn write(
         self,
         home: &Home,
@@ -50,13 +51,17 @@ impl BugReport {
         profile: &GameProfile,
         save_folders: &[PathBuf],
     ) -> Result<PathBuf> {
-        (about["version"], about["language"]) = (json!(VERSION), json!(self.language));
+        about["version"] = json!(VERSION);
+        about["language"] = json!(self.language);
         about["mods"] = self.mods.iter().map(|folder| folder.display().to_string()).collect();
-        // What crashed the game may crash this too.
+        // Whatever crashed the game may crash `doctor` too.
         let findings =
-            catch_unwind(AssertUnwindSafe(|| doctor::report(install, profile, &Progress::unseen())));
-        let findings =
-            findings.unwrap_or(Ok(json!("it crashed"))).unwrap_or_else(|error| json!(format!("{error:#}")));
+            catch_unwind(AssertUnwindSafe(|| doctor::report(install, profile, &Progress::hidden())));
+        let findings = match findings {
+            Ok(Ok(findings)) => findings,
+            Ok(Err(error)) => json!(format!("{error:#}")),
+            Err(_) => json!("it crashed"),
+        };
         let mut files = vec![
             (ABOUT.to_owned(), format!("{about:#}\n").into_bytes()),
             ("wandwork.log".to_owned(), log.into()),
@@ -64,16 +69,17 @@ impl BugReport {
             (SNAPSHOT.to_owned(), self.snapshot),
             (REPLAY.to_owned(), self.replay.into_bytes()),
         ];
-        files.extend(
-            read_file(&home.join("settings.toml")).ok().map(|bytes| ("settings.toml".to_owned(), bytes)),
-        );
+        if let Ok(bytes) = read_file(&home.join("settings.toml")) {
+            files.push(("settings.toml".to_owned(), bytes));
+        }
         for entry in save_folders.iter().filter_map(|folder| folder.read_dir().ok()).flatten().flatten() {
             let name = format!("{SAVES}{}", entry.file_name().display());
             if is_save(&name)
                 && entry.path().is_file()
                 && !files.iter().any(|(other, _)| other.eq_ignore_ascii_case(&name))
+                && let Ok(bytes) = read_file(&entry.path())
             {
-                files.extend(read_file(&entry.path()).ok().map(|bytes| (name, bytes)));
+                files.push((name, bytes));
             }
         }
 
@@ -82,7 +88,8 @@ impl BugReport {
             zip.start_file(name, zip::write::SimpleFileOptions::default())?;
             zip.write_all(&bytes)?;
         }
-        let (bytes, path) = (zip.finish()?.into_inner(), home.new_file("reports", "report", "zip")?);
+        let bytes = zip.finish()?.into_inner();
+        let path = home.new_file("reports", "report", "zip")?;
         write_file(&path, &bytes).inspect_err(|_| _ = std::fs::remove_file(&path))?;
         Ok(path)
     }
@@ -92,13 +99,14 @@ impl BugReport {
     }
 
     fn unpack(file: &Path) -> Result<Self> {
-        let (mut zip, mut room) = (zip::ZipArchive::new(std::fs::File::open(file)?)?, LARGEST);
+        let mut zip = zip::ZipArchive::new(std::fs::File::open(file)?)?;
+        let mut bytes_left = MAX_UNPACKED_BYTES;
         let saved: Vec<String> = zip.file_names().filter(|name| is_save(name)).map(str::to_owned).collect();
         let mut take = |name: &str| -> Result<Vec<u8>> {
             let mut bytes = Vec::new();
-            zip.by_name(name).with_context(|| name.to_owned())?.take(room).read_to_end(&mut bytes)?;
-            room -= bytes.len() as u64;
-            ensure!(room > 0, "it unpacks to more than 1 GiB");
+            zip.by_name(name).with_context(|| name.to_owned())?.take(bytes_left).read_to_end(&mut bytes)?;
+            bytes_left -= bytes.len() as u64;
+            ensure!(bytes_left > 0, "it unpacks to more than 1 GiB");
             Ok(bytes)
         };
         let about: Value = serde_json::from_slice(&take(ABOUT)?).context(ABOUT)?;
@@ -108,9 +116,9 @@ impl BugReport {
             about["version"]
         );
         let saves = tempfile::tempdir()?;
-        saved.iter().try_for_each(|name| {
-            anyhow::Ok(std::fs::write(saves.path().join(&name[SAVES.len()..]), take(name)?)?)
-        })?;
+        for name in &saved {
+            std::fs::write(saves.path().join(&name[SAVES.len()..]), take(name)?)?;
+        }
         Ok(Self {
             snapshot: take(SNAPSHOT)?,
             replay: String::from_utf8(take(REPLAY)?).context(REPLAY)?,
@@ -127,7 +135,8 @@ impl BugReport {
     }
 }
 
-/// A slot's save or its description, and so no path that could lead elsewhere.
+/// Whether a name in the zip is that of a slot's save or description. No other name is unpacked, so none can lead out
+/// of the folder.
 fn is_save(name: &str) -> bool {
     let name = name.strip_prefix(SAVES).unwrap_or_default().to_ascii_lowercase();
     let slot = name.strip_prefix("gamesaveinfo").or_else(|| name.strip_prefix("save")?.strip_suffix(".usa"));

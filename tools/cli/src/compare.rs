@@ -14,7 +14,7 @@ use crate::timing::percentiles;
 
 /// Events are shown for this many ticks either side of a divergence.
 const TICKS_AROUND: usize = 1;
-const MOST_EVENTS: usize = 200;
+const MAX_EVENTS: usize = 200;
 
 /// Runs two schedulers on the same input, and finds where the games first differ
 ///
@@ -57,8 +57,8 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let report = compare(&start, &args.schedulers, &args.only, &args.flags)?;
     output::report(&report, args.json)?;
     let [first, second] = &args.schedulers;
-    let is_sound = !first.eq_ignore_ascii_case(second) || report["first_divergence"].is_null();
-    ensure!(is_sound, "two runs under {first} differ, so something is not deterministic");
+    let is_deterministic = !first.eq_ignore_ascii_case(second) || report["first_divergence"].is_null();
+    ensure!(is_deterministic, "two runs under {first} differ, so something is not deterministic");
     Ok(())
 }
 
@@ -69,7 +69,8 @@ struct Divergence {
     values: [String; 2],
 }
 
-/// The two runs go in step, so that their costs are measured on the same machine.
+/// Plays both schedulers and reports the first difference. The two runs take turns tick by tick, so that both costs are
+/// measured under the same load.
 pub(crate) fn compare(
     start: &dyn Fn(&str) -> Result<Session>,
     schedulers: &[String; 2],
@@ -77,17 +78,24 @@ pub(crate) fn compare(
     flags: &Flags,
 ) -> Result<Value> {
     let mut runs = [start(&schedulers[0])?, start(&schedulers[1])?];
-    only.iter().try_for_each(|field| runs[0].game.watch(field).map(drop))?;
-    let (seconds, mut costs, mut found) = (runs[0].length(flags), [Vec::new(), Vec::new()], None);
+    // A misspelt field fails before any time is spent.
+    for field in only {
+        runs[0].game.watch(field)?;
+    }
+    let seconds = runs[0].length(flags);
+    let mut costs = [Vec::new(), Vec::new()];
+    let mut found = None;
     while !runs.iter().any(|run| run.is_over(seconds)) {
         let tick = costs[0].len();
-        // Whichever goes second finds the caches warm.
+        // The runs alternate in going first, since the second finds the caches warm.
         for side in [tick % 2, 1 - tick % 2] {
             costs[side].push(runs[side].tick(flags.step(tick)));
             let messages = runs[side].game.take_messages().into_iter();
-            let is_told =
+            let is_shown =
                 |kind| side == 0 && kind != MessageKind::Event && (kind != MessageKind::Log || flags.log);
-            messages.filter(|message| is_told(message.kind)).for_each(output::note_lines);
+            for message in messages.filter(|message| is_shown(message.kind)) {
+                output::note_lines(message);
+            }
         }
         let [first, second] = &mut runs;
         found = found.or_else(|| divergence(tick + 1, [&mut first.game, &mut second.game], only));
@@ -137,23 +145,26 @@ fn divergence(tick: usize, [first, second]: [&mut Game; 2], only: &[String]) -> 
     })
 }
 
-/// Plays again, following the actor that differs and the player. A run is the same every time.
+/// Plays again to trace the player and the actor that differs, around `tick`. This works because a run is the same
+/// every time.
 fn events_around(mut run: Session, tick: usize, actor: &str, flags: &Flags) -> Vec<String> {
     let first = tick.saturating_sub(TICKS_AROUND + 1);
     let mut events = Vec::new();
     for index in 0..tick + TICKS_AROUND {
         if index == first {
-            [actor, "Player"].into_iter().for_each(|name| run.game.trace_events(name));
+            for name in [actor, "Player"] {
+                run.game.trace_events(name);
+            }
         }
         run.game.take_messages();
         run.tick(flags.step(index));
-        let told = run.game.take_messages().into_iter().filter(|_| index >= first);
-        events.extend(told.filter_map(|message| match message.kind {
+        let messages = run.game.take_messages().into_iter().filter(|_| index >= first);
+        events.extend(messages.filter_map(|message| match message.kind {
             MessageKind::Event => Some(message.text),
             MessageKind::Log => Some(format!("tick {}: log: {}", index + 1, message.text)),
             _ => None,
         }));
     }
-    events.truncate(MOST_EVENTS);
+    events.truncate(MAX_EVENTS);
     events
 }

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use wandwork_compiler::{Compiler, Source};
 
-use crate::overwriting::{self, Kind};
+use crate::overwriting::{self, FileKind};
 use crate::{game, output};
 
 /// No source, picture or sound of these games comes near this many bytes.
-const LARGEST_FILE: u64 = 256 << 20;
+const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// Compiles DIR/Classes/*.uc to a package
 #[derive(clap::Args)]
@@ -36,7 +36,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let can_be_named = !name.is_empty() && !name.contains('.');
     ensure!(can_be_named, "{}: a package needs a name, with no dot in it", file.display());
 
-    overwriting::check(&[(Some(&file), Kind::Scripts)], &[])?;
+    overwriting::check(&[(Some(&file), FileKind::Scripts)], &[])?;
     let install = game::open(&args.game)?;
     let read_asset = |path: &str| read(&find(&args.folder, path)?);
     match Compiler::new(&name, &install).with_files(read_asset).compile(&sources) {
@@ -61,7 +61,7 @@ fn read_sources(folder: &Path) -> Result<Vec<Source>> {
     files.iter().map(source).collect()
 }
 
-/// Sorted, so that the package is the same on every system.
+/// A folder's entries, sorted so that the package is the same on every system.
 fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut entries = folder.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
     entries.sort();
@@ -84,7 +84,7 @@ fn find(folder: &Path, path: &str) -> io::Result<PathBuf> {
 fn read(file: &Path) -> io::Result<Vec<u8>> {
     match file.metadata()? {
         metadata if !metadata.is_file() => Err(io::Error::other("not a file")),
-        metadata if metadata.len() > LARGEST_FILE => Err(io::Error::other("larger than 256 MiB")),
+        metadata if metadata.len() > MAX_FILE_BYTES => Err(io::Error::other("larger than 256 MiB")),
         _ => std::fs::read(file),
     }
 }

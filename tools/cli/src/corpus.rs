@@ -12,8 +12,8 @@ use sha2::{Digest, Sha256};
 use crate::{files, game, output};
 
 const LIST: &str = include_str!("../../../tests/corpus.tsv");
-/// Far above any listed file. It bounds what a damaged archive can unpack to.
-const LARGEST_FILE: u64 = 256 << 20;
+/// This limit is far above any listed file. It bounds what a damaged archive can unpack to.
+const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// Lays out the real files that some tests need, from clones of their repositories
 ///
@@ -35,10 +35,11 @@ pub(crate) struct Args {
 }
 
 struct Entry<'a> {
-    /// `OWNER/NAME`
+    /// The GitHub repository, as `OWNER/NAME`.
     repository: &'a str,
     commit: &'a str,
-    /// Unpacked if it ends in `.gz`. A member of a zip archive follows a `!`.
+    /// The file's path in the repository. A `.gz` file is unpacked, and the name of a zip archive's member follows a
+    /// `!`.
     path: &'a str,
     sha256: &'a str,
     destination: &'a Path,
@@ -55,8 +56,10 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let entries = lines.map(|(line, number)| Entry::parse(line).context(format!("{name}:{number}")));
     let entries: Vec<Entry> = entries.collect::<Result<_>>()?;
 
-    let failures: Vec<_> =
-        entries.iter().filter_map(|entry| entry.place(args.clones.as_deref(), &folder).err()).collect();
+    let failures: Vec<_> = entries
+        .iter()
+        .filter_map(|entry| entry.ensure_present(args.clones.as_deref(), &folder).err())
+        .collect();
     let problems: BTreeSet<String> = failures.iter().map(|error| format!("{error:#}")).collect();
     let report = json!({
         "folder": folder.display().to_string(),
@@ -85,7 +88,8 @@ impl<'a> Entry<'a> {
         format!("{:x}", Sha256::digest(bytes)).eq_ignore_ascii_case(self.sha256)
     }
 
-    fn place(&self, clones: Option<&Path>, folder: &Path) -> Result<()> {
+    /// Makes sure that the file is in `folder` with the right checksum, taking it from a clone if need be.
+    fn ensure_present(&self, clones: Option<&Path>, folder: &Path) -> Result<()> {
         let target = folder.join(self.destination);
         if std::fs::read(&target).is_ok_and(|bytes| self.matches(&bytes)) {
             return Ok(());
@@ -123,6 +127,6 @@ impl<'a> Entry<'a> {
 
 fn read_all(reader: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    reader.take(LARGEST_FILE).read_to_end(&mut bytes)?;
+    reader.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
     Ok(bytes)
 }

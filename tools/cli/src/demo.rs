@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use crate::flags::Flags;
-use crate::overwriting::{holds, is_original_package};
+use crate::overwriting::{has_contents, is_original_package};
 use crate::{game, output, play};
 
 /// Plays the built-in game, or exports its files
@@ -62,16 +62,18 @@ pub(crate) fn run(args: Args) -> Result<()> {
         }
     };
     let files: Vec<_> = files.into_iter().map(|(path, bytes)| (folder.join(path), bytes)).collect();
-    // All are checked first: this may be a real game's folder, with its own `Engine.u`.
+    // Every file is checked before any is written, since this may be a real game's folder with its own `Engine.u`.
     for (path, bytes) in &files {
         ensure!(
             !is_original_package(path),
             "{}: it is one of another game's files; name another folder",
             path.display()
         );
-        let is_safe = force || !path.exists() || holds(path, bytes);
+        let is_safe = force || !path.exists() || has_contents(path, bytes);
         ensure!(is_safe, "{}: a different file is there already; --force replaces it", path.display());
     }
-    files.iter().try_for_each(|(path, bytes)| wandwork_package::write_file(path, bytes))?;
+    for (path, bytes) in &files {
+        wandwork_package::write_file(path, bytes)?;
+    }
     output::print(&format!("Wrote {} files to {}\n", files.len(), folder.display()))
 }

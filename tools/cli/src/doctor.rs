@@ -40,7 +40,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-/// Such as `3 missing natives`, for each kind that there is.
+/// A phrase such as `3 missing natives` for each kind of fault in the report.
 pub(crate) fn faults(report: &Value) -> Vec<String> {
     let counts = FAULTS.map(|key| (key, report[key].as_array().map_or(0, Vec::len)));
     counts
@@ -55,8 +55,9 @@ pub(crate) fn report(install: &Arc<Install>, profile: &GameProfile, progress: &P
     progress.clear();
     let found = found?;
     let mut harmless = BTreeSet::new();
-    let mut unexcused = |paths: Vec<&String>| -> Vec<String> {
-        let (excused, rest): (Vec<_>, _) = paths.into_iter().cloned().partition(|path| profile.excuses(path));
+    let mut without_harmless = |paths: Vec<&String>| -> Vec<String> {
+        let (excused, rest): (Vec<_>, _) =
+            paths.into_iter().cloned().partition(|path| profile.is_harmless(path));
         harmless.extend(excused);
         rest
     };
@@ -66,8 +67,9 @@ pub(crate) fn report(install: &Arc<Install>, profile: &GameProfile, progress: &P
         found.missing_classes.iter().collect(),
         found.missing_objects.iter().collect(),
     ]
-    .map(&mut unexcused);
-    let importers = packages.iter().map(|name| (name.clone(), json!(few_of(&found.missing_packages[name]))));
+    .map(&mut without_harmless);
+    let importers =
+        packages.iter().map(|name| (name.clone(), json!(abbreviated_list(&found.missing_packages[name]))));
     let checksums = install.names_with_extension("u").into_iter().filter_map(|name| {
         let digest = Sha256::digest(install.read(&format!("System/{name}.u"))?.ok()?);
         Some((name, json!(format!("{digest:x}")[..8])))
@@ -95,7 +97,7 @@ pub(crate) fn report(install: &Arc<Install>, profile: &GameProfile, progress: &P
     }))
 }
 
-fn few_of(names: &BTreeSet<String>) -> String {
+fn abbreviated_list(names: &BTreeSet<String>) -> String {
     const SHOWN: usize = 4;
     let first = names.iter().take(SHOWN).cloned().collect::<Vec<_>>().join(", ");
     if names.len() > SHOWN { format!("{first} and {} more", names.len() - SHOWN) } else { first }

@@ -11,10 +11,10 @@ use crate::bug_report::BugReport;
 use crate::files::read_file;
 use crate::game::Choice;
 use crate::game_profile::GameProfile;
-use crate::overwriting::{self, Kind};
+use crate::overwriting::{self, FileKind};
 
-pub(crate) const USUAL_HZ: f64 = 60.0;
-const A_DAY: f64 = 86_400.0;
+pub(crate) const DEFAULT_HZ: f64 = 60.0;
+const SECONDS_PER_DAY: f64 = 86_400.0;
 
 #[derive(clap::Args, Clone, Default)]
 pub(crate) struct Flags {
@@ -71,7 +71,7 @@ pub(crate) struct Flags {
     pub threads: Option<u16>,
     #[command(flatten)]
     pub choice: Choice,
-    /// That of the game which these flags have opened.
+    /// The profile of the game that [`open`](Self::open) has opened.
     #[arg(skip)]
     pub opened_profile: OnceLock<GameProfile>,
     /// The file of `--replay`, which may be a pipe and so is read once.
@@ -80,14 +80,15 @@ pub(crate) struct Flags {
 }
 
 impl Flags {
-    /// Sets the number of threads first, since opening the built-in game may have to build it.
+    /// Opens the game, with the language and the mods of a replay or a bug report unless flags say otherwise. The
+    /// number of threads is set first, since opening the built-in game may have to build it.
     pub(crate) fn open(&self, game: &Path) -> Result<Install> {
         if let Some(threads) = self.threads {
             rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
         }
         self.check_outputs(&[])?;
         let mut choice = self.choice.clone();
-        if let Some(file) = self.resume.as_deref().filter(|file| BugReport::is_one(file)) {
+        if let Some(file) = self.resume.as_deref().filter(|file| BugReport::is_report_file(file)) {
             let report = BugReport::read(file)?;
             choice.language.get_or_insert(report.language);
             if choice.mods.is_empty() && report.mods.iter().all(|folder| folder.is_dir()) {
@@ -108,10 +109,10 @@ impl Flags {
     }
 
     /// Fails if the recording, or one of a command's other outputs, would destroy a file.
-    pub(crate) fn check_outputs(&self, others: &[(Option<&Path>, Kind)]) -> Result<()> {
+    pub(crate) fn check_outputs(&self, others: &[(Option<&Path>, FileKind)]) -> Result<()> {
         let named = [&self.input, &self.replay, &self.resume, &self.choice.profile].into_iter().flatten();
         let inputs: Vec<&Path> = named.chain(&self.packages).map(PathBuf::as_path).collect();
-        overwriting::check(&[&[(self.record.as_deref(), Kind::Replay)], others].concat(), &inputs)
+        overwriting::check(&[&[(self.record.as_deref(), FileKind::Replay)], others].concat(), &inputs)
     }
 
     pub(crate) fn profile(&self) -> &GameProfile {
@@ -119,30 +120,31 @@ impl Flags {
     }
 
     pub(crate) fn rate(&self) -> Rate {
-        self.hz.unwrap_or(Rate::Fixed(self.profile().hz.unwrap_or(USUAL_HZ)))
+        self.hz.unwrap_or(Rate::Fixed(self.profile().hz.unwrap_or(DEFAULT_HZ)))
     }
 
-    /// With no frames to measure, variable steps are spread evenly between those of 120 and 30 Hz, in an
-    /// order that depends only on the seed.
+    /// The length of tick number `tick` in seconds, in a run without a window. There are no frames to measure, so
+    /// variable steps are spread evenly between those of 120 and 30 Hz, in an order that depends only on the seed.
     pub(crate) fn step(&self, tick: usize) -> f64 {
         const GOLDEN_RATIO: f64 = 1.618_033_988_749_895;
         match self.rate() {
             Rate::Fixed(hz) => hz.recip(),
             Rate::Variable => {
-                let share = ((tick as f64 + f64::from(self.seed.unwrap_or(0))) * GOLDEN_RATIO).fract();
-                (1.0 + 3.0 * share) / 120.0
+                let fraction = ((tick as f64 + f64::from(self.seed.unwrap_or(0))) * GOLDEN_RATIO).fract();
+                (1.0 + 3.0 * fraction) / 120.0
             }
         }
     }
 
-    /// Changes those options that a flag was given for, and says where the user's files are.
+    /// Overrides each option whose flag was given, and sets where the user's files are.
     pub(crate) fn apply(&self, options: &mut Options) {
         options.map = self.map.clone().or(options.map.take());
-        (options.user_folder, options.retail_saves) = (self.user_folder.clone(), self.retail_saves.clone());
+        options.user_folder = self.user_folder.clone();
+        options.retail_saves = self.retail_saves.clone();
         self.apply_rules(options);
     }
 
-    /// The part of [`apply`](Self::apply) that says how a game is run, and not which.
+    /// The part of [`apply`](Self::apply) that sets how a game is run. It leaves the map and the user's files alone.
     pub(crate) fn apply_rules(&self, options: &mut Options) {
         options.strict = self.strict;
         options.seed = self.seed.unwrap_or(options.seed);
@@ -158,11 +160,11 @@ pub(crate) enum Rate {
 }
 
 fn seconds(text: &str) -> Result<f64, String> {
-    let seconds = text.parse().ok().filter(|seconds| (0.0..=A_DAY).contains(seconds));
-    seconds.ok_or(format!("expected a number from 0 to {A_DAY}"))
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=SECONDS_PER_DAY).contains(seconds));
+    seconds.ok_or(format!("expected a number from 0 to {SECONDS_PER_DAY}"))
 }
 
-/// The bounds are those of retail's step.
+/// Parses `--hz`. The bounds match retail's limits on `DeltaTime`, 0.005 to 0.1 s.
 fn rate(text: &str) -> Result<Rate, String> {
     match text.parse() {
         Ok(hz @ 10.0..=200.0) => Ok(Rate::Fixed(hz)),

@@ -25,10 +25,11 @@ pub(crate) struct Choice {
 }
 
 impl Choice {
-    /// Fails for what is no whole game, or is known not to work.
+    /// Opens the game and finds its profile. Fails if the game is incomplete, or is known not to work.
     pub(crate) fn open(&self, game: &Path) -> Result<(Install, GameProfile)> {
         let mut choices = Choices::default();
-        (choices.language, choices.mods) = (self.language.clone(), self.mods.clone());
+        choices.language = self.language.clone();
+        choices.mods = self.mods.clone();
         let install = open_with(game, &choices)?;
         let profile = GameProfile::of(&install, game, self.profile.as_deref())?;
         Ok((install, profile))
@@ -42,22 +43,26 @@ pub(crate) fn open(game: &Path) -> Result<Install> {
 
 fn open_with(game: &Path, choices: &Choices) -> Result<Install> {
     let is_demo = game == Path::new(DEMO);
-    Ok(if is_demo {
-        Install::from_files_with(demo_files(), choices)
+    let install = if is_demo {
+        Install::from_files_with(demo_files(), choices)?
     } else {
-        Install::open_with(game, choices)
-    }?)
+        Install::open_with(game, choices)?
+    };
+    Ok(install)
 }
 
 pub(crate) fn add_packages(install: &Install, files: &[PathBuf]) -> Result<()> {
-    Ok(files.iter().try_for_each(|file| Package::open(file).map(|package| drop(install.add(package))))?)
+    for file in files {
+        install.add(Package::open(file)?);
+    }
+    Ok(())
 }
 
 pub(crate) fn maps(install: &Install) -> Vec<String> {
     install.names_with_extension(map_extension(install))
 }
 
-/// Without its dot.
+/// The extension of the game's maps, without the dot.
 pub(crate) fn map_extension(install: &Install) -> &str {
     install.defaults().get("URL", "MapExt").unwrap_or("unr").trim()
 }

@@ -8,32 +8,33 @@ use serde::Deserialize;
 use wandwork_engine::InputEvent;
 use wandwork_package::{Ini, Install};
 
-/// The first that recognises an install is its profile.
+/// The profiles in the executable. An install gets the first that recognises it.
 const SHIPPED: [(&str, &str); 3] = [
     ("hp2.toml", include_str!("../profiles/hp2.toml")),
     ("hp1.toml", include_str!("../profiles/hp1.toml")),
     ("demo.toml", include_str!("../profiles/demo.toml")),
 ];
-const LARGEST: u64 = 4 << 20;
+const MAX_FILE_BYTES: u64 = 4 << 20;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct GameProfile {
     pub name: Option<String>,
-    /// The name of its folder among the user's saves.
+    /// The name of the game's folder among the user's saves.
     pub folder: Option<String>,
-    /// Files of the `System` folder, all of which the game has.
+    /// An install is this game if its `System` folder has all these files.
     recognised_by: Vec<String>,
-    /// Why it cannot be played.
+    /// Why the game cannot be played, if it is known not to work.
     refusal: Option<String>,
     pub hz: Option<f64>,
     /// The folder under Documents in which the original keeps its saves and settings.
     documents: Option<String>,
-    /// Progress that the original keeps among its settings there.
+    /// The settings in that folder in which the original keeps progress.
     imports: Vec<Import>,
-    /// Packages and objects that a sound copy lacks, or that play never needs.
+    /// Packages and objects whose absence is no fault: an intact copy lacks them, or play never needs them.
     harmless: Vec<String>,
-    pub cures: Vec<Cure>,
+    #[serde(rename = "cures")]
+    pub workarounds: Vec<Workaround>,
     pub audit: Audit,
 }
 
@@ -45,16 +46,16 @@ struct Import {
     key: String,
 }
 
-/// Console commands that are run whenever a level has been entered.
+/// Console commands that work round a fault of the game. They run whenever a level has been entered.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Cure {
-    /// Every map, if absent.
+pub(crate) struct Workaround {
+    /// The map that needs the commands. `None` means every map.
     pub map: Option<String>,
     pub commands: Vec<String>,
 }
 
-impl Cure {
+impl Workaround {
     pub(crate) fn events(&self) -> impl Iterator<Item = InputEvent> {
         self.commands.iter().cloned().map(InputEvent::Command)
     }
@@ -68,7 +69,7 @@ pub(crate) struct Audit {
     pub led_in: Vec<String>,
     pub most_seconds_astray: Option<f64>,
     pub scenes: Vec<Scene>,
-    /// By package, what each question about it should give.
+    /// The expected answer to each question about a package, by the package's name.
     pub layout: BTreeMap<String, BTreeMap<String, toml::Value>>,
 }
 
@@ -82,8 +83,8 @@ pub(crate) struct Scene {
 }
 
 impl GameProfile {
-    /// The one in `file`, or else the shipped one that fits, or else an empty one. It fails for a game that is
-    /// known not to work, and for a folder that lacks the engine's own packages.
+    /// Returns the profile in `file`, or else the shipped profile that fits, or else an empty one. Fails for a game
+    /// that is known not to work, and for a folder that lacks the engine's own packages.
     pub(crate) fn of(install: &Install, game: &Path, file: Option<&Path>) -> Result<Self> {
         let shipped = SHIPPED.iter().map(|(name, text)| Self::parse(text).context(*name));
         let fits = |profile: &Self| {
@@ -114,7 +115,7 @@ impl GameProfile {
     }
 
     fn read(file: &Path) -> Result<Self> {
-        ensure!(file.metadata()?.len() <= LARGEST && file.is_file(), "not a file of at most 4 MiB");
+        ensure!(file.metadata()?.len() <= MAX_FILE_BYTES && file.is_file(), "not a file of at most 4 MiB");
         Self::parse(&std::fs::read_to_string(file)?)
     }
 
@@ -139,7 +140,8 @@ impl GameProfile {
 
     /// The original's own folder, on this system or under Wine, if it has been played here.
     pub(crate) fn documents(&self) -> Option<PathBuf> {
-        let (name, home) = (self.documents.as_ref()?, dirs::home_dir()?);
+        let name = self.documents.as_ref()?;
+        let home = dirs::home_dir()?;
         let wine = home.join(".wine/drive_c/users").join(home.file_name().unwrap_or_default());
         let usual = [home.join("Documents"), wine.join("Documents"), wine.join("My Documents")];
         dirs::document_dir()
@@ -164,7 +166,7 @@ impl GameProfile {
     }
 
     /// Whether the absence of this package or object is no fault.
-    pub(crate) fn excuses(&self, path: &str) -> bool {
+    pub(crate) fn is_harmless(&self, path: &str) -> bool {
         self.harmless.iter().any(|harmless| {
             let mut parts = path.split('.');
             harmless

@@ -8,11 +8,11 @@ use anyhow::Result;
 use serde_json::json;
 use wandwork_builder::Progress;
 
-use crate::overwriting::{self, Kind};
+use crate::overwriting::{self, FileKind};
 use crate::{files, game, output};
 
-/// How long a build may go on without a word.
-const QUIET: Duration = Duration::from_secs(1);
+/// A build prints its progress at most this often.
+const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Builds a map from the editor's text format
 #[derive(clap::Args)]
@@ -35,12 +35,12 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let text = files::read_file(&args.file)?;
     let beside = || Path::new(args.file.file_name().unwrap_or_default()).with_extension("unr");
     let map = args.output.unwrap_or_else(beside);
-    overwriting::check(&[(Some(&map), Kind::Map)], &[&args.file])?;
+    overwriting::check(&[(Some(&map), FileKind::Map)], &[&args.file])?;
     let install = game::open(&args.game)?;
 
-    let last_word = Mutex::new(Instant::now());
+    let last_shown = Mutex::new(Instant::now());
     let show = |Progress { stage, done, all }| {
-        if let Some(mut last) = last_word.lock().ok().filter(|last| last.elapsed() >= QUIET) {
+        if let Some(mut last) = last_shown.lock().ok().filter(|last| last.elapsed() >= PROGRESS_INTERVAL) {
             output::note(format!("{stage}: {done} of {all}"));
             *last = Instant::now();
         }
@@ -49,9 +49,13 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let imported = wandwork_builder::import(&args.file.display().to_string(), &text, &name, &install, &show)?;
     wandwork_package::write_file(&map, &imported.bytes)?;
 
-    imported.notes.iter().for_each(|note| output::note(format!("note: {note}")));
+    for note in imported.notes.iter() {
+        output::note(format!("note: {note}"));
+    }
     if !args.json {
-        let (map, brushes, actors) = (map.display(), imported.brushes, imported.actors);
+        let map = map.display();
+        let brushes = imported.brushes;
+        let actors = imported.actors;
         return output::print_line(&format!("Wrote {map} (brushes: {brushes}, actors: {actors})"));
     }
     let report = json!({

@@ -5,11 +5,12 @@ use std::sync::{Arc, LazyLock};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-/// Is raised by a signal, which then no longer ends the process. Whoever asks for it must look at it often.
+/// A flag that a signal sets. Once this has been called, signals no longer end the process, so the caller must poll the
+/// flag often.
 pub(crate) fn flag() -> &'static Arc<AtomicBool> {
     static FLAG: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
         let flag = Arc::new(AtomicBool::new(false));
-        // Where one cannot be caught, it ends the process as usual. A second Ctrl-C always does.
+        // A signal that cannot be caught ends the process as usual. So does a second Ctrl-C.
         _ = signal_hook::flag::register_conditional_default(SIGINT, flag.clone());
         #[cfg(unix)]
         let signals = [SIGINT, SIGTERM, signal_hook::consts::SIGHUP];
@@ -23,6 +24,6 @@ pub(crate) fn flag() -> &'static Arc<AtomicBool> {
     &FLAG
 }
 
-pub(crate) fn has_come() -> bool {
+pub(crate) fn is_requested() -> bool {
     flag().load(Ordering::Relaxed)
 }

@@ -8,10 +8,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-/// A table's cell may be longer, but then it pushes only its own row aside.
-const WIDEST_COLUMN: usize = 48;
+/// A column is at most this wide. A longer cell pushes only its own row aside.
+const MAX_COLUMN_WIDTH: usize = 48;
 
-static HAS_READER_LEFT: AtomicBool = AtomicBool::new(false);
+static IS_STDOUT_CLOSED: AtomicBool = AtomicBool::new(false);
 
 /// Writes to standard output. Unlike `print!`, it does not panic. If whatever read that has closed it, as `head` does,
 /// the command goes on, since its files and its exit status are still wanted.
@@ -19,15 +19,16 @@ pub(crate) fn print(text: &str) -> Result<()> {
     let mut out = io::stdout().lock();
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
-            HAS_READER_LEFT.store(true, Ordering::Relaxed)
+            IS_STDOUT_CLOSED.store(true, Ordering::Relaxed)
         }
         result => result.context("cannot write to standard output")?,
     }
     Ok(())
 }
 
-pub(crate) fn has_reader_left() -> bool {
-    HAS_READER_LEFT.load(Ordering::Relaxed)
+/// Whether whatever read standard output has closed it.
+pub(crate) fn is_stdout_closed() -> bool {
+    IS_STDOUT_CLOSED.load(Ordering::Relaxed)
 }
 
 /// Writes a line to standard error, if it can.
@@ -39,12 +40,14 @@ pub(crate) fn print_line(line: &str) -> Result<()> {
     print(&(printable(line) + "\n"))
 }
 
-/// For a message of several lines, such as a script error with its call stack.
+/// Writes several lines to standard error, such as a script error with its call stack.
 pub(crate) fn note_lines(text: impl Display) {
-    text.to_string().lines().for_each(note);
+    for message in text.to_string().lines() {
+        note(message);
+    }
 }
 
-/// A count on standard error, if that is a terminal.
+/// Shows a running count on standard error, if that is a terminal.
 pub(crate) struct Progress(Option<&'static str>);
 
 impl Progress {
@@ -52,16 +55,20 @@ impl Progress {
         Self(io::IsTerminal::is_terminal(&io::stderr()).then_some(things))
     }
 
-    pub(crate) fn unseen() -> Self {
+    pub(crate) fn hidden() -> Self {
         Self(None)
     }
 
     pub(crate) fn show(&self, done: usize, all: usize) {
-        self.0.inspect(|things| _ = write!(io::stderr(), "\r{done} of {all} {things}"));
+        if let Some(things) = self.0 {
+            _ = write!(io::stderr(), "\r{done} of {all} {things}");
+        }
     }
 
     pub(crate) fn clear(&self) {
-        self.0.inspect(|_| _ = write!(io::stderr(), "\r{:40}\r", ""));
+        if self.0.is_some() {
+            _ = write!(io::stderr(), "\r{:40}\r", "");
+        }
     }
 }
 
@@ -88,10 +95,10 @@ pub(crate) fn report(report: &Value, as_json: bool) -> Result<()> {
     if as_json {
         return print(&format!("{report:#}\n"));
     }
-    print(&laid_out(report))
+    print(&to_text(report))
 }
 
-pub(crate) fn laid_out(report: &Value) -> String {
+pub(crate) fn to_text(report: &Value) -> String {
     let mut text = String::new();
     lay_out(report, "", &mut text);
     text
@@ -99,7 +106,7 @@ pub(crate) fn laid_out(report: &Value) -> String {
 
 fn lay_out(object: &Value, indent: &str, text: &mut String) {
     let entries = || object.as_object().into_iter().flatten();
-    let width = entries().map(|(key, _)| key.len()).max().unwrap_or(0).min(WIDEST_COLUMN);
+    let width = entries().map(|(key, _)| key.len()).max().unwrap_or(0).min(MAX_COLUMN_WIDTH);
     let deeper = format!("{indent}  ");
     for (key, value) in entries() {
         let label = printable(key);
@@ -117,7 +124,7 @@ fn lay_out(object: &Value, indent: &str, text: &mut String) {
     }
 }
 
-/// Has a column for every key of any row.
+/// Appends a table that has a column for every key of any row.
 fn table(rows: &[Value], indent: &str, text: &mut String) {
     let mut seen = HashSet::new();
     let keys = rows.iter().filter_map(Value::as_object).flat_map(|row| row.keys());
@@ -134,7 +141,7 @@ fn table(rows: &[Value], indent: &str, text: &mut String) {
     let lines: Vec<_> = std::iter::once(heading).chain(rows.iter().map(cells)).collect();
     let width = |column: usize| {
         let lengths = lines.iter().map(|line| line[column].chars().count());
-        lengths.filter(|&length| length <= WIDEST_COLUMN).max().unwrap_or(0)
+        lengths.filter(|&length| length <= MAX_COLUMN_WIDTH).max().unwrap_or(0)
     };
     let widths: Vec<usize> = (0..keys.len()).map(width).collect();
     for line in &lines {

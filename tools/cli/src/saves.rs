@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use wandwork_engine::SlotFile;
 use wandwork_platform::Home;
 
-use crate::timeline::{Entry, Place, Timeline};
+use crate::timeline::{Entry, ResumePoint, Timeline};
 use crate::user_folder::UserFolder;
 use crate::{game, output};
 
@@ -31,19 +31,24 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let (_, profile) = args.choice.open(&args.game)?;
     let folder = match args.user_folder {
         Some(folder) => folder,
-        None => UserFolder::find(&Home::usual(), &args.game, &profile)?.path,
+        None => UserFolder::find(&Home::standard(), &args.game, &profile)?.path,
     };
     let timeline = Timeline::new(std::path::absolute(folder)?);
     let entries = timeline.entries();
-    entries.iter().flat_map(|entry| &entry.damage).for_each(|damage| output::note(format!("note: {damage}")));
-    let latest = timeline.places_to_continue(&entries, None).find_map(|place| match place {
-        Place::Moment(entry) => entry.damage.is_none().then_some(entry.file),
-        Place::Slot { file, .. } => Some(file.path),
+    for damage in entries.iter().flat_map(|entry| &entry.damage) {
+        output::note(format!("note: {damage}"));
+    }
+    let latest = timeline.resume_points(&entries, None).find_map(|point| match point {
+        ResumePoint::Moment(entry) => entry.damage.is_none().then_some(entry.file),
+        ResumePoint::Slot { file, .. } => Some(file.path),
     });
-    // People are shown the folder once, and short rows.
-    let show = |path: &Path| match args.json {
-        true => path.display().to_string(),
-        false => path.strip_prefix(&timeline.folder).unwrap_or(path).display().to_string(),
+    // The report for people names the folder once, so its paths are relative.
+    let show = |path: &Path| {
+        if args.json {
+            path.display().to_string()
+        } else {
+            path.strip_prefix(&timeline.folder).unwrap_or(path).display().to_string()
+        }
     };
     let slots = SlotFile::all(&timeline.folder).into_iter().map(|file| match file.summary() {
         Ok(summary) => json!({ "slot": file.slot, "file": show(&file.path), "map": summary.map }),
@@ -58,23 +63,25 @@ pub(crate) fn run(args: Args) -> Result<()> {
     output::report(&report, args.json)
 }
 
-fn row(entry: &Entry, show: &dyn Fn(&Path) -> String, is_whole_row: bool) -> Value {
-    let Some(head) = entry.whole() else {
+fn row(entry: &Entry, show: &dyn Fn(&Path) -> String, as_json: bool) -> Value {
+    let Some(header) = entry.intact_header() else {
         return json!({ "file": show(&entry.file), "damage": entry.damage });
     };
-    let mut row = json!({ "file": show(&entry.file), "level": head.level, "slot": head.slot });
-    let rest = match is_whole_row {
+    let mut row = json!({ "file": show(&entry.file), "level": header.level, "slot": header.slot });
+    let rest = match as_json {
         true => json!({
             "number": entry.number,
-            "kind": head.kind,
-            "map": head.map,
-            "seconds_played": head.seconds_played,
-            "date": head.local_date().to_rfc3339(),
-            "mods": head.mods,
+            "kind": header.kind,
+            "map": header.map,
+            "seconds_played": header.seconds_played,
+            "date": header.local_date().to_rfc3339(),
+            "mods": header.mods,
             "picture": entry.picture().as_deref().map(show),
-            "progress": head.is_progress(),
+            "progress": header.is_progress(),
         }),
-        false => json!({ "played": head.time_played(), "date": head.when(), "progress": head.is_progress() }),
+        false => {
+            json!({ "played": header.time_played(), "date": header.formatted_date(), "progress": header.is_progress() })
+        }
     };
     for (key, value) in rest.as_object().into_iter().flatten() {
         row[key] = value.clone();

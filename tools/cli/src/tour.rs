@@ -9,17 +9,18 @@ use serde_json::{Value, json};
 use wandwork_engine::{InputScript, MessageKind};
 use wandwork_package::Install;
 
-use crate::flags::{Flags, USUAL_HZ};
+use crate::flags::{DEFAULT_HZ, Flags};
 use crate::session::Session;
 use crate::{compare, game, output, profile};
 
 const WALK: &str = "0.5 press Up\n2 press Space\n2.1 release Space\n10.5 release Up";
 
-/// It counts on once the cutscene has heard that a command is done.
+/// This field goes up when the cutscene hears that a command is done, so it shows when a cue arrives.
 const CUE: &str = "FirstLesson.NextCommand";
 const PROFILE_ROWS: usize = 5;
 
-/// When to look, what the walk is doing then, and a field that shows it. What is found is not scripted.
+/// The stops of the walk: the time in seconds, what is happening then, and a field that shows it. The field's value is
+/// read from the running game.
 const STOPS: [(f64, &str, &str); 10] = [
     (0.5, "GameInfo.Login has given the player a pawn", "PlayerPawn.Physics"),
     (1.9, "Up is held: a walk down the hall", "PlayerPawn.Velocity"),
@@ -55,10 +56,11 @@ pub(crate) fn run(args: Args) -> Result<()> {
         Ok(session)
     };
     let mut session = start("retail")?;
-    let (started, mut stops) = (Instant::now(), Vec::new());
+    let started = Instant::now();
+    let mut stops = Vec::new();
     for (time, what, field) in STOPS {
         while !session.is_over(time) {
-            session.tick(USUAL_HZ.recip());
+            session.tick(DEFAULT_HZ.recip());
         }
         let values = session.game.watch(field)?.into_iter().map(|(name, value)| format!("{name} = {value}"));
         let shows = values.collect::<Vec<_>>().join("; ");
@@ -67,7 +69,9 @@ pub(crate) fn run(args: Args) -> Result<()> {
     }
     let run_ms = started.elapsed().as_millis() as u64;
     let messages = session.game.take_messages().into_iter();
-    messages.filter(|message| message.kind != MessageKind::Log).for_each(output::note_lines);
+    for message in messages.filter(|message| message.kind != MessageKind::Log) {
+        output::note_lines(message);
+    }
 
     let game = session.game.report();
     let walk = json!({ "stops": stops, "ticks": game.ticks, "actors": game.actors, "run_ms": run_ms });
@@ -79,7 +83,9 @@ pub(crate) fn run(args: Args) -> Result<()> {
     profile::keep_top(&mut profiled, PROFILE_ROWS);
     if args.json {
         let mut report = walk;
-        (report["playthrough"], report["compare"], report["profile"]) = (story, compared, profiled);
+        report["playthrough"] = story;
+        report["compare"] = compared;
+        report["profile"] = profiled;
         output::report(&report, true)?;
     } else {
         let part =
@@ -105,18 +111,20 @@ pub(crate) fn run(args: Args) -> Result<()> {
 
 fn play_through(install: Arc<Install>) -> Result<Value> {
     let flags = Flags { strict: true, ..Flags::default() };
-    let (mut session, mut parts) = (Session::start(install, &flags)?, Vec::new());
+    let mut session = Session::start(install, &flags)?;
+    let mut parts = Vec::new();
     let chapters: Vec<&str> = wandwork_demo::PLAYTHROUGH.split("\n\n# ").skip(1).collect();
     session.script = InputScript::parse("the playthrough", wandwork_demo::PLAYTHROUGH.as_bytes())?;
     let start_of = |chapter: &&str| chapter.lines().nth(1)?.split(' ').next()?.parse().ok();
     for (index, chapter) in chapters.iter().enumerate() {
         let end = chapters.get(index + 1).and_then(start_of).unwrap_or_else(|| session.length(&flags));
         while !session.is_over(end) {
-            session.tick(USUAL_HZ.recip());
+            session.tick(DEFAULT_HZ.recip());
         }
         let [health, points] = ["Player.Health", "Player.Points"]
             .map(|field| session.game.watch(field).ok().and_then(|mut values| Some(values.pop()?.1)));
-        let (part, map) = (chapter.lines().next(), session.game.report().map);
+        let part = chapter.lines().next();
+        let map = session.game.report().map;
         parts.push(
             json!({ "time": end.round(), "part": part, "map": map, "health": health, "points": points }),
         );

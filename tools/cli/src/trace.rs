@@ -13,8 +13,9 @@ use wandwork_world::{Bsp, Hit, HullPlane, NodeMask, TraceStep};
 use crate::output::{self, float, floats};
 use crate::{game, inspect};
 
-/// Thirty times the edge of the world. Beyond it, an `f32` no longer holds the margins of a trace.
-const FARTHEST: f32 = 1e6;
+/// The limit on a coordinate, which is thirty times the edge of the world. Beyond it, an `f32` no longer holds the
+/// margins of a trace.
+const MAX_COORDINATE: f32 = 1e6;
 
 /// Explains one sweep through a level's BSP, node by node
 #[derive(clap::Args)]
@@ -40,10 +41,10 @@ pub(crate) struct Args {
 }
 
 fn point(text: &str) -> Result<Vec3, String> {
-    let number = |part: &str| part.trim().parse::<f32>().ok().filter(|number| number.abs() <= FARTHEST);
+    let number = |part: &str| part.trim().parse::<f32>().ok().filter(|number| number.abs() <= MAX_COORDINATE);
     match text.split(',').map(number).collect::<Vec<_>>()[..] {
         [Some(x), Some(y), Some(z)] => Ok(Vec3::new(x, y, z)),
-        _ => Err(format!("expected three numbers within {FARTHEST} of zero, such as 100,-20.5,0")),
+        _ => Err(format!("expected three numbers within {MAX_COORDINATE} of zero, such as 100,-20.5,0")),
     }
 }
 

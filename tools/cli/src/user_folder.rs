@@ -1,4 +1,4 @@
-//! Which folder holds a game's saves, moments and settings. It goes by what the game is, and not by where it lies.
+//! Finds the folder that holds a game's saves, moments and settings, even after the game has been moved or patched.
 
 use std::path::{Path, PathBuf};
 
@@ -10,14 +10,15 @@ use wandwork_platform::Home;
 
 use crate::game;
 use crate::game_profile::GameProfile;
-use crate::overwriting::holds;
+use crate::overwriting::has_contents;
 
-const RECORD: &str = "game.json";
+const RECORD_FILE: &str = "game.json";
 const VERSION: u32 = 1;
 
-/// How a game that has no profile is known again: by its place if its files have changed, and by those if it has moved.
+/// The contents of `game.json`, which identify a game that has no profile: by its path if its files have changed, and
+/// by its fingerprint if it has moved. The names of the fields are stored.
 #[derive(Serialize, Deserialize)]
-struct Record {
+struct GameRecord {
     version: u32,
     place: String,
     fingerprint: String,
@@ -25,14 +26,14 @@ struct Record {
 
 pub(crate) struct UserFolder {
     pub path: PathBuf,
-    record: Option<Record>,
+    record: Option<GameRecord>,
 }
 
 fn digest(bytes: &[u8]) -> String {
     format!("{:x}", Sha256::digest(bytes))
 }
 
-/// Of its packages' names and its first map, without any mod.
+/// A hash of the game's package names and of the checksums of `Core`, `Engine` and its first map. Mods are left out.
 fn fingerprint(game: &Path) -> Result<String> {
     let install = game::open(game)?;
     let first_map =
@@ -43,51 +44,61 @@ fn fingerprint(game: &Path) -> Result<String> {
 }
 
 impl UserFolder {
-    /// It need not exist yet.
+    /// Finds the game's folder, which need not exist yet. A profile names the folder. For a game without one, it is the
+    /// first of these: the folder that records the game's path, the folder named after that path, the folder that
+    /// records its fingerprint, and a folder of the first release with its name.
     pub(crate) fn find(home: &Home, game: &Path, profile: &GameProfile) -> Result<Self> {
         let games = home.join("games");
         if let Some(name) = &profile.folder {
             return Ok(Self { path: games.join(name), record: None });
         }
-        let whole = game.canonicalize().unwrap_or_else(|_| game.to_owned());
-        let is_system = whole.file_name().is_some_and(|name| name.eq_ignore_ascii_case("system"));
-        let root = whole.parent().filter(|_| is_system).unwrap_or(&whole);
+        let absolute = game.canonicalize().unwrap_or_else(|_| game.to_owned());
+        let is_system = absolute.file_name().is_some_and(|name| name.eq_ignore_ascii_case("system"));
+        let root = absolute.parent().filter(|_| is_system).unwrap_or(&absolute);
         let stem = format!("{}-", root.file_stem().unwrap_or_default().display());
-        let own = games.join(format!("{stem}{}", &digest(root.as_os_str().as_encoded_bytes())[..8]));
-        let record =
-            Record { version: VERSION, place: root.display().to_string(), fingerprint: fingerprint(game)? };
+        let by_path = games.join(format!("{stem}{}", &digest(root.as_os_str().as_encoded_bytes())[..8]));
+        let record = GameRecord {
+            version: VERSION,
+            place: root.display().to_string(),
+            fingerprint: fingerprint(game)?,
+        };
 
         let mut folders: Vec<PathBuf> =
             games.read_dir().into_iter().flatten().flatten().map(|it| it.path()).collect();
         folders.sort();
-        let read =
-            |folder: &PathBuf| serde_json::from_slice::<Record>(&read_file(&folder.join(RECORD)).ok()?).ok();
-        let known: Vec<(Option<Record>, &PathBuf)> =
+        let read = |folder: &PathBuf| {
+            serde_json::from_slice::<GameRecord>(&read_file(&folder.join(RECORD_FILE)).ok()?).ok()
+        };
+        let known: Vec<(Option<GameRecord>, &PathBuf)> =
             folders.iter().map(|folder| (read(folder), folder)).collect();
-        let recorded = |fits: &dyn Fn(&Record) -> bool| {
+        let recorded = |fits: &dyn Fn(&GameRecord) -> bool| {
             known.iter().find(|(found, _)| found.as_ref().is_some_and(fits)).map(|(_, folder)| *folder)
         };
-        // The first release kept no record, so a game that has moved since is known only by its folder's name.
+        // The first release kept no record, so a game that has moved since is known only by its folder's name. That is
+        // trusted only if just one folder has the name.
         let unrecorded = || {
             let is_namesake = |folder: &PathBuf| {
                 let name = folder.file_name().unwrap_or_default().to_string_lossy();
                 name.strip_prefix(&stem).is_some_and(|rest| rest.len() == 8)
             };
             let mut namesakes = known.iter().filter(|(found, folder)| found.is_none() && is_namesake(folder));
-            namesakes.next().filter(|_| namesakes.next().is_none()).map(|(_, folder)| *folder)
+            let (_, folder) = namesakes.next()?;
+            namesakes.next().is_none().then_some(*folder)
         };
         let found = recorded(&|found| found.place == record.place)
-            .or(Some(&own).filter(|own| own.is_dir()))
+            .or(Some(&by_path).filter(|by_path| by_path.is_dir()))
             .or_else(|| recorded(&|found| found.fingerprint == record.fingerprint))
             .or_else(unrecorded);
-        Ok(Self { path: found.unwrap_or(&own).clone(), record: Some(record) })
+        Ok(Self { path: found.unwrap_or(&by_path).clone(), record: Some(record) })
     }
 
-    /// Notes where the game lies now and what it holds, as it is played.
+    /// Records the game's present path and fingerprint in `game.json`. This is called each time that the game is
+    /// played.
     pub(crate) fn remember(&self) -> Result<()> {
         let Some(record) = &self.record else { return Ok(()) };
-        let (path, bytes) = (self.path.join(RECORD), serde_json::to_vec_pretty(record)?);
-        if !holds(&path, &bytes) {
+        let path = self.path.join(RECORD_FILE);
+        let bytes = serde_json::to_vec_pretty(record)?;
+        if !has_contents(&path, &bytes) {
             write_file(&path, &bytes)?;
         }
         Ok(())

@@ -7,19 +7,20 @@ use anyhow::{Context, Result, anyhow};
 use glam::Vec3;
 use wandwork_engine::{InputEvent, Key, Viewer};
 use wandwork_package::Rotator;
-use wandwork_platform::{Desktop, Playable, Step};
+use wandwork_platform::{Desktop, Playable, TimeStep};
 use wandwork_render::{Renderer, write_png};
 use wandwork_world::{Camera, EmitterSource, Frame};
 
-use crate::overwriting::{self, Kind};
+use crate::overwriting::{self, FileKind};
 use crate::{game, output};
 
 const STEP: f32 = 1.0 / 60.0;
-/// In units a second, and how many times that with Shift.
+/// The camera's speed, in units a second.
 const SPEED: f32 = 400.0;
-const HASTE: f32 = 5.0;
-/// Of 65,536 to a turn, for each count of the mouse and for each second of a turning key.
+const SHIFT_SPEED_FACTOR: f32 = 5.0;
+/// The turn for each count of the mouse, at 65,536 to a full turn.
 const MOUSE_TURN: f32 = 24.0;
+/// The turn for each second that a turning key is held.
 const KEY_TURN: f32 = 20_000.0;
 const STRAIGHT_UP: i32 = 16_384;
 
@@ -73,7 +74,7 @@ fn camera(text: &str) -> Result<Camera, &'static str> {
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
-    overwriting::check(&[(args.screenshot.as_deref(), Kind::Png)], &[])?;
+    overwriting::check(&[(args.screenshot.as_deref(), FileKind::Png)], &[])?;
     let mut viewer = Viewer::open(args.choice.open(&args.game)?.0, args.map.as_deref())?;
     let starts = viewer.starts();
     let camera = match args.start {
@@ -82,21 +83,29 @@ pub(crate) fn run(args: Args) -> Result<()> {
             .with_context(|| format!("there is no start {number}: the map has {}", starts.len()))?,
         None => args.camera.or(starts.first().copied()).unwrap_or_default(),
     };
-    let mut flight =
-        Flight { viewer, camera, starts, start: args.start.unwrap_or(0), held: Vec::new(), is_over: false };
-    _ = flight.tick(STEP);
+    let mut fly_camera = FlyCamera {
+        viewer,
+        camera,
+        starts,
+        start: args.start.unwrap_or(0),
+        held: Vec::new(),
+        is_over: false,
+    };
+    _ = fly_camera.tick(STEP);
     let Some(file) = args.screenshot else {
         let desktop = Desktop::connect().map_err(|error| anyhow!("{error}; --screenshot needs none"))?;
-        return Ok(desktop.play(&mut flight, "Wandwork", Step::Fixed(STEP))?);
+        return Ok(desktop.play(&mut fly_camera, "Wandwork", TimeStep::Fixed(STEP))?);
     };
-    (1..60).for_each(|_| _ = flight.tick(STEP));
+    for _ in 1..60 {
+        _ = fly_camera.tick(STEP);
+    }
     Ok(write_png(
-        &Renderer::new()?.image(&flight.frame(), flight.particles(1.0), args.size.0, args.size.1)?,
+        &Renderer::new()?.image(&fly_camera.frame(), fly_camera.particles(1.0), args.size.0, args.size.1)?,
         &file,
     )?)
 }
 
-struct Flight {
+struct FlyCamera {
     viewer: Viewer,
     camera: Camera,
     starts: Vec<Camera>,
@@ -105,8 +114,8 @@ struct Flight {
     is_over: bool,
 }
 
-impl Flight {
-    /// 1 while one of the first keys is held, less 1 for the second.
+impl FlyCamera {
+    /// An axis made of keys: 1 while a key of `more` is held, -1 for `less`, and 0 for both or neither.
     fn axis(&self, more: &[&str], less: &[&str]) -> f32 {
         let is_held = |names: &[&str]| f32::from(self.held.iter().any(|key| names.contains(&key.name())));
         is_held(more) - is_held(less)
@@ -132,7 +141,7 @@ impl Flight {
     }
 }
 
-impl Playable for Flight {
+impl Playable for FlyCamera {
     fn input(&mut self, event: InputEvent) {
         match event {
             InputEvent::Press(key) => self.press(key),
@@ -144,11 +153,14 @@ impl Playable for Flight {
 
     fn tick(&mut self, seconds: f32) -> ControlFlow<()> {
         self.turn(0.0, self.axis(&["Right"], &["Left"]) * KEY_TURN * seconds);
-        let own = Vec3::new(self.axis(&["W", "Up"], &["S", "Down"]), self.axis(&["D"], &["A"]), 0.0);
-        let way = self.camera.rotation.axes() * own + Vec3::Z * self.axis(&["Space"], &["Ctrl"]);
-        self.camera.location += way * SPEED * HASTE.powf(self.axis(&["Shift"], &[])) * seconds;
+        let local = Vec3::new(self.axis(&["W", "Up"], &["S", "Down"]), self.axis(&["D"], &["A"]), 0.0);
+        let direction = self.camera.rotation.axes() * local + Vec3::Z * self.axis(&["Space"], &["Ctrl"]);
+        self.camera.location +=
+            direction * SPEED * SHIFT_SPEED_FACTOR.powf(self.axis(&["Shift"], &[])) * seconds;
         self.viewer.tick(seconds, self.camera);
-        self.viewer.take_messages().into_iter().for_each(output::note_lines);
+        for message in self.viewer.take_messages() {
+            output::note_lines(message);
+        }
         if self.is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 

@@ -1,4 +1,5 @@
-//! A profile's facts about how packages are laid out. They show that we read a copy as others have.
+//! Checks a profile's facts about how packages are laid out. They show that we read a copy of the game as other tools
+//! have.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -11,13 +12,14 @@ use wandwork_world::stored::Model;
 use super::{Check, Verdict};
 use crate::inspect::level_of;
 
+/// A key of a profile's `audit.layout` table, which `docs/doctor.md` describes.
 pub(super) enum Question<'a> {
-    /// Of the objects whose paths end so.
+    /// The export index of each object whose path ends with this text.
     Export(&'a str),
     Offset(&'a str),
     Slot(&'a str),
     Native(&'a str),
-    /// Of an object, or for a class among its defaults.
+    /// The stored value of an object's property, or of a class's default: the object's path, and the property's name.
     Stored(&'a str, &'a str),
     Class(usize),
     Node(usize, &'a str),
@@ -44,7 +46,7 @@ impl<'a> Question<'a> {
         })
     }
 
-    /// One answer for each object that it may mean.
+    /// Answers the question, once for each object that its path may mean.
     fn ask(&self, package: &Arc<Package>) -> Result<Vec<String>> {
         let level = || anyhow::Ok(level_of(package).context("it is no map")??);
         let model = || anyhow::Ok(Model::load(package, level()?.model)?);
@@ -53,7 +55,9 @@ impl<'a> Question<'a> {
         };
         let definition = |asset: &Asset, kind| {
             asset.decode(|reader| {
-                (kind != DefinitionKind::Class).then(|| reader.prelude(asset.export().flags)).transpose()?;
+                if kind != DefinitionKind::Class {
+                    reader.prelude(asset.export().flags)?;
+                }
                 Definition::read(kind, reader)
             })
         };
@@ -114,7 +118,7 @@ fn value_text(package: &Package, value: &TagValue) -> String {
     }
 }
 
-/// Those whose paths end with `path`, or for `#N` that export.
+/// The objects whose paths end with `path`. A path of the form `#N` is export number N.
 fn objects(package: &Arc<Package>, path: &str) -> Result<Vec<Asset>> {
     let numbered = path.strip_prefix('#').and_then(|number| number.parse().ok());
     let named =
@@ -128,7 +132,8 @@ fn objects(package: &Arc<Package>, path: &str) -> Result<Vec<Asset>> {
     Ok(found)
 }
 
-/// What is absent or unreadable fails. Another answer is only noted, since builds of a game differ.
+/// Checks the facts about one package. An object that is absent or unreadable fails. A different answer is only noted,
+/// since builds of a game differ.
 pub(super) fn check(install: &Install, package: &str, facts: &BTreeMap<String, toml::Value>) -> Vec<Check> {
     let opened = match install.package(package) {
         Ok(opened) => opened,

@@ -19,9 +19,9 @@ use crate::session::Session;
 use crate::simulate::summarize;
 use crate::timing::milliseconds;
 
-const USUAL_SECONDS: f64 = 20.0;
-/// 45°, of 65,536 to a turn.
-const ASTRAY: u16 = 8192;
+const DEFAULT_SECONDS: f64 = 20.0;
+/// The player counts as astray when its yaw is further than this from `DesiredRotation`: 45°, at 65,536 to a turn.
+const ASTRAY_YAW: u16 = 8192;
 
 /// Simulates every map, and checks what the game's profile expects of a sound copy
 ///
@@ -41,7 +41,7 @@ pub(crate) struct Args {
 #[serde(rename_all = "lowercase")]
 enum Verdict {
     Passed,
-    /// It may differ between builds of the game.
+    /// The value is not the expected one, but it may vary between builds of the game.
     Differs,
     Failed,
 }
@@ -65,29 +65,31 @@ impl Check {
 
 pub(crate) fn run(args: Args) -> Result<()> {
     let install = Arc::new(args.flags.open(&args.game)?);
-    let wanted = &args.flags.profile().audit;
+    let expected = &args.flags.profile().audit;
     ensure!(
         args.flags.record.is_none() && args.flags.replay.is_none(),
         "an audit is many runs, and a replay holds one"
     );
     ensure!(args.flags.resume.is_none(), "an audit starts each map afresh, so it cannot resume");
-    check_form(wanted)?;
+    check_form(expected)?;
     let all = crate::game::maps(&install);
     let names = args.flags.map.clone().map_or_else(|| all.clone(), |map| vec![map]);
     ensure!(!names.is_empty(), "{}: it has no maps", args.game.display());
     let is_chosen = |map: &str| args.flags.map.as_ref().is_none_or(|only| only.eq_ignore_ascii_case(map));
-    let scenes: Vec<_> = wanted.scenes.iter().filter(|scene| is_chosen(&scene.map)).collect();
+    let scenes: Vec<_> = expected.scenes.iter().filter(|scene| is_chosen(&scene.map)).collect();
 
-    let (progress, total) = (Progress::new("maps and scenes"), names.len() + scenes.len());
-    let (mut maps, mut checks) = (Vec::new(), Vec::new());
-    checks.extend(
-        wanted.maps.map(|count| Check::new(format!("there are {count} maps"), all.len() >= count, all.len())),
-    );
+    let progress = Progress::new("maps and scenes");
+    let total = names.len() + scenes.len();
+    let mut maps = Vec::new();
+    let mut checks = Vec::new();
+    if let Some(count) = expected.maps {
+        checks.push(Check::new(format!("there are {count} maps"), all.len() >= count, all.len()));
+    }
     for (done, name) in names.iter().enumerate() {
         progress.show(done, total);
         let played = play(&install, name, &args.flags);
         let row = played.unwrap_or_else(|error| json!({ "map": name, "error": format!("{error:#}") }));
-        checks.extend(judge(name, &row, wanted));
+        checks.extend(check_map(name, &row, expected));
         maps.push(row);
     }
     for (done, scene) in scenes.into_iter().enumerate() {
@@ -97,7 +99,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     progress.clear();
     if args.flags.map.is_none() {
         checks.extend(
-            wanted.layout.iter().flat_map(|(package, facts)| layout::check(&install, package, facts)),
+            expected.layout.iter().flat_map(|(package, facts)| layout::check(&install, package, facts)),
         );
     }
 
@@ -116,12 +118,13 @@ pub(crate) fn run(args: Args) -> Result<()> {
 
 /// Finds a profile's mistakes before any time is spent.
 pub(crate) fn check_form(audit: &Audit) -> Result<()> {
-    audit.scenes.iter().try_for_each(|scene| scene::steps(scene).map(drop))?;
-    audit
-        .layout
-        .values()
-        .flat_map(|facts| facts.keys())
-        .try_for_each(|text| layout::Question::parse(text).map(drop))
+    for scene in &audit.scenes {
+        scene::steps(scene)?;
+    }
+    for question in audit.layout.values().flat_map(|facts| facts.keys()) {
+        layout::Question::parse(question)?;
+    }
+    Ok(())
 }
 
 fn start(install: &Arc<Install>, map: &str, flags: &Flags) -> Result<Session> {
@@ -132,8 +135,10 @@ fn play(install: &Arc<Install>, map: &str, flags: &Flags) -> Result<Value> {
     let loading = Instant::now();
     let mut session = start(install, map, flags)?;
     let load_ms = milliseconds(loading);
-    let (mut tick_ms, mut facing, mut errors) = (Vec::new(), Facing::default(), Vec::new());
-    while !session.is_over(flags.seconds.unwrap_or(USUAL_SECONDS)) {
+    let mut tick_ms = Vec::new();
+    let mut facing = Facing::default();
+    let mut errors = Vec::new();
+    while !session.is_over(flags.seconds.unwrap_or(DEFAULT_SECONDS)) {
         let seconds = flags.step(tick_ms.len());
         tick_ms.push(session.tick(seconds));
         facing.sample(&mut session.game, &flags.profile().audit, seconds);
@@ -145,17 +150,19 @@ fn play(install: &Arc<Install>, map: &str, flags: &Flags) -> Result<Value> {
     let mut row = json!({ "map": map });
     summarize(&mut session, load_ms, tick_ms, &mut row);
     errors.truncate(10);
-    (row["seconds_astray"], row["errors"]) = (json!(facing.longest), json!(errors));
+    row["seconds_astray"] = json!(facing.longest);
+    row["errors"] = json!(errors);
     Ok(row)
 }
 
-fn judge(map: &str, row: &Value, wanted: &Audit) -> Vec<Check> {
+fn check_map(map: &str, row: &Value, expected: &Audit) -> Vec<Check> {
     if let Some(error) = row["error"].as_str() {
         return vec![Check::new(format!("{map} starts"), false, error)];
     }
     let texts =
         |key: &str| row[key].as_array().into_iter().flatten().filter_map(Value::as_str).collect::<Vec<_>>();
-    let (natives, astray) = (texts("missing_natives"), row["seconds_astray"].as_f64().unwrap_or(0.0));
+    let natives = texts("missing_natives");
+    let astray = row["seconds_astray"].as_f64().unwrap_or(0.0);
     let mut checks = vec![
         Check::new(
             format!("{map} has no script errors"),
@@ -164,7 +171,9 @@ fn judge(map: &str, row: &Value, wanted: &Audit) -> Vec<Check> {
         ),
         Check::new(format!("{map} calls no missing native"), natives.is_empty(), natives.join(" ")),
     ];
-    checks.extend(wanted.most_seconds_astray.map(|most| Facing::check(map, astray, most)));
+    if let Some(limit) = expected.most_seconds_astray {
+        checks.push(Facing::check(map, astray, limit));
+    }
     checks
 }
 
@@ -188,29 +197,30 @@ fn brief(row: &Value) -> Value {
     })
 }
 
-/// For how many seconds on end the player faces over 45° from `DesiredRotation` while script moves it. That is what
-/// running sideways in a cutscene comes to.
+/// Measures how long the player stays astray while script moves it, which is how running sideways in a cutscene shows
+/// in numbers.
 #[derive(Default)]
 struct Facing {
-    present: f64,
+    /// The seconds for which the player has been astray without a break.
+    current: f64,
     longest: f64,
 }
 
 impl Facing {
-    fn sample(&mut self, game: &mut Game, wanted: &Audit, seconds: f64) {
+    fn sample(&mut self, game: &mut Game, expected: &Audit, seconds: f64) {
         let mut read = |field: &str| scene::read(game, &format!("Player.{field}")).unwrap_or_default();
         let state = read("State");
-        let is_led = wanted.led_in.iter().any(|led| led.eq_ignore_ascii_case(&state))
+        let is_led = expected.led_in.iter().any(|led| led.eq_ignore_ascii_case(&state))
             || ["MoveTo", "MoveToward"].contains(&read("Latent").as_str());
         let mut yaw = |field| read(field).parse::<i32>().unwrap_or(0) as i16;
-        let is_astray =
-            is_led && yaw("Rotation.Yaw").wrapping_sub(yaw("DesiredRotation.Yaw")).unsigned_abs() > ASTRAY;
-        self.present = if is_astray { self.present + seconds } else { 0.0 };
-        self.longest = self.longest.max(self.present);
+        let is_astray = is_led
+            && yaw("Rotation.Yaw").wrapping_sub(yaw("DesiredRotation.Yaw")).unsigned_abs() > ASTRAY_YAW;
+        self.current = if is_astray { self.current + seconds } else { 0.0 };
+        self.longest = self.longest.max(self.current);
     }
 
-    fn check(place: &str, longest: f64, most: f64) -> Check {
-        let check = format!("{place}: a led player is astray for at most {most} s");
-        Check::new(check, longest <= most + 1e-6, format!("{longest:.3}"))
+    fn check(place: &str, longest: f64, limit: f64) -> Check {
+        let check = format!("{place}: a led player is astray for at most {limit} s");
+        Check::new(check, longest <= limit + 1e-6, format!("{longest:.3}"))
     }
 }

@@ -1,4 +1,4 @@
-//! A profile's scenes: staging and input, with what must come of it.
+//! Plays a profile's scenes. A scene is a list of steps: console commands, input, waits, and conditions that must hold.
 
 use std::sync::Arc;
 
@@ -13,15 +13,15 @@ use crate::game_profile::Scene;
 use crate::session::Session;
 
 /// How long an `until` waits, in seconds.
-const PATIENCE: f64 = 120.0;
+const UNTIL_TIMEOUT: f64 = 120.0;
 
 pub(super) enum Step {
     Wait(f64),
     Until(Condition),
     Expect(Condition),
-    /// From here to the scene's end.
+    /// A condition that must hold after every tick, from here to the scene's end.
     Keep(Condition),
-    /// From here on, the player moves no further than this in a tick.
+    /// From here on, the player must move no more than this many units in a tick.
     Smooth(f32),
     Input(InputEvent),
 }
@@ -33,7 +33,7 @@ pub(super) struct Condition {
 }
 
 impl Condition {
-    /// `Actor.Field VALUE [~TOLERANCE]`
+    /// Parses `Actor.Field VALUE [~TOLERANCE]`.
     fn parse(words: &[&str]) -> Result<Self> {
         let (field, value, tolerance) = match *words {
             [field, value] => (field, value, 0.01),
@@ -47,13 +47,17 @@ impl Condition {
         Ok(Self { field: field.to_owned(), value: value.to_owned(), tolerance })
     }
 
-    /// Whether it holds, and what was found.
+    /// Returns whether the condition holds, and the value that was found.
     fn test(&self, game: &mut Game) -> (bool, String) {
-        read(game, &self.field).map_or_else(|why| (false, why), |found| (self.matches(&found), found))
+        match read(game, &self.field) {
+            Ok(found) => (self.matches(&found), found),
+            Err(error) => (false, error.to_string()),
+        }
     }
 
     fn matches(&self, found: &str) -> bool {
-        // A struct's members go by their order, and an object by its own name.
+        // A struct's members are matched by position, and an object by its name without its package. `*` matches
+        // anything, and `@` marks an angle, which wraps round.
         let members = found.trim_matches(['(', ')']).split(',').map(|it| it.rsplit('=').next().unwrap_or(it));
         let (members, wanted): (Vec<_>, Vec<_>) = (members.collect(), self.value.split(',').collect());
         let is_match = |(found, wanted): (&&str, &&str)| match (
@@ -75,13 +79,13 @@ impl Condition {
     }
 }
 
-/// The field of the first actor so named.
-pub(super) fn read(game: &mut Game, field: &str) -> Result<String, String> {
-    let values = game.watch(field).map_err(|error| error.to_string())?;
+/// Reads `Actor.Field` from the first actor of that name or class.
+pub(super) fn read(game: &mut Game, field: &str) -> Result<String, wandwork_engine::Error> {
+    let values = game.watch(field)?;
     Ok(values.into_iter().next().unwrap_or_default().1)
 }
 
-/// Each with its line.
+/// Parses a scene's steps, and returns each with its line of text.
 pub(super) fn steps(scene: &Scene) -> Result<Vec<(&str, Step)>> {
     let lines = scene.steps.lines().map(|line| line.split('#').next().unwrap_or_default().trim());
     let parsed = lines.filter(|line| !line.is_empty()).map(|line| {
@@ -106,40 +110,58 @@ fn parse(line: &str) -> Result<Step> {
     })
 }
 
-struct Stage<'a> {
+struct SceneRun<'a> {
     session: Session,
     flags: &'a Flags,
     hz: Option<f64>,
     ticks: usize,
     facing: Facing,
-    /// Each with its line, and the first value that broke it.
-    kept: Vec<(&'a str, Condition, Option<String>)>,
-    /// The line, its limit, and the longest move so far.
-    smooth: Option<(&'a str, f32, f32)>,
+    kept: Vec<KeptCondition<'a>>,
+    smooth: Option<MoveLimit<'a>>,
 }
 
-impl Stage<'_> {
-    fn place(&self) -> Option<Vec3> {
+/// A `keep` step that is in force.
+struct KeptCondition<'a> {
+    line: &'a str,
+    condition: Condition,
+    /// The first value that broke the condition.
+    breach: Option<String>,
+}
+
+/// A `smooth` step that is in force.
+#[derive(Clone, Copy)]
+struct MoveLimit<'a> {
+    line: &'a str,
+    limit: f32,
+    /// The longest move in one tick so far.
+    longest: f32,
+}
+
+impl SceneRun<'_> {
+    /// The player's location, which is read only while a `smooth` step is in force.
+    fn player_location(&self) -> Option<Vec3> {
         self.smooth.and_then(|_| self.session.game.report().player).map(|player| player.location)
     }
 
-    /// Ticks for so long, or until `is_done`.
+    /// Ticks for `seconds`, or until `is_done` returns true.
     fn run(&mut self, seconds: f64, mut is_done: impl FnMut(&mut Game) -> bool) {
         let end = self.session.time + seconds;
         while !is_done(&mut self.session.game) && !self.session.is_over(end) {
-            let (seconds, before) =
-                (self.hz.map_or_else(|| self.flags.step(self.ticks), f64::recip), self.place());
+            let seconds = self.hz.map_or_else(|| self.flags.step(self.ticks), f64::recip);
+            let before = self.player_location();
             self.session.tick(seconds);
             self.ticks += 1;
-            if let (Some(before), Some(after), Some((_, _, longest))) =
-                (before, self.place(), &mut self.smooth)
+            if let (Some(before), Some(after), Some(MoveLimit { longest, .. })) =
+                (before, self.player_location(), &mut self.smooth)
             {
                 *longest = longest.max(before.distance(after));
             }
             let game = &mut self.session.game;
             game.take_messages();
             self.facing.sample(game, &self.flags.profile().audit, seconds);
-            for (_, condition, breach) in self.kept.iter_mut().filter(|kept| kept.2.is_none()) {
+            for KeptCondition { condition, breach, .. } in
+                self.kept.iter_mut().filter(|kept| kept.breach.is_none())
+            {
                 let (holds, found) = condition.test(game);
                 *breach = (!holds).then_some(found);
             }
@@ -147,7 +169,8 @@ impl Stage<'_> {
     }
 }
 
-/// It ends at an `until` that never comes true, since all that follows counts on that.
+/// Plays a scene and returns its checks. An `until` that never comes true ends the scene, since every later step
+/// depends on it.
 pub(super) fn play(install: &Arc<Install>, scene: &Scene, flags: &Flags) -> Vec<Check> {
     let check =
         |line: &str, holds, found: String| Check::new(format!("{}: {line}", scene.name), holds, found);
@@ -156,26 +179,34 @@ pub(super) fn play(install: &Arc<Install>, scene: &Scene, flags: &Flags) -> Vec<
             Ok(both) => both,
             Err(error) => return vec![check("it starts", false, format!("{error:#}"))],
         };
-    let (facing, kept, smooth, mut checks): (_, _, _, Vec<_>) = Default::default();
-    let mut stage = Stage { session, flags, hz: scene.hz, ticks: 0, facing, kept, smooth };
+    let mut checks = Vec::new();
+    let mut run = SceneRun {
+        session,
+        flags,
+        hz: scene.hz,
+        ticks: 0,
+        facing: Facing::default(),
+        kept: Vec::new(),
+        smooth: None,
+    };
     for (line, step) in steps {
         match step {
-            Step::Wait(seconds) => stage.run(seconds, |_| false),
+            Step::Wait(seconds) => run.run(seconds, |_| false),
             Step::Input(InputEvent::Command(command)) => {
-                checks.extend(
-                    stage.session.game.command(&command).err().map(|why| check(line, false, why.to_string())),
-                );
+                if let Err(error) = run.session.game.command(&command) {
+                    checks.push(check(line, false, error.to_string()));
+                }
             }
-            Step::Input(event) => stage.session.game.input(event),
-            Step::Keep(condition) => stage.kept.push((line, condition, None)),
-            Step::Smooth(most) => stage.smooth = Some((line, most, 0.0)),
+            Step::Input(event) => run.session.game.input(event),
+            Step::Keep(condition) => run.kept.push(KeptCondition { line, condition, breach: None }),
+            Step::Smooth(limit) => run.smooth = Some(MoveLimit { line, limit, longest: 0.0 }),
             Step::Expect(condition) => {
-                let (holds, found) = condition.test(&mut stage.session.game);
+                let (holds, found) = condition.test(&mut run.session.game);
                 checks.push(check(line, holds, found));
             }
             Step::Until(condition) => {
-                stage.run(PATIENCE, |game| condition.test(game).0);
-                let (holds, found) = condition.test(&mut stage.session.game);
+                run.run(UNTIL_TIMEOUT, |game| condition.test(game).0);
+                let (holds, found) = condition.test(&mut run.session.game);
                 checks.push(check(line, holds, found));
                 if !holds {
                     break;
@@ -183,17 +214,16 @@ pub(super) fn play(install: &Arc<Install>, scene: &Scene, flags: &Flags) -> Vec<
             }
         }
     }
-    checks.extend(
-        stage
-            .kept
-            .into_iter()
-            .map(|(line, _, breach)| check(line, breach.is_none(), breach.unwrap_or_default())),
-    );
-    checks
-        .extend(stage.smooth.map(|(line, most, longest)| check(line, longest <= most, longest.to_string())));
-    let most_astray = flags.profile().audit.most_seconds_astray;
-    checks.extend(most_astray.map(|most| Facing::check(&scene.name, stage.facing.longest, most)));
-    let errors = stage.session.game.report().script_errors;
+    for KeptCondition { line, breach, .. } in run.kept {
+        checks.push(check(line, breach.is_none(), breach.unwrap_or_default()));
+    }
+    if let Some(MoveLimit { line, limit, longest }) = run.smooth {
+        checks.push(check(line, longest <= limit, longest.to_string()));
+    }
+    if let Some(limit) = flags.profile().audit.most_seconds_astray {
+        checks.push(Facing::check(&scene.name, run.facing.longest, limit));
+    }
+    let errors = run.session.game.report().script_errors;
     checks.push(check("no script errors", errors == 0, errors.to_string()));
     checks
 }

@@ -23,7 +23,7 @@ pub(super) struct Disassembler<'a> {
 }
 
 impl<'a> Disassembler<'a> {
-    /// Learns the natives from the package and from those that it can call into.
+    /// Makes a disassembler that knows the natives of the package, and of every package that it can call into.
     pub(super) fn new(install: &Install, package: &'a Arc<Package>) -> Self {
         let imported = package.imports().iter().filter(|import| import.outer.is_none());
         let names = ["Core", "Engine"].into_iter().chain(imported.map(|import| package.text(import.name)));
@@ -47,7 +47,8 @@ impl<'a> Disassembler<'a> {
     pub(super) fn text(&self, expr: &Expr) -> String {
         let package = self.package;
         let name = |object: &ObjectRef| package.object_name(*object);
-        let (text, operand) = (|expr| self.text(expr), |expr| self.operand(expr));
+        let text = |expr| self.text(expr);
+        let operand = |expr| self.operand(expr);
         match expr {
             Expr::Local(variable) | Expr::Instance(variable) => name(variable).into(),
             Expr::Default(variable) => format!("default.{}", name(variable)),

@@ -1,11 +1,11 @@
-//! An export's whole body.
+//! Decodes the whole body of an export.
 
 use wandwork_package::{Asset, Error, Install, Prelude};
 use wandwork_script_format::{Definition, DefinitionKind};
 use wandwork_world::stored::NativeData;
 
 pub(super) struct Contents {
-    /// Empty for a class.
+    /// The state frame and the tags. A class has neither, so its prelude is empty.
     pub prelude: Prelude,
     pub definition: Option<Definition>,
     pub native: Option<NativeData>,
@@ -33,7 +33,7 @@ impl Contents {
     }
 }
 
-/// None if the export is no part of a class, or is damaged.
+/// An export's script definition, or `None` if the export is no part of a class or is damaged.
 pub(super) fn definition(asset: &Asset) -> Option<Definition> {
     DefinitionKind::of(asset.class_name())?;
     Contents::read_as(asset, Vec::new).ok()?.definition

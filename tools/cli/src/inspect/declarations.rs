@@ -18,7 +18,8 @@ pub(super) fn lineage(install: &Install, first: &Asset) -> Vec<Asset> {
 /// What a scope declares itself, in stored order.
 pub(super) fn children(scope: &Asset) -> Vec<(Asset, Definition)> {
     let mut next = definition(scope).and_then(|scope| Some(scope.body()?.children)).unwrap_or_default();
-    let (mut children, mut seen) = (Vec::new(), HashSet::new());
+    let mut children = Vec::new();
+    let mut seen = HashSet::new();
     while let Some(child) = next.export().and_then(|index| Asset::new(scope.package(), index))
         && seen.insert(child.index())
         && let Some(definition) = definition(&child)
@@ -49,8 +50,9 @@ pub(super) fn property(beside: &Asset, object: ObjectRef) -> Option<(Asset, Prop
 }
 
 /// A definition on one line, much as source would have it.
-pub(super) fn spell(asset: &Asset, definition: &Definition) -> String {
-    let (package, name) = (asset.package(), asset.name());
+pub(super) fn format_definition(asset: &Asset, definition: &Definition) -> String {
+    let package = asset.package();
+    let name = asset.name();
     let extends = |keyword: &str| match asset.export().parent {
         ObjectRef::NONE => format!("{keyword} {name}"),
         parent => format!("{keyword} {name} extends {}", package.path(parent)),
@@ -62,9 +64,9 @@ pub(super) fn spell(asset: &Asset, definition: &Definition) -> String {
             let names: Vec<_> = values.names.iter().map(|&name| package.text(name)).collect();
             format!("enum {name} {{ {} }}", names.join(", "))
         }
-        Definition::Property(property) => spell_property(asset, property),
+        Definition::Property(property) => format_property(asset, property),
         Definition::Struct(_) => extends("struct"),
-        Definition::Function(function) => spell_function(asset, function),
+        Definition::Function(function) => format_function(asset, function),
         Definition::State(state) => words([flag_names(state.flags.iter_names()), extends("state")]),
         Definition::Class(class) => words([extends("class"), flag_names(class.flags.iter_names())]),
     }
@@ -74,24 +76,24 @@ fn words<const N: usize>(words: [String; N]) -> String {
     words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
-fn spell_property(asset: &Asset, property: &Property) -> String {
+fn format_property(asset: &Asset, property: &Property) -> String {
     let flags = property.flags - (PropertyFlags::PARAMETER | PropertyFlags::HEAP_DATA);
     let length = if property.length == 1 { String::new() } else { format!("[{}]", property.length) };
-    words([flag_names(flags.iter_names()), spell_type(asset, property), format!("{}{length}", asset.name())])
+    words([flag_names(flags.iter_names()), format_type(asset, property), format!("{}{length}", asset.name())])
 }
 
-fn spell_type(asset: &Asset, declared: &Property) -> String {
+fn format_type(asset: &Asset, declared: &Property) -> String {
     let package = asset.package();
     match declared.kind {
         PropertyType::Array(element) => match property(asset, element) {
-            Some((_, element)) => format!("array<{}>", spell_plain_type(package, element.kind)),
+            Some((_, element)) => format!("array<{}>", format_plain_type(package, element.kind)),
             None => "array".into(),
         },
-        kind => spell_plain_type(package, kind),
+        kind => format_plain_type(package, kind),
     }
 }
 
-fn spell_plain_type(package: &Package, kind: PropertyType) -> String {
+fn format_plain_type(package: &Package, kind: PropertyType) -> String {
     match kind {
         PropertyType::Byte(named) | PropertyType::Object(named) | PropertyType::Struct(named)
             if !named.is_none() =>
@@ -105,12 +107,12 @@ fn spell_plain_type(package: &Package, kind: PropertyType) -> String {
     }
 }
 
-fn spell_function(asset: &Asset, function: &Function) -> String {
+fn format_function(asset: &Asset, function: &Function) -> String {
     let (result, parameters): (Vec<_>, Vec<_>) = properties(asset)
         .filter(|(_, property)| property.flags.contains(PropertyFlags::PARAMETER))
         .partition(|(_, property)| property.flags.contains(PropertyFlags::RETURN_VALUE));
     let parameters: Vec<_> =
-        parameters.iter().map(|(asset, property)| spell_property(asset, property)).collect();
+        parameters.iter().map(|(asset, property)| format_property(asset, property)).collect();
     let (index, flags) = match function.native_index {
         0 => (String::new(), function.flags),
         index => (format!("native({index})"), function.flags - FunctionFlags::NATIVE),
@@ -120,7 +122,7 @@ fn spell_function(asset: &Asset, function: &Function) -> String {
         index,
         flag_names((flags - FunctionFlags::HAS_BODY).iter_names()),
         if flags.intersects(keywords) { "" } else { "function" }.to_owned(),
-        result.iter().map(|(asset, property)| spell_type(asset, property)).collect(),
+        result.iter().map(|(asset, property)| format_type(asset, property)).collect(),
         format!("{}({})", asset.package().text(function.body.friendly_name), parameters.join(", ")),
     ])
 }

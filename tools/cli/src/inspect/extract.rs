@@ -1,4 +1,4 @@
-//! Objects as ordinary files.
+//! Saves objects as ordinary files.
 
 use std::path::Path;
 
@@ -37,7 +37,7 @@ pub(super) fn save(install: &Install, object: &Asset, path: &Path) -> Result<Val
     {
         Some((_, Some(Definition::Class(_) | Definition::TextBuffer(_)), _)) => {
             let text = source(object)?;
-            // Without the mark, a Windows editor may take it for Latin-1.
+            // Without a byte order mark, a Windows editor may read UTF-8 as Latin-1.
             let mark = if text.is_ascii() { "" } else { "\u{feff}" };
             write(format!("{mark}{text}").as_bytes(), "text")?
         }
@@ -51,7 +51,9 @@ pub(super) fn save(install: &Install, object: &Asset, path: &Path) -> Result<Val
         Some((_, _, Some(NativeData::Mesh(_) | NativeData::LodMesh(_) | NativeData::SkeletalMesh(_)))) => {
             let mut library = Library::default();
             let bytes = super::gltf::write(object.name(), &library.mesh(install, object)?);
-            library.take_problems().iter().for_each(output::note);
+            for message in library.take_problems().iter() {
+                output::note(message);
+            }
             write(&bytes.context(format!("{}: {}", package.file(), object.name()))?, "glb")?
         }
         _ => write(object.decode(|reader| Ok(reader.rest()))?, "raw")?,

@@ -12,7 +12,7 @@ use super::values::reference;
 use super::{exports, flag_names};
 use crate::output::{float, floats};
 
-/// None if the package is no map.
+/// A map's `Level` object, or `None` if the package is no map.
 pub(crate) fn level_of(package: &Arc<Package>) -> Option<Result<Level, Error>> {
     let level = exports(package).find(|asset| asset.class_name().eq_ignore_ascii_case("Level"))?;
     Some(stored::load(package, level.reference(), "Level"))
@@ -27,7 +27,8 @@ fn model(package: &Arc<Package>, object: Option<&Asset>) -> Result<Model> {
 }
 
 fn within(package: &Package, range: &RangeInclusive<usize>, count: usize) -> Result<Range<usize>> {
-    let (first, last) = (*range.start(), *range.end());
+    let first = *range.start();
+    let last = *range.end();
     ensure!(first < count.max(1), "{}: the model has {count}, so there is no number {first}", package.file());
     Ok(first..count.min(last.saturating_add(1)))
 }

@@ -10,10 +10,11 @@ use wandwork_world::scene::Texture;
 use wandwork_world::stored::PolyFlags;
 use wandwork_world::{Bounds, MeshInstance, MeshLook};
 
-/// To glTF's right-handed space, where Y is up and a model faces +Z.
+/// Converts Unreal's axes to glTF's right-handed space, where Y is up and a model faces +Z.
 const AXES: Mat3 = Mat3::from_cols(Vec3::Z, Vec3::NEG_X, Vec3::Y);
-/// Far above any real mesh, so that a bad one cannot exhaust memory.
-const MOST_NUMBERS: usize = 1 << 26;
+/// This limit is far above any real mesh. It keeps a damaged mesh from exhausting memory.
+const MAX_NUMBERS: usize = 1 << 26;
+// glTF's codes for the type of an accessor's components.
 const FLOAT: u32 = 5126;
 const SHORT: u32 = 5123;
 const INT: u32 = 5125;
@@ -49,7 +50,8 @@ impl Document {
 
     fn limit(&mut self, accessor: usize, min: &[f32], max: &[f32]) -> usize {
         let entry = &mut self.json["accessors"][accessor];
-        (entry["min"], entry["max"]) = (min.into(), max.into());
+        entry["min"] = min.into();
+        entry["max"] = max.into();
         accessor
     }
 
@@ -63,7 +65,8 @@ impl Document {
 
     fn material(&mut self, texture: &Texture, flags: PolyFlags) -> Result<usize> {
         let masked = flags.contains(PolyFlags::MASKED);
-        let (image, mut png) = (texture.decode(masked).swap_remove(0), Vec::new());
+        let image = texture.decode(masked).swap_remove(0);
+        let mut png = Vec::new();
         let mut encoder = png::Encoder::new(&mut png, image.width, image.height);
         encoder.set_color(png::ColorType::Rgba);
         encoder.write_header()?.write_image_data(image.pixels.as_flattened())?;
@@ -105,14 +108,16 @@ fn local(mesh: &Mesh, pose: &Pose, bone: usize) -> ([f32; 4], Vec3) {
 /// A skeleton becomes a skin, whose bones are the first nodes; a vertex mesh's frames become morph targets.
 pub(super) fn write(name: &str, mesh: &Arc<Mesh>) -> Result<Vec<u8>> {
     ensure!(!mesh.indices().is_empty(), "it has no faces");
-    let (bones, frames) = (mesh.bones().len(), mesh.frames().len() / mesh.point_count());
+    let bones = mesh.bones().len();
+    let frames = mesh.frames().len() / mesh.point_count();
     let keys: usize = mesh.sequences(None).iter().map(|sequence| sequence.frames as usize).sum();
     let numbers =
         keys.saturating_mul(frames + 16 * bones).saturating_add(mesh.corners().len() * (3 * frames + bones));
-    ensure!(numbers <= MOST_NUMBERS, "it is too large to export");
+    ensure!(numbers <= MAX_NUMBERS, "it is too large to export");
 
-    let (mut document, rest, mut points) =
-        (Document::default(), Poser::new(mesh.clone()).pose().clone(), Vec::new());
+    let mut document = Document::default();
+    let rest = Poser::new(mesh.clone()).pose().clone();
+    let mut points = Vec::new();
     mesh.points(&rest, &mut points);
     let uvs: Vec<_> = mesh.corners().iter().map(|corner| corner.uv).collect();
     let mut shared = json!({ "attributes": {
@@ -142,7 +147,9 @@ pub(super) fn write(name: &str, mesh: &Arc<Mesh>) -> Result<Vec<u8>> {
     // A skinned mesh is placed by its bones alone.
     let placed = document.add("nodes", json!({ "name": "Placement", "matrix": matrix, "children": [0] }));
     document.add("scenes", json!({ "nodes": if bones > 0 { vec![placed, node] } else { vec![placed] } }));
-    mesh.sequences(None).iter().enumerate().for_each(|sequence| add_animation(&mut document, mesh, sequence));
+    for sequence in mesh.sequences(None).iter().enumerate() {
+        add_animation(&mut document, mesh, sequence);
+    }
     Ok(document.finish())
 }
 
@@ -159,7 +166,7 @@ fn add_mesh(document: &mut Document, instance: &MeshInstance, shared: &Value) ->
         }
         primitives.push(primitive);
         ensure!(
-            document.bytes.len() <= 8 * MOST_NUMBERS && primitives.len() <= 256,
+            document.bytes.len() <= 8 * MAX_NUMBERS && primitives.len() <= 256,
             "it is too large to export"
         );
     }
@@ -187,12 +194,13 @@ fn add_skin(document: &mut Document, mesh: &Mesh, rest: &Pose, attributes: &mut 
     );
 
     let mut of_point = vec![&[][..]; mesh.point_count()];
-    mesh.influences()
-        .chunk_by(|a, b| a.point == b.point)
-        .for_each(|run| of_point[run[0].point as usize] = run);
-    let most = of_point.iter().map(|run| run.len()).max().unwrap_or(0).clamp(1, bones.len());
-    for set in 0..most.div_ceil(4) {
-        let (mut joints, mut weights) = (Vec::new(), Vec::new());
+    for run in mesh.influences().chunk_by(|a, b| a.point == b.point) {
+        of_point[run[0].point as usize] = run;
+    }
+    let max_influences = of_point.iter().map(|run| run.len()).max().unwrap_or(0).clamp(1, bones.len());
+    for set in 0..max_influences.div_ceil(4) {
+        let mut joints = Vec::new();
+        let mut weights = Vec::new();
         for run in mesh.corners().iter().map(|corner| of_point[corner.point as usize]) {
             let sum = run.iter().map(|influence| influence.weight).sum::<f32>().max(f32::MIN_POSITIVE);
             let four = [0, 1, 2, 3].map(|index| run.get(4 * set + index));
@@ -205,7 +213,8 @@ fn add_skin(document: &mut Document, mesh: &Mesh, rest: &Pose, attributes: &mut 
 }
 
 fn add_animation(document: &mut Document, mesh: &Arc<Mesh>, (index, sequence): (usize, &Sequence)) {
-    let (mut poser, count) = (Poser::new(mesh.clone()), sequence.frames as f32);
+    let mut poser = Poser::new(mesh.clone());
+    let count = sequence.frames as f32;
     let at = |frame| Playback { sequence: Some(index), frame: frame as f32 / count, ..Playback::default() };
     let poses: Vec<Pose> = (0..sequence.frames).map(|frame| poser.update(&at(frame), []).clone()).collect();
     let rate = if sequence.rate.is_normal() { sequence.rate.abs() } else { 1.0 };
@@ -224,7 +233,9 @@ fn add_animation(document: &mut Document, mesh: &Arc<Mesh>, (index, sequence): (
         let targets = mesh.frames().len() / mesh.point_count();
         let mut weights = vec![0.0_f32; targets * poses.len()];
         for (row, pose) in weights.chunks_mut(targets).zip(&poses) {
-            pose.frames().iter().for_each(|&(frame, weight)| row[frame as usize] += weight);
+            for &(frame, weight) in pose.frames().iter() {
+                row[frame as usize] += weight;
+            }
         }
         outputs.push((0, "weights", document.accessor(&weights, FLOAT, "SCALAR")));
     }

@@ -146,7 +146,8 @@ pub(crate) fn flag_names<T>(flags: impl Iterator<Item = (&'static str, T)>) -> S
 }
 
 fn select(package: &Arc<Package>, wanted: &str) -> Result<Asset> {
-    let (file, count) = (package.file(), package.exports().len());
+    let file = package.file();
+    let count = package.exports().len();
     if let Ok(index) = wanted.parse() {
         let asset = Asset::new(package, index).filter(|asset| !asset.export().is_vacant());
         return asset.with_context(|| format!("{file}: export {index} is vacant or not among its {count}"));
@@ -173,7 +174,9 @@ fn summarize(install: &Install, package: &Arc<Package>, as_json: bool) -> Result
     let mut failures = Vec::new();
     for asset in exports(package) {
         *classes.entry(asset.class_name().to_owned()).or_default() += 1;
-        failures.extend(Contents::read(install, &asset).err().map(|error| (asset, error)));
+        if let Err(error) = Contents::read(install, &asset) {
+            failures.push((asset, error));
+        }
     }
     let undecoded = failures.iter().map(
         |(asset, error)| json!({ "export": asset.index(), "name": asset.name(), "error": error.to_string() }),
@@ -214,7 +217,9 @@ fn notifies(install: &Install, object: &Asset) -> Result<Value> {
         "Animation" => library.animation(object)?.sequences().to_vec(),
         _ => library.mesh(install, object)?.sequences(None).to_vec(),
     };
-    library.take_problems().iter().for_each(output::note);
+    for message in library.take_problems().iter() {
+        output::note(message);
+    }
     let rows = sequences.iter().flat_map(|Sequence { name, notifies, .. }| {
         notifies.iter().map(move |notify| json!({ "sequence": name, "time": output::float(notify.time), "function": notify.function }))
     });
@@ -224,7 +229,8 @@ fn notifies(install: &Install, object: &Asset) -> Result<Value> {
 fn imports(install: &Install, package: &Arc<Package>) -> Value {
     let row = |index| {
         let import = ObjectRef::from_import(index);
-        let (outer, name) = (package.outer(import), package.object_name(import));
+        let outer = package.outer(import);
+        let name = package.object_name(import);
         let status = match outer {
             ObjectRef::NONE if install.package(name).is_ok() => "found",
             _ if install.resolve(package, import).is_ok() => "found",

@@ -58,7 +58,8 @@ pub(super) fn describe(package: &Package, data: &NativeData) -> Value {
 
 fn level(package: &Package, level: &Level) -> Value {
     let row = |(slot, &actor): (usize, &ObjectRef)| {
-        let (class, name) = (package.class_name(actor), package.object_name(actor));
+        let class = package.class_name(actor);
+        let name = package.object_name(actor);
         Some(json!({ "slot": slot, "export": actor.export()?, "class": class, "name": name }))
     };
     json!({

@@ -1,4 +1,4 @@
-//! All that is known of one export.
+//! Describes one export in full.
 
 use std::collections::BTreeMap;
 
@@ -9,12 +9,13 @@ use wandwork_script_format::{Definition, PROBES, State};
 
 use super::code::Disassembler;
 use super::contents::{Contents, definition};
-use super::declarations::{children, lineage, spell};
+use super::declarations::{children, format_definition, lineage};
 use super::values::{Values, reference};
 use super::{geometry, native};
 
 pub(super) fn describe(install: &Install, asset: &Asset) -> Result<Value> {
-    let (package, export) = (asset.package(), asset.export());
+    let package = asset.package();
+    let export = asset.export();
     let Contents { prelude, definition, native } = Contents::read(install, asset)?;
     let mut report = json!({
         "export": asset.index(),
@@ -49,7 +50,7 @@ fn row((name, value): (String, Value)) -> Value {
 }
 
 fn add_definition(install: &Install, asset: &Asset, definition: &Definition, report: &mut Value) {
-    report["declaration"] = spell(asset, definition).into();
+    report["declaration"] = format_definition(asset, definition).into();
     let Some(body) = definition.body() else { return };
     report["parent"] = reference(asset.package(), body.links.parent);
     match definition {
@@ -58,7 +59,7 @@ fn add_definition(install: &Install, asset: &Asset, definition: &Definition, rep
         Definition::Class(class) => add_probes(&class.state, report),
         _ => {}
     }
-    let member = |(member, definition): &(Asset, Definition)| json!({ "export": member.index(), "declaration": spell(member, definition) });
+    let member = |(member, definition): &(Asset, Definition)| json!({ "export": member.index(), "declaration": format_definition(member, definition) });
     report["members"] = children(asset).iter().map(member).collect();
     if matches!(definition, Definition::Class(_)) {
         report["defaults"] = defaults(install, asset);
@@ -78,12 +79,13 @@ fn add_probes(state: &State, report: &mut Value) {
     report["ignores"] = names(!state.ignore_mask);
 }
 
-/// Every default that the class or an ancestor sets, with the one that has the last word.
+/// Every default that the class or an ancestor sets, each with the most derived class that sets it.
 fn defaults(install: &Install, class: &Asset) -> Value {
     let mut rows = BTreeMap::new();
     for class in lineage(install, class) {
         let Some(Definition::Class(declared)) = definition(&class) else { continue };
-        let (package, values) = (class.package(), Values::of(install, Some(&class)));
+        let package = class.package();
+        let values = Values::of(install, Some(&class));
         for tag in declared.defaults.iter().rev() {
             rows.entry((package.text(tag.name).to_lowercase(), tag.index)).or_insert_with(|| {
                 let (name, value) = values.entry(package, tag);

@@ -18,7 +18,7 @@ use super::{exports, extract, inner_path};
 const NOT_CALLS: &str = "if else for while until switch case return assert goto new super do dot cross clockwisefrom \
     vect rot arraycount enumcount byte int bool float string name vector rotator class object";
 
-/// For the functions within `scope`, or else all the package's.
+/// Lists the stale calls of the functions within `scope`, or else of all the package's functions.
 pub(super) fn find(install: &Install, package: &Arc<Package>, scope: Option<&Asset>) -> Result<Value> {
     let code = Disassembler::new(install, package);
     ensure!(
@@ -42,7 +42,8 @@ pub(super) fn find(install: &Install, package: &Arc<Package>, scope: Option<&Ass
             let Some(function) = function.filter(in_scope) else { continue };
             let mut compiled = compiled_calls(&code, &function);
             for pair in body.windows(2).filter(|pair| pair[1].1 == "(" && is_word(pair[0].1)) {
-                let ((line, call), key) = (pair[0], pair[0].1.to_ascii_lowercase());
+                let (line, call) = pair[0];
+                let key = pair[0].1.to_ascii_lowercase();
                 let left = compiled.entry(key.clone()).or_default();
                 *left -= 1;
                 if *left < 0 && !not_calls.contains(&key) {
@@ -54,7 +55,7 @@ pub(super) fn find(install: &Install, package: &Arc<Package>, scope: Option<&Ass
     Ok(json!({ "stale_calls": rows }))
 }
 
-/// Keywords, and the types that code can cast to. All are in lower case.
+/// The keywords and the types that code can cast to, in lower case.
 fn words_that_are_not_calls(install: &Install, package: &Arc<Package>) -> HashSet<String> {
     let mut words: HashSet<String> = NOT_CALLS.split_whitespace().map(str::to_owned).collect();
     let base = ["Core", "Engine"].into_iter().filter_map(|name| install.package(name).ok());
@@ -68,9 +69,11 @@ fn words_that_are_not_calls(install: &Install, package: &Arc<Package>) -> HashSe
     words
 }
 
-/// How often its bytecode calls each name, in lower case.
+/// How often a function's bytecode calls each name, with the names in lower case.
 fn compiled_calls(code: &Disassembler, function: &Asset) -> HashMap<String, i32> {
-    let (package, definition, mut calls) = (function.package(), definition(function), HashMap::new());
+    let package = function.package();
+    let definition = definition(function);
+    let mut calls = HashMap::new();
     let mut count = |expr: &Expr| {
         let name = match *expr {
             Expr::VirtualCall(name, _) | Expr::GlobalCall(name, _) => Some(package.text(name)),
@@ -96,9 +99,10 @@ fn is_word(text: &str) -> bool {
     text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
 }
 
-/// Without comments, directives, strings and name literals.
+/// Splits source into tokens, leaving out comments, directives, strings and name literals.
 fn tokens(mut text: &str) -> Vec<Token<'_>> {
-    let (mut tokens, mut line) = (Vec::new(), 1);
+    let mut tokens = Vec::new();
+    let mut line = 1;
     while let Some(first) = text.chars().next() {
         let through =
             |from: usize, end: &str| text[from..].find(end).map_or(text.len(), |at| from + at + end.len());
@@ -126,9 +130,13 @@ fn tokens(mut text: &str) -> Vec<Token<'_>> {
     tokens
 }
 
-/// Each function that has a body: its state's name if any and its own, and the body.
+/// Finds each function that has a body. Returns its path, which is its state's name if it has one and then its own, and
+/// the body's tokens.
 fn functions<'a>(tokens: &'a [Token<'a>]) -> Vec<(Vec<&'a str>, &'a [Token<'a>])> {
-    let (mut found, mut state, mut start, mut at) = (Vec::new(), None, 0, 0);
+    let mut found = Vec::new();
+    let mut state = None;
+    let mut start = 0;
+    let mut at = 0;
     while let Some(&(_, token)) = tokens.get(at) {
         let header = &tokens[start..at];
         at += 1;
@@ -152,7 +160,9 @@ fn functions<'a>(tokens: &'a [Token<'a>]) -> Vec<(Vec<&'a str>, &'a [Token<'a>])
                     let body = &tokens[at..][..tokens[at..].iter().take_while(is_inside).count()];
                     let name = after(&["function", "event"])
                         .and_then(|rest| rest.take_while(|word| *word != "(").last());
-                    found.extend(name.map(|name| (state.into_iter().chain([name]).collect(), body)));
+                    if let Some(name) = name {
+                        found.push((state.into_iter().chain([name]).collect(), body));
+                    }
                     at += body.len() + 1;
                 }
             }

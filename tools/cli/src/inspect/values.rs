@@ -8,19 +8,19 @@ use super::contents::definition;
 use super::declarations::{lineage, properties, property};
 use crate::output::float;
 
-/// Ends a struct that contains itself.
-const DEEPEST_NESTING: usize = 16;
-/// Values in one tag. Empty structs take no bytes, so the payload's length is no bound.
-const MOST_VALUES: usize = 100_000;
+/// Decoding stops at this depth, in case a struct contains itself.
+const MAX_DEPTH: usize = 16;
+/// The limit on the values in one tag. Empty structs take no bytes, so the payload's length does not bound them.
+const MAX_VALUES: usize = 100_000;
 
 pub(super) struct Values<'a> {
     install: &'a Install,
-    /// Of the class and then of its ancestors.
+    /// The properties of the class, followed by those of its ancestors.
     fields: Vec<(Asset, Property)>,
 }
 
 impl<'a> Values<'a> {
-    /// For the tags of an instance of `class`, which is none if it is absent.
+    /// Makes a decoder for the tags of an instance of `class`, which is `None` if the class cannot be found.
     pub(super) fn of(install: &'a Install, class: Option<&Asset>) -> Self {
         let classes = class.map(|class| lineage(install, class)).unwrap_or_default();
         Self { install, fields: classes.iter().flat_map(properties).collect() }
@@ -37,8 +37,9 @@ impl<'a> Values<'a> {
 
     fn value(&self, package: &Package, value: &TagValue, field: Option<&(Asset, Property)>) -> Value {
         let decode = |bytes: &[u8], read: &dyn Fn(&mut Payload) -> Option<Value>| {
-            let (install, reader) = (self.install, package.reader_over(bytes));
-            let mut payload = Payload { install, package, reader, budget: MOST_VALUES };
+            let install = self.install;
+            let reader = package.reader_over(bytes);
+            let mut payload = Payload { install, package, reader, budget: MAX_VALUES };
             read(&mut payload).filter(|_| payload.reader.rest().is_empty())
         };
         let as_declared = |bytes| decode(bytes, &|payload| payload.value(&field?.0, field?.1.kind, 0));
@@ -84,7 +85,7 @@ struct Payload<'a> {
 impl Payload<'_> {
     /// `field` is the declaration, in whose package the operands of `kind` are references.
     fn value(&mut self, field: &Asset, kind: PropertyType, depth: usize) -> Option<Value> {
-        self.budget = self.budget.checked_sub(1).filter(|_| depth < DEEPEST_NESTING)?;
+        self.budget = self.budget.checked_sub(1).filter(|_| depth < MAX_DEPTH)?;
         let resolve = |object| self.install.resolve(field.package(), object).ok();
         Some(match kind {
             PropertyType::Byte(values) => {
@@ -101,7 +102,8 @@ impl Payload<'_> {
             PropertyType::String => json!(self.reader.read::<String>().ok()?),
             PropertyType::Struct(declared) => self.members(&resolve(declared)?, depth)?,
             PropertyType::Array(element) => {
-                let (count, (_, element)) = (self.reader.count().ok()?, property(field, element)?);
+                let count = self.reader.count().ok()?;
+                let (_, element) = property(field, element)?;
                 (0..count).map(|_| self.value(field, element.kind, depth + 1)).collect::<Option<_>>()?
             }
             _ => return None,

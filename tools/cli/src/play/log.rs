@@ -1,4 +1,4 @@
-//! `wandwork.log`: what a game in a window has said. That of the run before is kept beside it.
+//! `wandwork.log`: the messages of a game in a window. The previous run's log is kept beside it.
 //!
 //! A second copy that runs meanwhile has `wandwork-2.log`, and so on.
 
@@ -11,20 +11,21 @@ use wandwork_platform::Home;
 
 use crate::output::printable;
 
-/// Past this many bytes, only a bug report has the further lines.
-const LARGEST_FILE: usize = 32 << 20;
-const MOST_RECENT: usize = 20_000;
-const LONGEST_LINE: usize = 2000;
+/// The file stops growing at this many bytes. Later lines still reach a bug report.
+const MAX_FILE_BYTES: usize = 32 << 20;
+/// This many of the latest lines are kept in memory for a bug report.
+const MAX_RECENT_LINES: usize = 20_000;
+const MAX_LINE_BYTES: usize = 2000;
 
 struct Log {
     file: Option<File>,
-    /// Held while the process lives, so that no other takes its log's name.
+    /// A lock that is held while the process lives, so that no other process takes this log's name.
     _lock: Option<File>,
     written: usize,
     recent: VecDeque<String>,
 }
 
-/// There is one for the process, since a panic must reach it from anywhere.
+/// The process's one log. It is global because a panic must reach it from anywhere.
 fn log() -> MutexGuard<'static, Log> {
     static LOG: Mutex<Log> = Mutex::new(Log { file: None, _lock: None, written: 0, recent: VecDeque::new() });
     LOG.lock().unwrap_or_else(PoisonError::into_inner)
@@ -48,7 +49,8 @@ fn free_name(home: &Home) -> (String, Option<File>) {
     }
 }
 
-/// A folder that cannot be written is no reason not to play.
+/// Opens the log, and makes panics write to it. Errors are ignored, since a folder that cannot be written is no reason
+/// not to play.
 pub(super) fn start(home: &Home) {
     _ = std::fs::create_dir_all(home.join(""));
     let (name, lock) = free_name(home);
@@ -61,23 +63,25 @@ pub(super) fn start(home: &Home) {
         std::env::consts::OS,
         std::env::consts::ARCH
     ));
-    let usual = std::panic::take_hook();
+    let previous_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         write(&format!("{panic}\n{}", std::backtrace::Backtrace::force_capture()));
-        usual(panic);
+        previous_hook(panic);
     }));
 }
 
 pub(super) fn write(text: &str) {
     let mut log = log();
     for line in text.lines() {
-        let line = printable(&line[..line.floor_char_boundary(LONGEST_LINE)]) + "\n";
+        let line = printable(&line[..line.floor_char_boundary(MAX_LINE_BYTES)]) + "\n";
         log.written += line.len();
-        if log.written <= LARGEST_FILE {
-            log.file.iter().for_each(|mut file| _ = file.write_all(line.as_bytes()));
+        if log.written <= MAX_FILE_BYTES
+            && let Some(file) = &mut log.file
+        {
+            _ = file.write_all(line.as_bytes());
         }
         log.recent.push_back(line);
-        if log.recent.len() > MOST_RECENT {
+        if log.recent.len() > MAX_RECENT_LINES {
             log.recent.pop_front();
         }
     }

@@ -2,16 +2,16 @@
 
 mod library;
 mod log;
-mod sitting;
+mod session;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
-use wandwork_platform::{Desktop, Home, Opening};
+use wandwork_platform::{Desktop, Home, LaunchOptions};
 
-use self::library::Shelf;
-use self::sitting::Start;
+use self::library::InstalledGames;
+use self::session::StartMode;
 use crate::flags::Flags;
 use crate::timeline::Line;
 use crate::{game, interrupt, output, tour};
@@ -37,31 +37,36 @@ pub(crate) struct LauncherArgs {}
 
 pub(crate) fn launch(_: LauncherArgs) -> Result<()> {
     let desktop = Desktop::connect().map_err(|error| anyhow!("{error}; the launcher needs one"))?;
-    let opening = open(Home::usual());
-    Ok(desktop.launch(Arc::new(Shelf(opening.home.clone())), opening)?)
+    let options = launch_options(Home::standard());
+    Ok(desktop.launch(Arc::new(InstalledGames(options.home.clone())), options)?)
 }
 
-fn open(home: Home) -> Opening {
+/// Starts the log, and loads the settings.
+fn launch_options(home: Home) -> LaunchOptions {
     log::start(&home);
-    let mut opening = Opening::new(home);
-    opening.stop = interrupt::flag().clone();
-    for notice in &opening.notices {
+    let mut options = LaunchOptions::new(home);
+    options.stop = interrupt::flag().clone();
+    for notice in &options.notices {
         log::write(notice);
         output::note(format!("note: {notice}"));
     }
-    opening
+    options
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
     let Args { game: named, continues, slot, mut flags } = args;
-    let start =
-        if continues { Start::Latest(slot.map(|slot| Line::Slot(Some(slot)))) } else { Start::AsFlagged };
+    let start = if continues {
+        StartMode::Latest(slot.map(|slot| Line::Slot(Some(slot))))
+    } else {
+        StartMode::FromFlags
+    };
     flags.check_outputs(&[])?;
     let opened = named.as_ref().map(|game| flags.open(game)).transpose()?;
     let is_scripted = [&flags.input, &flags.record, &flags.replay, &flags.resume] != [&None; 4];
     let desktop = match Desktop::connect() {
         Ok(desktop) => desktop,
-        // The tour would say nothing about another game, map or input.
+        // With no display, the tour stands in, but only for the built-in game as it is. It would say nothing about
+        // another game, map or input.
         Err(error)
             if named.as_ref().is_none_or(|it| it == Path::new(game::DEMO))
                 && flags.map.is_none()
@@ -72,19 +77,20 @@ pub(crate) fn run(args: Args) -> Result<()> {
         }
         Err(error) => bail!("{error}; `wandwork simulate` plays without one"),
     };
-    let mut opening = open(Home::usual());
-    opening.is_unattended = flags.seconds.is_some() || flags.input.is_some() || flags.replay.is_some();
-    let game = named.clone().unwrap_or_else(|| library::fill_in(&mut flags, &opening.settings.chosen()));
+    let mut options = launch_options(Home::standard());
+    options.is_unattended = flags.seconds.is_some() || flags.input.is_some() || flags.replay.is_some();
+    let game = named.clone().unwrap_or_else(|| library::apply_choice(&mut flags, &options.settings.chosen()));
     let install = opened.map_or_else(|| flags.open(&game), Ok);
-    match install.and_then(|install| sitting::start(install, &game, flags, &opening.home, start)) {
-        Ok(started) => opening.game = Some(started),
-        // A disc may be out of its drive, and someone who started us with a click sees no terminal.
-        Err(error) if named.is_none() && !is_scripted && !opening.is_unattended => {
+    match install.and_then(|install| session::start(install, &game, flags, &options.home, start)) {
+        Ok(started) => options.game = Some(started),
+        // The launcher opens and shows the error. The last game's disc may be out of its drive, and someone who started
+        // the program with a click sees no terminal.
+        Err(error) if named.is_none() && !is_scripted && !options.is_unattended => {
             log::write(&format!("{error:#}"));
             output::note(format!("error: {error:#}"));
-            opening.notices.push(format!("{error:#}"));
+            options.notices.push(format!("{error:#}"));
         }
         Err(error) => return Err(error),
     }
-    Ok(desktop.launch(Arc::new(Shelf(opening.home.clone())), opening)?)
+    Ok(desktop.launch(Arc::new(InstalledGames(options.home.clone())), options)?)
 }

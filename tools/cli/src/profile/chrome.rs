@@ -3,7 +3,7 @@
 use serde_json::json;
 use wandwork_engine::Profile;
 
-/// The last tick is left out if the spans ran out before it ended.
+/// Writes the profile's spans as JSON. The last tick is left out if the limit on spans was reached before it ended.
 pub(super) fn trace(profile: &Profile) -> String {
     let whole = profile.spans.iter().rposition(|span| profile.calls[span.call].parent.is_none());
     let mut spans = profile.spans[..whole.map_or(profile.spans.len(), |last| last + 1)].to_vec();

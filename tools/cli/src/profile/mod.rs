@@ -13,13 +13,13 @@ use wandwork_world::scene::{Culling, DrawList};
 
 use crate::flags::Flags;
 use crate::output;
-use crate::overwriting::Kind;
+use crate::overwriting::FileKind;
 use crate::session::Session;
 use crate::timing::{percentiles, rounded};
 
-/// A trace of this many is some 40 MB, which Perfetto still opens quickly.
-const MOST_SPANS: usize = 400_000;
-/// The lists that are as long as the game is large.
+/// The limit on a trace's spans. So many take some 40 MB, which Perfetto still opens quickly.
+const MAX_SPANS: usize = 400_000;
+/// The report's lists that grow with the game, and that `--top` cuts short.
 const RANKINGS: [&str; 5] = ["systems", "classes", "actors", "functions", "archetypes"];
 
 /// Plays without a window, and reports where the time and memory go
@@ -46,15 +46,16 @@ pub(crate) struct Args {
 /// A profiled run.
 pub(crate) struct Measured {
     profile: Profile,
-    /// By a clock outside the game.
+    /// The milliseconds of each tick, by a clock outside the game.
     tick_ms: Vec<f64>,
     pub report: Value,
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
-    args.flags.check_outputs(&[(args.html.as_deref(), Kind::Page), (args.trace.as_deref(), Kind::Trace)])?;
+    args.flags
+        .check_outputs(&[(args.html.as_deref(), FileKind::Page), (args.trace.as_deref(), FileKind::Trace)])?;
     let mut session = Session::start(args.flags.open(&args.game)?, &args.flags)?;
-    let mut measured = measure(&mut session, &args.flags, if args.trace.is_some() { MOST_SPANS } else { 0 });
+    let mut measured = measure(&mut session, &args.flags, if args.trace.is_some() { MAX_SPANS } else { 0 });
     if let Some(path) = &args.trace {
         wandwork_package::write_file(path, chrome::trace(&measured.profile).as_bytes())?;
     }
@@ -67,18 +68,23 @@ pub(crate) fn run(args: Args) -> Result<()> {
 }
 
 pub(crate) fn keep_top(report: &mut Value, rows: usize) {
-    RANKINGS
-        .iter()
-        .for_each(|key| report[key].as_array_mut().into_iter().for_each(|list| list.truncate(rows)));
+    for key in RANKINGS {
+        if let Some(list) = report[key].as_array_mut() {
+            list.truncate(rows);
+        }
+    }
 }
 
-pub(crate) fn measure(session: &mut Session, flags: &Flags, most_spans: usize) -> Measured {
-    let (seconds, mut tick_ms) = (session.length(flags), Vec::new());
-    session.game.start_profile(most_spans);
+pub(crate) fn measure(session: &mut Session, flags: &Flags, max_spans: usize) -> Measured {
+    let seconds = session.length(flags);
+    let mut tick_ms = Vec::new();
+    session.game.start_profile(max_spans);
     while !session.is_over(seconds) {
         tick_ms.push(session.tick(flags.step(tick_ms.len())));
         let messages = session.game.take_messages().into_iter();
-        messages.filter(|message| flags.log || message.kind != MessageKind::Log).for_each(output::note_lines);
+        for message in messages.filter(|message| flags.log || message.kind != MessageKind::Log) {
+            output::note_lines(message);
+        }
     }
     let profile = session.game.finish_profile();
     let whole: f64 = tick_ms.iter().sum();
@@ -136,7 +142,8 @@ fn peak_bytes() -> Option<usize> {
     Some(peak.parse::<usize>().ok()? * 1024)
 }
 
-/// What the process holds now. A level's memory is kept to its end, so that is near the peak.
+/// The memory that the process holds at present. A level's memory is kept until the level ends, so this is near the
+/// peak.
 #[cfg(not(target_os = "linux"))]
 fn peak_bytes() -> Option<usize> {
     memory_stats::memory_stats().map(|memory| memory.physical_mem)

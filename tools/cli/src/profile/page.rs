@@ -1,4 +1,4 @@
-//! One page that needs nothing else. It has no script, and every name in it is escaped text.
+//! A profile as one self-contained HTML page. The page has no script, and every name in it is escaped.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -11,21 +11,22 @@ use super::Measured;
 use crate::output::{cell, printable};
 
 const WIDTH: f64 = 1200.0;
-const ROW: f64 = 20.0;
+const ROW_HEIGHT: f64 = 20.0;
 const TABLE_ROWS: usize = 15;
-const MOST_BARS: usize = 600;
+const MAX_BARS: usize = 600;
 /// How much of the level the map shows beyond the actors.
 const SURROUNDINGS: f32 = 768.0;
 /// The width of a letter in the flame graph.
-const LETTER: f64 = 7.0;
+const LETTER_WIDTH: f64 = 7.0;
 
-fn text(name: &str) -> String {
+fn escape(name: &str) -> String {
     printable(name).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
 pub(super) fn html(measured: &Measured, walls: &[[[f32; 2]; 2]]) -> String {
-    let (report, profile) = (&measured.report, &measured.profile);
-    let title = text(&format!("Profile of {}", cell("", &report["map"])));
+    let report = &measured.report;
+    let profile = &measured.profile;
+    let title = escape(&format!("Profile of {}", cell("", &report["map"])));
     let figures = [
         ("ticks", &report["ticks"]),
         ("ms a tick, median", &report["tick_ms"]["median"]),
@@ -64,7 +65,7 @@ fn table(value: &Value) -> String {
     let row = |tag: &str, cells: Vec<String>| {
         format!(
             "<tr>{}</tr>",
-            cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", text(cell))).collect::<String>()
+            cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", escape(cell))).collect::<String>()
         )
     };
     let mut rows = String::new();
@@ -81,28 +82,34 @@ fn table(value: &Value) -> String {
     format!("<table>{rows}</table>")
 }
 
-/// A bar is the slowest of the ticks that it stands for. One far above the rest is cut off and marked.
+/// Draws the ticks as bars. A bar shows the slowest of the ticks that it stands for, and a bar far above the rest is
+/// cut off and marked.
 fn timeline(tick_ms: &[f64]) -> String {
     const HEIGHT: f64 = 140.0;
-    let each = tick_ms.len().div_ceil(MOST_BARS).max(1);
+    let each = tick_ms.len().div_ceil(MAX_BARS).max(1);
     let bars: Vec<f64> =
         tick_ms.chunks(each).map(|ticks| ticks.iter().copied().fold(0.0, f64::max)).collect();
     let mut sorted = bars.clone();
     sorted.sort_by(f64::total_cmp);
     let top = sorted.get(sorted.len() * 95 / 100).map_or(1.0, |usual| 2.0 * usual);
-    let (width, mut svg) = (WIDTH / bars.len() as f64, String::new());
+    let width = WIDTH / bars.len() as f64;
+    let mut svg = String::new();
     for (index, &ms) in bars.iter().enumerate() {
-        let (x, height, tick) = (index as f64 * width, (ms / top).min(1.0) * HEIGHT, index * each + 1);
-        let (y, class) = (ROW + HEIGHT - height, if ms > top { "hot" } else { "bar" });
+        let x = index as f64 * width;
+        let height = (ms / top).min(1.0) * HEIGHT;
+        let tick = index * each + 1;
+        let y = ROW_HEIGHT + HEIGHT - height;
+        let class = if ms > top { "hot" } else { "bar" };
         _ = write!(
             svg,
             r#"<rect class="{class}" x="{x:.2}" y="{y:.1}" width="{width:.2}" height="{height:.1}">"#
         );
         _ = write!(svg, "<title>tick {tick}: {ms:.3} ms</title></rect>");
     }
-    let (foot, last) = (HEIGHT + 2.0 * ROW, tick_ms.len());
+    let foot = HEIGHT + 2.0 * ROW_HEIGHT;
+    let last = tick_ms.len();
     format!(
-        r#"<svg viewBox="0 0 {WIDTH} {foot}">{svg}<path class="rule" d="M0 {ROW}H{WIDTH}"/><text y="14">{top:.3} ms</text>
+        r#"<svg viewBox="0 0 {WIDTH} {foot}">{svg}<path class="rule" d="M0 {ROW_HEIGHT}H{WIDTH}"/><text y="14">{top:.3} ms</text>
         <text y="{0}">tick 1</text><text x="{WIDTH}" y="{0}" text-anchor="end">tick {last}</text></svg>"#,
         foot - 4.0
     )
@@ -114,7 +121,7 @@ struct Flame<'a> {
     style: &'static str,
     ms: f64,
     calls: u64,
-    within: BTreeMap<&'a str, Flame<'a>>,
+    children: BTreeMap<&'a str, Flame<'a>>,
 }
 
 fn flames(calls: &[Call]) -> String {
@@ -132,41 +139,45 @@ fn flames(calls: &[Call]) -> String {
             for (name, style) in
                 [(&link.name, style)].into_iter().chain(link.class.iter().map(|name| (name, "class")))
             {
-                flame = flame.within.entry(name).or_default();
+                flame = flame.children.entry(name).or_default();
                 if chain.is_empty() {
-                    (flame.style, flame.ms, flame.calls) =
-                        (style, flame.ms + call.total_ms, flame.calls + call.calls);
+                    flame.style = style;
+                    flame.ms += call.total_ms;
+                    flame.calls += call.calls;
                 }
             }
         }
     }
-    let (whole, mut svg) = (root.within.values().map(|flame| flame.ms).sum(), String::new());
-    let bottom = root.draw_within(DVec2::ZERO, whole, &mut svg);
+    let whole = root.children.values().map(|flame| flame.ms).sum();
+    let mut svg = String::new();
+    let bottom = root.draw_children(DVec2::ZERO, whole, &mut svg);
     format!(r#"<svg class="flames" viewBox="0 0 {WIDTH} {bottom}">{svg}</svg>"#)
 }
 
 impl Flame<'_> {
-    /// The widest first. Returns how far down it drew.
-    fn draw_within(&self, mut at: DVec2, whole: f64, svg: &mut String) -> f64 {
-        let mut within: Vec<_> =
-            self.within.iter().filter(|(_, flame)| flame.ms / whole * WIDTH >= 0.5).collect();
-        within.sort_by(|a, b| b.1.ms.total_cmp(&a.1.ms));
+    /// Draws the boxes under this one, the widest first, and returns the lowest y that was reached.
+    fn draw_children(&self, mut at: DVec2, whole: f64, svg: &mut String) -> f64 {
+        let mut children: Vec<_> =
+            self.children.iter().filter(|(_, flame)| flame.ms / whole * WIDTH >= 0.5).collect();
+        children.sort_by(|a, b| b.1.ms.total_cmp(&a.1.ms));
         let mut bottom = at.y;
-        for (name, flame @ Flame { style, ms, calls, .. }) in within {
-            let ([x, y], width, percent) = (at.to_array(), ms / whole * WIDTH, ms / whole * 100.0);
-            let room = ((width - 6.0) / LETTER) as usize;
+        for (name, flame @ Flame { style, ms, calls, .. }) in children {
+            let [x, y] = at.to_array();
+            let width = ms / whole * WIDTH;
+            let percent = ms / whole * 100.0;
+            let room = ((width - 6.0) / LETTER_WIDTH) as usize;
             let label = match name.chars().count().saturating_sub(room) {
                 _ if room < 4 => String::new(),
                 0 => (*name).to_owned(),
                 extra => std::iter::once('…').chain(name.chars().skip(extra + 1)).collect(),
             };
-            _ = write!(svg, "<g><title>{}: {ms:.3} ms, {percent:.1}%, {calls} calls</title>", text(name));
+            _ = write!(svg, "<g><title>{}: {ms:.3} ms, {percent:.1}%, {calls} calls</title>", escape(name));
             _ = write!(
                 svg,
-                r#"<rect class="{style}" x="{x:.1}" y="{y}" width="{width:.1}" height="{ROW}"/>"#
+                r#"<rect class="{style}" x="{x:.1}" y="{y}" width="{width:.1}" height="{ROW_HEIGHT}"/>"#
             );
-            _ = write!(svg, r#"<text x="{:.1}" y="{}">{}</text></g>"#, x + 3.0, y + 14.0, text(&label));
-            bottom = bottom.max(flame.draw_within(at.with_y(y + ROW), whole, svg));
+            _ = write!(svg, r#"<text x="{:.1}" y="{}">{}</text></g>"#, x + 3.0, y + 14.0, escape(&label));
+            bottom = bottom.max(flame.draw_children(at.with_y(y + ROW_HEIGHT), whole, svg));
             at.x += width;
         }
         bottom
@@ -191,10 +202,12 @@ fn map(places: &[Place], walls: &[[[f32; 2]; 2]]) -> String {
         .reduce(Vec2::min)
         .unwrap_or_default()
         .max(min);
-    let (corner, size, mut svg) = (min - 64.0, max - min + 128.0, String::new());
-    let most = places.iter().map(|place| place.ms).fold(f64::MIN_POSITIVE, f64::max);
+    let corner = min - 64.0;
+    let size = max - min + 128.0;
+    let mut svg = String::new();
+    let max_ms = places.iter().map(|place| place.ms).fold(f64::MIN_POSITIVE, f64::max);
     for Place { corner: [x, y], size, ms, .. } in places {
-        let strength = 0.06 + 0.94 * ms / most;
+        let strength = 0.06 + 0.94 * ms / max_ms;
         _ = write!(
             svg,
             r#"<rect class="hot" x="{x}" y="{y}" width="{size}" height="{size}" opacity="{strength:.2}">"#

@@ -13,7 +13,7 @@ use wandwork_render::{Renderer, write_png};
 
 use self::watch::Watch;
 use crate::flags::Flags;
-use crate::overwriting::Kind;
+use crate::overwriting::FileKind;
 use crate::session::Session;
 use crate::timing::{milliseconds, percentile};
 use crate::{interrupt, output};
@@ -47,15 +47,19 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
-    args.flags
-        .check_outputs(&[(args.screenshot.as_deref(), Kind::Png), (args.sound.as_deref(), Kind::Wav)])?;
-    // Before the run, so that a long one is not wasted for want of a driver.
+    args.flags.check_outputs(&[
+        (args.screenshot.as_deref(), FileKind::Png),
+        (args.sound.as_deref(), FileKind::Wav),
+    ])?;
+    // The renderer is made first, so that a long run is not wasted for want of a driver.
     let renderer = args.screenshot.is_some().then(Renderer::new).transpose()?;
     let install = args.flags.open(&args.game)?;
     let loading = Instant::now();
     let mut session = Session::start(install, &args.flags)?;
     let load_ms = milliseconds(loading);
-    let (mut lines, mut watch, mut tick_ms) = (Lines::default(), Watch::new(&args.watch), Vec::new());
+    let mut lines = Lines::default();
+    let mut watch = Watch::new(&args.watch);
+    let mut tick_ms = Vec::new();
     lines.take(&mut session.game, &args)?;
     watch.sample(&mut session.game, 0.0)?;
 
@@ -64,20 +68,24 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let Flags { strict, record, replay, resume, user_folder, .. } = &args.flags;
     let only_prints =
         !strict && [record, replay, resume, user_folder, &args.screenshot, &args.sound] == [&None; 6];
-    while !(session.is_over(seconds) || only_prints && output::has_reader_left()) {
+    while !(session.is_over(seconds) || only_prints && output::is_stdout_closed()) {
         // Returning drops the outputs, which completes a new file and leaves an old one as it was.
-        ensure!(!interrupt::has_come(), "interrupted at tick {}", tick_ms.len());
+        ensure!(!interrupt::is_requested(), "interrupted at tick {}", tick_ms.len());
         let before = session.time;
         tick_ms.push(session.tick(args.flags.step(tick_ms.len())));
         if let Some(file) = &mut sound {
             let problems = file.add(&session.game.sound(), session.time - before)?;
-            problems.iter().for_each(|problem| output::note(format!("note: {problem}")));
+            for problem in problems.iter() {
+                output::note(format!("note: {problem}"));
+            }
         }
         lines.take(&mut session.game, &args)?;
         watch.sample(&mut session.game, session.time)?;
     }
 
-    sound.map(SoundFile::finish).transpose()?;
+    if let Some(file) = sound {
+        file.finish()?;
+    }
     if let Some((mut renderer, path)) = renderer.zip(args.screenshot.as_ref()) {
         let image = renderer.image(
             &session.game.frame(),
@@ -118,7 +126,7 @@ pub(crate) fn summarize(session: &mut Session, load_ms: f64, mut tick_ms: Vec<f6
         ("missing_assets", json!(game.missing_assets)),
         ("load_ms", json!(load_ms)),
         ("tick_ms", json!({ "median": percentile(&tick_ms, 50), "p99": percentile(&tick_ms, 99) })),
-        // As text, because many readers of JSON keep only 53 bits of a number.
+        // The hash is text, because many readers of JSON keep only 53 bits of a number.
         ("state_hash", json!(format!("{:016x}", session.game.state_hash()))),
         ("player", session.player()),
     ] {

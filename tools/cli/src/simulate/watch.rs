@@ -7,14 +7,14 @@ use serde_json::{Value, json};
 use wandwork_engine::Game;
 
 /// Bounds the table's memory, at about a gigabyte.
-const MOST_CELLS: usize = 5_000_000;
+const MAX_CELLS: usize = 5_000_000;
 
 #[derive(Default)]
 pub(super) struct Watch<'a> {
     fields: &'a [String],
     /// Each `Actor.Field` that has been seen, with its place in a row.
     columns: HashMap<String, usize>,
-    /// The time and the values, of the start and then of each tick.
+    /// The time and the values at the start, and then after each tick.
     rows: Vec<(f64, Vec<Option<String>>)>,
 }
 
@@ -43,13 +43,15 @@ impl<'a> Watch<'a> {
         }
         self.rows.push(((time * 1e6).round() / 1e6, row));
         let cells = self.rows.len() * self.columns.len();
-        ensure!(cells <= MOST_CELLS, "--watch has over {MOST_CELLS} values: watch fewer actors or seconds");
+        ensure!(cells <= MAX_CELLS, "--watch has over {MAX_CELLS} values: watch fewer actors or seconds");
         Ok(())
     }
 
     fn names(&self) -> Vec<&str> {
         let mut names = vec![""; self.columns.len()];
-        self.columns.iter().for_each(|(name, &column)| names[column] = name);
+        for (name, &column) in &self.columns {
+            names[column] = name;
+        }
         names
     }
 
@@ -75,7 +77,7 @@ impl<'a> Watch<'a> {
     }
 }
 
-/// With the comma before it.
+/// A CSV cell, with the comma that goes before it.
 fn cell(text: &str) -> String {
     if text.contains([',', '"', '\r', '\n']) {
         format!(",\"{}\"", text.replace('"', "\"\""))

@@ -1,10 +1,10 @@
 //! A game's moments: snapshots that are numbered as they are taken, and never changed. `docs/saves.md` describes them.
 
-mod choice;
 mod file;
-mod keeper;
 mod legacy;
+mod resume;
 mod thinning;
+mod writer;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -15,18 +15,18 @@ use serde::{Deserialize, Serialize};
 use wandwork_engine::{Moment, Occasion, SlotFile, Snapshot};
 use wandwork_package::{FolderLock, Install, write_file};
 
-pub(crate) use self::choice::{Line, Place};
 pub(crate) use self::file::read_snapshot;
-pub(crate) use self::keeper::Keeper;
+pub(crate) use self::resume::{Line, ResumePoint};
 use self::thinning::Budget;
+pub(crate) use self::writer::{MomentWriter, Wait};
 
 const EXTENSION: &str = "snapshot";
-const DATE: &str = "%-d %b %Y, %H:%M";
+const DATE_FORMAT: &str = "%-d %b %Y, %H:%M";
 
 /// Why a moment was taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Kind {
+pub(crate) enum MomentKind {
     Timed,
     Entry,
     Load,
@@ -37,7 +37,7 @@ pub(crate) enum Kind {
     Left,
 }
 
-impl Kind {
+impl MomentKind {
     pub(crate) fn of(occasion: Occasion) -> Self {
         match occasion {
             Occasion::Entered => Self::Entry,
@@ -47,12 +47,13 @@ impl Kind {
         }
     }
 
-    /// As in its file's name.
-    pub(crate) fn word(self) -> String {
+    /// The kind as a moment's file name spells it.
+    pub(crate) fn file_word(self) -> String {
         format!("{self:?}").to_lowercase()
     }
 
-    pub(crate) fn for_people(self) -> &'static str {
+    /// The kind as the launcher shows it.
+    pub(crate) fn label(self) -> &'static str {
         match self {
             Self::Timed => "In play",
             Self::Entry => "On entering",
@@ -65,29 +66,30 @@ impl Kind {
     }
 }
 
-/// All that is known of a moment without resuming it. It is part of the format of moments.
+/// All that is known of a moment without resuming it. This is the line of JSON in a moment's file, so the names of its
+/// fields must not change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Head {
-    pub kind: Kind,
+pub(crate) struct MomentHeader {
+    pub kind: MomentKind,
     pub map: String,
     /// The level's title.
     pub level: String,
     pub slot: Option<u32>,
     pub seconds_played: f64,
-    /// In seconds since 1970. It is only shown, since a clock may be wrong.
+    /// When the moment was taken, in seconds since 1970. It never orders moments, since a clock may be wrong.
     pub date: i64,
     pub mods: Vec<String>,
     pub is_trial: bool,
-    /// What its world lacked for want of a mod.
+    /// What the level lacked because of an absent or damaged mod: classes of actors, and packages with their faults.
     pub losses: Vec<String>,
     /// The stamp of each slot's save at the time. `None` for the first release's snapshots.
     slots: Option<BTreeMap<u32, u64>>,
-    /// The name of the file in `maps` that holds its map's part.
+    /// The name of the file in `maps` that holds the map's part of the snapshot.
     #[serde(default)]
     map_part: String,
 }
 
-impl Head {
+impl MomentHeader {
     pub(crate) fn is_progress(&self) -> bool {
         !self.is_trial && self.losses.is_empty()
     }
@@ -100,8 +102,8 @@ impl Head {
         DateTime::from_timestamp(self.date, 0).unwrap_or_default().into()
     }
 
-    pub(crate) fn when(&self) -> String {
-        self.local_date().format(DATE).to_string()
+    pub(crate) fn formatted_date(&self) -> String {
+        self.local_date().format(DATE_FORMAT).to_string()
     }
 
     pub(crate) fn time_played(&self) -> String {
@@ -109,7 +111,8 @@ impl Head {
         format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
     }
 
-    /// Those of its mods that an install lacks. They go by their folders' names, since a folder may be moved.
+    /// The moment's mods that an install lacks. Mods are matched by their folders' names alone, since a folder may be
+    /// moved.
     pub(crate) fn absent_mods(&self, install: &Install) -> Vec<&str> {
         let present = mods_of(install);
         let is_there = |folder: &&str| {
@@ -120,27 +123,27 @@ impl Head {
 }
 
 pub(crate) fn mods_of(install: &Install) -> Vec<String> {
-    let whole =
+    let absolute =
         |folder: &PathBuf| folder.canonicalize().unwrap_or_else(|_| folder.clone()).display().to_string();
-    install.mods().iter().map(whole).collect()
+    install.mods().iter().map(absolute).collect()
 }
 
 /// One file of a timeline.
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
-    /// 0 for the first release's snapshots.
+    /// The moment's number, which is 0 for the first release's snapshots.
     pub number: u64,
     pub file: PathBuf,
-    /// A damaged one may still have its head.
-    pub head: Option<Head>,
-    /// Why it cannot be resumed.
+    /// The header, which even a damaged file may have.
+    pub header: Option<MomentHeader>,
+    /// Why the moment cannot be resumed, if it is damaged.
     pub damage: Option<String>,
 }
 
 impl Entry {
-    /// Its head, if it is whole.
-    pub(crate) fn whole(&self) -> Option<&Head> {
-        self.head.as_ref().filter(|_| self.damage.is_none())
+    /// The header, unless the file is damaged.
+    pub(crate) fn intact_header(&self) -> Option<&MomentHeader> {
+        self.header.as_ref().filter(|_| self.damage.is_none())
     }
 
     pub(crate) fn picture(&self) -> Option<PathBuf> {
@@ -152,7 +155,7 @@ fn picture_of(moment: &Path) -> PathBuf {
     moment.with_extension("png")
 }
 
-/// In a game's user folder.
+/// The moments in one game's user folder.
 #[derive(Clone)]
 pub(crate) struct Timeline {
     pub folder: PathBuf,
@@ -164,7 +167,7 @@ impl Timeline {
         Self { folder, budget: Budget::default() }
     }
 
-    /// Its numbered files, oldest first.
+    /// The numbers and paths of the moments' files, oldest first.
     fn files(&self) -> Vec<(u64, PathBuf)> {
         let paths = self.folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
         let number = |path: &Path| path.file_name()?.to_str()?.split_once('-')?.0.parse::<u32>().ok();
@@ -175,21 +178,22 @@ impl Timeline {
     }
 
     fn numbered(&self) -> Vec<Entry> {
-        // One that another process has just thinned away is no damage.
+        // A file that another process has just deleted in thinning is not reported as damaged.
         let entries = self.files().into_iter().map(|(number, file)| file::examine(number, file));
         entries.filter(|entry| entry.damage.is_none() || entry.file.exists()).collect()
     }
 
-    /// Oldest first. Every file is read and checked.
+    /// Reads and checks every moment, and returns them oldest first.
     pub(crate) fn entries(&self) -> Vec<Entry> {
         [legacy::entries(&self.folder), self.numbered()].concat()
     }
 
-    /// The head for a moment that has just been taken.
-    pub(crate) fn head(&self, kind: Kind, moment: &Moment, install: &Install) -> Head {
+    /// Makes the header for a moment that has just been taken.
+    pub(crate) fn new_header(&self, kind: MomentKind, moment: &Moment, install: &Install) -> MomentHeader {
+        // A slot that was saved after this moment gets no stamp, so that Continue sees that save as the newer.
         let slots =
             SlotFile::all(&self.folder).into_iter().filter(|file| Some(file.slot) != moment.later_save);
-        Head {
+        MomentHeader {
             kind,
             map: moment.map.clone(),
             level: moment.title.clone(),
@@ -204,13 +208,14 @@ impl Timeline {
         }
     }
 
-    /// Writes a moment after all the others, whichever process took those, and returns its file.
-    pub(crate) fn add(&self, mut head: Head, snapshot: &Snapshot) -> Result<PathBuf> {
+    /// Writes a moment with the next number, thins the timeline, and returns the moment's file. The folder is locked
+    /// meanwhile, so two processes never take the same number.
+    pub(crate) fn add(&self, mut header: MomentHeader, snapshot: &Snapshot) -> Result<PathBuf> {
         let _lock = FolderLock::acquire(&self.folder)?;
-        head.map_part = file::store_map_part(&self.folder, &head.map, &snapshot.map_part())?;
+        header.map_part = file::store_map_part(&self.folder, &header.map, &snapshot.map_part())?;
         let number = self.files().last().map_or(1, |(last, _)| last + 1);
-        let path = self.folder.join(format!("{number:06}-{}.{EXTENSION}", head.kind.word()));
-        write_file(&path, &file::encode(&head, snapshot.own_part())?)?;
+        let path = self.folder.join(format!("{number:06}-{}.{EXTENSION}", header.kind.file_word()));
+        write_file(&path, &file::encode(&header, snapshot.own_part())?)?;
         self.thin();
         Ok(path)
     }

@@ -1,4 +1,4 @@
-//! Deleting old moments, so that those which stay lie further apart the older they are.
+//! Deletes old moments, so that those which stay lie further apart the older they are.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -7,16 +7,16 @@ use std::time::Duration;
 use wandwork_package::Draft;
 
 use super::file::MAPS;
-use super::{Entry, Head, Kind, Line, Timeline, picture_of};
+use super::{Entry, Line, MomentHeader, MomentKind, Timeline, picture_of};
 
-/// No write takes this long, so an older draft is that of a process which was killed.
-const OLDEST_DRAFT: Duration = Duration::from_secs(24 * 3600);
+/// No write takes this long, so an older draft was left by a process that was killed.
+const MAX_DRAFT_AGE: Duration = Duration::from_secs(24 * 3600);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
-    /// Of those that may be thinned, in one line.
+    /// How many deletable moments each line keeps.
     pub moments: usize,
-    /// Of one game's moments, pictures and maps.
+    /// The limit on the size of one game's moments, pictures and maps together.
     pub bytes: u64,
 }
 
@@ -34,36 +34,45 @@ fn size(path: &Path) -> u64 {
     path.metadata().map_or(0, |file| file.len())
 }
 
-/// Each line's moments that may go, by their places among `entries`, oldest first.
-fn dispensable(entries: &[Entry]) -> BTreeMap<Line, Vec<usize>> {
-    let (mut lines, mut seen) = (BTreeMap::<Line, Vec<usize>>::new(), HashSet::new());
-    for (place, entry) in entries.iter().enumerate().rev() {
-        let Some(head) = entry.whole() else { continue };
-        let Head { kind, slot, is_trial, mods, .. } = head;
-        // With other mods it is another world. The latest save stays too, since a slot holds only two.
-        let world = (slot, is_trial, head.is_progress(), mods);
-        let is_latest = seen.insert((world, false)) | (*kind == Kind::Save && seen.insert((world, true)));
-        if !(is_latest || *kind == Kind::Quick || *kind == Kind::Entry && head.is_progress()) {
-            lines.entry(head.line()).or_default().push(place);
+/// The moments that may be deleted, by line, as indices into `entries`, oldest first.
+fn deletable(entries: &[Entry]) -> BTreeMap<Line, Vec<usize>> {
+    let mut lines = BTreeMap::<Line, Vec<usize>>::new();
+    let mut seen = HashSet::new();
+    let mut seen_saves = HashSet::new();
+    for (index, entry) in entries.iter().enumerate().rev() {
+        let Some(header) = entry.intact_header() else { continue };
+        let MomentHeader { kind, slot, is_trial, mods, .. } = header;
+        // The latest moment is kept for each slot and set of mods. So is the latest save, since a slot itself holds
+        // only two saves.
+        let world = (slot, is_trial, header.is_progress(), mods);
+        let is_latest = seen.insert(world);
+        let is_latest_save = *kind == MomentKind::Save && seen_saves.insert(world);
+        let is_real_entry = *kind == MomentKind::Entry && header.is_progress();
+        if !(is_latest || is_latest_save || is_real_entry || *kind == MomentKind::Quick) {
+            lines.entry(header.line()).or_default().push(index);
         }
     }
-    lines.values_mut().for_each(|places| places.reverse());
+    for indices in lines.values_mut() {
+        indices.reverse();
+    }
     lines
 }
 
-/// Removes and returns the place of the moment whose neighbours are closest for its age.
-fn take_least_missed(places: &mut Vec<usize>, entries: &[Entry]) -> Option<usize> {
-    let number = |index: usize| entries[places[index.min(places.len() - 1)]].number as f64;
-    let gap = |index: usize| {
-        let before = index.checked_sub(1).map_or(0.0, number);
-        (number(index + 1) - before) / (number(places.len()) - number(index) + 1.0)
+/// Removes and returns the index of the moment that will be missed least: the one whose neighbours are closest together
+/// for its age.
+fn take_least_missed(indices: &mut Vec<usize>, entries: &[Entry]) -> Option<usize> {
+    let number = |at: usize| entries[indices[at.min(indices.len() - 1)]].number as f64;
+    let gap = |at: usize| {
+        let before = at.checked_sub(1).map_or(0.0, number);
+        (number(at + 1) - before) / (number(indices.len()) - number(at) + 1.0)
     };
-    let index = (0..places.len()).min_by(|&a, &b| gap(a).total_cmp(&gap(b)))?;
-    Some(places.remove(index))
+    let at = (0..indices.len()).min_by(|&a, &b| gap(a).total_cmp(&gap(b)))?;
+    Some(indices.remove(at))
 }
 
 impl Timeline {
-    /// The folder must be locked. A file that is damaged, or of a later release, is left for its owner to judge.
+    /// Deletes moments until the budget is met. The folder must be locked. A file that is damaged, or of a later
+    /// release, is never deleted.
     pub(super) fn thin(&self) {
         let maps = self.folder.join(MAPS);
         let size_of_moment = |file: &Path| size(file) + size(&picture_of(file));
@@ -78,34 +87,33 @@ impl Timeline {
             return;
         }
         let entries = self.numbered();
+        // A map's part is deleted with the last moment that uses it, unless a damaged moment might use it too.
         let mut users = BTreeMap::<&str, usize>::new();
-        entries
-            .iter()
-            .flat_map(|entry| &entry.head)
-            .for_each(|head| *users.entry(&head.map_part).or_default() += 1);
-        let are_users_known = entries.iter().all(|entry| entry.whole().is_some());
-        let mut lines = dispensable(&entries);
+        for header in entries.iter().flat_map(|entry| &entry.header) {
+            *users.entry(&header.map_part).or_default() += 1;
+        }
+        let are_users_known = entries.iter().all(|entry| entry.intact_header().is_some());
+        let mut lines = deletable(&entries);
         loop {
-            // Over the budget, trials go first, and then whoever has the most.
-            let is_due = |places: &Vec<usize>| {
-                places.len() > if bytes > self.budget.bytes { 0 } else { self.budget.moments }
-            };
-            let due = lines.iter_mut().filter(|(_, places)| is_due(places));
-            let fullest = due.max_by_key(|(line, places)| (**line == Line::Trials, places.len()));
-            let Some(place) = fullest.and_then(|(_, places)| take_least_missed(places, &entries)) else {
+            // Trials are thinned first, and then the line with the most moments. Over the limit on bytes, every line
+            // may be thinned down to nothing deletable.
+            let limit = if bytes > self.budget.bytes { 0 } else { self.budget.moments };
+            let due = lines.iter_mut().filter(|(_, indices)| indices.len() > limit);
+            let fullest = due.max_by_key(|(line, indices)| (**line == Line::Trials, indices.len()));
+            let Some(index) = fullest.and_then(|(_, indices)| take_least_missed(indices, &entries)) else {
                 break;
             };
-            let Entry { file, head, .. } = &entries[place];
+            let Entry { file, header, .. } = &entries[index];
             bytes = bytes.saturating_sub(size_of_moment(file));
             _ = std::fs::remove_file(picture_of(file));
             if std::fs::remove_file(file).is_ok()
-                && let Some(name) = head.as_ref().map(|head| head.map_part.as_str())
+                && let Some(name) = header.as_ref().map(|header| header.map_part.as_str())
                 && let Some(count) = users.get_mut(name)
             {
                 *count -= 1;
-                if let Some(path) = paths_in(&maps)
-                    .find(|path| path.ends_with(name))
-                    .filter(|_| *count == 0 && are_users_known)
+                if *count == 0
+                    && are_users_known
+                    && let Some(path) = paths_in(&maps).find(|path| path.ends_with(name))
                 {
                     bytes = bytes.saturating_sub(size(&path));
                     _ = std::fs::remove_file(path);
@@ -114,11 +122,12 @@ impl Timeline {
         }
     }
 
+    /// Deletes the half-written files that killed processes have left.
     fn sweep_drafts(&self) {
         let age = |path: &PathBuf| path.metadata().ok()?.modified().ok()?.elapsed().ok();
         let paths = ["", MAPS, "Save"].into_iter().flat_map(|inner| paths_in(&self.folder.join(inner)));
         for draft in paths.filter(|path| path.extension().is_some_and(|end| end == Draft::EXTENSION)) {
-            if age(&draft).is_some_and(|age| age > OLDEST_DRAFT) {
+            if age(&draft).is_some_and(|age| age > MAX_DRAFT_AGE) {
                 _ = std::fs::remove_file(draft);
             }
         }

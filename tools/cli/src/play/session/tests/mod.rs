@@ -1,4 +1,4 @@
-//! Sittings without a window, in a game of bare rooms whose progress is one number.
+//! Play sessions without a window, in a game of bare rooms whose progress is one number.
 
 mod model;
 mod progress;
@@ -12,7 +12,7 @@ use wandwork_engine::Key;
 use wandwork_package::{Choices, write_file};
 
 use super::*;
-use crate::timeline::{Entry, Head, Kind, Line};
+use crate::timeline::{Entry, Line, MomentHeader, MomentKind};
 
 const STEP: f32 = 1.0 / 60.0;
 const INI: &str = "[URL]\nLocalMap=Title.unr\nClass=Rooms.Hero\n[Engine.Engine]\nLanguage=int\n";
@@ -48,19 +48,19 @@ static FILES: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
     files
 });
 
-/// A computer, with a mod called `pets` on its disk.
-struct Seat {
+/// A player's computer: a user folder, and a mod called `pets` that can be turned on.
+struct Computer {
     folder: tempfile::TempDir,
     has_mod: bool,
 }
 
-impl Seat {
+impl Computer {
     fn new() -> Self {
         static PETS: LazyLock<Vec<u8>> =
             LazyLock::new(|| compiled("Pets", &[("Pet", "class Pet extends Actor;")], &FILES));
-        let seat = Self { folder: tempfile::tempdir().unwrap(), has_mod: false };
-        write_file(&seat.path("pets/Pets.u"), &PETS).unwrap();
-        seat
+        let computer = Self { folder: tempfile::tempdir().unwrap(), has_mod: false };
+        write_file(&computer.path("pets/Pets.u"), &PETS).unwrap();
+        computer
     }
 
     fn path(&self, path: &str) -> PathBuf {
@@ -69,57 +69,66 @@ impl Seat {
 
     fn install(&self) -> Arc<Install> {
         let mut choices = Choices::default();
-        choices.mods.extend(self.has_mod.then(|| self.path("pets")));
+        if self.has_mod {
+            choices.mods.push(self.path("pets"));
+        }
         Install::from_files_with(FILES.clone(), &choices).unwrap().into()
     }
 
-    fn start(&self, flags: Flags, start: Start) -> Result<Sitting> {
+    fn start(&self, flags: Flags, start: StartMode) -> Result<PlaySession> {
         let flags = Flags { user_folder: Some(self.path("game")), ..flags };
-        Sitting::start(self.install(), Path::new("rooms"), flags, &Home::at(self.folder.path()), start, false)
+        PlaySession::start(
+            self.install(),
+            Path::new("rooms"),
+            flags,
+            &Home::at(self.folder.path()),
+            start,
+            false,
+        )
     }
 
-    fn title(&self) -> Sitting {
-        self.start(Flags::default(), Start::AsFlagged).unwrap()
+    fn title(&self) -> PlaySession {
+        self.start(Flags::default(), StartMode::FromFlags).unwrap()
     }
 
-    /// A new game, in a room that makes no save.
-    fn play(&self) -> Sitting {
-        let mut sitting = self.title();
-        sitting.enter("open Barn");
-        sitting
+    /// Starts a new game, in a room that makes no save.
+    fn play(&self) -> PlaySession {
+        let mut play = self.title();
+        play.enter("open Barn");
+        play
     }
 
-    fn trial(&self, map: &str) -> Sitting {
-        self.start(Flags { map: Some(map.into()), ..Flags::default() }, Start::AsFlagged).unwrap()
+    fn trial(&self, map: &str) -> PlaySession {
+        self.start(Flags { map: Some(map.into()), ..Flags::default() }, StartMode::FromFlags).unwrap()
     }
 
-    fn go_on(&self) -> Result<Sitting> {
-        self.start(Flags::default(), Start::Latest(None))
+    fn continue_game(&self) -> Result<PlaySession> {
+        self.start(Flags::default(), StartMode::Latest(None))
     }
 
-    fn resume(&self, file: &Path) -> Result<Sitting> {
-        self.start(Flags { resume: Some(file.to_owned()), ..Flags::default() }, Start::AsFlagged)
+    fn resume(&self, file: &Path) -> Result<PlaySession> {
+        self.start(Flags { resume: Some(file.to_owned()), ..Flags::default() }, StartMode::FromFlags)
     }
 
     fn timeline(&self) -> Timeline {
         Timeline::new(self.path("game"))
     }
 
-    fn heads(&self) -> Vec<Head> {
-        self.timeline().entries().into_iter().map(|entry| entry.head.unwrap()).collect()
+    fn headers(&self) -> Vec<MomentHeader> {
+        self.timeline().entries().into_iter().map(|entry| entry.header.unwrap()).collect()
     }
 
-    /// Without a sitting, which would take moments.
-    fn look_at(&self, flags: Flags) -> Game {
+    /// Opens a game without a play session, which would add moments.
+    fn open_game(&self, flags: Flags) -> Game {
         Session::start(self.install(), &Flags { user_folder: Some(self.path("game")), ..flags }).unwrap().game
     }
 
     fn points_in_slot(&self, slot: u32) -> i32 {
-        points(&mut self.look_at(Flags { map: Some(format!("?load={slot}")), ..Flags::default() }))
+        points(&mut self.open_game(Flags { map: Some(format!("?load={slot}")), ..Flags::default() }))
     }
 
     fn points_in(&self, entry: &Entry) -> i32 {
-        points(&mut self.look_at(Flags { resume: Some(entry.file.clone()), ..Flags::default() }))
+        points(&mut self.open_game(Flags { resume: Some(entry.file.clone()), ..Flags::default() }))
     }
 }
 
@@ -127,13 +136,15 @@ fn points(game: &mut Game) -> i32 {
     game.watch("Player.Points").unwrap()[0].1.parse().unwrap()
 }
 
-impl Sitting {
+impl PlaySession {
     fn ticks(&mut self, count: usize) -> &mut Self {
-        (0..count).for_each(|_| _ = self.tick(STEP));
+        for _ in 0..count {
+            _ = self.tick(STEP);
+        }
         self
     }
 
-    /// A line of the console, and the ticks until a level that it opens has begun.
+    /// Enters a console line. If the line opens a level, this ticks until that level has begun.
     fn enter(&mut self, line: &str) -> &mut Self {
         self.input(InputEvent::Command(line.to_owned()));
         self.ticks(1);
@@ -164,12 +175,17 @@ impl Sitting {
 
     #[track_caller]
     fn quit(&mut self) {
-        assert_eq!(self.serve(Errand::Leave), None);
+        self.leave().unwrap();
     }
 
-    /// All that the player has been told, once every moment is written.
-    fn told(&mut self) -> String {
-        self.tell_of_moments(true);
+    /// Carries out a command, and returns its message or its error as the player would read it.
+    fn command(&mut self, command: HostCommand) -> Option<String> {
+        self.execute(command).unwrap_or_else(|error| Some(format!("{:#}", anyhow::Error::from_boxed(error))))
+    }
+
+    /// Waits until every moment is written, and takes all that the player has been told.
+    fn notices(&mut self) -> String {
+        self.report_written_moments(Wait::Yes);
         self.take_notices().join("\n")
     }
 }

@@ -14,25 +14,27 @@ use crate::flags::Flags;
 use crate::{output, timeline};
 
 /// What a run does with a replay.
-pub(crate) enum Tape {
+pub(crate) enum ReplayState {
     None,
     Recording(Draft),
-    /// With the seconds of the tick whose input has been fed.
+    /// A replay is playing. The number is the length, in seconds, of the tick whose input has just been fed to the
+    /// game.
     Playing(Box<Replay>, f32),
     Ended,
     /// A replay has diverged, or a recording cannot be written.
     Failed(Error),
 }
 
-impl Tape {
-    /// Also returns the folder of a bug report's saves, which must outlive the game.
+impl ReplayState {
+    /// Starts the game as the flags say. Also returns the folder of a bug report's saves, which must outlive the game.
     pub(crate) fn start(install: Arc<Install>, flags: &Flags) -> Result<(Game, Self, Option<TempDir>)> {
-        let (mut game, mut tape, saves) = match flags.replay()?.cloned() {
+        let (mut game, mut state, saves) = match flags.replay()?.cloned() {
             Some(mut replay) => {
                 let map = &mut replay.options().map;
-                // The same map may lie elsewhere here, and the data's checksums tell if it is another.
+                // `--map` may give the map's place on this computer. The replay's checksums show if it is a different
+                // map.
                 *map = flags.map.clone().or(map.take());
-                follow_flags(&mut replay, flags);
+                apply_flags(&mut replay, flags);
                 (replay.start(install)?, Self::Playing(Box::new(replay), 0.0), None)
             }
             None if let Some(file) = &flags.resume => Self::resume(install, file, flags)?,
@@ -43,21 +45,24 @@ impl Tape {
             }
         };
         if let Some(path) = &flags.record {
-            tape = Self::Recording(Draft::create_growing(path)?);
+            state = Self::Recording(Draft::create_growing(path)?);
             game.start_recording()?;
         }
-        tape.advance(&mut game);
-        Ok((game, tape, saves))
+        state.advance(&mut game);
+        Ok((game, state, saves))
     }
 
-    /// From a moment or a snapshot, or from a bug report's with the replay since.
+    /// Starts from a moment or a snapshot, or from a bug report's snapshot with the replay that follows it.
     fn resume(install: Arc<Install>, file: &Path, flags: &Flags) -> Result<(Game, Self, Option<TempDir>)> {
-        let (name, mut options) = (file.display().to_string(), Options::default());
+        let name = file.display().to_string();
+        let mut options = Options::default();
         flags.apply(&mut options);
-        if !BugReport::is_one(file) {
+        if !BugReport::is_report_file(file) {
             let (snapshot, note) = timeline::read_snapshot(file, &install)?;
             let mut game = Game::resume(install, &options, &name, snapshot)?;
-            note.into_iter().for_each(|note| game.tell(note));
+            if let Some(note) = note {
+                game.tell(note);
+            }
             return Ok((game, Self::None, None));
         }
         let BugReport { snapshot, replay, saves, .. } = BugReport::read(file)?;
@@ -67,11 +72,12 @@ impl Tape {
             return Ok((Game::resume(install, &options, &name, snapshot)?, Self::Ended, saves));
         }
         let mut replay = Replay::parse(&name, replay.as_bytes())?;
-        follow_flags(&mut replay, flags);
+        apply_flags(&mut replay, flags);
         replay.options().retail_saves.extend(unpacked);
         Ok((replay.resume(install, snapshot)?, Self::Playing(Box::new(replay), 0.0), saves))
     }
 
+    /// The length of the next tick in seconds, if a replay is playing.
     pub(crate) fn next_step(&self) -> Option<f64> {
         if let Self::Playing(_, seconds) = *self { Some(seconds.into()) } else { None }
     }
@@ -80,7 +86,7 @@ impl Tape {
         matches!(self, Self::Ended | Self::Failed(_))
     }
 
-    /// Between two ticks.
+    /// Writes the last tick to a recording, or feeds the next tick's input from a replay. Call this between ticks.
     pub(crate) fn advance(&mut self, game: &mut Game) {
         match self {
             Self::Recording(..) => self.write(&game.take_recording()),
@@ -116,8 +122,9 @@ impl Tape {
     }
 }
 
-/// Under other rules than the recorded ones, only the input is kept.
-fn follow_flags(replay: &mut Replay, flags: &Flags) {
+/// Applies the flags to a replay. If they change the recorded rules, the input is still played but the hashes are not
+/// checked.
+fn apply_flags(replay: &mut Replay, flags: &Flags) {
     let mut recorded = replay.options().clone();
     recorded.strict = flags.strict;
     flags.apply_rules(replay.options());

@@ -1,0 +1,96 @@
+//! What the hotkeys and the console's lines do.
+
+use wandwork_engine::{InputEvent, Request};
+use winit::window::Window;
+
+use super::rewind::Rewind;
+use super::{Playing, WindowAction};
+use crate::controls::Hotkey;
+use crate::error::with_causes;
+use crate::{Home, HostCommand};
+
+/// The console's lines that the window handles itself. Any other line goes to the game.
+const CONSOLE_COMMANDS: [(&str, HostCommand); 3] = [
+    ("quicksave", HostCommand::QuickSave),
+    ("quickload", HostCommand::QuickLoad),
+    ("bugreport", HostCommand::Report),
+];
+
+impl Playing<'_> {
+    pub(super) fn press_hotkey(&mut self, hotkey: Hotkey, window: &Window, home: &Home) {
+        // A rewind is finished first, since the player means the key for the moment that is on screen.
+        if hotkey != Hotkey::FastForward {
+            self.finish_rewind();
+        }
+        match hotkey {
+            Hotkey::QuickSave => self.run_command(HostCommand::QuickSave),
+            Hotkey::QuickLoad => self.run_command(HostCommand::QuickLoad),
+            Hotkey::Rewind => self.rewind = self.has_game.then(Rewind::default),
+            Hotkey::Undo => self.run_command(HostCommand::Undo),
+            Hotkey::BugReport => self.run_command(HostCommand::Report),
+            Hotkey::Screenshot => self.take_screenshot(window, home),
+            Hotkey::Console => self.toggle_console(window),
+            Hotkey::FullScreen => self.window_actions.push(WindowAction::ToggleFullScreen),
+            Hotkey::Launcher => self.window_actions.push(WindowAction::ShowLauncher),
+            Hotkey::Overlay => self.overlay.toggle(self.game.game()),
+            Hotkey::FastForward => {}
+        }
+    }
+
+    /// Treats script's requests as presses of the matching hotkeys.
+    pub(super) fn handle_requests(&mut self, window: &Window, home: &Home) {
+        let Some(game) = self.game.game() else { return };
+        for request in game.take_requests() {
+            match request {
+                Request::Launcher => self.press_hotkey(Hotkey::Launcher, window, home),
+                Request::Screenshot => self.press_hotkey(Hotkey::Screenshot, window, home),
+                Request::ToggleFullScreen => self.press_hotkey(Hotkey::FullScreen, window, home),
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn run_console_line(&mut self, line: String) {
+        if let Some(&(_, command)) =
+            CONSOLE_COMMANDS.iter().find(|(name, _)| name.eq_ignore_ascii_case(&line))
+        {
+            return self.run_command(command);
+        }
+        // The line goes in as input, so that a replay records it. One tick carries it out, since the game is paused.
+        self.game.input(InputEvent::Command(line));
+        if self.game.tick(self.clock.default_step()).is_break() {
+            self.window_actions.push(WindowAction::Close);
+        }
+        self.cut_to_present();
+    }
+
+    /// How often the game has gone to another time, by a load, a rewind or an undo.
+    fn jumps(&mut self) -> Option<u32> {
+        self.game.game().map(|game| game.jumps())
+    }
+
+    /// Carries out a command, and shows the player its message or its error.
+    pub(crate) fn run_command(&mut self, command: HostCommand) {
+        let jumps_before = self.jumps();
+        let message = self.game.execute(command).unwrap_or_else(|error| Some(with_causes(&*error)));
+        if let Some(mut text) = message {
+            if let Some(key) = self.settings.controls.keys_for("Undo").first()
+                && command != HostCommand::Undo
+                && self.jumps() != jumps_before
+            {
+                text += &format!(". {key} undoes that");
+            }
+            self.notify(text);
+        }
+        // A quick save takes no time and changes nothing, so the picture need not skip.
+        if command != HostCommand::QuickSave {
+            self.cut_to_present();
+            self.last_frame = None;
+        }
+    }
+
+    pub(super) fn toggle_console(&mut self, window: &Window) {
+        self.hud.is_console_open = !self.hud.is_console_open && self.has_game;
+        self.release_input(window);
+    }
+}
