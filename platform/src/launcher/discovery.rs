@@ -23,7 +23,11 @@ fn patterns() -> Vec<PathBuf> {
     for programs in ["Program Files", "Program Files (x86)"] {
         patterns.extend(drives.iter().map(|drive| drive.join(programs).join("EA Games/*")));
     }
-    patterns.extend(std::env::current_exe().ok().and_then(|program| Some(program.parent()?.join("*"))));
+    if let Ok(program) = std::env::current_exe()
+        && let Some(folder) = program.parent()
+    {
+        patterns.push(folder.join("*"));
+    }
     patterns
 }
 

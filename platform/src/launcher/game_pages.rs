@@ -15,11 +15,27 @@ fn name_of(path: &Path) -> String {
 }
 
 fn language_name(code: &str) -> String {
-    const NAMES: &str = "int English,eng English,spa Spanish,fre French,ger German,rus Russian,ita Italian,\
-        por Portuguese,hun Hungarian,pol Polish,jap Japanese,kor Korean,sim Simplified Chinese,\
-        tra Traditional Chinese,tha Thai";
-    let name = NAMES.split(',').find_map(|pair| pair.strip_prefix(code)?.strip_prefix(' '));
-    name.map_or_else(|| code.to_owned(), |name| format!("{name} ({code})"))
+    const NAMES: [(&str, &str); 15] = [
+        ("int", "English"),
+        ("eng", "English"),
+        ("spa", "Spanish"),
+        ("fre", "French"),
+        ("ger", "German"),
+        ("rus", "Russian"),
+        ("ita", "Italian"),
+        ("por", "Portuguese"),
+        ("hun", "Hungarian"),
+        ("pol", "Polish"),
+        ("jap", "Japanese"),
+        ("kor", "Korean"),
+        ("sim", "Simplified Chinese"),
+        ("tra", "Traditional Chinese"),
+        ("tha", "Thai"),
+    ];
+    match NAMES.iter().find(|(known, _)| *known == code) {
+        Some((_, name)) => format!("{name} ({code})"),
+        None => code.to_owned(),
+    }
 }
 
 impl Launcher {
@@ -121,12 +137,12 @@ impl Launcher {
             !name_of(path).starts_with('.')
                 && (path.is_dir() || !is_for_mod && discovery::is_disc_image(path))
         };
-        let mut entries: Vec<PathBuf> = match folder.as_os_str().is_empty() {
-            true if cfg!(windows) => {
-                ('A'..='Z').map(|letter| format!("{letter}:\\").into()).filter(is_listed).collect()
-            }
-            true => vec!["/".into()],
-            false => discovery::entries(&folder).filter(is_listed).take(MAX_LISTED).collect(),
+        let mut entries: Vec<PathBuf> = if !folder.as_os_str().is_empty() {
+            discovery::entries(&folder).filter(is_listed).take(MAX_LISTED).collect()
+        } else if cfg!(windows) {
+            ('A'..='Z').map(|letter| format!("{letter}:\\").into()).filter(is_listed).collect()
+        } else {
+            vec!["/".into()]
         };
         entries.sort_by_key(|path| name_of(path).to_lowercase());
         self.pages.pop_if(|(page, _)| matches!(page, Page::Browser { .. }));

@@ -4,7 +4,7 @@ use glam::Vec3;
 use wandwork_world::Camera;
 use winit::keyboard::KeyCode;
 
-/// In units a second.
+/// The camera's speed, in units a second.
 const SPEED: f32 = 400.0;
 const SHIFT_SPEED_FACTOR: f32 = 4.0;
 /// Rotator units for each point that the pointer is dragged.

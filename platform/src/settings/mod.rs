@@ -1,5 +1,6 @@
 //! What a player has chosen, kept in `settings.toml`. A game's own options are kept apart, with its saves.
 
+mod error;
 mod reading;
 #[cfg(test)]
 mod tests;

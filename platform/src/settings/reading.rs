@@ -7,6 +7,7 @@ use wandwork_engine::Key;
 use wandwork_package::{decode_text, read_file};
 use wandwork_script::did_you_mean;
 
+use super::error::SettingsError;
 use super::{FILE, Settings, VERSION};
 use crate::Home;
 use crate::controls::bindable_targets;
@@ -16,13 +17,11 @@ const MAX_FILE_BYTES: u64 = 1 << 20;
 const MAX_NOTES: usize = 20;
 
 /// Reads the file in any encoding. An absent file gives an empty text.
-pub(super) fn read_text(path: &Path) -> Result<String, String> {
+pub(super) fn read_text(path: &Path) -> Result<String, SettingsError> {
     match path.metadata() {
         Err(_) => Ok(String::new()),
-        Ok(file) if !file.is_file() || file.len() > MAX_FILE_BYTES => {
-            Err("not a file of at most 1 MiB".into())
-        }
-        Ok(_) => Ok(decode_text(&read_file(path).map_err(|error| error.to_string())?)),
+        Ok(file) if !file.is_file() || file.len() > MAX_FILE_BYTES => Err(SettingsError::NotASmallFile),
+        Ok(_) => Ok(decode_text(&read_file(path)?)),
     }
 }
 
@@ -31,15 +30,13 @@ pub(super) fn normalize_line_ends(text: &str) -> String {
 }
 
 /// Fails if the text is not TOML, or was written by a later release.
-pub(super) fn parse_table(text: &str) -> Result<Table, String> {
+pub(super) fn parse_table(text: &str) -> Result<Table, SettingsError> {
     let table: Table = text.parse().map_err(|error: toml::de::Error| {
         let line = error.span().map_or(1, |span| text[..span.start].split('\n').count());
-        format!("line {line}: {}", error.message())
+        SettingsError::Syntax { line, error }
     })?;
     match table.get("version").and_then(Value::as_integer) {
-        Some(version) if version > VERSION.into() => {
-            Err(format!("it is of version {version}, and this program reads {VERSION}"))
-        }
+        Some(version) if version > VERSION.into() => Err(SettingsError::LaterVersion(version)),
         _ => Ok(table),
     }
 }
@@ -52,8 +49,11 @@ fn keep_valid(table: Table, path: &str, nest: &dyn Fn(Table) -> Table, notes: &m
     for (key, value) in table {
         let name = format!("{path}{key}");
         let file_with_only = |value: Value| nest(Table::from_iter([(key.clone(), value)]));
+        // An unknown section gets one note as a whole, so only a known one is looked into.
+        let is_section =
+            value.is_table() && Settings::from_table(file_with_only(Table::new().into())).is_ok();
         let value = match value {
-            Value::Table(inner) if Settings::from_table(file_with_only(Table::new().into())).is_ok() => {
+            Value::Table(inner) if is_section => {
                 keep_valid(inner, &format!("{name}."), &|inner| file_with_only(inner.into()), notes).into()
             }
             Value::Array(items) if items.iter().all(Value::is_table) => {
@@ -91,10 +91,8 @@ impl Settings {
         let path = home.join(FILE);
         let cause = match read_text(&path).and_then(|text| Self::parse(&text)) {
             Ok((settings, notes)) => {
-                return (
-                    settings,
-                    notes.iter().take(MAX_NOTES).map(|note| format!("{}: {note}", path.display())).collect(),
-                );
+                let notes = notes.iter().take(MAX_NOTES).map(|note| format!("{}: {note}", path.display()));
+                return (settings, notes.collect());
             }
             Err(cause) => cause,
         };
@@ -105,7 +103,7 @@ impl Settings {
         (Self::default(), vec![format!("{}: {cause}. {outcome}", path.display())])
     }
 
-    pub(super) fn parse(text: &str) -> Result<(Self, Vec<String>), String> {
+    pub(super) fn parse(text: &str) -> Result<(Self, Vec<String>), SettingsError> {
         let mut notes = Vec::new();
         let table = parse_table(&normalize_line_ends(text))?;
         let settings = Self::from_table(keep_valid(table, "", &|table| table, &mut notes))?;
@@ -113,8 +111,8 @@ impl Settings {
         Ok((settings, notes))
     }
 
-    fn from_table(table: Table) -> Result<Self, String> {
-        let settings: Self = table.try_into().map_err(|error: toml::de::Error| error.message().to_owned())?;
+    fn from_table(table: Table) -> Result<Self, SettingsError> {
+        let settings: Self = table.try_into().map_err(SettingsError::Mismatch)?;
         let Self { display, sound, controls, .. } = &settings;
         // The renderer clamps these values. But NaN differs from itself, so the settings would seem changed, and be
         // saved, in every frame.
@@ -122,17 +120,15 @@ impl Settings {
             .iter()
             .any(|it| it.is_nan())
         {
-            return Err("it must be a number".to_owned());
+            return Err(SettingsError::NotANumber);
         }
         let numbers = [(sound.volume, 1.0), (controls.mouse_speed, 10.0), (controls.stick_speed, 10.0)];
-        if let Some((_, max)) = numbers.iter().find(|(value, max)| !(0.0..=*max).contains(value)) {
-            return Err(format!("it must be from 0 to {max}"));
+        if let Some(&(_, max)) = numbers.iter().find(|(value, max)| !(0.0..=*max).contains(value)) {
+            return Err(SettingsError::OutOfRange { max });
         }
         if let Some(name) = controls.keys.keys().find(|name| Key::from_name(name).is_none()) {
-            return Err(format!(
-                "there is no key {name}{}",
-                did_you_mean(name, key_names()).unwrap_or_default()
-            ));
+            let hint = did_you_mean(name, key_names()).unwrap_or_default();
+            return Err(SettingsError::UnknownKey { name: name.clone(), hint });
         }
         Ok(settings)
     }

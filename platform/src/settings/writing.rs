@@ -4,18 +4,19 @@ use toml::{Table, Value};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, TableLike};
 use wandwork_package::{FolderLock, write_file};
 
+use super::error::SettingsError;
 use super::reading::{normalize_line_ends, parse_table, read_text};
 use super::{FILE, GameChoice, Settings, VERSION};
 use crate::{Error, Home};
 
-fn table(value: &impl serde::Serialize) -> Result<Table, String> {
-    Table::try_from(value).map_err(|error| error.to_string())
+fn table(value: &impl serde::Serialize) -> Result<Table, SettingsError> {
+    Ok(Table::try_from(value)?)
 }
 
 /// Applies to `file` the differences between `old` and `new`. A changed value keeps the comments around it.
 fn apply_changes(file: &mut dyn TableLike, old: &Table, new: &Table) {
     for key in old.keys().filter(|key| !new.contains_key(*key)) {
-        _ = file.remove(key);
+        file.remove(key);
     }
     for (key, value) in new.iter().filter(|(key, value)| old.get(*key) != Some(value)) {
         let item = file.entry(key).or_insert(Item::None);
@@ -41,7 +42,11 @@ fn apply_changes(file: &mut dyn TableLike, old: &Table, new: &Table) {
 
 /// Applies the differences in the list of games. Games are matched by path and not by index, since choosing one moves
 /// it to the front.
-fn apply_game_changes(file: &mut DocumentMut, old: &[GameChoice], new: &[GameChoice]) -> Result<(), String> {
+fn apply_game_changes(
+    file: &mut DocumentMut,
+    old: &[GameChoice],
+    new: &[GameChoice],
+) -> Result<(), SettingsError> {
     let (key, listed) = file.remove_entry("games").unzip();
     let listed = listed.and_then(|games| games.into_array_of_tables().ok());
     let mut games: Vec<toml_edit::Table> = listed.into_iter().flatten().collect();
@@ -74,7 +79,7 @@ fn apply_game_changes(file: &mut DocumentMut, old: &[GameChoice], new: &[GameCho
     if let Some((comment, first)) = comment.zip(games.first_mut()) {
         first.decor_mut().set_prefix(format!("\n{comment}"));
     }
-    for table in games.iter_mut() {
+    for table in &mut games {
         table.set_position(first_position.or(Some(isize::MAX)));
     }
     file.insert("games", ArrayOfTables::from_iter(games).into());
@@ -92,11 +97,11 @@ impl Settings {
         Ok(write_file(&path, text.as_bytes())?)
     }
 
-    fn edited_text(&self, original: &str, old: &Self) -> Result<String, String> {
+    fn edited_text(&self, original: &str, old: &Self) -> Result<String, SettingsError> {
         let text = normalize_line_ends(original);
+        // A file that is broken, or of a later release, is never written over.
         parse_table(&text)?;
-        let mut file: DocumentMut =
-            text.parse().map_err(|error: toml_edit::TomlError| error.message().to_owned())?;
+        let mut file: DocumentMut = text.parse()?;
         file.entry("version").or_insert(toml_edit::value(i64::from(VERSION)));
         let without_games = |settings: &Self| table(&Self { games: Vec::new(), ..settings.clone() });
         apply_changes(file.as_table_mut(), &without_games(old)?, &without_games(self)?);

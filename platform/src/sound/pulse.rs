@@ -34,7 +34,7 @@ impl Output {
     }
 }
 
-/// If the server goes away, the sound runs on unheard until it is back.
+/// Feeds the server until `alive` is dropped. If the server goes away, the sound runs on unheard until it is back.
 fn serve(first: Connection, socket: &Path, mut renderer: Renderer, alive: &Weak<()>) {
     let mut connection = Some(first);
     while alive.strong_count() > 0 {

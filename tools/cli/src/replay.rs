@@ -37,12 +37,14 @@ impl ReplayState {
                 apply_flags(&mut replay, flags);
                 (replay.start(install)?, Self::Playing(Box::new(replay), 0.0), None)
             }
-            None if let Some(file) = &flags.resume => Self::resume(install, file, flags)?,
-            None => {
-                let mut options = Options::default();
-                flags.apply(&mut options);
-                (Game::start(install, &options)?, Self::None, None)
-            }
+            None => match &flags.resume {
+                Some(file) => Self::resume(install, file, flags)?,
+                None => {
+                    let mut options = Options::default();
+                    flags.apply(&mut options);
+                    (Game::start(install, &options)?, Self::None, None)
+                }
+            },
         };
         if let Some(path) = &flags.record {
             state = Self::Recording(Draft::create_growing(path)?);

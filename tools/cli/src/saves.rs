@@ -68,8 +68,8 @@ fn row(entry: &Entry, show: &dyn Fn(&Path) -> String, as_json: bool) -> Value {
         return json!({ "file": show(&entry.file), "damage": entry.damage });
     };
     let mut row = json!({ "file": show(&entry.file), "level": header.level, "slot": header.slot });
-    let rest = match as_json {
-        true => json!({
+    let rest = if as_json {
+        json!({
             "number": entry.number,
             "kind": header.kind,
             "map": header.map,
@@ -78,10 +78,9 @@ fn row(entry: &Entry, show: &dyn Fn(&Path) -> String, as_json: bool) -> Value {
             "mods": header.mods,
             "picture": entry.picture().as_deref().map(show),
             "progress": header.is_progress(),
-        }),
-        false => {
-            json!({ "played": header.time_played(), "date": header.formatted_date(), "progress": header.is_progress() })
-        }
+        })
+    } else {
+        json!({ "played": header.time_played(), "date": header.formatted_date(), "progress": header.is_progress() })
     };
     for (key, value) in rest.as_object().into_iter().flatten() {
         row[key] = value.clone();

@@ -110,7 +110,14 @@ pub(crate) fn run(args: Args) -> Result<()> {
         checks.retain(|check| check.result != Verdict::Passed);
     }
     let game = &args.flags.profile().name;
-    let report = json!({ "game": game, "maps": maps, "checks": checks, "passed": passed, "differs": differs, "failed": failed });
+    let report = json!({
+        "game": game,
+        "maps": maps,
+        "checks": checks,
+        "passed": passed,
+        "differs": differs,
+        "failed": failed,
+    });
     output::report(&report, args.json)?;
     ensure!(failed == 0, "{}: {failed} checks failed", args.game.display());
     Ok(())

@@ -130,7 +130,10 @@ pub(super) fn write(name: &str, mesh: &Arc<Mesh>) -> Result<Vec<u8>> {
         add_skin(&mut document, mesh, &rest, &mut shared["attributes"]);
         node["skin"] = 0.into();
     } else {
-        let target = |frame: &[Vec3]| json!({ "POSITION": document.positions(mesh, |point| frame[point] - points[point]) });
+        let target = |frame: &[Vec3]| {
+            let offsets = document.positions(mesh, |point| frame[point] - points[point]);
+            json!({ "POSITION": offsets })
+        };
         shared["targets"] = mesh.frames().chunks(mesh.point_count()).map(target).collect();
     }
     let instance = MeshInstance {
@@ -241,7 +244,9 @@ fn add_animation(document: &mut Document, mesh: &Arc<Mesh>, (index, sequence): (
     }
     let samplers: Value =
         outputs.iter().map(|(.., output)| json!({ "input": input, "output": output })).collect();
-    let channel = |(sampler, (node, path, _)): (usize, &(usize, &str, usize))| json!({ "sampler": sampler, "target": { "node": node, "path": path } });
-    let channels: Value = outputs.iter().enumerate().map(channel).collect();
+    let mut channels = Vec::new();
+    for (sampler, (node, path, _)) in outputs.iter().enumerate() {
+        channels.push(json!({ "sampler": sampler, "target": { "node": node, "path": path } }));
+    }
     document.add("animations", json!({ "name": sequence.name, "samplers": samplers, "channels": channels }));
 }

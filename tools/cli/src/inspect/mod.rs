@@ -220,10 +220,14 @@ fn notifies(install: &Install, object: &Asset) -> Result<Value> {
     for message in library.take_problems().iter() {
         output::note(message);
     }
-    let rows = sequences.iter().flat_map(|Sequence { name, notifies, .. }| {
-        notifies.iter().map(move |notify| json!({ "sequence": name, "time": output::float(notify.time), "function": notify.function }))
-    });
-    Ok(json!({ "notifies": rows.collect::<Value>() }))
+    let mut rows = Vec::new();
+    for Sequence { name, notifies, .. } in &sequences {
+        for notify in notifies {
+            let time = output::float(notify.time);
+            rows.push(json!({ "sequence": name, "time": time, "function": notify.function }));
+        }
+    }
+    Ok(json!({ "notifies": rows }))
 }
 
 fn imports(install: &Install, package: &Arc<Package>) -> Value {

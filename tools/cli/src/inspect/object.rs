@@ -59,7 +59,10 @@ fn add_definition(install: &Install, asset: &Asset, definition: &Definition, rep
         Definition::Class(class) => add_probes(&class.state, report),
         _ => {}
     }
-    let member = |(member, definition): &(Asset, Definition)| json!({ "export": member.index(), "declaration": format_definition(member, definition) });
+    let member = |(member, definition): &(Asset, Definition)| {
+        let declaration = format_definition(member, definition);
+        json!({ "export": member.index(), "declaration": declaration })
+    };
     report["members"] = children(asset).iter().map(member).collect();
     if matches!(definition, Definition::Class(_)) {
         report["defaults"] = defaults(install, asset);

@@ -92,7 +92,13 @@ pub(crate) fn measure(session: &mut Session, flags: &Flags, max_spans: usize) ->
         let row = |share: &Share| {
             let percent = (share.self_ms / whole * 1000.0).round() / 10.0;
             let [self_ms, total_ms] = [share.self_ms, share.total_ms].map(rounded);
-            json!({ "name": share.name, "self_ms": self_ms, "percent": percent, "total_ms": total_ms, "calls": share.calls })
+            json!({
+                "name": share.name,
+                "self_ms": self_ms,
+                "percent": percent,
+                "total_ms": total_ms,
+                "calls": share.calls,
+            })
         };
         shares.iter().map(row).collect()
     };

@@ -39,9 +39,9 @@ pub(super) fn entries(folder: &Path) -> Vec<Entry> {
     let times = || found.iter().map(|(modified, ..)| *modified);
     let spread = times().max().zip(times().min()).and_then(|(last, first)| last.duration_since(first).ok());
     if spread.is_some_and(|spread| spread > COPYING_TIME) {
-        found.sort_by_key(|(modified, order, _)| (*modified, *order))
+        found.sort_by_key(|(modified, order, _)| (*modified, *order));
     } else {
-        found.sort_by_key(|(_, order, _)| *order)
+        found.sort_by_key(|(_, order, _)| *order);
     }
     found.into_iter().map(|(.., entry)| entry).collect()
 }

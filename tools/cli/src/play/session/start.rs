@@ -8,7 +8,7 @@ use wandwork_package::Install;
 use crate::files::are_same;
 use crate::flags::Flags;
 use crate::session::Session;
-use crate::timeline::{Line, MomentHeader, ResumePoint, Timeline};
+use crate::timeline::{Entry, Line, MomentHeader, ResumePoint, Timeline};
 
 #[derive(Clone, Copy)]
 pub(crate) enum StartMode {
@@ -72,7 +72,7 @@ fn continue_in(
     let mut first_failure = None;
     for point in timeline.resume_points(&entries, line) {
         let started = match &point {
-            ResumePoint::Moment(entry) if let Some(damage) = &entry.damage => Err(anyhow!("{damage}")),
+            ResumePoint::Moment(Entry { damage: Some(damage), .. }) => Err(anyhow!("{damage}")),
             ResumePoint::Moment(entry) => {
                 Session::start(install.clone(), &Flags { resume: Some(entry.file.clone()), ..flags.clone() })
             }
