@@ -37,7 +37,7 @@ mod text;
 mod value;
 mod vm;
 
-pub use config::{Changes, did_you_mean};
+pub use config::{Changes, NewerSettings, did_you_mean};
 pub use diagnostics::{Diagnostics, Message, MessageKind};
 pub use digest::{digest, variables};
 pub use dispatch::Event;

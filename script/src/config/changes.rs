@@ -22,6 +22,15 @@ pub struct Changes {
     values: BTreeMap<String, (String, Vec<String>)>,
 }
 
+/// The error for a settings file that a later release wrote.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("its format is version {version}, and this release reads up to {}", VERSION)]
+#[non_exhaustive]
+pub struct NewerSettings {
+    /// The file's `Version`, as it is written there.
+    pub version: String,
+}
+
 impl Changes {
     /// Records a key's values, and returns whether that changed anything.
     pub(super) fn set(&mut self, file: &str, section: &str, key: &str, values: &[String]) -> bool {
@@ -54,7 +63,7 @@ impl Changes {
 
     /// Parses the user's file, with a note for each line that has no effect. Fails if a later release wrote
     /// the file.
-    pub fn parse(bytes: &[u8]) -> Result<(Self, Vec<String>), String> {
+    pub fn parse(bytes: &[u8]) -> Result<(Self, Vec<String>), NewerSettings> {
         let (text, mut changes, mut notes) = (text_of(bytes), Self::default(), Vec::new());
         for (line, number) in lines(&text).zip(1..) {
             let Some((key, value)) = line.setting() else {
@@ -66,9 +75,7 @@ impl Changes {
             let bare = key.strip_prefix(REMOVED).unwrap_or(&key);
             if line.is_in(HEADER_SECTION) && key.eq_ignore_ascii_case("Version") {
                 if crate::leading_int(&value) > VERSION as i32 {
-                    return Err(format!(
-                        "its format is version {value}, and this release reads up to {VERSION}"
-                    ));
+                    return Err(NewerSettings { version: value });
                 }
             } else if let Some(parts) = parts(bare).filter(|_| line.is_in(SETTINGS_SECTION)) {
                 let path = parts.join("|");
@@ -195,7 +202,8 @@ fn version_1_is_read_and_written() {
         ini.section("A.B").collect::<Vec<_>>(),
         [("Kept", "2"), ("List", "one"), ("List", " tw\u{f6} ")]
     );
-    assert!(Changes::parse(b"[Wandwork]\nVersion=2").unwrap_err().contains("version 2"));
+    let error = Changes::parse(b"[Wandwork]\nVersion=2").unwrap_err();
+    assert_eq!(error.to_string(), "its format is version 2, and this release reads up to 1");
 }
 
 #[test]

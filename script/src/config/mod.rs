@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use wandwork_package::{Ini, Install};
 use wandwork_script_format::{ClassFlags, PropertyFlags};
 
-pub use self::changes::Changes;
+pub use self::changes::{Changes, NewerSettings};
 pub use self::spelling::did_you_mean;
 use crate::model::{ExportKey, Property, Type};
 use crate::saving::LocalizedText;
