@@ -46,7 +46,12 @@ fn main() -> Outcome<()> {
         let (drawn, staged) = timed(|| renderer.stage(&frame, game.particles(0.5), SIZE.0, SIZE.1));
         let submitted = timed(|| renderer.submit()).0;
         staged.and_then(|()| renderer.wait())?;
-        let walked = timed(|| walkers.iter_mut().for_each(|game| game.tick(STEP))).0;
+        let walked = timed(|| {
+            if let Some(game) = &mut walkers {
+                game.tick(STEP);
+            }
+        })
+        .0;
         rows.push([ticked, described, blended, drawn, described + blended + drawn, submitted, walked]);
         uploaded = renderer.uploaded_bytes() - before;
     }
@@ -66,7 +71,7 @@ fn main() -> Outcome<()> {
         "     the submit call",
         "W7   a tick",
     ];
-    for (column, name) in names.into_iter().enumerate().take(6 + walkers.iter().len()) {
+    for (column, name) in names.into_iter().enumerate().take(6 + usize::from(walkers.is_some())) {
         println!("{name:<24} {:.2?}", median(rows.iter().map(|row| row[column])));
     }
     if walkers.is_some() {
@@ -74,7 +79,9 @@ fn main() -> Outcome<()> {
         ratios.sort_by(f64::total_cmp);
         println!("{:<24} {:.2}×", "W13 against W7", ratios[FRAMES / 2]);
     }
-    (0..3).try_for_each(|_| renderer.image(&last.frame, last.particles(), SIZE.0, SIZE.1).map(drop))?;
+    for _ in 0..3 {
+        renderer.image(&last.frame, last.particles(), SIZE.0, SIZE.1)?;
+    }
     let before = renderer.uploaded_bytes();
     renderer.image(&last.frame, last.particles(), SIZE.0, SIZE.1)?;
     println!(
@@ -134,7 +141,9 @@ fn crowd() -> Outcome<Game> {
     }
     install.add(Package::parse("Yard.unr", map.build(&install)?)?);
     let mut game = start(install, "Yard")?;
-    (0..120).for_each(|_| game.tick(STEP));
+    for _ in 0..120 {
+        game.tick(STEP);
+    }
     Ok(game)
 }
 
@@ -151,8 +160,12 @@ fn street() -> Outcome<Option<Game>> {
     ];
     support::add_scripts(&install, "Bench", &scripts);
     let mut game = start(install, "SCR-CityStreet?Game=Bench.Workloads")?;
-    (0..60).for_each(|_| game.tick(STEP));
+    for _ in 0..60 {
+        game.tick(STEP);
+    }
     game.command("call Workloads.Populate Bench.Walker 300")?;
-    (0..120).for_each(|_| game.tick(STEP));
+    for _ in 0..120 {
+        game.tick(STEP);
+    }
     Ok(Some(game))
 }

@@ -9,11 +9,11 @@ use wandwork_world::scene::{Blend, Texture};
 use wandwork_world::stored::{Image, PolyFlags};
 use wandwork_world::{CanvasFit, CanvasItem, CanvasMesh, Flash, Frame, Rect, Style, Tile, View};
 
+use crate::diff_buffer::DiffBuffer;
 use crate::gpu::{Gpu, LARGEST_SIDE};
-use crate::mirrored::Mirrored;
-use crate::pipelines::Kind;
-use crate::renderer::Studio;
-use crate::target::Easel;
+use crate::pipelines::PipelineKind;
+use crate::renderer::RenderContext;
+use crate::target::RenderTargets;
 use crate::view::Views;
 
 /// A tile looks back through this many draws for one like itself.
@@ -33,23 +33,23 @@ pub(crate) struct Quad {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Source {
+enum QuadTexture {
     Texture(usize),
     /// Of the world's easel.
     Picture(usize),
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct Brush {
-    kind: Kind,
+struct QuadState {
+    kind: PipelineKind,
     blend: Blend,
-    source: Source,
+    source: QuadTexture,
 }
 
-enum Step {
+enum Command {
     /// The quads are moved to the buffer when all have come, and `placed` then says where.
     Quads {
-        brush: Brush,
+        state: QuadState,
         covers: Rect,
         quads: Vec<Quad>,
         placed: Range<u32>,
@@ -61,27 +61,27 @@ enum Step {
 }
 
 /// What is drawn in one pass after the world.
-pub(crate) struct Layer {
-    steps: Vec<Step>,
-    buffer: Mirrored,
+pub(crate) struct CanvasLayer {
+    commands: Vec<Command>,
+    buffer: DiffBuffer,
     /// What the draws that read no texture bind.
     blank: Arc<Texture>,
 }
 
-impl Layer {
+impl CanvasLayer {
     pub(crate) fn new(gpu: &Gpu) -> Self {
         let blank = Arc::new(Texture::from_image(Image { width: 1, height: 1, pixels: vec![[255; 4]] }));
-        Self { steps: Vec::new(), buffer: Mirrored::new(gpu, wgpu::BufferUsages::VERTEX, 0), blank }
+        Self { commands: Vec::new(), buffer: DiffBuffer::new(gpu, wgpu::BufferUsages::VERTEX, 0), blank }
     }
 
     pub(crate) fn clear(&mut self) {
-        self.steps.clear();
+        self.commands.clear();
     }
 
     /// `screen` is the size of what the layer is drawn on.
     pub(crate) fn add_items(
         &mut self,
-        studio: &mut Studio,
+        context: &mut RenderContext,
         views: &mut Views,
         frame: &Frame,
         items: &[CanvasItem],
@@ -90,13 +90,13 @@ impl Layer {
         let fit = CanvasFit::new(frame.canvas.size, screen);
         for item in items {
             match item {
-                CanvasItem::Tile(tile) => self.add_tile(studio, frame, tile, &fit, screen),
-                CanvasItem::Mesh(item) => self.add_mesh(studio, views, frame, item, &fit, screen),
+                CanvasItem::Tile(tile) => self.add_tile(context, frame, tile, &fit, screen),
+                CanvasItem::Mesh(item) => self.add_mesh(context, views, frame, item, &fit, screen),
                 CanvasItem::Portal { camera, rect } => {
                     let (pixels, size) = (fit.snap(*rect), rect.size());
                     if is_drawable(pixels, screen)
                         && let Some(view) =
-                            views.add_root(studio, frame, &camera.view_across(size.x / size.y))
+                            views.add_root(context, frame, &camera.view_across(size.x / size.y))
                     {
                         self.add_picture(view, share(pixels, screen));
                     }
@@ -105,7 +105,14 @@ impl Layer {
         }
     }
 
-    fn add_tile(&mut self, studio: &mut Studio, frame: &Frame, tile: &Tile, fit: &CanvasFit, screen: Vec2) {
+    fn add_tile(
+        &mut self,
+        context: &mut RenderContext,
+        frame: &Frame,
+        tile: &Tile,
+        fit: &CanvasFit,
+        screen: Vec2,
+    ) {
         let Some((pixels, texels)) = fit.place(tile) else { return };
         let mut flags = match tile.style {
             _ if Blend::of(tile.texture.flags()) == Blend::Alpha => tile.texture.flags(),
@@ -118,17 +125,17 @@ impl Layer {
         let blend = Blend::of(flags);
         let tint = if blend == Blend::Modulated { [255; 3] } else { tile.tint };
         let tint = glam::Vec3::from(tint.map(f32::from)) / 255.0;
-        let brush = Brush {
-            kind: Kind::Tile,
+        let state = QuadState {
+            kind: PipelineKind::Tile,
             blend,
-            source: Source::Texture(studio.texture(frame, &tile.texture, flags)),
+            source: QuadTexture::Texture(context.texture(frame, &tile.texture, flags)),
         };
-        self.add(brush, share(pixels, screen), share(texels, tile.texture.size()), tint.extend(1.0), flags);
+        self.add(state, share(pixels, screen), share(texels, tile.texture.size()), tint.extend(1.0), flags);
     }
 
     fn add_mesh(
         &mut self,
-        studio: &mut Studio,
+        context: &mut RenderContext,
         views: &mut Views,
         frame: &Frame,
         item: &CanvasMesh,
@@ -137,18 +144,25 @@ impl Layer {
     ) {
         let (pixels, view) = match item.rect {
             Some(rect) => (fit.snap(rect), item.camera.view_across(rect.size().x / rect.size().y)),
-            None => (Rect { min: Vec2::ZERO, max: screen }, studio.main_view(&item.camera, screen)),
+            None => (Rect { min: Vec2::ZERO, max: screen }, context.main_view(&item.camera, screen)),
         };
         if item.clear_depth {
-            self.add_plain(studio, frame, Kind::ClearDepth, Vec4::ZERO);
+            self.add_plain(context, frame, PipelineKind::ClearDepth, Vec4::ZERO);
         }
-        if is_drawable(pixels, screen) {
-            let view = views.add_lone_mesh(studio, frame, &view, &item.mesh);
-            self.steps.extend(view.map(|view| Step::Mesh { view, pixels }));
+        if is_drawable(pixels, screen)
+            && let Some(view) = views.add_canvas_mesh(context, frame, &view, &item.mesh)
+        {
+            self.commands.push(Command::Mesh { view, pixels });
         }
     }
 
-    pub(crate) fn add_coronas(&mut self, studio: &mut Studio, frame: &Frame, view: &View, screen: Vec2) {
+    pub(crate) fn add_coronas(
+        &mut self,
+        context: &mut RenderContext,
+        frame: &Frame,
+        view: &View,
+        screen: Vec2,
+    ) {
         let width = screen.x.min(screen.y * 4.0 / 3.0);
         for corona in &frame.coronas {
             let reach = CORONA_SIDE * corona.draw_scale * width / screen / 2.0;
@@ -156,9 +170,9 @@ impl Layer {
                 view.project(corona.location).map(|centre| Rect { min: centre - reach, max: centre + reach });
             if let Some(rect) = rect.filter(|rect| rect.intersection(WHOLE).is_some()) {
                 let flags = PolyFlags::TRANSLUCENT;
-                let source = Source::Texture(studio.texture(frame, &corona.texture, flags));
+                let source = QuadTexture::Texture(context.texture(frame, &corona.texture, flags));
                 self.add(
-                    Brush { kind: Kind::Tile, blend: Blend::Translucent, source },
+                    QuadState { kind: PipelineKind::Tile, blend: Blend::Translucent, source },
                     rect,
                     WHOLE,
                     corona.colour.extend(1.0),
@@ -170,21 +184,30 @@ impl Layer {
 
     /// Shows a picture of the world's easel in a share of the screen.
     pub(crate) fn add_picture(&mut self, number: usize, rect: Rect) {
-        let brush = Brush { kind: Kind::Tile, blend: Blend::Opaque, source: Source::Picture(number) };
-        self.add(brush, rect, WHOLE, Vec4::ONE, PolyFlags::empty());
+        let state = QuadState {
+            kind: PipelineKind::Tile,
+            blend: Blend::Opaque,
+            source: QuadTexture::Picture(number),
+        };
+        self.add(state, rect, WHOLE, Vec4::ONE, PolyFlags::empty());
     }
 
-    pub(crate) fn add_flash(&mut self, studio: &mut Studio, frame: &Frame) {
+    pub(crate) fn add_flash(&mut self, context: &mut RenderContext, frame: &Frame) {
         let flash = frame.flash;
         if flash != Flash::default() {
-            self.add_plain(studio, frame, Kind::Plain, flash.fog.extend(1.0 - flash.scale.clamp(0.0, 1.0)));
+            self.add_plain(
+                context,
+                frame,
+                PipelineKind::Plain,
+                flash.fog.extend(1.0 - flash.scale.clamp(0.0, 1.0)),
+            );
         }
     }
 
-    fn add_plain(&mut self, studio: &mut Studio, frame: &Frame, kind: Kind, colour: Vec4) {
-        let source = Source::Texture(studio.texture(frame, &self.blank, PolyFlags::empty()));
+    fn add_plain(&mut self, context: &mut RenderContext, frame: &Frame, kind: PipelineKind, colour: Vec4) {
+        let source = QuadTexture::Texture(context.texture(frame, &self.blank, PolyFlags::empty()));
         self.add(
-            Brush { kind, blend: Blend::Premultiplied, source },
+            QuadState { kind, blend: Blend::Premultiplied, source },
             WHOLE,
             WHOLE,
             colour,
@@ -193,26 +216,27 @@ impl Layer {
     }
 
     /// Joins an earlier draw with the same brush, if nothing that has come since lies under it.
-    fn add(&mut self, brush: Brush, rect: Rect, uv: Rect, tint: Vec4, flags: PolyFlags) {
+    fn add(&mut self, state: QuadState, rect: Rect, uv: Rect, tint: Vec4, flags: PolyFlags) {
         let quad =
             Quad { rect: [rect.min, rect.max], uv: [uv.min, uv.max], tint: tint.into(), flags: flags.bits() };
-        for step in self.steps.iter_mut().rev().take(LOOK_BACK) {
-            match step {
-                Step::Quads { brush: earlier, covers, quads, .. } if *earlier == brush => {
+        for command in self.commands.iter_mut().rev().take(LOOK_BACK) {
+            match command {
+                Command::Quads { state: earlier, covers, quads, .. } if *earlier == state => {
                     *covers = covers.union(rect);
-                    return quads.push(quad);
+                    quads.push(quad);
+                    return;
                 }
-                Step::Quads { covers, .. } if covers.intersection(rect).is_none() => {}
+                Command::Quads { covers, .. } if covers.intersection(rect).is_none() => {}
                 _ => break,
             }
         }
-        self.steps.push(Step::Quads { brush, covers: rect, quads: vec![quad], placed: 0..0 });
+        self.commands.push(Command::Quads { state, covers: rect, quads: vec![quad], placed: 0..0 });
     }
 
     pub(crate) fn upload(&mut self, gpu: &Gpu) {
         let mut all = Vec::new();
-        for step in &mut self.steps {
-            if let Step::Quads { quads, placed, .. } = step {
+        for command in &mut self.commands {
+            if let Command::Quads { quads, placed, .. } = command {
                 *placed = all.len() as u32..(all.len() + quads.len()) as u32;
                 all.append(quads);
             }
@@ -223,26 +247,26 @@ impl Layer {
     pub(crate) fn draw(
         &self,
         pass: &mut wgpu::RenderPass,
-        studio: &Studio,
+        context: &RenderContext,
         views: &Views,
-        world: &Easel,
+        world: &RenderTargets,
         screen: Vec2,
     ) {
-        for step in &self.steps {
-            match step {
-                Step::Quads { brush, placed, .. } => {
-                    pass.set_pipeline(studio.pipeline(brush.kind, brush.blend));
-                    let texture = match brush.source {
-                        Source::Texture(number) => studio.textures.group(number),
-                        Source::Picture(number) => world.picture(number),
+        for command in &self.commands {
+            match command {
+                Command::Quads { state, placed, .. } => {
+                    pass.set_pipeline(context.pipeline(state.kind, state.blend));
+                    let texture = match state.source {
+                        QuadTexture::Texture(number) => context.textures.group(number),
+                        QuadTexture::Picture(number) => world.picture(number),
                     };
                     pass.set_bind_group(2, texture, &[]);
                     pass.set_vertex_buffer(0, self.buffer.buffer.slice(..));
                     pass.draw(0..6, placed.clone());
                 }
-                &Step::Mesh { view, pixels } => {
+                &Command::Mesh { view, pixels } => {
                     pass.set_viewport(pixels.min.x, pixels.min.y, pixels.size().x, pixels.size().y, 0.0, 1.0);
-                    views.draw_lone_mesh(pass, studio, view);
+                    views.draw_canvas_mesh(pass, context, view);
                     pass.set_viewport(0.0, 0.0, screen.x, screen.y, 0.0, 1.0);
                 }
             }

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use wandwork_world::stored::Image;
 
-use crate::Error;
+use crate::{DeviceError, Error};
 
 /// Of every picture and texture. It is not an sRGB format, so nothing is converted on the way in or out.
 pub(crate) const COLOUR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -29,7 +29,7 @@ pub(crate) struct Gpu {
     /// Bytes sent so far.
     pub uploaded: AtomicU64,
     /// The first thing that went wrong. Left alone, wgpu would panic.
-    failure: Arc<OnceLock<String>>,
+    failure: Arc<OnceLock<DeviceError>>,
 }
 
 impl Gpu {
@@ -44,15 +44,15 @@ impl Gpu {
         let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| Error::NoAdapter)?;
         let request = adapter.request_device(&wgpu::DeviceDescriptor::default());
         let (device, queue) =
-            pollster::block_on(request).map_err(|error| Error::Device(error.to_string()))?;
+            pollster::block_on(request).map_err(|error| Error::Device(DeviceError::Request(error)))?;
 
         let failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (failure.clone(), failure.clone());
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
-            on_error.get_or_init(|| error.to_string().split_whitespace().collect::<Vec<_>>().join(" "));
+            on_error.get_or_init(|| DeviceError::Uncaptured(Arc::new(error)));
         }));
         device.set_device_lost_callback(move |_, why| {
-            on_loss.get_or_init(|| format!("it was lost: {why}"));
+            on_loss.get_or_init(|| DeviceError::Lost(why));
         });
         Ok(Self { adapter, device, queue, uploaded: AtomicU64::new(0), failure })
     }

@@ -8,7 +8,7 @@ use wandwork_world::{EmitterSource, Frame};
 use wgpu::TextureUsages;
 
 use crate::gpu::{COLOUR, LARGEST_SIDE};
-use crate::{Error, Renderer};
+use crate::{DeviceError, Error, Renderer};
 
 impl Renderer {
     /// Draws a frame with its particles and waits for the picture, which is opaque.
@@ -24,17 +24,18 @@ impl Renderer {
         let mut encoder = self.record(frame, &mut particles, &output);
 
         let stride = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = self.studio.gpu.buffer(wgpu::BufferUsages::MAP_READ, (stride * height) as usize);
+        let buffer = self.context.gpu.buffer(wgpu::BufferUsages::MAP_READ, (stride * height) as usize);
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
         let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
         encoder.copy_texture_to_buffer(output.as_image_copy(), destination, output.size());
-        self.studio.gpu.queue.submit([encoder.finish()]);
-        self.studio.gpu.check()?;
+        self.context.gpu.queue.submit([encoder.finish()]);
+        self.context.gpu.check()?;
 
         // A failure to map shows when the range is asked for.
         buffer.map_async(wgpu::MapMode::Read, .., |_| {});
         self.wait()?;
-        let bytes = buffer.get_mapped_range(..).map_err(|error| Error::Device(error.to_string()))?;
+        let bytes =
+            buffer.get_mapped_range(..).map_err(|error| Error::Device(DeviceError::ReadBack(error)))?;
         let rows = bytes.chunks_exact(stride as usize).map(|row| &row.as_chunks().0[..width as usize]);
         Ok(Image { width, height, pixels: rows.collect::<Vec<_>>().concat() })
     }
@@ -48,23 +49,26 @@ impl Renderer {
         height: u32,
     ) -> Result<(), Error> {
         self.submit();
-        let kept = self.unseen.take().filter(|output| (output.width(), output.height()) == (width, height));
+        let kept =
+            self.offscreen.take().filter(|output| (output.width(), output.height()) == (width, height));
         let output = kept.map_or_else(|| self.output(width, height), Ok)?;
         self.staged = Some(self.record(frame, &mut particles, &output).finish());
-        self.unseen = Some(output);
-        self.studio.gpu.check()
+        self.offscreen = Some(output);
+        self.context.gpu.check()
     }
 
     /// Sends the GPU the frame that was [staged](Self::stage), if there is one.
     pub fn submit(&mut self) {
-        self.staged.take().into_iter().for_each(|commands| _ = self.studio.gpu.queue.submit([commands]));
+        if let Some(commands) = self.staged.take() {
+            self.context.gpu.queue.submit([commands]);
+        }
     }
 
     /// Waits until the GPU has drawn all that was submitted.
     pub fn wait(&mut self) -> Result<(), Error> {
-        let done = self.studio.gpu.device.poll(wgpu::PollType::wait_indefinitely());
-        done.map_err(|error| Error::Device(error.to_string()))?;
-        self.studio.gpu.check()
+        let done = self.context.gpu.device.poll(wgpu::PollType::wait_indefinitely());
+        done.map_err(|error| Error::Device(DeviceError::Poll(error.into())))?;
+        self.context.gpu.check()
     }
 
     /// Draws a frame so many times over, and gives the time that each took until the GPU was done.
@@ -78,7 +82,9 @@ impl Renderer {
     ) -> Result<Duration, Error> {
         let mut draw = |count| {
             let start = Instant::now();
-            (0..count).try_for_each(|_| self.stage(frame, particles, width, height))?;
+            for _ in 0..count {
+                self.stage(frame, particles, width, height)?;
+            }
             self.submit();
             self.wait().map(|()| start.elapsed() / count)
         };
@@ -91,7 +97,7 @@ impl Renderer {
             return Err(Error::Size(width, height));
         }
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
-        Ok(self.studio.gpu.texture(COLOUR, usage, [width, height, 1], 1))
+        Ok(self.context.gpu.texture(COLOUR, usage, [width, height, 1], 1))
     }
 }
 

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{Mat4, Vec2};
-use wandwork_world::scene::{Animator, DrawList, DrawState, Lighting, Patches, Scene, TextureSet};
+use wandwork_world::scene::{Animator, DrawList, DrawState, Lighting, LightmapUpdates, Scene, TextureSet};
 use wandwork_world::stored::MAX_ZONES;
 use wandwork_world::{Frame, Placement};
 use wgpu::{BindingResource, BufferUsages};
 
+use crate::diff_buffer::DiffBuffer;
 use crate::gpu::{Gpu, array_view};
-use crate::mirrored::Mirrored;
 use crate::pipelines::Pipelines;
 
 /// Texels a second, at a zone's speed of 1.
@@ -18,7 +18,7 @@ const PAN_RATE: f64 = 35.0;
 /// Pans start again after this many texels.
 const PAN_PERIOD: f64 = 1024.0;
 
-pub(crate) struct Level {
+pub(crate) struct GpuLevel {
     pub scene: Arc<Scene>,
     pub vertices: wgpu::Buffer,
     pub indices: wgpu::Buffer,
@@ -26,31 +26,31 @@ pub(crate) struct Level {
     pub lighting: Lighting,
     /// A bit for each.
     pub fog_zones: u64,
-    shared: Shared,
+    bindings: LevelBindings,
     /// For each set: its array, unfiltered and then filtered.
     textures: Vec<(wgpu::Texture, [wgpu::BindGroup; 2])>,
     /// By set and layer, for those that have been seen.
     animators: HashMap<(u32, u32), Option<Animator>>,
-    patches: Patches,
-    patch_buffer: Mirrored,
+    updates: LightmapUpdates,
+    update_buffer: DiffBuffer,
     /// What the placements were made from.
     movers: Vec<Option<Placement>>,
 }
 
 /// What every draw reads.
-struct Shared {
-    motion: Mirrored,
+struct LevelBindings {
+    pan_offsets: DiffBuffer,
     materials: wgpu::Buffer,
-    placements: Mirrored,
+    placements: DiffBuffer,
     lightmaps: wgpu::Texture,
     overlays: wgpu::Texture,
 }
 
-impl Shared {
+impl LevelBindings {
     fn bind(&self, gpu: &Gpu, pipelines: &Pipelines) -> wgpu::BindGroup {
         let [lightmaps, overlays] = [&self.lightmaps, &self.overlays].map(array_view);
         let resources = [
-            self.motion.buffer.as_entire_binding(),
+            self.pan_offsets.buffer.as_entire_binding(),
             self.materials.as_entire_binding(),
             self.placements.buffer.as_entire_binding(),
             BindingResource::TextureView(&lightmaps),
@@ -61,16 +61,16 @@ impl Shared {
     }
 }
 
-impl Level {
+impl GpuLevel {
     pub(crate) fn upload(gpu: &Gpu, pipelines: &Pipelines, scene: &Arc<Scene>) -> Self {
-        let mut shared = Shared {
-            motion: Mirrored::new(gpu, BufferUsages::STORAGE, size_of::<[Vec2; MAX_ZONES + 1]>()),
+        let mut bindings = LevelBindings {
+            pan_offsets: DiffBuffer::new(gpu, BufferUsages::STORAGE, size_of::<[Vec2; MAX_ZONES + 1]>()),
             materials: gpu.buffer_of(BufferUsages::STORAGE, scene.materials()),
-            placements: Mirrored::new(gpu, BufferUsages::STORAGE, size_of::<Mat4>()),
+            placements: DiffBuffer::new(gpu, BufferUsages::STORAGE, size_of::<Mat4>()),
             lightmaps: upload_lightmaps(gpu, scene),
             overlays: upload_textures(gpu, scene.overlays()),
         };
-        shared.placements.set(gpu, &[Mat4::IDENTITY]);
+        bindings.placements.set(gpu, &[Mat4::IDENTITY]);
         let textures = scene.texture_sets().iter().map(|set| {
             let texture = upload_textures(gpu, set);
             let groups = [false, true].map(|smooth| pipelines.bind_texture(gpu, &texture, smooth));
@@ -80,7 +80,7 @@ impl Level {
             scene: scene.clone(),
             vertices: gpu.buffer_of(BufferUsages::VERTEX, scene.vertices()),
             indices: gpu.buffer_of(BufferUsages::INDEX, scene.indices()),
-            group: shared.bind(gpu, pipelines),
+            group: bindings.bind(gpu, pipelines),
             lighting: Lighting::new(scene),
             fog_zones: scene
                 .zones()
@@ -88,9 +88,9 @@ impl Level {
                 .zip(0..u64::BITS)
                 .fold(0, |zones, (zone, number)| zones | u64::from(zone.has_fog) << number),
             animators: HashMap::new(),
-            patches: Patches::default(),
-            patch_buffer: Mirrored::new(gpu, BufferUsages::COPY_SRC, 0),
-            shared,
+            updates: LightmapUpdates::default(),
+            update_buffer: DiffBuffer::new(gpu, BufferUsages::COPY_SRC, 0),
+            bindings,
             textures: textures.collect(),
             movers: Vec::new(),
         }
@@ -98,21 +98,21 @@ impl Level {
 
     pub(crate) fn update(&mut self, gpu: &Gpu, pipelines: &Pipelines, frame: &Frame) {
         self.lighting.update(&self.scene, frame);
-        self.shared.motion.set(gpu, &motion(&self.scene, frame.time.into()));
+        self.bindings.pan_offsets.set(gpu, &pan_offsets(&self.scene, frame.time.into()));
         if self.movers != frame.movers {
             self.movers.clone_from(&frame.movers);
             let movers = frame.movers.iter().map(|mover| mover.unwrap_or_default().to_world().into());
             let placements: Vec<Mat4> = std::iter::once(Mat4::IDENTITY).chain(movers).collect();
-            if self.shared.placements.set(gpu, &placements) {
-                self.group = self.shared.bind(gpu, pipelines);
+            if self.bindings.placements.set(gpu, &placements) {
+                self.group = self.bindings.bind(gpu, pipelines);
             }
         }
     }
 
     /// Brings the textures and lightmaps that a view sees up to date.
     pub(crate) fn refresh(&mut self, gpu: &Gpu, frame: &Frame, list: &DrawList) {
-        self.lighting.relight(&self.scene, list, &mut self.patches);
-        for &(set, layer) in &list.moving_textures {
+        self.lighting.relight(&self.scene, list, &mut self.updates);
+        for &(set, layer) in &list.animated_textures {
             let new = || self.scene.texture_sets()[set as usize].layers[layer as usize].animator();
             let animator = self.animators.entry((set, layer)).or_insert_with(new);
             if let Some(mips) = animator.as_mut().and_then(|animator| animator.advance(frame)) {
@@ -122,28 +122,28 @@ impl Level {
     }
 
     /// Sends what all the views have relit, in one piece.
-    pub(crate) fn patch_lightmaps(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
-        if self.patches.patches().is_empty() {
+    pub(crate) fn upload_relit_lightmaps(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
+        if self.updates.updates().is_empty() {
             return;
         }
-        self.patch_buffer.set(gpu, self.patches.pixels());
-        for patch in self.patches.patches() {
-            let ([x, y], [width, height]) = (patch.corner, patch.size);
+        self.update_buffer.set(gpu, self.updates.pixels());
+        for update in self.updates.updates() {
+            let ([x, y], [width, height]) = (update.corner, update.size);
             let layout = wgpu::TexelCopyBufferLayout {
-                offset: 4 * patch.start as u64,
-                bytes_per_row: Some(4 * Patches::WIDTH as u32),
+                offset: 4 * update.start as u64,
+                bytes_per_row: Some(4 * LightmapUpdates::WIDTH as u32),
                 rows_per_image: None,
             };
             encoder.copy_buffer_to_texture(
-                wgpu::TexelCopyBufferInfo { buffer: &self.patch_buffer.buffer, layout },
+                wgpu::TexelCopyBufferInfo { buffer: &self.update_buffer.buffer, layout },
                 wgpu::TexelCopyTextureInfo {
-                    origin: wgpu::Origin3d { x, y, z: patch.page },
-                    ..self.shared.lightmaps.as_image_copy()
+                    origin: wgpu::Origin3d { x, y, z: update.page },
+                    ..self.bindings.lightmaps.as_image_copy()
                 },
                 wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
             );
         }
-        self.patches.clear();
+        self.updates.clear();
     }
 
     pub(crate) fn textures(&self, state: DrawState) -> &wgpu::BindGroup {
@@ -152,16 +152,16 @@ impl Level {
 }
 
 /// Each zone's auto pan and then the small wavy offset, in texels.
-fn motion(scene: &Scene, time: f64) -> [Vec2; MAX_ZONES + 1] {
+fn pan_offsets(scene: &Scene, time: f64) -> [Vec2; MAX_ZONES + 1] {
     let pan = |speed: f32| {
         ((PAN_RATE * time * f64::from(speed) * 256.0).round() / 256.0).rem_euclid(PAN_PERIOD) as f32
     };
-    let mut motion = std::array::from_fn(|zone| {
+    let mut pan_offsets = std::array::from_fn(|zone| {
         Vec2::from_array(scene.zones().get(zone).copied().unwrap_or_default().pan_speed.map(pan))
     });
     let ((sin, cos), (fast_sin, fast_cos)) = (time.sin_cos(), (2.3 * time).sin_cos());
-    motion[MAX_ZONES] = glam::dvec2(8.0 * sin + 4.0 * fast_cos, 8.0 * cos + 4.0 * fast_sin).as_vec2();
-    motion
+    pan_offsets[MAX_ZONES] = glam::dvec2(8.0 * sin + 4.0 * fast_cos, 8.0 * cos + 4.0 * fast_sin).as_vec2();
+    pan_offsets
 }
 
 fn upload_lightmaps(gpu: &Gpu, scene: &Scene) -> wgpu::Texture {
@@ -170,7 +170,9 @@ fn upload_lightmaps(gpu: &Gpu, scene: &Scene) -> wgpu::Texture {
         [width.max(page.width), height.max(page.height), levels]
     });
     let texture = gpu.sampled(shape, pages.len().max(1) as u32);
-    pages.chunks(1).zip(0..).for_each(|(page, layer)| gpu.upload(&texture, layer, page));
+    for (page, layer) in pages.iter().zip(0..) {
+        gpu.upload(&texture, layer, std::slice::from_ref(page));
+    }
     texture
 }
 

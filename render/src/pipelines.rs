@@ -9,7 +9,7 @@ use wandwork_world::scene::{Blend, DecalVertex, Vertex};
 use wgpu::{BindingType, BlendFactor, BufferBindingType, VertexAttribute, VertexStepMode, vertex_attr_array};
 
 use crate::Settings;
-use crate::actors::Part;
+use crate::actors::SectionInstance;
 use crate::canvas::Quad;
 use crate::gpu::{COLOUR, DEPTH, Gpu, array_view};
 
@@ -21,7 +21,7 @@ const COPLANAR_BIAS: wgpu::DepthBiasState =
 
 /// What a pipeline draws.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Kind {
+pub(crate) enum PipelineKind {
     Surface,
     /// A surface that shows another view's picture.
     Opening,
@@ -57,7 +57,7 @@ pub(crate) struct Pipelines {
     quads: Program,
     canvas: Program,
     pose: OnceLock<wgpu::ComputePipeline>,
-    made: [[OnceLock<wgpu::RenderPipeline>; BLENDS]; Kind::ClearDepth as usize + 1],
+    made: [[OnceLock<wgpu::RenderPipeline>; BLENDS]; PipelineKind::ClearDepth as usize + 1],
 }
 
 impl Pipelines {
@@ -79,7 +79,7 @@ impl Pipelines {
         let layout = |view, own| pipeline_layout(device, &[view, own, Some(&texture_layout)]);
         let view = Some(&uniform_layout);
         let actors = [
-            include_str!("sight.wgsl"),
+            include_str!("view.wgsl"),
             include_str!("actors/instance.wgsl"),
             include_str!("actors/paint.wgsl"),
             include_str!("actors/mesh.wgsl"),
@@ -91,7 +91,7 @@ impl Pipelines {
             output,
             samples: settings.samples(),
             surfaces: (
-                shader(device, &[include_str!("sight.wgsl"), include_str!("surface.wgsl")]),
+                shader(device, &[include_str!("view.wgsl"), include_str!("surface.wgsl")]),
                 layout(view, Some(&level_layout)),
             ),
             meshes: (actors.clone(), layout(view, Some(&mesh_layout))),
@@ -132,24 +132,27 @@ impl Pipelines {
         })
     }
 
-    pub(crate) fn get(&self, gpu: &Gpu, kind: Kind, blend: Blend) -> &wgpu::RenderPipeline {
+    pub(crate) fn get(&self, gpu: &Gpu, kind: PipelineKind, blend: Blend) -> &wgpu::RenderPipeline {
         self.made[kind as usize][blend as usize].get_or_init(|| self.make(&gpu.device, kind, blend))
     }
 
-    fn make(&self, device: &wgpu::Device, kind: Kind, blend: Blend) -> wgpu::RenderPipeline {
+    fn make(&self, device: &wgpu::Device, kind: PipelineKind, blend: Blend) -> wgpu::RenderPipeline {
         let textured = if blend == Blend::Opaque { "opaque" } else { "masked" };
         let ((module, layout), vertex, fragment) = match kind {
-            Kind::Surface => (&self.surfaces, "vertex", textured),
-            Kind::Opening => (&self.surfaces, "vertex", "opening"),
-            Kind::FlippedOpening => (&self.surfaces, "vertex", "flipped_opening"),
-            Kind::Mesh | Kind::TwoSidedMesh => (&self.meshes, "mesh", textured),
-            Kind::Quad => (&self.quads, "quad", textured),
-            Kind::Decal => (&self.quads, "decal", textured),
-            Kind::Tile => (&self.canvas, "vertex", "tile"),
-            Kind::Plain | Kind::ClearDepth => (&self.canvas, "vertex", "plain"),
+            PipelineKind::Surface => (&self.surfaces, "vertex", textured),
+            PipelineKind::Opening => (&self.surfaces, "vertex", "opening"),
+            PipelineKind::FlippedOpening => (&self.surfaces, "vertex", "flipped_opening"),
+            PipelineKind::Mesh | PipelineKind::TwoSidedMesh => (&self.meshes, "mesh", textured),
+            PipelineKind::Quad => (&self.quads, "quad", textured),
+            PipelineKind::Decal => (&self.quads, "decal", textured),
+            PipelineKind::Tile => (&self.canvas, "vertex", "tile"),
+            PipelineKind::Plain | PipelineKind::ClearDepth => (&self.canvas, "vertex", "plain"),
         };
-        let is_flat = matches!(kind, Kind::Tile | Kind::Plain | Kind::ClearDepth);
-        let culls = matches!(kind, Kind::Surface | Kind::Opening | Kind::FlippedOpening | Kind::Mesh);
+        let is_flat = matches!(kind, PipelineKind::Tile | PipelineKind::Plain | PipelineKind::ClearDepth);
+        let culls = matches!(
+            kind,
+            PipelineKind::Surface | PipelineKind::Opening | PipelineKind::FlippedOpening | PipelineKind::Mesh
+        );
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(fragment),
             layout: Some(layout),
@@ -166,7 +169,11 @@ impl Pipelines {
             },
             depth_stencil: Some(wgpu::DepthStencilState {
                 format: DEPTH,
-                depth_write_enabled: Some(if is_flat { kind == Kind::ClearDepth } else { blend.is_solid() }),
+                depth_write_enabled: Some(if is_flat {
+                    kind == PipelineKind::ClearDepth
+                } else {
+                    blend.is_solid()
+                }),
                 // Depth runs from 1 at the near plane to 0 at infinity, where floats are finest.
                 depth_compare: Some(if is_flat {
                     wgpu::CompareFunction::Always
@@ -189,11 +196,11 @@ impl Pipelines {
     }
 }
 
-fn buffers(kind: Kind) -> Vec<Option<wgpu::VertexBufferLayout<'static>>> {
+fn buffers(kind: PipelineKind) -> Vec<Option<wgpu::VertexBufferLayout<'static>>> {
     use VertexStepMode::{Instance, Vertex as Each};
     const SURFACE: &[VertexAttribute] = &vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Float32x2, 3 => Uint32, 4 => Uint16x2, 5 => Sint16x2];
     const CORNER: &[VertexAttribute] = &vertex_attr_array![0 => Uint32, 1 => Float32x2];
-    const PART: &[VertexAttribute] = &vertex_attr_array![2 => Uint32, 3 => Uint32, 4 => Float32];
+    const SECTION_INSTANCE: &[VertexAttribute] = &vertex_attr_array![2 => Uint32, 3 => Uint32, 4 => Float32];
     const DECAL: &[VertexAttribute] = &vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Float32];
     const PARTICLE: &[VertexAttribute] = &vertex_attr_array![0 => Uint32, 1 => Float32x3, 2 => Float32x3, 3 => Float32x2, 4 => Float32, 5 => Float32x4];
     const TILE: &[VertexAttribute] =
@@ -202,15 +209,20 @@ fn buffers(kind: Kind) -> Vec<Option<wgpu::VertexBufferLayout<'static>>> {
         Some(wgpu::VertexBufferLayout { array_stride: size as u64, step_mode, attributes })
     };
     match kind {
-        Kind::Surface | Kind::Opening | Kind::FlippedOpening => {
+        PipelineKind::Surface | PipelineKind::Opening | PipelineKind::FlippedOpening => {
             vec![list(size_of::<Vertex>(), Each, SURFACE)]
         }
-        Kind::Mesh | Kind::TwoSidedMesh => {
-            vec![list(size_of::<Corner>(), Each, CORNER), list(size_of::<Part>(), Instance, PART)]
+        PipelineKind::Mesh | PipelineKind::TwoSidedMesh => {
+            vec![
+                list(size_of::<Corner>(), Each, CORNER),
+                list(size_of::<SectionInstance>(), Instance, SECTION_INSTANCE),
+            ]
         }
-        Kind::Quad => vec![list(size_of::<Particle>(), Instance, PARTICLE)],
-        Kind::Decal => vec![list(size_of::<DecalVertex>(), Each, DECAL)],
-        Kind::Tile | Kind::Plain | Kind::ClearDepth => vec![list(size_of::<Quad>(), Instance, TILE)],
+        PipelineKind::Quad => vec![list(size_of::<Particle>(), Instance, PARTICLE)],
+        PipelineKind::Decal => vec![list(size_of::<DecalVertex>(), Each, DECAL)],
+        PipelineKind::Tile | PipelineKind::Plain | PipelineKind::ClearDepth => {
+            vec![list(size_of::<Quad>(), Instance, TILE)]
+        }
     }
 }
 

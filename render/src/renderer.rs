@@ -7,49 +7,52 @@ use wandwork_world::scene::{Blend, Culling, Texture};
 use wandwork_world::stored::PolyFlags;
 use wandwork_world::{Camera, EmitterSource, Frame, Rect, View};
 
-use crate::actors::{Particles, Store};
-use crate::canvas::Layer;
+use crate::actors::{MeshStore, Particles};
+use crate::canvas::CanvasLayer;
+use crate::diff_buffer::DiffBuffer;
 use crate::gpu::{self, COLOUR, Gpu};
-use crate::level::Level;
-use crate::mirrored::Mirrored;
-use crate::pipelines::{Kind, Pipelines};
-use crate::target::{Easel, cleared};
-use crate::textures::Textures;
+use crate::level::GpuLevel;
+use crate::pipelines::{PipelineKind, Pipelines};
+use crate::target::{RenderTargets, cleared};
+use crate::textures::TextureCache;
 use crate::view::{MAIN_VIEW, Views};
 use crate::{Error, Settings};
+
+/// Retail's display gamma is this times its `Brightness` setting, so the default of 0.4 changes nothing.
+const GAMMA_PER_BRIGHTNESS: f32 = 2.5;
 
 /// Draws frames to images, with no window. For a window, see [`Screen`](crate::Screen).
 ///
 /// It keeps the last scene that it drew on the GPU.
 pub struct Renderer {
-    pub(crate) studio: Studio,
+    pub(crate) context: RenderContext,
     views: Views,
     /// Under the flash, and from it on.
-    layers: [Layer; 2],
-    world: Option<Easel>,
+    layers: [CanvasLayer; 2],
+    world: Option<RenderTargets>,
     /// Of the screen's size, where the world has another.
-    screen: Option<Easel>,
-    gamma: Mirrored,
+    screen: Option<RenderTargets>,
+    gamma: DiffBuffer,
     gamma_group: wgpu::BindGroup,
     /// What [`Renderer::stage`] draws to, and its commands.
-    pub(crate) unseen: Option<wgpu::Texture>,
+    pub(crate) offscreen: Option<wgpu::Texture>,
     pub(crate) staged: Option<wgpu::CommandBuffer>,
 }
 
 /// What all the views of a frame share.
-pub(crate) struct Studio {
+pub(crate) struct RenderContext {
     pub gpu: Gpu,
     pub pipelines: Pipelines,
     pub settings: Settings,
     pub culling: Culling,
-    pub level: Option<Level>,
-    pub meshes: Store,
+    pub level: Option<GpuLevel>,
+    pub meshes: MeshStore,
     pub particles: Particles,
-    pub textures: Textures,
+    pub textures: TextureCache,
 }
 
-impl Studio {
-    pub(crate) fn pipeline(&self, kind: Kind, blend: Blend) -> &wgpu::RenderPipeline {
+impl RenderContext {
+    pub(crate) fn pipeline(&self, kind: PipelineKind, blend: Blend) -> &wgpu::RenderPipeline {
         self.pipelines.get(&self.gpu, kind, blend)
     }
 
@@ -71,25 +74,25 @@ impl Renderer {
     pub(crate) fn with(gpu: Gpu, output: wgpu::TextureFormat) -> Result<Self, Error> {
         let settings = Settings::default();
         let pipelines = Pipelines::new(&gpu, output, &settings);
-        let gamma = Mirrored::new(&gpu, wgpu::BufferUsages::UNIFORM, size_of::<f32>());
+        let gamma = DiffBuffer::new(&gpu, wgpu::BufferUsages::UNIFORM, size_of::<f32>());
         gpu.check()?;
         Ok(Self {
             views: Views::default(),
-            layers: [(); 2].map(|()| Layer::new(&gpu)),
+            layers: [(); 2].map(|()| CanvasLayer::new(&gpu)),
             world: None,
             screen: None,
-            unseen: None,
+            offscreen: None,
             staged: None,
             gamma_group: gpu.bind(&pipelines.uniform_layout, &[gamma.buffer.as_entire_binding()]),
             gamma,
-            studio: Studio {
+            context: RenderContext {
                 pipelines,
                 settings,
                 culling: Culling::On,
                 level: None,
-                meshes: Store::new(&gpu),
+                meshes: MeshStore::new(&gpu),
                 particles: Particles::new(&gpu),
-                textures: Textures::default(),
+                textures: TextureCache::default(),
                 gpu,
             },
         })
@@ -97,34 +100,35 @@ impl Renderer {
 
     /// What it draws with, each value within its range.
     pub fn settings(&self) -> Settings {
-        self.studio.settings
+        self.context.settings
     }
 
     /// Takes effect with the next frame. A change of MSAA or anisotropy uploads the level again.
     pub fn set_settings(&mut self, settings: Settings) {
-        let (studio, settings) = (&mut self.studio, settings.within_range());
-        let before = std::mem::replace(&mut studio.settings, settings);
+        let (context, settings) = (&mut self.context, settings.within_range());
+        let before = std::mem::replace(&mut context.settings, settings);
         if (before.msaa, before.anisotropy) != (settings.msaa, settings.anisotropy) {
-            studio.pipelines = Pipelines::new(&studio.gpu, studio.pipelines.output, &settings);
-            (self.world, self.screen) = (None, None);
+            context.pipelines = Pipelines::new(&context.gpu, context.pipelines.output, &settings);
+            self.world = None;
+            self.screen = None;
             self.forget_level();
         }
     }
 
     /// Culling is on at first. Turning it off shows whether it is to blame for a hole.
     pub fn set_culling(&mut self, culling: Culling) {
-        self.studio.culling = culling;
+        self.context.culling = culling;
     }
 
     /// The adapter's name and its graphics API, for reports.
     pub fn adapter(&self) -> String {
-        let info = self.studio.gpu.adapter.get_info();
+        let info = self.context.gpu.adapter.get_info();
         format!("{} ({})", info.name, info.backend)
     }
 
     /// How many bytes it has sent to the GPU so far.
     pub fn uploaded_bytes(&self) -> u64 {
-        self.studio.gpu.uploaded.load(std::sync::atomic::Ordering::Relaxed)
+        self.context.gpu.uploaded.load(std::sync::atomic::Ordering::Relaxed)
     }
 
     /// Records a whole frame that ends in `output`.
@@ -135,53 +139,55 @@ impl Renderer {
         output: &wgpu::Texture,
     ) -> wgpu::CommandEncoder {
         self.load_scene(frame);
-        let Self { studio, views, layers: [under, over], world, screen, gamma, gamma_group, .. } = self;
+        let Self { context, views, layers: [under, over], world, screen, gamma, gamma_group, .. } = self;
         let size = [output.width(), output.height()];
-        let world = fitted(world, studio, studio.settings.world_size(size));
+        let world = targets_of_size(world, context, context.settings.world_size(size));
         screen.take_if(|_| world.size == size);
-        let screen = (world.size != size).then(|| &*fitted(screen, studio, size));
+        let screen = (world.size != size).then(|| &*targets_of_size(screen, context, size));
         let extent = screen.unwrap_or(world).extent();
 
-        studio.textures.begin();
-        let view = studio.main_view(&frame.camera, extent);
-        views.begin(studio, frame, &view);
+        context.textures.begin();
+        let view = context.main_view(&frame.camera, extent);
+        views.begin(context, frame, &view);
         under.clear();
-        if studio.settings.coronas && !frame.hides_world {
-            under.add_coronas(studio, frame, &view, extent);
+        if context.settings.coronas && !frame.hides_world {
+            under.add_coronas(context, frame, &view, extent);
         }
-        under.add_items(studio, views, frame, &frame.canvas.under_flash, world.extent());
+        under.add_items(context, views, frame, &frame.canvas.under_flash, world.extent());
         over.clear();
         if screen.is_some() {
             over.add_picture(MAIN_VIEW, Rect { min: Vec2::ZERO, max: Vec2::ONE });
         }
-        if studio.settings.flashes && !frame.hides_world {
-            over.add_flash(studio, frame);
+        if context.settings.flashes && !frame.hides_world {
+            over.add_flash(context, frame);
         }
-        over.add_items(studio, views, frame, &frame.canvas.over_flash, extent);
-        views.finish(studio, frame, emitters);
-        under.upload(&studio.gpu);
-        over.upload(&studio.gpu);
+        over.add_items(context, views, frame, &frame.canvas.over_flash, extent);
+        views.finish(context, frame, emitters);
+        under.upload(&context.gpu);
+        over.upload(&context.gpu);
 
-        let mut encoder = studio.gpu.device.create_command_encoder(&Default::default());
-        studio.level.iter_mut().for_each(|level| level.patch_lightmaps(&studio.gpu, &mut encoder));
-        views.draw_children(&mut encoder, studio, world);
+        let mut encoder = context.gpu.device.create_command_encoder(&Default::default());
+        if let Some(level) = &mut context.level {
+            level.upload_relit_lightmaps(&context.gpu, &mut encoder);
+        }
+        views.draw_children(&mut encoder, context, world);
         let mut pass = world.begin(&mut encoder, MAIN_VIEW);
-        views.draw(&mut pass, studio, world, MAIN_VIEW);
-        under.draw(&mut pass, studio, views, world, world.extent());
+        views.draw(&mut pass, context, world, MAIN_VIEW);
+        under.draw(&mut pass, context, views, world, world.extent());
         if let Some(screen) = screen {
             drop(pass);
             pass = screen.begin(&mut encoder, MAIN_VIEW);
         }
-        over.draw(&mut pass, studio, views, world, extent);
+        over.draw(&mut pass, context, views, world, extent);
         drop(pass);
 
-        let brightness = studio.settings.brightness.unwrap_or(frame.brightness);
-        gamma.set(&studio.gpu, &[1.0 / (2.5 * brightness.max(0.01))]);
+        let brightness = context.settings.brightness.unwrap_or(frame.brightness);
+        gamma.set(&context.gpu, &[1.0 / (GAMMA_PER_BRIGHTNESS * brightness.max(0.01))]);
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(cleared(&output.create_view(&Default::default())))],
             ..Default::default()
         });
-        pass.set_pipeline(&studio.pipelines.display);
+        pass.set_pipeline(&context.pipelines.display);
         pass.set_bind_group(0, &*gamma_group, &[]);
         pass.set_bind_group(1, screen.unwrap_or(world).picture(MAIN_VIEW), &[]);
         pass.draw(0..3, 0..1);
@@ -190,26 +196,32 @@ impl Renderer {
     }
 
     fn load_scene(&mut self, frame: &Frame) {
-        let loaded = self.studio.level.as_ref().map(|level| Arc::as_ptr(&level.scene));
+        let loaded = self.context.level.as_ref().map(|level| Arc::as_ptr(&level.scene));
         if loaded != frame.scene.as_ref().map(Arc::as_ptr) {
             self.forget_level();
-            let Studio { gpu, pipelines, level, .. } = &mut self.studio;
-            *level = frame.scene.as_ref().map(|scene| Level::upload(gpu, pipelines, scene));
+            let RenderContext { gpu, pipelines, level, .. } = &mut self.context;
+            *level = frame.scene.as_ref().map(|scene| GpuLevel::upload(gpu, pipelines, scene));
         }
-        if let Studio { gpu, pipelines, level: Some(level), .. } = &mut self.studio {
+        if let RenderContext { gpu, pipelines, level: Some(level), .. } = &mut self.context {
             level.update(gpu, pipelines, frame);
         }
     }
 
     fn forget_level(&mut self) {
-        let studio = &mut self.studio;
-        (studio.level, studio.meshes, studio.textures) = (None, Store::new(&studio.gpu), Textures::default());
+        let context = &mut self.context;
+        context.level = None;
+        context.meshes = MeshStore::new(&context.gpu);
+        context.textures = TextureCache::default();
         // Views remember lights by their numbers in the old scene.
         self.views = Views::default();
     }
 }
 
-fn fitted<'a>(easel: &'a mut Option<Easel>, studio: &Studio, size: [u32; 2]) -> &'a mut Easel {
-    easel.take_if(|easel| easel.size != size);
-    easel.get_or_insert_with(|| Easel::new(&studio.gpu, &studio.pipelines, size))
+fn targets_of_size<'a>(
+    targets: &'a mut Option<RenderTargets>,
+    context: &RenderContext,
+    size: [u32; 2],
+) -> &'a mut RenderTargets {
+    targets.take_if(|targets| targets.size != size);
+    targets.get_or_insert_with(|| RenderTargets::new(&context.gpu, &context.pipelines, size))
 }

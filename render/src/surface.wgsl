@@ -1,6 +1,6 @@
 // BSP surfaces and movers: a texel times a lumel, then detail or fog.
 
-struct Motion {
+struct PanOffsets {
     // In texels: each zone's auto pan, then the small wavy offset.
     pans: array<vec2f, 64>,
     wobble: vec2f,
@@ -20,7 +20,7 @@ const BRIGHTEST_LUMEL = 2.0;
 // Beside the material's flags, in a bit that changes nothing in drawing.
 const FOGGED = 0x8u;
 
-@group(1) @binding(0) var<storage> motion: Motion;
+@group(1) @binding(0) var<storage> pan_offsets: PanOffsets;
 @group(1) @binding(1) var<storage> materials: array<Material>;
 // By instance: the level, then each mover.
 @group(1) @binding(2) var<storage> placements: array<mat4x4f>;
@@ -59,8 +59,8 @@ fn vertex(in: Vertex, @builtin(instance_index) instance: u32) -> Fragment {
     let material = materials[in.material];
     let pans = (vec2u(material.flags) & vec2u(AUTO_PAN_U, AUTO_PAN_V)) != vec2u();
     let texels = in.texels + vec2f(in.pan)
-        + select(vec2f(), motion.pans[in.page_and_zone.y], pans)
-        + select(vec2f(), motion.wobble, (material.flags & SMALL_WAVY) != 0u);
+        + select(vec2f(), pan_offsets.pans[in.page_and_zone.y], pans)
+        + select(vec2f(), pan_offsets.wobble, (material.flags & SMALL_WAVY) != 0u);
     let from_eye = (placements[instance] * vec4f(in.position, 1.0)).xyz - view.eye;
     let is_fogged = has_fog(in.page_and_zone.y) && (material.flags & (TRANSLUCENT | UNLIT)) == 0u;
     let has_detail = material.detail_texel_size.x != 0.0 && view.shows_detail != 0u && !is_fogged;
@@ -109,11 +109,11 @@ fn lit(in: Fragment) -> vec4f {
     let across = cross(dpdx(in.from_eye), dpdy(in.from_eye));
     let steps = array(dpdx(in.overlay_uvs) * exp2(LOD_BIAS), dpdy(in.overlay_uvs) * exp2(LOD_BIAS));
     for (var index = 0u; index < view.light_count; index++) {
-        let lamp = view.lights[index];
-        if (lamp.special != 0u) == ((in.flags & SPECIAL_LIT) != 0u) {
+        let dynamic_light = view.lights[index];
+        if (dynamic_light.special != 0u) == ((in.flags & SPECIAL_LIT) != 0u) {
             let normal = normalize(across) * -sign(dot(across, in.from_eye));
             let lumel = vec2u(in.light_uv * vec2f(textureDimensions(lightmaps)));
-            let added = lamp.colour * intensity(lamp, in.from_eye - (lamp.location - view.eye), normal, lumel);
+            let added = dynamic_light.colour * intensity(dynamic_light, in.from_eye - (dynamic_light.location - view.eye), normal, lumel);
             light = clamp(light + added, vec3f(), vec3f(BRIGHTEST_LUMEL));
         }
     }

@@ -6,7 +6,7 @@ use crate::gpu::{COLOUR, DEPTH, Gpu};
 use crate::pipelines::Pipelines;
 
 /// Pictures of one size, which are drawn one after another and so share their depth and their samples.
-pub(crate) struct Easel {
+pub(crate) struct RenderTargets {
     pub size: [u32; 2],
     depth: wgpu::TextureView,
     samples: Option<wgpu::TextureView>,
@@ -14,13 +14,13 @@ pub(crate) struct Easel {
     pictures: Vec<(wgpu::TextureView, wgpu::BindGroup)>,
 }
 
-impl Easel {
+impl RenderTargets {
     pub(crate) fn new(gpu: &Gpu, pipelines: &Pipelines, size: [u32; 2]) -> Self {
         let attachment = |format| gpu.attachment(format, size, pipelines.samples);
         let samples = (pipelines.samples > 1).then(|| attachment(COLOUR));
-        let mut easel = Self { size, depth: attachment(DEPTH), samples, pictures: Vec::new() };
-        easel.reserve(gpu, pipelines, 1);
-        easel
+        let mut targets = Self { size, depth: attachment(DEPTH), samples, pictures: Vec::new() };
+        targets.reserve(gpu, pipelines, 1);
+        targets
     }
 
     pub(crate) fn extent(&self) -> glam::Vec2 {

@@ -14,14 +14,14 @@ use crate::pipelines::Pipelines;
 type Key = (usize, Alpha, bool);
 
 #[derive(Default)]
-pub(crate) struct Textures {
-    entries: Vec<Entry>,
+pub(crate) struct TextureCache {
+    entries: Vec<CachedTexture>,
     numbers: FxHashMap<Key, usize>,
     has_grown: bool,
     frame: u64,
 }
 
-struct Entry {
+struct CachedTexture {
     key: Key,
     source: Weak<Texture>,
     texture: wgpu::Texture,
@@ -30,7 +30,7 @@ struct Entry {
     last_frame: u64,
 }
 
-impl Textures {
+impl TextureCache {
     /// Starts a frame, after which earlier numbers mean nothing.
     pub(crate) fn begin(&mut self) {
         self.frame += 1;
@@ -64,7 +64,7 @@ impl Textures {
                 gpu.upload(&texture, 0, &layer.decode());
             }
             let group = pipelines.bind_texture(gpu, &texture, smooth);
-            self.entries.push(Entry {
+            self.entries.push(CachedTexture {
                 key,
                 source: Arc::downgrade(source),
                 texture,
@@ -75,7 +75,7 @@ impl Textures {
             self.has_grown = true;
             self.entries.len() - 1
         });
-        let Entry { texture, animator, last_frame, .. } = &mut self.entries[number];
+        let CachedTexture { texture, animator, last_frame, .. } = &mut self.entries[number];
         if let Some(animator) = animator
             && std::mem::replace(last_frame, self.frame) != self.frame
             && let Some(mips) = animator.advance(frame)

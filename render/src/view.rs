@@ -2,26 +2,26 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3};
-use wandwork_world::scene::{Blend, ChildView, Culling, DrawList, DrawState, DynamicLight, FogBall};
+use wandwork_world::scene::{Blend, ChildView, Culling, DrawList, DrawState, DynamicLight, FogSphere};
 use wandwork_world::{EmitterSource, Frame, MeshInstance, View};
 use wgpu::BufferUsages;
 
-use crate::actors::{Actors, Sight};
-use crate::mirrored::Mirrored;
-use crate::pipelines::Kind;
-use crate::renderer::Studio;
-use crate::target::Easel;
+use crate::actors::{Actors, ViewInputs};
+use crate::diff_buffer::DiffBuffer;
+use crate::pipelines::PipelineKind;
+use crate::renderer::RenderContext;
+use crate::target::RenderTargets;
 
 /// The number of the main view, and of its picture.
 pub(crate) const MAIN_VIEW: usize = 0;
 /// Each view costs a picture. The shallowest and largest openings get theirs first.
 const MOST_VIEWS: usize = 12;
 const DEEPEST_VIEW: u32 = 3;
-const MOST_LONE_MESHES: usize = 64;
+const MOST_CANVAS_MESHES: usize = 64;
 /// Of dynamic lights on surfaces, and of balls of fog, in one view. The nearest are kept.
 const MOST_LIGHTS: usize = 32;
 
-/// As `sight.wgsl` declares it.
+/// As `view.wgsl` declares it.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Uniform {
@@ -32,7 +32,7 @@ struct Uniform {
     light_count: u32,
     fog_count: u32,
     lights: [DynamicLight; MOST_LIGHTS],
-    fog: [FogBall; MOST_LIGHTS],
+    fog: [FogSphere; MOST_LIGHTS],
 }
 
 /// They are kept from frame to frame, for their buffers and their meshes' lights. Children follow their parents.
@@ -41,8 +41,8 @@ pub(crate) struct Views {
     views: Vec<Viewpoint>,
     used: usize,
     /// Those that see one mesh of the canvas and nothing else.
-    lone: Vec<Viewpoint>,
-    lone_used: usize,
+    canvas_meshes: Vec<Viewpoint>,
+    canvas_meshes_used: usize,
     shows_main: bool,
 }
 
@@ -50,60 +50,74 @@ struct Viewpoint {
     view: View,
     /// How many openings lie between it and a camera.
     depth: u32,
-    uniform: Mirrored,
+    uniform: DiffBuffer,
     uniform_group: wgpu::BindGroup,
     list: DrawList,
     actors: Actors,
-    blended_indices: Mirrored,
+    blended_indices: DiffBuffer,
     /// Each with its number.
     children: Vec<(ChildView, usize)>,
 }
 
 impl Views {
     /// Starts a frame with its main view.
-    pub(crate) fn begin(&mut self, studio: &mut Studio, frame: &Frame, view: &View) {
-        (self.used, self.lone_used) = (0, 0);
-        self.shows_main = !frame.hides_world && self.add_root(studio, frame, view).is_some();
+    pub(crate) fn begin(&mut self, context: &mut RenderContext, frame: &Frame, view: &View) {
+        self.used = 0;
+        self.canvas_meshes_used = 0;
+        self.shows_main = !frame.hides_world && self.add_root(context, frame, view).is_some();
         self.used = self.used.max(MAIN_VIEW + 1);
     }
 
     /// Adds a view and all that it leads to. Returns its number, unless there is no room or no level.
-    pub(crate) fn add_root(&mut self, studio: &mut Studio, frame: &Frame, view: &View) -> Option<usize> {
+    pub(crate) fn add_root(
+        &mut self,
+        context: &mut RenderContext,
+        frame: &Frame,
+        view: &View,
+    ) -> Option<usize> {
         let scene = frame.scene.as_ref()?;
-        let root = self.add(studio, frame, &scene.enter(view, frame), 0)?;
+        let root = self.add(context, frame, &scene.enter(view, frame), 0)?;
         let mut parent = root;
-        while let Some(point) = self.views[..self.used].get(parent).filter(|point| point.depth < DEEPEST_VIEW)
+        while let Some(viewpoint) =
+            self.views[..self.used].get(parent).filter(|viewpoint| viewpoint.depth < DEEPEST_VIEW)
         {
-            let depth = point.depth + 1;
-            for child in scene.child_views(&point.view, frame, &point.list) {
-                let number = self.add(studio, frame, &child.view, depth);
-                self.views[parent].children.extend(number.map(|number| (child, number)));
+            let depth = viewpoint.depth + 1;
+            for child in scene.child_views(&viewpoint.view, frame, &viewpoint.list) {
+                if let Some(number) = self.add(context, frame, &child.view, depth) {
+                    self.views[parent].children.push((child, number));
+                }
             }
             parent += 1;
         }
         Some(root)
     }
 
-    fn add(&mut self, studio: &mut Studio, frame: &Frame, view: &View, depth: u32) -> Option<usize> {
-        let (scene, number) = (frame.scene.as_ref().filter(|_| self.used < MOST_VIEWS)?, self.used);
-        let point = next(&mut self.views, &mut self.used, studio, view);
-        scene.select(view, &frame.movers, studio.culling, &mut point.list);
-        studio.level.as_mut()?.refresh(&studio.gpu, frame, &point.list);
-        point.blended_indices.set(&studio.gpu, &point.list.blended_indices);
-        point.children.clear();
-        point.depth = depth;
-        point.aim(studio, frame, number == MAIN_VIEW);
+    fn add(&mut self, context: &mut RenderContext, frame: &Frame, view: &View, depth: u32) -> Option<usize> {
+        if self.used >= MOST_VIEWS {
+            return None;
+        }
+        let (scene, number) = (frame.scene.as_ref()?, self.used);
+        let viewpoint = next_viewpoint(&mut self.views, &mut self.used, context, view);
+        scene.select(view, &frame.movers, context.culling, &mut viewpoint.list);
+        context.level.as_mut()?.refresh(&context.gpu, frame, &viewpoint.list);
+        viewpoint.blended_indices.set(&context.gpu, &viewpoint.list.blended_indices);
+        viewpoint.children.clear();
+        viewpoint.depth = depth;
+        viewpoint.prepare(context, frame, number == MAIN_VIEW);
         Some(number)
     }
 
-    pub(crate) fn add_lone_mesh(
+    pub(crate) fn add_canvas_mesh(
         &mut self,
-        studio: &mut Studio,
+        context: &mut RenderContext,
         frame: &Frame,
         view: &View,
         mesh: &MeshInstance,
     ) -> Option<usize> {
-        let scene = Some(frame.scene.clone().filter(|_| self.lone_used < MOST_LONE_MESHES)?);
+        if frame.scene.is_none() || self.canvas_meshes_used >= MOST_CANVAS_MESHES {
+            return None;
+        }
+        let scene = frame.scene.clone();
         let (meshes, paintings) = (vec![mesh.clone()], frame.paintings.clone());
         let alone = Frame {
             scene,
@@ -113,20 +127,25 @@ impl Views {
             paintings,
             ..Frame::default()
         };
-        let point = next(&mut self.lone, &mut self.lone_used, studio, view);
-        point.aim(studio, &alone, false);
-        point.actors.upload(&studio.gpu);
-        Some(self.lone_used - 1)
+        let viewpoint = next_viewpoint(&mut self.canvas_meshes, &mut self.canvas_meshes_used, context, view);
+        viewpoint.prepare(context, &alone, false);
+        viewpoint.actors.upload(&context.gpu);
+        Some(self.canvas_meshes_used - 1)
     }
 
     /// Comes once all the views are added. Particles are last since they empty the processor's cache of the frame.
-    pub(crate) fn finish(&mut self, studio: &mut Studio, frame: &Frame, emitters: &mut dyn EmitterSource) {
-        studio.particles.upload(&studio.gpu, emitters);
+    pub(crate) fn finish(
+        &mut self,
+        context: &mut RenderContext,
+        frame: &Frame,
+        emitters: &mut dyn EmitterSource,
+    ) {
+        context.particles.upload(&context.gpu, emitters);
         let Some(scene) = &frame.scene else { return };
         let first = usize::from(!self.shows_main);
         for Viewpoint { view, list, actors, .. } in self.views.iter_mut().take(self.used).skip(first) {
-            actors.add_particles(&mut Sight { studio, frame, scene, list, view });
-            actors.upload(&studio.gpu);
+            actors.add_particles(&mut ViewInputs { context, frame, scene, list, view });
+            actors.upload(&context.gpu);
         }
     }
 
@@ -134,56 +153,66 @@ impl Views {
     pub(crate) fn draw_children(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        studio: &Studio,
-        easel: &mut Easel,
+        context: &RenderContext,
+        targets: &mut RenderTargets,
     ) {
         let first = usize::from(!self.shows_main);
-        for point in self.views.iter_mut().take(self.used).skip(first).chain(&mut self.lone[..self.lone_used])
+        for viewpoint in self
+            .views
+            .iter_mut()
+            .take(self.used)
+            .skip(first)
+            .chain(&mut self.canvas_meshes[..self.canvas_meshes_used])
         {
-            point.actors.pose(encoder, studio);
+            viewpoint.actors.pose(encoder, context);
         }
-        easel.reserve(&studio.gpu, &studio.pipelines, self.used);
+        targets.reserve(&context.gpu, &context.pipelines, self.used);
         for number in (MAIN_VIEW + 1..self.used).rev() {
-            let (mut pass, shown) = (easel.begin(encoder, number), self.views[number].view.shown());
-            if studio.culling == Culling::On {
-                let pixel = |at: Vec2| at.clamp(Vec2::ZERO, easel.extent()).as_uvec2();
+            let (mut pass, shown) = (targets.begin(encoder, number), self.views[number].view.shown());
+            if context.culling == Culling::On {
+                let pixel = |at: Vec2| at.clamp(Vec2::ZERO, targets.extent()).as_uvec2();
                 let (min, max) =
-                    (pixel(shown.min * easel.extent() - 1.0), pixel(shown.max * easel.extent() + 2.0));
+                    (pixel(shown.min * targets.extent() - 1.0), pixel(shown.max * targets.extent() + 2.0));
                 pass.set_scissor_rect(min.x, min.y, max.x - min.x, max.y - min.y);
             }
-            self.draw(&mut pass, studio, easel, number);
+            self.draw(&mut pass, context, targets, number);
         }
     }
 
-    pub(crate) fn draw(&self, pass: &mut wgpu::RenderPass, studio: &Studio, easel: &Easel, number: usize) {
-        let Some(level) = studio.level.as_ref().filter(|_| number != MAIN_VIEW || self.shows_main) else {
+    pub(crate) fn draw(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        context: &RenderContext,
+        targets: &RenderTargets,
+        number: usize,
+    ) {
+        let Some(level) = context.level.as_ref().filter(|_| number != MAIN_VIEW || self.shows_main) else {
             return;
         };
-        let point = &self.views[number];
-        let tools = |state: DrawState| match point
+        let viewpoint = &self.views[number];
+        let pipeline_and_textures = |state: DrawState| match viewpoint
             .children
             .iter()
             .find(|(child, _)| Some(child.opening) == state.opening)
         {
             Some(&(ChildView { is_flipped, .. }, child)) => {
-                let kind = if is_flipped { Kind::FlippedOpening } else { Kind::Opening };
-                Some((studio.pipeline(kind, Blend::Opaque), easel.picture(child)))
+                let kind = if is_flipped { PipelineKind::FlippedOpening } else { PipelineKind::Opening };
+                Some((context.pipeline(kind, Blend::Opaque), targets.picture(child)))
             }
-            None => {
-                (!state.is_bare).then(|| (studio.pipeline(Kind::Surface, state.blend), level.textures(state)))
-            }
+            None => (!state.is_hidden_without_view)
+                .then(|| (context.pipeline(PipelineKind::Surface, state.blend), level.textures(state))),
         };
-        pass.set_bind_group(0, &point.uniform_group, &[]);
+        pass.set_bind_group(0, &viewpoint.uniform_group, &[]);
         let lists = [
-            (&point.list.solid, &level.indices, false),
-            (&point.list.blended, &point.blended_indices.buffer, true),
+            (&viewpoint.list.solid, &level.indices, false),
+            (&viewpoint.list.blended, &viewpoint.blended_indices.buffer, true),
         ];
         for (draws, indices, late) in lists {
             pass.set_bind_group(1, &level.group, &[]);
             pass.set_vertex_buffer(0, level.vertices.slice(..));
             pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
             for alike in draws.chunk_by(|a, b| a.state == b.state) {
-                let Some((pipeline, textures)) = tools(alike[0].state) else { continue };
+                let Some((pipeline, textures)) = pipeline_and_textures(alike[0].state) else { continue };
                 pass.set_pipeline(pipeline);
                 pass.set_bind_group(2, textures, &[]);
                 for draw in alike {
@@ -191,31 +220,38 @@ impl Views {
                     pass.draw_indexed(draw.indices.clone(), 0, instance..instance + 1);
                 }
             }
-            point.actors.draw(pass, studio, late);
+            viewpoint.actors.draw(pass, context, late);
         }
     }
 
-    pub(crate) fn draw_lone_mesh(&self, pass: &mut wgpu::RenderPass, studio: &Studio, number: usize) {
-        pass.set_bind_group(0, &self.lone[number].uniform_group, &[]);
-        [false, true].into_iter().for_each(|late| self.lone[number].actors.draw(pass, studio, late));
+    pub(crate) fn draw_canvas_mesh(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        context: &RenderContext,
+        number: usize,
+    ) {
+        pass.set_bind_group(0, &self.canvas_meshes[number].uniform_group, &[]);
+        for late in [false, true] {
+            self.canvas_meshes[number].actors.draw(pass, context, late);
+        }
     }
 }
 
-fn next<'a>(
-    points: &'a mut Vec<Viewpoint>,
+fn next_viewpoint<'a>(
+    viewpoints: &'a mut Vec<Viewpoint>,
     used: &mut usize,
-    studio: &Studio,
+    context: &RenderContext,
     view: &View,
 ) -> &'a mut Viewpoint {
     *used += 1;
-    points.resize_with(points.len().max(*used), || Viewpoint::new(studio, view));
-    points[*used - 1].view = *view;
-    &mut points[*used - 1]
+    viewpoints.resize_with(viewpoints.len().max(*used), || Viewpoint::new(context, view));
+    viewpoints[*used - 1].view = *view;
+    &mut viewpoints[*used - 1]
 }
 
 impl Viewpoint {
-    fn new(Studio { gpu, pipelines, .. }: &Studio, view: &View) -> Self {
-        let uniform = Mirrored::new(gpu, BufferUsages::UNIFORM, size_of::<Uniform>());
+    fn new(RenderContext { gpu, pipelines, .. }: &RenderContext, view: &View) -> Self {
+        let uniform = DiffBuffer::new(gpu, BufferUsages::UNIFORM, size_of::<Uniform>());
         Self {
             view: *view,
             depth: 0,
@@ -223,29 +259,31 @@ impl Viewpoint {
             uniform,
             list: DrawList::default(),
             actors: Actors::new(gpu),
-            blended_indices: Mirrored::new(gpu, BufferUsages::INDEX, 0),
+            blended_indices: DiffBuffer::new(gpu, BufferUsages::INDEX, 0),
             children: Vec::new(),
         }
     }
 
     /// Chooses the lights, and the actors that its list can see.
-    fn aim(&mut self, studio: &mut Studio, frame: &Frame, is_main: bool) {
-        let (Some(scene), Some(level), view) = (&frame.scene, &studio.level, &self.view) else { return };
-        let fog_zones = if studio.settings.volumetric_fog { level.fog_zones } else { 0 };
+    fn prepare(&mut self, context: &mut RenderContext, frame: &Frame, is_main: bool) {
+        let (Some(scene), Some(level), view) = (&frame.scene, &context.level, &self.view) else { return };
+        let fog_zones = if context.settings.volumetric_fog { level.fog_zones } else { 0 };
         let mut uniform = Uniform {
             to_clip: view.to_clip(),
             eye: view.eye(),
-            shows_detail: studio.settings.detail_textures.into(),
+            shows_detail: context.settings.detail_textures.into(),
             fog_zones: [fog_zones as u32, (fog_zones >> 32) as u32],
             ..Uniform::zeroed()
         };
         uniform.light_count = fill(&mut uniform.lights, &level.lighting.dynamic_lights(view));
         uniform.fog_count = fill(&mut uniform.fog, &level.lighting.fog(view));
-        self.uniform.set(&studio.gpu, &[uniform]);
-        self.actors.gather(&mut Sight { studio, frame, scene, list: &self.list, view }, is_main);
+        self.uniform.set(&context.gpu, &[uniform]);
+        self.actors.gather(&mut ViewInputs { context, frame, scene, list: &self.list, view }, is_main);
     }
 }
 
 fn fill<T: Copy>(slots: &mut [T], items: &[T]) -> u32 {
-    slots.iter_mut().zip(items).map(|(slot, item)| *slot = *item).count() as u32
+    let count = slots.len().min(items.len());
+    slots[..count].copy_from_slice(&items[..count]);
+    count as u32
 }

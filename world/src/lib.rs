@@ -27,13 +27,13 @@ pub mod sound;
 pub mod stored;
 
 pub use collision::{
-    BadModel, Bsp, Hit, HitSurface, HullEntry, HullPlane, NodeMask, Patch, PlacedBsp, Placement, Region,
-    TraceStep,
+    BadHull, BadModel, Bsp, Hit, HitSurface, HullEntry, HullPlane, NodeMask, Patch, PlacedBsp, Placement,
+    Region, TraceStep,
 };
 pub use frame::{
     Camera, Canvas, CanvasFit, CanvasItem, CanvasMesh, CapturedFrame, Corona, Decal, Emitter, EmitterSource,
     Flash, Frame, MeshInstance, MeshLook, NO_PARTICLES, Particle, ParticleShape, Rect, Sky, Sprite, Style,
-    Tile, View, Warp,
+    TELEPORT_DISTANCE, Tile, View, Warp,
 };
 pub use geometry::{Bounds, Plane};
 pub use library::Library;

@@ -70,6 +70,6 @@ impl Library {
     }
 
     fn note(&mut self, package: &Package, object: ObjectRef, error: &Error) {
-        self.problems.push(Problem { object: package.path(object), cause: error.to_string() });
+        self.problems.push(Problem { object: package.path(object), cause: error.clone().into() });
     }
 }

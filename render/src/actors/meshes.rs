@@ -9,10 +9,10 @@ use wgpu::BufferUsages;
 
 use super::draws::in_their_order;
 use super::store::StoredMesh;
-use super::{Batch, Draw, Kind, Sight, Source, Stage};
+use super::{Batch, Draw, DrawStage, PipelineKind, VertexSource, ViewInputs};
+use crate::diff_buffer::DiffBuffer;
 use crate::gpu::Gpu;
-use crate::mirrored::Mirrored;
-use crate::renderer::Studio;
+use crate::renderer::RenderContext;
 
 const POINTS_PER_GROUP: u32 = 64;
 /// What wgpu's default limits allow in one dispatch and one buffer. Meshes beyond them are not drawn.
@@ -21,6 +21,8 @@ const MOST_POINTS: u32 = MOST_INSTANCES as u32 * POINTS_PER_GROUP;
 /// A `ScaleGlow` of exactly this selects another curve of light, with a fixed specular gain.
 const SHINY_GLOW: f32 = 0.7;
 const SHINY_GAIN: f32 = 6.0;
+/// The `SpecularWidth` at which HP1's highlight has no threshold, which is also its default.
+const FULL_SPECULAR_WIDTH: f32 = 170.0;
 
 /// As `instance.wgsl` declares it.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -47,7 +49,7 @@ struct Instance {
 /// One section of one instance.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Part {
+pub(crate) struct SectionInstance {
     instance: u32,
     flags: u32,
     uv_scale: f32,
@@ -57,13 +59,13 @@ pub(super) struct Meshes {
     lights: MeshLights,
     instances: Vec<Instance>,
     bones: Vec<[Vec4; 2]>,
-    parts: Vec<Part>,
+    sections: Vec<SectionInstance>,
     sorted_indices: Vec<u32>,
     point_count: u32,
-    instance_buffer: Mirrored,
-    bone_buffer: Mirrored,
-    part_buffer: Mirrored,
-    sorted_buffer: Mirrored,
+    instance_buffer: DiffBuffer,
+    bone_buffer: DiffBuffer,
+    section_buffer: DiffBuffer,
+    sorted_buffer: DiffBuffer,
     points: wgpu::Buffer,
     /// The buffers that were bound, and the groups for posing and for drawing.
     groups: Option<([wgpu::Buffer; 4], [wgpu::BindGroup; 2])>,
@@ -75,24 +77,24 @@ impl Meshes {
             lights: MeshLights::default(),
             instances: Vec::new(),
             bones: Vec::new(),
-            parts: Vec::new(),
+            sections: Vec::new(),
             sorted_indices: Vec::new(),
             point_count: 0,
-            instance_buffer: Mirrored::new(gpu, BufferUsages::STORAGE, size_of::<Instance>()),
-            bone_buffer: Mirrored::new(gpu, BufferUsages::STORAGE, 0),
-            part_buffer: Mirrored::new(gpu, BufferUsages::VERTEX, 0),
-            sorted_buffer: Mirrored::new(gpu, BufferUsages::INDEX, 0),
+            instance_buffer: DiffBuffer::new(gpu, BufferUsages::STORAGE, size_of::<Instance>()),
+            bone_buffer: DiffBuffer::new(gpu, BufferUsages::STORAGE, 0),
+            section_buffer: DiffBuffer::new(gpu, BufferUsages::VERTEX, 0),
+            sorted_buffer: DiffBuffer::new(gpu, BufferUsages::INDEX, 0),
             points: gpu.buffer(BufferUsages::STORAGE, 0),
             groups: None,
         }
     }
 
-    pub(super) fn gather(&mut self, sight: &mut Sight, is_main: bool, draws: &mut Vec<Draw>) {
-        let frame = sight.frame;
+    pub(super) fn gather(&mut self, inputs: &mut ViewInputs, is_main: bool, draws: &mut Vec<Draw>) {
+        let frame = inputs.frame;
         self.lights.begin(frame.time);
         self.instances.clear();
         self.bones.clear();
-        self.parts.clear();
+        self.sections.clear();
         self.sorted_indices.clear();
         self.point_count = 0;
         for mesh in frame.meshes.iter().filter(|mesh| !(is_main && mesh.look.hides_from_main_view)) {
@@ -100,8 +102,8 @@ impl Meshes {
                 && mesh.mesh.point_count() <= (MOST_POINTS - self.point_count) as usize;
             let first_bone = self.bones.len();
             let bounds = mesh.mesh.unfold(&mesh.pose, &mut self.bones);
-            if fits && bounds.is_some_and(|own| sight.scene.may_see(sight.list, world_bounds(mesh, own))) {
-                self.add(sight, mesh, draws);
+            if fits && bounds.is_some_and(|own| inputs.scene.may_see(inputs.list, world_bounds(mesh, own))) {
+                self.add(inputs, mesh, draws);
             } else {
                 self.bones.truncate(first_bone);
             }
@@ -109,31 +111,41 @@ impl Meshes {
     }
 
     /// Its bones are the last in the list.
-    fn add(&mut self, sight: &mut Sight, mesh: &MeshInstance, draws: &mut Vec<Draw>) {
-        let number = sight.studio.meshes.mesh_number(&sight.studio.gpu, &mesh.mesh);
-        let Some(level) = &sight.studio.level else { return };
-        let (lighting, zone) = self.lights.light(sight.scene, &level.lighting, mesh);
-        let (instance, view) = (self.instances.len() as u32, sight.view);
-        self.add_instance(sight.studio.meshes.mesh(number), mesh, lighting, zone);
+    fn add(&mut self, inputs: &mut ViewInputs, mesh: &MeshInstance, draws: &mut Vec<Draw>) {
+        let number = inputs.context.meshes.mesh_number(&inputs.context.gpu, &mesh.mesh);
+        let Some(level) = &inputs.context.level else { return };
+        let (lighting, zone) = self.lights.light(inputs.scene, &level.lighting, mesh);
+        let (instance, view) = (self.instances.len() as u32, inputs.view);
+        self.add_instance(inputs.context.meshes.mesh(number), mesh, lighting, zone);
         let mut section_draw = |section: usize| {
             let section = &mesh.mesh.sections()[section];
             let (texture, mut flags) = mesh.material(section.slot, section.flags)?;
-            flags.set(PolyFlags::UNLIT, flags.contains(PolyFlags::UNLIT) || zone == 0);
-            self.parts.push(Part { instance, flags: flags.bits(), uv_scale: texture.draw_scale() });
-            let (blend, part) = (Blend::of(flags), self.parts.len() as u32 - 1);
-            let stage = Stage::of(blend, mesh.look.style);
+            if zone == 0 {
+                flags.insert(PolyFlags::UNLIT);
+            }
+            self.sections.push(SectionInstance {
+                instance,
+                flags: flags.bits(),
+                uv_scale: texture.draw_scale(),
+            });
+            let (blend, section_instance) = (Blend::of(flags), self.sections.len() as u32 - 1);
+            let stage = DrawStage::of(blend, mesh.look.style);
             let batch = Batch {
-                kind: if flags.contains(PolyFlags::TWO_SIDED) { Kind::TwoSidedMesh } else { Kind::Mesh },
+                kind: if flags.contains(PolyFlags::TWO_SIDED) {
+                    PipelineKind::TwoSidedMesh
+                } else {
+                    PipelineKind::Mesh
+                },
                 blend,
-                texture: sight.texture(texture, flags),
-                source: Source::Mesh { number, is_sorted: false },
+                texture: inputs.texture(texture, flags),
+                source: VertexSource::Mesh { number, is_sorted: false },
                 elements: [section.indices.start, section.indices.end],
             };
             Some(Draw {
                 stage,
-                distance: sight.distance(stage, mesh.location),
+                distance: inputs.distance(stage, mesh.location),
                 batch,
-                instances: part..part + 1,
+                instances: section_instance..section_instance + 1,
             })
         };
         // Only alpha blending depends on the order of faces.
@@ -142,7 +154,7 @@ impl Meshes {
                 let Some(mut draw) = section_draw(run[0].section) else { continue };
                 let first = self.sorted_indices.len() as u32;
                 self.sorted_indices.extend(run.iter().flat_map(|face| face.corners));
-                draw.batch.source = Source::Mesh { number, is_sorted: true };
+                draw.batch.source = VertexSource::Mesh { number, is_sorted: true };
                 draw.batch.elements = [first, self.sorted_indices.len() as u32];
                 draws.push(draw);
             }
@@ -155,7 +167,7 @@ impl Meshes {
         let (look, point_count) = (&mesh.look, mesh.mesh.point_count() as u32);
         let bone_count = mesh.mesh.bones().len();
         let frame = |index: usize| mesh.pose.frames().get(index).copied().unwrap_or_default();
-        let threshold = (1.0 - f32::from(look.specular_width) / 170.0).powi(2).min(0.999);
+        let threshold = (1.0 - f32::from(look.specular_width) / FULL_SPECULAR_WIDTH).powi(2).min(0.999);
         let is_shiny = look.scale_glow == SHINY_GLOW;
         let gain = if is_shiny { SHINY_GAIN } else { 2.0 * look.specular_glow / (1.0 - threshold).powi(2) };
         self.instances.push(Instance {
@@ -182,8 +194,9 @@ impl Meshes {
     }
 
     pub(super) fn upload(&mut self, gpu: &Gpu, draws: &mut [Draw]) {
-        let parts = in_their_order(draws, &self.parts, |source| matches!(source, Source::Mesh { .. }));
-        self.part_buffer.set(gpu, &parts);
+        let sections =
+            in_their_order(draws, &self.sections, |source| matches!(source, VertexSource::Mesh { .. }));
+        self.section_buffer.set(gpu, &sections);
         self.sorted_buffer.set(gpu, &self.sorted_indices);
         self.instance_buffer.set(gpu, &self.instances);
         self.bone_buffer.set(gpu, &self.bones);
@@ -193,13 +206,13 @@ impl Meshes {
         }
     }
 
-    pub(super) fn pose(&mut self, encoder: &mut wgpu::CommandEncoder, studio: &Studio) {
+    pub(super) fn pose(&mut self, encoder: &mut wgpu::CommandEncoder, context: &RenderContext) {
         let Some(most_points) = self.instances.iter().map(|instance| instance.point_count).max() else {
             return;
         };
-        let Studio { gpu, pipelines, .. } = studio;
+        let RenderContext { gpu, pipelines, .. } = context;
         let buffers = [
-            &studio.meshes.tables.buffer,
+            &context.meshes.tables.buffer,
             &self.instance_buffer.buffer,
             &self.points,
             &self.bone_buffer.buffer,
@@ -219,7 +232,7 @@ impl Meshes {
     pub(super) fn bind(&self, pass: &mut wgpu::RenderPass, mesh: &StoredMesh, sorted: bool) {
         pass.set_bind_group(1, self.groups.as_ref().map(|(_, [_, drawing])| drawing), &[]);
         pass.set_vertex_buffer(0, mesh.corners.slice(..));
-        pass.set_vertex_buffer(1, self.part_buffer.buffer.slice(..));
+        pass.set_vertex_buffer(1, self.section_buffer.buffer.slice(..));
         let indices = if sorted { &self.sorted_buffer.buffer } else { &mesh.indices };
         pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
     }

@@ -14,20 +14,20 @@ use wandwork_world::stored::PolyFlags;
 use wandwork_world::{Bounds, Decal, Frame, Particle, ParticleShape, Sprite, Style, View};
 use wgpu::BufferUsages;
 
-use self::draws::{Batch, Draw, Source, Stage};
+use self::draws::{Batch, Draw, DrawStage, VertexSource};
 use self::meshes::Meshes;
-pub(crate) use self::meshes::Part;
-use self::particles::Cloud;
+pub(crate) use self::meshes::SectionInstance;
+use self::particles::EmitterRange;
 pub(crate) use self::particles::Particles;
-pub(crate) use self::store::Store;
+pub(crate) use self::store::MeshStore;
+use crate::diff_buffer::DiffBuffer;
 use crate::gpu::Gpu;
-use crate::mirrored::Mirrored;
-use crate::pipelines::Kind;
-use crate::renderer::Studio;
+use crate::pipelines::PipelineKind;
+use crate::renderer::RenderContext;
 
 /// What a view's actors are prepared from.
-pub(crate) struct Sight<'a> {
-    pub studio: &'a mut Studio,
+pub(crate) struct ViewInputs<'a> {
+    pub context: &'a mut RenderContext,
     pub frame: &'a Frame,
     pub scene: &'a Scene,
     pub list: &'a DrawList,
@@ -39,9 +39,9 @@ pub(crate) struct Actors {
     draws: Vec<Draw>,
     order: Vec<(u64, u32)>,
     sprites: Vec<Particle>,
-    sprite_buffer: Mirrored,
+    sprite_buffer: DiffBuffer,
     decals: Vec<DecalVertex>,
-    decal_buffer: Mirrored,
+    decal_buffer: DiffBuffer,
 }
 
 /// The shader finds a quad's shape and flags in the high bits of its vertex number.
@@ -51,34 +51,39 @@ const SPRITE_SHAPE: u32 = 5;
 
 impl Actors {
     pub(crate) fn new(gpu: &Gpu) -> Self {
-        let [sprite_buffer, decal_buffer] = [(); 2].map(|()| Mirrored::new(gpu, BufferUsages::VERTEX, 0));
         Self {
             meshes: Meshes::new(gpu),
             draws: Vec::new(),
             order: Vec::new(),
             sprites: Vec::new(),
-            sprite_buffer,
+            sprite_buffer: DiffBuffer::new(gpu, BufferUsages::VERTEX, 0),
             decals: Vec::new(),
-            decal_buffer,
+            decal_buffer: DiffBuffer::new(gpu, BufferUsages::VERTEX, 0),
         }
     }
 
     /// Chooses what is in sight, apart from particles.
-    pub(crate) fn gather(&mut self, sight: &mut Sight, is_main: bool) {
-        let frame = sight.frame;
+    pub(crate) fn gather(&mut self, inputs: &mut ViewInputs, is_main: bool) {
+        let frame = inputs.frame;
         self.draws.clear();
         self.decals.clear();
-        self.meshes.gather(sight, is_main, &mut self.draws);
-        frame.decals.iter().for_each(|decal| self.add_decal(sight, decal));
+        self.meshes.gather(inputs, is_main, &mut self.draws);
+        for decal in &frame.decals {
+            self.add_decal(inputs, decal);
+        }
         self.sprites.clear();
-        frame.sprites.iter().for_each(|sprite| self.add_sprite(sight, sprite));
+        for sprite in &frame.sprites {
+            self.add_sprite(inputs, sprite);
+        }
     }
 
     /// Comes after the studio's particles are uploaded.
-    pub(crate) fn add_particles(&mut self, sight: &mut Sight) {
-        let clouds = std::mem::take(&mut sight.studio.particles.clouds);
-        clouds.iter().for_each(|cloud| self.add_cloud(sight, cloud));
-        sight.studio.particles.clouds = clouds;
+    pub(crate) fn add_particles(&mut self, inputs: &mut ViewInputs) {
+        let emitter_ranges = std::mem::take(&mut inputs.context.particles.emitter_ranges);
+        for emitter_range in &emitter_ranges {
+            self.add_emitter(inputs, emitter_range);
+        }
+        inputs.context.particles.emitter_ranges = emitter_ranges;
     }
 
     /// Puts the draws in order, and sends what they need.
@@ -86,28 +91,28 @@ impl Actors {
         draws::sort(&mut self.draws, &mut self.order);
         self.meshes.upload(gpu, &mut self.draws);
         let sprites =
-            draws::in_their_order(&mut self.draws, &self.sprites, |source| source == Source::Sprites);
+            draws::in_their_order(&mut self.draws, &self.sprites, |source| source == VertexSource::Sprites);
         self.sprite_buffer.set(gpu, &sprites);
         self.decal_buffer.set(gpu, &self.decals);
         draws::join(&mut self.draws);
     }
 
     /// Comes after every view is prepared, since any of them may add to the store.
-    pub(crate) fn pose(&mut self, encoder: &mut wgpu::CommandEncoder, studio: &Studio) {
-        self.meshes.pose(encoder, studio);
+    pub(crate) fn pose(&mut self, encoder: &mut wgpu::CommandEncoder, context: &RenderContext) {
+        self.meshes.pose(encoder, context);
     }
 
-    fn add_decal(&mut self, sight: &mut Sight, decal: &Decal) {
-        if !sight.scene.may_see(sight.list, around(decal.location, decal.size)) {
+    fn add_decal(&mut self, inputs: &mut ViewInputs, decal: &Decal) {
+        if !inputs.scene.may_see(inputs.list, around(decal.location, decal.size)) {
             return;
         }
         let (flags, first) = (decal.style.flags(), self.decals.len() as u32);
-        sight.scene.lay_decal(decal, &mut self.decals);
+        inputs.scene.clip_decal(decal, &mut self.decals);
         let batch = Batch {
-            kind: Kind::Decal,
+            kind: PipelineKind::Decal,
             blend: Blend::of(flags),
-            texture: sight.texture(&decal.texture, flags),
-            source: Source::Decals,
+            texture: inputs.texture(&decal.texture, flags),
+            source: VertexSource::Decals,
             elements: [first, self.decals.len() as u32],
         };
         match self.draws.last_mut() {
@@ -116,7 +121,7 @@ impl Actors {
             }
             // The shader reads its flags from the instance's number.
             _ => self.draws.push(Draw {
-                stage: Stage::Decals,
+                stage: DrawStage::Decals,
                 distance: 0.0,
                 batch,
                 instances: flags.bits()..flags.bits() + 1,
@@ -124,58 +129,58 @@ impl Actors {
         }
     }
 
-    fn add_sprite(&mut self, sight: &mut Sight, sprite: &Sprite) {
+    fn add_sprite(&mut self, inputs: &mut ViewInputs, sprite: &Sprite) {
         let (quad, place) = (quad_of(sprite), self.sprites.len() as u32);
         let bounds = around(quad.location, quad.size.length() / 2.0);
         self.sprites.push(quad);
         self.add_quads(
-            sight,
+            inputs,
             (&sprite.texture, sprite.style),
             (SPRITE_SHAPE, 6),
             bounds,
-            (Source::Sprites, place..place + 1),
+            (VertexSource::Sprites, place..place + 1),
         );
     }
 
-    fn add_cloud(&mut self, sight: &mut Sight, cloud: &Cloud) {
-        let vertices = match cloud.shape {
+    fn add_emitter(&mut self, inputs: &mut ViewInputs, emitter_range: &EmitterRange) {
+        let vertices = match emitter_range.shape {
             ParticleShape::Line | ParticleShape::Billboard => 6,
             ParticleShape::Liquid => 12,
             ParticleShape::Shard => 3,
             ParticleShape::TriTube => 18,
         };
-        let quads = (Source::Particles, cloud.instances.clone());
+        let quads = (VertexSource::Particles, emitter_range.instances.clone());
         self.add_quads(
-            sight,
-            (&cloud.texture, cloud.style),
-            (cloud.shape as u32, vertices),
-            cloud.bounds,
+            inputs,
+            (&emitter_range.texture, emitter_range.style),
+            (emitter_range.shape as u32, vertices),
+            emitter_range.bounds,
             quads,
         );
     }
 
     fn add_quads(
         &mut self,
-        sight: &mut Sight,
+        inputs: &mut ViewInputs,
         (texture, style): (&Arc<Texture>, Style),
         (shape, vertices): (u32, u32),
         bounds: Bounds,
-        (source, instances): (Source, Range<u32>),
+        (source, instances): (VertexSource, Range<u32>),
     ) {
-        if !sight.scene.may_see(sight.list, bounds) {
+        if !inputs.scene.may_see(inputs.list, bounds) {
             return;
         }
         let flags = style.flags() | texture.flags();
         let shown = flags & (PolyFlags::MASKED | PolyFlags::TRANSLUCENT | PolyFlags::MODULATED);
         let (blend, first) = (Blend::of(flags), shown.bits() << FLAGS_SHIFT | shape << SHAPE_SHIFT);
-        let stage = Stage::of(blend, style);
+        let stage = DrawStage::of(blend, style);
         self.draws.push(Draw {
             stage,
-            distance: sight.distance(stage, bounds.min.midpoint(bounds.max)),
+            distance: inputs.distance(stage, bounds.min.midpoint(bounds.max)),
             batch: Batch {
-                kind: Kind::Quad,
+                kind: PipelineKind::Quad,
                 blend,
-                texture: sight.texture(texture, flags),
+                texture: inputs.texture(texture, flags),
                 source,
                 elements: [first, first + vertices],
             },
@@ -184,49 +189,49 @@ impl Actors {
     }
 
     /// Draws those that come before the level's blended surfaces, or with `late` those that come after.
-    pub(crate) fn draw(&self, pass: &mut wgpu::RenderPass, studio: &Studio, late: bool) {
+    pub(crate) fn draw(&self, pass: &mut wgpu::RenderPass, context: &RenderContext, late: bool) {
         let mut last: Option<&Batch> = None;
         for Draw { batch, instances, .. } in
-            self.draws.iter().filter(|draw| (draw.stage == Stage::Translucent) == late)
+            self.draws.iter().filter(|draw| (draw.stage == DrawStage::Translucent) == late)
         {
             let before = last.replace(batch);
             if before.is_none_or(|before| (before.kind, before.blend) != (batch.kind, batch.blend)) {
-                pass.set_pipeline(studio.pipeline(batch.kind, batch.blend));
+                pass.set_pipeline(context.pipeline(batch.kind, batch.blend));
             }
             if before.is_none_or(|before| before.texture != batch.texture) {
-                pass.set_bind_group(2, studio.textures.group(batch.texture), &[]);
+                pass.set_bind_group(2, context.textures.group(batch.texture), &[]);
             }
             if before.is_none_or(|before| (before.kind, before.source) != (batch.kind, batch.source)) {
-                self.bind(pass, studio, batch.source);
+                self.bind(pass, context, batch.source);
             }
             let elements = batch.elements[0]..batch.elements[1];
             match batch.source {
-                Source::Mesh { .. } => pass.draw_indexed(elements, 0, instances.clone()),
+                VertexSource::Mesh { .. } => pass.draw_indexed(elements, 0, instances.clone()),
                 _ => pass.draw(elements, instances.clone()),
             }
         }
     }
 
-    fn bind(&self, pass: &mut wgpu::RenderPass, studio: &Studio, source: Source) {
+    fn bind(&self, pass: &mut wgpu::RenderPass, context: &RenderContext, source: VertexSource) {
         let vertices = match source {
-            Source::Mesh { number, is_sorted } => {
-                return self.meshes.bind(pass, studio.meshes.mesh(number), is_sorted);
+            VertexSource::Mesh { number, is_sorted } => {
+                return self.meshes.bind(pass, context.meshes.mesh(number), is_sorted);
             }
-            Source::Decals => &self.decal_buffer,
-            Source::Sprites => &self.sprite_buffer,
-            Source::Particles => &studio.particles.buffer,
+            VertexSource::Decals => &self.decal_buffer,
+            VertexSource::Sprites => &self.sprite_buffer,
+            VertexSource::Particles => &context.particles.buffer,
         };
         pass.set_vertex_buffer(0, vertices.buffer.slice(..));
     }
 }
 
-impl Sight<'_> {
+impl ViewInputs<'_> {
     fn texture(&mut self, texture: &Arc<Texture>, flags: PolyFlags) -> usize {
-        self.studio.texture(self.frame, texture, flags)
+        self.context.texture(self.frame, texture, flags)
     }
 
-    fn distance(&self, stage: Stage, location: Vec3) -> f32 {
-        if stage == Stage::Solid { 0.0 } else { self.view.eye().distance(location) }
+    fn distance(&self, stage: DrawStage, location: Vec3) -> f32 {
+        if stage == DrawStage::Solid { 0.0 } else { self.view.eye().distance(location) }
     }
 }
 

@@ -7,8 +7,8 @@ use glam::{Vec3A, Vec4};
 use wandwork_world::scene::Texture;
 use wandwork_world::{Bounds, Emitter, EmitterSource, Particle, ParticleShape, Style};
 
+use crate::diff_buffer::DiffBuffer;
 use crate::gpu::Gpu;
-use crate::mirrored::Mirrored;
 
 /// Fewer than this cost less to compare than to send.
 const FEWEST_TO_STREAM: usize = 256;
@@ -16,14 +16,14 @@ const FEWEST_TO_STREAM: usize = 256;
 const MOST_PARTICLES: usize = (1 << 28) / size_of::<Particle>();
 
 pub(crate) struct Particles {
-    pub(super) buffer: Mirrored,
-    pub(super) clouds: Vec<Cloud>,
+    pub(super) buffer: DiffBuffer,
+    pub(super) emitter_ranges: Vec<EmitterRange>,
     /// Whether most of them moved between the last two frames, and so are likely to again.
     are_moving: bool,
 }
 
 /// One emitter's share of the buffer.
-pub(super) struct Cloud {
+pub(super) struct EmitterRange {
     pub texture: Arc<Texture>,
     pub style: Style,
     pub shape: ParticleShape,
@@ -33,18 +33,18 @@ pub(super) struct Cloud {
 
 impl Particles {
     pub(crate) fn new(gpu: &Gpu) -> Self {
-        let buffer = Mirrored::new(gpu, wgpu::BufferUsages::VERTEX, 0);
-        Self { buffer, clouds: Vec::new(), are_moving: false }
+        let buffer = DiffBuffer::new(gpu, wgpu::BufferUsages::VERTEX, 0);
+        Self { buffer, emitter_ranges: Vec::new(), are_moving: false }
     }
 
     pub(crate) fn upload(&mut self, gpu: &Gpu, source: &mut dyn EmitterSource) {
         let room = source.particle_count().min(MOST_PARTICLES);
-        let mut clouds = Vec::<Cloud>::with_capacity(self.clouds.len());
+        let mut emitter_ranges = Vec::<EmitterRange>::with_capacity(self.emitter_ranges.len());
         let mut read = |write: &mut dyn FnMut(&[Particle])| {
             source.each_emitter(&mut |emitter| {
-                let first = clouds.last().map_or(0, |cloud| cloud.instances.end);
+                let first = emitter_ranges.last().map_or(0, |emitter_range| emitter_range.instances.end);
                 if (1..=room - first as usize).contains(&emitter.particles.len()) {
-                    clouds.push(Cloud::new(emitter, first));
+                    emitter_ranges.push(EmitterRange::new(emitter, first));
                     write(&emitter.particles);
                 }
             });
@@ -56,19 +56,24 @@ impl Particles {
             read(&mut |particles| all.extend_from_slice(particles));
             self.buffer.set(gpu, &all);
         }
-        let moved = clouds.iter().zip(&self.clouds).filter(|(now, before)| now.bounds != before.bounds);
-        self.are_moving = 2 * moved.map(|(cloud, _)| cloud.instances.len()).sum::<usize>() > room;
-        self.clouds = clouds;
+        let moved = emitter_ranges
+            .iter()
+            .zip(&self.emitter_ranges)
+            .filter(|(now, before)| now.bounds != before.bounds);
+        self.are_moving =
+            2 * moved.map(|(emitter_range, _)| emitter_range.instances.len()).sum::<usize>() > room;
+        self.emitter_ranges = emitter_ranges;
     }
 }
 
-impl Cloud {
-    fn new(Emitter { texture, style, shape, particles, .. }: &Emitter, first: u32) -> Self {
+impl EmitterRange {
+    fn new(Emitter { texture, style, shape, particles }: &Emitter, first: u32) -> Self {
         let (mut min, mut max, mut size) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY, Vec4::ZERO);
         for particle in particles {
             let has_tail = *shape == ParticleShape::Liquid;
             let stretch = if has_tail { 1.0 + particle.velocity.length().sqrt() } else { 1.0 };
-            (min, max) = (min.min(particle.location.into()), max.max(particle.location.into()));
+            min = min.min(particle.location.into());
+            max = max.max(particle.location.into());
             size = size.max(Vec4::from((particle.size, 0.0, 0.0)).abs() * stretch);
         }
         Self {

@@ -6,12 +6,12 @@ use rustc_hash::FxHashMap;
 use wandwork_world::mesh::Mesh;
 use wgpu::BufferUsages;
 
+use crate::diff_buffer::DiffBuffer;
 use crate::gpu::Gpu;
-use crate::mirrored::Mirrored;
 
-pub(crate) struct Store {
+pub(crate) struct MeshStore {
     /// The tables of all the meshes, which the shaders read.
-    pub(super) tables: Mirrored,
+    pub(super) tables: DiffBuffer,
     words: Vec<u32>,
     meshes: Vec<StoredMesh>,
     /// Keys are addresses, which stay unique because the `Arc`s are kept.
@@ -29,10 +29,14 @@ pub(super) struct StoredMesh {
     pub frames: u32,
 }
 
-impl Store {
+impl MeshStore {
     pub(crate) fn new(gpu: &Gpu) -> Self {
-        let (words, meshes, mesh_numbers) = Default::default();
-        Self { tables: Mirrored::new(gpu, BufferUsages::STORAGE, 0), words, meshes, mesh_numbers }
+        Self {
+            tables: DiffBuffer::new(gpu, BufferUsages::STORAGE, 0),
+            words: Vec::new(),
+            meshes: Vec::new(),
+            mesh_numbers: FxHashMap::default(),
+        }
     }
 
     pub(super) fn mesh(&self, number: usize) -> &StoredMesh {

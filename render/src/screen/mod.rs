@@ -11,11 +11,12 @@ use wandwork_world::{EmitterSource, Frame};
 use wgpu::{CurrentSurfaceTexture, PresentMode, TextureFormat};
 
 use crate::gpu::{self, Gpu, LARGEST_SIDE};
-use crate::{Error, Renderer, Settings};
+use crate::{Error, Renderer, Settings, WindowError};
 
-/// A device is given up when it has failed this often and for this long, with no frame shown in between. A driver
-/// takes seconds to start again.
-const PATIENCE: (u32, Duration) = (3, Duration::from_secs(10));
+/// A device is given up after this many failures in a row, once they have also lasted [`GIVE_UP_AFTER`].
+const MOST_FAILURES: u32 = 3;
+/// A driver takes seconds to start again, so failures are borne for this long.
+const GIVE_UP_AFTER: Duration = Duration::from_secs(10);
 
 /// Draws frames to a window. It outlives the loss of its surface, and of its device.
 pub struct Screen {
@@ -25,7 +26,7 @@ pub struct Screen {
     culling: Culling,
     adapter: String,
     /// None from a loss until the next frame.
-    link: Option<Link>,
+    swapchain: Option<Swapchain>,
     /// How many since the last frame was shown, and when the first was.
     failures: Option<(u32, Instant)>,
 }
@@ -44,7 +45,7 @@ pub struct Target<'a> {
 }
 
 /// All that a loss takes with it.
-struct Link {
+struct Swapchain {
     surface: wgpu::Surface<'static>,
     renderer: Renderer,
     config: wgpu::SurfaceConfiguration,
@@ -63,15 +64,15 @@ impl Screen {
         height: u32,
     ) -> Result<Self, Error> {
         let window: Arc<dyn wgpu::DisplayAndWindowHandle> = Arc::new(window);
-        let link = Link::new(&window)?;
-        let (adapter, settings) = (link.renderer.adapter(), Settings::default());
+        let swapchain = Swapchain::new(&window)?;
+        let (adapter, settings) = (swapchain.renderer.adapter(), Settings::default());
         Ok(Self {
             window,
             size: [width, height],
             settings,
             culling: Culling::On,
             adapter,
-            link: Some(link),
+            swapchain: Some(swapchain),
             failures: None,
         })
     }
@@ -117,7 +118,7 @@ impl Screen {
             Err(_) => {
                 let (count, since) = self.failures.get_or_insert_with(|| (0, Instant::now()));
                 *count += 1;
-                if *count < PATIENCE.0 || since.elapsed() < PATIENCE.1 {
+                if *count < MOST_FAILURES || since.elapsed() < GIVE_UP_AFTER {
                     return Ok(false);
                 }
             }
@@ -132,21 +133,22 @@ impl Screen {
         emitters: &mut dyn EmitterSource,
         on_top: &mut dyn FnMut(Target),
     ) -> Result<bool, Error> {
-        let mut link = self.link.take().map_or_else(|| Link::new(&self.window), Ok)?;
-        link.renderer.set_settings(self.settings);
-        link.renderer.set_culling(self.culling);
-        let shown = link.present(frame, emitters, self.size.map(|side| side.min(LARGEST_SIDE)), on_top)?;
-        self.link = Some(link);
+        let mut swapchain = self.swapchain.take().map_or_else(|| Swapchain::new(&self.window), Ok)?;
+        swapchain.renderer.set_settings(self.settings);
+        swapchain.renderer.set_culling(self.culling);
+        let shown =
+            swapchain.present(frame, emitters, self.size.map(|side| side.min(LARGEST_SIDE)), on_top)?;
+        self.swapchain = Some(swapchain);
         Ok(shown)
     }
 }
 
-impl Link {
+impl Swapchain {
     fn new(window: &Arc<dyn wgpu::DisplayAndWindowHandle>) -> Result<Self, Error> {
         let instance = gpu::instance();
         let surface = instance.create_surface(window.clone()).map_err(|error| {
             // With no driver at all, it is the surface that fails first.
-            Gpu::new(&instance, None).err().unwrap_or_else(|| Error::Window(error.to_string()))
+            Gpu::new(&instance, None).err().unwrap_or(Error::Window(WindowError::Surface(error)))
         })?;
         let gpu = Gpu::new(&instance, Some(&surface))?;
         // The default is an sRGB format, which would brighten colours that are in display space already.
@@ -155,7 +157,7 @@ impl Link {
         let format = plain.into_iter().find(|format| offered.contains(format));
         let (format, defaults) = format
             .zip(surface.get_default_config(&gpu.adapter, 1, 1))
-            .ok_or_else(|| Error::Window(format!("it offers no plain colour format, only {offered:?}")))?;
+            .ok_or(Error::Window(WindowError::Format(offered)))?;
         let config = wgpu::SurfaceConfiguration { format, ..defaults };
         Ok(Self {
             renderer: Renderer::with(gpu, format)?,
@@ -177,7 +179,7 @@ impl Link {
         let present_mode =
             if self.renderer.settings().vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
         let config = wgpu::SurfaceConfiguration { width, height, present_mode, ..self.config.clone() };
-        let gpu = &self.renderer.studio.gpu;
+        let gpu = &self.renderer.context.gpu;
         if self.stale || config != self.config {
             self.config = config;
             self.surface.configure(&gpu.device, &self.config);
@@ -193,12 +195,12 @@ impl Link {
             CurrentSurfaceTexture::Success(output) | CurrentSurfaceTexture::Suboptimal(output) => output,
             // A lost device shows as the second, since its callback waits for a poll that would never come.
             CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
-                return gpu.check().and(Err(Error::Window("its surface was lost".to_owned())));
+                return gpu.check().and(Err(Error::Window(WindowError::Lost)));
             }
             _ => return gpu.check().map(|()| false),
         };
         let mut encoder = self.renderer.record(frame, emitters, &output.texture);
-        let gpu = &self.renderer.studio.gpu;
+        let gpu = &self.renderer.context.gpu;
         on_top(Target {
             device: &gpu.device,
             queue: &gpu.queue,

@@ -13,7 +13,7 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::platform::x11::EventLoopBuilderExtX11;
 use winit::window::{Window, WindowId};
 
-use super::{Link, PATIENCE, Screen};
+use super::{GIVE_UP_AFTER, MOST_FAILURES, Screen, Swapchain};
 use crate::{Error, Renderer, Settings};
 
 /// Set in the copy of a test that runs in a process of its own.
@@ -56,26 +56,29 @@ impl ApplicationHandler for Trial {
         shows(&mut screen);
         window.set_visible(true);
         // Only a loss costs the device.
-        for (answer, keeps_link) in [(Timeout, true), (Occluded, true), (Outdated, true), (Lost, false)] {
-            screen.link.as_mut().unwrap().next_answer = Some(answer);
+        for (answer, keeps_swapchain) in [(Timeout, true), (Occluded, true), (Outdated, true), (Lost, false)]
+        {
+            screen.swapchain.as_mut().unwrap().next_answer = Some(answer);
             assert!(!screen.present(&Frame::default(), NO_PARTICLES, &mut |_| {}).unwrap());
-            assert_eq!(screen.link.is_some(), keeps_link);
+            assert_eq!(screen.swapchain.is_some(), keeps_swapchain);
             assert!(shows(&mut screen));
         }
-        screen.link.as_ref().unwrap().renderer.studio.gpu.device.destroy();
+        screen.swapchain.as_ref().unwrap().renderer.context.gpu.device.destroy();
         assert!(!screen.present(&Frame::default(), NO_PARTICLES, &mut |_| {}).unwrap());
         assert!(shows(&mut screen));
-        assert!(screen.link.as_ref().unwrap().renderer.settings().msaa);
+        assert!(screen.swapchain.as_ref().unwrap().renderer.settings().msaa);
 
         let lose = |screen: &mut Screen| {
-            let link = screen.link.get_or_insert_with(|| Link::new(&screen.window).unwrap());
-            link.next_answer = Some(Lost);
+            let swapchain = screen.swapchain.get_or_insert_with(|| Swapchain::new(&screen.window).unwrap());
+            swapchain.next_answer = Some(Lost);
             screen.present(&Frame::default(), NO_PARTICLES, &mut |_| {})
         };
-        screen.failures = Some((PATIENCE.0, Instant::now() + 100 * PATIENCE.1));
+        screen.failures = Some((MOST_FAILURES, Instant::now() + 100 * GIVE_UP_AFTER));
         assert!(!lose(&mut screen).unwrap(), "many failures in a short time are borne");
-        screen.failures = Some((0, Instant::now() - PATIENCE.1));
-        (1..PATIENCE.0).for_each(|_| assert!(!lose(&mut screen).unwrap(), "so are a few slow ones"));
+        screen.failures = Some((0, Instant::now() - GIVE_UP_AFTER));
+        for _ in 1..MOST_FAILURES {
+            assert!(!lose(&mut screen).unwrap(), "so are a few slow ones");
+        }
         assert!(lose(&mut screen).unwrap_err().to_string().contains("surface was lost"));
         events.exit();
     }

@@ -4,16 +4,20 @@ use glam::{Vec3, Vec3A};
 use prefetch_index::prefetch_index;
 use rayon::prelude::*;
 
-use super::lean::Corners;
-use super::quads::Quad;
-use super::{BadModel, Bsp, HullPlane, NONE, Space};
+use super::pruned::SimdBounds;
+use super::quads::PlaneQuad;
+use super::{BadHull, BadModel, Bsp, HullPlane, NONE, Space};
 use crate::geometry::Plane;
 use crate::stored::Model;
 
 /// Set on a hull word to turn its node's plane around.
 const FLIP: i32 = 0x4000_0000;
-/// Bevels grow with the square of a hull's planes. The squares may sum to this, and so many more a hull word.
-const SQUARES_ALLOWED: (usize, usize) = (1 << 22, 64);
+/// The work of making bevels grows with the square of a hull's planes. To bound it in a bad file, those squares may
+/// sum to this, plus [`SQUARES_PER_HULL_WORD`] for each hull word.
+const SQUARES_ALLOWED: usize = 1 << 22;
+const SQUARES_PER_HULL_WORD: usize = 64;
+/// Retail moves a hull's stored bounds by this many units: see `docs/collision.md`.
+const BOUNDS_BIAS: f32 = 0.1;
 /// Hulls that one rayon task prepares.
 const HULLS_PER_TASK: usize = 128;
 
@@ -35,12 +39,12 @@ pub(super) struct Hull {
 pub(super) struct Hulls {
     pub list: Vec<Hull>,
     /// For each task's hulls, their planes in clipping order: a hull's own, its six bounds, and its bevels.
-    quads: Vec<Vec<Quad>>,
+    quads: Vec<Vec<PlaneQuad>>,
 }
 
 /// What it takes to find a hull's planes without reading the hull.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct HullPlace {
+pub(super) struct HullOffsets {
     number: u32,
     first_word: u32,
     first_quad: u32,
@@ -50,16 +54,16 @@ pub(super) struct HullPlace {
 pub(super) fn parse_all(model: &Model) -> Result<(Vec<Hull>, Vec<u32>), BadModel> {
     let mut list = Vec::new();
     let mut hull_at = vec![NONE; model.hull_words.len()];
-    let mut squares_left = SQUARES_ALLOWED.0 + SQUARES_ALLOWED.1 * model.hull_words.len();
+    let mut squares_left = SQUARES_ALLOWED + SQUARES_PER_HULL_WORD * model.hull_words.len();
     let mut hull_of_node = vec![NONE; model.nodes.len()];
     for (index, node) in model.nodes.iter().enumerate() {
         let Ok(offset) = usize::try_from(node.hull) else { continue };
-        let bad = |why| BadModel::hull(index, why);
-        let known = hull_at.get_mut(offset).ok_or_else(|| bad("starts past the end of the hull words"))?;
+        let bad = |cause| BadModel::Hull { node: index, cause };
+        let known = hull_at.get_mut(offset).ok_or_else(|| bad(BadHull::StartsPastEnd))?;
         if *known == NONE {
             let hull = Hull::parse(model, offset).map_err(bad)?;
             let square = (hull.own as usize).saturating_pow(2);
-            squares_left = squares_left.checked_sub(square).ok_or_else(|| bad("has too many planes"))?;
+            squares_left = squares_left.checked_sub(square).ok_or_else(|| bad(BadHull::TooManyPlanes))?;
             *known = list.len() as u32;
             list.push(hull);
         }
@@ -75,7 +79,7 @@ impl Hulls {
     }
 
     #[inline]
-    pub(super) fn quads(&self, number: u32) -> &[Quad] {
+    pub(super) fn quads(&self, number: u32) -> &[PlaneQuad] {
         let hull = &self.list[number as usize];
         &self.quads[number as usize / HULLS_PER_TASK][hull.first_quad as usize..]
             [..hull.plane_count().div_ceil(4)]
@@ -95,17 +99,19 @@ impl Bsp {
         (self.hulls.quads(hull)[number / 4].plane(number % 4), kind)
     }
 
-    pub(super) fn hull_place(&self, number: u32) -> HullPlace {
+    pub(super) fn hull_offsets(&self, number: u32) -> HullOffsets {
         let Hull { first_word, first_quad, .. } = self.hulls.list[number as usize];
-        HullPlace { number, first_word, first_quad }
+        HullOffsets { number, first_word, first_quad }
     }
 
     #[inline]
-    pub(super) fn prefetch_hull(&self, HullPlace { number, first_word, first_quad }: HullPlace) {
+    pub(super) fn prefetch_hull(&self, HullOffsets { number, first_word, first_quad }: HullOffsets) {
         prefetch_index(&self.hulls.list, number as usize);
         prefetch_index(&self.model.hull_words, first_word as usize);
         let quads = &self.hulls.quads[number as usize / HULLS_PER_TASK];
-        (0..4).for_each(|quad| prefetch_index(quads, first_quad as usize + quad));
+        for quad in 0..4 {
+            prefetch_index(quads, first_quad as usize + quad);
+        }
     }
 
     /// The planes that a hull has from nodes.
@@ -117,18 +123,18 @@ impl Bsp {
 }
 
 impl Hull {
-    fn parse(model: &Model, offset: usize) -> Result<Self, &'static str> {
+    fn parse(model: &Model, offset: usize) -> Result<Self, BadHull> {
         let words = &model.hull_words[offset..];
-        let own = words.iter().position(|&word| word == -1).ok_or("has no end")?;
+        let own = words.iter().position(|&word| word == -1).ok_or(BadHull::NoEnd)?;
         if words[..own].iter().any(|word| (word & !FLIP) as usize >= model.nodes.len()) {
-            return Err("names a node that does not exist");
+            return Err(BadHull::UnknownNode);
         }
-        let bounds = words.get(own + 1..own + 7).ok_or("has no bounds")?;
+        let bounds = words.get(own + 1..own + 7).ok_or(BadHull::NoBounds)?;
         let corner = |at: usize| Vec3A::from_array([0, 1, 2].map(|i| f32::from_bits(bounds[at + i] as u32)));
         Ok(Self {
-            min: corner(0) - 0.1,
+            min: corner(0) - BOUNDS_BIAS,
             // Retail's bias points inward on +X and +Y, so things rest 0.1 nearer to such faces.
-            max: corner(3) + Vec3A::new(-0.1, -0.1, 0.1),
+            max: corner(3) + Vec3A::new(-BOUNDS_BIAS, -BOUNDS_BIAS, BOUNDS_BIAS),
             own: own as u32,
             bevels: 0,
             first_word: offset as u32,
@@ -143,7 +149,7 @@ impl Hull {
 
     /// Whether its bounds meet a box.
     #[inline]
-    pub(super) fn meets(&self, [min, max]: Corners) -> bool {
+    pub(super) fn intersects(&self, [min, max]: SimdBounds) -> bool {
         !(min.cmpgt(self.max) | max.cmplt(self.min)).any()
     }
 
@@ -161,7 +167,7 @@ impl Hull {
 }
 
 /// Also records where each hull's quads start, and how many bevels it has.
-fn quads_of(model: &Model, hulls: &mut [Hull]) -> Vec<Quad> {
+fn quads_of(model: &Model, hulls: &mut [Hull]) -> Vec<PlaneQuad> {
     let (mut quads, mut planes, mut bevels) = (Vec::with_capacity(4 * hulls.len()), Vec::new(), Vec::new());
     for hull in hulls {
         planes.clear();
@@ -173,10 +179,11 @@ fn quads_of(model: &Model, hulls: &mut [Hull]) -> Vec<Quad> {
             bevels.push(bevel);
             true
         });
-        (hull.first_quad, hull.bevels) = (quads.len() as u32, bevels.len() as u32);
+        hull.first_quad = quads.len() as u32;
+        hull.bevels = bevels.len() as u32;
         planes.extend(hull.bounds_planes());
         planes.append(&mut bevels);
-        quads.extend(planes.chunks(4).map(Quad::new));
+        quads.extend(planes.chunks(4).map(PlaneQuad::new));
     }
     quads.shrink_to_fit();
     quads
@@ -221,9 +228,9 @@ fn bevel(first: Plane, second: Plane, axis: Vec3) -> Option<Plane> {
 
 /// A level's planes are in world space already, and only its hulls are cut by their bounds.
 #[derive(Clone, Copy)]
-pub(super) struct Level;
+pub(super) struct WorldSpace;
 
-impl Space for Level {
+impl Space for WorldSpace {
     #[inline]
     fn plane(self, plane: Plane) -> Plane {
         plane
@@ -236,7 +243,7 @@ impl Space for Level {
     }
 
     #[inline]
-    fn may_touch(self, hull: &Hull, reach: Corners) -> bool {
-        hull.meets(reach)
+    fn may_touch(self, hull: &Hull, reach: SimdBounds) -> bool {
+        hull.intersects(reach)
     }
 }

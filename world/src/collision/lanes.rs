@@ -8,12 +8,12 @@ use crate::geometry::Plane;
 pub(super) const DESCENT_MARGIN: f32 = 1.1;
 
 /// A sweep's start and end, twice over, and its extent: a vector for each axis.
-pub(super) struct Lanes {
+pub(super) struct SweepLanes {
     ends: [Vec4; 3],
     extent: [Vec4; 3],
 }
 
-impl Lanes {
+impl SweepLanes {
     #[inline]
     pub(super) fn new([start, end, extent]: [Vec3A; 3]) -> Self {
         Self {

@@ -9,7 +9,7 @@ use super::{BACK, Bsp, FRONT, Hit, NONE, NodeMask, Space, TraceStep};
 const ON_PLANE: f32 = 0.001;
 
 /// The far part of a split segment. It starts where the part before it ends.
-struct Piece {
+struct FarSegment {
     end: Vec4,
     crossed: u32,
     node: u32,
@@ -44,7 +44,7 @@ pub(super) fn first_solid(
     mask: NodeMask,
     mut observer: impl FnMut(TraceStep),
 ) -> Option<(f32, u32)> {
-    let mut pending = SmallVec::<[Piece; 64]>::new();
+    let mut pending = SmallVec::<[FarSegment; 64]>::new();
     // Each end carries its time in W, so that one interpolation splits both.
     let (mut start, mut end) = (start.extend(0.0), end.extend(1.0));
     let (mut index, mut outside, mut crossed) = (0, bsp.model.root_outside, NONE);
@@ -60,7 +60,7 @@ pub(super) fn first_solid(
             } else {
                 let (near, far) = if d0 > 0.0 { (FRONT, BACK) } else { (BACK, FRONT) };
                 let outside = node.outside(far, outside, mask);
-                pending.push(Piece { end, crossed: index, node: node.children[far], outside });
+                pending.push(FarSegment { end, crossed: index, node: node.children[far], outside });
                 end = start + (end - start) * (d0 / (d0 - d1));
                 near
             };
@@ -71,6 +71,10 @@ pub(super) fn first_solid(
             return Some((start.w, crossed));
         }
         let piece = pending.pop()?;
-        (start, end, crossed, index, outside) = (end, piece.end, piece.crossed, piece.node, piece.outside);
+        start = end;
+        end = piece.end;
+        crossed = piece.crossed;
+        index = piece.node;
+        outside = piece.outside;
     }
 }

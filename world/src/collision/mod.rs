@@ -3,11 +3,11 @@
 mod cells;
 mod hull;
 mod lanes;
-mod lean;
-mod lean_sweep;
 mod line;
 mod patch;
 mod placed;
+mod pruned;
+mod pruned_sweep;
 mod quads;
 mod surface;
 mod sweep;
@@ -17,12 +17,12 @@ use glam::Vec3;
 
 use self::cells::Cells;
 use self::hull::{Hull, Hulls};
-use self::lean::{Corners, Tree};
-use self::lean_sweep::LeanSweep;
 pub use self::patch::Patch;
 pub use self::placed::{PlacedBsp, Placement};
+use self::pruned::{PrunedTree, SimdBounds};
+use self::pruned_sweep::PrunedSweep;
 pub use self::surface::HitSurface;
-pub use self::validate::BadModel;
+pub use self::validate::{BadHull, BadModel};
 use crate::geometry::Plane;
 use crate::stored::{Model, NodeFlags};
 
@@ -31,7 +31,7 @@ const NONE: u32 = u32::MAX;
 /// How far a trace stops short of what it hits, in world units.
 const BACK_OFF: f32 = 0.5;
 /// A model with fewer nodes is prepared sooner than another thread wakes.
-const NODES_WORTH_SHARING: usize = 512;
+const FEWEST_NODES_FOR_THREADS: usize = 512;
 /// Indices into a node's pairs of children, zones and leaves.
 pub(crate) const BACK: usize = 0;
 pub(crate) const FRONT: usize = 1;
@@ -149,7 +149,7 @@ trait Space: Copy {
     fn all_planes(self, bsp: &Bsp, hull: u32, visit: impl FnMut(Plane, HullPlane) -> bool) -> bool;
 
     /// False only if nothing inside a box can touch the hull.
-    fn may_touch(self, hull: &Hull, reach: Corners) -> bool;
+    fn may_touch(self, hull: &Hull, reach: SimdBounds) -> bool;
 }
 
 /// A model that has been checked and prepared, so that no query can fail, hang or allocate.
@@ -161,14 +161,14 @@ pub struct Bsp {
     nodes: Vec<TreeNode>,
     hulls: Hulls,
     cells: Cells,
-    regions: Tree,
+    regions: PrunedTree,
 }
 
 impl Bsp {
     /// Checks every index that queries and drawing follow, and prepares the hulls and the short cuts on rayon.
     pub fn new(model: Model) -> Result<Self, BadModel> {
         // All on the pool, so that the calling thread waits once.
-        if model.nodes.len() < NODES_WORTH_SHARING {
+        if model.nodes.len() < FEWEST_NODES_FOR_THREADS {
             Self::prepare(model)
         } else {
             rayon::scope(|_| Self::prepare(model))
@@ -177,7 +177,7 @@ impl Bsp {
 
     fn prepare(model: Model) -> Result<Self, BadModel> {
         let checks = || validate::validate(&model).map(|()| model.bounds());
-        let (bounds, parsed) = both(&model, checks, || hull::parse_all(&model));
+        let (bounds, parsed) = join_if_large(&model, checks, || hull::parse_all(&model));
         let (bounds, (list, hull_of_node)) = (bounds?, parsed?);
         let trees = || {
             let nodes = model.nodes.iter().zip(&hull_of_node).map(|(node, &hull)| TreeNode {
@@ -188,10 +188,11 @@ impl Bsp {
                     | if node.vertex_count == 0 { NodeMask::NO_POLYGON } else { 0 },
             });
             let nodes: Vec<_> = nodes.collect();
-            (Cells::new(lean::solids(&nodes, model.root_outside), &list, bounds, nodes.len()), nodes)
+            (Cells::new(pruned::solids(&nodes, model.root_outside), &list, bounds, nodes.len()), nodes)
         };
-        let ((cells, nodes), (regions, hulls)) =
-            both(&model, trees, || (lean::regions(&model.nodes), Hulls::new(&model, list.clone())));
+        let ((cells, nodes), (regions, hulls)) = join_if_large(&model, trees, || {
+            (pruned::regions(&model.nodes), Hulls::new(&model, list.clone()))
+        });
         Ok(Self { model, nodes, hulls, cells, regions })
     }
 
@@ -202,7 +203,7 @@ impl Bsp {
 
     /// The zone and leaf that hold `point`.
     pub fn region(&self, point: Vec3) -> Region {
-        lean::region_at(&self.regions.forks, self.regions.root, point)
+        pruned::region_at(&self.regions.nodes, self.regions.root, point)
     }
 
     /// Whether `point` lies in space that blocks movement.
@@ -210,8 +211,8 @@ impl Bsp {
         let (mut outside, mut index) = (self.model.root_outside, 0);
         while let Some(node) = self.nodes.get(index) {
             let side = usize::from(node.plane.distance(point) >= 0.0);
-            (outside, index) =
-                (node.outside(side, outside, NodeMask::MOVEMENT), node.children[side] as usize);
+            outside = node.outside(side, outside, NodeMask::MOVEMENT);
+            index = node.children[side] as usize;
         }
         !outside
     }
@@ -221,7 +222,7 @@ impl Bsp {
     /// A box that overlaps a surface can move out of it or along it, but not further in. A line that starts
     /// in solid hits at once.
     pub fn trace(&self, start: Vec3, end: Vec3, extent: Vec3, mask: NodeMask) -> Option<Hit> {
-        match LeanSweep::new(start, end, extent).filter(|_| mask == NodeMask::MOVEMENT) {
+        match PrunedSweep::new(start, end, extent).filter(|_| mask == NodeMask::MOVEMENT) {
             Some(sweep) => sweep.trace(self, self.cells.solids_for(sweep.needed)),
             None => self.explain(start, end, extent, mask, |_| {}),
         }
@@ -236,17 +237,17 @@ impl Bsp {
         mask: NodeMask,
         observer: impl FnMut(TraceStep),
     ) -> Option<Hit> {
-        self.trace_in(hull::Level, start, end, extent, mask, observer)
+        self.trace_in(hull::WorldSpace, start, end, extent, mask, observer)
     }
 
     /// Whether the line from `start` to `end` meets nothing solid.
     pub fn is_line_clear(&self, start: Vec3, end: Vec3, mask: NodeMask) -> bool {
-        line::first_solid(self, hull::Level, start, end, mask, |_| {}).is_none()
+        line::first_solid(self, hull::WorldSpace, start, end, mask, |_| {}).is_none()
     }
 
     /// Whether a world-aligned box of half size `extent` reaches into anything that blocks movement.
     pub fn overlaps(&self, centre: Vec3, extent: Vec3) -> bool {
-        sweep::overlaps(self, hull::Level, centre, extent)
+        sweep::overlaps(self, hull::WorldSpace, centre, extent)
     }
 
     fn trace_in(
@@ -267,12 +268,12 @@ impl Bsp {
     }
 }
 
-fn both<A: Send, B: Send>(
+fn join_if_large<A: Send, B: Send>(
     model: &Model,
     a: impl FnOnce() -> A + Send,
     b: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    if model.nodes.len() < NODES_WORTH_SHARING { (a(), b()) } else { rayon::join(a, b) }
+    if model.nodes.len() < FEWEST_NODES_FOR_THREADS { (a(), b()) } else { rayon::join(a, b) }
 }
 
 impl Hit {

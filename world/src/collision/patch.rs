@@ -4,9 +4,9 @@ use glam::{Vec3, Vec3A};
 use prefetch_index::prefetch_index;
 use smallvec::SmallVec;
 
-use super::hull::HullPlace;
-use super::lean::{self, Corners, Cut, EMPTY, Fork, LEAF, holds};
-use super::lean_sweep::LeanSweep;
+use super::hull::HullOffsets;
+use super::pruned::{self, EMPTY, LEAF, PrunedNode, Pruner, SimdBounds, contains};
+use super::pruned_sweep::PrunedSweep;
 use super::{Bsp, Hit, NodeMask, Region};
 use crate::geometry::Bounds;
 
@@ -19,13 +19,13 @@ const SLACK: f32 = 2.0;
 /// It changes no answer: a query that leaves the box is passed on. Use it with one [`Bsp`] only.
 #[derive(Clone, Debug)]
 pub struct Patch {
-    sweeps: Corners,
-    points: Corners,
-    forks: Vec<Fork>,
+    sweeps: SimdBounds,
+    points: SimdBounds,
+    nodes: Vec<PrunedNode>,
     solids: u32,
     regions: u32,
     /// Where the first few hulls lie in memory.
-    hulls: SmallVec<[HullPlace; 4]>,
+    hulls: SmallVec<[HullOffsets; 4]>,
 }
 
 impl Default for Patch {
@@ -34,7 +34,7 @@ impl Default for Patch {
         Self {
             sweeps: nothing,
             points: nothing,
-            forks: Vec::new(),
+            nodes: Vec::new(),
             solids: EMPTY,
             regions: EMPTY,
             hulls: SmallVec::new(),
@@ -54,27 +54,35 @@ impl Patch {
     pub fn cover_each(&mut self, bsp: &Bsp, sweeps: Bounds, points: Bounds, ahead: Vec3) {
         let corners = |Bounds { min, max }| [Vec3A::from(min), Vec3A::from(max)];
         let (sweeps, points) = (corners(sweeps), corners(points));
-        if !(holds(self.sweeps, sweeps) & holds(self.points, points)) {
+        if !(contains(self.sweeps, sweeps) & contains(self.points, points)) {
             let ahead = Vec3A::from(ahead);
-            let roomy = |[min, max]: Corners| [min.min(min + ahead) - SLACK, max.max(max + ahead) + SLACK];
-            self.cut(bsp, roomy(sweeps), roomy(points));
+            let with_slack =
+                |[min, max]: SimdBounds| [min.min(min + ahead) - SLACK, max.max(max + ahead) + SLACK];
+            self.rebuild(bsp, with_slack(sweeps), with_slack(points));
         }
     }
 
-    fn cut(&mut self, bsp: &Bsp, sweeps: Corners, points: Corners) {
-        self.forks.clear();
-        let (forks, root) = bsp.cells.solids_for(sweeps);
-        let solids = Cut::new(forks, sweeps, |hull| bsp.hulls.list[hull as usize].meets(sweeps))
-            .copy(root, &mut self.forks);
+    fn rebuild(&mut self, bsp: &Bsp, sweeps: SimdBounds, points: SimdBounds) {
+        self.nodes.clear();
+        let (nodes, root) = bsp.cells.solids_for(sweeps);
+        let solids = Pruner::new(nodes, sweeps, |hull| bsp.hulls.list[hull as usize].intersects(sweeps))
+            .copy(root, &mut self.nodes);
         let leaves = self
-            .forks
+            .nodes
             .iter()
-            .flat_map(|fork| fork.children)
+            .flat_map(|node| node.children)
             .filter(|&child| child & LEAF != 0 && child != EMPTY);
-        self.hulls = leaves.take(self.hulls.inline_size()).map(|leaf| bsp.hull_place(leaf & !LEAF)).collect();
-        let regions = Cut::new(&bsp.regions.forks, points, |_| true).copy(bsp.regions.root, &mut self.forks);
+        self.hulls =
+            leaves.take(self.hulls.inline_size()).map(|leaf| bsp.hull_offsets(leaf & !LEAF)).collect();
+        let regions =
+            Pruner::new(&bsp.regions.nodes, points, |_| true).copy(bsp.regions.root, &mut self.nodes);
         match solids.zip(regions) {
-            Some(roots) => (self.sweeps, self.points, (self.solids, self.regions)) = (sweeps, points, roots),
+            Some((solids, regions)) => {
+                self.sweeps = sweeps;
+                self.points = points;
+                self.solids = solids;
+                self.regions = regions;
+            }
             None => *self = Self::default(),
         }
     }
@@ -82,15 +90,19 @@ impl Patch {
     /// Starts to bring what its queries will read into the processor's cache.
     #[inline]
     pub fn prefetch(&self, bsp: &Bsp) {
-        (0..self.forks.len()).step_by(2).take(12).for_each(|fork| prefetch_index(&self.forks, fork));
-        self.hulls.iter().for_each(|&hull| bsp.prefetch_hull(hull));
+        for node in (0..self.nodes.len()).step_by(2).take(12) {
+            prefetch_index(&self.nodes, node);
+        }
+        for &hull in &self.hulls {
+            bsp.prefetch_hull(hull);
+        }
     }
 
     /// As [`Bsp::trace`], for movement.
     #[inline(always)]
     pub fn trace(&self, bsp: &Bsp, start: Vec3, end: Vec3, extent: Vec3) -> Option<Hit> {
-        match LeanSweep::new(start, end, extent).filter(|sweep| holds(self.sweeps, sweep.needed)) {
-            Some(sweep) => sweep.trace(bsp, (&self.forks, self.solids)),
+        match PrunedSweep::new(start, end, extent).filter(|sweep| contains(self.sweeps, sweep.needed)) {
+            Some(sweep) => sweep.trace(bsp, (&self.nodes, self.solids)),
             None => bsp.trace(start, end, extent, NodeMask::MOVEMENT),
         }
     }
@@ -98,8 +110,8 @@ impl Patch {
     /// Whether [`trace`](Self::trace) would hit anything.
     #[inline(always)]
     pub fn is_blocked(&self, bsp: &Bsp, start: Vec3, end: Vec3, extent: Vec3) -> bool {
-        match LeanSweep::new(start, end, extent).filter(|sweep| holds(self.sweeps, sweep.needed)) {
-            Some(sweep) => sweep.is_blocked(bsp, (&self.forks, self.solids)),
+        match PrunedSweep::new(start, end, extent).filter(|sweep| contains(self.sweeps, sweep.needed)) {
+            Some(sweep) => sweep.is_blocked(bsp, (&self.nodes, self.solids)),
             None => bsp.trace(start, end, extent, NodeMask::MOVEMENT).is_some(),
         }
     }
@@ -107,9 +119,10 @@ impl Patch {
     /// As [`Bsp::region`].
     #[inline(always)]
     pub fn region(&self, bsp: &Bsp, point: Vec3) -> Region {
-        match holds(self.points, [point.into(); 2]) {
-            true => lean::region_at(&self.forks, self.regions, point),
-            false => bsp.region(point),
+        if contains(self.points, [point.into(); 2]) {
+            pruned::region_at(&self.nodes, self.regions, point)
+        } else {
+            bsp.region(point)
         }
     }
 }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use wandwork_package::Rotator;
 
 use super::hull::{Hull, all_bevels};
-use super::lean::Corners;
+use super::pruned::SimdBounds;
 use super::{Bsp, Hit, HitSurface, HullPlane, NodeMask, Space, TraceStep, line, sweep};
 use crate::Scale;
 use crate::geometry::{Bounds, Plane};
@@ -62,7 +62,8 @@ pub struct PlacedBsp<'a> {
 impl Bsp {
     /// This model as a brush that stands at `placement`.
     pub fn placed(&self, placement: Placement) -> PlacedBsp<'_> {
-        let (linear, Placement { location, pre_pivot, .. }) = (placement.linear(), placement);
+        let linear = placement.linear();
+        let Placement { location, pre_pivot, .. } = placement;
         let for_normals = (!placement.is_rigid()).then(|| linear.inverse().transpose());
         PlacedBsp { bsp: self, location, pre_pivot, linear, for_normals }
     }
@@ -136,7 +137,7 @@ impl Space for &PlacedBsp<'_> {
         }) && all_bevels(&planes, |bevel| visit(bevel, HullPlane::Bevel))
     }
 
-    fn may_touch(self, _: &Hull, _: Corners) -> bool {
+    fn may_touch(self, _: &Hull, _: SimdBounds) -> bool {
         true
     }
 }

@@ -7,12 +7,12 @@ use crate::geometry::Plane;
 
 /// Four planes, with a vector for each of their parts.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Quad {
+pub(super) struct PlaneQuad {
     normal: [Vec4; 3],
     w: Vec4,
 }
 
-impl Quad {
+impl PlaneQuad {
     /// From up to four. The rest have all of space behind them.
     pub(super) fn new(planes: &[Plane]) -> Self {
         let planes: [Plane; 4] =
@@ -36,7 +36,7 @@ fn dot([x, y, z]: [Vec4; 3], with: Vec3A) -> Vec4 {
 /// When a box enters the hull, if it does before `leave`, and the number of the plane that it enters by.
 /// It is what clipping the planes one by one gives, to the bit.
 #[inline]
-pub(super) fn clip(quads: &[Quad], [start, end, extent]: [Vec3A; 3], leave: f32) -> Option<(f32, u32)> {
+pub(super) fn clip(quads: &[PlaneQuad], [start, end, extent]: [Vec3A; 3], leave: f32) -> Option<(f32, u32)> {
     let (mut enter, mut leave) = (Vec4::NEG_ONE, Vec4::splat(leave));
     let (mut entering, mut numbers) = (Vec4::ZERO, Vec4::new(0.0, 1.0, 2.0, 3.0));
     for quad in quads {
@@ -48,7 +48,8 @@ pub(super) fn clip(quads: &[Quad], [start, end, extent]: [Vec3A; 3], leave: f32)
         let is_partly_in = nears & gap.cmpge(-support) & gap.cmplt(Vec4::ZERO);
         let time = Vec4::select(is_partly_in, Vec4::ZERO, gap) / approach;
         let is_later = nears & time.cmpgt(enter);
-        (enter, entering) = (Vec4::select(is_later, time, enter), Vec4::select(is_later, numbers, entering));
+        enter = Vec4::select(is_later, time, enter);
+        entering = Vec4::select(is_later, numbers, entering);
         leave = Vec4::select(recedes & time.cmplt(leave), time, leave);
         let passes_by = !(nears | recedes) & d0.cmpgt(support) & d1.cmpgt(support);
         if passes_by.any() {

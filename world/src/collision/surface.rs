@@ -7,7 +7,7 @@ use super::{Bsp, Hit, HullPlane};
 use crate::stored::{Node, PolyFlags};
 
 /// Normals whose dot product exceeds this face the same way.
-const ALIKE: f32 = 0.999;
+const SAME_FACING_COSINE: f32 = 0.999;
 
 /// The surface under a hit.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -47,7 +47,7 @@ impl Bsp {
     /// A face toward +X or +Y is entered through the hull's bounds, which name no node.
     fn face_behind_bounds(&self, hit: &Hit) -> Option<u32> {
         self.own_planes(hit.hull).find_map(|(plane, kind)| match kind {
-            HullPlane::Node(node) if plane.normal.dot(hit.normal) > ALIKE => Some(node),
+            HullPlane::Node(node) if plane.normal.dot(hit.normal) > SAME_FACING_COSINE => Some(node),
             _ => None,
         })
     }

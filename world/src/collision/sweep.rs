@@ -3,8 +3,8 @@
 use glam::{Vec3, Vec3A};
 use smallvec::SmallVec;
 
-use super::lanes::Lanes;
-use super::lean::Corners;
+use super::lanes::SweepLanes;
+use super::pruned::SimdBounds;
 use super::{BACK, Bsp, FRONT, Hit, HullEntry, HullPlane, NONE, NodeMask, Space, TraceStep, TreeNode};
 use crate::geometry::Plane;
 
@@ -46,7 +46,8 @@ pub(super) fn trace(
             if space.may_touch(hull, reach) { sweep.clip(bsp, space, index, best_time) } else { None };
         observer(TraceStep::Hull { owner, entry });
         if let Some(entry) = entry {
-            (best, best_time) = (Some((entry, index)), entry.time);
+            best = Some((entry, index));
+            best_time = entry.time;
         }
     }
     best.map(hit)
@@ -105,7 +106,7 @@ impl<'a> Descent<'a> {
         space: impl Space,
         observer: &mut impl FnMut(TraceStep),
     ) -> Option<u32> {
-        let lanes = Lanes::new([sweep.start, sweep.end, sweep.extent].map(Vec3A::from));
+        let lanes = SweepLanes::new([sweep.start, sweep.end, sweep.extent].map(Vec3A::from));
         loop {
             let mut at = self.pending.pop()?;
             while let Some(node) = self.nodes.get(at.child as usize) {
@@ -138,7 +139,7 @@ impl<'a> Descent<'a> {
 
 impl Sweep {
     /// A box around all that the sweep can touch before [`LATEST_ENTRY`].
-    fn reach(&self) -> Corners {
+    fn reach(&self) -> SimdBounds {
         let start = Vec3A::from(self.start);
         let last = start + (Vec3A::from(self.end) - start) * LATEST_ENTRY;
         let margin = Vec3A::from(self.extent) + ROUNDING;
@@ -157,7 +158,8 @@ impl Sweep {
                 // Partly in, with its centre still in front: it stops where it is.
                 let gap = if -support <= gap && gap < 0.0 { 0.0 } else { gap };
                 if gap / approach > enter {
-                    (enter, entering) = (gap / approach, (plane, kind));
+                    enter = gap / approach;
+                    entering = (plane, kind);
                 }
             } else if approach < -PARALLEL {
                 leave = leave.min(gap / approach);

@@ -232,7 +232,9 @@ impl EmitterSource for &[Emitter] {
     }
 
     fn each_emitter(&mut self, show: &mut dyn FnMut(&Emitter)) {
-        self.iter().for_each(show);
+        for emitter in *self {
+            show(emitter);
+        }
     }
 }
 

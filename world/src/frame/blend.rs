@@ -9,7 +9,7 @@ use wandwork_package::Rotator;
 use super::{Camera, Canvas, CanvasItem, Frame, MeshInstance};
 
 /// Nothing travels this far between two ticks unless it was teleported.
-const TELEPORT_DISTANCE: f32 = 128.0;
+pub const TELEPORT_DISTANCE: f32 = 128.0;
 /// No camera turns this far between two ticks, of 65,536 to a turn, unless it was cut.
 const CUT_ANGLE: u32 = 8192;
 /// An axis that turns further than this cosine in one tick was set, not turned.
@@ -32,11 +32,15 @@ impl Frame {
         frame.flash.scale = lerp(previous.flash.scale, next.flash.scale, alpha);
         frame.flash.fog = previous.flash.fog.lerp(next.flash.fog, alpha);
         for (sky, before) in frame.skies.iter_mut().zip(&previous.skies) {
-            blend_pose((before.location, before.rotation), (&mut sky.location, &mut sky.rotation), alpha);
+            blend_placement(
+                (before.location, before.rotation),
+                (&mut sky.location, &mut sky.rotation),
+                alpha,
+            );
         }
         for (mover, before) in frame.movers.iter_mut().zip(&previous.movers) {
             if let (Some(mover), Some(before)) = (mover, before) {
-                blend_pose(
+                blend_placement(
                     (before.location, before.rotation),
                     (&mut mover.location, &mut mover.rotation),
                     alpha,
@@ -49,38 +53,38 @@ impl Frame {
     }
 
     fn blend_actors(&mut self, previous: &Self, alpha: f32) {
-        pair(
+        blend_by_id(
             &mut self.meshes,
             &previous.meshes,
             |mesh| mesh.id,
             |mesh, before| mesh.blend_from(before, alpha),
         );
-        pair(
+        blend_by_id(
             &mut self.lights,
             &previous.lights,
             |light| light.id,
-            |light, before| _ = glide(before.location, &mut light.location, alpha),
+            |light, before| _ = blend_location(before.location, &mut light.location, alpha),
         );
-        pair(
+        blend_by_id(
             &mut self.coronas,
             &previous.coronas,
             |corona| corona.id,
             |corona, before| {
-                glide(before.location, &mut corona.location, alpha);
+                blend_location(before.location, &mut corona.location, alpha);
                 corona.colour = before.colour.lerp(corona.colour, alpha);
             },
         );
-        pair(
+        blend_by_id(
             &mut self.sprites,
             &previous.sprites,
             |sprite| sprite.id,
             |sprite, before| {
-                if glide(before.location, &mut sprite.location, alpha) {
+                if blend_location(before.location, &mut sprite.location, alpha) {
                     sprite.draw_scale = lerp(before.draw_scale, sprite.draw_scale, alpha);
                 }
             },
         );
-        pair(
+        blend_by_id(
             &mut self.decals,
             &previous.decals,
             |decal| decal.id,
@@ -88,7 +92,7 @@ impl Frame {
                 // It must stay in its plane, even if it has stepped onto another.
                 let start =
                     before.location - (before.location - decal.location).dot(decal.normal) * decal.normal;
-                glide(start, &mut decal.location, alpha);
+                blend_location(start, &mut decal.location, alpha);
             },
         );
     }
@@ -96,16 +100,16 @@ impl Frame {
 
 impl Camera {
     /// Whether no cut lies between the two.
-    fn leads_to(&self, next: &Self) -> bool {
+    fn is_continuous_with(&self, next: &Self) -> bool {
         let turn = turn_between(self.rotation, next.rotation);
         self.shot == next.shot && turn.to_array().iter().all(|angle| angle.unsigned_abs() < CUT_ANGLE)
     }
 
     fn blend(previous: &Self, next: &Self, alpha: f32) -> Self {
         let mut camera = *next;
-        if previous.leads_to(next) {
+        if previous.is_continuous_with(next) {
             let before = (previous.location, previous.rotation);
-            blend_pose(before, (&mut camera.location, &mut camera.rotation), alpha);
+            blend_placement(before, (&mut camera.location, &mut camera.rotation), alpha);
             camera.fov = lerp(previous.fov, next.fov, alpha);
         }
         camera
@@ -123,7 +127,7 @@ impl Canvas {
         for item in self.under_flash.iter_mut().chain(&mut self.over_flash) {
             if let CanvasItem::Mesh(item) = item
                 && let Some(before) = earlier(item.mesh.id)
-                && before.camera.leads_to(&item.camera)
+                && before.camera.is_continuous_with(&item.camera)
             {
                 item.camera = Camera::blend(&before.camera, &item.camera, alpha);
                 item.mesh.blend_from(&before.mesh, alpha);
@@ -134,14 +138,16 @@ impl Canvas {
 
 impl MeshInstance {
     fn blend_from(&mut self, before: &Self, alpha: f32) {
-        if !Arc::ptr_eq(&self.mesh, &before.mesh) || !glide(before.location, &mut self.location, alpha) {
+        if !Arc::ptr_eq(&self.mesh, &before.mesh)
+            || !blend_location(before.location, &mut self.location, alpha)
+        {
             return;
         }
         let (from, to) = (before.to_world.matrix3, self.to_world.matrix3);
         let is_turned =
             |axis| from.col(axis).normalize_or_zero().dot(to.col(axis).normalize_or_zero()) > CUT_COSINE;
         if before.to_world != self.to_world {
-            self.to_world = mix(&before.to_world, &self.to_world, alpha);
+            self.to_world = lerp_affine(&before.to_world, &self.to_world, alpha);
             if !(0..3).all(is_turned) {
                 self.to_world.matrix3 = to;
             }
@@ -152,7 +158,7 @@ impl MeshInstance {
 
 /// Takes `location` back toward `before` and returns true, unless it was teleported from there.
 #[inline(always)]
-fn glide(before: Vec3, location: &mut Vec3, alpha: f32) -> bool {
+fn blend_location(before: Vec3, location: &mut Vec3, alpha: f32) -> bool {
     let is_near = before.distance_squared(*location) <= TELEPORT_DISTANCE * TELEPORT_DISTANCE;
     if is_near {
         *location = before + (*location - before) * alpha;
@@ -161,8 +167,8 @@ fn glide(before: Vec3, location: &mut Vec3, alpha: f32) -> bool {
 }
 
 /// Shows `blend` each item that has an earlier one with its id.
-fn pair<T>(items: &mut [T], earlier: &[T], id: fn(&T) -> u32, mut blend: impl FnMut(&mut T, &T)) {
-    let mut earlier = Finder::new(earlier, id);
+fn blend_by_id<T>(items: &mut [T], earlier: &[T], id: fn(&T) -> u32, mut blend: impl FnMut(&mut T, &T)) {
+    let mut earlier = IdLookup::new(earlier, id);
     for item in items {
         if let Some(before) = earlier.find(id(item)) {
             blend(item, before);
@@ -171,14 +177,14 @@ fn pair<T>(items: &mut [T], earlier: &[T], id: fn(&T) -> u32, mut blend: impl Fn
 }
 
 /// Finds items by their ids. They are nearly always asked for in order, so the table is seldom made.
-struct Finder<'a, T> {
+struct IdLookup<'a, T> {
     items: &'a [T],
     id: fn(&T) -> u32,
     next: usize,
     places: Option<FxHashMap<u32, usize>>,
 }
 
-impl<'a, T> Finder<'a, T> {
+impl<'a, T> IdLookup<'a, T> {
     fn new(items: &'a [T], id: fn(&T) -> u32) -> Self {
         Self { items, id, next: 0, places: None }
     }
@@ -201,7 +207,7 @@ fn lerp(from: f32, to: f32, alpha: f32) -> f32 {
 }
 
 /// Entry by entry, which is as good as a turn for the small steps between two ticks.
-fn mix(from: &Affine3A, to: &Affine3A, alpha: f32) -> Affine3A {
+fn lerp_affine(from: &Affine3A, to: &Affine3A, alpha: f32) -> Affine3A {
     Affine3A {
         matrix3: from.matrix3 + (to.matrix3 - from.matrix3) * alpha,
         translation: from.translation + (to.translation - from.translation) * alpha,
@@ -214,7 +220,7 @@ fn turn_between(from: Rotator, to: Rotator) -> Rotator {
 }
 
 /// Takes a pose back toward the one `before`, unless it was teleported from there.
-fn blend_pose(before: (Vec3, Rotator), (location, rotation): (&mut Vec3, &mut Rotator), alpha: f32) {
+fn blend_placement(before: (Vec3, Rotator), (location, rotation): (&mut Vec3, &mut Rotator), alpha: f32) {
     if before.0.distance(*location) > TELEPORT_DISTANCE {
         return;
     }

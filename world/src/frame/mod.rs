@@ -14,6 +14,7 @@ pub use self::actors::{
     Corona, Decal, Emitter, EmitterSource, MeshInstance, MeshLook, NO_PARTICLES, Particle, ParticleShape,
     Sprite, Style,
 };
+pub use self::blend::TELEPORT_DISTANCE;
 pub use self::canvas::{Canvas, CanvasFit, CanvasItem, CanvasMesh, Rect, Tile};
 pub use self::view::{Camera, View};
 use crate::collision::Placement;

@@ -5,7 +5,7 @@ use wandwork_package::Rotator;
 
 use super::{Rect, Sky};
 use crate::geometry::Plane;
-use crate::scene::Window;
+use crate::scene::ScreenWindow;
 
 /// The distance of the near plane, in world units.
 const NEAR: f32 = 1.0;
@@ -39,7 +39,7 @@ impl Camera {
             eye: self.location,
             axes: self.rotation.axes(),
             half_size,
-            window: Window::SCREEN,
+            window: ScreenWindow::SCREEN,
             clip: None,
             zones: 0,
             is_sky: false,
@@ -62,7 +62,7 @@ pub struct View {
     /// Of the screen, were it one unit ahead.
     pub(crate) half_size: Vec2,
     /// The part of its picture that is ever shown.
-    pub(crate) window: Window,
+    pub(crate) window: ScreenWindow,
     /// It sees only what is in front of this, which its eye is behind.
     pub(crate) clip: Option<Plane>,
     /// Those that it starts in, if not the eye's. Zone 0 stands for any.
@@ -104,9 +104,11 @@ impl View {
     }
 
     /// Moves its eye and its axes. If that would mirror it, its picture is turned over instead, and it says so.
-    pub(crate) fn carried(&self, by: Affine3A) -> (Self, bool) {
+    pub(crate) fn transformed(&self, by: Affine3A) -> (Self, bool) {
         let (mut axes, is_flipped) = (Mat3::from(by.matrix3) * self.axes, by.matrix3.determinant() < 0.0);
-        axes.y_axis *= if is_flipped { -1.0 } else { 1.0 };
+        if is_flipped {
+            axes.y_axis *= -1.0;
+        }
         (Self { eye: by.transform_point3(self.eye), axes, ..*self }, is_flipped)
     }
 

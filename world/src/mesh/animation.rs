@@ -6,7 +6,8 @@ use std::sync::Arc;
 use glam::{Quat, Vec3, Vec3A, Vec4, Vec4Swizzles};
 use wandwork_package::{Asset, Error, Package};
 
-use super::load::{Checked, fault, unmirrored, unmirrored_turn};
+use super::error::BadMesh;
+use super::load::{unmirrored, unmirrored_rotation};
 use super::{Bone, Joint};
 use crate::stored::{self, Keys, Move, PackedKeys, PackedTrack};
 
@@ -81,12 +82,12 @@ pub(super) struct Track {
 pub(super) struct Sampler<'a> {
     clip: &'a Clip,
     time: f32,
-    /// Whether turns may be [`RoughSlerp`]'s.
-    pub is_rough: bool,
+    /// Whether turns may be [`ApproximateSlerp`]'s.
+    pub is_approximate: bool,
     /// The times of the last track, the keys between which the moment lies, and how far along.
     found: Option<(&'a [f32], [usize; 2], f32)>,
     /// For that share.
-    rough: RoughSlerp,
+    approximate: ApproximateSlerp,
 }
 
 /// Far above any real skeleton. It bounds the work of matching bones by name.
@@ -96,19 +97,19 @@ impl Animation {
     pub(crate) fn load(asset: &Asset) -> Result<Self, Error> {
         let package = asset.package();
         let stored = stored::load(package, asset.reference(), "Animation")?;
-        Self::new(package, &stored).map_err(|cause| fault(asset, cause))
+        Self::new(package, &stored).map_err(|cause| cause.in_asset(asset))
     }
 
-    fn new(package: &Package, stored: &stored::Animation) -> Checked<Self> {
+    fn new(package: &Package, stored: &stored::Animation) -> Result<Self, BadMesh> {
         let count = stored.bones.len();
         if count > MOST_BONES {
-            return Err(format!("it has {count} bones, of at most {MOST_BONES}"));
+            return Err(BadMesh::AnimationBoneCount(count));
         }
         let bones = stored.bones.iter().enumerate().map(|(index, bone)| {
             let parent = usize::try_from(bone.parent).ok().filter(|&parent| parent < index);
             (package.text(bone.name).to_owned(), parent)
         });
-        let clips: Checked<Vec<Clip>> = match &stored.keys {
+        let clips: Result<Vec<Clip>, BadMesh> = match &stored.keys {
             Keys::Float(moves) => {
                 let keys = |track: &stored::FloatTrack| {
                     Ok((track.rotations.clone(), track.positions.clone(), track.times.clone()))
@@ -116,7 +117,7 @@ impl Animation {
                 moves.iter().map(|stored| Clip::new(package, &stored.bones, count, keys)).collect()
             }
             Keys::Packed(moves, pools) => {
-                let mut pools = Pools::new(pools);
+                let mut pools = KeyPools::new(pools);
                 moves
                     .iter()
                     .map(|stored| Clip::new(package, stored, count, |track| pools.take(track)))
@@ -158,8 +159,8 @@ impl Animation {
         rest: Joint,
         is_pinned: bool,
     ) -> Joint {
-        let (clip, ancestors) =
-            (sampler.clip, std::iter::successors(self.bones[track.bone].1, |&bone| self.bones[bone].1));
+        let clip = sampler.clip;
+        let ancestors = std::iter::successors(self.bones[track.bone].1, |&bone| self.bones[bone].1);
         let tracks = ancestors.filter_map(|bone| clip.tracks.iter().find(|track| track.bone == bone));
         let joint = tracks.fold(sampler.sample(track, rest), |inner, track| {
             let outer = sampler.sample(track, Joint::default());
@@ -184,16 +185,16 @@ impl Clip {
         package: &Package,
         stored: &Move<T>,
         bone_count: usize,
-        mut keys: impl FnMut(&T) -> Checked<TrackKeys>,
-    ) -> Checked<Self> {
+        mut keys: impl FnMut(&T) -> Result<TrackKeys, BadMesh>,
+    ) -> Result<Self, BadMesh> {
         let mut tracks = Vec::<Track>::new();
         for (index, track) in stored.tracks.iter().enumerate() {
             let (mut rotations, mut positions, times) = keys(track)?;
             if [rotations.len(), positions.len()].iter().any(|&count| count > 1 && count != times.len()) {
-                return Err(format!("track {index} has keys that do not match its {} times", times.len()));
+                return Err(BadMesh::KeyCount { track: index, times: times.len() });
             }
             if !(positions.iter().all(|key| key.is_finite()) && times.iter().all(|key| key.is_finite())) {
-                return Err(format!("track {index} has a key that is not a number"));
+                return Err(BadMesh::KeyNotFinite(index));
             }
             let bone = match &stored.bones[..] {
                 [] => Some(i64::from(stored.start_bone) + index as i64),
@@ -201,8 +202,12 @@ impl Clip {
             };
             let bone = bone.and_then(|bone| usize::try_from(bone).ok()).filter(|&bone| bone < bone_count);
             let Some(bone) = bone else { continue };
-            rotations.iter_mut().for_each(|key| *key = unmirrored_turn(package, bone, *key));
-            positions.iter_mut().for_each(|key| *key = unmirrored(*key));
+            for key in &mut rotations {
+                *key = unmirrored_rotation(package, bone, *key);
+            }
+            for key in &mut positions {
+                *key = unmirrored(*key);
+            }
             let shared =
                 tracks.iter().rev().take(4).map(|track| &track.times).find(|known| known[..] == times);
             let times = shared.cloned().unwrap_or_else(|| times.into());
@@ -216,9 +221,9 @@ impl Clip {
         Sampler {
             clip: self,
             time: if frame > 0.0 { frame.min(1.0) * self.length } else { 0.0 },
-            is_rough: false,
+            is_approximate: false,
             found: None,
-            rough: RoughSlerp::default(),
+            approximate: ApproximateSlerp::default(),
         }
     }
 }
@@ -245,7 +250,8 @@ impl<'a> Sampler<'a> {
         let (next, end) = times.get(key + 1).map_or((0, self.clip.length), |&end| (key + 1, end));
         let start = times.get(key).copied().unwrap_or(end);
         let share = if end > start { ((self.time - start) / (end - start)).clamp(0.0, 1.0) } else { 0.0 };
-        (self.found, self.rough) = (Some((times, [key, next], share)), RoughSlerp::new(share));
+        self.found = Some((times, [key, next], share));
+        self.approximate = ApproximateSlerp::new(share);
         ([key, next], share)
     }
 
@@ -258,7 +264,7 @@ impl<'a> Sampler<'a> {
             rotation: match &track.rotations[..] {
                 [] => rest.rotation,
                 [only] => *only,
-                keys if self.is_rough => self.rough.between(keys[key], keys[next]),
+                keys if self.is_approximate => self.approximate.between(keys[key], keys[next]),
                 keys => slerp(&keys[key], &keys[next], share),
             },
             position: match &track.positions[..] {
@@ -279,9 +285,9 @@ fn slerp(from: &Quat, to: &Quat, share: f32) -> Quat {
 /// Within a thousandth of a radian of `slerp` at one share, with no division, root or sine. Each key's weight,
 /// sin(tθ) / sin θ, is taken from the first terms of its series in cos θ − 1, whose factors these are.
 #[derive(Default)]
-struct RoughSlerp([Vec4; 4]);
+struct ApproximateSlerp([Vec4; 4]);
 
-impl RoughSlerp {
+impl ApproximateSlerp {
     fn new(share: f32) -> Self {
         let t = Vec4::new(1.0 - share, share, 0.0, 0.0);
         let [a, b, c] = [1.0, 2.0, 3.0].map(|n: f32| (t * t - n * n) * (1.0 / (n * (2.0 * n + 1.0))));
@@ -303,22 +309,21 @@ impl RoughSlerp {
 }
 
 /// What is left of HP1's three pools of keys.
-struct Pools<'a> {
+struct KeyPools<'a> {
     rotations: &'a [[i16; 3]],
     positions: &'a [[i16; 3]],
     times: &'a [u8],
 }
 
-impl<'a> Pools<'a> {
+impl<'a> KeyPools<'a> {
     fn new(keys: &'a PackedKeys) -> Self {
         Self { rotations: &keys.rotations, positions: &keys.positions, times: &keys.times }
     }
 
-    fn take(&mut self, track: &PackedTrack) -> Checked<TrackKeys> {
-        fn run<'a, T>(pool: &mut &'a [T], count: i32) -> Checked<std::slice::Iter<'a, T>> {
+    fn take(&mut self, track: &PackedTrack) -> Result<TrackKeys, BadMesh> {
+        fn run<'a, T>(pool: &mut &'a [T], count: i32) -> Result<std::slice::Iter<'a, T>, BadMesh> {
             let run = usize::try_from(count).ok().and_then(|count| pool.split_off(..count));
-            run.map(<[T]>::iter)
-                .ok_or_else(|| format!("a track takes {count} keys of the {} left", pool.len()))
+            run.map(<[T]>::iter).ok_or(BadMesh::KeyPool { count, left: pool.len() })
         }
         let rotation = |key: &[i16; 3]| {
             let axis = Vec3::from_array(key.map(|part| libm::sinf(f32::from(part) * (PI / 65534.0))));
@@ -338,7 +343,7 @@ impl<'a> Pools<'a> {
 }
 
 #[test]
-fn a_rough_turn_is_within_a_thousandth_of_a_radian() {
+fn approximate_slerp_is_within_a_thousandth_of_a_radian() {
     let (from, axis) = (Quat::from_rotation_y(0.4), Vec3::new(0.6, 0.0, 0.8));
     for (degrees, tenths) in (0..=175_u8).flat_map(|degrees| (0..=10_u8).map(move |tenths| (degrees, tenths)))
     {
@@ -347,7 +352,7 @@ fn a_rough_turn_is_within_a_thousandth_of_a_radian() {
         for to in [to, -to] {
             // A quaternion moves by half the angle.
             assert!(
-                (RoughSlerp::new(share).between(from, to) - exact).length() < 0.0005,
+                (ApproximateSlerp::new(share).between(from, to) - exact).length() < 0.0005,
                 "{degrees}° at {share}"
             );
         }

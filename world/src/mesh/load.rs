@@ -6,23 +6,18 @@ use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 use wandwork_package::{Asset, Error, Install, ObjectRef, Package};
 
 use super::animation::MOST_BONES;
-use super::{Bone, Corner, Grip, Influence, Joint, Mesh, Section, Sequence};
+use super::error::BadMesh;
+use super::{Bone, Corner, Influence, Joint, Mesh, Section, Sequence, WeaponAttachment};
 use crate::Library;
 use crate::geometry::Bounds;
 use crate::stored::{self, FIRST_HP1_VERSION, LodMesh, Material, NativeData, PolyFlags, SkeletalMesh};
-
-pub(super) type Checked<T> = Result<T, String>;
-
-pub(super) fn fault(asset: &Asset, cause: String) -> Error {
-    Error::file(asset.package().file(), format!("{}: {cause}", asset.name()))
-}
 
 pub(super) fn unmirrored(point: Vec3) -> Vec3 {
     point.with_y(-point.y)
 }
 
 /// Files hold the conjugate of each turn, except for the root's before HP1.
-pub(super) fn unmirrored_turn(package: &Package, bone: usize, stored: Quat) -> Quat {
+pub(super) fn unmirrored_rotation(package: &Package, bone: usize, stored: Quat) -> Quat {
     let turn = Quat::from_vec4(Vec4::from(stored).normalize_or(Vec4::W));
     let turn = if bone == 0 && package.version() < FIRST_HP1_VERSION { turn } else { turn.conjugate() };
     Quat::from_xyzw(-turn.x, turn.y, -turn.z, turn.w)
@@ -31,8 +26,8 @@ pub(super) fn unmirrored_turn(package: &Package, bone: usize, stored: Quat) -> Q
 /// A material, and for each corner a point and a place on the texture.
 type Face = (Material, [(usize, [u8; 2]); 3]);
 
-fn item<'a, T>(list: &'a [T], index: usize, what: &str) -> Checked<&'a T> {
-    list.get(index).ok_or_else(|| format!("it uses {what} {index}, but there are {}", list.len()))
+fn item<'a, T>(list: &'a [T], index: usize, table: &'static str) -> Result<&'a T, BadMesh> {
+    list.get(index).ok_or(BadMesh::Index { table, index, count: list.len() })
 }
 
 impl Mesh {
@@ -48,9 +43,9 @@ impl Mesh {
             Some(NativeData::Mesh(mesh)) => (&**mesh, None, None),
             Some(NativeData::LodMesh(lod)) => (&lod.mesh, Some(&**lod), None),
             Some(NativeData::SkeletalMesh(mesh)) => (&mesh.lod.mesh, Some(&mesh.lod), Some(&**mesh)),
-            _ => return Err(fault(asset, format!("a {} is not a mesh", asset.class_name()))),
+            _ => return Err(BadMesh::Class(asset.class_name().to_owned()).in_asset(asset)),
         };
-        let mut mesh = Self::new(asset, base, lod, skeletal).map_err(|cause| fault(asset, cause))?;
+        let mut mesh = Self::new(asset, base, lod, skeletal).map_err(|cause| cause.in_asset(asset))?;
         mesh.textures =
             base.textures.iter().map(|&texture| library.linked_texture(install, package, texture)).collect();
         mesh.default_animation =
@@ -63,7 +58,7 @@ impl Mesh {
         base: &stored::Mesh,
         lod: Option<&LodMesh>,
         skeletal: Option<&SkeletalMesh>,
-    ) -> Checked<Self> {
+    ) -> Result<Self, BadMesh> {
         let stored_bounds = base.primitive.bounds;
         let mut mesh = Self {
             path: asset.path(),
@@ -78,8 +73,8 @@ impl Mesh {
             influences: Vec::new(),
             default_animation: None,
             default_animation_reference: skeletal.map_or(ObjectRef::NONE, |mesh| mesh.default_animation),
-            grip: None,
-            reels: Default::default(),
+            weapon_attachment: None,
+            bound_clips: Default::default(),
             bounds: Bounds { min: stored_bounds.min, max: stored_bounds.max },
             scale: base.scale,
             origin: if skeletal.is_some() { unmirrored(base.origin) } else { base.origin },
@@ -105,37 +100,39 @@ impl Mesh {
         Ok(mesh)
     }
 
-    fn add_frames(&mut self, base: &stored::Mesh, lod: Option<&LodMesh>) -> Checked<()> {
+    fn add_frames(&mut self, base: &stored::Mesh, lod: Option<&LodMesh>) -> Result<(), BadMesh> {
         let remapped = lod.filter(|lod| !lod.vertex_remap.is_empty());
         let stride = remapped.map(|lod| lod.old_vertices_per_frame).filter(|&stride| stride > 0);
         let [points, frames] =
             [stride.unwrap_or(base.vertices_per_frame), base.frames].map(|count| count.max(0) as usize);
         let packed = base.vertices.get(..points.saturating_mul(frames)).filter(|packed| !packed.is_empty());
-        let packed = packed
-            .ok_or_else(|| format!("{} vertices are not {frames} frames of {points}", base.vertices.len()))?;
+        let packed = packed.ok_or(BadMesh::FrameSize { vertices: base.vertices.len(), frames, points })?;
         let unpack = |&bits: &u32| {
             let bits = bits as i32;
             glam::ivec3(bits << 21 >> 21, bits << 10 >> 21, bits >> 22).as_vec3()
         };
-        (self.point_count, self.frames) = (points, packed.iter().map(unpack).collect());
+        self.point_count = points;
+        self.frames = packed.iter().map(unpack).collect();
         self.bounds = Bounds::around(self.frames.iter().copied()).unwrap_or(self.bounds);
         let special = lod
             .and_then(|lod| Some(lod.special_faces.first()?.wedges.map(|vertex| remap(lod, vertex.into()))));
-        self.grip = special.filter(|corners| corners.iter().all(|&point| point < points)).map(Grip::Triangle);
+        self.weapon_attachment = special
+            .filter(|corners| corners.iter().all(|&point| point < points))
+            .map(WeaponAttachment::Triangle);
         Ok(())
     }
 
-    fn add_skeleton(&mut self, package: &Package, stored: &SkeletalMesh) -> Checked<()> {
+    fn add_skeleton(&mut self, package: &Package, stored: &SkeletalMesh) -> Result<(), BadMesh> {
         if !(1..=MOST_BONES).contains(&stored.bones.len()) {
-            return Err(format!("it has {} bones, not 1 to {MOST_BONES}", stored.bones.len()));
+            return Err(BadMesh::MeshBoneCount(stored.bones.len()));
         }
         for (index, bone) in stored.bones.iter().enumerate() {
             let name = package.text(bone.name).to_owned();
             let parent = usize::try_from(bone.parent).ok().filter(|&parent| parent < index);
             if (index > 0 && parent.is_none()) || !bone.position.is_finite() {
-                return Err(format!("bone {name} lacks a position or an earlier parent"));
+                return Err(BadMesh::Bone(name));
             }
-            let rotation = unmirrored_turn(package, index, bone.rotation);
+            let rotation = unmirrored_rotation(package, index, bone.rotation);
             let rest = Joint { rotation, position: unmirrored(bone.position).into() };
             self.bones.push(Bone { name, parent, rest, reach: 0.0 });
         }
@@ -144,13 +141,13 @@ impl Mesh {
         let [origin, x, y, z] = stored.weapon_adjust.map(unmirrored);
         let adjust = Affine3A::from_cols(x.into(), (-y).into(), z.into(), origin.into());
         let bone = usize::try_from(stored.weapon_bone).ok().filter(|&bone| bone < self.bones.len());
-        self.grip = bone.map(|bone| Grip::Bone(bone, adjust));
+        self.weapon_attachment = bone.map(|bone| WeaponAttachment::Bone(bone, adjust));
         let Bounds { min, max } = self.bounds;
         self.bounds = Bounds { min: min.with_y(-max.y), max: max.with_y(-min.y) };
         Ok(())
     }
 
-    fn add_influences(&mut self, stored: &SkeletalMesh) -> Checked<()> {
+    fn add_influences(&mut self, stored: &SkeletalMesh) -> Result<(), BadMesh> {
         let is_rigid = stored.weight_ranges.len() == 1;
         for (bone, &[first, count, ..]) in stored.weight_ranges.iter().enumerate().take(self.bones.len()) {
             for index in (usize::from(first)..).take(count.into()) {
@@ -158,7 +155,7 @@ impl Mesh {
                 let local = unmirrored(*item(&stored.local_points, index, "local point")?);
                 item(&stored.points, point.into(), "point")?;
                 if self.influences.len() == stored.weights.len() {
-                    return Err("its bones share their weights".to_owned());
+                    return Err(BadMesh::SharedWeights);
                 }
                 let weight = if is_rigid { 1.0 } else { f32::from(weight) / 65535.0 };
                 self.influences.push(Influence { point: point.into(), bone: bone as u32, local, weight });
@@ -169,7 +166,7 @@ impl Mesh {
         Ok(())
     }
 
-    fn add_faces(&mut self, faces: &[Face]) -> Checked<()> {
+    fn add_faces(&mut self, faces: &[Face]) -> Result<(), BadMesh> {
         let mut by_material = BTreeMap::<(usize, PolyFlags), Vec<u32>>::new();
         let mut known = HashMap::new();
         for (material, corners) in faces {
@@ -177,7 +174,7 @@ impl Mesh {
                 by_material.entry((material.texture_slot.max(0) as usize, material.flags)).or_default();
             for &(point, uv) in corners {
                 if point >= self.point_count {
-                    return Err(format!("a face uses point {point}, but there are {}", self.point_count));
+                    return Err(BadMesh::FacePoint { point, count: self.point_count });
                 }
                 indices.push(*known.entry((point, uv)).or_insert_with(|| {
                     let uv = Vec2::from_array(uv.map(f32::from)) / 256.0;
@@ -199,11 +196,11 @@ fn remap(lod: &LodMesh, vertex: usize) -> usize {
     lod.vertex_remap.get(vertex).map_or(vertex, |&vertex| vertex.into())
 }
 
-fn lod_faces(lod: &LodMesh, first_vertex: usize) -> Checked<Vec<Face>> {
+fn lod_faces(lod: &LodMesh, first_vertex: usize) -> Result<Vec<Face>, BadMesh> {
     let face = |face: &stored::Face| {
         let [a, b, c] = face.wedges.map(|wedge| {
             let wedge = item(&lod.wedges, wedge.into(), "wedge")?;
-            Ok::<_, String>((remap(lod, usize::from(wedge.vertex) + first_vertex), wedge.uv))
+            Ok::<_, BadMesh>((remap(lod, usize::from(wedge.vertex) + first_vertex), wedge.uv))
         });
         Ok((*item(&lod.materials, face.material.into(), "material")?, [a?, b?, c?]))
     };

@@ -6,11 +6,12 @@
 //! Files store skeletons mirrored in Y. Loading undoes that, so every space here has the world's handedness.
 
 mod animation;
+mod bound_clip;
+mod error;
 mod load;
+mod placement;
 mod pose;
 mod poser;
-mod reel;
-mod stance;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -20,9 +21,9 @@ use glam::{Affine3A, Mat3, Mat3A, Quat, Vec2, Vec3, Vec3A, Vec4};
 use wandwork_package::ObjectRef;
 
 pub use self::animation::{Animation, Notify, Sequence};
+pub use self::placement::Stance;
 pub use self::pose::Pose;
 pub use self::poser::{Playback, Poser};
-pub use self::stance::Stance;
 use crate::geometry::Bounds;
 use crate::scene::Texture;
 use crate::stored::PolyFlags;
@@ -41,8 +42,8 @@ pub struct Mesh {
     influences: Vec<Influence>,
     default_animation: Option<Arc<Animation>>,
     default_animation_reference: ObjectRef,
-    grip: Option<Grip>,
-    reels: reel::Reels,
+    weapon_attachment: Option<WeaponAttachment>,
+    bound_clips: bound_clip::BoundClipCache,
     /// Of all its frames, or as stored for a skeleton.
     bounds: Bounds,
     scale: Vec3,
@@ -127,7 +128,7 @@ impl Joint {
     /// A straight line is as good as a turn for the small steps between two ticks. A joint that has not moved comes
     /// out the same at any share.
     #[inline(always)]
-    fn toward(self, other: Self, share: f32) -> Self {
+    fn nlerp(self, other: Self, share: f32) -> Self {
         let (from, to) = (Vec4::from(self.rotation), Vec4::from(other.rotation));
         let to = to * Vec4::ONE.copysign(from.dot_into_vec(to));
         Self {
@@ -149,7 +150,7 @@ impl Joint {
 }
 
 /// Where a mesh holds a weapon.
-enum Grip {
+enum WeaponAttachment {
     Triangle([usize; 3]),
     Bone(usize, Affine3A),
 }
@@ -200,7 +201,8 @@ impl Mesh {
     pub fn points(&self, pose: &Pose, points: &mut Vec<Vec3>) {
         points.clear();
         if self.bones.is_empty() {
-            return points.extend((0..self.point_count).map(|point| self.morphed(pose, point)));
+            points.extend((0..self.point_count).map(|point| self.morphed(pose, point)));
+            return;
         }
         points.resize(self.point_count, Vec3::ZERO);
         for Influence { point, bone, local, weight } in &self.influences {

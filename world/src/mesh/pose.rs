@@ -9,7 +9,7 @@ use glam::{Affine3A, Quat, Vec3A, Vec4, Vec4Swizzles};
 use prefetch_index::prefetch_index;
 use smallvec::{SmallVec, smallvec};
 
-use super::reel::Reel;
+use super::bound_clip::BoundClip;
 use super::{Joint, Mesh};
 use crate::geometry::Bounds;
 
@@ -33,15 +33,15 @@ pub struct Pose {
 enum Skeleton {
     #[default]
     None,
-    Held(Arc<Held>),
+    Sampled(Arc<Sampled>),
     /// So far from the first to the second.
-    Between([Arc<Held>; 2], f32),
+    Blended([Arc<Sampled>; 2], f32),
     /// At this frame.
-    Cued(Arc<Reel>, f32),
+    Deferred(Arc<BoundClip>, f32),
 }
 
 #[derive(Debug, Clone)]
-struct Held {
+struct Sampled {
     mesh: Arc<Mesh>,
     bones: OnceLock<Vec<Affine3A>>,
     joints: Joints,
@@ -55,41 +55,43 @@ impl PartialEq for Pose {
 
 impl Pose {
     pub(super) fn of_joints(mesh: &Arc<Mesh>, joints: Joints) -> Self {
-        let held = Held { mesh: mesh.clone(), bones: OnceLock::new(), joints };
-        Self { skeleton: Skeleton::Held(Arc::new(held)), ..Self::default() }
+        let sampled = Sampled { mesh: mesh.clone(), bones: OnceLock::new(), joints };
+        Self { skeleton: Skeleton::Sampled(Arc::new(sampled)), ..Self::default() }
     }
 
     #[inline]
-    pub(super) fn of_reel(reel: Arc<Reel>, frame: f32) -> Self {
+    pub(super) fn of_bound_clip(bound_clip: Arc<BoundClip>, frame: f32) -> Self {
         let frame = if frame > 0.0 { frame.min(1.0) } else { 0.0 };
-        Self { skeleton: Skeleton::Cued(reel, frame), ..Self::default() }
+        Self { skeleton: Skeleton::Deferred(bound_clip, frame), ..Self::default() }
     }
 
     #[inline]
-    pub(super) fn reel(&self) -> Option<&Arc<Reel>> {
-        if let Skeleton::Cued(reel, _) = &self.skeleton { Some(reel) } else { None }
+    pub(super) fn bound_clip(&self) -> Option<&Arc<BoundClip>> {
+        if let Skeleton::Deferred(bound_clip, _) = &self.skeleton { Some(bound_clip) } else { None }
     }
 
     /// Makes it the mesh's reference pose, and gives the joints to change. It must be of that mesh or of none. Its
     /// memory is used again unless a clone shares it.
     #[inline]
     pub(super) fn reset(&mut self, mesh: &Arc<Mesh>) -> &mut [Joint] {
-        if !matches!(self.skeleton, Skeleton::Held(_)) {
+        if !matches!(self.skeleton, Skeleton::Sampled(_)) {
             *self = Self::of_joints(mesh, smallvec![Joint::default(); mesh.bones.len()]);
         }
-        let Skeleton::Held(held) = &mut self.skeleton else { return &mut [] };
-        let held = Arc::make_mut(held);
-        held.bones.take();
-        held.joints.iter_mut().zip(&mesh.bones).for_each(|(joint, bone)| *joint = bone.rest);
-        &mut held.joints
+        let Skeleton::Sampled(sampled) = &mut self.skeleton else { return &mut [] };
+        let sampled = Arc::make_mut(sampled);
+        sampled.bones.take();
+        for (joint, bone) in sampled.joints.iter_mut().zip(&mesh.bones) {
+            *joint = bone.rest;
+        }
+        &mut sampled.joints
     }
 
     /// For a skeletal mesh, what takes each bone's space to the mesh's.
     pub fn bones(&self) -> &[Affine3A] {
         match &self.skeleton {
             Skeleton::None => &[],
-            Skeleton::Held(held) => held.bones.get_or_init(|| self.chained()),
-            _ => self.bones.get_or_init(|| self.chained().into()),
+            Skeleton::Sampled(sampled) => sampled.bones.get_or_init(|| self.bone_matrices()),
+            _ => self.bones.get_or_init(|| self.bone_matrices().into()),
         }
     }
 
@@ -101,26 +103,26 @@ impl Pose {
     fn mesh(&self) -> Option<&Arc<Mesh>> {
         match &self.skeleton {
             Skeleton::None => None,
-            Skeleton::Held(held) | Skeleton::Between([_, held], _) => Some(&held.mesh),
-            Skeleton::Cued(reel, _) => Some(&reel.mesh),
+            Skeleton::Sampled(sampled) | Skeleton::Blended([_, sampled], _) => Some(&sampled.mesh),
+            Skeleton::Deferred(bound_clip, _) => Some(&bound_clip.mesh),
         }
     }
 
     /// Its joints, once it is [settled](Self::settle).
     #[inline]
-    pub(super) fn held(&self) -> &[Joint] {
-        if let Skeleton::Held(held) = &self.skeleton { &held.joints } else { &[] }
+    pub(super) fn sampled(&self) -> &[Joint] {
+        if let Skeleton::Sampled(sampled) = &self.skeleton { &sampled.joints } else { &[] }
     }
 
     /// Works its joints out, and keeps them.
     #[inline]
-    pub(super) fn settle(&mut self) {
-        if let Some(mesh) = self.mesh().filter(|_| !matches!(self.skeleton, Skeleton::Held(_))) {
-            *self = Self::of_joints(mesh, self.sampled().into());
+    pub(super) fn sample_now(&mut self) {
+        if let Some(mesh) = self.mesh().filter(|_| !matches!(self.skeleton, Skeleton::Sampled(_))) {
+            *self = Self::of_joints(mesh, self.to_joints().into());
         }
     }
 
-    pub(super) fn sampled(&self) -> Vec<Joint> {
+    pub(super) fn to_joints(&self) -> Vec<Joint> {
         let mut joints = Vec::new();
         self.append_joints(&mut joints, |joint| joint);
         joints
@@ -130,21 +132,21 @@ impl Pose {
     fn append_joints<T>(&self, list: &mut Vec<T>, convert: impl Fn(Joint) -> T + Copy) {
         match &self.skeleton {
             Skeleton::None => {}
-            Skeleton::Held(held) => list.extend(held.joints.iter().copied().map(convert)),
-            &Skeleton::Between([ref earlier, ref later], share) => {
+            Skeleton::Sampled(sampled) => list.extend(sampled.joints.iter().copied().map(convert)),
+            &Skeleton::Blended([ref earlier, ref later], share) => {
                 let pairs = earlier.joints.iter().zip(&later.joints);
-                list.extend(pairs.map(|(earlier, &later)| convert(earlier.toward(later, share))));
+                list.extend(pairs.map(|(earlier, &later)| convert(earlier.nlerp(later, share))));
             }
-            Skeleton::Cued(reel, frame) => {
+            Skeleton::Deferred(bound_clip, frame) => {
                 let first = list.len();
-                list.extend(reel.still.iter().copied().map(convert));
+                list.extend(bound_clip.base_pose.iter().copied().map(convert));
                 let own = &mut list[first..];
-                reel.sample(*frame, |bone, joint| own[bone] = convert(joint));
+                bound_clip.sample(*frame, |bone, joint| own[bone] = convert(joint));
             }
         }
     }
 
-    fn chained(&self) -> Vec<Affine3A> {
+    fn bone_matrices(&self) -> Vec<Affine3A> {
         let Some(mesh) = self.mesh() else { return Vec::new() };
         let mut bones = Vec::new();
         self.append_joints(&mut bones, Joint::to_affine);
@@ -156,23 +158,27 @@ impl Pose {
 
     fn blend_skeleton_from(&mut self, earlier: &Self, share: f32) {
         self.bones.take();
-        if let (Skeleton::Cued(reel, frame), Skeleton::Cued(same, start)) =
+        if let (Skeleton::Deferred(bound_clip, frame), Skeleton::Deferred(same, start)) =
             (&mut self.skeleton, &earlier.skeleton)
         {
             let wrapped = |frame: f32| if frame < 0.0 { frame + 1.0 } else { frame };
             let advance = wrapped(*frame - start);
-            if Arc::ptr_eq(reel, same) && advance < LONGEST_ADVANCE {
-                return *frame = wrapped(*frame - advance * (1.0 - share));
+            if Arc::ptr_eq(bound_clip, same) && advance < LONGEST_ADVANCE {
+                *frame = wrapped(*frame - advance * (1.0 - share));
+                return;
             }
         }
         let mut earlier = earlier.clone();
-        [&mut earlier, &mut *self].into_iter().for_each(Self::settle);
-        if let (Skeleton::Held(earlier), Skeleton::Held(later)) = (earlier.skeleton, &self.skeleton)
+        earlier.sample_now();
+        self.sample_now();
+        if let (Skeleton::Sampled(earlier), Skeleton::Sampled(later)) = (earlier.skeleton, &self.skeleton)
             && earlier.joints.len() == later.joints.len()
         {
             // They are read when it is drawn, which comes next.
-            (0..earlier.joints.len()).step_by(2).for_each(|joint| prefetch_index(&earlier.joints, joint));
-            self.skeleton = Skeleton::Between([earlier, later.clone()], share);
+            for joint in (0..earlier.joints.len()).step_by(2) {
+                prefetch_index(&earlier.joints, joint);
+            }
+            self.skeleton = Skeleton::Blended([earlier, later.clone()], share);
         }
     }
 
@@ -201,7 +207,7 @@ impl Pose {
 
 /// A vector turned by a quaternion, in half the instructions of glam's way. A fourth part of zero stays so.
 #[inline(always)]
-fn turned(rotation: Vec4, vector: Vec4) -> Vec4 {
+fn rotate(rotation: Vec4, vector: Vec4) -> Vec4 {
     let cross = |vector: Vec4| (rotation * vector.yzxw() - rotation.yzxw() * vector).yzxw();
     let twice = cross(vector + vector);
     vector + rotation.wwww() * twice + cross(twice)
@@ -223,14 +229,16 @@ impl Mesh {
         let first = bones.len();
         pose.append_joints(bones, Joint::to_rows);
         // The next skeleton's place, while the loops below leave memory idle.
-        (0..self.bones.len()).step_by(2).for_each(|bone| prefetch_index(&*bones, bones.len() + bone));
+        for bone in (0..self.bones.len()).step_by(2) {
+            prefetch_index(&*bones, bones.len() + bone);
+        }
         let own = &mut bones[first..];
         for (index, parent) in self.children() {
             own[index][0] = (Quat::from_vec4(own[parent][0]) * Quat::from_vec4(own[index][0])).into();
         }
         for (index, parent) in self.children() {
             let ([outer, origin], position) = (own[parent], own[index][1]);
-            own[index][1] = turned(outer, position) + origin;
+            own[index][1] = rotate(outer, position) + origin;
         }
         Some(self.bounds_around(own.iter().map(|&[_, position]| Vec3A::from_vec4(position))))
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 use smallvec::SmallVec;
 
-use super::reel::Reel;
+use super::bound_clip::BoundClip;
 use super::{Animation, Joint, Mesh, Pose};
 
 /// An actor and its channels seldom use more animations than this.
@@ -40,15 +40,21 @@ pub struct Poser {
     /// The sequence that a negative frame leads into, and how far it had come.
     lead_in: Option<(Option<usize>, f32)>,
     has_posed: bool,
-    is_rough: bool,
+    is_approximate: bool,
 }
 
 impl Poser {
     /// It starts in the reference pose, from which nothing tweens.
     pub fn new(mesh: Arc<Mesh>) -> Self {
-        let (pose, spare, bindings) = Default::default();
-        let mut poser =
-            Self { mesh, pose, spare, bindings, lead_in: None, has_posed: false, is_rough: false };
+        let mut poser = Self {
+            mesh,
+            pose: Pose::default(),
+            spare: Pose::default(),
+            bindings: SmallVec::new(),
+            lead_in: None,
+            has_posed: false,
+            is_approximate: false,
+        };
         poser.update(&Playback::default(), []);
         poser.has_posed = false;
         poser
@@ -56,7 +62,7 @@ impl Poser {
 
     /// A quicker one, for poses that are only drawn. Each joint is within a thousandth of a radian of the exact one.
     pub fn rough(mesh: Arc<Mesh>) -> Self {
-        Self { is_rough: true, ..Self::new(mesh) }
+        Self { is_approximate: true, ..Self::new(mesh) }
     }
 
     /// The mesh that it poses.
@@ -71,12 +77,10 @@ impl Poser {
 
     /// What the next tween blends from: each bone's rotation and position. It is empty before the first update.
     pub fn memory(&self) -> Vec<(Quat, Vec3)> {
-        self.pose
-            .sampled()
-            .iter()
-            .filter(|_| self.has_posed)
-            .map(|joint| (joint.rotation, joint.position.into()))
-            .collect()
+        if !self.has_posed {
+            return Vec::new();
+        }
+        self.pose.to_joints().iter().map(|joint| (joint.rotation, joint.position.into())).collect()
     }
 
     /// Goes back to a [`memory`](Self::memory). Returns false if that is not of this skeleton.
@@ -87,7 +91,8 @@ impl Poser {
                 .iter()
                 .map(|&(rotation, position)| Joint { rotation, position: position.into() })
                 .collect();
-            (self.pose, self.has_posed) = (Pose::of_joints(&self.mesh, joints), true);
+            self.pose = Pose::of_joints(&self.mesh, joints);
+            self.has_posed = true;
         }
         fits
     }
@@ -101,17 +106,18 @@ impl Poser {
     ) -> &Pose {
         let lead_in = self.lead_in(main);
         let mut channels = channels.into_iter().peekable();
-        let is_plain = self.is_rough && lead_in.or(main.tween).is_none() && channels.peek().is_none();
+        let is_plain = self.is_approximate && lead_in.or(main.tween).is_none() && channels.peek().is_none();
         if self.mesh.bones.is_empty() {
             self.choose_frames(main, lead_in);
-        } else if !(is_plain && self.cue(main).is_some()) {
-            self.pose.settle();
+        } else if !(is_plain && self.defer_sampling(main).is_some()) {
+            self.pose.sample_now();
             let mut pose = std::mem::take(&mut self.spare);
             let joints = pose.reset(&self.mesh);
             self.play(main, 0, 1.0, joints);
             if let Some(share) = lead_in.or(main.tween).filter(|_| self.has_posed) {
-                let pairs = joints.iter_mut().zip(self.pose.held());
-                pairs.for_each(|(joint, earlier)| *joint = earlier.mix(*joint, share.max(0.0)));
+                for (joint, earlier) in joints.iter_mut().zip(self.pose.sampled()) {
+                    *joint = earlier.mix(*joint, share.max(0.0));
+                }
             }
             for (root, channel) in channels {
                 let share = channel.tween.filter(|_| self.has_posed).unwrap_or(1.0).max(0.0);
@@ -124,12 +130,16 @@ impl Poser {
     }
 
     /// Only notes the moment. It is sampled when it is drawn, which may be at another between two ticks.
-    fn cue(&mut self, playback: &Playback) -> Option<()> {
+    fn defer_sampling(&mut self, playback: &Playback) -> Option<()> {
         let (animation, sequence) = self.mesh.animation(playback.animation).zip(playback.sequence)?;
-        let known =
-            self.pose.reel().filter(|reel| reel.plays(animation, sequence, playback.pins_root)).cloned();
-        let reel = known.or_else(|| Reel::find(&self.mesh, animation, sequence, playback.pins_root))?;
-        self.pose = Pose::of_reel(reel, playback.frame);
+        let known = self
+            .pose
+            .bound_clip()
+            .filter(|bound_clip| bound_clip.plays(animation, sequence, playback.pins_root))
+            .cloned();
+        let bound_clip =
+            known.or_else(|| BoundClip::find(&self.mesh, animation, sequence, playback.pins_root))?;
+        self.pose = Pose::of_bound_clip(bound_clip, playback.frame);
         Some(())
     }
 
@@ -178,11 +188,13 @@ impl Poser {
             self.bindings.len() - 1
         });
         let (binding, mut sampler) = (&self.bindings[binding].1[..], clip.at(playback.frame));
-        sampler.is_rough = self.is_rough;
-        let earlier = if share < 1.0 { self.pose.held() } else { &[] };
+        sampler.is_approximate = self.is_approximate;
+        let earlier = if share < 1.0 { self.pose.sampled() } else { &[] };
         for track in &clip.tracks {
-            let bone = Some(usize::from(binding[track.bone])).filter(|&bone| bone < joints.len());
-            let Some(bone) = bone.filter(|&bone| root == 0 || mesh.is_within(bone, root)) else { continue };
+            let bone = usize::from(binding[track.bone]);
+            if bone >= joints.len() || (root != 0 && !mesh.is_within(bone, root)) {
+                continue;
+            }
             let rest = mesh.bones[bone].rest;
             let joint = match bone {
                 0 => animation.root_joint(&mut sampler, track, rest, playback.pins_root),

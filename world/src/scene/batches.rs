@@ -10,7 +10,7 @@ use super::faces::Faces;
 use super::light::LightPlan;
 use super::openings::Opening;
 use super::order::BlendOrder;
-use super::sides::{Kind, Side, Sides};
+use super::sides::{BatchKey, Side, Sides};
 use super::visibility::Portals;
 use super::{DrawState, Material, SceneSource, Vertex};
 use crate::geometry::Bounds;
@@ -25,7 +25,7 @@ pub(super) struct Batch {
     pub state: DrawState,
     pub zone: u8,
     /// Its texture's layer, if that moves. Then it has no other.
-    pub moving_layer: Option<u32>,
+    pub animated_layer: Option<u32>,
     pub bounds: Bounds,
     pub indices: Range<u32>,
 }
@@ -46,12 +46,12 @@ pub(super) struct Geometry {
 impl Geometry {
     pub(super) fn new(source: &SceneSource, faces: &Faces, light: &LightPlan, sides: Sides) -> Self {
         let mut groups: Vec<_> = sides.solid.iter().collect();
-        groups.sort_by_key(|&(kind, _)| kind);
+        groups.sort_by_key(|&(key, _)| key);
         // Within a group they keep the tree's order, which keeps each batch in one place.
         let solid =
-            groups.iter().flat_map(|&(kind, all)| all.chunks(POLYGONS_PER_BATCH).map(|run| (*kind, run)));
-        let blended = sides.blended.iter().map(|(kind, side)| (*kind, std::slice::from_ref(side)));
-        let in_tree = sides.blended.iter().filter(|(kind, _)| kind.mover.is_none());
+            groups.iter().flat_map(|&(key, all)| all.chunks(POLYGONS_PER_BATCH).map(|run| (*key, run)));
+        let blended = sides.blended.iter().map(|(key, side)| (*key, std::slice::from_ref(side)));
+        let in_tree = sides.blended.iter().filter(|(key, _)| key.mover.is_none());
         let tree_nodes = in_tree.map(|(_, side)| faces.faces[side.face as usize].tree_node);
         let order = BlendOrder::new(source.bsp.model(), &faces.tree_order, tree_nodes);
         let (mut solid, vertices, indices) =
@@ -70,7 +70,7 @@ struct Writer<'a> {
 }
 
 /// One batch's stretch of the scene's lists.
-struct Room<'a> {
+struct BatchSlices<'a> {
     first_vertex: u32,
     first_index: u32,
     vertices: &'a mut [Vertex],
@@ -78,8 +78,8 @@ struct Room<'a> {
 }
 
 impl Writer<'_> {
-    fn write_all(&self, runs: Vec<(Kind, &[Side])>) -> (Vec<Batch>, Vec<Vertex>, Vec<u32>) {
-        let size = |&(_, run): &(Kind, &[Side])| {
+    fn write_all(&self, runs: Vec<(BatchKey, &[Side])>) -> (Vec<Batch>, Vec<Vertex>, Vec<u32>) {
+        let size = |&(_, run): &(BatchKey, &[Side])| {
             let corners: usize = run.iter().map(|&side| self.sides.corners(self.faces, side).len()).sum();
             [corners, 3 * (corners - 2 * run.len())]
         };
@@ -87,45 +87,53 @@ impl Writer<'_> {
         let total = |list: usize| sizes.iter().map(|size| size[list]).sum();
         let (mut vertices, mut indices) = (zeroed_vec(total(0)), zeroed_vec(total(1)));
         let (mut rest, mut next) = ((&mut vertices[..], &mut indices[..]), [0; 2]);
-        let take_room = |&[vertex_count, index_count]: &[usize; 2]| {
+        let take_slices = |&[vertex_count, index_count]: &[usize; 2]| {
             let (vertices, indices) =
                 (rest.0.split_off_mut(..vertex_count)?, rest.1.split_off_mut(..index_count)?);
             let [first_vertex, first_index] = next;
             next = [first_vertex + vertex_count as u32, first_index + index_count as u32];
-            Some(Room { first_vertex, first_index, vertices, indices })
+            Some(BatchSlices { first_vertex, first_index, vertices, indices })
         };
-        let rooms: Vec<_> = sizes.iter().map_while(take_room).collect();
-        let batches =
-            runs.into_par_iter().zip(rooms).map(|((kind, run), room)| self.write(kind, run, room)).collect();
+        let all_slices: Vec<_> = sizes.iter().map_while(take_slices).collect();
+        let batches = runs
+            .into_par_iter()
+            .zip(all_slices)
+            .map(|((key, run), slices)| self.write(key, run, slices))
+            .collect();
         (batches, vertices, indices)
     }
 
-    fn write(&self, Kind { mover, state, zone, moving_layer }: Kind, run: &[Side], room: Room) -> Batch {
-        let indices = room.first_index..room.first_index + room.indices.len() as u32;
-        let (mut triangles, mut start) = (room.indices.as_chunks_mut().0.iter_mut(), 0);
+    fn write(
+        &self,
+        BatchKey { mover, state, zone, animated_layer }: BatchKey,
+        run: &[Side],
+        slices: BatchSlices,
+    ) -> Batch {
+        let indices = slices.first_index..slices.first_index + slices.indices.len() as u32;
+        let (mut triangles, mut start) = (slices.indices.as_chunks_mut().0.iter_mut(), 0);
         for &side in run {
-            let (face, corners) =
-                (&self.faces.faces[side.face as usize], self.sides.corners(self.faces, side));
-            let (sheet, light) =
-                (self.faces.sheet(face), self.light.mapping(face.sheet, self.source.zone(zone).ambient));
-            let own = &mut room.vertices[start..][..corners.len()];
+            let face = &self.faces.faces[side.face as usize];
+            let corners = self.sides.corners(self.faces, side);
+            let surface = self.faces.surface(face);
+            let light = self.light.mapping(face.surface, self.source.zone(zone).ambient);
+            let own = &mut slices.vertices[start..][..corners.len()];
             for (vertex, &position) in own.iter_mut().zip(corners) {
-                let texels = Vec2::from_array(sheet.axes.map(|axis| axis.dot(position - sheet.base)));
+                let texels = Vec2::from_array(surface.axes.map(|axis| axis.dot(position - surface.base)));
                 let (lumels, page) = light.map_or((Vec2::ZERO, 0), |light| (light.at(texels), light.page));
-                let (pan, material) = (sheet.pan, side.material);
+                let (pan, material) = (surface.pan, side.material);
                 *vertex = Vertex { position, texels, pan, lumels, material, page, zone: zone.into() };
             }
             if side.is_back {
                 own.reverse();
             }
-            let first = room.first_vertex + start as u32;
+            let first = slices.first_vertex + start as u32;
             for (last, triangle) in (first + 2..first + corners.len() as u32).zip(&mut triangles) {
                 *triangle = [first, last - 1, last];
             }
             start += corners.len();
         }
         let bounds =
-            Bounds::around(room.vertices.iter().map(|vertex| vertex.position)).expect("a side has corners");
-        Batch { mover, state, zone, moving_layer, bounds, indices }
+            Bounds::around(slices.vertices.iter().map(|vertex| vertex.position)).expect("a side has corners");
+        Batch { mover, state, zone, animated_layer, bounds, indices }
     }
 }

@@ -11,26 +11,26 @@ pub(super) type Outline = SmallVec<[Vec3; 12]>;
 /// Overlaps thinner than this, in world units, are neighbours' shared edges.
 const SLIVER: f32 = 0.1;
 /// These two keep the work linear in a bad file. Past them polygons are left to fight.
-const MOST_COVERS: usize = 1024;
+const MOST_OCCLUDERS: usize = 1024;
 const MOST_PIECES: usize = 64;
 
 /// The opaque polygons so far in one coplanar chain.
 #[derive(Default)]
-pub(super) struct Covers<'a> {
+pub(super) struct Occluders<'a> {
     /// Apart from the polygons, because most of the time goes to scanning these.
     bounds: Vec<Bounds>,
     /// Corners and the normal that they wind around, and the direction from which it is seen.
     polygons: Vec<(&'a [Vec3], Vec3, Vec3)>,
 }
 
-impl<'a> Covers<'a> {
+impl<'a> Occluders<'a> {
     pub(super) fn clear(&mut self) {
         self.bounds.clear();
         self.polygons.clear();
     }
 
     pub(super) fn add(&mut self, corners: &'a [Vec3], bounds: Bounds, normal: Vec3, facing: Vec3) {
-        if self.bounds.len() < MOST_COVERS {
+        if self.bounds.len() < MOST_OCCLUDERS {
             self.bounds.push(bounds);
             self.polygons.push((corners, normal, facing));
         }
@@ -48,18 +48,18 @@ impl<'a> Covers<'a> {
         let margin = (Vec3::ONE - 2.0 * normal.abs().floor()) * SLIVER;
         let (min, max) = (bounds.min + margin, bounds.max - margin);
         let mut pieces: Option<Vec<Outline>> = None;
-        for (other, &(cover, cover_normal, cover_facing)) in self.bounds.iter().zip(&self.polygons) {
+        for (other, &(occluder, occluder_normal, occluder_facing)) in self.bounds.iter().zip(&self.polygons) {
             if !(other.min.cmplt(max) & other.max.cmpgt(min)).all()
-                || cover_facing.dot(facing) < 0.0
-                || !overlap(corners, normal, cover, cover_normal)
+                || occluder_facing.dot(facing) < 0.0
+                || !overlap(corners, normal, occluder, occluder_normal)
             {
                 continue;
             }
             let before = pieces.take().unwrap_or_else(|| vec![corners.into()]);
             let mut after = Vec::new();
             for piece in before {
-                if after.len() < MOST_PIECES && overlap(&piece, normal, cover, cover_normal) {
-                    subtract(piece, edges(cover, cover_normal), &mut after);
+                if after.len() < MOST_PIECES && overlap(&piece, normal, occluder, occluder_normal) {
+                    subtract(piece, edges(occluder, occluder_normal), &mut after);
                 } else {
                     after.push(piece);
                 }
@@ -90,7 +90,10 @@ fn overlap(first: &[Vec3], first_normal: Vec3, second: &[Vec3], second_normal: V
 fn subtract(mut rest: Outline, edges: impl Iterator<Item = Plane>, pieces: &mut Vec<Outline>) {
     for edge in edges {
         if rest.iter().any(|&corner| edge.distance(corner) > SLIVER / 8.0) {
-            pieces.extend(Some(in_front(&rest, edge)).filter(|piece| piece.len() >= 3));
+            let outside = in_front(&rest, edge);
+            if outside.len() >= 3 {
+                pieces.push(outside);
+            }
             rest = in_front(&rest, edge.flipped());
         }
     }

@@ -17,7 +17,7 @@ const LIFT: f32 = 1.0;
 const SPREAD: (f32, f32) = (50.0, 0.7);
 /// The same for one that keeps to its plane.
 const COPLANAR: (f32, f32) = (1.5, 0.99);
-const BARE: PolyFlags =
+const TAKES_NO_DECALS: PolyFlags =
     PolyFlags::INVISIBLE.union(PolyFlags::MIRROR).union(PolyFlags::PORTAL).union(PolyFlags::BACKDROP);
 
 /// A corner of a decal's triangle, as a GPU reads it.
@@ -34,7 +34,7 @@ pub struct DecalVertex {
 
 impl Scene {
     /// Appends a decal's triangles, which may face either way.
-    pub fn lay_decal(&self, decal: &Decal, vertices: &mut Vec<DecalVertex>) {
+    pub fn clip_decal(&self, decal: &Decal, vertices: &mut Vec<DecalVertex>) {
         let Some(normal) = decal.normal.try_normalize().filter(|_| decal.size > 0.0) else { return };
         let across = decal.direction.reject_from_normalized(normal).try_normalize();
         let across = across.unwrap_or_else(|| normal.any_orthonormal_vector());
@@ -58,8 +58,12 @@ impl Scene {
             let Some(node) = model.nodes.get(index as usize) else { continue };
             let distance = node.plane.distance(decal.location);
             let reach: f32 = reaches.iter().map(|reach| reach.dot(node.plane.normal).abs()).sum();
-            pending.extend((distance > -reach).then_some(node.children[FRONT]));
-            pending.extend((distance < reach).then_some(node.children[BACK]));
+            if distance > -reach {
+                pending.push(node.children[FRONT]);
+            }
+            if distance < reach {
+                pending.push(node.children[BACK]);
+            }
             if distance.abs() > reach {
                 continue;
             }
@@ -69,7 +73,7 @@ impl Scene {
                     let outline =
                         sides.as_flattened().iter().fold(whole, |kept, &side| in_front(&kept, side));
                     is_laid |= outline.len() >= 3;
-                    if !model.surfaces[node.surface as usize].flags.intersects(BARE) {
+                    if !model.surfaces[node.surface as usize].flags.intersects(TAKES_NO_DECALS) {
                         add(&outline, node.plane.normal);
                     }
                 }

@@ -11,7 +11,7 @@ use crate::collision::{BACK, FRONT};
 use crate::stored::{self, Model, PolyFlags, Polygon, Polys, Surface};
 
 /// What the faces cut from one surface share.
-pub(super) struct Sheet {
+pub(super) struct FaceSurface {
     pub base: Vec3,
     pub normal: Vec3,
     pub axes: [Vec3; 2],
@@ -25,7 +25,7 @@ pub(super) struct Sheet {
 
 /// A convex polygon.
 pub(super) struct Face {
-    pub sheet: u32,
+    pub surface: u32,
     pub corners: Range<u32>,
     pub normal: Vec3,
     /// Behind it and in front.
@@ -38,7 +38,7 @@ pub(super) struct Face {
 #[derive(Default)]
 pub(super) struct Faces {
     pub faces: Vec<Face>,
-    pub sheets: Vec<Sheet>,
+    pub surfaces: Vec<FaceSurface>,
     /// The nodes that have children or are children, parents first.
     pub tree_order: Vec<u32>,
     corners: Vec<Vec3>,
@@ -52,14 +52,13 @@ impl Faces {
         let ((), brushes): ((), Vec<_>) = rayon::join(|| faces.add_level(source.bsp.model()), load_movers);
         for (mover, brush) in source.movers.iter().zip(brushes) {
             let (model, polys) = brush.unwrap_or_else(|error| {
-                problems.push(Problem { object: source.map.path(mover.model), cause: error.to_string() });
+                problems.push(Problem { object: source.map.path(mover.model), cause: error.into() });
                 Default::default()
             });
             let zone = source.bsp.region(mover.lit_at.location).zone;
-            polys
-                .polygons
-                .iter()
-                .for_each(|polygon| faces.add_mover_polygon(polygon, mover, models.len() as u32, zone));
+            for polygon in &polys.polygons {
+                faces.add_mover_polygon(polygon, mover, models.len() as u32, zone);
+            }
             models.push(model);
         }
         (faces, models)
@@ -69,16 +68,16 @@ impl Faces {
         &self.corners[face.corners.start as usize..face.corners.end as usize]
     }
 
-    pub(super) fn sheet(&self, face: &Face) -> &Sheet {
-        &self.sheets[face.sheet as usize]
+    pub(super) fn surface(&self, face: &Face) -> &FaceSurface {
+        &self.surfaces[face.surface as usize]
     }
 
     fn add_level(&mut self, model: &Model) {
         self.faces.reserve(model.nodes.len() * 9 / 8);
-        self.sheets.reserve(model.surfaces.len().min(model.nodes.len()) * 5 / 4);
+        self.surfaces.reserve(model.surfaces.len().min(model.nodes.len()) * 5 / 4);
         self.corners
             .reserve(model.nodes.iter().map(|node| usize::from(node.vertex_count)).sum::<usize>() * 9 / 8);
-        let mut sheet_of_surface = vec![None; model.surfaces.len()];
+        let mut number_of_surface = vec![None; model.surfaces.len()];
         let mut pending = if model.nodes.is_empty() { Vec::new() } else { vec![0] };
         while let Some(tree_node) = pending.pop() {
             self.tree_order.push(tree_node);
@@ -87,13 +86,14 @@ impl Faces {
             for (_, node) in
                 model.coplanar_chain(tree_node as usize).filter(|(_, node)| node.vertex_count >= 3)
             {
-                let sheet = *sheet_of_surface[node.surface as usize].get_or_insert_with(|| {
-                    self.sheets.push(Sheet::of_surface(model, &model.surfaces[node.surface as usize]));
-                    self.sheets.len() as u32 - 1
+                let surface = *number_of_surface[node.surface as usize].get_or_insert_with(|| {
+                    self.surfaces
+                        .push(FaceSurface::of_surface(model, &model.surfaces[node.surface as usize]));
+                    self.surfaces.len() as u32 - 1
                 });
                 let corners = self.add_corners(model.polygon(node));
                 self.faces.push(Face {
-                    sheet,
+                    surface,
                     corners,
                     normal: node.plane.normal,
                     zones: node.zones,
@@ -113,15 +113,15 @@ impl Faces {
         } else {
             self.add_corners(polygon.corners.iter().copied())
         };
-        let sheet = self.sheets.len() as u32;
+        let surface = self.surfaces.len() as u32;
         self.faces.push(Face {
-            sheet,
+            surface,
             corners,
             normal: polygon.normal,
             zones: [zone; 2],
             tree_node: u32::MAX,
         });
-        self.sheets.push(Sheet {
+        self.surfaces.push(FaceSurface {
             base: polygon.base,
             normal: polygon.normal,
             axes: [polygon.u_axis, polygon.v_axis],
@@ -140,7 +140,7 @@ impl Faces {
     }
 }
 
-impl Sheet {
+impl FaceSurface {
     fn of_surface(model: &Model, surface: &Surface) -> Self {
         Self {
             base: model.points[surface.base as usize],

@@ -62,13 +62,18 @@ impl Blend {
     /// For a face with these flags.
     pub fn of(flags: PolyFlags) -> Self {
         let has = |flag| flags.contains(flag);
-        match () {
-            () if has(PolyFlags::TRANSLUCENT | PolyFlags::HIGHLIGHTED) => Self::Alpha,
-            () if has(PolyFlags::TRANSLUCENT) => Self::Translucent,
-            () if has(PolyFlags::MODULATED) => Self::Modulated,
-            () if has(PolyFlags::HIGHLIGHTED) => Self::Premultiplied,
-            () if has(PolyFlags::MASKED) => Self::Masked,
-            () => Self::Opaque,
+        if has(PolyFlags::TRANSLUCENT | PolyFlags::HIGHLIGHTED) {
+            Self::Alpha
+        } else if has(PolyFlags::TRANSLUCENT) {
+            Self::Translucent
+        } else if has(PolyFlags::MODULATED) {
+            Self::Modulated
+        } else if has(PolyFlags::HIGHLIGHTED) {
+            Self::Premultiplied
+        } else if has(PolyFlags::MASKED) {
+            Self::Masked
+        } else {
+            Self::Opaque
         }
     }
 
@@ -87,7 +92,7 @@ pub struct DrawState {
     /// It shows the [`ChildView`](super::ChildView) with this number, if there is one.
     pub opening: Option<u32>,
     /// For an opening: with no view to show it is not drawn, where others show their texture.
-    pub is_bare: bool,
+    pub is_hidden_without_view: bool,
     /// An index into the scene's texture sets.
     pub texture_set: u32,
     /// Whether texels are filtered.

@@ -11,6 +11,7 @@ mod light;
 mod materials;
 mod openings;
 mod order;
+mod problem;
 mod select;
 mod sides;
 mod textures;
@@ -25,15 +26,19 @@ pub use self::decals::DecalVertex;
 use self::faces::Faces;
 use self::light::LightPlan;
 pub use self::light::{
-    DynamicLight, FogBall, Hsv, Light, Lighting, MeshLight, MeshLighting, MeshLights, Patch, Patches,
+    DynamicLight, FogSphere, Hsv, Light, Lighting, LightmapUpdate, LightmapUpdates, MeshLight, MeshLighting,
+    MeshLights,
 };
 pub use self::materials::{Blend, DrawState, Material, Vertex};
 pub use self::openings::ChildView;
+pub use self::problem::{BadLightmap, Problem, ProblemCause};
 pub use self::select::{Culling, Draw, DrawList};
 use self::sides::Sides;
 use self::textures::Textures;
-pub use self::textures::{Alpha, Animator, Painting, Stroke, Texture, TextureLayer, TextureSet};
-pub(crate) use self::visibility::Window;
+pub use self::textures::{
+    Alpha, Animator, BadPng, Painting, Stroke, Texture, TextureError, TextureLayer, TextureSet,
+};
+pub(crate) use self::visibility::ScreenWindow;
 use crate::collision::{Bsp, Placement};
 use crate::stored::{Image, PolyFlags};
 
@@ -60,8 +65,15 @@ pub struct SceneSource {
 impl SceneSource {
     /// A level with no lights, movers or skies.
     pub fn new(map: Arc<Package>, bsp: Arc<Bsp>) -> Self {
-        let (lights, zones, movers) = Default::default();
-        Self { map, bsp, lights, zones, brightness: 1.0, default_texture: None, movers }
+        Self {
+            map,
+            bsp,
+            lights: Vec::new(),
+            zones: Vec::new(),
+            brightness: 1.0,
+            default_texture: None,
+            movers: Vec::new(),
+        }
     }
 
     fn zone(&self, number: u8) -> ZoneLook {
@@ -107,16 +119,6 @@ pub struct MoverSource {
     pub relit: bool,
 }
 
-/// Something that was left out of a scene or replaced by a placeholder.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
-#[error("{object}: {cause}")]
-pub struct Problem {
-    /// The object's dotted path.
-    pub object: String,
-    /// What is wrong.
-    pub cause: String,
-}
-
 /// A level's look as it starts. It does not depend on the number of threads that built it.
 pub struct Scene {
     bsp: Arc<Bsp>,
@@ -148,18 +150,9 @@ impl Scene {
     fn build_on_pool(source: &SceneSource, install: &Install) -> Self {
         let mut problems = Vec::new();
         let (faces, mover_models) = Faces::collect(source, &mut problems);
+        let drawn = faces.surfaces.iter().filter(|surface| !surface.flags.contains(PolyFlags::INVISIBLE));
         let (mut textures, plan) = rayon::join(
-            || {
-                Textures::new(
-                    source,
-                    install,
-                    faces
-                        .sheets
-                        .iter()
-                        .filter(|sheet| !sheet.flags.contains(PolyFlags::INVISIBLE))
-                        .map(|sheet| sheet.texture),
-                )
-            },
+            || Textures::new(source, install, drawn.map(|surface| surface.texture)),
             || LightPlan::new(source, &faces, mover_models, &mut problems),
         );
         // What cannot be shared out comes first, so that the rest fills the threads' gaps.
@@ -170,7 +163,7 @@ impl Scene {
             },
             || plan.bake(&source.bsp),
         );
-        problems.sort();
+        problems.sort_by_cached_key(|problem| (problem.object.clone(), problem.cause.to_string()));
         problems.dedup();
         Self {
             bsp: source.bsp.clone(),

@@ -2,15 +2,17 @@
 
 use glam::{Affine3A, Mat3, Vec3};
 
-use super::visibility::Window;
+use super::visibility::ScreenWindow;
 use super::{DrawList, Scene};
 use crate::geometry::Plane;
 use crate::{Frame, View};
 
-/// Polygons whose planes differ by less than this, in the cosine of their normals and in units, share a view.
-const SAME_PLANE: (f32, f32) = (1e-5, 0.1);
+/// Polygons share a view if the cosine between their normals is within this of 1, and their planes lie within
+/// [`SAME_PLANE_DISTANCE`] of each other.
+const SAME_PLANE_COSINE: f32 = 1e-5;
+const SAME_PLANE_DISTANCE: f32 = 0.1;
 /// A child view starts this far beyond its opening, so that it does not see the opening itself.
-const BEYOND: f32 = 0.03;
+const CLIP_OFFSET: f32 = 0.03;
 
 /// All the polygons that show one view. A plane faces the eye that looks into it.
 #[derive(Debug, Clone, Copy)]
@@ -28,7 +30,7 @@ pub(super) enum Opening {
 }
 
 fn is_same(a: Plane, b: Plane) -> bool {
-    a.normal.dot(b.normal) > 1.0 - SAME_PLANE.0 && (a.w - b.w).abs() < SAME_PLANE.1
+    a.normal.dot(b.normal) > 1.0 - SAME_PLANE_COSINE && (a.w - b.w).abs() < SAME_PLANE_DISTANCE
 }
 
 impl Opening {
@@ -48,9 +50,9 @@ impl Opening {
 
 /// An opening that a view may see.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Seen {
+pub(super) struct VisibleOpening {
     pub opening: u32,
-    pub window: Window,
+    pub window: ScreenWindow,
     /// Those that its polygons face. Zone 0 stands for any.
     pub zones: u64,
 }
@@ -70,13 +72,13 @@ pub struct ChildView {
 impl Scene {
     /// What a camera's view really sees: within a warp zone, the far side.
     pub fn enter(&self, view: &View, frame: &Frame) -> View {
-        let carried = frame.warp(self.bsp.region(view.eye()).zone).map(|warp| view.carried(warp));
-        carried.filter(|(_, is_flipped)| !is_flipped).map_or(*view, |(view, _)| view)
+        let transformed = frame.warp(self.bsp.region(view.eye()).zone).map(|warp| view.transformed(warp));
+        transformed.filter(|(_, is_flipped)| !is_flipped).map_or(*view, |(view, _)| view)
     }
 
     /// The views that the openings in `list` show, the largest first.
     pub fn child_views(&self, view: &View, frame: &Frame, list: &DrawList) -> Vec<ChildView> {
-        let child = |seen: &Seen| {
+        let child = |seen: &VisibleOpening| {
             let (child, is_flipped) = self.look_through(view, frame, seen)?;
             let window = if is_flipped { seen.window.flipped() } else { seen.window };
             Some(ChildView { opening: seen.opening, view: View { window, ..child }, is_flipped })
@@ -86,7 +88,7 @@ impl Scene {
         children
     }
 
-    fn look_through(&self, view: &View, frame: &Frame, seen: &Seen) -> Option<(View, bool)> {
+    fn look_through(&self, view: &View, frame: &Frame, seen: &VisibleOpening) -> Option<(View, bool)> {
         let (plane, carry, zones) = match self.geometry.openings[seen.opening as usize] {
             Opening::Sky(sky) => {
                 return Some((
@@ -96,7 +98,7 @@ impl Scene {
             }
             Opening::Mirror { plane, mover } => {
                 let plane = match mover {
-                    Some(mover) => carried(plane, (*frame.movers.get(mover as usize)?)?.to_world()),
+                    Some(mover) => transformed(plane, (*frame.movers.get(mover as usize)?)?.to_world()),
                     None => plane,
                 };
                 (plane, reflection(plane), seen.zones)
@@ -107,13 +109,13 @@ impl Scene {
         if is_own || plane.distance(view.eye()) <= 0.0 {
             return None;
         }
-        let (child, is_flipped) = view.carried(carry);
-        let clip = carried(plane.flipped(), carry);
-        Some((View { clip: Some(Plane { w: clip.w + BEYOND, ..clip }), zones, ..child }, is_flipped))
+        let (child, is_flipped) = view.transformed(carry);
+        let clip = transformed(plane.flipped(), carry);
+        Some((View { clip: Some(Plane { w: clip.w + CLIP_OFFSET, ..clip }), zones, ..child }, is_flipped))
     }
 }
 
-fn carried(plane: Plane, by: Affine3A) -> Plane {
+fn transformed(plane: Plane, by: Affine3A) -> Plane {
     let normal = (by.matrix3.inverse().transpose() * plane.normal).normalize_or_zero();
     Plane::through(by.transform_point3(plane.normal * plane.w), normal)
 }

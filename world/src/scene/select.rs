@@ -5,8 +5,8 @@ use std::ops::Range;
 use glam::{Affine3A, BVec3, Vec3};
 
 use super::batches::Batch;
-use super::openings::Seen;
-use super::visibility::{Frustum, Window};
+use super::openings::VisibleOpening;
+use super::visibility::{Frustum, ScreenWindow};
 use super::{DrawState, Scene};
 use crate::collision::Placement;
 use crate::frame::View;
@@ -45,13 +45,13 @@ pub struct DrawList {
     /// Their order changes with the eye, so they are gathered for each view.
     pub blended_indices: Vec<u32>,
     /// The set and layer of each texture in sight that has an [`Animator`](super::Animator).
-    pub moving_textures: Vec<(u32, u32)>,
+    pub animated_textures: Vec<(u32, u32)>,
     /// What can be seen of each zone. Empty if culling is off.
     zones: Vec<Option<Frustum>>,
     /// For each mover, whether any of it may be seen.
     movers: Vec<bool>,
     /// These are culled even if nothing else is, since there are views for only a few.
-    pub(super) openings: Vec<Seen>,
+    pub(super) openings: Vec<VisibleOpening>,
 }
 
 impl DrawList {
@@ -71,17 +71,18 @@ impl DrawList {
         if let Some(mover) = batch.mover {
             self.movers[mover as usize] = true;
         }
-        if let Some(layer) = batch.moving_layer.map(|layer| (batch.state.texture_set, layer))
-            && !self.moving_textures.contains(&layer)
+        if let Some(layer) = batch.animated_layer.map(|layer| (batch.state.texture_set, layer))
+            && !self.animated_textures.contains(&layer)
         {
-            self.moving_textures.push(layer);
+            self.animated_textures.push(layer);
         }
     }
 
-    fn add_opening(&mut self, seen: Seen) {
+    fn add_opening(&mut self, seen: VisibleOpening) {
         match self.openings.iter_mut().find(|known| known.opening == seen.opening) {
             Some(known) => {
-                (known.window, known.zones) = (known.window.union(seen.window), known.zones | seen.zones)
+                known.window = known.window.union(seen.window);
+                known.zones |= seen.zones;
             }
             None => self.openings.push(seen),
         }
@@ -133,7 +134,7 @@ impl Scene {
 
         list.movers.clear();
         list.movers.resize(movers.len(), false);
-        list.moving_textures.clear();
+        list.animated_textures.clear();
         list.openings.clear();
         list.solid.clear();
         for batch in geometry.solid.iter().filter(is_seen) {
@@ -146,9 +147,9 @@ impl Scene {
                     .map_or((Affine3A::IDENTITY, batch.zone), |placed| (placed.0, 0));
                 let window = windows[usize::from(zone)]
                     .and_then(|window| self.window_of(batch, view, to_world)?.intersection(window));
-                window
-                    .into_iter()
-                    .for_each(|window| list.add_opening(Seen { opening, window, zones: 1 << zone }));
+                if let Some(window) = window {
+                    list.add_opening(VisibleOpening { opening, window, zones: 1 << zone });
+                }
             }
         }
 
@@ -174,11 +175,13 @@ impl Scene {
             .filter_map(|batch| Some((distance(&mover(batch.mover?)?.0, batch.bounds), batch)));
         let mut of_movers: Vec<_> = of_movers.collect();
         of_movers.sort_by(|a, b| b.0.total_cmp(&a.0));
-        of_movers.into_iter().for_each(|(_, batch)| add_blended(batch));
+        for (_, batch) in of_movers {
+            add_blended(batch);
+        }
     }
 
     /// What holds those of a batch's triangles that face a view.
-    fn window_of(&self, batch: &Batch, view: &View, to_world: Affine3A) -> Option<Window> {
+    fn window_of(&self, batch: &Batch, view: &View, to_world: Affine3A) -> Option<ScreenWindow> {
         let (geometry, to_screen) = (&self.geometry, view.to_screen());
         let triangles =
             geometry.indices[batch.indices.start as usize..batch.indices.end as usize].as_chunks::<3>().0;
@@ -188,9 +191,9 @@ impl Scene {
             let is_beyond_clip =
                 view.clip.is_none_or(|clip| [a, b, c].iter().any(|&corner| clip.distance(corner) > 0.0));
             (is_beyond_clip && (b - a).cross(c - a).dot(view.eye() - a) > 0.0)
-                .then(|| Window::around(&[a, b, c], to_screen))?
+                .then(|| ScreenWindow::around(&[a, b, c], to_screen))?
         };
-        triangles.iter().filter_map(window).reduce(Window::union)
+        triangles.iter().filter_map(window).reduce(ScreenWindow::union)
     }
 }
 

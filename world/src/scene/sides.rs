@@ -4,11 +4,11 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 use wandwork_package::ObjectRef;
 
-use super::coplanar::Covers;
-use super::faces::{Face, Faces, Sheet};
+use super::coplanar::Occluders;
+use super::faces::{Face, FaceSurface, Faces};
 use super::light::LightPlan;
 use super::openings::Opening;
-use super::textures::{Place, Textures};
+use super::textures::{TextureSlot, Textures};
 use super::visibility::Portals;
 use super::{Blend, DrawState, Material, SceneSource};
 use crate::collision::{BACK, FRONT};
@@ -20,19 +20,19 @@ const MOST_OPENINGS: usize = 4096;
 
 /// What sides must share to be drawn together.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Kind {
+pub(super) struct BatchKey {
     pub mover: Option<u32>,
     pub state: DrawState,
     pub zone: u8,
-    pub moving_layer: Option<u32>,
+    pub animated_layer: Option<u32>,
 }
 
 /// How a sheet is drawn, wherever it is no opening.
 #[derive(Clone, Copy)]
-struct Look {
+struct SurfaceStyle {
     flags: PolyFlags,
     material: u32,
-    moving_layer: Option<u32>,
+    animated_layer: Option<u32>,
     state: DrawState,
 }
 
@@ -49,8 +49,8 @@ pub(super) struct Side {
 #[derive(Default)]
 pub(super) struct Sides {
     /// Each list is in the faces' order.
-    pub solid: FxHashMap<Kind, Vec<Side>>,
-    pub blended: Vec<(Kind, Side)>,
+    pub solid: FxHashMap<BatchKey, Vec<Side>>,
+    pub blended: Vec<(BatchKey, Side)>,
     /// What is left of faces that others partly cover.
     pieces: Vec<Vec<Vec3>>,
     pub materials: Vec<Material>,
@@ -71,22 +71,24 @@ impl Sides {
             light,
             textures,
             has_warps: source.zones.iter().any(|zone| zone.is_warp),
-            looks: FxHashMap::default(),
+            styles: FxHashMap::default(),
             sides: Self::default(),
         };
-        let looks: Vec<_> =
-            faces.sheets.iter().zip(0..).map(|(sheet, index)| builder.look(sheet, index)).collect();
-        let (mut covers, mut numbers) = (Covers::default(), 0..);
+        let styles: Vec<_> =
+            faces.surfaces.iter().zip(0..).map(|(surface, index)| builder.style(surface, index)).collect();
+        let (mut occluders, mut numbers) = (Occluders::default(), 0..);
         for chain in faces.faces.chunk_by(|a, b| a.tree_node == b.tree_node && a.tree_node != u32::MAX) {
-            covers.clear();
+            occluders.clear();
             for (face, number) in chain.iter().zip(&mut numbers) {
-                let look = looks[face.sheet as usize];
-                if look.is_none_or(|look| {
-                    look.state.blend != Blend::Opaque || look.flags.contains(PolyFlags::INVISIBLE)
+                let style = styles[face.surface as usize];
+                if style.is_none_or(|style| {
+                    style.state.blend != Blend::Opaque || style.flags.contains(PolyFlags::INVISIBLE)
                 }) {
                     builder.sides.portals.add(face, faces.corners(face));
                 }
-                look.into_iter().for_each(|look| builder.add_face(number, look, &mut covers));
+                if let Some(style) = style {
+                    builder.add_face(number, style, &mut occluders);
+                }
             }
         }
         builder.sides
@@ -97,10 +99,11 @@ impl Sides {
         self.pieces.get(side.piece as usize).map_or_else(whole, Vec::as_slice)
     }
 
-    fn add(&mut self, kind: Kind, side: Side) {
-        match kind.state.blend.is_solid() {
-            true => self.solid.entry(kind).or_default().push(side),
-            false => self.blended.push((kind, side)),
+    fn add(&mut self, key: BatchKey, side: Side) {
+        if key.state.blend.is_solid() {
+            self.solid.entry(key).or_default().push(side);
+        } else {
+            self.blended.push((key, side));
         }
     }
 }
@@ -111,14 +114,14 @@ struct Builder<'a, 'b> {
     light: &'a LightPlan,
     textures: &'a mut Textures<'b>,
     has_warps: bool,
-    looks: FxHashMap<(ObjectRef, PolyFlags), Option<Look>>,
+    styles: FxHashMap<(ObjectRef, PolyFlags), Option<SurfaceStyle>>,
     sides: Sides,
 }
 
 impl<'a> Builder<'a, '_> {
     /// None for a sheet that is never seen.
-    fn look(&mut self, sheet: &Sheet, index: u32) -> Option<Look> {
-        let (mut flags, has_warps) = (sheet.flags, self.has_warps);
+    fn style(&mut self, surface: &FaceSurface, index: u32) -> Option<SurfaceStyle> {
+        let (mut flags, has_warps) = (surface.flags, self.has_warps);
         flags.set(PolyFlags::UNLIT, self.light.mapping(index, Default::default()).is_none());
         let is_hidden = |flags: PolyFlags| {
             let may_open = flags.intersects(PolyFlags::BACKDROP | PolyFlags::MIRROR)
@@ -128,8 +131,8 @@ impl<'a> Builder<'a, '_> {
         if is_hidden(flags) {
             return None;
         }
-        *self.looks.entry((sheet.texture, flags)).or_insert_with(|| {
-            let texture = self.textures.get(sheet.texture);
+        *self.styles.entry((surface.texture, flags)).or_insert_with(|| {
+            let texture = self.textures.get(surface.texture);
             let texel_size = texture.span().recip();
             flags |= texture.flags();
             if is_hidden(flags) {
@@ -138,9 +141,9 @@ impl<'a> Builder<'a, '_> {
             if flags.contains(PolyFlags::TRANSLUCENT) {
                 flags.remove(PolyFlags::MASKED);
             }
-            let Place { set: texture_set, layer, moves } =
-                self.textures.place(sheet.texture, flags.contains(PolyFlags::MASKED));
-            let [large, detail] = self.textures.overlays(sheet.texture);
+            let TextureSlot { set: texture_set, layer, is_animated } =
+                self.textures.slot(surface.texture, flags.contains(PolyFlags::MASKED));
+            let [large, detail] = self.textures.overlays(surface.texture);
             let overlays =
                 [large, detail.filter(|_| !flags.contains(PolyFlags::PORTAL))].map(Option::unwrap_or_default);
             self.sides.materials.push(Material {
@@ -151,55 +154,63 @@ impl<'a> Builder<'a, '_> {
                 overlay_layers: overlays.map(|(layer, _)| layer),
             });
             let smooth = !flags.contains(PolyFlags::NO_SMOOTH);
-            let state =
-                DrawState { blend: Blend::of(flags), opening: None, is_bare: false, texture_set, smooth };
-            Some(Look {
+            let state = DrawState {
+                blend: Blend::of(flags),
+                opening: None,
+                is_hidden_without_view: false,
+                texture_set,
+                smooth,
+            };
+            Some(SurfaceStyle {
                 flags,
                 material: self.sides.materials.len() as u32 - 1,
-                moving_layer: moves.then_some(layer),
+                animated_layer: is_animated.then_some(layer),
                 state,
             })
         })
     }
 
-    fn add_face(&mut self, number: u32, look: Look, covers: &mut Covers<'a>) {
+    fn add_face(&mut self, number: u32, style: SurfaceStyle, occluders: &mut Occluders<'a>) {
         let face = &self.faces.faces[number as usize];
         let corners = self.faces.corners(face);
         let Some(bounds) = Bounds::around(corners.iter().copied()) else { return };
-        let (mover, is_visible) = (self.faces.sheet(face).mover, !look.flags.contains(PolyFlags::INVISIBLE));
-        let is_two_sided = look.flags.contains(PolyFlags::TWO_SIDED);
+        let (mover, is_visible) =
+            (self.faces.surface(face).mover, !style.flags.contains(PolyFlags::INVISIBLE));
+        let is_two_sided = style.flags.contains(PolyFlags::TWO_SIDED);
         for side in [FRONT, BACK] {
             let facing = if side == FRONT { face.normal } else { -face.normal };
-            let opening = self.opening(face, side, look.flags, Plane::through(corners[0], facing));
+            let opening = self.opening(face, side, style.flags, Plane::through(corners[0], facing));
             let is_warp = matches!(opening, Some(Opening::Warp { .. }));
             if side == BACK && !is_two_sided && !is_warp {
                 continue;
             }
             // What is blended lies on top of a mirror or a warp. All else stands in for a view that is missing.
             let is_own_drawn = is_visible && (side == FRONT || is_two_sided);
-            let stands_in = look.state.blend == Blend::Opaque || matches!(opening, Some(Opening::Sky(_)));
+            let stands_in = style.state.blend == Blend::Opaque || matches!(opening, Some(Opening::Sky(_)));
             let through = opening.and_then(|opening| self.number_of(opening)).map(|number| DrawState {
                 blend: Blend::Opaque,
                 opening: Some(number),
-                is_bare: !(is_own_drawn && stands_in),
-                ..look.state
+                is_hidden_without_view: !(is_own_drawn && stands_in),
+                ..style.state
             });
-            let own = (is_own_drawn && (through.is_none() || !stands_in)).then_some(look.state);
-            let pieces = covers.cut(corners, bounds, face.normal, facing);
+            let own = (is_own_drawn && (through.is_none() || !stands_in)).then_some(style.state);
+            let pieces = occluders.cut(corners, bounds, face.normal, facing);
             for state in [through, own].into_iter().flatten() {
-                let kind = Kind { mover, state, zone: face.zones[side], moving_layer: look.moving_layer };
+                let key =
+                    BatchKey { mover, state, zone: face.zones[side], animated_layer: style.animated_layer };
                 let whole =
-                    Side { face: number, material: look.material, is_back: side == BACK, piece: u32::MAX };
-                if pieces.is_none() {
-                    self.sides.add(kind, whole);
-                }
-                for piece in pieces.iter().flatten() {
-                    self.sides.add(kind, Side { piece: self.sides.pieces.len() as u32, ..whole });
+                    Side { face: number, material: style.material, is_back: side == BACK, piece: u32::MAX };
+                let Some(pieces) = &pieces else {
+                    self.sides.add(key, whole);
+                    continue;
+                };
+                for piece in pieces {
+                    self.sides.add(key, Side { piece: self.sides.pieces.len() as u32, ..whole });
                     self.sides.pieces.push(piece.to_vec());
                 }
             }
             if through.or(own).is_some_and(|state| state.blend == Blend::Opaque) && !is_warp {
-                covers.add(corners, bounds, face.normal, facing);
+                occluders.add(corners, bounds, face.normal, facing);
             }
         }
     }
@@ -214,18 +225,19 @@ impl<'a> Builder<'a, '_> {
             }
             _ => flags
                 .contains(PolyFlags::MIRROR)
-                .then_some(Opening::Mirror { plane, mover: self.faces.sheet(face).mover }),
+                .then_some(Opening::Mirror { plane, mover: self.faces.surface(face).mover }),
         }
     }
 
     fn number_of(&mut self, opening: Opening) -> Option<u32> {
         let openings = &mut self.sides.openings;
-        let number = openings.iter().rposition(|known| known.is_like(&opening)).or_else(|| {
-            (openings.len() < MOST_OPENINGS).then(|| {
-                openings.push(opening);
-                openings.len() - 1
-            })
-        });
-        number.map(|number| number as u32)
+        if let Some(number) = openings.iter().rposition(|known| known.is_like(&opening)) {
+            return Some(number as u32);
+        }
+        if openings.len() >= MOST_OPENINGS {
+            return None;
+        }
+        openings.push(opening);
+        Some(openings.len() as u32 - 1)
     }
 }

@@ -10,18 +10,18 @@ use crate::geometry::{Bounds, Plane};
 use crate::stored::MAX_ZONES;
 
 /// An eye this near to a portal's plane may have its near plane on the far side.
-const IN_THE_DOORWAY: f32 = 4.0;
+const NEAR_PORTAL: f32 = 4.0;
 /// Windows are widened by this share of half the screen, against rounding.
 const SLACK: f32 = 0.01;
 
 /// A part of the screen, which runs from -1 to 1 each way.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Window {
+pub(crate) struct ScreenWindow {
     min: Vec2,
     max: Vec2,
 }
 
-impl Window {
+impl ScreenWindow {
     pub(crate) const SCREEN: Self = Self { min: Vec2::NEG_ONE, max: Vec2::ONE };
 
     /// The least that holds what is in sight of a convex polygon.
@@ -105,7 +105,7 @@ impl Portals {
     }
 
     /// For each zone, the window that holds all that can be seen of it by a view that starts in these zones.
-    pub(super) fn windows(&self, view: &View, zones: u64) -> [Option<Window>; MAX_ZONES] {
+    pub(super) fn windows(&self, view: &View, zones: u64) -> [Option<ScreenWindow>; MAX_ZONES] {
         if zones & 1 != 0 {
             return [Some(view.window); MAX_ZONES];
         }
@@ -114,9 +114,9 @@ impl Portals {
         for portal in &self.0 {
             let (distance, [back, front]) =
                 (portal.plane.distance(view.eye()), portal.zones.map(usize::from));
-            if distance.abs() < IN_THE_DOORWAY {
-                openings.extend([(front, back, Window::SCREEN), (back, front, Window::SCREEN)]);
-            } else if let Some(window) = Window::around(&portal.corners, to_screen) {
+            if distance.abs() < NEAR_PORTAL {
+                openings.extend([(front, back, ScreenWindow::SCREEN), (back, front, ScreenWindow::SCREEN)]);
+            } else if let Some(window) = ScreenWindow::around(&portal.corners, to_screen) {
                 openings.push(if distance > 0.0 { (front, back, window) } else { (back, front, window) });
             }
         }

@@ -41,7 +41,9 @@ macro_rules! stored_with_tail {
             fn write(&self, writer: &mut Writer) {
                 writer.write(&self.format);
                 Lazy::write(&self.data, writer);
-                self.words.iter().zip($versions).for_each(|(word, version)| write_since(version, word, writer));
+                for (word, version) in self.words.iter().zip($versions) {
+                    write_since(version, word, writer);
+                }
             }
         }
     )+};

@@ -55,7 +55,9 @@ impl Encoding<Vec<String>> for Texts {
 
     fn write(texts: &Vec<String>, writer: &mut Writer) {
         writer.compact(texts.len() as i32);
-        texts.iter().for_each(|text| Terminated::write(text, writer));
+        for text in texts {
+            Terminated::write(text, writer);
+        }
     }
 }
 
@@ -74,9 +76,14 @@ impl Encoding<Vec<(String, String)>> for Pairs {
     fn write(pairs: &Vec<(String, String)>, writer: &mut Writer) {
         if writer.version() < 63 {
             let (keys, values) = pairs.iter().cloned().unzip();
-            return [keys, values].iter().for_each(|texts| Texts::write(texts, writer));
+            Texts::write(&keys, writer);
+            Texts::write(&values, writer);
+            return;
         }
         writer.compact(pairs.len() as i32);
-        pairs.iter().flat_map(|(key, value)| [key, value]).for_each(|text| Terminated::write(text, writer));
+        for (key, value) in pairs {
+            Terminated::write(key, writer);
+            Terminated::write(value, writer);
+        }
     }
 }

@@ -168,7 +168,9 @@ impl<T: Copy + Into<i32> + TryFrom<i32>> Encoding<[T; 2]> for CompactPair {
     }
 
     fn write(pair: &[T; 2], writer: &mut Writer) {
-        pair.iter().for_each(|&number| writer.compact(number.into()));
+        for &number in pair {
+            writer.compact(number.into());
+        }
     }
 }
 
@@ -257,7 +259,9 @@ impl Stored for Model {
             writer.write(&self.surfaces);
             writer.write(&self.vertices);
             writer.write(&[self.shared_sides, self.zones.len() as i32]);
-            self.zones.iter().for_each(|zone| writer.write(zone));
+            for zone in &self.zones {
+                writer.write(zone);
+            }
         }
         writer.write(&self.polys);
         writer.write(&self.lightmaps);

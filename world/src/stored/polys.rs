@@ -53,7 +53,9 @@ impl Stored for Polygon {
     fn write(&self, writer: &mut Writer) {
         writer.compact(self.corners.len() as i32);
         writer.write(&[self.base, self.normal, self.u_axis, self.v_axis]);
-        self.corners.iter().for_each(|corner| writer.write(corner));
+        for corner in &self.corners {
+            writer.write(corner);
+        }
         writer.write(&self.flags);
         writer.write(&[self.brush, self.texture]);
         writer.write(&self.item_name);

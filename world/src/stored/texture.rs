@@ -66,7 +66,9 @@ impl Texture {
 
     pub fn write(&self, writer: &mut Writer) {
         writer.write(&self.mips);
-        self.compressed.iter().for_each(|mips| writer.write(mips));
+        if let Some(mips) = &self.compressed {
+            writer.write(mips);
+        }
     }
 }
 

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::Tile;
-use super::bake::{Canvas, Grid};
+use super::LightmapTile;
+use super::bake::{LightAccumulator, LumelGrid};
 use crate::stored::Image;
 
 pub(super) const PAGE_WIDTH: usize = 1024;
@@ -15,7 +15,7 @@ pub(super) const LARGEST_TILE: i32 = PAGE_WIDTH as i32 - 2;
 
 /// The corner of a tile's border.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Slot {
+pub(super) struct AtlasSlot {
     pub page: u16,
     pub column: u16,
     pub row: u16,
@@ -23,25 +23,27 @@ pub(super) struct Slot {
 
 struct Shelf {
     height: usize,
-    /// Into [`Layout::order`].
+    /// Into [`AtlasLayout::order`].
     tiles: Range<usize>,
 }
 
-pub(super) struct Layout {
-    pub slots: Vec<Slot>,
+pub(super) struct AtlasLayout {
+    pub slots: Vec<AtlasSlot>,
     /// The tiles, tallest first.
     order: Vec<u32>,
     pages: Vec<Vec<Shelf>>,
 }
 
-impl Layout {
-    pub(super) fn new(tiles: &[Tile]) -> Self {
+impl AtlasLayout {
+    pub(super) fn new(tiles: &[LightmapTile]) -> Self {
         let mut by_height =
             vec![Vec::new(); tiles.iter().map(|tile| tile.grid.height + 1).max().unwrap_or(0)];
-        tiles.iter().zip(0..).for_each(|(tile, index)| by_height[tile.grid.height].push(index));
+        for (tile, index) in tiles.iter().zip(0..) {
+            by_height[tile.grid.height].push(index);
+        }
         let order: Vec<u32> = by_height.into_iter().rev().flatten().collect();
 
-        let mut slots = vec![Slot::default(); tiles.len()];
+        let mut slots = vec![AtlasSlot::default(); tiles.len()];
         let (mut pages, mut shelves) = (Vec::new(), Vec::new());
         let (mut row, mut next) = (0, 0);
         while next < order.len() {
@@ -54,18 +56,24 @@ impl Layout {
             let mut column = 0;
             while let Some(grid) = size(next).filter(|grid| column + grid.width + 2 <= PAGE_WIDTH) {
                 slots[order[next] as usize] =
-                    Slot { page: pages.len() as u16, column: column as u16, row: row as u16 };
-                (column, next) = (column + grid.width + 2, next + 1);
+                    AtlasSlot { page: pages.len() as u16, column: column as u16, row: row as u16 };
+                column += grid.width + 2;
+                next += 1;
             }
             shelves.push(Shelf { height, tiles: first..next });
             row += height;
         }
-        pages.extend((!shelves.is_empty()).then_some(shelves));
+        if !shelves.is_empty() {
+            pages.push(shelves);
+        }
         Self { slots, order, pages }
     }
 
     /// Makes the pages. `paint` sums the tile with the given index, and returns its grid.
-    pub(super) fn fill<'a>(&self, paint: impl Fn(&mut Canvas, usize) -> &'a Grid + Sync) -> Vec<Image> {
+    pub(super) fn fill<'a>(
+        &self,
+        bake_tile: impl Fn(&mut LightAccumulator, usize) -> &'a LumelGrid + Sync,
+    ) -> Vec<Image> {
         let blank = |shelves: &Vec<Shelf>| {
             let height: usize = shelves.iter().map(|shelf| shelf.height).sum();
             Image {
@@ -85,12 +93,15 @@ impl Layout {
             );
         }
         // Handed out in order, the tallest first, so that no thread is left with a long job at the end.
-        bands.into_iter().par_bridge().for_each_init(Canvas::default, |canvas, (shelf, rows)| {
-            for &tile in &self.order[shelf.tiles.clone()] {
-                let grid = paint(canvas, tile as usize);
-                canvas.store(grid, rows, PAGE_WIDTH, self.slots[tile as usize].column.into());
-            }
-        });
+        bands.into_iter().par_bridge().for_each_init(
+            LightAccumulator::default,
+            |accumulator, (shelf, rows)| {
+                for &tile in &self.order[shelf.tiles.clone()] {
+                    let grid = bake_tile(accumulator, tile as usize);
+                    accumulator.store(grid, rows, PAGE_WIDTH, self.slots[tile as usize].column.into());
+                }
+            },
+        );
         pages
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
-use super::lamp::{Lamp, Offsets, UNMASKED};
+use super::intensity::{EvaluatedLight, LumelOffsets, UNMASKED};
 use crate::collision::Placement;
 use crate::geometry::Bounds;
 
@@ -11,7 +11,7 @@ const BRIGHTEST: f32 = 2.0;
 
 /// Where the lumels of one lightmap lie in the world.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Grid {
+pub(super) struct LumelGrid {
     pub origin: Vec3,
     pub across: Vec3,
     pub down: Vec3,
@@ -20,7 +20,7 @@ pub(super) struct Grid {
     pub height: usize,
 }
 
-impl Grid {
+impl LumelGrid {
     /// A single lumel, for a surface that is the same all over.
     pub(super) const POINT: Self =
         Self { origin: Vec3::ZERO, across: Vec3::X, down: Vec3::Y, normal: Vec3::Z, width: 1, height: 1 };
@@ -56,15 +56,15 @@ pub(super) type Sums = Vec<[Vec4; 3]>;
 
 /// A lightmap being summed. Its buffers serve one map after another.
 #[derive(Default)]
-pub(super) struct Canvas {
+pub(super) struct LightAccumulator {
     sums: Sums,
     runs_per_row: usize,
     /// A mask blurred along its rows: a byte a lumel, from 0 to 4.
     blurred: Vec<u64>,
 }
 
-impl Canvas {
-    pub(super) fn start(&mut self, grid: &Grid, ambient: Vec3) {
+impl LightAccumulator {
+    pub(super) fn start(&mut self, grid: &LumelGrid, ambient: Vec3) {
         self.runs_per_row = grid.width.div_ceil(4);
         self.sums.clear();
         self.sums.resize(self.runs_per_row * grid.height, ambient.to_array().map(Vec4::splat));
@@ -75,26 +75,30 @@ impl Canvas {
     }
 
     /// Goes on from earlier sums of the same grid.
-    pub(super) fn resume(&mut self, grid: &Grid, sums: &Sums) {
+    pub(super) fn resume(&mut self, grid: &LumelGrid, sums: &Sums) {
         self.runs_per_row = grid.width.div_ceil(4);
         self.sums.clone_from(sums);
     }
 
     /// Adds a lamp through its shadow mask, which has a bit a lumel.
-    pub(super) fn add(&mut self, grid: &Grid, lamp: &Lamp, mask: Option<&[u8]>) {
+    pub(super) fn add(&mut self, grid: &LumelGrid, evaluated: &EvaluatedLight, mask: Option<&[u8]>) {
         let words_per_row = grid.width.div_ceil(8);
         self.blurred.clear();
         match mask {
-            Some(mask) => mask.chunks_exact(words_per_row).for_each(|row| self.blur_row(row, grid.width)),
+            Some(mask) => {
+                for row in mask.chunks_exact(words_per_row) {
+                    self.blur_row(row, grid.width);
+                }
+            }
             None => self.blurred.resize(grid.mask_len(), u64::from_le_bytes([4; 8])),
         }
         let share = if mask.is_some() { 1.0 } else { UNMASKED } / 16.0;
-        let colour = (lamp.colour * share).to_array().map(Vec4::splat);
-        let is_dark = lamp.is_dark();
+        let colour = (evaluated.colour * share).to_array().map(Vec4::splat);
+        let is_dark = evaluated.is_dark();
 
-        let offset = grid.origin - lamp.location;
-        let facing = lamp.facing(grid.normal, offset.dot(grid.normal));
-        let [origin, across, down] = [offset, grid.across, grid.down].map(|vector| vector / lamp.radius);
+        let offset = grid.origin - evaluated.location;
+        let facing = evaluated.facing(grid.normal, offset.dot(grid.normal));
+        let [origin, across, down] = [offset, grid.across, grid.down].map(|vector| vector / evaluated.radius);
         let seed = offset.to_array().iter().fold(0, |seed: u32, x| seed.rotate_left(11) ^ x.to_bits());
         let blurred = |row: usize| &self.blurred[row * words_per_row..][..words_per_row];
         for (row, sums) in self.sums.chunks_exact_mut(self.runs_per_row).enumerate() {
@@ -109,14 +113,14 @@ impl Canvas {
                 if lit == 0 {
                     continue;
                 }
-                let at = Offsets {
+                let at = LumelOffsets {
                     x: columns * across.x + start.x,
                     y: columns * across.y + start.y,
                     z: columns * across.z + start.z,
                 };
                 let place = seed.wrapping_add((row << 16 | run) as u32);
-                let light =
-                    lamp.intensity(facing, at, place) * Vec4::from_array(lit.to_le_bytes().map(f32::from));
+                let light = evaluated.intensity(facing, at, place)
+                    * Vec4::from_array(lit.to_le_bytes().map(f32::from));
                 for (sum, colour) in sum.iter_mut().zip(colour) {
                     // Retail saturates after each light, which shows only when a later one takes light away.
                     *sum = if is_dark {
@@ -146,17 +150,22 @@ impl Canvas {
     }
 
     /// Writes the map into `rows` of an atlas from `column` on, with a border that repeats its edges.
-    pub(super) fn store(&self, grid: &Grid, rows: &mut [[u8; 4]], stride: usize, column: usize) {
+    pub(super) fn store(&self, grid: &LumelGrid, rows: &mut [[u8; 4]], stride: usize, column: usize) {
         for (row, sums) in self.sums.chunks_exact(self.runs_per_row).enumerate() {
             let line = &mut rows[(row + 1) * stride + column..][..grid.width + 2];
             for (lumels, sum) in line[1..=grid.width].chunks_mut(4).zip(sums) {
                 let run = pack(*sum);
                 match <&mut [[u8; 4]; 4]>::try_from(&mut *lumels) {
                     Ok(lumels) => *lumels = run,
-                    Err(_) => lumels.iter_mut().zip(run).for_each(|(lumel, value)| *lumel = value),
+                    Err(_) => {
+                        for (lumel, value) in lumels.iter_mut().zip(run) {
+                            *lumel = value;
+                        }
+                    }
                 }
             }
-            (line[0], line[grid.width + 1]) = (line[1], line[grid.width]);
+            line[0] = line[1];
+            line[grid.width + 1] = line[grid.width];
         }
         for (from, to) in [(1, 0), (grid.height, grid.height + 1)] {
             let from = from * stride + column;

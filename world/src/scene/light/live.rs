@@ -9,10 +9,10 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use wandwork_package::ObjectRef;
 
-use super::lamp::{DynamicLight, Lamp};
+use super::actor::{Light, LightTime, RADIUS_UNIT};
+use super::intensity::{DynamicLight, EvaluatedLight};
 use super::meshes::MeshLight;
-use super::relight::{Patches, Relighter};
-use super::source::{Light, Moment};
+use super::relight::{LightmapUpdates, Relighter};
 use crate::geometry::Bounds;
 use crate::scene::{DrawList, Scene};
 use crate::{Frame, View};
@@ -23,7 +23,7 @@ const SPAWNED: u32 = 1 << 31;
 /// A ball of volumetric fog, as a GPU reads it.
 #[derive(Debug, Clone, Copy, PartialEq, Default, Pod, Zeroable)]
 #[repr(C)]
-pub struct FogBall {
+pub struct FogSphere {
     /// In the world.
     pub location: Vec3,
     /// In world units.
@@ -38,7 +38,7 @@ pub struct FogBall {
 
 /// One light at one moment.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Shining {
+pub(super) struct ActiveLight {
     pub key: u32,
     pub mesh: MeshLight,
     /// `LightBrightness`, by which meshes rank it.
@@ -50,14 +50,14 @@ pub(super) struct Shining {
 /// Follows one scene's lights from frame to frame.
 pub struct Lighting {
     /// For each of the scene's lights.
-    pub(super) listed: Vec<Shining>,
-    pub(super) dynamic: Vec<Shining>,
+    pub(super) listed: Vec<ActiveLight>,
+    pub(super) dynamic: Vec<ActiveLight>,
     time: f32,
     pub(super) number_of_actor: HashMap<ObjectRef, usize>,
     unshadowed: Vec<DynamicLight>,
-    fog: Vec<FogBall>,
+    fog: Vec<FogSphere>,
     /// The scene's lights that must be looked at in every frame.
-    restless: Vec<usize>,
+    always_updated: Vec<usize>,
     /// Those that the last frame spoke of.
     overridden: Vec<usize>,
     relighter: Relighter,
@@ -67,10 +67,11 @@ impl Lighting {
     /// As the scene was built.
     pub fn new(scene: &Scene) -> Self {
         let (plan, lights) = (&scene.light, scene.light.lights.iter().enumerate());
-        let shining = |(number, light)| Shining::new(number as u32, light, Moment::START, plan.brightness);
-        let is_restless = |light: &Light| light.is_animated() || light.dynamic || light.fog_radius > 0;
+        let active =
+            |(number, light)| ActiveLight::new(number as u32, light, LightTime::START, plan.brightness);
+        let is_always_updated = |light: &Light| light.is_animated() || light.dynamic || light.fog_radius > 0;
         Self {
-            listed: lights.clone().map(shining).collect(),
+            listed: lights.clone().map(active).collect(),
             dynamic: Vec::new(),
             time: 0.0,
             number_of_actor: lights
@@ -80,7 +81,10 @@ impl Lighting {
                 .collect(),
             unshadowed: Vec::new(),
             fog: Vec::new(),
-            restless: lights.filter(|(_, light)| is_restless(light)).map(|(number, _)| number).collect(),
+            always_updated: lights
+                .filter(|(_, light)| is_always_updated(light))
+                .map(|(number, _)| number)
+                .collect(),
             overridden: Vec::new(),
             relighter: Relighter::new(plan),
         }
@@ -100,54 +104,52 @@ impl Lighting {
             }
         }
         let before = std::mem::replace(&mut self.overridden, own.iter().map(|&(number, _)| number).collect());
-        own.extend(self.restless.iter().chain(&before).map(|&number| (number, &scene.light.lights[number])));
+        own.extend(
+            self.always_updated.iter().chain(&before).map(|&number| (number, &scene.light.lights[number])),
+        );
         // The sort is stable, so the frame's word is the one that is kept.
         own.sort_by_key(|&(number, _)| number);
         own.dedup_by_key(|&mut (number, _)| number);
 
-        let (plan, stepped) = (&scene.light, Moment::at(frame.time).stepped());
+        let (plan, stepped) = (&scene.light, LightTime::at(frame.time).stepped());
         for (number, light) in own {
             let is_baked = plan.is_baked(number, light);
             self.listed[number] = self.add(number as u32, light, is_baked, plan.brightness);
-            self.relighter.set(
-                plan,
-                number,
-                is_baked.then(|| Lamp::new(light, stepped, plan.brightness)).flatten(),
-            );
+            let evaluated =
+                if is_baked { EvaluatedLight::new(light, stepped, plan.brightness) } else { None };
+            self.relighter.set(plan, number, evaluated);
         }
         for light in spawned {
             self.add(light.id | SPAWNED, light, false, plan.brightness);
         }
-        self.relighter.follow(scene, &frame.movers, &self.number_of_actor);
+        self.relighter.follow_movers(scene, &frame.movers, &self.number_of_actor);
     }
 
-    fn add(&mut self, key: u32, light: &Light, is_baked: bool, level_brightness: f32) -> Shining {
-        let moment = Moment::at(self.time);
-        let shining = Shining::new(key, light, moment, level_brightness);
-        if shining.dynamic && shining.brightness > 0.0 {
-            self.dynamic.push(shining);
-            self.unshadowed.extend(
-                Lamp::new(light, moment, level_brightness)
-                    .filter(|_| !is_baked)
-                    .map(|lamp| lamp.unshadowed()),
-            );
+    fn add(&mut self, key: u32, light: &Light, is_baked: bool, level_brightness: f32) -> ActiveLight {
+        let time = LightTime::at(self.time);
+        let active = ActiveLight::new(key, light, time, level_brightness);
+        if active.dynamic && active.brightness > 0.0 {
+            self.dynamic.push(active);
+            if !is_baked && let Some(evaluated) = EvaluatedLight::new(light, time, level_brightness) {
+                self.unshadowed.push(evaluated.unshadowed());
+            }
         }
-        let (tint, level) = light.tint_and_level(moment);
+        let (tint, level) = light.tint_and_level(time);
         if light.fog_radius > 0 && level > 0.0 {
-            self.fog.push(FogBall {
+            self.fog.push(FogSphere {
                 location: light.location,
-                radius: 25.0 * (f32::from(light.fog_radius) + 1.0),
+                radius: RADIUS_UNIT * (f32::from(light.fog_radius) + 1.0),
                 colour: tint * level * level_brightness,
                 density: level * f32::from(light.fog_brightness) / 64.0,
                 opacity: [f32::from(light.fog_opacity) / 255.0; 4],
             });
         }
-        shining
+        active
     }
 
     /// Sums again the stale lightmaps that a view sees.
-    pub fn relight(&mut self, scene: &Scene, list: &DrawList, patches: &mut Patches) {
-        self.relighter.relight(scene, list, &self.number_of_actor, patches);
+    pub fn relight(&mut self, scene: &Scene, list: &DrawList, updates: &mut LightmapUpdates) {
+        self.relighter.relight(scene, list, &self.number_of_actor, updates);
     }
 
     /// The dynamic lights that a view's surfaces may take, the nearest first.
@@ -156,28 +158,28 @@ impl Lighting {
     }
 
     /// The fog that a view may look through, the nearest first.
-    pub fn fog(&self, view: &View) -> Vec<FogBall> {
-        in_sight(&self.fog, view, |ball| (ball.location, ball.radius))
+    pub fn fog(&self, view: &View) -> Vec<FogSphere> {
+        in_sight(&self.fog, view, |sphere| (sphere.location, sphere.radius))
     }
 
-    pub(super) fn find(&self, key: u32) -> Option<&Shining> {
+    pub(super) fn find(&self, key: u32) -> Option<&ActiveLight> {
         self.listed.get(key as usize).or_else(|| self.dynamic.iter().find(|light| light.key == key))
     }
 }
 
-fn in_sight<T: Copy>(all: &[T], view: &View, ball: impl Fn(&T) -> (Vec3, f32)) -> Vec<T> {
+fn in_sight<T: Copy>(all: &[T], view: &View, sphere: impl Fn(&T) -> (Vec3, f32)) -> Vec<T> {
     let frustum = view.window.frustum(view.to_screen());
     let is_seen = |(centre, radius): (Vec3, f32)| {
         frustum.may_see(Bounds { min: centre - radius, max: centre + radius })
     };
-    let mut seen: Vec<T> = all.iter().copied().filter(|item| is_seen(ball(item))).collect();
-    seen.sort_by(|a, b| ball(a).0.distance(view.eye()).total_cmp(&ball(b).0.distance(view.eye())));
+    let mut seen: Vec<T> = all.iter().copied().filter(|item| is_seen(sphere(item))).collect();
+    seen.sort_by(|a, b| sphere(a).0.distance(view.eye()).total_cmp(&sphere(b).0.distance(view.eye())));
     seen
 }
 
-impl Shining {
-    fn new(key: u32, light: &Light, moment: Moment, level_brightness: f32) -> Self {
-        let (tint, level) = light.tint_and_level(moment);
+impl ActiveLight {
+    fn new(key: u32, light: &Light, time: LightTime, level_brightness: f32) -> Self {
+        let (tint, level) = light.tint_and_level(time);
         let mesh = MeshLight {
             location: light.location,
             radius: light.world_radius(),

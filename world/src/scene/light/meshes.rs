@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::leaf_lights;
-use super::live::{Lighting, Shining};
+use super::live::{ActiveLight, Lighting};
 use crate::scene::Scene;
 use crate::stored::PolyFlags;
 use crate::{MeshInstance, NodeMask};
@@ -17,7 +17,7 @@ const FAINTEST: f32 = 1.0 / 8.0;
 const FADE_SECONDS: f32 = 1.0 / 3.0;
 const FRAMES_BETWEEN_PICKS: u32 = 16;
 /// A mesh that has come this far since its lights were picked takes new ones at once.
-const LEAP: f32 = 256.0;
+const JUMP_DISTANCE: f32 = 256.0;
 const PULSING_GLOW: u8 = 255;
 
 /// One light on a mesh, as a GPU reads it.
@@ -52,7 +52,7 @@ pub struct MeshLighting {
 
 type Keys = SmallVec<[u32; MOST_PICKS]>;
 
-struct Picks {
+struct ChosenLights {
     /// The best lights of its leaf that had a clear line to it.
     in_line: Keys,
     fades: SmallVec<[(u32, f32); 2 * MOST_PICKS]>,
@@ -63,7 +63,7 @@ struct Picks {
 /// Remembers the lights of the meshes in one view of one scene, from frame to frame.
 #[derive(Default)]
 pub struct MeshLights {
-    picks: FxHashMap<u32, Picks>,
+    picks: FxHashMap<u32, ChosenLights>,
     frame: u32,
     time: f32,
     fade_step: f32,
@@ -74,22 +74,24 @@ impl MeshLights {
     pub fn begin(&mut self, time: f32) {
         self.picks.retain(|_, picks| picks.last_frame == self.frame);
         self.fade_step = (time - self.time).abs() / FADE_SECONDS;
-        (self.frame, self.time) = (self.frame.wrapping_add(1), time);
+        self.frame = self.frame.wrapping_add(1);
+        self.time = time;
     }
 
     /// The light on a mesh, and its zone. In zone 0 it is unlit.
     pub fn light(&mut self, scene: &Scene, lights: &Lighting, mesh: &MeshInstance) -> (MeshLighting, u8) {
         let (look, zone) = (&mesh.look, scene.bsp.region(mesh.location).zone);
-        let unseen = || Picks {
+        let unseen = || ChosenLights {
             in_line: Keys::new(),
             fades: SmallVec::new(),
             traced_at: Vec3::INFINITY,
             last_frame: 0,
         };
         let picks = self.picks.entry(mesh.id).or_insert_with(unseen);
-        let step = if picks.traced_at.distance(mesh.location) > LEAP { 1.0 } else { self.fade_step };
+        let step = if picks.traced_at.distance(mesh.location) > JUMP_DISTANCE { 1.0 } else { self.fade_step };
         if step >= 1.0 || self.frame.wrapping_add(mesh.id).is_multiple_of(FRAMES_BETWEEN_PICKS) {
-            (picks.in_line, picks.traced_at) = (in_line(scene, lights, mesh), mesh.location);
+            picks.in_line = in_line(scene, lights, mesh);
+            picks.traced_at = mesh.location;
         }
         picks.last_frame = self.frame;
         let chosen = if zone == 0 {
@@ -119,7 +121,7 @@ impl MeshLights {
     }
 }
 
-impl Picks {
+impl ChosenLights {
     fn fade(&mut self, chosen: &Keys, step: f32) {
         let is_settled = |(light, fade): &(u32, f32)| *fade == 1.0 && chosen.contains(light);
         if self.fades.len() == chosen.len() && self.fades.iter().all(is_settled) {
@@ -148,11 +150,11 @@ fn in_line(scene: &Scene, lights: &Lighting, mesh: &MeshInstance) -> Keys {
 }
 
 fn best<'a>(
-    lights: impl Iterator<Item = &'a Shining>,
+    lights: impl Iterator<Item = &'a ActiveLight>,
     mesh: &MeshInstance,
-    reaches: impl Fn(&Shining) -> bool,
+    reaches: impl Fn(&ActiveLight) -> bool,
 ) -> Keys {
-    let rank = |light: &'a Shining| {
+    let rank = |light: &'a ActiveLight| {
         let nearness = 1.0 - light.mesh.location.distance(mesh.location) / light.mesh.radius;
         let matches = light.special == mesh.look.flags.contains(PolyFlags::SPECIAL_LIT);
         (matches && nearness * light.brightness > 0.0).then_some((light, nearness * light.brightness))

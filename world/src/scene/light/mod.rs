@@ -1,13 +1,13 @@
 //! Lightmaps. Maps store only shadows, so the colours are summed here from the light actors.
 
+mod actor;
 mod atlas;
 mod bake;
-mod lamp;
+mod intensity;
 mod live;
 mod meshes;
 mod plan;
 mod relight;
-mod source;
 
 use std::ops::Range;
 
@@ -15,14 +15,14 @@ use glam::{Vec2, Vec3};
 use smallvec::SmallVec;
 use wandwork_package::ObjectRef;
 
-use self::atlas::{Layout, Slot};
-use self::bake::{Canvas, Grid};
-pub use self::lamp::DynamicLight;
-use self::lamp::Lamp;
-pub use self::live::{FogBall, Lighting};
+pub use self::actor::{Hsv, Light};
+use self::atlas::{AtlasLayout, AtlasSlot};
+use self::bake::{LightAccumulator, LumelGrid};
+pub use self::intensity::DynamicLight;
+use self::intensity::EvaluatedLight;
+pub use self::live::{FogSphere, Lighting};
 pub use self::meshes::{MeshLight, MeshLighting, MeshLights};
-pub use self::relight::{Patch, Patches};
-pub use self::source::{Hsv, Light};
+pub use self::relight::{LightmapUpdate, LightmapUpdates};
 use super::MoverSource;
 use crate::collision::{Bsp, Placement};
 use crate::stored::{Image, Model};
@@ -31,13 +31,13 @@ use crate::stored::{Image, Model};
 const AMBIENT_GAIN: f32 = 0.5;
 
 /// One lightmap under one ambient light.
-struct Tile {
+struct LightmapTile {
     /// In the world, or for a mover that is relit in its brush.
-    grid: Grid,
+    grid: LumelGrid,
     /// From texture coordinates, before the surface's pan, to lumels: an offset and then a scale.
     mapping: [Vec2; 2],
     ambient: Hsv,
-    /// Into [`LightPlan::shining`].
+    /// Into [`LightPlan::listed_lights`].
     lights: Range<u32>,
     /// Those that it faces.
     zones: u64,
@@ -56,15 +56,15 @@ pub(super) struct LightPlan {
     lights: Vec<Light>,
     brightness: f32,
     /// For each light, what the lightmaps are first baked with.
-    lamps: Vec<Option<Lamp>>,
+    evaluated_lights: Vec<Option<EvaluatedLight>>,
     is_listed: Vec<bool>,
     number_of_export: Vec<Option<u32>>,
     /// Lights, each with where its shadow mask starts.
-    shining: Vec<(u32, u32)>,
+    listed_lights: Vec<(u32, u32)>,
     movers: Vec<LitMover>,
-    tiles: Vec<Tile>,
-    tiles_of_sheet: Vec<SmallVec<[u32; 2]>>,
-    layout: Layout,
+    tiles: Vec<LightmapTile>,
+    tiles_of_surface: Vec<SmallVec<[u32; 2]>>,
+    layout: AtlasLayout,
 }
 
 /// Where a face's light lies in the atlas.
@@ -85,28 +85,28 @@ impl LightMapping {
 
 impl LightPlan {
     /// None for a sheet with no lightmap, which is drawn unlit.
-    pub(super) fn mapping(&self, sheet: u32, ambient: Hsv) -> Option<LightMapping> {
-        let tiles = &self.tiles_of_sheet[sheet as usize];
+    pub(super) fn mapping(&self, surface: u32, ambient: Hsv) -> Option<LightMapping> {
+        let tiles = &self.tiles_of_surface[surface as usize];
         // A face that only its texture makes two-sided shows its front's light on both sides.
         let tile =
             *tiles.iter().find(|&&tile| self.tiles[tile as usize].ambient == ambient).or(tiles.first())?;
-        let Slot { page, column, row } = self.layout.slots[tile as usize];
+        let AtlasSlot { page, column, row } = self.layout.slots[tile as usize];
         let [offset, scale] = self.tiles[tile as usize].mapping;
         // Past the border, to the middle of the first lumel.
         Some(LightMapping { page, origin: Vec2::new(column.into(), row.into()) + 1.5, offset, scale })
     }
 
     pub(super) fn bake(&self, bsp: &Bsp) -> Vec<Image> {
-        self.layout.fill(|canvas, tile| {
+        self.layout.fill(|accumulator, tile| {
             let tile = &self.tiles[tile];
-            if let Some(mover) = self.roaming(tile) {
+            if let Some(mover) = self.relit_mover(tile) {
                 let placement = self.movers[mover].source.lit_at;
                 let lights = leaf_lights(bsp, placement.location)
-                    .filter_map(|actor| self.lamps[self.number_of(actor)? as usize]);
-                tile.paint_roaming(canvas, placement, tile.ambient, lights);
+                    .filter_map(|actor| self.evaluated_lights[self.number_of(actor)? as usize]);
+                tile.bake_relit_mover(accumulator, placement, tile.ambient, lights);
             } else {
-                tile.start(canvas);
-                self.add_listed(bsp, tile, canvas, |light| self.lamps[light].as_ref());
+                tile.start(accumulator);
+                self.add_listed(bsp, tile, accumulator, |light| self.evaluated_lights[light].as_ref());
             }
             &tile.grid
         })
@@ -122,51 +122,53 @@ impl LightPlan {
     }
 
     /// A tile's mover, if that is relit wherever it goes.
-    fn roaming(&self, tile: &Tile) -> Option<usize> {
+    fn relit_mover(&self, tile: &LightmapTile) -> Option<usize> {
         tile.mover.map(|mover| mover as usize).filter(|&mover| self.movers[mover].source.relit)
     }
 
-    fn listed(&self, tile: &Tile) -> impl Iterator<Item = (usize, usize)> {
-        let listed = &self.shining[tile.lights.start as usize..tile.lights.end as usize];
+    fn listed(&self, tile: &LightmapTile) -> impl Iterator<Item = (usize, usize)> {
+        let listed = &self.listed_lights[tile.lights.start as usize..tile.lights.end as usize];
         listed.iter().map(|&(light, mask)| (light as usize, mask as usize))
     }
 
     fn add_listed<'a>(
         &self,
         bsp: &Bsp,
-        tile: &Tile,
-        canvas: &mut Canvas,
-        lamp_of: impl Fn(usize) -> Option<&'a Lamp>,
+        tile: &LightmapTile,
+        accumulator: &mut LightAccumulator,
+        evaluated_of: impl Fn(usize) -> Option<&'a EvaluatedLight>,
     ) {
         let bits =
             tile.mover.map_or(&bsp.model().shadow_bits, |mover| &self.movers[mover as usize].shadow_bits);
         for (light, mask) in self.listed(tile) {
-            if let Some(lamp) = lamp_of(light) {
-                canvas.add(&tile.grid, lamp, Some(&bits[mask..][..tile.grid.mask_len()]));
+            if let Some(evaluated) = evaluated_of(light) {
+                accumulator.add(&tile.grid, evaluated, Some(&bits[mask..][..tile.grid.mask_len()]));
             }
         }
     }
 }
 
-impl Tile {
-    fn start(&self, canvas: &mut Canvas) {
-        canvas.start(&self.grid, self.ambient.to_rgb() * AMBIENT_GAIN);
+impl LightmapTile {
+    fn start(&self, accumulator: &mut LightAccumulator) {
+        accumulator.start(&self.grid, self.ambient.to_rgb() * AMBIENT_GAIN);
     }
 
     /// With no shadows, by those of `lights` that lie in front of it.
-    fn paint_roaming(
+    fn bake_relit_mover(
         &self,
-        canvas: &mut Canvas,
+        accumulator: &mut LightAccumulator,
         placement: Placement,
         ambient: Hsv,
-        lights: impl Iterator<Item = Lamp>,
+        lights: impl Iterator<Item = EvaluatedLight>,
     ) {
         let grid = self.grid.placed(placement);
-        canvas.start(&grid, ambient.to_rgb() * AMBIENT_GAIN);
-        let falls = |lamp: &Lamp| {
-            lamp.special == self.special && (lamp.location - grid.origin).dot(grid.normal) > 0.0
+        accumulator.start(&grid, ambient.to_rgb() * AMBIENT_GAIN);
+        let falls = |evaluated: &EvaluatedLight| {
+            evaluated.special == self.special && (evaluated.location - grid.origin).dot(grid.normal) > 0.0
         };
-        lights.filter(falls).for_each(|lamp| canvas.add(&grid, &lamp, None));
+        for evaluated in lights.filter(falls) {
+            accumulator.add(&grid, &evaluated, None);
+        }
     }
 }
 

@@ -3,14 +3,14 @@
 use glam::{Mat3, Vec2};
 use smallvec::SmallVec;
 
-use super::atlas::{LARGEST_TILE, Layout};
-use super::bake::Grid;
-use super::lamp::Lamp;
-use super::source::Moment;
-use super::{Hsv, LightPlan, LitMover, Tile, leaf_lights, light_list};
+use super::actor::LightTime;
+use super::atlas::{AtlasLayout, LARGEST_TILE};
+use super::bake::LumelGrid;
+use super::intensity::EvaluatedLight;
+use super::{Hsv, LightPlan, LightmapTile, LitMover, leaf_lights, light_list};
 use crate::collision::{BACK, FRONT};
-use crate::scene::faces::{Faces, Sheet};
-use crate::scene::{MoverSource, Problem, SceneSource};
+use crate::scene::faces::{FaceSurface, Faces};
+use crate::scene::{BadLightmap, MoverSource, Problem, SceneSource};
 use crate::stored::{Lightmap, MAX_ZONES, Model, PolyFlags};
 
 /// Limits on one scene, over twenty times what large maps need, so that a bad file cannot exhaust time or memory.
@@ -18,7 +18,6 @@ const MOST_LUMELS: usize = 1 << 26;
 const MOST_LUMEL_LIGHTS: usize = 1 << 31;
 /// What it costs to consider a light, counted in lumels.
 const LIGHT_OVERHEAD: usize = 64;
-const TOO_MUCH: &str = "there is too much light to bake, and some surfaces show only ambient light";
 
 impl LightPlan {
     pub(in crate::scene) fn new(
@@ -32,14 +31,14 @@ impl LightPlan {
         let mut plan = Self {
             lights: source.lights.clone(),
             brightness: source.brightness.max(0.0),
-            lamps: Vec::new(),
+            evaluated_lights: Vec::new(),
             is_listed: vec![false; source.lights.len()],
             number_of_export: vec![None; source.map.exports().len()],
-            shining: Vec::with_capacity(source.bsp.model().lights.len()),
+            listed_lights: Vec::with_capacity(source.bsp.model().lights.len()),
             movers: source.movers.iter().map(lit_mover).collect(),
-            tiles: Vec::with_capacity(faces.sheets.len()),
-            tiles_of_sheet: vec![SmallVec::new(); faces.sheets.len()],
-            layout: Layout::new(&[]),
+            tiles: Vec::with_capacity(faces.surfaces.len()),
+            tiles_of_surface: vec![SmallVec::new(); faces.surfaces.len()],
+            layout: AtlasLayout::new(&[]),
         };
         for (light, number) in source.lights.iter().zip(0..) {
             if let Some(slot) = light.actor.export().and_then(|export| plan.number_of_export.get_mut(export))
@@ -54,27 +53,28 @@ impl LightPlan {
             plan,
             lumels_left: MOST_LUMELS,
             work_left: MOST_LUMEL_LIGHTS,
-            trouble: None,
+            problem: None,
         };
         for face in &faces.faces {
-            let is_two_sided = faces.sheet(face).flags.contains(PolyFlags::TWO_SIDED);
-            planner.add_side(face.sheet as usize, face.zones[FRONT]);
+            let is_two_sided = faces.surface(face).flags.contains(PolyFlags::TWO_SIDED);
+            planner.add_side(face.surface as usize, face.zones[FRONT]);
             if is_two_sided {
-                planner.add_side(face.sheet as usize, face.zones[BACK]);
+                planner.add_side(face.surface as usize, face.zones[BACK]);
             }
         }
-        let Planner { mut plan, trouble, .. } = planner;
-        plan.movers
-            .iter_mut()
-            .zip(mover_models)
-            .for_each(|(mover, model)| mover.shadow_bits = model.shadow_bits);
-        let problem = |cause: &str| Problem { object: source.map.name().to_owned(), cause: cause.to_owned() };
-        problems.extend(trouble.map(problem));
-        let lamp = |(number, light)| {
-            Lamp::new(light, Moment::START, plan.brightness).filter(|_| plan.is_baked(number, light))
+        let Planner { mut plan, problem, .. } = planner;
+        for (mover, model) in plan.movers.iter_mut().zip(mover_models) {
+            mover.shadow_bits = model.shadow_bits;
+        }
+        if let Some(cause) = problem {
+            problems.push(Problem { object: source.map.name().to_owned(), cause: cause.into() });
+        }
+        let evaluated = |(number, light)| {
+            EvaluatedLight::new(light, LightTime::START, plan.brightness)
+                .filter(|_| plan.is_baked(number, light))
         };
-        plan.lamps = source.lights.iter().enumerate().map(lamp).collect();
-        plan.layout = Layout::new(&plan.tiles);
+        plan.evaluated_lights = source.lights.iter().enumerate().map(evaluated).collect();
+        plan.layout = AtlasLayout::new(&plan.tiles);
         plan
     }
 }
@@ -86,79 +86,93 @@ struct Planner<'a> {
     plan: LightPlan,
     lumels_left: usize,
     work_left: usize,
-    trouble: Option<&'static str>,
+    problem: Option<BadLightmap>,
 }
 
 impl Planner<'_> {
-    fn add_side(&mut self, sheet: usize, zone: u8) {
+    fn add_side(&mut self, surface: usize, zone: u8) {
         let (ambient, tiles) = (self.source.zone(zone).ambient, &self.plan.tiles);
-        let known = self.plan.tiles_of_sheet[sheet]
+        let known = self.plan.tiles_of_surface[surface]
             .iter()
             .copied()
             .find(|&tile| tiles[tile as usize].ambient == ambient);
-        let number = known.or_else(|| {
-            let (tile, number) =
-                (self.tile(&self.faces.sheets[sheet], ambient)?, self.plan.tiles.len() as u32);
-            tile.mover.inspect(|&mover| self.plan.movers[mover as usize].tiles.push(number));
-            self.plan.tiles.push(tile);
-            self.plan.tiles_of_sheet[sheet].push(number);
-            Some(number)
-        });
-        number.inspect(|&number| {
-            self.plan.tiles[number as usize].zones |= 1 << (usize::from(zone) % MAX_ZONES)
-        });
+        let number = match known {
+            Some(number) => number,
+            None => {
+                let Some(tile) = self.tile(&self.faces.surfaces[surface], ambient) else { return };
+                let number = self.plan.tiles.len() as u32;
+                if let Some(mover) = tile.mover {
+                    self.plan.movers[mover as usize].tiles.push(number);
+                }
+                self.plan.tiles.push(tile);
+                self.plan.tiles_of_surface[surface].push(number);
+                number
+            }
+        };
+        self.plan.tiles[number as usize].zones |= 1 << (usize::from(zone) % MAX_ZONES);
     }
 
-    fn tile(&mut self, sheet: &Sheet, ambient: Hsv) -> Option<Tile> {
-        let model = sheet.mover.map_or(self.source.bsp.model(), |mover| &self.mover_models[mover as usize]);
-        let lightmap = model.lightmaps.get(usize::try_from(sheet.lightmap).ok()?)?;
-        if sheet.flags.intersects(PolyFlags::UNLIT | PolyFlags::INVISIBLE) {
+    fn tile(&mut self, surface: &FaceSurface, ambient: Hsv) -> Option<LightmapTile> {
+        let model = surface.mover.map_or(self.source.bsp.model(), |mover| &self.mover_models[mover as usize]);
+        let lightmap = model.lightmaps.get(usize::try_from(surface.lightmap).ok()?)?;
+        if surface.flags.intersects(PolyFlags::UNLIT | PolyFlags::INVISIBLE) {
             return None;
         }
-        let (first, special) = (self.plan.shining.len(), sheet.flags.contains(PolyFlags::SPECIAL_LIT));
+        let (first, special) =
+            (self.plan.listed_lights.len(), surface.flags.contains(PolyFlags::SPECIAL_LIT));
         // With only ambient light, one lumel says it all.
-        let plain = Tile {
-            grid: Grid::POINT,
+        let plain = LightmapTile {
+            grid: LumelGrid::POINT,
             mapping: [Vec2::ZERO; 2],
             ambient,
             lights: 0..0,
             zones: 0,
-            mover: sheet.mover,
+            mover: surface.mover,
             special,
         };
-        let grid = self.lit_grid(sheet, model, lightmap).inspect_err(|&cause| self.trouble = Some(cause));
+        let grid = self.lit_grid(surface, model, lightmap);
+        if let Err(cause) = grid {
+            self.problem = Some(cause);
+        }
         let Ok(Some(grid)) = grid else {
-            self.plan.shining.truncate(first);
+            self.plan.listed_lights.truncate(first);
             return Some(plain);
         };
         let mapping = [lightmap.pan.truncate(), Vec2::from_array(lightmap.scale).recip()];
-        Some(Tile { grid, mapping, lights: first as u32..self.plan.shining.len() as u32, ..plain })
+        Some(LightmapTile {
+            grid,
+            mapping,
+            lights: first as u32..self.plan.listed_lights.len() as u32,
+            ..plain
+        })
     }
 
     /// Lists its lights too. None if no light can ever fall on it.
     fn lit_grid(
         &mut self,
-        sheet: &Sheet,
+        surface: &FaceSurface,
         model: &Model,
         lightmap: &Lightmap,
-    ) -> Result<Option<Grid>, &'static str> {
-        let grid = grid_of(sheet, lightmap)?;
-        let (first, lumels) = (self.plan.shining.len(), (grid.width + 2) * (grid.height + 2));
-        let mover = sheet.mover.map(|mover| self.source.movers[mover as usize]);
+    ) -> Result<Option<LumelGrid>, BadLightmap> {
+        let grid = grid_of(surface, lightmap)?;
+        let (first, lumels) = (self.plan.listed_lights.len(), (grid.width + 2) * (grid.height + 2));
+        let mover = surface.mover.map(|mover| self.source.movers[mover as usize]);
         let grid = match mover {
             Some(mover) if mover.relit => {
-                leaf_lights(&self.source.bsp, mover.lit_at.location).try_for_each(|_| self.spend(lumels))?;
+                for _ in leaf_lights(&self.source.bsp, mover.lit_at.location) {
+                    self.spend(lumels)?;
+                }
                 grid
             }
             _ => {
                 self.list_lights(model, lightmap, grid.mask_len(), lumels)?;
-                if self.plan.shining.len() == first {
+                if self.plan.listed_lights.len() == first {
                     return Ok(None);
                 }
                 mover.map_or(grid, |mover| grid.placed(mover.lit_at))
             }
         };
-        self.lumels_left = self.lumels_left.checked_sub(lumels).ok_or(TOO_MUCH)?;
+        self.lumels_left = self.lumels_left.checked_sub(lumels).ok_or(BadLightmap::TooMuchLight)?;
         Ok(Some(grid))
     }
 
@@ -168,15 +182,15 @@ impl Planner<'_> {
         lightmap: &Lightmap,
         mask_len: usize,
         lumels: usize,
-    ) -> Result<(), &'static str> {
+    ) -> Result<(), BadLightmap> {
         let mut mask = lightmap.first_byte as u32 as usize;
         for actor in light_list(model, lightmap.first_light) {
             self.spend(lumels)?;
             if mask + mask_len > model.shadow_bits.len() {
-                return Err("a lightmap lacks its shadows, and shows only ambient light");
+                return Err(BadLightmap::NoShadows);
             }
             if let Some(light) = self.plan.number_of(actor) {
-                self.plan.shining.push((light, mask as u32));
+                self.plan.listed_lights.push((light, mask as u32));
                 self.plan.is_listed[light as usize] = true;
             }
             mask += mask_len;
@@ -184,24 +198,24 @@ impl Planner<'_> {
         Ok(())
     }
 
-    fn spend(&mut self, lumels: usize) -> Result<(), &'static str> {
+    fn spend(&mut self, lumels: usize) -> Result<(), BadLightmap> {
         self.work_left = self.work_left.saturating_sub(lumels + LIGHT_OVERHEAD);
-        if self.work_left == 0 { Err(TOO_MUCH) } else { Ok(()) }
+        if self.work_left == 0 { Err(BadLightmap::TooMuchLight) } else { Ok(()) }
     }
 }
 
 /// In its own model's space.
-fn grid_of(sheet: &Sheet, lightmap: &Lightmap) -> Result<Grid, &'static str> {
+fn grid_of(surface: &FaceSurface, lightmap: &Lightmap) -> Result<LumelGrid, BadLightmap> {
     if !lightmap.size.iter().all(|side| (1..=LARGEST_TILE).contains(side)) {
-        return Err("a lightmap is empty or too large, and shows only ambient light");
+        return Err(BadLightmap::Size);
     }
     // The axes need not lie in the plane, so stepping along them would leave it.
-    let from_texels = Mat3::from_cols(sheet.axes[0], sheet.axes[1], sheet.normal).transpose().inverse();
-    Ok(Grid {
-        origin: sheet.base + from_texels * lightmap.pan.with_z(0.0),
+    let from_texels = Mat3::from_cols(surface.axes[0], surface.axes[1], surface.normal).transpose().inverse();
+    Ok(LumelGrid {
+        origin: surface.base + from_texels * lightmap.pan.with_z(0.0),
         across: from_texels.x_axis * lightmap.scale[0],
         down: from_texels.y_axis * lightmap.scale[1],
-        normal: sheet.normal,
+        normal: surface.normal,
         width: lightmap.size[0] as usize,
         height: lightmap.size[1] as usize,
     })

@@ -5,17 +5,17 @@ use std::collections::HashMap;
 use wandwork_package::ObjectRef;
 
 use super::atlas::PAGE_WIDTH;
-use super::bake::{Canvas, Sums};
-use super::lamp::Lamp;
-use super::{LightPlan, Tile, leaf_lights};
+use super::bake::{LightAccumulator, Sums};
+use super::intensity::EvaluatedLight;
+use super::{LightPlan, LightmapTile, leaf_lights};
 use crate::collision::Placement;
 use crate::scene::{DrawList, Scene};
 
 /// New pieces for the pages of [`Scene::lightmaps`], side by side in one picture.
 #[derive(Debug, Default)]
-pub struct Patches {
+pub struct LightmapUpdates {
     pixels: Vec<[u8; 4]>,
-    patches: Vec<Patch>,
+    updates: Vec<LightmapUpdate>,
     /// Where the next one goes.
     column: usize,
     row: usize,
@@ -24,8 +24,8 @@ pub struct Patches {
 /// One lightmap with its border. Pairs are across, then down.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
-pub struct Patch {
-    /// The index of its first pixel in [`Patches::pixels`].
+pub struct LightmapUpdate {
+    /// The index of its first pixel in [`LightmapUpdates::pixels`].
     pub start: usize,
     /// In lumels.
     pub size: [u32; 2],
@@ -35,7 +35,7 @@ pub struct Patch {
     pub corner: [u32; 2],
 }
 
-impl Patches {
+impl LightmapUpdates {
     /// The pixels in a row.
     pub const WIDTH: usize = PAGE_WIDTH;
 
@@ -45,26 +45,28 @@ impl Patches {
     }
 
     /// Where each piece is, and where it belongs.
-    pub fn patches(&self) -> &[Patch] {
-        &self.patches
+    pub fn updates(&self) -> &[LightmapUpdate] {
+        &self.updates
     }
 
     /// Empties it, and keeps its memory.
     pub fn clear(&mut self) {
         self.pixels.clear();
-        self.patches.clear();
-        (self.column, self.row) = (0, 0);
+        self.updates.clear();
+        self.column = 0;
+        self.row = 0;
     }
 
-    fn add(&mut self, plan: &LightPlan, number: usize, canvas: &Canvas) {
+    fn add(&mut self, plan: &LightPlan, number: usize, accumulator: &LightAccumulator) {
         let (grid, slot) = (&plan.tiles[number].grid, plan.layout.slots[number]);
         let (width, height) = (grid.width + 2, grid.height + 2);
         if self.column + width > Self::WIDTH {
-            (self.column, self.row) = (0, self.pixels.len() / Self::WIDTH);
+            self.column = 0;
+            self.row = self.pixels.len() / Self::WIDTH;
         }
         self.pixels.resize(self.pixels.len().max((self.row + height) * Self::WIDTH), [0; 4]);
-        canvas.store(grid, &mut self.pixels[self.row * Self::WIDTH..], Self::WIDTH, self.column);
-        self.patches.push(Patch {
+        accumulator.store(grid, &mut self.pixels[self.row * Self::WIDTH..], Self::WIDTH, self.column);
+        self.updates.push(LightmapUpdate {
             start: self.row * Self::WIDTH + self.column,
             size: [width as u32, height as u32],
             page: slot.page.into(),
@@ -75,7 +77,7 @@ impl Patches {
 }
 
 pub(super) struct Relighter {
-    lamps: Vec<Option<Lamp>>,
+    evaluated_lights: Vec<Option<EvaluatedLight>>,
     /// For each light: whether it has ever changed, and whether it has in this frame.
     is_live: Vec<bool>,
     changed: Vec<usize>,
@@ -87,44 +89,49 @@ pub(super) struct Relighter {
     steady_sums: HashMap<u32, Sums>,
     /// Where each mover was last lit.
     placements: Vec<Placement>,
-    canvas: Canvas,
+    accumulator: LightAccumulator,
 }
 
 impl Relighter {
     pub(super) fn new(plan: &LightPlan) -> Self {
-        let (changed, tiles_of_light, stale, steady_sums, canvas) = Default::default();
         Self {
-            lamps: plan.lamps.clone(),
-            is_live: vec![false; plan.lamps.len()],
+            evaluated_lights: plan.evaluated_lights.clone(),
+            is_live: vec![false; plan.evaluated_lights.len()],
             is_stale: vec![false; plan.tiles.len()],
             placements: plan.movers.iter().map(|mover| mover.source.lit_at).collect(),
-            changed,
-            tiles_of_light,
-            stale,
-            steady_sums,
-            canvas,
+            changed: Vec::new(),
+            tiles_of_light: Vec::new(),
+            stale: Vec::new(),
+            steady_sums: HashMap::new(),
+            accumulator: LightAccumulator::default(),
         }
     }
 
-    pub(super) fn set(&mut self, plan: &LightPlan, light: usize, lamp: Option<Lamp>) {
-        if std::mem::replace(&mut self.lamps[light], lamp) == lamp {
+    pub(super) fn set(&mut self, plan: &LightPlan, light: usize, evaluated: Option<EvaluatedLight>) {
+        if std::mem::replace(&mut self.evaluated_lights[light], evaluated) == evaluated {
             return;
         }
         if self.tiles_of_light.is_empty() {
-            self.tiles_of_light = vec![Vec::new(); self.lamps.len()];
+            self.tiles_of_light = vec![Vec::new(); self.evaluated_lights.len()];
             for (tile, number) in plan.tiles.iter().zip(0..) {
-                plan.listed(tile).for_each(|(light, _)| self.tiles_of_light[light].push(number));
+                for (light, _) in plan.listed(tile) {
+                    self.tiles_of_light[light].push(number);
+                }
             }
         }
         if !std::mem::replace(&mut self.is_live[light], true) {
-            self.tiles_of_light[light].iter().for_each(|tile| _ = self.steady_sums.remove(tile));
+            for tile in &self.tiles_of_light[light] {
+                self.steady_sums.remove(tile);
+            }
         }
-        (0..self.tiles_of_light[light].len()).for_each(|index| self.spoil(self.tiles_of_light[light][index]));
+        for index in 0..self.tiles_of_light[light].len() {
+            self.mark_stale(self.tiles_of_light[light][index]);
+        }
         self.changed.push(light);
     }
 
     /// Comes after a frame's lights are set.
-    pub(super) fn follow(
+    pub(super) fn follow_movers(
         &mut self,
         scene: &Scene,
         placements: &[Option<Placement>],
@@ -137,13 +144,15 @@ impl Relighter {
             if std::mem::replace(&mut self.placements[index], placement) != placement
                 || !self.changed.is_empty() && leaf_lights(&scene.bsp, placement.location).any(has_changed)
             {
-                mover.tiles.iter().for_each(|&tile| self.spoil(tile));
+                for &tile in &mover.tiles {
+                    self.mark_stale(tile);
+                }
             }
         }
         self.changed.clear();
     }
 
-    fn spoil(&mut self, tile: u32) {
+    fn mark_stale(&mut self, tile: u32) {
         if !std::mem::replace(&mut self.is_stale[tile as usize], true) {
             self.stale.push(tile);
         }
@@ -154,10 +163,10 @@ impl Relighter {
         scene: &Scene,
         list: &DrawList,
         numbers: &HashMap<ObjectRef, usize>,
-        patches: &mut Patches,
+        updates: &mut LightmapUpdates,
     ) {
         let plan = &scene.light;
-        let is_seen = |tile: &Tile| match tile.mover {
+        let is_seen = |tile: &LightmapTile| match tile.mover {
             Some(mover) => list.sees_mover(mover),
             None => list.sees_in(tile.zones, tile.grid.bounds()),
         };
@@ -166,39 +175,45 @@ impl Relighter {
         due.sort_unstable_by_key(|&tile| std::cmp::Reverse(plan.tiles[tile as usize].grid.height));
         for number in due {
             let tile = &plan.tiles[number as usize];
-            match plan.roaming(tile) {
+            match plan.relit_mover(tile) {
                 Some(mover) => {
                     let placement = self.placements[mover];
                     let ambient = scene.zone(scene.bsp.region(placement.location).zone).ambient;
                     let lights = leaf_lights(&scene.bsp, placement.location)
-                        .filter_map(|actor| self.lamps[*numbers.get(&actor)?]);
-                    tile.paint_roaming(&mut self.canvas, placement, ambient, lights);
+                        .filter_map(|actor| self.evaluated_lights[*numbers.get(&actor)?]);
+                    tile.bake_relit_mover(&mut self.accumulator, placement, ambient, lights);
                 }
-                None => self.paint(scene, number),
+                None => self.bake_tile(scene, number),
             }
             self.is_stale[number as usize] = false;
-            patches.add(plan, number as usize, &self.canvas);
+            updates.add(plan, number as usize, &self.accumulator);
         }
     }
 
-    fn paint(&mut self, scene: &Scene, number: u32) {
-        let (plan, Self { lamps, is_live, canvas, steady_sums, .. }) = (&scene.light, self);
+    fn bake_tile(&mut self, scene: &Scene, number: u32) {
+        let plan = &scene.light;
+        let Self { evaluated_lights, is_live, accumulator, steady_sums, .. } = self;
         let tile = &plan.tiles[number as usize];
         // Taking light away stops at black, so its place in the order matters.
-        if plan.listed(tile).any(|(light, _)| lamps[light].is_some_and(|lamp| lamp.is_dark())) {
-            tile.start(canvas);
-            return plan.add_listed(&scene.bsp, tile, canvas, |light| lamps[light].as_ref());
+        if plan
+            .listed(tile)
+            .any(|(light, _)| evaluated_lights[light].is_some_and(|evaluated| evaluated.is_dark()))
+        {
+            tile.start(accumulator);
+            return plan.add_listed(&scene.bsp, tile, accumulator, |light| evaluated_lights[light].as_ref());
         }
         match steady_sums.get(&number) {
-            Some(sums) => canvas.resume(&tile.grid, sums),
+            Some(sums) => accumulator.resume(&tile.grid, sums),
             None => {
-                tile.start(canvas);
-                plan.add_listed(&scene.bsp, tile, canvas, |light| {
-                    lamps[light].as_ref().filter(|_| !is_live[light])
+                tile.start(accumulator);
+                plan.add_listed(&scene.bsp, tile, accumulator, |light| {
+                    evaluated_lights[light].as_ref().filter(|_| !is_live[light])
                 });
-                steady_sums.insert(number, canvas.sums().clone());
+                steady_sums.insert(number, accumulator.sums().clone());
             }
         }
-        plan.add_listed(&scene.bsp, tile, canvas, |light| lamps[light].as_ref().filter(|_| is_live[light]));
+        plan.add_listed(&scene.bsp, tile, accumulator, |light| {
+            evaluated_lights[light].as_ref().filter(|_| is_live[light])
+        });
     }
 }

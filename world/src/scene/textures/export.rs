@@ -2,7 +2,7 @@
 
 use wandwork_package::{Asset, Install, ObjectRef, Tag, TagValue};
 
-use super::Found;
+use super::{TextureError, TextureResult};
 use crate::stored::{self, Mip, NativeData, Palette, Spark};
 
 /// Palettes of earlier packages have no alpha.
@@ -18,7 +18,7 @@ pub(super) struct TextureExport<'a> {
 }
 
 impl<'a> TextureExport<'a> {
-    pub(super) fn read(install: &'a Install, asset: Asset) -> Found<Self> {
+    pub(super) fn read(install: &'a Install, asset: Asset) -> TextureResult<Self> {
         // Only a class of a game's own needs its package opened to learn what it extends.
         let read = |ancestry: &[String]| {
             asset.decode(|reader| {
@@ -26,13 +26,15 @@ impl<'a> TextureExport<'a> {
                 Ok(NativeData::read(ancestry, &tags, reader)?.map(|data| (tags, data)))
             })
         };
-        let found = read(&[asset.class_name().to_owned()]).transpose();
-        let (tags, texture, sparks) =
-            match found.or_else(|| read(&install.ancestry(&asset)).transpose()).transpose()? {
-                Some((tags, NativeData::Texture(texture))) => (tags, texture, None),
-                Some((tags, NativeData::FireTexture(texture, sparks))) => (tags, texture, Some(sparks)),
-                _ => return Err(format!("a {} is not a texture", asset.class_name()).into()),
-            };
+        let found = match read(&[asset.class_name().to_owned()])? {
+            None => read(&install.ancestry(&asset))?,
+            found => found,
+        };
+        let (tags, texture, sparks) = match found {
+            Some((tags, NativeData::Texture(texture))) => (tags, texture, None),
+            Some((tags, NativeData::FireTexture(texture, sparks))) => (tags, texture, Some(sparks)),
+            _ => return Err(TextureError::Class(asset.class_name().to_owned())),
+        };
         Ok(Self { install, asset, tags, texture, sparks })
     }
 
@@ -80,19 +82,21 @@ impl<'a> TextureExport<'a> {
         Some(self.install.resolve(self.asset.package(), self.link(name)?))
     }
 
-    pub(super) fn first_mip(&self) -> Found<&Mip> {
-        Ok(self.texture.mips.first().ok_or("the texture has no mips")?)
+    pub(super) fn first_mip(&self) -> TextureResult<&Mip> {
+        self.texture.mips.first().ok_or(TextureError::NoMips)
     }
 
     pub(super) fn is_procedural(&self) -> bool {
         self.texture.compressed.is_none() && self.texture.mips.first().is_some_and(|mip| mip.data.is_empty())
     }
 
-    pub(super) fn palette(&self) -> Found<Option<Palette>> {
+    pub(super) fn palette(&self) -> TextureResult<Option<Palette>> {
         let Some(asset) = self.linked("Palette").transpose()? else { return Ok(None) };
         let mut palette: Palette = stored::load(asset.package(), asset.reference(), "Palette")?;
         if asset.package().version() < PALETTE_ALPHA_VERSION {
-            palette.colours.iter_mut().for_each(|colour| colour[3] = 255);
+            for [.., alpha] in &mut palette.colours {
+                *alpha = 255;
+            }
         }
         Ok(Some(palette))
     }

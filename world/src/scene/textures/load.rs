@@ -5,10 +5,10 @@ use std::sync::Arc;
 use glam::Vec2;
 use wandwork_package::{Asset, Install, ObjectRef, Package};
 
+use super::animated::{AnimationKind, Fire, Generator, Ice, IndexedImage, TextureAnimation, Water};
 use super::export::TextureExport;
-use super::moving::{Field, Fire, Ice, Motion, Process, Program, Water};
-use super::{Found, LARGEST_SIDE, Texels, Texture, pictures};
-use crate::scene::Problem;
+use super::{BadPng, LARGEST_SIDE, Texels, Texture, TextureError, TextureResult, images};
+use crate::scene::{Problem, ProblemCause};
 use crate::stored::{BadTexture, Mip, Palette, PolyFlags, TextureFormat};
 
 const LARGEST_PROCEDURAL_SIDE: i32 = 1024;
@@ -52,7 +52,7 @@ impl Texture {
         problems: &mut Vec<Problem>,
     ) -> (Self, Overlays) {
         let mut loader = Loader { install, problems };
-        let loaded = asset.map_err(Box::from).and_then(|asset| {
+        let loaded = asset.map_err(TextureError::from).and_then(|asset| {
             let object = TextureExport::read(install, asset)?;
             let overlays = ["MacroTexture", "DetailTexture"]
                 .map(|name| Some((object.asset.package().clone(), object.link(name)?)));
@@ -61,7 +61,7 @@ impl Texture {
         loaded.unwrap_or_else(|error| {
             let placeholder = Self::placeholder(path.clone());
             let texels = loader.replacement(&path).map(Arc::new).unwrap_or_else(|| {
-                loader.note(path, &*error);
+                loader.note(path, error);
                 placeholder.texels
             });
             (Self { texels, ..placeholder }, Overlays::default())
@@ -75,14 +75,14 @@ struct Loader<'a> {
 }
 
 impl Loader<'_> {
-    fn note(&mut self, object: String, cause: &dyn std::error::Error) {
-        self.problems.push(Problem { object, cause: cause.to_string() });
+    fn note(&mut self, object: String, cause: TextureError) {
+        self.problems.push(Problem { object, cause: cause.into() });
     }
 
     /// A chain ends at a null link, at one that it has been through, or at a bad picture.
-    fn animated(&mut self, first: TextureExport) -> Found<Texture> {
+    fn animated(&mut self, first: TextureExport) -> TextureResult<Texture> {
         let (mut next, mut seen) = (first.linked("AnimNext"), vec![first.asset.clone()]);
-        let motion = first.motion(Program::Frames(Vec::new()));
+        let animation = first.animation(AnimationKind::Frames(Vec::new()));
         let mut frames = vec![Arc::new(self.still(first)?)];
         while let Some(Ok(asset)) = next.take()
             && !seen.contains(&asset)
@@ -95,18 +95,21 @@ impl Loader<'_> {
             });
             match frame {
                 Ok(frame) => frames.push(Arc::new(frame)),
-                Err(error) => self.note(asset.path(), &*error),
+                Err(error) => self.note(asset.path(), error),
             }
         }
         let mut texture = Texture::clone(&frames[0]);
         if frames.len() > 1 {
-            texture.texels = Arc::new(Texels::Moving(Motion { program: Program::Frames(frames), ..motion }));
+            texture.texels = Arc::new(Texels::Animated(TextureAnimation {
+                kind: AnimationKind::Frames(frames),
+                ..animation
+            }));
         }
         Ok(texture)
     }
 
     /// One picture of a chain, which may be procedural.
-    fn still(&mut self, object: TextureExport) -> Found<Texture> {
+    fn still(&mut self, object: TextureExport) -> TextureResult<Texture> {
         let flags = FLAG_TAGS.iter().filter(|(name, _)| object.flag(name)).map(|&(_, flag)| flag).collect();
         let draw_scale = Some(object.float("DrawScale")).filter(|scale| scale.is_normal()).unwrap_or(1.0);
         let first = object.first_mip()?;
@@ -114,8 +117,8 @@ impl Loader<'_> {
         let texels = match self.replacement(&object.asset.path()) {
             Some(texels) => texels,
             None if object.is_procedural() => {
-                let (process, palette) = object.process(0)?;
-                Texels::Moving(object.motion(Program::Procedure(Box::new(process), palette)))
+                let (generator, palette) = object.generator(0)?;
+                Texels::Animated(object.animation(AnimationKind::Procedural(Box::new(generator), palette)))
             }
             None => object.into_stored()?,
         };
@@ -128,10 +131,13 @@ impl Loader<'_> {
         let files = [format!("Textures/{path}.png"), format!("Textures/{package}.{name}.png")];
         let (file, bytes) =
             files.into_iter().find_map(|file| self.install.read(&file).map(|bytes| (file, bytes)))?;
-        match bytes.map_err(Box::from).and_then(|bytes| pictures::read_png(&bytes)) {
-            Ok(image) => Some(Texels::Pixels(pictures::with_mips(image))),
+        match bytes.map_err(BadPng::from).and_then(|bytes| images::read_png(&bytes)) {
+            Ok(image) => Some(Texels::Pixels(images::with_mips(image))),
             Err(error) => {
-                self.problems.push(Problem { object: path.to_owned(), cause: format!("{file}: {error}") });
+                self.problems.push(Problem {
+                    object: path.to_owned(),
+                    cause: ProblemCause::Replacement { file, cause: error },
+                });
                 None
             }
         }
@@ -139,65 +145,61 @@ impl Loader<'_> {
 }
 
 impl TextureExport<'_> {
-    fn motion(&self, program: Program) -> Motion {
+    fn animation(&self, kind: AnimationKind) -> TextureAnimation {
         let rates = ["MinFrameRate", "MaxFrameRate"].map(|name| self.float(name));
-        Motion { program, rates, prime_count: self.byte("PrimeCount") }
+        TextureAnimation { kind, rates, prime_count: self.byte("PrimeCount") }
     }
 
     /// What makes its palette indices, be it procedural or not, and the palette that they are for.
-    fn process(&self, depth: u32) -> Found<(Process, Palette)> {
+    fn generator(&self, depth: u32) -> TextureResult<(Generator, Palette)> {
         let first = self.first_mip()?;
-        let own_palette = || Found::Ok(self.palette()?.ok_or(BadTexture::NoPalette)?);
+        let own_palette = || TextureResult::Ok(self.palette()?.ok_or(BadTexture::NoPalette)?);
         if ![first.width, first.height].iter().all(|side| (1..=LARGEST_PROCEDURAL_SIDE).contains(side)) {
-            return Err(format!(
-                "{} by {} texels is no size for a procedural texture",
-                first.width, first.height
-            )
-            .into());
+            return Err(TextureError::ProceduralSize(first.width, first.height));
         }
-        let mut field = Field::new(first.width as usize, first.height as usize);
+        let mut image = IndexedImage::new(first.width as usize, first.height as usize);
         if !self.is_procedural() {
             if TextureFormat::try_from(self.byte("Format"))? != TextureFormat::Paletted {
-                return Err(format!("its source, {}, is not paletted", self.asset.name()).into());
+                return Err(TextureError::SourceNotPaletted(self.asset.name().to_owned()));
             }
-            field.indices.copy_from_slice(first.texels(TextureFormat::Paletted)?);
-            return Ok((Process::Still(field), own_palette()?));
+            image.indices.copy_from_slice(first.texels(TextureFormat::Paletted)?);
+            return Ok((Generator::Still(image), own_palette()?));
         }
         if let Some(sparks) = &self.sparks {
-            return Ok((Process::Fire(Fire::read(self, field, sparks)), own_palette()?));
+            return Ok((Generator::Fire(Fire::read(self, image, sparks)), own_palette()?));
         }
         let behind = |name| {
             let asset = self.linked(name).filter(|_| depth < DEEPEST_SOURCE)?;
             Some(
                 asset
-                    .map_err(Box::from)
-                    .and_then(|asset| Self::read(self.install, asset)?.process(depth + 1)),
+                    .map_err(TextureError::from)
+                    .and_then(|asset| Self::read(self.install, asset)?.generator(depth + 1)),
             )
         };
         let (source, palette) = behind("SourceTexture").transpose()?.unzip();
         let mut classes = self.install.ancestry(&self.asset);
         classes.push(self.asset.class_name().to_owned());
         let is = |class: &str| classes.iter().any(|own| own.eq_ignore_ascii_case(class));
-        let process = match source {
+        let generator = match source {
             source if is("ScriptedTexture") => {
-                let base = source.map_or(field.clone(), |source| source.field().resized(&field));
-                Process::Scripted { path: self.asset.path(), field: base.clone(), base }
+                let base = source.map_or(image.clone(), |source| source.image().resized(&image));
+                Generator::Scripted { path: self.asset.path(), image: base.clone(), base }
             }
             Some(source) if is("IceTexture") => match behind("GlassTexture") {
-                Some(Ok((glass, _))) if source.field().size() == field.size() => {
-                    Process::Ice(Ice::read(self, field, source, glass))
+                Some(Ok((glass, _))) if source.image().size() == image.size() => {
+                    Generator::Ice(Ice::read(self, image, source, glass))
                 }
-                _ => Process::Still(source.field().resized(&field)),
+                _ => Generator::Still(source.image().resized(&image)),
             },
-            Some(source) if source.field().width > field.width || source.field().height > field.height => {
-                return Err("its source is larger than it is".into());
+            Some(source) if source.image().width > image.width || source.image().height > image.height => {
+                return Err(TextureError::SourceTooLarge);
             }
-            source => Process::Water(Water::read(self, field, source)),
+            source => Generator::Water(Water::read(self, image, source)),
         };
-        Ok((process, palette.map_or_else(own_palette, Ok)?))
+        Ok((generator, palette.map_or_else(own_palette, Ok)?))
     }
 
-    fn into_stored(self) -> Found<Texels> {
+    fn into_stored(self) -> TextureResult<Texels> {
         let (palette, formats) = (self.palette()?, ["Format", "CompFormat"].map(|name| self.byte(name)));
         let usable = |mips, format| usable_chain(mips, format, palette.is_some());
         let (mips, format) = usable(self.texture.mips, formats[0])
@@ -207,13 +209,17 @@ impl TextureExport<'_> {
 }
 
 /// The run of mips that a GPU can hold, that halve in size and that have all their texels. It is never empty.
-fn usable_chain(mut mips: Vec<Mip>, format: u8, has_palette: bool) -> Found<(Vec<Mip>, TextureFormat)> {
+fn usable_chain(
+    mut mips: Vec<Mip>,
+    format: u8,
+    has_palette: bool,
+) -> TextureResult<(Vec<Mip>, TextureFormat)> {
     let format = TextureFormat::try_from(format)?;
     if format == TextureFormat::Paletted && !has_palette {
         return Err(BadTexture::NoPalette.into());
     }
     mips.retain(|mip| mip.width.max(mip.height) <= LARGEST_SIDE as i32);
-    let first = mips.first().ok_or("the texture is too large")?;
+    let first = mips.first().ok_or(TextureError::TooLarge)?;
     first.texels(format)?;
     let (width, height) = (first.width, first.height);
     let fits = |&(mip, level): &(&Mip, u32)| {

@@ -1,20 +1,22 @@
 //! Textures: found and checked when they are loaded, and decoded only when they are drawn.
 
+mod animated;
+mod error;
 mod export;
+mod images;
 mod load;
-mod moving;
-mod pictures;
 mod sets;
 
 use std::sync::Arc;
 
 use glam::Vec2;
 
-pub use self::moving::{Animator, Painting, Stroke};
-use self::moving::{Motion, Program};
-use self::pictures::{PLACEHOLDER_LEVELS, PLACEHOLDER_SIDE};
+use self::animated::{AnimationKind, TextureAnimation};
+pub use self::animated::{Animator, Painting, Stroke};
+pub use self::error::{BadPng, TextureError};
+use self::images::{PLACEHOLDER_LEVELS, PLACEHOLDER_SIDE};
 pub use self::sets::TextureSet;
-pub(super) use self::sets::{Place, Textures};
+pub(super) use self::sets::{TextureSlot, Textures};
 use crate::stored::{Image, Mip, Palette, PolyFlags, TextureFormat};
 
 /// What every GPU offers, in texels a side.
@@ -22,7 +24,7 @@ const LARGEST_SIDE: u32 = 8192;
 /// A placeholder repeats after this many texels, as most real textures do.
 const PLACEHOLDER_SPAN: f32 = 256.0;
 
-type Found<T> = Result<T, Box<dyn std::error::Error>>;
+type TextureResult<T> = Result<T, TextureError>;
 
 /// A picture that has been found and checked. A [`Library`](crate::Library) loads those of actors.
 #[derive(Clone)]
@@ -39,7 +41,7 @@ enum Texels {
     Stored { mips: Vec<Mip>, format: TextureFormat, palette: Option<Palette> },
     Pixels(Vec<Image>),
     Placeholder(String),
-    Moving(Motion),
+    Animated(TextureAnimation),
 }
 
 /// Where a paletted texture's alpha comes from.
@@ -76,15 +78,15 @@ impl TextureLayer {
                 mips.iter().map(decode).collect()
             }
             Texels::Pixels(mips) => mips.clone(),
-            Texels::Placeholder(name) => pictures::placeholder(name, self.alpha == Alpha::Masked),
-            Texels::Moving(motion) => Animator::new(motion, self.alpha).picture(),
+            Texels::Placeholder(name) => images::placeholder(name, self.alpha == Alpha::Masked),
+            Texels::Animated(animation) => Animator::new(animation, self.alpha).picture(),
         }
     }
 
     /// What renews its picture, if it is animated, procedural or scripted.
     pub fn animator(&self) -> Option<Animator> {
-        if let Texels::Moving(motion) = &*self.texels {
-            Some(Animator::new(motion, self.alpha))
+        if let Texels::Animated(animation) = &*self.texels {
+            Some(Animator::new(animation, self.alpha))
         } else {
             None
         }
@@ -102,7 +104,7 @@ impl Texels {
             Self::Stored { mips, .. } => [mips[0].width as u32, mips[0].height as u32, mips.len() as u32],
             Self::Pixels(mips) => [mips[0].width, mips[0].height, mips.len() as u32],
             Self::Placeholder(_) => [PLACEHOLDER_SIDE, PLACEHOLDER_SIDE, PLACEHOLDER_LEVELS],
-            Self::Moving(motion) => motion.shape(),
+            Self::Animated(animation) => animation.shape(),
         }
     }
 }
@@ -167,7 +169,7 @@ impl Texture {
     /// The picture that lies this share of the way through its `AnimNext` chain, held still.
     pub fn frame_at(self: &Arc<Self>, share: f32) -> &Arc<Self> {
         match &*self.texels {
-            Texels::Moving(Motion { program: Program::Frames(frames), .. }) => {
+            Texels::Animated(TextureAnimation { kind: AnimationKind::Frames(frames), .. }) => {
                 &frames[((frames.len() as f32 * share) as usize).min(frames.len() - 1)]
             }
             _ => self,

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use wandwork_package::{Install, ObjectRef, Package};
 
 use super::load::Overlays;
-use super::{Alpha, Texels, Texture, TextureLayer, pictures};
+use super::{Alpha, Texels, Texture, TextureLayer, images};
 use crate::scene::{Problem, SceneSource};
 use crate::stored::{Image, PolyFlags};
 
@@ -31,23 +31,23 @@ pub struct TextureSet {
 
 /// Where a texture is among the sets.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::scene) struct Place {
+pub(in crate::scene) struct TextureSlot {
     pub set: u32,
     pub layer: u32,
-    pub moves: bool,
+    pub is_animated: bool,
 }
 
-struct Known {
+struct LoadedTexture {
     texture: Texture,
     overlays: Overlays,
     /// Plain and masked, once a surface has asked for them.
-    places: [Option<Place>; 2],
+    slots: [Option<TextureSlot>; 2],
 }
 
 pub(in crate::scene) struct Textures<'a> {
     source: &'a SceneSource,
     install: &'a Install,
-    known: FxHashMap<ObjectRef, Known>,
+    known: FxHashMap<ObjectRef, LoadedTexture>,
     sets: Vec<TextureSet>,
     /// Macro and detail textures, by path. One that is absent is left out, and not missed.
     overlays: Vec<(String, Option<Texture>)>,
@@ -61,9 +61,17 @@ impl<'a> Textures<'a> {
         install: &'a Install,
         wanted: impl Iterator<Item = ObjectRef>,
     ) -> Self {
-        let (known, sets, overlays, problems) = Default::default();
-        let mut textures = Self { source, install, known, sets, overlays, problems };
-        wanted.for_each(|object| _ = textures.known(object));
+        let mut textures = Self {
+            source,
+            install,
+            known: FxHashMap::default(),
+            sets: Vec::new(),
+            overlays: Vec::new(),
+            problems: Vec::new(),
+        };
+        for object in wanted {
+            textures.known(object);
+        }
         textures
     }
 
@@ -71,27 +79,27 @@ impl<'a> Textures<'a> {
         &self.known(object).texture
     }
 
-    fn known(&mut self, object: ObjectRef) -> &mut Known {
+    fn known(&mut self, object: ObjectRef) -> &mut LoadedTexture {
         self.known.entry(object).or_insert_with(|| {
             let (map, install) = (&self.source.map, self.install);
             let mut load =
                 |path, asset| Texture::load_with_overlays(install, path, asset, &mut self.problems);
-            let (texture, overlays) = match &self.source.default_texture {
-                _ if !object.is_none() => load(map.path(object), install.resolve(map, object)),
-                Some(default) => {
-                    let (texture, overlays) = load(default.path(), Ok(default.clone()));
-                    (Texture { flags: PolyFlags::empty(), ..texture }, overlays)
-                }
-                None => (Texture::placeholder(String::new()), Overlays::default()),
+            let (texture, overlays) = if !object.is_none() {
+                load(map.path(object), install.resolve(map, object))
+            } else if let Some(default) = &self.source.default_texture {
+                let (texture, overlays) = load(default.path(), Ok(default.clone()));
+                (Texture { flags: PolyFlags::empty(), ..texture }, overlays)
+            } else {
+                (Texture::placeholder(String::new()), Overlays::default())
             };
-            Known { texture, overlays, places: [None; 2] }
+            LoadedTexture { texture, overlays, slots: [None; 2] }
         })
     }
 
-    pub(in crate::scene) fn place(&mut self, object: ObjectRef, masked: bool) -> Place {
+    pub(in crate::scene) fn slot(&mut self, object: ObjectRef, masked: bool) -> TextureSlot {
         let known = self.known(object);
-        if let Some(place) = known.places[usize::from(masked)] {
-            return place;
+        if let Some(slot) = known.slots[usize::from(masked)] {
+            return slot;
         }
         let layer = known.texture.layer(if masked { Alpha::Masked } else { Alpha::None });
         let [width, height, levels] = layer.shape();
@@ -102,10 +110,10 @@ impl<'a> Textures<'a> {
             self.sets.push(TextureSet { width, height, levels, layers: Vec::new() });
             self.sets.len() - 1
         });
-        let moves = matches!(*layer.texels, Texels::Moving(_));
-        let place = Place { set: set as u32, layer: self.sets[set].layers.len() as u32, moves };
+        let is_animated = matches!(*layer.texels, Texels::Animated(_));
+        let slot = TextureSlot { set: set as u32, layer: self.sets[set].layers.len() as u32, is_animated };
         self.sets[set].layers.push(layer);
-        *self.known(object).places[usize::from(masked)].insert(place)
+        *self.known(object).slots[usize::from(masked)].insert(slot)
     }
 
     /// A texture's macro texture and its detail texture, each as its number and the size of its texels.
@@ -146,7 +154,7 @@ impl<'a> Textures<'a> {
         let side =
             images.iter().fold(1, |side, image| image.width.max(image.height).max(side)).min(LARGEST_OVERLAY);
         let layer = |image: &Image| TextureLayer {
-            texels: Arc::new(Texels::Pixels(pictures::with_mips(pictures::resized(image, side, side)))),
+            texels: Arc::new(Texels::Pixels(images::with_mips(images::resized(image, side, side)))),
             alpha: Alpha::None,
         };
         let layers = images.iter().map(layer).collect();

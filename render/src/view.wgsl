@@ -13,7 +13,7 @@ struct DynamicLight {
     seed: u32,
 }
 
-struct FogBall {
+struct FogSphere {
     location: vec3f,
     radius: f32,
     colour: vec3f,
@@ -32,7 +32,7 @@ struct View {
     fog_count: u32,
     lights: array<DynamicLight, 32>,
     // The nearest first.
-    fog: array<FogBall, 32>,
+    fog: array<FogSphere, 32>,
 }
 
 const MASKED = 0x2u;
@@ -62,16 +62,16 @@ fn fog_before(point: vec3f) -> vec4f {
     let ray = unit_or(point, vec3f());
     var fog = vec4f();
     for (var left = view.fog_count; left > 0u; left--) {
-        let ball = view.fog[left - 1u];
-        let centre = (ball.location - view.eye) / ball.radius;
+        let sphere = view.fog[left - 1u];
+        let centre = (sphere.location - view.eye) / sphere.radius;
         let closest = dot(centre, ray);
         let chord_square = max(1.0 - dot(centre, centre) + closest * closest, 0.0);
         let half_chord = sqrt(chord_square);
-        let ends = clamp(vec2f(closest - length(point) / ball.radius, closest), vec2f(-half_chord), vec2f(half_chord));
+        let ends = clamp(vec2f(closest - length(point) / sphere.radius, closest), vec2f(-half_chord), vec2f(half_chord));
         let sums = ends * (3.0 * chord_square - ends * ends);
-        let depth = 2.0 * saturate(ball.density * (sums.y - sums.x));
-        let hidden = min(depth * ball.opacity, 1.0);
-        fog = min(vec4f(fog.rgb * (1.0 - hidden) + depth * ball.colour, fog.a + hidden), vec4f(1.0));
+        let depth = 2.0 * saturate(sphere.density * (sums.y - sums.x));
+        let hidden = min(depth * sphere.opacity, 1.0);
+        fog = min(vec4f(fog.rgb * (1.0 - hidden) + depth * sphere.colour, fog.a + hidden), vec4f(1.0));
     }
     return fog;
 }

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, dvec2};
 
-use super::{Field, Process, wrap};
+use super::{Generator, IndexedImage, wrap};
 use crate::scene::textures::export::TextureExport;
 
 /// How long a step counts as, unless the texture follows real time.
@@ -10,9 +10,9 @@ const STEP: f64 = 1.0 / 120.0;
 
 #[derive(Debug, Clone)]
 pub(in crate::scene::textures) struct Ice {
-    pub field: Field,
+    pub image: IndexedImage,
     /// The source, then the glass.
-    behind: Box<[Process; 2]>,
+    behind: Box<[Generator; 2]>,
     moves_glass: bool,
     is_real_time: bool,
     style: u8,
@@ -26,13 +26,13 @@ pub(in crate::scene::textures) struct Ice {
 impl Ice {
     pub(in crate::scene::textures) fn read(
         object: &TextureExport,
-        field: Field,
-        source: Process,
-        glass: Process,
+        image: IndexedImage,
+        source: Generator,
+        glass: Generator,
     ) -> Self {
         let number = |name| f64::from(object.byte(name));
         Self {
-            field,
+            image,
             behind: Box::new([source, glass]),
             moves_glass: object.flag("MoveIce"),
             is_real_time: object.byte("TimeMethod") != 0,
@@ -45,13 +45,17 @@ impl Ice {
     }
 
     pub(super) fn prime(&mut self, steps: u8) {
-        self.behind.iter_mut().for_each(|process| process.prime(steps));
+        for generator in self.behind.iter_mut() {
+            generator.prime(steps);
+        }
         self.seconds = if self.is_real_time { 0.0 } else { STEP * f64::from(steps) };
         self.draw();
     }
 
     pub(super) fn step(&mut self, seconds: f32) {
-        self.behind.iter_mut().for_each(|process| _ = process.step(seconds));
+        for generator in self.behind.iter_mut() {
+            generator.step(seconds);
+        }
         self.seconds += if self.is_real_time { seconds.into() } else { STEP };
         self.draw();
     }
@@ -67,11 +71,11 @@ impl Ice {
             _ => DVec2::ZERO,
         };
         let slide = (self.speed * self.seconds).round() + (sway * self.amplitude).round();
-        let slide = slide.rem_euclid(self.field.size().as_dvec2()).as_ivec2();
-        let [source, glass] = self.behind.each_ref().map(Process::field);
+        let slide = slide.rem_euclid(self.image.size().as_dvec2()).as_ivec2();
+        let [source, glass] = self.behind.each_ref().map(Generator::image);
         let [of_source, of_glass] =
             [!self.moves_glass, self.moves_glass].map(|moves| slide * i32::from(moves));
-        for (row, y) in self.field.indices.chunks_exact_mut(source.width).zip(0..) {
+        for (row, y) in self.image.indices.chunks_exact_mut(source.width).zip(0..) {
             let (source, glass) =
                 (source.row((y + of_source.y) as usize), glass.row((y + of_glass.y) as usize));
             for (texel, x) in row.iter_mut().zip(0..) {

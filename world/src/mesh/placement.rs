@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3, Vec3, Vec3A};
 use wandwork_package::Rotator;
 
-use super::{Grip, Mesh, Pose};
+use super::{Mesh, Pose, WeaponAttachment};
 
 /// A mesh that stands on the bottom of its collision sinks this far, to meet the floor that it hovers over.
 const FLOOR_GAP: f32 = 2.5;
@@ -28,55 +28,61 @@ pub struct Stance {
 
 impl Default for Stance {
     fn default() -> Self {
-        let (location, rotation, pre_pivot) = Default::default();
-        Self { location, rotation, pre_pivot, draw_scale: 1.0, wideness: 128, stands_at: None }
+        Self {
+            location: Vec3::ZERO,
+            rotation: Rotator::ZERO,
+            pre_pivot: Vec3::ZERO,
+            draw_scale: 1.0,
+            wideness: 128,
+            stands_at: None,
+        }
     }
 }
 
 impl Mesh {
     /// What takes mesh space to the world. Use it on vectors for root motion.
-    pub fn to_world(&self, stance: &Stance) -> Affine3A {
-        let (axes, mut scale) = (stance.rotation.axes(), self.scale * stance.draw_scale);
-        let mut offset = stance.pre_pivot;
+    pub fn to_world(&self, placement: &Stance) -> Affine3A {
+        let (axes, mut scale) = (placement.rotation.axes(), self.scale * placement.draw_scale);
+        let mut offset = placement.pre_pivot;
         if !self.bones.is_empty() {
-            let wide = f32::from(stance.wideness) / 128.0;
+            let wide = f32::from(placement.wideness) / 128.0;
             scale *= Vec3::new(wide, wide, 1.0);
             let lift = |height| (self.origin.z - self.bounds.min.z) * scale.z - height - FLOOR_GAP;
-            offset = axes * (offset + Vec3::Z * stance.stands_at.map_or(0.0, lift));
+            offset = axes * (offset + Vec3::Z * placement.stands_at.map_or(0.0, lift));
         }
         let matrix = axes * self.axes * Mat3::from_diagonal(scale);
-        Affine3A::from_mat3_translation(matrix, stance.location + offset - matrix * self.origin)
+        Affine3A::from_mat3_translation(matrix, placement.location + offset - matrix * self.origin)
     }
 
     /// A bone's position and unit axes in the world, or none if the mesh lacks it.
     pub fn bone_frame(&self, pose: &Pose, to_world: &Affine3A, bone: usize) -> Option<Affine3A> {
         let frame = *to_world * *pose.bones().get(bone)?;
         let x = frame.matrix3.x_axis;
-        Some(square(frame.translation, x, frame.matrix3.z_axis.cross(x)))
+        Some(orthonormal_frame(frame.translation, x, frame.matrix3.z_axis.cross(x)))
     }
 
     /// The position and unit axes in the world at which it holds a weapon, if it can.
     ///
     /// To draw the weapon, multiply this by its mesh's [`Mesh::to_world`] for a stance with only a scale.
     pub fn weapon_frame(&self, pose: &Pose, to_world: &Affine3A) -> Option<Affine3A> {
-        Some(match self.grip.as_ref()? {
-            Grip::Triangle(corners) => {
+        Some(match self.weapon_attachment.as_ref()? {
+            WeaponAttachment::Triangle(corners) => {
                 let [a, b, c] =
                     corners.map(|point| to_world.transform_point3a(self.morphed(pose, point).into()));
-                square(a.midpoint(c), b - a, (b - a).cross(c - a))
+                orthonormal_frame(a.midpoint(c), b - a, (b - a).cross(c - a))
             }
-            Grip::Bone(bone, adjust) => {
+            WeaponAttachment::Bone(bone, adjust) => {
                 let frame = *to_world * *pose.bones().get(*bone)? * *adjust;
                 let x = frame.matrix3.x_axis;
                 // So the weapon's Z is the opposite of the bone's, as in retail.
-                square(frame.translation, x, x.cross(frame.matrix3.z_axis))
+                orthonormal_frame(frame.translation, x, x.cross(frame.matrix3.z_axis))
             }
         })
     }
 }
 
 /// `x` and `y` are at right angles.
-fn square(origin: Vec3A, x: Vec3A, y: Vec3A) -> Affine3A {
+fn orthonormal_frame(origin: Vec3A, x: Vec3A, y: Vec3A) -> Affine3A {
     let x = x.normalize_or(Vec3A::X);
     let y = y.try_normalize().unwrap_or_else(|| x.any_orthonormal_vector());
     Affine3A::from_cols(x, y, x.cross(y), origin)

@@ -13,7 +13,7 @@ pub(super) use self::fire::Fire;
 pub(super) use self::ice::Ice;
 pub use self::painting::{Painting, Stroke};
 pub(super) use self::water::Water;
-use super::{Alpha, Texture, coloured, colours, pictures};
+use super::{Alpha, Texture, coloured, colours, images};
 use crate::Frame;
 use crate::stored::{Image, Palette};
 
@@ -24,25 +24,25 @@ const EARLY: f32 = 0.001;
 const LEAST_PRIMING: u8 = 48;
 
 #[derive(Debug, Clone)]
-pub(super) struct Motion {
-    pub program: Program,
+pub(super) struct TextureAnimation {
+    pub kind: AnimationKind,
     /// `MinFrameRate` and `MaxFrameRate`.
     pub rates: [f32; 2],
     pub prime_count: u8,
 }
 
 #[derive(Debug, Clone)]
-pub(super) enum Program {
+pub(super) enum AnimationKind {
     Frames(Vec<Arc<Texture>>),
-    Procedure(Box<Process>, Palette),
+    Procedural(Box<Generator>, Palette),
 }
 
-impl Motion {
+impl TextureAnimation {
     pub(super) fn shape(&self) -> [u32; 3] {
-        match &self.program {
-            Program::Frames(frames) => frames[0].texels.shape(),
-            Program::Procedure(process, _) => {
-                [process.field().width as u32, process.field().height as u32, 1]
+        match &self.kind {
+            AnimationKind::Frames(frames) => frames[0].texels.shape(),
+            AnimationKind::Procedural(generator, _) => {
+                [generator.image().width as u32, generator.image().height as u32, 1]
             }
         }
     }
@@ -50,13 +50,13 @@ impl Motion {
 
 /// Palette indices, in rows from the top. Coordinates wrap.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct Field {
+pub(super) struct IndexedImage {
     pub width: usize,
     pub height: usize,
     pub indices: Vec<u8>,
 }
 
-impl Field {
+impl IndexedImage {
     pub(super) fn new(width: usize, height: usize) -> Self {
         Self { width, height, indices: vec![0; width * height] }
     }
@@ -94,9 +94,9 @@ fn wrap(at: i32, side: usize) -> usize {
 
 /// The same bytes on every run.
 #[derive(Debug, Clone, Default)]
-struct Dice(u32);
+struct Random(u32);
 
-impl Dice {
+impl Random {
     fn byte(&mut self) -> u8 {
         self.0 = self.0.wrapping_mul(747_796_405).wrapping_add(2_891_336_453);
         (self.0 >> 24) as u8
@@ -109,21 +109,21 @@ impl Dice {
 }
 
 #[derive(Debug, Clone)]
-pub(super) enum Process {
-    Still(Field),
+pub(super) enum Generator {
+    Still(IndexedImage),
     Fire(Fire),
     Water(Water),
     Ice(Ice),
-    Scripted { path: String, base: Field, field: Field },
+    Scripted { path: String, base: IndexedImage, image: IndexedImage },
 }
 
-impl Process {
-    pub(super) fn field(&self) -> &Field {
+impl Generator {
+    pub(super) fn image(&self) -> &IndexedImage {
         match self {
-            Self::Still(field) | Self::Scripted { field, .. } => field,
-            Self::Fire(fire) => &fire.field,
-            Self::Water(water) => &water.field,
-            Self::Ice(ice) => &ice.field,
+            Self::Still(image) | Self::Scripted { image, .. } => image,
+            Self::Fire(fire) => &fire.image,
+            Self::Water(water) => &water.image,
+            Self::Ice(ice) => &ice.image,
         }
     }
 
@@ -142,7 +142,11 @@ impl Process {
         match self {
             Self::Water(water) => water.prime(steps),
             Self::Ice(ice) => ice.prime(steps),
-            _ => (0..steps).for_each(|_| _ = self.step(0.0)),
+            _ => {
+                for _ in 0..steps {
+                    self.step(0.0);
+                }
+            }
         }
     }
 }
@@ -150,7 +154,7 @@ impl Process {
 /// Keeps one moving texture's state. It advances only when asked, so one that is not seen costs nothing.
 #[derive(Debug)]
 pub struct Animator {
-    motion: Motion,
+    animation: TextureAnimation,
     alpha: Alpha,
     /// Of a chain.
     frame: usize,
@@ -161,24 +165,27 @@ pub struct Animator {
 }
 
 impl Animator {
-    pub(super) fn new(motion: &Motion, alpha: Alpha) -> Self {
-        Self { motion: motion.clone(), alpha, frame: 0, last_drawn: None, waited: 0.0, since_step: 0.0 }
+    pub(super) fn new(animation: &TextureAnimation, alpha: Alpha) -> Self {
+        Self { animation: animation.clone(), alpha, frame: 0, last_drawn: None, waited: 0.0, since_step: 0.0 }
     }
 
     /// Call it when the texture is drawn. It gives the new mips, if they differ from the last that it gave, and
     /// always does at first. Further calls at the same real time change nothing.
     pub fn advance(&mut self, frame: &Frame) -> Option<Vec<Image>> {
         let has_stepped = match self.last_drawn.replace(frame.real_time) {
-            None => self.prime(),
+            None => {
+                self.prime();
+                true
+            }
             Some(last) => self.is_due((frame.real_time - last).max(0.0) as f32) && self.step(),
         };
         let mut is_painted = false;
-        if let Program::Procedure(process, palette) = &mut self.motion.program
-            && let Process::Scripted { path, base, field } = &mut **process
+        if let AnimationKind::Procedural(generator, palette) = &mut self.animation.kind
+            && let Generator::Scripted { path, base, image } = &mut **generator
             && let Some(painting) = frame.paintings.iter().find(|painting| painting.texture == *path)
         {
             let painted = painting.on(base, palette);
-            is_painted = std::mem::replace(field, painted) != *field;
+            is_painted = std::mem::replace(image, painted) != *image;
         }
         (has_stepped || is_painted).then(|| self.mips())
     }
@@ -188,17 +195,21 @@ impl Animator {
         self.mips()
     }
 
-    fn prime(&mut self) -> bool {
-        match &mut self.motion.program {
-            Program::Frames(frames) => self.frame = usize::from(self.motion.prime_count) % frames.len(),
-            Program::Procedure(process, _) => process.prime(self.motion.prime_count.max(LEAST_PRIMING)),
+    fn prime(&mut self) {
+        match &mut self.animation.kind {
+            AnimationKind::Frames(frames) => {
+                self.frame = usize::from(self.animation.prime_count) % frames.len()
+            }
+            AnimationKind::Procedural(generator, _) => {
+                generator.prime(self.animation.prime_count.max(LEAST_PRIMING))
+            }
         }
-        true
     }
 
     fn is_due(&mut self, seconds: f32) -> bool {
-        (self.waited, self.since_step) = (self.waited + seconds, self.since_step + seconds);
-        let (rates, early) = match self.motion.rates {
+        self.waited += seconds;
+        self.since_step += seconds;
+        let (rates, early) = match self.animation.rates {
             [_, 0.0] => ([USUAL_RATE; 2], EARLY),
             rates => (rates.map(|rate| if rate > 0.1 { rate.min(100.0) } else { 0.1 }), 0.0),
         };
@@ -211,29 +222,29 @@ impl Animator {
     }
 
     fn step(&mut self) -> bool {
-        match &mut self.motion.program {
-            Program::Frames(frames) => {
+        match &mut self.animation.kind {
+            AnimationKind::Frames(frames) => {
                 self.frame = (self.frame + 1) % frames.len();
                 true
             }
-            Program::Procedure(process, _) => process.step(std::mem::take(&mut self.since_step)),
+            AnimationKind::Procedural(generator, _) => generator.step(std::mem::take(&mut self.since_step)),
         }
     }
 
     fn mips(&self) -> Vec<Image> {
-        let [width, height, levels] = self.motion.shape();
-        match &self.motion.program {
-            Program::Frames(frames) => {
+        let [width, height, levels] = self.animation.shape();
+        match &self.animation.kind {
+            AnimationKind::Frames(frames) => {
                 let layer = frames[self.frame].layer(self.alpha);
                 let mut mips = layer.decode();
                 if layer.shape() != [width, height, levels] {
-                    mips = pictures::with_mips(pictures::resized(&mips[0], width, height));
+                    mips = images::with_mips(images::resized(&mips[0], width, height));
                     mips.truncate(levels as usize);
                 }
                 mips
             }
-            Program::Procedure(process, palette) => {
-                vec![coloured(width, height, &process.field().indices, &colours(palette, self.alpha))]
+            AnimationKind::Procedural(generator, palette) => {
+                vec![coloured(width, height, &generator.image().indices, &colours(palette, self.alpha))]
             }
         }
     }

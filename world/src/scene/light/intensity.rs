@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec4};
 
-use super::source::{Light, Moment, effect};
+use super::actor::{Light, LightTime, effect};
 
 /// Lights count this many times over. The binary reads as 4, but 2 matches a retail capture.
 const LIGHT_GAIN: f32 = 2.0;
@@ -42,7 +42,7 @@ enum Effect {
 
 /// A [`Light`] with its constants worked out.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Lamp {
+pub(super) struct EvaluatedLight {
     pub location: Vec3,
     pub radius: f32,
     /// What it adds to a texel's multiplier at full intensity. Negative for a dark light.
@@ -90,7 +90,7 @@ impl DynamicLight {
 
 /// The offsets from a lamp to four lumels, in radii.
 #[derive(Clone, Copy)]
-pub(super) struct Offsets {
+pub(super) struct LumelOffsets {
     pub x: Vec4,
     pub y: Vec4,
     pub z: Vec4,
@@ -104,19 +104,19 @@ pub(super) struct Facing {
     point: bool,
 }
 
-impl Lamp {
+impl EvaluatedLight {
     /// None if it gives no light.
-    pub(super) fn new(light: &Light, moment: Moment, level_brightness: f32) -> Option<Self> {
+    pub(super) fn new(light: &Light, time: LightTime, level_brightness: f32) -> Option<Self> {
         let forward = light.rotation.axes().x_axis;
-        let waver = |least| Effect::Waver { least, seed: moment.step() };
-        let wave = |rate: f64| Effect::Wave((moment.seconds() * rate % std::f64::consts::TAU) as f32);
+        let waver = |least| Effect::Waver { least, seed: time.step() };
+        let wave = |rate: f64| Effect::Wave((time.seconds() * rate % std::f64::consts::TAU) as f32);
         let effect = match light.effect {
             effect::TORCH_WAVER => waver(0.95),
             effect::FIRE_WAVER => waver(0.8),
             effect::WATERY_SHIMMER => waver(0.6),
             effect::SEARCHLIGHT => {
                 let (sin, cos) =
-                    libm::sincosf(TAU * light.turns(if light.period == 0 { Moment::START } else { moment }));
+                    libm::sincosf(TAU * light.turns(if light.period == 0 { LightTime::START } else { time }));
                 Effect::Spot { axis: Vec3::new(cos, sin, 0.0), cone: SEARCHLIGHT_CONE }
             }
             effect::SLOW_WAVE => wave(2.0),
@@ -134,7 +134,7 @@ impl Lamp {
             (_, 1) => Incidence::Plane(forward),
             _ => Incidence::Point,
         };
-        let (tint, level) = light.tint_and_level(moment);
+        let (tint, level) = light.tint_and_level(time);
         let colour = tint * level * level_brightness * if light.dark { -LIGHT_GAIN } else { LIGHT_GAIN };
         (colour != Vec3::ZERO).then(|| Self {
             location: light.location,
@@ -192,7 +192,7 @@ impl Lamp {
 
     /// The intensity, in `0..=1`. `place` numbers the lumels, and seeds the effects that are random.
     #[inline]
-    pub(super) fn intensity(&self, facing: Facing, at: Offsets, place: u32) -> Vec4 {
+    pub(super) fn intensity(&self, facing: Facing, at: LumelOffsets, place: u32) -> Vec4 {
         let flat = at.x * at.x + at.y * at.y;
         let distance = sqrt((flat + at.z * at.z).max(Vec4::splat(1e-12)));
         let t = distance.min(Vec4::ONE);

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::{Found, LARGEST_SIDE};
+use super::{BadPng, LARGEST_SIDE};
 use crate::scene::Hsv;
 use crate::stored::Image;
 
@@ -55,17 +55,15 @@ fn painted(width: u32, height: u32, texel: impl Fn(u32, u32) -> Vec4) -> Image {
     Image { width, height, pixels: (0..width * height).map(pixel).collect() }
 }
 
-pub(super) fn read_png(bytes: &[u8]) -> Found<Image> {
+pub(super) fn read_png(bytes: &[u8]) -> Result<Image, BadPng> {
     let mut decoder = png::Decoder::new(std::io::Cursor::new(bytes));
     decoder.set_transformations(png::Transformations::normalize_to_color8() | png::Transformations::ALPHA);
     let mut reader = decoder.read_info()?;
     let (width, height) = reader.info().size();
     if width.max(height) > LARGEST_SIDE {
-        return Err(
-            format!("it is {width} by {height} pixels, and a side may be {LARGEST_SIDE} at most").into()
-        );
+        return Err(BadPng::Size(width, height));
     }
-    let mut samples = vec![0; reader.output_buffer_size().ok_or("it is too large")?];
+    let mut samples = vec![0; reader.output_buffer_size().ok_or(BadPng::TooLarge)?];
     let pixels: Vec<_> = match reader.next_frame(&mut samples)?.color_type {
         png::ColorType::GrayscaleAlpha => {
             samples.as_chunks().0.iter().map(|&[grey, alpha]| [grey, grey, grey, alpha]).collect()
@@ -73,7 +71,7 @@ pub(super) fn read_png(bytes: &[u8]) -> Found<Image> {
         _ => samples.as_chunks().0.to_vec(),
     };
     if pixels.len() != (width * height) as usize {
-        return Err("its pixels do not fill it".into());
+        return Err(BadPng::Incomplete);
     }
     Ok(Image { width, height, pixels })
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2};
 
-use super::{Field, wrap};
+use super::{IndexedImage, wrap};
 use crate::Rect;
 use crate::scene::textures::{Texels, Texture};
 use crate::stored::{Palette, TextureFormat};
@@ -34,22 +34,26 @@ pub struct Stroke {
 }
 
 impl Painting {
-    pub(super) fn on(&self, base: &Field, palette: &Palette) -> Field {
-        let mut field = base.clone();
-        self.strokes.iter().for_each(|stroke| _ = stroke.paint(&mut field, palette));
-        field
+    pub(super) fn on(&self, base: &IndexedImage, palette: &Palette) -> IndexedImage {
+        let mut image = base.clone();
+        for stroke in &self.strokes {
+            stroke.paint(&mut image, palette);
+        }
+        image
     }
 }
 
 impl Stroke {
-    fn paint(&self, field: &mut Field, palette: &Palette) -> Option<()> {
+    fn paint(&self, image: &mut IndexedImage, palette: &Palette) {
         let Texels::Stored { mips, format: TextureFormat::Paletted, .. } =
             &*self.texture.frame_at(0.0).texels
         else {
-            return None;
+            return;
         };
         let [width, height] = [mips[0].width, mips[0].height].map(|side| side as usize);
-        let kept = self.rect.intersection(Rect { min: Vec2::ZERO, max: field.size().as_vec2() })?;
+        let Some(kept) = self.rect.intersection(Rect { min: Vec2::ZERO, max: image.size().as_vec2() }) else {
+            return;
+        };
         let [min, max] = [kept.min, kept.max].map(|corner| corner.round().as_ivec2());
         let ink = self.colour.and_then(|colour| nearest(palette, colour));
         for at in (min.y..max.y).flat_map(|y| (min.x..max.x).map(move |x| IVec2::new(x, y))) {
@@ -57,10 +61,9 @@ impl Stroke {
             let from = (self.texels.min + share * self.texels.size()).floor().as_ivec2();
             let index = mips[0].data[wrap(from.y, height) * width + wrap(from.x, width)];
             if index != 0 || !self.masked {
-                field.plot(at, ink.unwrap_or(index));
+                image.plot(at, ink.unwrap_or(index));
             }
         }
-        Some(())
     }
 }
 

@@ -3,33 +3,29 @@
 use glam::{Vec3, Vec3A};
 use smallvec::SmallVec;
 
-use super::lanes::{DESCENT_MARGIN, Lanes};
-use super::lean::{Corners, EMPTY, Fork, LEAF};
+use super::lanes::{DESCENT_MARGIN, SweepLanes};
+use super::pruned::{EMPTY, LEAF, PrunedNode, SimdBounds};
 use super::sweep::{LATEST_ENTRY, ROUNDING, hit};
 use super::{BACK, BACK_OFF, Bsp, FRONT, Hit, HullEntry, backed_off, quads};
 
 /// Its vectors are whole registers. One that is stored by its parts and then loaded whole stalls the processor.
-pub(super) struct LeanSweep {
+pub(super) struct PrunedSweep {
     start: Vec3A,
     end: Vec3A,
     extent: Vec3A,
     /// What its tree must serve. A hull outside is entered after the end and its back-off, if at all.
-    pub needed: Corners,
+    pub needed: SimdBounds,
 }
 
-impl LeanSweep {
+impl PrunedSweep {
     /// None if it is no sweep of a proper box.
     #[inline(always)]
     pub(super) fn new(start: Vec3, end: Vec3, extent: Vec3) -> Option<Self> {
         let (start, end, extent) = (Vec3A::from(start), Vec3A::from(end), Vec3A::from(extent));
         let margin = extent * DESCENT_MARGIN + (BACK_OFF + ROUNDING);
         let needed = [start.min(end) - margin, start.max(end) + margin];
-        (extent.cmpgt(Vec3A::ZERO) & (start + end).is_finite_mask()).all().then_some(Self {
-            start,
-            end,
-            extent,
-            needed,
-        })
+        let is_proper_box = (extent.cmpgt(Vec3A::ZERO) & (start + end).is_finite_mask()).all();
+        is_proper_box.then_some(Self { start, end, extent, needed })
     }
 
     #[inline(always)]
@@ -39,29 +35,35 @@ impl LeanSweep {
 
     /// The hit, backed off.
     #[inline(always)]
-    pub(super) fn trace(&self, bsp: &Bsp, (forks, root): (&[Fork], u32)) -> Option<Hit> {
-        let (time, hull, plane) = self.enter(bsp, forks, root, 0.0)?;
+    pub(super) fn trace(&self, bsp: &Bsp, (nodes, root): (&[PrunedNode], u32)) -> Option<Hit> {
+        let (time, hull, plane) = self.enter(bsp, nodes, root, 0.0)?;
         let (plane, kind) = bsp.hull_plane(hull, plane as usize);
         hit((HullEntry { time, plane, kind }, hull)).backed_off(self.length())
     }
 
     /// Whether [`trace`](Self::trace) would hit anything.
     #[inline(always)]
-    pub(super) fn is_blocked(&self, bsp: &Bsp, (forks, root): (&[Fork], u32)) -> bool {
+    pub(super) fn is_blocked(&self, bsp: &Bsp, (nodes, root): (&[PrunedNode], u32)) -> bool {
         // The back-off only makes an entry earlier.
         const SURELY_HIT: f32 = 1.0_f32.next_down();
-        self.enter(bsp, forks, root, SURELY_HIT)
+        self.enter(bsp, nodes, root, SURELY_HIT)
             .is_some_and(|(time, ..)| time <= SURELY_HIT || backed_off(time, self.length()).is_some())
     }
 
     /// The time, hull and plane of the earliest entry, or of the first that is `early_enough`.
     #[inline(never)]
-    fn enter(&self, bsp: &Bsp, forks: &[Fork], mut at: u32, early_enough: f32) -> Option<(f32, u32, u32)> {
+    fn enter(
+        &self,
+        bsp: &Bsp,
+        nodes: &[PrunedNode],
+        mut at: u32,
+        early_enough: f32,
+    ) -> Option<(f32, u32, u32)> {
         let vectors = [self.start, self.end, self.extent];
-        let (lanes, mut pending) = (Lanes::new(vectors), SmallVec::<[u32; 32]>::new());
+        let (lanes, mut pending) = (SweepLanes::new(vectors), SmallVec::<[u32; 32]>::new());
         let (mut best, mut best_time) = (None, LATEST_ENTRY);
         loop {
-            while let Some(&Fork { plane, children }) = forks.get(at as usize) {
+            while let Some(&PrunedNode { plane, children }) = nodes.get(at as usize) {
                 let ([d0, _], support, straddles) = lanes.measure(plane);
                 at = if straddles {
                     let first = usize::from(d0 >= -support);
@@ -76,10 +78,11 @@ impl LeanSweep {
             }
             let hull = at & !LEAF;
             if at != EMPTY
-                && bsp.hulls.list[hull as usize].meets(self.needed)
+                && bsp.hulls.list[hull as usize].intersects(self.needed)
                 && let Some((time, plane)) = quads::clip(bsp.hulls.quads(hull), vectors, best_time)
             {
-                (best, best_time) = (Some((time, hull, plane)), time);
+                best = Some((time, hull, plane));
+                best_time = time;
                 if time <= early_enough {
                     return best;
                 }

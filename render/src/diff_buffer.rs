@@ -11,20 +11,20 @@ use crate::gpu::Gpu;
 /// It is compared in pieces of this many bytes.
 const PAGE: usize = 2048;
 /// So many bytes of a page tell whether it is likely to have changed.
-const GLIMPSE: usize = 48;
+const HASHED_BYTES: usize = 48;
 const FEWEST_PAGES_TO_STREAM: usize = 8;
 
-pub(crate) struct Mirrored {
+pub(crate) struct DiffBuffer {
     pub buffer: wgpu::Buffer,
     /// What the buffer starts with. While most pages change in each frame, no copy is kept.
     contents: Vec<u8>,
     /// A digest of the start of each page.
-    glimpses: Vec<u64>,
+    page_hashes: Vec<u64>,
 }
 
-impl Mirrored {
+impl DiffBuffer {
     pub(crate) fn new(gpu: &Gpu, usage: wgpu::BufferUsages, size: usize) -> Self {
-        Self { buffer: gpu.buffer(usage, size), contents: Vec::new(), glimpses: Vec::new() }
+        Self { buffer: gpu.buffer(usage, size), contents: Vec::new(), page_hashes: Vec::new() }
     }
 
     /// Returns whether the buffer was replaced by a larger one, which leaves its bind groups stale.
@@ -44,7 +44,7 @@ impl Mirrored {
     pub(crate) fn stream<T: Pod>(&mut self, gpu: &Gpu, room: usize, fill: impl FnOnce(&mut dyn FnMut(&[T]))) {
         self.make_room(gpu, room * size_of::<T>());
         self.contents.clear();
-        self.glimpses.clear();
+        self.page_hashes.clear();
         gpu.write_pieces(&self.buffer, room, fill);
     }
 
@@ -58,11 +58,13 @@ impl Mirrored {
     }
 
     fn has_mostly_changed(&mut self, bytes: &[u8]) -> bool {
-        let glimpses =
-            bytes.chunks(PAGE).map(|page| FxBuildHasher.hash_one(&page[..page.len().min(GLIMPSE)])).collect();
-        let before = std::mem::replace(&mut self.glimpses, glimpses);
-        2 * before.iter().zip(&self.glimpses).filter(|(before, now)| before != now).count()
-            > self.glimpses.len()
+        let page_hashes = bytes
+            .chunks(PAGE)
+            .map(|page| FxBuildHasher.hash_one(&page[..page.len().min(HASHED_BYTES)]))
+            .collect();
+        let before = std::mem::replace(&mut self.page_hashes, page_hashes);
+        2 * before.iter().zip(&self.page_hashes).filter(|(before, now)| before != now).count()
+            > self.page_hashes.len()
     }
 
     fn send_changes(&mut self, gpu: &Gpu, bytes: &[u8]) {
@@ -77,7 +79,9 @@ impl Mirrored {
                 stale.push(first..end);
             }
         }
-        stale.into_iter().for_each(|run| gpu.write(&self.buffer, run.start, &self.contents[run]));
+        for run in stale {
+            gpu.write(&self.buffer, run.start, &self.contents[run]);
+        }
     }
 }
 
@@ -89,15 +93,15 @@ fn the_buffer_holds_what_was_set_whether_it_streams_or_compares() {
 
     const SIZE: usize = 2 * FEWEST_PAGES_TO_STREAM * PAGE;
     let gpu = Gpu::new(&crate::gpu::instance(), None).unwrap();
-    let mut mirrored = Mirrored::new(&gpu, BufferUsages::MAP_READ, 0);
+    let mut diff_buffer = DiffBuffer::new(&gpu, BufferUsages::MAP_READ, 0);
     let mut sent = |bytes: &[u8]| {
         let before = gpu.uploaded.load(Relaxed);
-        mirrored.set(&gpu, bytes);
+        diff_buffer.set(&gpu, bytes);
         gpu.queue.submit([]);
-        mirrored.buffer.map_async(wgpu::MapMode::Read, .., Result::unwrap);
+        diff_buffer.buffer.map_async(wgpu::MapMode::Read, .., Result::unwrap);
         gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
-        assert!(mirrored.buffer.get_mapped_range(..).unwrap()[..] == *bytes);
-        mirrored.buffer.unmap();
+        assert!(diff_buffer.buffer.get_mapped_range(..).unwrap()[..] == *bytes);
+        diff_buffer.buffer.unmap();
         (gpu.uploaded.load(Relaxed) - before) as usize
     };
     let (first, mut second) = ([1; SIZE], [2; SIZE]);

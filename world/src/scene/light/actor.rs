@@ -6,7 +6,14 @@ use std::sync::Arc;
 use glam::Vec3;
 use wandwork_package::{ObjectRef, Rotator};
 
-use super::lamp::noise;
+use super::intensity::noise;
+
+/// The world units in one step of `LightRadius` or `VolumeRadius`, as in retail.
+pub(super) const RADIUS_UNIT: f32 = 25.0;
+/// Retail counts `LightPeriod` in 35ths of a second.
+const PERIODS_PER_SECOND: f64 = 35.0;
+/// Retail's factor from a palette entry's `2 × red + 3 × green + blue` to a light's level.
+const PALETTE_GAIN: f32 = 0.001_823;
 
 /// Hue, saturation and brightness, as actors store them. Saturation 255 is white.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -117,6 +124,7 @@ impl Default for Light {
     }
 }
 
+/// Values of `LightType`.
 mod kind {
     pub(super) const NONE: u8 = 0;
     pub(super) const STEADY: u8 = 1;
@@ -148,7 +156,7 @@ pub(super) mod effect {
 impl Light {
     /// How far it reaches, in world units.
     pub fn world_radius(&self) -> f32 {
-        25.0 * (f32::from(self.radius) + 1.0) * self.draw_scale.max(1.0)
+        RADIUS_UNIT * (f32::from(self.radius) + 1.0) * self.draw_scale.max(1.0)
     }
 
     pub(super) fn boost(&self) -> f32 {
@@ -162,48 +170,49 @@ impl Light {
     }
 
     /// The share of its cycle that has passed.
-    pub(super) fn turns(&self, moment: Moment) -> f32 {
-        cycle(moment, self.period.into(), self.phase) as f32
+    pub(super) fn turns(&self, time: LightTime) -> f32 {
+        cycle(time, self.period.into(), self.phase) as f32
     }
 
     /// Its colour at full brightness, and the share of that which it gives.
-    pub(super) fn tint_and_level(&self, moment: Moment) -> (Vec3, f32) {
-        let wave = || libm::sinf(TAU * self.turns(moment));
+    pub(super) fn tint_and_level(&self, time: LightTime) -> (Vec3, f32) {
+        let wave = || libm::sinf(TAU * self.turns(time));
         let mut tint = Hsv { brightness: 255, ..self.colour }.to_rgb();
         let mut from_palette = |entry: f64| {
             let [red, green, blue, _] = self.palette.as_ref()?.get((entry as usize).min(255))?.map(f32::from);
             tint = Vec3::new(red, green, blue).normalize_or_zero();
-            Some((2.0 * red + 3.0 * green + blue) * 0.001_823)
+            Some((2.0 * red + 3.0 * green + blue) * PALETTE_GAIN)
         };
         let is_even = |number: u32| f32::from(number.is_multiple_of(2));
         let level = match self.kind {
             kind::NONE => 0.0,
             kind::PULSE => 0.6 + 0.39 * wave(),
             kind::BLINK => {
-                is_even((65536.0 * cycle(moment.stepped(), u16::from(self.period) + 1, self.phase)) as u32)
+                is_even((65536.0 * cycle(time.stepped(), u16::from(self.period) + 1, self.phase)) as u32)
             }
-            kind::FLICKER => Some(noise(moment.step() ^ self.id.rotate_left(16)).x)
-                .filter(|&level| level >= 0.5)
-                .unwrap_or(0.0),
-            kind::STROBE => is_even(moment.step()),
+            kind::FLICKER => {
+                let level = noise(time.step() ^ self.id.rotate_left(16)).x;
+                if level >= 0.5 { level } else { 0.0 }
+            }
+            kind::STROBE => is_even(time.step()),
             kind::SUBTLE_PULSE => 0.9 + 0.09 * wave(),
             kind::PALETTE_ONCE => from_palette(255.0 * f64::from(self.life_spent)).unwrap_or(1.0),
-            kind::PALETTE_LOOP => from_palette(256.0 * cycle(moment, self.period.into(), 0)).unwrap_or(1.0),
+            kind::PALETTE_LOOP => from_palette(256.0 * cycle(time, self.period.into(), 0)).unwrap_or(1.0),
             _ => 1.0,
         };
         (tint, (level * f32::from(self.colour.brightness) / 255.0).clamp(0.0, 1.0))
     }
 }
 
-fn cycle(moment: Moment, period: u16, phase: u8) -> f64 {
-    (35.0 * moment.0 / f64::from(period.max(1)) + f64::from(phase) / 256.0).fract()
+fn cycle(time: LightTime, period: u16, phase: u8) -> f64 {
+    (PERIODS_PER_SECOND * time.0 / f64::from(period.max(1)) + f64::from(phase) / 256.0).fract()
 }
 
 /// A level time, in seconds.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Moment(f64);
+pub(super) struct LightTime(f64);
 
-impl Moment {
+impl LightTime {
     pub(super) const START: Self = Self(0.0);
     /// What retail does once a frame is done this often, and so are lightmaps.
     const RATE: f64 = 30.0;
