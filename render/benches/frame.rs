@@ -1,6 +1,7 @@
 //! W13: a frame of 200 animated characters and 10,000 particles, from the end of a tick to submitting it.
 //!
-//! With the corpus, each frame is followed by a tick of W7's 300 walking pawns, which is what it should cost less than.
+//! With the corpus, each frame is followed by a tick of W7's 300 walking pawns. The frame should cost less than
+//! that tick.
 
 #[path = "../../engine/tests/engine/support.rs"]
 mod support;
@@ -20,7 +21,7 @@ type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 const CHARACTERS: u16 = 200;
 const FRAMES: usize = 101;
 const STEP: f32 = 1.0 / 60.0;
-/// Small, since a software driver's filling is not what is timed.
+/// The image is small, so that a software driver's filling of pixels does not count.
 const SIZE: (u32, u32) = (64, 36);
 const FULL_SIZE: (u32, u32) = (1920, 1080);
 
@@ -36,7 +37,7 @@ fn main() -> Outcome<()> {
     let (mut frames, mut rows, mut uploaded) = ([(); 2].map(|()| game.frame()), Vec::new(), 0);
     for _ in 0..FRAMES {
         let ticked = timed(|| game.tick(STEP)).0;
-        // As the window does, which includes dropping the oldest frame.
+        // This follows the window's way of keeping two frames, so dropping the oldest is timed too.
         let (described, ()) = timed(|| {
             frames[0] = std::mem::take(&mut frames[1]);
             frames[1] = game.frame();
@@ -95,7 +96,8 @@ fn main() -> Outcome<()> {
     Ok(())
 }
 
-/// By this thread's own clock, which leaves out the wait for the GPU and whatever else the machine runs.
+/// Times `work` by this thread's own clock, which leaves out the wait for the GPU and whatever else the machine
+/// runs.
 fn timed<T>(work: impl FnOnce() -> T) -> (Duration, T) {
     let (start, result) = (ThreadTime::now(), work());
     (start.elapsed(), result)
@@ -113,7 +115,7 @@ fn start(install: Install, map: &str) -> Outcome<Game> {
     Ok(Game::start(install, &options)?)
 }
 
-/// In rows of 20, all in view.
+/// Where a character stands. They stand in rows of 20, all in view.
 fn spot(place: u16) -> Vec3 {
     vec3(600.0 + 80.0 * f32::from(place / 20), 50.0 * f32::from(place % 20) - 475.0, 44.0)
 }

@@ -16,13 +16,13 @@ use crate::renderer::RenderContext;
 use crate::target::RenderTargets;
 use crate::view::Views;
 
-/// A tile looks back through this many draws for one like itself.
+/// A tile looks back through this many draws for one that it can join.
 const LOOK_BACK: usize = 8;
-/// Of a 4:3 screen's width, at a `DrawScale` of 1.
+/// A corona's side at a `DrawScale` of 1, as a share of a 4:3 screen's width.
 const CORONA_SIDE: f32 = 0.8;
 const WHOLE: Rect = Rect { min: Vec2::ZERO, max: Vec2::ONE };
 
-/// As `canvas.wgsl` declares it.
+/// One rectangle on the screen, laid out as `canvas.wgsl` declares it.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Quad {
@@ -35,10 +35,11 @@ pub(crate) struct Quad {
 #[derive(Clone, Copy, PartialEq)]
 enum QuadTexture {
     Texture(usize),
-    /// Of the world's easel.
+    /// The picture with this number among the world's [`RenderTargets`].
     Picture(usize),
 }
 
+/// What quads must share to be drawn in one call.
 #[derive(Clone, Copy, PartialEq)]
 struct QuadState {
     kind: PipelineKind,
@@ -47,7 +48,8 @@ struct QuadState {
 }
 
 enum Command {
-    /// The quads are moved to the buffer when all have come, and `placed` then says where.
+    /// Quads that are drawn in one call. The upload moves them to the buffer, and `placed` then says where they
+    /// are.
     Quads {
         state: QuadState,
         covers: Rect,
@@ -60,11 +62,11 @@ enum Command {
     },
 }
 
-/// What is drawn in one pass after the world.
+/// The coronas, tiles and meshes that are drawn in order over the world, on one render target.
 pub(crate) struct CanvasLayer {
     commands: Vec<Command>,
     buffer: DiffBuffer,
-    /// What the draws that read no texture bind.
+    /// A white texture, which is bound by draws that read no texture.
     blank: Arc<Texture>,
 }
 
@@ -78,7 +80,7 @@ impl CanvasLayer {
         self.commands.clear();
     }
 
-    /// `screen` is the size of what the layer is drawn on.
+    /// Adds the canvas's items. `screen` is the size of the target that the layer is drawn on.
     pub(crate) fn add_items(
         &mut self,
         context: &mut RenderContext,
@@ -182,7 +184,7 @@ impl CanvasLayer {
         }
     }
 
-    /// Shows a picture of the world's easel in a share of the screen.
+    /// Shows one of the world's pictures in `rect`, which runs from 0 to 1 across the screen.
     pub(crate) fn add_picture(&mut self, number: usize, rect: Rect) {
         let state = QuadState {
             kind: PipelineKind::Tile,
@@ -215,7 +217,7 @@ impl CanvasLayer {
         );
     }
 
-    /// Joins an earlier draw with the same brush, if nothing that has come since lies under it.
+    /// Adds a quad. It joins an earlier draw with the same state, unless something drawn since then overlaps it.
     fn add(&mut self, state: QuadState, rect: Rect, uv: Rect, tint: Vec4, flags: PolyFlags) {
         let quad =
             Quad { rect: [rect.min, rect.max], uv: [uv.min, uv.max], tint: tint.into(), flags: flags.bits() };
@@ -278,7 +280,7 @@ fn share(rect: Rect, whole: Vec2) -> Rect {
     Rect { min: rect.min / whole, max: rect.max / whole }
 }
 
-/// Whether it is on the screen, and no larger than a viewport may be.
+/// Whether a rectangle is on the screen, and no larger than a viewport may be.
 fn is_drawable(pixels: Rect, screen: Vec2) -> bool {
     share(pixels, screen).intersection(WHOLE).is_some()
         && pixels.size().max_element() < LARGEST_SIDE as f32 + 0.5

@@ -8,7 +8,7 @@ const LOD_BIAS = -0.5;
 
 // Each rectangle is its top left corner and then its bottom right one.
 struct Quad {
-    // From 0 to 1 across the screen.
+    // The screen runs from 0 to 1 across and down.
     @location(0) rect: vec4f,
     @location(1) uv: vec4f,
     @location(2) tint: vec4f,

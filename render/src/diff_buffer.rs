@@ -1,4 +1,4 @@
-//! A buffer that is sent only those parts of its contents that change.
+//! A GPU buffer that uploads only the parts of its contents that have changed.
 
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -8,17 +8,17 @@ use rustc_hash::FxBuildHasher;
 
 use crate::gpu::Gpu;
 
-/// It is compared in pieces of this many bytes.
+/// The contents are compared in pages of this many bytes.
 const PAGE: usize = 2048;
-/// So many bytes of a page tell whether it is likely to have changed.
+/// This many bytes at the start of a page are hashed, to guess whether the page has changed.
 const HASHED_BYTES: usize = 48;
 const FEWEST_PAGES_TO_STREAM: usize = 8;
 
 pub(crate) struct DiffBuffer {
     pub buffer: wgpu::Buffer,
-    /// What the buffer starts with. While most pages change in each frame, no copy is kept.
+    /// A copy of what the GPU's buffer holds. It is left empty while most pages change in each frame.
     contents: Vec<u8>,
-    /// A digest of the start of each page.
+    /// A hash of the start of each page, as it was last set.
     page_hashes: Vec<u64>,
 }
 
@@ -27,7 +27,8 @@ impl DiffBuffer {
         Self { buffer: gpu.buffer(usage, size), contents: Vec::new(), page_hashes: Vec::new() }
     }
 
-    /// Returns whether the buffer was replaced by a larger one, which leaves its bind groups stale.
+    /// Sets the contents. Returns whether the buffer was replaced by a larger one, which leaves its bind groups
+    /// stale.
     pub(crate) fn set<T: Pod>(&mut self, gpu: &Gpu, items: &[T]) -> bool {
         let bytes: &[u8] = cast_slice(items);
         let grows = self.make_room(gpu, bytes.len());
@@ -40,7 +41,8 @@ impl DiffBuffer {
         grows
     }
 
-    /// Sends the lists that `fill` writes, end to end, and compares nothing. They hold at most `room` items.
+    /// Uploads the slices that `fill` writes, end to end, with no comparing. Together they may hold at most `room`
+    /// items.
     pub(crate) fn stream<T: Pod>(&mut self, gpu: &Gpu, room: usize, fill: impl FnOnce(&mut dyn FnMut(&[T]))) {
         self.make_room(gpu, room * size_of::<T>());
         self.contents.clear();

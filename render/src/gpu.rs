@@ -7,15 +7,16 @@ use wandwork_world::stored::Image;
 
 use crate::{DeviceError, Error};
 
-/// Of every picture and texture. It is not an sRGB format, so nothing is converted on the way in or out.
+/// The format of every picture and texture. It is not an sRGB format, so nothing is converted on the way in or out.
 pub(crate) const COLOUR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 pub(crate) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
-/// In pixels, under wgpu's default limits.
+/// The longest side of a texture under wgpu's default limits, in pixels.
 pub(crate) const LARGEST_SIDE: u32 = 8192;
 
 pub(crate) fn instance() -> wgpu::Instance {
     let defaults = wgpu::InstanceDescriptor::new_without_display_handle();
-    // Nothing is drawn indirectly, and labels cost a call of the driver each.
+    // A release build drops wgpu's default flags: nothing is drawn indirectly, and each label costs a call of the
+    // driver.
     let flags = if cfg!(debug_assertions) { defaults.flags } else { wgpu::InstanceFlags::DISCARD_HAL_LABELS };
     wgpu::Instance::new(
         wgpu::InstanceDescriptor { backends: wgpu::Backends::PRIMARY, flags, ..defaults }.with_env(),
@@ -26,9 +27,9 @@ pub(crate) struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    /// Bytes sent so far.
+    /// The number of bytes uploaded so far.
     pub uploaded: AtomicU64,
-    /// The first thing that went wrong. Left alone, wgpu would panic.
+    /// The device's first failure. Without a handler that keeps it here, wgpu would panic.
     failure: Arc<OnceLock<DeviceError>>,
 }
 
@@ -77,7 +78,8 @@ impl Gpu {
         buffer
     }
 
-    /// Writes the pieces that `fill` gives end to end, from the start of a buffer. They hold at most `room` items.
+    /// Writes the slices that `fill` gives, end to end, from the start of a buffer. Together they may hold at most
+    /// `room` items.
     pub(crate) fn write_pieces<T: bytemuck::Pod>(
         &self,
         buffer: &wgpu::Buffer,
@@ -101,7 +103,7 @@ impl Gpu {
         self.queue.write_buffer(buffer, offset as u64, bytes);
     }
 
-    /// `size` is the width, the height and the number of layers.
+    /// Makes a texture. The array holds its width, its height and its number of layers.
     pub(crate) fn texture(
         &self,
         format: wgpu::TextureFormat,
@@ -121,7 +123,7 @@ impl Gpu {
         })
     }
 
-    /// What a pass draws to and nothing reads.
+    /// Makes an attachment that passes draw to and no shader reads.
     pub(crate) fn attachment(
         &self,
         format: wgpu::TextureFormat,
@@ -141,7 +143,8 @@ impl Gpu {
         texture.create_view(&Default::default())
     }
 
-    /// An array that shaders read. `shape` is the width, the height and the number of mips.
+    /// Makes a texture array that shaders read. The first argument holds its width, its height and its number of
+    /// mips.
     pub(crate) fn sampled(&self, [width, height, levels]: [u32; 3], layers: u32) -> wgpu::Texture {
         let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
         self.texture(COLOUR, usage, [width, height, layers], levels)
@@ -160,7 +163,7 @@ impl Gpu {
         }
     }
 
-    /// The resources are bound in order, from 0.
+    /// Makes a bind group, with the resources bound in order from 0.
     pub(crate) fn bind(
         &self,
         layout: &wgpu::BindGroupLayout,
@@ -172,7 +175,7 @@ impl Gpu {
     }
 }
 
-/// Sees a texture as an array, even if it has one layer.
+/// Views a texture as an array, even if it has only one layer.
 pub(crate) fn array_view(texture: &wgpu::Texture) -> wgpu::TextureView {
     let dimension = Some(wgpu::TextureViewDimension::D2Array);
     texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })

@@ -31,7 +31,7 @@ impl Renderer {
         self.context.gpu.queue.submit([encoder.finish()]);
         self.context.gpu.check()?;
 
-        // A failure to map shows when the range is asked for.
+        // The callback can be empty, because a failure to map shows when the range is asked for.
         buffer.map_async(wgpu::MapMode::Read, .., |_| {});
         self.wait()?;
         let bytes =
@@ -40,7 +40,8 @@ impl Renderer {
         Ok(Image { width, height, pixels: rows.collect::<Vec<_>>().concat() })
     }
 
-    /// Does all that comes before submitting a frame, for a picture that nothing shows. It is for timing.
+    /// Records a frame for an offscreen target, without submitting it. This lets a benchmark time the CPU's work
+    /// alone.
     pub fn stage(
         &mut self,
         frame: &Frame,
@@ -71,7 +72,7 @@ impl Renderer {
         self.context.gpu.check()
     }
 
-    /// Draws a frame so many times over, and gives the time that each took until the GPU was done.
+    /// Draws a frame `count` times, and returns the mean time that each took until the GPU was done.
     pub fn time(
         &mut self,
         frame: &Frame,
@@ -88,7 +89,7 @@ impl Renderer {
             self.submit();
             self.wait().map(|()| start.elapsed() / count)
         };
-        // The first makes the targets.
+        // The first draw creates the render targets, so it is not counted.
         draw(1).and_then(|_| draw(count.max(1)))
     }
 
@@ -101,7 +102,7 @@ impl Renderer {
     }
 }
 
-/// An image as the bytes of a PNG file.
+/// Encodes an image as the bytes of a PNG file.
 pub fn encode_png(image: &Image) -> Result<Vec<u8>, png::EncodingError> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, image.width, image.height);

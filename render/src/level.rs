@@ -13,9 +13,9 @@ use crate::diff_buffer::DiffBuffer;
 use crate::gpu::{Gpu, array_view};
 use crate::pipelines::Pipelines;
 
-/// Texels a second, at a zone's speed of 1.
+/// Retail's auto pan moves a texture by this many texels a second, at a zone's speed of 1.
 const PAN_RATE: f64 = 35.0;
-/// Pans start again after this many texels.
+/// Retail's auto pan wraps around after this many texels.
 const PAN_PERIOD: f64 = 1024.0;
 
 pub(crate) struct GpuLevel {
@@ -24,20 +24,20 @@ pub(crate) struct GpuLevel {
     pub indices: wgpu::Buffer,
     pub group: wgpu::BindGroup,
     pub lighting: Lighting,
-    /// A bit for each.
+    /// A bit for each zone that has `bFogZone`.
     pub fog_zones: u64,
     bindings: LevelBindings,
-    /// For each set: its array, unfiltered and then filtered.
+    /// For each texture set: its array, and its bind groups without and with filtering.
     textures: Vec<(wgpu::Texture, [wgpu::BindGroup; 2])>,
-    /// By set and layer, for those that have been seen.
+    /// The animators of the textures that have been seen, by set and layer.
     animators: HashMap<(u32, u32), Option<Animator>>,
     updates: LightmapUpdates,
     update_buffer: DiffBuffer,
-    /// What the placements were made from.
+    /// The movers' placements as they were last uploaded.
     movers: Vec<Option<Placement>>,
 }
 
-/// What every draw reads.
+/// The resources that every draw of the level's surfaces reads.
 struct LevelBindings {
     pan_offsets: DiffBuffer,
     materials: wgpu::Buffer,
@@ -121,7 +121,7 @@ impl GpuLevel {
         }
     }
 
-    /// Sends what all the views have relit, in one piece.
+    /// Uploads the lightmaps that all the views have relit in one buffer, and copies them into the atlas.
     pub(crate) fn upload_relit_lightmaps(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
         if self.updates.updates().is_empty() {
             return;
@@ -176,13 +176,13 @@ fn upload_lightmaps(gpu: &Gpu, scene: &Scene) -> wgpu::Texture {
     texture
 }
 
-/// Those that move are left until they are seen.
+/// Uploads a texture set. Animated layers are left out until they are seen.
 fn upload_textures(gpu: &Gpu, set: &TextureSet) -> wgpu::Texture {
     let texture = gpu.sampled([set.width, set.height, set.levels], set.layers.len() as u32);
     for (layer, index) in set.layers.iter().zip(0..).filter(|(layer, _)| layer.animator().is_none()) {
         gpu.upload(&texture, index, &layer.decode());
     }
-    // Frees the staging copies, which would otherwise pile up until the first frame.
+    // Submitting frees the staging copies, which would otherwise pile up until the first frame.
     gpu.queue.submit([]);
     texture
 }

@@ -15,7 +15,7 @@ use crate::gpu::{COLOUR, DEPTH, Gpu, array_view};
 
 const BLENDS: usize = Blend::Alpha as usize + 1;
 
-/// Lets a masked or blended polygon win over an opaque one in its plane, as the less-or-equal test intends.
+/// This bias lets a masked or blended polygon win the depth test against an opaque one in the same plane.
 const COPLANAR_BIAS: wgpu::DepthBiasState =
     wgpu::DepthBiasState { constant: 16, slope_scale: 0.125, clamp: 0.0 };
 
@@ -43,13 +43,13 @@ pub(crate) struct Pipelines {
     /// The format of what the last pass draws to.
     pub output: wgpu::TextureFormat,
     pub samples: u32,
-    /// One uniform buffer.
+    /// The layout of a bind group that holds one uniform buffer.
     pub uniform_layout: wgpu::BindGroupLayout,
     pub level_layout: wgpu::BindGroupLayout,
     pub mesh_layout: wgpu::BindGroupLayout,
     pub display: wgpu::RenderPipeline,
     pub lightmap_sampler: wgpu::Sampler,
-    /// Unfiltered, then filtered.
+    /// The samplers without and with filtering.
     samplers: [wgpu::Sampler; 2],
     texture_layout: wgpu::BindGroupLayout,
     surfaces: Program,
@@ -246,7 +246,8 @@ fn pipeline_layout(
         .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() })
 }
 
-/// With no anisotropy it takes the nearest mip, as retail does with its shipped settings.
+/// Makes a sampler that repeats. With no anisotropy it takes the nearest mip, as retail does with its shipped
+/// settings.
 fn repeating_sampler(
     device: &wgpu::Device,
     filter: wgpu::FilterMode,

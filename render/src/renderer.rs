@@ -23,23 +23,23 @@ const GAMMA_PER_BRIGHTNESS: f32 = 2.5;
 
 /// Draws frames to images, with no window. For a window, see [`Screen`](crate::Screen).
 ///
-/// It keeps the last scene that it drew on the GPU.
+/// A renderer keeps the last scene that it drew on the GPU.
 pub struct Renderer {
     pub(crate) context: RenderContext,
     views: Views,
-    /// Under the flash, and from it on.
+    /// The layer under the flash, and the layer that holds the flash and what lies over it.
     layers: [CanvasLayer; 2],
     world: Option<RenderTargets>,
-    /// Of the screen's size, where the world has another.
+    /// Targets of the output's size, needed only while the world is drawn at another size.
     screen: Option<RenderTargets>,
     gamma: DiffBuffer,
     gamma_group: wgpu::BindGroup,
-    /// What [`Renderer::stage`] draws to, and its commands.
+    /// The texture that [`Renderer::stage`] draws to. `staged` holds the commands until they are submitted.
     pub(crate) offscreen: Option<wgpu::Texture>,
     pub(crate) staged: Option<wgpu::CommandBuffer>,
 }
 
-/// What all the views of a frame share.
+/// The device, pipelines, settings and caches that all the views of a frame share.
 pub(crate) struct RenderContext {
     pub gpu: Gpu,
     pub pipelines: Pipelines,
@@ -66,7 +66,7 @@ impl RenderContext {
 }
 
 impl Renderer {
-    /// Opens the best adapter that there is, be it a GPU or software.
+    /// Opens the best adapter that there is, whether a GPU or a software driver.
     pub fn new() -> Result<Self, Error> {
         Self::with(Gpu::new(&gpu::instance(), None)?, COLOUR)
     }
@@ -98,12 +98,12 @@ impl Renderer {
         })
     }
 
-    /// What it draws with, each value within its range.
+    /// The settings in use, with each value clamped to its range.
     pub fn settings(&self) -> Settings {
         self.context.settings
     }
 
-    /// Takes effect with the next frame. A change of MSAA or anisotropy uploads the level again.
+    /// Changes the settings from the next frame on. A change of MSAA or anisotropy uploads the level again.
     pub fn set_settings(&mut self, settings: Settings) {
         let (context, settings) = (&mut self.context, settings.within_range());
         let before = std::mem::replace(&mut context.settings, settings);
@@ -115,7 +115,7 @@ impl Renderer {
         }
     }
 
-    /// Culling is on at first. Turning it off shows whether it is to blame for a hole.
+    /// Turns culling on or off. It is on at first, and turning it off shows whether it is to blame for a hole.
     pub fn set_culling(&mut self, culling: Culling) {
         self.context.culling = culling;
     }
@@ -126,7 +126,7 @@ impl Renderer {
         format!("{} ({})", info.name, info.backend)
     }
 
-    /// How many bytes it has sent to the GPU so far.
+    /// How many bytes the renderer has sent to the GPU so far.
     pub fn uploaded_bytes(&self) -> u64 {
         self.context.gpu.uploaded.load(std::sync::atomic::Ordering::Relaxed)
     }
@@ -212,7 +212,7 @@ impl Renderer {
         context.level = None;
         context.meshes = MeshStore::new(&context.gpu);
         context.textures = TextureCache::default();
-        // Views remember lights by their numbers in the old scene.
+        // The views are reset too, since they remember lights by their numbers in the old scene.
         self.views = Views::default();
     }
 }

@@ -8,23 +8,23 @@ use crate::gpu::LARGEST_SIDE;
 pub struct Settings {
     /// Whether a [`Screen`](crate::Screen) waits for its display.
     pub vsync: bool,
-    /// The angle, from 40 to 140 degrees, that is shown when the game asks for 90. Others scale with it.
+    /// The angle, from 40 to 140 degrees, that is shown when the game asks for 90. Other angles scale with it.
     pub field_of_view: f32,
-    /// From 0.1 to 1, in place of the game's own. 0.4 leaves colours as they are.
+    /// A brightness from 0.1 to 1, in place of the game's own. 0.4 leaves colours as they are.
     pub brightness: Option<f32>,
-    /// From 1 to 16. Above 1, mips are blended too.
+    /// The level of anisotropic filtering, from 1 to 16. Above 1, mips are blended too.
     pub anisotropy: u16,
-    /// Four samples to a pixel.
+    /// Whether to antialias with four samples to a pixel.
     pub msaa: bool,
     /// The world's resolution over the screen's, from 0.25 to 2. The HUD and menus keep the screen's.
     pub render_scale: f32,
-    /// Fine grain on surfaces that are near.
+    /// Whether detail textures add fine grain to near surfaces.
     pub detail_textures: bool,
-    /// Glows around lights.
+    /// Whether coronas are drawn around lights.
     pub coronas: bool,
-    /// The fog that lights make.
+    /// Whether the fog that lights make is drawn.
     pub volumetric_fog: bool,
-    /// Screen flashes, and fades.
+    /// Whether screen flashes and fades are drawn.
     pub flashes: bool,
 }
 
@@ -58,12 +58,12 @@ impl Settings {
         }
     }
 
-    /// How many times as much the main view shows each way.
+    /// How many times as much the main view shows in each direction as it would at 90 degrees.
     pub(crate) fn widening(&self) -> f32 {
         f64::from(self.field_of_view / 2.0).to_radians().tan() as f32
     }
 
-    /// Every adapter offers 1 and 4.
+    /// The samples to a pixel. Every adapter supports 1 and 4.
     pub(crate) fn samples(&self) -> u32 {
         if self.msaa { 4 } else { 1 }
     }

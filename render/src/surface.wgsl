@@ -1,7 +1,7 @@
 // BSP surfaces and movers: a texel times a lumel, then detail or fog.
 
 struct PanOffsets {
-    // In texels: each zone's auto pan, then the small wavy offset.
+    // Each zone's auto pan, and then the small wavy offset, in texels.
     pans: array<vec2f, 64>,
     wobble: vec2f,
 }
@@ -17,12 +17,12 @@ struct Material {
 }
 
 const BRIGHTEST_LUMEL = 2.0;
-// Beside the material's flags, in a bit that changes nothing in drawing.
+// This flag travels with the material's flags, in the bit of "not solid", which drawing never reads.
 const FOGGED = 0x8u;
 
 @group(1) @binding(0) var<storage> pan_offsets: PanOffsets;
 @group(1) @binding(1) var<storage> materials: array<Material>;
-// By instance: the level, then each mover.
+// The transforms by instance number: the level's, then each mover's.
 @group(1) @binding(2) var<storage> placements: array<mat4x4f>;
 @group(1) @binding(3) var lightmaps: texture_2d_array<f32>;
 @group(1) @binding(4) var lightmap_sampler: sampler;
@@ -41,15 +41,17 @@ struct Vertex {
 }
 
 struct Fragment {
-    // Invariant, so that polygons drawn by different pipelines meet without cracks.
+    // The position is invariant, so that polygons drawn by different pipelines meet without cracks.
     @builtin(position) @invariant position: vec4f,
     @location(0) uv: vec2f,
-    // Within the polygon, or a sample at its edge could read a neighbour in the atlas.
+    // Centroid sampling keeps this within the polygon. Otherwise a sample at an edge could read a neighbour in the
+    // atlas.
     @location(1) @interpolate(perspective, centroid) light_uv: vec2f,
     @location(2) from_eye: vec3f,
-    // For the macro texture, then for the detail texture.
+    // The coordinates in the macro texture, then in the detail texture.
     @location(3) overlay_uvs: vec4f,
-    // Its layer, its page, and the overlays' layers, which are -1 for none.
+    // The texture's layer, the lightmap's page, and the layers of the macro and detail textures, which are -1 if
+    // absent.
     @location(4) @interpolate(flat) layers: vec4i,
     @location(5) @interpolate(flat) flags: u32,
 }
@@ -80,7 +82,7 @@ fn vertex(in: Vertex, @builtin(instance_index) instance: u32) -> Fragment {
     );
 }
 
-// As a lightmap would have it, but for each pixel.
+// A dynamic light's intensity at one pixel. It follows `EvaluatedLight::intensity`, which bakes the lightmaps.
 fn intensity(light: DynamicLight, offset: vec3f, normal: vec3f, lumel: vec2u) -> f32 {
     let away = unit_or(offset, normal);
     let distance = length(offset) / light.radius;
@@ -113,7 +115,8 @@ fn lit(in: Fragment) -> vec4f {
         if (dynamic_light.special != 0u) == ((in.flags & SPECIAL_LIT) != 0u) {
             let normal = normalize(across) * -sign(dot(across, in.from_eye));
             let lumel = vec2u(in.light_uv * vec2f(textureDimensions(lightmaps)));
-            let added = dynamic_light.colour * intensity(dynamic_light, in.from_eye - (dynamic_light.location - view.eye), normal, lumel);
+            let offset = in.from_eye - (dynamic_light.location - view.eye);
+            let added = dynamic_light.colour * intensity(dynamic_light, offset, normal, lumel);
             light = clamp(light + added, vec3f(), vec3f(BRIGHTEST_LUMEL));
         }
     }
@@ -125,7 +128,7 @@ fn lit(in: Fragment) -> vec4f {
     }
     colour = saturate(colour * select(light, vec3f(1.0), (in.flags & UNLIT) != 0u));
     if in.layers.w >= 0 {
-        // Three layers, each finer than the last and seen only from nearer.
+        // The detail texture is applied up to three times, each finer than the last and seen only from nearer.
         var scale = 1.0;
         for (var reach = 380.0; reach * in.position.w > 1.0 && scale < 20.0; reach *= 0.2368) {
             let uv = in.overlay_uvs.zw * scale;
@@ -142,7 +145,7 @@ fn lit(in: Fragment) -> vec4f {
     return vec4f(colour, texel.a);
 }
 
-// Apart from `masked`, because a shader that can discard forgoes the early depth test.
+// This entry point is apart from `masked`, because a shader that can discard forgoes the early depth test.
 @fragment
 fn opaque(in: Fragment) -> @location(0) vec4f {
     return lit(in);
@@ -157,7 +160,7 @@ fn masked(in: Fragment) -> @location(0) vec4f {
     return colour;
 }
 
-// A window onto another view, whose picture is bound as the texture.
+// Draws a sky, mirror or warp surface. The other view's picture is bound as the texture.
 @fragment
 fn opening(in: Fragment) -> @location(0) vec4f {
     return textureLoad(textures, vec2u(in.position.xy), 0, 0);

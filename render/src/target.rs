@@ -1,16 +1,17 @@
-//! What passes draw to.
+//! The render targets that passes draw to.
 
 use wgpu::TextureUsages;
 
 use crate::gpu::{COLOUR, DEPTH, Gpu};
 use crate::pipelines::Pipelines;
 
-/// Pictures of one size, which are drawn one after another and so share their depth and their samples.
+/// Colour targets of one size, one for each view. They are drawn one after another, so they share a depth buffer
+/// and an MSAA buffer.
 pub(crate) struct RenderTargets {
     pub size: [u32; 2],
     depth: wgpu::TextureView,
     samples: Option<wgpu::TextureView>,
-    /// Each as a target, and as a texture.
+    /// Each picture as an attachment to draw to, and as a texture to read.
     pictures: Vec<(wgpu::TextureView, wgpu::BindGroup)>,
 }
 
@@ -40,7 +41,7 @@ impl RenderTargets {
         &self.pictures[number].1
     }
 
-    /// Starts a picture, in black.
+    /// Begins a render pass on a picture, cleared to black.
     pub(crate) fn begin<'a>(
         &self,
         encoder: &'a mut wgpu::CommandEncoder,

@@ -10,7 +10,8 @@ use wandwork_world::stored::PolyFlags;
 use crate::gpu::Gpu;
 use crate::pipelines::Pipelines;
 
-/// An address, which stays unique because its `Weak` is kept; its alpha; and whether it is smooth.
+/// A texture's address, its source of alpha, and whether it is filtered. The address stays unique because the cache
+/// keeps a `Weak`.
 type Key = (usize, Alpha, bool);
 
 #[derive(Default)]
@@ -31,7 +32,7 @@ struct CachedTexture {
 }
 
 impl TextureCache {
-    /// Starts a frame, after which earlier numbers mean nothing.
+    /// Starts a frame. Dead textures may be dropped, so numbers from earlier frames are no longer valid.
     pub(crate) fn begin(&mut self) {
         self.frame += 1;
         if std::mem::take(&mut self.has_grown) {
@@ -40,7 +41,8 @@ impl TextureCache {
         }
     }
 
-    /// The number of a texture, as faces with these flags use it. If it moves, it is brought up to date.
+    /// Returns the number of a texture as faces with these flags use it. A new texture is uploaded, and an animated
+    /// one is advanced.
     pub(crate) fn number(
         &mut self,
         gpu: &Gpu,

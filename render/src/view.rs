@@ -14,14 +14,15 @@ use crate::target::RenderTargets;
 
 /// The number of the main view, and of its picture.
 pub(crate) const MAIN_VIEW: usize = 0;
-/// Each view costs a picture. The shallowest and largest openings get theirs first.
+/// The most views in a frame, since each costs a render target. The shallowest and largest openings get theirs
+/// first.
 const MOST_VIEWS: usize = 12;
 const DEEPEST_VIEW: u32 = 3;
 const MOST_CANVAS_MESHES: usize = 64;
-/// Of dynamic lights on surfaces, and of balls of fog, in one view. The nearest are kept.
+/// The most dynamic lights on surfaces, and the most spheres of fog, in one view. The nearest are kept.
 const MOST_LIGHTS: usize = 32;
 
-/// As `view.wgsl` declares it.
+/// One view's uniform buffer, laid out as `view.wgsl` declares it.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Uniform {
@@ -35,12 +36,13 @@ struct Uniform {
     fog: [FogSphere; MOST_LIGHTS],
 }
 
-/// They are kept from frame to frame, for their buffers and their meshes' lights. Children follow their parents.
+/// A frame's views, with children after their parents. They are kept from frame to frame, for their buffers and
+/// their meshes' lights.
 #[derive(Default)]
 pub(crate) struct Views {
     views: Vec<Viewpoint>,
     used: usize,
-    /// Those that see one mesh of the canvas and nothing else.
+    /// The views that each see one mesh of the canvas and nothing else.
     canvas_meshes: Vec<Viewpoint>,
     canvas_meshes_used: usize,
     shows_main: bool,
@@ -48,14 +50,14 @@ pub(crate) struct Views {
 
 struct Viewpoint {
     view: View,
-    /// How many openings lie between it and a camera.
+    /// How many openings lie between this view and a camera.
     depth: u32,
     uniform: DiffBuffer,
     uniform_group: wgpu::BindGroup,
     list: DrawList,
     actors: Actors,
     blended_indices: DiffBuffer,
-    /// Each with its number.
+    /// The views that this view's openings show, each with its number.
     children: Vec<(ChildView, usize)>,
 }
 
@@ -68,7 +70,7 @@ impl Views {
         self.used = self.used.max(MAIN_VIEW + 1);
     }
 
-    /// Adds a view and all that it leads to. Returns its number, unless there is no room or no level.
+    /// Adds a camera's view and all its child views. Returns its number, or `None` if there is no room or no level.
     pub(crate) fn add_root(
         &mut self,
         context: &mut RenderContext,
@@ -133,7 +135,8 @@ impl Views {
         Some(self.canvas_meshes_used - 1)
     }
 
-    /// Comes once all the views are added. Particles are last since they empty the processor's cache of the frame.
+    /// Uploads the particles and each view's actors. Call it once all the views are added. Particles come last,
+    /// because they push the frame's data out of the processor's cache.
     pub(crate) fn finish(
         &mut self,
         context: &mut RenderContext,
@@ -264,7 +267,7 @@ impl Viewpoint {
         }
     }
 
-    /// Chooses the lights, and the actors that its list can see.
+    /// Chooses the view's lights and fog, and gathers the actors that it can see.
     fn prepare(&mut self, context: &mut RenderContext, frame: &Frame, is_main: bool) {
         let (Some(scene), Some(level), view) = (&frame.scene, &context.level, &self.view) else { return };
         let fog_zones = if context.settings.volumetric_fog { level.fog_zones } else { 0 };
@@ -282,6 +285,7 @@ impl Viewpoint {
     }
 }
 
+/// Copies as many items as fit into `slots`, and returns their number.
 fn fill<T: Copy>(slots: &mut [T], items: &[T]) -> u32 {
     let count = slots.len().min(items.len());
     slots[..count].copy_from_slice(&items[..count]);

@@ -22,16 +22,16 @@ struct FogSphere {
 }
 
 struct View {
-    // From a point relative to the eye.
+    // This matrix takes a point relative to the eye.
     to_clip: mat4x4f,
     eye: vec3f,
     shows_detail: u32,
-    // A bit for each zone.
+    // A bit for each zone that has fog.
     fog_zones: vec2u,
     light_count: u32,
     fog_count: u32,
     lights: array<DynamicLight, 32>,
-    // The nearest first.
+    // The spheres are sorted nearest first.
     fog: array<FogSphere, 32>,
 }
 

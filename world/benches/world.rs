@@ -17,7 +17,7 @@ use wandwork_world::{Bsp, NodeMask};
 
 const MAP: &str = "AS-LavaFort][";
 const PAWN: Vec3 = Vec3::new(15.0, 15.0, 42.0);
-/// Far more than a branch predictor can learn.
+/// Each run makes this many queries, which is far more than a branch predictor can learn.
 const QUERIES: usize = 100_000;
 const RUNS: usize = 21;
 
@@ -53,7 +53,7 @@ fn median(times: impl IntoIterator<Item = Duration>) -> f64 {
     times[times.len() / 2].as_secs_f64()
 }
 
-/// Segments of any direction and of any length up to `longest`, from where a pawn fits.
+/// Makes segments in random directions, up to `longest` long, that start where a pawn fits.
 fn segments(bsp: &Bsp, longest: f32) -> Vec<(Vec3, Vec3)> {
     let mut random = Random(1);
     let segments = std::iter::repeat_with(|| {
@@ -65,7 +65,7 @@ fn segments(bsp: &Bsp, longest: f32) -> Vec<(Vec3, Vec3)> {
 
 fn rate(name: &str, segments: &[(Vec3, Vec3)], hits: impl Fn(Vec3, Vec3) -> bool) {
     let count = || segments.iter().filter(|&&(start, end)| hits(start, end)).count();
-    // The thread's own time, which other programs disturb less than the wall clock's.
+    // The thread's own clock is used, because other programs disturb it less than the wall clock.
     let once = |_| {
         let start = ThreadTime::now();
         black_box(count());

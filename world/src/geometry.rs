@@ -3,10 +3,10 @@
 use glam::Vec3;
 
 wandwork_package::record! {
-    /// The points p for which `normal · p = w`. Its front is where the normal points.
+    /// The points p for which `normal · p = w`. The plane's front is the side that the normal points to.
     #[derive(Debug, Clone, Copy, PartialEq, Default)]
     pub struct Plane {
-        /// Of unit length.
+        /// The normal, of unit length.
         pub normal: Vec3,
         /// How far the plane lies from the origin, along its normal.
         pub w: f32,
@@ -24,7 +24,7 @@ impl Plane {
         Self { normal, w: normal.dot(point) }
     }
 
-    /// Positive in front.
+    /// The signed distance of a point from the plane, which is positive in front.
     #[inline]
     pub fn distance(&self, point: Vec3) -> f32 {
         self.normal.dot(point) - self.w
@@ -42,7 +42,7 @@ impl Plane {
     }
 }
 
-/// A box aligned to the axes.
+/// An axis-aligned bounding box (AABB).
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Bounds {
     /// The least corner.
@@ -52,17 +52,17 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    /// The least box that holds all of `points`, if there are any.
+    /// The smallest box that holds all of `points`, or `None` if there are none.
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
         points.into_iter().map(|point| Self { min: point, max: point }).reduce(Self::union)
     }
 
-    /// Whether any of it is in front of a plane.
+    /// Whether any part of the box is in front of a plane.
     pub(crate) fn reaches_before(self, plane: Plane) -> bool {
         plane.distance(self.min.midpoint(self.max)) >= -plane.support((self.max - self.min) / 2.0)
     }
 
-    /// The least box that holds both.
+    /// The smallest box that holds both.
     #[inline]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }

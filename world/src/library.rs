@@ -18,8 +18,8 @@ pub struct Library {
 }
 
 impl Library {
-    /// A vertex, LOD or skeletal mesh, with its own textures and animation. If those are absent or bad it still
-    /// loads: see [`Library::take_problems`].
+    /// Loads a vertex, LOD or skeletal mesh, with its own textures and animation. The mesh still loads if those are
+    /// absent or bad: see [`Library::take_problems`].
     pub fn mesh(&mut self, install: &Install, asset: &Asset) -> Result<Arc<Mesh>, Error> {
         if let Some(known) = self.meshes.get(asset) {
             return known.clone();
@@ -28,18 +28,18 @@ impl Library {
         self.meshes.entry(asset.clone()).or_insert(mesh).clone()
     }
 
-    /// A skeletal animation.
+    /// Loads a skeletal animation.
     pub fn animation(&mut self, asset: &Asset) -> Result<Arc<Animation>, Error> {
         self.animations.entry(asset.clone()).or_insert_with(|| Animation::load(asset).map(Arc::new)).clone()
     }
 
-    /// A texture, or a placeholder if it is bad.
+    /// Loads a texture, or a placeholder if the texture is bad.
     pub fn texture(&mut self, install: &Install, asset: &Asset) -> Arc<Texture> {
         let load = || Arc::new(Texture::load(install, asset.path(), Ok(asset.clone()), &mut self.problems));
         self.textures.entry(asset.clone()).or_insert_with(load).clone()
     }
 
-    /// What has been left out or replaced by a placeholder since the last call.
+    /// Removes and returns what has been left out or replaced by a placeholder since the last call.
     pub fn take_problems(&mut self) -> Vec<Problem> {
         std::mem::take(&mut self.problems)
     }

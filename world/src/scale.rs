@@ -5,7 +5,7 @@ use glam::{DMat3, Mat3, Vec3};
 /// A brush's `MainScale` or `PostScale`.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Scale {
-    /// The factor along each axis. A negative one mirrors.
+    /// The factor along each axis. A negative factor mirrors the brush.
     pub scale: Vec3,
     /// `SheerRate`.
     pub sheer_rate: f32,
@@ -26,7 +26,8 @@ impl From<Vec3> for Scale {
 }
 
 impl Scale {
-    /// The identity, in place of a scale that would flatten a brush. A game whose brushes lack the variable has one.
+    /// Returns the identity in place of a scale with a zero factor, which would flatten a brush. Such a scale is
+    /// read in a game whose brushes lack the variable.
     pub fn or_identity(self) -> Self {
         if self.scale.cmpne(Vec3::ZERO).all() { self } else { Self::default() }
     }
@@ -35,7 +36,7 @@ impl Scale {
         self.scale == Vec3::ONE && self.sheer_rate == 0.0
     }
 
-    /// Stretches, and then shears.
+    /// The matrix that stretches and then shears.
     pub fn matrix(&self) -> Mat3 {
         self.exact_matrix().as_mat3()
     }
@@ -50,7 +51,8 @@ impl Scale {
         shear * DMat3::from_diagonal(self.scale.as_dvec3())
     }
 
-    /// The editor's drag rests for a while at 0 and at a half, and the stored rate includes those rests.
+    /// Converts the stored rate to the real shear. Dragging in the editor sticks for a while at 0 and at a half,
+    /// and the stored rate includes those dead zones.
     fn snapped_sheer(&self) -> f32 {
         let size = match self.sheer_rate.abs() {
             rate if rate < 0.65 => (rate - 0.05).clamp(0.0, 0.5),

@@ -13,20 +13,20 @@ const WORLD: f32 = 32768.0;
 const ON_PLANE: f64 = 0.005;
 const OPEN_ZONE: u8 = 1;
 
-/// The space behind all of some planes and within a box.
+/// A convex solid: the space that is behind all of its planes and within its box.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Solid {
-    /// Each faces outward.
+    /// The planes, each facing outward.
     pub planes: Vec<Plane>,
-    /// Becomes the hull's bounds.
+    /// The box, which becomes the hull's bounds.
     pub bounds: Bounds,
-    /// For the nodes of all its faces.
+    /// The flags of the nodes of all the solid's faces.
     pub node_flags: NodeFlags,
-    /// For the surfaces of all its faces.
+    /// The flags of the surfaces of all the solid's faces.
     pub surface_flags: PolyFlags,
-    /// For the surfaces of all its faces.
+    /// The texture of all the solid's faces.
     pub texture: ObjectRef,
-    /// The zone within. Zero, unless it is a volume that can be entered, such as water.
+    /// The zone within the solid. It is zero, unless the solid is a volume that can be entered, such as water.
     pub zone: u8,
 }
 
@@ -60,7 +60,8 @@ impl Solid {
 }
 
 impl Model {
-    /// A model whose open space, zone 1, is all that lies outside `solids`. They may touch and overlap.
+    /// Builds a model whose open space, zone 1, is all that lies outside `solids`. The solids may touch and
+    /// overlap.
     ///
     /// Each solid is one hull, however the tree divides it, so that a sweep meets exactly the planes given.
     /// Textures are mapped a texel to a unit, and there are no lightmaps. It is meant for dozens of solids.

@@ -1,4 +1,4 @@
-//! The order of a view's draws of actors, and the joining of those that are alike.
+//! Sorts a view's draws of actors, and merges neighbours into instanced draws.
 
 use std::ops::Range;
 
@@ -7,7 +7,7 @@ use wandwork_world::scene::Blend;
 
 use crate::pipelines::PipelineKind;
 
-/// When a draw comes, in order. The level's blended surfaces come before the last.
+/// The stages of drawing actors, in order. The level's blended surfaces are drawn just before the last stage.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum DrawStage {
     Decals,
@@ -29,7 +29,7 @@ impl DrawStage {
 /// Where a draw's vertices and instances are.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum VertexSource {
-    /// One of the store's, with its own indices or this view's sorted ones.
+    /// A mesh of the [`MeshStore`](super::MeshStore), with its own indices or with this view's depth-sorted ones.
     Mesh {
         number: usize,
         is_sorted: bool,
@@ -39,30 +39,30 @@ pub(super) enum VertexSource {
     Particles,
 }
 
-/// Draws that are equal in this differ only in their instances.
+/// The state of a draw. Draws with equal batches differ only in their instances, and so can be merged.
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Batch {
     pub kind: PipelineKind,
     pub blend: Blend,
-    /// Of the studio's textures.
+    /// The texture's number in the [`TextureCache`](crate::textures::TextureCache).
     pub texture: usize,
     pub source: VertexSource,
-    /// Where its indices or vertices start and end.
+    /// The start and the end of the draw's indices or vertices.
     pub elements: [u32; 2],
 }
 
 #[derive(Clone)]
 pub(super) struct Draw {
     pub stage: DrawStage,
-    /// From the eye. Zero where order does not matter.
+    /// The distance from the eye, or zero where the order does not matter.
     pub distance: f32,
     pub batch: Batch,
     pub instances: Range<u32>,
 }
 
 impl Draw {
-    /// By stage, and then from far to near, or for solid ones by what is dearest to change. A number too large for
-    /// its bits only parts draws that could have been joined.
+    /// The sort key: the stage, and then the distance from far to near. Solid draws go instead by state, the
+    /// dearest change first. A number that overflows its bits only keeps apart draws that could have been merged.
     fn rank(&self) -> u64 {
         let Batch { kind, blend, texture, source, elements } = self.batch;
         let mesh = if let VertexSource::Mesh { number, .. } = source { number } else { 0 };
@@ -83,7 +83,7 @@ impl Draw {
     }
 }
 
-/// `order` is the last frame's, which is seldom far off, and so is quick to sort again.
+/// Sorts the draws. `order` keeps the last frame's order, which is seldom far off and so is quick to sort again.
 pub(super) fn sort(draws: &mut Vec<Draw>, order: &mut Vec<(u64, u32)>) {
     if order.len() != draws.len() {
         *order = (0..draws.len() as u32).map(|place| (0, place)).collect();
@@ -93,7 +93,8 @@ pub(super) fn sort(draws: &mut Vec<Draw>, order: &mut Vec<(u64, u32)>) {
     }
     order.sort();
     *draws = order.iter().map(|&(_, place)| draws[place as usize].clone()).collect();
-    // Translucent layers give the same in any order, so like emitters take that of their buffer, to be joined.
+    // Translucent blending gives the same result in any order, so emitters with one batch are put in their buffer's
+    // order, where they can be merged.
     let commute = |a: &Draw, b: &Draw| {
         (a.batch.source, a.batch.blend, a.stage) == (VertexSource::Particles, Blend::Translucent, b.stage)
             && a.batch == b.batch
@@ -103,7 +104,8 @@ pub(super) fn sort(draws: &mut Vec<Draw>, order: &mut Vec<(u64, u32)>) {
     }
 }
 
-/// Lists the one item that each chosen draw names, and renumbers the draws to match, so that neighbours can be joined.
+/// Copies `items` into the order of the chosen draws, each of which names one item, and renumbers those draws to
+/// match. Neighbouring draws can then be merged.
 pub(super) fn in_their_order<T: Copy>(
     draws: &mut [Draw],
     items: &[T],
@@ -117,6 +119,7 @@ pub(super) fn in_their_order<T: Copy>(
     ordered
 }
 
+/// Merges neighbouring draws that have one batch and consecutive instances.
 pub(super) fn join(draws: &mut Vec<Draw>) {
     draws.dedup_by(|next, last| {
         let follows =

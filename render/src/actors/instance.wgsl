@@ -10,9 +10,9 @@ struct Light {
 }
 
 struct Instance {
-    // Its columns are the rows of the transform, so a point goes on the left.
+    // The columns hold the rows of the transform, so a point is multiplied from the left.
     to_world: mat3x4f,
-    // Like `influences` and `neighbours`, places in the tables.
+    // These, like `influences` and `neighbours`, are offsets into `tables`.
     frames: vec4u,
     frame_weights: vec4f,
     first_point: u32,
@@ -24,7 +24,7 @@ struct Instance {
     fatness: f32,
     opacity: f32,
     scale_glow: f32,
-    // Whether it is shiny in the low half, and its zone in the high one.
+    // The low half says whether the mesh is shiny, and the high half holds its zone.
     shiny_and_zone: u32,
     specular_gain: f32,
     specular_threshold: f32,

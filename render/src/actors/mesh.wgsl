@@ -1,4 +1,4 @@
-// Meshes, lit at each corner.
+// Draws meshes, lit at each vertex.
 
 const PLANE_LIGHT = 1u;
 const AMBIENT_LIGHT = 2u;

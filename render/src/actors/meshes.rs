@@ -15,16 +15,18 @@ use crate::gpu::Gpu;
 use crate::renderer::RenderContext;
 
 const POINTS_PER_GROUP: u32 = 64;
-/// What wgpu's default limits allow in one dispatch and one buffer. Meshes beyond them are not drawn.
+/// The most instances that wgpu's default limits allow in one dispatch. Meshes beyond this limit or [`MOST_POINTS`]
+/// are not drawn.
 const MOST_INSTANCES: usize = 65_535;
 const MOST_POINTS: u32 = MOST_INSTANCES as u32 * POINTS_PER_GROUP;
-/// A `ScaleGlow` of exactly this selects another curve of light, with a fixed specular gain.
+/// In retail, a `ScaleGlow` of exactly this value selects another lighting curve, with the fixed specular gain
+/// [`SHINY_GAIN`].
 const SHINY_GLOW: f32 = 0.7;
 const SHINY_GAIN: f32 = 6.0;
 /// The `SpecularWidth` at which HP1's highlight has no threshold, which is also its default.
 const FULL_SPECULAR_WIDTH: f32 = 170.0;
 
-/// As `instance.wgsl` declares it.
+/// One mesh in one view, laid out as `instance.wgsl` declares it.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Instance {
@@ -67,7 +69,7 @@ pub(super) struct Meshes {
     section_buffer: DiffBuffer,
     sorted_buffer: DiffBuffer,
     points: wgpu::Buffer,
-    /// The buffers that were bound, and the groups for posing and for drawing.
+    /// The bind groups for posing and for drawing, with the buffers that they were made from.
     groups: Option<([wgpu::Buffer; 4], [wgpu::BindGroup; 2])>,
 }
 
@@ -110,7 +112,7 @@ impl Meshes {
         }
     }
 
-    /// Its bones are the last in the list.
+    /// Adds a mesh's instance and its draws. The mesh's bones must be the last in `self.bones`.
     fn add(&mut self, inputs: &mut ViewInputs, mesh: &MeshInstance, draws: &mut Vec<Draw>) {
         let number = inputs.context.meshes.mesh_number(&inputs.context.gpu, &mesh.mesh);
         let Some(level) = &inputs.context.level else { return };
@@ -148,7 +150,7 @@ impl Meshes {
                 instances: section_instance..section_instance + 1,
             })
         };
-        // Only alpha blending depends on the order of faces.
+        // Only alpha blending depends on the order of faces, so only a faded mesh's faces are sorted.
         if mesh.look.opacity < 1.0 {
             for run in faces_from_far_to_near(mesh, view).chunk_by(|a, b| a.section == b.section) {
                 let Some(mut draw) = section_draw(run[0].section) else { continue };

@@ -34,6 +34,7 @@ pub(crate) struct ViewInputs<'a> {
     pub view: &'a View,
 }
 
+/// One view's draws of actors, and their buffers.
 pub(crate) struct Actors {
     meshes: Meshes,
     draws: Vec<Draw>,
@@ -62,7 +63,7 @@ impl Actors {
         }
     }
 
-    /// Chooses what is in sight, apart from particles.
+    /// Adds the draws of the meshes, decals and sprites that are in sight.
     pub(crate) fn gather(&mut self, inputs: &mut ViewInputs, is_main: bool) {
         let frame = inputs.frame;
         self.draws.clear();
@@ -77,7 +78,7 @@ impl Actors {
         }
     }
 
-    /// Comes after the studio's particles are uploaded.
+    /// Adds the draws of the emitters that are in sight. Call it after the frame's particles are uploaded.
     pub(crate) fn add_particles(&mut self, inputs: &mut ViewInputs) {
         let emitter_ranges = std::mem::take(&mut inputs.context.particles.emitter_ranges);
         for emitter_range in &emitter_ranges {
@@ -86,7 +87,7 @@ impl Actors {
         inputs.context.particles.emitter_ranges = emitter_ranges;
     }
 
-    /// Puts the draws in order, and sends what they need.
+    /// Sorts and merges the draws, and uploads their buffers.
     pub(crate) fn upload(&mut self, gpu: &Gpu) {
         draws::sort(&mut self.draws, &mut self.order);
         self.meshes.upload(gpu, &mut self.draws);
@@ -97,7 +98,8 @@ impl Actors {
         draws::join(&mut self.draws);
     }
 
-    /// Comes after every view is prepared, since any of them may add to the store.
+    /// Records the compute pass that poses the meshes. Call it after every view is prepared, since any view may add
+    /// to the mesh store.
     pub(crate) fn pose(&mut self, encoder: &mut wgpu::CommandEncoder, context: &RenderContext) {
         self.meshes.pose(encoder, context);
     }
@@ -119,7 +121,7 @@ impl Actors {
             Some(last) if last.batch == (Batch { elements: last.batch.elements, ..batch }) => {
                 last.batch.elements[1] = batch.elements[1];
             }
-            // The shader reads its flags from the instance's number.
+            // A decal has no instance data, so its flags reach the shader as the instance's number.
             _ => self.draws.push(Draw {
                 stage: DrawStage::Decals,
                 distance: 0.0,
@@ -188,7 +190,8 @@ impl Actors {
         });
     }
 
-    /// Draws those that come before the level's blended surfaces, or with `late` those that come after.
+    /// Records the draws that come before the level's blended surfaces, or with `late` the draws that come after
+    /// them.
     pub(crate) fn draw(&self, pass: &mut wgpu::RenderPass, context: &RenderContext, late: bool) {
         let mut last: Option<&Batch> = None;
         for Draw { batch, instances, .. } in

@@ -10,19 +10,19 @@ use wandwork_world::{Bounds, Emitter, EmitterSource, Particle, ParticleShape, St
 use crate::diff_buffer::DiffBuffer;
 use crate::gpu::Gpu;
 
-/// Fewer than this cost less to compare than to send.
+/// Fewer particles than this are compared with the last frame's, which costs less than sending them all.
 const FEWEST_TO_STREAM: usize = 256;
-/// What wgpu's default limits allow in one buffer. Emitters beyond them are not drawn.
+/// The most particles that wgpu's default limits allow in one buffer. Emitters beyond the limit are not drawn.
 const MOST_PARTICLES: usize = (1 << 28) / size_of::<Particle>();
 
 pub(crate) struct Particles {
     pub(super) buffer: DiffBuffer,
     pub(super) emitter_ranges: Vec<EmitterRange>,
-    /// Whether most of them moved between the last two frames, and so are likely to again.
+    /// Whether most particles moved between the last two frames, and so are likely to move again.
     are_moving: bool,
 }
 
-/// One emitter's share of the buffer.
+/// One emitter's range of the particle buffer, and what a view needs to cull and draw it.
 pub(super) struct EmitterRange {
     pub texture: Arc<Texture>,
     pub style: Style,

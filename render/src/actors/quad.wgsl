@@ -10,19 +10,19 @@ const SPRITE = 5u;
 struct Quad {
     @location(0) serial: u32,
     @location(1) location: vec3f,
-    // A sprite's X is how much nearer it is drawn.
+    // For a sprite, X holds how much nearer to the eye it is drawn.
     @location(2) velocity: vec3f,
     @location(3) size: vec2f,
     @location(4) spin: f32,
     @location(5) colour: vec4f,
 }
 
-// Which of a quad's four corners, taken in turn, each vertex of its two triangles is.
+// Maps each vertex of a quad's two triangles to one of its four corners, numbered around the quad.
 fn corner_of(vertex: u32) -> u32 {
     return array(0u, 1u, 2u, 0u, 2u, 3u)[vertex % 6u];
 }
 
-// A liquid's kite, with X across and Y back along its path.
+// A corner of the kite shape of a liquid drop, with X across its path and Y back along it.
 fn kite(corner: u32, size: vec2f, speed: f32) -> vec2f {
     if speed == 0.0 {
         return array(vec2f(), vec2f(0.5, -0.75), vec2f(0.0, -1.0), vec2f(-0.5, -0.75))[corner] * size;
@@ -62,7 +62,7 @@ fn quad(in: Quad, @builtin(vertex_index) number: u32) -> Fragment {
         let angle = in.spin + radians(120.0) * (f32(vertex / 6u) + uv.x);
         offset = (side * cos(angle) + cross(axis, side) * sin(angle)) * in.size.x / 2.0 - axis * flat.y;
     } else if shape == BILLBOARD {
-        // Those that cover much of the screen fade, some sooner than others, to save fill.
+        // Particles that cover much of the screen fade out, some sooner than others, to save fill rate.
         let share = in.size.x * in.size.y * length(rows[0].xyz) * length(rows[1].xyz) / (4.0 * depth * depth);
         let crowding = array(10.0, 4.0, 2.0, 8.0, 6.0, 1.0, 7.0, 3.0, 5.0, 9.0)[in.serial % 10u] * min(share, 1.0) / 2.0;
         alpha = select(alpha, min(alpha, 2.0 - crowding), crowding > 1.0);

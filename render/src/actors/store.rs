@@ -10,7 +10,7 @@ use crate::diff_buffer::DiffBuffer;
 use crate::gpu::Gpu;
 
 pub(crate) struct MeshStore {
-    /// The tables of all the meshes, which the shaders read.
+    /// The tables of all the meshes in one buffer, which the shaders read.
     pub(super) tables: DiffBuffer,
     words: Vec<u32>,
     meshes: Vec<StoredMesh>,
@@ -22,9 +22,9 @@ pub(super) struct StoredMesh {
     _source: Arc<Mesh>,
     pub corners: wgpu::Buffer,
     pub indices: wgpu::Buffer,
-    /// Where each table starts. For each point: the other two points of each of its faces.
+    /// The offset of a table that lists, for each point, the other two points of each of its faces.
     pub neighbours: u32,
-    /// For each point: a local point, a weight and a bone for each influence.
+    /// The offset of a table that lists, for each point, the local point, weight and bone of each influence.
     pub influences: u32,
     pub frames: u32,
 }
@@ -76,7 +76,8 @@ impl MeshStore {
         self.meshes.push(stored);
     }
 
-    /// Appends where each point's list starts, where the last one ends, and then the lists.
+    /// Appends a table and returns its offset. The table holds where each point's list starts, where the last list
+    /// ends, and then the lists.
     fn add_lists<const N: usize>(&mut self, points: usize, mut entries: Vec<(u32, [u32; N])>) -> u32 {
         entries.sort_by_key(|&(point, _)| point);
         let start = self.words.len();

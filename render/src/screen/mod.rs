@@ -25,33 +25,33 @@ pub struct Screen {
     settings: Settings,
     culling: Culling,
     adapter: String,
-    /// None from a loss until the next frame.
+    /// The swapchain, which is `None` from a loss until the next frame.
     swapchain: Option<Swapchain>,
-    /// How many since the last frame was shown, and when the first was.
+    /// The number of failures since a frame was last shown, and the time of the first of them.
     failures: Option<(u32, Instant)>,
 }
 
 /// A frame that has been drawn and is about to be shown.
 #[non_exhaustive]
 pub struct Target<'a> {
-    /// It is another after a loss.
+    /// The device, which is replaced after a loss.
     pub device: &'a wgpu::Device,
-    /// The device's.
+    /// The device's queue.
     pub queue: &'a wgpu::Queue,
-    /// It holds the frame's passes.
+    /// The encoder that holds the frame's passes.
     pub encoder: &'a mut wgpu::CommandEncoder,
     /// The window's picture. Its colours are in display space.
     pub texture: &'a wgpu::Texture,
 }
 
-/// All that a loss takes with it.
+/// The window's surface and its renderer, which are made anew when the surface or the device is lost.
 struct Swapchain {
     surface: wgpu::Surface<'static>,
     renderer: Renderer,
     config: wgpu::SurfaceConfiguration,
     /// Whether the surface must be configured before it is next drawn to.
     stale: bool,
-    /// Takes the place of the surface's next answer, since no driver times out or loses one on request.
+    /// A test's replacement for the surface's next answer, since no driver times out or loses a surface on request.
     #[cfg(test)]
     next_answer: Option<CurrentSurfaceTexture>,
 }
@@ -99,9 +99,8 @@ impl Screen {
 
     /// Draws and shows a frame, waiting for the display if it is ahead and vsync is on.
     ///
-    /// Returns false, without waiting, if the window is hidden, changing or lost and the frame was dropped. It
-    /// fails only when starting afresh has not helped.
-    /// `on_top` draws over the finished picture.
+    /// `on_top` draws over the finished picture. Returns false, without waiting, if the frame was dropped because
+    /// the window is hidden, changing or lost. It fails only when opening a new device has not helped.
     pub fn present(
         &mut self,
         frame: &Frame,
@@ -126,7 +125,7 @@ impl Screen {
         outcome
     }
 
-    /// A failure drops the link.
+    /// Presents a frame. A failure drops the swapchain, so that the next call makes a new one.
     fn try_to_present(
         &mut self,
         frame: &Frame,
@@ -193,7 +192,7 @@ impl Swapchain {
             matches!(current, CurrentSurfaceTexture::Suboptimal(_) | CurrentSurfaceTexture::Outdated);
         let output = match current {
             CurrentSurfaceTexture::Success(output) | CurrentSurfaceTexture::Suboptimal(output) => output,
-            // A lost device shows as the second, since its callback waits for a poll that would never come.
+            // A lost device shows as `Validation`, since its callback waits for a poll that would never come.
             CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
                 return gpu.check().and(Err(Error::Window(WindowError::Lost)));
             }

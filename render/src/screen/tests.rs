@@ -16,10 +16,10 @@ use winit::window::{Window, WindowId};
 use super::{GIVE_UP_AFTER, MOST_FAILURES, Screen, Swapchain};
 use crate::{Error, Renderer, Settings};
 
-/// Set in the copy of a test that runs in a process of its own.
+/// This variable is set in the copy of a test that runs in a process of its own.
 const INSIDE: &str = "WANDWORK_TEST_IS_INSIDE";
 
-/// Returns true in that copy. Otherwise it runs the copy, which must pass.
+/// Returns true within such a copy. Otherwise it runs the copy, asserts that it passes, and returns false.
 fn is_inside(test: &str, mut copy: Command) -> bool {
     if std::env::var_os(INSIDE).is_some() {
         return true;
@@ -55,7 +55,7 @@ impl ApplicationHandler for Trial {
         window.set_visible(false);
         shows(&mut screen);
         window.set_visible(true);
-        // Only a loss costs the device.
+        // Only a lost surface makes the screen drop its swapchain.
         for (answer, keeps_swapchain) in [(Timeout, true), (Occluded, true), (Outdated, true), (Lost, false)]
         {
             screen.swapchain.as_mut().unwrap().next_answer = Some(answer);

@@ -1,4 +1,4 @@
-//! A grid of lean trees, by which a short sweep skips most of a level's BSP.
+//! A grid over a level, with a pruned tree for each cell, so that a short sweep skips most of the BSP.
 
 use std::cmp::Reverse;
 
@@ -10,23 +10,25 @@ use super::hull::Hull;
 use super::pruned::{LEAF, PrunedNode, PrunedTree, Pruner, SimdBounds, contains};
 use crate::geometry::Bounds;
 
-/// A cell's tree serves sweeps that reach this far out of the cell.
+/// A cell's tree serves sweeps that reach up to this many units out of the cell.
 const CELL_MARGIN: f32 = 128.0;
 const SMALLEST_CELL: f32 = 256.0;
 const CELLS_PER_BSP_NODE: f32 = 4.0;
-/// Cutting stops once there are this many forks for each node of the level.
+/// Subdivision stops once the pruned trees hold this many nodes for each node of the BSP, which bounds their
+/// memory.
 const PRUNED_NODES_PER_BSP_NODE: usize = 16;
-/// A tree of so few forks is not cut further.
+/// A tree with no more nodes than this is not pruned further.
 const FEW_NODES: usize = 6;
-/// Of a cell's tree, so many are brought into the processor's cache at once.
+/// This many nodes of a cell's tree are prefetched before a sweep descends it.
 const PREFETCHED_NODES: usize = 18;
 const MOST_BLOCKS: u32 = 64;
-/// A block is at least 2 to this power cells a side, so that a brush has just one.
+/// A block's side is at least 2 to this power cells, so that a small model such as a brush needs only one block.
 const LEAST_BLOCK_SHIFT: u32 = 2;
 
-/// The first cell of a box of them, and the one past its last.
+/// A box of cells, given as its first cell and the cell one past its last on every axis.
 type CellRange = [UVec3; 2];
 
+/// The grid of pruned trees. `whole` serves the sweeps that are too long for any cell's tree.
 #[derive(Debug)]
 pub(super) struct Cells {
     layout: GridLayout,
@@ -47,9 +49,9 @@ struct GridLayout {
 /// A cube of cells, which one rayon task prepares.
 #[derive(Debug, Default)]
 struct Block {
-    /// Those of the whole block's tree, and then of every cell's.
+    /// The nodes of the whole block's tree, followed by those of each cell's tree.
     nodes: Vec<PrunedNode>,
-    /// Empty if the block's tree would be too deep.
+    /// Each cell's root in `nodes`. The list is empty if the block's tree would be too deep.
     roots: Vec<u32>,
     size: UVec3,
 }
@@ -87,7 +89,8 @@ impl GridLayout {
         [place << self.block_shift, ((place + 1) << self.block_shift).min(self.counts)]
     }
 
-    /// The new tree takes over the memory of `forks`.
+    /// Prunes `tree` to a range of cells, reusing the memory of `nodes`. Returns `None` if the result would be too
+    /// deep.
     fn prune(
         &self,
         hulls: &[Hull],
@@ -103,13 +106,13 @@ impl GridLayout {
 }
 
 impl Cells {
-    /// `whole` is the tree of solids of a model with so many nodes.
+    /// Builds the grid. `whole` is the model's full tree of [`solids`](super::pruned::solids).
     pub(super) fn new(whole: PrunedTree, hulls: &[Hull], bounds: Bounds, bsp_node_count: usize) -> Self {
         let layout = GridLayout::new(bounds, bsp_node_count);
         let numbers = (0..layout.block_counts.element_product()).into_par_iter().with_max_len(1);
         let trees: Vec<_> =
             numbers.map(|block| layout.prune(hulls, &whole, layout.span(block), Vec::new())).collect();
-        // Each block has its own share of the limit, so that the order of the work changes nothing.
+        // Each block gets a fixed share of the node limit, so the result does not depend on the order of the tasks.
         let total = trees.iter().flatten().map(|tree| tree.nodes.len()).sum::<usize>().max(1);
         let fill = |(number, tree): (u32, Option<PrunedTree>)| {
             let Some(tree) = tree else { return Block::default() };
@@ -129,7 +132,7 @@ impl Cells {
             divider.block.nodes.shrink_to_fit();
             divider.block
         };
-        // The largest go first, so that no thread is left alone with one at the end.
+        // The largest blocks go first, so that no thread is left working alone at the end.
         let mut tasks: Vec<_> = (0..).zip(trees).collect();
         tasks.sort_by_key(|(_, tree)| Reverse(tree.as_ref().map(|tree| tree.nodes.len())));
         let mut blocks: Vec<_> =
@@ -138,7 +141,7 @@ impl Cells {
         Self { layout, whole, blocks: blocks.into_iter().map(|(_, block)| block).collect() }
     }
 
-    /// The forks and the root of the smallest tree that serves a box.
+    /// Returns the nodes and the root of the smallest tree that is valid throughout the box `needed`.
     #[inline]
     pub(super) fn solids_for(&self, needed: SimdBounds) -> (&[PrunedNode], u32) {
         let layout = &self.layout;
@@ -147,7 +150,7 @@ impl Cells {
         let block = &self.blocks[index(cell >> layout.block_shift, layout.block_counts)];
         match block.roots.get(index(cell & ((1 << layout.block_shift) - 1), block.size)) {
             Some(&root) if contains(layout.corners([cell, cell + 1]), needed) => {
-                // They lie just before the root, nearly three to a cache line.
+                // A tree's nodes lie just before its root, nearly three to a cache line.
                 let end = (root as usize).min(block.nodes.len());
                 for back in (3..=PREFETCHED_NODES).step_by(3) {
                     prefetch_index(&block.nodes, end.saturating_sub(back));
@@ -159,14 +162,16 @@ impl Cells {
     }
 }
 
-/// Gives each cell of a block its tree, by halves. A cell that gets none keeps the block's.
+/// Gives each cell of a block its own tree by halving the block again and again. A cell that gets no tree keeps the
+/// block's.
 struct Subdivider<'a> {
     layout: &'a GridLayout,
     hulls: &'a [Hull],
     origin: UVec3,
     most_nodes: usize,
     block: Block,
-    /// Lists to use again. Threads that allocate for every cut spend their time waiting on the allocator.
+    /// Node lists kept for reuse. If every pruning allocated, the threads would spend their time waiting on the
+    /// allocator.
     spares: Vec<Vec<PrunedNode>>,
 }
 

@@ -10,7 +10,7 @@ use super::{BadHull, BadModel, Bsp, HullPlane, NONE, Space};
 use crate::geometry::Plane;
 use crate::stored::Model;
 
-/// Set on a hull word to turn its node's plane around.
+/// This bit of a hull word says that the node's plane is to be flipped.
 const FLIP: i32 = 0x4000_0000;
 /// The work of making bevels grows with the square of a hull's planes. To bound it in a bad file, those squares may
 /// sum to this, plus [`SQUARES_PER_HULL_WORD`] for each hull word.
@@ -18,10 +18,10 @@ const SQUARES_ALLOWED: usize = 1 << 22;
 const SQUARES_PER_HULL_WORD: usize = 64;
 /// Retail moves a hull's stored bounds by this many units: see `docs/collision.md`.
 const BOUNDS_BIAS: f32 = 0.1;
-/// Hulls that one rayon task prepares.
+/// One rayon task prepares this many hulls.
 const HULLS_PER_TASK: usize = 128;
 
-/// The solid lies behind all of its planes.
+/// A convex piece of solid space, which lies behind all of its planes.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Hull {
     /// The stored bounds, with the bias applied.
@@ -29,20 +29,21 @@ pub(super) struct Hull {
     max: Vec3A,
     own: u32,
     bevels: u32,
-    /// Where its node list starts in the model's hull words.
+    /// Where the hull's list of nodes starts in the model's hull words.
     first_word: u32,
-    /// In its task's list.
+    /// Where the hull's planes start in its task's list of [`Hulls::quads`].
     first_quad: u32,
 }
 
 #[derive(Debug)]
 pub(super) struct Hulls {
     pub list: Vec<Hull>,
-    /// For each task's hulls, their planes in clipping order: a hull's own, its six bounds, and its bevels.
+    /// One list for each task, holding each hull's planes in clipping order: its own, its six bounds, and its
+    /// bevels.
     quads: Vec<Vec<PlaneQuad>>,
 }
 
-/// What it takes to find a hull's planes without reading the hull.
+/// Where a hull's data lie, so that they can be prefetched without first reading the hull.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct HullOffsets {
     number: u32,
@@ -50,7 +51,7 @@ pub(super) struct HullOffsets {
     first_quad: u32,
 }
 
-/// The hulls, with no planes yet, and each node's index among them.
+/// Parses every hull, without its planes. Also returns each node's hull index, or [`NONE`].
 pub(super) fn parse_all(model: &Model) -> Result<(Vec<Hull>, Vec<u32>), BadModel> {
     let mut list = Vec::new();
     let mut hull_at = vec![NONE; model.hull_words.len()];
@@ -87,7 +88,7 @@ impl Hulls {
 }
 
 impl Bsp {
-    /// By its place in clipping order.
+    /// Returns the plane of a hull that has this `number` in clipping order, and its kind.
     #[inline(always)]
     pub(super) fn hull_plane(&self, hull: u32, number: usize) -> (Plane, HullPlane) {
         let Hull { own, first_word, .. } = self.hulls.list[hull as usize];
@@ -114,7 +115,7 @@ impl Bsp {
         }
     }
 
-    /// The planes that a hull has from nodes.
+    /// Returns the planes that a hull takes from BSP nodes, without its bounds and bevels.
     #[inline]
     pub(super) fn own_planes(&self, hull: u32) -> impl Iterator<Item = (Plane, HullPlane)> {
         let own = self.hulls.list.get(hull as usize).map_or(0, |hull| hull.own as usize);
@@ -147,7 +148,7 @@ impl Hull {
         (self.own + 6 + self.bevels) as usize
     }
 
-    /// Whether its bounds meet a box.
+    /// Whether the hull's bounds intersect a box.
     #[inline]
     pub(super) fn intersects(&self, [min, max]: SimdBounds) -> bool {
         !(min.cmpgt(self.max) | max.cmplt(self.min)).any()
@@ -166,7 +167,7 @@ impl Hull {
     }
 }
 
-/// Also records where each hull's quads start, and how many bevels it has.
+/// Builds the planes of some hulls, and records in each hull where its planes start and how many bevels it has.
 fn quads_of(model: &Model, hulls: &mut [Hull]) -> Vec<PlaneQuad> {
     let (mut quads, mut planes, mut bevels) = (Vec::with_capacity(4 * hulls.len()), Vec::new(), Vec::new());
     for hull in hulls {
@@ -189,7 +190,7 @@ fn quads_of(model: &Model, hulls: &mut [Hull]) -> Vec<PlaneQuad> {
     quads
 }
 
-/// Shows `visit` each bevel of the hull with these planes, until it returns false. True if it never did.
+/// Calls `visit` with each bevel of the hull that has these planes. Stops and returns false if `visit` does.
 pub(super) fn all_bevels(planes: &[Plane], mut visit: impl FnMut(Plane) -> bool) -> bool {
     for (index, first) in planes.iter().enumerate() {
         for second in &planes[..index] {
@@ -212,7 +213,7 @@ pub(super) fn all_bevels(planes: &[Plane], mut visit: impl FnMut(Plane) -> bool)
     true
 }
 
-/// The plane that holds `axis` and the line common to two planes.
+/// Returns the plane that is parallel to `axis` and holds the line where two planes meet.
 fn bevel(first: Plane, second: Plane, axis: Vec3) -> Option<Plane> {
     let edge = first.normal.cross(second.normal);
     let length_squared = edge.length_squared();
@@ -226,7 +227,8 @@ fn bevel(first: Plane, second: Plane, axis: Vec3) -> Option<Plane> {
     Some(Plane::through(on_edge, normal))
 }
 
-/// A level's planes are in world space already, and only its hulls are cut by their bounds.
+/// The space of a level's model, whose planes need no transform. Unlike a brush's, its hulls are cut by their
+/// bounds.
 #[derive(Clone, Copy)]
 pub(super) struct WorldSpace;
 

@@ -1,13 +1,13 @@
-//! Which sides of a plane a sweep comes near, with both of its ends measured at once.
+//! Finds which sides of a plane a sweep comes near, measuring both ends of the sweep in one SIMD operation.
 
 use glam::{Vec3A, Vec4};
 
 use crate::geometry::Plane;
 
-/// The box counts as this much larger while descending, never while clipping.
+/// Retail scales a box by this while it descends the tree, but not while it clips: see `docs/collision.md`.
 pub(super) const DESCENT_MARGIN: f32 = 1.1;
 
-/// A sweep's start and end, twice over, and its extent: a vector for each axis.
+/// A sweep laid out for SIMD, with one vector for each axis. The lanes of `ends` are start, end, start, end.
 pub(super) struct SweepLanes {
     ends: [Vec4; 3],
     extent: [Vec4; 3],
@@ -22,7 +22,8 @@ impl SweepLanes {
         }
     }
 
-    /// The distances of the ends from a plane, the support with its margin, and whether both sides are near.
+    /// Returns the distances of the two ends from a plane, the box's support with its margin, and whether the sweep
+    /// comes near both sides of the plane.
     #[inline]
     pub(super) fn measure(&self, plane: Plane) -> ([f32; 2], f32, bool) {
         let [x, y, z] = plane.normal.to_array().map(Vec4::splat);
@@ -30,8 +31,8 @@ impl SweepLanes {
         let support =
             (x.abs() * self.extent[0] + y.abs() * self.extent[1] + z.abs() * self.extent[2]) * DESCENT_MARGIN;
         let near = (distances * Vec4::new(1.0, 1.0, -1.0, -1.0)).cmple(support).bitmask();
-        // Its bits are the values of `near` with an end toward the back (1, 2) and one toward the front (4, 8).
-        // Two tests would be two branches that cannot be predicted.
+        // Bit `near` of this table is set if `near` has an end toward the back (1 or 2) and an end toward the front
+        // (4 or 8). Testing those separately would take two branches that cannot be predicted.
         const BOTH: u32 = 0b1110_1110_1110_0000;
         ([distances.x, distances.y], support.x, BOTH >> near & 1 == 1)
     }

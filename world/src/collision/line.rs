@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 
 use super::{BACK, Bsp, FRONT, Hit, NONE, NodeMask, Space, TraceStep};
 
-/// An end this near to a plane counts as lying on whichever side the other end does.
+/// An end within this distance of a plane counts as lying on the same side as the other end. The margin is
+/// retail's: see `docs/collision.md`.
 const ON_PLANE: f32 = 0.001;
 
 /// The far part of a split segment. It starts where the part before it ends.
@@ -16,7 +17,7 @@ struct FarSegment {
     outside: bool,
 }
 
-/// The hit before its back-off.
+/// Traces a line, and returns the hit before its back-off is applied.
 pub(super) fn trace(
     bsp: &Bsp,
     space: impl Space,
@@ -34,7 +35,7 @@ pub(super) fn trace(
     Some(Hit { time, normal, node: Some(crossed), hull: NONE })
 }
 
-/// The time at which the line first enters solid, and the node that it last crossed.
+/// Returns the time at which the line first enters solid, and the node that it last crossed.
 #[inline]
 pub(super) fn first_solid(
     bsp: &Bsp,

@@ -28,9 +28,9 @@ use crate::stored::{Model, NodeFlags};
 
 /// Stands for a missing child, hull or node.
 const NONE: u32 = u32::MAX;
-/// How far a trace stops short of what it hits, in world units.
+/// How far a trace stops short of what it hits, in world units. The distance is retail's: see `docs/collision.md`.
 const BACK_OFF: f32 = 0.5;
-/// A model with fewer nodes is prepared sooner than another thread wakes.
+/// A model with fewer nodes than this is prepared on the calling thread, which is quicker than waking another.
 const FEWEST_NODES_FOR_THREADS: usize = 512;
 /// Indices into a node's pairs of children, zones and leaves.
 pub(crate) const BACK: usize = 0;
@@ -44,18 +44,18 @@ impl NodeMask {
     /// A node with no polygon never forms solid, so it carries this bit and every mask holds it.
     const NO_POLYGON: u16 = 0x100;
 
-    /// For movement and script traces.
+    /// The mask for movement and for script's traces.
     pub const MOVEMENT: Self = Self::SIGHT.with_extra(NodeFlags::NEW);
-    /// For sight lines and `FastTrace`.
+    /// The mask for sight lines and `FastTrace`.
     pub const SIGHT: Self = Self(Self::NO_POLYGON).with_extra(NodeFlags::NOT_SOLID);
 
-    /// Also passes through nodes that have any of `flags`.
+    /// Returns a mask that also passes through nodes that have any of `flags`.
     pub const fn with_extra(self, flags: NodeFlags) -> Self {
         Self(self.0 | flags.bits() as u16)
     }
 }
 
-/// Where a point lies.
+/// The zone and the leaf that hold a point.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub struct Region {
     /// The zone's number, below 64. Solid space is normally zone 0.
@@ -67,11 +67,11 @@ pub struct Region {
 /// What stopped a trace.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Hit {
-    /// The share of the way that is free, in `0..1`, less half a unit.
+    /// The share of the trace that is free, in `0..1`, after backing off half a unit from the surface.
     pub time: f32,
-    /// Of unit length, in world space, facing the start.
+    /// The surface's unit normal in world space, facing the start of the trace.
     pub normal: Vec3,
-    /// The node whose plane was entered. A hull's bounds and bevels have none, nor has a start in solid.
+    /// The node whose plane was entered. It is `None` for a hull's bounds or bevels, and for a start in solid.
     pub node: Option<u32>,
     hull: u32,
 }
@@ -82,9 +82,9 @@ pub struct Hit {
 pub enum TraceStep {
     /// The descent reached a node.
     Node {
-        /// Its index in the model.
+        /// The node's index in the model.
         node: u32,
-        /// From its plane to the start and the end: of the whole sweep, or of a line's current piece.
+        /// The distances from the node's plane to the start and the end of the sweep, or of a line's current piece.
         distances: [f32; 2],
         /// The box's reach along the normal, with the descent's margin. Zero for a line.
         support: f32,
@@ -95,7 +95,7 @@ pub enum TraceStep {
     Hull {
         /// The node that owns the hull.
         owner: u32,
-        /// Where the box enters it, if that is sooner than it enters any hull tested before.
+        /// Where the box enters the hull, if that is sooner than it enters any hull tested before.
         entry: Option<HullEntry>,
     },
 }
@@ -103,11 +103,11 @@ pub enum TraceStep {
 /// Where a swept box first touches a hull.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct HullEntry {
-    /// Before the back-off, so between -1 and 2.
+    /// The time before the back-off, between -1 and 2.
     pub time: f32,
-    /// The entering plane.
+    /// The plane by which the box enters.
     pub plane: Plane,
-    /// What that plane is to the hull.
+    /// Which kind of hull plane that is.
     pub kind: HullPlane,
 }
 
@@ -122,7 +122,7 @@ pub enum HullPlane {
     Bevel,
 }
 
-/// What the descent reads of a node: two to a cache line.
+/// The part of a BSP node that a query reads, packed two to a cache line.
 #[derive(Debug, Clone, Copy)]
 #[repr(align(32))]
 struct TreeNode {
@@ -133,7 +133,7 @@ struct TreeNode {
 }
 
 impl TreeNode {
-    /// The open-or-solid state on one side of this node.
+    /// Whether the space on one side of this node is open, given whether the space around the node is.
     #[inline]
     fn outside(&self, side: usize, outside: bool, mask: NodeMask) -> bool {
         if self.flags & mask.0 == 0 { side == FRONT } else { outside }
@@ -145,10 +145,10 @@ trait Space: Copy {
     /// Brings a model's plane into world space.
     fn plane(self, plane: Plane) -> Plane;
 
-    /// Shows `visit` each plane of a hull in clipping order, until it returns false. True if it never did.
+    /// Calls `visit` with each plane of a hull in clipping order. Stops and returns false if `visit` does.
     fn all_planes(self, bsp: &Bsp, hull: u32, visit: impl FnMut(Plane, HullPlane) -> bool) -> bool;
 
-    /// False only if nothing inside a box can touch the hull.
+    /// Returns false only if nothing inside the box `reach` can touch the hull.
     fn may_touch(self, hull: &Hull, reach: SimdBounds) -> bool;
 }
 
@@ -165,9 +165,9 @@ pub struct Bsp {
 }
 
 impl Bsp {
-    /// Checks every index that queries and drawing follow, and prepares the hulls and the short cuts on rayon.
+    /// Checks every index that queries and drawing follow, and prepares the hulls and the pruned trees on rayon.
     pub fn new(model: Model) -> Result<Self, BadModel> {
-        // All on the pool, so that the calling thread waits once.
+        // The whole job moves to the pool, so that the calling thread waits only once.
         if model.nodes.len() < FEWEST_NODES_FOR_THREADS {
             Self::prepare(model)
         } else {
@@ -268,6 +268,7 @@ impl Bsp {
     }
 }
 
+/// Runs two jobs, in parallel if the model is large enough to be worth it.
 fn join_if_large<A: Send, B: Send>(
     model: &Model,
     a: impl FnOnce() -> A + Send,
@@ -283,7 +284,7 @@ impl Hit {
     }
 }
 
-/// None if that leaves the whole way free.
+/// Moves a hit's time back by [`BACK_OFF`]. Returns `None` if the whole trace is then free.
 #[inline]
 fn backed_off(time: f32, length: f32) -> Option<f32> {
     Some((time - BACK_OFF / length).clamp(0.0, 1.0)).filter(|&time| time < 1.0)

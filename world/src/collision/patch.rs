@@ -1,4 +1,4 @@
-//! The part of a level's BSP that lies round one walker.
+//! A cache of the part of a level's BSP that lies around one moving actor.
 
 use glam::{Vec3, Vec3A};
 use prefetch_index::prefetch_index;
@@ -10,13 +10,14 @@ use super::pruned_sweep::PrunedSweep;
 use super::{Bsp, Hit, NodeMask, Region};
 use crate::geometry::Bounds;
 
-/// A patch that is cut anew gets this much more room each way.
+/// A patch that is rebuilt gets this many more units each way, so that small moves do not rebuild it again.
 const SLACK: f32 = 2.0;
 
-/// The few planes of a level that matter within a small box. Something that moves about slowly keeps one,
-/// and its queries skip the rest of the level.
+/// The few planes of a level that matter within a small box. An actor that moves slowly keeps a patch, so that its
+/// queries skip the rest of the level.
 ///
-/// It changes no answer: a query that leaves the box is passed on. Use it with one [`Bsp`] only.
+/// A patch changes no answer, because a query that leaves its box is passed on to the whole level. Use a patch with
+/// one [`Bsp`] only.
 #[derive(Clone, Debug)]
 pub struct Patch {
     sweeps: SimdBounds,
@@ -24,7 +25,7 @@ pub struct Patch {
     nodes: Vec<PrunedNode>,
     solids: u32,
     regions: u32,
-    /// Where the first few hulls lie in memory.
+    /// Where the patch's first few hulls lie in memory, for prefetching.
     hulls: SmallVec<[HullOffsets; 4]>,
 }
 
@@ -43,8 +44,8 @@ impl Default for Patch {
 }
 
 impl Patch {
-    /// Makes it serve the box from `min` to `max`. If it must be cut anew, it gets room for that box to
-    /// shift by `ahead`, and a little more.
+    /// Makes the patch cover the box from `min` to `max`. If it must be rebuilt for that, it also gets room for the
+    /// box to move by `ahead`.
     pub fn cover(&mut self, bsp: &Bsp, min: Vec3, max: Vec3, ahead: Vec3) {
         self.cover_each(bsp, Bounds { min, max }, Bounds { min, max }, ahead);
     }
@@ -87,7 +88,7 @@ impl Patch {
         }
     }
 
-    /// Starts to bring what its queries will read into the processor's cache.
+    /// Prefetches the nodes and hulls that the patch's queries will read.
     #[inline]
     pub fn prefetch(&self, bsp: &Bsp) {
         for node in (0..self.nodes.len()).step_by(2).take(12) {

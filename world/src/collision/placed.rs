@@ -26,13 +26,13 @@ pub struct Placement {
 }
 
 impl Placement {
-    /// The map from brush space to the world.
+    /// The transform from brush space to the world.
     pub fn to_world(&self) -> Affine3A {
         let linear = self.linear();
         Affine3A::from_mat3_translation(linear, self.location - linear * self.pre_pivot)
     }
 
-    /// Whether it turns the brush inside out, so that the corners of each face run the other way.
+    /// Whether the placement turns the brush inside out, so that the corners of each face run the other way.
     pub fn is_mirrored(&self) -> bool {
         self.linear().determinant() < 0.0
     }
@@ -53,9 +53,9 @@ pub struct PlacedBsp<'a> {
     bsp: &'a Bsp,
     location: Vec3,
     pre_pivot: Vec3,
-    /// Takes a brush's vectors to the world.
+    /// The transform of the brush's vectors to the world.
     linear: Mat3,
-    /// The same for its normals, unless it is only turned.
+    /// The transform of the brush's normals, or `None` if the brush is only rotated and `linear` will do.
     for_normals: Option<Mat3>,
 }
 

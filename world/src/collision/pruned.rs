@@ -1,7 +1,7 @@
-//! Trees that keep of a level's BSP only what one kind of query needs, within one box.
+//! Pruned copies of a level's BSP, which keep only the nodes that one kind of query needs within one box.
 //!
-//! A query that stays in the box takes the same turns at every node that is kept, and could take only one
-//! at each that is not. So its answer is that of the whole tree, to the bit.
+//! A node is dropped when the whole box lies on one side of its plane. A query that stays in the box would always
+//! take that side, so the pruned tree gives the whole tree's answer, to the bit.
 
 use glam::{Vec3, Vec3A};
 
@@ -9,15 +9,16 @@ use super::{NONE, NodeMask, Region, TreeNode};
 use crate::geometry::Plane;
 use crate::stored::{MAX_ZONES, Node};
 
-/// Set on a child that is a leaf. The other bits are what the leaf holds.
+/// This bit marks a child as a leaf. The other bits hold the leaf's hull index or region.
 pub(super) const LEAF: u32 = 1 << 31;
 /// A leaf that holds nothing.
 pub(super) const EMPTY: u32 = u32::MAX;
-/// No real level has so many planes through one small box on one way down.
+/// Pruning gives up beyond this depth. No real level has so many planes through one small box on one path.
 const MAX_DEPTH: u32 = 200;
-/// A leaf's number shares a word with its zone's. One that is not below this names no leaf.
+/// A leaf's number shares a word with its zone's, so a leaf numbered this high or higher is treated as absent.
 const MOST_LEAVES: u32 = 1 << 24;
 
+/// A splitting plane with its back and front children. A child is a node's index, or a leaf marked by [`LEAF`].
 #[derive(Clone, Copy, Debug)]
 pub(super) struct PrunedNode {
     pub plane: Plane,
@@ -30,7 +31,8 @@ pub(super) struct PrunedTree {
     pub root: u32,
 }
 
-/// A box, as its least and greatest corners.
+/// A box as its least and greatest corners, each in a SIMD register. It stays apart from [`Bounds`](crate::Bounds),
+/// whose packed `Vec3`s every sweep would have to load part by part.
 pub(super) type SimdBounds = [Vec3A; 2];
 
 #[inline]
@@ -38,9 +40,9 @@ pub(super) fn contains([min, max]: SimdBounds, [low, high]: SimdBounds) -> bool 
     (low.cmpge(min) & high.cmple(max)).all()
 }
 
-/// The tree whose leaves hold the hulls that stop movement.
+/// Builds the tree whose leaves hold the hulls that stop movement.
 pub(super) fn solids(bsp_nodes: &[TreeNode], root_outside: bool) -> PrunedTree {
-    // Parents come before their children, each with whether the space around it is open.
+    // `order` lists parents before their children, each with whether the space around it is open.
     let mut order = Vec::new();
     let mut pending = if bsp_nodes.is_empty() { Vec::new() } else { vec![(0, root_outside)] };
     while let Some((index, outside)) = pending.pop() {
@@ -64,7 +66,7 @@ pub(super) fn solids(bsp_nodes: &[TreeNode], root_outside: bool) -> PrunedTree {
     PrunedTree { nodes, root: made.first().copied().unwrap_or(EMPTY) }
 }
 
-/// The tree whose leaves hold regions. It has a fork for each node.
+/// Builds the tree whose leaves hold regions. It has one node for each node of the BSP.
 pub(super) fn regions(bsp_nodes: &[Node]) -> PrunedTree {
     let node = |bsp_node: &Node| {
         let child = |side: usize| {
@@ -97,13 +99,13 @@ pub(super) struct Pruner<'a, F> {
 }
 
 impl<'a, F: Fn(u32) -> bool> Pruner<'a, F> {
-    /// Leaves that `keeps` refuses become empty.
+    /// Prepares to prune to a box. A leaf for which `keeps` returns false becomes empty.
     pub(super) fn new(from: &'a [PrunedNode], [min, max]: SimdBounds, keeps: F) -> Self {
         let rounding = 0.1 + 2e-6 * min.abs().max(max.abs()).max_element();
         Self { from, centre: min.midpoint(max).into(), extent: ((max - min) / 2.0 + rounding).into(), keeps }
     }
 
-    /// Returns the copy's root, unless it would be too deep.
+    /// Appends the pruned tree to `into` and returns its root, or `None` if it would be too deep.
     pub(super) fn copy(&self, root: u32, into: &mut Vec<PrunedNode>) -> Option<u32> {
         self.copy_below(root, into, MAX_DEPTH)
     }
@@ -125,7 +127,7 @@ impl<'a, F: Fn(u32) -> bool> Pruner<'a, F> {
     }
 }
 
-/// In a tree of [`regions`], or a cut of one.
+/// Finds the region of a point in a tree of [`regions`], or in a pruned copy of one, starting from the node `at`.
 #[inline]
 pub(super) fn region_at(nodes: &[PrunedNode], mut at: u32, point: Vec3) -> Region {
     while let Some(node) = nodes.get(at as usize) {

@@ -1,4 +1,4 @@
-//! A box's sweep through a lean tree of solids, which gives the plain descent's answer.
+//! Sweeps a box through a pruned tree of solids, which gives the same answer as a descent of the whole BSP.
 
 use glam::{Vec3, Vec3A};
 use smallvec::SmallVec;
@@ -8,17 +8,19 @@ use super::pruned::{EMPTY, LEAF, PrunedNode, SimdBounds};
 use super::sweep::{LATEST_ENTRY, ROUNDING, hit};
 use super::{BACK, BACK_OFF, Bsp, FRONT, Hit, HullEntry, backed_off, quads};
 
-/// Its vectors are whole registers. One that is stored by its parts and then loaded whole stalls the processor.
+/// A box sweep. Its vectors are `Vec3A`s, because a vector that is stored part by part and then loaded whole stalls
+/// the processor.
 pub(super) struct PrunedSweep {
     start: Vec3A,
     end: Vec3A,
     extent: Vec3A,
-    /// What its tree must serve. A hull outside is entered after the end and its back-off, if at all.
+    /// The box that the pruned tree must cover. A hull outside it can only be entered after the sweep's end and
+    /// back-off.
     pub needed: SimdBounds,
 }
 
 impl PrunedSweep {
-    /// None if it is no sweep of a proper box.
+    /// Returns `None` unless the extent is positive on every axis and both ends are finite.
     #[inline(always)]
     pub(super) fn new(start: Vec3, end: Vec3, extent: Vec3) -> Option<Self> {
         let (start, end, extent) = (Vec3A::from(start), Vec3A::from(end), Vec3A::from(extent));
@@ -33,7 +35,7 @@ impl PrunedSweep {
         Vec3::from(self.start).distance(self.end.into())
     }
 
-    /// The hit, backed off.
+    /// Returns the first hit, with its back-off applied.
     #[inline(always)]
     pub(super) fn trace(&self, bsp: &Bsp, (nodes, root): (&[PrunedNode], u32)) -> Option<Hit> {
         let (time, hull, plane) = self.enter(bsp, nodes, root, 0.0)?;
@@ -44,13 +46,14 @@ impl PrunedSweep {
     /// Whether [`trace`](Self::trace) would hit anything.
     #[inline(always)]
     pub(super) fn is_blocked(&self, bsp: &Bsp, (nodes, root): (&[PrunedNode], u32)) -> bool {
-        // The back-off only makes an entry earlier.
+        // The back-off only makes an entry earlier, so any entry before the end is a hit.
         const SURELY_HIT: f32 = 1.0_f32.next_down();
         self.enter(bsp, nodes, root, SURELY_HIT)
             .is_some_and(|(time, ..)| time <= SURELY_HIT || backed_off(time, self.length()).is_some())
     }
 
-    /// The time, hull and plane of the earliest entry, or of the first that is `early_enough`.
+    /// Returns the time, hull and plane number of the earliest entry. The search stops at the first entry that is
+    /// no later than `early_enough`.
     #[inline(never)]
     fn enter(
         &self,

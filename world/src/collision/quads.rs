@@ -1,11 +1,12 @@
-//! A hull's planes four at a time. Clipping them so has no branch for each plane, which no processor can predict.
+//! Clips a sweep against a hull's planes four at a time. This avoids a branch for each plane, which no processor
+//! can predict.
 
 use glam::{Mat4, Vec3, Vec3A, Vec4};
 
 use super::sweep::PARALLEL;
 use crate::geometry::Plane;
 
-/// Four planes, with a vector for each of their parts.
+/// Four planes laid out for SIMD, with one vector for each component.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct PlaneQuad {
     normal: [Vec4; 3],
@@ -13,7 +14,7 @@ pub(super) struct PlaneQuad {
 }
 
 impl PlaneQuad {
-    /// From up to four. The rest have all of space behind them.
+    /// Packs up to four planes. Unused lanes get a plane that has all of space behind it, and so never clips.
     pub(super) fn new(planes: &[Plane]) -> Self {
         let planes: [Plane; 4] =
             std::array::from_fn(|at| planes.get(at).copied().unwrap_or(Plane::new(Vec3::ZERO, 1.0)));
@@ -33,8 +34,8 @@ fn dot([x, y, z]: [Vec4; 3], with: Vec3A) -> Vec4 {
     x * with.x + y * with.y + z * with.z
 }
 
-/// When a box enters the hull, if it does before `leave`, and the number of the plane that it enters by.
-/// It is what clipping the planes one by one gives, to the bit.
+/// Returns the time at which a box enters the hull, if that is before `leave`, and the number of the plane that it
+/// enters by. The result equals that of clipping the planes one by one, to the bit.
 #[inline]
 pub(super) fn clip(quads: &[PlaneQuad], [start, end, extent]: [Vec3A; 3], leave: f32) -> Option<(f32, u32)> {
     let (mut enter, mut leave) = (Vec4::NEG_ONE, Vec4::splat(leave));

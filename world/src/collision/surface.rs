@@ -17,9 +17,10 @@ pub struct HitSurface {
     pub index: u32,
     /// The surface's own flags, without its texture's.
     pub flags: PolyFlags,
-    /// A reference in the model's package.
+    /// The surface's texture, as a reference in the model's package.
     pub texture: ObjectRef,
-    /// Which of its brush's polygons it came from. On a mover, that polygon's flags are the ones that count.
+    /// The index of the brush polygon that the surface came from. On a mover, that polygon's flags are the ones
+    /// that count.
     pub brush_polygon: Option<u32>,
 }
 
@@ -44,7 +45,8 @@ impl Bsp {
         Some(HitSurface { index, flags: surface.flags, texture: surface.texture, brush_polygon })
     }
 
-    /// A face toward +X or +Y is entered through the hull's bounds, which name no node.
+    /// Finds the hull's own node that faces the hit. A face toward +X or +Y is entered through the hull's bounds,
+    /// so the hit names no node.
     fn face_behind_bounds(&self, hit: &Hit) -> Option<u32> {
         self.own_planes(hit.hull).find_map(|(plane, kind)| match kind {
             HullPlane::Node(node) if plane.normal.dot(hit.normal) > SAME_FACING_COSINE => Some(node),
@@ -52,7 +54,8 @@ impl Bsp {
         })
     }
 
-    /// How far `point` lies beyond the worst of a polygon's edges; zero within it.
+    /// How far `point` lies beyond the polygon's edge that it is farthest outside, or zero if it is within the
+    /// polygon.
     fn distance_outside(&self, node: &Node, point: Vec3) -> f32 {
         let corners = self.model.polygon(node);
         let edges = corners.clone().zip(corners.cycle().skip(1));

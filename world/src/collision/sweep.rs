@@ -8,11 +8,12 @@ use super::pruned::SimdBounds;
 use super::{BACK, Bsp, FRONT, Hit, HullEntry, HullPlane, NONE, NodeMask, Space, TraceStep, TreeNode};
 use crate::geometry::Plane;
 
-/// Entries later than this are not looked for. It exceeds 1 so that a move can end in the back-off.
+/// A sweep looks for no entry later than this time. It exceeds 1 because the back-off can bring such an entry
+/// within the move.
 pub(super) const LATEST_ENTRY: f32 = 2.0;
-/// Motion toward a plane below this counts as parallel to it.
+/// A sweep that nears a plane by less than this distance counts as parallel to it.
 pub(super) const PARALLEL: f32 = 0.000_01;
-/// Covers rounding where a bounding box stands in for the planes of a hull's bounds.
+/// This margin allows for rounding where a bounding box stands in for the planes of a hull's bounds.
 pub(super) const ROUNDING: f32 = 0.125;
 
 #[derive(Clone, Copy)]
@@ -22,7 +23,7 @@ struct Sweep {
     extent: Vec3,
 }
 
-/// The hit before its back-off.
+/// Sweeps a box, and returns the hit before its back-off is applied.
 pub(super) fn trace(
     bsp: &Bsp,
     space: impl Space,
@@ -36,7 +37,7 @@ pub(super) fn trace(
     let reach = sweep.reach();
     let (mut best, mut best_time) = (None, LATEST_ENTRY);
     let mut descent = Descent::new(bsp, mask);
-    // A later hull must be left after time 0 and before the best time.
+    // Once a hull is entered at time 0 or earlier, no other hull can give an earlier hit.
     while best_time > 0.0
         && let Some(owner) = descent.next_solid(&sweep, space, &mut observer)
     {
@@ -98,7 +99,7 @@ impl<'a> Descent<'a> {
         descent
     }
 
-    /// The node that owns the hull of the next solid cell.
+    /// Returns the node that owns the hull of the next solid cell that the sweep comes near.
     #[inline]
     fn next_solid(
         &mut self,
@@ -146,7 +147,7 @@ impl Sweep {
         [start.min(last) - margin, start.max(last) + margin]
     }
 
-    /// Where the box enters the hull, if it does before `leave`.
+    /// Returns where the box enters the hull, if it does before the time `leave`.
     #[inline]
     fn clip(&self, bsp: &Bsp, space: impl Space, hull: u32, mut leave: f32) -> Option<HullEntry> {
         let (mut enter, mut entering) = (-1.0, (Plane::default(), HullPlane::Bounds));
@@ -155,7 +156,7 @@ impl Sweep {
             let support = plane.support(self.extent);
             let (gap, approach) = (d0 - support, d0 - d1);
             if approach > PARALLEL {
-                // Partly in, with its centre still in front: it stops where it is.
+                // A box that overlaps the plane, with its centre still in front, stops where it is.
                 let gap = if -support <= gap && gap < 0.0 { 0.0 } else { gap };
                 if gap / approach > enter {
                     enter = gap / approach;

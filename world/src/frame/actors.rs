@@ -1,6 +1,7 @@
 //! What a frame holds of actors: meshes, sprites, decals and particles.
 //!
-//! Each has an `id` that stays the same from tick to tick and is unique in its list, by which frames are blended.
+//! Meshes, sprites, coronas and decals have an `id`, by which [`Frame::blend`](super::Frame::blend) matches them
+//! between ticks.
 
 use std::sync::Arc;
 
@@ -14,26 +15,26 @@ use crate::stored::PolyFlags;
 /// An actor's `Style`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Style {
-    /// Solid, unless the texture says otherwise.
+    /// The actor is opaque, unless its texture says otherwise.
     #[default]
     Normal,
     /// Palette index 0 is a hole.
     Masked,
-    /// It only brightens what is behind it.
+    /// The actor only brightens what is behind it.
     Translucent,
-    /// It multiplies what is behind it; grey 128 changes nothing.
+    /// The actor multiplies what is behind it; grey 128 changes nothing.
     Modulated,
 }
 
 impl Style {
-    /// From the number that scripts give it. `STY_None`, and any unknown style, gives none.
+    /// Converts script's number for a style. Returns `None` for `STY_None` and for an unknown style.
     pub fn from_byte(style: u8) -> Option<Self> {
         [Self::Normal, Self::Masked, Self::Translucent, Self::Modulated]
             .get(usize::from(style).checked_sub(1)?)
             .copied()
     }
 
-    /// The flags that it adds to a face's.
+    /// The flags that this style adds to a face's own.
     pub fn flags(self) -> PolyFlags {
         match self {
             Self::Normal => PolyFlags::empty(),
@@ -47,21 +48,22 @@ impl Style {
 /// An actor drawn as a mesh.
 #[derive(Debug, Clone)]
 pub struct MeshInstance {
-    /// The same from tick to tick, and unique among a frame's meshes.
+    /// An id that stays the same from tick to tick, and is unique among a frame's meshes.
     pub id: u32,
-    /// What is drawn.
+    /// The actor's `Mesh`.
     pub mesh: Arc<Mesh>,
-    /// From a [`Poser`](crate::mesh::Poser) of that mesh.
+    /// The pose, from a [`Poser`](crate::mesh::Poser) of the same mesh.
     pub pose: Pose,
-    /// From [`Mesh::to_world`].
+    /// The transform from mesh space, as [`Mesh::to_world`] gives it.
     pub to_world: Affine3A,
-    /// Where its lights and zone are chosen: the actor's `Location`, or for a weapon its pawn's.
+    /// The point at which the mesh's lights and zone are chosen: the actor's `Location`, or for a weapon its
+    /// pawn's.
     pub location: Vec3,
-    /// Its textures and lighting.
+    /// The actor's textures and lighting.
     pub look: MeshLook,
 }
 
-/// The fields of an actor that colour its mesh. The default is that of `Actor`.
+/// The fields of an actor that colour its mesh. The defaults are those of the class `Actor`.
 #[derive(Debug, Clone)]
 pub struct MeshLook {
     /// `Skin`.
@@ -72,14 +74,14 @@ pub struct MeshLook {
     pub environment: Option<Arc<Texture>>,
     /// `Style`.
     pub style: Style,
-    /// Added to every face's: unlit for `bUnlit`, no smoothing for `bNoSmooth`, environment for `bMeshEnviroMap`,
-    /// and special lit for `bSpecialLit`.
+    /// Flags added to every face's own: unlit for `bUnlit`, no smoothing for `bNoSmooth`, environment for
+    /// `bMeshEnviroMap`, and special lit for `bSpecialLit`.
     pub flags: PolyFlags,
     /// HP1's `Opacity`. Below 1 it takes the place of the style.
     pub opacity: f32,
     /// `ScaleGlow`.
     pub scale_glow: f32,
-    /// `AmbientGlow`. 255 pulses.
+    /// `AmbientGlow`. At 255 the glow pulses.
     pub ambient_glow: u8,
     /// `Fatness`. 128 leaves the mesh alone.
     pub fatness: u8,
@@ -89,7 +91,7 @@ pub struct MeshLook {
     pub specular_width: u8,
     /// For HP1's `bTwoSidedBias`, how much nearer its two-sided faces count as when they are sorted.
     pub two_sided_bias: f32,
-    /// Only mirrors and warps show it, as they do the viewer's own body.
+    /// Whether only mirrors and warps show the mesh, as for the viewer's own body.
     pub hides_from_main_view: bool,
 }
 
@@ -114,7 +116,8 @@ impl Default for MeshLook {
 }
 
 impl MeshInstance {
-    /// The texture and all the flags of faces with this slot and these flags. With none, they are not drawn.
+    /// Chooses the texture and the final flags for faces that have this texture slot and these flags. Returns
+    /// `None` if such faces are not drawn.
     pub fn material(&self, slot: usize, flags: PolyFlags) -> Option<(&Arc<Texture>, PolyFlags)> {
         let (look, own) = (&self.look, self.mesh.textures());
         let (flags, in_slot) = (flags | look.flags, own.get(slot).and_then(Option::as_ref));
@@ -137,15 +140,15 @@ impl MeshInstance {
 /// An actor drawn as an unlit picture that faces the screen.
 #[derive(Debug, Clone)]
 pub struct Sprite {
-    /// The same from tick to tick, and unique among a frame's sprites.
+    /// An id that stays the same from tick to tick, and is unique among a frame's sprites.
     pub id: u32,
-    /// A texel spans `draw_scale` units.
+    /// The actor's `Texture`, one texel of which spans `draw_scale` units.
     pub texture: Arc<Texture>,
-    /// Its middle.
+    /// The sprite's centre, in the world.
     pub location: Vec3,
     /// `DrawScale`.
     pub draw_scale: f32,
-    /// `SpriteProjForward`: it is drawn over what is up to this much nearer.
+    /// `SpriteProjForward`: the sprite is drawn over whatever is up to this many units nearer.
     pub forward: f32,
     /// `ScaleGlow`.
     pub scale_glow: f32,
@@ -156,13 +159,13 @@ pub struct Sprite {
 /// A glow around a light, drawn over all that is nearer.
 #[derive(Debug, Clone)]
 pub struct Corona {
-    /// The same from tick to tick, and unique among a frame's coronas.
+    /// An id that stays the same from tick to tick, and is unique among a frame's coronas.
     pub id: u32,
     /// The light's `Skin`.
     pub texture: Arc<Texture>,
-    /// The light's.
+    /// The light's `Location`.
     pub location: Vec3,
-    /// At 1 it spans 0.8 of a 4:3 screen's width.
+    /// `DrawScale`. At 1 the corona spans 0.8 of a 4:3 screen's width.
     pub draw_scale: f32,
     /// The light's hue and saturation, times its fade.
     pub colour: Vec3,
@@ -171,21 +174,23 @@ pub struct Corona {
 /// A square laid on the level, such as a blob shadow.
 #[derive(Debug, Clone)]
 pub struct Decal {
-    /// The same from tick to tick, and unique among a frame's decals.
+    /// An id that stays the same from tick to tick, and is unique among a frame's decals.
     pub id: u32,
-    /// It covers the square once.
+    /// The texture, which covers the square once.
     pub texture: Arc<Texture>,
-    /// Its middle, on the surface.
+    /// The square's centre, on the surface.
     pub location: Vec3,
-    /// The surface's. It is cut to the level's polygons in that plane; where there are none, as on a mover, it is whole.
+    /// The surface's normal. The decal is clipped to the level's polygons in that plane. Where there are none, as
+    /// on a mover, it is drawn whole.
     pub normal: Vec3,
-    /// Where the texture's rows run. Zero will do for a round one.
+    /// The direction in which the texture's rows run. It may be zero for a round decal.
     pub direction: Vec3,
-    /// Its side, in world units.
+    /// The length of the square's side, in world units.
     pub size: f32,
-    /// `MultiDecalLevel` is above 0: it also falls on nearby surfaces that face about the same way.
+    /// Whether `MultiDecalLevel` is above 0, so that the decal also falls on nearby surfaces that face about the
+    /// same way.
     pub spreads: bool,
-    /// A grey: `ScaleGlow / 2 + AmbientGlow / 256`.
+    /// The grey that multiplies the texture: `ScaleGlow / 2 + AmbientGlow / 256`.
     pub tint: f32,
     /// `Style`.
     pub style: Style,
@@ -194,22 +199,23 @@ pub struct Decal {
 /// The living particles of one `ParticleFX`.
 #[derive(Debug, Clone)]
 pub struct Emitter {
-    /// The first of its `Textures`.
+    /// The first of the actor's `Textures`.
     pub texture: Arc<Texture>,
     /// `Style`.
     pub style: Style,
     /// `RenderPrimitive`.
     pub shape: ParticleShape,
-    /// Oldest first.
+    /// The particles, oldest first.
     pub particles: Vec<Particle>,
 }
 
-/// Lends a renderer emitters one at a time, so that their particles need no place in a frame.
+/// Lends emitters to a renderer one at a time, so that their particles need not be copied into a frame.
 pub trait EmitterSource {
-    /// No fewer than [`each_emitter`](Self::each_emitter) will show.
+    /// Returns at least the number of particles that [`each_emitter`](Self::each_emitter) will lend. A renderer
+    /// leaves out emitters beyond that count.
     fn particle_count(&mut self) -> usize;
 
-    /// Shows them in slot order.
+    /// Calls `show` with each emitter, in slot order.
     fn each_emitter(&mut self, show: &mut dyn FnMut(&Emitter));
 }
 
@@ -258,18 +264,18 @@ pub enum ParticleShape {
 #[derive(Debug, Clone, Copy, PartialEq, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Particle {
-    /// How many its emitter bore before it.
+    /// How many particles the emitter made before this one.
     pub serial: u32,
-    /// In the world.
+    /// The particle's centre, in the world.
     pub location: Vec3,
-    /// Zero while it drips.
+    /// The velocity, which is zero while a liquid particle drips.
     pub velocity: Vec3,
-    /// Its full width and length.
+    /// The particle's full width and length.
     pub size: Vec2,
-    /// In radians.
+    /// The angle by which the particle is turned, in radians.
     pub spin: f32,
     /// Red, green and blue, in `0..=1`.
     pub colour: Vec3,
-    /// Its alpha times the emitter's `ScaleGlow`.
+    /// The particle's alpha times the emitter's `ScaleGlow`.
     pub alpha: f32,
 }

@@ -1,4 +1,4 @@
-//! The moments between two ticks' frames.
+//! Interpolates between the frames of two ticks.
 
 use std::sync::Arc;
 
@@ -8,15 +8,17 @@ use wandwork_package::Rotator;
 
 use super::{Camera, Canvas, CanvasItem, Frame, MeshInstance};
 
-/// Nothing travels this far between two ticks unless it was teleported.
+/// Whatever moves more than this many units in one tick counts as teleported, and is not interpolated. The distance
+/// is our choice.
 pub const TELEPORT_DISTANCE: f32 = 128.0;
-/// No camera turns this far between two ticks, of 65,536 to a turn, unless it was cut.
+/// A camera that turns this far in one tick counts as cut. A full turn is 65,536.
 const CUT_ANGLE: u32 = 8192;
-/// An axis that turns further than this cosine in one tick was set, not turned.
+/// If the cosine by which a mesh's axis turns in one tick is below this, its rotation was set and is not
+/// interpolated.
 const CUT_COSINE: f32 = 0.5;
 
 impl Frame {
-    /// The moment `alpha` of the way from one tick's frame to the next one's.
+    /// Returns the frame that lies `alpha` of the way from `previous` to `next`.
     ///
     /// Whatever was cut or teleported, and all of a new scene, is shown as in `next`.
     pub fn blend(previous: &Self, next: &Self, alpha: f32) -> Self {
@@ -89,7 +91,7 @@ impl Frame {
             &previous.decals,
             |decal| decal.id,
             |decal, before| {
-                // It must stay in its plane, even if it has stepped onto another.
+                // A decal must stay in its present plane, even if it has just moved there from another.
                 let start =
                     before.location - (before.location - decal.location).dot(decal.normal) * decal.normal;
                 blend_location(start, &mut decal.location, alpha);
@@ -99,7 +101,7 @@ impl Frame {
 }
 
 impl Camera {
-    /// Whether no cut lies between the two.
+    /// Whether no cut lies between this camera and `next`.
     fn is_continuous_with(&self, next: &Self) -> bool {
         let turn = turn_between(self.rotation, next.rotation);
         self.shot == next.shot && turn.to_array().iter().all(|angle| angle.unsigned_abs() < CUT_ANGLE)
@@ -156,7 +158,7 @@ impl MeshInstance {
     }
 }
 
-/// Takes `location` back toward `before` and returns true, unless it was teleported from there.
+/// Moves `location` to `alpha` of the way from `before`. Returns false, and leaves it alone, if it was teleported.
 #[inline(always)]
 fn blend_location(before: Vec3, location: &mut Vec3, alpha: f32) -> bool {
     let is_near = before.distance_squared(*location) <= TELEPORT_DISTANCE * TELEPORT_DISTANCE;
@@ -166,7 +168,7 @@ fn blend_location(before: Vec3, location: &mut Vec3, alpha: f32) -> bool {
     is_near
 }
 
-/// Shows `blend` each item that has an earlier one with its id.
+/// Calls `blend` with each item and the earlier item of the same id, where there is one.
 fn blend_by_id<T>(items: &mut [T], earlier: &[T], id: fn(&T) -> u32, mut blend: impl FnMut(&mut T, &T)) {
     let mut earlier = IdLookup::new(earlier, id);
     for item in items {
@@ -176,7 +178,8 @@ fn blend_by_id<T>(items: &mut [T], earlier: &[T], id: fn(&T) -> u32, mut blend: 
     }
 }
 
-/// Finds items by their ids. They are nearly always asked for in order, so the table is seldom made.
+/// Finds items by their ids. Ids are nearly always asked for in the items' order, so the hash table is built only
+/// on a miss.
 struct IdLookup<'a, T> {
     items: &'a [T],
     id: fn(&T) -> u32,
@@ -206,7 +209,8 @@ fn lerp(from: f32, to: f32, alpha: f32) -> f32 {
     from + (to - from) * alpha
 }
 
-/// Entry by entry, which is as good as a turn for the small steps between two ticks.
+/// Interpolates two transforms entry by entry, which is close enough to a rotation for the small steps between two
+/// ticks.
 fn lerp_affine(from: &Affine3A, to: &Affine3A, alpha: f32) -> Affine3A {
     Affine3A {
         matrix3: from.matrix3 + (to.matrix3 - from.matrix3) * alpha,
@@ -214,12 +218,12 @@ fn lerp_affine(from: &Affine3A, to: &Affine3A, alpha: f32) -> Affine3A {
     }
 }
 
-/// Pitch, yaw and roll, each the short way round.
+/// The difference in pitch, yaw and roll, each taken the short way round.
 fn turn_between(from: Rotator, to: Rotator) -> Rotator {
     (to - from).normalized()
 }
 
-/// Takes a pose back toward the one `before`, unless it was teleported from there.
+/// Moves a location and a rotation to `alpha` of the way from `before`, unless they were teleported.
 fn blend_placement(before: (Vec3, Rotator), (location, rotation): (&mut Vec3, &mut Rotator), alpha: f32) {
     if before.0.distance(*location) > TELEPORT_DISTANCE {
         return;

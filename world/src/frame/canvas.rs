@@ -8,7 +8,8 @@ use super::{Camera, MeshInstance, Style};
 use crate::scene::Texture;
 use crate::stored::PolyFlags;
 
-/// A tile that shows no more texels a side than this, or whose whole texture is no larger than the next, is plain.
+/// A tile counts as one plain colour if it shows at most this many texels a side, or if its whole texture is at
+/// most [`PLAIN_TEXTURE`] texels a side.
 const PLAIN_TEXELS: f32 = 2.0;
 const PLAIN_TEXTURE: f32 = 8.0;
 
@@ -17,27 +18,27 @@ const PLAIN_TEXTURE: f32 = 8.0;
 pub struct Rect {
     /// The top left corner.
     pub min: Vec2,
-    /// The bottom right corner. In a texel rectangle it may be the lesser, which flips the picture.
+    /// The bottom right corner. In a rectangle of texels it may be less than `min`, which flips the picture.
     pub max: Vec2,
 }
 
 impl Rect {
-    /// From its top left corner and its size.
+    /// Makes a rectangle from its top left corner and its size.
     pub fn new(x: f32, y: f32, width: f32, height: f32) -> Self {
         Self { min: Vec2::new(x, y), max: Vec2::new(x + width, y + height) }
     }
 
-    /// Its width and height.
+    /// The width and the height.
     pub fn size(self) -> Vec2 {
         self.max - self.min
     }
 
-    /// The least that holds both.
+    /// The smallest rectangle that holds both.
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    /// What both cover, if that has an area.
+    /// The overlap of two rectangles, or `None` if it has no area.
     pub fn intersection(self, other: Self) -> Option<Self> {
         let has_area = |rect: &Self| rect.min.cmplt(rect.max).all();
         let both = Self { min: self.min.max(other.min), max: self.max.min(other.max) };
@@ -48,7 +49,7 @@ impl Rect {
 /// One frame's 2-D drawing, in order, in the canvas's own pixels.
 #[derive(Debug, Clone, Default)]
 pub struct Canvas {
-    /// What scripts see as `SizeX` and `SizeY`. It is fitted to the screen as [`CanvasFit`] says.
+    /// The size that scripts see as `SizeX` and `SizeY`. [`CanvasFit`] fits it to the screen.
     pub size: Vec2,
     /// What `PreRender` and `RenderOverlays` drew, which the flash covers.
     pub under_flash: Vec<CanvasItem>,
@@ -56,7 +57,7 @@ pub struct Canvas {
     pub over_flash: Vec<CanvasItem>,
 }
 
-/// One call's drawing.
+/// What one call of a `Canvas` function drew.
 #[derive(Debug, Clone)]
 pub enum CanvasItem {
     /// `DrawTile`, or a glyph.
@@ -65,9 +66,9 @@ pub enum CanvasItem {
     Mesh(Box<CanvasMesh>),
     /// `DrawPortal`: the level as another camera sees it.
     Portal {
-        /// Its angle spans the rectangle's width.
+        /// The camera, whose field of view spans the rectangle's width.
         camera: Camera,
-        /// Where it is shown.
+        /// Where on the canvas the view is shown.
         rect: Rect,
     },
 }
@@ -75,15 +76,16 @@ pub enum CanvasItem {
 /// Part of a texture in a rectangle.
 #[derive(Debug, Clone)]
 pub struct Tile {
-    /// One with an alpha of its own is blended by that, unless it is paletted and the style is translucent.
+    /// The texture. If it has an alpha channel, the tile is blended by that, except that a paletted texture in the
+    /// translucent style ignores its alpha.
     pub texture: Arc<Texture>,
-    /// It is cut to the canvas.
+    /// Where the tile lies. Any part outside the canvas is clipped.
     pub rect: Rect,
-    /// Beyond the texture's size they repeat.
+    /// The part of the texture that is shown. Beyond its size the texture repeats.
     pub texels: Rect,
     /// `DrawColor`.
     pub tint: [u8; 3],
-    /// Masked is the same as normal.
+    /// `Style`. Masked is drawn as normal is, since `masked` decides about holes.
     pub style: Style,
     /// Whether texels are filtered.
     pub smooth: bool,
@@ -92,14 +94,14 @@ pub struct Tile {
 }
 
 impl Tile {
-    /// The whole texture, untinted and smooth, and masked if it was stored so.
+    /// Makes a tile of the whole texture, untinted and smooth, and masked if the texture was stored so.
     pub fn new(texture: Arc<Texture>, rect: Rect) -> Self {
         let texels = Rect { min: Vec2::ZERO, max: texture.size() };
         let masked = texture.flags().contains(PolyFlags::MASKED);
         Self { texture, rect, texels, tint: [255; 3], style: Style::Normal, smooth: true, masked }
     }
 
-    /// Cuts it to `bounds`, and its texels to match. Returns whether anything is left.
+    /// Clips the tile to `bounds`, and its texels to match. Returns whether anything is left.
     pub fn clip(&mut self, bounds: Rect) -> bool {
         let Some(kept) = self.rect.intersection(bounds) else { return false };
         self.texels = self.texels_in(kept);
@@ -121,13 +123,14 @@ impl Tile {
 /// A mesh drawn on the canvas. It is lit by the level where it stands.
 #[derive(Debug, Clone)]
 pub struct CanvasMesh {
-    /// It is blended with the last tick's of the same `id`.
+    /// The mesh, which is interpolated from the last tick's canvas mesh of the same `id`.
     pub mesh: MeshInstance,
-    /// The player's, at the time of the call.
+    /// The player's camera at the time of the call.
     pub camera: Camera,
-    /// Whether it is drawn over all that came before.
+    /// Whether depth is cleared first, so that the mesh is drawn over all that came before.
     pub clear_depth: bool,
-    /// The part of the canvas whose width the camera's angle spans. With none it is seen as the world is.
+    /// The part of the canvas whose width the camera's field of view spans. With `None`, the mesh is projected as
+    /// the world is.
     pub rect: Option<Rect>,
 }
 
@@ -150,16 +153,16 @@ pub struct CanvasFit {
 }
 
 impl CanvasFit {
-    /// Both sizes are in their own pixels. A side less than one counts as one.
+    /// Fits a canvas to a screen. Each size is in its own pixels, and a side less than one counts as one.
     pub fn new(canvas: Vec2, screen: Vec2) -> Self {
         let (canvas, screen) = (canvas.max(Vec2::ONE), screen.max(Vec2::ONE));
         let (filling, whole) = (screen / canvas, Vec2::splat((screen / canvas).min_element()));
-        // A canvas made to the screen's shape is off by a rounding, which must leave no gap.
+        // A canvas made to the screen's shape differs from it by a rounding, and is stretched so that no gap shows.
         let scale = Vec2::select((screen - canvas * whole).cmple(whole * 2.0), filling, whole);
         Self { canvas, screen, scale, offset: (screen - canvas * scale) / 2.0 }
     }
 
-    /// From a pixel of the screen, such as the pointer's. The result may lie outside the canvas.
+    /// Converts a pixel of the screen, such as the pointer's, to the canvas. The result may lie outside the canvas.
     pub fn to_canvas(&self, pixel: Vec2) -> Vec2 {
         (pixel - self.offset) / self.scale
     }
@@ -169,14 +172,16 @@ impl CanvasFit {
         point * self.scale + self.offset
     }
 
-    /// The whole pixels that a part of the canvas covers. Rectangles that share an edge still do.
+    /// Converts a part of the canvas to whole pixels of the screen. Rectangles that share an edge still share it
+    /// afterwards.
     pub fn snap(&self, rect: Rect) -> Rect {
         let [min, max] = [rect.min, rect.max].map(|corner| (self.to_screen(corner) + 0.5).floor());
         Rect { min, max }
     }
 
-    /// The pixels that a tile covers and the texels that it shows there, if any. A plain one that spans the
-    /// canvas, such as a cutscene's bar or a fade, reaches the screen's edges wherever it reaches the canvas's.
+    /// Returns the pixels that a tile covers and the texels that it shows there, or `None` if it is off the canvas.
+    /// A plain tile that spans the canvas, such as a cutscene's bar or a fade, is stretched to the screen's edges
+    /// wherever it reaches the canvas's.
     pub fn place(&self, tile: &Tile) -> Option<(Rect, Rect)> {
         let kept = tile.rect.intersection(Rect { min: Vec2::ZERO, max: self.canvas })?;
         let mut pixels = self.snap(kept);

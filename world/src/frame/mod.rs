@@ -31,19 +31,21 @@ pub struct Frame {
     pub camera: Camera,
     /// Level time in seconds, which drives lights and texture panning.
     pub time: f32,
-    /// Seconds since any moment, paused or not, which drives animated textures.
+    /// Real seconds since an arbitrary start, which drive animated textures. They run on while the game is paused.
     pub real_time: f64,
-    /// The lights that the scene lacks, and those of its own that may have changed, which are known by their actors.
+    /// The lights that were spawned after the scene was built, and those of the scene's lights that may have
+    /// changed. The latter are matched by [`Light::actor`].
     pub lights: Vec<Light>,
     /// The warp zones that are linked.
     pub warps: Vec<Warp>,
-    /// What scripted textures show.
+    /// What script has drawn on each scripted texture.
     pub paintings: Vec<Painting>,
     /// The sky zones' actors, as numbered by [`ZoneLook::sky`](crate::scene::ZoneLook::sky).
     pub skies: Vec<Sky>,
-    /// Where each of the scene's movers stands, in the order given to it. `None` hides one.
+    /// Where each of the scene's movers stands, in the scene's order. `None` hides a mover.
     pub movers: Vec<Option<Placement>>,
-    /// Actors drawn as meshes. Like the next two lists it is in slot order, and may hold what is out of sight.
+    /// Actors drawn as meshes. Meshes, sprites and decals are in slot order, and may include some that are out of
+    /// sight.
     pub meshes: Vec<MeshInstance>,
     /// Actors drawn as sprites.
     pub sprites: Vec<Sprite>,
@@ -51,7 +53,7 @@ pub struct Frame {
     pub decals: Vec<Decal>,
     /// Glows around lights, in the main view.
     pub coronas: Vec<Corona>,
-    /// Laid over the world.
+    /// The screen flash, which is laid over the world.
     pub flash: Flash,
     /// The HUD and menus.
     pub canvas: Canvas,
@@ -108,30 +110,30 @@ impl CapturedFrame {
     }
 }
 
-/// The live pose of the actor from which a sky is seen.
+/// Where a `SkyZoneInfo`, from which a sky is seen, stands now.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct Sky {
     /// The eye of the sky's view.
     pub location: Vec3,
-    /// Turns the sky.
+    /// The actor's `Rotation`, which turns the sky.
     pub rotation: Rotator,
 }
 
 /// A warp zone and where it leads.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Warp {
-    /// Its number.
+    /// The zone's number.
     pub zone: u8,
-    /// Takes a point in it to the far side.
+    /// The transform from a point in the zone to the far side.
     pub carry: Affine3A,
 }
 
 /// A screen flash or fade: the picture becomes `picture * scale + fog`.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Flash {
-    /// Clamped to `0..=1` when drawn.
+    /// What multiplies the picture. It is clamped to `0..=1` when drawn.
     pub scale: f32,
-    /// Red, green and blue, in `0..=1`.
+    /// The red, green and blue that are added, each in `0..=1`.
     pub fog: Vec3,
 }
 

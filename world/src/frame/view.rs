@@ -15,11 +15,12 @@ const NEAR: f32 = 1.0;
 pub struct Camera {
     /// The eye, in world space.
     pub location: Vec3,
-    /// It looks along its X axis.
+    /// The camera looks along this rotation's X axis.
     pub rotation: Rotator,
     /// The horizontal angle on a 4:3 screen, in degrees. Wider screens see more at the sides.
     pub fov: f32,
-    /// Any number that changes at a cut, such as the view target's. Frames of different shots never blend.
+    /// Any number that changes at a cut, such as the view target's handle. Cameras of different shots are never
+    /// interpolated.
     pub shot: u32,
 }
 
@@ -46,7 +47,8 @@ impl Camera {
         }
     }
 
-    /// What it sees when its angle spans the width of a rectangle of this shape, however wide.
+    /// What this camera sees when its field of view spans the width of a rectangle of this `aspect`, however wide
+    /// that is.
     pub fn view_across(&self, aspect: f32) -> View {
         let square = self.view(1.0);
         View { half_size: square.half_size / Vec2::new(1.0, aspect), ..square }
@@ -57,15 +59,16 @@ impl Camera {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct View {
     pub(crate) eye: Vec3,
-    /// Forward, right and up.
+    /// The forward, right and up directions, as columns.
     pub(crate) axes: Mat3,
-    /// Of the screen, were it one unit ahead.
+    /// Half the size of the screen, on a plane one unit ahead of the eye.
     pub(crate) half_size: Vec2,
-    /// The part of its picture that is ever shown.
+    /// The part of the view's picture that its parent shows.
     pub(crate) window: ScreenWindow,
-    /// It sees only what is in front of this, which its eye is behind.
+    /// For a mirror or a warp, the plane that clips away everything on the eye's side of the opening.
     pub(crate) clip: Option<Plane>,
-    /// Those that it starts in, if not the eye's. Zone 0 stands for any.
+    /// A bit for each zone in which culling starts, or 0 to start in the eye's zone. Zone 0's bit stands for every
+    /// zone.
     pub(crate) zones: u64,
     pub(crate) is_sky: bool,
 }
@@ -76,23 +79,24 @@ impl View {
         self.eye
     }
 
-    /// The way that it looks.
+    /// The direction in which the view looks.
     pub fn forward(&self) -> Vec3 {
         self.axes.x_axis
     }
 
-    /// The part of its picture that is ever shown, which runs from 0 to 1 across and down.
+    /// The part of the view's picture that its parent shows. The picture runs from 0 to 1 across and down.
     pub fn shown(&self) -> Rect {
         self.window.rect()
     }
 
-    /// Where a point is in its picture, from 0 to 1 across and down, if it is beyond the near plane.
+    /// Projects a point into the picture, from 0 to 1 across and down. Returns `None` unless it is beyond the near
+    /// plane.
     pub fn project(&self, point: Vec3) -> Option<Vec2> {
         let at = self.to_screen().transform_point3(point);
         (at.z > NEAR).then(|| Vec2::new(at.x, -at.y) / at.z / 2.0 + 0.5)
     }
 
-    /// The same view, showing this many times as much each way.
+    /// The same view, showing `factor` times as much in each direction.
     pub fn widened(&self, factor: f32) -> Self {
         Self { half_size: self.half_size * factor, ..*self }
     }
@@ -103,7 +107,8 @@ impl View {
         Self { eye: sky.location, axes, clip: None, zones: 0, is_sky: true, ..*self }
     }
 
-    /// Moves its eye and its axes. If that would mirror it, its picture is turned over instead, and it says so.
+    /// Transforms the view's eye and axes. If the transform mirrors, the right axis is flipped back to keep the
+    /// winding of faces, and the flag that is returned says that the picture must be flipped instead.
     pub(crate) fn transformed(&self, by: Affine3A) -> (Self, bool) {
         let (mut axes, is_flipped) = (Mat3::from(by.matrix3) * self.axes, by.matrix3.determinant() < 0.0);
         if is_flipped {

@@ -1,4 +1,4 @@
-//! Sequences, and the keys of skeletal ones.
+//! Animation sequences, and the keyframes of skeletal animations.
 
 use std::f32::consts::PI;
 use std::sync::Arc;
@@ -14,15 +14,15 @@ use crate::stored::{self, Keys, Move, PackedKeys, PackedTrack};
 /// A named stretch of animation.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Sequence {
-    /// What scripts play it by.
+    /// The name by which scripts play the sequence.
     pub name: String,
-    /// `None` if it has none.
+    /// The group's name, which is the text `None` if the sequence is in no group.
     pub group: String,
-    /// At least 1.
+    /// The number of frames, at least 1.
     pub frames: u32,
     /// Frames a second.
     pub rate: f32,
-    /// In the file's order.
+    /// The sequence's notifies, in the file's order.
     pub notifies: Vec<Notify>,
     pub(super) first_frame: u32,
 }
@@ -31,9 +31,9 @@ pub struct Sequence {
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Notify {
-    /// From 0 to 1 within the sequence.
+    /// When the function is called, from 0 to 1 within the sequence.
     pub time: f32,
-    /// Its name.
+    /// The function's name.
     pub function: String,
 }
 
@@ -56,41 +56,43 @@ impl Sequence {
 /// Sequences for any skeleton whose bones have the same names.
 #[derive(Debug)]
 pub struct Animation {
-    /// Each a name and a parent, which comes earlier.
+    /// Each bone's name and the index of its parent, which comes earlier in the list.
     pub(super) bones: Vec<(String, Option<usize>)>,
     sequences: Vec<Sequence>,
     clips: Vec<Clip>,
 }
 
+/// The keyframes of one skeletal sequence.
 #[derive(Debug)]
 pub(super) struct Clip {
     length: f32,
     pub tracks: Vec<Track>,
 }
 
+/// The keyframes of one bone in one clip.
 #[derive(Debug)]
 pub(super) struct Track {
     pub bone: usize,
-    /// This and the positions are none, one, or one for each time.
+    /// The rotation keys. Like `positions`, the list has no key, one key, or a key for each of `times`.
     rotations: Vec<Quat>,
     positions: Vec<Vec3>,
-    /// Neighbouring tracks whose times are equal share them.
+    /// The keys' times. Neighbouring tracks with equal times share one list, so a sampler searches it once.
     times: Arc<[f32]>,
 }
 
-/// A clip at one moment.
+/// Samples the tracks of a clip at one time.
 pub(super) struct Sampler<'a> {
     clip: &'a Clip,
     time: f32,
-    /// Whether turns may be [`ApproximateSlerp`]'s.
+    /// Whether rotations may be interpolated by [`ApproximateSlerp`].
     pub is_approximate: bool,
-    /// The times of the last track, the keys between which the moment lies, and how far along.
+    /// The last search: the list of times, the two keys around the time, and the share of the way between them.
     found: Option<(&'a [f32], [usize; 2], f32)>,
-    /// For that share.
+    /// The approximation's factors for the share in `found`.
     approximate: ApproximateSlerp,
 }
 
-/// Far above any real skeleton. It bounds the work of matching bones by name.
+/// This limit is far above any real skeleton, and bounds the work of matching bones by name.
 pub(super) const MOST_BONES: usize = 1024;
 
 impl Animation {
@@ -131,7 +133,7 @@ impl Animation {
         })
     }
 
-    /// Its sequences.
+    /// The sequences that the animation holds.
     pub fn sequences(&self) -> &[Sequence] {
         &self.sequences
     }
@@ -151,7 +153,8 @@ impl Animation {
         Some(self.root_joint(&mut clip.at(frame), track, root.rest, false))
     }
 
-    /// A mesh's root bone, with any ancestors that only the animation has folded into it.
+    /// Samples a mesh's root bone. If the animation gives that bone ancestors that the mesh lacks, their motion is
+    /// folded into it.
     pub(super) fn root_joint<'a>(
         &self,
         sampler: &mut Sampler<'a>,
@@ -246,7 +249,7 @@ impl<'a> Sampler<'a> {
     #[inline(never)]
     fn find_keys(&mut self, times: &'a [f32]) -> ([usize; 2], f32) {
         let key = times.partition_point(|&start| start <= self.time).saturating_sub(1);
-        // Past the last key it heads back to the first.
+        // Past the last key, the track interpolates back to the first.
         let (next, end) = times.get(key + 1).map_or((0, self.clip.length), |&end| (key + 1, end));
         let start = times.get(key).copied().unwrap_or(end);
         let share = if end > start { ((self.time - start) / (end - start)).clamp(0.0, 1.0) } else { 0.0 };
@@ -255,7 +258,7 @@ impl<'a> Sampler<'a> {
         ([key, next], share)
     }
 
-    /// What the track lacks is taken from `rest`.
+    /// Samples a track. A rotation or position for which it has no keys is taken from `rest`.
     #[inline(always)]
     pub(super) fn sample(&mut self, track: &'a Track, rest: Joint) -> Joint {
         let ([key, next], share) =
@@ -276,14 +279,15 @@ impl<'a> Sampler<'a> {
     }
 }
 
-/// Out of line, since it is long and would crowd the loops that seldom need it.
+/// Keeps `Quat::slerp` out of line, since it is long and would crowd the loops that seldom need it.
 #[inline(never)]
 fn slerp(from: &Quat, to: &Quat, share: f32) -> Quat {
     from.slerp(*to, share)
 }
 
-/// Within a thousandth of a radian of `slerp` at one share, with no division, root or sine. Each key's weight,
-/// sin(tθ) / sin θ, is taken from the first terms of its series in cos θ − 1, whose factors these are.
+/// Approximates `slerp` at one share t to within a thousandth of a radian, with no division, root or sine. Each
+/// key's weight, sin(tθ) / sin θ, is taken from the first four terms of its series in cos θ − 1. The array holds
+/// those terms' factors.
 #[derive(Default)]
 struct ApproximateSlerp([Vec4; 4]);
 
@@ -308,7 +312,7 @@ impl ApproximateSlerp {
     }
 }
 
-/// What is left of HP1's three pools of keys.
+/// The parts of HP1's three pools of packed keys that no track has taken yet.
 struct KeyPools<'a> {
     rotations: &'a [[i16; 3]],
     positions: &'a [[i16; 3]],
@@ -350,7 +354,7 @@ fn approximate_slerp_is_within_a_thousandth_of_a_radian() {
         let (angle, share) = (f32::from(degrees).to_radians(), f32::from(tenths) / 10.0);
         let [to, exact] = [angle, angle * share].map(|angle| from * Quat::from_axis_angle(axis, angle));
         for to in [to, -to] {
-            // A quaternion moves by half the angle.
+            // A quaternion moves by half the angle, so the tolerance is halved too.
             assert!(
                 (ApproximateSlerp::new(share).between(from, to) - exact).length() < 0.0005,
                 "{degrees}° at {share}"

@@ -1,10 +1,10 @@
-//! One sequence laid on one skeleton, for poses that are sampled only when they are drawn.
+//! Binds a sequence's tracks to a skeleton's bones, for poses that are sampled only when they are drawn.
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use super::{Animation, Joint, Mesh};
 
-/// All who play a sequence on a mesh share one.
+/// One sequence bound to one mesh. All the actors that play that sequence on that mesh share it.
 #[derive(Debug)]
 pub(super) struct BoundClip {
     pub mesh: Arc<Mesh>,
@@ -13,16 +13,16 @@ pub(super) struct BoundClip {
     pins_root: bool,
     /// The reference pose, with the tracks that never move laid over it.
     pub base_pose: Vec<Joint>,
-    /// The other tracks: for each, its bone and its place in the clip.
+    /// The tracks that move, each as its bone and its index in the clip.
     moving: Vec<(usize, usize)>,
 }
 
-/// The reels of one mesh that are in use.
+/// The bound clips of one mesh that are still in use.
 #[derive(Default)]
 pub(super) struct BoundClipCache(Mutex<Vec<Weak<BoundClip>>>);
 
 impl BoundClip {
-    /// `None` if the animation has no keys for that sequence.
+    /// Returns the cached bound clip, or makes it. Returns `None` if the animation has no keys for that sequence.
     pub(super) fn find(
         mesh: &Arc<Mesh>,
         animation: &Arc<Animation>,
@@ -75,7 +75,8 @@ impl BoundClip {
         Arc::ptr_eq(&self.animation, animation) && (self.sequence, self.pins_root) == (sequence, pins_root)
     }
 
-    /// Roughly, each bone that differs from [`base_pose`](Self::base_pose) at a frame.
+    /// Samples each moving track at `frame`, approximately, and calls `set` with its bone and joint. The other
+    /// bones keep their [`base_pose`](Self::base_pose).
     #[inline(always)]
     pub(super) fn sample(&self, frame: f32, mut set: impl FnMut(usize, Joint)) {
         let Some(clip) = self.animation.clip(self.sequence) else { return };

@@ -1,4 +1,4 @@
-//! From the three stored kinds of mesh to one, with every index checked.
+//! Converts the three stored kinds of mesh to one [`Mesh`], checking every index.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -12,18 +12,20 @@ use crate::Library;
 use crate::geometry::Bounds;
 use crate::stored::{self, FIRST_HP1_VERSION, LodMesh, Material, NativeData, PolyFlags, SkeletalMesh};
 
+/// Undoes the mirroring in Y with which files store skeletal meshes.
 pub(super) fn unmirrored(point: Vec3) -> Vec3 {
     point.with_y(-point.y)
 }
 
-/// Files hold the conjugate of each turn, except for the root's before HP1.
+/// Converts a stored bone rotation to the world's handedness. Files hold the conjugate of each rotation, except for
+/// the root's before HP1.
 pub(super) fn unmirrored_rotation(package: &Package, bone: usize, stored: Quat) -> Quat {
     let turn = Quat::from_vec4(Vec4::from(stored).normalize_or(Vec4::W));
     let turn = if bone == 0 && package.version() < FIRST_HP1_VERSION { turn } else { turn.conjugate() };
     Quat::from_xyzw(-turn.x, turn.y, -turn.z, turn.w)
 }
 
-/// A material, and for each corner a point and a place on the texture.
+/// A triangle's material, and for each corner its point and its texture coordinates.
 type Face = (Material, [(usize, [u8; 2]); 3]);
 
 fn item<'a, T>(list: &'a [T], index: usize, table: &'static str) -> Result<&'a T, BadMesh> {

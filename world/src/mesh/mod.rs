@@ -44,11 +44,11 @@ pub struct Mesh {
     default_animation_reference: ObjectRef,
     weapon_attachment: Option<WeaponAttachment>,
     bound_clips: bound_clip::BoundClipCache,
-    /// Of all its frames, or as stored for a skeleton.
+    /// The box around all of a vertex mesh's frames, or the stored box of a skeletal mesh.
     bounds: Bounds,
     scale: Vec3,
     origin: Vec3,
-    /// Of its own rotation.
+    /// The axes of the mesh's own stored rotation.
     axes: Mat3,
 }
 
@@ -58,13 +58,13 @@ impl std::fmt::Debug for Mesh {
     }
 }
 
-/// A point with a place on a texture, as a GPU reads it.
+/// A mesh vertex as a GPU reads it: a point with texture coordinates.
 #[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Corner {
-    /// Which of the mesh's points it is.
+    /// The index of one of the mesh's points.
     pub point: u32,
-    /// In `0..1`.
+    /// The texture coordinates, in `0..1`.
     pub uv: Vec2,
 }
 
@@ -72,41 +72,41 @@ pub struct Corner {
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct Section {
-    /// The material's own.
+    /// The material's own flags.
     pub flags: PolyFlags,
-    /// Which of the mesh's textures or the actor's skins it takes.
+    /// The index of the texture, among the mesh's textures or the actor's `MultiSkins`.
     pub slot: usize,
-    /// Into [`Mesh::indices`].
+    /// The section's range of [`Mesh::indices`].
     pub indices: Range<u32>,
 }
 
-/// One bone's share in one point.
+/// A skinning weight: how much one bone moves one point.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Influence {
-    /// The point.
+    /// The point's index.
     pub point: u32,
-    /// The bone.
+    /// The bone's index.
     pub bone: u32,
     /// The point in that bone's space.
     pub local: Vec3,
-    /// A point's weights sum to 1.
+    /// The bone's share in the point. A point's weights sum to 1.
     pub weight: f32,
 }
 
 /// A part of a skeleton.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Bone {
-    /// Animations name the bones that they move, in any letter case.
+    /// The name by which animations find the bone, in any letter case.
     pub name: String,
-    /// It comes earlier in the list. Only the first bone has none.
+    /// The index of the parent, which comes earlier in the list. Only the first bone has none.
     pub parent: Option<usize>,
     rest: Joint,
-    /// How far its farthest point lies from it.
+    /// The distance from the bone to the farthest point that it moves.
     reach: f32,
 }
 
-/// From a bone's space to its parent's.
+/// The transform from a bone's space to its parent's.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 struct Joint {
     rotation: Quat,
@@ -125,8 +125,8 @@ impl Joint {
         }
     }
 
-    /// A straight line is as good as a turn for the small steps between two ticks. A joint that has not moved comes
-    /// out the same at any share.
+    /// Interpolates linearly and normalises, which is close enough to a slerp for the small steps between two
+    /// ticks. A joint that has not moved comes out the same at any share.
     #[inline(always)]
     fn nlerp(self, other: Self, share: f32) -> Self {
         let (from, to) = (Vec4::from(self.rotation), Vec4::from(other.rotation));
@@ -137,7 +137,7 @@ impl Joint {
         }
     }
 
-    /// As a GPU reads it.
+    /// The rotation and the position, as a GPU reads them.
     #[inline(always)]
     fn to_rows(self) -> [Vec4; 2] {
         [self.rotation.into(), self.position.extend(0.0)]
@@ -161,7 +161,7 @@ impl Mesh {
         self.animation(animation).map_or(&self.sequences, |animation| animation.sequences())
     }
 
-    /// The place in [`Mesh::sequences`] of the one with this name, in any letter case.
+    /// The index in [`Mesh::sequences`] of the sequence with this name, in any letter case.
     pub fn find_sequence(&self, animation: Option<&Arc<Animation>>, name: &str) -> Option<usize> {
         self.sequences(animation).iter().position(|sequence| sequence.name.eq_ignore_ascii_case(name))
     }
@@ -170,7 +170,7 @@ impl Mesh {
         given.or(self.default_animation.as_ref()).filter(|_| !self.bones.is_empty())
     }
 
-    /// Empty unless it is skeletal.
+    /// The skeleton's bones. The list is empty unless the mesh is skeletal.
     pub fn bones(&self) -> &[Bone] {
         &self.bones
     }
@@ -185,19 +185,20 @@ impl Mesh {
         std::iter::successors(Some(bone), |&bone| self.bones.get(bone)?.parent).any(|bone| bone == root)
     }
 
-    /// Where a sequence has bone 0, in mesh space, if it moves that bone. Root motion is the change in this.
+    /// The position of bone 0 in mesh space, or `None` if the sequence has no track for it. Root motion is the
+    /// change in this position.
     pub fn root_position(&self, playback: &Playback) -> Option<Vec3> {
         let (animation, root) = (self.animation(playback.animation)?, &self.bones[0]);
         Some(animation.root(playback.sequence?, playback.frame, root)?.position.into())
     }
 
-    /// From the first to the last key of bone 0 in a sequence, in mesh space.
+    /// The offset from the first to the last key of bone 0 in a sequence, in mesh space.
     pub fn root_travel(&self, playback: &Playback) -> Vec3 {
         let travel = || self.animation(playback.animation)?.travel(playback.sequence?, &self.bones[0]);
         travel().unwrap_or_default()
     }
 
-    /// Replaces `points` with the mesh's, posed, in mesh space.
+    /// Replaces the contents of `points` with the mesh's posed points, in mesh space.
     pub fn points(&self, pose: &Pose, points: &mut Vec<Vec3>) {
         points.clear();
         if self.bones.is_empty() {
@@ -218,32 +219,32 @@ impl Mesh {
         pose.frames().iter().filter_map(share).sum()
     }
 
-    /// The box that the file gives, or that of all a vertex mesh's frames, in mesh space.
+    /// The box around all of a vertex mesh's frames, or the stored box of a skeletal mesh, in mesh space.
     pub fn bounds(&self) -> Bounds {
         self.bounds
     }
 
-    /// How its own package refers to a skeletal mesh's default animation.
+    /// A skeletal mesh's default animation, as a reference in the mesh's own package.
     pub fn default_animation_reference(&self) -> ObjectRef {
         self.default_animation_reference
     }
 
-    /// What the indices refer to.
+    /// The vertices that [`Mesh::indices`] refers to.
     pub fn corners(&self) -> &[Corner] {
         &self.corners
     }
 
-    /// Triangles of corners. Seen from outside they run clockwise.
+    /// The triangles, as three indices of corners each. Seen from outside they run clockwise.
     pub fn indices(&self) -> &[u32] {
         &self.indices
     }
 
-    /// They cover all the indices, in order.
+    /// The sections, which cover all the indices in order.
     pub fn sections(&self) -> &[Section] {
         &self.sections
     }
 
-    /// Its own textures, by slot.
+    /// The mesh's own textures, by slot.
     pub fn textures(&self) -> &[Option<Arc<Texture>>] {
         &self.textures
     }

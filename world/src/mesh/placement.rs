@@ -5,7 +5,8 @@ use wandwork_package::Rotator;
 
 use super::{Mesh, Pose, WeaponAttachment};
 
-/// A mesh that stands on the bottom of its collision sinks this far, to meet the floor that it hovers over.
+/// Retail lowers a mesh that stands on the bottom of its collision cylinder by this many units, because the
+/// cylinder hovers over the floor.
 const FLOOR_GAP: f32 = 2.5;
 
 /// The fields of an actor that place its mesh.
@@ -40,7 +41,7 @@ impl Default for Stance {
 }
 
 impl Mesh {
-    /// What takes mesh space to the world. Use it on vectors for root motion.
+    /// The transform from mesh space to the world. Root motion applies it to vectors.
     pub fn to_world(&self, placement: &Stance) -> Affine3A {
         let (axes, mut scale) = (placement.rotation.axes(), self.scale * placement.draw_scale);
         let mut offset = placement.pre_pivot;
@@ -54,16 +55,16 @@ impl Mesh {
         Affine3A::from_mat3_translation(matrix, placement.location + offset - matrix * self.origin)
     }
 
-    /// A bone's position and unit axes in the world, or none if the mesh lacks it.
+    /// A bone's position and unit axes in the world, or `None` if the mesh lacks the bone.
     pub fn bone_frame(&self, pose: &Pose, to_world: &Affine3A, bone: usize) -> Option<Affine3A> {
         let frame = *to_world * *pose.bones().get(bone)?;
         let x = frame.matrix3.x_axis;
         Some(orthonormal_frame(frame.translation, x, frame.matrix3.z_axis.cross(x)))
     }
 
-    /// The position and unit axes in the world at which it holds a weapon, if it can.
+    /// The position and unit axes in the world at which the mesh holds a weapon, or `None` if it cannot hold one.
     ///
-    /// To draw the weapon, multiply this by its mesh's [`Mesh::to_world`] for a stance with only a scale.
+    /// To draw the weapon, multiply this by its mesh's [`Mesh::to_world`] for a placement that has only a scale.
     pub fn weapon_frame(&self, pose: &Pose, to_world: &Affine3A) -> Option<Affine3A> {
         Some(match self.weapon_attachment.as_ref()? {
             WeaponAttachment::Triangle(corners) => {
@@ -74,14 +75,14 @@ impl Mesh {
             WeaponAttachment::Bone(bone, adjust) => {
                 let frame = *to_world * *pose.bones().get(*bone)? * *adjust;
                 let x = frame.matrix3.x_axis;
-                // So the weapon's Z is the opposite of the bone's, as in retail.
+                // This order of the cross product makes the weapon's Z the opposite of the bone's, as in retail.
                 orthonormal_frame(frame.translation, x, x.cross(frame.matrix3.z_axis))
             }
         })
     }
 }
 
-/// `x` and `y` are at right angles.
+/// Builds a frame with unit axes from `x` and `y`, which must be at right angles.
 fn orthonormal_frame(origin: Vec3A, x: Vec3A, y: Vec3A) -> Affine3A {
     let x = x.normalize_or(Vec3A::X);
     let y = y.try_normalize().unwrap_or_else(|| x.any_orthonormal_vector());

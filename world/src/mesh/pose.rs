@@ -1,7 +1,7 @@
 //! The shape of a mesh at one moment.
 //!
-//! A skeleton is kept as its joints, or as the moment of a sequence that they come from. Their matrices take twice the
-//! room, so they are made only when they are read.
+//! A skeleton's pose is kept as its joints, or as the frame of a sequence from which they can be sampled. Bone
+//! matrices take twice the room, so they are computed only when they are read.
 
 use std::sync::{Arc, OnceLock};
 
@@ -13,9 +13,10 @@ use super::bound_clip::BoundClip;
 use super::{Joint, Mesh};
 use crate::geometry::Bounds;
 
-/// Enough for a tween or an interpolation between two pairs of frames.
+/// A vertex mesh blends at most this many frames, which is enough to tween or interpolate between two pairs.
 const MOST_FRAMES: usize = 4;
-/// A sequence that goes further than this share of its length in one tick was set, not played.
+/// A sequence that advances by more than this share of its length in one tick had its frame set, so the frames
+/// between are not played.
 const LONGEST_ADVANCE: f32 = 0.25;
 
 type Joints = SmallVec<[Joint; 20]>;
@@ -24,19 +25,20 @@ type Joints = SmallVec<[Joint; 20]>;
 #[derive(Debug, Clone, Default)]
 pub struct Pose {
     skeleton: Skeleton,
-    /// Of any but held joints, which keep their own.
+    /// The bone matrices of a blended or deferred skeleton, once they are read. A sampled skeleton caches its own.
     bones: OnceLock<Arc<[Affine3A]>>,
     pub(super) frames: SmallVec<[(u32, f32); MOST_FRAMES]>,
 }
 
+/// How a skeletal pose is kept. A vertex mesh's pose has `None`.
 #[derive(Debug, Clone, Default)]
 enum Skeleton {
     #[default]
     None,
     Sampled(Arc<Sampled>),
-    /// So far from the first to the second.
+    /// Two sampled skeletons, and the share of the way from the first to the second.
     Blended([Arc<Sampled>; 2], f32),
-    /// At this frame.
+    /// A clip and the frame at which it is still to be sampled.
     Deferred(Arc<BoundClip>, f32),
 }
 
@@ -70,8 +72,8 @@ impl Pose {
         if let Skeleton::Deferred(bound_clip, _) = &self.skeleton { Some(bound_clip) } else { None }
     }
 
-    /// Makes it the mesh's reference pose, and gives the joints to change. It must be of that mesh or of none. Its
-    /// memory is used again unless a clone shares it.
+    /// Resets this pose to the mesh's reference pose, and returns the joints to be changed. The pose must be empty
+    /// or of the same mesh. Its memory is reused unless a clone shares it.
     #[inline]
     pub(super) fn reset(&mut self, mesh: &Arc<Mesh>) -> &mut [Joint] {
         if !matches!(self.skeleton, Skeleton::Sampled(_)) {
@@ -86,7 +88,7 @@ impl Pose {
         &mut sampled.joints
     }
 
-    /// For a skeletal mesh, what takes each bone's space to the mesh's.
+    /// For a skeletal mesh, the transform from each bone's space to mesh space.
     pub fn bones(&self) -> &[Affine3A] {
         match &self.skeleton {
             Skeleton::None => &[],
@@ -108,13 +110,13 @@ impl Pose {
         }
     }
 
-    /// Its joints, once it is [settled](Self::settle).
+    /// The joints of a pose that has been [sampled](Self::sample_now). Any other pose gives an empty list.
     #[inline]
     pub(super) fn sampled(&self) -> &[Joint] {
         if let Skeleton::Sampled(sampled) = &self.skeleton { &sampled.joints } else { &[] }
     }
 
-    /// Works its joints out, and keeps them.
+    /// Computes the joints of a blended or deferred pose, and keeps them.
     #[inline]
     pub(super) fn sample_now(&mut self) {
         if let Some(mesh) = self.mesh().filter(|_| !matches!(self.skeleton, Skeleton::Sampled(_))) {
@@ -174,7 +176,7 @@ impl Pose {
         if let (Skeleton::Sampled(earlier), Skeleton::Sampled(later)) = (earlier.skeleton, &self.skeleton)
             && earlier.joints.len() == later.joints.len()
         {
-            // They are read when it is drawn, which comes next.
+            // These joints are read when the pose is drawn, which comes next.
             for joint in (0..earlier.joints.len()).step_by(2) {
                 prefetch_index(&earlier.joints, joint);
             }
@@ -182,7 +184,7 @@ impl Pose {
         }
     }
 
-    /// Goes back toward an `earlier` pose of the same mesh, keeping `share` of this one.
+    /// Moves this pose to `share` of the way from an `earlier` pose of the same mesh.
     pub(crate) fn blend_from(&mut self, earlier: &Self, share: f32) {
         if !matches!(self.skeleton, Skeleton::None) {
             self.blend_skeleton_from(earlier, share);
@@ -205,7 +207,7 @@ impl Pose {
     }
 }
 
-/// A vector turned by a quaternion, in half the instructions of glam's way. A fourth part of zero stays so.
+/// Rotates a vector by a quaternion, in half the instructions that glam takes. A W of zero stays zero.
 #[inline(always)]
 fn rotate(rotation: Vec4, vector: Vec4) -> Vec4 {
     let cross = |vector: Vec4| (rotation * vector.yzxw() - rotation.yzxw() * vector).yzxw();
@@ -219,16 +221,18 @@ impl Mesh {
         self.bounds_around(pose.bones().iter().map(|bone| bone.translation))
     }
 
-    /// Appends [`Pose::bones`] as a GPU reads them, each a quaternion and a position, and gives the
-    /// [`posed_bounds`](Self::posed_bounds). It is `None`, and appends nothing, if the pose is not of this skeleton.
+    /// Appends [`Pose::bones`] as a GPU reads them, each a quaternion and a position, and returns the
+    /// [`posed_bounds`](Self::posed_bounds). If the pose is not of this skeleton, it appends nothing and returns
+    /// `None`.
     pub fn unfold(&self, pose: &Pose, bones: &mut Vec<[Vec4; 2]>) -> Option<Bounds> {
         if pose.mesh().map_or(0, |mesh| mesh.bones.len()) != self.bones.len() {
             return None;
         }
-        // Short loops overlap their turns in the processor, as one long one does not.
+        // The work is split into short loops, because the processor overlaps their iterations better than one long
+        // loop's.
         let first = bones.len();
         pose.append_joints(bones, Joint::to_rows);
-        // The next skeleton's place, while the loops below leave memory idle.
+        // The next skeleton's part of the list is prefetched now, since the loops below leave the memory bus idle.
         for bone in (0..self.bones.len()).step_by(2) {
             prefetch_index(&*bones, bones.len() + bone);
         }
@@ -243,7 +247,7 @@ impl Mesh {
         Some(self.bounds_around(own.iter().map(|&[_, position]| Vec3A::from_vec4(position))))
     }
 
-    /// Each bone that has a parent, and that parent.
+    /// The index of each bone that has a parent, with that parent's index.
     #[inline(always)]
     fn children(&self) -> impl Iterator<Item = (usize, usize)> {
         self.bones.iter().enumerate().filter_map(|(index, bone)| Some((index, bone.parent?)))

@@ -1,4 +1,4 @@
-//! From an actor's animation fields to the places of its bones, or the frames of its vertices.
+//! Turns an actor's animation fields into the transforms of its bones, or the frames of its vertices.
 
 use std::sync::Arc;
 
@@ -8,20 +8,20 @@ use smallvec::SmallVec;
 use super::bound_clip::BoundClip;
 use super::{Animation, Joint, Mesh, Pose};
 
-/// An actor and its channels seldom use more animations than this.
+/// A poser keeps the bindings of this many animations, since an actor and its channels seldom use more.
 const MOST_BINDINGS: usize = 8;
 
-/// For each of an animation's bones, the mesh's of that name, or else a number too large.
+/// For each of an animation's bones, the index of the mesh's bone of that name, or `u16::MAX` if there is none.
 type Binding = SmallVec<[u16; 24]>;
 
 /// The animation fields of an actor or of one of its channels. The default is the reference pose.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Playback<'a> {
-    /// `SkelAnim`. With none, the mesh's own sequences play.
+    /// `SkelAnim`. With `None`, the mesh's own sequences play.
     pub animation: Option<&'a Arc<Animation>>,
     /// `AnimSequence`, from [`Mesh::find_sequence`].
     pub sequence: Option<usize>,
-    /// `AnimFrame`, from 0 to 1. A negative one is Unreal Tournament's tween into the first frame.
+    /// `AnimFrame`, from 0 to 1. A negative value is Unreal Tournament's tween into the first frame.
     pub frame: f32,
     /// HP1's `TweenAlpha`, while `TweenRate` is not zero.
     pub tween: Option<f32>,
@@ -34,17 +34,17 @@ pub struct Playback<'a> {
 pub struct Poser {
     mesh: Arc<Mesh>,
     pose: Pose,
-    /// The one before, whose memory the next takes.
+    /// The pose before the last, whose memory the next update reuses.
     spare: Pose,
     bindings: SmallVec<[(Arc<Animation>, Binding); 1]>,
-    /// The sequence that a negative frame leads into, and how far it had come.
+    /// While the frame is negative: the sequence being tweened into, and the tween's progress at the last update.
     lead_in: Option<(Option<usize>, f32)>,
     has_posed: bool,
     is_approximate: bool,
 }
 
 impl Poser {
-    /// It starts in the reference pose, from which nothing tweens.
+    /// Makes a poser in the reference pose. The first update does not tween from that pose.
     pub fn new(mesh: Arc<Mesh>) -> Self {
         let mut poser = Self {
             mesh,
@@ -60,12 +60,13 @@ impl Poser {
         poser
     }
 
-    /// A quicker one, for poses that are only drawn. Each joint is within a thousandth of a radian of the exact one.
+    /// Makes a quicker poser, for poses that are only drawn. Each joint is within a thousandth of a radian of the
+    /// exact one.
     pub fn rough(mesh: Arc<Mesh>) -> Self {
         Self { is_approximate: true, ..Self::new(mesh) }
     }
 
-    /// The mesh that it poses.
+    /// The mesh that is posed.
     pub fn mesh(&self) -> &Arc<Mesh> {
         &self.mesh
     }
@@ -75,7 +76,8 @@ impl Poser {
         &self.pose
     }
 
-    /// What the next tween blends from: each bone's rotation and position. It is empty before the first update.
+    /// Each bone's rotation and position, from which the next tween blends. The list is empty before the first
+    /// update.
     pub fn memory(&self) -> Vec<(Quat, Vec3)> {
         if !self.has_posed {
             return Vec::new();
@@ -83,7 +85,7 @@ impl Poser {
         self.pose.to_joints().iter().map(|joint| (joint.rotation, joint.position.into())).collect()
     }
 
-    /// Goes back to a [`memory`](Self::memory). Returns false if that is not of this skeleton.
+    /// Restores the joints that [`memory`](Self::memory) returned. Returns false if they are not of this skeleton.
     pub fn recall(&mut self, memory: &[(Quat, Vec3)]) -> bool {
         let fits = !memory.is_empty() && memory.len() == self.mesh.bones.len();
         if fits {
@@ -129,7 +131,8 @@ impl Poser {
         &self.pose
     }
 
-    /// Only notes the moment. It is sampled when it is drawn, which may be at another between two ticks.
+    /// Records only the clip and the frame. The pose is sampled when it is drawn, which may be at another frame
+    /// between two ticks. Returns `None` if there is no clip to play.
     fn defer_sampling(&mut self, playback: &Playback) -> Option<()> {
         let (animation, sequence) = self.mesh.animation(playback.animation).zip(playback.sequence)?;
         let known = self
@@ -143,7 +146,7 @@ impl Poser {
         Some(())
     }
 
-    /// While the frame is negative, how much of the way that is left this update covers.
+    /// While the frame is negative, returns the share of the remaining tween that this update covers.
     fn lead_in(&mut self, playback: &Playback) -> Option<f32> {
         let earlier = self.lead_in.take();
         let sequence = self.mesh.sequences(playback.animation).get(playback.sequence?)?;

@@ -1,4 +1,4 @@
-//! Gives polygons' sides their vertices and triangles, in runs that are drawn alike.
+//! Writes the vertices and triangles of polygons' sides, in batches that share a draw state.
 
 use std::ops::Range;
 
@@ -24,7 +24,7 @@ pub(super) struct Batch {
     pub mover: Option<u32>,
     pub state: DrawState,
     pub zone: u8,
-    /// Its texture's layer, if that moves. Then it has no other.
+    /// The texture's layer, if it is animated. Such a batch uses no other texture.
     pub animated_layer: Option<u32>,
     pub bounds: Bounds,
     pub indices: Range<u32>,
@@ -34,9 +34,9 @@ pub(super) struct Geometry {
     pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
     pub materials: Vec<Material>,
-    /// Sorted by mover and state.
+    /// The opaque and masked batches, sorted by mover and state.
     pub solid: Vec<Batch>,
-    /// A polygon each: the level's, as `order` numbers them, and then the movers'.
+    /// One batch for each blended polygon: first the level's, as `order` numbers them, and then the movers'.
     pub blended: Vec<Batch>,
     pub order: BlendOrder,
     pub portals: Portals,
@@ -47,7 +47,7 @@ impl Geometry {
     pub(super) fn new(source: &SceneSource, faces: &Faces, light: &LightPlan, sides: Sides) -> Self {
         let mut groups: Vec<_> = sides.solid.iter().collect();
         groups.sort_by_key(|&(key, _)| key);
-        // Within a group they keep the tree's order, which keeps each batch in one place.
+        // Within a group, sides keep the tree's order, so that each batch covers a compact part of the level.
         let solid =
             groups.iter().flat_map(|&(key, all)| all.chunks(POLYGONS_PER_BATCH).map(|run| (*key, run)));
         let blended = sides.blended.iter().map(|(key, side)| (*key, std::slice::from_ref(side)));
@@ -69,7 +69,7 @@ struct Writer<'a> {
     sides: &'a Sides,
 }
 
-/// One batch's stretch of the scene's lists.
+/// One batch's part of the scene's vertex and index lists.
 struct BatchSlices<'a> {
     first_vertex: u32,
     first_index: u32,

@@ -10,16 +10,16 @@ pub(super) type Outline = SmallVec<[Vec3; 12]>;
 
 /// Overlaps thinner than this, in world units, are neighbours' shared edges.
 const SLIVER: f32 = 0.1;
-/// These two keep the work linear in a bad file. Past them polygons are left to fight.
+/// This limit and [`MOST_PIECES`] keep the work linear in a bad file. Past them, polygons are left to z-fight.
 const MOST_OCCLUDERS: usize = 1024;
 const MOST_PIECES: usize = 64;
 
 /// The opaque polygons so far in one coplanar chain.
 #[derive(Default)]
 pub(super) struct Occluders<'a> {
-    /// Apart from the polygons, because most of the time goes to scanning these.
+    /// The polygons' boxes are kept in a list of their own, because most of the time goes to scanning them.
     bounds: Vec<Bounds>,
-    /// Corners and the normal that they wind around, and the direction from which it is seen.
+    /// Each polygon's corners, the normal that they wind around, and the direction from which it is seen.
     polygons: Vec<(&'a [Vec3], Vec3, Vec3)>,
 }
 
@@ -36,7 +36,8 @@ impl<'a> Occluders<'a> {
         }
     }
 
-    /// The parts of a polygon that show from the side `facing`, unless that is all of it.
+    /// Returns the pieces of a polygon that stay visible from the side `facing`, or `None` if nothing hides any of
+    /// it.
     pub(super) fn cut(
         &self,
         corners: &[Vec3],
@@ -44,7 +45,8 @@ impl<'a> Occluders<'a> {
         normal: Vec3,
         facing: Vec3,
     ) -> Option<Vec<Outline>> {
-        // Boxes that only meet along an edge of the polygons are passed over, though both may be flat.
+        // The box is shrunk within the plane, to pass over polygons that only share an edge. It is grown along an
+        // axial normal, where both boxes are flat.
         let margin = (Vec3::ONE - 2.0 * normal.abs().floor()) * SLIVER;
         let (min, max) = (bounds.min + margin, bounds.max - margin);
         let mut pieces: Option<Vec<Outline>> = None;
@@ -86,7 +88,7 @@ fn overlap(first: &[Vec3], first_normal: Vec3, second: &[Vec3], second_normal: V
     !parts(first, first_normal, second) && !parts(second, second_normal, first)
 }
 
-/// Adds to `pieces` what lies outside any of `edges`.
+/// Adds to `pieces` the parts of a polygon that lie outside any of `edges`.
 fn subtract(mut rest: Outline, edges: impl Iterator<Item = Plane>, pieces: &mut Vec<Outline>) {
     for edge in edges {
         if rest.iter().any(|&corner| edge.distance(corner) > SLIVER / 8.0) {

@@ -11,11 +11,12 @@ use crate::collision::{BACK, FRONT};
 use crate::geometry::Plane;
 use crate::stored::PolyFlags;
 
-/// A decal floats this far off its surface.
+/// A decal floats this many units off its surface.
 const LIFT: f32 = 1.0;
-/// One that spreads reaches surfaces this far off its plane, whose normals have at least this cosine with its own.
+/// For a decal that spreads: how far off its plane it reaches, and the least cosine between its normal and a
+/// surface's. Both are retail's, for `MultiDecalLevel`.
 const SPREAD: (f32, f32) = (50.0, 0.7);
-/// The same for one that keeps to its plane.
+/// The same two limits as [`SPREAD`], for a decal that keeps to its plane.
 const COPLANAR: (f32, f32) = (1.5, 0.99);
 const TAKES_NO_DECALS: PolyFlags =
     PolyFlags::INVISIBLE.union(PolyFlags::MIRROR).union(PolyFlags::PORTAL).union(PolyFlags::BACKDROP);
@@ -24,16 +25,16 @@ const TAKES_NO_DECALS: PolyFlags =
 #[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct DecalVertex {
-    /// In the world.
+    /// The position in the world.
     pub position: Vec3,
-    /// In `0..=1`.
+    /// The texture coordinates, in `0..=1`.
     pub uv: Vec2,
-    /// A grey.
+    /// The grey that multiplies the texture.
     pub tint: f32,
 }
 
 impl Scene {
-    /// Appends a decal's triangles, which may face either way.
+    /// Clips a decal to the level's polygons and appends the triangles, which may face either way.
     pub fn clip_decal(&self, decal: &Decal, vertices: &mut Vec<DecalVertex>) {
         let Some(normal) = decal.normal.try_normalize().filter(|_| decal.size > 0.0) else { return };
         let across = decal.direction.reject_from_normalized(normal).try_normalize();

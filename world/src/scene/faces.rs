@@ -10,7 +10,7 @@ use super::{MoverSource, Problem, SceneSource};
 use crate::collision::{BACK, FRONT};
 use crate::stored::{self, Model, PolyFlags, Polygon, Polys, Surface};
 
-/// What the faces cut from one surface share.
+/// What all the faces of one BSP surface share. Each polygon of a mover has its own.
 pub(super) struct FaceSurface {
     pub base: Vec3,
     pub normal: Vec3,
@@ -18,7 +18,7 @@ pub(super) struct FaceSurface {
     pub pan: [i16; 2],
     pub flags: PolyFlags,
     pub texture: ObjectRef,
-    /// An index into its own model's lightmaps.
+    /// An index into the lightmaps of the level's model, or of the mover's.
     pub lightmap: i32,
     pub mover: Option<u32>,
 }
@@ -28,24 +28,25 @@ pub(super) struct Face {
     pub surface: u32,
     pub corners: Range<u32>,
     pub normal: Vec3,
-    /// Behind it and in front.
+    /// The zone behind the face, and the zone in front.
     pub zones: [u8; 2],
-    /// For the level's, the node that heads its coplanar chain.
+    /// The BSP node that heads the face's coplanar chain, or `u32::MAX` for a mover's face.
     pub tree_node: u32,
 }
 
-/// The level's faces come first, in the tree's order, so that neighbours in the list are near each other.
+/// All the faces of a scene. The level's come first, in the tree's order, so that neighbours in the list are near
+/// each other.
 #[derive(Default)]
 pub(super) struct Faces {
     pub faces: Vec<Face>,
     pub surfaces: Vec<FaceSurface>,
-    /// The nodes that have children or are children, parents first.
+    /// The nodes of the tree itself, parents first, without the later nodes of coplanar chains.
     pub tree_order: Vec<u32>,
     corners: Vec<Vec3>,
 }
 
 impl Faces {
-    /// Also gives the movers' models, which are empty for those that cannot be read.
+    /// Gathers the faces. Also returns each mover's model, which is empty if it cannot be read.
     pub(super) fn collect(source: &SceneSource, problems: &mut Vec<Problem>) -> (Self, Vec<Model>) {
         let (mut faces, mut models) = (Self::default(), Vec::new());
         let load_movers = || source.movers.par_iter().map(|mover| load_brush(source, mover.model)).collect();
@@ -107,7 +108,7 @@ impl Faces {
         if polygon.corners.len() < 3 {
             return;
         }
-        // A mirrored brush would be inside out.
+        // A mirrored brush would be inside out, so its corners are reversed.
         let corners = if mover.lit_at.is_mirrored() {
             self.add_corners(polygon.corners.iter().rev().copied())
         } else {

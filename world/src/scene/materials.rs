@@ -9,7 +9,7 @@ use crate::stored::PolyFlags;
 #[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Vertex {
-    /// In the world, or in a mover's brush.
+    /// The position in the world, or for a mover in its brush's space.
     pub position: Vec3,
     /// Texture coordinates, in texels, before the pan.
     pub texels: Vec2,
@@ -19,9 +19,9 @@ pub struct Vertex {
     pub material: u32,
     /// An index into the scene's lightmaps.
     pub page: u16,
-    /// The zone that the polygon faces, whose speeds pan it.
+    /// The zone that the polygon faces, whose pan speeds apply to it.
     pub zone: u16,
-    /// The surface's own, in texels.
+    /// The surface's own pan, in texels.
     pub pan: [i16; 2],
 }
 
@@ -29,37 +29,37 @@ pub struct Vertex {
 #[derive(Debug, Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Material {
-    /// Takes texels to the texture's `0..1`.
+    /// The factor that takes texels to the texture's `0..1`.
     pub texel_size: Vec2,
-    /// Within the set that its draws name.
+    /// The texture's layer within the draw's texture set.
     pub layer: u32,
     /// The bits of [`PolyFlags`]: the surface's and the texture's, and unlit if there is no lightmap.
     pub flags: u32,
-    /// As `texel_size`, for its macro texture and its detail texture. Zero where it has none.
+    /// As `texel_size`, for the macro texture and the detail texture. It is zero for one that is absent.
     pub overlay_texel_sizes: [Vec2; 2],
-    /// Their layers in [`Scene::overlays`](super::Scene::overlays).
+    /// The layers of those two textures in [`Scene::overlays`](super::Scene::overlays).
     pub overlay_layers: [u32; 2],
 }
 
 /// How a lit texel s, of alpha a, is combined with what is already drawn, d.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Blend {
-    /// s.
+    /// The result is s.
     Opaque,
-    /// s, except in the holes.
+    /// The result is s, except in the holes, where d stays.
     Masked,
-    /// s + d(1 - s).
+    /// The result is s + d(1 - s).
     Translucent,
-    /// 2sd.
+    /// The result is 2sd.
     Modulated,
-    /// s + d(1 - a).
+    /// The result is s + d(1 - a).
     Premultiplied,
-    /// sa + d(1 - a).
+    /// The result is sa + d(1 - a).
     Alpha,
 }
 
 impl Blend {
-    /// For a face with these flags.
+    /// Chooses the blend for a face with these flags.
     pub fn of(flags: PolyFlags) -> Self {
         let has = |flag| flags.contains(flag);
         if has(PolyFlags::TRANSLUCENT | PolyFlags::HIGHLIGHTED) {
@@ -77,7 +77,7 @@ impl Blend {
         }
     }
 
-    /// Whether it writes depth, and so may be drawn in any order.
+    /// Whether faces with this blend write depth, and so may be drawn in any order.
     pub fn is_solid(self) -> bool {
         self <= Self::Masked
     }
@@ -87,11 +87,11 @@ impl Blend {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub struct DrawState {
-    /// Opaque, if it is an opening.
+    /// The blend, which is always opaque for an opening.
     pub blend: Blend,
-    /// It shows the [`ChildView`](super::ChildView) with this number, if there is one.
+    /// For a sky, mirror or warp surface, the number of the [`ChildView`](super::ChildView) that it shows.
     pub opening: Option<u32>,
-    /// For an opening: with no view to show it is not drawn, where others show their texture.
+    /// Whether an opening that gets no view is left undrawn. Otherwise it shows its own texture.
     pub is_hidden_without_view: bool,
     /// An index into the scene's texture sets.
     pub texture_set: u32,

@@ -50,15 +50,16 @@ pub struct SceneSource {
     pub map: Arc<Package>,
     /// The world's model.
     pub bsp: Arc<Bsp>,
-    /// Every actor that may give light, as it starts. A lightmap's light that is not here is never on.
+    /// Every actor that may give light, in its first state. A light that a lightmap lists but that is not here is
+    /// never on.
     pub lights: Vec<Light>,
-    /// By zone number, from the zone's actor or else the `LevelInfo`. Zones past the end take the default.
+    /// The zones by number, each from its `ZoneInfo` or else the `LevelInfo`. Zones past the end take the default.
     pub zones: Vec<ZoneLook>,
     /// `LevelInfo.Brightness`, which scales every light.
     pub brightness: f32,
     /// `LevelInfo.DefaultTexture`, for surfaces that have none.
     pub default_texture: Option<Asset>,
-    /// In the order that [`Frame::movers`](crate::Frame::movers) follows.
+    /// The movers, in the order that [`Frame::movers`](crate::Frame::movers) follows.
     pub movers: Vec<MoverSource>,
 }
 
@@ -88,11 +89,12 @@ pub struct ZoneLook {
     pub ambient: Hsv,
     /// `TexUPanSpeed` and `TexVPanSpeed`.
     pub pan_speed: [f32; 2],
-    /// Its `SkyZone`, as an index into [`Frame::skies`](crate::Frame::skies).
+    /// The zone's `SkyZone`, as an index into [`Frame::skies`](crate::Frame::skies).
     pub sky: Option<u8>,
-    /// `bFogZone`: volumetric fog falls on what is in it.
+    /// `bFogZone`: whether volumetric fog falls on what is in the zone.
     pub has_fog: bool,
-    /// It is a `WarpZoneInfo`'s, so the portals into it show where [`Frame::warps`](crate::Frame::warps) says it leads.
+    /// Whether the zone's actor is a `WarpZoneInfo`. Portals into such a zone show the place that
+    /// [`Frame::warps`](crate::Frame::warps) gives.
     pub is_warp: bool,
 }
 
@@ -111,15 +113,16 @@ impl Default for ZoneLook {
 /// A brush that moves.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct MoverSource {
-    /// Its `Brush`, a model of the map.
+    /// The mover's `Brush`, which is a model in the map's package.
     pub model: ObjectRef,
-    /// Where it is lit: at its `BrushRaytraceKey`, or with `relit` where it starts. The light travels with it.
+    /// Where the mover's lightmaps are baked: at its `BrushRaytraceKey`, or with `relit` where it starts. The baked
+    /// light travels with the mover.
     pub lit_at: Placement,
-    /// `bDynamicLightMover`: it takes the lights of the leaf that it is in, with no shadows.
+    /// `bDynamicLightMover`: whether the mover takes the lights of whichever leaf it is in, with no shadows.
     pub relit: bool,
 }
 
-/// A level's look as it starts. It does not depend on the number of threads that built it.
+/// A level prepared for drawing, in its first state. It does not depend on the number of threads that built it.
 pub struct Scene {
     bsp: Arc<Bsp>,
     zones: Vec<ZoneLook>,
@@ -143,7 +146,7 @@ impl Scene {
     /// Textures are found through `install` and checked, but their texels are left for
     /// [`TextureLayer::decode`]. Nothing makes it fail: see [`Scene::problems`].
     pub fn build(source: &SceneSource, install: &Install) -> Self {
-        // All on the pool, so that the calling thread waits once.
+        // The whole job moves to the pool, so that the calling thread waits only once.
         rayon::scope(|_| Self::build_on_pool(source, install))
     }
 
@@ -155,7 +158,7 @@ impl Scene {
             || Textures::new(source, install, drawn.map(|surface| surface.texture)),
             || LightPlan::new(source, &faces, mover_models, &mut problems),
         );
-        // What cannot be shared out comes first, so that the rest fills the threads' gaps.
+        // The work that needs one thread starts first, so that the baking can fill the other threads' idle time.
         let (((texture_sets, overlays), geometry), lightmaps) = rayon::join(
             || {
                 let sides = Sides::new(source, &faces, &plan, &mut textures);
@@ -182,17 +185,17 @@ impl Scene {
         &self.problems
     }
 
-    /// The level's, in world space, and the movers', each in its brush's space.
+    /// The level's vertices in world space, and each mover's in its brush's space.
     pub fn vertices(&self) -> &[Vertex] {
         &self.geometry.vertices
     }
 
-    /// Triangles. Seen from the front they run clockwise.
+    /// The triangles, as three indices of vertices each. Seen from the front they run clockwise.
     pub fn indices(&self) -> &[u32] {
         &self.geometry.indices
     }
 
-    /// What vertices refer to.
+    /// The materials that [`Vertex::material`] refers to.
     pub fn materials(&self) -> &[Material] {
         &self.geometry.materials
     }
@@ -206,7 +209,7 @@ impl Scene {
         ZoneLook::of(&self.zones, number)
     }
 
-    /// The zones, a bit each, from which a mirror is seen. For one on a mover, that is where it was lit.
+    /// A bit for each zone that a mirror faces. A mirror on a mover counts in the zone where the mover was lit.
     pub fn mirrored_zones(&self) -> u64 {
         let is_mirror = |opening: u32| {
             matches!(self.geometry.openings[opening as usize], openings::Opening::Mirror { .. })
@@ -230,7 +233,7 @@ impl Scene {
         &self.lightmaps
     }
 
-    /// What draws refer to.
+    /// The texture arrays that [`DrawState::texture_set`] refers to.
     pub fn texture_sets(&self) -> &[TextureSet] {
         &self.texture_sets
     }

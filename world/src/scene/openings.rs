@@ -1,4 +1,4 @@
-//! Surfaces that show another view: backdrops, mirrors and warp portals.
+//! Openings are the surfaces that show another view: sky backdrops, mirrors and warp portals.
 
 use glam::{Affine3A, Mat3, Vec3};
 
@@ -14,7 +14,7 @@ const SAME_PLANE_DISTANCE: f32 = 0.1;
 /// A child view starts this far beyond its opening, so that it does not see the opening itself.
 const CLIP_OFFSET: f32 = 0.03;
 
-/// All the polygons that show one view. A plane faces the eye that looks into it.
+/// The view that a group of polygons shows. Each plane here faces the eye that looks into the opening.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Opening {
     Sky(u8),
@@ -53,7 +53,7 @@ impl Opening {
 pub(super) struct VisibleOpening {
     pub opening: u32,
     pub window: ScreenWindow,
-    /// Those that its polygons face. Zone 0 stands for any.
+    /// A bit for each zone that the opening's polygons face. Zone 0's bit stands for every zone.
     pub zones: u64,
 }
 
@@ -61,16 +61,18 @@ pub(super) struct VisibleOpening {
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct ChildView {
-    /// As draws name it.
+    /// The opening's number, as in [`DrawState::opening`](super::DrawState::opening).
     pub opening: u32,
-    /// Its picture has the same size as its parent's, and the opening shows the same pixels of it.
+    /// The view. Its picture has the size of its parent's, and each pixel of the opening shows the same pixel of
+    /// that picture.
     pub view: View,
-    /// Whether its picture must first be turned over from left to right, which keeps its faces' winding the usual one.
+    /// Whether the picture must be flipped from left to right when it is shown. Drawing it flipped keeps the usual
+    /// winding of faces.
     pub is_flipped: bool,
 }
 
 impl Scene {
-    /// What a camera's view really sees: within a warp zone, the far side.
+    /// Returns the view that a camera really has. A camera within a warp zone sees the far side.
     pub fn enter(&self, view: &View, frame: &Frame) -> View {
         let transformed = frame.warp(self.bsp.region(view.eye()).zone).map(|warp| view.transformed(warp));
         transformed.filter(|(_, is_flipped)| !is_flipped).map_or(*view, |(view, _)| view)

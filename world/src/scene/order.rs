@@ -1,4 +1,4 @@
-//! Orders blended polygons from back to front, by a copy of the tree that keeps only the nodes that part them.
+//! Orders blended polygons from back to front, with a copy of the BSP that keeps only the nodes that separate them.
 
 use std::ops::Range;
 
@@ -13,13 +13,13 @@ struct OrderNode {
     polygons: Range<u32>,
 }
 
-/// The last fork is the root.
+/// The reduced tree, whose last node is the root.
 pub(super) struct BlendOrder {
     nodes: Vec<OrderNode>,
 }
 
 impl BlendOrder {
-    /// `nodes` gives each polygon's node, in the order of `tree_order`, which has parents first.
+    /// `polygon_nodes` gives each polygon's BSP node, in the order of `tree_order`, which has parents first.
     pub(super) fn new(model: &Model, tree_order: &[u32], polygon_nodes: impl Iterator<Item = u32>) -> Self {
         let mut polygon_nodes: Vec<u32> = polygon_nodes.collect();
         let mut nodes = Vec::new();
@@ -42,7 +42,7 @@ impl BlendOrder {
         Self { nodes }
     }
 
-    /// Shows `visit` the number of each polygon, the farthest from `eye` first.
+    /// Calls `visit` with the number of each polygon, the farthest from `eye` first.
     pub(super) fn back_to_front(&self, eye: Vec3, mut visit: impl FnMut(usize)) {
         let mut pending = Vec::new();
         let mut next = self.nodes.last();
@@ -56,7 +56,7 @@ impl BlendOrder {
                 next = child(node, !near);
             }
             let Some((node, near)) = pending.pop() else { return };
-            // Within a plane, the first of the chain lies on top.
+            // Within a plane the first polygon of the chain lies on top, so it is drawn last.
             for polygon in node.polygons.clone().rev() {
                 visit(polygon as usize);
             }

@@ -15,47 +15,47 @@ use crate::geometry::Bounds;
 /// Whether to leave out what a view cannot see. The picture is the same either way.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Culling {
-    /// By zone, portal and frustum.
+    /// Cull by zone, portal and frustum.
     #[default]
     On,
     /// Draw everything.
     Off,
 }
 
-/// One call's worth of triangles.
+/// The triangles of one draw call.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Draw {
-    /// How they are drawn.
+    /// How the triangles are drawn.
     pub state: DrawState,
-    /// The mover whose placement they take; none for the level's.
+    /// The mover whose placement the triangles take, or `None` for the level's own.
     pub mover: Option<u32>,
-    /// Which indices they are.
+    /// The triangles' range of the index buffer.
     pub indices: Range<u32>,
 }
 
-/// What one view draws, in order. Keep one from frame to frame to reuse its memory.
+/// What one view draws, in order. Keep the list from frame to frame to reuse its memory.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct DrawList {
-    /// Opaque and masked, with ranges of [`Scene::indices`].
+    /// The opaque and masked draws, with ranges of [`Scene::indices`].
     pub solid: Vec<Draw>,
-    /// From back to front, with ranges of `blended_indices`.
+    /// The blended draws from back to front, with ranges of `blended_indices`.
     pub blended: Vec<Draw>,
-    /// Their order changes with the eye, so they are gathered for each view.
+    /// The indices of the blended triangles. Their order changes with the eye, so they are gathered for each view.
     pub blended_indices: Vec<u32>,
     /// The set and layer of each texture in sight that has an [`Animator`](super::Animator).
     pub animated_textures: Vec<(u32, u32)>,
-    /// What can be seen of each zone. Empty if culling is off.
+    /// The frustum through which each zone is seen. The list is empty if culling is off.
     zones: Vec<Option<Frustum>>,
     /// For each mover, whether any of it may be seen.
     movers: Vec<bool>,
-    /// These are culled even if nothing else is, since there are views for only a few.
+    /// The openings in sight. They are culled even when culling is off, since only a few can get a view.
     pub(super) openings: Vec<VisibleOpening>,
 }
 
 impl DrawList {
-    /// Whether it may see something within `bounds` that faces one of these zones.
+    /// Whether the view may see something within `bounds` that faces one of these zones.
     pub(super) fn sees_in(&self, zones: u64, bounds: Bounds) -> bool {
         let others = |&zones: &u64| Some(zones & (zones - 1)).filter(|&rest| rest != 0);
         let mut each = std::iter::successors(Some(zones), others).map(u64::trailing_zeros);
@@ -97,7 +97,7 @@ impl Scene {
             Vec3::select(BVec3::new(bits & 1 > 0, bits & 2 > 0, bits & 4 > 0), bounds.min, bounds.max)
         };
         let is_seen_at = |probe| is_seen_in(self.bsp.region(probe).zone);
-        // Zone 0's window is the whole view's.
+        // Zone 0's window is the whole view's, so testing it first is a quick way to reject.
         list.zones.is_empty()
             || is_seen_in(0)
                 && (is_seen_at(bounds.min.midpoint(bounds.max)) || (0..8).map(corner).any(is_seen_at))
@@ -165,7 +165,7 @@ impl Scene {
             }
         };
         geometry.order.back_to_front(view.eye(), |polygon| add_blended(&geometry.blended[polygon]));
-        // Movers have no place in the tree, so theirs follow by distance.
+        // Movers have no place in the BSP, so their blended polygons follow the level's, sorted by distance.
         let distance = |to_world: &Affine3A, Bounds { min, max }| {
             to_world.transform_point3(min.midpoint(max)).distance(view.eye())
         };
@@ -180,7 +180,7 @@ impl Scene {
         }
     }
 
-    /// What holds those of a batch's triangles that face a view.
+    /// The smallest window that holds those of a batch's triangles that face a view.
     fn window_of(&self, batch: &Batch, view: &View, to_world: Affine3A) -> Option<ScreenWindow> {
         let (geometry, to_screen) = (&self.geometry, view.to_screen());
         let triangles =

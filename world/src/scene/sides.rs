@@ -15,7 +15,7 @@ use crate::collision::{BACK, FRONT};
 use crate::geometry::{Bounds, Plane};
 use crate::stored::PolyFlags;
 
-/// This keeps the work linear in a bad file. Further mirrors and warps are plain surfaces.
+/// This limit keeps the work linear in a bad file. Further mirrors and warps are drawn as plain surfaces.
 const MOST_OPENINGS: usize = 4096;
 
 /// What sides must share to be drawn together.
@@ -27,7 +27,7 @@ pub(super) struct BatchKey {
     pub animated_layer: Option<u32>,
 }
 
-/// How a sheet is drawn, wherever it is no opening.
+/// How a surface is drawn wherever it is not an opening.
 #[derive(Clone, Copy)]
 struct SurfaceStyle {
     flags: PolyFlags,
@@ -42,13 +42,13 @@ pub(super) struct Side {
     pub face: u32,
     pub material: u32,
     pub is_back: bool,
-    /// Into [`Sides::pieces`], and past their end for a whole face.
+    /// An index into [`Sides::pieces`], or `u32::MAX` for a whole face.
     piece: u32,
 }
 
 #[derive(Default)]
 pub(super) struct Sides {
-    /// Each list is in the faces' order.
+    /// The opaque and masked sides, each list in the faces' order.
     pub solid: FxHashMap<BatchKey, Vec<Side>>,
     pub blended: Vec<(BatchKey, Side)>,
     /// What is left of faces that others partly cover.
@@ -119,7 +119,7 @@ struct Builder<'a, 'b> {
 }
 
 impl<'a> Builder<'a, '_> {
-    /// None for a sheet that is never seen.
+    /// Works out a surface's material and draw state. Returns `None` for a surface that is never seen.
     fn style(&mut self, surface: &FaceSurface, index: u32) -> Option<SurfaceStyle> {
         let (mut flags, has_warps) = (surface.flags, self.has_warps);
         flags.set(PolyFlags::UNLIT, self.light.mapping(index, Default::default()).is_none());
@@ -184,7 +184,8 @@ impl<'a> Builder<'a, '_> {
             if side == BACK && !is_two_sided && !is_warp {
                 continue;
             }
-            // What is blended lies on top of a mirror or a warp. All else stands in for a view that is missing.
+            // A blended texture is drawn on top of a mirror's or a warp's view. An opaque one, and any on a
+            // backdrop, shows only when the view is missing.
             let is_own_drawn = is_visible && (side == FRONT || is_two_sided);
             let stands_in = style.state.blend == Blend::Opaque || matches!(opening, Some(Opening::Sky(_)));
             let through = opening.and_then(|opening| self.number_of(opening)).map(|number| DrawState {
@@ -215,7 +216,7 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
-    /// `plane` faces the side.
+    /// Returns the sky, warp or mirror that one side of a face shows, if any. `plane` faces that side.
     fn opening(&self, face: &Face, side: usize, flags: PolyFlags, plane: Plane) -> Option<Opening> {
         let (near, far) = (face.zones[side], face.zones[1 - side]);
         match self.source.zone(near).sky {

@@ -9,12 +9,14 @@ use crate::frame::{Rect, View};
 use crate::geometry::{Bounds, Plane};
 use crate::stored::MAX_ZONES;
 
-/// An eye this near to a portal's plane may have its near plane on the far side.
+/// An eye this near to a portal's plane may have its near plane on the far side, so both zones count as wholly
+/// visible.
 const NEAR_PORTAL: f32 = 4.0;
-/// Windows are widened by this share of half the screen, against rounding.
+/// Windows are widened by this share of half the screen, to allow for rounding.
 const SLACK: f32 = 0.01;
 
-/// A part of the screen, which runs from -1 to 1 each way.
+/// A rectangle of the screen through which something is seen. Unlike a [`Rect`], it is in clip space: from -1 to 1
+/// each way, with Y upward.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct ScreenWindow {
     min: Vec2,
@@ -24,7 +26,7 @@ pub(crate) struct ScreenWindow {
 impl ScreenWindow {
     pub(crate) const SCREEN: Self = Self { min: Vec2::NEG_ONE, max: Vec2::ONE };
 
-    /// The least that holds what is in sight of a convex polygon.
+    /// The smallest window that holds the visible part of a convex polygon.
     pub(super) fn around(corners: &[Vec3], to_screen: Affine3A) -> Option<Self> {
         let corners: Outline = corners.iter().map(|&corner| to_screen.transform_point3(corner)).collect();
         let ahead = in_front(&corners, Plane::new(Vec3::Z, 0.01));
@@ -35,7 +37,7 @@ impl ScreenWindow {
         window.intersection(Self::SCREEN)
     }
 
-    /// From left to right.
+    /// The window mirrored from left to right.
     pub(super) fn flipped(self) -> Self {
         Self { min: self.min.with_x(-self.max.x), max: self.max.with_x(-self.min.x) }
     }
@@ -58,7 +60,7 @@ impl ScreenWindow {
         min.cmplt(max).all().then_some(Self { min, max })
     }
 
-    /// The planes, facing inward, of the frustum through it.
+    /// The four planes, facing inward, of the frustum through this window.
     pub(super) fn frustum(self, to_screen: Affine3A) -> Frustum {
         let (min, max) = (self.min - SLACK, self.max + SLACK);
         let sides = [[1.0, 0.0, -min.x], [-1.0, 0.0, max.x], [0.0, 1.0, -min.y], [0.0, -1.0, max.y]]
@@ -69,7 +71,7 @@ impl ScreenWindow {
     }
 }
 
-/// A plane in each row, so that all four are tested at once.
+/// Four planes, one in each row of a matrix, so that all are tested at once.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Frustum(Mat4);
 
@@ -89,7 +91,7 @@ struct Portal {
     corners: Outline,
 }
 
-/// Every polygon between two zones that can be seen through, whatever its flags call it.
+/// Every polygon between two zones that can be seen through, whether or not it is flagged as a portal.
 #[derive(Default)]
 pub(super) struct Portals(Vec<Portal>);
 
@@ -104,7 +106,8 @@ impl Portals {
         }
     }
 
-    /// For each zone, the window that holds all that can be seen of it by a view that starts in these zones.
+    /// For each zone, the window that holds all that a view can see of it. `zones` has a bit for each zone that the
+    /// view starts in.
     pub(super) fn windows(&self, view: &View, zones: u64) -> [Option<ScreenWindow>; MAX_ZONES] {
         if zones & 1 != 0 {
             return [Some(view.window); MAX_ZONES];
@@ -121,10 +124,11 @@ impl Portals {
             }
         }
 
-        // Polygons that face zone 0 lie within invisible or masked solids, and no portal leads to them.
+        // Zone 0 is always visible, because polygons that face it lie within invisible or masked solids, and no
+        // portal leads there.
         let mut windows: [_; MAX_ZONES] =
             std::array::from_fn(|zone| ((zones | 1) >> zone & 1 != 0).then_some(view.window));
-        // Windows only grow, and only to edges that portals have, so this ends.
+        // Windows only grow, and only to edges that portals have, so this loop ends.
         let mut grew = true;
         while std::mem::take(&mut grew) {
             for &(from, to, opening) in &openings {

@@ -8,7 +8,8 @@ pub(crate) use self::mpeg::MpegFrame;
 pub use self::mpeg::{MpegLayer, at_accepted_bit_rate};
 use crate::stored::{self, pcm_sample_bytes, wav_chunk, wav_format, wav_number};
 
-/// All that is to be heard at one moment. It is a state and no list of changes, so a mixer may skip any.
+/// All that is to be heard at one moment. It is a whole state and not a list of changes, so a mixer may skip any
+/// soundscape.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Soundscape {
@@ -16,71 +17,72 @@ pub struct Soundscape {
     pub voices: Vec<Voice>,
     /// The music, and the tail of a song that has been reported as finished.
     pub songs: Vec<Song>,
-    /// That of the listener's zone. It takes the music too.
+    /// The reverb of the listener's zone, which applies to the music too.
     pub reverb: Option<Reverb>,
-    /// How often the game has gone to another time. When it changes, nothing that is playing is in its place.
+    /// How often the game has jumped in time, by a rewind, a restore or an undo. When the count changes, a mixer
+    /// must find every position anew.
     pub jumps: u32,
 }
 
 /// One playing of a sound, in mono.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Voice {
-    /// Differs from that of any other voice or song of the run.
+    /// An id that no other voice or song of the run has.
     pub id: u64,
-    /// A `Sound`.
+    /// The `Sound` object that is played.
     pub sound: Asset,
-    /// Real seconds since it started.
+    /// Real seconds since the voice started.
     pub age: f32,
-    /// Seconds of the recording that have been played, earlier laps included.
+    /// Seconds of the recording that have been played, earlier loops included.
     pub position: f64,
-    /// Whether it starts again at its end.
+    /// Whether the sound starts again at its end.
     pub loops: bool,
-    /// Whether it has ended or been cut off, at `position`.
+    /// Whether the voice has ended or been cut off, at `position`.
     pub has_ended: bool,
-    /// From 0 to 1, with distance and the volume setting taken in.
+    /// The volume from 0 to 1, after distance and the volume setting are applied.
     pub gain: f32,
-    /// From 0, left, to 1, right. The two sides get the roots of `1 - pan` and `pan`.
+    /// The pan, from 0 for left to 1 for right. The two sides get the square roots of `1 - pan` and `pan`.
     pub pan: f32,
-    /// Multiplies the recording's rate.
+    /// The factor on the recording's sample rate.
     pub pitch: f32,
 }
 
 impl Voice {
-    /// For how many seconds a voice that has ended is still listed. It is longer than any run of ticks between
-    /// two drawn frames, so no sound is lost there.
+    /// A voice that has ended stays listed for this many seconds. That is longer than any run of ticks between two
+    /// drawn frames, so the mixer misses no short sound.
     pub const LINGER: f32 = 0.4;
 }
 
 /// One playing of a piece of music.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Song {
-    /// Differs from that of any other voice or song of the run.
+    /// An id that no other voice or song of the run has.
     pub id: u64,
-    /// A `Music`.
+    /// The `Music` object that is played.
     pub music: Asset,
-    /// Where in a tracker module's order of patterns it started.
+    /// The position in a tracker module's order of patterns at which the song started.
     pub section: u8,
-    /// Seconds played, earlier laps included.
+    /// Seconds of the music that have been played, earlier loops included.
     pub position: f64,
-    /// Whether it starts again at its end.
+    /// Whether the music starts again at its end.
     pub loops: bool,
-    /// From 0 to 1, with the fade and the volume settings taken in.
+    /// The volume from 0 to 1, after the fade and the volume settings are applied.
     pub gain: f32,
 }
 
 /// A zone's echoes.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Reverb {
-    /// Of the echoes, from 0 to 1.
+    /// The volume of the echoes, from 0 to 1.
     pub gain: f32,
-    /// They lose what is above this many hertz.
+    /// The frequency, in hertz, above which the echoes are filtered out.
     pub cutoff: f32,
     /// Each tap's delay in seconds, and its gain.
     pub taps: [(f32, f32); 6],
 }
 
 impl Reverb {
-    /// In seconds.
+    /// The longest delay that a tap may have, in seconds.
     pub const LONGEST_DELAY: f32 = 0.34;
 }
 
@@ -88,7 +90,7 @@ impl Reverb {
 #[derive(Debug, Clone)]
 pub struct Recording {
     file: Vec<u8>,
-    /// Of an MPEG stream, or 0 if that is not stored.
+    /// The decoded length of an MPEG stream, or 0 if the package does not store it.
     decoded_bytes: i32,
     loops: bool,
 }
@@ -99,18 +101,18 @@ pub struct Recording {
 pub enum Coding<'a> {
     /// Interleaved samples: unsigned bytes, or signed little-endian pairs of bytes.
     Pcm {
-        /// 1 or 2.
+        /// The bytes in a sample: 1 or 2.
         sample_bytes: usize,
         /// The samples.
         data: &'a [u8],
     },
     /// MPEG audio.
     Mpeg {
-        /// That of the first frame.
+        /// The layer of the first frame.
         layer: MpegLayer,
         /// The whole frames.
         frames: Vec<&'a [u8]>,
-        /// Which of each channel's decoded samples are played. It may reach past the stream's end.
+        /// The range of each channel's decoded samples that is played. It may reach past the stream's end.
         played: std::ops::Range<usize>,
     },
     /// Anything else, which should be a tracker module.
@@ -129,17 +131,17 @@ impl Recording {
         Ok(Self { decoded_bytes: sound.words[5], loops: sound.loops(package.version()), file: sound.data })
     }
 
-    /// Whether it is a sound that repeats until it is stopped.
+    /// Whether this is a sound that repeats until it is stopped.
     pub fn loops(&self) -> bool {
         self.loops
     }
 
-    /// In seconds. Zero if it is empty, or neither a WAV nor MPEG layer I or II.
+    /// The length in seconds. It is zero if the file is empty, or is neither a WAV nor MPEG layer I or II.
     pub fn duration(&self) -> f32 {
         stored::audio_seconds(&self.file, self.decoded_bytes)
     }
 
-    /// Samples a second, and channels. A tracker module has neither.
+    /// The sample rate and the number of channels. A tracker module has neither.
     pub fn rate_and_channels(&self) -> Option<(u32, usize)> {
         let (rate, channels) = match wav_format(&self.file) {
             Some(format) => (wav_number::<4>(format, 4)?, wav_number::<2>(format, 2)? as usize),
@@ -148,12 +150,12 @@ impl Recording {
         ((1..=384_000).contains(&rate) && (1..=2).contains(&channels)).then_some((rate, channels))
     }
 
-    /// Whether it holds something, and that is neither a WAV of plain samples nor MPEG audio that the games play.
+    /// Whether the file has contents that are neither a WAV of plain samples nor MPEG audio that the games play.
     pub fn is_of_unknown_format(&self) -> bool {
         !self.file.is_empty() && pcm_sample_bytes(&self.file).is_none() && MpegFrame::at(&self.file).is_none()
     }
 
-    /// Its samples, as they are stored.
+    /// The samples, still in their stored coding.
     pub fn coding(&self) -> Coding<'_> {
         if let Some(sample_bytes) = pcm_sample_bytes(&self.file) {
             let data = wav_chunk(&self.file, b"data").unwrap_or_default();

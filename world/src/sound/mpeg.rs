@@ -1,4 +1,4 @@
-//! The frames of MPEG audio, as far as their headers tell of them.
+//! Reads the headers of MPEG audio frames.
 
 use std::borrow::Cow;
 
@@ -11,9 +11,9 @@ const MPEG2_LAYER_II: [usize; 14] = [8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112,
 /// The layers of MPEG audio that HP1 plays.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum MpegLayer {
-    /// The speech of the Dutch release.
+    /// Layer I holds the speech of the Dutch release.
     I,
-    /// All other speech, and the music.
+    /// Layer II holds all other speech, and the music.
     II,
 }
 
@@ -70,7 +70,8 @@ impl MpegFrame {
     }
 }
 
-/// A frame that decodes to the same samples, and that decoders take which hold MPEG-2 to MPEG-1's rules.
+/// Rewrites a frame so that it decodes to the same samples, and is accepted by decoders that hold MPEG-2 to
+/// MPEG-1's rules.
 ///
 /// MPEG-1 forbids layer II in stereo at four low bit rates, and MPEG-2 does not. MPEG-2 has one table of allocations
 /// for all rates, so such a frame can claim the highest rate, and be padded to that length.

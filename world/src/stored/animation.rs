@@ -7,19 +7,19 @@ use super::{FIRST_HP1_VERSION, Sequence};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Animation {
-    /// Matched to a mesh's bones by name.
+    /// The bones, which are matched to a mesh's by name.
     pub bones: Vec<AnimationBone>,
-    /// Each uses the move of the same index.
+    /// The sequences, each of which uses the move of the same index.
     pub sequences: Vec<Sequence>,
     pub keys: Keys,
 }
 
-/// An animation's moves. It is written in the form that it has, so that must suit the version.
+/// An animation's moves. They are written in the form that they have, so that form must suit the package's version.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Keys {
-    /// Before version 70.
+    /// The form before version 70.
     Float(Vec<FloatMove>),
-    /// HP1's. Move by move and track by track, each takes the next run of each pool.
+    /// HP1's form. Move by move and track by track, each track takes the next run of keys from each pool.
     Packed(Vec<Move<PackedTrack>>, PackedKeys),
 }
 
@@ -29,7 +29,7 @@ pub struct Move<Track> {
     pub track_time: f32,
     pub start_bone: i32,
     pub flags: u32,
-    /// Each track's bone. If it is empty, the tracks' bones count up from the start bone.
+    /// Each track's bone. If the list is empty, the tracks' bones count up from `start_bone`.
     pub bones: Vec<i32>,
     pub tracks: Vec<Track>,
 }
@@ -56,7 +56,7 @@ record! {
         pub times: Vec<f32>,
     }
 
-    /// How many keys it takes from each pool, and their scales.
+    /// How many keys a track takes from each pool, and their scales.
     #[derive(Debug, Clone, Copy, PartialEq, Default)]
     pub struct PackedTrack {
         pub flags: u32,
@@ -71,9 +71,9 @@ record! {
     pub struct PackedKeys {
         /// A quaternion's X, Y and Z, each `sin(k * pi / 65534)`.
         pub rotations: Vec<[i16; 3]>,
-        /// In 32,767ths of the track's position scale.
+        /// Each position is in 32,767ths of its track's `position_scale`.
         pub positions: Vec<[i16; 3]>,
-        /// The steps of the track's time scale from one key to the next.
+        /// The time from one key to the next, in steps of the track's `time_scale`.
         pub times: Vec<u8>,
     }
 }
@@ -115,7 +115,7 @@ impl Stored for Animation {
     fn read(reader: &mut Reader) -> Result<Self, Malformed> {
         match reader.version() {
             ..FIRST_HP1_VERSION => Self::read_float(reader),
-            // Which of HP1's versions began to pack its keys is not known.
+            // It is not known which of HP1's versions began to pack keys, so the packed form is tried first.
             FIRST_HP1_VERSION..76 => {
                 let fits =
                     |mut trial: Reader| Self::read_packed(&mut trial).is_ok() && trial.rest().is_empty();

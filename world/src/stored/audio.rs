@@ -5,7 +5,7 @@ use wandwork_package::{Encoding, Lazy, Malformed, NameIndex, Reader, Stored, Wri
 use super::{since, write_since};
 use crate::sound::MpegFrame;
 
-/// The version from which HP1 stores each word of the tail.
+/// For each of the words that follow a sound's data, the first version in which HP1 stores it.
 const SOUND_WORDS: [u16; 7] = [70, 70, 70, 70, 71, 73, 74];
 const MUSIC_WORDS: [u16; 4] = [71, 72, 74, 75];
 
@@ -14,7 +14,8 @@ pub struct Sound {
     /// `wav`, or in HP1 also `mp2`.
     pub format: NameIndex,
     pub data: Vec<u8>,
-    /// HP1's tail, zero where the version lacks a word: loops, is MP2, three of no use, decoded bytes, one more.
+    /// The words that HP1 stores after the data, each zero if the version lacks it: whether the sound loops,
+    /// whether it is MP2, three unused words, the decoded length in bytes, and one more unused word.
     pub words: [i32; 7],
 }
 
@@ -23,7 +24,8 @@ pub struct Music {
     /// A tracker's extension, or in HP1 `mp2`.
     pub format: NameIndex,
     pub data: Vec<u8>,
-    /// HP1's tail, zero where the version lacks a word. The last is the decoded bytes.
+    /// The words that HP1 stores after the data, each zero if the version lacks it. The last is the decoded length
+    /// in bytes.
     pub words: [i32; 4],
 }
 
@@ -52,17 +54,18 @@ macro_rules! stored_with_tail {
 stored_with_tail!(Sound: SOUND_WORDS, Music: MUSIC_WORDS);
 
 impl Sound {
-    /// In seconds. Zero if it is empty, or neither a WAV nor MPEG layer I or II.
+    /// The length in seconds. It is zero if the file is empty, or is neither a WAV nor MPEG layer I or II.
     pub fn duration(&self) -> f32 {
         audio_seconds(&self.data, self.words[5])
     }
 
-    /// Whether it is a WAV file with plain samples of 8 or 16 bits, the only kind that the games play.
+    /// Whether the sound is a WAV file with plain samples of 8 or 16 bits, the only kind of WAV that the games
+    /// play.
     pub fn is_pcm(&self) -> bool {
         pcm_sample_bytes(&self.data).is_some() && self.duration() > 0.0
     }
 
-    /// Whether it repeats until it is stopped, given its package's version.
+    /// Whether the sound repeats until it is stopped, given its package's version.
     pub fn loops(&self, version: u16) -> bool {
         if version >= SOUND_WORDS[0] {
             return self.words[0] != 0;
@@ -99,7 +102,7 @@ pub(crate) fn wav_format(file: &[u8]) -> Option<&[u8]> {
     wav_chunk(file, b"fmt ").filter(|_| file.starts_with(b"RIFF"))
 }
 
-/// None unless it is a WAV file with plain samples of 8 or 16 bits.
+/// The bytes in a sample, or `None` unless the file is a WAV with plain samples of 8 or 16 bits.
 pub(crate) fn pcm_sample_bytes(file: &[u8]) -> Option<usize> {
     let field = |at| wav_number::<2>(wav_format(file)?, at);
     let (1, bits @ (8 | 16)) = (field(0)?, field(14)?) else { return None };

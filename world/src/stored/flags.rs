@@ -6,13 +6,13 @@ bitflags::bitflags! {
     /// A BSP node's flags. Files also hold scratch bits, which are kept.
     #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
     pub struct NodeFlags: u8 {
-        /// It divides space but bounds no solid.
+        /// The node divides space but bounds no solid.
         const NOT_SOLID = 0x01;
-        /// Its polygon is masked.
+        /// The node's polygon is masked.
         const SHOOT_THROUGH = 0x02;
-        /// Its polygon is invisible or a portal.
+        /// The node's polygon is invisible or a portal.
         const SEE_THROUGH = 0x04;
-        /// It was added since the tree was built.
+        /// The node was added after the tree was built.
         const NEW = 0x20;
         const _ = !0;
     }
@@ -28,21 +28,21 @@ bitflags::bitflags! {
         const ENVIRONMENT = 0x10;
         const SEMISOLID = 0x20;
         const MODULATED = 0x40;
-        /// It shows the sky.
+        /// The surface shows the sky, as with `bFakeBackdrop`.
         const BACKDROP = 0x80;
         const TWO_SIDED = 0x100;
         const AUTO_PAN_U = 0x200;
         const AUTO_PAN_V = 0x400;
         const NO_SMOOTH = 0x800;
-        /// In HP1, a pawn can climb it.
+        /// In HP1, a pawn can climb the surface.
         const HIGH_LEDGE = 0x1000;
         const SMALL_WAVY = 0x2000;
-        /// Only lights with `bSpecialLit` fall on it.
+        /// Only lights with `bSpecialLit` fall on the surface.
         const SPECIAL_LIT = 0x10_0000;
         const UNLIT = 0x40_0000;
         const PORTAL = 0x400_0000;
         const MIRROR = 0x800_0000;
-        /// It is blended by its texture's alpha.
+        /// The surface is blended by its texture's alpha.
         const HIGHLIGHTED = 0x1000_0000;
         const _ = !0;
     }

@@ -28,7 +28,7 @@ record! {
         pub glyphs: Vec<Glyph>,
     }
 
-    /// In texels.
+    /// A character's rectangle on its page, in texels.
     #[derive(Debug, Clone, Copy, PartialEq, Default)]
     pub struct Glyph {
         pub x: i32,

@@ -5,7 +5,7 @@ use wandwork_package::{Counted, Encoding, Malformed, ObjectRef, Reader, Terminat
 record! {
     #[derive(Debug, Clone, PartialEq, Default)]
     pub struct Level {
-        /// By slot. Most slots may be none, and an actor may be listed twice.
+        /// The actors by slot. Most slots may be None, and an actor may be listed twice.
         pub actors: Vec<ObjectRef> as Counted,
         pub url: Url,
         pub model: ObjectRef,
@@ -15,7 +15,7 @@ record! {
         pub first_deleted: ObjectRef,
         /// The editor's notes.
         pub text_blocks: [ObjectRef; 16],
-        /// Keys and values.
+        /// What travels with the players, as keys and values.
         pub travel: Vec<(String, String)> as Pairs,
     }
 
@@ -39,7 +39,7 @@ record! {
         pub end: ObjectRef,
         pub radius: i32,
         pub height: i32,
-        /// 1 walk, 2 fly, 4 swim, 8 jump, 16 door, 32 special, 64 players only.
+        /// The sum of these bits: 1 walk, 2 fly, 4 swim, 8 jump, 16 door, 32 special, 64 players only.
         pub flags: i32,
         pub pruned: u8,
     }
@@ -61,7 +61,7 @@ impl Encoding<Vec<String>> for Texts {
     }
 }
 
-/// Before version 63, all the keys come first and then all the values.
+/// Encodes a list of keys and values. Before version 63, all the keys come first and then all the values.
 struct Pairs;
 
 impl Encoding<Vec<(String, String)>> for Pairs {

@@ -8,9 +8,10 @@ use super::{BoundingBox, PolyFlags, Primitive, Sphere};
 record! {
     #[derive(Debug, Clone, PartialEq, Default)]
     pub struct Mesh {
-        /// Around all of its frames.
+        /// The bounds around all of the mesh's frames.
         pub primitive: Primitive,
-        /// Frame after frame. Signed fields: X in bits 0 to 10, Y in 11 to 21, Z in 22 to 31.
+        /// The packed points, frame after frame. Each has three signed fields: X in bits 0 to 10, Y in 11 to 21, Z
+        /// in 22 to 31.
         pub vertices: Vec<u32> as Lazy,
         pub triangles: Vec<Triangle> as Lazy,
         pub sequences: Vec<Sequence>,
@@ -19,7 +20,7 @@ record! {
         pub primitive_again: Primitive,
         /// Triangle indices.
         pub links: Vec<i32> as Lazy,
-        /// None where the actor supplies the skin.
+        /// The textures by slot. A slot is None where the actor supplies the skin.
         pub textures: Vec<ObjectRef>,
         pub frame_boxes: Vec<BoundingBox>,
         pub frame_spheres: Vec<Sphere>,
@@ -37,7 +38,7 @@ record! {
     #[derive(Debug, Clone, Copy, PartialEq, Default)]
     pub struct Triangle {
         pub vertices: [u16; 3],
-        /// In 256ths of the texture.
+        /// The texture coordinates, in 256ths of the texture.
         pub uvs: [[u8; 2]; 3],
         pub material: Material,
     }
@@ -61,12 +62,12 @@ record! {
 
     #[derive(Debug, Clone, Copy, PartialEq, Default)]
     pub struct Notify {
-        /// From 0 to 1 within the sequence.
+        /// When the function is called, from 0 to 1 within the sequence.
         pub time: f32,
         pub function: NameIndex,
     }
 
-    /// A mesh whose faces take the place of its triangles, and can be thinned out.
+    /// A mesh with levels of detail, whose faces take the place of its base's triangles.
     #[derive(Debug, Clone, PartialEq, Default)]
     pub struct LodMesh {
         pub mesh: Mesh,
@@ -76,10 +77,11 @@ record! {
         pub wedge_collapse: Vec<u16>,
         pub wedges: Vec<Wedge>,
         pub materials: Vec<Material>,
-        /// Never drawn; the first holds the weapon. Their corners are vertices, not wedges.
+        /// Faces that are never drawn, of which the first holds the weapon. Their corners are vertices, not wedges.
         pub special_faces: Vec<Face>,
         pub model_vertices: i32,
-        /// These come first in each frame, and a wedge's vertex does not count them.
+        /// The number of vertices that come first in each frame, for the special faces. A wedge's vertex index does
+        /// not count them.
         pub special_vertices: i32,
         pub largest_scale: f32,
         pub hysteresis: f32,
@@ -100,15 +102,15 @@ record! {
     #[derive(Debug, Clone, Copy, PartialEq, Default)]
     pub struct Wedge {
         pub vertex: u16,
-        /// In 256ths of the texture.
+        /// The texture coordinates, in 256ths of the texture.
         pub uv: [u8; 2],
     }
 
-    /// Its space is mirrored in Y.
+    /// A mesh that is skinned to bones. Its space is mirrored in Y.
     #[derive(Debug, Clone, PartialEq, Default)]
     pub struct SkeletalMesh {
         pub lod: LodMesh,
-        /// Unreliable: use the wedges.
+        /// These wedges are unreliable in real files: use those of `lod`.
         pub float_wedges: Vec<FloatWedge>,
         /// The bind pose, which wedges index.
         pub points: Vec<Vec3>,
@@ -116,7 +118,7 @@ record! {
         pub bones: Vec<Bone>,
         /// For each bone: its first weight, how many it has, and two unused numbers.
         pub weight_ranges: Vec<[u16; 4]>,
-        /// Each a point and its weight, out of 65,535.
+        /// Each entry is a point's index and its weight, out of 65,535.
         pub weights: Vec<[u16; 2]>,
         /// For each weight, the point in that bone's space.
         pub local_points: Vec<Vec3>,
@@ -138,18 +140,18 @@ record! {
     pub struct Bone {
         pub name: NameIndex,
         pub flags: u32,
-        /// Its conjugate turns the bone's space into its parent's.
+        /// The conjugate of this rotation takes the bone's space to its parent's.
         pub rotation: Quat,
         pub position: Vec3,
         pub length: f32,
         pub size: Vec3,
-        /// Unreliable.
+        /// The number of children, which is unreliable in real files.
         pub children: i32,
         pub parent: i32,
     }
 }
 
-/// Nothing before version 65, which has one number; a list after it.
+/// Encodes `Mesh::texture_lod`, which is absent before version 65, one number in version 65, and a list afterwards.
 struct TextureLod;
 
 impl Encoding<Vec<f32>> for TextureLod {

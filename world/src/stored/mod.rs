@@ -47,7 +47,7 @@ pub enum NativeData {
     Model(Box<Model>),
     Polys(Polys),
     Palette(Palette),
-    /// Plain, or procedural with its state in its tags.
+    /// A plain texture, or a procedural one whose state is in its tags.
     Texture(Texture),
     FireTexture(Texture, Vec<Spark>),
     Font(Font),
@@ -103,7 +103,7 @@ impl NativeData {
         Ok(None)
     }
 
-    /// Writes it in the form of the writer's version. The tags must have been written first.
+    /// Writes the data in the form of the writer's version. The tags must have been written first.
     pub fn write(&self, writer: &mut Writer) {
         match self {
             Self::Level(level) => level.write(writer),

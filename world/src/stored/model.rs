@@ -17,18 +17,18 @@ pub struct Model {
     pub primitive: Primitive,
     /// Where version 61 keeps the tables from `vectors` to `zones`. [`Model::load`] fetches them.
     pub parts: ModelParts,
-    /// Directions.
+    /// The directions that surfaces use as normals and texture axes.
     pub vectors: Vec<Vec3>,
-    /// Positions.
+    /// The positions that vertices and surfaces refer to.
     pub points: Vec<Vec3>,
-    /// The first is the root.
+    /// The BSP's nodes, of which the first is the root.
     pub nodes: Vec<Node>,
     pub surfaces: Vec<Surface>,
     /// Entries that no node uses may hold anything.
     pub vertices: Vec<NodeVertex>,
     pub shared_sides: i32,
     pub zones: Vec<Zone>,
-    /// What a mover is drawn from. A level's are the editor's leftovers.
+    /// The `Polys` object from which a mover is drawn. In a level's model it holds only the editor's leftovers.
     pub polys: ObjectRef,
     pub lightmaps: Vec<Lightmap>,
     pub shadow_bits: Vec<u8>,
@@ -36,7 +36,7 @@ pub struct Model {
     /// For each hull: node indices, -1, then the bits of six floats that bound it.
     pub hull_words: Vec<i32>,
     pub leaves: Vec<Leaf>,
-    /// Lists of light actors, each ended by none.
+    /// Lists of light actors, each ended by None.
     pub lights: Vec<ObjectRef>,
     /// Whether space is open before any node says otherwise: true of a brush, false of a level.
     pub root_outside: bool,
@@ -52,11 +52,11 @@ pub struct ModelParts {
 }
 
 record! {
-    /// Its pairs hold the back, then the front.
+    /// A node of the BSP. Each pair of values holds the one for the back side, then the one for the front.
     #[derive(Debug, Clone, Copy, PartialEq)]
     pub struct Node {
         pub plane: Plane,
-        /// The zones in its subtree.
+        /// A bit for each zone in the node's subtree.
         pub zone_mask: u64,
         pub flags: NodeFlags,
         pub first_vertex: i32 as Compact,
@@ -80,7 +80,7 @@ record! {
         pub flags: PolyFlags,
         /// The point at which texture coordinates are `pan`.
         pub base: i32 as Compact,
-        /// This and the two axes index the vectors.
+        /// The normal, as an index into the model's vectors. So are the two texture axes.
         pub normal: i32 as Compact,
         pub u_axis: i32 as Compact,
         pub v_axis: i32 as Compact,
@@ -98,7 +98,7 @@ record! {
 
     #[derive(Debug, Clone, Copy, PartialEq, Default)]
     pub struct Zone {
-        /// Its `ZoneInfo`. With none, the `LevelInfo` stands in.
+        /// The zone's `ZoneInfo`. If it is None, the `LevelInfo` stands in.
         pub actor: ObjectRef,
         pub connected: u64,
         pub visible: u64,
@@ -107,23 +107,24 @@ record! {
     /// A grid of lumels on a surface. Only the shadows are stored.
     #[derive(Debug, Clone, Copy, PartialEq, Default)]
     pub struct Lightmap {
-        /// Where its masks start in the shadow bits: one for each light, in rows of whole bytes.
+        /// Where the lightmap's masks start in the shadow bits. There is a mask for each light, in rows of whole
+        /// bytes.
         pub first_byte: i32,
         /// The first lumel's texture coordinates, before the surface's own pan.
         pub pan: Vec3,
         pub size: [i32; 2] as CompactPair,
         /// Texels to a lumel.
         pub scale: [f32; 2],
-        /// Where its list starts in the lights.
+        /// Where the lightmap's list of lights starts in [`Model::lights`].
         pub first_light: i32,
     }
 
     #[derive(Debug, Clone, Copy, PartialEq, Default)]
     pub struct Leaf {
         pub zone: i32 as Compact,
-        /// Where the list of the lights that reach it starts.
+        /// Where the list of the lights that reach the leaf starts in [`Model::lights`].
         pub permeating_lights: i32 as Compact,
-        /// Where the list of its fog lights starts.
+        /// Where the list of the leaf's fog lights starts in [`Model::lights`].
         pub volumetric_lights: i32 as Compact,
         pub visible_zones: u64,
     }
@@ -193,7 +194,7 @@ impl Model {
         Ok(model)
     }
 
-    /// Its stored box or, where that is marked invalid as a level's is, the box around its points.
+    /// The model's stored box. If that is marked invalid, as a level's is, the box around the model's points.
     pub fn bounds(&self) -> Bounds {
         let BoundingBox { min, max, valid } = self.primitive.bounds;
         let measured = if valid == 0 { Bounds::around(self.points.iter().copied()) } else { None };
@@ -211,7 +212,7 @@ impl Model {
     /// A node, then those that follow it in its plane.
     pub(crate) fn coplanar_chain(&self, first: usize) -> impl Iterator<Item = (usize, &Node)> {
         let entry = |index: usize| Some((index, self.nodes.get(index)?));
-        // Validation rules out a loop only among the nodes that the root leads to.
+        // Validation rules out a loop only among the nodes that the root leads to, so the walk is bounded too.
         std::iter::successors(entry(first), move |(_, node)| entry(node.coplanar as usize))
             .take(self.nodes.len())
     }

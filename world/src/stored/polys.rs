@@ -24,9 +24,9 @@ pub struct Polygon {
     pub brush: ObjectRef,
     pub texture: ObjectRef,
     pub item_name: NameIndex,
-    /// A surface or another polygon.
+    /// The index of a surface or of another polygon.
     pub link: i32,
-    /// Its index in its brush. In a mover it is the index of its lightmap instead.
+    /// The polygon's index in its brush. In a mover it is the index of the polygon's lightmap instead.
     pub brush_polygon: i32,
     pub pan: [i16; 2],
 }

@@ -4,19 +4,19 @@ use wandwork_package::{Lazy, Malformed, Reader, Tag, TagValue, Writer, record};
 
 use super::tag;
 
-/// No texture of these games comes near this, in texels a side.
+/// The longest side that a mip may have, in texels. No texture of these games comes near it.
 const LARGEST_SIDE: i32 = 16384;
 
 record! {
     #[derive(Debug, Clone, PartialEq, Default)]
     pub struct Palette {
-        /// RGBA, normally 256 of them. The alpha is unreliable.
+        /// The colours as RGBA, normally 256 of them. Their alpha is unreliable.
         pub colours: Vec<[u8; 4]>,
     }
 
     #[derive(Debug, Clone, PartialEq, Default)]
     pub struct Mip {
-        /// Rows from the top. Empty in a procedural texture.
+        /// The texels, in rows from the top. A procedural texture has none.
         pub data: Vec<u8> as Lazy,
         pub width: i32,
         pub height: i32,
@@ -30,14 +30,14 @@ record! {
         pub kind: u8,
         pub heat: u8,
         pub position: [u8; 2],
-        /// Their meaning depends on the kind.
+        /// The bytes A to D, whose meaning depends on the kind.
         pub parameters: [u8; 4],
     }
 }
 
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Texture {
-    /// From the largest down, in the format of the tag `Format`.
+    /// The mips from the largest down, in the format of the tag `Format`.
     pub mips: Vec<Mip>,
     /// A second chain, in the format of the tag `CompFormat`. There is one only if the tag `bHasComp` is true.
     pub compressed: Option<Vec<Mip>>,
@@ -87,7 +87,7 @@ pub enum TextureFormat {
     Dxt5,
 }
 
-/// Why a texture's texels cannot be had.
+/// Why a texture's texels cannot be decoded.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BadTexture {
@@ -102,7 +102,7 @@ pub enum BadTexture {
 impl TryFrom<u8> for TextureFormat {
     type Error = BadTexture;
 
-    /// From the value of the tag `Format` or `CompFormat`.
+    /// Converts the value of the tag `Format` or `CompFormat`.
     fn try_from(number: u8) -> Result<Self, BadTexture> {
         use TextureFormat::*;
         let formats = [Paletted, Bgra7, Rgb565, Dxt1, Bgr8, Bgra8, Dxt3, Dxt5];
@@ -133,7 +133,7 @@ pub struct Image {
 }
 
 impl Mip {
-    /// The bytes that hold its texels.
+    /// The bytes that hold the mip's texels.
     pub(crate) fn texels(&self, format: TextureFormat) -> Result<&[u8], BadTexture> {
         let (side, bytes) = format.block();
         let blocks =
@@ -143,7 +143,8 @@ impl Mip {
         length.and_then(|length| self.data.get(..length)).ok_or(bad)
     }
 
-    /// Decodes it. A palette's alpha is ignored: with `masked`, index 0 is clear black and the rest are opaque.
+    /// Decodes the mip. A palette's alpha is ignored: with `masked`, index 0 is clear black, and all else is
+    /// opaque.
     pub fn to_rgba(
         &self,
         format: TextureFormat,

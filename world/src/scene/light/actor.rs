@@ -18,22 +18,22 @@ const PALETTE_GAIN: f32 = 0.001_823;
 /// Hue, saturation and brightness, as actors store them. Saturation 255 is white.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub struct Hsv {
-    /// Red at 0, green at 85, blue at 170.
+    /// The hue: red at 0, green at 85, blue at 170.
     pub hue: u8,
-    /// The pure hue at 0.
+    /// The saturation: the pure hue at 0, and white at 255.
     pub saturation: u8,
-    /// Black at 0.
+    /// The brightness, which is black at 0.
     pub brightness: u8,
 }
 
 impl Hsv {
-    /// Red, green and blue in display space. Full brightness gives 0.821.
+    /// Converts to red, green and blue in display space, by retail's formula. Full brightness gives 0.821.
     pub fn to_rgb(self) -> Vec3 {
         let value = 1.4 * f32::from(self.brightness) / 255.0;
         self.tint() * (0.7 * value / (value.sqrt() + 0.01)).clamp(0.0, 1.0)
     }
 
-    /// Its hue and saturation alone.
+    /// The colour of the hue and saturation alone, without the brightness.
     pub fn tint(self) -> Vec3 {
         let hue = f32::from(self.hue);
         let pure = match self.hue {
@@ -48,9 +48,9 @@ impl Hsv {
 /// A light actor's fields. The enums keep the numbers that scripts give them.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Light {
-    /// The same from tick to tick, and unique among a frame's lights.
+    /// An id that stays the same from tick to tick, and is unique among a frame's lights.
     pub id: u32,
-    /// The actor's export in the map, if it has one, by which lightmaps name it.
+    /// The actor's export in the map, if it has one. Lightmaps list their lights by this reference.
     pub actor: ObjectRef,
     /// `Location`.
     pub location: Vec3,
@@ -72,13 +72,14 @@ pub struct Light {
     pub cone: u8,
     /// `bSpecialLit`.
     pub special: bool,
-    /// It has `bDynamicLight`, or neither `bStatic` nor `bNoDelete`: it lights all in range, through walls.
+    /// Whether the actor has `bDynamicLight`, or neither `bStatic` nor `bNoDelete`. Such a light reaches everything
+    /// in range, through walls.
     pub dynamic: bool,
-    /// Its `Skin`'s palette, which the two palette types run through.
+    /// The palette of the actor's `Skin`, which the two palette light types run through.
     pub palette: Option<Arc<[[u8; 4]]>>,
-    /// The share of its `LifeSpan` that is over, for the type that runs through its palette once.
+    /// The share of the actor's `LifeSpan` that is over, for the light type that runs through its palette once.
     pub life_spent: f32,
-    /// `VolumeRadius`. At 0 it makes no fog.
+    /// `VolumeRadius`. At 0 the light makes no fog.
     pub fog_radius: u8,
     /// `VolumeBrightness`.
     pub fog_brightness: u8,
@@ -154,7 +155,7 @@ pub(super) mod effect {
 }
 
 impl Light {
-    /// How far it reaches, in world units.
+    /// How far the light reaches, in world units.
     pub fn world_radius(&self) -> f32 {
         RADIUS_UNIT * (f32::from(self.radius) + 1.0) * self.draw_scale.max(1.0)
     }
@@ -163,18 +164,19 @@ impl Light {
         1.0 / (1.0 - f32::from(self.radius_inner) / 256.0)
     }
 
-    /// Whether time alone changes it.
+    /// Whether the light changes with time alone, by its type or its effect.
     pub(super) fn is_animated(&self) -> bool {
         matches!(self.kind, kind::PULSE..=kind::STROBE | kind::SUBTLE_PULSE | kind::PALETTE_LOOP)
             || self.kind != kind::NONE && matches!(self.effect, effect::TORCH_WAVER..=effect::FAST_WAVE)
     }
 
-    /// The share of its cycle that has passed.
+    /// The share of the light's cycle that has passed.
     pub(super) fn turns(&self, time: LightTime) -> f32 {
         cycle(time, self.period.into(), self.phase) as f32
     }
 
-    /// Its colour at full brightness, and the share of that which it gives.
+    /// Returns the light's colour at full brightness, and the share of that colour which it gives at `time`. Each
+    /// type's curve is retail's.
     pub(super) fn tint_and_level(&self, time: LightTime) -> (Vec3, f32) {
         let wave = || libm::sinf(TAU * self.turns(time));
         let mut tint = Hsv { brightness: 255, ..self.colour }.to_rgb();
@@ -214,7 +216,8 @@ pub(super) struct LightTime(f64);
 
 impl LightTime {
     pub(super) const START: Self = Self(0.0);
-    /// What retail does once a frame is done this often, and so are lightmaps.
+    /// Effects that retail advances once a frame advance this many times a second, and lightmaps follow at the same
+    /// rate. The rate is our choice.
     const RATE: f64 = 30.0;
 
     pub(super) fn at(seconds: f32) -> Self {
@@ -225,12 +228,13 @@ impl LightTime {
         self.0
     }
 
-    /// The number of steps of the fixed clock. A little is added, since ticks fall on the steps' very edges.
+    /// The number of steps of that fixed clock. Ticks fall exactly on the steps' edges, so a little is added
+    /// against rounding.
     pub(super) fn step(self) -> u32 {
         (self.0 * Self::RATE + 0.05) as u32
     }
 
-    /// The start of its step.
+    /// The time at which the current step began.
     pub(super) fn stepped(self) -> Self {
         Self(f64::from(self.step()) / Self::RATE)
     }

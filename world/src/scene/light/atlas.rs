@@ -10,10 +10,10 @@ use crate::stored::Image;
 
 pub(super) const PAGE_WIDTH: usize = 1024;
 const PAGE_HEIGHT: usize = 4096;
-/// In lumels a side, without the border. The editor stops at 256.
+/// The longest side that a lightmap may have, in lumels and without its border. The editor stops at 256.
 pub(super) const LARGEST_TILE: i32 = PAGE_WIDTH as i32 - 2;
 
-/// The corner of a tile's border.
+/// Where a lightmap lies in the atlas: the top left corner of its border.
 #[derive(Clone, Copy, Default)]
 pub(super) struct AtlasSlot {
     pub page: u16,
@@ -23,7 +23,7 @@ pub(super) struct AtlasSlot {
 
 struct Shelf {
     height: usize,
-    /// Into [`AtlasLayout::order`].
+    /// The shelf's range of [`AtlasLayout::order`].
     tiles: Range<usize>,
 }
 
@@ -69,7 +69,7 @@ impl AtlasLayout {
         Self { slots, order, pages }
     }
 
-    /// Makes the pages. `paint` sums the tile with the given index, and returns its grid.
+    /// Makes the pages. `bake_tile` sums the lights of the tile with the given index, and returns its grid.
     pub(super) fn fill<'a>(
         &self,
         bake_tile: impl Fn(&mut LightAccumulator, usize) -> &'a LumelGrid + Sync,
@@ -92,7 +92,7 @@ impl AtlasLayout {
                     .map_while(|shelf| Some((shelf, rest.split_off_mut(..shelf.height * PAGE_WIDTH)?))),
             );
         }
-        // Handed out in order, the tallest first, so that no thread is left with a long job at the end.
+        // Shelves are handed out tallest first, so that no thread is left with a long job at the end.
         bands.into_iter().par_bridge().for_each_init(
             LightAccumulator::default,
             |accumulator, (shelf, rows)| {

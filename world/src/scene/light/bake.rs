@@ -6,7 +6,7 @@ use super::intensity::{EvaluatedLight, LumelOffsets, UNMASKED};
 use crate::collision::Placement;
 use crate::geometry::Bounds;
 
-/// The most that light can multiply a texel by, and what a lumel's 255 stands for.
+/// The most that light can multiply a texel by. A lumel of 255 stands for this factor.
 const BRIGHTEST: f32 = 2.0;
 
 /// Where the lumels of one lightmap lie in the world.
@@ -25,12 +25,12 @@ impl LumelGrid {
     pub(super) const POINT: Self =
         Self { origin: Vec3::ZERO, across: Vec3::X, down: Vec3::Y, normal: Vec3::Z, width: 1, height: 1 };
 
-    /// The bytes of one light's shadow mask.
+    /// The length of one light's shadow mask, in bytes.
     pub(super) fn mask_len(&self) -> usize {
         self.width.div_ceil(8) * self.height
     }
 
-    /// With a lumel to spare on each side.
+    /// The box around the grid, with a lumel to spare on each side.
     pub(super) fn bounds(&self) -> Bounds {
         let (across, down) = (self.across * (self.width - 1) as f32, self.down * (self.height - 1) as f32);
         let centre = self.origin + (across + down) / 2.0;
@@ -38,7 +38,7 @@ impl LumelGrid {
         Bounds { min: centre - extent, max: centre + extent }
     }
 
-    /// From a brush into the world.
+    /// Transforms the grid from its brush's space into the world.
     pub(super) fn placed(&self, placement: Placement) -> Self {
         let to_world = placement.to_world();
         Self {
@@ -51,15 +51,15 @@ impl LumelGrid {
     }
 }
 
-/// Red, green and blue for each run of four lumels.
+/// The summed red, green and blue of each run of four lumels.
 pub(super) type Sums = Vec<[Vec4; 3]>;
 
-/// A lightmap being summed. Its buffers serve one map after another.
+/// Sums the lights of a lightmap. Its buffers are reused for one lightmap after another.
 #[derive(Default)]
 pub(super) struct LightAccumulator {
     sums: Sums,
     runs_per_row: usize,
-    /// A mask blurred along its rows: a byte a lumel, from 0 to 4.
+    /// The current shadow mask, blurred along its rows. Each lumel is a byte from 0 to 4.
     blurred: Vec<u64>,
 }
 
@@ -74,13 +74,14 @@ impl LightAccumulator {
         &self.sums
     }
 
-    /// Goes on from earlier sums of the same grid.
+    /// Continues from earlier sums of the same grid.
     pub(super) fn resume(&mut self, grid: &LumelGrid, sums: &Sums) {
         self.runs_per_row = grid.width.div_ceil(4);
         self.sums.clone_from(sums);
     }
 
-    /// Adds a lamp through its shadow mask, which has a bit a lumel.
+    /// Adds a light through its shadow mask, which has one bit for each lumel. With no mask it adds [`UNMASKED`] of
+    /// the light everywhere.
     pub(super) fn add(&mut self, grid: &LumelGrid, evaluated: &EvaluatedLight, mask: Option<&[u8]>) {
         let words_per_row = grid.width.div_ceil(8);
         self.blurred.clear();
@@ -133,7 +134,7 @@ impl LightAccumulator {
         }
     }
 
-    /// Appends a row of the mask, blurred by 1 2 1 with its ends repeated.
+    /// Appends a row of the mask to `blurred`, filtered with the weights 1, 2, 1 and with its ends repeated.
     fn blur_row(&mut self, row: &[u8], width: usize) {
         let last_bit = 1 << ((width - 1) % 8);
         let mut before = row[0] & 1;
@@ -149,7 +150,7 @@ impl LightAccumulator {
         }
     }
 
-    /// Writes the map into `rows` of an atlas from `column` on, with a border that repeats its edges.
+    /// Writes the lightmap into `rows` of an atlas from `column` on, with a border that repeats its edges.
     pub(super) fn store(&self, grid: &LumelGrid, rows: &mut [[u8; 4]], stride: usize, column: usize) {
         for (row, sums) in self.sums.chunks_exact(self.runs_per_row).enumerate() {
             let line = &mut rows[(row + 1) * stride + column..][..grid.width + 2];
@@ -174,7 +175,7 @@ impl LightAccumulator {
     }
 }
 
-/// Each bit of a byte, as a byte of a word.
+/// For each byte, the word that has each of its bits in a byte of its own.
 const SPREAD: [u64; 256] = {
     let mut table = [0; 256];
     let mut bits = 1;
@@ -185,7 +186,7 @@ const SPREAD: [u64; 256] = {
     table
 };
 
-/// Four lumels as RGBA bytes.
+/// Converts four lumels to RGBA bytes.
 #[inline]
 fn pack(channels: [Vec4; 3]) -> [[u8; 4]; 4] {
     // Adding 2^23 leaves the rounded value in the low bits, and unlike a cast it needs no range check.

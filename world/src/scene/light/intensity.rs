@@ -7,11 +7,12 @@ use glam::{Vec3, Vec4};
 
 use super::actor::{Light, LightTime, effect};
 
-/// Lights count this many times over. The binary reads as 4, but 2 matches a retail capture.
+/// Every light's colour is multiplied by this. Retail's binary reads as 4, but 2 matches a capture of the retail
+/// game.
 const LIGHT_GAIN: f32 = 2.0;
-/// How much of a light arrives when nothing records its shadows.
+/// The share of a light that arrives where no shadow mask is stored for it.
 pub(super) const UNMASKED: f32 = 0.5;
-/// How far a searchlight's beam spreads, as one less the cosine of its half angle. A guess.
+/// How far a searchlight's beam spreads, as 1 minus the cosine of its half angle. The value is a guess.
 const SEARCHLIGHT_CONE: f32 = 0.125;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -25,7 +26,7 @@ enum Incidence {
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Effect {
     None,
-    /// Each lumel keeps a random share, and never less than `least`.
+    /// Each lumel keeps a random share of the light, never less than `least`.
     Waver {
         least: f32,
         seed: u32,
@@ -34,18 +35,18 @@ enum Effect {
         axis: Vec3,
         cone: f32,
     },
-    /// With its phase, in radians.
+    /// Rings of light that ripple with this phase, in radians.
     Wave(f32),
     Shell,
     Cylinder,
 }
 
-/// A [`Light`] with its constants worked out.
+/// A [`Light`] evaluated at one time, ready to be applied to lumels.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct EvaluatedLight {
     pub location: Vec3,
     pub radius: f32,
-    /// What it adds to a texel's multiplier at full intensity. Negative for a dark light.
+    /// What the light adds to a texel's multiplier at full intensity. It is negative for a dark light.
     pub colour: Vec3,
     pub special: bool,
     effect: Effect,
@@ -59,36 +60,36 @@ const CYLINDER: u32 = 5;
 #[derive(Debug, Clone, Copy, PartialEq, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct DynamicLight {
-    /// In the world.
+    /// The position in the world.
     pub location: Vec3,
-    /// How far it reaches.
+    /// How far the light reaches, in world units.
     pub radius: f32,
-    /// What it adds to a texel's multiplier at full intensity. Negative for a dark light.
+    /// What the light adds to a texel's multiplier at full intensity. It is negative for a dark light.
     pub colour: Vec3,
-    /// What multiplies its falloff.
+    /// The factor on the light's falloff, from HP1's `LightRadiusInner`.
     pub boost: f32,
-    /// The way that a plane light or a spot shines.
+    /// The direction in which a plane light or a spotlight shines.
     pub axis: Vec3,
-    /// The least that a waver leaves, a spot's cone, or a wave's phase.
+    /// The effect's parameter: the least share that a waver leaves, a spotlight's cone, or a wave's phase.
     pub amount: f32,
-    /// 0 none, 1 waver, 2 spot, 3 wave, 4 shell, 5 cylinder.
+    /// The effect: 0 none, 1 waver, 2 spot, 3 wave, 4 shell, 5 cylinder.
     pub effect: u32,
-    /// 0 point, 1 plane, 2 with no incidence.
+    /// How the angle of incidence counts: 0 as from a point, 1 as from a plane, 2 not at all.
     pub source: u32,
-    /// 1 if it falls on special lit surfaces, and no others.
+    /// 1 if the light falls only on special lit surfaces, and 0 if only on the others.
     pub special: u32,
-    /// For a waver.
+    /// The seed of a waver's random numbers.
     pub seed: u32,
 }
 
 impl DynamicLight {
-    /// A cylinder has no ends.
+    /// The radius to cull by. A cylinder of light has no ends, so it reaches across the world.
     pub(super) fn reach(&self) -> f32 {
         if self.effect == CYLINDER { 65536.0 } else { self.radius }
     }
 }
 
-/// The offsets from a lamp to four lumels, in radii.
+/// The offsets from a light to four lumels, in units of the light's radius.
 #[derive(Clone, Copy)]
 pub(super) struct LumelOffsets {
     pub x: Vec4,
@@ -96,16 +97,16 @@ pub(super) struct LumelOffsets {
     pub z: Vec4,
 }
 
-/// A lamp as one plane sees it.
+/// The part of a light's intensity that is the same all over one plane.
 #[derive(Clone, Copy)]
 pub(super) struct Facing {
-    /// The boost times the incidence, which for a point is still to be divided by the distance.
+    /// The boost times the incidence. For a point light it must still be divided by the distance.
     gain: f32,
     point: bool,
 }
 
 impl EvaluatedLight {
-    /// None if it gives no light.
+    /// Evaluates a light at `time`. Returns `None` if it gives no light.
     pub(super) fn new(light: &Light, time: LightTime, level_brightness: f32) -> Option<Self> {
         let forward = light.rotation.axes().x_axis;
         let waver = |least| Effect::Waver { least, seed: time.step() };
@@ -180,7 +181,7 @@ impl EvaluatedLight {
         }
     }
 
-    /// `height` is the lamp's distance from the plane.
+    /// Prepares the light for a plane. `height` is the light's distance from that plane.
     pub(super) fn facing(&self, normal: Vec3, height: f32) -> Facing {
         let incidence = match self.incidence {
             Incidence::Point => height.abs() / self.radius,
@@ -190,7 +191,8 @@ impl EvaluatedLight {
         Facing { gain: self.boost * incidence, point: self.incidence == Incidence::Point }
     }
 
-    /// The intensity, in `0..=1`. `place` numbers the lumels, and seeds the effects that are random.
+    /// The intensity at four lumels, in `0..=1`. `place` identifies the lumels, and seeds the effects that are
+    /// random.
     #[inline]
     pub(super) fn intensity(&self, facing: Facing, at: LumelOffsets, place: u32) -> Vec4 {
         let flat = at.x * at.x + at.y * at.y;
@@ -222,7 +224,7 @@ fn sqrt(squares: Vec4) -> Vec4 {
     Vec4::from_array(squares.to_array().map(f32::sqrt))
 }
 
-/// Four values in `0..1` that depend only on `place`, and so not on the thread that asks.
+/// Four random values in `0..1` that depend only on `place`, and so not on the thread that asks.
 #[inline]
 pub(super) fn noise(place: u32) -> Vec4 {
     let mixed = place.wrapping_mul(0x9E37_79B1);

@@ -1,7 +1,7 @@
-//! A scene's lights as they are now.
+//! Follows a scene's lights as they change from frame to frame.
 //!
-//! A light that lightmaps list keeps its shadows, and its lightmaps are summed again when it has changed and they
-//! are in sight. A dynamic one has no shadows, and is left to the GPU.
+//! A light that lightmaps list keeps its stored shadows, and those lightmaps are summed again when it has changed
+//! and they are in sight. A dynamic light has no shadows, and is left to the GPU.
 
 use std::collections::HashMap;
 
@@ -17,31 +17,31 @@ use crate::geometry::Bounds;
 use crate::scene::{DrawList, Scene};
 use crate::{Frame, View};
 
-/// A light's number in the scene, or with this bit the id of one that the scene lacks.
+/// A light's key is its index in the scene. A light that the scene lacks is keyed by its id with this bit set.
 const SPAWNED: u32 = 1 << 31;
 
-/// A ball of volumetric fog, as a GPU reads it.
+/// A sphere of volumetric fog, as a GPU reads it.
 #[derive(Debug, Clone, Copy, PartialEq, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct FogSphere {
-    /// In the world.
+    /// The centre, in the world.
     pub location: Vec3,
-    /// In world units.
+    /// The radius, in world units.
     pub radius: f32,
-    /// Its light's.
+    /// The colour of the light that makes the fog.
     pub colour: Vec3,
-    /// What multiplies the depth of fog along a ray.
+    /// The factor on the depth of fog along a ray.
     pub density: f32,
-    /// How much it hides of what is behind it. Only X is used.
+    /// How much the fog hides of what is behind it. Only the first element is read; the rest are padding.
     pub opacity: [f32; 4],
 }
 
-/// One light at one moment.
+/// A light's present state, as meshes choose and take it.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct ActiveLight {
     pub key: u32,
     pub mesh: MeshLight,
-    /// `LightBrightness`, by which meshes rank it.
+    /// `LightBrightness`, by which meshes rank lights.
     pub brightness: f32,
     pub special: bool,
     pub dynamic: bool,
@@ -49,22 +49,22 @@ pub(super) struct ActiveLight {
 
 /// Follows one scene's lights from frame to frame.
 pub struct Lighting {
-    /// For each of the scene's lights.
+    /// The state of each of the scene's own lights.
     pub(super) listed: Vec<ActiveLight>,
     pub(super) dynamic: Vec<ActiveLight>,
     time: f32,
     pub(super) number_of_actor: HashMap<ObjectRef, usize>,
     unshadowed: Vec<DynamicLight>,
     fog: Vec<FogSphere>,
-    /// The scene's lights that must be looked at in every frame.
+    /// The scene's lights that must be updated in every frame: animated, dynamic and fog lights.
     always_updated: Vec<usize>,
-    /// Those that the last frame spoke of.
+    /// The scene's lights that the last frame overrode, which must be reset if the next frame does not.
     overridden: Vec<usize>,
     relighter: Relighter,
 }
 
 impl Lighting {
-    /// As the scene was built.
+    /// Starts with the lights as they were when the scene was built.
     pub fn new(scene: &Scene) -> Self {
         let (plan, lights) = (&scene.light, scene.light.lights.iter().enumerate());
         let active =
@@ -90,7 +90,7 @@ impl Lighting {
         }
     }
 
-    /// Takes a frame's time, lights and movers.
+    /// Updates the lights from a frame, and marks the lightmaps that its lights and movers make stale.
     pub fn update(&mut self, scene: &Scene, frame: &Frame) {
         self.time = frame.time;
         self.dynamic.clear();
@@ -107,7 +107,7 @@ impl Lighting {
         own.extend(
             self.always_updated.iter().chain(&before).map(|&number| (number, &scene.light.lights[number])),
         );
-        // The sort is stable, so the frame's word is the one that is kept.
+        // The sort is stable, so the frame's version of a light comes first and is the one that is kept.
         own.sort_by_key(|&(number, _)| number);
         own.dedup_by_key(|&mut (number, _)| number);
 
@@ -147,7 +147,7 @@ impl Lighting {
         active
     }
 
-    /// Sums again the stale lightmaps that a view sees.
+    /// Bakes again the stale lightmaps that a view sees, and adds them to `updates`.
     pub fn relight(&mut self, scene: &Scene, list: &DrawList, updates: &mut LightmapUpdates) {
         self.relighter.relight(scene, list, &self.number_of_actor, updates);
     }

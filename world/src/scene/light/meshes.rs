@@ -12,11 +12,11 @@ use crate::stored::PolyFlags;
 use crate::{MeshInstance, NodeMask};
 
 const MOST_PICKS: usize = 3;
-/// A light that ranks below this share of the first is left out.
+/// A light that ranks below this share of the strongest chosen light is left out.
 const FAINTEST: f32 = 1.0 / 8.0;
 const FADE_SECONDS: f32 = 1.0 / 3.0;
 const FRAMES_BETWEEN_PICKS: u32 = 16;
-/// A mesh that has come this far since its lights were picked takes new ones at once.
+/// A mesh that has moved this far since its lights were chosen takes new ones at once, with no fade.
 const JUMP_DISTANCE: f32 = 256.0;
 const PULSING_GLOW: u8 = 255;
 
@@ -24,17 +24,17 @@ const PULSING_GLOW: u8 = 255;
 #[derive(Debug, Clone, Copy, PartialEq, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct MeshLight {
-    /// In the world.
+    /// The position in the world.
     pub location: Vec3,
-    /// How far it reaches.
+    /// How far the light reaches, in world units.
     pub radius: f32,
-    /// Faded, and negative for a dark light.
+    /// The colour, times the light's fade. It is negative for a dark light.
     pub colour: Vec3,
-    /// What multiplies its falloff.
+    /// The factor on the light's falloff, from HP1's `LightRadiusInner`.
     pub boost: f32,
-    /// The way that a plane light shines.
+    /// The direction in which a plane light shines.
     pub forward: Vec3,
-    /// 0 point, 1 plane, 2 ambient.
+    /// HP1's `LightSource`: 0 point, 1 plane, 2 ambient.
     pub source: u32,
 }
 
@@ -42,18 +42,19 @@ pub struct MeshLight {
 #[derive(Debug, Clone, Copy, PartialEq, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct MeshLighting {
-    /// From its zone and its own glow.
+    /// The ambient light, from the mesh's zone and its `AmbientGlow`.
     pub ambient: Vec3,
-    /// The grey of its unlit faces.
+    /// The grey that multiplies the mesh's unlit faces.
     pub unlit: f32,
-    /// Three and one that is fading out. Those not in use have a radius of 0.
+    /// Up to three chosen lights, and one that is fading out. An unused entry has a radius of 0.
     pub lights: [MeshLight; MOST_PICKS + 1],
 }
 
 type Keys = SmallVec<[u32; MOST_PICKS]>;
 
+/// The lights of one mesh, and how far each has faded in.
 struct ChosenLights {
-    /// The best lights of its leaf that had a clear line to it.
+    /// The strongest lights of the mesh's leaf that had a clear line to it at the last trace.
     in_line: Keys,
     fades: SmallVec<[(u32, f32); 2 * MOST_PICKS]>,
     traced_at: Vec3,
@@ -70,7 +71,7 @@ pub struct MeshLights {
 }
 
 impl MeshLights {
-    /// Starts a frame at this level time. Meshes that the last one did not light are forgotten.
+    /// Starts a frame at this level time. Meshes that were not lit in the last frame are forgotten.
     pub fn begin(&mut self, time: f32) {
         self.picks.retain(|_, picks| picks.last_frame == self.frame);
         self.fade_step = (time - self.time).abs() / FADE_SECONDS;
@@ -78,7 +79,7 @@ impl MeshLights {
         self.time = time;
     }
 
-    /// The light on a mesh, and its zone. In zone 0 it is unlit.
+    /// Returns the light on a mesh, and the mesh's zone. A mesh in zone 0 is drawn unlit.
     pub fn light(&mut self, scene: &Scene, lights: &Lighting, mesh: &MeshInstance) -> (MeshLighting, u8) {
         let (look, zone) = (&mesh.look, scene.bsp.region(mesh.location).zone);
         let unseen = || ChosenLights {

@@ -27,19 +27,20 @@ use super::MoverSource;
 use crate::collision::{Bsp, Placement};
 use crate::stored::{Image, Model};
 
-/// Ambient light counts for this much. The binary reads as 1, but a half matches a retail capture.
+/// Ambient light is multiplied by this. Retail's binary reads as 1, but a half matches a capture of the retail
+/// game.
 const AMBIENT_GAIN: f32 = 0.5;
 
 /// One lightmap under one ambient light.
 struct LightmapTile {
-    /// In the world, or for a mover that is relit in its brush.
+    /// The lumels in world space, or in the brush's space for a mover that is relit as it moves.
     grid: LumelGrid,
-    /// From texture coordinates, before the surface's pan, to lumels: an offset and then a scale.
+    /// The offset and then the scale that take texture coordinates, before the surface's pan, to lumels.
     mapping: [Vec2; 2],
     ambient: Hsv,
-    /// Into [`LightPlan::listed_lights`].
+    /// The tile's range of [`LightPlan::listed_lights`].
     lights: Range<u32>,
-    /// Those that it faces.
+    /// A bit for each zone that the tile faces.
     zones: u64,
     mover: Option<u32>,
     special: bool,
@@ -51,15 +52,16 @@ struct LitMover {
     tiles: Vec<u32>,
 }
 
-/// Every lightmap's lights and its place in the atlas. Geometry needs only this, so it is built during the baking.
+/// Every lightmap's lights and its place in the atlas. The geometry needs only this plan, so it can be built while
+/// the lightmaps are baked.
 pub(super) struct LightPlan {
     lights: Vec<Light>,
     brightness: f32,
-    /// For each light, what the lightmaps are first baked with.
+    /// Each light as the lightmaps are first baked with it, or `None` if it adds nothing to them.
     evaluated_lights: Vec<Option<EvaluatedLight>>,
     is_listed: Vec<bool>,
     number_of_export: Vec<Option<u32>>,
-    /// Lights, each with where its shadow mask starts.
+    /// The lights of all the tiles, each as its index and the offset of its shadow mask.
     listed_lights: Vec<(u32, u32)>,
     movers: Vec<LitMover>,
     tiles: Vec<LightmapTile>,
@@ -77,14 +79,15 @@ pub(super) struct LightMapping {
 }
 
 impl LightMapping {
-    /// From texture coordinates, before the surface's pan, to lumels of the page.
+    /// Converts texture coordinates, before the surface's pan, to lumels of the page.
     pub(super) fn at(&self, texels: Vec2) -> Vec2 {
         (texels - self.offset) * self.scale + self.origin
     }
 }
 
 impl LightPlan {
-    /// None for a sheet with no lightmap, which is drawn unlit.
+    /// Finds a surface's lightmap under this ambient light. Returns `None` for a surface with no lightmap, which is
+    /// drawn unlit.
     pub(super) fn mapping(&self, surface: u32, ambient: Hsv) -> Option<LightMapping> {
         let tiles = &self.tiles_of_surface[surface as usize];
         // A face that only its texture makes two-sided shows its front's light on both sides.
@@ -92,7 +95,7 @@ impl LightPlan {
             *tiles.iter().find(|&&tile| self.tiles[tile as usize].ambient == ambient).or(tiles.first())?;
         let AtlasSlot { page, column, row } = self.layout.slots[tile as usize];
         let [offset, scale] = self.tiles[tile as usize].mapping;
-        // Past the border, to the middle of the first lumel.
+        // Adding 1.5 skips the border and reaches the middle of the first lumel.
         Some(LightMapping { page, origin: Vec2::new(column.into(), row.into()) + 1.5, offset, scale })
     }
 
@@ -112,7 +115,8 @@ impl LightPlan {
         })
     }
 
-    /// Whether one of its lights, as it is now, is lightmaps' business. A dynamic one is only while its shadows fit.
+    /// Whether a light, in its state `now`, is baked into lightmaps. A dynamic light is baked only while it stands
+    /// where its shadows were stored.
     fn is_baked(&self, number: usize, now: &Light) -> bool {
         !now.dynamic || self.is_listed[number] && now.location == self.lights[number].location
     }
@@ -121,7 +125,7 @@ impl LightPlan {
         *self.number_of_export.get(actor.export()?)?
     }
 
-    /// A tile's mover, if that is relit wherever it goes.
+    /// The index of a tile's mover, if that mover is relit wherever it goes.
     fn relit_mover(&self, tile: &LightmapTile) -> Option<usize> {
         tile.mover.map(|mover| mover as usize).filter(|&mover| self.movers[mover].source.relit)
     }
@@ -153,7 +157,7 @@ impl LightmapTile {
         accumulator.start(&self.grid, self.ambient.to_rgb() * AMBIENT_GAIN);
     }
 
-    /// With no shadows, by those of `lights` that lie in front of it.
+    /// Sums the tile of a mover at `placement`, with no shadows, from those of `lights` that lie in front of it.
     fn bake_relit_mover(
         &self,
         accumulator: &mut LightAccumulator,
@@ -172,7 +176,8 @@ impl LightmapTile {
     }
 }
 
-/// A list is cut off here, far beyond any real one, to bound the work that a bad file can ask of a frame.
+/// A leaf's list of lights is cut off at this length, far beyond any real one, to bound the work that a bad file
+/// can ask of a frame.
 const LONGEST_LEAF_LIST: usize = 1024;
 
 /// The lights that reach the leaf that holds a point. In solid space there are none.

@@ -13,10 +13,11 @@ use crate::scene::faces::{FaceSurface, Faces};
 use crate::scene::{BadLightmap, MoverSource, Problem, SceneSource};
 use crate::stored::{Lightmap, MAX_ZONES, Model, PolyFlags};
 
-/// Limits on one scene, over twenty times what large maps need, so that a bad file cannot exhaust time or memory.
+/// This limit and [`MOST_LUMEL_LIGHTS`] are over twenty times what large maps need. They keep a bad file from
+/// exhausting time or memory.
 const MOST_LUMELS: usize = 1 << 26;
 const MOST_LUMEL_LIGHTS: usize = 1 << 31;
-/// What it costs to consider a light, counted in lumels.
+/// The fixed cost of adding a light to a lightmap, counted in lumels.
 const LIGHT_OVERHEAD: usize = 64;
 
 impl LightPlan {
@@ -120,7 +121,7 @@ impl Planner<'_> {
         }
         let (first, special) =
             (self.plan.listed_lights.len(), surface.flags.contains(PolyFlags::SPECIAL_LIT));
-        // With only ambient light, one lumel says it all.
+        // A surface with only ambient light needs just one lumel.
         let plain = LightmapTile {
             grid: LumelGrid::POINT,
             mapping: [Vec2::ZERO; 2],
@@ -147,7 +148,7 @@ impl Planner<'_> {
         })
     }
 
-    /// Lists its lights too. None if no light can ever fall on it.
+    /// Makes a lightmap's grid and appends its lights to the plan. Returns `None` if no light can ever fall on it.
     fn lit_grid(
         &mut self,
         surface: &FaceSurface,
@@ -204,12 +205,13 @@ impl Planner<'_> {
     }
 }
 
-/// In its own model's space.
+/// Works out where a lightmap's lumels lie, in its own model's space.
 fn grid_of(surface: &FaceSurface, lightmap: &Lightmap) -> Result<LumelGrid, BadLightmap> {
     if !lightmap.size.iter().all(|side| (1..=LARGEST_TILE).contains(side)) {
         return Err(BadLightmap::Size);
     }
-    // The axes need not lie in the plane, so stepping along them would leave it.
+    // The texture axes need not lie in the surface's plane, so stepping along them would leave it. The inverse
+    // gives steps that stay in it.
     let from_texels = Mat3::from_cols(surface.axes[0], surface.axes[1], surface.normal).transpose().inverse();
     Ok(LumelGrid {
         origin: surface.base + from_texels * lightmap.pan.with_z(0.0),

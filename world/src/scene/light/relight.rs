@@ -11,45 +11,46 @@ use super::{LightPlan, LightmapTile, leaf_lights};
 use crate::collision::Placement;
 use crate::scene::{DrawList, Scene};
 
-/// New pieces for the pages of [`Scene::lightmaps`], side by side in one picture.
+/// Relit lightmaps for the pages of [`Scene::lightmaps`], packed side by side in one image so that they upload at
+/// once.
 #[derive(Debug, Default)]
 pub struct LightmapUpdates {
     pixels: Vec<[u8; 4]>,
     updates: Vec<LightmapUpdate>,
-    /// Where the next one goes.
+    /// Where in the image the next lightmap goes.
     column: usize,
     row: usize,
 }
 
-/// One lightmap with its border. Pairs are across, then down.
+/// One relit lightmap with its border. Each pair of numbers is across, then down.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct LightmapUpdate {
-    /// The index of its first pixel in [`LightmapUpdates::pixels`].
+    /// The index of the lightmap's first pixel in [`LightmapUpdates::pixels`].
     pub start: usize,
-    /// In lumels.
+    /// The size, in lumels.
     pub size: [u32; 2],
-    /// The page that it belongs in.
+    /// The atlas page that the lightmap belongs in.
     pub page: u32,
-    /// Its corner there.
+    /// The lightmap's top left corner in that page.
     pub corner: [u32; 2],
 }
 
 impl LightmapUpdates {
-    /// The pixels in a row.
+    /// The width of the image, in pixels.
     pub const WIDTH: usize = PAGE_WIDTH;
 
-    /// In rows from the top.
+    /// The image, in rows from the top.
     pub fn pixels(&self) -> &[[u8; 4]] {
         &self.pixels
     }
 
-    /// Where each piece is, and where it belongs.
+    /// Where each lightmap is in the image, and where it belongs in the atlas.
     pub fn updates(&self) -> &[LightmapUpdate] {
         &self.updates
     }
 
-    /// Empties it, and keeps its memory.
+    /// Removes all the lightmaps, and keeps the memory.
     pub fn clear(&mut self) {
         self.pixels.clear();
         self.updates.clear();
@@ -76,16 +77,17 @@ impl LightmapUpdates {
     }
 }
 
+/// Tracks which lightmaps are stale, and bakes them again when they come into sight.
 pub(super) struct Relighter {
     evaluated_lights: Vec<Option<EvaluatedLight>>,
-    /// For each light: whether it has ever changed, and whether it has in this frame.
+    /// For each light, whether it has ever changed. `changed` lists the lights that changed in this frame.
     is_live: Vec<bool>,
     changed: Vec<usize>,
-    /// For each light, found when the first one changes.
+    /// For each light, the tiles that list it. The table is built when a light first changes.
     tiles_of_light: Vec<Vec<u32>>,
     stale: Vec<u32>,
     is_stale: Vec<bool>,
-    /// For a tile that has been relit, the sum of all but its live lights.
+    /// For each tile that has been relit, the sum of the lights that have never changed.
     steady_sums: HashMap<u32, Sums>,
     /// Where each mover was last lit.
     placements: Vec<Placement>,
@@ -130,7 +132,8 @@ impl Relighter {
         self.changed.push(light);
     }
 
-    /// Comes after a frame's lights are set.
+    /// Marks stale the tiles of each relit mover that has moved or whose lights have changed. Call it after a
+    /// frame's lights are set.
     pub(super) fn follow_movers(
         &mut self,
         scene: &Scene,
@@ -194,7 +197,7 @@ impl Relighter {
         let plan = &scene.light;
         let Self { evaluated_lights, is_live, accumulator, steady_sums, .. } = self;
         let tile = &plan.tiles[number as usize];
-        // Taking light away stops at black, so its place in the order matters.
+        // A dark light clamps the sum at black, so the order of lights matters and the cached sums cannot be used.
         if plan
             .listed(tile)
             .any(|(light, _)| evaluated_lights[light].is_some_and(|evaluated| evaluated.is_dark()))

@@ -5,10 +5,10 @@ use wandwork_package::{Asset, Install, ObjectRef, Tag, TagValue};
 use super::{TextureError, TextureResult};
 use crate::stored::{self, Mip, NativeData, Palette, Spark};
 
-/// Palettes of earlier packages have no alpha.
+/// Palettes have an alpha from this package version on.
 const PALETTE_ALPHA_VERSION: u16 = 66;
 
-/// A tag that it lacks is zero, as in the classes' defaults.
+/// A texture's decoded export. A tag that it lacks reads as zero, as in the classes' defaults.
 pub(super) struct TextureExport<'a> {
     pub install: &'a Install,
     pub asset: Asset,
@@ -19,7 +19,8 @@ pub(super) struct TextureExport<'a> {
 
 impl<'a> TextureExport<'a> {
     pub(super) fn read(install: &'a Install, asset: Asset) -> TextureResult<Self> {
-        // Only a class of a game's own needs its package opened to learn what it extends.
+        // The class's own name is tried first, since only a class of the game's own needs its package opened to
+        // learn what it extends.
         let read = |ancestry: &[String]| {
             asset.decode(|reader| {
                 let tags = reader.prelude(asset.export().flags)?.tags;
@@ -58,7 +59,7 @@ impl<'a> TextureExport<'a> {
         if let Some(&TagValue::Float(float)) = self.tag(name) { float } else { 0.0 }
     }
 
-    /// The first elements of an array of structs that are eight bytes each.
+    /// Reads the first `count` elements of an array of structs that are eight bytes each.
     pub(super) fn records(&self, name: &str, count: usize) -> Vec<[u8; 8]> {
         let mut records = vec![[0; 8]; count];
         for tag in

@@ -1,4 +1,4 @@
-//! Makes pictures: mips, other sizes, those of PNG files, and stand-ins for textures that are absent.
+//! Image helpers: making mips, resizing, reading PNG files, and making placeholders for absent textures.
 
 use glam::{Vec2, Vec3, Vec4};
 
@@ -9,8 +9,8 @@ use crate::stored::Image;
 pub(super) const PLACEHOLDER_SIDE: u32 = 64;
 pub(super) const PLACEHOLDER_LEVELS: u32 = PLACEHOLDER_SIDE.ilog2() + 1;
 
-/// Faint tiles in a muted colour that depends on `name`, so that shapes and light can be read.
-/// Masked, it is a grille.
+/// Makes the mips of a placeholder: faint tiles, so that shapes and light can still be read, in a muted colour that
+/// depends on `name`. A masked placeholder is a grille.
 pub(super) fn placeholder(name: &str, masked: bool) -> Vec<Image> {
     let step = |hash: u32, byte: u8| (hash ^ u32::from(byte.to_ascii_lowercase())).wrapping_mul(0x0100_0193);
     let [.., tone, _, hue] = name.bytes().fold(0x811c_9dc5, step).wrapping_mul(0x9e37_79b1).to_le_bytes();
@@ -23,7 +23,7 @@ pub(super) fn placeholder(name: &str, masked: bool) -> Vec<Image> {
     }))
 }
 
-/// The image, and each halving of it down to one texel.
+/// Returns the image, followed by each halving of it down to one texel.
 pub(super) fn with_mips(image: Image) -> Vec<Image> {
     let half = |last: &Image| {
         (last.width.max(last.height) > 1)
@@ -32,7 +32,7 @@ pub(super) fn with_mips(image: Image) -> Vec<Image> {
     std::iter::successors(Some(image), half).collect()
 }
 
-/// Filtered as a repeating texture is.
+/// Resizes an image with bilinear filtering that wraps at the edges, as a repeating texture does.
 pub(super) fn resized(image: &Image, width: u32, height: u32) -> Image {
     if (image.width, image.height) == (width, height) {
         return image.clone();

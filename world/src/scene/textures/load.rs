@@ -13,10 +13,10 @@ use crate::stored::{BadTexture, Mip, Palette, PolyFlags, TextureFormat};
 
 const LARGEST_PROCEDURAL_SIDE: i32 = 1024;
 const MOST_FRAMES: usize = 256;
-/// How many procedural textures may lie behind one another.
+/// The longest chain of procedural textures in which each is the source of the last.
 const DEEPEST_SOURCE: u32 = 3;
 
-/// A texture's booleans that add a flag wherever it is used.
+/// The boolean tags of a texture, each with the flag that it adds wherever the texture is used.
 const FLAG_TAGS: [(&str, PolyFlags); 11] = [
     ("bInvisible", PolyFlags::INVISIBLE),
     ("bMasked", PolyFlags::MASKED),
@@ -35,7 +35,7 @@ const FLAG_TAGS: [(&str, PolyFlags); 11] = [
 pub(super) type Overlays = [Option<(Arc<Package>, ObjectRef)>; 2];
 
 impl Texture {
-    /// The texture with this path, or what replaces it, or else a placeholder.
+    /// Loads the texture with this path, or the PNG file that replaces it, or else a placeholder.
     pub(crate) fn load(
         install: &Install,
         path: String,
@@ -79,7 +79,8 @@ impl Loader<'_> {
         self.problems.push(Problem { object, cause: cause.into() });
     }
 
-    /// A chain ends at a null link, at one that it has been through, or at a bad picture.
+    /// Loads a texture with its `AnimNext` chain. The chain ends at a link to None, at a texture that it already
+    /// holds, or at a bad texture.
     fn animated(&mut self, first: TextureExport) -> TextureResult<Texture> {
         let (mut next, mut seen) = (first.linked("AnimNext"), vec![first.asset.clone()]);
         let animation = first.animation(AnimationKind::Frames(Vec::new()));
@@ -108,7 +109,7 @@ impl Loader<'_> {
         Ok(texture)
     }
 
-    /// One picture of a chain, which may be procedural.
+    /// Loads one texture without its `AnimNext` chain. The texture may still be procedural.
     fn still(&mut self, object: TextureExport) -> TextureResult<Texture> {
         let flags = FLAG_TAGS.iter().filter(|(name, _)| object.flag(name)).map(|&(_, flag)| flag).collect();
         let draw_scale = Some(object.float("DrawScale")).filter(|scale| scale.is_normal()).unwrap_or(1.0);
@@ -125,7 +126,8 @@ impl Loader<'_> {
         Ok(Texture { flags, span, draw_scale, texels: Arc::new(texels) })
     }
 
-    /// From `Textures/Package.Group.Name.png`, or the same without the group.
+    /// Loads a texture's replacement from `Textures/Package.Group.Name.png`, or from the same name without the
+    /// group.
     fn replacement(&mut self, path: &str) -> Option<Texels> {
         let (package, name) = (path.split_once('.')?.0, path.rsplit_once('.')?.1);
         let files = [format!("Textures/{path}.png"), format!("Textures/{package}.{name}.png")];
@@ -150,7 +152,8 @@ impl TextureExport<'_> {
         TextureAnimation { kind, rates, prime_count: self.byte("PrimeCount") }
     }
 
-    /// What makes its palette indices, be it procedural or not, and the palette that they are for.
+    /// Returns the generator of this texture's palette indices, procedural or not, and the palette that they are
+    /// for.
     fn generator(&self, depth: u32) -> TextureResult<(Generator, Palette)> {
         let first = self.first_mip()?;
         let own_palette = || TextureResult::Ok(self.palette()?.ok_or(BadTexture::NoPalette)?);
@@ -208,7 +211,8 @@ impl TextureExport<'_> {
     }
 }
 
-/// The run of mips that a GPU can hold, that halve in size and that have all their texels. It is never empty.
+/// Keeps the run of mips that a GPU can hold, that halve in size and that have all their texels. The result is
+/// never empty.
 fn usable_chain(
     mut mips: Vec<Mip>,
     format: u8,

@@ -19,18 +19,18 @@ pub use self::sets::TextureSet;
 pub(super) use self::sets::{TextureSlot, Textures};
 use crate::stored::{Image, Mip, Palette, PolyFlags, TextureFormat};
 
-/// What every GPU offers, in texels a side.
+/// The longest side, in texels, that every GPU supports.
 const LARGEST_SIDE: u32 = 8192;
 /// A placeholder repeats after this many texels, as most real textures do.
 const PLACEHOLDER_SPAN: f32 = 256.0;
 
 type TextureResult<T> = Result<T, TextureError>;
 
-/// A picture that has been found and checked. A [`Library`](crate::Library) loads those of actors.
+/// A texture that has been found and checked. A [`Library`](crate::Library) loads the textures of actors.
 #[derive(Clone)]
 pub struct Texture {
     flags: PolyFlags,
-    /// The texture coordinates after which it repeats.
+    /// The texture coordinates after which the texture repeats: its size times its `DrawScale`.
     span: Vec2,
     draw_scale: f32,
     texels: Arc<Texels>,
@@ -47,15 +47,15 @@ enum Texels {
 /// Where a paletted texture's alpha comes from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Alpha {
-    /// It is opaque.
+    /// The texture is opaque.
     None,
     /// Index 0 is a hole.
     Masked,
-    /// From its palette.
+    /// The alpha is the palette's.
     Palette,
 }
 
-/// A texture as one kind of face uses it: a masked one needs a copy with holes.
+/// A texture together with its source of alpha. Masked faces need a layer of their own, with holes.
 #[derive(Debug, Clone)]
 pub struct TextureLayer {
     texels: Arc<Texels>,
@@ -63,7 +63,7 @@ pub struct TextureLayer {
 }
 
 impl TextureLayer {
-    /// Its mips, from the largest down. If it moves, they are its first picture.
+    /// Decodes the mips, from the largest down. An animated texture gives its first picture.
     pub fn decode(&self) -> Vec<Image> {
         match &*self.texels {
             Texels::Stored { mips, format, palette } => {
@@ -83,7 +83,7 @@ impl TextureLayer {
         }
     }
 
-    /// What renews its picture, if it is animated, procedural or scripted.
+    /// Makes an animator, if the texture is animated, procedural or scripted.
     pub fn animator(&self) -> Option<Animator> {
         if let Texels::Animated(animation) = &*self.texels {
             Some(Animator::new(animation, self.alpha))
@@ -92,7 +92,7 @@ impl TextureLayer {
         }
     }
 
-    /// The width and height of its largest mip, and the number of its mips.
+    /// The width and height of the largest mip, and the number of mips.
     pub fn shape(&self) -> [u32; 3] {
         self.texels.shape()
     }
@@ -125,8 +125,8 @@ impl std::fmt::Debug for Texture {
 }
 
 impl Texture {
-    /// A picture made by the program, which is blended by its alpha whatever the style. If its pixels do not
-    /// fill it, or a side is not from 1 to 8192, it is a placeholder.
+    /// Makes a texture from an image. It is blended by its alpha whatever the style. The result is a placeholder if
+    /// the pixels do not match the size, or if a side is not from 1 to 8192.
     pub fn from_image(image: Image) -> Self {
         let fits = [image.width, image.height].iter().all(|side| (1..=LARGEST_SIDE).contains(side));
         if !fits || image.pixels.len() != (image.width * image.height) as usize {
@@ -137,13 +137,14 @@ impl Texture {
         Self { flags, span, draw_scale: 1.0, texels: Arc::new(Texels::Pixels(vec![image])) }
     }
 
-    /// As [`from_image`](Self::from_image), in white with this alpha: a page of anti-aliased glyphs.
+    /// As [`from_image`](Self::from_image), for a white image with `coverage` as its alpha, such as a page of
+    /// anti-aliased glyphs.
     pub fn from_coverage(width: u32, height: u32, coverage: &[u8]) -> Self {
         let pixels = coverage.iter().map(|&alpha| [255, 255, 255, alpha]).collect();
         Self::from_image(Image { width, height, pixels })
     }
 
-    /// What its booleans add wherever it is used.
+    /// The flags that the texture's booleans, such as `bMasked`, add wherever it is used.
     pub fn flags(&self) -> PolyFlags {
         self.flags
     }
@@ -158,7 +159,7 @@ impl Texture {
         self.draw_scale
     }
 
-    /// Whether its palette carries an alpha, by which the canvas blends it.
+    /// Whether the texture's palette carries an alpha, by which the canvas blends it.
     pub fn has_palette_alpha(&self) -> bool {
         let Texels::Stored { palette: Some(Palette { colours }), .. } = &*self.texels else { return false };
         colours
@@ -166,7 +167,8 @@ impl Texture {
             .is_some_and(|middle| middle[3] != 255 && colours.iter().any(|other| other[3] != middle[3]))
     }
 
-    /// The picture that lies this share of the way through its `AnimNext` chain, held still.
+    /// Returns the still frame that lies `share` of the way through the `AnimNext` chain, or the texture itself if
+    /// it has no chain.
     pub fn frame_at(self: &Arc<Self>, share: f32) -> &Arc<Self> {
         match &*self.texels {
             Texels::Animated(TextureAnimation { kind: AnimationKind::Frames(frames), .. }) => {
@@ -176,12 +178,12 @@ impl Texture {
         }
     }
 
-    /// As one kind of face uses it.
+    /// The texture with one source of alpha, as one kind of face uses it.
     pub fn layer(&self, alpha: Alpha) -> TextureLayer {
         TextureLayer { texels: self.texels.clone(), alpha }
     }
 
-    /// Its mips, from the largest down. If `masked`, palette index 0 is a hole.
+    /// Decodes the mips, from the largest down. If `masked`, palette index 0 is a hole.
     pub fn decode(&self, masked: bool) -> Vec<Image> {
         self.layer(if masked { Alpha::Masked } else { Alpha::None }).decode()
     }

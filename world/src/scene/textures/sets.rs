@@ -11,7 +11,7 @@ use super::{Alpha, Texels, Texture, TextureLayer, images};
 use crate::scene::{Problem, SceneSource};
 use crate::stored::{Image, PolyFlags};
 
-/// What every GPU offers in an array.
+/// The number of layers that every GPU supports in a texture array.
 const MOST_LAYERS: usize = 256;
 const LARGEST_OVERLAY: u32 = 512;
 
@@ -19,13 +19,13 @@ const LARGEST_OVERLAY: u32 = 512;
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct TextureSet {
-    /// Of the largest mip.
+    /// The width of the largest mip.
     pub width: u32,
-    /// Of the largest mip.
+    /// The height of the largest mip.
     pub height: u32,
-    /// Each mip is half the size of the one before, and at least one texel.
+    /// The number of mips. Each is half the size of the one before, and at least one texel.
     pub levels: u32,
-    /// At least one and at most 256.
+    /// The textures, from 1 to 256 of them.
     pub layers: Vec<TextureLayer>,
 }
 
@@ -40,7 +40,7 @@ pub(in crate::scene) struct TextureSlot {
 struct LoadedTexture {
     texture: Texture,
     overlays: Overlays,
-    /// Plain and masked, once a surface has asked for them.
+    /// The slots of the plain and the masked layer, once a surface has asked for each.
     slots: [Option<TextureSlot>; 2],
 }
 
@@ -49,13 +49,13 @@ pub(in crate::scene) struct Textures<'a> {
     install: &'a Install,
     known: FxHashMap<ObjectRef, LoadedTexture>,
     sets: Vec<TextureSet>,
-    /// Macro and detail textures, by path. One that is absent is left out, and not missed.
+    /// The macro and detail textures, by path. An absent one is `None`, and is not reported.
     overlays: Vec<(String, Option<Texture>)>,
     problems: Vec<Problem>,
 }
 
 impl<'a> Textures<'a> {
-    /// It loads those that are `wanted` now, and others when they are asked for.
+    /// Loads the `wanted` textures now. Others are loaded when they are asked for.
     pub(in crate::scene) fn new(
         source: &'a SceneSource,
         install: &'a Install,
@@ -116,7 +116,7 @@ impl<'a> Textures<'a> {
         *self.known(object).slots[usize::from(masked)].insert(slot)
     }
 
-    /// A texture's macro texture and its detail texture, each as its number and the size of its texels.
+    /// Returns a texture's macro texture and its detail texture, each as its layer and the size of its texels.
     pub(in crate::scene) fn overlays(&mut self, object: ObjectRef) -> [Option<(u32, Vec2)>; 2] {
         self.known(object)
             .overlays
@@ -143,7 +143,7 @@ impl<'a> Textures<'a> {
             .map(|((_, texture), number)| (number, texture.span.recip()))
     }
 
-    /// The sets, and one more of the macro and detail textures, which are brought to one size.
+    /// Returns the sets, and one more set of the macro and detail textures, which are resized to one size.
     pub(in crate::scene) fn finish(mut self, problems: &mut Vec<Problem>) -> (Vec<TextureSet>, TextureSet) {
         problems.append(&mut self.problems);
         let found = self.overlays.iter().filter_map(|(_, texture)| texture.as_ref());

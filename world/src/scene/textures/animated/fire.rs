@@ -1,4 +1,4 @@
-//! Fire: sparks plot heat, and a filter spreads and cools it.
+//! `FireTexture`: sparks plot heat, and a filter spreads and cools it.
 
 use std::f32::consts::TAU;
 
@@ -10,11 +10,11 @@ use crate::stored::Spark;
 
 const MOST_SPARKS: usize = 8192;
 
-/// A star shows through heat below this.
+/// In retail, a star shows only through heat below this.
 const FAINT: u8 = 38;
-/// What a falling mote gains in speed at each step.
+/// What a falling particle gains in speed at each step, in 128ths of a texel.
 const GRAVITY: i32 = 3;
-/// The side of the box in which clouds and swarms are born.
+/// The side, in texels, of the box in which the particles of clouds and flocks start.
 const SPAWN_BOX_SIDE: i32 = 32;
 const BOLT_STEPS: u8 = 5;
 
@@ -62,24 +62,24 @@ pub(in crate::scene::textures) struct Fire {
     rng: Random,
 }
 
-/// A spark that another has thrown.
+/// A moving point of heat that a spark has emitted.
 #[derive(Debug, Clone, Copy)]
 struct FireParticle {
     at: IVec2,
-    /// In 128ths of a texel a step.
+    /// The velocity, in 128ths of a texel for each step.
     velocity: IVec2,
     heat: i32,
     warming: i32,
-    /// It dies when its heat leaves these bounds.
+    /// The particle dies when its heat leaves these bounds.
     bounds: (i32, i32),
     life: i32,
     fall: i32,
-    /// In whole texels a step.
+    /// How many whole texels the particle rises at each step.
     rise: i32,
     steering: Steering,
 }
 
-/// Headings have 256 to a turn.
+/// How a particle's heading changes. A full turn is 256.
 #[derive(Debug, Clone, Copy)]
 enum Steering {
     None,
@@ -122,7 +122,7 @@ impl Fire {
         }
     }
 
-    /// The kinds that plot heat themselves.
+    /// Advances a spark of one of the types that plot heat themselves.
     fn plot_spark(&mut self, Spark { kind, heat, position, parameters: [a, b, c, d] }: &mut Spark) {
         let (at, random) = (place_of(*position), self.rng.byte());
         let swing = |angle: u8, reach: u8| i32::from(sine(angle)) * i32::from(reach) / 256;
@@ -159,7 +159,7 @@ impl Fire {
                 *b = b.wrapping_add(*d);
             }
             spark::STARS => self.image.plot(at, *b),
-            // C counts the steps that a flash has left.
+            // The parameter C counts the steps that a flash of lightning has left.
             spark::LINE_LIGHTNING | spark::FADING_LIGHTNING if *c == 0 && random >= *d => {
                 *c = 1 + self.rng.below(BOLT_STEPS.into()) as u8
             }
@@ -180,7 +180,7 @@ impl Fire {
         }
     }
 
-    /// A jagged line, whose heat runs from `start` to `end`.
+    /// Plots a jagged line, whose heat runs from `start` to `end`.
     fn bolt(&mut self, from: IVec2, reach: IVec2, start: u8, end: u8) {
         let steps = reach.abs().max_element().max(1);
         let across = if reach.x.abs() > reach.y.abs() { IVec2::Y } else { IVec2::X };
@@ -194,7 +194,7 @@ impl Fire {
         }
     }
 
-    /// The kinds that throw motes.
+    /// Advances a spark of one of the types that emit particles, and returns this step's particle, if any.
     fn emit_particle(
         &mut self,
         Spark { kind, heat, position, parameters: [a, b, c, d] }: &mut Spark,
@@ -283,7 +283,7 @@ impl FireParticle {
         }
     }
 
-    /// Returns whether it lives on.
+    /// Plots and moves the particle. Returns whether it is still alive.
     fn step(&mut self, image: &mut IndexedImage, rng: &mut Random) -> bool {
         if self.life == 0 || !(self.bounds.0..=self.bounds.1).contains(&self.heat) {
             return false;
@@ -325,6 +325,7 @@ fn sine(angle: u8) -> u8 {
     (127.5 * (1.0 + direction(angle.into()).y)) as u8
 }
 
+/// Retail's fire filter: each texel becomes the mean of four neighbours, less the cooling that `RenderHeat` sets.
 fn filter(image: &mut IndexedImage, heat: u8, rises: bool) {
     let (old, width) = (image.clone(), image.width);
     let (bias, mut wrapped) = (16 - i16::from(255 - heat), vec![0; width + 2]);

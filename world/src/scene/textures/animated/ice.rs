@@ -1,22 +1,22 @@
-//! Ice: one picture seen through another, whose indices are offsets, while one of the two slides.
+//! `IceTexture`: a source is seen through a glass texture, whose indices are offsets, while one of the two slides.
 
 use glam::{DVec2, dvec2};
 
 use super::{Generator, IndexedImage, wrap};
 use crate::scene::textures::export::TextureExport;
 
-/// How long a step counts as, unless the texture follows real time.
+/// The seconds that one step counts as in retail, unless the texture follows real time.
 const STEP: f64 = 1.0 / 120.0;
 
 #[derive(Debug, Clone)]
 pub(in crate::scene::textures) struct Ice {
     pub image: IndexedImage,
-    /// The source, then the glass.
+    /// The generators of `SourceTexture` and of `GlassTexture`.
     behind: Box<[Generator; 2]>,
     moves_glass: bool,
     is_real_time: bool,
     style: u8,
-    /// Texels a second.
+    /// The speed of the slide, in texels a second.
     speed: DVec2,
     frequency: f64,
     amplitude: f64,

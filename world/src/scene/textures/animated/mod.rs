@@ -1,4 +1,4 @@
-//! Textures that change: chains of pictures, and those whose palette indices are computed or painted.
+//! Textures that change: `AnimNext` chains, procedural textures and scripted textures.
 
 mod fire;
 mod ice;
@@ -17,10 +17,12 @@ use super::{Alpha, Texture, coloured, colours, images};
 use crate::Frame;
 use crate::stored::{Image, Palette};
 
-/// One with no `MaxFrameRate` steps every frame in retail. Here it steps this often at most.
+/// A texture with no `MaxFrameRate` steps every frame in retail. Here it steps at most this many times a second,
+/// which is our choice.
 const USUAL_RATE: f32 = 60.0;
 /// A frame may come this many seconds early and still count, so that a steady 60 Hz never skips a step.
 const EARLY: f32 = 0.001;
+/// Retail runs a procedural texture for at least this many steps before it is first shown.
 const LEAST_PRIMING: u8 = 48;
 
 #[derive(Debug, Clone)]
@@ -48,7 +50,7 @@ impl TextureAnimation {
     }
 }
 
-/// Palette indices, in rows from the top. Coordinates wrap.
+/// An image of palette indices, in rows from the top. Coordinates wrap around its edges.
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct IndexedImage {
     pub width: usize,
@@ -65,7 +67,7 @@ impl IndexedImage {
         IVec2::new(self.width as i32, self.height as i32)
     }
 
-    /// To the size of another, by repeating or dropping texels.
+    /// Resizes the image to the size of `like`, by repeating or dropping texels.
     pub(super) fn resized(&self, like: &Self) -> Self {
         let Self { width, height, .. } = *like;
         let index = |at| self.row(at / width * self.height / height)[at % width * self.width / width];
@@ -86,13 +88,14 @@ impl IndexedImage {
     }
 }
 
-/// Sides are powers of two in every real file, which spares a division.
+/// Wraps a coordinate into `0..side`. Sides are powers of two in every real file, which spares a division.
 #[inline]
 fn wrap(at: i32, side: usize) -> usize {
     if side.is_power_of_two() { at as usize & (side - 1) } else { at.rem_euclid(side as i32) as usize }
 }
 
-/// The same bytes on every run.
+/// A small random generator that gives the same bytes on every run. It is apart from script's, so drawing cannot
+/// change a game.
 #[derive(Debug, Clone, Default)]
 struct Random(u32);
 
@@ -102,12 +105,13 @@ impl Random {
         (self.0 >> 24) as u8
     }
 
-    /// From 0 up to `limit`, which it never reaches.
+    /// Returns a number in `0..limit`.
     fn below(&mut self, limit: i32) -> i32 {
         i32::from(self.byte()) * limit / 256
     }
 }
 
+/// Computes the palette indices of a procedural or scripted texture, or of the plain source behind one.
 #[derive(Debug, Clone)]
 pub(super) enum Generator {
     Still(IndexedImage),
@@ -127,7 +131,7 @@ impl Generator {
         }
     }
 
-    /// `seconds` have passed since the last step. Returns whether the field may have changed.
+    /// Advances by one step, `seconds` after the last. Returns whether the image may have changed.
     fn step(&mut self, seconds: f32) -> bool {
         match self {
             Self::Still(_) | Self::Scripted { .. } => return false,
@@ -151,14 +155,15 @@ impl Generator {
     }
 }
 
-/// Keeps one moving texture's state. It advances only when asked, so one that is not seen costs nothing.
+/// Keeps one animated texture's state. It advances only when asked, so a texture that is out of sight costs
+/// nothing.
 #[derive(Debug)]
 pub struct Animator {
     animation: TextureAnimation,
     alpha: Alpha,
-    /// Of a chain.
+    /// The current frame of an `AnimNext` chain.
     frame: usize,
-    /// Real time, or none before it is first drawn.
+    /// The real time at which the texture was last drawn, or `None` before the first time.
     last_drawn: Option<f64>,
     waited: f32,
     since_step: f32,
@@ -169,8 +174,8 @@ impl Animator {
         Self { animation: animation.clone(), alpha, frame: 0, last_drawn: None, waited: 0.0, since_step: 0.0 }
     }
 
-    /// Call it when the texture is drawn. It gives the new mips, if they differ from the last that it gave, and
-    /// always does at first. Further calls at the same real time change nothing.
+    /// Advances the texture; call it whenever the texture is drawn. Returns the new mips on the first call, and
+    /// afterwards whenever they may have changed. Further calls at the same real time change nothing.
     pub fn advance(&mut self, frame: &Frame) -> Option<Vec<Image>> {
         let has_stepped = match self.last_drawn.replace(frame.real_time) {
             None => {

@@ -1,4 +1,4 @@
-//! What script has painted on a scripted texture.
+//! What script has drawn on a `ScriptedTexture`.
 
 use std::sync::Arc;
 
@@ -9,27 +9,27 @@ use crate::Rect;
 use crate::scene::textures::{Texels, Texture};
 use crate::stored::{Palette, TextureFormat};
 
-/// One `RenderTexture`'s work. It starts from the texture's `SourceTexture`.
+/// What one `RenderTexture` event drew. The drawing starts from the texture's `SourceTexture`.
 #[derive(Debug, Clone)]
 pub struct Painting {
     /// The scripted texture's path, as its package spells it.
     pub texture: String,
-    /// In order.
+    /// The tiles and glyphs, in the order in which they were drawn.
     pub strokes: Vec<Stroke>,
 }
 
-/// Copies palette indices, unfiltered, from part of a paletted texture.
+/// One tile or glyph, which copies palette indices, unfiltered, from part of a paletted texture.
 #[derive(Debug, Clone)]
 pub struct Stroke {
-    /// What is copied.
+    /// The texture that is copied from.
     pub texture: Arc<Texture>,
-    /// In the painted texture's texels.
+    /// Where the copy goes, in texels of the scripted texture.
     pub rect: Rect,
-    /// In those of `texture`.
+    /// The part that is copied, in texels of `texture`.
     pub texels: Rect,
     /// Whether index 0 is skipped.
     pub masked: bool,
-    /// Paints the palette's nearest entry to this, in place of what is copied.
+    /// If set, the palette entry nearest to this colour is drawn in place of the copied indices.
     pub colour: Option<[u8; 3]>,
 }
 
@@ -67,7 +67,7 @@ impl Stroke {
     }
 }
 
-/// Never index 0, which may be a hole.
+/// Finds the palette entry nearest to a colour. Index 0 is never chosen, since it may be a hole.
 fn nearest(palette: &Palette, colour: [u8; 3]) -> Option<u8> {
     let distance = |entry: &[u8; 4]| {
         entry.iter().zip(colour).map(|(&a, b)| u32::from(a.abs_diff(b)).pow(2)).sum::<u32>()

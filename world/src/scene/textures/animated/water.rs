@@ -1,4 +1,5 @@
-//! Water: drops stir a field of heights, whose slopes bend another picture or choose a shade.
+//! `WetTexture` and `WaveTexture`: drops stir a field of heights, whose slopes bend a source texture or choose a
+//! shade.
 //!
 //! Retail's tables are unpublished, so this is a plain wave equation that looks much the same.
 
@@ -13,9 +14,9 @@ const STEP: f32 = 1.0 / 30.0;
 const MOST_DROPS: usize = 256;
 /// The `WaveAmp` that leaves slopes as they are.
 const USUAL_AMPLITUDE: f32 = 128.0;
-/// Palette entries to a unit of slope, where there is no picture to bend. A guess.
+/// The palette entries to one unit of slope, where there is no source to bend. The value is a guess.
 const SHADES: f32 = 512.0;
-/// Heights below this are level, which keeps them from decaying into slow subnormal numbers.
+/// This is added to every height, which keeps heights from decaying into slow subnormal numbers.
 const CALM: f32 = 1e-12;
 
 /// The values of a drop's `Type`. Each range of lines runs across, down, and along the two diagonals.
@@ -41,10 +42,11 @@ mod drop_type {
 pub(in crate::scene::textures) struct Water {
     pub image: IndexedImage,
     source: Option<Box<Generator>>,
-    /// Type, depth, X and Y in cells of two texels, and four bytes whose meaning depends on the type.
+    /// Each drop is its type, its depth, X and Y in cells of two texels, and four bytes whose meaning depends on
+    /// the type.
     drops: Vec<[u8; 8]>,
     amplitude: f32,
-    /// Empty until it is primed.
+    /// The height at each texel. The list is empty until the texture is primed.
     heights: Vec<f32>,
     speeds: Vec<f32>,
     waited: f32,
@@ -115,7 +117,8 @@ impl Water {
         }
     }
 
-    /// HP1 uses types 0 to 3, 6, 7, 12 and 16. The rest, and the lines' lengths, are guesses from their names.
+    /// Sets the heights under one drop. HP1 uses only types 0 to 3, 6, 7, 12 and 16. The other types, and the
+    /// lines' lengths, are guesses from their names.
     fn apply_drop(&mut self, drop: usize) {
         let [kind, depth, x, y, _, _, c, d] = &mut self.drops[drop];
         let (mut at, rng) = (2 * ivec2((*x).into(), (*y).into()), &mut self.rng);
@@ -187,7 +190,7 @@ impl Water {
     }
 }
 
-/// Each height of a row, between those to its left and to its right.
+/// Gives each height of a row as `((left, own), right)`, wrapping at the ends.
 fn with_neighbours<'a>(
     row: &[f32],
     wrapped: &'a mut Vec<f32>,
