@@ -1,6 +1,7 @@
 // Rectangles on the screen: tiles, coronas, the flash, and pictures of other views.
 
 const MASKED = 0x2u;
+// Retail's bias toward the sharper mip.
 const LOD_BIAS = -0.5;
 
 @group(2) @binding(0) var picture: texture_2d_array<f32>;

@@ -19,6 +19,11 @@ struct Material {
 const BRIGHTEST_LUMEL = 2.0;
 // This flag travels with the material's flags, in the bit of "not solid", which drawing never reads.
 const FOGGED = 0x8u;
+// Retail shows a detail texture within this distance. Each further layer scales the distance and the texture by the
+// two steps.
+const DETAIL_REACH = 380.0;
+const DETAIL_REACH_STEP = 0.2368;
+const DETAIL_SCALE_STEP = 4.223;
 
 @group(1) @binding(0) var<storage> pan_offsets: PanOffsets;
 @group(1) @binding(1) var<storage> materials: array<Material>;
@@ -130,12 +135,12 @@ fn lit(in: Fragment) -> vec4f {
     if in.layers.w >= 0 {
         // The detail texture is applied up to three times, each finer than the last and seen only from nearer.
         var scale = 1.0;
-        for (var reach = 380.0; reach * in.position.w > 1.0 && scale < 20.0; reach *= 0.2368) {
+        for (var reach = DETAIL_REACH; reach * in.position.w > 1.0 && scale < 20.0; reach *= DETAIL_REACH_STEP) {
             let uv = in.overlay_uvs.zw * scale;
             let fine = textureSampleGrad(overlays, lightmap_sampler, uv, in.layers.w, steps[0].zw * scale, steps[1].zw * scale);
             let share = saturate(100.0 * (reach * in.position.w - 1.0) / 255.0);
             colour = saturate(2.0 * colour * mix(vec3f(128.0 / 255.0), fine.rgb, share));
-            scale *= 4.223;
+            scale *= DETAIL_SCALE_STEP;
         }
     }
     if (in.flags & FOGGED) != 0u {

@@ -35,6 +35,7 @@ struct View {
     fog: array<FogSphere, 32>,
 }
 
+// These are the bits of `PolyFlags`.
 const MASKED = 0x2u;
 const TRANSLUCENT = 0x4u;
 const ENVIRONMENT = 0x10u;
@@ -44,6 +45,7 @@ const AUTO_PAN_V = 0x400u;
 const SMALL_WAVY = 0x2000u;
 const SPECIAL_LIT = 0x100000u;
 const UNLIT = 0x400000u;
+// Retail's bias toward the sharper mip.
 const LOD_BIAS = -0.5;
 
 @group(0) @binding(0) var<uniform> view: View;

@@ -42,7 +42,9 @@ impl Plane {
     }
 }
 
-/// An axis-aligned bounding box (AABB).
+/// An axis-aligned bounding box (AABB), given by its corners.
+///
+/// Code that keeps a box as a centre and an extent has a type of its own, because converting between the two rounds.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Bounds {
     /// The least corner.

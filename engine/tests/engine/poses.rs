@@ -38,7 +38,7 @@ fn blend(earlier: Pose, later: Pose, alpha: f32) -> Pose {
 #[track_caller]
 fn assert_near(rough: &Pose, exact: &Pose) {
     let mut unfolded = Vec::new();
-    MESH.unfold(rough, &mut unfolded).unwrap();
+    MESH.append_gpu_bones(rough, &mut unfolded).unwrap();
     assert_eq!([unfolded.len(), rough.bones().len()], [exact.bones().len(); 2]);
     for ((&[rotation, position], read), exact) in unfolded.iter().zip(rough.bones()).zip(exact.bones()) {
         for bone in

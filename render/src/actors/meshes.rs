@@ -103,7 +103,7 @@ impl Meshes {
             let fits = self.instances.len() < MOST_INSTANCES
                 && mesh.mesh.point_count() <= (MOST_POINTS - self.point_count) as usize;
             let first_bone = self.bones.len();
-            let bounds = mesh.mesh.unfold(&mesh.pose, &mut self.bones);
+            let bounds = mesh.mesh.append_gpu_bones(&mesh.pose, &mut self.bones);
             if fits && bounds.is_some_and(|own| inputs.scene.may_see(inputs.list, world_bounds(mesh, own))) {
                 self.add(inputs, mesh, draws);
             } else {

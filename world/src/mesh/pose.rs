@@ -224,7 +224,7 @@ impl Mesh {
     /// Appends [`Pose::bones`] as a GPU reads them, each a quaternion and a position, and returns the
     /// [`posed_bounds`](Self::posed_bounds). If the pose is not of this skeleton, it appends nothing and returns
     /// `None`.
-    pub fn unfold(&self, pose: &Pose, bones: &mut Vec<[Vec4; 2]>) -> Option<Bounds> {
+    pub fn append_gpu_bones(&self, pose: &Pose, bones: &mut Vec<[Vec4; 2]>) -> Option<Bounds> {
         if pose.mesh().map_or(0, |mesh| mesh.bones.len()) != self.bones.len() {
             return None;
         }

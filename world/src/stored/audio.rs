@@ -15,7 +15,7 @@ pub struct Sound {
     pub format: NameIndex,
     pub data: Vec<u8>,
     /// The words that HP1 stores after the data, each zero if the version lacks it: whether the sound loops,
-    /// whether it is MP2, three unused words, the decoded length in bytes, and one more unused word.
+    /// whether it is MP2, three unused words, the decoded length in bytes, and one more word.
     pub words: [i32; 7],
 }
 

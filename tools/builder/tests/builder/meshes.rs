@@ -132,12 +132,12 @@ fn a_kept_pose_stays_as_it_was_and_unfolds_for_a_gpu() {
         assert_near(pose.bones()[HAND].translation.with_z(0.0), [hand[0], hand[1], 0.0]);
     }
     let mut bones = vec![Default::default()];
-    let bounds = mesh.unfold(&kept, &mut bones).unwrap();
+    let bounds = mesh.append_gpu_bones(&kept, &mut bones).unwrap();
     let [rotation, position] = bones[1 + HAND];
     assert_near(position.truncate(), [40.0, 12.0, 74.0]);
     assert_near(Quat::from_vec4(rotation) * Vec3::X, [0.0, 1.0, 0.0]);
     assert_near(bounds.max, mesh.posed_bounds(&kept).max.into());
-    assert!(mesh.unfold(&Default::default(), &mut bones).is_none() && bones.len() == 4);
+    assert!(mesh.append_gpu_bones(&Default::default(), &mut bones).is_none() && bones.len() == 4);
 }
 
 #[test]
