@@ -5,7 +5,7 @@ use std::sync::Arc;
 use wandwork_package::Install;
 use wandwork_script::{Message, Vm, call};
 
-use crate::Error;
+use crate::error::Error;
 
 /// How a commandlet ended.
 #[derive(Clone, Debug, PartialEq, Eq)]

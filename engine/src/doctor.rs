@@ -8,10 +8,10 @@ use wandwork_script::{Vm, stubs};
 use wandwork_script_format::{Definition, DefinitionKind, Expr, FunctionFlags};
 use wandwork_world::stored::NativeData;
 
-use crate::Error;
-use crate::actors::BINDINGS;
 use crate::engine::Engine;
-use crate::variables::Variables;
+use crate::error::Error;
+use crate::level::BINDINGS;
+use crate::level::variables::Variables;
 
 /// What [`examine`] found. Objects go by their dotted paths.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

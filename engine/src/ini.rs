@@ -2,15 +2,6 @@
 
 use wandwork_package::Install;
 
-use crate::engine::Engine;
-
-impl Engine {
-    /// A value of the game's own ini.
-    pub(crate) fn setting(&mut self, section: &str, key: &str) -> Option<String> {
-        self.vm.settings("System").get(section, key).map(|value| value.trim().to_owned())
-    }
-}
-
 /// Without its dot.
 pub(crate) fn map_extension(install: &Install) -> &str {
     install.defaults().get("URL", "MapExt").unwrap_or("unr").trim()

@@ -20,50 +20,47 @@
 //! # Ok::<(), wandwork_engine::Error>(())
 //! ```
 
-mod actors;
-mod animation;
+mod actions;
 mod arena;
-mod assets;
 mod canvas;
-mod collision;
 mod commandlet;
+mod components;
+mod console;
+pub mod debug;
 mod doctor;
-mod drawing;
-mod effects;
 mod engine;
 mod error;
-mod event_filter;
-mod events;
+mod extract;
 mod game;
+mod hasher;
 mod history;
+mod host;
 mod ini;
 mod input;
 mod level;
-mod mind;
-mod motion;
+mod math;
 mod natives;
-mod physics;
-mod player;
-mod saving;
+mod options;
+mod persistence;
+mod profiler;
+mod replay;
 mod scheduler;
-mod sound;
-mod timing;
-mod tools;
-mod variables;
+mod state;
+mod systems;
+mod viewer;
 
 pub use arena::{ArenaCases, Movement};
 pub use canvas::Cursor;
 pub use commandlet::{Outcome, run_commandlet};
 pub use doctor::{Findings, examine};
 pub use error::Error;
-pub use game::{Game, Options, PlayerReport, Report};
-pub use history::{Glimpse, Moment, Occasion};
-pub use input::{InputEvent, InputScript, InputScriptError, Key, Replay};
-pub use level::Viewer;
-pub use player::Request;
-pub use saving::{Playthrough, SlotFile, Snapshot, Summary};
-pub use scheduler::{Actor, Level, Scheduler, Systems, register_scheduler};
-pub use tools::{
-    Archetype, Call, CallKind, Difference, Inspection, Outline, Place, Profile, QueryCounts, Share, Span,
-};
+pub use game::{Game, Glimpse, Moment, Occasion, PlayerReport, Report};
+pub use input::{InputEvent, InputScript, InputScriptError, Key};
+pub use options::Options;
+pub use persistence::{SlotFile, Snapshot, Summary};
+pub use replay::Replay;
+pub use scheduler::{Actor, Level, Scheduler, register_scheduler};
+pub use state::{Playthrough, Request};
+pub use systems::Systems;
+pub use viewer::Viewer;
 pub use wandwork_script::{Message, MessageKind};

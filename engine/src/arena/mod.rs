@@ -1,7 +1,7 @@
 //! Arena movement: a second way for the player to move, in the manner of the arena shooters.
 //!
 //! The model knows no actor and no script. A [`State`] and a [`Command`] go in, the world answers two
-//! questions, and the new state comes out with what happened. `physics/arena.rs` ties it to a pawn.
+//! questions, and the new state comes out with what happened. `systems/physics/arena.rs` ties it to a pawn.
 //!
 //! Each number says where it is from. *Recovered*: the urt-rs project read it from Urban Terror. *Fitted*:
 //! it matches one observation of theirs. Every other number is our choice.
@@ -201,7 +201,7 @@ impl Contact {
 
 /// The world, as far as the model asks about it.
 pub(crate) trait Surroundings {
-    fn sweep(&self, from: Vec3, way: Vec3) -> Option<Contact>;
+    fn sweep(&self, from: Vec3, delta: Vec3) -> Option<Contact>;
 
     fn is_water(&self, point: Vec3) -> bool;
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::slide::along;
 use super::{FULL_PUSH, Legs, Step, flag};
-use crate::motion::{flat, unit};
+use crate::math::{flat, unit};
 
 /// The share of its speed that is lost in a second: on the ground, and for each level of water.
 const GROUND_FRICTION: f32 = 6.0;
@@ -70,8 +70,8 @@ impl Step<'_> {
         let wish = if keys == Vec3::ZERO {
             Wish { direction: Vec3::NEG_Z, speed: SINKING * self.body.swim_speed }
         } else {
-            let way = unit(self.command.forward) * keys.x + self.rightward() * keys.y + Vec3::Z * keys.z;
-            Wish { direction: unit(way), speed: keys.abs().max_element() * self.body.swim_speed }
+            let delta = unit(self.command.forward) * keys.x + self.rightward() * keys.y + Vec3::Z * keys.z;
+            Wish { direction: unit(delta), speed: keys.abs().max_element() * self.body.swim_speed }
         };
         self.accelerate(wish, WATER_PUSH);
         self.slide_or_step();

@@ -57,9 +57,9 @@ pub(super) struct Finding {
 struct Supplied(State);
 
 impl Surroundings for Supplied {
-    fn sweep(&self, from: Vec3, way: Vec3) -> Option<Contact> {
+    fn sweep(&self, from: Vec3, delta: Vec3) -> Option<Contact> {
         let normal = self.0.ground_normal.normalize_or(Vec3::Z);
-        let (gap, approach) = ((from - self.0.position).dot(normal), -way.dot(normal));
+        let (gap, approach) = ((from - self.0.position).dot(normal), -delta.dot(normal));
         let meets = self.0.has_ground_plane && approach > 1e-4 && gap < approach;
         meets.then(|| Contact { time: (gap / approach).max(0.0), normal, thing: self.0.ground })
     }

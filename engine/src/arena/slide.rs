@@ -4,7 +4,7 @@ use glam::Vec3;
 use smallvec::SmallVec;
 
 use super::{Contact, Step};
-use crate::motion::{flat, is_negligible, unit};
+use crate::math::{flat, is_negligible, unit};
 
 /// A step meets at most this many surfaces.
 const MOST_CONTACTS: usize = 4;
@@ -25,20 +25,20 @@ fn deflected(velocity: Vec3, normals: &[Vec3]) -> Vec3 {
         let crease = move |second: &Vec3| unit(first.cross(*second));
         normals[..index].iter().map(crease).map(|crease| crease * velocity.dot(crease))
     });
-    let is_free = |way: &Vec3| normals.iter().all(|normal| way.dot(*normal) >= -1e-4 * way.length());
+    let is_free = |delta: &Vec3| normals.iter().all(|normal| delta.dot(*normal) >= -1e-4 * delta.length());
     let free = std::iter::once(velocity).chain(faces).chain(creases).filter(is_free);
     free.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default()
 }
 
 impl Step<'_> {
     /// Goes as far as it can, and returns what stopped it.
-    fn advance(&mut self, way: Vec3) -> Option<Contact> {
-        if is_negligible(way) {
+    fn advance(&mut self, delta: Vec3) -> Option<Contact> {
+        if is_negligible(delta) {
             return None;
         }
-        let contact = self.world.sweep(self.state.position, way);
-        self.state.position += way * contact.map_or(1.0, |contact| contact.time);
-        self.outcome.moves.push(way);
+        let contact = self.world.sweep(self.state.position, delta);
+        self.state.position += delta * contact.map_or(1.0, |contact| contact.time);
+        self.outcome.moves.push(delta);
         contact
     }
 
@@ -47,9 +47,9 @@ impl Step<'_> {
         let (wanted, mut seconds) = (self.state.velocity, self.seconds());
         let (mut met, mut has_met_wall) = (SmallVec::<[Vec3; MOST_CONTACTS]>::new(), false);
         while met.len() < MOST_CONTACTS {
-            let way = self.state.velocity * seconds;
-            let parting = met.iter().sum::<Vec3>() * (PARTING * way.length());
-            let Some(contact) = self.advance(way + parting) else { break };
+            let delta = self.state.velocity * seconds;
+            let parting = met.iter().sum::<Vec3>() * (PARTING * delta.length());
+            let Some(contact) = self.advance(delta + parting) else { break };
             seconds *= 1.0 - contact.time;
             has_met_wall |= !contact.is_walkable();
             // A steep slope is a wall to a walker, who could otherwise run up it.

@@ -6,77 +6,53 @@ use std::sync::Arc;
 
 use image::codecs::bmp::BmpDecoder;
 use image::{DynamicImage, ImageDecoder};
-use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 use wandwork_script::Obj;
 use wandwork_world::scene::Texture;
 use wandwork_world::stored::Image;
 
-use super::font::Font;
-use super::typeface::Typeface;
 use crate::engine::Engine;
-use crate::variables::bitmap;
+use crate::level::variables::bitmap;
+use crate::state::{Font, Recipe, Typeface};
 
 /// They are kept for the whole run. HP1 has a few dozen slot pictures and four fonts.
 const MOST_MADE: usize = 256;
 const LARGEST_SIDE: u32 = 1024;
 const HOLE: [u8; 3] = [255, 0, 255];
 
-/// How one is made again in the next level, or after a snapshot.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Recipe {
-    /// By its path in the install.
-    Bitmap(String),
-    Font {
-        face: String,
-        height: i32,
-        is_bold: bool,
-        is_italic: bool,
-    },
+/// The same recipe gives the same object. A file that is absent or is no BMP gives None.
+pub(crate) fn make_asset(engine: &mut Engine, recipe: Recipe) -> Option<Obj> {
+    if let Some(known) = engine.canvas.made.recipes.iter().find(|known| known.1 == recipe) {
+        return Some(known.0);
+    }
+    let class = if matches!(recipe, Recipe::Bitmap(_)) { "Engine.Texture" } else { "Engine.Font" };
+    let class = engine.level.vm.find_class(class).ok()?;
+    let object = engine.level.vm.new_object(class);
+    follow_recipe(engine, object, recipe).map(|()| object)
 }
 
-#[derive(Default)]
-pub(crate) struct MadeAssets {
-    pub(crate) recipes: Vec<(Obj, Recipe)>,
-    /// Stored fonts too.
-    pub(super) fonts: FxHashMap<Obj, Option<Rc<Font>>>,
-}
-
-impl Engine {
-    /// The same recipe gives the same object. A file that is absent or is no BMP gives None.
-    pub(super) fn make(&mut self, recipe: Recipe) -> Option<Obj> {
-        if let Some(known) = self.made.recipes.iter().find(|known| known.1 == recipe) {
-            return Some(known.0);
-        }
-        let class = if matches!(recipe, Recipe::Bitmap(_)) { "Engine.Texture" } else { "Engine.Font" };
-        let class = self.vm.find_class(class).ok()?;
-        let object = self.vm.new_object(class);
-        self.follow_recipe(object, recipe).map(|()| object)
+pub(crate) fn follow_recipe(engine: &mut Engine, object: Obj, recipe: Recipe) -> Option<()> {
+    if engine.canvas.made.recipes.len() >= MOST_MADE || object.is_none() {
+        return None;
     }
-
-    pub(crate) fn follow_recipe(&mut self, object: Obj, recipe: Recipe) -> Option<()> {
-        if self.made.recipes.len() >= MOST_MADE || object.is_none() {
-            return None;
+    match &recipe {
+        Recipe::Font { face, height, is_bold, is_italic } => {
+            let font = Font::of(Typeface::new(face, *height, *is_bold, *is_italic));
+            engine.canvas.made.fonts.insert(object, Some(Rc::new(font)));
         }
-        match &recipe {
-            Recipe::Font { face, height, is_bold, is_italic } => {
-                let font = Font::of(Typeface::new(face, *height, *is_bold, *is_italic));
-                self.made.fonts.insert(object, Some(Rc::new(font)));
+        Recipe::Bitmap(path) => {
+            let bytes =
+                engine.level.vm.install().read(path)?.map_err(|error| engine.level.vm.report(&error)).ok()?;
+            let image =
+                decode(&bytes).map_err(|cause| engine.level.notice(format!("{path}: {cause}"))).ok()?;
+            let sides = [[bitmap::WIDTH, bitmap::CLAMPED_WIDTH], [bitmap::HEIGHT, bitmap::CLAMPED_HEIGHT]];
+            for (variables, side) in sides.into_iter().zip([image.width, image.height]) {
+                variables.into_iter().for_each(|variable| engine.level.write(object, variable, side as i32));
             }
-            Recipe::Bitmap(path) => {
-                let bytes = self.vm.install().read(path)?.map_err(|error| self.vm.report(&error)).ok()?;
-                let image = decode(&bytes).map_err(|cause| self.notice(format!("{path}: {cause}"))).ok()?;
-                let sides =
-                    [[bitmap::WIDTH, bitmap::CLAMPED_WIDTH], [bitmap::HEIGHT, bitmap::CLAMPED_HEIGHT]];
-                for (variables, side) in sides.into_iter().zip([image.width, image.height]) {
-                    variables.into_iter().for_each(|variable| self.write(object, variable, side as i32));
-                }
-                self.assets.add_texture(object, Arc::new(Texture::from_image(image)));
-            }
+            engine.level.assets.add_texture(object, Arc::new(Texture::from_image(image)));
         }
-        self.made.recipes.push((object, recipe));
-        Some(())
     }
+    engine.canvas.made.recipes.push((object, recipe));
+    Some(())
 }
 
 /// It has holes only if its first colour is magenta.

@@ -6,9 +6,11 @@ use glam::Vec2;
 use wandwork_script::{Obj, Str};
 use wandwork_world::{CanvasItem, Rect, Style, Tile};
 
-use super::font::Font;
+use super::{clip_rect, cursor, fonts, origin, read_pair};
 use crate::engine::Engine;
-use crate::variables::canvas;
+use crate::level::LevelState;
+use crate::level::variables::canvas;
+use crate::state::Font;
 
 const SPACE: u16 = b' ' as u16;
 const NEWLINE: u16 = b'\n' as u16;
@@ -67,86 +69,90 @@ impl Pen {
     }
 }
 
-impl Engine {
-    /// `None` for no font or no text.
-    fn pen(&mut self, canvas: Obj, text: Str) -> Option<(Pen, Vec<u16>)> {
-        let text: Vec<u16> = self.vm.text(text).encode_utf16().collect();
-        let font = self.font(self.read(canvas, canvas::FONT)).filter(|_| !text.is_empty())?;
-        Some((Pen { font, spacing: self.pair(canvas, [canvas::SPACE_X, canvas::SPACE_Y]) }, text))
-    }
+/// `None` for no font or no text.
+fn pen_for(engine: &mut Engine, canvas: Obj, text: Str) -> Option<(Pen, Vec<u16>)> {
+    let text: Vec<u16> = engine.level.vm.text(text).encode_utf16().collect();
+    let font =
+        fonts::load_font(engine, engine.level.read(canvas, canvas::FONT)).filter(|_| !text.is_empty())?;
+    Some((Pen { font, spacing: read_pair(&engine.level, canvas, [canvas::SPACE_X, canvas::SPACE_Y]) }, text))
+}
 
-    fn room(&self, canvas: Obj) -> f32 {
-        let is_from_zero = self.read(canvas, canvas::CENTRES) && self.vm.dialect().centres_on_cursor;
-        self.read(canvas, canvas::CLIP_X)
-            - if is_from_zero { 0.0 } else { self.read(canvas, canvas::CURSOR_X) }
-    }
+fn room_left(level: &LevelState, canvas: Obj) -> f32 {
+    let is_from_zero = level.read(canvas, canvas::CENTRES) && level.vm.dialect().centres_on_cursor;
+    level.read(canvas, canvas::CLIP_X) - if is_from_zero { 0.0 } else { level.read(canvas, canvas::CURSOR_X) }
+}
 
-    pub(super) fn measure_line(&mut self, canvas: Obj, text: Str) -> Vec2 {
-        self.pen(canvas, text).map_or(Vec2::ZERO, |(pen, text)| pen.measure(&text))
-    }
+pub(crate) fn measure_line(engine: &mut Engine, canvas: Obj, text: Str) -> Vec2 {
+    pen_for(engine, canvas, text).map_or(Vec2::ZERO, |(pen, text)| pen.measure(&text))
+}
 
-    pub(super) fn measure_wrapped(&mut self, canvas: Obj, text: Str) -> Vec2 {
-        let Some((pen, text)) = self.pen(canvas, text) else { return Vec2::ZERO };
-        pen.wrap(&text, self.room(canvas)).into_iter().map(|line| pen.measure(line)).fold(Vec2::ZERO, stack)
-    }
+pub(crate) fn measure_wrapped(engine: &mut Engine, canvas: Obj, text: Str) -> Vec2 {
+    let Some((pen, text)) = pen_for(engine, canvas, text) else { return Vec2::ZERO };
+    pen.wrap(&text, room_left(&engine.level, canvas))
+        .into_iter()
+        .map(|line| pen.measure(line))
+        .fold(Vec2::ZERO, stack)
+}
 
-    pub(super) fn draw_wrapped(&mut self, canvas: Obj, text: Str, ends_row: bool) {
-        let Some((pen, text)) = self.pen(canvas, text) else { return };
-        let (cursor, room, mut size) = (self.cursor(canvas), self.room(canvas), Vec2::ZERO);
-        for line in pen.wrap(&text, room) {
-            let own = pen.measure(line);
-            let indent = match (self.read(canvas, canvas::CENTRES), self.vm.dialect().centres_on_cursor) {
+pub(crate) fn draw_wrapped(engine: &mut Engine, canvas: Obj, text: Str, ends_row: bool) {
+    let Some((pen, text)) = pen_for(engine, canvas, text) else { return };
+    let (cursor, room, mut size) =
+        (super::cursor(&engine.level, canvas), room_left(&engine.level, canvas), Vec2::ZERO);
+    for line in pen.wrap(&text, room) {
+        let own = pen.measure(line);
+        let indent =
+            match (engine.level.read(canvas, canvas::CENTRES), engine.level.vm.dialect().centres_on_cursor) {
                 (false, _) => 0.0,
                 (true, true) => -(own.x / 2.0).floor(),
                 (true, false) => ((room - own.x) / 2.0).floor(),
             };
-            self.draw_line(canvas, &pen, line, cursor + Vec2::new(indent, size.y), None);
-            size = stack(size, own);
-        }
-        let row = self.read(canvas, canvas::ROW_HEIGHT).max(size.y);
-        self.write(canvas, canvas::CURSOR_X, if ends_row { 0.0 } else { cursor.x + size.x });
-        self.write(canvas, canvas::CURSOR_Y, cursor.y + if ends_row { row } else { 0.0 });
-        self.write(canvas, canvas::ROW_HEIGHT, if ends_row { 0.0 } else { row });
+        draw_line(engine, canvas, &pen, line, cursor + Vec2::new(indent, size.y), None);
+        size = stack(size, own);
     }
+    let row = engine.level.read(canvas, canvas::ROW_HEIGHT).max(size.y);
+    engine.level.write(canvas, canvas::CURSOR_X, if ends_row { 0.0 } else { cursor.x + size.x });
+    engine.level.write(canvas, canvas::CURSOR_Y, cursor.y + if ends_row { row } else { 0.0 });
+    engine.level.write(canvas, canvas::ROW_HEIGHT, if ends_row { 0.0 } else { row });
+}
 
-    /// With `has_hot_key`, `&x` is an underlined x and `&&` an ampersand.
-    pub(super) fn draw_clipped(&mut self, canvas: Obj, text: Str, has_hot_key: bool) {
-        let Some((pen, text)) = self.pen(canvas, text) else { return };
-        let (mut at, clip, mut characters) =
-            (self.cursor(canvas), Some(self.clip_rect(canvas)), text.into_iter());
-        while let Some(mut character) = characters.next() {
-            if has_hot_key && character == HOT_KEY {
-                let Some(marked) = characters.next() else { break };
-                if marked != HOT_KEY {
-                    self.draw_line(canvas, &pen, &[b'_'.into()], at, clip);
-                }
-                character = marked;
+/// With `has_hot_key`, `&x` is an underlined x and `&&` an ampersand.
+pub(crate) fn draw_clipped(engine: &mut Engine, canvas: Obj, text: Str, has_hot_key: bool) {
+    let Some((pen, text)) = pen_for(engine, canvas, text) else { return };
+    let (mut at, clip, mut characters) =
+        (cursor(&engine.level, canvas), Some(clip_rect(&engine.level, canvas)), text.into_iter());
+    while let Some(mut character) = characters.next() {
+        if has_hot_key && character == HOT_KEY {
+            let Some(marked) = characters.next() else { break };
+            if marked != HOT_KEY {
+                draw_line(engine, canvas, &pen, &[b'_'.into()], at, clip);
             }
-            self.draw_line(canvas, &pen, &[character], at, clip);
-            at.x += pen.advance(character);
+            character = marked;
         }
+        draw_line(engine, canvas, &pen, &[character], at, clip);
+        at.x += pen.advance(character);
     }
+}
 
-    fn draw_line(&mut self, canvas: Obj, pen: &Pen, line: &[u16], start: Vec2, clip: Option<Rect>) {
-        let is_outline = matches!(*pen.font, Font::Outline(..));
-        let Some(style) =
-            Style::from_byte(self.read(canvas, canvas::STYLE)).or(is_outline.then_some(Style::Normal))
-        else {
-            return;
-        };
-        let (mut min, tint) = ((self.origin(canvas) + start).floor(), self.tint(canvas));
-        for &character in line {
-            let glyph = pen.font.glyph(character);
-            if let Some(texture) = glyph.page.filter(|_| character != SPACE) {
-                let (rect, texels) = (Rect { min, max: min + glyph.size }, glyph.texels);
-                let style = if is_outline { Style::Normal } else { style };
-                let mut tile = Tile { texture, rect, texels, tint, style, smooth: is_outline, masked: true };
-                if clip.is_none_or(|clip| tile.clip(clip)) {
-                    self.overlay.add(CanvasItem::Tile(tile));
-                }
+fn draw_line(engine: &mut Engine, canvas: Obj, pen: &Pen, line: &[u16], start: Vec2, clip: Option<Rect>) {
+    let is_outline = matches!(*pen.font, Font::Outline(..));
+    let Some(style) =
+        Style::from_byte(engine.level.read(canvas, canvas::STYLE)).or(is_outline.then_some(Style::Normal))
+    else {
+        return;
+    };
+    let (mut min, tint) =
+        ((origin(&engine.level, canvas) + start).floor(), super::tint(&engine.level, canvas));
+    for &character in line {
+        let glyph = pen.font.glyph(character);
+        if let Some(texture) = glyph.page.filter(|_| character != SPACE) {
+            let (rect, texels) = (Rect { min, max: min + glyph.size }, glyph.texels);
+            let style = if is_outline { Style::Normal } else { style };
+            let mut tile = Tile { texture, rect, texels, tint, style, smooth: is_outline, masked: true };
+            if clip.is_none_or(|clip| tile.clip(clip)) {
+                engine.canvas.overlay.add(CanvasItem::Tile(tile));
             }
-            min.x += glyph.size.x + pen.spacing.x;
         }
+        min.x += glyph.size.x + pen.spacing.x;
     }
 }
 

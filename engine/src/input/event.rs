@@ -1,5 +1,41 @@
 //! What the outside world can do to a game.
 
+#[rustfmt::skip]
+const NAMES: [&str; 256] = [
+    "None", "LeftMouse", "RightMouse", "Cancel", "MiddleMouse", "Unknown05", "Unknown06", "Unknown07",
+    "Backspace", "Tab", "Unknown0A", "Unknown0B", "Unknown0C", "Enter", "Unknown0E", "Unknown0F",
+    "Shift", "Ctrl", "Alt", "Pause", "CapsLock", "Unknown15", "Unknown16", "Unknown17",
+    "Unknown18", "Unknown19", "Unknown1A", "Escape", "Unknown1C", "Unknown1D", "Unknown1E", "Unknown1F",
+    "Space", "PageUp", "PageDown", "End", "Home", "Left", "Up", "Right",
+    "Down", "Select", "Print", "Execute", "PrintScrn", "Insert", "Delete", "Help",
+    "0", "1", "2", "3", "4", "5", "6", "7",
+    "8", "9", "Unknown3A", "Unknown3B", "Unknown3C", "Unknown3D", "Unknown3E", "Unknown3F",
+    "Unknown40", "A", "B", "C", "D", "E", "F", "G",
+    "H", "I", "J", "K", "L", "M", "N", "O",
+    "P", "Q", "R", "S", "T", "U", "V", "W",
+    "X", "Y", "Z", "Unknown5B", "Unknown5C", "Unknown5D", "Unknown5E", "Unknown5F",
+    "NumPad0", "NumPad1", "NumPad2", "NumPad3", "NumPad4", "NumPad5", "NumPad6", "NumPad7",
+    "NumPad8", "NumPad9", "GreyStar", "GreyPlus", "Separator", "GreyMinus", "NumPadPeriod", "GreySlash",
+    "F1", "F2", "F3", "F4", "F5", "F6", "F7", "F8",
+    "F9", "F10", "F11", "F12", "F13", "F14", "F15", "F16",
+    "F17", "F18", "F19", "F20", "F21", "F22", "F23", "F24",
+    "Unknown88", "Unknown89", "Unknown8A", "Unknown8B", "Unknown8C", "Unknown8D", "Unknown8E", "Unknown8F",
+    "NumLock", "ScrollLock", "Unknown92", "Unknown93", "Unknown94", "Unknown95", "Unknown96", "Unknown97",
+    "Unknown98", "Unknown99", "Unknown9A", "Unknown9B", "Unknown9C", "Unknown9D", "Unknown9E", "Unknown9F",
+    "LShift", "RShift", "LControl", "RControl", "UnknownA4", "UnknownA5", "UnknownA6", "UnknownA7",
+    "UnknownA8", "UnknownA9", "UnknownAA", "UnknownAB", "UnknownAC", "UnknownAD", "UnknownAE", "UnknownAF",
+    "UnknownB0", "UnknownB1", "UnknownB2", "UnknownB3", "UnknownB4", "UnknownB5", "UnknownB6", "UnknownB7",
+    "UnknownB8", "UnknownB9", "Semicolon", "Equals", "Comma", "Minus", "Period", "Slash",
+    "Tilde", "UnknownC1", "UnknownC2", "UnknownC3", "UnknownC4", "UnknownC5", "UnknownC6", "UnknownC7",
+    "Joy1", "Joy2", "Joy3", "Joy4", "Joy5", "Joy6", "Joy7", "Joy8",
+    "Joy9", "Joy10", "Joy11", "Joy12", "Joy13", "Joy14", "Joy15", "Joy16",
+    "UnknownD8", "UnknownD9", "UnknownDA", "LeftBracket", "Backslash", "RightBracket", "SingleQuote", "UnknownDF",
+    "JoyX", "JoyY", "JoyZ", "JoyR", "MouseX", "MouseY", "MouseZ", "MouseW",
+    "JoyU", "JoyV", "UnknownEA", "UnknownEB", "MouseWheelUp", "MouseWheelDown", "UnknownEE", "UnknownEF",
+    "JoyPovUp", "JoyPovDown", "JoyPovLeft", "JoyPovRight", "UnknownF4", "UnknownF5", "Attn", "CrSel",
+    "ExSel", "ErEof", "Play", "Zoom", "NoName", "PA1", "OEMClear", "UnknownFF",
+];
+
 /// One thing that a player did. These and the time step are all that enters a running game.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -77,42 +113,6 @@ impl Key {
         NAMES[self.0 as usize]
     }
 }
-
-#[rustfmt::skip]
-const NAMES: [&str; 256] = [
-    "None", "LeftMouse", "RightMouse", "Cancel", "MiddleMouse", "Unknown05", "Unknown06", "Unknown07",
-    "Backspace", "Tab", "Unknown0A", "Unknown0B", "Unknown0C", "Enter", "Unknown0E", "Unknown0F",
-    "Shift", "Ctrl", "Alt", "Pause", "CapsLock", "Unknown15", "Unknown16", "Unknown17",
-    "Unknown18", "Unknown19", "Unknown1A", "Escape", "Unknown1C", "Unknown1D", "Unknown1E", "Unknown1F",
-    "Space", "PageUp", "PageDown", "End", "Home", "Left", "Up", "Right",
-    "Down", "Select", "Print", "Execute", "PrintScrn", "Insert", "Delete", "Help",
-    "0", "1", "2", "3", "4", "5", "6", "7",
-    "8", "9", "Unknown3A", "Unknown3B", "Unknown3C", "Unknown3D", "Unknown3E", "Unknown3F",
-    "Unknown40", "A", "B", "C", "D", "E", "F", "G",
-    "H", "I", "J", "K", "L", "M", "N", "O",
-    "P", "Q", "R", "S", "T", "U", "V", "W",
-    "X", "Y", "Z", "Unknown5B", "Unknown5C", "Unknown5D", "Unknown5E", "Unknown5F",
-    "NumPad0", "NumPad1", "NumPad2", "NumPad3", "NumPad4", "NumPad5", "NumPad6", "NumPad7",
-    "NumPad8", "NumPad9", "GreyStar", "GreyPlus", "Separator", "GreyMinus", "NumPadPeriod", "GreySlash",
-    "F1", "F2", "F3", "F4", "F5", "F6", "F7", "F8",
-    "F9", "F10", "F11", "F12", "F13", "F14", "F15", "F16",
-    "F17", "F18", "F19", "F20", "F21", "F22", "F23", "F24",
-    "Unknown88", "Unknown89", "Unknown8A", "Unknown8B", "Unknown8C", "Unknown8D", "Unknown8E", "Unknown8F",
-    "NumLock", "ScrollLock", "Unknown92", "Unknown93", "Unknown94", "Unknown95", "Unknown96", "Unknown97",
-    "Unknown98", "Unknown99", "Unknown9A", "Unknown9B", "Unknown9C", "Unknown9D", "Unknown9E", "Unknown9F",
-    "LShift", "RShift", "LControl", "RControl", "UnknownA4", "UnknownA5", "UnknownA6", "UnknownA7",
-    "UnknownA8", "UnknownA9", "UnknownAA", "UnknownAB", "UnknownAC", "UnknownAD", "UnknownAE", "UnknownAF",
-    "UnknownB0", "UnknownB1", "UnknownB2", "UnknownB3", "UnknownB4", "UnknownB5", "UnknownB6", "UnknownB7",
-    "UnknownB8", "UnknownB9", "Semicolon", "Equals", "Comma", "Minus", "Period", "Slash",
-    "Tilde", "UnknownC1", "UnknownC2", "UnknownC3", "UnknownC4", "UnknownC5", "UnknownC6", "UnknownC7",
-    "Joy1", "Joy2", "Joy3", "Joy4", "Joy5", "Joy6", "Joy7", "Joy8",
-    "Joy9", "Joy10", "Joy11", "Joy12", "Joy13", "Joy14", "Joy15", "Joy16",
-    "UnknownD8", "UnknownD9", "UnknownDA", "LeftBracket", "Backslash", "RightBracket", "SingleQuote", "UnknownDF",
-    "JoyX", "JoyY", "JoyZ", "JoyR", "MouseX", "MouseY", "MouseZ", "MouseW",
-    "JoyU", "JoyV", "UnknownEA", "UnknownEB", "MouseWheelUp", "MouseWheelDown", "UnknownEE", "UnknownEF",
-    "JoyPovUp", "JoyPovDown", "JoyPovLeft", "JoyPovRight", "UnknownF4", "UnknownF5", "Attn", "CrSel",
-    "ExSel", "ErEof", "Play", "Zoom", "NoName", "PA1", "OEMClear", "UnknownFF",
-];
 
 #[test]
 fn keys_have_the_codes_that_script_knows_them_by() {

@@ -1,11 +1,17 @@
 //! The one door by which the outside world enters a game.
 
+mod entry;
 mod event;
-mod replay;
+mod journal;
+mod recorder;
 mod script;
 mod text;
 
-pub use event::{InputEvent, Key};
-pub use replay::Replay;
-pub(crate) use replay::{Entry, Recorder};
-pub use script::{InputScript, InputScriptError};
+pub(crate) use self::entry::{Entry, RULES, TITLE, VERSION, read_entry, unescaped};
+#[cfg(test)]
+pub(crate) use self::entry::{write_entry, write_head};
+pub use self::event::{InputEvent, Key};
+pub(crate) use self::journal::{EarlierFiles, FileEvent, Found, Journal, Replaced};
+pub(crate) use self::recorder::{Recorder, checksum};
+pub use self::script::{InputScript, InputScriptError};
+pub(crate) use self::text::first_word;

@@ -5,7 +5,7 @@ use super::event::{InputEvent, Key};
 /// Console commands that set up a situation, and need no `command` before them.
 const STAGING_COMMANDS: [&str; 6] = ["set", "teleport", "trigger", "call", "rewind", "undo"];
 
-pub(super) fn first_word(text: &str) -> (&str, &str) {
+pub(crate) fn first_word(text: &str) -> (&str, &str) {
     text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }
 

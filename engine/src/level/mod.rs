@@ -1,196 +1,135 @@
-//! Opening a map: its geometry, its actors, their start-up events, the player's arrival, and travel to the next.
+//! The state of one level, and every question that can be asked of it.
+//!
+//! Nothing here runs script. So `&LevelState` reads, `&mut LevelState` writes, and an actor that was alive before a
+//! call which takes either is still alive after it, unless removing it is the call's own job.
 
-mod arrival;
-mod entry;
-mod login;
-mod luggage;
-mod start;
+mod actor_sets;
+mod actors;
+mod assets;
+mod bindings;
+mod clock;
+mod drawing;
+pub(crate) mod events;
+mod grid;
+mod hooks;
+pub(crate) mod latent;
+mod lifecycle;
+mod map;
+mod meshes;
+mod patches;
+mod queries;
+mod relations;
+mod shape;
 mod stored;
-mod travel;
+mod trace;
 mod url;
-mod viewer;
+pub(crate) mod variables;
+mod view;
+mod zones;
 
-use std::path::Path;
-use std::rc::Rc;
-use std::sync::Arc;
+use wandwork_script::{Event, MessageKind, Obj, Value, Vm};
 
-use arrival::Arrival;
-pub(crate) use arrival::{open, resume};
-pub(crate) use entry::{ENTRY_MAP, EntryLevel};
-pub(crate) use luggage::Luggage;
-use rustc_hash::FxHashSet;
-pub(crate) use stored::StoredLevel;
-pub(crate) use travel::Passage;
-pub(crate) use url::Url;
-pub use viewer::Viewer;
-use wandwork_package::{Install, Package, PackageSize};
-use wandwork_script::{MessageKind, Obj, Vm};
-use wandwork_world::Bsp;
-use wandwork_world::stored::Model;
+pub(crate) use self::actor_sets::ActorSet;
+use self::actors::Actors;
+pub(crate) use self::actors::{LifeState, Record, Turn};
+use self::assets::Assets;
+pub(crate) use self::assets::{MOST_POINTS, MeshFacts};
+pub(crate) use self::bindings::BINDINGS;
+pub(crate) use self::clock::Clock;
+use self::clock::TickProgress;
+use self::drawing::Drawing;
+pub(crate) use self::drawing::{Lights, Scenery, ScriptedTextures};
+use self::events::{EventId, Events};
+use self::grid::Grid;
+pub(crate) use self::map::{Map, ReachSpec};
+pub(crate) use self::meshes::Channels;
+use self::patches::Patches;
+pub(crate) use self::queries::Queries;
+pub(crate) use self::shape::{Aabb, Shape};
+pub(crate) use self::stored::StoredLevel;
+pub(crate) use self::trace::{Hit, Hits, Layers, Sweep};
+pub(crate) use self::url::Url;
+use self::variables::{Variable, Variables};
+pub(crate) use self::view::StoredView;
+use self::view::View;
 
-use crate::Error;
-use crate::drawing::{Drawing, Scenery, View};
-
-/// Enough to tell a player what is missing.
-const MOST_LOST: usize = 8;
-
-/// What a level has besides its actors.
-pub(crate) struct Map {
-    pub(crate) package: Arc<Package>,
-    pub(crate) url: Url,
-    pub(crate) bsp: Arc<Bsp>,
-    /// The `LevelInfo`: slot 0, and the zone wherever there is no other.
-    pub(crate) info: Obj,
-    /// Script's `XLevel`.
-    pub(crate) object: Obj,
-    /// The `Outer` of every actor.
-    pub(crate) outer: Obj,
-    /// Each zone's actor, or None.
-    pub(crate) zones: Vec<Obj>,
-    pub(crate) links: Vec<PathLink>,
-    pub(crate) absent_actors: usize,
-    /// Some of the classes whose actors a save held, or a mod should have supplied, and that could not be had.
-    pub(crate) lost: Vec<String>,
-    /// Whether it came from a slot, and not from its map.
-    pub(crate) is_loaded: bool,
-    pub(crate) drawing: Drawing,
-    /// `None` until the scene has been built, unless an earlier engine of this level has handed its own on.
-    pub(crate) scenery: Option<Rc<Scenery>>,
+/// Everything in a level that script or a system can ask about.
+pub(crate) struct LevelState {
+    /// A `Vm` is a `Host` too, with none of the engine's natives. The test of the layers forbids running script on it.
+    pub(crate) vm: Vm,
+    pub(crate) actors: Actors,
+    pub(crate) grid: Grid,
+    pub(crate) patches: Patches,
+    pub(crate) map: Map,
+    pub(crate) assets: Assets,
+    pub(crate) clock: Clock,
+    pub(crate) tick_progress: TickProgress,
     pub(crate) view: View,
-    /// How much of the package is the map that it was first saved from.
-    pub(crate) base: PackageSize,
-    /// What the player brought, and is given again by `?restart`.
-    pub(crate) entered_with: Luggage,
+    pub(crate) drawing: Drawing,
+    /// Always counted, since that is no dearer than asking whether to.
+    pub(crate) queries: Queries,
+    pub(crate) variables: Variables,
+    events: Events,
+    /// No event is raised until then.
+    pub(crate) has_begun_play: bool,
 }
 
-impl Map {
-    pub(crate) fn note_lost(&mut self, class: String) {
-        if self.lost.len() < MOST_LOST && !self.lost.contains(&class) {
-            self.lost.push(class);
-        }
+impl LevelState {
+    pub(crate) fn new(mut vm: Vm, map: Map) -> Self {
+        let mut level = Self {
+            variables: Variables::find(&mut vm),
+            events: Events::find(&mut vm),
+            assets: Assets::of(&map),
+            view: View::new(&map.bsp),
+            vm,
+            map,
+            actors: Actors::default(),
+            grid: Grid::default(),
+            patches: Patches::default(),
+            clock: Clock::default(),
+            tick_progress: TickProgress::default(),
+            drawing: Drawing::default(),
+            queries: Queries::default(),
+            has_begun_play: false,
+        };
+        level.set_native_particle_defaults();
+        level
     }
-}
 
-/// A reach spec: a way from one navigation point to another.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct PathLink {
-    pub(crate) start: Obj,
-    pub(crate) end: Obj,
-    pub(crate) distance: i32,
-    /// Of the largest pawn that fits.
-    pub(crate) radius: f32,
-    pub(crate) height: f32,
-    pub(crate) flags: i32,
-    pub(crate) is_pruned: bool,
-}
-
-/// Leaves only the file's name in the URL, since scripts use that as a key.
-fn find_map(install: &Install, url: &mut Url) -> Result<Arc<Package>, Error> {
-    let path = Path::new(&url.map).to_owned();
-    if url.map.contains(['/', '\\']) || path.is_file() {
-        url.map = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        return Ok(install.add(Package::open(&path)?));
+    /// Reads a variable that only the VM stores.
+    #[inline(always)]
+    pub(crate) fn read<T: Value>(&self, object: Obj, variable: Variable<T>) -> T {
+        self.vm.get(object, variable(&self.variables))
     }
-    installed_map(install, url)
-}
 
-fn installed_map(install: &Install, url: &Url) -> Result<Arc<Package>, Error> {
-    let extension = crate::ini::map_extension(install);
-    let stem = url.map.rsplit_once('.').filter(|(_, given)| given.eq_ignore_ascii_case(extension));
-    let stem = stem.map_or(url.map.as_str(), |(stem, _)| stem);
-    install.package(stem).map_err(|error| match error {
-        wandwork_package::Error::AbsentPackage(_) => {
-            let maps = install.names_with_extension(extension);
-            let known = if maps.is_empty() {
-                "it has none".to_owned()
-            } else {
-                format!("it has {}", maps.join(", "))
-            };
-            Error::Unknown(format!("the game has no map {stem}; {known}"))
-        }
-        other => other.into(),
-    })
-}
+    /// For a variable that only some games have.
+    #[inline(always)]
+    pub(crate) fn read_or<T: Value>(&self, object: Obj, variable: Variable<T>, absent: T) -> T {
+        if variable(&self.variables).exists() { self.read(object, variable) } else { absent }
+    }
 
-/// Also returns the actors, in slot order.
-fn read_map(
-    vm: &mut Vm,
-    package: Arc<Package>,
-    StoredLevel { export: reference, level }: StoredLevel,
-    url: Url,
-    is_saved: bool,
-    scenery: Option<Rc<Scenery>>,
-) -> Result<(Map, Vec<Obj>), Error> {
-    let bad = |cause: &dyn std::fmt::Display| wandwork_package::Error::file(package.file(), cause);
-    let bsp = match &scenery {
-        Some(scenery) => scenery.bsp.clone(),
-        None => Bsp::new(Model::load(&package, level.model)?).map_err(|cause| bad(&cause))?.into(),
-    };
+    #[inline(always)]
+    pub(crate) fn write<T: Value>(&mut self, object: Obj, variable: Variable<T>, value: T) {
+        self.vm.set(object, variable(&self.variables), value);
+    }
 
-    let (actor_class, info_class) = (vm.find_class("Engine.Actor")?, vm.find_class("Engine.LevelInfo")?);
-    let (mut actors, mut listed, mut absent) = (Vec::new(), FxHashSet::default(), Vec::new());
-    for &stored in level.actors.iter().filter(|&&stored| listed.insert(stored)) {
-        let Some(export) = stored.export().map(|index| &package.exports()[index]) else { continue };
-        let object = vm.object_at(&package, stored);
-        if vm.is_a(object, actor_class) {
-            actors.push(object);
-        } else if !export.flags.is_editor_only() {
-            absent.push(export.class);
-        }
+    #[inline(always)]
+    pub(crate) fn event(&self, event_id: EventId) -> Event {
+        event_id(&self.events)
     }
-    let absent_actors = absent.len();
-    let info = actors.first().copied().filter(|&first| vm.is_a(first, info_class));
-    let info = info.ok_or_else(|| bad(&"its first actor is no LevelInfo"))?;
-    if absent_actors > 0 {
-        let text = format!(
-            "{absent_actors} actors of {} are left out, because their classes are absent",
-            package.name()
-        );
-        vm.diagnostics.say(MessageKind::Notice, text);
+
+    /// Tells the log of something, once.
+    pub(crate) fn notice(&mut self, text: String) {
+        self.vm.diagnostics.say_once(MessageKind::Notice, text);
     }
-    let zone_class = vm.find_class("Engine.ZoneInfo")?;
-    let zones = bsp.model().zones.iter().map(|zone| {
-        let object = vm.object_at(&package, zone.actor);
-        if vm.is_a(object, zone_class) { object } else { Obj::NONE }
-    });
-    let zones = zones.collect();
-    let links = level.reach_specs.iter().map(|spec| PathLink {
-        start: vm.object_at(&package, spec.start),
-        end: vm.object_at(&package, spec.end),
-        distance: spec.distance,
-        radius: spec.radius as f32,
-        height: spec.height as f32,
-        flags: spec.flags,
-        is_pruned: spec.pruned != 0,
-    });
-    let links = links.collect();
-    let (object, outer) = (vm.object_at(&package, reference), vm.package_object(&package));
-    let (drawing, view, base) = (Drawing::default(), View::new(&bsp), package.size());
-    let mut map = Map {
-        package,
-        url,
-        bsp,
-        info,
-        object,
-        outer,
-        zones,
-        links,
-        absent_actors,
-        lost: Vec::new(),
-        is_loaded: false,
-        drawing,
-        scenery,
-        view,
-        base,
-        entered_with: Luggage::default(),
-    };
-    absent.sort_by_key(|class| class.0);
-    absent.dedup();
-    for class in absent {
-        let path = map.package.path(class);
-        if is_saved || path.split('.').next().is_some_and(|package| vm.install().mod_of(package).is_some()) {
-            map.note_lost(path);
-        }
+
+    /// The first script error, with its call stack on the same line.
+    pub(crate) fn first_error(&self) -> Option<String> {
+        self.vm.diagnostics.first_error().map(|error| error.replace("\n ", ","))
     }
-    Ok((map, actors))
+
+    /// A value of the game's own ini.
+    pub(crate) fn setting(&mut self, section: &str, key: &str) -> Option<String> {
+        self.vm.settings("System").get(section, key).map(|value| value.trim().to_owned())
+    }
 }

@@ -45,7 +45,7 @@ impl Url {
     }
 
     /// Where this leads from a level at `current`, whose options carry over. Teleporters write a portal after a slash.
-    pub(super) fn relative_to(mut self, current: &Self) -> Self {
+    pub(crate) fn relative_to(mut self, current: &Self) -> Self {
         if let Some((map, portal)) =
             self.map.clone().split_once('/').filter(|(map, _)| !map.is_empty() && !map.starts_with('.'))
         {
@@ -63,11 +63,11 @@ impl Url {
     }
 
     /// The same place with no options.
-    pub(super) fn bare(&self) -> Self {
+    pub(crate) fn bare(&self) -> Self {
         Self { options: Vec::new(), ..self.clone() }
     }
 
-    pub(super) fn from_stored(stored: &stored::Url) -> Self {
+    pub(crate) fn from_stored(stored: &stored::Url) -> Self {
         Self { map: stored.map.clone(), portal: stored.portal.clone(), options: stored.options.clone() }
     }
 
@@ -77,7 +77,7 @@ impl Url {
     }
 
     /// Adds the options that it does not have yet.
-    pub(super) fn add_defaults<'a>(&mut self, defaults: impl Iterator<Item = (&'a str, &'a str)>) {
+    pub(crate) fn add_defaults<'a>(&mut self, defaults: impl Iterator<Item = (&'a str, &'a str)>) {
         for (key, value) in defaults {
             if self.option(key).is_none() {
                 self.set(key, value.trim());

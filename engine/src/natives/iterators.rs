@@ -1,14 +1,15 @@
 //! `foreach` over actors. Each finds its next item in the live level, so the loop's body may spawn and
 //! destroy. After the last, the variable is None.
+
 #![allow(clippy::too_many_arguments, reason = "they are the script functions'")]
 
 use glam::Vec3;
 use wandwork_script::{Array, ClassId, Cursor, Name, Native, Obj, Out, native};
 
-use crate::actors::{Base, Collision, Look, Touching};
-use crate::collision::Sweep;
+use crate::components::{Base, Collision, Display, Touching};
 use crate::engine::Engine;
-use crate::variables::actor;
+use crate::level::variables::actor;
+use crate::level::{Aabb, LevelState, Sweep};
 
 pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("Actor", "AllActors", all),
@@ -26,8 +27,8 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
 const DEFAULT_COLLIDING_RADIUS: f32 = 1000.0;
 
 /// No class means any.
-fn wanted_class(engine: &mut Engine, class: Obj) -> ClassId {
-    engine.vm.as_class(class).unwrap_or(engine.variables.actor.class)
+fn wanted_class(level: &mut LevelState, class: Obj) -> ClassId {
+    level.vm.as_class(class).unwrap_or(level.variables.actor.class)
 }
 
 /// Yields the next actor in slot order that is of the class and passes the test.
@@ -39,28 +40,31 @@ fn next(
     item: Out<Obj>,
     test: impl Fn(&Engine, Obj) -> bool,
 ) -> bool {
-    let class = wanted_class(engine, class);
-    let mut rest = engine.actors.slots().iter().zip(0..).skip(cursor.get::<u32>() as usize);
-    let found = rest
-        .find(|&(&actor, _)| engine.vm.is_a(actor, class) && engine.is_alive(actor) && test(engine, actor));
+    let class = wanted_class(&mut engine.level, class);
+    let mut rest = engine.level.actors.slots().iter().zip(0..).skip(cursor.get::<u32>() as usize);
+    let found = rest.find(|&(&actor, _)| {
+        engine.level.vm.is_a(actor, class) && engine.level.is_alive(actor) && test(engine, actor)
+    });
     cursor.set(found.map_or(u32::MAX, |(_, slot): (_, u32)| slot + 1));
     !item.set(found.map_or(Obj::NONE, |(&actor, _)| actor)).is_none()
 }
 
 fn all(engine: &mut Engine, _: Obj, cursor: Cursor, class: Obj, item: Out<Obj>, tag: Name) -> bool {
-    next(engine, cursor, class, item, |engine, actor| tag.is_none() || engine.read(actor, actor::TAG) == tag)
+    next(engine, cursor, class, item, |engine, actor| {
+        tag.is_none() || engine.level.read(actor, actor::TAG) == tag
+    })
 }
 
 fn children(engine: &mut Engine, this: Obj, cursor: Cursor, class: Obj, item: Out<Obj>) -> bool {
-    next(engine, cursor, class, item, |engine, actor| engine.is_owned_by(actor, this))
+    next(engine, cursor, class, item, |engine, actor| engine.level.is_owned_by(actor, this))
 }
 
 fn based(engine: &mut Engine, this: Obj, cursor: Cursor, class: Obj, item: Out<Obj>) -> bool {
-    next(engine, cursor, class, item, |engine, actor| engine.get::<Base>(actor).0 == this)
+    next(engine, cursor, class, item, |engine, actor| engine.level.get::<Base>(actor).0 == this)
 }
 
 fn in_zone(engine: &mut Engine, this: Obj, cursor: Cursor, class: Obj, item: Out<Obj>) -> bool {
-    next(engine, cursor, class, item, |engine, actor| engine.zone(actor) == this)
+    next(engine, cursor, class, item, |engine, actor| engine.level.zone(actor) == this)
 }
 
 fn within(
@@ -72,9 +76,9 @@ fn within(
     radius: f32,
     centre: Option<Vec3>,
 ) -> bool {
-    let centre = centre.unwrap_or_else(|| engine.location(this));
+    let centre = centre.unwrap_or_else(|| engine.level.location(this));
     next(engine, cursor, class, item, |engine, actor| {
-        engine.location(actor).distance(centre) <= radius + engine.get::<Collision>(actor).radius
+        engine.level.location(actor).distance(centre) <= radius + engine.level.get::<Collision>(actor).radius
     })
 }
 
@@ -87,12 +91,12 @@ fn visible(
     radius: f32,
     centre: Option<Vec3>,
 ) -> bool {
-    let centre = centre.unwrap_or_else(|| engine.location(this));
+    let centre = centre.unwrap_or_else(|| engine.level.location(this));
     next(engine, cursor, class, item, |engine, actor| {
-        let location = engine.location(actor);
+        let location = engine.level.location(actor);
         (radius == 0.0 || location.distance(centre) <= radius)
-            && !engine.get::<Look>(actor).is_hidden
-            && engine.is_in_sight(centre, location, [this, actor])
+            && !engine.level.get::<Display>(actor).is_hidden
+            && engine.level.is_in_sight(centre, location, [this, actor])
     })
 }
 
@@ -107,23 +111,23 @@ fn colliding(
     skips_hidden: bool,
     adds_their_radius: bool,
 ) -> bool {
-    let centre = centre.unwrap_or_else(|| engine.location(this));
+    let centre = centre.unwrap_or_else(|| engine.level.location(this));
     let radius = if radius == 0.0 { DEFAULT_COLLIDING_RADIUS } else { radius };
-    let (class, first_slot) = (wanted_class(engine, class), cursor.get::<u32>());
+    let (class, first_slot) = (wanted_class(&mut engine.level, class), cursor.get::<u32>());
     let is_wanted = |actor| {
-        let theirs = engine.get::<Collision>(actor);
+        let theirs = engine.level.get::<Collision>(actor);
         theirs.with_actors
-            && engine.location(actor).distance(centre)
+            && engine.level.location(actor).distance(centre)
                 <= radius + if adds_their_radius { theirs.radius } else { 0.0 }
-            && !(skips_hidden && engine.get::<Look>(actor).is_hidden)
-            && engine.is_in_sight(centre, engine.location(actor), [this, actor])
+            && !(skips_hidden && engine.level.get::<Display>(actor).is_hidden)
+            && engine.level.is_in_sight(centre, engine.level.location(actor), [this, actor])
     };
     let (mut found, mut found_slot) = (Obj::NONE, u32::MAX);
-    engine.each_around(centre, radius, |actor| {
-        let slot = engine.actors.record(actor).slot;
+    engine.level.each_around(centre, radius, |actor| {
+        let slot = engine.level.actors.record(actor).slot;
         if (first_slot..found_slot).contains(&slot)
-            && engine.vm.is_a(actor, class)
-            && engine.is_alive(actor)
+            && engine.level.vm.is_a(actor, class)
+            && engine.level.is_alive(actor)
             && is_wanted(actor)
         {
             (found, found_slot) = (actor, slot);
@@ -134,9 +138,10 @@ fn colliding(
 }
 
 fn touching(engine: &mut Engine, this: Obj, cursor: Cursor, class: Obj, item: Out<Obj>) -> bool {
-    let class = wanted_class(engine, class);
-    let mut rest = engine.get::<Touching>(this).0.into_iter().zip(0_u32..).skip(cursor.get::<u32>() as usize);
-    let found = rest.find(|&(actor, _)| engine.is_alive(actor) && engine.vm.is_a(actor, class));
+    let class = wanted_class(&mut engine.level, class);
+    let mut rest =
+        engine.level.get::<Touching>(this).0.into_iter().zip(0_u32..).skip(cursor.get::<u32>() as usize);
+    let found = rest.find(|&(actor, _)| engine.level.is_alive(actor) && engine.level.vm.is_a(actor, class));
     cursor.set(found.map_or(u32::MAX, |(_, index)| index + 1));
     !item.set(found.map_or(Obj::NONE, |(actor, _)| actor)).is_none()
 }
@@ -156,14 +161,18 @@ fn traced(
 ) -> bool {
     let (mut hits, done): (Array, u32) = cursor.get();
     if hits.is_none() {
-        let sweep = Sweep { start: start.unwrap_or_else(|| engine.location(this)), end, extent };
-        let at_start = crate::collision::Aabb { centre: sweep.start, extent };
-        let found =
-            engine.all_hits(Obj::NONE, sweep, true, true, |actor| !engine.shape(actor).overlaps(at_start));
-        hits = engine.vm.scratch_array(found.iter().map(|hit| (hit.actor, [sweep.at(hit.time), hit.normal])));
+        let sweep = Sweep { start: start.unwrap_or_else(|| engine.level.location(this)), end, extent };
+        let at_start = Aabb { centre: sweep.start, extent };
+        let found = engine
+            .level
+            .all_hits(Obj::NONE, sweep, true, true, |actor| !engine.level.shape(actor).overlaps(at_start));
+        hits = engine
+            .level
+            .vm
+            .scratch_array(found.iter().map(|hit| (hit.actor, [sweep.at(hit.time), hit.normal])));
     }
-    let mut rest = engine.vm.elements::<(Obj, [Vec3; 2])>(hits).zip(0_u32..).skip(done as usize);
-    let found = rest.find(|&((actor, _), _)| engine.is_alive(actor));
+    let mut rest = engine.level.vm.elements::<(Obj, [Vec3; 2])>(hits).zip(0_u32..).skip(done as usize);
+    let found = rest.find(|&((actor, _), _)| engine.level.is_alive(actor));
     cursor.set((hits, found.map_or(u32::MAX, |(_, index)| index + 1)));
     if let Some(((_, [at, facing]), _)) = found {
         location.set(at);

@@ -5,10 +5,11 @@ use wandwork_package::Rotator;
 use wandwork_script::{Native, Obj, Out, native, property_text};
 use wandwork_world::stored::{PolyFlags, TEXTURE_FLAGS};
 
-use crate::actors::{Collision, Look};
-use crate::collision::{Layers, Sweep};
+use crate::components::{Collision, Display};
 use crate::engine::Engine;
-use crate::variables::warp_zone;
+use crate::level::variables::warp_zone;
+use crate::level::{Layers, LevelState, Sweep};
+use crate::systems::decals;
 
 #[rustfmt::skip]
 pub(super) const NATIVES: &[Native<Engine>] = &[
@@ -17,8 +18,8 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("Actor", "TraceTexture", trace_texture),
     native!("Actor", "GetWorldCollisionBox", world_collision_box),
     native!("Actor", "GetRenderExtent", render_extent),
-    native!("WarpZoneInfo", "Warp", |engine: &mut Engine, this: Obj, a: Out<Vec3>, b: Out<Vec3>, c: Out<Rotator>| warp(engine, this, (a, b, c), true)),
-    native!("WarpZoneInfo", "UnWarp", |engine: &mut Engine, this: Obj, a: Out<Vec3>, b: Out<Vec3>, c: Out<Rotator>| warp(engine, this, (a, b, c), false)),
+    native!("WarpZoneInfo", "Warp", |engine: &mut Engine, this: Obj, a: Out<Vec3>, b: Out<Vec3>, c: Out<Rotator>| warp(&engine.level, this, (a, b, c), true)),
+    native!("WarpZoneInfo", "UnWarp", |engine: &mut Engine, this: Obj, a: Out<Vec3>, b: Out<Vec3>, c: Out<Rotator>| warp(&engine.level, this, (a, b, c), false)),
 ];
 
 #[allow(clippy::too_many_arguments, reason = "they are the script function's")]
@@ -32,16 +33,16 @@ fn trace(
     with_actors: Option<bool>,
     extent: Vec3,
 ) -> Obj {
-    let sweep = Sweep { start: start.unwrap_or_else(|| engine.location(this)), end, extent };
-    let with_actors = with_actors.unwrap_or_else(|| engine.get::<Collision>(this).with_actors);
-    let hit = engine.first_hit(this, sweep, if with_actors { Layers::all() } else { Layers::SCENERY });
+    let sweep = Sweep { start: start.unwrap_or_else(|| engine.level.location(this)), end, extent };
+    let with_actors = with_actors.unwrap_or_else(|| engine.level.get::<Collision>(this).with_actors);
+    let hit = engine.level.first_hit(this, sweep, if with_actors { Layers::all() } else { Layers::SCENERY });
     location.set(hit.map_or(Vec3::ZERO, |hit| sweep.at(hit.time)));
     normal.set(hit.map_or(Vec3::ZERO, |hit| hit.normal));
     hit.map_or(Obj::NONE, |hit| hit.actor)
 }
 
 fn fast_trace(engine: &mut Engine, this: Obj, end: Vec3, start: Option<Vec3>) -> bool {
-    engine.is_in_sight(start.unwrap_or_else(|| engine.location(this)), end, [this; 2])
+    engine.level.is_in_sight(start.unwrap_or_else(|| engine.level.location(this)), end, [this; 2])
 }
 
 fn trace_texture(
@@ -53,14 +54,16 @@ fn trace_texture(
     with_decals: bool,
 ) -> Obj {
     let line = Sweep::line(start, end);
-    let hit = engine.first_hit(this, line, Layers::SCENERY);
-    let surface = hit.and_then(|hit| engine.surface_under(&hit, line.at(hit.time), 1.0));
-    let covering = hit.filter(|_| with_decals).and_then(|hit| engine.decal_texture_at(line.at(hit.time)));
+    let hit = engine.level.first_hit(this, line, Layers::SCENERY);
+    let surface = hit.and_then(|hit| engine.level.surface_under(&hit, line.at(hit.time), 1.0));
+    let covering = hit
+        .filter(|_| with_decals)
+        .and_then(|hit| decals::decal_texture_at(&engine.level, line.at(hit.time)));
     // A mover's model may come from another package than the map.
-    let model = hit.and_then(|hit| engine.vm.asset(engine.get::<Look>(hit.actor).brush));
-    let package = model.map_or_else(|| engine.map.package.clone(), |model| model.package().clone());
+    let model = hit.and_then(|hit| engine.level.vm.asset(engine.level.get::<Display>(hit.actor).brush));
+    let package = model.map_or_else(|| engine.level.map.package.clone(), |model| model.package().clone());
     let texture = covering
-        .or_else(|| surface.map(|surface| engine.vm.object_at(&package, surface.texture)))
+        .or_else(|| surface.map(|surface| engine.level.vm.object_at(&package, surface.texture)))
         .unwrap_or_default();
     let mut all = surface.map_or(PolyFlags::empty(), |surface| surface.flags).bits();
     for (bit, name) in TEXTURE_FLAGS.into_iter().enumerate() {
@@ -72,25 +75,27 @@ fn trace_texture(
 
 /// A `BoundingBox`: two corners, and whether they are valid.
 fn world_collision_box(engine: &mut Engine, this: Obj, is_visual: bool) -> ([Vec3; 2], bool) {
-    let bounds = if is_visual { engine.visual_box(this) } else { engine.shape(this).bounds() };
+    let bounds = if is_visual { engine.level.visual_box(this) } else { engine.level.shape(this).bounds() };
     ([bounds.min(), bounds.max()], true)
 }
 
 fn render_extent(engine: &mut Engine, this: Obj) -> Vec3 {
-    let facts = engine.mesh_of(this);
+    let facts = engine.level.mesh_of(this);
     // A skeletal mesh answers in its own unscaled units.
     let unscaled = facts.mesh.as_ref().filter(|_| !facts.bones.is_empty()).map(|mesh| mesh.bounds());
-    unscaled.or(facts.bounds).map_or_else(|| 2.0 * engine.extent(this), |bounds| bounds.max - bounds.min)
+    unscaled
+        .or(facts.bounds)
+        .map_or_else(|| 2.0 * engine.level.extent(this), |bounds| bounds.max - bounds.min)
 }
 
 /// Between a warp zone's own space and the one that both ends of a warp share.
 fn warp(
-    engine: &mut Engine,
+    level: &LevelState,
     this: Obj,
     (location, velocity, rotation): (Out<Vec3>, Out<Vec3>, Out<Rotator>),
     is_arriving: bool,
 ) {
-    let [origin, x, y, z] = engine.read(this, warp_zone::COORDS);
+    let [origin, x, y, z] = level.read(this, warp_zone::COORDS);
     let axes = if is_arriving { Mat3::from_cols(x, y, z) } else { Mat3::from_cols(x, y, z).transpose() };
     location.set(if is_arriving { axes * location.get() + origin } else { axes * (location.get() - origin) });
     velocity.set(axes * velocity.get());

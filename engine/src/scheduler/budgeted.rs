@@ -1,6 +1,8 @@
 //! Retail's order, with actors far from the viewer ticking less often.
 
-use super::{Level, Scheduler, Systems};
+use super::Scheduler;
+use super::level::Level;
+use crate::systems::Systems;
 
 /// Beyond each of these distances, an actor ticks half as often.
 const RINGS: [f32; 2] = [1024.0, 2048.0];
@@ -10,15 +12,15 @@ const LONGEST_STEP: f32 = 0.1;
 pub(super) struct Budgeted;
 
 impl Scheduler for Budgeted {
-    fn tick(&mut self, level: &mut Level, step: f32) {
+    fn tick(&mut self, level: &mut Level, delta_time: f32) {
         let viewer = level.viewer();
         level.visit_in_slot_order(|level, actor| {
             let distance = if level.is_player(actor) { 0.0 } else { level.location(actor).distance(viewer) };
             let period = 1 << RINGS.iter().filter(|&&ring| distance > ring).count();
             // Slots take turns, so that every tick costs about the same.
             let is_due = (level.tick() + level.slot(actor) as u64).is_multiple_of(period);
-            let owed = level.take_postponed(actor) + step;
-            if is_due || owed + step > LONGEST_STEP {
+            let owed = level.take_postponed(actor) + delta_time;
+            if is_due || owed + delta_time > LONGEST_STEP {
                 level.run(actor, Systems::all(), owed);
             } else {
                 level.postpone(actor, owed);

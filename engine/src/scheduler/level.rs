@@ -4,10 +4,11 @@ use glam::Vec3;
 use smallvec::SmallVec;
 use wandwork_script::Obj;
 
-use super::Systems;
-use crate::actors::{Dynamic, Owner, Physics, Region, Stages, Status, Turn};
+use crate::components::{Dynamic, Owner, Physics, Region, Stages, TickFlags};
 use crate::engine::Engine;
-use crate::variables::level;
+use crate::level::Turn;
+use crate::level::variables::level_info;
+use crate::systems::{Systems, input};
 
 /// An actor, for the length of one tick. Running a system for one that has been destroyed does nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,17 +20,6 @@ pub struct Level<'a> {
     pause: Pause,
     tick: u64,
     seed: u32,
-}
-
-/// How far the present tick has got.
-#[derive(Default)]
-pub(crate) struct Progress {
-    /// The first slot not yet visited.
-    cursor: usize,
-    /// The actors whose `turn` is not `BySlot`.
-    out_of_turn: Vec<Obj>,
-    /// What `bTicked` equals once an actor has run. It flips after each tick.
-    pub(crate) parity: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,17 +42,17 @@ impl Level<'_> {
 
     /// Where the camera was at the end of the last tick.
     pub fn viewer(&self) -> Vec3 {
-        self.engine.camera().location
+        self.engine.level.camera().location
     }
 
     /// Where an actor is.
     pub fn location(&self, actor: Actor) -> Vec3 {
-        self.engine.location(actor.0)
+        self.engine.level.location(actor.0)
     }
 
     /// An actor's place in retail's order.
     pub fn slot(&self, actor: Actor) -> usize {
-        self.engine.actors.record(actor.0).slot as usize
+        self.engine.level.actors.record(actor.0).slot as usize
     }
 
     /// Whether it is the player's pawn, which reads the keys when its `TICK` runs.
@@ -79,25 +69,27 @@ impl Level<'_> {
     /// stasis are left out.
     pub fn gather(&self, systems: Systems) -> Vec<Actor> {
         let stages = systems.stages();
-        self.query(|actor| self.engine.actors.record(actor).stages.intersects(stages) && !self.rests(actor))
+        self.query(|actor| {
+            self.engine.level.actors.record(actor).stages.intersects(stages) && !self.rests(actor)
+        })
     }
 
     /// Runs systems for an actor, in retail's order. They run script, so any actor may have moved or gone
     /// by the time this returns.
     #[inline]
-    pub fn run(&mut self, actor: Actor, systems: Systems, step: f32) {
-        self.offer::<false>(actor, systems, step);
+    pub fn run(&mut self, actor: Actor, systems: Systems, delta_time: f32) {
+        self.offer::<false>(actor, systems, delta_time);
     }
 
     /// Notes level time that an actor is to be given later. Snapshots keep it.
     pub fn postpone(&mut self, actor: Actor, seconds: f32) {
-        self.engine.actors.change_record(actor.0, |record| record.postponed += seconds);
+        self.engine.level.actors.change_record(actor.0, |record| record.postponed += seconds);
     }
 
     /// Returns the time that is noted for an actor, and forgets it. An actor that falls asleep loses it.
     pub fn take_postponed(&mut self, actor: Actor) -> f32 {
-        let seconds = self.engine.actors.record(actor.0).postponed;
-        self.engine.actors.change_record(actor.0, |record| record.postponed = 0.0);
+        let seconds = self.engine.level.actors.record(actor.0).postponed;
+        self.engine.level.actors.change_record(actor.0, |record| record.postponed = 0.0);
         seconds
     }
 
@@ -112,10 +104,10 @@ impl Level<'_> {
     /// As [`visit_in_slot_order`](Self::visit_in_slot_order), but in this order. Those that are spawned
     /// meanwhile come last.
     pub fn visit(&mut self, order: Vec<Actor>, mut turn: impl FnMut(&mut Self, Actor)) {
-        self.engine.progress.cursor = self.engine.actors.slots().len();
+        self.engine.level.tick_progress.cursor = self.engine.level.actors.slots().len();
         order.iter().for_each(|actor| self.set_turn(actor.0, Turn::Pending));
         for Actor(actor) in order {
-            if self.engine.actors.record(actor).turn == Turn::Pending {
+            if self.engine.level.actors.record(actor).turn == Turn::Pending {
                 self.set_turn(actor, Turn::BySlot);
                 self.visit_one::<false>(actor, &mut turn);
             }
@@ -125,32 +117,35 @@ impl Level<'_> {
 }
 
 impl<'a> Level<'a> {
-    pub(super) fn begin(engine: &'a mut Engine, tick: u64, seed: u32, step: f32) -> Self {
+    pub(super) fn begin(engine: &'a mut Engine, tick: u64, seed: u32, delta_time: f32) -> Self {
         let pause = match () {
-            () if !engine.read(engine.map.info, level::PAUSER).is_none() => Pause::All,
-            () if engine.read(engine.map.info, level::IS_PLAYERS_ONLY) => Pause::AllButPlayers,
+            () if !engine.level.read(engine.level.map.info, level_info::PAUSER).is_none() => Pause::All,
+            () if engine.level.read(engine.level.map.info, level_info::IS_PLAYERS_ONLY) => {
+                Pause::AllButPlayers
+            }
             () => Pause::None,
         };
         let level = Self { engine, pause, tick, seed };
         if pause == Pause::All && level.is_skipped(level.engine.player.pawn) {
-            level.engine.read_player_input(step);
+            input::read_player_input(level.engine, delta_time);
         }
         level
     }
 
     pub(super) fn end(self) {
-        for actor in self.engine.progress.out_of_turn.drain(..) {
-            self.engine.actors.change_record(actor, |record| record.turn = Turn::BySlot);
+        for actor in self.engine.level.tick_progress.out_of_turn.drain(..) {
+            self.engine.level.actors.change_record(actor, |record| record.turn = Turn::BySlot);
         }
-        self.engine.progress.cursor = 0;
-        self.engine.progress.parity ^= true;
+        self.engine.level.tick_progress.cursor = 0;
+        self.engine.level.tick_progress.parity ^= true;
     }
 
     /// Static actors are of other archetypes, so they are never looked at.
     fn query(&self, is_wanted: impl Fn(Obj) -> bool) -> Vec<Actor> {
-        let mut query = self.engine.actors.world().query::<&Dynamic>();
-        let living = query.iter().map(|dynamic| dynamic.0).filter(|&actor| self.engine.is_alive(actor));
-        let ticking = living.filter(|&actor| !self.engine.actors.record(actor).is_static && is_wanted(actor));
+        let mut query = self.engine.level.actors.world().query::<&Dynamic>();
+        let living = query.iter().map(|dynamic| dynamic.0).filter(|&actor| self.engine.level.is_alive(actor));
+        let ticking =
+            living.filter(|&actor| !self.engine.level.actors.record(actor).is_static && is_wanted(actor));
         let mut actors: Vec<Actor> = ticking.map(Actor).collect();
         actors.sort_by_key(|&actor| self.slot(actor));
         actors
@@ -158,20 +153,20 @@ impl<'a> Level<'a> {
 
     #[inline]
     pub(super) fn visit_slots<const EXHAUSTIVE: bool>(&mut self, turn: &mut impl FnMut(&mut Self, Actor)) {
-        let next_slot = |engine: &Engine| match engine.progress.cursor {
-            cursor if EXHAUSTIVE => (cursor < engine.actors.slots().len()).then_some(cursor),
-            cursor => engine.actors.next_awake(cursor),
+        let next_slot = |engine: &Engine| match engine.level.tick_progress.cursor {
+            cursor if EXHAUSTIVE => (cursor < engine.level.actors.slots().len()).then_some(cursor),
+            cursor => engine.level.actors.next_awake(cursor),
         };
         while let Some(slot) = next_slot(self.engine) {
-            self.engine.progress.cursor = slot + 1;
-            self.visit_one::<EXHAUSTIVE>(self.engine.actors.slots()[slot], turn);
+            self.engine.level.tick_progress.cursor = slot + 1;
+            self.visit_one::<EXHAUSTIVE>(self.engine.level.actors.slots()[slot], turn);
         }
-        self.engine.progress.cursor = self.engine.actors.slots().len();
+        self.engine.level.tick_progress.cursor = self.engine.level.actors.slots().len();
     }
 
     #[inline]
     fn visit_one<const EXHAUSTIVE: bool>(&mut self, actor: Obj, turn: &mut impl FnMut(&mut Self, Actor)) {
-        let record = self.engine.actors.record(actor);
+        let record = self.engine.level.actors.record(actor);
         let is_owned = EXHAUSTIVE || record.stages.contains(Stages::OWNED);
         if record.turn == Turn::Taken || if EXHAUSTIVE { self.is_skipped(actor) } else { self.rests(actor) } {
             return;
@@ -192,7 +187,7 @@ impl<'a> Level<'a> {
             owners.push(owner);
         }
         for owner in owners.into_iter().rev() {
-            if EXHAUSTIVE || self.engine.actors.record(owner).is_awake() {
+            if EXHAUSTIVE || self.engine.level.actors.record(owner).is_awake() {
                 turn(self, Actor(owner));
             }
         }
@@ -200,49 +195,38 @@ impl<'a> Level<'a> {
 
     fn set_turn(&mut self, actor: Obj, turn: Turn) {
         if turn != Turn::BySlot {
-            self.engine.progress.out_of_turn.push(actor);
+            self.engine.level.tick_progress.out_of_turn.push(actor);
         }
-        self.engine.actors.change_record(actor, |record| record.turn = turn);
+        self.engine.level.actors.change_record(actor, |record| record.turn = turn);
     }
 
     /// As `is_skipped`, for an actor that is not static. The mask spares asking.
     #[inline]
     fn rests(&self, actor: Obj) -> bool {
-        let may_rest = self.engine.actors.record(actor).stages.contains(Stages::STASIS);
-        (may_rest || self.pause != Pause::None) && self.is_skipped(actor)
+        let stasis = self.engine.level.actors.record(actor).stages.contains(Stages::STASIS);
+        (stasis || self.pause != Pause::None) && self.is_skipped(actor)
     }
 
     /// Whether it is static, paused, or in stasis where nobody has looked for a while.
     fn is_skipped(&self, actor: Obj) -> bool {
         let engine = &*self.engine;
-        let status = engine.get::<Status>(actor);
+        let tick_flags = engine.level.get::<TickFlags>(actor);
         let is_paused = match self.pause {
             Pause::None => false,
-            Pause::AllButPlayers => !status.always_ticks && !engine.is_player(actor),
-            Pause::All => !status.always_ticks,
+            Pause::AllButPlayers => !tick_flags.always_ticks && !engine.level.is_player(actor),
+            Pause::All => !tick_flags.always_ticks,
         };
-        status.is_static
+        tick_flags.is_static
             || is_paused
-            || status.may_rest
-                && (status.must_rest || matches!(engine.get(actor), Physics::NONE | Physics::ROTATING))
-                && engine.is_forgotten(engine.get::<Region>(actor).number)
+            || tick_flags.stasis
+                && (tick_flags.force_stasis
+                    || matches!(engine.level.get(actor), Physics::NONE | Physics::ROTATING))
+                && engine.level.is_forgotten(engine.level.get::<Region>(actor).number)
     }
 
     fn unticked_owner(&self, actor: Obj) -> Option<Obj> {
-        let Owner(owner) = self.engine.get(actor);
-        (self.engine.is_alive(owner) && !self.engine.has_ticked(owner) && !self.is_skipped(owner))
+        let Owner(owner) = self.engine.level.get(actor);
+        (self.engine.level.is_alive(owner) && !self.engine.level.has_ticked(owner) && !self.is_skipped(owner))
             .then_some(owner)
-    }
-}
-
-impl Engine {
-    /// Derived, since an actor that is asleep is not visited to be marked.
-    pub(crate) fn has_ticked(&self, actor: Obj) -> bool {
-        let record = self.actors.record(actor);
-        match record.turn {
-            Turn::BySlot => (record.slot as usize) < self.progress.cursor,
-            Turn::Pending => false,
-            Turn::Taken => true,
-        }
     }
 }

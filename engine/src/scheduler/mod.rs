@@ -4,16 +4,26 @@ mod budgeted;
 mod level;
 mod phased;
 mod retail;
+mod run;
 mod shuffled;
-mod systems;
 
 use parking_lot::RwLock;
 
-pub(crate) use self::level::Progress;
+use self::budgeted::Budgeted;
 pub use self::level::{Actor, Level};
-pub use self::systems::Systems;
-use crate::Error;
+use self::phased::Phased;
+use self::retail::{Exhaustive, Retail};
+use self::shuffled::Shuffled;
 use crate::engine::Engine;
+use crate::error::Error;
+
+const BUILT_IN: [(&str, Maker); 5] = [
+    ("retail", || Box::new(Retail)),
+    ("exhaustive", || Box::new(Exhaustive)),
+    ("phased", || Box::new(Phased)),
+    ("shuffled", || Box::new(Shuffled)),
+    ("budgeted", || Box::new(Budgeted)),
+];
 
 /// Decides which systems run for which actors, in what order and with what step.
 ///
@@ -32,23 +42,14 @@ use crate::engine::Engine;
 /// register_scheduler("backward", || Box::new(Backward));
 /// ```
 pub trait Scheduler {
-    /// Advances the level by `step` seconds of level time.
+    /// Advances the level by `delta_time` seconds of level time.
     ///
     /// A snapshot does not hold the scheduler's own fields. For a run to resume exactly, decide by what
     /// [`Level`] tells.
-    fn tick(&mut self, level: &mut Level, step: f32);
+    fn tick(&mut self, level: &mut Level, delta_time: f32);
 }
 
 type Maker = fn() -> Box<dyn Scheduler>;
-
-const BUILT_IN: [(&str, Maker); 5] = [
-    ("retail", || Box::new(retail::Retail)),
-    ("exhaustive", || Box::new(retail::Exhaustive)),
-    ("phased", || Box::new(phased::Phased)),
-    ("shuffled", || Box::new(shuffled::Shuffled)),
-    ("budgeted", || Box::new(budgeted::Budgeted)),
-];
-pub(crate) const DEFAULT: &str = BUILT_IN[0].0;
 
 static REGISTERED: RwLock<Vec<(&str, Maker)>> = RwLock::new(Vec::new());
 
@@ -68,11 +69,15 @@ pub(crate) fn named(name: &str) -> Result<Box<dyn Scheduler>, Error> {
     })
 }
 
-impl Engine {
-    /// `tick` counts from 1.
-    pub(crate) fn tick_actors(&mut self, scheduler: &mut dyn Scheduler, tick: u64, seed: u32, step: f32) {
-        let mut level = Level::begin(self, tick, seed, step);
-        scheduler.tick(&mut level, step);
-        level.end();
-    }
+/// `tick` counts from 1.
+pub(crate) fn tick_actors(
+    engine: &mut Engine,
+    scheduler: &mut dyn Scheduler,
+    tick: u64,
+    seed: u32,
+    delta_time: f32,
+) {
+    let mut level = Level::begin(engine, tick, seed, delta_time);
+    scheduler.tick(&mut level, delta_time);
+    level.end();
 }

@@ -1,12 +1,14 @@
 //! The order that most engines have: one kind of work at a time, for all actors.
 
-use super::{Level, Scheduler, Systems};
+use super::Scheduler;
+use super::level::Level;
+use crate::systems::Systems;
 
 /// A cue that state code gives reaches another actor's `Tick` a frame late, whatever their slots.
 pub(super) struct Phased;
 
 impl Scheduler for Phased {
-    fn tick(&mut self, level: &mut Level, step: f32) {
+    fn tick(&mut self, level: &mut Level, delta_time: f32) {
         let phases = [
             Systems::ANIMATION | Systems::TICK,
             Systems::STATE_CODE | Systems::TIMERS,
@@ -14,7 +16,7 @@ impl Scheduler for Phased {
         ];
         for phase in phases {
             for actor in level.gather(phase) {
-                level.run(actor, phase, step);
+                level.run(actor, phase, delta_time);
             }
         }
     }

@@ -1,14 +1,16 @@
 //! The original engine's order.
 
-use super::{Level, Scheduler, Systems};
+use super::Scheduler;
+use super::level::Level;
+use crate::systems::Systems;
 
 /// Each actor completes its whole tick before the next slot begins, so a later slot sees this frame's
 /// cues and positions of an earlier one.
 pub(super) struct Retail;
 
 impl Scheduler for Retail {
-    fn tick(&mut self, level: &mut Level, step: f32) {
-        level.visit_in_slot_order(|level, actor| level.run(actor, Systems::all(), step));
+    fn tick(&mut self, level: &mut Level, delta_time: f32) {
+        level.visit_in_slot_order(|level, actor| level.run(actor, Systems::all(), delta_time));
     }
 }
 
@@ -17,7 +19,7 @@ impl Scheduler for Retail {
 pub(super) struct Exhaustive;
 
 impl Scheduler for Exhaustive {
-    fn tick(&mut self, level: &mut Level, step: f32) {
-        level.visit_slots::<true>(&mut |level, actor| level.offer::<true>(actor, Systems::all(), step));
+    fn tick(&mut self, level: &mut Level, delta_time: f32) {
+        level.visit_slots::<true>(&mut |level, actor| level.offer::<true>(actor, Systems::all(), delta_time));
     }
 }

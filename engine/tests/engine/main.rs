@@ -5,6 +5,7 @@ mod corpus;
 #[cfg(target_os = "linux")]
 mod endurance;
 mod house;
+mod layers;
 mod natives;
 mod poses;
 mod resuming;

@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 
 use egui::{Color32, Pos2, Rect};
 use glam::{Vec2, Vec3};
-use wandwork_engine::{Game, Inspection, Outline, Profile};
+use wandwork_engine::Game;
+use wandwork_engine::debug::{Inspection, Outline, Profile};
 use wandwork_world::{Camera, Frame, View};
 use winit::event::{MouseButton, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};

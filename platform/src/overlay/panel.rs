@@ -1,7 +1,7 @@
 //! The overlay's two panels: the figures, and the inspector.
 
 use egui::{Align2, Color32, Rect, RichText};
-use wandwork_engine::{Inspection, Profile, Share};
+use wandwork_engine::debug::{Inspection, Profile, Share};
 use wandwork_world::Frame;
 use wandwork_world::scene::{Culling, DrawList};
 

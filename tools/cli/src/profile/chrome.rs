@@ -1,7 +1,7 @@
 //! The Trace Event Format of Chrome and Perfetto.
 
 use serde_json::json;
-use wandwork_engine::Profile;
+use wandwork_engine::debug::Profile;
 
 /// Writes the profile's spans as JSON. The last tick is left out if the limit on spans was reached before it ended.
 pub(super) fn trace(profile: &Profile) -> String {

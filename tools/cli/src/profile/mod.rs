@@ -7,7 +7,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use wandwork_engine::{MessageKind, Profile, Share};
+use wandwork_engine::MessageKind;
+use wandwork_engine::debug::{Profile, Share};
 use wandwork_world::CapturedFrame;
 use wandwork_world::scene::{Culling, DrawList};
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use glam::{DVec2, Vec2};
 use serde_json::Value;
-use wandwork_engine::{Call, CallKind, Place};
+use wandwork_engine::debug::{Call, CallKind, Place};
 
 use super::Measured;
 use crate::output::{cell, printable};

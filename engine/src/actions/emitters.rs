@@ -1,0 +1,104 @@
+//! Starting a `ParticleFX` actor's particle system.
+
+use std::hash::Hasher;
+
+use wandwork_script::{Obj, Random};
+
+use crate::components::{Kind, ParticleSystem};
+use crate::hasher::StableHasher;
+use crate::level::LevelState;
+use crate::level::variables::{Variable, particle_fx};
+
+/// Values of `Distribution`. With the first, the rate is the distance between particles.
+pub(crate) const UNIFORM: u8 = 1;
+
+/// A base, and how much may be added to it at random.
+pub(crate) type Pair = [f32; 2];
+
+pub(crate) fn pick([base, spread]: Pair, chance: f32) -> f32 {
+    base + chance * spread
+}
+
+/// An emitter's parameters, taken by `ParentBlend` toward the defaults of its class's parent.
+#[derive(Clone, Copy)]
+pub(crate) struct Blend {
+    own: Obj,
+    parent: Obj,
+    share: f32,
+}
+
+impl Blend {
+    fn mix(self, own: f32, parent: f32) -> f32 {
+        own + (parent - own) * self.share.clamp(0.0, 1.0)
+    }
+
+    #[inline]
+    pub(crate) fn pair(self, level: &LevelState, variable: Variable<Pair>) -> Pair {
+        let [own, parent] = [self.own, self.parent].map(|object| level.read(object, variable));
+        [0, 1].map(|part| self.mix(own[part], parent[part]))
+    }
+
+    pub(crate) fn colours(self, level: &LevelState, variable: Variable<[[u8; 4]; 2]>) -> [Pair; 3] {
+        let [own, parent] = [self.own, self.parent].map(|object| level.read(object, variable));
+        [0, 1, 2].map(|channel| {
+            [0, 1].map(|part| self.mix(own[part][channel].into(), parent[part][channel].into()))
+        })
+    }
+
+    /// Two separate draws, blended without limits.
+    pub(crate) fn rate(self, level: &LevelState, random: &mut Random) -> f32 {
+        let [own, parent] = [self.own, self.parent]
+            .map(|object| pick(level.read(object, particle_fx::RATE), random.fraction()));
+        own + (parent - own) * self.share
+    }
+}
+
+pub(crate) fn blend_of(level: &mut LevelState, own: Obj) -> Blend {
+    let share = level.read(own, particle_fx::PARENT_BLEND);
+    let parent =
+        (share != 0.0 && share.is_finite()).then(|| level.vm.parent_class(level.vm.class_of(own))).flatten();
+    match parent.filter(|&parent| level.vm.derives(parent, level.variables.particle_fx.class)) {
+        Some(parent) => Blend { own, parent: level.vm.defaults(parent), share },
+        None => Blend { own, parent: own, share: 0.0 },
+    }
+}
+
+/// At its spawn, or its map's start. A steady emitter that is there from the start is already alight.
+pub(crate) fn start_emitter(level: &mut LevelState, emitter: Obj) {
+    if level.is(emitter, Kind::EMITTER) {
+        let is_steady = level.read(emitter, particle_fx::PARTICLES_MAX) == 0
+            && level.read(emitter, particle_fx::DISTRIBUTION) != UNIFORM;
+        level.write(emitter, particle_fx::IS_STEADY, is_steady);
+        fill_emitter(
+            level,
+            emitter,
+            level.read(emitter, particle_fx::IS_PRIMED) || level.clock.seconds == 0.0,
+        );
+    }
+}
+
+/// Gives an emitter its state, with no particles yet.
+pub(crate) fn fill_emitter(level: &mut LevelState, emitter: Obj, is_primed: bool) {
+    let mut seed = StableHasher::default();
+    seed.write(level.vm.object_name(emitter).to_ascii_lowercase().as_bytes());
+    let finite = |seconds: f32| if seconds.is_finite() { f64::from(seconds) } else { 0.0 };
+    let [mut age, mut elapsed] =
+        [particle_fx::AGE, particle_fx::ELAPSED].map(|time| finite(level.read(emitter, time)));
+    if is_primed && level.read(emitter, particle_fx::IS_STEADY) {
+        let longest = finite(longest_life(level, emitter));
+        age = age.max(longest);
+        elapsed = age - longest;
+    }
+    level.write(emitter, particle_fx::AGE, age as f32);
+    let random = Random::new((seed.finish() >> 32) as u32);
+    level.actors.set_extra(
+        emitter,
+        ParticleSystem { random, age, elapsed: elapsed.min(age), ..ParticleSystem::default() },
+    );
+}
+
+/// Zero if its particles are immortal.
+pub(crate) fn longest_life(level: &mut LevelState, emitter: Obj) -> f32 {
+    let [base, spread] = blend_of(level, emitter).pair(level, particle_fx::LIFETIME);
+    (base + spread.max(0.0)).max(0.0)
+}

@@ -1,0 +1,33 @@
+//! What an actor collides with, and as which shape.
+
+use glam::Vec3;
+
+/// The sizes are half sizes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Collision {
+    pub(crate) radius: f32,
+    pub(crate) width: f32,
+    pub(crate) height: f32,
+    pub(crate) shape: u8,
+    pub(crate) with_actors: bool,
+    pub(crate) with_world: bool,
+    pub(crate) when_placing: bool,
+    pub(crate) blocks_actors: bool,
+    pub(crate) blocks_players: bool,
+    pub(crate) proj_target: bool,
+    pub(crate) is_movable: bool,
+}
+
+impl Collision {
+    pub(crate) const ALIGNED_CYLINDER: u8 = 0;
+    pub(crate) const ORIENTED_CYLINDER: u8 = 1;
+    pub(crate) const BOX: u8 = 2;
+    pub(crate) const MESH_BOX: u8 = 3;
+
+    /// The box with which floors and free spots are probed for.
+    #[inline]
+    pub(crate) fn cylinder_extent(&self) -> Vec3 {
+        let has_width = matches!(self.shape, Self::BOX | Self::MESH_BOX) && self.width != 0.0;
+        Vec3::new(self.radius, if has_width { self.width } else { self.radius }, self.height)
+    }
+}

@@ -1,0 +1,23 @@
+//! How an actor is drawn.
+
+use glam::Vec3;
+use wandwork_script::Obj;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Display {
+    pub(crate) draw_type: u8,
+    pub(crate) is_hidden: bool,
+    pub(crate) mesh: Obj,
+    pub(crate) brush: Obj,
+    pub(crate) shadow: Obj,
+    pub(crate) pre_pivot: Vec3,
+    pub(crate) scale: f32,
+}
+
+impl Display {
+    pub(crate) const SPRITE: u8 = 1;
+    pub(crate) const MESH: u8 = 2;
+    pub(crate) const BRUSH: u8 = 3;
+    pub(crate) const SPRITE_ONCE: u8 = 7;
+    pub(crate) const PARTICLES: u8 = 8;
+}

@@ -1,0 +1,43 @@
+//! The bit masks by which systems choose actors.
+
+bitflags::bitflags! {
+    /// The classes of `Engine` that the engine treats specially.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Kind: u16 {
+        const PAWN = 1;
+        const PLAYER_PAWN = 1 << 1;
+        const BRUSH = 1 << 2;
+        const MOVER = 1 << 3;
+        const PROJECTILE = 1 << 4;
+        const DECORATION = 1 << 5;
+        const INVENTORY = 1 << 6;
+        const ZONE = 1 << 7;
+        const NAVIGATION_POINT = 1 << 8;
+        const PATH_MANAGER = 1 << 9;
+        const PATH_POINT = 1 << 10;
+        const EMITTER = 1 << 11;
+        const WIND = 1 << 12;
+    }
+
+    /// The stages of a tick that may have work to do for an actor. With none, it is asleep.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Stages: u16 {
+        const ANIMATE = 1;
+        const TICK = 1 << 1;
+        const STATE_CODE = 1 << 2;
+        const TIMER = 1 << 3;
+        const LIFE_SPAN = 1 << 4;
+        const PHYSICS = 1 << 5;
+        const PAWN = 1 << 6;
+        const PATH = 1 << 7;
+        /// Its turn may have to bring its owner's forward.
+        const OWNED = 1 << 8;
+        /// It may be in stasis. This alone does not keep it awake.
+        const STASIS = 1 << 9;
+        /// It has animation channels, which may be over.
+        const CHANNELS = 1 << 10;
+        const ROOT_MOTION = 1 << 11;
+        /// It is an emitter or a wind.
+        const EFFECT = 1 << 12;
+    }
+}

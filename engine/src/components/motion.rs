@@ -1,0 +1,49 @@
+//! How an actor moves and turns.
+
+use glam::Vec3;
+use wandwork_package::Rotator;
+
+/// A physics mode, numbered as script's `EPhysics`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Physics(pub(crate) u8);
+
+impl Physics {
+    pub(crate) const NONE: Self = Self(0);
+    pub(crate) const WALKING: Self = Self(1);
+    pub(crate) const FALLING: Self = Self(2);
+    pub(crate) const SWIMMING: Self = Self(3);
+    pub(crate) const FLYING: Self = Self(4);
+    pub(crate) const ROTATING: Self = Self(5);
+    pub(crate) const PROJECTILE: Self = Self(6);
+    pub(crate) const ROLLING: Self = Self(7);
+    pub(crate) const INTERPOLATING: Self = Self(8);
+    pub(crate) const MOVING_BRUSH: Self = Self(9);
+    pub(crate) const SPIDER: Self = Self(10);
+    pub(crate) const TRAILER: Self = Self(11);
+    /// The first number that names no mode.
+    pub(crate) const FIRST_UNKNOWN: u8 = 12;
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Velocity(pub(crate) Vec3);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Acceleration(pub(crate) Vec3);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct DesiredRotation(pub(crate) Rotator);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct RotationRate {
+    /// Units a second.
+    pub(crate) rate: Rotator,
+    pub(crate) to_desired: bool,
+    pub(crate) in_fixed_direction: bool,
+}
+
+/// Where the present physics step began.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct OldLocation {
+    pub(crate) start: Vec3,
+    pub(crate) just_teleported: bool,
+}

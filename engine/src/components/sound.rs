@@ -1,0 +1,7 @@
+//! The sound that an actor loops.
+
+use wandwork_script::Obj;
+
+/// The sound that it loops.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct AmbientSound(pub(crate) Obj);

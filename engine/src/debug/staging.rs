@@ -1,0 +1,68 @@
+//! Console commands that put a scene together. Starting from rest hides most faults of a cutscene.
+
+use glam::Vec3;
+use wandwork_script::{Obj, call_with_text, set_property_text};
+
+use super::watch;
+use crate::actions;
+use crate::engine::Engine;
+use crate::level::events;
+use crate::level::variables::actor;
+
+/// `set Actor.Field VALUE` writes the variable and nothing else: no event is sent.
+pub(crate) fn stage_set(engine: &mut Engine, path: &str, value: &str) -> Result<(), String> {
+    let (actors, field) = watch::members_named(engine, path)?;
+    actors.into_iter().try_for_each(|actor| set_property_text(engine, actor, field, value))
+}
+
+/// `teleport Actor X Y Z` is script's `SetLocation`.
+pub(crate) fn stage_teleport(engine: &mut Engine, name: &str, place: &str) -> Result<(), String> {
+    let numbers = place.split([' ', '\t', ',']).filter(|word| !word.is_empty()).map(|word| word.parse().ok());
+    let numbers: Option<[f32; 3]> =
+        numbers.collect::<Option<Vec<_>>>().and_then(|numbers| numbers.try_into().ok());
+    let spot = Vec3::from_array(numbers.ok_or("expected an actor and three numbers")?);
+    watch::actors_named(engine, name)?.into_iter().try_for_each(|actor| {
+        match actions::teleport(engine, actor, spot) {
+            true => Ok(()),
+            false => {
+                Err(format!("{} cannot be moved, or has no room there", engine.level.vm.object_name(actor)))
+            }
+        }
+    })
+}
+
+/// `trigger NAME` triggers the actors with that tag, or failing those the one so named, as the player.
+pub(crate) fn stage_trigger(engine: &mut Engine, name: &str) -> Result<(), String> {
+    let tag = engine.level.vm.known_name(name).filter(|tag| !tag.is_none());
+    let mut listeners: Vec<Obj> = engine
+        .level
+        .actors
+        .all()
+        .filter(|&actor| Some(engine.level.read(actor, actor::TAG)) == tag)
+        .collect();
+    if listeners.is_empty() {
+        listeners = watch::actors_named(engine, name)
+            .map_err(|_| format!("no actor has the tag, name or class {name}"))?;
+    }
+    for listener in listeners {
+        engine.call_event(listener, events::TRIGGER, (engine.player.pawn, engine.player.pawn));
+    }
+    Ok(())
+}
+
+/// `call Actor.Function ARGS` calls any function, script or native, and gives its results.
+pub(crate) fn stage_call(engine: &mut Engine, path: &str, arguments: &str) -> Result<String, String> {
+    let (actors, name) = watch::members_named(engine, path)?;
+    let mut results = Vec::new();
+    for actor in actors {
+        let unknown = |engine: &Engine| {
+            format!("{} has no function {name} in its present state", engine.level.vm.object_name(actor))
+        };
+        let function = engine.level.vm.function(actor, name).ok_or_else(|| unknown(engine))?;
+        results.extend(
+            call_with_text(engine, actor, function, arguments)
+                .map(|reply| engine.level.vm.result_text(reply)),
+        );
+    }
+    Ok(results.join(" ").trim().to_owned())
+}

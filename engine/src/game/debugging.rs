@@ -1,0 +1,56 @@
+//! The tools' side of [`Game`].
+
+use glam::Vec3;
+
+use super::Game;
+use crate::debug::{self, Difference, Inspection, Outline};
+use crate::error::Error;
+use crate::state::Profile;
+
+impl Game {
+    /// Times every system, actor and script function from now on. So many calls are also kept one by
+    /// one, as [`Profile::spans`]. It changes nothing that the game does.
+    pub fn start_profile(&mut self, most_spans: usize) {
+        debug::start_profile(&mut self.engine, most_spans);
+    }
+
+    /// Stops timing, and tells of the ticks since [`start_profile`](Self::start_profile).
+    pub fn finish_profile(&mut self) -> Profile {
+        debug::finish_profile(&mut self.engine)
+    }
+
+    /// The first value, in slot order, that another game of the same data does not share.
+    pub fn first_difference(&mut self, other: &mut Self) -> Option<Difference> {
+        debug::first_difference(&mut self.engine, &mut other.engine)
+    }
+
+    /// The shapes of the colliding actors that are within `reach` of a point on every axis.
+    pub fn outlines(&self, centre: Vec3, reach: f32) -> Vec<Outline> {
+        debug::outlines(&self.engine.level, centre, reach)
+    }
+
+    /// The name of the actor that a ray points at.
+    pub fn actor_along(&self, start: Vec3, direction: Vec3) -> Option<String> {
+        debug::actor_along(&self.engine.level, start, direction)
+    }
+
+    /// The first actor that answers to a name, as in [`watch`](Self::watch).
+    pub fn inspect(&mut self, actor: &str) -> Result<Inspection, Error> {
+        debug::inspect(&mut self.engine, actor).map_err(Error::Unknown)
+    }
+
+    /// The level's walls, seen from above: the two ends of each.
+    pub fn floor_plan(&self) -> Vec<[[f32; 2]; 2]> {
+        let model = self.engine.level.map.bsp.model();
+        let walls = model.nodes.iter().filter(|node| node.plane.normal.z.abs() < 0.1);
+        let ends = walls.filter_map(|node| {
+            let vertices =
+                model.vertices.iter().skip(node.first_vertex as usize).take(node.vertex_count.into());
+            let points = vertices.filter_map(|vertex| model.points.get(vertex.point as usize));
+            let along = Vec3::Z.cross(node.plane.normal);
+            let by_place = |a: &&Vec3, b: &&Vec3| a.dot(along).total_cmp(&b.dot(along));
+            Some([points.clone().min_by(by_place)?, points.max_by(by_place)?].map(|end| [end.x, end.y]))
+        });
+        ends.collect()
+    }
+}

@@ -1,0 +1,79 @@
+//! The engine's side of the seam with the VM. Script re-enters the engine only through here.
+
+use wandwork_script::{Host, HostField, HostWords, Native, Obj, Vm};
+
+use crate::engine::Engine;
+use crate::level::BINDINGS;
+use crate::natives::TABLES;
+
+impl Host for Engine {
+    const NATIVES: &'static [&'static [Native<Self>]] = TABLES;
+    const CLASSES: &'static [(&'static str, &'static str)] = &[
+        ("Engine.Primitive", "Core.Object"),
+        ("Engine.Model", "Engine.Primitive"),
+        ("Engine.Mesh", "Engine.Primitive"),
+        ("Engine.LodMesh", "Engine.Mesh"),
+        ("Engine.SkeletalMesh", "Engine.LodMesh"),
+        ("Engine.Animation", "Core.Object"),
+        ("Engine.Polys", "Core.Object"),
+        ("Engine.LevelBase", "Core.Object"),
+        ("Engine.Level", "Engine.LevelBase"),
+        ("Engine.Font", "Core.Object"),
+        ("Engine.Palette", "Core.Object"),
+        ("Engine.Sound", "Core.Object"),
+        ("Engine.Music", "Core.Object"),
+        ("Engine.Viewport", "Engine.Player"),
+        ("Engine.NetConnection", "Engine.Player"),
+        ("Engine.Client", "Core.Object"),
+        ("Engine.RenderBase", "Core.Object"),
+        ("Engine.RenderDevice", "Core.Object"),
+        ("Engine.NetDriver", "Core.Object"),
+        ("Engine.DemoRecDriver", "Engine.NetDriver"),
+        ("Engine.AudioSubsystem", "Core.Object"),
+    ];
+
+    fn fields() -> Vec<HostField> {
+        BINDINGS
+            .iter()
+            .map(|field| HostField { class: "Engine.Actor", name: field.name, words: field.words })
+            .collect()
+    }
+
+    #[inline(always)]
+    fn vm(&self) -> &Vm {
+        &self.level.vm
+    }
+
+    #[inline(always)]
+    fn vm_mut(&mut self) -> &mut Vm {
+        &mut self.level.vm
+    }
+
+    #[inline]
+    fn read_field(&self, object: Obj, field: usize) -> Option<HostWords> {
+        self.level.is_actor(object).then(|| (BINDINGS[field].read)(&self.level, object))
+    }
+
+    #[inline]
+    fn write_field(&mut self, object: Obj, field: usize, value: HostWords) -> bool {
+        let is_actor = self.level.is_actor(object);
+        if is_actor {
+            (BINDINGS[field].write)(&mut self.level, object, value);
+        } else {
+            // This may be a class's defaults. Living actors keep the prefab that they were made from.
+            self.level.actors.forget_prefab(self.level.vm.class_of(object));
+        }
+        is_actor
+    }
+
+    fn frame_changed(&mut self, object: Obj) {
+        self.level.review_script_stages(object);
+    }
+
+    fn state_entered(&mut self, object: Obj) {
+        self.trace(object, |level| match level.vm.state_name(object) {
+            Some(state) => format!("enters state {}", level.vm.name_text(state)),
+            None => "leaves its state".to_owned(),
+        });
+    }
+}

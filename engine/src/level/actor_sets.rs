@@ -1,0 +1,97 @@
+//! Lists of the few actors that some part of a frame concerns, so that none has to look through them all.
+
+use smallvec::SmallVec;
+use wandwork_script::Obj;
+
+use super::actors::{Actors, LifeState};
+
+/// One list.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum ActorSet {
+    /// Drawn as a mesh or a sprite.
+    Drawables,
+    /// Figures with a `Shadow`.
+    Shadowed,
+    Pawns,
+    /// Those that collide as anything but an upright cylinder.
+    OddShapes,
+    Emitters,
+    Winds,
+    /// Lights that may differ from what the level was lit with.
+    Lights,
+    /// Those with an `AmbientSound`.
+    Ambient,
+    /// Those that lie on a surface.
+    Decals,
+    /// Those whose pose the game has asked for.
+    Posed,
+}
+
+impl ActorSet {
+    /// A record has a bit for each.
+    pub(super) const MOST: usize = u16::BITS as usize;
+}
+
+/// A bit for each slot.
+#[derive(Clone, Default)]
+pub(super) struct SlotSet(Vec<u64>);
+
+impl SlotSet {
+    pub(crate) fn set(&mut self, slot: usize, is_in: bool) {
+        if is_in && self.0.len() <= slot / 64 {
+            self.0.resize(slot / 64 + 1, 0);
+        }
+        if let Some(word) = self.0.get_mut(slot / 64) {
+            *word = *word & !(1 << (slot % 64)) | u64::from(is_in) << (slot % 64);
+        }
+    }
+
+    /// The first member from this slot on.
+    #[inline]
+    pub(super) fn next(&self, slot: usize) -> Option<usize> {
+        let mut index = slot / 64;
+        let mut word = self.0.get(index)? & !0 << (slot % 64);
+        while word == 0 {
+            index += 1;
+            word = *self.0.get(index)?;
+        }
+        Some(index * 64 + word.trailing_zeros() as usize)
+    }
+}
+
+impl Actors {
+    pub(crate) fn enlist(&mut self, actor: Obj, actor_set: ActorSet, is_in: bool) {
+        let (record, bit) = (self.record(actor), 1 << actor_set as usize);
+        if (record.actor_sets & bit != 0) != is_in
+            && !matches!(record.life_state, LifeState::NoActor | LifeState::Gone)
+        {
+            let slot = record.slot as usize;
+            self.actor_sets[actor_set as usize].set(slot, is_in);
+            self.change_record(actor, |record| record.actor_sets ^= bit);
+        }
+    }
+
+    pub(crate) fn is_listed(&self, actor: Obj, actor_set: ActorSet) -> bool {
+        self.record(actor).actor_sets >> actor_set as usize & 1 != 0
+    }
+
+    /// In slot order.
+    #[inline]
+    pub(crate) fn listed(&self, actor_set: ActorSet) -> impl Iterator<Item = Obj> + use<'_> {
+        let set = &self.actor_sets[actor_set as usize];
+        std::iter::successors(set.next(0), |slot| set.next(slot + 1)).map(|slot| self.slots[slot])
+    }
+
+    /// A copy of a list, for going through while script runs.
+    #[inline]
+    pub(crate) fn members(&self, actor_set: ActorSet) -> SmallVec<[Obj; 16]> {
+        self.listed(actor_set).collect()
+    }
+
+    /// Puts an actor's slot on its lists, or takes it off them.
+    pub(super) fn mark_actor_sets(&mut self, actor: Obj, is_in: bool) {
+        let (bits, slot) = (self.record(actor).actor_sets, self.record(actor).slot as usize);
+        let own = self.actor_sets.iter_mut().enumerate().filter(|(bit, _)| bits >> bit & 1 != 0);
+        own.for_each(|(_, set)| set.set(slot, is_in));
+    }
+}

@@ -1,0 +1,223 @@
+//! What the simulation needs of brushes, meshes and textures, each decoded once.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+use wandwork_package::{Asset, Error, ObjectRef};
+use wandwork_script::{Name, Obj};
+use wandwork_world::mesh::{self, Mesh, Stance};
+use wandwork_world::scene::{Problem, Texture};
+use wandwork_world::stored::{self, Model, NativeData, Polys};
+use wandwork_world::{Bounds, Bsp, Library};
+
+use super::LevelState;
+use super::map::Map;
+use super::variables::{bitmap, gesture};
+
+/// Retail reads no more of a drawing. No real gesture has over 32, so it also bounds those.
+pub(crate) const MOST_POINTS: usize = 1024;
+
+#[derive(Default)]
+pub(crate) struct Assets {
+    brushes: FxHashMap<Obj, Option<Bsp>>,
+    pub(crate) library: Rc<RefCell<Library>>,
+    meshes: FxHashMap<Obj, Rc<MeshFacts>>,
+    textures: FxHashMap<Obj, Option<Arc<Texture>>>,
+    palettes: FxHashMap<Obj, Rc<[[u8; 4]]>>,
+}
+
+/// Of a mesh or of a skeletal animation.
+#[derive(Default)]
+pub(crate) struct MeshFacts {
+    pub(crate) mesh: Option<Arc<Mesh>>,
+    pub(crate) animation: Option<Arc<mesh::Animation>>,
+    /// The `Animation` that a skeletal mesh names, or None.
+    pub(crate) default_animation: Obj,
+    /// About its origin, with its own scale applied.
+    pub(crate) bounds: Option<Bounds>,
+    /// For a skeletal mesh, those of its default animation.
+    pub(crate) sequences: Vec<Sequence>,
+    /// Empty unless it is a skeletal mesh.
+    pub(crate) bones: Vec<Name>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Sequence {
+    pub(crate) name: Name,
+    pub(crate) group: Name,
+    pub(crate) frames: f32,
+    /// Frames a second.
+    pub(crate) rate: f32,
+    /// Times from 0 to 1, with the functions to call then.
+    pub(crate) notifies: Rc<[(f32, Name)]>,
+}
+
+impl Assets {
+    pub(crate) fn of(map: &Map) -> Self {
+        Self {
+            library: map.scenery.as_ref().map(|scenery| scenery.library.clone()).unwrap_or_default(),
+            ..Self::default()
+        }
+    }
+
+    /// Only one that has been [loaded](super::LevelState::load_brush).
+    #[inline]
+    pub(crate) fn brush(&self, model: Obj) -> Option<&Bsp> {
+        if model.is_none() { None } else { self.brushes.get(&model)?.as_ref() }
+    }
+
+    /// For one that script has made.
+    pub(crate) fn add_texture(&mut self, object: Obj, texture: Arc<Texture>) {
+        self.textures.insert(object, Some(texture));
+    }
+
+    /// Only of one that has been [loaded](super::LevelState::mesh).
+    pub(crate) fn mesh_bounds(&self, mesh: Obj) -> Option<Bounds> {
+        self.meshes.get(&mesh)?.bounds
+    }
+}
+
+impl LevelState {
+    /// Reports an asset that cannot be decoded.
+    fn decode<T>(&mut self, object: Obj, decode: impl FnOnce(&Asset) -> Result<T, Error>) -> Option<T> {
+        decode(&self.vm.asset(object)?).map_err(|error| self.vm.report(&error)).ok()
+    }
+
+    pub(super) fn load_brush(&mut self, model: Obj) {
+        if !model.is_none() && !self.assets.brushes.contains_key(&model) {
+            let bsp = self.decode(model, |asset| {
+                let bad = |cause| Error::file(asset.package().file(), format!("{}: {cause}", asset.name()));
+                // Its light is the scene's business, and is most of its size.
+                let (lightmaps, shadow_bits, lights) = Default::default();
+                Bsp::new(Model {
+                    lightmaps,
+                    shadow_bits,
+                    lights,
+                    ..Model::load(asset.package(), asset.reference())?
+                })
+                .map_err(bad)
+            });
+            self.assets.brushes.insert(model, bsp);
+        }
+    }
+
+    /// The polygons that a brush was made from.
+    pub(crate) fn brush_polygons(&mut self, model: Obj) -> Option<Polys> {
+        let polys = self.assets.brush(model)?.model().polys;
+        (!polys.is_none())
+            .then(|| self.decode(model, |asset| stored::load(asset.package(), polys, "Polys")))?
+    }
+
+    pub(crate) fn native_data(&mut self, object: Obj) -> Option<NativeData> {
+        self.decode(object, |asset| {
+            asset.decode(|reader| {
+                let tags = reader.prelude(asset.export().flags)?.tags;
+                NativeData::read(&[asset.class_name()], &tags, reader)
+            })
+        })?
+    }
+
+    pub(crate) fn mesh(&mut self, object: Obj) -> Rc<MeshFacts> {
+        if let Some(known) = self.assets.meshes.get(&object) {
+            return known.clone();
+        }
+        let facts = Rc::new(self.read_mesh(object).unwrap_or_default());
+        self.assets.meshes.insert(object, facts.clone());
+        facts
+    }
+
+    /// The library is shared with earlier engines of this level, and knows the map's own assets by their package.
+    fn as_in_library(&self, asset: &Asset) -> Asset {
+        let is_of_map =
+            Arc::ptr_eq(asset.package(), &self.map.package) && asset.index() < self.map.base.exports;
+        let scenery = self.map.scenery.as_ref().filter(|_| is_of_map);
+        scenery
+            .and_then(|scenery| Asset::new(&scenery.package, asset.index()))
+            .unwrap_or_else(|| asset.clone())
+    }
+
+    fn read_mesh(&mut self, object: Obj) -> Option<MeshFacts> {
+        let asset = self.vm.asset(object)?;
+        let (shared, library) = (self.as_in_library(&asset), &self.assets.library);
+        let loaded = match asset.class_name().eq_ignore_ascii_case("Animation") {
+            true => library.borrow_mut().animation(&shared).map(|animation| (None, Some(animation))),
+            false => library.borrow_mut().mesh(self.vm.install(), &shared).map(|mesh| (Some(mesh), None)),
+        };
+        self.report_library();
+        let (mesh, animation) = loaded.map_err(|error| self.vm.report(&error)).ok()?;
+        let stored =
+            mesh.as_ref().map(|mesh| mesh.sequences(None)).or(animation.as_ref().map(|it| it.sequences()))?;
+        let sequences = stored.iter().map(|sequence| Sequence {
+            name: self.vm.name(&sequence.name),
+            group: self.vm.name(&sequence.group),
+            frames: sequence.frames as f32,
+            rate: sequence.rate,
+            notifies: sequence
+                .notifies
+                .iter()
+                .map(|notify| (notify.time, self.vm.name(&notify.function)))
+                .collect(),
+        });
+        let sequences = sequences.collect();
+        let bones = mesh.iter().flat_map(|mesh| mesh.bones()).map(|bone| self.vm.name(&bone.name)).collect();
+        let bounds = mesh.as_ref().and_then(|mesh| {
+            let (Bounds { min, max }, placed) = (mesh.bounds(), mesh.to_world(&Stance::default()));
+            let corner =
+                |index: u8| glam::Vec3::select([1, 2, 4].map(|axis| index & axis != 0).into(), max, min);
+            Bounds::around((0..8).map(|index| placed.transform_point3(corner(index))))
+        });
+        let default_animation =
+            mesh.as_ref().map_or(ObjectRef::NONE, |mesh| mesh.default_animation_reference());
+        let default_animation = self.vm.object_at(asset.package(), default_animation);
+        Some(MeshFacts { mesh, animation, default_animation, bounds, sequences, bones })
+    }
+
+    /// A damaged one gives a placeholder.
+    pub(crate) fn texture(&mut self, object: Obj) -> Option<Arc<Texture>> {
+        if object.is_none() {
+            return None;
+        }
+        if let Some(known) = self.assets.textures.get(&object) {
+            return known.clone();
+        }
+        let asset = self.as_in_library(&self.vm.asset(object)?);
+        let texture = Some(self.assets.library.borrow_mut().texture(self.vm.install(), &asset));
+        self.report_library();
+        self.assets.textures.insert(object, texture.clone());
+        texture
+    }
+
+    fn report_library(&mut self) {
+        let problems = self.assets.library.borrow_mut().take_problems();
+        problems.iter().for_each(|problem| self.report_problem(problem));
+    }
+
+    /// A package that is absent would otherwise be told of once for each texture.
+    pub(crate) fn report_problem(&mut self, problem: &Problem) {
+        match self.vm.install().package(problem.object.split('.').next().unwrap_or_default()) {
+            Ok(_) => self.vm.diagnostics.missing_asset(&problem.object, problem),
+            Err(error) => self.vm.report(&error),
+        }
+    }
+
+    /// A texture's colours. They are empty if it has none.
+    pub(crate) fn palette(&mut self, texture: Obj) -> Rc<[[u8; 4]]> {
+        if !self.assets.palettes.contains_key(&texture) {
+            self.vm.load(texture);
+            let colours = match self.native_data(self.read(texture, bitmap::PALETTE)) {
+                Some(NativeData::Palette(palette)) => palette.colours.into(),
+                _ => Rc::default(),
+            };
+            self.assets.palettes.insert(texture, colours);
+        }
+        self.assets.palettes[&texture].clone()
+    }
+
+    pub(crate) fn gesture_points(&mut self, gesture: Obj) -> Vec<Vec3> {
+        self.vm.load(gesture);
+        self.vm.elements(self.read(gesture, gesture::POINTS)).take(MOST_POINTS).collect()
+    }
+}

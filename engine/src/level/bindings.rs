@@ -1,0 +1,133 @@
+//! Which component field each variable of script's `Actor` is. There is no other copy of these values.
+
+use wandwork_script::{HostWords, Obj, Value};
+
+use super::LevelState;
+use super::actors::LifeState;
+use crate::components::{
+    Acceleration, AmbientSound, Animation, Base, Collision, Component, Components, DesiredRotation, Display,
+    LifeSpan, Light, Location, OldLocation, Owner, Physics, Region, Rotation, RotationRate, TickFlags, Timer,
+    Touching, Velocity,
+};
+
+pub(crate) struct Binding {
+    pub(crate) name: &'static str,
+    pub(crate) words: usize,
+    pub(crate) read: fn(&LevelState, Obj) -> HostWords,
+    pub(crate) write: fn(&mut LevelState, Obj, HostWords),
+    /// Takes the value that the VM has read from a package.
+    pub(crate) stage: fn(&mut Components, HostWords),
+}
+
+#[inline(always)]
+fn pack<T: Value>(value: T) -> HostWords {
+    let mut words = HostWords::default();
+    value.store(|index, word| words[index] = word);
+    words
+}
+
+#[inline(always)]
+fn unpack<T: Value>(words: HostWords) -> T {
+    T::load(|index| words[index])
+}
+
+const fn words_of<C, T: Value>(_: fn(C) -> T) -> usize {
+    T::WORDS
+}
+
+macro_rules! bind {
+    ($name:literal, $component:ident.$field:tt) => {
+        Binding {
+            name: $name,
+            words: words_of(|component: $component| component.$field),
+            read: |level, actor| pack(level.get::<$component>(actor).$field),
+            write: |level, actor, words| level.change(actor, |it: &mut $component| it.$field = unpack(words)),
+            stage: |all, words| $component::of_mut(all).$field = unpack(words),
+        }
+    };
+}
+
+/// A flag that follows from other state, and cannot be written.
+const fn derived(name: &'static str, read: fn(&LevelState, Obj) -> HostWords) -> Binding {
+    Binding { name, words: 1, read, write: |_, _, _| {}, stage: |_, _| {} }
+}
+
+pub(crate) static BINDINGS: &[Binding] = &[
+    derived("bDeleteMe", |level, actor| pack(level.actors.record(actor).life_state >= LifeState::Deleted)),
+    derived("bTicked", |level, actor| pack(level.has_ticked(actor) == level.tick_progress.parity)),
+    Binding {
+        name: "Region",
+        words: Region::WORDS,
+        read: |level, actor| pack(level.get::<Region>(actor)),
+        write: |level, actor, words| level.set(actor, unpack::<Region>(words)),
+        stage: |all, words| all.region = unpack(words),
+    },
+    bind!("Location", Location.0),
+    bind!("Rotation", Rotation.0),
+    bind!("CollisionRadius", Collision.radius),
+    bind!("CollisionWidth", Collision.width),
+    bind!("CollisionHeight", Collision.height),
+    bind!("CollideType", Collision.shape),
+    bind!("bCollideActors", Collision.with_actors),
+    bind!("bCollideWorld", Collision.with_world),
+    bind!("bCollideWhenPlacing", Collision.when_placing),
+    bind!("bBlockActors", Collision.blocks_actors),
+    bind!("bBlockPlayers", Collision.blocks_players),
+    bind!("bProjTarget", Collision.proj_target),
+    bind!("bMovable", Collision.is_movable),
+    bind!("DrawType", Display.draw_type),
+    bind!("bHidden", Display.is_hidden),
+    bind!("Mesh", Display.mesh),
+    bind!("Brush", Display.brush),
+    bind!("Shadow", Display.shadow),
+    bind!("PrePivot", Display.pre_pivot),
+    bind!("DrawScale", Display.scale),
+    bind!("AmbientSound", AmbientSound.0),
+    bind!("Physics", Physics.0),
+    bind!("Velocity", Velocity.0),
+    bind!("Acceleration", Acceleration.0),
+    bind!("DesiredRotation", DesiredRotation.0),
+    bind!("RotationRate", RotationRate.rate),
+    bind!("bRotateToDesired", RotationRate.to_desired),
+    bind!("bFixedRotationDir", RotationRate.in_fixed_direction),
+    bind!("OldLocation", OldLocation.start),
+    bind!("bJustTeleported", OldLocation.just_teleported),
+    bind!("Owner", Owner.0),
+    bind!("Base", Base.0),
+    bind!("Touching", Touching.0),
+    bind!("bStatic", TickFlags.is_static),
+    bind!("bNoDelete", TickFlags.no_delete),
+    bind!("bAlwaysTick", TickFlags.always_ticks),
+    bind!("bStasis", TickFlags.stasis),
+    bind!("bForceStasis", TickFlags.force_stasis),
+    bind!("Role", TickFlags.role),
+    bind!("TimerRate", Timer.period),
+    bind!("TimerCounter", Timer.elapsed),
+    bind!("bTimerLoop", Timer.repeats),
+    bind!("LifeSpan", LifeSpan.0),
+    bind!("AnimSequence", Animation.sequence),
+    bind!("AnimFrame", Animation.frame),
+    bind!("AnimRate", Animation.rate),
+    bind!("AnimLast", Animation.last),
+    bind!("AnimMinRate", Animation.least_rate),
+    bind!("TweenRate", Animation.tween_rate),
+    bind!("TweenAlpha", Animation.tween_weight),
+    bind!("bAnimLoop", Animation.loops),
+    bind!("bAnimFinished", Animation.is_finished),
+    bind!("bAnimNotify", Animation.has_notifies),
+    bind!("bAnimMove", Animation.moves_root),
+    bind!("LightType", Light.kind),
+    bind!("LightEffect", Light.effect),
+    bind!("LightSource", Light.source),
+    bind!("LightBrightness", Light.brightness),
+    bind!("LightHue", Light.hue),
+    bind!("LightSaturation", Light.saturation),
+    bind!("LightRadius", Light.radius),
+    bind!("LightRadiusInner", Light.inner_radius),
+    bind!("LightPeriod", Light.period),
+    bind!("LightPhase", Light.phase),
+    bind!("LightCone", Light.cone),
+    bind!("bSpecialLit", Light.is_special),
+    bind!("bDynamicLight", Light.is_dynamic),
+    bind!("bDarkLight", Light.is_dark),
+];

@@ -1,0 +1,54 @@
+//! The level's time, and how far the present tick has got.
+
+use wandwork_script::Obj;
+
+use super::LevelState;
+use super::actors::Turn;
+use super::variables::level_info;
+
+/// How far the present tick has got.
+#[derive(Default)]
+pub(crate) struct TickProgress {
+    /// The first slot not yet visited.
+    pub(crate) cursor: usize,
+    /// The actors whose `turn` is not `BySlot`.
+    pub(crate) out_of_turn: Vec<Obj>,
+    /// What `bTicked` equals once an actor has run. It flips after each tick.
+    pub(crate) parity: bool,
+}
+
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
+pub(crate) struct Clock {
+    /// Those of the level since it was loaded.
+    pub(crate) ticks: u64,
+    /// Level time. `TimeSeconds` is its float copy.
+    pub(crate) seconds: f64,
+    /// The present tick's real seconds, before time dilation.
+    pub(crate) real_step: f32,
+}
+
+impl LevelState {
+    /// Returns the level's step. The clock runs even in a pause: HP1's story book is timed by it.
+    pub(crate) fn advance_clock(&mut self, real_step: f32) -> f32 {
+        let delta_time = real_step * self.read(self.map.info, level_info::TIME_DILATION);
+        let delta_time = if delta_time > 0.0 { delta_time.min(1000.0) } else { 0.0 };
+        self.clock = Clock {
+            ticks: self.clock.ticks.saturating_add(1),
+            seconds: self.clock.seconds + f64::from(delta_time),
+            real_step,
+        };
+        self.write(self.map.info, level_info::TIME_SECONDS, self.clock.seconds as f32);
+        delta_time
+    }
+
+    /// Derived, since an actor that is asleep is not visited to be marked.
+    pub(crate) fn has_ticked(&self, actor: Obj) -> bool {
+        let record = self.actors.record(actor);
+        match record.turn {
+            Turn::BySlot => (record.slot as usize) < self.tick_progress.cursor,
+            Turn::Pending => false,
+            Turn::Taken => true,
+        }
+    }
+}

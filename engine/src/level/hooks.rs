@@ -1,0 +1,116 @@
+//! What follows from a change of a component: the stage mask, the broad phase and the reverse look-ups.
+
+use wandwork_script::Obj;
+
+use super::actor_sets::ActorSet;
+use super::{LevelState, events};
+use crate::components::{
+    Acceleration, AmbientSound, Animation, Base, Collision, Component, DesiredRotation, Display, Dynamic,
+    Kind, LifeSpan, Light, Location, OldLocation, Owner, Physics, Region, Rotation, RotationRate, Stages,
+    TickFlags, Timer, Touching, Velocity,
+};
+
+pub(crate) trait Hook: Component {
+    /// Called with the new value, once that is stored.
+    #[inline(always)]
+    fn changed(self, _old: Self, _: &mut LevelState, _: Obj) {}
+}
+
+macro_rules! hooks {
+    ($($type:ty => |$new:pat_param, $old:pat_param, $level:ident, $actor:ident| $body:expr;)+) => {
+        $(impl Hook for $type {
+            #[inline]
+            fn changed(self, $old: Self, $level: &mut LevelState, $actor: Obj) {
+                let $new = self;
+                $body
+            }
+        })+
+    };
+}
+
+hooks! {
+    Location => |Location(new), Location(old), level, actor| level.shift_in_grid(actor, old, new);
+    Rotation => |_, _, level, actor| level.turn_in_grid(actor);
+    Collision => |_, _, level, actor| level.update_grid(actor);
+    Display => |new, _, level, actor| {
+        let is_drawable = !new.is_hidden && matches!(new.draw_type, Display::SPRITE | Display::MESH | Display::SPRITE_ONCE);
+        level.actors.enlist(actor, ActorSet::Drawables, is_drawable);
+        level.actors.enlist(actor, ActorSet::Shadowed, is_drawable && !new.shadow.is_none());
+        if is_drawable && new.draw_type == Display::MESH {
+            // Not when it is first drawn, since loading settles how its names are spelled.
+            level.mesh(new.mesh);
+        }
+        level.update_grid(actor);
+    };
+    AmbientSound => |AmbientSound(new), _, level, actor| level.actors.enlist(actor, ActorSet::Ambient, !new.is_none());
+    Light => |_, _, level, actor| level.actors.enlist(actor, ActorSet::Lights, true);
+    Physics => |new, _, level, actor| level.actors.need(actor, Stages::PHYSICS, new != Physics::NONE);
+    Timer => |new, _, level, actor| level.actors.need(actor, Stages::TIMER, new.period > 0.0);
+    LifeSpan => |new, _, level, actor| level.actors.need(actor, Stages::LIFE_SPAN, new.0 != 0.0);
+    Animation => |new, _, level, actor| {
+        level.actors.need(actor, Stages::ANIMATE, new.rate != 0.0 || new.tween_rate != 0.0);
+        level.actors.need(actor, Stages::ROOT_MOTION, new.moves_root);
+    };
+    TickFlags => |new, _, level, actor| {
+        level.actors.change_record(actor, |record| record.is_static = new.is_static);
+        if !new.is_static {
+            level.actors.set_extra(actor, Dynamic(actor));
+        }
+        level.actors.need(actor, Stages::STASIS, new.stasis);
+        level.actors.review_sleep(actor);
+    };
+    Owner => |Owner(new), Owner(old), level, actor| {
+        level.actors.need(actor, Stages::OWNED, !new.is_none());
+        level.relink::<Owner>(actor, old, new);
+    };
+    Base => |Base(new), Base(old), level, actor| level.relink::<Base>(actor, old, new);
+}
+
+impl Hook for Region {}
+
+impl Hook for Velocity {}
+
+impl Hook for Acceleration {}
+
+impl Hook for DesiredRotation {}
+
+impl Hook for RotationRate {}
+
+impl Hook for OldLocation {}
+
+impl Hook for Touching {}
+
+impl LevelState {
+    /// Runs the hooks for an actor that has just got its components.
+    pub(crate) fn on_add(&mut self, actor: Obj) {
+        fn run<C: Hook>(level: &mut LevelState, actor: Obj) {
+            level.get::<C>(actor).changed(C::default(), level, actor);
+        }
+        let hooks = [run::<TickFlags>, run::<Physics>, run::<Timer>, run::<LifeSpan>, run::<Animation>];
+        for hook in hooks.into_iter().chain([run::<Owner> as fn(&mut _, _), run::<Base>, run::<Display>]) {
+            hook(self, actor);
+        }
+        run::<AmbientSound>(self, actor);
+        self.actors.enlist(actor, ActorSet::Lights, self.get::<Light>(actor).kind != 0);
+        self.actors.need(actor, Stages::PAWN, self.is(actor, Kind::PAWN));
+        self.actors.need(actor, Stages::PATH, self.is(actor, Kind::PATH_MANAGER));
+        self.actors.need(actor, Stages::EFFECT, self.is(actor, Kind::EMITTER | Kind::WIND));
+        self.actors.need(actor, Stages::CHANNELS, !self.channels(actor).is_empty());
+        for (actor_set, kind) in [
+            (ActorSet::Pawns, Kind::PAWN),
+            (ActorSet::Emitters, Kind::EMITTER),
+            (ActorSet::Winds, Kind::WIND),
+        ] {
+            self.actors.enlist(actor, actor_set, self.is(actor, kind));
+        }
+        self.review_script_stages(actor);
+    }
+
+    pub(crate) fn review_script_stages(&mut self, object: Obj) {
+        if self.is_actor(object) {
+            let ticks = self.vm.handles(object, self.event(events::TICK));
+            self.actors.need(object, Stages::TICK, ticks);
+            self.actors.need(object, Stages::STATE_CODE, self.vm.has_state_code(object));
+        }
+    }
+}

@@ -1,0 +1,269 @@
+//! Sweeps through the world and its actors, and who blocks whom.
+
+use glam::{Vec3, Vec3A};
+use smallvec::SmallVec;
+use wandwork_script::Obj;
+use wandwork_world::{HitSurface, NodeMask};
+
+use super::LevelState;
+use super::grid::{AabbA, Upright};
+use super::shape::{Aabb, Shape};
+use crate::components::{Collision, Kind};
+
+/// Actors are tested this far past the world's hit.
+const PAST_WORLD: f32 = 5.0;
+/// A mover flush with a wall is met this far before it.
+const FLUSH_MOVER: f32 = 2.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hit {
+    /// The share of the way that is free.
+    pub(crate) time: f32,
+    pub(crate) normal: Vec3,
+    /// The level info stands for the world.
+    pub(crate) actor: Obj,
+    /// For the world or a brush.
+    pub(crate) on_model: Option<wandwork_world::Hit>,
+}
+
+impl Hit {
+    pub(crate) fn on_model(hit: wandwork_world::Hit, actor: Obj) -> Self {
+        Self { time: hit.time, normal: hit.normal, actor, on_model: Some(hit) }
+    }
+
+    /// Whether something could stand on what was hit.
+    #[inline]
+    pub(crate) fn is_walkable(&self) -> bool {
+        self.normal.z > 0.7
+    }
+
+    /// Whether what was hit is as steep as the riser of a step.
+    #[inline]
+    pub(crate) fn is_upright(&self) -> bool {
+        self.normal.z.abs() < 0.2
+    }
+}
+
+/// A box on its way from one point to another, or a line if it has no extent.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sweep {
+    pub(crate) start: Vec3,
+    pub(crate) end: Vec3,
+    pub(crate) extent: Vec3,
+}
+
+impl Sweep {
+    pub(crate) fn line(start: Vec3, end: Vec3) -> Self {
+        Self { start, end, extent: Vec3::ZERO }
+    }
+
+    #[inline]
+    pub(crate) fn of(shape: Aabb, delta: Vec3) -> Self {
+        Self { start: shape.centre, end: shape.centre + delta, extent: shape.extent }
+    }
+
+    #[inline(always)]
+    fn is_finite(self) -> bool {
+        let finite = |vector: Vec3| Vec3A::from(vector).is_finite_mask();
+        (finite(self.start) & finite(self.end) & finite(self.extent)).all()
+    }
+
+    #[inline(always)]
+    fn bounds(self) -> AabbA {
+        let (start, end) = (Vec3A::from(self.start), Vec3A::from(self.end));
+        AabbA { centre: (start + end) / 2.0, extent: (end - start).abs() / 2.0 + Vec3A::from(self.extent) }
+    }
+
+    #[inline]
+    pub(crate) fn at(&self, time: f32) -> Vec3 {
+        self.start + (self.end - self.start) * time
+    }
+}
+
+bitflags::bitflags! {
+    /// What a trace may stop at.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub(crate) struct Layers: u8 {
+        /// Actors that would block the source.
+        const BLOCKERS = 1;
+        const MOVERS = 2;
+        const LEVEL = 4;
+        const OTHER_ACTORS = 16;
+        const SCENERY = Self::MOVERS.bits() | Self::LEVEL.bits();
+        const SOLIDS = Self::SCENERY.bits() | Self::BLOCKERS.bits();
+    }
+}
+
+pub(crate) type Hits = SmallVec<[Hit; 4]>;
+
+impl LevelState {
+    /// Every hit on the world, on movers and on actors that `wanted` accepts, nearest first. `source` is
+    /// never hit.
+    #[inline(always)]
+    pub(crate) fn all_hits(
+        &self,
+        source: Obj,
+        sweep: Sweep,
+        with_world: bool,
+        with_actors: bool,
+        wanted: impl Fn(Obj) -> bool,
+    ) -> Hits {
+        let world = self.world_hit(sweep, with_world);
+        let mut hits = Hits::new();
+        self.add_hits(source, sweep, world, with_actors, &wanted, &mut hits);
+        hits
+    }
+
+    /// The first half of [`all_hits`](Self::all_hits).
+    #[inline(always)]
+    pub(crate) fn world_hit(
+        &self,
+        Sweep { start, end, extent }: Sweep,
+        with_world: bool,
+    ) -> Option<wandwork_world::Hit> {
+        let queries = &self.queries;
+        if extent == Vec3::ZERO { &queries.lines } else { &queries.sweeps }.count();
+        let is_asked = with_world && Sweep { start, end, extent }.is_finite();
+        if is_asked { self.patches.current().trace(&self.map.bsp, start, end, extent) } else { None }
+    }
+
+    /// Whether it is known, with no search, that a sweep can meet no actor. Most of a walker's cannot.
+    #[inline(always)]
+    pub(crate) fn is_alone(&self, source: Obj, sweep: Sweep) -> bool {
+        self.grid.is_known_empty(source, sweep.bounds())
+    }
+
+    /// The second half of [`all_hits`](Self::all_hits).
+    pub(crate) fn add_hits(
+        &self,
+        source: Obj,
+        sweep @ Sweep { start, end, extent }: Sweep,
+        world: Option<wandwork_world::Hit>,
+        mut with_actors: bool,
+        wanted: &dyn Fn(Obj) -> bool,
+        hits: &mut Hits,
+    ) {
+        if !sweep.is_finite() {
+            return;
+        }
+        let (mut share, mut length) = (1.0, 0.0);
+        if let Some(world) = world {
+            length = start.distance(end);
+            share = (world.time + PAST_WORLD / length).min(1.0);
+            with_actors &= world.time * length >= 30.0 || world.time >= 0.01;
+            hits.push(Hit::on_model(world, self.map.info));
+        }
+        let end = if share < 1.0 { sweep.at(share) } else { end };
+        self.grid.each_near(source, Sweep { end, ..sweep }.bounds(), !with_actors, |actor, upright| {
+            self.queries.actor_shapes.count();
+            let hit = match *upright {
+                Some(Upright { centre, size, .. }) => Shape::Cylinder { centre, axes: None, size }
+                    .sweep(start, end, extent)
+                    .filter(|_| wanted(actor)),
+                None => wanted(actor).then(|| self.shape(actor).sweep(start, end, extent)).flatten(),
+            };
+            let Some(mut hit) = hit else { return };
+            (hit.time, hit.actor) = (hit.time * share, actor);
+            if let Some(world) =
+                world.filter(|world| hit.on_model.is_some() && world.normal.dot(hit.normal) > 0.999)
+                && (hit.time - world.time).abs() * length < FLUSH_MOVER
+            {
+                hit.time = (world.time - FLUSH_MOVER / length).max(0.0);
+            }
+            hits.push(hit);
+        });
+        if hits.len() > 1 {
+            // The level info is slot 0, but a mover must win a tie with the wall that it is flush with.
+            let rank = |hit: &Hit| {
+                if hit.actor == self.map.info { u32::MAX } else { self.actors.record(hit.actor).slot }
+            };
+            hits.sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then_with(|| rank(a).cmp(&rank(b))));
+        }
+    }
+
+    /// The first hit in these layers that is not on `source` or one of its owners.
+    pub(crate) fn first_hit(&self, source: Obj, sweep: Sweep, layers: Layers) -> Option<Hit> {
+        self.first_hit_inline(source, sweep, layers)
+    }
+
+    /// For the probe that every walker makes in every tick, whose vectors then stay in registers.
+    #[inline(always)]
+    pub(crate) fn first_hit_inline(&self, source: Obj, sweep: Sweep, layers: Layers) -> Option<Hit> {
+        let world = self.world_hit(sweep, layers.contains(Layers::LEVEL));
+        if self.is_alone(source, sweep) {
+            return world.map(|hit| Hit::on_model(hit, self.map.info));
+        }
+        let (with_actors, mut hits) =
+            (layers.intersects(Layers::BLOCKERS | Layers::OTHER_ACTORS), Hits::new());
+        let wanted =
+            |actor: Obj| self.is_in_layers(source, actor, layers) && !self.is_owned_by(source, actor);
+        self.add_hits(source, sweep, world, with_actors, &wanted, &mut hits);
+        hits.first().copied()
+    }
+
+    /// Whether a box would meet anything solid.
+    #[inline(always)]
+    pub(crate) fn is_blocked(&self, source: Obj, sweep @ Sweep { start, end, extent }: Sweep) -> bool {
+        self.queries.sweeps.count();
+        sweep.is_finite() && self.patches.current().is_blocked(&self.map.bsp, start, end, extent)
+            || self.first_hit(source, sweep, Layers::SOLIDS - Layers::LEVEL).is_some()
+    }
+
+    fn is_in_layers(&self, source: Obj, actor: Obj, layers: Layers) -> bool {
+        if self.has_brush(actor) {
+            return layers.contains(Layers::MOVERS);
+        }
+        if layers.contains(Layers::OTHER_ACTORS) && !self.is(actor, Kind::ZONE) {
+            let Collision { proj_target, blocks_actors, blocks_players, .. } = self.get(actor);
+            return self.vm.dialect().traces_every_collider || proj_target || blocks_actors && blocks_players;
+        }
+        layers.contains(Layers::BLOCKERS) && self.is_blocked_by(source, actor)
+    }
+
+    /// Whether a line meets nothing of the world that stops sight. Movers do not count.
+    #[inline]
+    pub(crate) fn is_line_clear(&self, start: Vec3, end: Vec3) -> bool {
+        self.queries.sight_lines.count();
+        self.map.bsp.is_line_clear(start, end, NodeMask::SIGHT)
+    }
+
+    /// Whether a line meets neither the world nor a mover. `ends` are the actors that look and are looked at,
+    /// since a mover does not hide itself.
+    #[inline]
+    pub(crate) fn is_in_sight(&self, start: Vec3, end: Vec3, ends: [Obj; 2]) -> bool {
+        let hides = |mover: Obj| match self.shape(mover) {
+            Shape::Brush(brush) => !brush.is_line_clear(start, end, NodeMask::SIGHT),
+            _ => false,
+        };
+        let mut movers = self.grid.brushes_near(Sweep::line(start, end).bounds());
+        self.is_line_clear(start, end) && !movers.any(|mover| !ends.contains(&mover) && hides(mover))
+    }
+
+    pub(crate) fn is_blocked_by(&self, moving: Obj, obstacle: Obj) -> bool {
+        let own = self.get::<Collision>(moving);
+        if obstacle == self.map.info {
+            return own.with_world;
+        }
+        let theirs = self.get::<Collision>(obstacle);
+        let stops = |collision: Collision, is_player| {
+            if is_player { collision.blocks_players } else { collision.blocks_actors }
+        };
+        if self.has_brush(obstacle) {
+            return own.with_world && stops(theirs, self.is_player(moving));
+        }
+        if self.has_brush(moving) {
+            return theirs.with_world && stops(own, self.is_player(obstacle));
+        }
+        let counts_as_player = |actor| self.is_player(actor) || self.is(actor, Kind::PROJECTILE);
+        stops(theirs, counts_as_player(moving)) && stops(own, counts_as_player(obstacle))
+    }
+
+    /// The surface of the world or of a brush under a hit that stopped a box's centre at `location`.
+    pub(crate) fn surface_under(&self, hit: &Hit, location: Vec3, tolerance: f32) -> Option<HitSurface> {
+        let on_model = hit.on_model.as_ref()?;
+        match self.shape(hit.actor) {
+            Shape::Brush(brush) => brush.surface_at(on_model, location, tolerance),
+            _ => self.map.bsp.surface_at(on_model, location, tolerance),
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Which zone a point or an actor is in.
+
+use glam::Vec3;
+use wandwork_script::Obj;
+
+use super::LevelState;
+use super::variables::{actor, pawn};
+use crate::components::{Kind, Region};
+
+impl LevelState {
+    #[inline(always)]
+    pub(crate) fn region_at(&self, point: Vec3) -> Region {
+        self.queries.points.count();
+        let found = self.patches.current().region(&self.map.bsp, point);
+        let zone = self.map.zones.get(usize::from(found.zone)).copied().filter(|&zone| self.is_alive(zone));
+        Region {
+            zone: zone.unwrap_or(self.map.info),
+            leaf: found.leaf.map_or(-1, |leaf| leaf as i32),
+            number: found.zone,
+        }
+    }
+
+    /// The zone's actor.
+    #[inline]
+    pub(crate) fn zone(&self, actor: Obj) -> Obj {
+        self.get::<Region>(actor).zone
+    }
+
+    /// Ties an actor to the level and puts all of it in one region, with no events.
+    pub(crate) fn link_to_level(&mut self, actor: Obj, region: Region) {
+        self.write(actor, actor::LEVEL, self.map.info);
+        self.write(actor, actor::X_LEVEL, self.map.object);
+        self.set(actor, region);
+        if self.is(actor, Kind::PAWN) {
+            self.write(actor, pawn::FOOT_REGION, region);
+            self.write(actor, pawn::HEAD_REGION, region);
+        }
+    }
+}

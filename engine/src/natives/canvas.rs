@@ -1,0 +1,115 @@
+//! The natives of `Canvas`, and those that make fonts and textures for it.
+
+use glam::{Vec2, Vec3};
+use wandwork_package::Rotator;
+use wandwork_script::{Native, Obj, Out, Str, native};
+use wandwork_world::{Camera, CanvasItem, CanvasMesh, Rect, Style, Tile};
+
+use crate::canvas::{
+    clip_rect, draw_clipped, draw_wrapped, make_asset, measure_line, measure_wrapped, origin, read_pair,
+};
+use crate::engine::Engine;
+use crate::extract;
+use crate::level::variables::{canvas, texture};
+use crate::state::Recipe;
+
+#[rustfmt::skip]
+pub(super) const NATIVES: &[Native<Engine>] = &[
+    native!("Canvas", "DrawTile", |engine: &mut Engine, this: Obj, texture: Obj, a: f32, b: f32, c: f32, d: f32, e: f32, f: f32| draw_tile(engine, this, texture, [a, b, c, d, e, f], false)),
+    native!("Canvas", "DrawTileClipped", |engine: &mut Engine, this: Obj, texture: Obj, a: f32, b: f32, c: f32, d: f32, e: f32, f: f32| draw_tile(engine, this, texture, [a, b, c, d, e, f], true)),
+    native!("Canvas", "DrawText", |engine: &mut Engine, this: Obj, text: Str, ends_row: Option<bool>| draw_wrapped(engine, this, text, ends_row.unwrap_or(true))),
+    native!("Canvas", "DrawTextClipped", draw_clipped),
+    native!("Canvas", "StrLen", |engine: &mut Engine, this: Obj, text: Str, x: Out<f32>, y: Out<f32>| answer(measure_wrapped(engine, this, text), x, y)),
+    native!("Canvas", "TextSize", |engine: &mut Engine, this: Obj, text: Str, x: Out<f32>, y: Out<f32>| answer(measure_line(engine, this, text), x, y)),
+    native!("Canvas", "DrawActor", |engine: &mut Engine, _: Obj, actor: Obj, _: bool, clears: bool| draw_actor(engine, actor, None, clears)),
+    native!("Canvas", "DrawClippedActor", |engine: &mut Engine, _: Obj, actor: Obj, _: bool, width: i32, height: i32, x: i32, y: i32, clears: bool| draw_actor(engine, actor, Some(whole([x, y, width, height])), clears)),
+    native!("Canvas", "DrawPortal", draw_portal),
+    native!("Canvas", "CreateFont", |engine: &mut Engine, _: Obj, _: u8, height: i32, is_bold: bool, is_italic: bool| make_asset(engine, Recipe::Font { face: String::new(), height, is_bold, is_italic }).unwrap_or_default()),
+    // The canvas is scaled to the screen, so scripts need not scale.
+    native!("Canvas", "GetDesktopDPI", || 96),
+    native!("Console", "CreateNativeFont", |engine: &mut Engine, _: Obj, face: Str, height: i32| make_asset(engine, Recipe::Font { face: engine.level.vm.text(face), height, is_bold: false, is_italic: false }).unwrap_or_default()),
+    native!("Actor", "CreateTextureFromBMP", create_texture),
+];
+
+fn answer(size: Vec2, x: Out<f32>, y: Out<f32>) {
+    x.set(size.x);
+    y.set(size.y);
+}
+
+fn whole(sides: [i32; 4]) -> Rect {
+    let [x, y, width, height] = sides.map(|side| side as f32);
+    Rect::new(x, y, width, height)
+}
+
+fn draw_tile(
+    engine: &mut Engine,
+    this: Obj,
+    picture: Obj,
+    [width, height, u, v, across, down]: [f32; 6],
+    is_clipped: bool,
+) {
+    let Some(texture) = engine.level.texture(picture) else { return };
+    let (cursor, spacing) = (
+        crate::canvas::cursor(&engine.level, this),
+        read_pair(&engine.level, this, [canvas::SPACE_X, canvas::SPACE_Y]),
+    );
+    if let Some(style) =
+        Style::from_byte(engine.level.read(this, canvas::STYLE)).filter(|_| width > 0.0 && height > 0.0)
+    {
+        engine.level.vm.load(picture);
+        let corner = origin(&engine.level, this) + cursor;
+        let mut tile = Tile {
+            texture,
+            rect: Rect::new(corner.x, corner.y, width, height),
+            texels: Rect::new(u, v, across, down),
+            tint: crate::canvas::tint(&engine.level, this),
+            style,
+            smooth: !engine.level.read(this, canvas::IS_UNSMOOTHED),
+            masked: engine.level.read(picture, texture::IS_MASKED),
+        };
+        if !is_clipped || tile.clip(clip_rect(&engine.level, this)) {
+            engine.canvas.overlay.add(CanvasItem::Tile(tile));
+        }
+    }
+    engine.level.write(this, canvas::CURSOR_X, cursor.x + width + spacing.x);
+    engine.level.write(
+        this,
+        canvas::ROW_HEIGHT,
+        engine.level.read(this, canvas::ROW_HEIGHT).max(height + spacing.y),
+    );
+}
+
+fn draw_actor(engine: &mut Engine, actor: Obj, rect: Option<Rect>, clears: bool) {
+    let mut meshes = Vec::new();
+    extract::add_mesh(&mut engine.level, actor, &mut meshes);
+    for (index, mesh) in meshes.into_iter().enumerate() {
+        let item =
+            CanvasMesh { mesh, camera: engine.level.camera(), clear_depth: clears && index == 0, rect };
+        engine.canvas.overlay.add(CanvasItem::Mesh(Box::new(item)));
+    }
+}
+
+#[allow(clippy::too_many_arguments, reason = "they are the script function's")]
+fn draw_portal(
+    engine: &mut Engine,
+    _: Obj,
+    x: i32,
+    y: i32,
+    width: i32,
+    height: i32,
+    viewer: Obj,
+    location: Vec3,
+    rotation: Rotator,
+    fov: Option<i32>,
+) {
+    let camera = Camera { location, rotation, fov: fov.unwrap_or(90) as f32, shot: viewer.index() as u32 };
+    engine.canvas.overlay.add(CanvasItem::Portal { camera, rect: whole([x, y, width, height]) });
+}
+
+/// The path is from `System`, and is only ever looked up in the install's own listing.
+fn create_texture(engine: &mut Engine, _: Obj, _: Str, path: Str) -> Obj {
+    let path = engine.level.vm.text(path).replace('\\', "/").to_lowercase();
+    let parts = path.split('/').filter(|part| !["", "."].contains(part)).collect::<Vec<_>>().join("/");
+    let from_root = parts.strip_prefix("../").map_or_else(|| format!("system/{parts}"), str::to_owned);
+    make_asset(engine, Recipe::Bitmap(from_root)).unwrap_or_default()
+}

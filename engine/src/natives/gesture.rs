@@ -1,0 +1,62 @@
+//! HP1's scoring of a shape drawn with the mouse. Only X and Y count.
+
+use glam::{DVec2, Vec3, Vec3Swizzles};
+use wandwork_script::{Array, Native, Obj, native};
+
+use crate::engine::Engine;
+use crate::level::MOST_POINTS;
+
+#[rustfmt::skip]
+pub(super) const NATIVES: &[Native<Engine>] = &[
+    native!("Gesture", "CompareGesture", compare_gesture),
+    native!("Gesture", "CompareGesturePoint", |engine: &mut Engine, this: Obj, point: Vec3| distance(&engine.level.gesture_points(this), point)),
+];
+
+const SAMPLES_IN_A_SEGMENT: usize = 8;
+const FEWEST_POINTS: usize = 10;
+const PENALTY_FOR_FEW: f64 = 500.0;
+/// Scripts mark unused entries with this Z.
+const UNUSED: f32 = -1.0;
+
+fn template(shape: &[Vec3]) -> Vec<DVec2> {
+    let between = |ends: &[Vec3], index| ends[0].lerp(ends[1], index as f32 / SAMPLES_IN_A_SEGMENT as f32);
+    let samples =
+        shape.windows(2).flat_map(|ends| (0..SAMPLES_IN_A_SEGMENT).map(move |index| between(ends, index)));
+    samples.chain(shape.last().copied()).map(flat).collect()
+}
+
+fn flat(point: Vec3) -> DVec2 {
+    point.xy().as_dvec2()
+}
+
+fn nearest(point: DVec2, others: &[DVec2]) -> f64 {
+    others.iter().map(|other| other.distance_squared(point)).fold(1.0, f64::min).sqrt()
+}
+
+/// From a point to the nearest sample of a shape, and at most 1.
+fn distance(shape: &[Vec3], point: Vec3) -> f32 {
+    nearest(flat(point), &template(shape)) as f32
+}
+
+/// From 0 to 1. Both missed stretches of the shape and stray points cost, the more the further off.
+fn score(shape: &[Vec3], drawn: impl Iterator<Item = Vec3>, accuracy: f32) -> f32 {
+    let drawn: Vec<DVec2> = drawn.take(MOST_POINTS).filter(|point| point.z != UNUSED).map(flat).collect();
+    let (template, accuracy) = (template(shape), f64::from(accuracy));
+    let weight = |ratio: f64, most: f64| if accuracy == 0.0 { 0.0 } else { ratio.trunc().min(most) };
+    let mut penalty = if drawn.len() < FEWEST_POINTS { PENALTY_FOR_FEW } else { 0.0 };
+    let mut credit = 0.0;
+    for &sample in &template {
+        match nearest(sample, &drawn) {
+            near if near <= accuracy => credit += 2.0,
+            far => penalty += weight(1.0 + far / (5.0 * accuracy), 2.0),
+        }
+    }
+    let strays = drawn.iter().map(|&point| nearest(point, &template)).filter(|&off| off > accuracy);
+    penalty += strays.map(|off| weight(off / accuracy, 3.0)).sum::<f64>();
+    if penalty + credit > 0.0 { (1.0 - penalty / (penalty + credit)).clamp(0.0, 1.0) as f32 } else { 0.0 }
+}
+
+fn compare_gesture(engine: &mut Engine, this: Obj, drawn: Array, accuracy: f32) -> f32 {
+    let shape = engine.level.gesture_points(this);
+    score(&shape, engine.level.vm.elements(drawn), accuracy)
+}

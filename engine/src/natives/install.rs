@@ -1,0 +1,61 @@
+//! The game's installed files, and the machine that it runs on.
+
+use wandwork_script::{Native, Obj, Out, Str, native, stub};
+
+use crate::engine::Engine;
+use crate::ini::{map_extension, member};
+use crate::level::LevelState;
+
+#[rustfmt::skip]
+pub(super) const NATIVES: &[Native<Engine>] = &[
+    native!("Actor", "GetMapName", map_name),
+    native!("Actor", "GetNextInt", |engine: &mut Engine, _: Obj, class: Str, index: u32| listed(&mut engine.level, class, index)[0]),
+    native!("Actor", "GetNextIntDesc", listed_with_description),
+    stub!("Actor", "GetNextSkin", "lists no skins", || ()),
+    native!("Actor", "IsOSVer2kOrXP", || true),
+    // Retail left these unfinished or broken, or only times itself with them, and no game calls them in play.
+    stub!("Actor", "CreateTextureFromScreenShot", "gives None", || Obj::NONE),
+    stub!("Actor", "SaveObjectAsFile", "writes nothing", || false),
+    stub!("Actor", "LoadObjectAsFile", "reads nothing", || false),
+];
+
+/// Among the maps whose names start alike, the one so many steps from another.
+fn map_name(engine: &mut Engine, _: Obj, prefix: Str, from: Str, steps: i32) -> Str {
+    let [prefix, from] = [prefix, from].map(|text| engine.level.vm.text(text).to_lowercase());
+    let (install, extension) = (engine.level.vm.install(), map_extension(engine.level.vm.install()));
+    let files = install.names_with_extension(extension).into_iter().map(|stem| format!("{stem}.{extension}"));
+    let maps: Vec<String> = files.filter(|map| map.to_lowercase().starts_with(&prefix)).collect();
+    let spellings = [format!("{from}.{}", extension.to_lowercase()), from];
+    let start = maps.iter().position(|map| spellings.contains(&map.to_lowercase()));
+    let index = start.map_or(0, |start| (start as i64 + i64::from(steps)).rem_euclid(maps.len() as i64));
+    engine.level.vm.string(maps.get(index as usize).map_or("", String::as_str))
+}
+
+/// The name and description of an object that the localisation files list for menus.
+fn listed(level: &mut LevelState, class: Str, index: u32) -> [Str; 2] {
+    let short = |path: &str| path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
+    let (install, wanted) = (level.vm.install(), short(&level.vm.text(class)));
+    let files = install
+        .names_with_extension("int")
+        .into_iter()
+        .filter_map(|stem| install.ini(&format!("{stem}.int")).ok());
+    let lines = files.flat_map(|file| file.all("Public", "Object").map(str::to_owned).collect::<Vec<_>>());
+    let found = lines
+        .filter(|line| member(line, "metaclass=").is_some_and(|class| short(class) == wanted))
+        .nth(index as usize);
+    ["name=", "description="]
+        .map(|key| level.vm.string(found.as_deref().and_then(|line| member(line, key)).unwrap_or_default()))
+}
+
+fn listed_with_description(
+    engine: &mut Engine,
+    _: Obj,
+    class: Str,
+    index: u32,
+    name: Out<Str>,
+    description: Out<Str>,
+) {
+    let [found_name, found_description] = listed(&mut engine.level, class, index);
+    name.set(found_name);
+    description.set(found_description);
+}

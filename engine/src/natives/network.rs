@@ -1,0 +1,15 @@
+//! The answers of a game that has no network.
+
+use wandwork_script::{Native, Obj, Str, native};
+
+use crate::engine::Engine;
+
+#[rustfmt::skip]
+pub(super) const NATIVES: &[Native<Engine>] = &[
+    native!("LevelInfo", "GetAddressURL", |engine: &mut Engine, _: Obj| engine.level.vm.string(":7777")),
+    native!("GameInfo", "GetNetworkNumber", || Str::NONE),
+    native!("PlayerPawn", "GetPlayerNetworkAddress", || Str::NONE),
+    native!("Pawn", "CheckValidSkinPackage", || true),
+    native!("Actor", "GetCacheEntry", || false),
+    native!("Actor", "MoveCacheEntry", || false),
+];

@@ -1,0 +1,19 @@
+//! `ParticleFX` and `Wind`.
+
+use glam::Vec3;
+use wandwork_script::{Native, Obj, native};
+
+use crate::engine::Engine;
+use crate::systems::particles::{self, ParticleParams};
+use crate::systems::wind;
+
+#[rustfmt::skip]
+pub(super) const NATIVES: &[Native<Engine>] = &[
+    native!("ParticleFX", "NumParticles", |engine: &mut Engine, this: Obj| particles::count_particles(&engine.level, this)),
+    native!("ParticleFX", "AddParticle", |engine: &mut Engine, this: Obj, id: i32, location: Vec3| particles::add_particle(&mut engine.level, this, id, location)),
+    native!("ParticleFX", "SetParticleParams", |engine: &mut Engine, this: Obj, id: i32, params: ParticleParams| particles::set_particle_params(&mut engine.level, this, id, params)),
+    // The first's struct is no `out` parameter, and a particle's rates of change are never stored.
+    native!("ParticleFX", "GetParticleParams", |engine: &mut Engine, this: Obj, id: i32| particles::has_particle(&mut engine.level, this, id)),
+    native!("ParticleFX", "RecomputeDeltas", |engine: &mut Engine, this: Obj, id: i32| particles::has_particle(&mut engine.level, this, id)),
+    native!("Wind", "GetWind", |engine: &mut Engine, this: Obj, at: Vec3| wind::wind_of(&engine.level, this, at)),
+];

@@ -1,0 +1,112 @@
+//! What pawns do: latent moves, senses and path finding.
+
+use glam::Vec3;
+use wandwork_script::{Name, Native, Obj, Out, native};
+
+use crate::actions;
+use crate::components::{Kind, Physics};
+use crate::engine::Engine;
+use crate::level::latent;
+use crate::level::variables::{actor, pawn};
+use crate::systems::ai;
+
+#[rustfmt::skip]
+pub(super) const NATIVES: &[Native<Engine>] = &[
+    native!("Pawn", "AddPawn", |engine: &mut Engine, this: Obj| engine.level.add_pawn(this)),
+    native!("Pawn", "RemovePawn", |engine: &mut Engine, this: Obj| engine.level.remove_pawn(this)),
+    native!("Pawn", "MoveTo", ai::move_to),
+    native!("Pawn", "MoveToward", ai::move_toward),
+    native!("Pawn", "StrafeTo", ai::strafe_to),
+    native!("Pawn", "StrafeFacing", ai::strafe_facing),
+    native!("Pawn", "TurnTo", ai::turn_to),
+    native!("Pawn", "TurnToward", ai::turn_toward),
+    native!("Pawn", "WaitForLanding", wait_for_landing),
+    native!("Pawn", "StopWaiting", stop_waiting),
+
+    native!("Pawn", "LineOfSightTo", |engine: &mut Engine, this: Obj, other: Obj| ai::has_line_of_sight(&mut engine.level, this, other)),
+    native!("Pawn", "CanSee", |engine: &mut Engine, this: Obj, other: Obj| ai::can_see(&mut engine.level, this, other)),
+    native!("Pawn", "PickTarget", pick_pawn),
+    native!("Pawn", "PickAnyTarget", pick_thing),
+    native!("Actor", "PlayerCanSeeMe", ai::is_watched),
+    native!("Actor", "MakeNoise", ai::make_noise),
+
+    native!("Pawn", "FindPath", |engine: &mut Engine, this: Obj, start: Obj, goal: Name| ai::patrol_step(&engine.level, this, start, goal)),
+    native!("Pawn", "FindPathTo", path_to),
+    native!("Pawn", "FindPathToward", path_toward),
+    native!("Pawn", "FindRandomDest", ai::random_destination),
+    wandwork_script::stub!("Pawn", "FindBestInventoryPath", "finds none", || Obj::NONE),
+    native!("Pawn", "ClearPaths", ai::clear_paths),
+    native!("Pawn", "actorReachable", |engine: &mut Engine, this: Obj, goal: Obj| ai::can_reach_actor(&engine.level, this, goal)),
+    native!("Pawn", "pointReachable", |engine: &mut Engine, this: Obj, goal: Vec3| ai::can_reach_point(&engine.level, this, goal)),
+    native!("Pawn", "EAdjustJump", |engine: &mut Engine, this: Obj| ai::jump_velocity(&engine.level, this)),
+    native!("Pawn", "PickWallAdjust", ai::avoid_wall),
+    native!("Pawn", "FindStairRotation", |engine: &mut Engine, this: Obj, delta_time: f32| ai::stair_pitch(&engine.level, this, delta_time)),
+    native!("NavigationPoint", "describeSpec", describe_spec),
+];
+
+/// After this many seconds, every poll sends `LongFall`.
+const LONG_FALL: f32 = 2.5;
+
+fn wait_for_landing(engine: &mut Engine, this: Obj) {
+    engine.level.write(this, actor::LATENT_FLOAT, LONG_FALL);
+    if engine.level.get::<Physics>(this) == Physics::FALLING {
+        actions::wait_for(engine, this, latent::LANDING);
+    }
+}
+
+fn stop_waiting(engine: &mut Engine, this: Obj) {
+    if engine.level.vm.latent(this) == latent::SLEEP {
+        engine.level.write(this, actor::LATENT_FLOAT, -1.0);
+    }
+}
+
+fn pick_pawn(
+    engine: &mut Engine,
+    this: Obj,
+    best_aim: Out<f32>,
+    best_distance: Out<f32>,
+    aim: Vec3,
+    start: Vec3,
+) -> Obj {
+    let living = engine.level.pawns().filter(|&other| engine.level.read(other, pawn::HEALTH) > 0).collect();
+    ai::pick_target(&mut engine.level, this, living, (best_aim, best_distance), (aim, start))
+}
+
+fn pick_thing(
+    engine: &mut Engine,
+    this: Obj,
+    best_aim: Out<f32>,
+    best_distance: Out<f32>,
+    aim: Vec3,
+    start: Vec3,
+) -> Obj {
+    let things = engine.level.actors.all().filter(|&other| !engine.level.is(other, Kind::PAWN)).collect();
+    ai::pick_target(&mut engine.level, this, things, (best_aim, best_distance), (aim, start))
+}
+
+fn path_to(engine: &mut Engine, this: Obj, point: Vec3, _single: bool, clears: Option<bool>) -> Obj {
+    ai::find_route(engine, this, point, Obj::NONE, clears.unwrap_or(true))
+}
+
+fn path_toward(engine: &mut Engine, this: Obj, target: Obj, _single: bool, clears: Option<bool>) -> Obj {
+    if !engine.level.is_actor(target) {
+        return Obj::NONE;
+    }
+    ai::find_route(engine, this, engine.level.location(target), target, clears.unwrap_or(true))
+}
+
+fn describe_spec(
+    engine: &mut Engine,
+    _: Obj,
+    index: u32,
+    start: Out<Obj>,
+    end: Out<Obj>,
+    flags: Out<i32>,
+    distance: Out<i32>,
+) {
+    let link = engine.level.map.reach_specs.get(index as usize);
+    start.set(link.map_or(Obj::NONE, |link| link.start));
+    end.set(link.map_or(Obj::NONE, |link| link.end));
+    flags.set(link.map_or(0, |link| link.flags));
+    distance.set(link.map_or(0, |link| link.distance));
+}

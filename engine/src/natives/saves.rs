@@ -1,0 +1,20 @@
+//! The natives by which HP1's menu describes saved games.
+
+use wandwork_script::{Native, Obj, Str, native};
+
+use crate::engine::Engine;
+use crate::persistence::{self, save_name};
+
+#[rustfmt::skip]
+pub(super) const NATIVES: &[Native<Engine>] = &[
+    native!("Actor", "SaveGameSaveInfo", |engine: &mut Engine, _: Obj, name: Str, info: Obj| persistence::write_slot_info(engine, name, info).is_some()),
+    native!("Actor", "LoadGameSaveInfo", |engine: &mut Engine, _: Obj, name: Str, info: Obj| persistence::read_slot_info(engine, name, info).is_some()),
+    native!("Actor", "SaveGameExists", quick_save_exists),
+];
+
+const QUICK_SLOT: u32 = 9;
+
+fn quick_save_exists(engine: &mut Engine, _: Obj) -> bool {
+    let save = engine.session.files.slot_file(engine.level.vm.install(), &save_name(QUICK_SLOT), 1);
+    save.is_some_and(|save| save.contents.is_ok_and(|bytes| !bytes.is_empty()))
+}

@@ -1,0 +1,47 @@
+//! How a game is started.
+
+use std::path::PathBuf;
+
+use crate::arena::Movement;
+
+const DEFAULT_SCHEDULER: &str = "retail";
+
+/// How to start a game.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// A map's name, the path of its file, or a URL such as `Map?Game=Engine.GameInfo`. By default it
+    /// is the one that the game's ini starts with.
+    pub map: Option<String>,
+    /// Where the random numbers start.
+    pub seed: u32,
+    /// Makes a missing native or asset, or a script error, end the game: see [`Game::failure`](crate::Game::failure).
+    pub strict: bool,
+    /// `retail`, `exhaustive`, `phased`, `shuffled`, `budgeted`, or one that is
+    /// [registered](crate::register_scheduler).
+    pub scheduler: String,
+    /// How the player moves.
+    pub movement: Movement,
+    /// Gives the first three ticks of each level 0.1 s each, as retail's slow first frames do. On by default.
+    pub long_first_ticks: bool,
+    /// Where this game's saves and settings are kept. With none they last only as long as the [`Game`](crate::Game).
+    pub user_folder: Option<PathBuf>,
+    /// Folders of the original game's saves. A slot that is empty in the user's folder is read from these, or from
+    /// the install's `Save` folder. They are never written.
+    pub retail_saves: Vec<PathBuf>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            map: None,
+            seed: 0,
+            strict: false,
+            scheduler: DEFAULT_SCHEDULER.to_owned(),
+            movement: Movement::default(),
+            long_first_ticks: true,
+            user_folder: None,
+            retail_saves: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! Bringing a level to life, from a map, a saved game or a snapshot.
+//!
+//! Each level has an engine and a VM of its own. So one that fails to start leaves the old one playing, and
+//! nothing piles up from level to level. What outlives a level is written to a package and read back.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use wandwork_package::{Install, Package};
+use wandwork_script::{Changes, Obj, Random, Vm, property_text};
+
+use super::carried::{self, Carried};
+use super::map::{find_map, read_map};
+use super::save::{self, Save, SavedLevel};
+use super::seal::is_sealed;
+use super::{begin_play, files, login, playthrough};
+use crate::components::Kind;
+use crate::engine::Engine;
+use crate::error::Error;
+use crate::input::Found;
+use crate::level::variables::{actor, level_info, player_pawn};
+use crate::level::{Map, Scenery, StoredLevel, Url};
+use crate::options::Options;
+use crate::profiler::LoadTimer;
+use crate::state::{TravelInventory, UserFiles};
+use crate::systems::camera;
+use crate::{actions, extract};
+
+/// A level that has been read, and has run no script yet.
+pub(crate) struct PendingLevel {
+    vm: Vm,
+    map: Map,
+    actors: Vec<Obj>,
+    saved: Option<SavedLevel>,
+    slot: Option<u32>,
+    timer: LoadTimer,
+}
+
+/// The first level of a run.
+/// Gives the engine, and the count of ticks that led to it, which is zero unless the map is a snapshot.
+pub(crate) fn open(install: Arc<Install>, options: &Options) -> Result<(Box<Engine>, u64), Error> {
+    let (files, changes, notes) = UserFiles::open(options, &install);
+    let first_map = install.defaults().get("URL", "LocalMap");
+    let unnamed =
+        || Error::Unknown("the game's Default.ini names no LocalMap, so a map must be given".to_owned());
+    let mut url = Url::parse(options.map.as_deref().or(first_map).ok_or_else(unnamed)?);
+    let mut pending = match UserFiles::slot_of(&url) {
+        Some(slot) if !std::path::Path::new(&url.map).is_file() => {
+            PendingLevel::of_slot(&install, &files, &changes, slot)?
+        }
+        _ => {
+            let package = find_map(&install, &mut url)?;
+            let stored = StoredLevel::read(&package)?;
+            if is_sealed(package.bytes()) || stored.has_begun_play(&package) {
+                // A copy, since it is to be renamed and the install holds this one.
+                PendingLevel::of_save(
+                    &install,
+                    changes,
+                    Save::parse(package.file(), package.bytes().to_vec())?,
+                    None,
+                )?
+            } else {
+                PendingLevel::of_map(&install, changes, package, stored, url)?
+            }
+        }
+    };
+    pending.vm.random = Random::new(options.seed);
+    let ticks = pending.saved.as_ref().map_or(0, SavedLevel::ticks);
+    let mut engine = pending.begin(None, &TravelInventory::default(), files)?;
+    if !engine.level.map.is_loaded {
+        engine.playthrough.slot = engine.player.saved_slot;
+    }
+    engine.playthrough.is_trial = !engine.level.map.is_loaded && !playthrough::is_in_first_map(&engine.level);
+    notes.into_iter().for_each(|note| engine.level.notice(note));
+    Ok((engine, ticks))
+}
+
+/// The moment that a snapshot holds. With `changes`, those are the settings in place of its own. `scenery` is that of
+/// the engine which it was taken of.
+pub(crate) fn resume(
+    install: &Arc<Install>,
+    files: UserFiles,
+    changes: Option<Changes>,
+    mut save: Save,
+    scenery: Option<Rc<Scenery>>,
+) -> Result<Box<Engine>, Error> {
+    let changes = changes.unwrap_or_else(|| save.state.take_settings());
+    PendingLevel::of_save(install, changes, save, scenery)?.begin(None, &TravelInventory::default(), files)
+}
+
+impl PendingLevel {
+    fn read(
+        install: &Arc<Install>,
+        changes: Changes,
+        package: Arc<Package>,
+        stored: StoredLevel,
+        mut url: Url,
+        saved: Option<SavedLevel>,
+        scenery: Option<Rc<Scenery>>,
+    ) -> Result<Self, Error> {
+        let (mut timer, mut vm) = (LoadTimer::start(), Vm::new::<Engine>(install.clone())?);
+        vm.adopt_setting_changes(changes);
+        timer.finished("packages");
+        match &saved {
+            Some(saved) => saved.expect_layouts(&mut vm, &package),
+            None => url.add_defaults(vm.settings("User").section("DefaultPlayer")),
+        }
+        let (map, actors) = read_map(&mut vm, package, stored, url, saved.is_some(), scenery)?;
+        timer.finished("geometry_and_classes");
+        Ok(Self { vm, map, actors, saved, slot: None, timer })
+    }
+
+    pub(super) fn of_map(
+        install: &Arc<Install>,
+        changes: Changes,
+        package: Arc<Package>,
+        stored: StoredLevel,
+        url: Url,
+    ) -> Result<Self, Error> {
+        Self::read(install, changes, package, stored, url, None, None)
+    }
+
+    fn of_save(
+        install: &Arc<Install>,
+        changes: Changes,
+        save: Save,
+        scenery: Option<Rc<Scenery>>,
+    ) -> Result<Self, Error> {
+        let url = Url::from_stored(&save.stored.level.url);
+        Self::read(install, changes, save.package, save.stored, url, Some(save.state), scenery)
+    }
+
+    /// If a slot's save is damaged, the one before it stands in.
+    pub(super) fn of_slot(
+        install: &Arc<Install>,
+        files: &UserFiles,
+        changes: &Changes,
+        slot: u32,
+    ) -> Result<Self, Error> {
+        let mut first_error = None;
+        for Found { path: name, contents } in files.saves(install, slot) {
+            let save =
+                contents.map_err(Error::Unknown).and_then(|bytes| Ok(Save::parse(&name, bytes.to_vec())?));
+            match save.and_then(|save| Self::of_save(install, changes.clone(), save, None)) {
+                Ok(mut pending) => {
+                    pending.slot = Some(slot);
+                    if let Some(error) = first_error {
+                        let text = format!("{error}; {name} is loaded in its place");
+                        pending.vm.diagnostics.say(wandwork_script::MessageKind::Notice, text);
+                    }
+                    return Ok(pending);
+                }
+                Err(error) => first_error = first_error.or(Some(error)),
+            }
+        }
+        Err(first_error.unwrap_or_else(|| Error::Unknown(format!("there is no saved game in slot {slot}"))))
+    }
+
+    /// What the loading screen is given.
+    pub(super) fn title(&mut self) -> String {
+        if self.saved.is_some() {
+            self.vm.resume(self.map.info);
+        }
+        let text =
+            property_text(&mut self.vm, self.map.info, "LevelEnterText").filter(|text| !text.is_empty());
+        text.unwrap_or_else(|| self.map.url.map.clone())
+    }
+
+    pub(super) fn begin(
+        self,
+        carried: Option<Carried>,
+        inventory: &TravelInventory,
+        files: UserFiles,
+    ) -> Result<Box<Engine>, Error> {
+        let Self { mut vm, map, actors, saved, slot, mut timer } = self;
+        carried.iter().for_each(|carried| carried.restore_objects(&mut vm));
+        saved.iter().for_each(|saved| saved.restore_objects(&mut vm, &map.package, &actors));
+        let mut engine = Engine::new(vm, map);
+        files::use_files(&mut engine, files);
+        carried.into_iter().for_each(|carried| carried::restore_carried(&mut engine, carried));
+        match saved {
+            None => {
+                engine.level.insert_loaded(&actors);
+                timer.finished("actors");
+                begin_play::begin_play(&mut engine)?;
+                login::log_in(&mut engine, Some(inventory))?;
+                engine.entered_with = inventory.clone();
+                timer.finished("start_up_events");
+                extract::build_scene(&mut engine.level);
+                camera::aim_camera(&mut engine);
+            }
+            Some(saved) if saved.is_exact() => save::restore_level(&mut engine, saved, &actors),
+            Some(saved) => {
+                save::restore_level(&mut engine, saved, &actors);
+                mend_saved_level(&mut engine);
+                login::log_in(&mut engine, None)?;
+                camera::aim_camera(&mut engine);
+            }
+        }
+        if slot.is_some() {
+            (engine.playthrough.slot, engine.level.map.is_loaded) = (slot, true);
+        }
+        timer.finished("lightmaps_and_textures");
+        timer.hand_to(&mut engine);
+        Ok(engine)
+    }
+}
+
+/// Fills in what a saved game leaves out. No start-up event runs.
+fn mend_saved_level(engine: &mut Engine) {
+    begin_play::each_slot(engine, |engine, actor| {
+        engine.level.write(actor, actor::LEVEL, engine.level.map.info);
+        engine.level.write(actor, actor::X_LEVEL, engine.level.map.object);
+        if engine.level.is(actor, Kind::PLAYER_PAWN) {
+            engine.level.write(actor, player_pawn::PLAYER, Obj::NONE);
+        }
+        if engine.level.is(actor, Kind::EMITTER) {
+            actions::fill_emitter(&mut engine.level, actor, true);
+        }
+    });
+    engine.level.write(engine.level.map.info, level_info::ACTION, 0);
+    engine.level.view.remember_all(engine.level.clock.seconds);
+}

@@ -1,0 +1,36 @@
+//! Loading a level, travel to the next, saved games, snapshots and the user's files.
+//!
+//! `docs/saves.md` gives the formats.
+
+mod begin_play;
+mod carried;
+mod files;
+mod inventory;
+mod load;
+mod login;
+mod map;
+mod player;
+mod playthrough;
+mod save;
+mod seal;
+mod session;
+mod settings;
+mod slots;
+mod snapshot;
+mod sound;
+mod travel;
+
+pub(crate) use self::begin_play::forget_the_editor;
+pub use self::files::SlotFile;
+pub(crate) use self::files::{save_name, use_files};
+pub(crate) use self::load::{open, resume};
+pub(crate) use self::map::{find_map, read_map};
+pub(crate) use self::playthrough::is_at_title;
+pub(crate) use self::save::{Save, save_level};
+pub(crate) use self::session::hand_over_session;
+pub(crate) use self::settings::keep_settings;
+pub(crate) use self::slots::{read_slot_info, save_game, write_slot_info};
+pub use self::snapshot::{Snapshot, Summary};
+pub(crate) use self::travel::{
+    advance_travel, arrive, is_between_levels, is_settled, poll_travel, queue_travel,
+};

@@ -1,0 +1,14 @@
+//! Moving the session from one level's engine to the next.
+
+use crate::debug;
+use crate::engine::Engine;
+use crate::systems::physics;
+
+/// Gives the session of the level that is `left` to the one that takes its place, with the log and the way of moving.
+pub(crate) fn hand_over_session(engine: &mut Engine, left: &mut Engine) {
+    engine.level.vm.diagnostics.continue_from(std::mem::take(&mut left.level.vm.diagnostics));
+    debug::continue_profile(engine, left);
+    physics::use_arena_movement(engine, left.arena.is_some());
+    let start_up = std::mem::replace(&mut engine.session, std::mem::take(&mut left.session));
+    engine.session.absorb(start_up);
+}

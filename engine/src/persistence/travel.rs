@@ -1,0 +1,142 @@
+//! Leaving one level for another, or for a saved game: the fade, the loading screen, and what a failure does.
+
+use wandwork_script::Str;
+
+use super::load::PendingLevel;
+use super::map::installed_map;
+use super::{carried, inventory, playthrough, session};
+use crate::engine::Engine;
+use crate::error::Error;
+use crate::level::variables::{console, level_info, player_pawn};
+use crate::level::{StoredLevel, Url, events};
+use crate::state::{Destination, TravelInventory, TravelState, UserFiles};
+use crate::systems::{input, render_events};
+use crate::{actions, canvas};
+
+/// Real seconds. Retail's loading screen stays up for as long as loading takes, which here is too short to read it.
+const LOADING_SCREEN_TIME: f32 = 0.75;
+
+/// The caller goes on using this level until the tick is over.
+pub(crate) fn queue_travel(engine: &mut Engine, url: &str, is_relative: bool, keeps_items: bool) {
+    if matches!(engine.travel, TravelState::None | TravelState::Queued(_) | TravelState::Arriving(_)) {
+        engine.travel = TravelState::Queued(Destination { url: url.to_owned(), is_relative, keeps_items });
+    }
+}
+
+/// After each tick of the level, paused or not.
+pub(crate) fn poll_travel(engine: &mut Engine, seconds: f32) {
+    let info = engine.level.map.info;
+    if !engine.level.read(info, level_info::NEXT_URL).is_none() && engine.travel == TravelState::None {
+        let left = engine.level.read(info, level_info::NEXT_COUNTDOWN) - seconds;
+        engine.level.write(info, level_info::NEXT_COUNTDOWN, left);
+        if left <= 0.0 {
+            queue_travel(
+                engine,
+                &engine.level.vm.text(engine.level.read(info, level_info::NEXT_URL)),
+                true,
+                engine.level.read(info, level_info::NEXT_KEEPS_ITEMS),
+            );
+        }
+    }
+    let TravelState::Queued(destination) = &engine.travel else { return };
+    engine.travel = TravelState::Fading(destination.clone(), brightness_of_fade(engine));
+    engine.level.write(info, level_info::PAUSER, Str::NONE);
+    engine.level.write(info, level_info::ACTION, 0);
+    engine.level.write(engine.player.pawn, player_pawn::SHOWS_MENU, false);
+}
+
+#[inline]
+pub(crate) fn is_between_levels(engine: &Engine) -> bool {
+    matches!(engine.travel, TravelState::Fading(..) | TravelState::Arriving(_))
+}
+
+/// Whether a snapshot taken now would stay in this level.
+pub(crate) fn is_settled(engine: &Engine) -> bool {
+    matches!(engine.travel, TravelState::None | TravelState::Arriving(_))
+        && engine.level.read(engine.level.map.info, level_info::NEXT_URL).is_none()
+}
+
+/// What a tick does between levels, in place of ticking and drawing one.
+pub(crate) fn advance_travel(engine: &mut Engine, seconds: f32) {
+    let fade_time = engine.level.read(engine.player.console, console::FADE_OUT_TIME);
+    match &mut engine.travel {
+        TravelState::Fading(_, brightness) => {
+            *brightness = if fade_time > 0.0 { (*brightness - seconds / fade_time).max(0.0) } else { 0.0 };
+            let brightness = *brightness;
+            set_fade(engine, brightness);
+            render_events::raise_render_events(engine, seconds);
+        }
+        TravelState::Arriving(left) if *left > seconds => *left -= seconds,
+        _ => {
+            engine.travel = TravelState::None;
+            input::press_held_keys_again(engine);
+        }
+    }
+}
+
+/// The end of a tick. Once the picture is black, gives the next level's engine, or else plays on.
+#[inline]
+pub(crate) fn arrive(engine: &mut Engine) -> Option<Box<Engine>> {
+    let TravelState::Fading(destination, 0.0) = &engine.travel else { return None };
+    let destination = destination.clone();
+    engine.travel = TravelState::None;
+    travel(engine, &destination).map_err(|error| cancel_travel(engine, &error)).ok()
+}
+
+fn brightness_of_fade(engine: &Engine) -> f32 {
+    let fades = engine.level.read(engine.player.console, console::DREW_WORLD)
+        && engine.level.read(engine.player.console, console::FADE_OUT_TIME) > 0.0;
+    if fades { engine.level.read(engine.player.pawn, player_pawn::FLASH_PLANE)[3].min(1.0) } else { 0.0 }
+}
+
+fn set_fade(engine: &mut Engine, brightness: f32) {
+    let [red, green, blue, _] = engine.level.read(engine.player.pawn, player_pawn::FLASH_PLANE);
+    engine.level.write(engine.player.pawn, player_pawn::FLASH_PLANE, [red, green, blue, brightness]);
+}
+
+/// No script checks that a file is there, so the next level is read before anything is given up.
+fn read_destination(engine: &Engine, destination: &Destination) -> Result<PendingLevel, Error> {
+    let (install, changes) = (engine.level.vm.install().clone(), engine.level.vm.setting_changes().0.clone());
+    let url = Url::parse(&destination.url);
+    if let Some(slot) = UserFiles::slot_of(&url) {
+        return PendingLevel::of_slot(&install, &engine.session.files, &changes, slot);
+    }
+    let url = url.relative_to(&if destination.is_relative {
+        engine.level.map.url.clone()
+    } else {
+        engine.level.map.url.bare()
+    });
+    let package = installed_map(&install, &url)?;
+    let stored = StoredLevel::read(&package)?;
+    PendingLevel::of_map(&install, changes, package, stored, url)
+}
+
+fn travel(engine: &mut Engine, destination: &Destination) -> Result<Box<Engine>, Error> {
+    let mut pending = read_destination(engine, destination)?;
+    let has_loading_screen = render_events::draw_loading_screen(engine, &pending.title());
+    engine.call_event(engine.player.console, events::NOTIFY_LEVEL_CHANGE, ());
+    let inventory = match Url::parse(&destination.url).option("Restart") {
+        _ if destination.keeps_items => inventory::store_inventory(engine),
+        Some(_) => engine.entered_with.clone(),
+        None => TravelInventory::default(),
+    };
+    let mut next =
+        pending.begin(Some(carried::carry_over(engine)?), &inventory, engine.session.files.clone())?;
+    session::hand_over_session(&mut next, engine);
+    playthrough::continue_playthrough(&mut next, engine);
+    next.player.saved_slot = next.player.saved_slot.or(engine.player.saved_slot);
+    engine.level.vm.install().release(engine.level.map.package.name());
+    next.canvas.overlay = std::mem::take(&mut engine.canvas.overlay);
+    canvas::begin_fade_in(&mut next);
+    if has_loading_screen && next.travel == TravelState::None {
+        next.travel = TravelState::Arriving(LOADING_SCREEN_TIME);
+    }
+    Ok(next)
+}
+
+fn cancel_travel(engine: &mut Engine, error: &Error) {
+    set_fade(engine, 1.0);
+    input::press_held_keys_again(engine);
+    engine.level.write(engine.level.map.info, level_info::NEXT_URL, Str::NONE);
+    actions::tell_player(engine, error.to_string());
+}

@@ -1,0 +1,109 @@
+//! Finding where a tick's time goes. Nothing here changes what a game does.
+
+use std::time::Instant;
+
+use glam::Vec3Swizzles;
+use wandwork_script::{ClassId, Obj, lap};
+
+use crate::engine::Engine;
+use crate::level::LevelState;
+
+/// The side of a square of the map of where time goes.
+pub(crate) const PLACE_SIZE: f32 = 128.0;
+/// An actor's time is put on the map where the actor is, once in so many ticks.
+const TICKS_BETWEEN_PLACINGS: u64 = 32;
+pub(crate) const TICK: &str = "tick";
+const PROFILER: &str = "profiler";
+
+/// Times the phases of loading, one after another.
+pub(crate) struct LoadTimer(Instant, Vec<(&'static str, f64)>);
+
+impl LoadTimer {
+    pub(crate) fn start() -> Self {
+        Self(Instant::now(), Vec::new())
+    }
+
+    pub(crate) fn finished(&mut self, phase: &'static str) {
+        let began = std::mem::replace(&mut self.0, Instant::now());
+        self.1.push((phase, (self.0 - began).as_secs_f64()));
+    }
+
+    pub(crate) fn hand_to(self, engine: &mut Engine) {
+        engine.session.profiler.load = self.1;
+    }
+}
+
+/// Times one actor's systems. Each begins where the last ended, which halves the readings of the clock.
+pub(crate) struct Stopwatch {
+    pub(crate) class: ClassId,
+    last: u64,
+}
+
+impl Stopwatch {
+    #[inline(always)]
+    pub(crate) fn lap(&mut self, engine: &mut Engine, system: &'static str, run: impl FnOnce(&mut Engine)) {
+        self.last = lap(engine, system, self.class, self.last, run);
+    }
+}
+
+/// Runs a part of the tick, under the name that a profile gives it.
+#[inline]
+pub(crate) fn timed(engine: &mut Engine, system: &'static str, run: impl FnOnce(&mut Engine)) {
+    lap(engine, system, ClassId::NONE, engine.level.vm.timing_now(), run);
+}
+
+/// Runs a whole tick. What none of its parts accounts for is the scheduler's.
+#[inline]
+pub(crate) fn timed_tick(engine: &mut Engine, run: impl FnOnce(&mut Engine)) {
+    timed(engine, TICK, run);
+    if engine.level.vm.is_timing() {
+        engine.session.profiler.ticks += 1;
+        if engine.session.profiler.ticks.is_multiple_of(TICKS_BETWEEN_PLACINGS) {
+            timed(engine, PROFILER, place_time);
+        }
+    }
+}
+
+#[inline]
+pub(crate) fn time_actor(engine: &mut Engine, actor: Obj, run: impl FnOnce(&mut Engine, &mut Stopwatch)) {
+    let start = engine.level.vm.timing_now();
+    let mut stopwatch = Stopwatch { class: engine.level.vm.class_of(actor), last: start };
+    run(engine, &mut stopwatch);
+    let fresh = &mut engine.session.profiler.fresh;
+    if fresh.len() <= actor.index() {
+        fresh.resize(actor.index() + 1, (0, 0));
+    }
+    let (turns, time) = &mut fresh[actor.index()];
+    (*turns, *time) = (*turns + 1, *time + stopwatch.last.saturating_sub(start));
+}
+
+fn timed_actors(level: &LevelState, of: &[(u64, u64)]) -> Vec<Obj> {
+    let was_timed = |actor: &Obj| of.get(actor.index()).is_some_and(|&(turns, _)| turns > 0);
+    level.actors.all().chain(level.actors.destroyed()).filter(was_timed).collect()
+}
+
+fn place_time(engine: &mut Engine) {
+    engine.session.profiler.placed.resize(engine.session.profiler.fresh.len(), (0, 0));
+    for actor in timed_actors(&engine.level, &engine.session.profiler.fresh) {
+        let place = (engine.level.location(actor).xy() / PLACE_SIZE).floor().as_ivec2();
+        let (turns, time) = std::mem::take(&mut engine.session.profiler.fresh[actor.index()]);
+        *engine.session.profiler.places.entry(place).or_default() += time;
+        let placed = &mut engine.session.profiler.placed[actor.index()];
+        *placed = (placed.0 + turns, placed.1 + time);
+    }
+}
+
+/// Must come before destroyed actors lose their names and handles.
+pub(crate) fn name_timed_actors(engine: &mut Engine, only_destroyed: bool) {
+    if !engine.level.vm.is_timing() {
+        return;
+    }
+    place_time(engine);
+    for actor in timed_actors(&engine.level, &engine.session.profiler.placed) {
+        if !(only_destroyed && engine.level.is_alive(actor)) {
+            let (turns, time) = std::mem::take(&mut engine.session.profiler.placed[actor.index()]);
+            let named = engine.session.profiler.actors.entry(engine.level.vm.object_name(actor)).or_default();
+            *named = (named.0 + turns, named.1 + time);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! Fonts: from a character to a rectangle of a texture.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
+use super::typeface::{Glyph, Typeface};
+
+pub(crate) enum Font {
+    /// By character.
+    Bitmap { glyphs: FxHashMap<u16, Glyph>, is_remapped: bool },
+    /// Drawn from outlines, a page at a time.
+    Outline(Typeface, RefCell<FxHashMap<u16, Vec<Glyph>>>),
+}
+
+impl Font {
+    pub(crate) fn of(typeface: Typeface) -> Self {
+        Self::Outline(typeface, RefCell::default())
+    }
+
+    /// A character that it lacks has no size.
+    pub(crate) fn glyph(&self, character: u16) -> Glyph {
+        match self {
+            Self::Bitmap { glyphs, is_remapped } => {
+                let upper =
+                    u8::try_from(character).map_or(character, |letter| letter.to_ascii_uppercase().into());
+                let found = glyphs.get(&character).or_else(|| glyphs.get(&upper));
+                found
+                    .or_else(|| glyphs.get(&b' '.into()).filter(|_| *is_remapped))
+                    .cloned()
+                    .unwrap_or_default()
+            }
+            Self::Outline(typeface, pages) => {
+                let (first, mut pages) = (character - character % Typeface::PAGE, pages.borrow_mut());
+                pages.entry(first).or_insert_with(|| typeface.page(first))[usize::from(character - first)]
+                    .clone()
+            }
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! Plain state that is no actor's: the player, the canvas, the sound, travel and the session.
+
+mod bindings;
+mod canvas;
+mod event_filters;
+mod font;
+mod player;
+mod profile;
+mod session;
+mod sound;
+mod travel;
+mod typeface;
+mod user_files;
+
+pub(crate) use self::bindings::{Action, Bindings, SECTION, misspelt_keys, split_word};
+pub(crate) use self::canvas::{AUTHORED, CanvasState, DisplaySettings, Recipe, Screen};
+pub(crate) use self::font::Font;
+pub(crate) use self::player::{Arena, Jump, Player};
+pub use self::profile::{Archetype, Call, CallKind, Place, Profile, QueryCounts, Share, Span};
+pub use self::session::Request;
+pub(crate) use self::session::{Profiler, Session};
+pub(crate) use self::sound::{
+    Channel, Clip, Music, Playing, SLOT_AMBIENT, SLOT_MISC, SLOT_NONE, SongProgress, Sound, SoundSettings,
+    finite,
+};
+pub use self::travel::Playthrough;
+pub(crate) use self::travel::{Destination, EntryLevel, TravelInventory, TravelState};
+pub(crate) use self::typeface::{Glyph, Typeface};
+pub(crate) use self::user_files::{SettingsFile, UserFiles};

@@ -1,0 +1,83 @@
+//! What belongs to the running program, and so outlives every level.
+
+use glam::IVec2;
+use rustc_hash::FxHashMap;
+
+use super::event_filters::EventFilters;
+use super::profile::Profile;
+use super::user_files::UserFiles;
+
+/// Something that the game asks of the program that runs it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Request {
+    /// The command `launcher`.
+    Launcher,
+    /// The command `shot`.
+    Screenshot,
+    /// The command `togglefullscreen`.
+    ToggleFullScreen,
+}
+
+#[derive(Default)]
+pub(crate) struct Profiler {
+    /// The phases of loading, each with its seconds.
+    pub(crate) load: Vec<(&'static str, f64)>,
+    /// Of the levels before this one.
+    pub(crate) earlier: Option<Profile>,
+    pub(crate) most_spans: usize,
+    pub(crate) ticks: u64,
+    /// By handle: the turns and the time that are not yet placed.
+    pub(crate) fresh: Vec<(u64, u64)>,
+    /// By name, since a handle is used again.
+    pub(crate) actors: FxHashMap<String, (u64, u64)>,
+    /// By handle: what is placed, and not yet under its actor's name.
+    pub(crate) placed: Vec<(u64, u64)>,
+    pub(crate) places: FxHashMap<IVec2, u64>,
+}
+
+/// What outlives a level. It is moved whole to the next engine at travel, restore and rewind.
+#[derive(Default)]
+pub(crate) struct Session {
+    pub(crate) files: UserFiles,
+    pub(crate) event_filters: EventFilters,
+    pub(crate) tracer: Tracer,
+    pub(crate) profiler: Profiler,
+    /// Each at most once.
+    pub(crate) requests: Vec<Request>,
+    pub(crate) wants_exit: bool,
+    /// How many times the game has gone back in time.
+    pub(crate) jumps: u32,
+}
+
+impl Session {
+    /// Takes in what a new level did to its own session while it started. A level starts with a session of its own
+    /// so that, if it fails, the old level plays on untouched.
+    pub(crate) fn absorb(&mut self, start_up: Self) {
+        self.files = start_up.files;
+        // The profiler counts by actor handles, which mean nothing in another level.
+        self.profiler = start_up.profiler;
+        let older = std::mem::replace(&mut self.event_filters, start_up.event_filters);
+        self.event_filters.extend(older.lines());
+        self.requests.splice(..0, start_up.requests);
+        self.wants_exit |= start_up.wants_exit;
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Tracer {
+    pub(crate) followed: Vec<String>,
+    /// Counted from 1.
+    pub(crate) tick: u64,
+}
+
+impl Tracer {
+    #[inline(always)]
+    pub(crate) fn is_on(&self) -> bool {
+        !self.followed.is_empty()
+    }
+
+    pub(crate) fn follow(&mut self, name: &str) {
+        self.followed.push(name.trim().to_owned());
+    }
+}

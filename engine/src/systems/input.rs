@@ -1,0 +1,119 @@
+//! Turns held keys into the pawn's `input` variables, and raises `PlayerInput` and `PlayerTick`.
+
+use wandwork_script::{Obj, Variable};
+
+use super::physics;
+use crate::engine::Engine;
+use crate::input::{InputEvent, Key};
+use crate::level::events;
+use crate::state::{Action, Bindings, Player};
+
+/// A held key gives its axis this many times its `Speed`.
+const AXIS_GAIN: f32 = 20.0;
+
+pub(crate) fn take_control(engine: &mut Engine, pawn: Obj) {
+    engine.player.pawn = pawn;
+    read_bindings(engine);
+}
+
+pub(crate) fn read_bindings(engine: &mut Engine) {
+    let inputs = engine.level.vm.input_variables(engine.level.vm.class_of(engine.player.pawn));
+    let named: Vec<_> = inputs
+        .iter()
+        .map(|&(name, variable)| (engine.level.vm.name_text(name).to_owned(), variable))
+        .collect();
+    engine.player.axes = inputs
+        .iter()
+        .filter_map(|input| if let Variable::Axis(axis) = input.1 { Some(axis) } else { None })
+        .collect();
+    engine.player.bindings = Bindings::read(engine.level.vm.settings("User"), named);
+}
+
+pub(crate) fn hold_keys_as(engine: &mut Engine, other: &Player) {
+    engine.player.held.clone_from(&other.held);
+    press_held_keys_again(engine);
+}
+
+/// The input that brings an engine of another time up to date with the keys and the screen as they are `now`.
+pub(crate) fn input_to_catch_up(engine: &Engine, now: &Engine) -> Vec<InputEvent> {
+    let (then, held) = (&engine.player.held, &now.player.held);
+    // A key's command is not run again: it may be the very one that went back.
+    let only_holds = |key: &&Key| {
+        engine
+            .player
+            .bindings
+            .of(**key)
+            .iter()
+            .all(|action| matches!(action, Action::Button(_) | Action::Axis { .. }))
+    };
+    let releases = then.iter().filter(|key| !held.contains(key)).map(|&key| InputEvent::Release(key));
+    let presses =
+        held.iter().filter(|key| !then.contains(key)).filter(only_holds).map(|&key| InputEvent::Press(key));
+    engine
+        .canvas
+        .screen
+        .input_to_catch_up(&now.canvas.screen)
+        .into_iter()
+        .chain(releases)
+        .chain(presses)
+        .collect()
+}
+
+/// After a change of level: the new pawn has no button down, and gets a press for each key that still is.
+pub(crate) fn press_held_keys_again(engine: &mut Engine) {
+    for (_, variable) in engine.level.vm.input_variables(engine.level.vm.class_of(engine.player.pawn)) {
+        match variable {
+            Variable::Axis(axis) => engine.level.vm.set(engine.player.pawn, axis, 0.0),
+            Variable::Button(button) => engine.level.vm.set(engine.player.pawn, button, 0),
+        }
+    }
+    // A command is left out: it may be the very one that loaded this level.
+    for key in engine.player.held.clone() {
+        for action in engine.player.bindings.of(key).iter() {
+            if let Action::Button(button) = *action {
+                engine.level.vm.set(engine.player.pawn, button, 1);
+            }
+        }
+    }
+}
+
+/// `amount` is given the binding's `SpeedBase`.
+pub(crate) fn push_axes(engine: &mut Engine, key: Key, amount: impl Fn(Option<f32>) -> f32) {
+    for action in engine.player.bindings.of(key).iter() {
+        if let Action::Axis { axis, speed, base } = *action {
+            engine.level.vm.set(
+                engine.player.pawn,
+                axis,
+                engine.level.vm.get(engine.player.pawn, axis) + amount(base) * speed,
+            );
+        }
+    }
+}
+
+pub(super) fn tick_player(engine: &mut Engine, delta_time: f32) {
+    raise_player_input(engine, delta_time);
+    physics::take_arena_keys(engine, delta_time);
+    engine.call_event(engine.player.pawn, events::PLAYER_TICK, (delta_time,));
+    change_axes(engine, |_| 0.0);
+}
+
+/// All that the player's pawn does in a pause.
+pub(crate) fn read_player_input(engine: &mut Engine, delta_time: f32) {
+    raise_player_input(engine, delta_time);
+    change_axes(engine, |_| 0.0);
+}
+
+fn raise_player_input(engine: &mut Engine, delta_time: f32) {
+    let seconds = engine.level.clock.real_step;
+    for index in 0..engine.player.held.len() {
+        push_axes(engine, engine.player.held[index], |_| seconds);
+    }
+    change_axes(engine, |sum| sum * (AXIS_GAIN / seconds));
+    engine.call_event(engine.player.pawn, events::PLAYER_INPUT, (delta_time,));
+}
+
+fn change_axes(engine: &mut Engine, change: impl Fn(f32) -> f32) {
+    for &axis in &engine.player.axes {
+        engine.level.vm.set(engine.player.pawn, axis, change(engine.level.vm.get(engine.player.pawn, axis)));
+    }
+}

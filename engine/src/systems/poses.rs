@@ -1,0 +1,185 @@
+//! Poses, and what hangs on them: bones' places and the weapon's.
+//!
+//! A tween blends from the last pose that was computed, so when that happens matters. Once the game has
+//! asked about an actor's pose, it is computed every tick. Any other is computed only to be drawn.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3};
+use smallvec::{SmallVec, smallvec};
+use wandwork_package::Rotator;
+use wandwork_script::{Name, Obj};
+use wandwork_world::mesh::{Mesh, Playback, Pose, Poser, Stance};
+
+use crate::components::{Animation, Held, Owner, Part, Posing};
+use crate::level::variables::{actor, pawn};
+use crate::level::{ActorSet, Channels, LevelState, MeshFacts};
+
+/// What a snapshot keeps of a pose that the game has asked for.
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+#[serde(default)]
+pub(crate) struct StoredPose {
+    joints: Vec<(glam::Quat, Vec3)>,
+    /// Whether it was made from the animation fields as they are.
+    is_current: bool,
+}
+
+/// A mesh in a pose, in its place.
+pub(crate) struct Posed {
+    pub(crate) mesh: Arc<Mesh>,
+    pub(crate) pose: Pose,
+    pub(crate) to_world: Affine3A,
+}
+
+impl Part {
+    fn playback<'a>(&self, source: &'a MeshFacts) -> Playback<'a> {
+        let sequence = source.sequences.iter().position(|known| known.name == self.sequence);
+        let Self { frame, tween, pins_root, .. } = *self;
+        Playback { animation: source.animation.as_ref(), sequence, frame, tween, pins_root }
+    }
+}
+
+fn part_of(level: &LevelState, actor: Obj, bone: usize) -> Part {
+    let Animation { sequence, frame, tween_rate, tween_weight, moves_root, .. } = level.get(actor);
+    let tween = (tween_rate != 0.0 && level.vm.dialect().tweens_by_weight).then_some(tween_weight);
+    Part { bone, linked: level.read(actor, actor::SKEL_ANIM), sequence, frame, tween, pins_root: moves_root }
+}
+
+/// With the actor or channel that each comes from.
+fn parts_of(level: &LevelState, actor: Obj) -> (Channels, SmallVec<[Part; 2]>) {
+    let Owner(owner) = level.get(actor);
+    let lead =
+        if level.read(actor, actor::ANIMATES_BY_OWNER) && level.is_alive(owner) { owner } else { actor };
+    let mut actors = level.channels(lead);
+    let mut parts: SmallVec<[Part; 2]> = smallvec![part_of(level, lead, 0)];
+    let bone = |other| if other == lead { 0 } else { level.channel_bone(other) };
+    actors.iter().for_each(|&other| parts.push(part_of(level, other, bone(other))));
+    actors.insert(0, lead);
+    (actors, parts)
+}
+
+pub(crate) fn store_pose(level: &LevelState, actor: Obj) -> Option<StoredPose> {
+    let parts = level.actors.is_listed(actor, ActorSet::Posed).then(|| parts_of(level, actor).1)?;
+    let posing = level.actors.extra::<Posing>(actor);
+    let posed = posing.as_deref().and_then(|posing| posing.poser.as_ref().zip(Some(&posing.parts)));
+    Some(posed.map_or_else(StoredPose::default, |(poser, own)| StoredPose {
+        joints: poser.memory(),
+        is_current: *own == parts,
+    }))
+}
+
+pub(crate) fn restore_pose(level: &mut LevelState, actor: Obj, stored: &StoredPose) {
+    level.actors.enlist(actor, ActorSet::Posed, true);
+    if let Some(mesh) = level.mesh_of(actor).mesh.clone() {
+        let mut poser = Poser::new(mesh);
+        let is_current = poser.recall(&stored.joints) && stored.is_current;
+        let parts = if is_current { parts_of(level, actor).1 } else { SmallVec::new() };
+        level.actors.set_extra(actor, Posing { poser: Some(poser), parts });
+    }
+}
+
+/// Brings a pose up to date, unless nothing that it depends on has changed.
+fn repose<T: hecs::Component + Default>(
+    level: &mut LevelState,
+    actor: Obj,
+    facts: &Rc<MeshFacts>,
+    posing_of: fn(&mut T) -> &mut Posing,
+) -> Option<Pose> {
+    let mesh = facts.mesh.as_ref()?;
+    let (actors, parts) = parts_of(level, actor);
+    let sources: SmallVec<[_; 2]> =
+        actors.iter().map(|&other| level.sequence_source(other, facts.clone())).collect();
+    let start = if level.actors.is_listed(actor, ActorSet::Posed) { Poser::new } else { Poser::rough };
+    let posing = posing_of(level.actors.extra_or_default(actor)?);
+    if posing.poser.as_ref().is_none_or(|poser| !Arc::ptr_eq(poser.mesh(), mesh)) {
+        *posing = Posing { poser: Some(start(mesh.clone())), parts: SmallVec::new() };
+    }
+    let poser = posing.poser.as_mut()?;
+    if parts != posing.parts {
+        let mut playing = parts.iter().zip(&sources).map(|(part, source)| (part.bone, part.playback(source)));
+        poser.update(&playing.next()?.1, playing);
+        posing.parts = parts;
+    }
+    Some(poser.pose().clone())
+}
+
+fn own_pose(level: &mut LevelState, actor: Obj) -> Option<Posed> {
+    let facts = level.mesh_of(actor);
+    let (mesh, pose) = (facts.mesh.clone()?, repose(level, actor, &facts, |own: &mut Posing| own)?);
+    Some(Posed { to_world: mesh.to_world(&level.stance(actor)), mesh, pose })
+}
+
+/// The pose for the game to compute with. It is the same whether or not anything is drawn.
+pub(super) fn observed_pose(level: &mut LevelState, actor: Obj) -> Option<Posed> {
+    if !level.actors.is_listed(actor, ActorSet::Posed) {
+        level.actors.take_extra::<Posing>(actor);
+        level.actors.enlist(actor, ActorSet::Posed, true);
+    }
+    own_pose(level, actor)
+}
+
+/// The pose for a frame.
+pub(crate) fn drawn_pose(level: &mut LevelState, actor: Obj) -> Option<Posed> {
+    if !level.actors.is_listed(actor, ActorSet::Posed) {
+        return own_pose(level, actor);
+    }
+    let poser = level.actors.extra_mut::<Posing>(actor)?.poser.as_ref()?;
+    let (mesh, pose) = (poser.mesh().clone(), poser.pose().clone());
+    Some(Posed { to_world: mesh.to_world(&level.stance(actor)), mesh, pose })
+}
+
+/// A weapon as its holder shows it, for a frame.
+pub(crate) fn held_pose(
+    level: &mut LevelState,
+    weapon: Obj,
+    mesh: Obj,
+    grip: Affine3A,
+    draw_scale: f32,
+) -> Option<Posed> {
+    let facts = level.mesh(mesh);
+    let mesh = facts.mesh.clone()?;
+    let pose = repose(level, weapon, &facts, |Held(posing)| posing);
+    Some(Posed {
+        to_world: grip * mesh.to_world(&Stance { draw_scale, ..Stance::default() }),
+        mesh,
+        pose: pose?,
+    })
+}
+
+pub(super) fn playback_of<'a>(level: &LevelState, actor: Obj, source: &'a MeshFacts) -> Playback<'a> {
+    part_of(level, actor, 0).playback(source)
+}
+
+/// `Location` without a skeleton, and the mesh's origin for an unknown bone.
+pub(crate) fn bone_position(level: &mut LevelState, actor: Obj, bone: Name) -> Vec3 {
+    let (facts, number) = (level.mesh_of(actor), level.bone_number(actor, bone));
+    let Some(mesh) = facts.mesh.as_ref().filter(|_| !facts.bones.is_empty()) else {
+        return level.location(actor);
+    };
+    let frame = number.and_then(|number| bone_frame(level, actor, number));
+    frame.unwrap_or_else(|| mesh.to_world(&level.stance(actor))).translation.into()
+}
+
+pub(super) fn bone_frame(level: &mut LevelState, actor: Obj, bone: usize) -> Option<Affine3A> {
+    let posed = observed_pose(level, actor)?;
+    posed.mesh.bone_frame(&posed.pose, &posed.to_world, bone)
+}
+
+/// The end of a tick. Retail writes `WeaponLoc` only when it draws the pawn, and scripts aim by it.
+pub(super) fn update_poses(level: &mut LevelState) {
+    if pawn::WEAPON_LOCATION(&level.variables).exists() {
+        let armed =
+            level.actors.listed(ActorSet::Pawns).filter(|&pawn| !level.read(pawn, pawn::WEAPON).is_none());
+        for pawn in armed.collect::<SmallVec<[Obj; 4]>>() {
+            let grip = observed_pose(level, pawn)
+                .and_then(|posed| posed.mesh.weapon_frame(&posed.pose, &posed.to_world));
+            let own = (level.location(pawn), level.rotation(pawn));
+            let (location, rotation) =
+                grip.map_or(own, |grip| (grip.translation.into(), Rotator::from_axes(grip.matrix3.into())));
+            level.write(pawn, pawn::WEAPON_LOCATION, location);
+            level.write(pawn, pawn::WEAPON_ROTATION, rotation);
+        }
+    }
+    level.actors.members(ActorSet::Posed).into_iter().for_each(|actor| _ = own_pose(level, actor));
+}

@@ -1,0 +1,64 @@
+//! The events in which scripts draw, and the canvas that they draw on.
+//!
+//! These are game logic too: the HUD is spawned in them, and menus save and change levels there. So they are
+//! raised once a tick, whether or not there is a window.
+
+use super::{camera, decals, particles, poses, scripted_textures, warps};
+use crate::canvas::{canvas_size, place_pointer};
+use crate::engine::Engine;
+use crate::level::events;
+use crate::level::variables::{canvas, console};
+
+/// All that retail does while it draws a frame. `seconds` are real ones.
+pub(crate) fn raise_render_events(engine: &mut Engine, seconds: f32) {
+    let (console, canvas) = (engine.player.console, engine.player.canvas);
+    camera::aim_camera(engine);
+    engine.call_event(console, events::TICK, (seconds,));
+    prepare_drawing(engine, seconds);
+    clear_canvas(engine);
+    engine.call_event(console, events::PRE_RENDER, (canvas,));
+    engine.call_event(engine.player.pawn, events::PRE_RENDER, (canvas,));
+    engine.canvas.overlay.hides_world = engine.level.read(console, console::HIDES_WORLD);
+    if !engine.canvas.overlay.hides_world {
+        decals::update_decals(engine);
+        engine.call_event(engine.level.viewer(), events::RENDER_OVERLAYS, (canvas,));
+    }
+    engine.canvas.overlay.is_over_flash = true;
+    engine.call_event(engine.player.pawn, events::POST_RENDER, (canvas,));
+    engine.call_event(console, events::POST_RENDER, (canvas,));
+    engine.level.write(console, console::DREW_WORLD, !engine.canvas.overlay.hides_world);
+    poses::update_poses(&mut engine.level);
+    particles::update_emitters(engine);
+}
+
+/// The picture that stays up while a level loads. Returns whether script drew anything.
+pub(crate) fn draw_loading_screen(engine: &mut Engine, title: &str) -> bool {
+    clear_canvas(engine);
+    (engine.canvas.overlay.hides_world, engine.canvas.overlay.is_over_flash) = (true, true);
+    let title = engine.level.vm.string(title);
+    engine.call_event(engine.player.console, events::DRAW_LEVEL_INFO, (engine.player.canvas, title));
+    !engine.canvas.overlay.canvas.over_flash.is_empty()
+}
+
+fn clear_canvas(engine: &mut Engine) {
+    let (size, canvas, console) = (canvas_size(engine), engine.player.canvas, engine.player.console);
+    engine.canvas.overlay.canvas.size = size;
+    engine.canvas.overlay.canvas.under_flash.clear();
+    engine.canvas.overlay.canvas.over_flash.clear();
+    engine.canvas.overlay.is_over_flash = false;
+    engine.level.write(console, console::FRAME_X, size.x);
+    engine.level.write(console, console::FRAME_Y, size.y);
+    engine.level.write(canvas, canvas::SIZE_X, size.x as i32);
+    engine.level.write(canvas, canvas::SIZE_Y, size.y as i32);
+    engine.level.write(canvas, canvas::CLIP_X, size.x);
+    engine.level.write(canvas, canvas::CLIP_Y, size.y);
+    place_pointer(engine, size);
+    engine.call_event(canvas, events::RESET, ());
+}
+
+/// The events that retail raises for a picture, which are raised with or without one.
+pub(crate) fn prepare_drawing(engine: &mut Engine, real_step: f32) {
+    engine.level.drawing.real_time += f64::from(real_step);
+    warps::link_warps(engine);
+    scripted_textures::paint_textures(engine);
+}

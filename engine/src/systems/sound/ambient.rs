@@ -1,0 +1,67 @@
+//! The sounds that actors loop for as long as the camera is near.
+
+use smallvec::SmallVec;
+use wandwork_script::Obj;
+
+use super::voices;
+use crate::components::AmbientSound;
+use crate::engine::Engine;
+use crate::level::variables::{level_info, source};
+use crate::level::{ActorSet, LevelState};
+use crate::state::{Channel, SLOT_AMBIENT, finite};
+
+pub(super) fn update_ambient_sounds(engine: &mut Engine) {
+    let is_paused = !engine.level.read(engine.level.map.info, level_info::PAUSER).is_none();
+    let ear = engine.level.camera().location;
+    let is_near = |actor: Obj| {
+        engine.level.location(actor).distance_squared(ear) <= ambient_radius(&engine.level, actor).powi(2)
+            && engine.level.is_alive(actor)
+    };
+    let sources = engine.level.actors.listed(ActorSet::Ambient);
+    let mut heard: SmallVec<[Obj; 32]> = sources.filter(|&actor| !is_paused && is_near(actor)).collect();
+    for index in (0..engine.sound.voices.len()).rev() {
+        let voice = &engine.sound.voices[index];
+        if !voice.channel.is_ambient {
+            continue;
+        }
+        let is_current =
+            |actor: &Obj| *actor == voice.actor && engine.level.get::<AmbientSound>(*actor).0 == voice.sound;
+        match heard.iter().position(is_current) {
+            Some(place) => {
+                engine.sound.voices[index].channel = tuned(engine, heard.remove(place), voice.channel)
+            }
+            None => engine.sound.end(index),
+        }
+    }
+    for actor in heard {
+        // What script plays in this slot is left to finish.
+        if engine.sound.in_slot(actor, SLOT_AMBIENT).is_none() {
+            let new =
+                Channel { slot: SLOT_AMBIENT, is_ambient: true, has_started: true, ..Channel::default() };
+            voices::start_voice(
+                engine,
+                actor,
+                engine.level.get::<AmbientSound>(actor).0,
+                tuned(engine, actor, new),
+            );
+        }
+    }
+}
+
+fn ambient_radius(level: &LevelState, actor: Obj) -> f32 {
+    25.0 * (f32::from(level.read(actor, source::RADIUS)) + 1.0)
+}
+
+/// A channel with the actor's present place, volume, radius and pitch.
+fn tuned(engine: &Engine, actor: Obj, mut channel: Channel) -> Channel {
+    let (location, settings) = (engine.level.location(actor), &engine.sound.settings);
+    let away = (location - engine.level.camera().location).normalize_or_zero();
+    let doppler =
+        (1.0 - finite(engine.level.velocity(actor).dot(away)) / settings.doppler_speed).clamp(0.5, 2.0);
+    channel.place(location);
+    channel.volume =
+        2.0 * settings.ambient_factor * f32::from(engine.level.read(actor, source::VOLUME)) / 255.0;
+    channel.set_radius(ambient_radius(&engine.level, actor));
+    channel.set_pitch(f32::from(engine.level.read(actor, source::PITCH)) / 64.0 * doppler);
+    channel
+}

@@ -1,0 +1,17 @@
+//! Raises `Tick`, or `PlayerInput` and `PlayerTick` for the player's pawn.
+
+use wandwork_script::Obj;
+
+use super::input;
+use crate::engine::Engine;
+use crate::level::events;
+
+/// The local player gets `PlayerInput` and `PlayerTick` in place of `Tick`.
+#[inline]
+pub(super) fn run(engine: &mut Engine, actor: Obj, delta_time: f32) {
+    if actor == engine.player.pawn {
+        input::tick_player(engine, delta_time);
+    } else {
+        engine.call_event(actor, events::TICK, (delta_time,));
+    }
+}

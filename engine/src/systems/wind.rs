@@ -1,0 +1,61 @@
+//! HP1's `Wind` actors, which blow damped particles about.
+
+use glam::{IVec3, Vec3};
+use wandwork_script::Obj;
+
+use crate::level::variables::wind;
+use crate::level::{ActorSet, LevelState};
+use crate::math::in_cube;
+
+/// The side of a cell of the turbulence.
+const LATTICE: f32 = 32.0;
+const FROM_A_POINT: u8 = 0;
+
+/// The air's velocity, from all winds.
+pub(super) fn wind_at(level: &LevelState, point: Vec3) -> Vec3 {
+    level.actors.listed(ActorSet::Winds).map(|wind| wind_of(level, wind, point)).sum()
+}
+
+pub(crate) fn wind_of(level: &LevelState, source: Obj, point: Vec3) -> Vec3 {
+    let (origin, range) = (level.location(source), f32::from(level.read(source, wind::RADIUS)).powi(2));
+    let distance = origin.distance(point);
+    let is_in_range = distance < range;
+    if !is_in_range || !level.read(source, wind::PERMEATES) && !level.is_line_clear(origin, point) {
+        return Vec3::ZERO;
+    }
+    let direction = match level.read(source, wind::SOURCE) {
+        FROM_A_POINT => (point - origin).normalize_or_zero(),
+        _ => level.rotation(source).forward(),
+    };
+    let steady = direction + level.read(source, wind::GUST);
+    let turbulence = noise(point / LATTICE) * steady.length() * fluctuation(level, source);
+    let core = 1.0 - f32::from(level.read(source, wind::INNER_RADIUS)) / 256.0;
+    (steady + turbulence) * level.read(source, wind::SPEED) * ((1.0 - distance / range) / core).min(1.0)
+}
+
+fn fluctuation(level: &LevelState, source: Obj) -> f32 {
+    f32::from(level.read(source, wind::FLUCTUATION)) / 255.0
+}
+
+pub(super) fn stir_wind(level: &mut LevelState, source: Obj, delta_time: f32) {
+    let kept = libm::expf(-64.0 * delta_time / f32::from(level.read(source, wind::PERIOD).max(1)));
+    let push = in_cube(&mut level.vm.random).normalize_or_zero() * fluctuation(level, source);
+    let velocity = level.read(source, wind::GUST_VELOCITY) * kept + push * (1.0 - kept);
+    level.write(source, wind::GUST_VELOCITY, velocity);
+    level.write(source, wind::GUST, level.read(source, wind::GUST) * kept + velocity * delta_time);
+}
+
+/// Value noise from -0.5 to 0.5 on each axis, with a value at each whole point.
+fn noise(point: Vec3) -> Vec3 {
+    let (cell, share) = (point.floor().as_ivec3(), point - point.floor());
+    let corner = |index: i32| {
+        let side = IVec3::new(index & 1, index >> 1 & 1, index >> 2);
+        let mixed = cell.wrapping_add(side).to_array().iter().fold(0_u32, |hash, &part| {
+            let hash = (hash ^ part as u32).wrapping_mul(0x9e37_79b1);
+            hash ^ hash >> 15
+        });
+        let value = Vec3::from_array([0, 8, 16].map(|shift| f32::from((mixed >> shift) as u8) / 255.0 - 0.5));
+        value * Vec3::select(side.cmpeq(IVec3::ONE), share, 1.0 - share).element_product()
+    };
+    (0..8).map(corner).sum()
+}

@@ -1,0 +1,104 @@
+//! A level to look at, with none of its script run.
+
+use std::sync::Arc;
+
+use wandwork_package::{Install, Rotator};
+use wandwork_script::{Message, Obj, Vm};
+use wandwork_world::{Camera, EmitterSource, Frame};
+
+use crate::engine::Engine;
+use crate::error::Error;
+use crate::extract::{self, Emitters};
+use crate::level::variables::{warp_zone, zone};
+use crate::level::{ActorSet, LevelState, StoredLevel, Url};
+use crate::persistence::{self, find_map, read_map};
+use crate::systems::{camera, effects, particles, render_events};
+
+/// A map as it is stored. Its lights, textures and particles move, and nothing else does.
+pub struct Viewer(Box<Engine>);
+
+impl std::fmt::Debug for Viewer {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "Viewer({})", self.0.level.map.package.name())
+    }
+}
+
+impl Viewer {
+    /// `map` is as [`Options::map`](crate::Options::map).
+    pub fn open(install: impl Into<Arc<Install>>, map: Option<&str>) -> Result<Self, Error> {
+        let install = install.into();
+        let mut url = Url::parse(map.or(install.defaults().get("URL", "LocalMap")).unwrap_or_default());
+        let package = find_map(&install, &mut url)?;
+        let (mut vm, stored) = (Vm::new::<Engine>(install)?, StoredLevel::read(&package)?);
+        let (map, actors) = read_map(&mut vm, package, stored, url, false, None)?;
+        let mut engine = Engine::new(vm, map);
+        engine.level.insert_loaded(&actors);
+        persistence::forget_the_editor(&mut engine);
+        link_zones(&mut engine.level);
+        extract::build_scene(&mut engine.level);
+        Ok(Self(engine))
+    }
+
+    /// A level camera at each of its player starts.
+    pub fn starts(&mut self) -> Vec<Camera> {
+        let starts = actors_of(&mut self.0.level, "Engine.PlayerStart").into_iter();
+        starts
+            .map(|start| Camera {
+                location: self.0.level.location(start),
+                rotation: Rotator::new(0, self.0.level.rotation(start).yaw, 0),
+                ..Camera::default()
+            })
+            .collect()
+    }
+
+    /// Lets time pass, seen from `camera`.
+    pub fn tick(&mut self, seconds: f32, camera: Camera) {
+        let engine = &mut *self.0;
+        let delta_time = engine.level.advance_clock(seconds);
+        engine.level.view.place(camera, Obj::NONE);
+        camera::aim_camera(engine);
+        render_events::prepare_drawing(engine, seconds);
+        engine
+            .level
+            .actors
+            .members(ActorSet::Emitters)
+            .into_iter()
+            .for_each(|emitter| effects::run(engine, emitter, delta_time));
+        particles::update_emitters(engine);
+    }
+
+    /// What to draw after the last tick.
+    pub fn frame(&mut self) -> Frame {
+        extract::frame(&mut self.0)
+    }
+
+    /// The particles to draw with the [`frame`](Self::frame), `alpha` of the way through the last tick.
+    pub fn particles(&mut self, alpha: f32) -> impl EmitterSource {
+        Emitters { engine: &mut self.0, alpha }
+    }
+
+    /// Removes and returns what the engine has said.
+    pub fn take_messages(&mut self) -> Vec<Message> {
+        self.0.level.vm.diagnostics.take()
+    }
+}
+
+fn actors_of(level: &mut LevelState, class: &str) -> Vec<Obj> {
+    let Ok(class) = level.vm.find_class(class) else { return Vec::new() };
+    level.actors.all().filter(|&actor| level.vm.is_a(actor, class)).collect()
+}
+
+/// What `Engine`'s scripts do at the start: every zone takes the last sky, and warp zones pair by their tags.
+fn link_zones(level: &mut LevelState) {
+    let sky = actors_of(level, "Engine.SkyZoneInfo").pop().unwrap_or_default();
+    actors_of(level, "Engine.ZoneInfo").into_iter().for_each(|actor| level.write(actor, zone::SKY, sky));
+    let warps = actors_of(level, "Engine.WarpZoneInfo");
+    for &near in &warps {
+        let wanted = level.vm.text(level.read(near, warp_zone::FAR_TAG));
+        let is_far = |&far: &Obj| {
+            far != near && level.vm.name_text(level.read(far, warp_zone::TAG)).eq_ignore_ascii_case(&wanted)
+        };
+        level.write(near, warp_zone::FAR_ZONE, warps.iter().copied().find(is_far).unwrap_or_default());
+        level.write(near, warp_zone::FAR_LEVEL, level.map.object);
+    }
+}
