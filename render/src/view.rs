@@ -120,13 +120,13 @@ impl Views {
             return None;
         }
         let scene = frame.scene.clone();
-        let (meshes, paintings) = (vec![mesh.clone()], frame.paintings.clone());
+        let (meshes, scripted_textures) = (vec![mesh.clone()], frame.scripted_textures.clone());
         let alone = Frame {
             scene,
             time: frame.time,
             real_time: frame.real_time,
             meshes,
-            paintings,
+            scripted_textures,
             ..Frame::default()
         };
         let viewpoint = next_viewpoint(&mut self.canvas_meshes, &mut self.canvas_meshes_used, context, view);

@@ -42,7 +42,7 @@ pub(crate) fn frame(engine: &mut Engine) -> Frame {
         .collect();
     frame.movers = drawing.movers.iter().map(mover).collect();
     frame.real_time = drawing.real_time;
-    frame.paintings.clone_from(&drawing.paintings.done);
+    frame.scripted_textures.clone_from(&drawing.paintings.done);
     frame.warps = warps(&engine.level);
     let settings = canvas::display_settings(engine);
     frame.flash = if settings.has_flashes { flash(engine) } else { Flash::default() };
@@ -83,7 +83,7 @@ fn warps(level: &LevelState) -> Vec<Warp> {
     };
     let warp = |&(zone, actor): &(u8, Obj)| {
         let carry = space(warps::far_side(level, actor)?) * space(actor).inverse();
-        (carry.is_finite() && carry.matrix3.determinant() != 0.0).then_some(Warp { zone, carry })
+        (carry.is_finite() && carry.matrix3.determinant() != 0.0).then_some(Warp { zone, to_far_side: carry })
     };
     level.drawing.warps.iter().filter_map(warp).collect()
 }

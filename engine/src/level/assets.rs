@@ -8,7 +8,7 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 use wandwork_package::{Asset, Error, ObjectRef};
 use wandwork_script::{Name, Obj};
-use wandwork_world::mesh::{self, Mesh, Stance};
+use wandwork_world::mesh::{self, Mesh, MeshPlacement};
 use wandwork_world::scene::{Problem, Texture};
 use wandwork_world::stored::{self, Model, NativeData, Polys};
 use wandwork_world::{Bounds, Bsp, Library};
@@ -164,7 +164,7 @@ impl LevelState {
         let sequences = sequences.collect();
         let bones = mesh.iter().flat_map(|mesh| mesh.bones()).map(|bone| self.vm.name(&bone.name)).collect();
         let bounds = mesh.as_ref().and_then(|mesh| {
-            let (Bounds { min, max }, placed) = (mesh.bounds(), mesh.to_world(&Stance::default()));
+            let (Bounds { min, max }, placed) = (mesh.bounds(), mesh.to_world(&MeshPlacement::default()));
             let corner =
                 |index: u8| glam::Vec3::select([1, 2, 4].map(|axis| index & axis != 0).into(), max, min);
             Bounds::around((0..8).map(|index| placed.transform_point3(corner(index))))

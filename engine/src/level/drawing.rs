@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use wandwork_package::{ObjectRef, Package};
 use wandwork_script::Obj;
-use wandwork_world::scene::{Light, Painting, Scene};
+use wandwork_world::scene::{Light, Scene, ScriptedTextureDraws};
 use wandwork_world::{Bsp, Library};
 
 #[derive(Default)]
@@ -44,7 +44,7 @@ pub(crate) struct ScriptedTextures {
     pub(crate) found_in: Option<u64>,
     /// The one whose `RenderTexture` is running. Its painting is the last.
     pub(crate) current: Obj,
-    pub(crate) done: Vec<Painting>,
+    pub(crate) done: Vec<ScriptedTextureDraws>,
 }
 
 /// What is costly to make of a level and does not change in play, so that going back in it need not make it again.

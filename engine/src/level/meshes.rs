@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 use wandwork_script::{Name, Obj};
-use wandwork_world::mesh::Stance;
+use wandwork_world::mesh::MeshPlacement;
 
 use super::LevelState;
 use super::assets::{MeshFacts, Sequence};
@@ -63,7 +63,7 @@ impl LevelState {
         self.sequence_source(actor, mesh).sequences.iter().find(|sequence| sequence.name == name).cloned()
     }
 
-    pub(crate) fn stance(&self, actor: Obj) -> Stance {
+    pub(crate) fn stance(&self, actor: Obj) -> MeshPlacement {
         let display = self.get::<Display>(actor);
         let height = self.read(actor, actor::STANDS_ON_FLOOR).then(|| self.get::<Collision>(actor)).filter(
             |collision| {
@@ -72,12 +72,12 @@ impl LevelState {
                     && self.get::<Physics>(actor) != Physics::NONE
             },
         );
-        Stance {
+        MeshPlacement {
             location: self.location(actor),
             rotation: self.rotation(actor),
             pre_pivot: display.pre_pivot,
             draw_scale: display.scale,
-            wideness: self.read_or(actor, actor::WIDENESS, Stance::default().wideness),
+            wideness: self.read_or(actor, actor::WIDENESS, MeshPlacement::default().wideness),
             stands_at: height.map(|collision| collision.height),
         }
     }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use wandwork_script::{Native, Obj, Out, Str, native};
 use wandwork_world::Rect;
-use wandwork_world::scene::Stroke;
+use wandwork_world::scene::ScriptedTile;
 
 use crate::canvas;
 use crate::engine::Engine;
@@ -21,18 +21,19 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
 /// On one texture in one tick.
 const MOST_STROKES: usize = 4096;
 
-fn add_stroke(level: &mut LevelState, texture: Obj, stroke: Option<Stroke>) {
+fn add_stroke(level: &mut LevelState, texture: Obj, stroke: Option<ScriptedTile>) {
     let ScriptedTextures { current, done, .. } = &mut level.drawing.paintings;
     if let Some(painting) = done
         .last_mut()
-        .filter(|last| *current == texture && !texture.is_none() && last.strokes.len() < MOST_STROKES)
+        .filter(|last| *current == texture && !texture.is_none() && last.tiles.len() < MOST_STROKES)
     {
-        painting.strokes.extend(stroke);
+        painting.tiles.extend(stroke);
     }
 }
 
 fn paint_tile(level: &mut LevelState, this: Obj, picture: Obj, [rect, texels]: [Rect; 2], masked: bool) {
-    let stroke = level.texture(picture).map(|texture| Stroke { texture, rect, texels, masked, colour: None });
+    let stroke =
+        level.texture(picture).map(|texture| ScriptedTile { texture, rect, texels, masked, colour: None });
     add_stroke(level, this, stroke);
 }
 
@@ -51,7 +52,13 @@ fn paint_text(
         add_stroke(
             &mut engine.level,
             this,
-            glyph.page.map(|texture| Stroke { texture, rect, texels: glyph.texels, masked: true, colour }),
+            glyph.page.map(|texture| ScriptedTile {
+                texture,
+                rect,
+                texels: glyph.texels,
+                masked: true,
+                colour,
+            }),
         );
         size = Vec2::new(size.x + glyph.size.x, size.y.max(glyph.size.y));
     }

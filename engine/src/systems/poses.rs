@@ -10,7 +10,7 @@ use glam::{Affine3A, Vec3};
 use smallvec::{SmallVec, smallvec};
 use wandwork_package::Rotator;
 use wandwork_script::{Name, Obj};
-use wandwork_world::mesh::{Mesh, Playback, Pose, Poser, Stance};
+use wandwork_world::mesh::{Mesh, MeshPlacement, Playback, Pose, Poser};
 
 use crate::components::{Animation, Held, Owner, Part, Posing};
 use crate::level::variables::{actor, pawn};
@@ -64,7 +64,7 @@ pub(crate) fn store_pose(level: &LevelState, actor: Obj) -> Option<StoredPose> {
     let posing = level.actors.extra::<Posing>(actor);
     let posed = posing.as_deref().and_then(|posing| posing.poser.as_ref().zip(Some(&posing.parts)));
     Some(posed.map_or_else(StoredPose::default, |(poser, own)| StoredPose {
-        joints: poser.memory(),
+        joints: poser.joints(),
         is_current: *own == parts,
     }))
 }
@@ -73,7 +73,7 @@ pub(crate) fn restore_pose(level: &mut LevelState, actor: Obj, stored: &StoredPo
     level.actors.enlist(actor, ActorSet::Posed, true);
     if let Some(mesh) = level.mesh_of(actor).mesh.clone() {
         let mut poser = Poser::new(mesh);
-        let is_current = poser.recall(&stored.joints) && stored.is_current;
+        let is_current = poser.restore_joints(&stored.joints) && stored.is_current;
         let parts = if is_current { parts_of(level, actor).1 } else { SmallVec::new() };
         level.actors.set_extra(actor, Posing { poser: Some(poser), parts });
     }
@@ -90,7 +90,7 @@ fn repose<T: hecs::Component + Default>(
     let (actors, parts) = parts_of(level, actor);
     let sources: SmallVec<[_; 2]> =
         actors.iter().map(|&other| level.sequence_source(other, facts.clone())).collect();
-    let start = if level.actors.is_listed(actor, ActorSet::Posed) { Poser::new } else { Poser::rough };
+    let start = if level.actors.is_listed(actor, ActorSet::Posed) { Poser::new } else { Poser::approximate };
     let posing = posing_of(level.actors.extra_or_default(actor)?);
     if posing.poser.as_ref().is_none_or(|poser| !Arc::ptr_eq(poser.mesh(), mesh)) {
         *posing = Posing { poser: Some(start(mesh.clone())), parts: SmallVec::new() };
@@ -141,7 +141,7 @@ pub(crate) fn held_pose(
     let mesh = facts.mesh.clone()?;
     let pose = repose(level, weapon, &facts, |Held(posing)| posing);
     Some(Posed {
-        to_world: grip * mesh.to_world(&Stance { draw_scale, ..Stance::default() }),
+        to_world: grip * mesh.to_world(&MeshPlacement { draw_scale, ..MeshPlacement::default() }),
         mesh,
         pose: pose?,
     })

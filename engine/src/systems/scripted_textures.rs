@@ -1,7 +1,7 @@
 //! Raises `RenderTexture`, in which an actor paints a scripted texture.
 
 use wandwork_script::Obj;
-use wandwork_world::scene::Painting;
+use wandwork_world::scene::ScriptedTextureDraws;
 
 use crate::engine::Engine;
 use crate::level::events;
@@ -20,7 +20,7 @@ pub(super) fn paint_textures(engine: &mut Engine) {
         if let Some(asset) = engine.level.is_alive(painter).then(|| engine.level.vm.asset(texture)).flatten()
         {
             let paintings = &mut engine.level.drawing.paintings;
-            paintings.done.push(Painting { texture: asset.path(), strokes: Vec::new() });
+            paintings.done.push(ScriptedTextureDraws { texture: asset.path(), tiles: Vec::new() });
             paintings.current = texture;
             engine.call_event(painter, events::RENDER_TEXTURE, (texture,));
             engine.level.drawing.paintings.current = Obj::NONE;

@@ -55,7 +55,7 @@ fn a_rough_pose_is_near_the_exact_one_in_every_sequence() {
     for sequence in MESH.sequences(None) {
         for (frame, pins_root) in [(0.0, false), (0.37, false), (0.37, true), (0.99, true), (1.5, false)] {
             let playback = [Playback { pins_root, ..at(&sequence.name, frame) }];
-            assert_near(&after(Poser::rough, &playback), &after(Poser::new, &playback));
+            assert_near(&after(Poser::approximate, &playback), &after(Poser::new, &playback));
         }
     }
 }
@@ -71,7 +71,7 @@ fn a_tween_starts_from_a_rough_pose_that_was_never_sampled() {
     let playbacks =
         [at(other, 0.1), at("run", 0.25), Playback { tween: Some(0.3), ..at(other, 0.5) }, at("run", 0.6)];
     for count in 3..=4 {
-        assert_near(&after(Poser::rough, &playbacks[..count]), &after(Poser::new, &playbacks[..count]));
+        assert_near(&after(Poser::approximate, &playbacks[..count]), &after(Poser::new, &playbacks[..count]));
     }
 }
 
@@ -80,10 +80,13 @@ fn between_two_ticks_a_rough_pose_plays_on_even_past_the_end_of_its_loop() {
     let run = |start, frame| after(start, &[at("run", frame)]);
     for (from, to, alpha, between) in [(0.2, 0.4, 0.25, 0.25), (0.9, 0.1, 0.25, 0.95), (0.9, 0.1, 0.75, 0.05)]
     {
-        assert_near(&blend(run(Poser::rough, from), run(Poser::rough, to), alpha), &run(Poser::new, between));
+        assert_near(
+            &blend(run(Poser::approximate, from), run(Poser::approximate, to), alpha),
+            &run(Poser::new, between),
+        );
     }
     // A jump in the frame is not played through: the joints go straight from one pose to the other.
     let [rough, exact] =
-        [Poser::rough, Poser::new].map(|start| blend(run(start, 0.25), run(start, 0.75), 0.25));
+        [Poser::approximate, Poser::new].map(|start| blend(run(start, 0.25), run(start, 0.75), 0.25));
     assert_near(&rough, &exact);
 }

@@ -54,7 +54,7 @@ pub(crate) fn square(name: &str, frame: f32) -> MeshInstance {
     let pose = Poser::new(mesh.clone())
         .update(&Playback { sequence: Some(0), frame, ..Playback::default() }, [])
         .clone();
-    let to_world = mesh.to_world(&mesh::Stance { location: AHEAD, ..Default::default() });
+    let to_world = mesh.to_world(&mesh::MeshPlacement { location: AHEAD, ..Default::default() });
     let look = MeshLook { flags: PolyFlags::UNLIT, scale_glow: 2.0, ..MeshLook::default() };
     MeshInstance { id: 0, mesh, pose, to_world, location: AHEAD, look }
 }

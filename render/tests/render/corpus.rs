@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use wandwork_package::{Asset, Install, ObjectRef, Rotator};
-use wandwork_world::mesh::{Playback, Poser, Stance};
+use wandwork_world::mesh::{MeshPlacement, Playback, Poser};
 use wandwork_world::scene::{Alpha, Culling, Scene};
 use wandwork_world::stored::{Image, Model, PolyFlags};
 use wandwork_world::{Bounds, Bsp, Camera, CapturedFrame, Frame, Library, MeshInstance, MeshLook};
@@ -147,7 +147,7 @@ fn real_meshes_are_textured_and_move_if_they_can() {
         let (mesh, mut points) = (library.mesh(&install, &find(path, "Mesh")).unwrap(), Vec::new());
         let skin = skin.map(|skin| library.texture(&install, &find(skin, "Texture")));
         let look = MeshLook { skin, ambient_glow: 254, ..MeshLook::default() };
-        let (to_world, mut poser) = (mesh.to_world(&Stance::default()), Poser::new(mesh.clone()));
+        let (to_world, mut poser) = (mesh.to_world(&MeshPlacement::default()), Poser::new(mesh.clone()));
         mesh.points(poser.pose(), &mut points);
         let Bounds { min, max } =
             Bounds::around(points.iter().map(|&point| to_world.transform_point3(point))).unwrap();

@@ -114,7 +114,7 @@ fn a_warp_shows_its_far_side_from_the_portal_on() {
         glam::Quat::from_rotation_z(std::f32::consts::PI),
         Vec3::Z * 5000.0,
     );
-    let linked = Frame { warps: vec![Warp { zone: 2, carry }], ..frame };
+    let linked = Frame { warps: vec![Warp { zone: 2, to_far_side: carry }], ..frame };
     let image = draw(&linked);
     [(CENTRE, BLACK), ((10, 0), GREEN), ((-10, 0), BLACK)]
         .into_iter()

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::vec2;
 use wandwork_package::{ObjectRef, Rotator, TagValue};
-use wandwork_world::scene::{Painting, Stroke, Texture};
+use wandwork_world::scene::{ScriptedTextureDraws, ScriptedTile, Texture};
 use wandwork_world::stored::{self, Image, Mip, NativeData, Palette, PolyFlags, Spark};
 use wandwork_world::*;
 
@@ -157,18 +157,22 @@ fn a_scripted_texture_is_painted_over_its_source() {
     let source = [("SourceTexture", TagValue::Object(stage.grey(77, &[])))];
     let scripted = stage.greys("ScriptedTexture", Vec::new(), &source, None);
     let ramp = other.ramp();
-    let copy = Stroke {
+    let copy = ScriptedTile {
         texture: other.load(ramp),
         rect: Rect::new(0.0, 0.0, 8.0, 4.0),
         texels: Rect::new(0.0, 0.0, 4.0, 4.0),
         masked: true,
         colour: None,
     };
-    let inked = Stroke { rect: Rect::new(0.0, 8.0, 8.0, 4.0), colour: Some([190, 200, 210]), ..copy.clone() };
+    let inked =
+        ScriptedTile { rect: Rect::new(0.0, 8.0, 8.0, 4.0), colour: Some([190, 200, 210]), ..copy.clone() };
     let frame = stage.showing(scripted);
     check(&draw(&frame), (7, 0), [77; 3]);
     let image = draw(&Frame {
-        paintings: vec![Painting { texture: "Stage.Thing".into(), strokes: vec![copy, inked] }],
+        scripted_textures: vec![ScriptedTextureDraws {
+            texture: "Stage.Thing".into(),
+            tiles: vec![copy, inked],
+        }],
         ..frame
     });
     [((1, 0), 77), ((7, 0), 12), ((8, 0), 77), ((7, 8), 200)]

@@ -18,7 +18,7 @@ pub use self::blend::TELEPORT_DISTANCE;
 pub use self::canvas::{Canvas, CanvasFit, CanvasItem, CanvasMesh, Rect, Tile};
 pub use self::view::{Camera, View};
 use crate::collision::Placement;
-use crate::scene::{Light, Painting, Scene};
+use crate::scene::{Light, Scene, ScriptedTextureDraws};
 
 /// One moment of a game, as plain data. Start from `Frame::default()`, which draws black.
 ///
@@ -39,7 +39,7 @@ pub struct Frame {
     /// The warp zones that are linked.
     pub warps: Vec<Warp>,
     /// What script has drawn on each scripted texture.
-    pub paintings: Vec<Painting>,
+    pub scripted_textures: Vec<ScriptedTextureDraws>,
     /// The sky zones' actors, as numbered by [`ZoneLook::sky`](crate::scene::ZoneLook::sky).
     pub skies: Vec<Sky>,
     /// Where each of the scene's movers stands, in the scene's order. `None` hides a mover.
@@ -72,7 +72,7 @@ impl Default for Frame {
             real_time: 0.0,
             lights: Vec::new(),
             warps: Vec::new(),
-            paintings: Vec::new(),
+            scripted_textures: Vec::new(),
             coronas: Vec::new(),
             skies: Vec::new(),
             movers: Vec::new(),
@@ -125,7 +125,7 @@ pub struct Warp {
     /// The zone's number.
     pub zone: u8,
     /// The transform from a point in the zone to the far side.
-    pub carry: Affine3A,
+    pub to_far_side: Affine3A,
 }
 
 /// A screen flash or fade: the picture becomes `picture * scale + fog`.
@@ -145,6 +145,6 @@ impl Default for Flash {
 
 impl Frame {
     pub(crate) fn warp(&self, zone: u8) -> Option<Affine3A> {
-        self.warps.iter().find(|warp| warp.zone == zone).map(|warp| warp.carry)
+        self.warps.iter().find(|warp| warp.zone == zone).map(|warp| warp.to_far_side)
     }
 }

@@ -21,7 +21,7 @@ use glam::{Affine3A, Mat3, Mat3A, Quat, Vec2, Vec3, Vec3A, Vec4};
 use wandwork_package::ObjectRef;
 
 pub use self::animation::{Animation, Notify, Sequence};
-pub use self::placement::Stance;
+pub use self::placement::MeshPlacement;
 pub use self::pose::Pose;
 pub use self::poser::{Playback, Poser};
 use crate::geometry::Bounds;

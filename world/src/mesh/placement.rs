@@ -11,7 +11,7 @@ const FLOOR_GAP: f32 = 2.5;
 
 /// The fields of an actor that place its mesh.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Stance {
+pub struct MeshPlacement {
     /// `Location`.
     pub location: Vec3,
     /// `Rotation`.
@@ -27,7 +27,7 @@ pub struct Stance {
     pub stands_at: Option<f32>,
 }
 
-impl Default for Stance {
+impl Default for MeshPlacement {
     fn default() -> Self {
         Self {
             location: Vec3::ZERO,
@@ -42,7 +42,7 @@ impl Default for Stance {
 
 impl Mesh {
     /// The transform from mesh space to the world. Root motion applies it to vectors.
-    pub fn to_world(&self, placement: &Stance) -> Affine3A {
+    pub fn to_world(&self, placement: &MeshPlacement) -> Affine3A {
         let (axes, mut scale) = (placement.rotation.axes(), self.scale * placement.draw_scale);
         let mut offset = placement.pre_pivot;
         if !self.bones.is_empty() {

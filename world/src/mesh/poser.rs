@@ -62,7 +62,7 @@ impl Poser {
 
     /// Makes a quicker poser, for poses that are only drawn. Each joint is within a thousandth of a radian of the
     /// exact one.
-    pub fn rough(mesh: Arc<Mesh>) -> Self {
+    pub fn approximate(mesh: Arc<Mesh>) -> Self {
         Self { is_approximate: true, ..Self::new(mesh) }
     }
 
@@ -78,18 +78,18 @@ impl Poser {
 
     /// Each bone's rotation and position, from which the next tween blends. The list is empty before the first
     /// update.
-    pub fn memory(&self) -> Vec<(Quat, Vec3)> {
+    pub fn joints(&self) -> Vec<(Quat, Vec3)> {
         if !self.has_posed {
             return Vec::new();
         }
         self.pose.to_joints().iter().map(|joint| (joint.rotation, joint.position.into())).collect()
     }
 
-    /// Restores the joints that [`memory`](Self::memory) returned. Returns false if they are not of this skeleton.
-    pub fn recall(&mut self, memory: &[(Quat, Vec3)]) -> bool {
-        let fits = !memory.is_empty() && memory.len() == self.mesh.bones.len();
+    /// Restores the joints that [`joints`](Self::joints) returned. Returns false if they are not of this skeleton.
+    pub fn restore_joints(&mut self, joints: &[(Quat, Vec3)]) -> bool {
+        let fits = !joints.is_empty() && joints.len() == self.mesh.bones.len();
         if fits {
-            let joints = memory
+            let joints = joints
                 .iter()
                 .map(|&(rotation, position)| Joint { rotation, position: position.into() })
                 .collect();

@@ -36,7 +36,8 @@ pub use self::select::{Culling, Draw, DrawList};
 use self::sides::Sides;
 use self::textures::Textures;
 pub use self::textures::{
-    Alpha, Animator, BadPng, Painting, Stroke, Texture, TextureError, TextureLayer, TextureSet,
+    Alpha, Animator, BadPng, ScriptedTextureDraws, ScriptedTile, Texture, TextureError, TextureLayer,
+    TextureSet,
 };
 pub(crate) use self::visibility::ScreenWindow;
 use crate::collision::{Bsp, Placement};

@@ -91,7 +91,7 @@ impl Scene {
     }
 
     fn look_through(&self, view: &View, frame: &Frame, seen: &VisibleOpening) -> Option<(View, bool)> {
-        let (plane, carry, zones) = match self.geometry.openings[seen.opening as usize] {
+        let (plane, to_far_side, zones) = match self.geometry.openings[seen.opening as usize] {
             Opening::Sky(sky) => {
                 return Some((
                     view.of_sky(frame.skies.get(usize::from(sky)).filter(|_| !view.is_sky)?),
@@ -111,8 +111,8 @@ impl Scene {
         if is_own || plane.distance(view.eye()) <= 0.0 {
             return None;
         }
-        let (child, is_flipped) = view.transformed(carry);
-        let clip = transformed(plane.flipped(), carry);
+        let (child, is_flipped) = view.transformed(to_far_side);
+        let clip = transformed(plane.flipped(), to_far_side);
         Some((View { clip: Some(Plane { w: clip.w + CLIP_OFFSET, ..clip }), zones, ..child }, is_flipped))
     }
 }

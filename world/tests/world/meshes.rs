@@ -6,7 +6,7 @@ mod corpus {
     use glam::Vec3;
     use wandwork_package::{Asset, Install, Package};
     use wandwork_world::Library;
-    use wandwork_world::mesh::{Mesh, Playback, Poser, Stance};
+    use wandwork_world::mesh::{Mesh, MeshPlacement, Playback, Poser};
     use wandwork_world::stored::{self, SkeletalMesh};
 
     use crate::common;
@@ -56,7 +56,7 @@ mod corpus {
             let mesh = load(&install, path);
             mesh.points(Poser::new(mesh.clone()).pose(), &mut points);
             let (middle, to_world) =
-                (points.iter().sum::<Vec3>() / points.len() as f32, mesh.to_world(&Stance::default()));
+                (points.iter().sum::<Vec3>() / points.len() as f32, mesh.to_world(&MeshPlacement::default()));
             let corner = |index: u32| {
                 to_world.transform_vector3(points[mesh.corners()[index as usize].point as usize] - middle)
             };

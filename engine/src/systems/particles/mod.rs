@@ -24,8 +24,6 @@ use crate::level::{ActorSet, LevelState};
 const MOST_PARTICLES: usize = 1 << 20;
 /// An emitter this far behind the camera counts as in sight, since its particles may fly into view.
 const LEAST_REACH: f32 = 256.0;
-/// An emitter that goes further than this in one tick was teleported, with any particles that it carries.
-const TELEPORT_DISTANCE: f32 = 128.0;
 
 pub(super) fn age_emitter(engine: &mut Engine, emitter: Obj, delta_time: f32) {
     let of_script = engine.level.read(emitter, particle_fx::AGE);
@@ -89,7 +87,7 @@ fn catch_up(level: &mut LevelState, emitter: Obj, system: &mut ParticleSystem, h
     let forces = motion::forces_on(level, emitter);
     system.motes.iter_mut().for_each(|particle| particle.came_from = particle.location);
     if let Some(last) = system.last.filter(|_| level.read(emitter, particle_fx::CARRIES_PARTICLES)) {
-        if last.0.distance(forces.centre) > TELEPORT_DISTANCE {
+        if last.0.distance(forces.centre) > wandwork_world::TELEPORT_DISTANCE {
             system.glide = 0.0;
         }
         system.carry((last.0, Rotator::from_array(last.1)), (forces.centre, level.rotation(emitter)));

@@ -7,7 +7,7 @@ use glam::{Affine3A, Quat, Vec3, vec3};
 use wandwork_builder::{Assets, Bone, Face, Rig, Sequence, Shape, Track};
 use wandwork_package::{Install, ObjectRef, Package, PackageWriter, Rotator};
 use wandwork_world::Library;
-use wandwork_world::mesh::{Mesh, Playback, Poser, Stance};
+use wandwork_world::mesh::{Mesh, MeshPlacement, Playback, Poser};
 use wandwork_world::stored::{self, SkeletalMesh};
 
 const ELBOW: usize = 1;
@@ -59,7 +59,7 @@ fn a_skeletons_origin_is_mirrored_like_its_points_and_its_own_yaw_is_not() {
     let install = Install::from_files([("System/Toys.u", writer.finish_addition().after(package.bytes()))]);
     let mesh = Library::default().mesh(&install, &install.find("Toys.Toy", |_| true).unwrap()).unwrap();
     // The origin lies at a Y of -5, so this point is (1, 5) from it, and a quarter turn takes X to Y.
-    assert_near(mesh.to_world(&Stance::default()).transform_point3(Vec3::X), [-5.0, 1.0, 0.0]);
+    assert_near(mesh.to_world(&MeshPlacement::default()).transform_point3(Vec3::X), [-5.0, 1.0, 0.0]);
 }
 
 /// An arm along X at a height of 10. `Bend` turns its elbow from X to Y, and `Climb` moves its root.
@@ -123,7 +123,7 @@ fn a_sequence_keeps_its_group_and_a_bone_its_spaces() {
 #[test]
 fn a_kept_pose_stays_as_it_was_and_unfolds_for_a_gpu() {
     let mesh = arm();
-    let mut poser = Poser::rough(mesh.clone());
+    let mut poser = Poser::approximate(mesh.clone());
     let kept = poser.update(&playing(&mesh, "Both", 0.5), []).clone();
     for (frame, hand) in
         [(0.0, [20.0, 0.0]), (0.25, [17.071, 7.071]), (0.5, [10.0, 10.0]), (0.0, [20.0, 0.0])]
@@ -171,16 +171,24 @@ fn a_channel_moves_only_its_subtree_and_root_motion_is_pinned() {
 
 #[test]
 fn a_mesh_stands_on_the_floor_below_its_cylinder() {
-    let stance =
-        Stance { location: Vec3::Z * 100.0, draw_scale: 2.0, stands_at: Some(42.0), ..Stance::default() };
+    let stance = MeshPlacement {
+        location: Vec3::Z * 100.0,
+        draw_scale: 2.0,
+        stands_at: Some(42.0),
+        ..MeshPlacement::default()
+    };
     assert_near(arm().to_world(&stance).transform_point3(Vec3::Z * 10.0), [0.0, 0.0, 100.0 - 42.0 - 2.5]);
 }
 
 #[test]
 fn a_weapon_follows_its_bone_through_the_actor_s_stance() {
     let mesh = arm();
-    let stance =
-        Stance { rotation: Rotator::new(0, 16384, 0), pre_pivot: Vec3::X, wideness: 64, ..Stance::default() };
+    let stance = MeshPlacement {
+        rotation: Rotator::new(0, 16384, 0),
+        pre_pivot: Vec3::X,
+        wideness: 64,
+        ..MeshPlacement::default()
+    };
     let (pose, to_world) =
         (Poser::new(mesh.clone()).update(&playing(&mesh, "Bend", 0.5), []).clone(), mesh.to_world(&stance));
     let expected = Affine3A::from_cols(
@@ -206,7 +214,7 @@ fn a_negative_frame_tweens_a_vertex_mesh_evenly() {
     for (name, frame, x) in [("A", 0.0, 0.0), ("B", -0.375, 2.0), ("B", -0.125, 6.0), ("B", 0.25, 2.0)] {
         mesh.points(poser.update(&playing(&mesh, name, frame), []), &mut points);
         assert_near(
-            mesh.to_world(&Stance::default()).transform_point3(points[0].midpoint(points[2])),
+            mesh.to_world(&MeshPlacement::default()).transform_point3(points[0].midpoint(points[2])),
             [x / 2.0, 0.0, -0.5],
         );
     }

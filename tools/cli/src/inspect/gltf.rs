@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use glam::{Affine3A, Mat3, Mat4, Vec3};
 use serde_json::{Value, json};
-use wandwork_world::mesh::{Mesh, Playback, Pose, Poser, Sequence, Stance};
+use wandwork_world::mesh::{Mesh, MeshPlacement, Playback, Pose, Poser, Sequence};
 use wandwork_world::scene::Texture;
 use wandwork_world::stored::PolyFlags;
 use wandwork_world::{Bounds, MeshInstance, MeshLook};
@@ -124,7 +124,7 @@ pub(super) fn write(name: &str, mesh: &Arc<Mesh>) -> Result<Vec<u8>> {
         "POSITION": document.positions(mesh, |point| points[point]),
         "TEXCOORD_0": document.accessor(&uvs, FLOAT, "VEC2"),
     } });
-    let to_world = mesh.to_world(&Stance::default());
+    let to_world = mesh.to_world(&MeshPlacement::default());
     let mut node = json!({ "name": name, "mesh": 0 });
     if bones > 0 {
         add_skin(&mut document, mesh, &rest, &mut shared["attributes"]);

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use self::animated::{AnimationKind, TextureAnimation};
-pub use self::animated::{Animator, Painting, Stroke};
+pub use self::animated::{Animator, ScriptedTextureDraws, ScriptedTile};
 pub use self::error::{BadPng, TextureError};
 use self::images::{PLACEHOLDER_LEVELS, PLACEHOLDER_SIDE};
 pub use self::sets::TextureSet;

@@ -2,7 +2,7 @@
 
 mod fire;
 mod ice;
-mod painting;
+mod scripted;
 mod water;
 
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use glam::IVec2;
 
 pub(super) use self::fire::Fire;
 pub(super) use self::ice::Ice;
-pub use self::painting::{Painting, Stroke};
+pub use self::scripted::{ScriptedTextureDraws, ScriptedTile};
 pub(super) use self::water::Water;
 use super::{Alpha, Texture, coloured, colours, images};
 use crate::Frame;
@@ -187,9 +187,9 @@ impl Animator {
         let mut is_painted = false;
         if let AnimationKind::Procedural(generator, palette) = &mut self.animation.kind
             && let Generator::Scripted { path, base, image } = &mut **generator
-            && let Some(painting) = frame.paintings.iter().find(|painting| painting.texture == *path)
+            && let Some(draws) = frame.scripted_textures.iter().find(|draws| draws.texture == *path)
         {
-            let painted = painting.on(base, palette);
+            let painted = draws.on(base, palette);
             is_painted = std::mem::replace(image, painted) != *image;
         }
         (has_stepped || is_painted).then(|| self.mips())

@@ -11,16 +11,16 @@ use crate::stored::{Palette, TextureFormat};
 
 /// What one `RenderTexture` event drew. The drawing starts from the texture's `SourceTexture`.
 #[derive(Debug, Clone)]
-pub struct Painting {
+pub struct ScriptedTextureDraws {
     /// The scripted texture's path, as its package spells it.
     pub texture: String,
     /// The tiles and glyphs, in the order in which they were drawn.
-    pub strokes: Vec<Stroke>,
+    pub tiles: Vec<ScriptedTile>,
 }
 
 /// One tile or glyph, which copies palette indices, unfiltered, from part of a paletted texture.
 #[derive(Debug, Clone)]
-pub struct Stroke {
+pub struct ScriptedTile {
     /// The texture that is copied from.
     pub texture: Arc<Texture>,
     /// Where the copy goes, in texels of the scripted texture.
@@ -33,17 +33,17 @@ pub struct Stroke {
     pub colour: Option<[u8; 3]>,
 }
 
-impl Painting {
+impl ScriptedTextureDraws {
     pub(super) fn on(&self, base: &IndexedImage, palette: &Palette) -> IndexedImage {
         let mut image = base.clone();
-        for stroke in &self.strokes {
-            stroke.paint(&mut image, palette);
+        for tile in &self.tiles {
+            tile.paint(&mut image, palette);
         }
         image
     }
 }
 
-impl Stroke {
+impl ScriptedTile {
     fn paint(&self, image: &mut IndexedImage, palette: &Palette) {
         let Texels::Stored { mips, format: TextureFormat::Paletted, .. } =
             &*self.texture.frame_at(0.0).texels
