@@ -48,7 +48,7 @@ pub use native::{Cursor, Native, Out, stubs};
 #[doc(hidden)]
 pub use native::{NativeFn, Parameter, Passed};
 pub use random::Random;
-pub use reflect::{Variable, property_text, save_config, set_property_text};
+pub use reflect::{SetPropertyError, Variable, property_text, save_config, set_property_text};
 pub use run::{Arguments, Reply, TimedCall, TimedKind, call, call_with_text, lap};
 pub use saving::{Manifest, Saver, overwrite};
 pub use state::{goto_state, run_state_code};

@@ -135,17 +135,46 @@ pub fn property_text<H: Host>(host: &mut H, object: Obj, path: &str) -> Option<S
     Some(host.vm_mut().value_text(ty, &words[offset..], false))
 }
 
-/// Sets a variable from text. On failure nothing changes, and the error is a message for the user.
-pub fn set_property_text<H: Host>(host: &mut H, object: Obj, path: &str, text: &str) -> Result<(), String> {
+/// Why [`set_property_text`] changed nothing.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SetPropertyError {
+    /// The object has no such variable, element or member.
+    #[error("{object} has no variable {path}")]
+    NoSuchVariable {
+        /// The object's name.
+        object: String,
+        /// The path that was asked for.
+        path: String,
+    },
+    /// The text is not a value of the variable's type, or the variable is `Name`, `Class` or `Outer`.
+    #[error("{path} cannot be set to {text}")]
+    BadValue {
+        /// The path that was asked for.
+        path: String,
+        /// The text that was refused.
+        text: String,
+    },
+}
+
+/// Sets a variable from text. `path` is as for [`property_text`]. On failure the variable keeps its value.
+pub fn set_property_text<H: Host>(
+    host: &mut H,
+    object: Obj,
+    path: &str,
+    text: &str,
+) -> Result<(), SetPropertyError> {
     let vm = host.vm();
     let found = vm.find_part(vm.class_of(object), path);
-    let (variable, ty, offset) =
-        found.ok_or_else(|| format!("{} has no variable {path}", vm.object_name(object)))?;
+    let (variable, ty, offset) = found.ok_or_else(|| SetPropertyError::NoSuchVariable {
+        object: vm.object_name(object),
+        path: path.to_owned(),
+    })?;
     let mut words = read(host, object, &variable);
     if matches!(variable.storage, Storage::Header(_))
         || !host.vm_mut().parse_value(ty, text, &mut words[offset..])
     {
-        return Err(format!("{path} cannot be set to {text}"));
+        return Err(SetPropertyError::BadValue { path: path.to_owned(), text: text.to_owned() });
     }
     write(host, object, &variable, &words);
     Ok(())

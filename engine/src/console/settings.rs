@@ -44,7 +44,7 @@ pub(super) fn set_setting(engine: &mut Engine, name: &str, line: &str) -> Option
         let objects: Vec<_> = std::iter::once(defaults).chain(actors).collect();
         let outcome =
             objects.into_iter().try_for_each(|object| set_property_text(engine, object, key, value));
-        return Some(outcome.map(|()| save_config(engine, defaults)));
+        return Some(outcome.map(|()| save_config(engine, defaults)).map_err(|error| error.to_string()));
     }
     if section == name && engine.level.vm.settings("System").section(&section).next().is_none() {
         return None;

@@ -12,7 +12,10 @@ use crate::level::variables::actor;
 /// `set Actor.Field VALUE` writes the variable and nothing else: no event is sent.
 pub(crate) fn stage_set(engine: &mut Engine, path: &str, value: &str) -> Result<(), String> {
     let (actors, field) = watch::members_named(engine, path)?;
-    actors.into_iter().try_for_each(|actor| set_property_text(engine, actor, field, value))
+    actors
+        .into_iter()
+        .try_for_each(|actor| set_property_text(engine, actor, field, value))
+        .map_err(|error| error.to_string())
 }
 
 /// `teleport Actor X Y Z` is script's `SetLocation`.
