@@ -114,11 +114,11 @@ impl Doctor<'_> {
         let kind = DefinitionKind::of(asset.class_name());
         asset.decode(|reader| {
             let has_tags = kind != Some(DefinitionKind::Class);
-            let prelude =
-                has_tags.then(|| reader.prelude(asset.export().flags)).transpose()?.unwrap_or_default();
+            let header =
+                has_tags.then(|| reader.object_header(asset.export().flags)).transpose()?.unwrap_or_default();
             let definition = kind.map(|kind| Definition::read(kind, reader)).transpose()?;
             if kind.is_none() {
-                NativeData::read(&self.install.ancestry(asset), &prelude.tags, reader)?;
+                NativeData::read(&self.install.ancestry(asset), &header.tags, reader)?;
             }
             reader.expect_end().map(|()| definition)
         })

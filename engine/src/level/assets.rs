@@ -114,7 +114,7 @@ impl LevelState {
     pub(crate) fn native_data(&mut self, object: Obj) -> Option<NativeData> {
         self.decode(object, |asset| {
             asset.decode(|reader| {
-                let tags = reader.prelude(asset.export().flags)?.tags;
+                let tags = reader.object_header(asset.export().flags)?.tags;
                 NativeData::read(&[asset.class_name()], &tags, reader)
             })
         })?

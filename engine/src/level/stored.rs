@@ -19,10 +19,13 @@ impl StoredLevel {
     /// Whether it has been played, by this engine or retail's, and so is a save.
     pub(crate) fn has_begun_play(&self, package: &Package) -> bool {
         let Some(info) = self.level.actors.first().and_then(|info| info.export()) else { return false };
-        package.decode(info, |reader| reader.prelude(package.exports()[info].flags)).is_ok_and(|prelude| {
-            prelude.tags.iter().any(|tag| {
-                package.text(tag.name).eq_ignore_ascii_case("bBegunPlay") && tag.value == TagValue::Bool(true)
-            })
-        })
+        package.decode(info, |reader| reader.object_header(package.exports()[info].flags)).is_ok_and(
+            |header| {
+                header.tags.iter().any(|tag| {
+                    package.text(tag.name).eq_ignore_ascii_case("bBegunPlay")
+                        && tag.value == TagValue::Bool(true)
+                })
+            },
+        )
     }
 }

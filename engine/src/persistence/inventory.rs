@@ -17,7 +17,7 @@ pub(super) fn store_inventory(engine: &mut Engine) -> TravelInventory {
     if !engine.level.is_alive(pawn) {
         return TravelInventory::default();
     }
-    let mut saver = Saver::of_luggage(&mut engine.level.vm, &engine.level.map.package);
+    let mut saver = Saver::for_travel(&mut engine.level.vm, &engine.level.map.package);
     for carried in [pawn].into_iter().chain(engine.level.inventory(pawn)) {
         saver.include(&engine.level.vm, carried);
     }
@@ -64,7 +64,7 @@ fn spawn_inventory(engine: &mut Engine, package: &Arc<Package>, pawn: Obj) -> Ve
     exports
         .clone()
         .zip(&carried)
-        .for_each(|(export, &object)| engine.level.vm.stand_in(package, export, object));
+        .for_each(|(export, &object)| engine.level.vm.redirect_export(package, export, object));
     exports.zip(&carried).for_each(|(export, &object)| overwrite(engine, object, package, export));
     carried.retain(|&item| engine.level.is_alive(item) && !engine.level.is(item, Kind::PLAYER_PAWN));
     carried

@@ -47,7 +47,7 @@ fn forget_destroyed(engine: &mut Engine) {
     for actor in destroyed {
         let record = std::mem::replace(&mut engine.level.actors.records[actor.index()], Record::NONE);
         _ = engine.level.actors.world.despawn(record.entity);
-        engine.level.vm.doom(actor);
+        engine.level.vm.mark_pending_kill(actor);
         if actor == engine.player.pawn {
             engine.player.pawn = Obj::NONE;
         }

@@ -346,7 +346,7 @@ impl DefinitionKind {
     }
 }
 
-/// A definition of any kind. It follows the export's [`Prelude`](wandwork_package::Prelude), except for a
+/// A definition of any kind. It follows the export's [`ObjectHeader`](wandwork_package::ObjectHeader), except for a
 /// class, which has none.
 #[derive(Clone, Debug, PartialEq)]
 #[allow(missing_docs, reason = "each variant is named for its type")]
@@ -383,7 +383,7 @@ impl Definition {
         reader: &mut Reader,
     ) -> Result<Self, Malformed> {
         if kind != DefinitionKind::Class {
-            reader.prelude(flags)?;
+            reader.object_header(flags)?;
         }
         Self::read(kind, reader)
     }

@@ -113,7 +113,7 @@ impl Vm {
 
     /// Marks an object as pending kill: the next [collection](Self::collect) sets every reference to it to
     /// None.
-    pub fn doom(&mut self, object: Obj) {
+    pub fn mark_pending_kill(&mut self, object: Obj) {
         if let Some(object) = self.objects.get_mut(object) {
             object.pending_kill = true;
         }

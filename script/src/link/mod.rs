@@ -298,7 +298,8 @@ impl Vm {
                 break;
             };
             children.push((key, kind));
-            let links = self.decode(key, |reader| reader.prelude(flags).and_then(|_| reader.read::<Links>()));
+            let links =
+                self.decode(key, |reader| reader.object_header(flags).and_then(|_| reader.read::<Links>()));
             next = links.map_or(ObjectRef::NONE, |links| links.next);
         }
         children

@@ -52,7 +52,7 @@ impl Vm {
     }
 
     /// Redirects later references to this export to `object`.
-    pub fn stand_in(&mut self, package: &Arc<Package>, export: ObjectRef, object: Obj) {
+    pub fn redirect_export(&mut self, package: &Arc<Package>, export: ObjectRef, object: Obj) {
         let package = self.package_id(package);
         if let Some(key) = self.link_key(package, export).filter(|key| key.package == package) {
             *self.linked(key) = Linked::Object(object);

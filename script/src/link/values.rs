@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use wandwork_package::{Malformed, Prelude, Reader, Tag, TagValue};
+use wandwork_package::{Malformed, ObjectHeader, Reader, Tag, TagValue};
 
 use crate::heap::{Arrays, Origin};
 use crate::model::{ExportKey, PackageId, Property, PropertyId, Storage, Type};
@@ -42,8 +42,8 @@ impl Vm {
     pub(crate) fn stored_words(&mut self, object: Obj, key: ExportKey, is_translated: bool) -> Box<[u32]> {
         let class = self.class_of(object);
         let mut words = self.default_words(class, usize::MAX);
-        if let Some(prelude) = self.prelude(key) {
-            self.apply_tags(class, &mut words, key, &prelude.tags);
+        if let Some(header) = self.object_header(key) {
+            self.apply_tags(class, &mut words, key, &header.tags);
         }
         if is_translated {
             let texts = self.translate(object, key, &mut words);
@@ -54,9 +54,9 @@ impl Vm {
         words
     }
 
-    pub(crate) fn prelude(&mut self, key: ExportKey) -> Option<Prelude> {
+    pub(crate) fn object_header(&mut self, key: ExportKey) -> Option<ObjectHeader> {
         let flags = self.export(key).flags;
-        self.decode(key, |reader| reader.prelude(flags))
+        self.decode(key, |reader| reader.object_header(flags))
     }
 
     /// Finds a variable that a subclass shadows by declaring the name again. A save calls it `Class.Name`.

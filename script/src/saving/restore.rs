@@ -76,7 +76,7 @@ impl Vm {
     }
 
     fn read_frame(&mut self, object: Obj, key: ExportKey) {
-        if let Some(frame) = self.prelude(key).and_then(|prelude| prelude.frame) {
+        if let Some(frame) = self.object_header(key).and_then(|header| header.frame) {
             self.apply_frame(object, key.package, frame);
         }
     }
@@ -95,7 +95,7 @@ impl Vm {
         self.set_position(object, position.map(|(code, offset)| CodePosition { code, offset }));
         self.set_latent(object, frame.latent);
         if let Some(object) = self.objects.get_mut(object) {
-            object.probe_mask = frame.probes;
+            object.probe_mask = frame.probe_mask;
         }
     }
 }
@@ -105,8 +105,8 @@ pub fn overwrite<H: Host>(host: &mut H, object: Obj, package: &Arc<Package>, exp
     let (before, vm) = (all_words(host, object), host.vm_mut());
     let (package, class, mut words) = (vm.package_id(package), vm.class_of(object), before.clone());
     let Some(key) = vm.link_key(package, export) else { return };
-    let Some(prelude) = vm.prelude(key) else { return };
-    vm.apply_tags(class, &mut words, key, &prelude.tags);
+    let Some(header) = vm.object_header(key) else { return };
+    vm.apply_tags(class, &mut words, key, &header.tags);
     let Some(own) = vm.objects.get_mut(object).map(|object| &mut object.words) else { return };
     let held = own.len();
     own.copy_from_slice(&words[..held]);

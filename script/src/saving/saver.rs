@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use wandwork_package::{
-    NameIndex, ObjectFlags, ObjectRef, Package, PackageSize, PackageWriter, Prelude, StoredFrame, Tag,
+    NameIndex, ObjectFlags, ObjectHeader, ObjectRef, Package, PackageSize, PackageWriter, StoredFrame, Tag,
 };
 use wandwork_script_format::PropertyFlags;
 
@@ -88,7 +88,7 @@ impl Saver {
 
     /// A saver for `travel` variables. References to objects that are neither included nor stored in another
     /// package become None.
-    pub fn of_luggage(vm: &mut Vm, level: &Arc<Package>) -> Self {
+    pub fn for_travel(vm: &mut Vm, level: &Arc<Package>) -> Self {
         Self::new(vm, level, PackageWriter::new(), Scope::Travel)
     }
 
@@ -205,7 +205,7 @@ impl Saver {
         StoredFrame {
             code: refer(frame.position.map(|position| position.code).or(frame.state)),
             state: refer(frame.state),
-            probes: vm.objects.get(object).probe_mask,
+            probe_mask: vm.objects.get(object).probe_mask,
             latent: frame.latent,
             offset: frame.position.map_or(-1, |position| position.offset as i32),
         }
@@ -213,7 +213,7 @@ impl Saver {
 
     fn set_body(&mut self, export: ObjectRef, frame: Option<StoredFrame>, tags: Vec<Tag>) {
         let mut body = self.writer.body();
-        body.prelude(&Prelude { frame, tags });
+        body.object_header(&ObjectHeader { frame, tags });
         self.writer.set_has_frame(export, frame.is_some());
         self.writer.set_body(export, body);
     }

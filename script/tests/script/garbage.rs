@@ -16,7 +16,7 @@ fn a_collection_clears_doomed_references_and_frees_cycles() {
     );
     run(&mut vm, object, "Main");
     let before = vm.object_count();
-    vm.doom(vm.get(object, vm.field(vm.class_of(object), "Doomed")));
+    vm.mark_pending_kill(vm.get(object, vm.field(vm.class_of(object), "Doomed")));
     vm.collect([object]);
     assert_eq!(before - vm.object_count(), 3);
     assert_eq!(run(&mut vm, object, "Show"), ["still here None None"]);

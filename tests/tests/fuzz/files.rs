@@ -18,10 +18,10 @@ fn decode(install: &Install, asset: &Asset) {
     _ = asset.decode(|reader| match DefinitionKind::of(asset.class_name()) {
         Some(DefinitionKind::Class) => Definition::read(DefinitionKind::Class, reader).map(drop),
         Some(kind) => {
-            reader.prelude(asset.export().flags).and_then(|_| Definition::read(kind, reader)).map(drop)
+            reader.object_header(asset.export().flags).and_then(|_| Definition::read(kind, reader)).map(drop)
         }
         None => reader
-            .prelude(asset.export().flags)
+            .object_header(asset.export().flags)
             .and_then(|it| NativeData::read(&install.ancestry(asset), &it.tags, reader))
             .map(drop),
     });

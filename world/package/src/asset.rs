@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Error, Export, Install, Malformed, ObjectRef, Package, Prelude, Reader};
+use crate::{Error, Export, Install, Malformed, ObjectHeader, ObjectRef, Package, Reader};
 
 /// The limit on a class's ancestors. It is far above any real hierarchy, and stops at a class that extends
 /// itself.
@@ -79,8 +79,8 @@ impl Asset {
     }
 
     /// Reads the object's state frame and property tags. A class has neither.
-    pub fn prelude(&self) -> Result<Prelude, Error> {
-        self.decode(|reader| reader.prelude(self.export().flags))
+    pub fn object_header(&self) -> Result<ObjectHeader, Error> {
+        self.decode(|reader| reader.object_header(self.export().flags))
     }
 }
 

@@ -16,7 +16,7 @@
 //!
 //! let package = Package::parse("Hall.unr", writer.finish())?;
 //! assert_eq!(package.path(lamp), "Hall.Lamp");
-//! assert_eq!(package.decode(0, |reader| reader.prelude(package.exports()[0].flags))?.tags, [radius]);
+//! assert_eq!(package.decode(0, |reader| reader.object_header(package.exports()[0].flags))?.tags, [radius]);
 //! # Ok::<(), wandwork_package::Error>(())
 //! ```
 
@@ -48,6 +48,6 @@ pub use reader::Reader;
 pub use rotator::Rotator;
 pub use stored::{Compact, Counted, Encoding, Lazy, Plain, Stored, Terminated};
 pub use tables::{Export, Import, NameIndex, ObjectFlags, ObjectRef};
-pub use tags::{Prelude, StoredFrame, Tag, TagValue};
+pub use tags::{ObjectHeader, StoredFrame, Tag, TagValue};
 pub use text::decode_text;
 pub use writer::Writer;

@@ -184,7 +184,7 @@ pub struct StoredFrame {
     /// The current state. In a map it is the object's class.
     pub state: ObjectRef,
     /// Unreal's `ProbeMask`: a bit for each probe function that is enabled.
-    pub probes: u64,
+    pub probe_mask: u64,
     /// Unreal's `LatentAction`. In a map it is often garbage.
     pub latent: u32,
     /// The offset into the code, or -1.
@@ -194,21 +194,21 @@ pub struct StoredFrame {
 impl StoredFrame {
     /// The frame of an actor that the editor placed.
     pub fn at_rest(class: ObjectRef) -> Self {
-        Self { code: class, state: class, probes: !0, latent: 0, offset: -1 }
+        Self { code: class, state: class, probe_mask: !0, latent: 0, offset: -1 }
     }
 }
 
 impl Stored for StoredFrame {
     fn read(reader: &mut Reader) -> Result<Self, Malformed> {
         let code: ObjectRef = reader.read()?;
-        let (state, probes, latent) = (reader.read()?, reader.read()?, reader.read()?);
+        let (state, probe_mask, latent) = (reader.read()?, reader.read()?, reader.read()?);
         let offset = if code.is_none() { -1 } else { reader.compact()? };
-        Ok(Self { code, state, probes, latent, offset })
+        Ok(Self { code, state, probe_mask, latent, offset })
     }
 
     fn write(&self, writer: &mut Writer) {
         writer.write(&[self.code, self.state]);
-        writer.write(&self.probes);
+        writer.write(&self.probe_mask);
         writer.write(&self.latent);
         if !self.code.is_none() {
             writer.compact(self.offset);
@@ -218,7 +218,7 @@ impl Stored for StoredFrame {
 
 /// The part of a body that all objects share, before the data of their native class. A class's body has none.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Prelude {
+pub struct ObjectHeader {
     /// Present if the export has [`ObjectFlags::HAS_FRAME`].
     pub frame: Option<StoredFrame>,
     /// The properties that differ from the class's defaults.
@@ -239,9 +239,9 @@ impl Reader<'_> {
     }
 
     /// Reads the start of the body of an export with these flags.
-    pub fn prelude(&mut self, flags: ObjectFlags) -> Result<Prelude, Malformed> {
+    pub fn object_header(&mut self, flags: ObjectFlags) -> Result<ObjectHeader, Malformed> {
         let frame = flags.contains(ObjectFlags::HAS_FRAME).then(|| self.read()).transpose()?;
-        Ok(Prelude { frame, tags: self.tags()? })
+        Ok(ObjectHeader { frame, tags: self.tags()? })
     }
 }
 
@@ -255,11 +255,11 @@ impl Writer {
     }
 
     /// Writes the start of a body.
-    pub fn prelude(&mut self, prelude: &Prelude) {
-        if let Some(frame) = &prelude.frame {
+    pub fn object_header(&mut self, header: &ObjectHeader) {
+        if let Some(frame) = &header.frame {
             self.write(frame);
         }
-        self.tags(&prelude.tags);
+        self.tags(&header.tags);
     }
 }
 

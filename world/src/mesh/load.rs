@@ -36,7 +36,7 @@ impl Mesh {
     pub(crate) fn load(library: &mut Library, install: &Install, asset: &Asset) -> Result<Self, Error> {
         let package = asset.package();
         let data = asset.decode(|reader| {
-            let tags = reader.prelude(asset.export().flags)?.tags;
+            let tags = reader.object_header(asset.export().flags)?.tags;
             let data = NativeData::read(&[asset.class_name()], &tags, reader)?;
             reader.rest();
             Ok(data)

@@ -142,7 +142,7 @@ pub fn load<T: Stored>(package: &Package, object: ObjectRef, class: &str) -> Res
         Error::file(package.file(), format!("{} is not a {class} of this package", package.path(object)))
     })?;
     package.decode(export, |reader| {
-        reader.prelude(package.exports()[export].flags)?;
+        reader.object_header(package.exports()[export].flags)?;
         reader.read()
     })
 }

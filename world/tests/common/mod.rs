@@ -129,7 +129,7 @@ impl Actor<'_> {
 /// A map as its actors' tags describe it: the scene's source, a frame that lacks the scene, and the player starts.
 pub(crate) fn describe(map: &Arc<Package>, bsp: Arc<Bsp>) -> (SceneSource, Frame, Vec<Camera>) {
     let read = |object: ObjectRef| {
-        Some(Actor { map, object, tags: Asset::new(map, object.export()?)?.prelude().ok()?.tags })
+        Some(Actor { map, object, tags: Asset::new(map, object.export()?)?.object_header().ok()?.tags })
     };
     let actors: Vec<_> = level(map).actors.into_iter().filter_map(read).collect();
     let mut source = SceneSource::new(map.clone(), bsp.clone());

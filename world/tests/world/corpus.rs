@@ -42,17 +42,17 @@ fn native_data_decodes_to_its_last_byte_and_survives_rewriting() {
         let mut originals = Vec::new();
         let decode = |package: &Package, index: usize, ancestry: &[String]| {
             let decoded = package.decode(index, |reader| {
-                let prelude = reader.prelude(package.exports()[index].flags)?;
-                let data = NativeData::read(ancestry, &prelude.tags, reader)?;
-                data.map(|data| reader.expect_end().map(|()| (prelude, data))).transpose()
+                let header = reader.object_header(package.exports()[index].flags)?;
+                let data = NativeData::read(ancestry, &header.tags, reader)?;
+                data.map(|data| reader.expect_end().map(|()| (header, data))).transpose()
             });
             decoded.unwrap_or_else(|error| panic!("{error}"))
         };
         for (index, _) in package.exports().iter().enumerate().filter(|(_, export)| !export.class.is_none()) {
             let ancestry = install.ancestry(&Asset::new(&package, index).unwrap());
-            let Some((prelude, data)) = decode(&package, index, &ancestry) else { continue };
+            let Some((header, data)) = decode(&package, index, &ancestry) else { continue };
             let mut body = writer.body();
-            body.prelude(&prelude);
+            body.object_header(&header);
             data.write(&mut body);
             writer.set_body(ObjectRef::from_export(index), body);
             classes.insert(ancestry[0].clone());

@@ -159,7 +159,7 @@ impl<'a> Classes<'a> {
         self.fields_left = self.fields_left.checked_sub(1).ok_or("the structs have too many members")?;
         let blank = property_type(asset).ok_or_else(|| format!("{} is not a property", asset.path()))?;
         let property = asset.decode(|reader| {
-            reader.prelude(asset.export().flags)?;
+            reader.object_header(asset.export().flags)?;
             Property::read(blank, reader)
         })?;
         let kind = match property.kind {
@@ -219,5 +219,5 @@ fn property_type(asset: &Asset) -> Option<PropertyType> {
 
 /// Reads a `T` from the start of a definition, after its tags. Any further bytes are ignored.
 fn body<T: Stored>(asset: &Asset) -> Outcome<T> {
-    Ok(asset.decode(|reader| reader.prelude(asset.export().flags).and_then(|_| reader.read()))?)
+    Ok(asset.decode(|reader| reader.object_header(asset.export().flags).and_then(|_| reader.read()))?)
 }

@@ -8,7 +8,7 @@ mod value;
 use std::rc::Rc;
 
 use glam::{DAffine3, Vec3};
-use wandwork_package::{ObjectFlags, ObjectRef, Prelude, Rotator, StoredFrame, Tag};
+use wandwork_package::{ObjectFlags, ObjectHeader, ObjectRef, Rotator, StoredFrame, Tag};
 
 pub(crate) use self::class::{Class, Classes, Field, Type};
 pub(crate) use self::encode::Encoder;
@@ -130,7 +130,10 @@ impl<'a> Placed<'a> {
 
     pub(crate) fn write(self, encoder: &mut Encoder) {
         let mut body = encoder.writer.body();
-        body.prelude(&Prelude { frame: Some(StoredFrame::at_rest(self.class_import)), tags: self.tags });
+        body.object_header(&ObjectHeader {
+            frame: Some(StoredFrame::at_rest(self.class_import)),
+            tags: self.tags,
+        });
         encoder.writer.set_body(self.object, body);
     }
 }

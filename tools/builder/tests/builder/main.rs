@@ -38,7 +38,7 @@ impl Built {
     /// The elements of a property that an actor sets.
     fn tags(&self, actor: &str, property: &str) -> Vec<TagValue> {
         let actor = Asset::new(&self.package, self.package.exports_named(actor)[0]).unwrap();
-        let tags = actor.prelude().unwrap().tags.into_iter();
+        let tags = actor.object_header().unwrap().tags.into_iter();
         tags.filter(|tag| self.package.text(tag.name).eq_ignore_ascii_case(property))
             .map(|tag| tag.value)
             .collect()

@@ -56,7 +56,7 @@ impl<'a> Question<'a> {
         let definition = |asset: &Asset, kind| {
             asset.decode(|reader| {
                 if kind != DefinitionKind::Class {
-                    reader.prelude(asset.export().flags)?;
+                    reader.object_header(asset.export().flags)?;
                 }
                 Definition::read(kind, reader)
             })
@@ -80,7 +80,7 @@ impl<'a> Question<'a> {
                     let tags =
                         match asset.export().is_class().then(|| definition(asset, DefinitionKind::Class)) {
                             Some(Ok(Definition::Class(class))) => class.defaults,
-                            _ => asset.prelude()?.tags,
+                            _ => asset.object_header()?.tags,
                         };
                     let tag = tags.iter().find(|tag| package.text(tag.name).eq_ignore_ascii_case(name));
                     Ok(tag.map_or("not stored".into(), |tag| value_text(package, &tag.value)))

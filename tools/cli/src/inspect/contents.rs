@@ -1,12 +1,12 @@
 //! Decodes the whole body of an export.
 
-use wandwork_package::{Asset, Error, Install, Prelude};
+use wandwork_package::{Asset, Error, Install, ObjectHeader};
 use wandwork_script_format::{Definition, DefinitionKind};
 use wandwork_world::stored::NativeData;
 
 pub(super) struct Contents {
-    /// The state frame and the tags. A class has neither, so its prelude is empty.
-    pub prelude: Prelude,
+    /// The state frame and the tags. A class has neither, so its header is empty.
+    pub header: ObjectHeader,
     pub definition: Option<Definition>,
     pub native: Option<NativeData>,
 }
@@ -20,15 +20,15 @@ impl Contents {
     fn read_as(asset: &Asset, ancestry: impl FnOnce() -> Vec<String>) -> Result<Self, Error> {
         let kind = DefinitionKind::of(asset.class_name());
         asset.decode(|reader| {
-            let prelude = match kind {
-                Some(DefinitionKind::Class) => Prelude::default(),
-                _ => reader.prelude(asset.export().flags)?,
+            let header = match kind {
+                Some(DefinitionKind::Class) => ObjectHeader::default(),
+                _ => reader.object_header(asset.export().flags)?,
             };
             let (definition, native) = match kind {
                 Some(kind) => (Some(Definition::read(kind, reader)?), None),
-                None => (None, NativeData::read(&ancestry(), &prelude.tags, reader)?),
+                None => (None, NativeData::read(&ancestry(), &header.tags, reader)?),
             };
-            reader.expect_end().map(|()| Self { prelude, definition, native })
+            reader.expect_end().map(|()| Self { header, definition, native })
         })
     }
 }

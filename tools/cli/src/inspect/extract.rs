@@ -33,8 +33,7 @@ pub(super) fn save(install: &Install, object: &Asset, path: &Path) -> Result<Val
     };
     // An object that cannot be decoded is the one whose bytes a researcher most wants.
     let contents = Contents::read(install, object).inspect_err(|error| output::note(error)).ok();
-    let format = match contents.map(|contents| (contents.prelude.tags, contents.definition, contents.native))
-    {
+    let format = match contents.map(|contents| (contents.header.tags, contents.definition, contents.native)) {
         Some((_, Some(Definition::Class(_) | Definition::TextBuffer(_)), _)) => {
             let text = source(object)?;
             // Without a byte order mark, a Windows editor may read UTF-8 as Latin-1.

@@ -16,7 +16,7 @@ use super::{geometry, native};
 pub(super) fn describe(install: &Install, asset: &Asset) -> Result<Value> {
     let package = asset.package();
     let export = asset.export();
-    let Contents { prelude, definition, native } = Contents::read(install, asset)?;
+    let Contents { header, definition, native } = Contents::read(install, asset)?;
     let mut report = json!({
         "export": asset.index(),
         "name": asset.path(),
@@ -33,12 +33,12 @@ pub(super) fn describe(install: &Install, asset: &Asset) -> Result<Value> {
     if let Some(slot) = level.actors.iter().position(|&actor| actor == asset.reference()) {
         report["slot"] = slot.into();
     }
-    if let Some(frame) = prelude.frame.filter(|frame| frame.state != export.class) {
+    if let Some(frame) = header.frame.filter(|frame| frame.state != export.class) {
         report["state"] = reference(package, frame.state);
     }
     let class = install.resolve(package, export.class).ok();
     let values = Values::of(install, class.as_ref());
-    report["properties"] = prelude.tags.iter().map(|tag| values.entry(package, tag)).map(row).collect();
+    report["properties"] = header.tags.iter().map(|tag| values.entry(package, tag)).map(row).collect();
     if let Some(native) = native {
         report["data"] = native::describe(package, &native);
     }

@@ -23,7 +23,7 @@ impl<'a> TextureExport<'a> {
         // learn what it extends.
         let read = |ancestry: &[String]| {
             asset.decode(|reader| {
-                let tags = reader.prelude(asset.export().flags)?.tags;
+                let tags = reader.object_header(asset.export().flags)?.tags;
                 Ok(NativeData::read(ancestry, &tags, reader)?.map(|data| (tags, data)))
             })
         };

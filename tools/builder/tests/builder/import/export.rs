@@ -19,7 +19,7 @@ impl Built {
     }
 
     fn actor_text(&self, actor: ObjectRef) -> String {
-        let tags = Asset::new(&self.package, actor.export().unwrap()).unwrap().prelude().unwrap().tags;
+        let tags = Asset::new(&self.package, actor.export().unwrap()).unwrap().object_header().unwrap().tags;
         let lines: String =
             tags.iter().filter_map(|tag| self.tag_text(tag)).map(|text| text + "\n").collect();
         let (class, name) = (self.package.class_name(actor), self.package.object_name(actor));

@@ -27,7 +27,7 @@ fn definition(asset: &Asset) -> Option<Definition> {
     let kind = DefinitionKind::of(asset.class_name())?;
     let read = asset.decode(|reader| {
         if kind != DefinitionKind::Class {
-            reader.prelude(asset.export().flags)?;
+            reader.object_header(asset.export().flags)?;
         }
         Definition::read(kind, reader)
     });

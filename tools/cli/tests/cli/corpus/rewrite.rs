@@ -1,18 +1,18 @@
 //! Packages are read, written from their decoded objects, and read again.
 
-use wandwork_package::{Asset, Export, Install, ObjectRef, Package, PackageWriter, Prelude};
+use wandwork_package::{Asset, Export, Install, ObjectHeader, ObjectRef, Package, PackageWriter};
 use wandwork_script_format::{Definition, DefinitionKind};
 use wandwork_world::stored::NativeData;
 
-type Object = (Option<Prelude>, Option<Definition>, Option<NativeData>);
+type Object = (Option<ObjectHeader>, Option<Definition>, Option<NativeData>);
 
 fn decode(package: &Package, index: usize, ancestry: &[String]) -> Object {
     let (export, kind) = (package.exports()[index], DefinitionKind::of(&ancestry[0]));
     let decoded = package.decode(index, |reader| {
-        let prelude = (!export.is_class()).then(|| reader.prelude(export.flags)).transpose()?;
+        let header = (!export.is_class()).then(|| reader.object_header(export.flags)).transpose()?;
         let definition = kind.map(|kind| Definition::read(kind, reader)).transpose()?;
-        let data = NativeData::read(ancestry, prelude.as_ref().map_or(&[], |prelude| &prelude.tags), reader)?;
-        reader.expect_end().map(|()| (prelude, definition, data))
+        let data = NativeData::read(ancestry, header.as_ref().map_or(&[], |header| &header.tags), reader)?;
+        reader.expect_end().map(|()| (header, definition, data))
     });
     decoded.unwrap()
 }
@@ -29,7 +29,7 @@ fn every_package_survives_rewriting_object_for_object() {
         for index in (0..original.exports().len()).filter(|&index| !original.exports()[index].is_vacant()) {
             let ancestry = install.ancestry(&Asset::new(&original, index).unwrap());
             let (object, mut body) = (decode(&original, index, &ancestry), writer.body());
-            object.0.iter().for_each(|prelude| body.prelude(prelude));
+            object.0.iter().for_each(|header| body.object_header(header));
             object.1.iter().for_each(|definition| definition.write(&mut body));
             object.2.iter().for_each(|data| data.write(&mut body));
             writer.set_body(ObjectRef::from_export(index), body);
