@@ -36,11 +36,13 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let can_be_named = !name.is_empty() && !name.contains('.');
     ensure!(can_be_named, "{}: a package needs a name, with no dot in it", file.display());
 
-    overwriting::check(&[(Some(&file), FileKind::Scripts)], &[])?;
     let install = game::open(&args.game)?;
     let read_asset = |path: &str| read(&find(&args.folder, path)?);
     match Compiler::new(&name, &install).with_files(read_asset).compile(&sources) {
-        Ok(compiled) => wandwork_package::write_file(&file, &compiled.finish())?,
+        Ok(compiled) => {
+            overwriting::check(&[(Some(&file), FileKind::Scripts)], &[])?;
+            wandwork_package::write_file(&file, &compiled.finish())?;
+        }
         Err(errors) => {
             output::note_lines(&errors);
             bail!("{}: not compiled (errors: {})", args.folder.display(), errors.diagnostics().len());

@@ -82,7 +82,7 @@ impl FileKind {
     }
 }
 
-/// Fails if writing `outputs` would destroy a file. Commands call this before their work, so that none is wasted.
+/// Fails if writing `outputs` would destroy a file. A command that takes long calls this before its work, so that none is wasted.
 pub(crate) fn check(outputs: &[(Option<&Path>, FileKind)], inputs: &[&Path]) -> Result<()> {
     // Writing to a device or a pipe destroys nothing, so those are not checked.
     let is_file = |path: &&Path| !path.exists() || path.is_file();

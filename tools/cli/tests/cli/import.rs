@@ -29,15 +29,20 @@ fn the_player_walks_through_an_imported_level_up_to_its_gate() {
 #[test]
 fn a_damaged_text_writes_nothing() {
     let desk = Desk::new();
+    desk.write("Yard.t3d", YARD);
+    desk.text("import Yard.t3d -o Old.unr");
+    let last_good_build = desk.read("Old.unr");
     desk.write("Yard.t3d", YARD.replace("Title=\"The yard\"", "Title=\"The ya"));
-    desk.write("Old.unr", "the last good build");
     let error = "error: Yard.t3d: line 3: Title lacks its closing quote\n";
     assert_eq!(desk.error("import Yard.t3d -o Old.unr", 1), error);
     assert_eq!(desk.error("import Yard.t3d -o New.unr", 1), error);
-    assert_eq!(desk.read("Old.unr"), b"the last good build");
+    assert!(desk.read("Old.unr") == last_good_build);
     assert!(!desk.path("New.unr").exists());
     assert!(desk.error("import Nowhere.t3d", 1).starts_with("error: Nowhere.t3d: "));
-    assert!(desk.error("import Yard.t3d -o ./Yard.t3d", 1).contains("would replace the text"));
+    assert!(
+        desk.error("import Yard.t3d -o ./Yard.t3d", 1)
+            .contains("would replace a file that this command reads")
+    );
 }
 
 #[test]

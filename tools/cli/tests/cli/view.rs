@@ -25,6 +25,7 @@ fn a_mod_s_png_replaces_a_texture_and_a_damaged_one_is_named() {
     desk.write("mod/CastleArt.Carpet.png", "no picture");
     let (said, kept) = picture("--mod mod");
     assert!(said.contains("Textures/CastleArt.Carpet.png: ") && kept == plain, "{said}");
+    std::fs::remove_file(desk.path("mod/CastleArt.Carpet.png")).unwrap();
     desk.text("inspect CastleArt Planks --game demo -o mod/CastleArt.Carpet.png");
     assert!(picture("--mod mod").1 != plain);
 }
