@@ -58,7 +58,7 @@ pub(crate) fn attach_by_tag(engine: &mut Engine, rider: Obj) {
 /// The last step of starting: an actor at rest with no base finds the floor under it.
 pub(crate) fn settle_at_start(engine: &mut Engine, actor: Obj) {
     if engine.level.is(actor, Kind::PAWN | Kind::DECORATION | Kind::INVENTORY)
-        && engine.level.get::<Collision>(actor).with_world
+        && engine.level.get::<Collision>(actor).collide_world
         && engine.level.get::<Base>(actor).0.is_none()
         && matches!(engine.level.get(actor), Physics::NONE | Physics::ROTATING)
     {

@@ -93,7 +93,7 @@ pub(crate) fn fill_emitter(level: &mut LevelState, emitter: Obj, is_primed: bool
     let random = Random::new((seed.finish() >> 32) as u32);
     level.actors.set_extra(
         emitter,
-        ParticleSystem { random, age, elapsed: elapsed.min(age), ..ParticleSystem::default() },
+        ParticleSystem { random, age, simulated_age: elapsed.min(age), ..ParticleSystem::default() },
     );
 }
 

@@ -26,9 +26,9 @@ pub(super) fn may_encroach(
     rotation: Rotator,
     touches: Touches,
 ) -> bool {
-    let Collision { with_actors, blocks_actors, blocks_players, .. } = engine.level.get(actor);
+    let Collision { collide_actors, block_actors, block_players, .. } = engine.level.get(actor);
     let is_brush = engine.level.has_brush(actor);
-    if !(is_brush || with_actors || blocks_actors || blocks_players) {
+    if !(is_brush || collide_actors || block_actors || block_players) {
         return true;
     }
     let overlaps = |engine: &Engine, other: Obj| match engine.level.has_brush(other) {
@@ -68,7 +68,7 @@ pub(super) fn may_encroach(
         }
         if engine.level.is_blocked_by(actor, other) {
             engine.call_event(other, events::ENCROACHED_BY, (actor,));
-        } else if touches == Touches::Begin && with_actors && engine.level.is_alive(actor) {
+        } else if touches == Touches::Begin && collide_actors && engine.level.is_alive(actor) {
             touch::begin_touch(engine, actor, other);
         }
     }

@@ -60,7 +60,7 @@ pub(crate) fn try_move(level: &LevelState, actor: Obj, from: Vec3, delta: Vec3) 
 }
 
 pub(super) fn is_movable(level: &LevelState, actor: Obj) -> bool {
-    !level.actors.record(actor).is_static && level.get::<Collision>(actor).is_movable
+    !level.actors.record(actor).is_static && level.get::<Collision>(actor).movable
 }
 
 fn move_or_carry(
@@ -107,25 +107,27 @@ fn move_or_carry(
 #[inline(always)]
 fn find_path(level: &LevelState, actor: Obj, shape: Aabb, delta: Vec3, is_carried: bool, path: &mut Path) {
     let (collision, is_brush) = (level.get::<Collision>(actor), level.has_brush(actor));
-    if !(collision.with_world || collision.with_actors) || is_brush && !level.vm.dialect().sweeps_brushes {
+    if !(collision.collide_world || collision.collide_actors)
+        || is_brush && !level.vm.dialect().sweeps_brushes
+    {
         return;
     }
     let (length, ahead) = (delta.length(), if is_brush { 0.0 } else { LOOK_AHEAD });
     let sweep = Sweep::of(shape, delta + delta * (ahead / length));
-    let world = level.world_hit(sweep, collision.with_world);
+    let world = level.world_hit(sweep, collision.collide_world);
     if world.is_none() && level.is_alone(actor, sweep) {
         return;
     }
     let carrier = if is_carried { level.get::<Base>(actor).0 } else { Obj::NONE };
     let wanted = |other| other != carrier && !level.is_based_on(other, actor);
     let mut hits = Hits::new();
-    level.add_hits(actor, sweep, world, collision.with_actors, &wanted, &mut hits);
+    level.add_hits(actor, sweep, world, collision.collide_actors, &wanted, &mut hits);
     let blocker = hits.iter().position(|hit| level.is_blocked_by(actor, hit.actor));
     path.blocked = blocker.map(|index| {
         let time = ((length + ahead) * hits[index].time - ahead) / length;
         Hit { time: if time > LEAST { time } else { 0.0 }, ..hits[index] }
     });
-    if collision.with_actors {
+    if collision.collide_actors {
         let travelled = length * path.blocked.map_or(1.0, |hit| hit.time);
         let passed = hits[..blocker.unwrap_or(hits.len())]
             .iter()

@@ -47,14 +47,14 @@ pub(crate) fn spawn(engine: &mut Engine, params: SpawnParams) -> Option<Obj> {
     values.collision = engine.level.fit_collision_to_mesh(values.collision, values.display);
     let mut location = params.location;
     let extent = values.collision.cylinder_extent();
-    if (values.collision.with_world || values.collision.when_placing)
+    if (values.collision.collide_world || values.collision.collide_when_placing)
         && !teleport::fits(&engine.level, location, extent)
     {
         location = teleport::find_spot(&engine.level, Obj::NONE, location, extent)?;
     }
     (values.location, values.rotation) = (Location(location), Rotation(params.rotation));
-    values.old_location.start = location;
-    values.region = Region { zone: engine.level.map.info, leaf: -1, number: 0 };
+    values.old_location.location = location;
+    values.region = Region { zone: engine.level.map.info, leaf: -1, zone_number: 0 };
 
     let new = engine.level.vm.new_hosted_object(class);
     engine.level.vm.set_outer(new, engine.level.map.outer);

@@ -46,7 +46,7 @@ pub(super) fn find_spot(level: &LevelState, placed: Obj, wanted: Vec3, extent: V
 /// Script's `SetLocation`. On failure nothing changes. Riders are left behind, and velocity is kept.
 pub(crate) fn teleport(engine: &mut Engine, actor: Obj, wanted: Vec3) -> bool {
     let collision = engine.level.get::<Collision>(actor);
-    let spot = match collision.with_world || collision.when_placing {
+    let spot = match collision.collide_world || collision.collide_when_placing {
         _ if !move_actor::is_movable(&engine.level, actor) || !wanted.is_finite() => None,
         true => find_spot(&engine.level, actor, wanted, collision.cylinder_extent()),
         false => Some(wanted),
@@ -64,7 +64,7 @@ pub(crate) fn teleport(engine: &mut Engine, actor: Obj, wanted: Vec3) -> bool {
         .dependants::<Base>(actor)
         .into_iter()
         .for_each(|rider| attach::set_base(engine, rider, Obj::NONE));
-    engine.level.set(actor, OldLocation { start: spot, just_teleported: true });
+    engine.level.set(actor, OldLocation { location: spot, just_teleported: true });
     relocate(engine, actor, spot);
     true
 }

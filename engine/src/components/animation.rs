@@ -12,14 +12,14 @@ pub(crate) struct Animation {
     pub(crate) frame: f32,
     pub(crate) rate: f32,
     pub(crate) last: f32,
-    pub(crate) least_rate: f32,
+    pub(crate) min_rate: f32,
     pub(crate) tween_rate: f32,
-    pub(crate) tween_weight: f32,
+    pub(crate) tween_alpha: f32,
     pub(crate) loops: bool,
-    pub(crate) is_finished: bool,
-    pub(crate) has_notifies: bool,
+    pub(crate) finished: bool,
+    pub(crate) notify: bool,
     /// The travel of bone 0 moves the actor.
-    pub(crate) moves_root: bool,
+    pub(crate) anim_move: bool,
 }
 
 /// What an actor or a channel adds to a pose.
@@ -44,10 +44,10 @@ pub(crate) struct Posing {
 #[derive(Default)]
 pub(crate) struct Held(pub(crate) Posing);
 
-#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct RootMotion {
     /// The `AnimFrame` up to which the actor has been moved.
     pub(crate) frame: f32,
     /// What obstacles have kept it from, in mesh space.
-    pub(crate) owed: Vec3,
+    pub(crate) blocked: Vec3,
 }

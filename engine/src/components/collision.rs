@@ -8,14 +8,14 @@ pub(crate) struct Collision {
     pub(crate) radius: f32,
     pub(crate) width: f32,
     pub(crate) height: f32,
-    pub(crate) shape: u8,
-    pub(crate) with_actors: bool,
-    pub(crate) with_world: bool,
-    pub(crate) when_placing: bool,
-    pub(crate) blocks_actors: bool,
-    pub(crate) blocks_players: bool,
+    pub(crate) collide_type: u8,
+    pub(crate) collide_actors: bool,
+    pub(crate) collide_world: bool,
+    pub(crate) collide_when_placing: bool,
+    pub(crate) block_actors: bool,
+    pub(crate) block_players: bool,
     pub(crate) proj_target: bool,
-    pub(crate) is_movable: bool,
+    pub(crate) movable: bool,
 }
 
 impl Collision {
@@ -27,7 +27,7 @@ impl Collision {
     /// The box with which floors and free spots are probed for.
     #[inline]
     pub(crate) fn cylinder_extent(&self) -> Vec3 {
-        let has_width = matches!(self.shape, Self::BOX | Self::MESH_BOX) && self.width != 0.0;
+        let has_width = matches!(self.collide_type, Self::BOX | Self::MESH_BOX) && self.width != 0.0;
         Vec3::new(self.radius, if has_width { self.width } else { self.radius }, self.height)
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 /// Where a decal was attached. It stays there when its actor moves.
-#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Decal {
     pub(crate) location: Vec3,
     pub(crate) normal: Vec3,

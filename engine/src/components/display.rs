@@ -6,12 +6,12 @@ use wandwork_script::Obj;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Display {
     pub(crate) draw_type: u8,
-    pub(crate) is_hidden: bool,
+    pub(crate) hidden: bool,
     pub(crate) mesh: Obj,
     pub(crate) brush: Obj,
     pub(crate) shadow: Obj,
     pub(crate) pre_pivot: Vec3,
-    pub(crate) scale: f32,
+    pub(crate) draw_scale: f32,
 }
 
 impl Display {

@@ -2,18 +2,18 @@
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Light {
-    pub(crate) kind: u8,
+    pub(crate) light_type: u8,
     pub(crate) effect: u8,
     pub(crate) source: u8,
     pub(crate) brightness: u8,
     pub(crate) hue: u8,
     pub(crate) saturation: u8,
     pub(crate) radius: u8,
-    pub(crate) inner_radius: u8,
+    pub(crate) radius_inner: u8,
     pub(crate) period: u8,
     pub(crate) phase: u8,
     pub(crate) cone: u8,
-    pub(crate) is_special: bool,
-    pub(crate) is_dynamic: bool,
-    pub(crate) is_dark: bool,
+    pub(crate) special_lit: bool,
+    pub(crate) dynamic_light: bool,
+    pub(crate) dark_light: bool,
 }

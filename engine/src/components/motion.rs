@@ -37,13 +37,13 @@ pub(crate) struct DesiredRotation(pub(crate) Rotator);
 pub(crate) struct RotationRate {
     /// Units a second.
     pub(crate) rate: Rotator,
-    pub(crate) to_desired: bool,
-    pub(crate) in_fixed_direction: bool,
+    pub(crate) rotate_to_desired: bool,
+    pub(crate) fixed_rotation_dir: bool,
 }
 
 /// Where the present physics step began.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct OldLocation {
-    pub(crate) start: Vec3,
+    pub(crate) location: Vec3,
     pub(crate) just_teleported: bool,
 }

@@ -4,15 +4,13 @@ use glam::{Vec2, Vec3};
 use wandwork_script::Random;
 
 /// One particle. Its alpha, colour and size follow from its age when it is drawn.
-#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
-#[serde(default)]
+#[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub(crate) struct Particle {
     pub(crate) location: Vec3,
     pub(crate) velocity: Vec3,
     /// Where it was before the last tick, or was born in it.
-    #[serde(skip)]
-    pub(crate) came_from: Vec3,
+    pub(crate) old_location: Vec3,
     pub(crate) age: f32,
     /// Zero for no end.
     pub(crate) lifetime: f32,
@@ -30,25 +28,23 @@ pub(crate) struct Particle {
 }
 
 /// The state of one emitter.
-#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
-#[serde(default)]
+#[derive(Clone, Default)]
 pub(crate) struct ParticleSystem {
     /// Oldest first.
-    pub(crate) motes: Vec<Particle>,
+    pub(crate) particles: Vec<Particle>,
     pub(crate) random: Random,
     pub(crate) serial: u32,
     /// `Age`, of which maps store values so large that a float would lose a tick.
     pub(crate) age: f64,
     /// The age up to which it has been simulated.
-    pub(crate) elapsed: f64,
+    pub(crate) simulated_age: f64,
     /// Seconds simulated since the last birth.
-    pub(crate) barren: f32,
+    pub(crate) since_last_birth: f32,
     /// The emitter's place at the last update.
-    pub(crate) last: Option<(Vec3, [i32; 3])>,
+    pub(crate) last_transform: Option<(Vec3, [i32; 3])>,
     /// How far from the emitter a particle lies.
-    pub(crate) reach: f32,
+    pub(crate) bounding_radius: f32,
     pub(crate) is_in_sight: bool,
     /// The seconds of the last tick, if its particles were seen to fly through it, or else zero.
-    #[serde(skip)]
-    pub(crate) glide: f32,
+    pub(crate) blend_seconds: f32,
 }

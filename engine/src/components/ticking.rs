@@ -7,7 +7,7 @@ use wandwork_script::Obj;
 pub(crate) struct TickFlags {
     pub(crate) is_static: bool,
     pub(crate) no_delete: bool,
-    pub(crate) always_ticks: bool,
+    pub(crate) always_tick: bool,
     pub(crate) stasis: bool,
     pub(crate) force_stasis: bool,
     pub(crate) role: u8,
@@ -20,9 +20,9 @@ impl TickFlags {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Timer {
     /// Zero when it is stopped.
-    pub(crate) period: f32,
-    pub(crate) elapsed: f32,
-    pub(crate) repeats: bool,
+    pub(crate) rate: f32,
+    pub(crate) counter: f32,
+    pub(crate) loops: bool,
 }
 
 /// Seconds left, or zero for no limit.

@@ -17,7 +17,7 @@ pub(crate) struct Region {
     pub(crate) zone: Obj,
     pub(crate) leaf: i32,
     /// Zero is outside the world.
-    pub(crate) number: u8,
+    pub(crate) zone_number: u8,
 }
 
 impl Value for Region {
@@ -26,11 +26,11 @@ impl Value for Region {
     #[inline]
     fn load(word: impl Fn(usize) -> u32) -> Self {
         let (zone, (leaf, number)) = Value::load(word);
-        Self { zone, leaf, number }
+        Self { zone, leaf, zone_number: number }
     }
 
     #[inline]
     fn store(self, word: impl FnMut(usize, u32)) {
-        (self.zone, (self.leaf, self.number)).store(word);
+        (self.zone, (self.leaf, self.zone_number)).store(word);
     }
 }

@@ -72,7 +72,7 @@ fn outline(level: &LevelState, actor: Obj) -> Outline {
     let (collision, record) = (level.get::<Collision>(actor), level.actors.record(actor));
     Outline {
         actor: level.vm.object_name(actor),
-        blocks: collision.with_actors && (collision.blocks_actors || collision.blocks_players),
+        blocks: collision.collide_actors && (collision.block_actors || collision.block_players),
         is_awake: level.actors.next_awake(record.slot as usize) == Some(record.slot as usize),
         lines,
     }
@@ -96,9 +96,9 @@ pub(crate) fn actor_along(level: &LevelState, start: Vec3, direction: Vec3) -> O
             axes: Mat3::IDENTITY,
             size: Vec3::splat(LEAST_TARGET),
         };
-        let shape = if collision.with_actors { level.shape(actor) } else { marker() };
+        let shape = if collision.collide_actors { level.shape(actor) } else { marker() };
         let hit = shape.sweep(start, start + delta, Vec3::ZERO).filter(|hit| hit.time > 0.0)?;
-        Some((display.is_hidden && !collision.blocks_actors, hit.time, actor))
+        Some((display.hidden && !collision.block_actors, hit.time, actor))
     });
     let nearest = hits.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
     nearest.map(|(_, _, actor)| level.vm.object_name(actor))

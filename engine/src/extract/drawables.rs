@@ -77,7 +77,7 @@ fn is_held_in_sight(level: &LevelState, weapon: Obj) -> bool {
     let heeds_hiding = pawn::WEAPON_LOCATION(&level.variables).exists();
     level.is_alive(weapon)
         && level.is(weapon, Kind::INVENTORY)
-        && !(heeds_hiding && level.get::<Display>(weapon).is_hidden)
+        && !(heeds_hiding && level.get::<Display>(weapon).hidden)
 }
 
 /// It is lit where its bearer stands.
@@ -87,12 +87,12 @@ fn mesh_instance(
     bearer: Obj,
     Posed { mesh, pose, to_world }: Posed,
 ) -> Option<MeshInstance> {
-    let Region { zone, number, .. } = level.get(bearer);
+    let Region { zone, zone_number: number, .. } = level.get(bearer);
     let flags = [
         (PolyFlags::UNLIT, level.read(actor, actor::IS_UNLIT) || number == 0),
         (PolyFlags::NO_SMOOTH, level.read(actor, actor::IS_UNSMOOTHED)),
         (PolyFlags::ENVIRONMENT, level.read(actor, actor::IS_REFLECTIVE)),
-        (PolyFlags::SPECIAL_LIT, level.get::<Light>(actor).is_special),
+        (PolyFlags::SPECIAL_LIT, level.get::<Light>(actor).special_lit),
     ];
     let environments =
         [(actor, actor::TEXTURE), (zone, zone::ENVIRONMENT_MAP), (level.map.info, zone::ENVIRONMENT_MAP)];
@@ -143,7 +143,7 @@ fn sprite(level: &mut LevelState, actor: Obj) -> Option<Sprite> {
         id: actor.index() as u32,
         texture,
         location: level.location(actor),
-        draw_scale: display.scale,
+        draw_scale: display.draw_scale,
         forward: level.read(actor, actor::SPRITE_FORWARD),
         scale_glow: level.read(actor, actor::SCALE_GLOW),
         style: Style::from_byte(level.read(actor, actor::STYLE))?,

@@ -24,8 +24,8 @@ pub(super) fn lights_at_start(level: &mut LevelState) -> Vec<scene::Light> {
     let mut lights = Vec::new();
     for actor in level.actors.all().collect::<Vec<_>>() {
         let (light, is_static) = (level.get::<Light>(actor), level.get::<TickFlags>(actor).is_static);
-        let is_light = light.kind != 0 || light.radius != 0;
-        level.actors.enlist(actor, ActorSet::Lights, light.kind != 0 && !is_static);
+        let is_light = light.light_type != 0 || light.radius != 0;
+        level.actors.enlist(actor, ActorSet::Lights, light.light_type != 0 && !is_static);
         let Some(export) = is_light.then(|| in_map(level, actor)).flatten() else { continue };
         lights.push(light_now(level, actor));
         let has_corona = level.read(actor, glow::HAS_CORONA);
@@ -65,24 +65,28 @@ fn light_now(level: &mut LevelState, actor: Obj) -> scene::Light {
         actor: in_map(level, actor).unwrap_or(ObjectRef::NONE),
         location: level.location(actor),
         rotation: level.rotation(actor),
-        kind: light.kind,
+        kind: light.light_type,
         effect: light.effect,
         colour: colour_of(light),
         radius: light.radius,
         period: light.period,
         phase: light.phase,
         cone: light.cone,
-        special: light.is_special,
-        dynamic: light.is_dynamic || !(tick_flags.is_static || tick_flags.no_delete),
-        palette: PALETTE_LIGHTS.contains(&light.kind).then(|| palette_of_skin(level, actor)),
+        special: light.special_lit,
+        dynamic: light.dynamic_light || !(tick_flags.is_static || tick_flags.no_delete),
+        palette: PALETTE_LIGHTS.contains(&light.light_type).then(|| palette_of_skin(level, actor)),
         life_spent: if whole > 0.0 { 1.0 - left / whole } else { 0.0 },
         fog_radius: level.read(actor, glow::FOG_RADIUS),
         fog_brightness: level.read(actor, glow::FOG_BRIGHTNESS),
         fog_opacity: level.read(actor, glow::FOG_OPACITY),
-        draw_scale: if level.vm.dialect().scales_lights { level.get::<Display>(actor).scale } else { 1.0 },
+        draw_scale: if level.vm.dialect().scales_lights {
+            level.get::<Display>(actor).draw_scale
+        } else {
+            1.0
+        },
         source: light.source,
-        radius_inner: light.inner_radius,
-        dark: light.is_dark,
+        radius_inner: light.radius_inner,
+        dark: light.dark_light,
     }
 }
 
@@ -155,7 +159,7 @@ fn corona(level: &mut LevelState, light: Obj, fade: f32) -> Option<Corona> {
         id: light.index() as u32,
         texture: level.texture(skin)?,
         location: level.location(light),
-        draw_scale: level.get::<Display>(light).scale,
+        draw_scale: level.get::<Display>(light).draw_scale,
         colour: colour_of(level.get(light)).tint() * fade,
     })
 }

@@ -25,8 +25,7 @@ pub(crate) fn frame(engine: &mut Engine) -> Frame {
     let drawing = &engine.level.drawing;
     let mover = |&mover: &Obj| {
         let display = engine.level.get::<Display>(mover);
-        let is_drawn =
-            engine.level.is_alive(mover) && !display.is_hidden && display.draw_type == Display::BRUSH;
+        let is_drawn = engine.level.is_alive(mover) && !display.hidden && display.draw_type == Display::BRUSH;
         is_drawn.then(|| {
             engine.level.placement(mover, engine.level.location(mover), engine.level.rotation(mover))
         })

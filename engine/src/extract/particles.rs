@@ -108,7 +108,7 @@ impl Shown<'_> {
             let [alpha, swelling, tint] = course(particle, age);
             // Four numbers are written for three, and the fourth is overwritten below.
             let (to, from) =
-                (particle.location.extend(particle.velocity.x), particle.came_from.extend(particle.age));
+                (particle.location.extend(particle.velocity.x), particle.old_location.extend(particle.age));
             let numbers: &mut [f32; size_of::<DrawnParticle>() / 4] = bytemuck::cast_mut(drawn);
             (to + (from - to) * self.lag)
                 .write_to_slice(&mut numbers[offset_of!(DrawnParticle, location) / 4..]);
@@ -153,7 +153,10 @@ pub(crate) struct Emitters<'a> {
 impl EmitterSource for Emitters<'_> {
     fn particle_count(&mut self) -> usize {
         let emitters = self.engine.level.actors.members(ActorSet::Emitters);
-        emitters.into_iter().filter_map(|emitter| Some(seen_system(self.engine, emitter)?.motes.len())).sum()
+        emitters
+            .into_iter()
+            .filter_map(|emitter| Some(seen_system(self.engine, emitter)?.particles.len()))
+            .sum()
     }
 
     fn each_emitter(&mut self, show: &mut dyn FnMut(&Emitter)) {
@@ -171,7 +174,8 @@ impl EmitterSource for Emitters<'_> {
 
 fn seen_system(engine: &mut Engine, emitter: Obj) -> Option<&ParticleSystem> {
     let system = engine.level.actors.extra_mut::<ParticleSystem>(emitter)?;
-    (system.is_in_sight && !system.motes.is_empty() && !engine.canvas.overlay.hides_world).then_some(system)
+    (system.is_in_sight && !system.particles.is_empty() && !engine.canvas.overlay.hides_world)
+        .then_some(system)
 }
 
 /// As it was `lag` of a tick ago. The particles take the memory of `list`.
@@ -182,7 +186,7 @@ fn drawn_emitter(
     mut list: Vec<DrawnParticle>,
 ) -> Option<Emitter> {
     seen_system(engine, emitter)?
-        .motes
+        .particles
         .iter()
         .take(PARTICLES_AHEAD)
         .for_each(|particle| prefetch_index(std::slice::from_ref(particle), 0));
@@ -204,7 +208,7 @@ fn drawn_emitter(
         growth: Vec3A::select(applies, growths, Vec3A::ZERO),
     };
     let glow = number(actor::SCALE_GLOW);
-    let ParticleSystem { motes, glide, .. } = seen_system(engine, emitter)?;
+    let ParticleSystem { particles: motes, blend_seconds: glide, .. } = seen_system(engine, emitter)?;
     let lag = if *glide > 0.0 { lag } else { 0.0 };
     let shown = Shown { motes, glow, lag, seconds_ago: lag * glide };
     let course = move |particle: &Particle, age| courses.at(particle, age);

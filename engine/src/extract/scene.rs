@@ -82,7 +82,7 @@ fn zone_look(level: &mut LevelState, number: usize) -> ZoneLook {
     let actor =
         level.map.zones.get(number).copied().filter(|&zone| level.is_alive(zone)).unwrap_or(level.map.info);
     let sky = Some(level.read(actor, zone::SKY)).filter(|&sky| level.is_alive(sky)).map(|sky| {
-        let number = level.region_at(level.location(sky)).number;
+        let number = level.region_at(level.location(sky)).zone_number;
         level.view.see_from_everywhere(number);
         let drawing = &mut level.drawing;
         drawing.skies.iter().position(|&known| known == sky).unwrap_or_else(|| {

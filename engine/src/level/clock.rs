@@ -17,8 +17,7 @@ pub(crate) struct TickProgress {
     pub(crate) parity: bool,
 }
 
-#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
-#[serde(default)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Clock {
     /// Those of the level since it was loaded.
     pub(crate) ticks: u64,

@@ -300,20 +300,20 @@ impl LevelState {
     pub(crate) fn update_grid(&mut self, actor: Obj) {
         let collision = self.get::<Collision>(actor);
         let display = self.get::<Display>(actor);
-        if collision.shape == Collision::MESH_BOX {
+        if collision.collide_type == Collision::MESH_BOX {
             self.mesh(display.mesh);
         }
-        if collision.with_actors || collision.with_world {
+        if collision.collide_actors || collision.collide_world {
             self.load_brush(display.brush);
         }
-        if !collision.with_actors || !self.is_alive(actor) {
+        if !collision.collide_actors || !self.is_alive(actor) {
             return self.grid.remove(actor);
         }
         let shape = self.shape(actor);
         let bounds = shape.bounds().grown(Vec3::splat(MARGIN));
         let upright = match shape {
             Shape::Cylinder { centre, axes: None, size }
-                if collision.shape == Collision::ALIGNED_CYLINDER =>
+                if collision.collide_type == Collision::ALIGNED_CYLINDER =>
             {
                 Some(Upright { centre, size, lift: collision.width })
             }
@@ -325,7 +325,7 @@ impl LevelState {
             !upright.is_some_and(|it| it.size.min_element() >= 0.0),
         );
         let is_brush = self.has_brush(actor);
-        let turns = is_brush || collision.shape != Collision::ALIGNED_CYLINDER;
+        let turns = is_brush || collision.collide_type != Collision::ALIGNED_CYLINDER;
         let offset = bounds.centre - self.location(actor);
         let reach = AabbA::of(bounds);
         self.grid.put(Entry { actor, offset, cells: reach.cells(), turns, is_brush, upright }, reach);

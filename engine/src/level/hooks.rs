@@ -33,7 +33,7 @@ hooks! {
     Rotation => |_, _, level, actor| level.turn_in_grid(actor);
     Collision => |_, _, level, actor| level.update_grid(actor);
     Display => |new, _, level, actor| {
-        let is_drawable = !new.is_hidden && matches!(new.draw_type, Display::SPRITE | Display::MESH | Display::SPRITE_ONCE);
+        let is_drawable = !new.hidden && matches!(new.draw_type, Display::SPRITE | Display::MESH | Display::SPRITE_ONCE);
         level.actors.enlist(actor, ActorSet::Drawables, is_drawable);
         level.actors.enlist(actor, ActorSet::Shadowed, is_drawable && !new.shadow.is_none());
         if is_drawable && new.draw_type == Display::MESH {
@@ -45,11 +45,11 @@ hooks! {
     AmbientSound => |AmbientSound(new), _, level, actor| level.actors.enlist(actor, ActorSet::Ambient, !new.is_none());
     Light => |_, _, level, actor| level.actors.enlist(actor, ActorSet::Lights, true);
     Physics => |new, _, level, actor| level.actors.need(actor, Stages::PHYSICS, new != Physics::NONE);
-    Timer => |new, _, level, actor| level.actors.need(actor, Stages::TIMER, new.period > 0.0);
+    Timer => |new, _, level, actor| level.actors.need(actor, Stages::TIMER, new.rate > 0.0);
     LifeSpan => |new, _, level, actor| level.actors.need(actor, Stages::LIFE_SPAN, new.0 != 0.0);
     Animation => |new, _, level, actor| {
         level.actors.need(actor, Stages::ANIMATE, new.rate != 0.0 || new.tween_rate != 0.0);
-        level.actors.need(actor, Stages::ROOT_MOTION, new.moves_root);
+        level.actors.need(actor, Stages::ROOT_MOTION, new.anim_move);
     };
     TickFlags => |new, _, level, actor| {
         level.actors.change_record(actor, |record| record.is_static = new.is_static);
@@ -91,7 +91,7 @@ impl LevelState {
             hook(self, actor);
         }
         run::<AmbientSound>(self, actor);
-        self.actors.enlist(actor, ActorSet::Lights, self.get::<Light>(actor).kind != 0);
+        self.actors.enlist(actor, ActorSet::Lights, self.get::<Light>(actor).light_type != 0);
         self.actors.need(actor, Stages::PAWN, self.is(actor, Kind::PAWN));
         self.actors.need(actor, Stages::PATH, self.is(actor, Kind::PATH_MANAGER));
         self.actors.need(actor, Stages::EFFECT, self.is(actor, Kind::EMITTER | Kind::WIND));

@@ -67,8 +67,8 @@ impl LevelState {
         let display = self.get::<Display>(actor);
         let height = self.read(actor, actor::STANDS_ON_FLOOR).then(|| self.get::<Collision>(actor)).filter(
             |collision| {
-                collision.with_world
-                    && collision.shape != Collision::MESH_BOX
+                collision.collide_world
+                    && collision.collide_type != Collision::MESH_BOX
                     && self.get::<Physics>(actor) != Physics::NONE
             },
         );
@@ -76,7 +76,7 @@ impl LevelState {
             location: self.location(actor),
             rotation: self.rotation(actor),
             pre_pivot: display.pre_pivot,
-            draw_scale: display.scale,
+            draw_scale: display.draw_scale,
             wideness: self.read_or(actor, actor::WIDENESS, MeshPlacement::default().wideness),
             stands_at: height.map(|collision| collision.height),
         }

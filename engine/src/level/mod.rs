@@ -50,7 +50,6 @@ pub(crate) use self::stored::StoredLevel;
 pub(crate) use self::trace::{Hit, Hits, Layers, Sweep};
 pub(crate) use self::url::Url;
 use self::variables::{Variable, Variables};
-pub(crate) use self::view::StoredView;
 use self::view::View;
 
 /// Everything in a level that script or a system can ask about.

@@ -193,11 +193,11 @@ impl LevelState {
 
     /// Sizes an actor that collides as its mesh by the mesh's reach from its origin, as retail's levels store it.
     pub(crate) fn fit_collision_to_mesh(&mut self, collision: Collision, display: Display) -> Collision {
-        if collision.shape != Collision::MESH_BOX {
+        if collision.collide_type != Collision::MESH_BOX {
             return collision;
         }
         let Some(bounds) = self.mesh(display.mesh).bounds else { return collision };
-        let reach = bounds.min.abs().max(bounds.max.abs()) * display.scale.abs();
+        let reach = bounds.min.abs().max(bounds.max.abs()) * display.draw_scale.abs();
         let radius = reach.xy().max_element();
         Collision { radius, width: radius, height: reach.z, ..collision }
     }
@@ -220,11 +220,11 @@ impl LevelState {
         {
             return Shape::Brush(bsp.placed(self.placement(actor, location, rotation())));
         }
-        let Collision { radius, width, height, shape, .. } = self.get(actor);
+        let Collision { radius, width, height, collide_type: shape, .. } = self.get(actor);
         let size = Vec3::new(radius, radius, height);
         let mesh_box = || {
             let display = self.get::<Display>(actor);
-            self.assets.mesh_bounds(display.mesh).map(|bounds| (Aabb::from(bounds), display.scale))
+            self.assets.mesh_bounds(display.mesh).map(|bounds| (Aabb::from(bounds), display.draw_scale))
         };
         match shape {
             Collision::ORIENTED_CYLINDER => {
@@ -252,7 +252,9 @@ impl LevelState {
         if self.has_brush(actor) {
             return self.shape(actor).bounds().grown(Vec3::splat(-BRUSH_SHRINK));
         }
-        if let Collision { shape: Collision::ALIGNED_CYLINDER, radius, width, height, .. } = self.get(actor) {
+        if let Collision { collide_type: Collision::ALIGNED_CYLINDER, radius, width, height, .. } =
+            self.get(actor)
+        {
             return Aabb {
                 centre: self.location(actor) + Vec3::Z * width,
                 extent: Vec3::new(radius, radius, height),

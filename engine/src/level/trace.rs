@@ -104,13 +104,13 @@ impl LevelState {
         &self,
         source: Obj,
         sweep: Sweep,
-        with_world: bool,
-        with_actors: bool,
+        collide_world: bool,
+        collide_actors: bool,
         wanted: impl Fn(Obj) -> bool,
     ) -> Hits {
-        let world = self.world_hit(sweep, with_world);
+        let world = self.world_hit(sweep, collide_world);
         let mut hits = Hits::new();
-        self.add_hits(source, sweep, world, with_actors, &wanted, &mut hits);
+        self.add_hits(source, sweep, world, collide_actors, &wanted, &mut hits);
         hits
     }
 
@@ -119,11 +119,11 @@ impl LevelState {
     pub(crate) fn world_hit(
         &self,
         Sweep { start, end, extent }: Sweep,
-        with_world: bool,
+        collide_world: bool,
     ) -> Option<wandwork_world::Hit> {
         let queries = &self.queries;
         if extent == Vec3::ZERO { &queries.lines } else { &queries.sweeps }.count();
-        let is_asked = with_world && Sweep { start, end, extent }.is_finite();
+        let is_asked = collide_world && Sweep { start, end, extent }.is_finite();
         if is_asked { self.patches.current().trace(&self.map.bsp, start, end, extent) } else { None }
     }
 
@@ -139,7 +139,7 @@ impl LevelState {
         source: Obj,
         sweep @ Sweep { start, end, extent }: Sweep,
         world: Option<wandwork_world::Hit>,
-        mut with_actors: bool,
+        mut collide_actors: bool,
         wanted: &dyn Fn(Obj) -> bool,
         hits: &mut Hits,
     ) {
@@ -150,11 +150,11 @@ impl LevelState {
         if let Some(world) = world {
             length = start.distance(end);
             share = (world.time + PAST_WORLD / length).min(1.0);
-            with_actors &= world.time * length >= 30.0 || world.time >= 0.01;
+            collide_actors &= world.time * length >= 30.0 || world.time >= 0.01;
             hits.push(Hit::on_model(world, self.map.info));
         }
         let end = if share < 1.0 { sweep.at(share) } else { end };
-        self.grid.each_near(source, Sweep { end, ..sweep }.bounds(), !with_actors, |actor, upright| {
+        self.grid.each_near(source, Sweep { end, ..sweep }.bounds(), !collide_actors, |actor, upright| {
             self.queries.actor_shapes.count();
             let hit = match *upright {
                 Some(Upright { centre, size, .. }) => Shape::Cylinder { centre, axes: None, size }
@@ -193,11 +193,11 @@ impl LevelState {
         if self.is_alone(source, sweep) {
             return world.map(|hit| Hit::on_model(hit, self.map.info));
         }
-        let (with_actors, mut hits) =
+        let (collide_actors, mut hits) =
             (layers.intersects(Layers::BLOCKERS | Layers::OTHER_ACTORS), Hits::new());
         let wanted =
             |actor: Obj| self.is_in_layers(source, actor, layers) && !self.is_owned_by(source, actor);
-        self.add_hits(source, sweep, world, with_actors, &wanted, &mut hits);
+        self.add_hits(source, sweep, world, collide_actors, &wanted, &mut hits);
         hits.first().copied()
     }
 
@@ -214,8 +214,8 @@ impl LevelState {
             return layers.contains(Layers::MOVERS);
         }
         if layers.contains(Layers::OTHER_ACTORS) && !self.is(actor, Kind::ZONE) {
-            let Collision { proj_target, blocks_actors, blocks_players, .. } = self.get(actor);
-            return self.vm.dialect().traces_every_collider || proj_target || blocks_actors && blocks_players;
+            let Collision { proj_target, block_actors, block_players, .. } = self.get(actor);
+            return self.vm.dialect().traces_every_collider || proj_target || block_actors && block_players;
         }
         layers.contains(Layers::BLOCKERS) && self.is_blocked_by(source, actor)
     }
@@ -242,17 +242,17 @@ impl LevelState {
     pub(crate) fn is_blocked_by(&self, moving: Obj, obstacle: Obj) -> bool {
         let own = self.get::<Collision>(moving);
         if obstacle == self.map.info {
-            return own.with_world;
+            return own.collide_world;
         }
         let theirs = self.get::<Collision>(obstacle);
         let stops = |collision: Collision, is_player| {
-            if is_player { collision.blocks_players } else { collision.blocks_actors }
+            if is_player { collision.block_players } else { collision.block_actors }
         };
         if self.has_brush(obstacle) {
-            return own.with_world && stops(theirs, self.is_player(moving));
+            return own.collide_world && stops(theirs, self.is_player(moving));
         }
         if self.has_brush(moving) {
-            return theirs.with_world && stops(own, self.is_player(obstacle));
+            return theirs.collide_world && stops(own, self.is_player(obstacle));
         }
         let counts_as_player = |actor| self.is_player(actor) || self.is(actor, Kind::PROJECTILE);
         stops(theirs, counts_as_player(moving)) && stops(own, counts_as_player(obstacle))

@@ -29,36 +29,7 @@ pub(crate) struct View {
     pub(crate) last_seen: [f64; MAX_ZONES],
 }
 
-/// What a snapshot keeps of it.
-#[derive(Default, serde::Serialize, serde::Deserialize)]
-#[serde(default)]
-pub(crate) struct StoredView {
-    pub(crate) location: Vec3,
-    rotation: [i32; 3],
-    pub(crate) fov: f32,
-    viewer: i32,
-    pub(crate) seen: u64,
-    pub(crate) seen_anyhow: u64,
-    pub(crate) last_seen: Vec<f64>,
-}
-
 impl View {
-    pub(crate) fn store(&self, refer: impl FnOnce(Obj) -> i32) -> StoredView {
-        let Self { camera: Camera { location, rotation, fov, .. }, seen, seen_anyhow, .. } = *self;
-        let (rotation, last_seen) = (rotation.to_array(), self.last_seen.to_vec());
-        StoredView { location, rotation, fov, viewer: refer(self.viewer), seen, seen_anyhow, last_seen }
-    }
-
-    pub(crate) fn restore(&mut self, stored: &StoredView, find: impl FnOnce(i32) -> Obj) {
-        let (viewer, rotation) =
-            (find(stored.viewer), wandwork_package::Rotator::from_array(stored.rotation));
-        self.camera =
-            Camera { location: stored.location, rotation, fov: stored.fov, shot: viewer.index() as u32 };
-        (self.viewer, self.forward) = (viewer, rotation.forward());
-        (self.seen, self.seen_anyhow) = (stored.seen, stored.seen_anyhow);
-        self.last_seen.iter_mut().zip(&stored.last_seen).for_each(|(own, stored)| *own = *stored);
-    }
-
     /// A loaded save starts as a map does, with nothing forgotten.
     pub(crate) fn remember_all(&mut self, now: f64) {
         self.last_seen = [now; MAX_ZONES];
@@ -102,7 +73,7 @@ impl LevelState {
     }
 
     pub(crate) fn is_zone_seen(&self, actor: Obj) -> bool {
-        self.view.seen >> (usize::from(self.get::<Region>(actor).number) % MAX_ZONES) & 1 != 0
+        self.view.seen >> (usize::from(self.get::<Region>(actor).zone_number) % MAX_ZONES) & 1 != 0
     }
 
     /// Whether any of a ball is in front of the camera, or in a zone that is seen in any direction.

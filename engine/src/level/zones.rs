@@ -16,7 +16,7 @@ impl LevelState {
         Region {
             zone: zone.unwrap_or(self.map.info),
             leaf: found.leaf.map_or(-1, |leaf| leaf as i32),
-            number: found.zone,
+            zone_number: found.zone,
         }
     }
 

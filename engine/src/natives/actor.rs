@@ -61,7 +61,7 @@ fn error(engine: &mut Engine, this: Obj, text: Str) {
 
 /// A period of zero or less stops it.
 fn set_timer(engine: &mut Engine, this: Obj, period: f32, repeats: bool) {
-    engine.level.set(this, Timer { period, elapsed: 0.0, repeats });
+    engine.level.set(this, Timer { rate: period, counter: 0.0, loops: repeats });
 }
 
 fn sleep(engine: &mut Engine, this: Obj, seconds: f32) {
@@ -83,13 +83,13 @@ fn set_collision(
     engine: &mut Engine,
     this: Obj,
     collides: Option<bool>,
-    blocks_actors: Option<bool>,
-    blocks_players: Option<bool>,
+    block_actors: Option<bool>,
+    block_players: Option<bool>,
 ) {
     engine.level.change(this, |collision: &mut Collision| {
-        collision.with_actors = collides.unwrap_or(collision.with_actors);
-        collision.blocks_actors = blocks_actors.unwrap_or(collision.blocks_actors);
-        collision.blocks_players = blocks_players.unwrap_or(collision.blocks_players);
+        collision.collide_actors = collides.unwrap_or(collision.collide_actors);
+        collision.block_actors = block_actors.unwrap_or(collision.block_actors);
+        collision.block_players = block_players.unwrap_or(collision.block_players);
     });
 }
 

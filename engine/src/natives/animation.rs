@@ -47,14 +47,14 @@ fn loop_anim(
     sequence: Name,
     rate: Option<f32>,
     tween: Option<f32>,
-    least_rate: f32,
+    min_rate: f32,
     combines: bool,
     root: Name,
 ) {
     animation::play_anim(
         engine,
         this,
-        Playing { sequence, rate: rate.unwrap_or(1.0), least_rate, tween, loops: true, combines, root },
+        Playing { sequence, rate: rate.unwrap_or(1.0), min_rate, tween, loops: true, combines, root },
     );
 }
 

@@ -95,7 +95,7 @@ fn visible(
     next(engine, cursor, class, item, |engine, actor| {
         let location = engine.level.location(actor);
         (radius == 0.0 || location.distance(centre) <= radius)
-            && !engine.level.get::<Display>(actor).is_hidden
+            && !engine.level.get::<Display>(actor).hidden
             && engine.level.is_in_sight(centre, location, [this, actor])
     })
 }
@@ -116,10 +116,10 @@ fn colliding(
     let (class, first_slot) = (wanted_class(&mut engine.level, class), cursor.get::<u32>());
     let is_wanted = |actor| {
         let theirs = engine.level.get::<Collision>(actor);
-        theirs.with_actors
+        theirs.collide_actors
             && engine.level.location(actor).distance(centre)
                 <= radius + if adds_their_radius { theirs.radius } else { 0.0 }
-            && !(skips_hidden && engine.level.get::<Display>(actor).is_hidden)
+            && !(skips_hidden && engine.level.get::<Display>(actor).hidden)
             && engine.level.is_in_sight(centre, engine.level.location(actor), [this, actor])
     };
     let (mut found, mut found_slot) = (Obj::NONE, u32::MAX);

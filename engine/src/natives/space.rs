@@ -30,12 +30,13 @@ fn trace(
     normal: Out<Vec3>,
     end: Vec3,
     start: Option<Vec3>,
-    with_actors: Option<bool>,
+    collide_actors: Option<bool>,
     extent: Vec3,
 ) -> Obj {
     let sweep = Sweep { start: start.unwrap_or_else(|| engine.level.location(this)), end, extent };
-    let with_actors = with_actors.unwrap_or_else(|| engine.level.get::<Collision>(this).with_actors);
-    let hit = engine.level.first_hit(this, sweep, if with_actors { Layers::all() } else { Layers::SCENERY });
+    let collide_actors = collide_actors.unwrap_or_else(|| engine.level.get::<Collision>(this).collide_actors);
+    let hit =
+        engine.level.first_hit(this, sweep, if collide_actors { Layers::all() } else { Layers::SCENERY });
     location.set(hit.map_or(Vec3::ZERO, |hit| sweep.at(hit.time)));
     normal.set(hit.map_or(Vec3::ZERO, |hit| hit.normal));
     hit.map_or(Obj::NONE, |hit| hit.actor)

@@ -2,30 +2,15 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use wandwork_package::{Error, ObjectRef, Package};
-use wandwork_script::{Changes, Manifest, Obj, Random, Saver, Vm};
+use wandwork_script::{Manifest, Obj, Saver, Vm};
 
-use super::player::StoredPlayer;
-use super::sound::{self, StoredSound};
+use super::format::{StoredSession, StoredSound};
+use super::sound;
 use crate::canvas;
 use crate::engine::Engine;
 use crate::level::variables::viewport;
-use crate::state::{EntryLevel, Player, Recipe, Screen};
-
-/// The engine's share of it. Its numbers are references of the package that holds script's share.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(super) struct StoredSession {
-    player: StoredPlayer,
-    screen: Screen,
-    made: Vec<(i32, Recipe)>,
-    random: Random,
-    pub(super) settings: Changes,
-    entry_info: i32,
-    entry_seconds: f64,
-    event_filters: Vec<String>,
-}
+use crate::state::{EntryLevel, Player};
 
 /// On its way to the next level's engine.
 pub(crate) struct Carried {
@@ -46,13 +31,13 @@ pub(super) fn store_session(engine: &Engine, saver: &mut Saver) -> StoredSession
     let mut refer = |object| saver.refer(&engine.level.vm, object).0;
     StoredSession {
         player: engine.player.store(&mut refer),
-        screen: engine.canvas.screen.without_settings(),
+        screen: (&engine.canvas.screen).into(),
         made: engine
             .canvas
             .made
             .recipes
             .iter()
-            .map(|(object, recipe)| (refer(*object), recipe.clone()))
+            .map(|(object, recipe)| (refer(*object), recipe.clone().into()))
             .collect(),
         random: engine.level.vm.random,
         settings: engine.level.vm.setting_changes().0.clone(),
@@ -66,7 +51,8 @@ pub(super) fn store_session(engine: &Engine, saver: &mut Saver) -> StoredSession
 pub(super) fn restore_session(engine: &mut Engine, package: &Arc<Package>, session: StoredSession) {
     engine.player =
         Player::restore(session.player, |stored| engine.level.vm.object_at(package, ObjectRef(stored)));
-    (engine.canvas.screen, engine.level.vm.random) = (session.screen, session.random);
+    engine.canvas.screen = session.screen.into();
+    engine.level.vm.random = session.random;
     let info = engine.level.vm.object_at(package, ObjectRef(session.entry_info));
     let info =
         if engine.level.vm.is_a(info, engine.level.variables.level_info.class) { info } else { Obj::NONE };
@@ -74,7 +60,7 @@ pub(super) fn restore_session(engine: &mut Engine, package: &Arc<Package>, sessi
     engine.session.event_filters.extend(session.event_filters.iter().map(String::as_str));
     for (stored, recipe) in session.made {
         let object = engine.level.vm.object_at(package, ObjectRef(stored));
-        canvas::follow_recipe(engine, object, recipe);
+        canvas::follow_recipe(engine, object, recipe.into());
     }
 }
 

@@ -10,8 +10,9 @@ use wandwork_package::{Install, Package};
 use wandwork_script::{Changes, Obj, Random, Vm, property_text};
 
 use super::carried::{self, Carried};
+use super::format::SavedLevel;
 use super::map::{find_map, read_map};
-use super::save::{self, Save, SavedLevel};
+use super::save::{self, Save};
 use super::seal::is_sealed;
 use super::{begin_play, files, login, playthrough};
 use crate::components::Kind;

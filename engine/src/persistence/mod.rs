@@ -5,6 +5,7 @@
 mod begin_play;
 mod carried;
 mod files;
+mod format;
 mod inventory;
 mod load;
 mod login;
@@ -19,6 +20,7 @@ mod slots;
 mod snapshot;
 mod sound;
 mod travel;
+mod view;
 
 pub(crate) use self::begin_play::forget_the_editor;
 pub use self::files::SlotFile;

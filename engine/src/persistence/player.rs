@@ -1,23 +1,10 @@
 //! What is kept of the player from level to level, and in a snapshot.
 
-use serde::{Deserialize, Serialize};
 use wandwork_script::Obj;
 
+use super::format::StoredPlayer;
 use crate::input::Key;
 use crate::state::Player;
-
-/// Its numbers are references of the package that it is stored in.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct StoredPlayer {
-    pawn: i32,
-    viewport: i32,
-    console: i32,
-    canvas: i32,
-    clipboard: String,
-    unbound: Option<u8>,
-    held: Vec<u8>,
-}
 
 impl Player {
     pub(crate) fn store(&self, refer: impl FnMut(Obj) -> i32) -> StoredPlayer {

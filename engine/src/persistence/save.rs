@@ -2,76 +2,25 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use wandwork_package::{Error, ObjectFlags, ObjectRef, Package, PackageSize, Tag, TagValue};
-use wandwork_script::{Changes, Manifest, Obj, Saver, Vm};
+use wandwork_script::{Changes, Obj, Saver, Vm};
 
-use super::carried::{self, StoredSession};
+use super::format::{Exact, Extras, SavedLevel};
 use super::seal::{is_broken, is_sealed};
 use super::snapshot::Snapshot;
-use super::sound::{self, StoredSound};
+use super::{carried, sound, view};
 use crate::components::{Decal, Kind, ParticleSystem, RootMotion};
 use crate::engine::Engine;
+use crate::extract;
 use crate::level::variables::level_info;
-use crate::level::{ActorSet, Clock, LevelState, LifeState, StoredLevel, StoredView};
-use crate::state::{Playthrough, TravelInventory, TravelState};
-use crate::systems::input;
-use crate::systems::poses::{self, StoredPose};
-use crate::{arena, extract};
+use crate::level::{ActorSet, LevelState, LifeState, StoredLevel};
+use crate::state::{Playthrough, TravelInventory};
+use crate::systems::{input, poses};
 
 /// The export that retail's saves lack. Its tags are the format's version, and a [`SavedLevel`] in CBOR.
 const STATE_EXPORT: &str = "WandworkState";
 /// Format 2 adds the seal, and describes its structs, enums and texts in the manifest.
 const VERSION: i32 = 2;
-
-/// The engine's own state. A later release may add to it, and must go on reading what is here.
-/// Its numbers are references of its package.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct SavedLevel {
-    map: String,
-    /// The bytes, names, imports and exports of that map. `None` for retail's saves.
-    base: Option<[usize; 4]>,
-    manifest: Manifest,
-    seconds: Option<f64>,
-    absent_actors: usize,
-    extras: Vec<Extras>,
-    arena: Option<arena::State>,
-    /// The package of the `travel` values that the level was entered with.
-    entered_with: Vec<u8>,
-    entered_with_manifest: Manifest,
-    playthrough: Option<Playthrough>,
-    /// The classes of the actors that an earlier load had to leave out.
-    pub(super) lost: Vec<String>,
-    exact: Option<Exact>,
-}
-
-/// What one actor has that script cannot see.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-struct Extras {
-    actor: i32,
-    mark: Option<Decal>,
-    root_motion: Option<RootMotion>,
-    swarm: Option<ParticleSystem>,
-    pose: Option<StoredPose>,
-    /// Level time that a scheduler owes it.
-    postponed: f32,
-}
-
-/// What only a snapshot holds.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-struct Exact {
-    ticks: u64,
-    clock: Clock,
-    parity: bool,
-    destroyed: Vec<i32>,
-    view: StoredView,
-    passage: TravelState,
-    session: StoredSession,
-    sound: StoredSound,
-}
 
 /// A saved game or a snapshot, as it is read from its file.
 pub(crate) struct Save {
@@ -183,8 +132,10 @@ impl SavedLevel {
 
     /// Format 1 knows only the level's own time.
     pub(crate) fn playthrough(&self) -> Playthrough {
-        self.playthrough
-            .unwrap_or(Playthrough { seconds: self.seconds.unwrap_or(0.0), ..Playthrough::default() })
+        match self.playthrough {
+            Some(stored) => stored.into(),
+            None => Playthrough { seconds: self.seconds.unwrap_or(0.0), ..Playthrough::default() },
+        }
     }
 
     pub(crate) fn expect_layouts(&self, vm: &mut Vm, package: &Arc<Package>) {
@@ -223,11 +174,11 @@ pub(crate) fn save_level(engine: &mut Engine, ticks: Option<u64>) -> Result<Snap
         .collect();
     let exact = ticks.map(|ticks| Exact {
         ticks,
-        clock: engine.level.clock,
+        clock: engine.level.clock.into(),
         parity: engine.level.tick_progress.parity,
         destroyed,
-        view: engine.level.view.store(|viewer| saver.refer(&engine.level.vm, viewer).0),
-        passage: engine.travel.clone(),
+        view: view::store_view(&engine.level, saver.refer(&engine.level.vm, engine.level.viewer()).0),
+        passage: engine.travel.clone().into(),
         session: carried::store_session(engine, &mut saver),
         sound: sound::store_sound(engine),
     });
@@ -246,10 +197,10 @@ pub(crate) fn save_level(engine: &mut Engine, ticks: Option<u64>) -> Result<Snap
         seconds: Some(engine.level.clock.seconds),
         absent_actors: engine.level.map.absent_actors,
         extras,
-        arena: engine.arena.as_ref().map(|arena| arena.state),
+        arena: engine.arena.as_ref().map(|arena| arena.state.into()),
         entered_with: engine.entered_with.bytes().to_vec(),
         entered_with_manifest: engine.entered_with.manifest.clone(),
-        playthrough: Some(engine.playthrough),
+        playthrough: Some(engine.playthrough.into()),
         lost: engine.level.map.lost.clone(),
         exact,
     };
@@ -274,10 +225,10 @@ fn store_extras(level: &LevelState, actor: Obj, stored: i32, is_exact: bool) -> 
     let is_attached = level.actors.is_listed(actor, ActorSet::Decals);
     let extras = Extras {
         actor: stored,
-        mark: level.actors.extra::<Decal>(actor).as_deref().filter(|_| is_attached).copied(),
-        root_motion: level.actors.extra::<RootMotion>(actor).as_deref().copied(),
-        swarm: level.actors.extra::<ParticleSystem>(actor).as_deref().filter(|_| is_exact).cloned(),
-        pose: poses::store_pose(level, actor).filter(|_| is_exact),
+        mark: level.actors.extra::<Decal>(actor).filter(|_| is_attached).map(|decal| (*decal).into()),
+        root_motion: level.actors.extra::<RootMotion>(actor).map(|motion| (*motion).into()),
+        swarm: level.actors.extra::<ParticleSystem>(actor).as_deref().filter(|_| is_exact).map(Into::into),
+        pose: poses::store_pose(level, actor).filter(|_| is_exact).map(Into::into),
         postponed: if is_exact { level.actors.record(actor).postponed } else { 0.0 },
     };
     (extras.mark.is_some()
@@ -314,14 +265,17 @@ pub(super) fn restore_level(engine: &mut Engine, saved: SavedLevel, actors: &[Ob
         .seconds
         .unwrap_or_else(|| engine.level.read(engine.level.map.info, level_info::TIME_SECONDS).into());
     saved.extras.into_iter().for_each(|extras| restore_extras(&mut engine.level, &package, extras));
-    saved.arena.into_iter().for_each(|state| engine.arena.insert(Default::default()).state = state);
+    if let Some(state) = saved.arena {
+        engine.arena.insert(Default::default()).state = state.into();
+    }
     extract::build_scene(&mut engine.level);
 
     let Some(exact) = saved.exact else { return };
-    (engine.level.clock, engine.level.tick_progress.parity, engine.travel) =
-        (exact.clock, exact.parity, exact.passage);
-
-    engine.level.view.restore(&exact.view, |stored| engine.level.vm.object_at(&package, ObjectRef(stored)));
+    engine.level.clock = exact.clock.into();
+    engine.level.tick_progress.parity = exact.parity;
+    engine.travel = exact.passage.into();
+    let viewer = engine.level.vm.object_at(&package, ObjectRef(exact.view.viewer));
+    view::restore_view(&mut engine.level, exact.view, viewer);
     carried::restore_session(engine, &package, exact.session);
     let pawn = engine.player.pawn;
     input::take_control(engine, if engine.level.is(pawn, Kind::PLAYER_PAWN) { pawn } else { Obj::NONE });
@@ -329,11 +283,20 @@ pub(super) fn restore_level(engine: &mut Engine, saved: SavedLevel, actors: &[Ob
 }
 
 fn restore_extras(level: &mut LevelState, package: &Arc<Package>, extras: Extras) {
-    let actor = level.vm.object_at(package, ObjectRef(extras.actor));
-    level.actors.enlist(actor, ActorSet::Decals, extras.mark.is_some());
-    extras.mark.into_iter().for_each(|mark| level.actors.set_extra(actor, mark));
-    extras.root_motion.into_iter().for_each(|motion| level.actors.set_extra(actor, motion));
-    extras.swarm.into_iter().for_each(|swarm| level.actors.set_extra(actor, swarm));
-    level.actors.change_record(actor, |record| record.postponed = extras.postponed);
-    extras.pose.iter().for_each(|pose| poses::restore_pose(level, actor, pose));
+    let Extras { actor, mark: decal, root_motion, swarm: particles, pose, postponed } = extras;
+    let actor = level.vm.object_at(package, ObjectRef(actor));
+    level.actors.enlist(actor, ActorSet::Decals, decal.is_some());
+    if let Some(decal) = decal {
+        level.actors.set_extra(actor, Decal::from(decal));
+    }
+    if let Some(root_motion) = root_motion {
+        level.actors.set_extra(actor, RootMotion::from(root_motion));
+    }
+    if let Some(particles) = particles {
+        level.actors.set_extra(actor, ParticleSystem::from(particles));
+    }
+    level.actors.change_record(actor, |record| record.postponed = postponed);
+    if let Some(pose) = pose {
+        poses::restore_pose(level, actor, &pose.into());
+    }
 }

@@ -2,27 +2,12 @@
 
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
 use wandwork_script::Obj;
 
+use super::format::{StoredSound, StoredVoice};
 use crate::engine::Engine;
-use crate::state::{Channel, Clip, Music, Playing, SongProgress};
+use crate::state::{Clip, Music, Playing, SongProgress};
 use crate::systems::sound;
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct StoredSound {
-    voices: Vec<StoredVoice>,
-    song: Option<(String, SongProgress)>,
-    tail: Option<(String, SongProgress)>,
-    last_id: u64,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct StoredVoice {
-    actor: Option<String>,
-    sound: String,
-    channel: Channel,
-}
 
 impl StoredSound {
     /// What plays on through a change of level.
@@ -32,12 +17,13 @@ impl StoredSound {
 }
 
 pub(super) fn store_sound(engine: &Engine) -> StoredSound {
-    let song =
-        |song: &Option<(Rc<Clip>, SongProgress)>| song.as_ref().map(|(clip, at)| (clip.asset.path(), *at));
+    let song = |song: &Option<(Rc<Clip>, SongProgress)>| {
+        song.as_ref().map(|(clip, at)| (clip.asset.path(), (*at).into()))
+    };
     let voices = engine.sound.voices.iter().map(|voice| StoredVoice {
         actor: (!voice.actor.is_none()).then(|| engine.level.vm.object_name(voice.actor)),
         sound: voice.clip.asset.path(),
-        channel: voice.channel,
+        channel: voice.channel.into(),
     });
     let Music { current, tail } = &engine.sound.music;
     StoredSound {
@@ -56,12 +42,13 @@ pub(super) fn restore_sound(engine: &mut Engine, stored: StoredSound) {
         let actor =
             voice.actor.and_then(|name| engine.level.actors.all().find(|&actor| is_named(&name, actor)));
         let (sound, clip) = named_clip(engine, &voice.sound, "Engine.Sound")?;
-        Some(Playing { actor: actor.unwrap_or_default(), sound, clip, channel: voice.channel })
+        Some(Playing { actor: actor.unwrap_or_default(), sound, clip, channel: voice.channel.into() })
     });
     engine.sound.voices = voices.collect();
     engine.sound.ended.clear();
-    let [current, tail] = [stored.song, stored.tail]
-        .map(|song| song.and_then(|(path, at)| Some((named_clip(engine, &path, "Engine.Music")?.1, at))));
+    let [current, tail] = [stored.song, stored.tail].map(|song| {
+        song.and_then(|(path, at)| Some((named_clip(engine, &path, "Engine.Music")?.1, at.into())))
+    });
     engine.sound.music = Music { current, tail };
     engine.sound.last_id = stored.last_id;
 }

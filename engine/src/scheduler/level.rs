@@ -213,15 +213,15 @@ impl<'a> Level<'a> {
         let tick_flags = engine.level.get::<TickFlags>(actor);
         let is_paused = match self.pause {
             Pause::None => false,
-            Pause::AllButPlayers => !tick_flags.always_ticks && !engine.level.is_player(actor),
-            Pause::All => !tick_flags.always_ticks,
+            Pause::AllButPlayers => !tick_flags.always_tick && !engine.level.is_player(actor),
+            Pause::All => !tick_flags.always_tick,
         };
         tick_flags.is_static
             || is_paused
             || tick_flags.stasis
                 && (tick_flags.force_stasis
                     || matches!(engine.level.get(actor), Physics::NONE | Physics::ROTATING))
-                && engine.level.is_forgotten(engine.level.get::<Region>(actor).number)
+                && engine.level.is_forgotten(engine.level.get::<Region>(actor).zone_number)
     }
 
     fn unticked_owner(&self, actor: Obj) -> Option<Obj> {

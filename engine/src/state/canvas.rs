@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use glam::{UVec2, Vec2};
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 use wandwork_script::Obj;
 use wandwork_world::{Canvas, CanvasItem};
 
@@ -16,7 +15,7 @@ const MOST_ITEMS: usize = 65_536;
 pub(crate) const AUTHORED: UVec2 = UVec2::new(640, 480);
 
 /// How one is made again in the next level, or after a snapshot.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Recipe {
     /// By its path in the install.
     Bitmap(String),
@@ -61,15 +60,13 @@ pub(crate) struct CanvasState {
     pub(crate) made: MadeAssets,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone)]
 pub(crate) struct Screen {
     pub(crate) size: UVec2,
     /// In the screen's pixels, once there has been one.
     pub(crate) pointer: Option<Vec2>,
     /// How bright a level that has just been travelled to is, from 0 up to 1.
     pub(crate) fade_in: f32,
-    #[serde(skip)]
     pub(crate) settings: Option<DisplaySettings>,
 }
 

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 use wandwork_package::{Asset, Ini};
 use wandwork_script::{Obj, leading_float};
 
@@ -92,7 +91,7 @@ pub(crate) struct Music {
 }
 
 /// All of a song that is no reference. Snapshots store it as it is.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct SongProgress {
     pub(crate) id: u64,
     pub(crate) section: u8,
@@ -114,7 +113,7 @@ pub(crate) struct Playing {
 }
 
 /// All of a voice that is no reference. Snapshots store it as it is, so every number is finite.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Channel {
     pub(crate) id: u64,
     pub(crate) slot: u8,

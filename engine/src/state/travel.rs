@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
 use wandwork_package::Package;
 use wandwork_script::{Manifest, Obj};
 
@@ -34,7 +33,7 @@ impl TravelInventory {
 }
 
 /// How far a change of level has got. The level ticks only in the first two.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) enum TravelState {
     #[default]
     None,
@@ -45,7 +44,7 @@ pub(crate) enum TravelState {
     Arriving(f32),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Destination {
     pub(crate) url: String,
     /// Whether the present options carry over.
@@ -54,8 +53,7 @@ pub(crate) struct Destination {
 }
 
 /// One way through the game, from its title screen on. Saves and snapshots keep it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Playthrough {
     /// The slot that it was last saved in or loaded from.

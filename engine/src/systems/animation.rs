@@ -21,7 +21,7 @@ pub(crate) struct Playing {
     pub(crate) sequence: Name,
     /// Times the sequence's own rate. Zero holds the first frame, and below zero it follows the speed.
     pub(crate) rate: f32,
-    pub(crate) least_rate: f32,
+    pub(crate) min_rate: f32,
     pub(crate) tween: Option<f32>,
     pub(crate) loops: bool,
     /// HP1's `AT_Combine`: other channels play on.
@@ -45,9 +45,9 @@ fn asks_for_root_motion(level: &LevelState, bone: Name) -> bool {
 }
 
 pub(crate) fn play_anim(engine: &mut Engine, actor: Obj, asked: Playing) {
-    let moves_root = asks_for_root_motion(&engine.level, asked.root);
+    let anim_move = asks_for_root_motion(&engine.level, asked.root);
     let bone =
-        if asked.root.is_none() || moves_root { None } else { engine.level.bone_number(actor, asked.root) };
+        if asked.root.is_none() || anim_move { None } else { engine.level.bone_number(actor, asked.root) };
     match bone.filter(|&bone| bone != 0) {
         Some(bone) if asked.sequence.is_none() => actions::stop_channels(engine, actor, bone),
         Some(bone) => {
@@ -60,20 +60,20 @@ pub(crate) fn play_anim(engine: &mut Engine, actor: Obj, asked: Playing) {
             if !asked.combines {
                 actions::stop_channels(engine, actor, 0);
             }
-            start_sequence(&mut engine.level, actor, asked, moves_root);
+            start_sequence(&mut engine.level, actor, asked, anim_move);
         }
     }
 }
 
 /// With no mesh or no such sequence, the fields stay as they were.
-fn start_sequence(level: &mut LevelState, actor: Obj, asked: Playing, moves_root: bool) {
+fn start_sequence(level: &mut LevelState, actor: Obj, asked: Playing, anim_move: bool) {
     let by_weight = level.vm.dialect().tweens_by_weight;
     let has_mesh = !level.get::<Display>(actor).mesh.is_none();
     let reference_pose = (by_weight && has_mesh && asked.sequence.is_none()).then_some((1.0, 0.0, false));
     let found = level
         .sequence(actor, asked.sequence)
         .map(|found| (found.frames, found.rate, !found.notifies.is_empty()));
-    let Some((frames, own_rate, has_notifies)) = found.or(reference_pose) else {
+    let Some((frames, own_rate, notify)) = found.or(reference_pose) else {
         if has_mesh {
             let name = level.vm.name_text(asked.sequence).to_owned();
             level.vm.warn(|| format!("the mesh has no sequence {name}"));
@@ -83,8 +83,8 @@ fn start_sequence(level: &mut LevelState, actor: Obj, asked: Playing, moves_root
     let old = level.get::<Animation>(actor);
     let rates = Animation {
         rate: asked.rate * own_rate / frames,
-        least_rate: asked.least_rate * own_rate / frames,
-        is_finished: false,
+        min_rate: asked.min_rate * own_rate / frames,
+        finished: false,
         ..old
     };
     if asked.loops && old.loops && old.sequence == asked.sequence && is_animating(level, &old) {
@@ -95,11 +95,11 @@ fn start_sequence(level: &mut LevelState, actor: Obj, asked: Playing, moves_root
         frame: 0.0,
         last: 1.0 - 1.0 / frames,
         loops: asked.loops,
-        has_notifies,
-        moves_root,
+        notify,
+        anim_move,
         ..rates
     };
-    if moves_root {
+    if anim_move {
         root_motion::restart_root_motion(level, actor);
     }
     level.set(actor, if by_weight { blend_in(new, asked.tween) } else { lead_in(new, asked, frames) });
@@ -108,7 +108,7 @@ fn start_sequence(level: &mut LevelState, actor: Obj, asked: Playing, moves_root
 pub(crate) fn finish_animation(engine: &mut Engine, actor: Obj) {
     let mut animation = engine.level.get::<Animation>(actor);
     if std::mem::take(&mut animation.loops) {
-        animation.is_finished = false;
+        animation.finished = false;
     }
     engine.level.set(actor, animation);
     if is_animating(&engine.level, &animation) && animation.frame < animation.last {
@@ -139,8 +139,8 @@ pub(super) fn run(engine: &mut Engine, actor: Obj, delta_time: f32) {
 
 fn advance_weight(engine: &mut Engine, actor: Obj, mut animation: Animation, seconds: f32) {
     if animation.tween_rate > 0.0 {
-        animation.tween_weight = (animation.tween_weight + animation.tween_rate * seconds).min(1.0);
-        let is_over = animation.tween_weight == 1.0;
+        animation.tween_alpha = (animation.tween_alpha + animation.tween_rate * seconds).min(1.0);
+        let is_over = animation.tween_alpha == 1.0;
         animation.tween_rate = if is_over { 0.0 } else { animation.tween_rate };
         store_animation(engine, actor, animation, is_over && animation.rate == 0.0);
     }
@@ -166,12 +166,12 @@ fn advance_frame(engine: &mut Engine, actor: Obj, seconds: f32) -> f32 {
     let speed = if rate > 0.0 {
         rate
     } else {
-        animation.least_rate.max(-rate * engine.level.velocity(listener_of(&engine.level, actor)).length())
+        animation.min_rate.max(-rate * engine.level.velocity(listener_of(&engine.level, actor)).length())
     };
     let target = frame + speed * seconds;
     let unused = |stop: f32| (target - stop) / speed;
     if let Some((time, function)) =
-        animation.has_notifies.then(|| next_notify(&mut engine.level, actor, &animation, target)).flatten()
+        animation.notify.then(|| next_notify(&mut engine.level, actor, &animation, target)).flatten()
     {
         engine.level.set(actor, Animation { frame: time, ..animation });
         let event = engine.level.vm.event_named(function);
@@ -187,10 +187,11 @@ fn advance_frame(engine: &mut Engine, actor: Obj, seconds: f32) -> f32 {
         return unused(last);
     }
     let is_finished =
-        animation.is_finished || frame < last && engine.level.vm.latent(actor) == latent::ANIMATION;
-    engine
-        .level
-        .set(actor, Animation { frame: if target < 1.0 { target } else { 0.0 }, is_finished, ..animation });
+        animation.finished || frame < last && engine.level.vm.latent(actor) == latent::ANIMATION;
+    engine.level.set(
+        actor,
+        Animation { frame: if target < 1.0 { target } else { 0.0 }, finished: is_finished, ..animation },
+    );
     if frame < last {
         engine.call_event(actor, events::ANIM_END, ());
     }
@@ -209,7 +210,7 @@ fn next_notify(
 }
 
 fn store_animation(engine: &mut Engine, actor: Obj, animation: Animation, has_ended: bool) {
-    engine.level.set(actor, Animation { is_finished: animation.is_finished || has_ended, ..animation });
+    engine.level.set(actor, Animation { finished: animation.finished || has_ended, ..animation });
     if has_ended {
         engine.call_event(listener_of(&engine.level, actor), events::ANIM_END, ());
     }
@@ -218,15 +219,15 @@ fn store_animation(engine: &mut Engine, actor: Obj, animation: Animation, has_en
 /// HP1: the new sequence plays at once, with a weight that grows.
 fn blend_in(animation: Animation, tween: Option<f32>) -> Animation {
     match tween.filter(|&seconds| seconds >= 0.0).unwrap_or(DEFAULT_TWEEN) {
-        0.0 => Animation { tween_rate: 0.0, tween_weight: 1.0, ..animation },
-        seconds => Animation { tween_rate: 1.0 / seconds, tween_weight: 0.0, ..animation },
+        0.0 => Animation { tween_rate: 0.0, tween_alpha: 1.0, ..animation },
+        seconds => Animation { tween_rate: 1.0 / seconds, tween_alpha: 0.0, ..animation },
     }
 }
 
 /// UT: a negative frame leads into frame 0.
 fn lead_in(animation: Animation, asked: Playing, frames: f32) -> Animation {
     let tween = asked.tween.filter(|&seconds| seconds > 0.0);
-    let held = Animation { rate: 0.0, least_rate: 0.0, last: 0.0, has_notifies: false, ..animation };
+    let held = Animation { rate: 0.0, min_rate: 0.0, last: 0.0, notify: false, ..animation };
     if frames == 1.0 && asked.rate != 0.0 {
         return Animation { frame: -1.0, tween_rate: tween.map_or(10.0, f32::recip), ..held };
     }

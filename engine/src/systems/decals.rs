@@ -23,7 +23,7 @@ const ON_SURFACE: f32 = 1.0;
 /// Returns the texture of the surface that it lies on.
 pub(crate) fn attach_decal(engine: &mut Engine, decal: Obj, distance: f32, direction: Vec3) -> Option<Obj> {
     let size = engine.level.texture(engine.level.read(decal, actor::TEXTURE))?.size().x
-        * engine.level.get::<Display>(decal).scale;
+        * engine.level.get::<Display>(decal).draw_scale;
     let start = engine.level.location(decal);
     let line = Sweep::line(start, start - engine.level.rotation(decal).forward() * distance);
     if !line.end.is_finite() || !canvas::display_settings(engine).has_decals {

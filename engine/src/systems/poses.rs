@@ -17,12 +17,11 @@ use crate::level::variables::{actor, pawn};
 use crate::level::{ActorSet, Channels, LevelState, MeshFacts};
 
 /// What a snapshot keeps of a pose that the game has asked for.
-#[derive(Default, serde::Serialize, serde::Deserialize)]
-#[serde(default)]
-pub(crate) struct StoredPose {
-    joints: Vec<(glam::Quat, Vec3)>,
+#[derive(Default)]
+pub(crate) struct ObservedPose {
+    pub(crate) joints: Vec<(glam::Quat, Vec3)>,
     /// Whether it was made from the animation fields as they are.
-    is_current: bool,
+    pub(crate) is_current: bool,
 }
 
 /// A mesh in a pose, in its place.
@@ -41,9 +40,9 @@ impl Part {
 }
 
 fn part_of(level: &LevelState, actor: Obj, bone: usize) -> Part {
-    let Animation { sequence, frame, tween_rate, tween_weight, moves_root, .. } = level.get(actor);
-    let tween = (tween_rate != 0.0 && level.vm.dialect().tweens_by_weight).then_some(tween_weight);
-    Part { bone, linked: level.read(actor, actor::SKEL_ANIM), sequence, frame, tween, pins_root: moves_root }
+    let Animation { sequence, frame, tween_rate, tween_alpha, anim_move, .. } = level.get(actor);
+    let tween = (tween_rate != 0.0 && level.vm.dialect().tweens_by_weight).then_some(tween_alpha);
+    Part { bone, linked: level.read(actor, actor::SKEL_ANIM), sequence, frame, tween, pins_root: anim_move }
 }
 
 /// With the actor or channel that each comes from.
@@ -59,17 +58,17 @@ fn parts_of(level: &LevelState, actor: Obj) -> (Channels, SmallVec<[Part; 2]>) {
     (actors, parts)
 }
 
-pub(crate) fn store_pose(level: &LevelState, actor: Obj) -> Option<StoredPose> {
+pub(crate) fn store_pose(level: &LevelState, actor: Obj) -> Option<ObservedPose> {
     let parts = level.actors.is_listed(actor, ActorSet::Posed).then(|| parts_of(level, actor).1)?;
     let posing = level.actors.extra::<Posing>(actor);
     let posed = posing.as_deref().and_then(|posing| posing.poser.as_ref().zip(Some(&posing.parts)));
-    Some(posed.map_or_else(StoredPose::default, |(poser, own)| StoredPose {
+    Some(posed.map_or_else(ObservedPose::default, |(poser, own)| ObservedPose {
         joints: poser.joints(),
         is_current: *own == parts,
     }))
 }
 
-pub(crate) fn restore_pose(level: &mut LevelState, actor: Obj, stored: &StoredPose) {
+pub(crate) fn restore_pose(level: &mut LevelState, actor: Obj, stored: &ObservedPose) {
     level.actors.enlist(actor, ActorSet::Posed, true);
     if let Some(mesh) = level.mesh_of(actor).mesh.clone() {
         let mut poser = Poser::new(mesh);

@@ -17,7 +17,7 @@ pub(super) fn restart_root_motion(level: &mut LevelState, actor: Obj) {
 /// Moves an actor as far as its mesh's root has travelled since the last tick. Runs script.
 pub(super) fn run(engine: &mut Engine, actor: Obj, _: f32) {
     let animation = engine.level.get::<Animation>(actor);
-    if !animation.moves_root {
+    if !animation.anim_move {
         return;
     }
     let facts = engine.level.mesh_of(actor);
@@ -25,18 +25,18 @@ pub(super) fn run(engine: &mut Engine, actor: Obj, _: f32) {
     let source = engine.level.sequence_source(actor, facts.clone());
     let playback = poses::playback_of(&engine.level, actor, &source);
     // A loaded save has no record, and goes on from where it is.
-    let now = RootMotion { frame: animation.frame, owed: Vec3::ZERO };
+    let now = RootMotion { frame: animation.frame, blocked: Vec3::ZERO };
     let before = engine.level.actors.extra::<RootMotion>(actor).map_or(now, |before| *before);
     let root_at = |frame| mesh.root_position(&Playback { frame, ..playback }).unwrap_or_default();
     let laps = if animation.loops && now.frame < before.frame { 1.0 } else { 0.0 };
     let travel = mesh.root_travel(&playback);
     let allowance = travel.abs() * (now.frame + laps - before.frame).abs();
-    let repaid = before.owed.min(allowance).max(-allowance);
+    let repaid = before.blocked.min(allowance).max(-allowance);
     let wanted = root_at(now.frame) + travel * laps - root_at(before.frame) + repaid;
 
     let to_world = mesh.to_world(&engine.level.stance(actor)).matrix3;
     let delta = to_world * wanted;
-    engine.level.actors.set_extra(actor, RootMotion { owed: before.owed - repaid, ..now });
+    engine.level.actors.set_extra(actor, RootMotion { blocked: before.blocked - repaid, ..now });
     if delta == Vec3::ZERO || !delta.is_finite() {
         return;
     }
@@ -52,6 +52,6 @@ pub(super) fn run(engine: &mut Engine, actor: Obj, _: f32) {
         .extra_mut::<RootMotion>(actor)
         .filter(|motion| motion.frame == now.frame && short.is_finite())
     {
-        motion.owed += short;
+        motion.blocked += short;
     }
 }

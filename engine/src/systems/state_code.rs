@@ -38,7 +38,7 @@ fn poll_latent_action(engine: &mut Engine, actor: Obj, action: u32, delta_time: 
     };
     match action {
         latent::SLEEP => count_down(engine) < delta_time / 2.0,
-        latent::ANIMATION => engine.level.get::<Animation>(actor).is_finished,
+        latent::ANIMATION => engine.level.get::<Animation>(actor).finished,
         latent::INTERPOLATION => !engine.level.read(actor, actor::IS_INTERPOLATING),
         latent::LANDING if engine.level.get::<Physics>(actor) == Physics::FALLING => {
             if count_down(engine) < 0.0 {

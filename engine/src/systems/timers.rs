@@ -10,14 +10,14 @@ use crate::level::events;
 pub(super) fn run(engine: &mut Engine, actor: Obj, delta_time: f32) {
     let mut is_due = false;
     engine.level.change(actor, |timer: &mut Timer| {
-        if timer.period > 0.0 {
-            timer.elapsed += delta_time;
-            is_due = timer.elapsed >= timer.period;
+        if timer.rate > 0.0 {
+            timer.counter += delta_time;
+            is_due = timer.counter >= timer.rate;
         }
         if is_due {
             // Retail rounds the count of periods that have passed, so the remainder may be negative.
-            timer.elapsed = libm::remainderf(timer.elapsed, timer.period);
-            timer.period = if timer.repeats { timer.period } else { 0.0 };
+            timer.counter = libm::remainderf(timer.counter, timer.rate);
+            timer.rate = if timer.loops { timer.rate } else { 0.0 };
         }
     });
     if is_due {

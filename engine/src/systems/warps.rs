@@ -19,7 +19,10 @@ pub(super) fn link_warps(engine: &mut Engine) {
                 engine.call_event(zone, events::GENERATE, ());
             }
             if let Some(far) = far_side(&engine.level, zone) {
-                engine.level.view.see_all_from(engine.level.region_at(engine.level.location(far)).number);
+                engine
+                    .level
+                    .view
+                    .see_all_from(engine.level.region_at(engine.level.location(far)).zone_number);
             }
         }
     }

@@ -107,7 +107,7 @@ fn pattern_source(level: &mut LevelState, emitter: Obj, axes: Mat3) -> Source {
     if points.is_empty() {
         return Source::Point;
     }
-    let scale = level.get::<Display>(emitter).scale;
+    let scale = level.get::<Display>(emitter).draw_scale;
     let placed = points.iter().map(|point| axes * Vec3::new(0.0, point.x - 0.5, 0.5 - point.y) * scale);
     Source::Pattern(placed.collect(), level.read(emitter, particle_fx::PERIOD))
 }
@@ -135,7 +135,7 @@ fn due(
         actions::blend_of(level, emitter).rate(level, &mut system.random),
         actions::longest_life(level, emitter),
     );
-    let mut span = system.barren + seconds;
+    let mut span = system.since_last_birth + seconds;
     let gained = match source {
         _ if level.read(emitter, particle_fx::DISTRIBUTION) != UNIFORM => rate * span,
         Source::Pattern(points, period) => {
@@ -159,10 +159,10 @@ fn due(
         span = longest;
     }
     if count < 1.0 || !count.is_finite() {
-        system.barren += if rate > 0.0 { seconds } else { 0.0 };
+        system.since_last_birth += if rate > 0.0 { seconds } else { 0.0 };
         return (0, span);
     }
-    system.barren = 0.0;
+    system.since_last_birth = 0.0;
     level.write(emitter, particle_fx::RESIDUE, count.fract());
     level.write(emitter, particle_fx::PARTICLES_EMITTED, born.saturating_add(count as i32));
     ((count - skipped).min(MOST_BIRTHS) as usize, span)
@@ -178,7 +178,7 @@ pub(super) fn emit(
 ) {
     let centre = forces.centre;
     if !level.read(emitter, particle_fx::EMITS) {
-        system.barren = 0.0;
+        system.since_last_birth = 0.0;
         return level.write(emitter, particle_fx::LAST_EMIT_LOCATION, centre);
     }
     let (axes, distribution) =
@@ -204,7 +204,7 @@ pub(super) fn emit(
         let (origin, normal) = source.place(centre, share, random);
         let size = Vec3::from_array(sides.map(|side| pick(side, random.fraction())));
         particle.location = origin + axes * (size * in_cube(random)) + trail * (1.0 - share);
-        particle.came_from = particle.location;
+        particle.old_location = particle.location;
         let [(sin_yaw, cos_yaw), (sin_pitch, cos_pitch)] = spreads.map(|spread| {
             libm::sincosf((pick(spread, random.fraction()) * (2.0 * random.fraction() - 1.0)).to_radians())
         });
@@ -212,10 +212,10 @@ pub(super) fn emit(
             normal.unwrap_or_else(|| axes * Vec3::new(cos_yaw * cos_pitch, sin_yaw * cos_pitch, sin_pitch));
         particle.velocity = heading * pick(speed, random.fraction()) + inherited;
         if forces.over((1.0 - share) * span).apply(level, &mut particle, random) {
-            system.motes.push(particle);
+            system.particles.push(particle);
         }
     }
     if let Ok(most @ 1..) = usize::try_from(level.read(emitter, particle_fx::PARTICLES_ALIVE)) {
-        system.motes.drain(..system.motes.len().saturating_sub(most));
+        system.particles.drain(..system.particles.len().saturating_sub(most));
     }
 }

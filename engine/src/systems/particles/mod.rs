@@ -30,10 +30,10 @@ pub(super) fn age_emitter(engine: &mut Engine, emitter: Obj, delta_time: f32) {
     let Some(system) = engine.level.actors.extra_mut::<ParticleSystem>(emitter) else { return };
     if of_script != system.age as f32 && of_script.is_finite() {
         system.age = of_script.into();
-        system.elapsed = system.elapsed.min(system.age);
+        system.simulated_age = system.simulated_age.min(system.age);
     }
     system.age += f64::from(delta_time);
-    let (age, is_empty) = (system.age as f32, system.motes.is_empty());
+    let (age, is_empty) = (system.age as f32, system.particles.is_empty());
     engine.level.write(emitter, particle_fx::AGE, age);
     let most @ 1.. = engine.level.read(emitter, particle_fx::PARTICLES_MAX) else { return };
     let ([rate, _], longest) =
@@ -53,63 +53,65 @@ pub(crate) fn update_emitters(engine: &mut Engine) {
             engine.level.get::<Display>(emitter),
         );
         let mut system = engine.level.actors.take_extra::<ParticleSystem>(emitter);
-        system.glide = if system.is_in_sight { (system.age - system.elapsed) as f32 } else { 0.0 };
-        system.is_in_sight = !display.is_hidden
+        system.blend_seconds =
+            if system.is_in_sight { (system.age - system.simulated_age) as f32 } else { 0.0 };
+        system.is_in_sight = !display.hidden
             && display.draw_type == Display::PARTICLES
             && engine.level.is_zone_seen(emitter)
-            && engine.level.is_ahead(place.0, system.reach.max(LEAST_REACH))
+            && engine.level.is_ahead(place.0, system.bounding_radius.max(LEAST_REACH))
             && camera::is_shown(engine, emitter);
-        let has_moved = system.last.is_some_and(|last| last.0 != place.0);
+        let has_moved = system.last_transform.is_some_and(|last| last.0 != place.0);
         if system.is_in_sight || has_moved {
             catch_up(&mut engine.level, emitter, &mut system, has_moved, room);
-            system.last = Some((place.0, place.1.to_array()));
+            system.last_transform = Some((place.0, place.1.to_array()));
         }
-        system.motes.drain(..system.motes.len().saturating_sub(room));
-        room -= system.motes.len();
+        system.particles.drain(..system.particles.len().saturating_sub(room));
+        room -= system.particles.len();
         engine.level.actors.set_extra(emitter, system);
     }
 }
 
 fn catch_up(level: &mut LevelState, emitter: Obj, system: &mut ParticleSystem, has_moved: bool, room: usize) {
     let (mut seconds, longest) =
-        ((system.age - system.elapsed) as f32, actions::longest_life(level, emitter));
-    system.elapsed = system.age;
+        ((system.age - system.simulated_age) as f32, actions::longest_life(level, emitter));
+    system.simulated_age = system.age;
     level.write(emitter, particle_fx::ELAPSED, system.age as f32);
-    if system.last.is_none() {
+    if system.last_transform.is_none() {
         level.write(emitter, particle_fx::LAST_EMIT_LOCATION, level.location(emitter));
     }
     if longest > 0.0 && seconds > longest {
-        system.motes.retain(|particle| particle.lifetime == 0.0);
+        system.particles.retain(|particle| particle.lifetime == 0.0);
         if !has_moved && level.read(emitter, particle_fx::IS_STEADY) {
             seconds = seconds.min(longest.max(LONGEST_STEP));
         }
     }
     let forces = motion::forces_on(level, emitter);
-    system.motes.iter_mut().for_each(|particle| particle.came_from = particle.location);
-    if let Some(last) = system.last.filter(|_| level.read(emitter, particle_fx::CARRIES_PARTICLES)) {
+    system.particles.iter_mut().for_each(|particle| particle.old_location = particle.location);
+    if let Some(last) = system.last_transform.filter(|_| level.read(emitter, particle_fx::CARRIES_PARTICLES))
+    {
         if last.0.distance(forces.centre) > wandwork_world::TELEPORT_DISTANCE {
-            system.glide = 0.0;
+            system.blend_seconds = 0.0;
         }
         system.carry((last.0, Rotator::from_array(last.1)), (forces.centre, level.rotation(emitter)));
     }
     if seconds > 0.0 {
         let (flight, random) = (forces.over(seconds), &mut system.random);
-        system.motes.retain_mut(|particle| flight.apply(level, particle, random));
+        system.particles.retain_mut(|particle| flight.apply(level, particle, random));
         emission::emit(level, emitter, system, &forces, seconds, room);
     }
-    let farthest = system.motes.iter().map(|particle| particle.location.distance_squared(forces.centre));
-    system.reach = farthest.fold(0.0, f32::max).sqrt();
+    let farthest = system.particles.iter().map(|particle| particle.location.distance_squared(forces.centre));
+    system.bounding_radius = farthest.fold(0.0, f32::max).sqrt();
 }
 
 pub(crate) fn count_particles(level: &LevelState, emitter: Obj) -> i32 {
-    level.actors.extra::<ParticleSystem>(emitter).map_or(0, |system| system.motes.len() as i32)
+    level.actors.extra::<ParticleSystem>(emitter).map_or(0, |system| system.particles.len() as i32)
 }
 
 fn find_particle(level: &mut LevelState, emitter: Obj, id: i32) -> Option<&mut Particle> {
     level
         .actors
         .extra_mut::<ParticleSystem>(emitter)?
-        .motes
+        .particles
         .iter_mut()
         .rfind(|particle| particle.id == Some(id))
 }
@@ -127,8 +129,8 @@ pub(crate) fn add_particle(level: &mut LevelState, emitter: Obj, id: i32, locati
     }
     let traits = emission::traits_of(level, emitter);
     let Some(system) = level.actors.extra_mut::<ParticleSystem>(emitter) else { return false };
-    let particle = Particle { location, came_from: location, id: Some(id), ..traits.draw(system) };
-    system.motes.push(particle);
+    let particle = Particle { location, old_location: location, id: Some(id), ..traits.draw(system) };
+    system.particles.push(particle);
     true
 }
 

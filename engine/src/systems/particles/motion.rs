@@ -122,7 +122,7 @@ impl ParticleSystem {
     pub(super) fn carry(&mut self, from: (Vec3, Rotator), to: (Vec3, Rotator)) {
         if from != to {
             let turn = to.1.axes() * from.1.axes().transpose();
-            for particle in &mut self.motes {
+            for particle in &mut self.particles {
                 (particle.location, particle.velocity) =
                     (to.0 + turn * (particle.location - from.0), turn * particle.velocity);
             }

@@ -18,7 +18,7 @@ const LEVEL_FLIGHT: std::ops::Range<f32> = -0.5..0.2;
 pub(super) fn phys_flying(engine: &mut Engine, flyer: Obj, delta_time: f32) -> Option<()> {
     // One without `bCollideWorld` may wait outside for its scene.
     if is_outside_world(&engine.level, flyer)
-        && engine.level.get::<Collision>(flyer).with_world
+        && engine.level.get::<Collision>(flyer).collide_world
         && !engine.level.is_player(flyer)
     {
         actions::destroy(engine, flyer);

@@ -102,7 +102,7 @@ pub(super) fn leave_ledge(
     mut brink: Brink,
 ) -> Option<()> {
     let holds_back = !may_fall(engine, walker, &mut brink)? || engine.level.read(walker, pawn::IS_WALKING);
-    let start = engine.level.get::<OldLocation>(walker).start;
+    let start = engine.level.get::<OldLocation>(walker).location;
     let walked_off = !is_negligible(delta) && engine.level.get::<Acceleration>(walker).0 != Vec3::ZERO;
     if holds_back
         && walked_off

@@ -117,7 +117,7 @@ fn tell_of_missing_mode(level: &mut LevelState, actor: Obj, mode: Physics) {
 }
 
 fn is_outside_world(level: &LevelState, actor: Obj) -> bool {
-    level.get::<Region>(actor).number == 0
+    level.get::<Region>(actor).zone_number == 0
 }
 
 /// `None` once an event has destroyed the actor or changed its physics.

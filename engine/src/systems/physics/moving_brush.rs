@@ -41,7 +41,7 @@ pub(super) fn phys_moving_brush(engine: &mut Engine, brush: Obj, delta_time: f32
 /// Returns the time left over at the key.
 fn advance_brush(engine: &mut Engine, brush: Obj, seconds: f32) -> f32 {
     let fell = engine.level.vm.dialect().sweeps_brushes
-        && engine.level.get::<Collision>(brush).with_world
+        && engine.level.get::<Collision>(brush).collide_world
         && drop_brush(engine, brush, seconds);
     let (before, rate) =
         (engine.level.read(brush, mover::PHYS_ALPHA), engine.level.read(brush, mover::PHYS_RATE));

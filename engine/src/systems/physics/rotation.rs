@@ -42,7 +42,7 @@ fn turn_one_way(from: i32, to: i32, rate: i32, delta_time: f32) -> i32 {
 pub(super) fn rotate_to_desired(engine: &mut Engine, actor: Obj, delta_time: f32, velocity_before: Vec3) {
     let rotation_rate = engine.level.get::<RotationRate>(actor);
     let is_pawn = engine.level.is(actor, Kind::PAWN);
-    if !(is_pawn || rotation_rate.to_desired || rotation_rate.in_fixed_direction) {
+    if !(is_pawn || rotation_rate.rotate_to_desired || rotation_rate.fixed_rotation_dir) {
         return;
     }
     let (old, DesiredRotation(desired)) = (engine.level.rotation(actor), engine.level.get(actor));
@@ -52,7 +52,7 @@ pub(super) fn rotate_to_desired(engine: &mut Engine, actor: Obj, delta_time: f32
         }
         engine
             .level
-            .set(actor, RotationRate { to_desired: true, in_fixed_direction: false, ..rotation_rate });
+            .set(actor, RotationRate { rotate_to_desired: true, fixed_rotation_dir: false, ..rotation_rate });
         let roll = if rotation_rate.rate.roll > 0 {
             bank(&engine.level, actor, old, rotation_rate.rate.roll, delta_time, velocity_before)
         } else {
@@ -66,7 +66,7 @@ pub(super) fn rotate_to_desired(engine: &mut Engine, actor: Obj, delta_time: f32
     } else {
         let (from, to, rate) = (old.to_array(), desired.to_array(), rotation_rate.rate.to_array());
         Rotator::from_array(std::array::from_fn(|axis| {
-            match (rotation_rate.to_desired, rotation_rate.in_fixed_direction) {
+            match (rotation_rate.rotate_to_desired, rotation_rate.fixed_rotation_dir) {
                 (true, false) => turn(from[axis], to[axis], rate[axis], delta_time),
                 (true, true) => turn_one_way(from[axis], to[axis], rate[axis], delta_time),
                 (false, _) if rate[axis] == 0 => from[axis],
@@ -77,7 +77,7 @@ pub(super) fn rotate_to_desired(engine: &mut Engine, actor: Obj, delta_time: f32
     if new != old
         && actions::move_actor(engine, actor, Vec3::ZERO, Some(new)).at_all
         && new == desired
-        && (is_pawn || rotation_rate.to_desired)
+        && (is_pawn || rotation_rate.rotate_to_desired)
     {
         engine.call_event(actor, events::ENDED_ROTATION, ());
     }

@@ -30,14 +30,14 @@ pub(super) enum Friction {
 }
 
 pub(super) fn set_old_location(level: &mut LevelState, actor: Obj) {
-    level.set(actor, OldLocation { start: level.location(actor), just_teleported: false });
+    level.set(actor, OldLocation { location: level.location(actor), just_teleported: false });
 }
 
 /// How fast it has really gone since the stride began, unless it was teleported.
 pub(super) fn measured_velocity(level: &LevelState, actor: Obj, seconds: f32) -> Option<Vec3> {
     let old_location = level.get::<OldLocation>(actor);
     (!old_location.just_teleported && seconds > 0.0)
-        .then(|| (level.location(actor) - old_location.start) / seconds)
+        .then(|| (level.location(actor) - old_location.location) / seconds)
 }
 
 pub(super) fn take_measured_velocity(level: &mut LevelState, actor: Obj, seconds: f32) {

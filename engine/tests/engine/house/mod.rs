@@ -10,6 +10,7 @@ mod render_events;
 mod runaways;
 mod saves;
 mod settings;
+mod stored_names;
 mod travel;
 
 use std::path::Path;
