@@ -90,7 +90,7 @@ fn snapshots_have_the_listed_names_and_keep_them_through_a_load() {
         r"Picture ..\Save\sgs room.bmp",
         "Tell FadeoutTime 0.1",
         "Run set Player.FlashFog.W 1",
-        "Leave Room_B True",
+        "Run open Room_B",
     ] {
         house.call(line);
     }
