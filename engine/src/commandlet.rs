@@ -1,4 +1,4 @@
-//! Scripts that run from the command line, with no level.
+//! Commandlets: scripts that run from the command line, with no level.
 
 use std::sync::Arc;
 
@@ -11,9 +11,9 @@ use crate::error::Error;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// What `Main` returned: 0 for success, and also after a script error.
+    /// What `Main` returned. It is 0 for success, and also after a script error.
     pub status: i32,
-    /// What it logged, and what went wrong.
+    /// What the commandlet logged, and what went wrong.
     pub messages: Vec<Message>,
 }
 

@@ -1,4 +1,4 @@
-//! What an install needs that the engine or its folder lacks, found without playing.
+//! Finds, without playing, what a game needs that the engine or the game's own folder lacks. See docs/doctor.md.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -23,7 +23,7 @@ pub struct Findings {
     pub objects: usize,
     /// Natives that are declared and that the engine lacks, and as `#index` those called but never declared.
     pub missing_natives: BTreeSet<String>,
-    /// Natives that the engine only answers for, with what each does.
+    /// Natives that are only stubs, each with what it does instead.
     pub stubbed_natives: BTreeMap<String, String>,
     /// Packages that are imported and absent, each with those that import it.
     pub missing_packages: BTreeMap<String, BTreeSet<String>>,
@@ -42,8 +42,13 @@ pub struct Findings {
 /// done, of how many. It fails only if the install has no usable `Core`.
 pub fn examine(install: &Arc<Install>, mut progress: impl FnMut(usize, usize)) -> Result<Findings, Error> {
     let vm = Vm::new::<Engine>(install.clone())?;
-    let (findings, declared, called) = Default::default();
-    let mut doctor = Doctor { install, vm, findings, declared, called };
+    let mut doctor = Doctor {
+        install,
+        vm,
+        findings: Findings::default(),
+        declared: BTreeSet::new(),
+        called: BTreeSet::new(),
+    };
     let names = install.package_names();
     for (done, name) in names.iter().enumerate() {
         progress(done, names.len());
@@ -62,15 +67,18 @@ struct Doctor<'a> {
     install: &'a Install,
     vm: Vm,
     findings: Findings,
-    /// Native indices.
+    /// The native indices that functions declare.
     declared: BTreeSet<u16>,
+    /// The native indices that bytecode calls.
     called: BTreeSet<u16>,
 }
 
 impl Doctor<'_> {
     fn read(&mut self, package: &Arc<Package>) {
         self.findings.packages += 1;
-        (0..package.imports().len()).for_each(|index| self.follow(package, ObjectRef::from_import(index)));
+        for index in 0..package.imports().len() {
+            self.check_import(package, ObjectRef::from_import(index));
+        }
         let exports = (0..).map_while(|index| Asset::new(package, index));
         for asset in exports.filter(|asset| !asset.export().is_vacant()) {
             self.findings.objects += 1;
@@ -82,7 +90,7 @@ impl Doctor<'_> {
         }
     }
 
-    fn follow(&mut self, package: &Arc<Package>, import: ObjectRef) {
+    fn check_import(&mut self, package: &Arc<Package>, import: ObjectRef) {
         let home = package.object_name(package.enclosing(import).last().unwrap_or(import));
         let path = package.path(import);
         match self.install.package(home) {
@@ -94,7 +102,7 @@ impl Doctor<'_> {
                     .or_default()
                     .insert(package.name().to_owned());
             }
-            // A package that cannot be read is told of once, by itself.
+            // A package that cannot be read is reported once, when its own turn comes.
             Err(_) => {}
             // An import may name groups that its target lacks.
             Ok(_) if package.class_name(import).eq_ignore_ascii_case("Package") => {}
@@ -155,7 +163,7 @@ impl Doctor<'_> {
             if self.vm.find_class(class).is_err() {
                 self.findings.absent_fields.insert(class.to_owned());
             } else if !found.contains(&(class, name, true)) {
-                // It is absent only if none of the types that it is looked for as was found.
+                // A variable may be looked for as several types, and is absent only if none of them was found.
                 self.findings.absent_fields.insert(format!("{class}.{name}"));
             }
         }

@@ -1,4 +1,9 @@
+//! The hash function behind state hashes.
+
 use std::hash::Hasher;
+
+const FNV_OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
+const FNV_PRIME: u64 = 0x100_0000_01b3;
 
 /// FNV-1a over little-endian bytes. Unlike the standard hashers, it is the same on every machine and in
 /// every release.
@@ -6,7 +11,7 @@ pub(crate) struct StableHasher(u64);
 
 impl Default for StableHasher {
     fn default() -> Self {
-        Self(0xcbf2_9ce4_8422_2325)
+        Self(FNV_OFFSET_BASIS)
     }
 }
 
@@ -16,8 +21,7 @@ impl Hasher for StableHasher {
     }
 
     fn write(&mut self, bytes: &[u8]) {
-        self.0 =
-            bytes.iter().fold(self.0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+        self.0 = bytes.iter().fold(self.0, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME));
     }
 
     fn write_u16(&mut self, value: u16) {
@@ -34,7 +38,7 @@ impl Hasher for StableHasher {
 }
 
 #[test]
-fn it_is_fnv_1a() {
+fn the_hash_is_fnv_1a() {
     let mut hasher = StableHasher::default();
     hasher.write(b"a");
     assert_eq!(hasher.finish(), 0xaf63_dc4c_8601_ec8c);

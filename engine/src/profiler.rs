@@ -1,4 +1,5 @@
-//! Finding where a tick's time goes. Nothing here changes what a game does.
+//! Times the parts of a tick. This is the only code in the engine that reads a clock, and it never changes what a
+//! game does. See docs/profiling.md.
 
 use std::time::Instant;
 
@@ -8,32 +9,37 @@ use wandwork_script::{ClassId, Obj, lap};
 use crate::engine::Engine;
 use crate::level::LevelState;
 
-/// The side of a square of the map of where time goes.
+/// A profile maps time onto squares of the level, seen from above. This is a square's side, in world units.
 pub(crate) const PLACE_SIZE: f32 = 128.0;
-/// An actor's time is put on the map where the actor is, once in so many ticks.
+/// Once in this many ticks, the time that each actor has used is credited to the square where it stands.
 const TICKS_BETWEEN_PLACINGS: u64 = 32;
 pub(crate) const TICK: &str = "tick";
 const PROFILER: &str = "profiler";
 
 /// Times the phases of loading, one after another.
-pub(crate) struct LoadTimer(Instant, Vec<(&'static str, f64)>);
+pub(crate) struct LoadTimer {
+    phase_start: Instant,
+    /// Each finished phase's name and seconds.
+    phases: Vec<(&'static str, f64)>,
+}
 
 impl LoadTimer {
     pub(crate) fn start() -> Self {
-        Self(Instant::now(), Vec::new())
+        Self { phase_start: Instant::now(), phases: Vec::new() }
     }
 
     pub(crate) fn finished(&mut self, phase: &'static str) {
-        let began = std::mem::replace(&mut self.0, Instant::now());
-        self.1.push((phase, (self.0 - began).as_secs_f64()));
+        let began = std::mem::replace(&mut self.phase_start, Instant::now());
+        self.phases.push((phase, (self.phase_start - began).as_secs_f64()));
     }
 
     pub(crate) fn hand_to(self, engine: &mut Engine) {
-        engine.session.profiler.load = self.1;
+        engine.session.profiler.load = self.phases;
     }
 }
 
-/// Times one actor's systems. Each begins where the last ended, which halves the readings of the clock.
+/// Times one actor's systems. Each system's time begins where the last one's ended, which halves the readings of
+/// the clock.
 pub(crate) struct Stopwatch {
     pub(crate) class: ClassId,
     last: u64,
@@ -52,7 +58,7 @@ pub(crate) fn timed(engine: &mut Engine, system: &'static str, run: impl FnOnce(
     lap(engine, system, ClassId::NONE, engine.level.vm.timing_now(), run);
 }
 
-/// Runs a whole tick. What none of its parts accounts for is the scheduler's.
+/// Runs a whole tick. Time that none of its parts accounts for is credited to the scheduler.
 #[inline]
 pub(crate) fn timed_tick(engine: &mut Engine, run: impl FnOnce(&mut Engine)) {
     timed(engine, TICK, run);
@@ -64,6 +70,7 @@ pub(crate) fn timed_tick(engine: &mut Engine, run: impl FnOnce(&mut Engine)) {
     }
 }
 
+/// Runs one turn of an actor, and adds its time to that actor's total.
 #[inline]
 pub(crate) fn time_actor(engine: &mut Engine, actor: Obj, run: impl FnOnce(&mut Engine, &mut Stopwatch)) {
     let start = engine.level.vm.timing_now();
@@ -74,7 +81,8 @@ pub(crate) fn time_actor(engine: &mut Engine, actor: Obj, run: impl FnOnce(&mut 
         fresh.resize(actor.index() + 1, (0, 0));
     }
     let (turns, time) = &mut fresh[actor.index()];
-    (*turns, *time) = (*turns + 1, *time + stopwatch.last.saturating_sub(start));
+    *turns += 1;
+    *time += stopwatch.last.saturating_sub(start);
 }
 
 fn timed_actors(level: &LevelState, of: &[(u64, u64)]) -> Vec<Obj> {
@@ -82,6 +90,7 @@ fn timed_actors(level: &LevelState, of: &[(u64, u64)]) -> Vec<Obj> {
     level.actors.all().chain(level.actors.destroyed()).filter(was_timed).collect()
 }
 
+/// Credits each actor's recent time to the square where it stands.
 fn place_time(engine: &mut Engine) {
     engine.session.profiler.placed.resize(engine.session.profiler.fresh.len(), (0, 0));
     for actor in timed_actors(&engine.level, &engine.session.profiler.fresh) {
@@ -93,7 +102,7 @@ fn place_time(engine: &mut Engine) {
     }
 }
 
-/// Must come before destroyed actors lose their names and handles.
+/// Moves actors' totals from their handles to their names. This must happen before destroyed actors lose both.
 pub(crate) fn name_timed_actors(engine: &mut Engine, only_destroyed: bool) {
     if !engine.level.vm.is_timing() {
         return;

@@ -14,12 +14,15 @@ use crate::engine::Engine;
 use crate::level::variables::bitmap;
 use crate::state::{Font, Recipe, Typeface};
 
-/// They are kept for the whole run. HP1 has a few dozen slot pictures and four fonts.
-const MOST_MADE: usize = 256;
-const LARGEST_SIDE: u32 = 1024;
-const HOLE: [u8; 3] = [255, 0, 255];
+/// Made assets are kept for the whole run, so we limit their number. HP1 makes a few dozen slot pictures and four
+/// fonts.
+const MAX_MADE_ASSETS: usize = 256;
+/// Our limit on a BMP's width and height, in pixels.
+const MAX_BITMAP_SIDE: u32 = 1024;
+const MASK_COLOUR: [u8; 3] = [255, 0, 255];
 
-/// The same recipe gives the same object. A file that is absent or is no BMP gives None.
+/// Makes a font or a texture, or returns the object that the same recipe made before. Returns `None` for a file
+/// that is absent or is not a BMP.
 pub(crate) fn make_asset(engine: &mut Engine, recipe: Recipe) -> Option<Obj> {
     if let Some(known) = engine.canvas.made.recipes.iter().find(|known| known.1 == recipe) {
         return Some(known.0);
@@ -30,8 +33,9 @@ pub(crate) fn make_asset(engine: &mut Engine, recipe: Recipe) -> Option<Obj> {
     follow_recipe(engine, object, recipe).map(|()| object)
 }
 
+/// Gives an existing object the glyphs or pixels of a recipe, and records the recipe. Returns `None` if it cannot.
 pub(crate) fn follow_recipe(engine: &mut Engine, object: Obj, recipe: Recipe) -> Option<()> {
-    if engine.canvas.made.recipes.len() >= MOST_MADE || object.is_none() {
+    if engine.canvas.made.recipes.len() >= MAX_MADE_ASSETS || object.is_none() {
         return None;
     }
     match &recipe {
@@ -43,10 +47,12 @@ pub(crate) fn follow_recipe(engine: &mut Engine, object: Obj, recipe: Recipe) ->
             let bytes =
                 engine.level.vm.install().read(path)?.map_err(|error| engine.level.vm.report(&error)).ok()?;
             let image =
-                decode(&bytes).map_err(|cause| engine.level.notice(format!("{path}: {cause}"))).ok()?;
+                decode_bmp(&bytes).map_err(|cause| engine.level.notice(format!("{path}: {cause}"))).ok()?;
             let sides = [[bitmap::WIDTH, bitmap::CLAMPED_WIDTH], [bitmap::HEIGHT, bitmap::CLAMPED_HEIGHT]];
             for (variables, side) in sides.into_iter().zip([image.width, image.height]) {
-                variables.into_iter().for_each(|variable| engine.level.write(object, variable, side as i32));
+                for variable in variables {
+                    engine.level.write(object, variable, side as i32);
+                }
             }
             engine.level.assets.add_texture(object, Arc::new(Texture::from_image(image)));
         }
@@ -55,17 +61,17 @@ pub(crate) fn follow_recipe(engine: &mut Engine, object: Obj, recipe: Recipe) ->
     Some(())
 }
 
-/// It has holes only if its first colour is magenta.
-fn decode(bytes: &[u8]) -> Result<Image, Box<dyn std::error::Error>> {
+/// Decodes a BMP. Its magenta pixels are transparent only if magenta is the first colour of its palette.
+fn decode_bmp(bytes: &[u8]) -> Result<Image, Box<dyn std::error::Error>> {
     let decoder = BmpDecoder::new(Cursor::new(bytes))?;
-    let ((width, height), has_holes) =
-        (decoder.dimensions(), decoder.get_palette().and_then(<[_]>::first) == Some(&HOLE));
-    if width.max(height) > LARGEST_SIDE {
-        return Err(format!("a picture may be at most {LARGEST_SIDE} pixels a side").into());
+    let (width, height) = decoder.dimensions();
+    let has_holes = decoder.get_palette().and_then(<[_]>::first) == Some(&MASK_COLOUR);
+    if width.max(height) > MAX_BITMAP_SIDE {
+        return Err(format!("a picture may be at most {MAX_BITMAP_SIDE} pixels a side").into());
     }
     let colours = DynamicImage::from_decoder(decoder)?.into_rgb8();
     let pixel = |&[red, green, blue]: &[u8; 3]| {
-        if has_holes && [red, green, blue] == HOLE { [0; 4] } else { [red, green, blue, 255] }
+        if has_holes && [red, green, blue] == MASK_COLOUR { [0; 4] } else { [red, green, blue, 255] }
     };
     Ok(Image { width, height, pixels: colours.as_raw().as_chunks().0.iter().map(pixel).collect() })
 }

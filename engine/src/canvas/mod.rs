@@ -1,4 +1,4 @@
-//! The canvas that scripts draw on, with its screen, fonts and text.
+//! The `Canvas` that scripts draw on, with its screen, fonts and text. See docs/canvas.md.
 
 mod fonts;
 mod made;
@@ -39,7 +39,7 @@ pub(crate) fn clip_rect(level: &LevelState, canvas: Obj) -> Rect {
     }
 }
 
-/// Scripts leave the alpha at 0.
+/// The canvas's `DrawColor`. Its alpha is ignored, because scripts leave that at 0.
 pub(crate) fn tint(level: &LevelState, canvas: Obj) -> [u8; 3] {
     let [red, green, blue, _] = level.read(canvas, canvas::COLOUR);
     [red, green, blue]

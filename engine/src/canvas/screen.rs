@@ -10,9 +10,13 @@ use crate::level::variables::{console, viewport};
 use crate::level::{LevelState, events};
 use crate::state::{AUTHORED, DisplaySettings};
 
-/// The modes that HP1's option page knows. One sets how many pixels the canvas has, not the window.
+/// The modes that HP1's option page knows. A mode sets the canvas's size in pixels, and not the window's.
 pub(crate) const RESOLUTIONS: &str = "640x480 800x600 1024x768";
-const LARGEST: u32 = 16_384;
+/// Our limits on a mode's width and height, in pixels.
+const MIN_SIDE: u32 = 200;
+const MAX_SIDE: u32 = 16_384;
+/// Our floor on the ini's `Brightness`, which keeps the picture visible.
+const MIN_BRIGHTNESS: f32 = 0.05;
 
 /// A shape of the system's pointer: script's `Player.SelectedCursor`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,6 +42,7 @@ fn display_section(level: &mut LevelState) -> String {
     level.setting("Engine.Engine", "ViewportManager").unwrap_or_else(|| "WinDrv.WindowsClient".to_owned())
 }
 
+/// The ini's display settings, which are read again only after a setting has changed.
 pub(crate) fn display_settings(engine: &mut Engine) -> DisplaySettings {
     let revision = engine.level.vm.setting_changes().1;
     if let Some(known) = engine.canvas.screen.settings.filter(|known| known.revision == revision) {
@@ -51,7 +56,7 @@ pub(crate) fn display_settings(engine: &mut Engine) -> DisplaySettings {
     *engine.canvas.screen.settings.insert(DisplaySettings {
         revision,
         mode: width.zip(height).and_then(|(width, height)| mode(&width, &height)).unwrap_or(AUTHORED),
-        brightness: brightness.map_or(Frame::default().brightness, |value| value.clamp(0.05, 1.0)),
+        brightness: brightness.map_or(Frame::default().brightness, |value| value.clamp(MIN_BRIGHTNESS, 1.0)),
         has_flashes: ini::is_on(flashes.as_deref()),
         has_decals: ini::is_on(decals.as_deref()),
     })
@@ -62,13 +67,13 @@ pub(crate) fn resolution(engine: &mut Engine) -> String {
     format!("{}x{}", mode.x, mode.y)
 }
 
-/// The picture always has 8 bits a channel. Menus only want to read back what they set.
+/// The ini's `WindowedColorBits`. It has no effect on the picture, but menus expect to read back what they set.
 pub(crate) fn colour_depth(level: &mut LevelState) -> String {
     let section = display_section(level);
     level.setting(&section, "WindowedColorBits").unwrap_or_else(|| "32".to_owned())
 }
 
-/// `WxH` or `WxHxBits`.
+/// Runs `setres WxH` or `setres WxHxBits`, and raises the console's `VideoChange`.
 pub(crate) fn set_resolution(engine: &mut Engine, text: &str) -> Result<(), String> {
     let parts: Vec<&str> = text.split(['x', 'X']).collect();
     parts.get(1).and_then(|height| mode(parts[0], height)).ok_or("expected a mode such as 800x600")?;
@@ -112,15 +117,15 @@ pub(crate) fn advance_fade_in(engine: &mut Engine, real_step: f32) {
     }
 }
 
-/// Menus scale by the width and lose their bottom on a wide canvas, so they get the mode's own shape. In play
-/// the canvas has the screen's, which keeps the HUD at the edges.
+/// The canvas's size in pixels. Menus scale by the width and would lose their bottom on a wide canvas, so they get
+/// the mode's own shape. In play the canvas has the screen's shape, which keeps the HUD at the edges.
 pub(crate) fn canvas_size(engine: &mut Engine) -> Vec2 {
-    let (mode, screen) =
-        (display_settings(engine).mode.as_vec2(), engine.canvas.screen.size.max(UVec2::ONE).as_vec2());
+    let mode = display_settings(engine).mode.as_vec2();
+    let screen = engine.canvas.screen.size.max(UVec2::ONE).as_vec2();
     if shows_pointer(engine) || engine.level.read(engine.player.console, console::HIDES_WORLD) {
         return mode;
     }
-    (screen / (screen / mode).min_element()).round().min(Vec2::splat(LARGEST as f32))
+    (screen / (screen / mode).min_element()).round().min(Vec2::splat(MAX_SIDE as f32))
 }
 
 pub(crate) fn move_pointer(engine: &mut Engine, pixel: Vec2) {
@@ -136,7 +141,8 @@ pub(crate) fn remove_pointer(engine: &mut Engine) {
     engine.level.write(engine.player.viewport, viewport::HAS_POINTER, false);
 }
 
-/// With no pointer, scripts sum the mouse's motion and draw their own.
+/// Writes the pointer's place on the canvas to `WindowsMouseX` and `WindowsMouseY`. If there is no pointer, scripts
+/// sum the mouse's motion and draw their own.
 pub(crate) fn place_pointer(engine: &mut Engine, canvas_size: Vec2) {
     if let Some(pixel) = engine.canvas.screen.pointer {
         let point = CanvasFit::new(canvas_size, engine.canvas.screen.size.as_vec2()).to_canvas(pixel);
@@ -148,5 +154,5 @@ pub(crate) fn place_pointer(engine: &mut Engine, canvas_size: Vec2) {
 
 fn mode(width: &str, height: &str) -> Option<UVec2> {
     let mode = UVec2::new(leading_int(width) as u32, leading_int(height) as u32);
-    (mode.min_element() >= 200 && mode.max_element() <= LARGEST).then_some(mode)
+    (mode.min_element() >= MIN_SIDE && mode.max_element() <= MAX_SIDE).then_some(mode)
 }

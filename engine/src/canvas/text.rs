@@ -1,4 +1,4 @@
-//! Measuring, wrapping and drawing text. Captions are fitted by the first and drawn by the last, so all share this.
+//! Measures, wraps and draws text. Scripts fit a caption by measuring it and then draw it, so both must wrap alike.
 
 use std::rc::Rc;
 
@@ -27,7 +27,7 @@ impl Pen {
         self.font.glyph(character).size.x + self.spacing.x
     }
 
-    /// An empty line is as tall as a capital.
+    /// The size of one line. An empty line is as tall as a capital letter.
     fn measure(&self, line: &[u16]) -> Vec2 {
         let glyphs = line.iter().map(|&character| self.font.glyph(character).size);
         let size = glyphs.fold(Vec2::ZERO, |size, glyph| {
@@ -69,7 +69,7 @@ impl Pen {
     }
 }
 
-/// `None` for no font or no text.
+/// The canvas's pen and the text's characters, or `None` if there is no font or no text.
 fn pen_for(engine: &mut Engine, canvas: Obj, text: Str) -> Option<(Pen, Vec<u16>)> {
     let text: Vec<u16> = engine.level.vm.text(text).encode_utf16().collect();
     let font =
@@ -77,15 +77,18 @@ fn pen_for(engine: &mut Engine, canvas: Obj, text: Str) -> Option<(Pen, Vec<u16>
     Some((Pen { font, spacing: read_pair(&engine.level, canvas, [canvas::SPACE_X, canvas::SPACE_Y]) }, text))
 }
 
+/// The width at which text wraps.
 fn room_left(level: &LevelState, canvas: Obj) -> f32 {
     let is_from_zero = level.read(canvas, canvas::CENTRES) && level.vm.dialect().centres_on_cursor;
     level.read(canvas, canvas::CLIP_X) - if is_from_zero { 0.0 } else { level.read(canvas, canvas::CURSOR_X) }
 }
 
+/// Script's `TextSize`.
 pub(crate) fn measure_line(engine: &mut Engine, canvas: Obj, text: Str) -> Vec2 {
     pen_for(engine, canvas, text).map_or(Vec2::ZERO, |(pen, text)| pen.measure(&text))
 }
 
+/// Script's `StrLen`.
 pub(crate) fn measure_wrapped(engine: &mut Engine, canvas: Obj, text: Str) -> Vec2 {
     let Some((pen, text)) = pen_for(engine, canvas, text) else { return Vec2::ZERO };
     pen.wrap(&text, room_left(&engine.level, canvas))
@@ -94,10 +97,12 @@ pub(crate) fn measure_wrapped(engine: &mut Engine, canvas: Obj, text: Str) -> Ve
         .fold(Vec2::ZERO, stack)
 }
 
+/// Script's `DrawText`. It leaves the cursor after the text, or with `ends_row` at the start of the next row.
 pub(crate) fn draw_wrapped(engine: &mut Engine, canvas: Obj, text: Str, ends_row: bool) {
     let Some((pen, text)) = pen_for(engine, canvas, text) else { return };
-    let (cursor, room, mut size) =
-        (super::cursor(&engine.level, canvas), room_left(&engine.level, canvas), Vec2::ZERO);
+    let cursor = cursor(&engine.level, canvas);
+    let room = room_left(&engine.level, canvas);
+    let mut size = Vec2::ZERO;
     for line in pen.wrap(&text, room) {
         let own = pen.measure(line);
         let indent =
@@ -115,11 +120,13 @@ pub(crate) fn draw_wrapped(engine: &mut Engine, canvas: Obj, text: Str, ends_row
     engine.level.write(canvas, canvas::ROW_HEIGHT, if ends_row { 0.0 } else { row });
 }
 
-/// With `has_hot_key`, `&x` is an underlined x and `&&` an ampersand.
+/// Script's `DrawTextClipped`, which does not wrap or move the cursor. With `has_hot_key`, `&x` is an underlined x
+/// and `&&` is an ampersand.
 pub(crate) fn draw_clipped(engine: &mut Engine, canvas: Obj, text: Str, has_hot_key: bool) {
     let Some((pen, text)) = pen_for(engine, canvas, text) else { return };
-    let (mut at, clip, mut characters) =
-        (cursor(&engine.level, canvas), Some(clip_rect(&engine.level, canvas)), text.into_iter());
+    let mut at = cursor(&engine.level, canvas);
+    let clip = Some(clip_rect(&engine.level, canvas));
+    let mut characters = text.into_iter();
     while let Some(mut character) = characters.next() {
         if has_hot_key && character == HOT_KEY {
             let Some(marked) = characters.next() else { break };
@@ -140,8 +147,8 @@ fn draw_line(engine: &mut Engine, canvas: Obj, pen: &Pen, line: &[u16], start: V
     else {
         return;
     };
-    let (mut min, tint) =
-        ((origin(&engine.level, canvas) + start).floor(), super::tint(&engine.level, canvas));
+    let mut min = (origin(&engine.level, canvas) + start).floor();
+    let tint = super::tint(&engine.level, canvas);
     for &character in line {
         let glyph = pen.font.glyph(character);
         if let Some(texture) = glyph.page.filter(|_| character != SPACE) {
@@ -156,7 +163,7 @@ fn draw_line(engine: &mut Engine, canvas: Obj, pen: &Pen, line: &[u16], start: V
     }
 }
 
-/// The size of one line below others.
+/// The size of a block of text after one more line is put below it.
 fn stack(above: Vec2, line: Vec2) -> Vec2 {
     Vec2::new(above.x.max(line.x), above.y + line.y)
 }

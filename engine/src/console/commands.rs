@@ -15,9 +15,9 @@ use crate::{debug, persistence};
 /// What a command printed, or why it did nothing.
 pub(super) type Answer = Result<String, String>;
 
-/// A line that a person typed. It may be several commands between bars, or an alias.
+/// Runs a line that a person or a script has given. It may hold several commands between bars, and aliases.
 pub(crate) fn command(engine: &mut Engine, line: &str) -> Answer {
-    // The values of these may hold bars.
+    // The value of a `set` or the arguments of a `call` may hold bars, so those lines are not split.
     if ["set", "call"].iter().any(|verb| verb.eq_ignore_ascii_case(split_word(line).0)) {
         return run_command(engine, line);
     }
@@ -31,6 +31,7 @@ pub(crate) fn command(engine: &mut Engine, line: &str) -> Answer {
     Ok(printed.concat())
 }
 
+/// Runs a line, and logs what it printed or why it failed.
 pub(super) fn command_with_echo(engine: &mut Engine, line: &str) {
     let text = command(engine, line).unwrap_or_else(|why| format!("{line}: {why}"));
     if !text.is_empty() {
@@ -38,9 +39,12 @@ pub(super) fn command_with_echo(engine: &mut Engine, line: &str) {
     }
 }
 
-/// One command, with no aliases.
+/// Runs one command, without expanding aliases. The first `exec` function of that name wins, among the `GameInfo`,
+/// the HUD, the player's pawn, its inventory and the console, in that order. Failing those, the command is the
+/// engine's own.
 pub(super) fn run_command(engine: &mut Engine, line: &str) -> Answer {
-    let ((verb, rest), pawn) = (split_word(line), engine.player.pawn);
+    let (verb, rest) = split_word(line);
+    let pawn = engine.player.pawn;
     let nearest = [
         engine.level.read(engine.level.map.info, level_info::GAME),
         engine.level.read(pawn, player_pawn::HUD),
@@ -92,12 +96,14 @@ pub(super) fn run_command(engine: &mut Engine, line: &str) -> Answer {
     Ok(String::new())
 }
 
+/// Asks the platform for something that the engine cannot do itself.
 fn request(engine: &mut Engine, request: Request) {
     if !engine.session.requests.contains(&request) {
         engine.session.requests.push(request);
     }
 }
 
+/// Runs `set input KEY COMMANDS`.
 fn bind(engine: &mut Engine, line: &str) -> Result<(), String> {
     let (name, commands) = split_word(line);
     let key = Key::from_name(name).ok_or_else(|| format!("there is no key {name}"))?;
@@ -112,6 +118,7 @@ pub(crate) fn bound_keys(level: &mut LevelState) -> Vec<(Key, String)> {
     bound.filter(|(_, commands)| !commands.is_empty()).collect()
 }
 
+/// Script's `ResetKeyboard`, which restores the bindings that the game shipped in `DefUser.ini`.
 pub(crate) fn reset_bindings(engine: &mut Engine) {
     let shipped = engine.level.vm.install().ini("DefUser.ini").unwrap_or_default();
     for name in Key::all().map(Key::name) {

@@ -8,19 +8,22 @@ use crate::state::Action;
 use crate::systems::input;
 use crate::{canvas, persistence};
 
-/// Script's `EInputAction`.
-const PRESS: u8 = 1;
-const RELEASE: u8 = 3;
-const AXIS: u8 = 4;
+// The values of script's `EInputAction`.
+const IST_PRESS: u8 = 1;
+const IST_RELEASE: u8 = 3;
+const IST_AXIS: u8 = 4;
+
+// The analogue inputs, by their codes in script's `EInputKey`.
 const MOUSE_X: Key = Key::from_code(228);
 const MOUSE_Y: Key = Key::from_code(229);
 const WHEEL: Key = Key::from_code(231);
-/// The keys that a notch of the wheel presses, with what it gives the wheel's axis first.
-const NOTCHES: [(Key, f32); 2] = [(Key::from_code(236), 120.0), (Key::from_code(237), -120.0)];
-/// What one count of an analogue input is worth, in seconds of a held key.
-const COUNT: f32 = 0.01;
+/// `MouseWheelUp` and `MouseWheelDown`, each with the counts that one notch first gives to the wheel's axis.
+const WHEEL_NOTCHES: [(Key, f32); 2] = [(Key::from_code(236), 120.0), (Key::from_code(237), -120.0)];
+/// In retail, one count of an analogue input moves an axis as far as a key that is held for this many seconds.
+const SECONDS_PER_COUNT: f32 = 0.01;
 
-/// The console sees every event first, and may keep it from the bindings.
+/// Delivers one input event, and may run script. The console's `KeyEvent` sees each key first, and may keep it from
+/// its binding.
 pub(crate) fn deliver_input(engine: &mut Engine, event: InputEvent) {
     match event {
         // During a load no script hears of keys or the mouse. The buttons that are down are pressed after it.
@@ -28,16 +31,17 @@ pub(crate) fn deliver_input(engine: &mut Engine, event: InputEvent) {
         InputEvent::Release(key) if persistence::is_between_levels(engine) => _ = engine.player.let_go(key),
         InputEvent::Mouse { .. } | InputEvent::Typed(_) if persistence::is_between_levels(engine) => {}
         InputEvent::Press(key) => {
-            if let Some(&(_, counts)) = NOTCHES.iter().find(|notch| notch.0 == key) {
+            if let Some(&(_, counts)) = WHEEL_NOTCHES.iter().find(|notch| notch.0 == key) {
                 move_axis(engine, WHEEL, counts);
             }
-            if !console_takes(engine, key, PRESS, 0.0) && engine.player.hold(key) {
+            if !console_takes(engine, key, IST_PRESS, 0.0) && engine.player.hold(key) {
                 act_on_edge(engine, &engine.player.bindings.of(key), true);
             }
         }
         InputEvent::Release(key) => {
-            // Retail lets a button stick that is let go in a menu.
-            console_takes(engine, key, RELEASE, 0.0);
+            // A release reaches the binding even if the console takes it. In retail it does not, so a button that
+            // is released in a menu sticks.
+            console_takes(engine, key, IST_RELEASE, 0.0);
             if engine.player.let_go(key) {
                 act_on_edge(engine, &engine.player.bindings.of(key), false);
             }
@@ -47,7 +51,7 @@ pub(crate) fn deliver_input(engine: &mut Engine, event: InputEvent) {
             move_axis(engine, MOUSE_Y, -dy);
         }
         InputEvent::Typed(character) => {
-            // The parameter is a byte, and fonts are indexed by it.
+            // `KeyType` takes a byte, which fonts are indexed by, so other characters are dropped.
             if let Ok(code) = u8::try_from(character) {
                 engine.call_event(engine.player.console, events::KEY_TYPE, (code,));
             }
@@ -60,16 +64,18 @@ pub(crate) fn deliver_input(engine: &mut Engine, event: InputEvent) {
 }
 
 fn move_axis(engine: &mut Engine, key: Key, counts: f32) {
-    if counts != 0.0 && counts.is_finite() && !console_takes(engine, key, AXIS, counts) {
-        input::push_axes(engine, key, |base| COUNT * base.unwrap_or(counts));
+    if counts != 0.0 && counts.is_finite() && !console_takes(engine, key, IST_AXIS, counts) {
+        input::push_axes(engine, key, |base| SECONDS_PER_COUNT * base.unwrap_or(counts));
     }
 }
 
+/// Raises the console's `KeyEvent`, and returns whether the console has used the event up.
 fn console_takes(engine: &mut Engine, key: Key, action: u8, counts: f32) -> bool {
     engine.call_for_result(engine.player.console, events::KEY_EVENT, (key.code(), action, counts))
 }
 
-/// Buttons are written on edges only, since scripts assign them too.
+/// Carries out a binding when its key is pressed or released. A button is written only then, and not in every tick,
+/// because scripts assign buttons too.
 pub(super) fn act_on_edge(engine: &mut Engine, actions: &[Action], is_press: bool) {
     let pawn = engine.player.pawn;
     for action in actions {

@@ -7,7 +7,7 @@ use crate::engine::Engine;
 use crate::level::LevelState;
 use crate::state::split_word;
 
-/// `ini:Section.Key` stands for the class that is named there.
+/// The ini section that a command names. `ini:Section.Key` stands for the section whose name is that key's value.
 fn section_named(level: &mut LevelState, name: &str) -> Option<String> {
     let Some((_, path)) = name.split_at_checked(4).filter(|(start, _)| start.eq_ignore_ascii_case("ini:"))
     else {
@@ -17,7 +17,8 @@ fn section_named(level: &mut LevelState, name: &str) -> Option<String> {
     level.setting(section, key)
 }
 
-/// A script class that has this variable. Those of devices have no script, and are only sections.
+/// The script class of a section, if it has this variable. A device's class has no script, and is only a section of
+/// the ini.
 fn class_with(engine: &mut Engine, section: &str, key: &str) -> Option<ClassId> {
     let path = if section.contains('.') { section.to_owned() } else { format!("Engine.{section}") };
     let class = engine.level.vm.find_class(&path).ok()?;
@@ -25,7 +26,7 @@ fn class_with(engine: &mut Engine, section: &str, key: &str) -> Option<ClassId> 
     property_text(engine, defaults, key).map(|_| class)
 }
 
-/// `get Section Key`.
+/// Runs `get Section Key`. A class's default wins over the ini.
 pub(super) fn get_setting(engine: &mut Engine, name: &str, key: &str) -> Answer {
     let section = section_named(&mut engine.level, name).ok_or_else(|| format!("the ini has no {name}"))?;
     let of_class = class_with(engine, &section, key).and_then(|class| {
@@ -35,9 +36,13 @@ pub(super) fn get_setting(engine: &mut Engine, name: &str, key: &str) -> Answer 
     Ok(of_class.or_else(|| engine.level.setting(&section, key)).unwrap_or_default())
 }
 
-/// `set Section Key Value`. `None` if the first word names no section or class, so that it may be an actor's field.
+/// Runs `set Section Key Value`. For a class, it also sets the variable in every actor of that class.
+///
+/// Returns `None` if the first word names no section or class, so that the caller can try it as an actor's
+/// variable.
 pub(super) fn set_setting(engine: &mut Engine, name: &str, line: &str) -> Option<Result<(), String>> {
-    let ((key, value), section) = (split_word(line), section_named(&mut engine.level, name)?);
+    let (key, value) = split_word(line);
+    let section = section_named(&mut engine.level, name)?;
     if let Some(class) = class_with(engine, &section, key) {
         let defaults = engine.level.vm.defaults(class);
         let actors = engine.level.actors.all().filter(|&actor| engine.level.vm.is_a(actor, class));

@@ -1,4 +1,4 @@
-//! Finding what differs between two games.
+//! Finds the first difference between two games, for `wandwork compare`.
 
 use std::hash::Hasher;
 
@@ -14,13 +14,13 @@ use crate::level::latent;
 pub struct Difference {
     /// The actor's name.
     pub actor: String,
-    /// A variable of it; or `State`, `Latent`, `Code`, `Slot` or `Random`, which are none.
+    /// One of the actor's variables, or else `State`, `Latent`, `Code`, `Slot` or `Random`.
     pub field: String,
-    /// In this game and in the other. Numbers that differ beyond six decimals read alike.
+    /// The value in this game and in the other. Numbers that differ only beyond six decimals read alike.
     pub values: [String; 2],
 }
 
-/// The first, in slot order and then in the order of declaration.
+/// The first difference, by slot and then by the order in which variables are declared.
 pub(crate) fn first_difference(engine: &mut Engine, other: &mut Engine) -> Option<Difference> {
     let [ours, theirs] = [&*engine, &*other].map(|engine| engine.level.actors.all().collect::<Vec<_>>());
     for index in 0..ours.len().max(theirs.len()) {
@@ -51,7 +51,7 @@ fn actor_hash(engine: &mut Engine, actor: Obj) -> u64 {
     hasher.finish()
 }
 
-/// Each field's name, text and hash.
+/// The name, text and hash of an actor's state, its latent action, and each of its variables.
 pub(super) fn fields_of(engine: &mut Engine, actor: Obj) -> Vec<(String, String, u64)> {
     let state = engine.level.vm.name_text(engine.level.vm.state_name(actor).unwrap_or_default()).to_owned();
     let latent = latent::name(engine.level.vm.latent(actor)).to_owned();

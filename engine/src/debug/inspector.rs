@@ -12,9 +12,9 @@ use crate::engine::Engine;
 use crate::level::{Aabb, LevelState, Shape};
 
 const CIRCLE_SIDES: usize = 16;
-const LONGEST_RAY: f32 = 32_768.0;
+const RAY_LENGTH: f32 = 32_768.0;
 /// An actor that does not collide can be picked by a box of this half size.
-const LEAST_TARGET: f32 = 12.0;
+const MARKER_EXTENT: f32 = 12.0;
 
 /// An actor's shape as an obstacle.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,11 +22,11 @@ const LEAST_TARGET: f32 = 12.0;
 pub struct Outline {
     /// The actor's name.
     pub actor: String,
-    /// Whether it stops actors or players, and is not only touched.
+    /// Whether the actor stops actors or players, and is not merely touched.
     pub blocks: bool,
-    /// Whether a tick visits it.
+    /// Whether a tick visits the actor.
     pub is_awake: bool,
-    /// Its edges, in the world. A brush is given by its bounds.
+    /// The shape's edges, in world space. A brush is shown by its bounds.
     pub lines: Vec<[Vec3; 2]>,
 }
 
@@ -34,11 +34,11 @@ pub struct Outline {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Inspection {
-    /// Its class, as `Package.Class`.
+    /// The actor's class, as `Package.Class`.
     pub class: String,
-    /// Its place in retail's order.
+    /// The actor's place in retail's order.
     pub slot: usize,
-    /// Its shape, even if it does not collide.
+    /// The actor's shape, even if it does not collide.
     pub outline: Outline,
     /// `State` and `Latent`, then each variable and element, with its value.
     pub fields: Vec<(String, String)>,
@@ -78,14 +78,14 @@ fn outline(level: &LevelState, actor: Obj) -> Outline {
     }
 }
 
-/// The nearest actor that a ray enters before it meets the level. One that blocks or is drawn comes
-/// before a trigger or a marker in front of it.
+/// The name of the nearest actor that a ray enters before it meets the world. An actor that blocks or is drawn wins
+/// over a hidden trigger or marker in front of it.
 pub(crate) fn actor_along(level: &LevelState, start: Vec3, direction: Vec3) -> Option<String> {
-    let mut delta = direction.try_normalize().filter(|_| start.is_finite())? * LONGEST_RAY;
+    let mut delta = direction.try_normalize().filter(|_| start.is_finite())? * RAY_LENGTH;
     let bsp = &level.map.bsp;
     // From inside a wall, the ray goes through everything.
     let wall = bsp.trace(start, start + delta, Vec3::ZERO, NodeMask::SIGHT).filter(|_| !bsp.is_solid(start));
-    delta *= wall.map_or(1.0, |wall| wall.time + 1.0 / LONGEST_RAY);
+    delta *= wall.map_or(1.0, |wall| wall.time + 1.0 / RAY_LENGTH);
     let hits = level.actors.all().filter_map(|actor| {
         let (collision, display) = (level.get::<Collision>(actor), level.get::<Display>(actor));
         if level.is(actor, Kind::BRUSH) && !level.is(actor, Kind::MOVER) {
@@ -94,7 +94,7 @@ pub(crate) fn actor_along(level: &LevelState, start: Vec3, direction: Vec3) -> O
         let marker = || Shape::Box {
             centre: level.location(actor),
             axes: Mat3::IDENTITY,
-            size: Vec3::splat(LEAST_TARGET),
+            size: Vec3::splat(MARKER_EXTENT),
         };
         let shape = if collision.collide_actors { level.shape(actor) } else { marker() };
         let hit = shape.sweep(start, start + delta, Vec3::ZERO).filter(|hit| hit.time > 0.0)?;
@@ -109,7 +109,7 @@ pub(crate) fn inspect(engine: &mut Engine, name: &str) -> Result<Inspection, Str
     Ok(Inspection {
         class: engine.level.vm.path(engine.level.vm.class_object(engine.level.vm.class_of(actor))),
         slot: engine.level.actors.record(actor).slot as usize,
-        outline: self::outline(&engine.level, actor),
+        outline: outline(&engine.level, actor),
         fields: difference::fields_of(engine, actor)
             .into_iter()
             .map(|(name, value, _)| (name, value))

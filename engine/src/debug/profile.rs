@@ -1,4 +1,4 @@
-//! Starting the profiler, and summing up what it has timed.
+//! Starts the profiler, and sums up what it has timed.
 
 use std::collections::BTreeMap;
 
@@ -10,6 +10,7 @@ use crate::level::{LevelState, Queries};
 use crate::profiler::{self, PLACE_SIZE, TICK};
 use crate::state::{Archetype, Call, CallKind, Place, Profile, Profiler, QueryCounts, Share, Span};
 
+/// Starts timing afresh. Single calls are also kept as spans, up to the given number.
 pub(crate) fn start_profile(engine: &mut Engine, most_spans: usize) {
     engine.session.profiler = Profiler {
         load: std::mem::take(&mut engine.session.profiler.load),
@@ -20,7 +21,7 @@ pub(crate) fn start_profile(engine: &mut Engine, most_spans: usize) {
     engine.level.vm.start_timing(most_spans);
 }
 
-/// Each level has an engine of its own, and a profile may span several.
+/// Carries a running profile over to the next level, which has an engine of its own.
 pub(crate) fn continue_profile(engine: &mut Engine, earlier: &mut Engine) {
     if earlier.level.vm.is_timing() {
         let (most_spans, mut profile) = (earlier.session.profiler.most_spans, finish_profile(earlier));
@@ -36,14 +37,17 @@ impl Profile {
         self.calls.push(Call { name, kind: CallKind::System, class: None, parent: None, calls: 1, total_ms });
     }
 
-    /// Puts an earlier level's calls and counts before its own.
+    /// Puts an earlier level's calls and counts before this profile's own.
     fn follow(&mut self, earlier: Self) {
         let (calls, start_ms) =
             (earlier.calls.len(), earlier.spans.last().map_or(0.0, |last| last.start_ms + last.ms));
-        self.calls.iter_mut().for_each(|call| call.parent = call.parent.map(|parent| parent + calls));
-        self.spans
-            .iter_mut()
-            .for_each(|span| (span.call, span.start_ms) = (span.call + calls, span.start_ms + start_ms));
+        for call in &mut self.calls {
+            call.parent = call.parent.map(|parent| parent + calls);
+        }
+        for span in &mut self.spans {
+            span.call += calls;
+            span.start_ms += start_ms;
+        }
         self.calls.splice(..0, earlier.calls);
         self.spans.splice(..0, earlier.spans);
         self.actors = ranked(self.actors.drain(..).chain(earlier.actors));
@@ -90,7 +94,7 @@ pub(crate) fn finish_profile(engine: &mut Engine) -> Profile {
             points: queries.points.total(),
             actor_shapes: queries.actor_shapes.total(),
         },
-        archetypes: self::archetypes(&engine.level),
+        archetypes: archetypes(&engine.level),
         awake,
         dormant: engine.level.actors.all().count() - awake,
         objects: engine.level.vm.object_count(),
@@ -98,13 +102,17 @@ pub(crate) fn finish_profile(engine: &mut Engine) -> Profile {
     };
     let calls = engine.level.vm.finish_timing::<Engine>();
     profile.calls = calls.into_iter().map(|call| describe_call(&engine.level, call)).collect();
-    engine.session.profiler.earlier.take().into_iter().for_each(|earlier| profile.follow(earlier));
+    if let Some(earlier) = engine.session.profiler.earlier.take() {
+        profile.follow(earlier);
+    }
     let is_system = |call: &Call| call.kind == CallKind::System;
     profile.systems = shares(&profile.calls, |call| match call.name.as_str() {
         name if name == TICK => Some("scheduler"),
         name => is_system(call).then_some(name),
     });
-    profile.systems.iter_mut().for_each(|system| system.total_ms = system.self_ms);
+    for system in &mut profile.systems {
+        system.total_ms = system.self_ms;
+    }
     profile.classes = shares(&profile.calls, |call| call.class.as_deref());
     profile.functions = function_shares(&profile.calls);
     profile
@@ -143,7 +151,8 @@ fn function_shares(calls: &[Call]) -> Vec<Share> {
     shares(calls, |call| (call.kind != CallKind::System).then_some(call.name.as_str()))
 }
 
-/// Sums the calls that `name` gives a name. One within another of its name adds nothing to the total.
+/// Sums the calls by the name that `name` gives each. A call within another of the same name adds nothing to the
+/// total, so recursion counts once.
 fn shares<'a>(calls: &'a [Call], name: impl Fn(&'a Call) -> Option<&'a str>) -> Vec<Share> {
     let mut shares = BTreeMap::<&str, Share>::new();
     for call in calls {

@@ -1,4 +1,5 @@
-//! Console commands that put a scene together. Starting from rest hides most faults of a cutscene.
+//! Console commands that stage a scene. Most faults of a cutscene show only when it is entered from some place or
+//! at some speed.
 
 use glam::Vec3;
 use wandwork_script::{Obj, call_with_text, set_property_text};
@@ -24,17 +25,19 @@ pub(crate) fn stage_teleport(engine: &mut Engine, name: &str, place: &str) -> Re
     let numbers: Option<[f32; 3]> =
         numbers.collect::<Option<Vec<_>>>().and_then(|numbers| numbers.try_into().ok());
     let spot = Vec3::from_array(numbers.ok_or("expected an actor and three numbers")?);
-    watch::actors_named(engine, name)?.into_iter().try_for_each(|actor| {
-        match actions::teleport(engine, actor, spot) {
-            true => Ok(()),
-            false => {
-                Err(format!("{} cannot be moved, or has no room there", engine.level.vm.object_name(actor)))
-            }
+    for actor in watch::actors_named(engine, name)? {
+        if !actions::teleport(engine, actor, spot) {
+            return Err(format!(
+                "{} cannot be moved, or has no room there",
+                engine.level.vm.object_name(actor)
+            ));
         }
-    })
+    }
+    Ok(())
 }
 
-/// `trigger NAME` triggers the actors with that tag, or failing those the one so named, as the player.
+/// `trigger NAME` raises `Trigger`, with the player as its instigator, in the actors with that `Tag`. If there are
+/// none, it goes by the actors' names and classes.
 pub(crate) fn stage_trigger(engine: &mut Engine, name: &str) -> Result<(), String> {
     let tag = engine.level.vm.known_name(name).filter(|tag| !tag.is_none());
     let mut listeners: Vec<Obj> = engine

@@ -1,11 +1,12 @@
-//! Finding actors by name, and reading their variables as text.
+//! Finds actors by name, and reads their variables as text.
 
-use wandwork_script::{Obj, property_text};
+use wandwork_script::{Obj, Vm, property_text};
 
 use crate::engine::Engine;
 use crate::level::latent;
 
-/// An actor's own name wins over a class's, so that the name picks out one.
+/// The actors that `Player`, an actor's name or a class's name stands for. An actor's own name wins over a class's,
+/// so that every actor can be picked out alone.
 pub(super) fn actors_named(engine: &Engine, name: &str) -> Result<Vec<Obj>, String> {
     let mut actors: Vec<Obj> =
         engine.level.actors.all().filter(|&actor| engine.answers_to(actor, name)).collect();
@@ -17,30 +18,29 @@ pub(super) fn actors_named(engine: &Engine, name: &str) -> Result<Vec<Obj>, Stri
     if actors.is_empty() { Err(format!("no actor has the name or class {name}")) } else { Ok(actors) }
 }
 
-/// Splits `Actor.Member`.
+/// Splits `Actor.Member` into the actors that the first part names, and the member's name.
 pub(super) fn members_named<'a>(engine: &Engine, path: &'a str) -> Result<(Vec<Obj>, &'a str), String> {
     let (name, member) =
         path.trim().split_once('.').ok_or_else(|| format!("expected Actor.Name, not `{path}`"))?;
     Ok((actors_named(engine, name)?, member))
 }
 
+/// Reads `Actor.Field` for each actor that the first part names, and returns each full path with its value.
 pub(crate) fn watch(engine: &mut Engine, path: &str) -> Result<Vec<(String, String)>, String> {
     let (actors, field) = members_named(engine, path)?;
     let read = |actor| {
-        let text =
-            property_text(engine, actor, field).or_else(|| match field.to_ascii_lowercase().as_str() {
-                "state" => Some(
-                    engine
-                        .level
-                        .vm
-                        .name_text(engine.level.vm.state_name(actor).unwrap_or_default())
-                        .to_owned(),
-                ),
-                "latent" => Some(latent::name(engine.level.vm.latent(actor)).to_owned()),
-                _ => None,
-            });
+        let text = property_text(engine, actor, field).or_else(|| state_text(&engine.level.vm, actor, field));
         let name = engine.level.vm.object_name(actor);
         Ok((format!("{name}.{field}"), text.ok_or_else(|| format!("{name} has no variable {field}"))?))
     };
     actors.into_iter().map(read).collect()
+}
+
+/// Reads `State` or `Latent`, which can be watched although they are not variables.
+fn state_text(vm: &Vm, actor: Obj, field: &str) -> Option<String> {
+    match field.to_ascii_lowercase().as_str() {
+        "state" => Some(vm.name_text(vm.state_name(actor).unwrap_or_default()).to_owned()),
+        "latent" => Some(latent::name(vm.latent(actor)).to_owned()),
+        _ => None,
+    }
 }

@@ -1,38 +1,40 @@
-//! Lists of the few actors that some part of a frame concerns, so that none has to look through them all.
+//! Sets of the few actors that some part of a tick or a frame concerns, so that it need not search all actors.
+//!
+//! A set is a bitset of slots. Unlike a `hecs` query, it yields its members in slot order with no sorting.
 
 use smallvec::SmallVec;
 use wandwork_script::Obj;
 
 use super::actors::{Actors, LifeState};
 
-/// One list.
+/// Names one of the sets.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum ActorSet {
-    /// Drawn as a mesh or a sprite.
+    /// Actors that are drawn as a mesh or a sprite.
     Drawables,
-    /// Figures with a `Shadow`.
+    /// Drawables that have a `Shadow`.
     Shadowed,
     Pawns,
-    /// Those that collide as anything but an upright cylinder.
+    /// Colliding actors whose shape is anything but an upright cylinder.
     OddShapes,
     Emitters,
     Winds,
     /// Lights that may differ from what the level was lit with.
     Lights,
-    /// Those with an `AmbientSound`.
+    /// Actors that have an `AmbientSound`.
     Ambient,
-    /// Those that lie on a surface.
+    /// Decals that are attached to a surface.
     Decals,
-    /// Those whose pose the game has asked for.
+    /// Actors whose pose the simulation has used, and which are therefore posed in every tick.
     Posed,
 }
 
 impl ActorSet {
-    /// A record has a bit for each.
-    pub(super) const MOST: usize = u16::BITS as usize;
+    /// The number of sets that fit in `Record::actor_sets`, which has a bit for each.
+    pub(super) const MAX_COUNT: usize = u16::BITS as usize;
 }
 
-/// A bit for each slot.
+/// A set of slots, with a bit for each.
 #[derive(Clone, Default)]
 pub(super) struct SlotSet(Vec<u64>);
 
@@ -60,6 +62,7 @@ impl SlotSet {
 }
 
 impl Actors {
+    /// Adds an actor to a set or removes it. Does nothing for an actor that has left the level.
     pub(crate) fn enlist(&mut self, actor: Obj, actor_set: ActorSet, is_in: bool) {
         let (record, bit) = (self.record(actor), 1 << actor_set as usize);
         if (record.actor_sets & bit != 0) != is_in
@@ -75,23 +78,26 @@ impl Actors {
         self.record(actor).actor_sets >> actor_set as usize & 1 != 0
     }
 
-    /// In slot order.
+    /// The members of a set, in slot order.
     #[inline]
     pub(crate) fn listed(&self, actor_set: ActorSet) -> impl Iterator<Item = Obj> + use<'_> {
         let set = &self.actor_sets[actor_set as usize];
         std::iter::successors(set.next(0), |slot| set.next(slot + 1)).map(|slot| self.slots[slot])
     }
 
-    /// A copy of a list, for going through while script runs.
+    /// A copy of a set's members in slot order, for a loop whose body changes the level or runs script.
     #[inline]
     pub(crate) fn members(&self, actor_set: ActorSet) -> SmallVec<[Obj; 16]> {
         self.listed(actor_set).collect()
     }
 
-    /// Puts an actor's slot on its lists, or takes it off them.
+    /// Sets or clears an actor's slot in every set that its record names, when it takes or leaves that slot.
     pub(super) fn mark_actor_sets(&mut self, actor: Obj, is_in: bool) {
         let (bits, slot) = (self.record(actor).actor_sets, self.record(actor).slot as usize);
-        let own = self.actor_sets.iter_mut().enumerate().filter(|(bit, _)| bits >> bit & 1 != 0);
-        own.for_each(|(_, set)| set.set(slot, is_in));
+        for (bit, set) in self.actor_sets.iter_mut().enumerate() {
+            if bits >> bit & 1 != 0 {
+                set.set(slot, is_in);
+            }
+        }
     }
 }

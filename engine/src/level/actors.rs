@@ -1,4 +1,7 @@
-//! Actors as entities: their storage, their slots, and which of them a tick must visit.
+//! Actors as `hecs` entities: their components, their slots, and which of them a tick must visit.
+//!
+//! An actor is known everywhere by its VM handle, which indexes its [`Record`]. Its slot is its index in retail's
+//! actor list, and decides every order that script can see.
 
 use std::rc::Rc;
 
@@ -17,47 +20,53 @@ use crate::components::{
 /// How far an actor's destruction has got.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum LifeState {
+    /// The object is not an actor.
     #[default]
     NoActor,
     Alive,
     /// `Destroy` has been called, and script does not see `bDeleteMe` yet.
     Ending,
-    /// It gets its last events.
+    /// `bDeleteMe` is set, and the actor is getting its last events, such as `Destroyed`.
     Deleted,
-    /// It is still readable, until references to it are cleared.
+    /// The actor has left its slot. Its variables stay readable until references to it are cleared.
     Gone,
 }
 
 /// Whether an actor has had its turn in the present tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Turn {
-    /// It has if the scheduler's cursor is past its slot.
+    /// The actor has had its turn if the scheduler's cursor is past its slot.
     BySlot,
-    /// Not yet, in an order of the scheduler's own.
+    /// The actor is waiting for its turn in an order that the scheduler chose.
     Pending,
-    /// Ahead of its place, because an actor that it owns came first.
+    /// The actor had its turn early, because an actor that it owns came first.
     Taken,
 }
 
-/// What is needed to find an actor's components, and what the scheduler asks of every actor.
+/// What is needed to find an actor's components, and the facts that the scheduler checks for every actor. Records
+/// lie in a plain array, which is much quicker to read than an entity.
 #[derive(Clone)]
 pub(crate) struct Record {
     pub(crate) entity: Entity,
-    /// What it reads the bundles from that it does not own.
+    /// The class's defaults, from which the actor reads each bundle that it does not own.
     prefab: Option<Rc<Prefab>>,
     pub(crate) slot: u32,
     pub(crate) kind: Kind,
+    /// The systems that have work for the actor. The hooks keep this up to date.
     pub(crate) stages: Stages,
     pub(crate) life_state: LifeState,
     pub(crate) is_static: bool,
-    /// Its own move is under way, so nothing may carry it.
+    /// Whether the actor's own move is under way, during which no base may carry it.
     pub(crate) is_moving: bool,
     pub(crate) turn: Turn,
-    /// Level time that a scheduler has still to give it.
+    /// Seconds of level time that a scheduler has still to give the actor.
     pub(crate) postponed: f32,
-    /// It has had some, of either kind. Most never do, and are spared the look-up.
+    /// Whether the actor has ever been an `Owner` or a `Base`. Most never are, which saves looking for their
+    /// `Dependants`.
     pub(super) has_dependants: bool,
+    /// The bundles of which the entity has a copy of its own.
     owned: Bundles,
+    /// A bit for each [`ActorSet`] that the actor is in.
     pub(super) actor_sets: u16,
 }
 
@@ -78,7 +87,7 @@ impl Record {
         actor_sets: 0,
     };
 
-    /// Whether a tick may have work for it.
+    /// Whether any system may have work for the actor. A tick does not visit the others.
     pub(crate) fn is_awake(&self) -> bool {
         !self.is_static && !(self.stages - Stages::STASIS).is_empty()
     }
@@ -86,34 +95,36 @@ impl Record {
 
 pub(crate) struct Actors {
     pub(crate) world: hecs::World,
+    /// The component of each type that was last read or written. Every write must go through `LevelState::change`,
+    /// or this cache would go stale.
     recent: Recent,
-    /// By the VM's handle. Entry 0 stands for whatever is no actor.
+    /// The records, indexed by VM handle. Entry 0 stands in for any object that is not an actor.
     pub(crate) records: Vec<Record>,
-    /// In tick order. A destroyed actor leaves None.
+    /// Retail's actor list, which gives the order of a tick. A destroyed actor leaves None in its slot.
     pub(crate) slots: Vec<Obj>,
     pub(super) awake: SlotSet,
-    pub(super) actor_sets: [SlotSet; ActorSet::MOST],
+    pub(super) actor_sets: [SlotSet; ActorSet::MAX_COUNT],
     pub(super) prefabs: FxHashMap<ClassId, Rc<Prefab>>,
-    /// Those that are gone, and still referred to.
+    /// Destroyed actors to which references have not been cleared yet.
     pub(crate) destroyed: Vec<Obj>,
 }
 
 impl Default for Actors {
     fn default() -> Self {
-        let (world, slots, awake, actor_sets, prefabs, destroyed) = Default::default();
         Self {
-            world,
+            world: hecs::World::default(),
             recent: Recent::default(),
             records: vec![Record::NONE],
-            slots,
-            awake,
-            actor_sets,
-            prefabs,
-            destroyed,
+            slots: Vec::new(),
+            awake: SlotSet::default(),
+            actor_sets: Default::default(),
+            prefabs: FxHashMap::default(),
+            destroyed: Vec::new(),
         }
     }
 }
 
+/// Fills the `recent` cache with several components of one actor, if it owns all of them, in a single query.
 macro_rules! fetch {
     ($actors:ident, $actor:ident; $($component:ident: $type:ty),+) => {
         let entity = $actors.record($actor).entity;
@@ -129,6 +140,7 @@ impl Actors {
         self.records.get(actor.index()).unwrap_or(&self.records[0])
     }
 
+    /// Changes an actor's record. Does nothing for an object that is not an actor.
     #[inline(always)]
     pub(crate) fn change_record(&mut self, actor: Obj, change: impl FnOnce(&mut Record)) {
         if let Some(record) =
@@ -138,6 +150,7 @@ impl Actors {
         }
     }
 
+    /// Reads a component from the entity when the `recent` cache misses, and caches it.
     #[inline(never)]
     fn fetch<C: Component>(&self, actor: Obj) -> C {
         let component =
@@ -146,7 +159,7 @@ impl Actors {
         component
     }
 
-    /// Finds all that physics reads with one query, which is cheaper than finding each when it is asked for.
+    /// Caches all the components that physics reads with one query, which is cheaper than a query for each.
     #[inline]
     pub(crate) fn fetch_for_physics(&mut self, actor: Obj) {
         fetch!(
@@ -157,7 +170,7 @@ impl Actors {
         );
     }
 
-    /// The same for what a frame reads of an animated figure.
+    /// Caches all the components that drawing an animated mesh reads, with one query.
     #[inline]
     pub(crate) fn fetch_for_drawing(&mut self, actor: Obj) {
         fetch!(self, actor; location: Location, rotation: Rotation, region: Region, collision: Collision, display: Display, animation: Animation);
@@ -183,19 +196,20 @@ impl Actors {
         std::iter::successors(self.next_awake(0), |slot| self.next_awake(slot + 1)).count()
     }
 
-    /// Those that are gone, and still referred to.
+    /// The destroyed actors to which references have not been cleared yet.
     pub(crate) fn destroyed(&self) -> impl Iterator<Item = Obj> + use<'_> {
         self.destroyed.iter().copied()
     }
 
-    /// For queries, whose order must never show.
+    /// The entities, for queries. A query's order is arbitrary, so sort by slot whatever script or a hash may see.
     pub(crate) fn world(&self) -> &hecs::World {
         &self.world
     }
 
-    /// Gives a new object a slot at the end. It owns the bundles in which `values` differ from its prefab.
+    /// Makes an entity for a new actor, in a new last slot. The entity owns only the bundles in which `values`
+    /// differ from the prefab. The caller must then call `LevelState::on_add`.
     pub(crate) fn add(&mut self, actor: Obj, prefab: Rc<Prefab>, values: &Components) {
-        // The handle may have been another actor's.
+        // The handle may have belonged to another actor, whose components may still be cached.
         self.recent = Recent::default();
         let owned = values.differing_bundles(&prefab.components);
         let record = Record {
@@ -212,9 +226,10 @@ impl Actors {
         self.slots.push(actor);
     }
 
-    /// Closes up the slots, in a new order. It must not happen during a tick.
+    /// Renumbers the slots in the given order, leaving none empty. It must not be called during a tick.
     pub(crate) fn reorder(&mut self, order: Vec<Obj>) {
-        (self.awake, self.actor_sets) = Default::default();
+        self.awake = SlotSet::default();
+        self.actor_sets = Default::default();
         for (slot, &actor) in order.iter().enumerate() {
             self.records[actor.index()].slot = slot as u32;
             self.review_sleep(actor);
@@ -223,6 +238,7 @@ impl Actors {
         self.slots = order;
     }
 
+    /// Sets or clears one of an actor's stages, which may wake it or put it to sleep.
     #[inline]
     pub(crate) fn need(&mut self, actor: Obj, stage: Stages, is_needed: bool) {
         if self.record(actor).stages.contains(stage) != is_needed {
@@ -231,6 +247,7 @@ impl Actors {
         }
     }
 
+    /// Brings the set of awake slots up to date with an actor's record.
     pub(super) fn review_sleep(&mut self, actor: Obj) {
         let record = self.record(actor);
         if matches!(record.life_state, LifeState::NoActor | LifeState::Gone) {
@@ -243,7 +260,7 @@ impl Actors {
         }
     }
 
-    /// A component that script cannot see, such as an emitter's particles. Few actors have any.
+    /// Borrows an extra component: one that script cannot see and few actors have, such as an emitter's particles.
     pub(crate) fn extra<T: hecs::Component>(&self, actor: Obj) -> Option<hecs::Ref<'_, T>> {
         self.world.get::<&T>(self.record(actor).entity).ok()
     }
@@ -266,18 +283,21 @@ impl Actors {
         }
     }
 
-    /// Leaves the default in its place, to be [replaced](Self::set_extra) when the work on it is done.
+    /// Takes an extra component out and leaves its default, so that it can be worked on beside the level.
+    /// [`set_extra`](Self::set_extra) puts it back.
     pub(crate) fn take_extra<T: hecs::Component + Default>(&mut self, actor: Obj) -> T {
         self.extra_mut(actor).map(std::mem::take).unwrap_or_default()
     }
 
+    /// Makes the class's next actor read the class's defaults afresh. Existing actors keep the old prefab.
     pub(crate) fn forget_prefab(&mut self, class: ClassId) {
         self.prefabs.remove(&class);
     }
 }
 
 impl LevelState {
-    /// A copy of a component. What is no actor has zeros.
+    /// Returns a copy of a component, from the entity if that owns it and otherwise from the prefab. An object that
+    /// is not an actor gives the component's default.
     #[inline]
     pub(crate) fn get<C: Component>(&self, actor: Obj) -> C {
         let record = self.actors.record(actor);
@@ -288,7 +308,7 @@ impl LevelState {
         record.prefab.as_ref().map_or_else(C::default, |prefab| *C::of(&prefab.components))
     }
 
-    /// What its class had when it was made.
+    /// Returns the value that the actor's class had for a component when the actor was made.
     pub(crate) fn class_default<C: Component>(&self, actor: Obj) -> C {
         self.actors.record(actor).prefab.as_ref().map_or_else(C::default, |prefab| *C::of(&prefab.components))
     }
@@ -298,8 +318,8 @@ impl LevelState {
         self.change(actor, |component| *component = value);
     }
 
-    /// The one way in which a component changes, for scripts, natives and the console alike. It keeps
-    /// the stage masks, the broad phase and the reverse look-ups in step, and runs no script.
+    /// The one way in which a component changes, for scripts, natives and the console alike. The
+    /// component's [`Hook`] then keeps the stages, the broad phase and the reverse look-ups in step. No script runs.
     #[inline]
     pub(crate) fn change<C: Hook>(&mut self, actor: Obj, change: impl FnOnce(&mut C)) {
         let record = self.actors.record(actor);
@@ -322,6 +342,7 @@ impl LevelState {
         }
     }
 
+    /// Gives an actor its own copy of a bundle, the first time that one of its components differs from the prefab.
     #[cold]
     fn take_bundle<C: Component>(&mut self, actor: Obj, value: C) {
         let Some(record) = self.actors.records.get_mut(actor.index()) else { return };
@@ -337,12 +358,13 @@ impl LevelState {
         self.actors.record(object).life_state != LifeState::NoActor
     }
 
-    /// Whether it is an actor whose `bDeleteMe` is clear.
+    /// Whether the object is an actor whose `bDeleteMe` is clear.
     #[inline(always)]
     pub(crate) fn is_alive(&self, actor: Obj) -> bool {
         matches!(self.actors.record(actor).life_state, LifeState::Alive | LifeState::Ending)
     }
 
+    /// Whether the actor's class derives from any of the classes in `kind`.
     #[inline(always)]
     pub(crate) fn is(&self, actor: Obj, kind: Kind) -> bool {
         self.actors.record(actor).kind.intersects(kind)

@@ -1,4 +1,7 @@
-//! Which component field each variable of script's `Actor` is. There is no other copy of these values.
+//! The variables of script's `Actor` that are fields of components.
+//!
+//! Script reads and writes those very fields through [`BINDINGS`]. There is no second copy, so nothing is
+//! synchronised. To find the code that uses a variable, find its component and field here.
 
 use wandwork_script::{HostWords, Obj, Value};
 
@@ -10,12 +13,14 @@ use crate::components::{
     Touching, Velocity,
 };
 
+/// How the VM reaches one variable that a component holds.
 pub(crate) struct Binding {
     pub(crate) name: &'static str,
+    /// The variable's size, in the VM's 32-bit words.
     pub(crate) words: usize,
     pub(crate) read: fn(&LevelState, Obj) -> HostWords,
     pub(crate) write: fn(&mut LevelState, Obj, HostWords),
-    /// Takes the value that the VM has read from a package.
+    /// Stores a value that the VM has read from a package, before the actor has an entity.
     pub(crate) stage: fn(&mut Components, HostWords),
 }
 
@@ -47,7 +52,7 @@ macro_rules! bind {
     };
 }
 
-/// A flag that follows from other state, and cannot be written.
+/// Binds a flag that follows from other state. Script's writes to it are ignored.
 const fn derived(name: &'static str, read: fn(&LevelState, Obj) -> HostWords) -> Binding {
     Binding { name, words: 1, read, write: |_, _, _| {}, stage: |_, _| {} }
 }

@@ -6,6 +6,9 @@ use super::LevelState;
 use super::actors::Turn;
 use super::variables::level_info;
 
+/// The most seconds that `TimeDilation` may stretch a tick to. The limit is our choice, and keeps the clock finite.
+const MAX_DILATED_DELTA_TIME: f32 = 1000.0;
+
 /// How far the present tick has got.
 #[derive(Default)]
 pub(crate) struct TickProgress {
@@ -19,19 +22,21 @@ pub(crate) struct TickProgress {
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Clock {
-    /// Those of the level since it was loaded.
+    /// The number of ticks since the level was loaded.
     pub(crate) ticks: u64,
-    /// Level time. `TimeSeconds` is its float copy.
+    /// Level time in seconds. `TimeSeconds` is a 32-bit copy of it.
     pub(crate) seconds: f64,
     /// The present tick's real seconds, before time dilation.
     pub(crate) real_step: f32,
 }
 
 impl LevelState {
-    /// Returns the level's step. The clock runs even in a pause: HP1's story book is timed by it.
+    /// Starts a tick of so many real seconds, and returns its `DeltaTime`, which is scaled by `TimeDilation`.
+    ///
+    /// Writes `TimeSeconds`. The clock runs even in a pause, because HP1's story book is timed by it.
     pub(crate) fn advance_clock(&mut self, real_step: f32) -> f32 {
         let delta_time = real_step * self.read(self.map.info, level_info::TIME_DILATION);
-        let delta_time = if delta_time > 0.0 { delta_time.min(1000.0) } else { 0.0 };
+        let delta_time = if delta_time > 0.0 { delta_time.min(MAX_DILATED_DELTA_TIME) } else { 0.0 };
         self.clock = Clock {
             ticks: self.clock.ticks.saturating_add(1),
             seconds: self.clock.seconds + f64::from(delta_time),
@@ -41,7 +46,8 @@ impl LevelState {
         delta_time
     }
 
-    /// Derived, since an actor that is asleep is not visited to be marked.
+    /// Whether the actor has had its turn in this tick. Retail stores that in `bTicked`. Here it follows from the
+    /// cursor, because a sleeping actor is never visited and so could not be marked.
     pub(crate) fn has_ticked(&self, actor: Obj) -> bool {
         let record = self.actors.record(actor);
         match record.turn {

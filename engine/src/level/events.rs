@@ -1,8 +1,9 @@
-//! The events that the engine raises, each found once by name.
+//! The script events that the engine raises, each looked up once for a level. A constant is the event's own name in
+//! upper snake case.
 
 use wandwork_script::{Event, Vm};
 
-/// Picks one event out of those found.
+/// Names an event in a way that holds for every level. It is a function that picks one field of [`Events`].
 pub(crate) type EventId = fn(&Events) -> Event;
 
 macro_rules! events {

@@ -1,4 +1,7 @@
-//! The broad phase: which colliding actors may lie in a box.
+//! The broad phase: a grid, seen from above, that finds the colliding actors which may lie in a box.
+//!
+//! It does the job of retail's collision hash, but its design and numbers are ours. It only narrows down the actors
+//! to test, and callers sort what they find, so it changes no answer.
 
 use glam::{I16Vec2, Vec2, Vec3, Vec3A, Vec3Swizzles};
 use prefetch_index::prefetch_index;
@@ -10,24 +13,28 @@ use super::actor_sets::ActorSet;
 use super::shape::{Aabb, Shape};
 use crate::components::{Collision, Display};
 
+/// The side of a cell, in world units.
 const CELL_SIZE: f32 = 128.0;
-/// Cells along each side. The grid repeats beyond them, so it has no edge.
+/// The number of cells along each side. The grid repeats beyond them, so it has no edge.
 const SIDE: i16 = 128;
-/// An actor that spans more cells along a side is tested by every query.
-const WIDEST: i16 = 24;
-/// Covers rounding, and the turn of a hull's bevels.
+/// An actor that spans more cells than this along a side is listed in no cell, and is tested by every query.
+const MAX_SPAN: i16 = 24;
+/// Bounds are grown by this many units, which covers rounding and the way that a hull's bevels change as it turns.
 const MARGIN: f32 = 1.0;
 
-/// The least and the greatest cell, seen from above.
+/// A rectangle of cells, as its least and its greatest corner.
 type Cells = [I16Vec2; 2];
 
-/// Shifted, because truncating is one instruction and flooring is a call.
+/// The cell that holds a point which is measured in cells. The point is first shifted to be positive, because
+/// truncating is one instruction and flooring is a call.
 #[inline(always)]
-fn floor(point: Vec3A) -> I16Vec2 {
+fn cell_at(point: Vec3A) -> I16Vec2 {
+    /// Points farther than this many cells from the origin count as being at that distance.
     const FARTHEST: f32 = 4096.0;
     (point + FARTHEST).min(Vec3A::splat(2.0 * FARTHEST)).max(Vec3A::ZERO).xy().as_ivec2().as_i16vec2()
 }
 
+/// Calls `visit` with each cell's coordinates and its index in `Grid::cells`.
 #[inline(always)]
 fn each_cell([min, max]: Cells, mut visit: impl FnMut(I16Vec2, usize)) {
     for y in min.y..max.y + 1 {
@@ -38,10 +45,11 @@ fn each_cell([min, max]: Cells, mut visit: impl FnMut(I16Vec2, usize)) {
 }
 
 fn is_oversized([min, max]: Cells) -> bool {
-    (max - min).max_element() >= WIDEST
+    (max - min).max_element() >= MAX_SPAN
 }
 
-/// An actor's bounds. They lie apart from its entry, since a query reads many and keeps few.
+/// An [`Aabb`] in SIMD vectors, for the broad phase's inner loop. It is aligned so that it never straddles a cache
+/// line. `Aabb` stays unpadded, because the narrow phase computes in `Vec3`.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
 pub(super) struct AabbA {
@@ -50,7 +58,7 @@ pub(super) struct AabbA {
 }
 
 impl AabbA {
-    /// It meets nothing and holds nothing.
+    /// A box that meets nothing and holds nothing, because every comparison with NaN is false.
     const NONE: Self = Self { centre: Vec3A::NAN, extent: Vec3A::NAN };
 
     #[inline(always)]
@@ -70,227 +78,249 @@ impl AabbA {
 
     #[inline(always)]
     fn cells(self) -> Cells {
-        [floor((self.centre - self.extent) / CELL_SIZE), floor((self.centre + self.extent) / CELL_SIZE)]
+        [cell_at((self.centre - self.extent) / CELL_SIZE), cell_at((self.centre + self.extent) / CELL_SIZE)]
     }
 }
 
+/// What the grid keeps of one actor, apart from its bounds. It fills one cache line.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Entry {
+struct GridEntry {
     actor: Obj,
-    /// From the actor's location to the centre of its bounds.
+    /// The vector from the actor's location to the centre of its bounds.
     offset: Vec3,
     cells: Cells,
-    /// Its bounds change when it turns.
+    /// Whether the actor's bounds change when it rotates.
     turns: bool,
     is_brush: bool,
-    /// Its shape, if that is an upright cylinder, as most are. A sweep then needs none of its components.
-    upright: Option<Upright>,
+    /// The actor's shape if that is an upright cylinder, as most are. A sweep then needs none of its components.
+    upright: Option<UprightCylinder>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Upright {
+pub(super) struct UprightCylinder {
     pub(super) centre: Vec3,
     pub(super) size: Vec3,
-    /// How far its centre is above the actor's location.
+    /// How far the cylinder's centre is above the actor's location.
     lift: f32,
 }
 
-/// Indices into the entries.
-type Places = SmallVec<[u32; 4]>;
+/// Indices into `Grid::entries`.
+type EntryList = SmallVec<[u32; 4]>;
 
 /// Holds every living actor that has `bCollideActors`.
 pub(crate) struct Grid {
-    entries: Vec<Entry>,
-    /// Of each entry. A vacant one has none.
-    reaches: Vec<AabbA>,
+    entries: Vec<GridEntry>,
+    /// The bounds of each entry, or `AabbA::NONE` for a vacant one. They lie apart from the entries, because a
+    /// query reads many bounds and keeps few entries.
+    boxes: Vec<AabbA>,
     vacant: Vec<u32>,
-    /// Each actor's place in `entries`, by its handle.
-    places: Vec<Option<u32>>,
-    cells: Vec<Places>,
-    oversized: Places,
-    /// The entries that are brushes. They are few, and a line of sight crosses many cells.
+    /// Each actor's index in `entries`, by its handle.
+    indices: Vec<Option<u32>>,
+    cells: Vec<EntryList>,
+    oversized: EntryList,
+    /// The entries that are brushes. A line of sight tests all of these few, which is cheaper than visiting the
+    /// many cells that it crosses.
     brushes: Vec<u32>,
     vicinity: Vicinity,
 }
 
-/// Who is within a box round one actor, found once for the several sweeps of its step. It lasts until
-/// anyone else changes.
+/// The actors within a box around one actor, found once for the several sweeps of its move. It is valid until any
+/// other entry changes.
 struct Vicinity {
-    reach: AabbA,
+    aabb: AabbA,
     own: Option<usize>,
     others: Vec<u32>,
 }
 
 impl Default for Grid {
     fn default() -> Self {
-        let (entries, reaches, vacant, places, oversized, brushes) = Default::default();
-        let cells = vec![Places::new(); (SIDE * SIDE) as usize];
-        let vicinity = Vicinity { reach: AabbA::NONE, own: None, others: Vec::new() };
-        Self { entries, reaches, vacant, places, cells, oversized, brushes, vicinity }
+        Self {
+            entries: Vec::new(),
+            boxes: Vec::new(),
+            vacant: Vec::new(),
+            indices: Vec::new(),
+            cells: vec![EntryList::new(); (SIDE * SIDE) as usize],
+            oversized: EntryList::new(),
+            brushes: Vec::new(),
+            vicinity: Vicinity { aabb: AabbA::NONE, own: None, others: Vec::new() },
+        }
     }
 }
 
 impl Grid {
     #[inline]
-    fn place(&self, actor: Obj) -> Option<usize> {
-        self.places.get(actor.index()).copied().flatten().map(|place| place as usize)
+    fn index_of(&self, actor: Obj) -> Option<usize> {
+        self.indices.get(actor.index()).copied().flatten().map(|index| index as usize)
     }
 
-    fn edit_lists(&mut self, cells: Cells, mut edit: impl FnMut(&mut Places)) {
+    fn edit_lists(&mut self, cells: Cells, mut edit: impl FnMut(&mut EntryList)) {
         if is_oversized(cells) {
             edit(&mut self.oversized);
         } else {
-            each_cell(cells, |_, index| edit(&mut self.cells[index]));
+            each_cell(cells, |_, cell| edit(&mut self.cells[cell]));
         }
     }
 
-    fn unlist(&mut self, place: usize) {
-        self.edit_lists(self.entries[place].cells, |list| list.retain(|other| *other as usize != place));
+    fn unlist(&mut self, index: usize) {
+        self.edit_lists(self.entries[index].cells, |list| list.retain(|other| *other as usize != index));
     }
 
-    fn list(&mut self, place: usize, cells: Cells) {
-        self.entries[place].cells = cells;
-        self.edit_lists(cells, |list| list.push(place as u32));
+    fn list(&mut self, index: usize, cells: Cells) {
+        self.entries[index].cells = cells;
+        self.edit_lists(cells, |list| list.push(index as u32));
     }
 
     fn remove(&mut self, actor: Obj) {
-        let Some(place) = self.place(actor) else { return };
-        self.unlist(place);
-        self.list_as_brush(place, self.entries[place].is_brush, false);
-        self.vacant.push(place as u32);
-        (self.places[actor.index()], self.reaches[place], self.vicinity.reach) =
-            (None, AabbA::NONE, AabbA::NONE);
+        let Some(index) = self.index_of(actor) else { return };
+        self.unlist(index);
+        self.list_as_brush(index, self.entries[index].is_brush, false);
+        self.vacant.push(index as u32);
+        self.indices[actor.index()] = None;
+        self.boxes[index] = AabbA::NONE;
+        self.vicinity.aabb = AabbA::NONE;
     }
 
-    fn put(&mut self, entry: Entry, reach: AabbA) {
-        if let Some(place) = self.place(entry.actor) {
-            self.list_as_brush(place, self.entries[place].is_brush, entry.is_brush);
-            self.entries[place] = Entry { cells: self.entries[place].cells, ..entry };
-            return self.shift(place, reach);
+    /// Adds an actor's entry, or replaces it.
+    fn put(&mut self, entry: GridEntry, aabb: AabbA) {
+        if let Some(index) = self.index_of(entry.actor) {
+            self.list_as_brush(index, self.entries[index].is_brush, entry.is_brush);
+            self.entries[index] = GridEntry { cells: self.entries[index].cells, ..entry };
+            return self.shift(index, aabb);
         }
-        let place = self.vacant.pop().map_or(self.entries.len(), |place| place as usize);
-        self.entries.resize(self.entries.len().max(place + 1), entry);
-        self.reaches.resize(self.entries.len(), reach);
-        self.places.resize(self.places.len().max(entry.actor.index() + 1), None);
-        self.places[entry.actor.index()] = Some(place as u32);
-        (self.entries[place], self.reaches[place], self.vicinity.reach) = (entry, reach, AabbA::NONE);
-        self.list(place, entry.cells);
-        self.list_as_brush(place, false, entry.is_brush);
+        let index = self.vacant.pop().map_or(self.entries.len(), |index| index as usize);
+        self.entries.resize(self.entries.len().max(index + 1), entry);
+        self.boxes.resize(self.entries.len(), aabb);
+        self.indices.resize(self.indices.len().max(entry.actor.index() + 1), None);
+        self.indices[entry.actor.index()] = Some(index as u32);
+        self.entries[index] = entry;
+        self.boxes[index] = aabb;
+        self.vicinity.aabb = AabbA::NONE;
+        self.list(index, entry.cells);
+        self.list_as_brush(index, false, entry.is_brush);
     }
 
-    fn list_as_brush(&mut self, place: usize, was_brush: bool, is_brush: bool) {
+    fn list_as_brush(&mut self, index: usize, was_brush: bool, is_brush: bool) {
         match (was_brush, is_brush) {
-            (false, true) => self.brushes.push(place as u32),
-            (true, false) => self.brushes.retain(|&other| other as usize != place),
+            (false, true) => self.brushes.push(index as u32),
+            (true, false) => self.brushes.retain(|&other| other as usize != index),
             _ => {}
         }
     }
 
     /// The brushes whose bounds meet these, in no particular order.
     #[inline]
-    pub(super) fn brushes_near(&self, reach: AabbA) -> impl Iterator<Item = Obj> + use<'_> {
-        let near = self.brushes.iter().filter(move |&&place| self.reaches[place as usize].meets(reach));
-        near.map(|&place| self.entries[place as usize].actor)
+    pub(super) fn brushes_near(&self, aabb: AabbA) -> impl Iterator<Item = Obj> + use<'_> {
+        let near = self.brushes.iter().filter(move |&&index| self.boxes[index as usize].meets(aabb));
+        near.map(|&index| self.entries[index as usize].actor)
     }
 
+    /// Gives an entry new bounds, and moves it to other cells if it must.
     #[inline]
-    fn shift(&mut self, place: usize, reach: AabbA) {
-        self.reaches[place] = reach;
-        if self.vicinity.own != Some(place) {
-            self.vicinity.reach = AabbA::NONE;
+    fn shift(&mut self, index: usize, aabb: AabbA) {
+        self.boxes[index] = aabb;
+        if self.vicinity.own != Some(index) {
+            self.vicinity.aabb = AabbA::NONE;
         }
-        if reach.cells() != self.entries[place].cells {
-            self.unlist(place);
-            self.list(place, reach.cells());
+        if aabb.cells() != self.entries[index].cells {
+            self.unlist(index);
+            self.list(index, aabb.cells());
         }
     }
 
-    /// Starts to bring into the processor's cache what the focus of the next three actors will read. Each is one
-    /// step further along the chain from entry to cells to neighbours.
+    /// Starts to load into the processor's cache what [`focus`](Self::focus) will read for the next three actors.
+    /// Finding neighbours takes three dependent loads (entry, cells, neighbours), and the sooner an actor comes,
+    /// the later the load that is started for it.
     #[inline]
     pub(super) fn prefetch(&self, [sooner, later, last]: [Obj; 3]) {
-        self.place(last).inspect(|&place| prefetch_index(&self.entries, place));
+        if let Some(index) = self.index_of(last) {
+            prefetch_index(&self.entries, index);
+        }
         let cells = |actor| {
-            self.place(actor).map(|place| self.entries[place].cells).filter(|&cells| !is_oversized(cells))
+            self.index_of(actor).map(|index| self.entries[index].cells).filter(|&cells| !is_oversized(cells))
         };
-        cells(later).inspect(|&cells| each_cell(cells, |_, index| prefetch_index(&self.cells, index)));
-        let prefetch = |&place: &u32| {
-            prefetch_index(&self.reaches, place as usize);
-            prefetch_index(&self.entries, place as usize);
+        if let Some(cells) = cells(later) {
+            each_cell(cells, |_, cell| prefetch_index(&self.cells, cell));
+        }
+        let prefetch = |&index: &u32| {
+            prefetch_index(&self.boxes, index as usize);
+            prefetch_index(&self.entries, index as usize);
         };
-        cells(sooner)
-            .inspect(|&cells| each_cell(cells, |_, index| self.cells[index].iter().for_each(prefetch)));
+        if let Some(cells) = cells(sooner) {
+            each_cell(cells, |_, cell| self.cells[cell].iter().for_each(prefetch));
+        }
     }
 
-    /// Makes ready for several queries within these bounds, between which only `actor` moves.
+    /// Finds the [`Vicinity`] for several queries within these bounds, between which only `actor` moves.
     #[inline(always)]
     pub(super) fn focus(&mut self, actor: Obj, bounds: Aabb) {
-        let (reach, own, mut others) =
-            (AabbA::of(bounds), self.place(actor), std::mem::take(&mut self.vicinity.others));
+        let aabb = AabbA::of(bounds);
+        let own = self.index_of(actor);
+        let mut others = std::mem::take(&mut self.vicinity.others);
         others.clear();
-        self.search(reach, own, |place| others.push(place));
-        self.vicinity = Vicinity { reach, own, others };
+        self.search(aabb, own, |index| others.push(index));
+        self.vicinity = Vicinity { aabb, own, others };
     }
 
-    /// Whether the last [`focus`](Self::focus) shows that nobody but `source` is there.
+    /// Whether the last [`focus`](Self::focus) shows that no actor but `source` meets the box.
     #[inline(always)]
-    pub(super) fn is_known_empty(&self, source: Obj, reach: AabbA) -> bool {
+    pub(super) fn is_known_empty(&self, source: Obj, aabb: AabbA) -> bool {
         let vicinity = &self.vicinity;
-        vicinity.own == self.place(source)
-            && vicinity.reach.holds(reach)
-            && !vicinity.others.iter().any(|&place| self.reaches[place as usize].meets(reach))
+        vicinity.own == self.index_of(source)
+            && vicinity.aabb.holds(aabb)
+            && !vicinity.others.iter().any(|&index| self.boxes[index as usize].meets(aabb))
     }
 
-    /// Shows `visit` each actor but `source` whose bounds meet these, once, in no particular order.
+    /// Calls `visit` once for each actor but `source` whose bounds meet the box, in no particular order.
     #[inline]
     pub(super) fn each_near(
         &self,
         source: Obj,
-        reach: AabbA,
+        aabb: AabbA,
         only_brushes: bool,
-        mut visit: impl FnMut(Obj, &Option<Upright>),
+        mut visit: impl FnMut(Obj, &Option<UprightCylinder>),
     ) {
-        let (own, vicinity) = (self.place(source), &self.vicinity);
-        let mut show = |place: u32| {
-            let entry = &self.entries[place as usize];
+        let (own, vicinity) = (self.index_of(source), &self.vicinity);
+        let mut show = |index: u32| {
+            let entry = &self.entries[index as usize];
             if entry.is_brush || !only_brushes {
                 visit(entry.actor, &entry.upright);
             }
         };
-        if vicinity.own == own && vicinity.reach.holds(reach) {
+        if vicinity.own == own && vicinity.aabb.holds(aabb) {
             vicinity
                 .others
                 .iter()
                 .copied()
-                .filter(|&place| self.reaches[place as usize].meets(reach))
+                .filter(|&index| self.boxes[index as usize].meets(aabb))
                 .for_each(show);
         } else {
-            self.search_apart(reach, own, &mut show);
+            self.search_out_of_line(aabb, own, &mut show);
         }
     }
 
-    /// Keeps the search out of the way of the queries that need none.
+    /// Calls `search` without inlining it, so that queries which the vicinity answers stay small.
     #[inline(never)]
-    fn search_apart(&self, reach: AabbA, skipped: Option<usize>, found: &mut dyn FnMut(u32)) {
-        self.search(reach, skipped, found);
+    fn search_out_of_line(&self, aabb: AabbA, skipped: Option<usize>, found: &mut dyn FnMut(u32)) {
+        self.search(aabb, skipped, found);
     }
 
     #[inline(always)]
-    fn search(&self, reach: AabbA, skipped: Option<usize>, mut found: impl FnMut(u32)) {
+    fn search(&self, aabb: AabbA, skipped: Option<usize>, mut found: impl FnMut(u32)) {
         let skipped = skipped.unwrap_or(usize::MAX);
-        // Both tests in one branch, which is then nearly always taken the same way.
-        let meets = |&place: &u32| self.reaches[place as usize].meets(reach) & (place as usize != skipped);
-        let cells @ [min, max] = reach.cells();
+        // `&` puts both tests in one branch, which nearly always goes the same way and so is well predicted.
+        let meets = |&index: &u32| self.boxes[index as usize].meets(aabb) & (index as usize != skipped);
+        let cells @ [min, max] = aabb.cells();
         let span = (max - min + 1).as_i64vec2();
-        if span.max_element() >= (SIDE - WIDEST).into() || span.x * span.y > self.entries.len() as i64 {
+        // A large query tests every entry, which is cheaper than visiting its cells and cannot wrap around the grid.
+        if span.max_element() >= (SIDE - MAX_SPAN).into() || span.x * span.y > self.entries.len() as i64 {
             return (0..self.entries.len() as u32).filter(meets).for_each(found);
         }
         self.oversized.iter().copied().filter(meets).for_each(&mut found);
-        each_cell(cells, |cell, index| {
-            // Only the first cell that the two share reports an actor.
-            let is_first = |&place: &u32| self.entries[place as usize].cells[0].max(min) == cell;
-            self.cells[index].iter().copied().filter(meets).filter(is_first).for_each(&mut found);
+        each_cell(cells, |cell, cell_index| {
+            // An actor may share several cells with the query, and only the first of them reports it.
+            let is_first = |&index: &u32| self.entries[index as usize].cells[0].max(min) == cell;
+            self.cells[cell_index].iter().copied().filter(meets).filter(is_first).for_each(&mut found);
         });
     }
 }
@@ -315,7 +345,7 @@ impl LevelState {
             Shape::Cylinder { centre, axes: None, size }
                 if collision.collide_type == Collision::ALIGNED_CYLINDER =>
             {
-                Some(Upright { centre, size, lift: collision.width })
+                Some(UprightCylinder { centre, size, lift: collision.width })
             }
             _ => None,
         };
@@ -327,35 +357,38 @@ impl LevelState {
         let is_brush = self.has_brush(actor);
         let turns = is_brush || collision.collide_type != Collision::ALIGNED_CYLINDER;
         let offset = bounds.centre - self.location(actor);
-        let reach = AabbA::of(bounds);
-        self.grid.put(Entry { actor, offset, cells: reach.cells(), turns, is_brush, upright }, reach);
+        let aabb = AabbA::of(bounds);
+        self.grid.put(GridEntry { actor, offset, cells: aabb.cells(), turns, is_brush, upright }, aabb);
     }
 
+    /// Moves an actor's entry after a change of `Location`, without working out its shape again.
     #[inline(always)]
     pub(super) fn shift_in_grid(&mut self, actor: Obj, from: Vec3, to: Vec3) {
-        let Some(place) = self.grid.place(actor) else { return };
+        let Some(index) = self.grid.index_of(actor) else { return };
         if !from.is_finite() {
             return self.update_grid(actor);
         }
-        let entry = &mut self.grid.entries[place];
-        entry.upright.iter_mut().for_each(|upright| upright.centre = to + Vec3::Z * upright.lift);
-        let reach = AabbA { centre: (to + entry.offset).into(), ..self.grid.reaches[place] };
-        self.grid.shift(place, reach);
+        let entry = &mut self.grid.entries[index];
+        if let Some(upright) = &mut entry.upright {
+            upright.centre = to + Vec3::Z * upright.lift;
+        }
+        let aabb = AabbA { centre: (to + entry.offset).into(), ..self.grid.boxes[index] };
+        self.grid.shift(index, aabb);
     }
 
     #[inline]
     pub(super) fn turn_in_grid(&mut self, actor: Obj) {
-        if self.grid.place(actor).is_some_and(|place| self.grid.entries[place].turns) {
+        if self.grid.index_of(actor).is_some_and(|index| self.grid.entries[index].turns) {
             self.update_grid(actor);
         }
     }
 
-    /// Shows `visit`, in no order and perhaps twice, each colliding actor whose location may be within
-    /// `radius` of a point, or within that and its own radius. It may be shown others too.
+    /// Calls `visit` for each colliding actor whose location may be within `radius` of a point, or within that plus
+    /// its own radius. The order is arbitrary, an actor may come twice, and other actors may come too.
     pub(crate) fn each_around(&self, centre: Vec3, radius: f32, mut visit: impl FnMut(Obj)) {
         let extent = Vec2::splat(radius.max(0.0)).extend(f32::INFINITY);
         self.grid.each_near(Obj::NONE, AabbA::of(Aabb { centre, extent }), false, |actor, _| visit(actor));
-        // Their bounds need not hold their locations.
+        // The bounds of an odd shape need not contain its actor's location, so the grid could miss it.
         self.actors.listed(ActorSet::OddShapes).for_each(visit);
     }
 

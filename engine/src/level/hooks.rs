@@ -1,4 +1,7 @@
-//! What follows from a change of a component: the stage mask, the broad phase and the reverse look-ups.
+//! What follows from a change of a component.
+//!
+//! Hooks keep the derived state in step: each actor's `Stages`, the actor sets, the broad phase, and the reverse
+//! look-ups of `Owner` and `Base`. So a script's write to `Physics` wakes its actor, with no system polling for it.
 
 use wandwork_script::Obj;
 
@@ -10,8 +13,10 @@ use crate::components::{
     TickFlags, Timer, Touching, Velocity,
 };
 
+/// A component, with what must happen when its value changes.
 pub(crate) trait Hook: Component {
-    /// Called with the new value, once that is stored.
+    /// Is called on the new value after it has been stored, and only if it differs from the old one. Runs no
+    /// script.
     #[inline(always)]
     fn changed(self, _old: Self, _: &mut LevelState, _: Obj) {}
 }
@@ -37,7 +42,8 @@ hooks! {
         level.actors.enlist(actor, ActorSet::Drawables, is_drawable);
         level.actors.enlist(actor, ActorSet::Shadowed, is_drawable && !new.shadow.is_none());
         if is_drawable && new.draw_type == Display::MESH {
-            // Not when it is first drawn, since loading settles how its names are spelled.
+            // The mesh is loaded here and not when it is first drawn. Loading interns its names, and a name keeps
+            // its first spelling, so script could otherwise tell whether frames are being made.
             level.mesh(new.mesh);
         }
         level.update_grid(actor);
@@ -86,10 +92,14 @@ impl LevelState {
         fn run<C: Hook>(level: &mut LevelState, actor: Obj) {
             level.get::<C>(actor).changed(C::default(), level, actor);
         }
-        let hooks = [run::<TickFlags>, run::<Physics>, run::<Timer>, run::<LifeSpan>, run::<Animation>];
-        for hook in hooks.into_iter().chain([run::<Owner> as fn(&mut _, _), run::<Base>, run::<Display>]) {
-            hook(self, actor);
-        }
+        run::<TickFlags>(self, actor);
+        run::<Physics>(self, actor);
+        run::<Timer>(self, actor);
+        run::<LifeSpan>(self, actor);
+        run::<Animation>(self, actor);
+        run::<Owner>(self, actor);
+        run::<Base>(self, actor);
+        run::<Display>(self, actor);
         run::<AmbientSound>(self, actor);
         self.actors.enlist(actor, ActorSet::Lights, self.get::<Light>(actor).light_type != 0);
         self.actors.need(actor, Stages::PAWN, self.is(actor, Kind::PAWN));
@@ -106,6 +116,8 @@ impl LevelState {
         self.review_script_stages(actor);
     }
 
+    /// Updates the two stages that depend on an actor's script state: whether it handles `Tick`, and whether it has
+    /// state code to run.
     pub(crate) fn review_script_stages(&mut self, object: Obj) {
         if self.is_actor(object) {
             let ticks = self.vm.handles(object, self.event(events::TICK));

@@ -1,5 +1,6 @@
-//! What state code can wait for. Saved games hold these numbers.
+//! The latent actions that state code can wait for. The numbers are retail's own codes, and saved games hold them.
 
+pub(crate) const NONE: u32 = 0;
 pub(crate) const INTERPOLATION: u32 = 302;
 pub(crate) const SLEEP: u32 = 384;
 pub(crate) const ANIMATION: u32 = 385;
@@ -11,6 +12,7 @@ pub(crate) const TURN_TO: u32 = 509;
 pub(crate) const TURN_TOWARD: u32 = 511;
 pub(crate) const LANDING: u32 = 528;
 
+/// The script function that starts an action.
 pub(crate) fn name(code: u32) -> &'static str {
     match code {
         INTERPOLATION => "FinishInterpolation",

@@ -11,6 +11,7 @@ use super::variables::particle_fx;
 use crate::components::{Components, Kind, Prefab};
 
 impl LevelState {
+    /// Builds components from the values that the VM holds for an object which has no entity yet.
     fn staged_components(&self, object: Obj) -> Components {
         let mut components = Components::default();
         for (field, binding) in BINDINGS.iter().enumerate() {
@@ -19,6 +20,7 @@ impl LevelState {
         components
     }
 
+    /// The class's default components, which all of its actors share. They are built on first use.
     pub(crate) fn prefab(&mut self, class: ClassId) -> Rc<Prefab> {
         if let Some(known) = self.actors.prefabs.get(&class) {
             return known.clone();
@@ -50,23 +52,27 @@ impl LevelState {
         prefab
     }
 
-    /// Makes entities of a map's actors, in the order given, where they were stored and with no events.
+    /// Makes entities of a map's actors, in the order given. They stay where they were stored, and get no events.
     pub(crate) fn insert_loaded(&mut self, objects: &[Obj]) {
         for &object in objects {
             self.vm.load(object);
             let (mut values, prefab) =
                 (self.staged_components(object), self.prefab(self.vm.class_of(object)));
-            // The editor leaves this set on everything that it moved, which would cost each a bundle.
+            // The editor leaves `OldLocation` set on everything that it moved. Keeping it would give each static
+            // actor a bundle of its own.
             if values.tick_flags.is_static && !self.has_begun_play {
                 values.old_location = prefab.components.old_location;
             }
             self.vm.hand_over(object);
             self.actors.add(object, prefab, &values);
         }
-        objects.iter().for_each(|&actor| self.on_add(actor));
+        // The hooks link actors to each other, so they run once every entity exists.
+        for &actor in objects {
+            self.on_add(actor);
+        }
     }
 
-    /// Empties an actor's slot, with no event. It stays readable until references to it are cleared.
+    /// Empties an actor's slot, with no event. Its variables stay readable until references to it are cleared.
     pub(crate) fn remove_from_level(&mut self, actor: Obj) {
         let slot = self.actors.record(actor).slot as usize;
         self.set_life_state(actor, LifeState::Gone);
@@ -81,7 +87,8 @@ impl LevelState {
         self.actors.change_record(actor, |record| record.life_state = life_state);
     }
 
-    /// Retail's own code sets these, so no package stores them.
+    /// Sets the defaults of `ParticleFX`'s `bUpdate` and `LOD`. Retail sets them in native code, so no package
+    /// stores them.
     pub(crate) fn set_native_particle_defaults(&mut self) {
         if particle_fx::UPDATE(&self.variables).exists() {
             let defaults = self.vm.defaults(self.variables.particle_fx.class);

@@ -1,7 +1,11 @@
 //! The state of one level, and every question that can be asked of it.
 //!
-//! Nothing here runs script. So `&LevelState` reads, `&mut LevelState` writes, and an actor that was alive before a
-//! call which takes either is still alive after it, unless removing it is the call's own job.
+//! Nothing here runs script. So `&LevelState` reads and `&mut LevelState` writes, and neither can destroy an actor
+//! behind the caller's back.
+//!
+//! An actor's variables live in two places. Those that systems compute with in every tick are fields of components:
+//! `bindings.rs` lists them, and `get`, `set` and `change` in `actors.rs` reach them. The VM stores all others:
+//! `variables.rs` lists those that the engine uses, and [`LevelState::read`] and [`LevelState::write`] reach them.
 
 mod actor_sets;
 mod actors;
@@ -54,7 +58,8 @@ use self::view::View;
 
 /// Everything in a level that script or a system can ask about.
 pub(crate) struct LevelState {
-    /// A `Vm` is a `Host` too, with none of the engine's natives. The test of the layers forbids running script on it.
+    /// A `Vm` is a `Host` too, but has none of the engine's natives. `tests/engine/layers.rs` forbids running
+    /// script on it.
     pub(crate) vm: Vm,
     pub(crate) actors: Actors,
     pub(crate) grid: Grid,
@@ -65,11 +70,12 @@ pub(crate) struct LevelState {
     pub(crate) tick_progress: TickProgress,
     pub(crate) view: View,
     pub(crate) drawing: Drawing,
-    /// Always counted, since that is no dearer than asking whether to.
+    /// Queries are counted even when no profile is taken, because counting costs no more than checking whether to
+    /// count.
     pub(crate) queries: Queries,
     pub(crate) variables: Variables,
     events: Events,
-    /// No event is raised until then.
+    /// The engine's copy of `bBegunPlay`. No event is raised while it is false.
     pub(crate) has_begun_play: bool,
 }
 
@@ -95,18 +101,19 @@ impl LevelState {
         level
     }
 
-    /// Reads a variable that only the VM stores.
+    /// Reads a variable that the VM stores. It is zero if the game does not declare it.
     #[inline(always)]
     pub(crate) fn read<T: Value>(&self, object: Obj, variable: Variable<T>) -> T {
         self.vm.get(object, variable(&self.variables))
     }
 
-    /// For a variable that only some games have.
+    /// Like [`read`](Self::read), but returns `absent` if the game does not declare the variable.
     #[inline(always)]
     pub(crate) fn read_or<T: Value>(&self, object: Obj, variable: Variable<T>, absent: T) -> T {
         if variable(&self.variables).exists() { self.read(object, variable) } else { absent }
     }
 
+    /// Writes a variable that the VM stores. Nothing happens if the game does not declare it.
     #[inline(always)]
     pub(crate) fn write<T: Value>(&mut self, object: Obj, variable: Variable<T>, value: T) {
         self.vm.set(object, variable(&self.variables), value);
@@ -117,7 +124,7 @@ impl LevelState {
         event_id(&self.events)
     }
 
-    /// Tells the log of something, once.
+    /// Logs a notice, unless the same text has been logged before.
     pub(crate) fn notice(&mut self, text: String) {
         self.vm.diagnostics.say_once(MessageKind::Notice, text);
     }
@@ -127,7 +134,7 @@ impl LevelState {
         self.vm.diagnostics.first_error().map(|error| error.replace("\n ", ","))
     }
 
-    /// A value of the game's own ini.
+    /// Reads a value from the game's system ini, without surrounding spaces.
     pub(crate) fn setting(&mut self, section: &str, key: &str) -> Option<String> {
         self.vm.settings("System").get(section, key).map(|value| value.trim().to_owned())
     }

@@ -12,6 +12,7 @@ pub(crate) struct Queries {
     pub(crate) actor_shapes: Counter,
 }
 
+/// A count that a query can add to through `&LevelState`.
 #[derive(Default)]
 pub(crate) struct Counter(Cell<u64>);
 

@@ -1,4 +1,4 @@
-//! Who owns, stands on and carries whom, and the level's list of pawns.
+//! The links between actors: `Owner`, `Base`, the chain of `Inventory`, and the level's `PawnList`.
 
 use smallvec::SmallVec;
 use wandwork_script::Obj;
@@ -7,11 +7,13 @@ use super::LevelState;
 use super::variables::{actor, level_info, pawn, player_pawn};
 use crate::components::{Base, Component, Dependants, Kind, Owner};
 
-/// Chains of owners and bases are followed this far, which also ends one that script made a ring.
-const LONGEST_CHAIN: usize = 64;
+/// A chain of owners or bases is followed for this many links. The limit is our choice, and ends a ring that script
+/// has made.
+const MAX_CHAIN_LENGTH: usize = 64;
 
 impl LevelState {
-    /// Nothing asks who stands on the world, and most actors do.
+    /// Moves an actor from the `Dependants` of its old `Owner` or `Base` to those of the new one. Actors based on
+    /// the `LevelInfo` are not listed, because most actors are and nothing asks for them.
     pub(super) fn relink<R: Component>(&mut self, actor: Obj, old: Obj, new: Obj) {
         self.actors.change_record(new, |record| record.has_dependants = true);
         let [old, new] = [old, new].map(|other| {
@@ -44,17 +46,18 @@ impl LevelState {
         living
     }
 
-    /// Directly or not.
+    /// Whether `rider` stands on `base`, directly or through other actors.
     pub(crate) fn is_based_on(&self, rider: Obj, base: Obj) -> bool {
         self.chain(rider, |below| self.get::<Base>(below).0).any(|below| below == base)
     }
 
-    /// Directly or not.
+    /// Whether `owner` owns `actor`, directly or through other actors.
     pub(crate) fn is_owned_by(&self, actor: Obj, owner: Obj) -> bool {
         self.chain(actor, |above| self.get::<Owner>(above).0).any(|above| above == owner)
     }
 
-    /// What an actor carries, in the order of its chain. The count of actors ends one that is a ring.
+    /// The items in an actor's `Inventory` chain, in order. Script can make the chain a ring, so the number of
+    /// slots bounds it.
     pub(crate) fn inventory(&self, holder: Obj) -> impl Iterator<Item = Obj> + use<'_> {
         let next =
             |&holder: &Obj| Some(self.read(holder, actor::INVENTORY)).filter(|&item| self.is_alive(item));
@@ -63,16 +66,16 @@ impl LevelState {
 
     fn chain(&self, first: Obj, next: impl Fn(Obj) -> Obj) -> impl Iterator<Item = Obj> {
         let linked = move |&actor: &Obj| Some(next(actor)).filter(|next| !next.is_none());
-        std::iter::successors(linked(&first), linked).take(LONGEST_CHAIN)
+        std::iter::successors(linked(&first), linked).take(MAX_CHAIN_LENGTH)
     }
 
-    /// A player pawn that somebody controls.
+    /// Whether the actor is a `PlayerPawn` that has a `Player`.
     #[inline]
     pub(crate) fn is_player(&self, actor: Obj) -> bool {
         self.is(actor, Kind::PLAYER_PAWN) && !self.read(actor, player_pawn::PLAYER).is_none()
     }
 
-    /// `Level.PawnList`. Script can write its links, so the count of actors bounds it.
+    /// The pawns in `Level.PawnList`, in order. Script can make the list a ring, so the number of slots bounds it.
     pub(crate) fn pawns(&self) -> impl Iterator<Item = Obj> + use<'_> {
         let listed = |pawn: Obj| self.is(pawn, Kind::PAWN).then_some(pawn);
         let first = listed(self.read(self.map.info, level_info::PAWN_LIST));
@@ -80,12 +83,13 @@ impl LevelState {
             .take(self.actors.slots().len())
     }
 
+    /// Script's `AddPawn`, which puts the pawn at the head of `PawnList`.
     pub(crate) fn add_pawn(&mut self, pawn: Obj) {
         self.write(pawn, pawn::NEXT_PAWN, self.read(self.map.info, level_info::PAWN_LIST));
         self.write(self.map.info, level_info::PAWN_LIST, pawn);
     }
 
-    /// Its own link stays, so that a loop over the list can go on from it.
+    /// Script's `RemovePawn`. The pawn keeps its own `nextPawn`, so that a loop over the list can go on from it.
     pub(crate) fn remove_pawn(&mut self, pawn: Obj) {
         let next = self.read(pawn, pawn::NEXT_PAWN);
         let before = self.pawns().find(|&other| self.read(other, pawn::NEXT_PAWN) == pawn);

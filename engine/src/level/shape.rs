@@ -1,4 +1,5 @@
-//! An actor's shapes: one as an obstacle, and a world-aligned box when it moves.
+//! The narrow phase. An actor has two shapes: a [`Shape`] when it is an obstacle, and a world-aligned box when it
+//! moves.
 
 use glam::{Mat3, Vec3, Vec3Swizzles};
 use wandwork_package::Rotator;
@@ -10,18 +11,22 @@ use super::trace::Hit;
 use super::variables::{brush, mover};
 use crate::components::{Collision, Display, Kind};
 
-/// Taken off the time at which a sweep meets a cylinder or a box.
+/// Retail takes this fraction of a sweep off the time at which it meets a cylinder or a box.
 const TIME_MARGIN: f32 = 0.001;
-/// More than a trace's back-off, so that a block can slide along what it rests on.
+/// Retail shrinks a moving brush's box by this many units on each side. That is more than a trace's back-off of
+/// 0.5, so a block can slide along what it rests on.
 const BRUSH_SHRINK: f32 = 0.51;
-/// A box overlaps only what is deeper in it than this.
+/// In retail, a box overlaps only what reaches more than this many units into it on every axis.
 const BOX_SKIN: f32 = 0.003;
+/// The last index of a mover's `KeyPos` and `KeyRot`.
+const LAST_KEY: u8 = 7;
 
-/// A world-aligned box.
+/// A world-aligned box, as the centre and extent that retail's sweeps take. [`Bounds`] holds two corners instead,
+/// and converting between the two rounds, so neither can stand in for the other.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Aabb {
     pub(crate) centre: Vec3,
-    /// Half its size.
+    /// Half of the box's size on each axis.
     pub(crate) extent: Vec3,
 }
 
@@ -38,6 +43,7 @@ impl Aabb {
         Self { extent: self.extent + by, ..self }
     }
 
+    /// The least world-aligned box around a box that has these axes.
     fn around_turned(centre: Vec3, axes: Mat3, extent: Vec3) -> Self {
         Self { centre, extent: axes.abs() * extent.abs() }
     }
@@ -49,8 +55,9 @@ impl From<Bounds> for Aabb {
     }
 }
 
+/// An actor's shape as an obstacle, in world space. Its `CollideType` and its `Brush` decide which kind it is.
 pub(crate) enum Shape<'a> {
-    /// `axes` is `None` if it stands upright. `size` is its radius twice, then its half height.
+    /// `axes` is `None` for an upright cylinder. `size` holds the radius in X and Y, and the half height in Z.
     Cylinder {
         centre: Vec3,
         axes: Option<Mat3>,
@@ -75,7 +82,8 @@ impl Shape<'_> {
         }
     }
 
-    /// The hit names no actor yet.
+    /// Where a box of this extent first meets the shape on its way from `start` to `end`. The caller must fill in
+    /// the hit's `actor`.
     pub(crate) fn sweep(&self, start: Vec3, end: Vec3, extent: Vec3) -> Option<Hit> {
         let (time, normal) = match *self {
             Self::Cylinder { centre, axes: None, size } => {
@@ -99,7 +107,7 @@ impl Shape<'_> {
         Some(Hit { time: (time - TIME_MARGIN).max(0.0), normal, actor: Obj::NONE, on_model: None })
     }
 
-    /// Strictly: touching is not enough.
+    /// Whether a box reaches into the shape. Merely touching it is not enough.
     pub(crate) fn overlaps(&self, other: Aabb) -> bool {
         match *self {
             Self::Cylinder { centre, axes, size } => {
@@ -120,7 +128,7 @@ fn is_in_cylinder(offset: Vec3, size: Vec3) -> bool {
     offset.z.abs() < size.z && offset.xy().length_squared() < size.x * size.x
 }
 
-/// The times at which a point is between two planes, `size` either side of zero.
+/// The times at which a moving point enters and leaves the space between two planes, `size` either side of zero.
 fn slab(start: f32, delta: f32, size: f32) -> Option<(f32, f32)> {
     if delta == 0.0 {
         return (start.abs() < size).then_some((f32::NEG_INFINITY, f32::INFINITY));
@@ -129,7 +137,8 @@ fn slab(start: f32, delta: f32, size: f32) -> Option<(f32, f32)> {
     Some(((-side - start) / delta, (side - start) / delta))
 }
 
-/// From inside, only going toward the axis is blocked, so that an actor can always get out.
+/// The time and normal at which a point meets an upright cylinder at the origin. As in retail, a point that starts
+/// inside is blocked only if it moves toward the axis, so that an actor can always get out.
 fn sweep_cylinder(start: Vec3, delta: Vec3, size: Vec3) -> Option<(f32, Vec3)> {
     let (from, along) = (start.xy().as_dvec2(), delta.xy().as_dvec2());
     let radial = |time: f32| (start + delta * time).xy().normalize_or_zero().extend(0.0);
@@ -151,7 +160,8 @@ fn sweep_cylinder(start: Vec3, delta: Vec3, size: Vec3) -> Option<(f32, Vec3)> {
     (enter < leave && leave > 0.0 && enter <= 1.0).then_some((enter, normal))
 }
 
-/// From inside, only ending deeper is blocked.
+/// The time and normal at which a point meets a box at the origin. As in retail, a point that starts inside is
+/// blocked only if it would end deeper.
 fn sweep_box(start: Vec3, delta: Vec3, size: Vec3) -> Option<(f32, Vec3)> {
     let depths = size - start.abs();
     if depths.min_element() > 0.0 {
@@ -171,12 +181,13 @@ fn sweep_box(start: Vec3, delta: Vec3, size: Vec3) -> Option<(f32, Vec3)> {
 }
 
 impl LevelState {
-    /// Whether it collides as a brush model.
+    /// Whether the actor collides as a brush model.
     #[inline]
     pub(crate) fn has_brush(&self, actor: Obj) -> bool {
         self.is(actor, Kind::BRUSH) && self.assets.brush(self.get::<Display>(actor).brush).is_some()
     }
 
+    /// The transform that a brush would have at this location and rotation.
     pub(crate) fn placement(&self, brush: Obj, location: Vec3, rotation: Rotator) -> Placement {
         let [main_scale, post_scale] = [brush::MAIN_SCALE, brush::POST_SCALE].map(|variable| {
             let (scale, (sheer_rate, sheer_axis)) = self.read(brush, variable);
@@ -191,7 +202,8 @@ impl LevelState {
         }
     }
 
-    /// Sizes an actor that collides as its mesh by the mesh's reach from its origin, as retail's levels store it.
+    /// For an actor that collides as its mesh, returns `collision` sized by the mesh's reach from its origin, as
+    /// retail's levels store it. Any other is returned unchanged.
     pub(crate) fn fit_collision_to_mesh(&mut self, collision: Collision, display: Display) -> Collision {
         if collision.collide_type != Collision::MESH_BOX {
             return collision;
@@ -202,12 +214,13 @@ impl LevelState {
         Collision { radius, width: radius, height: reach.z, ..collision }
     }
 
-    /// As an obstacle.
+    /// The actor's shape as an obstacle, where it is now.
     #[inline]
     pub(crate) fn shape(&self, actor: Obj) -> Shape<'_> {
         self.shape_at(actor, self.location(actor), || self.rotation(actor))
     }
 
+    /// The shape that the actor would have at another place. `rotation` is only called for a shape that turns.
     #[inline]
     pub(crate) fn shape_at(
         &self,
@@ -246,7 +259,7 @@ impl LevelState {
         }
     }
 
-    /// The box that it sweeps when it moves. Even a cylinder sweeps a square one.
+    /// The box that the actor sweeps when it moves. As in retail, even a cylinder sweeps a square box.
     #[inline(always)]
     pub(crate) fn swept_box(&self, actor: Obj) -> Aabb {
         if self.has_brush(actor) {
@@ -263,14 +276,15 @@ impl LevelState {
         self.shape(actor).bounds()
     }
 
-    /// Script's `GetWorldCollisionBox(true)`: the box round its mesh as that is drawn, or else round its shape.
+    /// Script's `GetWorldCollisionBox(true)`: the box around the actor's mesh as that is drawn, or else around its
+    /// shape.
     pub(crate) fn visual_box(&mut self, actor: Obj) -> Aabb {
         let Some(mesh) = self.mesh_of(actor).mesh.clone() else { return self.shape(actor).bounds() };
         let (local, to_world) = (Aabb::from(mesh.bounds()), mesh.to_world(&self.stance(actor)));
         Aabb::around_turned(to_world.transform_point3(local.centre), to_world.matrix3.into(), local.extent)
     }
 
-    /// Its cylinder extent, where it stands.
+    /// The box with which the actor probes for floors and free spots: its cylinder extent, around its `Location`.
     #[inline(always)]
     pub(crate) fn probe_box(&self, actor: Obj) -> Aabb {
         Aabb { centre: self.location(actor), extent: self.extent(actor) }
@@ -281,9 +295,9 @@ impl LevelState {
         self.get::<Collision>(actor).cylinder_extent()
     }
 
-    /// A key's location and rotation.
+    /// The location and rotation, in the world, of one of a mover's keyframes.
     pub(crate) fn key_pose(&self, brush: Obj, key: u8) -> (Vec3, Rotator) {
-        let key = usize::from(key.min(7));
+        let key = usize::from(key.min(LAST_KEY));
         let location = self.read(brush, mover::BASE_POS) + self.read(brush, mover::KEY_POS)[key];
         (location, self.read(brush, mover::BASE_ROT) + self.read(brush, mover::KEY_ROT)[key])
     }

@@ -16,16 +16,13 @@ impl StoredLevel {
         Ok(Self { export, level: stored::load(package, export, "Level")? })
     }
 
-    /// Whether it has been played, by this engine or retail's, and so is a save.
+    /// Whether the `LevelInfo` is stored with `bBegunPlay`, which marks a saved game of this engine or of retail.
     pub(crate) fn has_begun_play(&self, package: &Package) -> bool {
         let Some(info) = self.level.actors.first().and_then(|info| info.export()) else { return false };
-        package.decode(info, |reader| reader.object_header(package.exports()[info].flags)).is_ok_and(
-            |header| {
-                header.tags.iter().any(|tag| {
-                    package.text(tag.name).eq_ignore_ascii_case("bBegunPlay")
-                        && tag.value == TagValue::Bool(true)
-                })
-            },
-        )
+        let header = package.decode(info, |reader| reader.object_header(package.exports()[info].flags));
+        let Ok(header) = header else { return false };
+        header.tags.iter().any(|tag| {
+            package.text(tag.name).eq_ignore_ascii_case("bBegunPlay") && tag.value == TagValue::Bool(true)
+        })
     }
 }

@@ -1,4 +1,6 @@
-//! Sweeps through the world and its actors, and who blocks whom.
+//! Sweeps through the world and its actors, and the rules for which actor blocks which.
+//!
+//! The world is the level's BSP, for which docs/collision.md gives the rules. Nothing here moves an actor.
 
 use glam::{Vec3, Vec3A};
 use smallvec::SmallVec;
@@ -6,23 +8,37 @@ use wandwork_script::Obj;
 use wandwork_world::{HitSurface, NodeMask};
 
 use super::LevelState;
-use super::grid::{AabbA, Upright};
+use super::grid::{AabbA, UprightCylinder};
 use super::shape::{Aabb, Shape};
 use crate::components::{Collision, Kind};
 
-/// Actors are tested this far past the world's hit.
+/// Retail tests actors as far as this many units past the hit on the world.
 const PAST_WORLD: f32 = 5.0;
-/// A mover flush with a wall is met this far before it.
+/// A hit on a mover that is flush with a wall, and within this many units of the wall's hit, is moved to this far
+/// before it. So in retail a door wins over its wall.
 const FLUSH_MOVER: f32 = 2.0;
+/// A mover counts as flush with a wall if the cosine between their normals is above this. The tolerance is our
+/// choice.
+const FLUSH_COSINE: f32 = 0.999;
+/// Retail tests no actors but movers if the world is hit within both this many units and `NEAR_HIT_TIME`.
+const NEAR_HIT_DISTANCE: f32 = 30.0;
+/// The fraction of the sweep that goes with `NEAR_HIT_DISTANCE`.
+const NEAR_HIT_TIME: f32 = 0.01;
+/// In retail, a surface is a floor if its normal's Z is above this, which is a slope of about 45 degrees.
+const WALKABLE_NORMAL_Z: f32 = 0.7;
+/// Retail takes a surface for a wall, and so perhaps the riser of a step, if its normal's Z is nearer to zero than
+/// this.
+const UPRIGHT_NORMAL_Z: f32 = 0.2;
 
+/// Where a sweep was stopped. It is the counterpart of retail's `FCheckResult`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Hit {
-    /// The share of the way that is free.
+    /// The fraction of the sweep that is free, from 0 to 1.
     pub(crate) time: f32,
     pub(crate) normal: Vec3,
-    /// The level info stands for the world.
+    /// The actor that was hit. A hit on the world names the `LevelInfo`.
     pub(crate) actor: Obj,
-    /// For the world or a brush.
+    /// The details of a hit on a BSP, which the world and brushes have.
     pub(crate) on_model: Option<wandwork_world::Hit>,
 }
 
@@ -34,13 +50,13 @@ impl Hit {
     /// Whether something could stand on what was hit.
     #[inline]
     pub(crate) fn is_walkable(&self) -> bool {
-        self.normal.z > 0.7
+        self.normal.z > WALKABLE_NORMAL_Z
     }
 
     /// Whether what was hit is as steep as the riser of a step.
     #[inline]
     pub(crate) fn is_upright(&self) -> bool {
-        self.normal.z.abs() < 0.2
+        self.normal.z.abs() < UPRIGHT_NORMAL_Z
     }
 }
 
@@ -81,7 +97,7 @@ impl Sweep {
 }
 
 bitflags::bitflags! {
-    /// What a trace may stop at.
+    /// What a trace may stop at. The bits are those of retail's trace flags.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub(crate) struct Layers: u8 {
         /// Actors that would block the source.
@@ -97,8 +113,8 @@ bitflags::bitflags! {
 pub(crate) type Hits = SmallVec<[Hit; 4]>;
 
 impl LevelState {
-    /// Every hit on the world, on movers and on actors that `wanted` accepts, nearest first. `source` is
-    /// never hit.
+    /// Every hit on the world, and on the actors that `wanted` accepts, nearest first. Ports retail's
+    /// `ULevel::MultiLineCheck`. Without `with_actors`, the only actors tested are movers. `source` is never hit.
     #[inline(always)]
     pub(crate) fn all_hits(
         &self,
@@ -114,7 +130,7 @@ impl LevelState {
         hits
     }
 
-    /// The first half of [`all_hits`](Self::all_hits).
+    /// Sweeps the world alone, which is the first half of [`all_hits`](Self::all_hits).
     #[inline(always)]
     pub(crate) fn world_hit(
         &self,
@@ -127,13 +143,15 @@ impl LevelState {
         if is_asked { self.patches.current().trace(&self.map.bsp, start, end, extent) } else { None }
     }
 
-    /// Whether it is known, with no search, that a sweep can meet no actor. Most of a walker's cannot.
+    /// Whether the grid knows, without a search, that a sweep can meet no actor. That is true of most of a walking
+    /// pawn's sweeps.
     #[inline(always)]
     pub(crate) fn is_alone(&self, source: Obj, sweep: Sweep) -> bool {
         self.grid.is_known_empty(source, sweep.bounds())
     }
 
-    /// The second half of [`all_hits`](Self::all_hits).
+    /// Adds the world's hit and those on actors to `hits`, and sorts them. This is the second half of
+    /// [`all_hits`](Self::all_hits).
     pub(crate) fn add_hits(
         &self,
         source: Obj,
@@ -146,26 +164,27 @@ impl LevelState {
         if !sweep.is_finite() {
             return;
         }
-        let (mut share, mut length) = (1.0, 0.0);
+        let (mut fraction, mut length) = (1.0, 0.0);
         if let Some(world) = world {
             length = start.distance(end);
-            share = (world.time + PAST_WORLD / length).min(1.0);
-            collide_actors &= world.time * length >= 30.0 || world.time >= 0.01;
+            fraction = (world.time + PAST_WORLD / length).min(1.0);
+            collide_actors &= world.time * length >= NEAR_HIT_DISTANCE || world.time >= NEAR_HIT_TIME;
             hits.push(Hit::on_model(world, self.map.info));
         }
-        let end = if share < 1.0 { sweep.at(share) } else { end };
+        let end = if fraction < 1.0 { sweep.at(fraction) } else { end };
         self.grid.each_near(source, Sweep { end, ..sweep }.bounds(), !collide_actors, |actor, upright| {
             self.queries.actor_shapes.count();
             let hit = match *upright {
-                Some(Upright { centre, size, .. }) => Shape::Cylinder { centre, axes: None, size }
+                Some(UprightCylinder { centre, size, .. }) => Shape::Cylinder { centre, axes: None, size }
                     .sweep(start, end, extent)
                     .filter(|_| wanted(actor)),
                 None => wanted(actor).then(|| self.shape(actor).sweep(start, end, extent)).flatten(),
             };
             let Some(mut hit) = hit else { return };
-            (hit.time, hit.actor) = (hit.time * share, actor);
+            hit.time *= fraction;
+            hit.actor = actor;
             if let Some(world) =
-                world.filter(|world| hit.on_model.is_some() && world.normal.dot(hit.normal) > 0.999)
+                world.filter(|world| hit.on_model.is_some() && world.normal.dot(hit.normal) > FLUSH_COSINE)
                 && (hit.time - world.time).abs() * length < FLUSH_MOVER
             {
                 hit.time = (world.time - FLUSH_MOVER / length).max(0.0);
@@ -181,12 +200,14 @@ impl LevelState {
         }
     }
 
-    /// The first hit in these layers that is not on `source` or one of its owners.
+    /// The first hit in these layers that is not on `source` or one of its owners. Ports retail's
+    /// `ULevel::SingleLineCheck`.
     pub(crate) fn first_hit(&self, source: Obj, sweep: Sweep, layers: Layers) -> Option<Hit> {
         self.first_hit_inline(source, sweep, layers)
     }
 
-    /// For the probe that every walker makes in every tick, whose vectors then stay in registers.
+    /// An inlined [`first_hit`](Self::first_hit), for the floor probe that every walking pawn makes in every tick.
+    /// Its vectors then stay in registers.
     #[inline(always)]
     pub(crate) fn first_hit_inline(&self, source: Obj, sweep: Sweep, layers: Layers) -> Option<Hit> {
         let world = self.world_hit(sweep, layers.contains(Layers::LEVEL));
@@ -239,6 +260,7 @@ impl LevelState {
         self.is_line_clear(start, end) && !movers.any(|mover| !ends.contains(&mover) && hides(mover))
     }
 
+    /// Whether `obstacle` stops `moving`, and is not merely touched by it. Ports retail's `AActor::IsBlockedBy`.
     pub(crate) fn is_blocked_by(&self, moving: Obj, obstacle: Obj) -> bool {
         let own = self.get::<Collision>(moving);
         if obstacle == self.map.info {

@@ -1,11 +1,13 @@
+//! The URLs by which script names a level to travel to.
+
 use std::fmt;
 
 use wandwork_world::stored;
 
-/// `Map#Portal?Key=Value?Flag`. The portal may also follow the options.
+/// A URL of the form `Map#Portal?Key=Value?Flag`. The portal may also follow the options.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Url {
-    /// As it was written, with or without an extension.
+    /// The map's name as it was written, with or without an extension.
     pub(crate) map: String,
     pub(crate) portal: String,
     options: Vec<String>,
@@ -34,6 +36,7 @@ impl Url {
         url
     }
 
+    /// The value of the last option with this key, ignoring case. A flag has an empty value.
     pub(crate) fn option(&self, key: &str) -> Option<&str> {
         let found = self.options.iter().rfind(|option| key_of(option).eq_ignore_ascii_case(key))?;
         Some(found.split_once('=').map_or("", |(_, value)| value))
@@ -44,12 +47,14 @@ impl Url {
         self.options.push(format!("{key}={value}"));
     }
 
-    /// Where this leads from a level at `current`, whose options carry over. Teleporters write a portal after a slash.
+    /// Resolves this URL against that of the present level, whose options carry over. `Map/Portal`, which is how
+    /// teleporters name a portal, is accepted too.
     pub(crate) fn relative_to(mut self, current: &Self) -> Self {
         if let Some((map, portal)) =
             self.map.clone().split_once('/').filter(|(map, _)| !map.is_empty() && !map.starts_with('.'))
         {
-            (self.map, self.portal) = (map.to_owned(), portal.to_owned());
+            self.map = map.to_owned();
+            self.portal = portal.to_owned();
         }
         if self.option("Restart").is_some() || self.map.is_empty() {
             self.map.clone_from(&current.map);
@@ -62,7 +67,7 @@ impl Url {
         self
     }
 
-    /// The same place with no options.
+    /// The same map and portal with no options.
     pub(crate) fn bare(&self) -> Self {
         Self { options: Vec::new(), ..self.clone() }
     }
@@ -72,11 +77,12 @@ impl Url {
     }
 
     pub(crate) fn store(&self, stored: &mut stored::Url) {
-        (stored.map, stored.portal, stored.options) =
-            (self.map.clone(), self.portal.clone(), self.options.clone());
+        stored.map.clone_from(&self.map);
+        stored.portal.clone_from(&self.portal);
+        stored.options.clone_from(&self.options);
     }
 
-    /// Adds the options that it does not have yet.
+    /// Adds those of the default options that the URL does not have yet.
     pub(crate) fn add_defaults<'a>(&mut self, defaults: impl Iterator<Item = (&'a str, &'a str)>) {
         for (key, value) in defaults {
             if self.option(key).is_none() {
@@ -85,7 +91,7 @@ impl Url {
         }
     }
 
-    /// As scripts get them: each after a `?`.
+    /// The options as script's `InitGame` and `Login` get them, each after a `?`.
     pub(crate) fn options(&self) -> String {
         self.options.iter().flat_map(|option| ["?", option]).collect()
     }

@@ -8,6 +8,7 @@ use super::variables::{actor, pawn};
 use crate::components::{Kind, Region};
 
 impl LevelState {
+    /// The `PointRegion` of a point. A zone that has no living `ZoneInfo` belongs to the `LevelInfo`.
     #[inline(always)]
     pub(crate) fn region_at(&self, point: Vec3) -> Region {
         self.queries.points.count();
@@ -20,13 +21,14 @@ impl LevelState {
         }
     }
 
-    /// The zone's actor.
+    /// The actor's `Region.Zone`.
     #[inline]
     pub(crate) fn zone(&self, actor: Obj) -> Obj {
         self.get::<Region>(actor).zone
     }
 
-    /// Ties an actor to the level and puts all of it in one region, with no events.
+    /// Sets an actor's `Level`, `XLevel` and `Region`, with no events. A pawn's `FootRegion` and `HeadRegion` get
+    /// the same region.
     pub(crate) fn link_to_level(&mut self, actor: Obj, region: Region) {
         self.write(actor, actor::LEVEL, self.map.info);
         self.write(actor, actor::X_LEVEL, self.map.object);

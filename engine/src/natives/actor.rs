@@ -1,4 +1,4 @@
-//! Life, time and movement.
+//! `Actor`'s natives for spawning, destroying, waiting and moving. Its other natives are in files by topic.
 
 use glam::Vec3;
 use wandwork_package::Rotator;
@@ -46,20 +46,24 @@ fn spawn(
     let instigator = engine.level.read(this, actor::INSTIGATOR);
     let new = actions::spawn(engine, SpawnParams { class, owner, instigator, tag, location, rotation })
         .unwrap_or_default();
-    engine.trace(this, |level| match new.is_none() {
-        true => format!("fails to spawn a {}", level.vm.name_text(level.vm.class_name(class))),
-        false => format!("spawns {}", level.vm.object_name(new)),
+    engine.trace(this, |level| {
+        if new.is_none() {
+            format!("fails to spawn a {}", level.vm.name_text(level.vm.class_name(class)))
+        } else {
+            format!("spawns {}", level.vm.object_name(new))
+        }
     });
     new
 }
 
+/// Logs a warning and destroys the actor.
 fn error(engine: &mut Engine, this: Obj, text: Str) {
     let text = engine.level.vm.text(text);
     engine.level.vm.warn(|| text);
     actions::destroy(engine, this);
 }
 
-/// A period of zero or less stops it.
+/// Starts the timer from zero. A period of zero or less stops it.
 fn set_timer(engine: &mut Engine, this: Obj, period: f32, repeats: bool) {
     engine.level.set(this, Timer { rate: period, counter: 0.0, loops: repeats });
 }
@@ -93,7 +97,7 @@ fn set_collision(
     });
 }
 
-/// There is no test of whether the new size fits.
+/// Always succeeds. As in retail, nothing tests whether the new size fits.
 fn set_collision_size(engine: &mut Engine, this: Obj, radius: f32, height: f32, width: Option<f32>) -> bool {
     engine.level.change(this, |old: &mut Collision| {
         *old = Collision { radius, height, width: width.unwrap_or(old.width), ..*old }

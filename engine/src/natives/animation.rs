@@ -1,11 +1,11 @@
-//! Sequences, channels and bones.
+//! `Actor`'s natives for animation sequences, channels and bones.
 
 use wandwork_script::{Name, Native, Obj, native};
 
 use crate::actions;
 use crate::engine::Engine;
 use crate::level::variables::actor;
-use crate::systems::animation::{self, Playing};
+use crate::systems::animation::{self, AnimRequest};
 use crate::systems::poses;
 
 #[rustfmt::skip]
@@ -16,9 +16,9 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("Actor", "FinishAnim", finish_anim),
     native!("Actor", "IsAnimating", is_animating),
     native!("Actor", "HasAnim", |engine: &mut Engine, this: Obj, sequence: Name| engine.level.sequence(this, sequence).is_some()),
-    native!("Actor", "GetAnimGroup", anim_group),
+    native!("Actor", "GetAnimGroup", get_anim_group),
     native!("Actor", "LinkSkelAnim", |engine: &mut Engine, this: Obj, animation: Obj| engine.level.write(this, actor::SKEL_ANIM, animation)),
-    native!("Actor", "CreateAnimChannel", create_channel),
+    native!("Actor", "CreateAnimChannel", create_anim_channel),
     native!("Actor", "BonePos", |engine: &mut Engine, this: Obj, bone: Name| poses::bone_position(&mut engine.level, this, bone)),
     native!("Actor", "BoneNumber", bone_number),
     native!("Actor", "BoneName", |engine: &mut Engine, this: Obj, bone: u32| engine.level.mesh_of(this).bones.get(bone as usize).copied().unwrap_or_default()),
@@ -33,11 +33,9 @@ fn play_anim(
     combines: bool,
     root: Name,
 ) {
-    animation::play_anim(
-        engine,
-        this,
-        Playing { sequence, rate: rate.unwrap_or(1.0), tween, combines, root, ..Playing::default() },
-    );
+    let request =
+        AnimRequest { sequence, rate: rate.unwrap_or(1.0), tween, combines, root, ..AnimRequest::default() };
+    animation::play_anim(engine, this, request);
 }
 
 #[allow(clippy::too_many_arguments, reason = "they are the script function's")]
@@ -51,26 +49,24 @@ fn loop_anim(
     combines: bool,
     root: Name,
 ) {
-    animation::play_anim(
-        engine,
-        this,
-        Playing { sequence, rate: rate.unwrap_or(1.0), min_rate, tween, loops: true, combines, root },
-    );
+    let request =
+        AnimRequest { sequence, rate: rate.unwrap_or(1.0), min_rate, tween, loops: true, combines, root };
+    animation::play_anim(engine, this, request);
 }
 
-/// For a bone the wait is its channel's, so the caller runs on.
+/// If a bone is named, it is that bone's channel which waits. So, as in retail, the caller runs on.
 fn finish_anim(engine: &mut Engine, this: Obj, bone: Name) {
-    if let Some(player) = animation::player_of_bone(&mut engine.level, this, bone) {
-        animation::finish_animation(engine, player);
+    if let Some(animated) = animation::actor_animating_bone(&mut engine.level, this, bone) {
+        animation::finish_animation(engine, animated);
     }
 }
 
 fn is_animating(engine: &mut Engine, this: Obj, bone: Name) -> bool {
-    animation::player_of_bone(&mut engine.level, this, bone)
-        .is_some_and(|player| animation::is_animating(&engine.level, &engine.level.get(player)))
+    animation::actor_animating_bone(&mut engine.level, this, bone)
+        .is_some_and(|animated| animation::is_animating(&engine.level, &engine.level.get(animated)))
 }
 
-/// On a skeleton, -1 for None and for a name that it lacks. Any other mesh gives 0.
+/// A skeletal mesh gives -1 for None and for a name that it lacks. Any other mesh gives 0.
 fn bone_number(engine: &mut Engine, this: Obj, bone: Name) -> i32 {
     match engine.level.bone_number(this, bone) {
         Some(number) => number as i32,
@@ -79,11 +75,11 @@ fn bone_number(engine: &mut Engine, this: Obj, bone: Name) -> i32 {
     }
 }
 
-fn anim_group(engine: &mut Engine, this: Obj, sequence: Name) -> Name {
+fn get_anim_group(engine: &mut Engine, this: Obj, sequence: Name) -> Name {
     engine.level.sequence(this, sequence).map_or(Name::NONE, |sequence| sequence.group)
 }
 
-fn create_channel(
+fn create_anim_channel(
     engine: &mut Engine,
     this: Obj,
     class: Obj,

@@ -15,44 +15,48 @@ use crate::state::Recipe;
 
 #[rustfmt::skip]
 pub(super) const NATIVES: &[Native<Engine>] = &[
-    native!("Canvas", "DrawTile", |engine: &mut Engine, this: Obj, texture: Obj, a: f32, b: f32, c: f32, d: f32, e: f32, f: f32| draw_tile(engine, this, texture, [a, b, c, d, e, f], false)),
-    native!("Canvas", "DrawTileClipped", |engine: &mut Engine, this: Obj, texture: Obj, a: f32, b: f32, c: f32, d: f32, e: f32, f: f32| draw_tile(engine, this, texture, [a, b, c, d, e, f], true)),
+    native!("Canvas", "DrawTile", |engine: &mut Engine, this: Obj, texture: Obj, xl: f32, yl: f32, u: f32, v: f32, ul: f32, vl: f32| draw_tile(engine, this, texture, [xl, yl, u, v, ul, vl], false)),
+    native!("Canvas", "DrawTileClipped", |engine: &mut Engine, this: Obj, texture: Obj, xl: f32, yl: f32, u: f32, v: f32, ul: f32, vl: f32| draw_tile(engine, this, texture, [xl, yl, u, v, ul, vl], true)),
     native!("Canvas", "DrawText", |engine: &mut Engine, this: Obj, text: Str, ends_row: Option<bool>| draw_wrapped(engine, this, text, ends_row.unwrap_or(true))),
     native!("Canvas", "DrawTextClipped", draw_clipped),
-    native!("Canvas", "StrLen", |engine: &mut Engine, this: Obj, text: Str, x: Out<f32>, y: Out<f32>| answer(measure_wrapped(engine, this, text), x, y)),
-    native!("Canvas", "TextSize", |engine: &mut Engine, this: Obj, text: Str, x: Out<f32>, y: Out<f32>| answer(measure_line(engine, this, text), x, y)),
-    native!("Canvas", "DrawActor", |engine: &mut Engine, _: Obj, actor: Obj, _: bool, clears: bool| draw_actor(engine, actor, None, clears)),
-    native!("Canvas", "DrawClippedActor", |engine: &mut Engine, _: Obj, actor: Obj, _: bool, width: i32, height: i32, x: i32, y: i32, clears: bool| draw_actor(engine, actor, Some(whole([x, y, width, height])), clears)),
+    native!("Canvas", "StrLen", |engine: &mut Engine, this: Obj, text: Str, x: Out<f32>, y: Out<f32>| return_size(measure_wrapped(engine, this, text), x, y)),
+    native!("Canvas", "TextSize", |engine: &mut Engine, this: Obj, text: Str, x: Out<f32>, y: Out<f32>| return_size(measure_line(engine, this, text), x, y)),
+    native!("Canvas", "DrawActor", |engine: &mut Engine, _: Obj, actor: Obj, _: bool, clears_depth: bool| draw_actor(engine, actor, None, clears_depth)),
+    native!("Canvas", "DrawClippedActor", |engine: &mut Engine, _: Obj, actor: Obj, _: bool, width: i32, height: i32, x: i32, y: i32, clears_depth: bool| draw_actor(engine, actor, Some(pixel_rect([x, y, width, height])), clears_depth)),
     native!("Canvas", "DrawPortal", draw_portal),
     native!("Canvas", "CreateFont", |engine: &mut Engine, _: Obj, _: u8, height: i32, is_bold: bool, is_italic: bool| make_asset(engine, Recipe::Font { face: String::new(), height, is_bold, is_italic }).unwrap_or_default()),
     // The canvas is scaled to the screen, so scripts need not scale.
-    native!("Canvas", "GetDesktopDPI", || 96),
+    native!("Canvas", "GetDesktopDPI", || UNSCALED_DPI),
     native!("Console", "CreateNativeFont", |engine: &mut Engine, _: Obj, face: Str, height: i32| make_asset(engine, Recipe::Font { face: engine.level.vm.text(face), height, is_bold: false, is_italic: false }).unwrap_or_default()),
-    native!("Actor", "CreateTextureFromBMP", create_texture),
+    native!("Actor", "CreateTextureFromBMP", create_texture_from_bmp),
 ];
 
-fn answer(size: Vec2, x: Out<f32>, y: Out<f32>) {
+/// The dots per inch at which Windows scales nothing.
+const UNSCALED_DPI: i32 = 96;
+/// `DrawPortal`'s field of view, in degrees, if script gives none.
+const DEFAULT_PORTAL_FOV: i32 = 90;
+
+fn return_size(size: Vec2, x: Out<f32>, y: Out<f32>) {
     x.set(size.x);
     y.set(size.y);
 }
 
-fn whole(sides: [i32; 4]) -> Rect {
+fn pixel_rect(sides: [i32; 4]) -> Rect {
     let [x, y, width, height] = sides.map(|side| side as f32);
     Rect::new(x, y, width, height)
 }
 
+/// Draws part of a texture at the cursor, moves `CurX` past it, and makes `CurYL` at least as tall as it.
 fn draw_tile(
     engine: &mut Engine,
     this: Obj,
     picture: Obj,
-    [width, height, u, v, across, down]: [f32; 6],
+    [width, height, u, v, u_size, v_size]: [f32; 6],
     is_clipped: bool,
 ) {
     let Some(texture) = engine.level.texture(picture) else { return };
-    let (cursor, spacing) = (
-        crate::canvas::cursor(&engine.level, this),
-        read_pair(&engine.level, this, [canvas::SPACE_X, canvas::SPACE_Y]),
-    );
+    let cursor = crate::canvas::cursor(&engine.level, this);
+    let spacing = read_pair(&engine.level, this, [canvas::SPACE_X, canvas::SPACE_Y]);
     if let Some(style) =
         Style::from_byte(engine.level.read(this, canvas::STYLE)).filter(|_| width > 0.0 && height > 0.0)
     {
@@ -61,7 +65,7 @@ fn draw_tile(
         let mut tile = Tile {
             texture,
             rect: Rect::new(corner.x, corner.y, width, height),
-            texels: Rect::new(u, v, across, down),
+            texels: Rect::new(u, v, u_size, v_size),
             tint: crate::canvas::tint(&engine.level, this),
             style,
             smooth: !engine.level.read(this, canvas::IS_UNSMOOTHED),
@@ -72,19 +76,16 @@ fn draw_tile(
         }
     }
     engine.level.write(this, canvas::CURSOR_X, cursor.x + width + spacing.x);
-    engine.level.write(
-        this,
-        canvas::ROW_HEIGHT,
-        engine.level.read(this, canvas::ROW_HEIGHT).max(height + spacing.y),
-    );
+    let row_height = engine.level.read(this, canvas::ROW_HEIGHT).max(height + spacing.y);
+    engine.level.write(this, canvas::ROW_HEIGHT, row_height);
 }
 
-fn draw_actor(engine: &mut Engine, actor: Obj, rect: Option<Rect>, clears: bool) {
+fn draw_actor(engine: &mut Engine, actor: Obj, rect: Option<Rect>, clears_depth: bool) {
     let mut meshes = Vec::new();
     extract::add_mesh(&mut engine.level, actor, &mut meshes);
     for (index, mesh) in meshes.into_iter().enumerate() {
         let item =
-            CanvasMesh { mesh, camera: engine.level.camera(), clear_depth: clears && index == 0, rect };
+            CanvasMesh { mesh, camera: engine.level.camera(), clear_depth: clears_depth && index == 0, rect };
         engine.canvas.overlay.add(CanvasItem::Mesh(Box::new(item)));
     }
 }
@@ -102,12 +103,18 @@ fn draw_portal(
     rotation: Rotator,
     fov: Option<i32>,
 ) {
-    let camera = Camera { location, rotation, fov: fov.unwrap_or(90) as f32, shot: viewer.index() as u32 };
-    engine.canvas.overlay.add(CanvasItem::Portal { camera, rect: whole([x, y, width, height]) });
+    let camera = Camera {
+        location,
+        rotation,
+        fov: fov.unwrap_or(DEFAULT_PORTAL_FOV) as f32,
+        shot: viewer.index() as u32,
+    };
+    engine.canvas.overlay.add(CanvasItem::Portal { camera, rect: pixel_rect([x, y, width, height]) });
 }
 
-/// The path is from `System`, and is only ever looked up in the install's own listing.
-fn create_texture(engine: &mut Engine, _: Obj, _: Str, path: Str) -> Obj {
+/// Script's path is relative to `System`. It is only looked up in the install's own listing, so it cannot reach
+/// another file.
+fn create_texture_from_bmp(engine: &mut Engine, _: Obj, _: Str, path: Str) -> Obj {
     let path = engine.level.vm.text(path).replace('\\', "/").to_lowercase();
     let parts = path.split('/').filter(|part| !["", "."].contains(part)).collect::<Vec<_>>().join("/");
     let from_root = parts.strip_prefix("../").map_or_else(|| format!("system/{parts}"), str::to_owned);

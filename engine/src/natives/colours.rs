@@ -1,4 +1,4 @@
-//! Colours.
+//! The operators on `Color`, which `Actor` declares. Each channel saturates at 0 and 255.
 
 use wandwork_script::{Native, native};
 
@@ -18,6 +18,7 @@ fn combine(a: Colour, b: Colour, operator: fn(u8, u8) -> u8) -> Colour {
     std::array::from_fn(|channel| operator(a[channel], b[channel]))
 }
 
+/// Scales red, green and blue, and keeps the alpha.
 fn scale([red, green, blue, alpha]: Colour, by: f32) -> Colour {
     let [red, green, blue] = [red, green, blue].map(|channel| (f32::from(channel) * by) as u8);
     [red, green, blue, alpha]

@@ -14,11 +14,12 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("PlayerPawn", "ResetKeyboard", |engine: &mut Engine, _: Obj| console::reset_bindings(engine)),
     native!("PlayerPawn", "CopyToClipboard", |engine: &mut Engine, _: Obj, text: Str| engine.player.clipboard = engine.level.vm.text(text)),
     native!("PlayerPawn", "PasteFromClipboard", |engine: &mut Engine, _: Obj| engine.level.vm.string(&engine.player.clipboard)),
-    native!("GameInfo", "ParseKillMessage", kill_message),
+    native!("GameInfo", "ParseKillMessage", parse_kill_message),
     stub!("PlayerPawn", "ScreenToWorld", "gives a zero vector", || glam::Vec3::ZERO),
     stub!("Console", "SaveTimeDemo", "writes nothing", || ()),
 ];
 
+/// Runs a console command and returns what it printed. A failure is logged, and gives `None`.
 fn command(engine: &mut Engine, line: Str) -> Option<String> {
     let line = engine.level.vm.text(line);
     console::command(engine, &line)
@@ -31,7 +32,7 @@ fn command_for_text(engine: &mut Engine, _: Obj, line: Str) -> Str {
     engine.level.vm.string(&printed.unwrap_or_default())
 }
 
-/// What it prints goes to the console's `Message`.
+/// Runs a console command, and raises the console's `Message` with what it printed.
 fn command_with_message(engine: &mut Engine, this: Obj, line: Str) -> bool {
     let Some(printed) = command(engine, line) else { return false };
     if !printed.is_empty() {
@@ -41,7 +42,15 @@ fn command_with_message(engine: &mut Engine, this: Obj, line: Str) -> bool {
     true
 }
 
-fn kill_message(engine: &mut Engine, _: Obj, killer: Str, victim: Str, weapon: Str, pattern: Str) -> Str {
+/// Puts the three names in place of the first `%k`, `%o` and `%w`.
+fn parse_kill_message(
+    engine: &mut Engine,
+    _: Obj,
+    killer: Str,
+    victim: Str,
+    weapon: Str,
+    pattern: Str,
+) -> Str {
     let names = [("%k", killer), ("%o", victim), ("%w", weapon)];
     let text = names.iter().fold(engine.level.vm.text(pattern), |text, &(mark, name)| {
         text.replacen(mark, &engine.level.vm.text(name), 1)

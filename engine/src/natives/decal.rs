@@ -1,4 +1,4 @@
-//! `Decal`.
+//! `Decal`'s natives, which attach it to a surface and detach it.
 
 use glam::Vec3;
 use wandwork_script::{Native, Obj, native};

@@ -1,4 +1,6 @@
-//! HP1's scoring of a shape drawn with the mouse. Only X and Y count.
+//! HP1's `Gesture`, which scores a shape drawn with the mouse. Only X and Y count.
+//!
+//! The formula and its numbers are those of retail's `CompareGesture`.
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
 use wandwork_script::{Array, Native, Obj, native};
@@ -12,9 +14,19 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("Gesture", "CompareGesturePoint", |engine: &mut Engine, this: Obj, point: Vec3| distance(&engine.level.gesture_points(this), point)),
 ];
 
+/// The template has this many samples for each segment of the gesture's `Points`.
 const SAMPLES_IN_A_SEGMENT: usize = 8;
-const FEWEST_POINTS: usize = 10;
+/// A drawing with fewer points than this gets `PENALTY_FOR_FEW`.
+const MIN_POINTS: usize = 10;
 const PENALTY_FOR_FEW: f64 = 500.0;
+/// What a sample of the template earns if a drawn point is within the accuracy of it.
+const CREDIT_FOR_SAMPLE: f64 = 2.0;
+/// A missed sample's penalty starts at 1, and grows by 1 for each distance of this many times the accuracy.
+const MISS_SCALE: f64 = 5.0;
+/// The greatest penalty for one missed sample of the template.
+const MAX_MISS_PENALTY: f64 = 2.0;
+/// The greatest penalty for one drawn point that is off the template.
+const MAX_STRAY_PENALTY: f64 = 3.0;
 /// Scripts mark unused entries with this Z.
 const UNUSED: f32 = -1.0;
 
@@ -29,30 +41,33 @@ fn flat(point: Vec3) -> DVec2 {
     point.xy().as_dvec2()
 }
 
+/// The distance from a point to the nearest of the others, capped at 1.
 fn nearest(point: DVec2, others: &[DVec2]) -> f64 {
     others.iter().map(|other| other.distance_squared(point)).fold(1.0, f64::min).sqrt()
 }
 
-/// From a point to the nearest sample of a shape, and at most 1.
+/// The distance from a point to the nearest sample of a shape, capped at 1.
 fn distance(shape: &[Vec3], point: Vec3) -> f32 {
     nearest(flat(point), &template(shape)) as f32
 }
 
-/// From 0 to 1. Both missed stretches of the shape and stray points cost, the more the further off.
+/// Scores a drawing from 0 to 1. Missed samples of the shape and stray drawn points both cost, and cost more the
+/// further off they are.
 fn score(shape: &[Vec3], drawn: impl Iterator<Item = Vec3>, accuracy: f32) -> f32 {
     let drawn: Vec<DVec2> = drawn.take(MOST_POINTS).filter(|point| point.z != UNUSED).map(flat).collect();
     let (template, accuracy) = (template(shape), f64::from(accuracy));
-    let weight = |ratio: f64, most: f64| if accuracy == 0.0 { 0.0 } else { ratio.trunc().min(most) };
-    let mut penalty = if drawn.len() < FEWEST_POINTS { PENALTY_FOR_FEW } else { 0.0 };
+    let weight =
+        |ratio: f64, max_weight: f64| if accuracy == 0.0 { 0.0 } else { ratio.trunc().min(max_weight) };
+    let mut penalty = if drawn.len() < MIN_POINTS { PENALTY_FOR_FEW } else { 0.0 };
     let mut credit = 0.0;
     for &sample in &template {
         match nearest(sample, &drawn) {
-            near if near <= accuracy => credit += 2.0,
-            far => penalty += weight(1.0 + far / (5.0 * accuracy), 2.0),
+            near if near <= accuracy => credit += CREDIT_FOR_SAMPLE,
+            far => penalty += weight(1.0 + far / (MISS_SCALE * accuracy), MAX_MISS_PENALTY),
         }
     }
     let strays = drawn.iter().map(|&point| nearest(point, &template)).filter(|&off| off > accuracy);
-    penalty += strays.map(|off| weight(off / accuracy, 3.0)).sum::<f64>();
+    penalty += strays.map(|off| weight(off / accuracy, MAX_STRAY_PENALTY)).sum::<f64>();
     if penalty + credit > 0.0 { (1.0 - penalty / (penalty + credit)).clamp(0.0, 1.0) as f32 } else { 0.0 }
 }
 

@@ -1,4 +1,4 @@
-//! The game's installed files, and the machine that it runs on.
+//! The natives that ask about the game's installed files, or the machine that it runs on.
 
 use wandwork_script::{Native, Obj, Out, Str, native, stub};
 
@@ -8,10 +8,11 @@ use crate::level::LevelState;
 
 #[rustfmt::skip]
 pub(super) const NATIVES: &[Native<Engine>] = &[
-    native!("Actor", "GetMapName", map_name),
-    native!("Actor", "GetNextInt", |engine: &mut Engine, _: Obj, class: Str, index: u32| listed(&mut engine.level, class, index)[0]),
-    native!("Actor", "GetNextIntDesc", listed_with_description),
+    native!("Actor", "GetMapName", get_map_name),
+    native!("Actor", "GetNextInt", |engine: &mut Engine, _: Obj, class: Str, index: u32| listed_object(&mut engine.level, class, index)[0]),
+    native!("Actor", "GetNextIntDesc", get_next_int_desc),
     stub!("Actor", "GetNextSkin", "lists no skins", || ()),
+    // The only known effect of this answer is to drop 512x384 from HP1's option page.
     native!("Actor", "IsOSVer2kOrXP", || true),
     // Retail left these unfinished or broken, or only times itself with them, and no game calls them in play.
     stub!("Actor", "CreateTextureFromScreenShot", "gives None", || Obj::NONE),
@@ -19,8 +20,9 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
     stub!("Actor", "LoadObjectAsFile", "reads nothing", || false),
 ];
 
-/// Among the maps whose names start alike, the one so many steps from another.
-fn map_name(engine: &mut Engine, _: Obj, prefix: Str, from: Str, steps: i32) -> Str {
+/// Among the maps whose names start with `prefix`, returns the one that is `steps` places after `from`. The list
+/// wraps around.
+fn get_map_name(engine: &mut Engine, _: Obj, prefix: Str, from: Str, steps: i32) -> Str {
     let [prefix, from] = [prefix, from].map(|text| engine.level.vm.text(text).to_lowercase());
     let (install, extension) = (engine.level.vm.install(), map_extension(engine.level.vm.install()));
     let files = install.names_with_extension(extension).into_iter().map(|stem| format!("{stem}.{extension}"));
@@ -31,8 +33,9 @@ fn map_name(engine: &mut Engine, _: Obj, prefix: Str, from: Str, steps: i32) -> 
     engine.level.vm.string(maps.get(index as usize).map_or("", String::as_str))
 }
 
-/// The name and description of an object that the localisation files list for menus.
-fn listed(level: &mut LevelState, class: Str, index: u32) -> [Str; 2] {
+/// The name and description of one of the objects of a class that the `.int` files list under `[Public]`, for
+/// menus.
+fn listed_object(level: &mut LevelState, class: Str, index: u32) -> [Str; 2] {
     let short = |path: &str| path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
     let (install, wanted) = (level.vm.install(), short(&level.vm.text(class)));
     let files = install
@@ -47,7 +50,7 @@ fn listed(level: &mut LevelState, class: Str, index: u32) -> [Str; 2] {
         .map(|key| level.vm.string(found.as_deref().and_then(|line| member(line, key)).unwrap_or_default()))
 }
 
-fn listed_with_description(
+fn get_next_int_desc(
     engine: &mut Engine,
     _: Obj,
     class: Str,
@@ -55,7 +58,7 @@ fn listed_with_description(
     name: Out<Str>,
     description: Out<Str>,
 ) {
-    let [found_name, found_description] = listed(&mut engine.level, class, index);
+    let [found_name, found_description] = listed_object(&mut engine.level, class, index);
     name.set(found_name);
     description.set(found_description);
 }

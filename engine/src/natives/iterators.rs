@@ -1,5 +1,7 @@
-//! `foreach` over actors. Each finds its next item in the live level, so the loop's body may spawn and
-//! destroy. After the last, the variable is None.
+//! The iterators of `foreach` over actors.
+//!
+//! Each is called once for every pass of the loop, and keeps its place in a [`Cursor`]. It looks for its next actor
+//! in the live level, so the loop's body may spawn and destroy. After the last actor, the loop's variable is None.
 
 #![allow(clippy::too_many_arguments, reason = "they are the script functions'")]
 
@@ -12,21 +14,21 @@ use crate::level::variables::actor;
 use crate::level::{Aabb, LevelState, Sweep};
 
 pub(super) const NATIVES: &[Native<Engine>] = &[
-    native!("Actor", "AllActors", all),
-    native!("Actor", "ChildActors", children),
-    native!("Actor", "BasedActors", based),
-    native!("Actor", "TouchingActors", touching),
-    native!("Actor", "RadiusActors", within),
-    native!("Actor", "VisibleActors", visible),
-    native!("Actor", "VisibleCollidingActors", colliding),
-    native!("Actor", "TraceActors", traced),
-    native!("ZoneInfo", "ZoneActors", in_zone),
+    native!("Actor", "AllActors", all_actors),
+    native!("Actor", "ChildActors", child_actors),
+    native!("Actor", "BasedActors", based_actors),
+    native!("Actor", "TouchingActors", touching_actors),
+    native!("Actor", "RadiusActors", radius_actors),
+    native!("Actor", "VisibleActors", visible_actors),
+    native!("Actor", "VisibleCollidingActors", visible_colliding_actors),
+    native!("Actor", "TraceActors", trace_actors),
+    native!("ZoneInfo", "ZoneActors", zone_actors),
 ];
 
-/// What `VisibleCollidingActors` takes a radius of zero, or none, for.
+/// Retail's `VisibleCollidingActors` uses this radius if it is given zero or none.
 const DEFAULT_COLLIDING_RADIUS: f32 = 1000.0;
 
-/// No class means any.
+/// The class to iterate over. None stands for `Actor`.
 fn wanted_class(level: &mut LevelState, class: Obj) -> ClassId {
     level.vm.as_class(class).unwrap_or(level.variables.actor.class)
 }
@@ -49,25 +51,26 @@ fn next(
     !item.set(found.map_or(Obj::NONE, |(&actor, _)| actor)).is_none()
 }
 
-fn all(engine: &mut Engine, _: Obj, cursor: Cursor, class: Obj, item: Out<Obj>, tag: Name) -> bool {
+fn all_actors(engine: &mut Engine, _: Obj, cursor: Cursor, class: Obj, item: Out<Obj>, tag: Name) -> bool {
     next(engine, cursor, class, item, |engine, actor| {
         tag.is_none() || engine.level.read(actor, actor::TAG) == tag
     })
 }
 
-fn children(engine: &mut Engine, this: Obj, cursor: Cursor, class: Obj, item: Out<Obj>) -> bool {
+fn child_actors(engine: &mut Engine, this: Obj, cursor: Cursor, class: Obj, item: Out<Obj>) -> bool {
     next(engine, cursor, class, item, |engine, actor| engine.level.is_owned_by(actor, this))
 }
 
-fn based(engine: &mut Engine, this: Obj, cursor: Cursor, class: Obj, item: Out<Obj>) -> bool {
+fn based_actors(engine: &mut Engine, this: Obj, cursor: Cursor, class: Obj, item: Out<Obj>) -> bool {
     next(engine, cursor, class, item, |engine, actor| engine.level.get::<Base>(actor).0 == this)
 }
 
-fn in_zone(engine: &mut Engine, this: Obj, cursor: Cursor, class: Obj, item: Out<Obj>) -> bool {
+fn zone_actors(engine: &mut Engine, this: Obj, cursor: Cursor, class: Obj, item: Out<Obj>) -> bool {
     next(engine, cursor, class, item, |engine, actor| engine.level.zone(actor) == this)
 }
 
-fn within(
+/// Each actor's own `CollisionRadius` is added to the range. The sources disagree on that (docs/movement.md).
+fn radius_actors(
     engine: &mut Engine,
     this: Obj,
     cursor: Cursor,
@@ -82,7 +85,8 @@ fn within(
     })
 }
 
-fn visible(
+/// A radius of zero means no limit.
+fn visible_actors(
     engine: &mut Engine,
     this: Obj,
     cursor: Cursor,
@@ -100,7 +104,8 @@ fn visible(
     })
 }
 
-fn colliding(
+/// The grid offers its actors in no order, so each call takes the lowest slot that has not been yielded.
+fn visible_colliding_actors(
     engine: &mut Engine,
     this: Obj,
     cursor: Cursor,
@@ -137,7 +142,7 @@ fn colliding(
     !item.set(found).is_none()
 }
 
-fn touching(engine: &mut Engine, this: Obj, cursor: Cursor, class: Obj, item: Out<Obj>) -> bool {
+fn touching_actors(engine: &mut Engine, this: Obj, cursor: Cursor, class: Obj, item: Out<Obj>) -> bool {
     let class = wanted_class(&mut engine.level, class);
     let mut rest =
         engine.level.get::<Touching>(this).0.into_iter().zip(0_u32..).skip(cursor.get::<u32>() as usize);
@@ -147,7 +152,7 @@ fn touching(engine: &mut Engine, this: Obj, cursor: Cursor, class: Obj, item: Ou
 }
 
 /// Retail yields every hit whatever class was asked for, and leaves out an actor that contains the start.
-fn traced(
+fn trace_actors(
     engine: &mut Engine,
     this: Obj,
     cursor: Cursor,
@@ -160,6 +165,7 @@ fn traced(
     extent: Vec3,
 ) -> bool {
     let (mut hits, done): (Array, u32) = cursor.get();
+    // The trace is made once, at the first call, and the cursor keeps its hits.
     if hits.is_none() {
         let sweep = Sweep { start: start.unwrap_or_else(|| engine.level.location(this)), end, extent };
         let at_start = Aabb { centre: sweep.start, extent };

@@ -1,4 +1,9 @@
-//! The natives of the `Engine` package, a table for each script class or topic.
+//! The natives of the `Engine` package, a file for each script class or topic.
+//!
+//! Each file starts with its table. A row names the script class and function, and gives a Rust function whose
+//! parameters are the engine, the calling object, and then script's own parameters in order. `Option` marks an
+//! optional parameter whose default is not zero, and `Out` an `out` parameter. A `stub!` row gives a fixed answer,
+//! and `wandwork doctor` lists it.
 
 mod actor;
 mod animation;
@@ -15,9 +20,10 @@ mod pawn;
 mod saves;
 mod scripted_texture;
 mod sound;
-mod space;
 mod stat_log;
-mod url;
+mod trace;
+mod travel;
+mod warp_zone;
 
 use wandwork_script::Native;
 
@@ -39,7 +45,8 @@ pub(crate) const TABLES: &[&[Native<Engine>]] = &[
     saves::NATIVES,
     scripted_texture::NATIVES,
     sound::NATIVES,
-    space::NATIVES,
     stat_log::NATIVES,
-    url::NATIVES,
+    trace::NATIVES,
+    travel::NATIVES,
+    warp_zone::NATIVES,
 ];

@@ -1,4 +1,5 @@
-//! The answers of a game that has no network.
+//! The natives that ask about the network. Their fixed answers are those of a game played offline, so they are not
+//! stubs.
 
 use wandwork_script::{Native, Obj, Str, native};
 

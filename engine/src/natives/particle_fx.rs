@@ -1,4 +1,4 @@
-//! `ParticleFX` and `Wind`.
+//! The natives of HP1's `ParticleFX` and `Wind`. docs/animation.md says which of their rules are our choice.
 
 use glam::Vec3;
 use wandwork_script::{Native, Obj, native};
@@ -12,7 +12,8 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("ParticleFX", "NumParticles", |engine: &mut Engine, this: Obj| particles::count_particles(&engine.level, this)),
     native!("ParticleFX", "AddParticle", |engine: &mut Engine, this: Obj, id: i32, location: Vec3| particles::add_particle(&mut engine.level, this, id, location)),
     native!("ParticleFX", "SetParticleParams", |engine: &mut Engine, this: Obj, id: i32, params: ParticleParams| particles::set_particle_params(&mut engine.level, this, id, params)),
-    // The first's struct is no `out` parameter, and a particle's rates of change are never stored.
+    // These two only tell whether the particle exists. `GetParticleParams` does not declare its struct as `out`,
+    // and this engine stores no deltas to recompute.
     native!("ParticleFX", "GetParticleParams", |engine: &mut Engine, this: Obj, id: i32| particles::has_particle(&mut engine.level, this, id)),
     native!("ParticleFX", "RecomputeDeltas", |engine: &mut Engine, this: Obj, id: i32| particles::has_particle(&mut engine.level, this, id)),
     native!("Wind", "GetWind", |engine: &mut Engine, this: Obj, at: Vec3| wind::wind_of(&engine.level, this, at)),

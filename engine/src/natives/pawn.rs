@@ -1,7 +1,7 @@
-//! What pawns do: latent moves, senses and path finding.
+//! `Pawn`'s natives: latent moves, senses and path finding. `systems/ai` does their work.
 
 use glam::Vec3;
-use wandwork_script::{Name, Native, Obj, Out, native};
+use wandwork_script::{Name, Native, Obj, Out, native, stub};
 
 use crate::actions;
 use crate::components::{Kind, Physics};
@@ -25,16 +25,16 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
 
     native!("Pawn", "LineOfSightTo", |engine: &mut Engine, this: Obj, other: Obj| ai::has_line_of_sight(&mut engine.level, this, other)),
     native!("Pawn", "CanSee", |engine: &mut Engine, this: Obj, other: Obj| ai::can_see(&mut engine.level, this, other)),
-    native!("Pawn", "PickTarget", pick_pawn),
-    native!("Pawn", "PickAnyTarget", pick_thing),
+    native!("Pawn", "PickTarget", pick_target),
+    native!("Pawn", "PickAnyTarget", pick_any_target),
     native!("Actor", "PlayerCanSeeMe", ai::is_watched),
     native!("Actor", "MakeNoise", ai::make_noise),
 
     native!("Pawn", "FindPath", |engine: &mut Engine, this: Obj, start: Obj, goal: Name| ai::patrol_step(&engine.level, this, start, goal)),
-    native!("Pawn", "FindPathTo", path_to),
-    native!("Pawn", "FindPathToward", path_toward),
+    native!("Pawn", "FindPathTo", find_path_to),
+    native!("Pawn", "FindPathToward", find_path_toward),
     native!("Pawn", "FindRandomDest", ai::random_destination),
-    wandwork_script::stub!("Pawn", "FindBestInventoryPath", "finds none", || Obj::NONE),
+    stub!("Pawn", "FindBestInventoryPath", "finds none", || Obj::NONE),
     native!("Pawn", "ClearPaths", ai::clear_paths),
     native!("Pawn", "actorReachable", |engine: &mut Engine, this: Obj, goal: Obj| ai::can_reach_actor(&engine.level, this, goal)),
     native!("Pawn", "pointReachable", |engine: &mut Engine, this: Obj, goal: Vec3| ai::can_reach_point(&engine.level, this, goal)),
@@ -44,23 +44,25 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("NavigationPoint", "describeSpec", describe_spec),
 ];
 
-/// After this many seconds, every poll sends `LongFall`.
-const LONG_FALL: f32 = 2.5;
+/// After this many seconds of `WaitForLanding`, retail raises `LongFall` at every poll.
+const LONG_FALL_TIME: f32 = 2.5;
 
 fn wait_for_landing(engine: &mut Engine, this: Obj) {
-    engine.level.write(this, actor::LATENT_FLOAT, LONG_FALL);
+    engine.level.write(this, actor::LATENT_FLOAT, LONG_FALL_TIME);
     if engine.level.get::<Physics>(this) == Physics::FALLING {
         actions::wait_for(engine, this, latent::LANDING);
     }
 }
 
+/// Ends a `Sleep` at its next poll. Other latent actions go on.
 fn stop_waiting(engine: &mut Engine, this: Obj) {
     if engine.level.vm.latent(this) == latent::SLEEP {
         engine.level.write(this, actor::LATENT_FLOAT, -1.0);
     }
 }
 
-fn pick_pawn(
+/// Picks among the living pawns.
+fn pick_target(
     engine: &mut Engine,
     this: Obj,
     best_aim: Out<f32>,
@@ -72,7 +74,8 @@ fn pick_pawn(
     ai::pick_target(&mut engine.level, this, living, (best_aim, best_distance), (aim, start))
 }
 
-fn pick_thing(
+/// Picks among the actors that are not pawns.
+fn pick_any_target(
     engine: &mut Engine,
     this: Obj,
     best_aim: Out<f32>,
@@ -84,15 +87,27 @@ fn pick_thing(
     ai::pick_target(&mut engine.level, this, things, (best_aim, best_distance), (aim, start))
 }
 
-fn path_to(engine: &mut Engine, this: Obj, point: Vec3, _single: bool, clears: Option<bool>) -> Obj {
-    ai::find_route(engine, this, point, Obj::NONE, clears.unwrap_or(true))
+fn find_path_to(
+    engine: &mut Engine,
+    this: Obj,
+    point: Vec3,
+    _single: bool,
+    clears_paths: Option<bool>,
+) -> Obj {
+    ai::find_route(engine, this, point, Obj::NONE, clears_paths.unwrap_or(true))
 }
 
-fn path_toward(engine: &mut Engine, this: Obj, target: Obj, _single: bool, clears: Option<bool>) -> Obj {
+fn find_path_toward(
+    engine: &mut Engine,
+    this: Obj,
+    target: Obj,
+    _single: bool,
+    clears_paths: Option<bool>,
+) -> Obj {
     if !engine.level.is_actor(target) {
         return Obj::NONE;
     }
-    ai::find_route(engine, this, engine.level.location(target), target, clears.unwrap_or(true))
+    ai::find_route(engine, this, engine.level.location(target), target, clears_paths.unwrap_or(true))
 }
 
 fn describe_spec(
@@ -104,9 +119,9 @@ fn describe_spec(
     flags: Out<i32>,
     distance: Out<i32>,
 ) {
-    let link = engine.level.map.reach_specs.get(index as usize);
-    start.set(link.map_or(Obj::NONE, |link| link.start));
-    end.set(link.map_or(Obj::NONE, |link| link.end));
-    flags.set(link.map_or(0, |link| link.flags));
-    distance.set(link.map_or(0, |link| link.distance));
+    let spec = engine.level.map.reach_specs.get(index as usize);
+    start.set(spec.map_or(Obj::NONE, |spec| spec.start));
+    end.set(spec.map_or(Obj::NONE, |spec| spec.end));
+    flags.set(spec.map_or(0, |spec| spec.flags));
+    distance.set(spec.map_or(0, |spec| spec.distance));
 }

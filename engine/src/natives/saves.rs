@@ -9,12 +9,13 @@ use crate::persistence::{self, save_name};
 pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("Actor", "SaveGameSaveInfo", |engine: &mut Engine, _: Obj, name: Str, info: Obj| persistence::write_slot_info(engine, name, info).is_some()),
     native!("Actor", "LoadGameSaveInfo", |engine: &mut Engine, _: Obj, name: Str, info: Obj| persistence::read_slot_info(engine, name, info).is_some()),
-    native!("Actor", "SaveGameExists", quick_save_exists),
+    native!("Actor", "SaveGameExists", save_game_exists),
 ];
 
+/// The slot of HP1's quick save, which is the only one that `SaveGameExists` asks about.
 const QUICK_SLOT: u32 = 9;
 
-fn quick_save_exists(engine: &mut Engine, _: Obj) -> bool {
+fn save_game_exists(engine: &mut Engine, _: Obj) -> bool {
     let save = engine.session.files.slot_file(engine.level.vm.install(), &save_name(QUICK_SLOT), 1);
     save.is_some_and(|save| save.contents.is_ok_and(|bytes| !bytes.is_empty()))
 }

@@ -1,4 +1,4 @@
-//! What script can do with sounds.
+//! The natives that start, change and stop sounds. docs/sound.md gives their rules.
 
 use glam::Vec3;
 use wandwork_script::{Native, Obj, native};
@@ -16,13 +16,20 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("Actor", "StopSound", stop_sound),
     native!("Actor", "ModifySound", modify_sound),
     native!("Actor", "GetSoundDuration", |engine: &mut Engine, _: Obj, sound: Obj| sound::load_clip(engine, sound).map_or(0.0, |clip| clip.seconds)),
-    native!("Pawn", "ClientHearSound", hear_sound),
+    native!("Pawn", "ClientHearSound", client_hear_sound),
 ];
 
-/// The shares of its radius within which a sound starts: in the open, and behind a wall.
+/// Retail starts a sound only if the listener is within this fraction of its radius.
 const OPEN_REACH: f32 = 0.877;
+/// Behind a wall the listener must be within this fraction, unless the player is the sound's `Instigator`.
 const WALLED_REACH: f32 = 0.679;
+/// Retail multiplies the volume of a sound that starts behind a wall by this.
 const WALLED_VOLUME: f32 = 0.35;
+
+// What `ModifySound`'s first parameter can choose.
+const MODIFY_VOLUME: u8 = 0;
+const MODIFY_RADIUS: u8 = 1;
+const MODIFY_PITCH: u8 = 2;
 
 #[expect(clippy::too_many_arguments, reason = "script declares them")]
 fn play_sound(
@@ -31,7 +38,7 @@ fn play_sound(
     sound: Obj,
     slot: Option<u8>,
     volume: Option<f32>,
-    yields: bool,
+    no_override: bool,
     radius: Option<f32>,
     pitch: Option<f32>,
 ) {
@@ -41,7 +48,9 @@ fn play_sound(
     channel.place(location);
     channel.volume = finite(volume.unwrap_or_else(|| engine.level.read(this, source::TRANSIENT_VOLUME)));
     channel.set_radius(radius.unwrap_or_else(|| engine.level.read(this, source::TRANSIENT_RADIUS)));
-    channel.set_pitch(pitch.unwrap_or_else(|| engine.level.read(this, source::TRANSIENT_PITCH) / 64.0));
+    channel.set_pitch(
+        pitch.unwrap_or_else(|| engine.level.read(this, source::TRANSIENT_PITCH) / sound::NORMAL_PITCH),
+    );
 
     let share = location.distance(ear) / channel.radius;
     if share > OPEN_REACH {
@@ -53,17 +62,19 @@ fn play_sound(
         }
         channel.volume *= WALLED_VOLUME;
     }
-    start(engine, this, sound, channel, yields);
+    start(engine, this, sound, channel, no_override);
 }
 
-fn start(engine: &mut Engine, actor: Obj, sound: Obj, channel: Channel, yields: bool) {
-    if !yields || channel.slot == SLOT_NONE || engine.sound.in_slot(actor, channel.slot).is_none() {
+/// Starts a voice, unless `bNoOverride` is set and the actor already has one in that slot.
+fn start(engine: &mut Engine, actor: Obj, sound: Obj, channel: Channel, no_override: bool) {
+    if !no_override || channel.slot == SLOT_NONE || engine.sound.in_slot(actor, channel.slot).is_none() {
         sound::start_voice(engine, actor, sound, channel);
     }
 }
 
-/// The low bits of `id` hold `bNoOverride` and the slot. Volume and pitch come in hundredths.
-fn hear_sound(
+/// Plays a sound that a server would have sent to this player. Bit 0 of `id` is `bNoOverride`, and the next three
+/// bits are the slot. `parameters` holds the volume in hundredths, the radius, and the pitch in hundredths.
+fn client_hear_sound(
     engine: &mut Engine,
     this: Obj,
     actor: Obj,
@@ -82,8 +93,8 @@ fn hear_sound(
     }
 }
 
-/// The actor's voice in that slot, if it plays that sound or none is named.
-fn voice(engine: &Engine, this: Obj, sound: Obj, slot: Option<u8>) -> Option<usize> {
+/// The index of the actor's voice in a slot, provided that it plays `sound` or `sound` is None.
+fn find_voice(engine: &Engine, this: Obj, sound: Obj, slot: Option<u8>) -> Option<usize> {
     let slot = slot.unwrap_or(SLOT_MISC);
     engine.sound.voices.iter().position(|voice| {
         voice.actor == this && voice.channel.slot == slot && (sound.is_none() || voice.sound == sound)
@@ -91,7 +102,7 @@ fn voice(engine: &Engine, this: Obj, sound: Obj, slot: Option<u8>) -> Option<usi
 }
 
 fn stop_sound(engine: &mut Engine, this: Obj, sound: Obj, slot: Option<u8>) {
-    if let Some(index) = voice(engine, this, sound, slot) {
+    if let Some(index) = find_voice(engine, this, sound, slot) {
         engine.sound.end(index);
     }
 }
@@ -104,12 +115,12 @@ fn modify_sound(
     sound: Obj,
     slot: Option<u8>,
 ) -> bool {
-    let Some(index) = voice(engine, this, sound, slot) else { return false };
+    let Some(index) = find_voice(engine, this, sound, slot) else { return false };
     let channel = &mut engine.sound.voices[index].channel;
     match parameter {
-        0 => channel.volume = finite(value),
-        1 => channel.set_radius(value),
-        2 => channel.set_pitch(value),
+        MODIFY_VOLUME => channel.volume = finite(value),
+        MODIFY_RADIUS => channel.set_radius(value),
+        MODIFY_PITCH => channel.set_pitch(value),
         _ => {}
     }
     true

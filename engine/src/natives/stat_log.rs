@@ -1,4 +1,4 @@
-//! `StatLog` and `StatLogFile`, which are stubs.
+//! `StatLog` and `StatLogFile`, which record a match's statistics. All of their natives are stubs.
 
 use wandwork_script::{Native, Str, stub};
 

@@ -4,11 +4,13 @@ use super::Scheduler;
 use super::level::Level;
 use crate::systems::Systems;
 
-/// Beyond each of these distances, an actor ticks half as often.
+/// Beyond each of these distances from the camera, in world units, an actor ticks half as often. They are our
+/// choice.
 const RINGS: [f32; 2] = [1024.0, 2048.0];
-/// Scripts are written for steps no longer than retail's longest.
-const LONGEST_STEP: f32 = 0.1;
+/// Retail's longest tick, in seconds. Scripts were never tried with a longer `DeltaTime`.
+const MAX_DELTA_TIME: f32 = 0.1;
 
+/// Skips some ticks of distant actors, and gives them the missed time in their next tick.
 pub(super) struct Budgeted;
 
 impl Scheduler for Budgeted {
@@ -20,7 +22,7 @@ impl Scheduler for Budgeted {
             // Slots take turns, so that every tick costs about the same.
             let is_due = (level.tick() + level.slot(actor) as u64).is_multiple_of(period);
             let owed = level.take_postponed(actor) + delta_time;
-            if is_due || owed + delta_time > LONGEST_STEP {
+            if is_due || owed + delta_time > MAX_DELTA_TIME {
                 level.run(actor, Systems::all(), owed);
             } else {
                 level.postpone(actor, owed);

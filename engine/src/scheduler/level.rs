@@ -10,7 +10,7 @@ use crate::level::Turn;
 use crate::level::variables::level_info;
 use crate::systems::{Systems, input};
 
-/// An actor, for the length of one tick. Running a system for one that has been destroyed does nothing.
+/// A handle to an actor, valid for one tick. Running a system for an actor that has been destroyed does nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Actor(pub(super) Obj);
 
@@ -22,10 +22,13 @@ pub struct Level<'a> {
     seed: u32,
 }
 
+/// Which actors the `LevelInfo` stops for this tick. Actors with `bAlwaysTick` run in any pause.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Pause {
     None,
+    /// `bPlayersOnly` is set.
     AllButPlayers,
+    /// `Pauser` is not empty.
     All,
 }
 
@@ -45,17 +48,17 @@ impl Level<'_> {
         self.engine.level.camera().location
     }
 
-    /// Where an actor is.
+    /// An actor's `Location`.
     pub fn location(&self, actor: Actor) -> Vec3 {
         self.engine.level.location(actor.0)
     }
 
-    /// An actor's place in retail's order.
+    /// An actor's index in the level's actor list, which is its place in retail's order.
     pub fn slot(&self, actor: Actor) -> usize {
         self.engine.level.actors.record(actor.0).slot as usize
     }
 
-    /// Whether it is the player's pawn, which reads the keys when its `TICK` runs.
+    /// Whether the actor is the player's pawn, which reads the keys when its [`Systems::TICK`] runs.
     pub fn is_player(&self, actor: Actor) -> bool {
         actor.0 == self.engine.player.pawn
     }
@@ -70,7 +73,7 @@ impl Level<'_> {
     pub fn gather(&self, systems: Systems) -> Vec<Actor> {
         let stages = systems.stages();
         self.query(|actor| {
-            self.engine.level.actors.record(actor).stages.intersects(stages) && !self.rests(actor)
+            self.engine.level.actors.record(actor).stages.intersects(stages) && !self.is_resting(actor)
         })
     }
 
@@ -78,34 +81,40 @@ impl Level<'_> {
     /// by the time this returns.
     #[inline]
     pub fn run(&mut self, actor: Actor, systems: Systems, delta_time: f32) {
-        self.offer::<false>(actor, systems, delta_time);
+        self.run_systems::<false>(actor, systems, delta_time);
     }
 
-    /// Notes level time that an actor is to be given later. Snapshots keep it.
+    /// Adds to the seconds of level time that an actor has missed and is to be given later. Snapshots keep the sum.
     pub fn postpone(&mut self, actor: Actor, seconds: f32) {
         self.engine.level.actors.change_record(actor.0, |record| record.postponed += seconds);
     }
 
-    /// Returns the time that is noted for an actor, and forgets it. An actor that falls asleep loses it.
+    /// Returns an actor's postponed seconds, and zeroes them. They are also zeroed when no system has work for the
+    /// actor.
     pub fn take_postponed(&mut self, actor: Actor) -> f32 {
         let seconds = self.engine.level.actors.record(actor.0).postponed;
         self.engine.level.actors.change_record(actor.0, |record| record.postponed = 0.0);
         seconds
     }
 
-    /// Shows `turn` each actor that has work, as retail does: by slot, but an owner just before the first
-    /// actor that it owns, and not if it is paused or in stasis. One that is spawned meanwhile gets a turn too. Call
-    /// it once in a tick.
+    /// Calls `turn` for each actor that has work, in retail's order. Call it once in a tick.
+    ///
+    /// Actors go by slot, except that an owner goes just before the first actor that it owns. Actors that are
+    /// paused or in stasis are skipped. An actor that is spawned meanwhile takes the last slot, and gets a turn
+    /// too.
     #[inline]
     pub fn visit_in_slot_order(&mut self, mut turn: impl FnMut(&mut Self, Actor)) {
         self.visit_slots::<false>(&mut turn);
     }
 
-    /// As [`visit_in_slot_order`](Self::visit_in_slot_order), but in this order. Those that are spawned
-    /// meanwhile come last.
+    /// Like [`visit_in_slot_order`](Self::visit_in_slot_order), but in the given order. Owners still go first, and
+    /// actors that are spawned meanwhile come last.
     pub fn visit(&mut self, order: Vec<Actor>, mut turn: impl FnMut(&mut Self, Actor)) {
+        // With the cursor past every slot, an actor counts as ticked unless it is marked as pending.
         self.engine.level.tick_progress.cursor = self.engine.level.actors.slots().len();
-        order.iter().for_each(|actor| self.set_turn(actor.0, Turn::Pending));
+        for actor in &order {
+            self.set_turn(actor.0, Turn::Pending);
+        }
         for Actor(actor) in order {
             if self.engine.level.actors.record(actor).turn == Turn::Pending {
                 self.set_turn(actor, Turn::BySlot);
@@ -117,13 +126,15 @@ impl Level<'_> {
 }
 
 impl<'a> Level<'a> {
+    /// Starts a tick. In a full pause this runs script, because the player still gets `PlayerInput`.
     pub(super) fn begin(engine: &'a mut Engine, tick: u64, seed: u32, delta_time: f32) -> Self {
-        let pause = match () {
-            () if !engine.level.read(engine.level.map.info, level_info::PAUSER).is_none() => Pause::All,
-            () if engine.level.read(engine.level.map.info, level_info::IS_PLAYERS_ONLY) => {
-                Pause::AllButPlayers
-            }
-            () => Pause::None,
+        let info = engine.level.map.info;
+        let pause = if !engine.level.read(info, level_info::PAUSER).is_none() {
+            Pause::All
+        } else if engine.level.read(info, level_info::IS_PLAYERS_ONLY) {
+            Pause::AllButPlayers
+        } else {
+            Pause::None
         };
         let level = Self { engine, pause, tick, seed };
         if pause == Pause::All && level.is_skipped(level.engine.player.pawn) {
@@ -132,6 +143,7 @@ impl<'a> Level<'a> {
         level
     }
 
+    /// Ends the tick, after which every actor counts as not yet ticked.
     pub(super) fn end(self) {
         for actor in self.engine.level.tick_progress.out_of_turn.drain(..) {
             self.engine.level.actors.change_record(actor, |record| record.turn = Turn::BySlot);
@@ -140,7 +152,8 @@ impl<'a> Level<'a> {
         self.engine.level.tick_progress.parity ^= true;
     }
 
-    /// Static actors are of other archetypes, so they are never looked at.
+    /// The living, non-static actors that `is_wanted` accepts, sorted by slot so that the query's own order never
+    /// shows. Actors that have always been static have no `Dynamic`, so the query does not visit their archetypes.
     fn query(&self, is_wanted: impl Fn(Obj) -> bool) -> Vec<Actor> {
         let mut query = self.engine.level.actors.world().query::<&Dynamic>();
         let living = query.iter().map(|dynamic| dynamic.0).filter(|&actor| self.engine.level.is_alive(actor));
@@ -151,6 +164,8 @@ impl<'a> Level<'a> {
         actors
     }
 
+    /// Gives a turn to each awake slot from the cursor on, or with `EXHAUSTIVE` to every slot. The next slot is
+    /// looked up after each turn, because script may have spawned or woken an actor.
     #[inline]
     pub(super) fn visit_slots<const EXHAUSTIVE: bool>(&mut self, turn: &mut impl FnMut(&mut Self, Actor)) {
         let next_slot = |engine: &Engine| match engine.level.tick_progress.cursor {
@@ -164,11 +179,14 @@ impl<'a> Level<'a> {
         self.engine.level.tick_progress.cursor = self.engine.level.actors.slots().len();
     }
 
+    /// Gives an actor its turn, after its owners, unless it has had one or is skipped in this tick.
     #[inline]
     fn visit_one<const EXHAUSTIVE: bool>(&mut self, actor: Obj, turn: &mut impl FnMut(&mut Self, Actor)) {
         let record = self.engine.level.actors.record(actor);
         let is_owned = EXHAUSTIVE || record.stages.contains(Stages::OWNED);
-        if record.turn == Turn::Taken || if EXHAUSTIVE { self.is_skipped(actor) } else { self.rests(actor) } {
+        if record.turn == Turn::Taken
+            || if EXHAUSTIVE { self.is_skipped(actor) } else { self.is_resting(actor) }
+        {
             return;
         }
         if is_owned && self.unticked_owner(actor).is_some() {
@@ -181,7 +199,7 @@ impl<'a> Level<'a> {
     #[inline(never)]
     fn visit_owners<const EXHAUSTIVE: bool>(&mut self, actor: Obj, turn: &mut impl FnMut(&mut Self, Actor)) {
         let mut owners = SmallVec::<[Obj; 4]>::new();
-        // Each is marked before the next is looked for, which ends a ring of owners.
+        // Each owner is marked before the next is looked for, so the loop ends even if the owners form a ring.
         while let Some(owner) = self.unticked_owner(owners.last().copied().unwrap_or(actor)) {
             self.set_turn(owner, Turn::Taken);
             owners.push(owner);
@@ -200,14 +218,16 @@ impl<'a> Level<'a> {
         self.engine.level.actors.change_record(actor, |record| record.turn = turn);
     }
 
-    /// As `is_skipped`, for an actor that is not static. The mask spares asking.
+    /// Gives the same answer as `is_skipped` for an actor that is not static, but usually without reading a
+    /// component.
     #[inline]
-    fn rests(&self, actor: Obj) -> bool {
+    fn is_resting(&self, actor: Obj) -> bool {
         let stasis = self.engine.level.actors.record(actor).stages.contains(Stages::STASIS);
         (stasis || self.pause != Pause::None) && self.is_skipped(actor)
     }
 
-    /// Whether it is static, paused, or in stasis where nobody has looked for a while.
+    /// Whether retail would skip the actor in this tick: it has `bStatic`, or is paused, or has `bStasis` in a zone
+    /// that has not been drawn for a while (docs/movement.md, "A tick").
     fn is_skipped(&self, actor: Obj) -> bool {
         let engine = &*self.engine;
         let tick_flags = engine.level.get::<TickFlags>(actor);
@@ -224,6 +244,7 @@ impl<'a> Level<'a> {
                 && engine.level.is_forgotten(engine.level.get::<Region>(actor).zone_number)
     }
 
+    /// The actor's `Owner`, if that is still to tick in this tick.
     fn unticked_owner(&self, actor: Obj) -> Option<Obj> {
         let Owner(owner) = self.engine.level.get(actor);
         (self.engine.level.is_alive(owner) && !self.engine.level.has_ticked(owner) && !self.is_skipped(owner))

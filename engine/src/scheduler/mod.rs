@@ -1,4 +1,7 @@
-//! The order in which systems run. A scheduler holds no game logic.
+//! Schedulers decide the order in which systems run for actors, and hold no game logic. See docs/schedulers.md.
+//!
+//! `retail.rs` is the default and the place to start. `level.rs` is the interface that every scheduler works
+//! through, and `run.rs` runs the table of systems for one actor.
 
 mod budgeted;
 mod level;
@@ -17,7 +20,7 @@ use self::shuffled::Shuffled;
 use crate::engine::Engine;
 use crate::error::Error;
 
-const BUILT_IN: [(&str, Maker); 5] = [
+const BUILT_IN: [(&str, Constructor); 5] = [
     ("retail", || Box::new(Retail)),
     ("exhaustive", || Box::new(Exhaustive)),
     ("phased", || Box::new(Phased)),
@@ -25,7 +28,7 @@ const BUILT_IN: [(&str, Maker); 5] = [
     ("budgeted", || Box::new(Budgeted)),
 ];
 
-/// Decides which systems run for which actors, in what order and with what step.
+/// Decides which systems run for which actors, in what order and with what `delta_time`.
 ///
 /// ```
 /// use wandwork_engine::{Level, Scheduler, Systems, register_scheduler};
@@ -33,9 +36,9 @@ const BUILT_IN: [(&str, Maker); 5] = [
 /// struct Backward;
 ///
 /// impl Scheduler for Backward {
-///     fn tick(&mut self, level: &mut Level, step: f32) {
+///     fn tick(&mut self, level: &mut Level, delta_time: f32) {
 ///         let order = level.actors().into_iter().rev().collect();
-///         level.visit(order, |level, actor| level.run(actor, Systems::all(), step));
+///         level.visit(order, |level, actor| level.run(actor, Systems::all(), delta_time));
 ///     }
 /// }
 ///
@@ -44,22 +47,22 @@ const BUILT_IN: [(&str, Maker); 5] = [
 pub trait Scheduler {
     /// Advances the level by `delta_time` seconds of level time.
     ///
-    /// A snapshot does not hold the scheduler's own fields. For a run to resume exactly, decide by what
-    /// [`Level`] tells.
+    /// A snapshot does not hold the scheduler's own fields. For a run to resume exactly, the order must
+    /// depend only on what [`Level`] returns.
     fn tick(&mut self, level: &mut Level, delta_time: f32);
 }
 
-type Maker = fn() -> Box<dyn Scheduler>;
+type Constructor = fn() -> Box<dyn Scheduler>;
 
-static REGISTERED: RwLock<Vec<(&str, Maker)>> = RwLock::new(Vec::new());
+static REGISTERED: RwLock<Vec<(&str, Constructor)>> = RwLock::new(Vec::new());
 
-/// Lets [`Options::scheduler`](crate::Options::scheduler) take one more name, from now on and in this whole
-/// process. A name that is taken keeps its first meaning.
+/// Adds a name that [`Options::scheduler`](crate::Options::scheduler) accepts, for the rest of this process. If the
+/// name is already taken, it keeps its first meaning.
 pub fn register_scheduler(name: &'static str, make: fn() -> Box<dyn Scheduler>) {
     REGISTERED.write().push((name, make));
 }
 
-/// Makes the scheduler so named.
+/// Makes the scheduler with this name, ignoring case.
 pub(crate) fn named(name: &str) -> Result<Box<dyn Scheduler>, Error> {
     let known = [&BUILT_IN[..], &REGISTERED.read()].concat();
     let found = known.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
@@ -69,7 +72,7 @@ pub(crate) fn named(name: &str) -> Result<Box<dyn Scheduler>, Error> {
     })
 }
 
-/// `tick` counts from 1.
+/// Has the scheduler advance every actor, as retail's `ULevel::Tick` does. Runs script. `tick` counts from 1.
 pub(crate) fn tick_actors(
     engine: &mut Engine,
     scheduler: &mut dyn Scheduler,

@@ -4,7 +4,8 @@ use super::Scheduler;
 use super::level::Level;
 use crate::systems::Systems;
 
-/// A cue that state code gives reaches another actor's `Tick` a frame late, whatever their slots.
+/// Runs each phase for all actors before the next phase starts. So a cue that state code gives reaches another
+/// actor's `Tick` one tick late, whatever their slots.
 pub(super) struct Phased;
 
 impl Scheduler for Phased {

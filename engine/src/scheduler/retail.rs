@@ -4,8 +4,10 @@ use super::Scheduler;
 use super::level::Level;
 use crate::systems::Systems;
 
-/// Each actor completes its whole tick before the next slot begins, so a later slot sees this frame's
-/// cues and positions of an earlier one.
+/// Each actor completes its whole tick before the next slot begins, as in retail's `ULevel::Tick`.
+///
+/// So an actor sees this tick's positions and cues of earlier slots, and the last tick's of later slots. The games'
+/// cutscenes were tuned on that, which is why systems do not run here as batch queries.
 pub(super) struct Retail;
 
 impl Scheduler for Retail {
@@ -14,12 +16,14 @@ impl Scheduler for Retail {
     }
 }
 
-/// Retail's order, but every stage is offered to every actor. It is slower, and exists to show that
-/// letting actors sleep changes nothing.
+/// Retail's order, but every system is called for every actor, whatever its `Stages` say. It is slower, and exists
+/// so that tests can show that letting actors sleep changes nothing.
 pub(super) struct Exhaustive;
 
 impl Scheduler for Exhaustive {
     fn tick(&mut self, level: &mut Level, delta_time: f32) {
-        level.visit_slots::<true>(&mut |level, actor| level.offer::<true>(actor, Systems::all(), delta_time));
+        level.visit_slots::<true>(&mut |level, actor| {
+            level.run_systems::<true>(actor, Systems::all(), delta_time)
+        });
     }
 }

@@ -1,4 +1,4 @@
-//! Running the systems of one actor, timed or not.
+//! Runs the table of systems for one actor, with or without the profiler.
 
 use wandwork_script::Obj;
 
@@ -9,10 +9,12 @@ use crate::profiler;
 use crate::systems::{Systems, in_order};
 
 impl Level<'_> {
-    /// Every system checks for itself whether it has work. The mask, which is read afresh after each,
-    /// only spares asking.
+    /// Runs those of `systems` that have work for the actor, and stops if it is destroyed.
+    ///
+    /// The actor's `Stages` are read again before each system, so a physics mode that `Tick` chooses runs in the
+    /// same tick. Every system also checks for itself whether it has work, so `EXHAUSTIVE` can ignore the mask.
     #[inline(always)]
-    pub(super) fn offer<const EXHAUSTIVE: bool>(
+    pub(super) fn run_systems<const EXHAUSTIVE: bool>(
         &mut self,
         Actor(actor): Actor,
         systems: Systems,
@@ -20,7 +22,7 @@ impl Level<'_> {
     ) {
         let engine = &mut *self.engine;
         if engine.level.vm.is_timing() {
-            return offer_timed::<EXHAUSTIVE>(engine, actor, systems, delta_time);
+            return run_systems_timed::<EXHAUSTIVE>(engine, actor, systems, delta_time);
         }
         in_order(
             #[inline(always)]
@@ -39,9 +41,16 @@ fn has_work<const EXHAUSTIVE: bool>(engine: &Engine, actor: Obj, stages: Stages)
         && engine.level.is_alive(actor)
 }
 
+/// Does the same as `Level::run_systems`, and times each system. It is kept apart so that the usual path stays
+/// small.
 #[cold]
 #[inline(never)]
-fn offer_timed<const EXHAUSTIVE: bool>(engine: &mut Engine, actor: Obj, systems: Systems, delta_time: f32) {
+fn run_systems_timed<const EXHAUSTIVE: bool>(
+    engine: &mut Engine,
+    actor: Obj,
+    systems: Systems,
+    delta_time: f32,
+) {
     profiler::time_actor(engine, actor, |engine, stopwatch| {
         in_order(
             #[inline(always)]

@@ -7,13 +7,16 @@ use super::level::Level;
 use crate::hasher::StableHasher;
 use crate::systems::Systems;
 
-/// The order is new each tick. It depends on the seed, and takes nothing from script's random numbers.
+/// Draws a new order for each tick from the seed and the tick's number. It takes nothing from script's random
+/// stream.
 pub(super) struct Shuffled;
 
 impl Scheduler for Shuffled {
     fn tick(&mut self, level: &mut Level, delta_time: f32) {
-        let (mut order, mut hasher) = (level.actors(), StableHasher::default());
+        let mut order = level.actors();
+        let mut hasher = StableHasher::default();
         (level.seed(), level.tick()).hash(&mut hasher);
+        // This is a Fisher-Yates shuffle, with the hasher as its source of random numbers.
         for last in (1..order.len()).rev() {
             hasher.write_u64(hasher.finish());
             order.swap(last, (hasher.finish() >> 32) as usize % (last + 1));

@@ -1,5 +1,8 @@
-//! Playing sequences. The animation fields are the whole state, since scripts read and write them in
-//! mid-play, and it all runs whether or not anything is drawn.
+//! Plays animation sequences: `PlayAnim` and its relatives start one, and [`run`] advances it. See
+//! docs/animation.md.
+//!
+//! The `Animation` component holds the whole state, because scripts read and write it while a sequence plays.
+//! Animation advances whether or not anything is drawn.
 
 use wandwork_script::{Name, Obj};
 
@@ -10,91 +13,106 @@ use crate::engine::Engine;
 use crate::level::variables::actor;
 use crate::level::{LevelState, events, latent};
 
-/// An advance goes round this often at most, once for each event that it stops at.
-const MOST_PASSES: usize = 4;
-/// HP1's blend when no tween time is given, in seconds.
-const DEFAULT_TWEEN: f32 = 0.5;
+/// Retail advances a sequence at most this many times in a tick. Each notify or `AnimEnd` ends one pass.
+const MAX_PASSES: usize = 4;
+/// The length of HP1's tween, in seconds, when script gives no `TweenTime` or a negative one. It is retail's value.
+const DEFAULT_TWEEN_TIME: f32 = 0.5;
+/// UT's `TweenRate`, per second, for a sequence of one frame with no `TweenTime`. Public ports use this value.
+const SINGLE_FRAME_TWEEN_RATE: f32 = 10.0;
 
-/// What `PlayAnim`, `LoopAnim` and `TweenAnim` ask for.
+/// The arguments of `PlayAnim`, `LoopAnim` or `TweenAnim`.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Playing {
+pub(crate) struct AnimRequest {
     pub(crate) sequence: Name,
-    /// Times the sequence's own rate. Zero holds the first frame, and below zero it follows the speed.
+    /// A multiple of the sequence's own rate. Zero holds the first frame. A negative rate is also multiplied by the
+    /// actor's speed.
     pub(crate) rate: f32,
+    /// The lowest rate that a negative `rate` may come to.
     pub(crate) min_rate: f32,
+    /// `TweenTime`, in seconds.
     pub(crate) tween: Option<f32>,
     pub(crate) loops: bool,
-    /// HP1's `AT_Combine`: other channels play on.
+    /// HP1's `AT_Combine`, which lets the other channels go on playing.
     pub(crate) combines: bool,
-    /// HP1: the bone whose subtree plays, or `Move` for root motion.
+    /// HP1's `RootBone`: the bone whose subtree plays the sequence, or `Move` for root motion.
     pub(crate) root: Name,
 }
 
+/// Script's `IsAnimating`: whether there is a sequence, and it or its tween is advancing.
 pub(crate) fn is_animating(level: &LevelState, animation: &Animation) -> bool {
-    let is_moving = match animation.frame < 0.0 {
-        _ if level.vm.dialect().tweens_by_weight => animation.rate != 0.0 || animation.tween_rate != 0.0,
-        true => animation.tween_rate != 0.0,
-        false => animation.rate != 0.0,
+    let is_moving = if level.vm.dialect().tweens_by_weight {
+        animation.rate != 0.0 || animation.tween_rate != 0.0
+    } else if animation.frame < 0.0 {
+        animation.tween_rate != 0.0
+    } else {
+        animation.rate != 0.0
     };
     is_moving && !animation.sequence.is_none()
 }
 
-/// One name stands for no bone, but for moving the actor by its root.
+/// The `RootBone` called `Move` is not a bone. It asks that the root bone's travel should move the actor.
 fn asks_for_root_motion(level: &LevelState, bone: Name) -> bool {
     !bone.is_none() && level.vm.name_text(bone).eq_ignore_ascii_case("Move")
 }
 
-pub(crate) fn play_anim(engine: &mut Engine, actor: Obj, asked: Playing) {
-    let anim_move = asks_for_root_motion(&engine.level, asked.root);
-    let bone =
-        if asked.root.is_none() || anim_move { None } else { engine.level.bone_number(actor, asked.root) };
+/// Starts a sequence on the actor, or on the channel of the requested bone. Runs script, because channels are
+/// actors that may be spawned or destroyed.
+pub(crate) fn play_anim(engine: &mut Engine, actor: Obj, request: AnimRequest) {
+    let anim_move = asks_for_root_motion(&engine.level, request.root);
+    let bone = if request.root.is_none() || anim_move {
+        None
+    } else {
+        engine.level.bone_number(actor, request.root)
+    };
     match bone.filter(|&bone| bone != 0) {
-        Some(bone) if asked.sequence.is_none() => actions::stop_channels(engine, actor, bone),
+        Some(bone) if request.sequence.is_none() => actions::stop_channels(engine, actor, bone),
         Some(bone) => {
             let class = engine.level.variables.channel.class;
-            if let Some(channel) = actions::open_channel(engine, actor, class, bone, asked.combines, true) {
-                start_sequence(&mut engine.level, channel, asked, false);
+            if let Some(channel) = actions::open_channel(engine, actor, class, bone, request.combines, true) {
+                start_sequence(&mut engine.level, channel, request, false);
             }
         }
         None => {
-            if !asked.combines {
+            if !request.combines {
                 actions::stop_channels(engine, actor, 0);
             }
-            start_sequence(&mut engine.level, actor, asked, anim_move);
+            start_sequence(&mut engine.level, actor, request, anim_move);
         }
     }
 }
 
-/// With no mesh or no such sequence, the fields stay as they were.
-fn start_sequence(level: &mut LevelState, actor: Obj, asked: Playing, anim_move: bool) {
+/// Sets the animation variables for a new sequence. With no mesh or no such sequence, they stay as they were.
+fn start_sequence(level: &mut LevelState, actor: Obj, request: AnimRequest, anim_move: bool) {
     let by_weight = level.vm.dialect().tweens_by_weight;
     let has_mesh = !level.get::<Display>(actor).mesh.is_none();
-    let reference_pose = (by_weight && has_mesh && asked.sequence.is_none()).then_some((1.0, 0.0, false));
+    // HP1 accepts the sequence None, as one still frame that leaves the mesh in its reference pose.
+    let reference_pose = (by_weight && has_mesh && request.sequence.is_none()).then_some((1.0, 0.0, false));
     let found = level
-        .sequence(actor, asked.sequence)
+        .sequence(actor, request.sequence)
         .map(|found| (found.frames, found.rate, !found.notifies.is_empty()));
     let Some((frames, own_rate, notify)) = found.or(reference_pose) else {
         if has_mesh {
-            let name = level.vm.name_text(asked.sequence).to_owned();
+            let name = level.vm.name_text(request.sequence).to_owned();
             level.vm.warn(|| format!("the mesh has no sequence {name}"));
         }
         return;
     };
     let old = level.get::<Animation>(actor);
     let rates = Animation {
-        rate: asked.rate * own_rate / frames,
-        min_rate: asked.min_rate * own_rate / frames,
+        rate: request.rate * own_rate / frames,
+        min_rate: request.min_rate * own_rate / frames,
         finished: false,
         ..old
     };
-    if asked.loops && old.loops && old.sequence == asked.sequence && is_animating(level, &old) {
+    // Looping the sequence that is already looping changes only its rates.
+    if request.loops && old.loops && old.sequence == request.sequence && is_animating(level, &old) {
         return level.set(actor, rates);
     }
     let new = Animation {
-        sequence: asked.sequence,
+        sequence: request.sequence,
         frame: 0.0,
         last: 1.0 - 1.0 / frames,
-        loops: asked.loops,
+        loops: request.loops,
         notify,
         anim_move,
         ..rates
@@ -102,9 +120,10 @@ fn start_sequence(level: &mut LevelState, actor: Obj, asked: Playing, anim_move:
     if anim_move {
         root_motion::restart_root_motion(level, actor);
     }
-    level.set(actor, if by_weight { blend_in(new, asked.tween) } else { lead_in(new, asked, frames) });
+    level.set(actor, if by_weight { blend_in(new, request.tween) } else { lead_in(new, request, frames) });
 }
 
+/// Script's `FinishAnim`: stops the sequence from looping, and makes state code wait if any of it is left to play.
 pub(crate) fn finish_animation(engine: &mut Engine, actor: Obj) {
     let mut animation = engine.level.get::<Animation>(actor);
     if std::mem::take(&mut animation.loops) {
@@ -116,17 +135,21 @@ pub(crate) fn finish_animation(engine: &mut Engine, actor: Obj) {
     }
 }
 
-/// Advances the sequence, and calls its notifies and `AnimEnd`.
+/// Advances the actor's sequence. Ports the animation step of retail's `AActor::Tick`.
+///
+/// Writes `AnimFrame`, `AnimRate`, `TweenAlpha`, `TweenRate` and `bAnimFinished`. Raises the sequence's notifies
+/// and `AnimEnd`, and destroys the transient channels that have finished.
 pub(super) fn run(engine: &mut Engine, actor: Obj, delta_time: f32) {
     close_finished_channels(engine, actor);
     let mut left = delta_time;
-    for _ in 0..MOST_PASSES {
+    for _ in 0..MAX_PASSES {
         let animation = engine.level.get::<Animation>(actor);
         if left <= 0.0 || !is_animating(&engine.level, &animation) || !engine.level.is_alive(actor) {
             return;
         }
         if engine.level.vm.dialect().tweens_by_weight {
-            // This uses up no time, so a tween to a held frame gets every pass and ends early.
+            // The weight uses up no time. So, as in retail, a tween to a held frame advances in every pass, and
+            // ends in a quarter of its stated time.
             advance_weight(engine, actor, animation, left);
             left = advance_frame(engine, actor, left);
         } else if animation.frame < 0.0 {
@@ -137,6 +160,7 @@ pub(super) fn run(engine: &mut Engine, actor: Obj, delta_time: f32) {
     }
 }
 
+/// Advances HP1's tween, the weight `TweenAlpha`. Raises `AnimEnd` when a tween to a held frame ends.
 fn advance_weight(engine: &mut Engine, actor: Obj, mut animation: Animation, seconds: f32) {
     if animation.tween_rate > 0.0 {
         animation.tween_alpha = (animation.tween_alpha + animation.tween_rate * seconds).min(1.0);
@@ -146,18 +170,17 @@ fn advance_weight(engine: &mut Engine, actor: Obj, mut animation: Animation, sec
     }
 }
 
+/// Advances UT's tween, a negative `AnimFrame`, and returns the seconds left over. Raises `AnimEnd` when a tween to
+/// a held frame ends.
 fn advance_lead_in(engine: &mut Engine, actor: Obj, animation: Animation, seconds: f32) -> f32 {
     let frame = animation.frame + animation.tween_rate * seconds;
-    store_animation(
-        engine,
-        actor,
-        Animation { frame: frame.min(0.0), ..animation },
-        frame >= 0.0 && animation.rate == 0.0,
-    );
+    let has_ended = frame >= 0.0 && animation.rate == 0.0;
+    store_animation(engine, actor, Animation { frame: frame.min(0.0), ..animation }, has_ended);
     frame.max(0.0) / animation.tween_rate
 }
 
-/// Returns the time left after stopping at an event.
+/// Advances `AnimFrame` as far as the next notify or the sequence's end, raises that event, and returns the seconds
+/// left over.
 fn advance_frame(engine: &mut Engine, actor: Obj, seconds: f32) -> f32 {
     let animation @ Animation { frame, last, rate, .. } = engine.level.get(actor);
     if rate == 0.0 {
@@ -170,8 +193,8 @@ fn advance_frame(engine: &mut Engine, actor: Obj, seconds: f32) -> f32 {
     };
     let target = frame + speed * seconds;
     let unused = |stop: f32| (target - stop) / speed;
-    if let Some((time, function)) =
-        animation.notify.then(|| next_notify(&mut engine.level, actor, &animation, target)).flatten()
+    if animation.notify
+        && let Some((time, function)) = next_notify(&mut engine.level, actor, &animation, target)
     {
         engine.level.set(actor, Animation { frame: time, ..animation });
         let event = engine.level.vm.event_named(function);
@@ -186,18 +209,17 @@ fn advance_frame(engine: &mut Engine, actor: Obj, seconds: f32) -> f32 {
         store_animation(engine, actor, Animation { frame: last, rate: 0.0, ..animation }, true);
         return unused(last);
     }
-    let is_finished =
-        animation.finished || frame < last && engine.level.vm.latent(actor) == latent::ANIMATION;
-    engine.level.set(
-        actor,
-        Animation { frame: if target < 1.0 { target } else { 0.0 }, finished: is_finished, ..animation },
-    );
+    // A loop ends at `AnimLast` as far as events go, but plays on to 1 and only then wraps to its first frame.
+    let finished = animation.finished || frame < last && engine.level.vm.latent(actor) == latent::ANIMATION;
+    let wrapped = if target < 1.0 { target } else { 0.0 };
+    engine.level.set(actor, Animation { frame: wrapped, finished, ..animation });
     if frame < last {
         engine.call_event(actor, events::ANIM_END, ());
     }
     unused(1.0).max(0.0)
 }
 
+/// The time and function of the earliest notify that lies after the present frame and not after `target`.
 fn next_notify(
     level: &mut LevelState,
     actor: Obj,
@@ -209,6 +231,7 @@ fn next_notify(
     passed.min_by(|a, b| a.0.total_cmp(&b.0)).copied()
 }
 
+/// Stores the component. If the sequence has ended, also sets `bAnimFinished` and raises `AnimEnd`.
 fn store_animation(engine: &mut Engine, actor: Obj, animation: Animation, has_ended: bool) {
     engine.level.set(actor, Animation { finished: animation.finished || has_ended, ..animation });
     if has_ended {
@@ -216,33 +239,38 @@ fn store_animation(engine: &mut Engine, actor: Obj, animation: Animation, has_en
     }
 }
 
-/// HP1: the new sequence plays at once, with a weight that grows.
+/// Starts HP1's kind of tween, in which the new sequence plays at once with a weight that grows from 0 to 1.
 fn blend_in(animation: Animation, tween: Option<f32>) -> Animation {
-    match tween.filter(|&seconds| seconds >= 0.0).unwrap_or(DEFAULT_TWEEN) {
+    match tween.filter(|&seconds| seconds >= 0.0).unwrap_or(DEFAULT_TWEEN_TIME) {
         0.0 => Animation { tween_rate: 0.0, tween_alpha: 1.0, ..animation },
         seconds => Animation { tween_rate: 1.0 / seconds, tween_alpha: 0.0, ..animation },
     }
 }
 
-/// UT: a negative frame leads into frame 0.
-fn lead_in(animation: Animation, asked: Playing, frames: f32) -> Animation {
-    let tween = asked.tween.filter(|&seconds| seconds > 0.0);
+/// Starts UT's kind of tween, in which a negative `AnimFrame` rises to 0 before the sequence plays.
+fn lead_in(animation: Animation, request: AnimRequest, frames: f32) -> Animation {
+    let tween = request.tween.filter(|&seconds| seconds > 0.0);
     let held = Animation { rate: 0.0, min_rate: 0.0, last: 0.0, notify: false, ..animation };
-    if frames == 1.0 && asked.rate != 0.0 {
-        return Animation { frame: -1.0, tween_rate: tween.map_or(10.0, f32::recip), ..held };
+    if frames == 1.0 && request.rate != 0.0 {
+        return Animation {
+            frame: -1.0,
+            tween_rate: tween.map_or(SINGLE_FRAME_TWEEN_RATE, f32::recip),
+            ..held
+        };
     }
     let (frame, tween_rate) = tween.map_or((0.0, 0.0), |seconds| (-1.0 / frames, 1.0 / (seconds * frames)));
-    Animation { frame, tween_rate, ..if asked.rate == 0.0 { held } else { animation } }
+    Animation { frame, tween_rate, ..if request.rate == 0.0 { held } else { animation } }
 }
 
-/// Who gets an actor's notifies and the end of its one-shots.
+/// The actor that gets the notifies, and the `AnimEnd` of a sequence that does not loop. A transient channel passes
+/// them to its owner.
 fn listener_of(level: &LevelState, actor: Obj) -> Obj {
     let is_passed_on = level.read(actor, actor::IS_TRANSIENT_CHANNEL) && level.channel_bone(actor) != 0;
     if is_passed_on { level.get::<Owner>(actor).0 } else { actor }
 }
 
-/// What plays on a bone: the actor itself if none is named, else that bone's channel.
-pub(crate) fn player_of_bone(level: &mut LevelState, actor: Obj, bone: Name) -> Option<Obj> {
+/// The actor whose animation variables drive a bone: that bone's channel, or the actor itself if no bone is named.
+pub(crate) fn actor_animating_bone(level: &mut LevelState, actor: Obj, bone: Name) -> Option<Obj> {
     if bone.is_none() || asks_for_root_motion(level, bone) {
         return Some(actor);
     }
@@ -251,7 +279,8 @@ pub(crate) fn player_of_bone(level: &mut LevelState, actor: Obj, bone: Name) -> 
     channel.or((bone == 0).then_some(actor))
 }
 
-/// Retail does this while it poses, which would make the game depend on what is drawn.
+/// Destroys the transient channels whose sequence has ended. Retail does this while it poses the mesh, but here the
+/// game must not depend on what is drawn.
 #[inline]
 fn close_finished_channels(engine: &mut Engine, owner: Obj) {
     if !engine.level.has_channels(owner) {

@@ -1,5 +1,7 @@
-//! `Entry`, the empty map that retail keeps ticking beside every level. Its clock is what scripts want of it: menus
-//! time their messages by it, since no pause or change of level stops it.
+//! `Entry`, the empty map that retail keeps ticking beside every level.
+//!
+//! Only its `LevelInfo` is loaded, because scripts want only its clock. Menus time their messages by that clock,
+//! since no pause or change of level stops it.
 
 use wandwork_script::Obj;
 
@@ -9,7 +11,8 @@ use crate::level::{LevelState, StoredLevel};
 
 pub(crate) const ENTRY_MAP: &str = "Entry";
 
-/// Script's `GetEntryLevel`. A game with no such map gets the level's own `LevelInfo`.
+/// Script's `GetEntryLevel`, which loads `Entry` on its first call. A game with no such map gets the present
+/// level's `LevelInfo`.
 pub(crate) fn entry_level(engine: &mut Engine) -> Obj {
     if engine.entry.info.is_none() {
         engine.entry.info = load_entry_info(&mut engine.level).unwrap_or_default();
@@ -25,10 +28,10 @@ fn load_entry_info(level: &mut LevelState) -> Option<Obj> {
     level.vm.is_a(info, level.variables.level_info.class).then_some(info)
 }
 
-/// After the level's own tick.
+/// Adds real seconds to `Entry`'s `TimeSeconds`. It is called after the level's own tick, and runs no script.
 #[inline]
-pub(crate) fn tick_entry(engine: &mut Engine, real_step: f32) {
-    engine.entry.seconds += f64::from(real_step);
+pub(crate) fn tick_entry(engine: &mut Engine, real_delta_time: f32) {
+    engine.entry.seconds += f64::from(real_delta_time);
     // `Entry` can also be played, and its clock is then the level's.
     if engine.entry.info != engine.level.map.info {
         engine.level.write(engine.entry.info, level_info::TIME_SECONDS, engine.entry.seconds as f32);

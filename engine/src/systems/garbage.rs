@@ -4,28 +4,30 @@ use wandwork_script::Obj;
 
 use crate::components::{Base, Display, Owner, Touching};
 use crate::engine::Engine;
-use crate::level::Record;
+use crate::level::{LevelState, Record};
 use crate::profiler;
 
-/// References to destroyed actors are cleared once there are this many.
+/// Retail clears the references to destroyed actors once there are this many (docs/movement.md, "A tick").
 const DEATHS_BETWEEN_COLLECTIONS: usize = 128;
 
-/// Between ticks, when it is due: clears references to destroyed actors and frees what is unreachable.
+/// Collects garbage if that is due. Runs no script. It must not be called while actors tick, because it renumbers
+/// their slots.
 pub(crate) fn collect(engine: &mut Engine) {
-    let clears = engine.level.actors.destroyed.len() >= DEATHS_BETWEEN_COLLECTIONS;
-    if clears {
+    let has_enough_deaths = engine.level.actors.destroyed.len() >= DEATHS_BETWEEN_COLLECTIONS;
+    if has_enough_deaths {
         forget_destroyed(engine);
     }
-    if clears || engine.level.vm.wants_collection() {
+    if has_enough_deaths || engine.level.vm.wants_collection() {
         let actors = engine.level.actors.all().chain(engine.level.actors.destroyed.iter().copied());
-        let outside = [engine.player.viewport, engine.player.console, engine.player.canvas];
-        engine
-            .level
-            .vm
-            .collect(actors.chain(outside).chain(engine.canvas.made.recipes.iter().map(|made| made.0)));
+        let player_objects = [engine.player.viewport, engine.player.console, engine.player.canvas];
+        let made_assets = engine.canvas.made.recipes.iter().map(|made| made.0);
+        engine.level.vm.collect(actors.chain(player_objects).chain(made_assets));
     }
 }
 
+/// Despawns the entities of destroyed actors, and closes up the slots. Ports retail's `ULevel::CleanupDestroyed`.
+///
+/// References in components are cleared here. The VM clears those in its own variables at the next collection.
 fn forget_destroyed(engine: &mut Engine) {
     profiler::name_timed_actors(engine, true);
     let living: Vec<Obj> = engine.level.actors.all().collect();
@@ -35,14 +37,7 @@ fn forget_destroyed(engine: &mut Engine) {
         engine.level.set(actor, Base::default());
     }
     for &actor in &living {
-        let kept = |engine: &Engine, other: Obj| if engine.level.is_alive(other) { other } else { Obj::NONE };
-        engine.level.set(actor, Owner(kept(engine, engine.level.get::<Owner>(actor).0)));
-        engine.level.set(actor, Base(kept(engine, engine.level.get::<Base>(actor).0)));
-        engine
-            .level
-            .set(actor, Touching(engine.level.get::<Touching>(actor).0.map(|other| kept(engine, other))));
-        let display = engine.level.get::<Display>(actor);
-        engine.level.set(actor, Display { shadow: kept(engine, display.shadow), ..display });
+        clear_dead_references(&mut engine.level, actor);
     }
     for actor in destroyed {
         let record = std::mem::replace(&mut engine.level.actors.records[actor.index()], Record::NONE);
@@ -53,4 +48,13 @@ fn forget_destroyed(engine: &mut Engine) {
         }
     }
     engine.level.actors.reorder(living);
+}
+
+fn clear_dead_references(level: &mut LevelState, actor: Obj) {
+    let if_alive = |level: &LevelState, other: Obj| if level.is_alive(other) { other } else { Obj::NONE };
+    level.set(actor, Owner(if_alive(level, level.get::<Owner>(actor).0)));
+    level.set(actor, Base(if_alive(level, level.get::<Base>(actor).0)));
+    level.set(actor, Touching(level.get::<Touching>(actor).0.map(|other| if_alive(level, other))));
+    let display = level.get::<Display>(actor);
+    level.set(actor, Display { shadow: if_alive(level, display.shadow), ..display });
 }

@@ -1,6 +1,15 @@
 //! The systems: free functions that advance the game, a file or a folder for each.
 //!
-//! [`in_order`] lists those that advance one actor, in retail's order. `Game::tick` calls the others once a tick.
+//! [`in_order`] is the table of the systems that advance one actor. Read from top to bottom, it is retail's
+//! `AActor::Tick`. A scheduler decides which actor goes next, and runs some or all of the rows for it. The other
+//! systems, such as the camera and sound, belong to no actor, and `Game::tick` calls them once a tick.
+//!
+//! A system takes one actor, not a query, because it raises script events in the middle of its work. An event may
+//! read, move, spawn or destroy any actor, and the games depend on what it sees. So each system keeps three rules:
+//!
+//! - It copies a component out and stores it back, and holds no borrow while script runs.
+//! - After an event it reads again whatever script may have changed.
+//! - It checks for itself whether it has work. An actor's [`Stages`] only save the call.
 
 pub(crate) mod ai;
 pub(crate) mod animation;
@@ -31,47 +40,67 @@ use crate::components::Stages;
 use crate::engine::Engine;
 
 bitflags::bitflags! {
-    /// A choice of the systems that advance an actor. Retail runs them in this order.
+    /// A set of the systems that advance an actor. Retail runs them in the order in which they are declared here.
+    ///
+    /// Each of them may run script, which may write any variable of any actor. The lists below give only what the
+    /// engine itself writes and raises.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct Systems: u32 {
-        /// Animation, with its notifies and `AnimEnd`.
+        /// Advances `AnimFrame` and the tween. Raises the sequence's notifies and `AnimEnd`.
         const ANIMATION = 1;
-        /// `Tick`; for the player, `PlayerInput` and `PlayerTick`.
+        /// Raises `Tick`. For the player's pawn, writes the input axes and raises `PlayerInput` and `PlayerTick`
+        /// instead.
         const TICK = 1 << 1;
-        /// One poll of the latent action, then state code.
+        /// Polls the latent action once, and then runs state code. A pawn's latent move or turn writes
+        /// `Acceleration` and `DesiredRotation`.
         const STATE_CODE = 1 << 2;
-        /// `Timer`, then `LifeSpan`.
+        /// Advances `TimerCounter` and raises `Timer`. Then counts `LifeSpan` down, and at its end raises `Expired`
+        /// and destroys the actor.
         const TIMERS = 1 << 3;
-        /// Paths, the physics mode, and the turn toward `DesiredRotation`.
+        /// Runs an `InterpolationManager`, the physics mode, and the turn toward `DesiredRotation`. Writes
+        /// `Location`, `Velocity`, `Rotation` and `Base`, and raises the events of movement, such as `Touch`,
+        /// `Bump`, `HitWall`, `Landed` and `ZoneChange`.
         const PHYSICS = 1 << 4;
-        /// A pawn's sight, eye height and pain.
+        /// Places a pawn's weapon. Raises `SeePlayer`, `EnemyNotVisible`, `UpdateEyeHeight`, `PainTimer`,
+        /// `SpeechTimer` and `UpdateTactics`.
         const PAWN = 1 << 5;
-        /// Root motion, then particles and wind.
+        /// Moves the actor by its root motion, with the events of any move. Then ages a particle emitter, which may
+        /// destroy it, or advances a wind's gusts.
         const EFFECTS = 1 << 6;
     }
 }
 
+/// Advances one actor by `DeltaTime`, in seconds of level time.
 pub(crate) type System = fn(&mut Engine, Obj, f32);
 
-/// Shows `each` every system: its group, the stages that give it work, and its name in a profile.
+/// Calls `row` for each system that advances an actor, in retail's order (docs/movement.md, "A tick").
+///
+/// The table is written as calls and not as an array, so that inlining turns each row into a direct call.
 #[inline(always)]
-pub(crate) fn in_order(mut each: impl FnMut(Systems, Stages, &'static str, System)) {
-    each(Systems::ANIMATION, Stages::ANIMATE | Stages::CHANNELS, "animation", animation::run);
-    each(Systems::TICK, Stages::TICK | Stages::PAWN, "tick_events", tick_event::run);
-    each(Systems::STATE_CODE, Stages::STATE_CODE, "state_code", state_code::run);
-    each(Systems::TIMERS, Stages::TIMER, "timers", timers::run);
-    each(Systems::TIMERS, Stages::LIFE_SPAN, "life_spans", life_span::run);
-    each(Systems::PHYSICS, Stages::PATH, "paths", physics::tick_interpolation_manager);
-    each(Systems::PHYSICS, Stages::PHYSICS, "physics", physics::perform_physics);
-    each(Systems::PAWN, Stages::PAWN, "pawns", pawn::run);
-    each(Systems::EFFECTS, Stages::ROOT_MOTION, "root_motion", root_motion::run);
-    each(Systems::EFFECTS, Stages::EFFECT, "particles", effects::run);
+#[rustfmt::skip]
+pub(crate) fn in_order(mut row: impl FnMut(Systems, Stages, &'static str, System)) {
+    //  Group                Stages that give it work            In a profile   Function
+    row(Systems::ANIMATION,  Stages::ANIMATE | Stages::CHANNELS, "animation",   animation::run);
+    row(Systems::TICK,       Stages::TICK | Stages::PAWN,        "tick_events", tick_event::run);
+    row(Systems::STATE_CODE, Stages::STATE_CODE,                 "state_code",  state_code::run);
+    row(Systems::TIMERS,     Stages::TIMER,                      "timers",      timers::run);
+    row(Systems::TIMERS,     Stages::LIFE_SPAN,                  "life_spans",  life_span::run);
+    row(Systems::PHYSICS,    Stages::PATH,                       "paths",       physics::tick_interpolation_manager);
+    row(Systems::PHYSICS,    Stages::PHYSICS,                    "physics",     physics::perform_physics);
+    row(Systems::PAWN,       Stages::PAWN,                       "pawns",       pawn::run);
+    row(Systems::EFFECTS,    Stages::ROOT_MOTION,                "root_motion", root_motion::run);
+    row(Systems::EFFECTS,    Stages::EFFECT,                     "particles",   effects::run);
 }
 
 impl Systems {
+    /// The stages that give any of these systems work.
     pub(crate) fn stages(self) -> Stages {
         let mut all = Stages::empty();
-        in_order(|group, stages, _, _| all |= if self.contains(group) { stages } else { Stages::empty() });
+        in_order(|group, stages, _, _| {
+            if self.contains(group) {
+                all |= stages;
+            }
+        });
         all
     }
 }

@@ -8,14 +8,21 @@ use crate::engine::Engine;
 use crate::level::events;
 use crate::level::variables::pawn;
 
-/// The end of a pawn's tick: its weapon, sight, the eyes of a player, pain and speech.
+/// Retail ends `PainTime` and `SpeechTime` when fewer seconds than this are left.
+const COUNTDOWN_THRESHOLD: f32 = 0.001;
+
+/// Does the work that retail's `AActor::Tick` adds for a pawn, after physics.
+///
+/// Writes the `Location` and `Region` of the pawn's `Weapon`, and counts down `SightCounter`, `PainTime` and
+/// `SpeechTime`. May raise, in this order: `SeePlayer`, `EnemyNotVisible`, a player's `UpdateEyeHeight`,
+/// `PainTimer`, `SpeechTimer` and `UpdateTactics`.
 pub(super) fn run(engine: &mut Engine, actor: Obj, delta_time: f32) {
     if !engine.level.is(actor, Kind::PAWN) {
         return;
     }
     let weapon = engine.level.read(actor, pawn::WEAPON);
     if !weapon.is_none() && engine.level.is_alive(weapon) {
-        // With no events, since a carried weapon touches nothing and makes no splash.
+        // The weapon is placed with no events, because a carried weapon touches nothing and makes no splash.
         engine.level.set(weapon, engine.level.get::<Location>(actor));
         engine.level.set(weapon, engine.level.get::<Region>(actor));
     }
@@ -28,7 +35,7 @@ pub(super) fn run(engine: &mut Engine, actor: Obj, delta_time: f32) {
     {
         let left = engine.level.read(actor, countdown);
         if left > 0.0 {
-            let is_due = left - delta_time < 0.001;
+            let is_due = left - delta_time < COUNTDOWN_THRESHOLD;
             engine.level.write(actor, countdown, if is_due { 0.0 } else { left - delta_time });
             if is_due {
                 engine.call_event(actor, event_id, ());

@@ -6,7 +6,8 @@ use super::input;
 use crate::engine::Engine;
 use crate::level::events;
 
-/// The local player gets `PlayerInput` and `PlayerTick` in place of `Tick`.
+/// Raises `Tick`, as retail's `AActor::Tick` does after animation. The local player's pawn gets its input axes,
+/// `PlayerInput` and `PlayerTick` instead, and never gets `Tick`.
 #[inline]
 pub(super) fn run(engine: &mut Engine, actor: Obj, delta_time: f32) {
     if actor == engine.player.pawn {

@@ -1,4 +1,4 @@
-//! Raises `Timer`.
+//! The timer that script's `SetTimer` starts.
 
 use wandwork_script::Obj;
 
@@ -6,7 +6,11 @@ use crate::components::Timer;
 use crate::engine::Engine;
 use crate::level::events;
 
-/// Sends `Timer` once, however many periods have passed.
+/// Adds to `TimerCounter`, and raises `Timer` once it reaches `TimerRate`. Ports the timer step of retail's
+/// `AActor::Tick`.
+///
+/// `Timer` is raised only once, however many periods have passed. Without `bTimerLoop`, `TimerRate` is zeroed
+/// first.
 pub(super) fn run(engine: &mut Engine, actor: Obj, delta_time: f32) {
     let mut is_due = false;
     engine.level.change(actor, |timer: &mut Timer| {

@@ -3,13 +3,22 @@
 use smallvec::SmallVec;
 use wandwork_script::Obj;
 
-use super::voices;
+use super::{NORMAL_PITCH, voices};
 use crate::components::AmbientSound;
 use crate::engine::Engine;
 use crate::level::variables::{level_info, source};
 use crate::level::{ActorSet, LevelState};
 use crate::state::{Channel, SLOT_AMBIENT, finite};
 
+/// Retail's world units for each step of the byte `SoundRadius` (docs/sound.md, "Voices").
+const UNITS_PER_SOUND_RADIUS: f32 = 25.0;
+/// An ambient sound at full `SoundVolume` plays at this many times `AmbientFactor` (docs/sound.md, "Voices").
+const AMBIENT_GAIN: f32 = 2.0;
+/// Retail's Doppler effect lowers or raises the pitch by an octave at most.
+const DOPPLER_RANGE: [f32; 2] = [0.5, 2.0];
+
+/// Keeps a voice playing for each `AmbientSound` whose radius reaches the camera, and stops all others. In a pause,
+/// all of them stop.
 pub(super) fn update_ambient_sounds(engine: &mut Engine) {
     let is_paused = !engine.level.read(engine.level.map.info, level_info::PAUSER).is_none();
     let ear = engine.level.camera().location;
@@ -28,13 +37,13 @@ pub(super) fn update_ambient_sounds(engine: &mut Engine) {
             |actor: &Obj| *actor == voice.actor && engine.level.get::<AmbientSound>(*actor).0 == voice.sound;
         match heard.iter().position(is_current) {
             Some(place) => {
-                engine.sound.voices[index].channel = tuned(engine, heard.remove(place), voice.channel)
+                engine.sound.voices[index].channel = tune_to_actor(engine, heard.remove(place), voice.channel)
             }
             None => engine.sound.end(index),
         }
     }
     for actor in heard {
-        // What script plays in this slot is left to finish.
+        // A sound that script has played in the ambient slot is left to finish.
         if engine.sound.in_slot(actor, SLOT_AMBIENT).is_none() {
             let new =
                 Channel { slot: SLOT_AMBIENT, is_ambient: true, has_started: true, ..Channel::default() };
@@ -42,26 +51,26 @@ pub(super) fn update_ambient_sounds(engine: &mut Engine) {
                 engine,
                 actor,
                 engine.level.get::<AmbientSound>(actor).0,
-                tuned(engine, actor, new),
+                tune_to_actor(engine, actor, new),
             );
         }
     }
 }
 
 fn ambient_radius(level: &LevelState, actor: Obj) -> f32 {
-    25.0 * (f32::from(level.read(actor, source::RADIUS)) + 1.0)
+    UNITS_PER_SOUND_RADIUS * (f32::from(level.read(actor, source::RADIUS)) + 1.0)
 }
 
-/// A channel with the actor's present place, volume, radius and pitch.
-fn tuned(engine: &Engine, actor: Obj, mut channel: Channel) -> Channel {
+/// Returns the channel with the actor's present location, `SoundVolume`, `SoundRadius` and `SoundPitch`.
+fn tune_to_actor(engine: &Engine, actor: Obj, mut channel: Channel) -> Channel {
     let (location, settings) = (engine.level.location(actor), &engine.sound.settings);
     let away = (location - engine.level.camera().location).normalize_or_zero();
-    let doppler =
-        (1.0 - finite(engine.level.velocity(actor).dot(away)) / settings.doppler_speed).clamp(0.5, 2.0);
+    let doppler = (1.0 - finite(engine.level.velocity(actor).dot(away)) / settings.doppler_speed)
+        .clamp(DOPPLER_RANGE[0], DOPPLER_RANGE[1]);
     channel.place(location);
     channel.volume =
-        2.0 * settings.ambient_factor * f32::from(engine.level.read(actor, source::VOLUME)) / 255.0;
+        AMBIENT_GAIN * settings.ambient_factor * f32::from(engine.level.read(actor, source::VOLUME)) / 255.0;
     channel.set_radius(ambient_radius(&engine.level, actor));
-    channel.set_pitch(f32::from(engine.level.read(actor, source::PITCH)) / 64.0 * doppler);
+    channel.set_pitch(f32::from(engine.level.read(actor, source::PITCH)) / NORMAL_PITCH * doppler);
     channel
 }

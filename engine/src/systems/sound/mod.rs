@@ -1,4 +1,5 @@
-//! Which sounds and music are playing. Script can see this, so it is the same with or without a device.
+//! Decides which sounds and music are playing. Script can see the result, so it is the same with or without a sound
+//! device. Nothing here runs script. See docs/sound.md.
 
 mod ambient;
 mod music;
@@ -14,7 +15,11 @@ use crate::engine::Engine;
 use crate::level::variables::listener;
 use crate::state::{Clip, SoundSettings};
 
-/// The end of a tick, paused or not, after the camera has been aimed. `seconds` are real ones.
+/// The `SoundPitch` or `TransientSoundPitch` at which retail plays a sound as it was recorded.
+pub(crate) const NORMAL_PITCH: f32 = 64.0;
+
+/// Advances voices, ambient sounds and music by real `seconds`. It runs at the end of every tick, paused or not,
+/// after the camera has been aimed.
 pub(crate) fn update_sound(engine: &mut Engine, seconds: f32) {
     read_sound_settings(engine);
     voices::advance_voices(engine, seconds);
@@ -22,6 +27,7 @@ pub(crate) fn update_sound(engine: &mut Engine, seconds: f32) {
     music::update_music(engine, seconds);
 }
 
+/// Reads the audio settings again if the ini has changed.
 pub(crate) fn read_sound_settings(engine: &mut Engine) {
     let ini = engine.level.vm.settings("System");
     if engine.sound.settings.revision != Some(ini.revision()) {
@@ -29,14 +35,15 @@ pub(crate) fn read_sound_settings(engine: &mut Engine) {
     }
 }
 
-/// `None` for None, and for what cannot be read, which is reported.
+/// Loads a `Sound` or `Music` object, once. Returns `None` for None, and for an object that cannot be read, which
+/// is reported.
 pub(crate) fn load_clip(engine: &mut Engine, object: Obj) -> Option<Rc<Clip>> {
     if let Some(known) = engine.sound.clips.get(&object) {
         return known.clone();
     }
     let clip = engine.level.vm.asset(object).and_then(|asset| {
         let recording = Recording::load(&asset).map_err(|error| engine.level.vm.report(&error)).ok()?;
-        // Told here as well as by the mixer, since script times speech by it with no device too.
+        // The mixer reports this too, but it may not be running, and script times speech by the sound's length.
         if recording.is_of_unknown_format() {
             let cause = "it is neither a WAV of 8 or 16 bits nor MPEG layer I or II";
             engine.level.notice(format!("the sound {} cannot be decoded: {cause}", asset.path()));
@@ -47,7 +54,7 @@ pub(crate) fn load_clip(engine: &mut Engine, object: Obj) -> Option<Rc<Clip>> {
     engine.sound.clips.entry(object).or_insert(clip).clone()
 }
 
-/// The player's `ViewTarget`, or else the player.
+/// The actor that hears sounds: the player's `ViewTarget`, or else the player's pawn.
 pub(crate) fn hearer(engine: &Engine) -> Option<Obj> {
     let pawn = engine.player.pawn;
     [engine.level.read(pawn, listener::VIEW_TARGET), pawn]

@@ -1,4 +1,4 @@
-//! The channels: who gets one, for how long, and how it sounds from the camera.
+//! Voices: which sound gets one of the few channels, and how long it keeps it.
 
 use wandwork_script::Obj;
 use wandwork_world::sound::Voice;
@@ -8,32 +8,37 @@ use crate::engine::Engine;
 use crate::level::LifeState;
 use crate::state::{Channel, Playing, SLOT_NONE};
 
-/// Gives a sound its actor's channel for that slot, or a free one, or that of a fainter sound.
+/// Starts a sound. It takes the channel of its actor's voice in the same slot, or else a free channel, or else the
+/// channel of the faintest voice. If it is fainter than all of those, it is dropped.
 pub(crate) fn start_voice(engine: &mut Engine, actor: Obj, sound: Obj, mut channel: Channel) {
     let Some(clip) = load_clip(engine, sound).filter(|clip| clip.seconds > 0.0) else { return };
     let actor =
         if engine.level.actors.record(actor).life_state == LifeState::Gone { Obj::NONE } else { actor };
-    let (ear, all) = (engine.level.camera().location, &mut engine.sound);
-    if let Some(old) =
-        all.in_slot(actor, channel.slot).filter(|_| channel.slot != SLOT_NONE && !actor.is_none())
+    let ear = engine.level.camera().location;
+    let state = &mut engine.sound;
+    if channel.slot != SLOT_NONE
+        && !actor.is_none()
+        && let Some(old) = state.in_slot(actor, channel.slot)
     {
-        let replaced = all.voices[old].channel;
+        let replaced = state.voices[old].channel;
+        // A voice that replaces one younger than `Latency` waits, so that a sound restarted every tick does not buzz.
         channel.is_held_back = replaced.is_held_back && !replaced.has_started
-            || replaced.has_started && replaced.age < all.settings.latency;
-        all.end(old);
-    } else if all.voices.len() >= all.settings.channels {
-        let claims = all.voices.iter().map(|voice| voice.channel.loudness(ear)).enumerate();
+            || replaced.has_started && replaced.age < state.settings.latency;
+        state.end(old);
+    } else if state.voices.len() >= state.settings.channels {
+        let claims = state.voices.iter().map(|voice| voice.channel.loudness(ear)).enumerate();
         let Some((faintest, least)) = claims.min_by(|a, b| a.1.total_cmp(&b.1)) else { return };
         // Two ambient sounds that are equally loud would take the channel from each other every tick.
         if channel.loudness(ear) < least || channel.is_ambient && channel.loudness(ear) == least {
             return;
         }
-        all.end(faintest);
+        state.end(faintest);
     }
-    channel.id = all.new_id();
-    all.voices.push(Playing { actor, sound, clip, channel });
+    channel.id = state.new_id();
+    state.voices.push(Playing { actor, sound, clip, channel });
 }
 
+/// Moves each voice to its actor, advances it by real `seconds`, and ends the voices that have played out.
 pub(super) fn advance_voices(engine: &mut Engine, seconds: f32) {
     engine.sound.ended.retain_mut(|(voice, since)| {
         voice.channel.age += seconds;
@@ -44,7 +49,10 @@ pub(super) fn advance_voices(engine: &mut Engine, seconds: f32) {
         let actor = engine.sound.voices[index].actor;
         let location = (!actor.is_none()).then(|| engine.level.location(actor));
         let voice = &mut engine.sound.voices[index];
-        location.into_iter().for_each(|location| voice.channel.place(location));
+        if let Some(location) = location {
+            voice.channel.place(location);
+        }
+        // A voice that was started in this tick has not played for any of it.
         if std::mem::replace(&mut voice.channel.has_started, true) {
             voice.channel.age += seconds;
             voice.channel.position += f64::from(seconds * voice.channel.pitch);

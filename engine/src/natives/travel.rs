@@ -1,4 +1,4 @@
-//! The level's URL, and travel.
+//! The natives that read the level's URL or travel to another level.
 
 use wandwork_script::{Native, Obj, Str, native};
 
@@ -14,15 +14,17 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("LevelInfo", "GetLocalURL", |engine: &mut Engine, _: Obj| engine.level.vm.string(&engine.level.map.url.to_string())),
     native!("Actor", "GetURLMap", |engine: &mut Engine, _: Obj| engine.level.vm.string(&engine.level.map.url.map)),
     native!("PlayerPawn", "UpdateURL", update_url),
-    native!("PlayerPawn", "GetDefaultURL", default_url),
+    native!("PlayerPawn", "GetDefaultURL", get_default_url),
 ];
 
+/// Raises `PreClientTravel`, and asks for the change of level, which happens between ticks.
 fn client_travel(engine: &mut Engine, this: Obj, url: Str, is_relative: bool, keeps_items: bool) {
     let url = engine.level.vm.text(url);
     engine.call_event(this, events::PRE_CLIENT_TRAVEL, ());
     persistence::queue_travel(engine, &url, is_relative, keeps_items);
 }
 
+/// Sets an option of the level's URL. With `is_default`, the user's ini keeps it for later games too.
 fn update_url(engine: &mut Engine, _: Obj, key: Str, value: Str, is_default: bool) {
     let [key, value] = [key, value].map(|text| engine.level.vm.text(text));
     engine.level.map.url.set(&key, &value);
@@ -31,7 +33,7 @@ fn update_url(engine: &mut Engine, _: Obj, key: Str, value: Str, is_default: boo
     }
 }
 
-fn default_url(engine: &mut Engine, _: Obj, key: Str) -> Str {
+fn get_default_url(engine: &mut Engine, _: Obj, key: Str) -> Str {
     let key = engine.level.vm.text(key);
     let value = engine.level.vm.settings("User").get("DefaultPlayer", &key).unwrap_or_default().to_owned();
     engine.level.vm.string(&value)

@@ -1,14 +1,12 @@
-//! Traces, boxes and warps. Script passes a trace's end before its start.
+//! `Actor`'s traces and bounding boxes. Script passes a trace's end before its start.
 
-use glam::{Mat3, Vec3};
-use wandwork_package::Rotator;
+use glam::Vec3;
 use wandwork_script::{Native, Obj, Out, native, property_text};
 use wandwork_world::stored::{PolyFlags, TEXTURE_FLAGS};
 
 use crate::components::{Collision, Display};
 use crate::engine::Engine;
-use crate::level::variables::warp_zone;
-use crate::level::{Layers, LevelState, Sweep};
+use crate::level::{Layers, Sweep};
 use crate::systems::decals;
 
 #[rustfmt::skip]
@@ -16,12 +14,16 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("Actor", "Trace", trace),
     native!("Actor", "FastTrace", fast_trace),
     native!("Actor", "TraceTexture", trace_texture),
-    native!("Actor", "GetWorldCollisionBox", world_collision_box),
-    native!("Actor", "GetRenderExtent", render_extent),
-    native!("WarpZoneInfo", "Warp", |engine: &mut Engine, this: Obj, a: Out<Vec3>, b: Out<Vec3>, c: Out<Rotator>| warp(&engine.level, this, (a, b, c), true)),
-    native!("WarpZoneInfo", "UnWarp", |engine: &mut Engine, this: Obj, a: Out<Vec3>, b: Out<Vec3>, c: Out<Rotator>| warp(&engine.level, this, (a, b, c), false)),
+    native!("Actor", "GetWorldCollisionBox", get_world_collision_box),
+    native!("Actor", "GetRenderExtent", get_render_extent),
 ];
 
+/// How far from a hit `TraceTexture` looks for its surface, in units. It is our choice, and covers the trace's
+/// back-off.
+const SURFACE_TOLERANCE: f32 = 1.0;
+
+/// Returns the first actor hit, which is the `LevelInfo` for the world. With no hit, it returns None and zeroes the
+/// outputs.
 #[allow(clippy::too_many_arguments, reason = "they are the script function's")]
 fn trace(
     engine: &mut Engine,
@@ -42,10 +44,12 @@ fn trace(
     hit.map_or(Obj::NONE, |hit| hit.actor)
 }
 
+/// Whether neither the world nor a mover is in the way.
 fn fast_trace(engine: &mut Engine, this: Obj, end: Vec3, start: Option<Vec3>) -> bool {
     engine.level.is_in_sight(start.unwrap_or_else(|| engine.level.location(this)), end, [this; 2])
 }
 
+/// Returns the texture that a line hits. `flags` gets the surface's flags together with the texture's own.
 fn trace_texture(
     engine: &mut Engine,
     this: Obj,
@@ -56,49 +60,36 @@ fn trace_texture(
 ) -> Obj {
     let line = Sweep::line(start, end);
     let hit = engine.level.first_hit(this, line, Layers::SCENERY);
-    let surface = hit.and_then(|hit| engine.level.surface_under(&hit, line.at(hit.time), 1.0));
-    let covering = hit
+    let surface = hit.and_then(|hit| engine.level.surface_under(&hit, line.at(hit.time), SURFACE_TOLERANCE));
+    let decal_texture = hit
         .filter(|_| with_decals)
         .and_then(|hit| decals::decal_texture_at(&engine.level, line.at(hit.time)));
     // A mover's model may come from another package than the map.
     let model = hit.and_then(|hit| engine.level.vm.asset(engine.level.get::<Display>(hit.actor).brush));
     let package = model.map_or_else(|| engine.level.map.package.clone(), |model| model.package().clone());
-    let texture = covering
+    let texture = decal_texture
         .or_else(|| surface.map(|surface| engine.level.vm.object_at(&package, surface.texture)))
         .unwrap_or_default();
-    let mut all = surface.map_or(PolyFlags::empty(), |surface| surface.flags).bits();
+    let mut bits = surface.map_or(PolyFlags::empty(), |surface| surface.flags).bits();
     for (bit, name) in TEXTURE_FLAGS.into_iter().enumerate() {
-        all |= u32::from(property_text(engine, texture, name).as_deref() == Some("True")) << bit;
+        bits |= u32::from(property_text(engine, texture, name).as_deref() == Some("True")) << bit;
     }
-    flags.set(all);
+    flags.set(bits);
     texture
 }
 
-/// A `BoundingBox`: two corners, and whether they are valid.
-fn world_collision_box(engine: &mut Engine, this: Obj, is_visual: bool) -> ([Vec3; 2], bool) {
+/// Returns script's `BoundingBox`: two corners, and whether they are valid.
+fn get_world_collision_box(engine: &mut Engine, this: Obj, is_visual: bool) -> ([Vec3; 2], bool) {
     let bounds = if is_visual { engine.level.visual_box(this) } else { engine.level.shape(this).bounds() };
     ([bounds.min(), bounds.max()], true)
 }
 
-fn render_extent(engine: &mut Engine, this: Obj) -> Vec3 {
+/// The size of the actor's mesh, or else of its collision cylinder.
+fn get_render_extent(engine: &mut Engine, this: Obj) -> Vec3 {
     let facts = engine.level.mesh_of(this);
     // A skeletal mesh answers in its own unscaled units.
     let unscaled = facts.mesh.as_ref().filter(|_| !facts.bones.is_empty()).map(|mesh| mesh.bounds());
     unscaled
         .or(facts.bounds)
         .map_or_else(|| 2.0 * engine.level.extent(this), |bounds| bounds.max - bounds.min)
-}
-
-/// Between a warp zone's own space and the one that both ends of a warp share.
-fn warp(
-    level: &LevelState,
-    this: Obj,
-    (location, velocity, rotation): (Out<Vec3>, Out<Vec3>, Out<Rotator>),
-    is_arriving: bool,
-) {
-    let [origin, x, y, z] = level.read(this, warp_zone::COORDS);
-    let axes = if is_arriving { Mat3::from_cols(x, y, z) } else { Mat3::from_cols(x, y, z).transpose() };
-    location.set(if is_arriving { axes * location.get() + origin } else { axes * (location.get() - origin) });
-    velocity.set(axes * velocity.get());
-    rotation.set(Rotator::from_axes(axes * rotation.get().axes()));
 }
