@@ -1,11 +1,14 @@
 //! The one owner of a game's state, and the one way to raise an event in script.
 
+use std::cell::RefCell;
+
 use wandwork_script::{Arguments, Event, MessageKind, Obj, Reply, Value, Vm, call};
 
 use crate::level::events::{self, EventId};
 use crate::level::{LevelState, LifeState, Map};
 use crate::state::{
-    Arena, CanvasState, EntryLevel, Player, Playthrough, Session, Sound, TravelInventory, TravelState,
+    Arena, CanvasState, EntryLevel, Player, Playthrough, RenderCache, Session, Sound, TravelInventory,
+    TravelState,
 };
 
 /// Script can spawn, destroy or move any actor from inside any event. So nothing here is borrowed
@@ -25,6 +28,8 @@ pub(crate) struct Engine {
     pub(crate) entry: EntryLevel,
     pub(crate) playthrough: Playthrough,
     pub(crate) session: Session,
+    /// The only state that making a frame changes. Nothing in the simulation reads it.
+    pub(crate) render_cache: RefCell<RenderCache>,
 }
 
 impl Engine {
@@ -40,6 +45,7 @@ impl Engine {
             entry: EntryLevel::default(),
             playthrough: Playthrough::default(),
             session: Session::default(),
+            render_cache: RefCell::default(),
         })
     }
 

@@ -44,6 +44,7 @@ mod options;
 mod persistence;
 mod profiler;
 mod replay;
+mod scenery;
 mod scheduler;
 mod state;
 mod systems;

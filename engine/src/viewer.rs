@@ -12,6 +12,7 @@ use crate::extract::{self, Emitters};
 use crate::level::variables::{warp_zone, zone};
 use crate::level::{ActorSet, LevelState, StoredLevel, Url};
 use crate::persistence::{self, find_map, read_map};
+use crate::scenery;
 use crate::systems::{camera, effects, particles, render_events};
 
 /// A map as it is stored. Its lights, textures and particles move, and nothing else does.
@@ -35,7 +36,7 @@ impl Viewer {
         engine.level.insert_loaded(&actors);
         persistence::forget_the_editor(&mut engine);
         link_zones(&mut engine.level);
-        extract::build_scene(&mut engine.level);
+        scenery::build_scene(&mut engine.level);
         Ok(Self(engine))
     }
 
@@ -68,17 +69,18 @@ impl Viewer {
     }
 
     /// What to draw after the last tick.
-    pub fn frame(&mut self) -> Frame {
-        extract::frame(&mut self.0)
+    pub fn frame(&self) -> Frame {
+        extract::frame(&self.0, &mut self.0.render_cache.borrow_mut())
     }
 
     /// The particles to draw with the [`frame`](Self::frame), `alpha` of the way through the last tick.
-    pub fn particles(&mut self, alpha: f32) -> impl EmitterSource {
-        Emitters { engine: &mut self.0, alpha }
+    pub fn particles(&self, alpha: f32) -> impl EmitterSource {
+        Emitters { engine: &self.0, alpha }
     }
 
     /// Removes and returns what the engine has said.
     pub fn take_messages(&mut self) -> Vec<Message> {
+        self.0.level.notice_all(self.0.render_cache.get_mut().take_problems());
         self.0.level.vm.diagnostics.take()
     }
 }

@@ -11,9 +11,16 @@ use crate::scene::{Problem, Texture};
 /// The assets that actors have used. A renderer uploads each `Arc` once, so keep one library for a level or a game.
 #[derive(Debug, Default)]
 pub struct Library {
-    meshes: HashMap<Asset, Result<Arc<Mesh>, Error>>,
+    meshes: HashMap<Asset, Loaded<Result<Arc<Mesh>, Error>>>,
     animations: HashMap<Asset, Result<Arc<Animation>, Error>>,
-    textures: HashMap<Asset, Arc<Texture>>,
+    textures: HashMap<Asset, Loaded<Arc<Texture>>>,
+    problems: Vec<Problem>,
+}
+
+/// An asset, with the problems that loading it met.
+#[derive(Debug)]
+struct Loaded<T> {
+    asset: T,
     problems: Vec<Problem>,
 }
 
@@ -22,10 +29,14 @@ impl Library {
     /// absent or bad: see [`Library::take_problems`].
     pub fn mesh(&mut self, install: &Install, asset: &Asset) -> Result<Arc<Mesh>, Error> {
         if let Some(known) = self.meshes.get(asset) {
-            return known.clone();
+            self.problems.extend_from_slice(&known.problems);
+            return known.asset.clone();
         }
+        let first_problem = self.problems.len();
         let mesh = Mesh::load(self, install, asset).map(Arc::new);
-        self.meshes.entry(asset.clone()).or_insert(mesh).clone()
+        let problems = self.problems[first_problem..].to_vec();
+        self.meshes.insert(asset.clone(), Loaded { asset: mesh.clone(), problems });
+        mesh
     }
 
     /// Loads a skeletal animation.
@@ -35,13 +46,26 @@ impl Library {
 
     /// Loads a texture, or a placeholder if the texture is bad.
     pub fn texture(&mut self, install: &Install, asset: &Asset) -> Arc<Texture> {
-        let load = || Arc::new(Texture::load(install, asset.path(), Ok(asset.clone()), &mut self.problems));
-        self.textures.entry(asset.clone()).or_insert_with(load).clone()
+        let known = self.textures.entry(asset.clone()).or_insert_with(|| {
+            let mut problems = Vec::new();
+            let texture = Texture::load(install, asset.path(), Ok(asset.clone()), &mut problems);
+            Loaded { asset: Arc::new(texture), problems }
+        });
+        self.problems.extend_from_slice(&known.problems);
+        known.asset.clone()
     }
 
-    /// Removes and returns what has been left out or replaced by a placeholder since the last call.
+    /// Removes and returns what is left out or replaced by a placeholder in the assets that have been asked for
+    /// since the last call. An asset that was already loaded counts too, so users of a shared library do not hide
+    /// problems from each other.
     pub fn take_problems(&mut self) -> Vec<Problem> {
-        std::mem::take(&mut self.problems)
+        let mut distinct = Vec::new();
+        for problem in self.problems.drain(..) {
+            if !distinct.contains(&problem) {
+                distinct.push(problem);
+            }
+        }
+        distinct
     }
 
     pub(crate) fn linked_texture(

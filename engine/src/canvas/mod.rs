@@ -14,7 +14,8 @@ pub(crate) use self::made::{follow_recipe, make_asset};
 pub use self::screen::Cursor;
 pub(crate) use self::screen::{
     RESOLUTIONS, advance_fade_in, begin_fade_in, canvas_size, colour_depth, display_settings, move_pointer,
-    place_pointer, remove_pointer, resize_screen, resolution, selected_cursor, set_resolution, shows_pointer,
+    peek_display_settings, place_pointer, remove_pointer, resize_screen, resolution, selected_cursor,
+    set_resolution, shows_pointer,
 };
 pub(crate) use self::text::{draw_clipped, draw_wrapped, measure_line, measure_wrapped};
 use crate::level::LevelState;

@@ -8,7 +8,7 @@ use crate::engine::Engine;
 use crate::ini;
 use crate::level::variables::{console, viewport};
 use crate::level::{LevelState, events};
-use crate::state::{AUTHORED, DisplaySettings};
+use crate::state::{AUTHORED, DisplaySettings, Screen};
 
 /// The modes that HP1's option page knows. A mode sets the canvas's size in pixels, and not the window's.
 pub(crate) const RESOLUTIONS: &str = "640x480 800x600 1024x768";
@@ -38,28 +38,47 @@ pub enum Cursor {
     Wait,
 }
 
+/// A value of the game's own ini, which must have been read already.
+fn known_setting<'a>(level: &'a LevelState, section: &str, key: &str) -> Option<&'a str> {
+    Some(level.vm.known_settings("System")?.get(section, key)?.trim())
+}
+
+fn known_display_section(level: &LevelState) -> &str {
+    known_setting(level, "Engine.Engine", "ViewportManager").unwrap_or("WinDrv.WindowsClient")
+}
+
 fn display_section(level: &mut LevelState) -> String {
-    level.setting("Engine.Engine", "ViewportManager").unwrap_or_else(|| "WinDrv.WindowsClient".to_owned())
+    level.vm.settings("System");
+    known_display_section(level).to_owned()
 }
 
 /// The ini's display settings, which are read again only after a setting has changed.
 pub(crate) fn display_settings(engine: &mut Engine) -> DisplaySettings {
-    let revision = engine.level.vm.setting_changes().1;
-    if let Some(known) = engine.canvas.screen.settings.filter(|known| known.revision == revision) {
+    if engine.canvas.screen.settings.is_none() {
+        engine.level.vm.settings("System");
+    }
+    let settings = peek_display_settings(&engine.level, &engine.canvas.screen);
+    *engine.canvas.screen.settings.insert(settings)
+}
+
+/// The display settings, for a frame. The ini must have been read already, and the result is not kept.
+pub(crate) fn peek_display_settings(level: &LevelState, screen: &Screen) -> DisplaySettings {
+    let revision = level.vm.setting_changes().1;
+    if let Some(known) = screen.settings.filter(|known| known.revision == revision) {
         return known;
     }
-    let section = display_section(&mut engine.level);
+    let section = known_display_section(level);
     let [width, height, brightness, flashes, decals] =
         ["WindowedViewportX", "WindowedViewportY", "Brightness", "ScreenFlashes", "Decals"]
-            .map(|key| engine.level.setting(&section, key));
-    let brightness = brightness.map(|text| leading_float(&text)).filter(|value| value.is_finite());
-    *engine.canvas.screen.settings.insert(DisplaySettings {
+            .map(|key| known_setting(level, section, key));
+    let brightness = brightness.map(leading_float).filter(|value| value.is_finite());
+    DisplaySettings {
         revision,
-        mode: width.zip(height).and_then(|(width, height)| mode(&width, &height)).unwrap_or(AUTHORED),
+        mode: width.zip(height).and_then(|(width, height)| mode(width, height)).unwrap_or(AUTHORED),
         brightness: brightness.map_or(Frame::default().brightness, |value| value.clamp(MIN_BRIGHTNESS, 1.0)),
-        has_flashes: ini::is_on(flashes.as_deref()),
-        has_decals: ini::is_on(decals.as_deref()),
-    })
+        has_flashes: ini::is_on(flashes),
+        has_decals: ini::is_on(decals),
+    }
 }
 
 pub(crate) fn resolution(engine: &mut Engine) -> String {

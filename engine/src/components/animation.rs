@@ -40,10 +40,6 @@ pub(crate) struct Posing {
     pub(crate) parts: SmallVec<[Part; 2]>,
 }
 
-/// A weapon's pose in its holder's hand, where it has another mesh.
-#[derive(Default)]
-pub(crate) struct Held(pub(crate) Posing);
-
 #[derive(Clone, Copy, Default)]
 pub(crate) struct RootMotion {
     /// The `AnimFrame` up to which the actor has been moved.

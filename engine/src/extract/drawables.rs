@@ -1,88 +1,105 @@
-//! Describing actors to the renderer: meshes, the weapons that they hold, sprites and decals.
+//! Describes actors to the renderer: meshes, the weapons that they hold, sprites and decals.
 
 use wandwork_script::Obj;
 use wandwork_world::stored::PolyFlags;
 use wandwork_world::{Decal as DrawnDecal, Frame, MeshInstance, MeshLook, Sprite, Style};
 
+use super::poses;
 use crate::components::{Collision, Decal, Display, Kind, LifeSpan, Light, Region};
 use crate::engine::Engine;
-use crate::level::variables::{actor, decal, inventory, pawn, zone};
+use crate::level::variables::{actor, decal, pawn, zone};
 use crate::level::{ActorSet, LevelState};
-use crate::systems::poses::{self, Posed};
+use crate::state::{DrawnAssets, RenderCache};
+use crate::systems::poses::Posed;
 use crate::systems::{camera, decals};
 
-/// `Engine`'s icons for the editor are named so. Many actors have one, and are not hidden.
+/// The editor's icons in the `Engine` package have this prefix. Many actors that are not hidden have one as their
+/// texture, so a sprite with such a name is not drawn.
 const ICON_PREFIX: &str = "s_";
-/// Tells a held weapon's id from that of the same weapon lying about.
-const HELD: u32 = 1 << 31;
-/// The share of its height by which `bTwoSidedBias` brings a face forward.
+/// This bit tells a held weapon's id from the id of the same weapon lying in the level.
+const HELD_ID_BIT: u32 = 1 << 31;
+/// The share of `CollisionHeight` by which HP1's `bTwoSidedBias` brings a two-sided face forward in the sort.
 const TWO_SIDED_BIAS: f32 = 0.3;
+/// An actor's variables are prefetched this many actors before they are read.
+const PREFETCH_DISTANCE: usize = 2;
 
-pub(super) fn add_drawables(engine: &mut Engine, frame: &mut Frame) {
-    let drawables = engine.level.actors.members(ActorSet::Drawables);
+/// Adds the meshes, sprites and decals that the viewer may see.
+pub(super) fn add_drawables(engine: &Engine, cache: &mut RenderCache, frame: &mut Frame) {
+    let level = &engine.level;
+    let drawables = level.actors.members(ActorSet::Drawables);
+    let fetch_components = level.actors.fetcher_for_drawing();
     frame.meshes.reserve(drawables.len());
     for (index, &actor) in drawables.iter().enumerate() {
-        drawables.get(index + 2).inspect(|&&later| engine.level.vm.prefetch(later));
-        engine.level.actors.fetch_for_drawing(actor);
-        if !camera::is_shown(engine, actor) || !engine.level.is_zone_seen(actor) {
+        if let Some(&later) = drawables.get(index + PREFETCH_DISTANCE) {
+            level.vm.prefetch(later);
+        }
+        fetch_components(actor);
+        if !camera::is_shown(engine, actor) || !level.is_zone_seen(actor) {
             continue;
         }
-        if engine.level.get::<Display>(actor).draw_type == Display::MESH {
-            add_mesh(&mut engine.level, actor, &mut frame.meshes);
+        if level.get::<Display>(actor).draw_type == Display::MESH {
+            add_mesh(level, cache, actor, &mut frame.meshes);
         } else {
-            frame.sprites.extend(sprite(&mut engine.level, actor));
+            frame.sprites.extend(sprite(level, &mut cache.assets, actor));
         }
     }
-    add_viewer(engine, &mut frame.meshes);
-    frame.decals = engine
-        .level
-        .actors
-        .members(ActorSet::Decals)
-        .into_iter()
-        .filter_map(|decal| drawn_decal(&mut engine.level, decal))
-        .collect();
-}
-
-/// One who looks out of their own eyes is still seen in mirrors.
-fn add_viewer(engine: &mut Engine, meshes: &mut Vec<MeshInstance>) {
-    let (viewer, first) = (engine.level.viewer(), meshes.len());
-    let is_mesh = engine.level.actors.is_listed(viewer, ActorSet::Drawables)
-        && engine.level.get::<Display>(viewer).draw_type == Display::MESH;
-    if engine.level.drawing.shows_viewer
-        && is_mesh
-        && !engine.level.read(engine.player.pawn, pawn::HAS_BEHIND_VIEW)
-    {
-        add_mesh(&mut engine.level, viewer, meshes);
-        meshes[first..].iter_mut().for_each(|mesh| mesh.look.hides_from_main_view = true);
+    add_viewer(level, cache, engine.player.pawn, &mut frame.meshes);
+    for decal in level.actors.listed(ActorSet::Decals) {
+        frame.decals.extend(drawn_decal(level, &mut cache.assets, decal));
     }
 }
 
-/// Adds an actor's mesh, even a hidden one, and a pawn's weapon.
-pub(crate) fn add_mesh(level: &mut LevelState, actor: Obj, meshes: &mut Vec<MeshInstance>) -> Option<()> {
-    let posed = poses::drawn_pose(level, actor)?;
-    let weapon = if level.is(actor, Kind::PAWN) { level.read(actor, pawn::WEAPON) } else { Obj::NONE };
-    let grip = is_held_in_sight(level, weapon).then(|| posed.mesh.weapon_frame(&posed.pose, &posed.to_world));
-    meshes.push(mesh_instance(level, actor, actor, posed)?);
-    let (mesh, scale) = (level.read(weapon, inventory::HELD_MESH), level.read(weapon, inventory::HELD_SCALE));
-    let held = poses::held_pose(level, weapon, mesh, grip??, scale)?;
-    meshes.push(MeshInstance {
-        id: weapon.index() as u32 | HELD,
-        ..mesh_instance(level, weapon, actor, held)?
-    });
-    Some(())
+/// Adds the viewer's own mesh in a first-person view, where it is seen only in mirrors and through warps.
+fn add_viewer(level: &LevelState, cache: &mut RenderCache, pawn: Obj, meshes: &mut Vec<MeshInstance>) {
+    let viewer = level.viewer();
+    let is_mesh = level.actors.is_listed(viewer, ActorSet::Drawables)
+        && level.get::<Display>(viewer).draw_type == Display::MESH;
+    if level.drawing.shows_viewer && is_mesh && !level.read(pawn, pawn::HAS_BEHIND_VIEW) {
+        let first = meshes.len();
+        add_mesh(level, cache, viewer, meshes);
+        for mesh in &mut meshes[first..] {
+            mesh.look.hides_from_main_view = true;
+        }
+    }
 }
 
-/// Unreal Tournament hides whatever is carried, and draws a weapon all the same.
-fn is_held_in_sight(level: &LevelState, weapon: Obj) -> bool {
+/// Adds an actor's mesh, even if the actor is hidden, and then the weapon that it holds if it is a pawn.
+pub(crate) fn add_mesh(
+    level: &LevelState,
+    cache: &mut RenderCache,
+    actor: Obj,
+    meshes: &mut Vec<MeshInstance>,
+) {
+    let Some(posed) = poses::own_pose(level, cache, actor) else { return };
+    let weapon = if level.is(actor, Kind::PAWN) { level.read(actor, pawn::WEAPON) } else { Obj::NONE };
+    let grip = if is_weapon_drawn(level, weapon) {
+        posed.mesh.weapon_frame(&posed.pose, &posed.to_world)
+    } else {
+        None
+    };
+    let Some(instance) = mesh_instance(level, &mut cache.assets, actor, actor, posed) else { return };
+    meshes.push(instance);
+    if let Some(grip) = grip
+        && let Some(held) = poses::held_pose(level, cache, weapon, grip)
+        && let Some(instance) = mesh_instance(level, &mut cache.assets, weapon, actor, held)
+    {
+        meshes.push(MeshInstance { id: instance.id | HELD_ID_BIT, ..instance });
+    }
+}
+
+/// Whether a pawn's weapon is drawn in its hand. `bHidden` counts only in HP1, which is known by its `WeaponLoc`:
+/// Unreal Tournament hides every carried item and draws the weapon all the same.
+fn is_weapon_drawn(level: &LevelState, weapon: Obj) -> bool {
     let heeds_hiding = pawn::WEAPON_LOCATION(&level.variables).exists();
     level.is_alive(weapon)
         && level.is(weapon, Kind::INVENTORY)
         && !(heeds_hiding && level.get::<Display>(weapon).hidden)
 }
 
-/// It is lit where its bearer stands.
+/// Describes a posed mesh with the look of `actor`, lit where `bearer` stands. `STY_None` gives `None`.
 fn mesh_instance(
-    level: &mut LevelState,
+    level: &LevelState,
+    assets: &mut DrawnAssets,
     actor: Obj,
     bearer: Obj,
     Posed { mesh, pose, to_world }: Posed,
@@ -96,25 +113,28 @@ fn mesh_instance(
     ];
     let environments =
         [(actor, actor::TEXTURE), (zone, zone::ENVIRONMENT_MAP), (level.map.info, zone::ENVIRONMENT_MAP)];
-    let (usual, skins) = (MeshLook::default(), level.read(actor, actor::MULTI_SKINS));
+    let (defaults, skins) = (MeshLook::default(), level.read(actor, actor::MULTI_SKINS));
     let has_skins = skins.iter().any(|skin| !skin.is_none());
-    let multi_skins = if has_skins { skins.map(|skin| level.texture(skin)) } else { Default::default() };
+    let multi_skins =
+        if has_skins { skins.map(|skin| assets.texture(level, skin)) } else { Default::default() };
     let look = MeshLook {
-        skin: level.texture(level.read(actor, actor::SKIN)),
+        skin: assets.texture(level, level.read(actor, actor::SKIN)),
         multi_skins,
-        environment: environments.into_iter().find_map(|(owner, map)| level.texture(level.read(owner, map))),
+        environment: environments
+            .into_iter()
+            .find_map(|(owner, map)| assets.texture(level, level.read(owner, map))),
         style: Style::from_byte(level.read(actor, actor::STYLE))?,
         flags: flags.into_iter().filter_map(|(flag, is_set)| is_set.then_some(flag)).collect(),
-        opacity: level.read_or(actor, actor::OPACITY, usual.opacity),
+        opacity: level.read_or(actor, actor::OPACITY, defaults.opacity),
         scale_glow: level.read(actor, actor::SCALE_GLOW),
         ambient_glow: level.read(actor, actor::AMBIENT_GLOW),
-        fatness: level.read_or(actor, actor::FATNESS, usual.fatness),
+        fatness: level.read_or(actor, actor::FATNESS, defaults.fatness),
         specular_glow: level.read(actor, actor::SPECULAR_GLOW),
-        specular_width: level.read_or(actor, actor::SPECULAR_WIDTH, usual.specular_width),
+        specular_width: level.read_or(actor, actor::SPECULAR_WIDTH, defaults.specular_width),
         two_sided_bias: f32::from(level.read(actor, actor::HAS_TWO_SIDED_BIAS))
             * TWO_SIDED_BIAS
             * level.get::<Collision>(actor).height,
-        ..usual
+        ..defaults
     };
     Some(MeshInstance {
         id: actor.index() as u32,
@@ -126,15 +146,15 @@ fn mesh_instance(
     })
 }
 
-fn sprite(level: &mut LevelState, actor: Obj) -> Option<Sprite> {
+fn sprite(level: &LevelState, assets: &mut DrawnAssets, actor: Obj) -> Option<Sprite> {
     let (display, picture) = (level.get::<Display>(actor), level.read(actor, actor::TEXTURE));
-    let is_icon = level.vm.asset(picture).and_then(|asset| {
-        asset.name().get(..ICON_PREFIX.len()).map(|start| start.eq_ignore_ascii_case(ICON_PREFIX))
+    let is_icon = level.vm.asset(picture).is_some_and(|asset| {
+        asset.name().get(..ICON_PREFIX.len()).is_some_and(|start| start.eq_ignore_ascii_case(ICON_PREFIX))
     });
-    if is_icon == Some(true) {
+    if is_icon {
         return None;
     }
-    let mut texture = level.texture(picture)?;
+    let mut texture = assets.texture(level, picture)?;
     if display.draw_type == Display::SPRITE_ONCE {
         let spent = 1.0 - level.get::<LifeSpan>(actor).0 / level.class_default::<LifeSpan>(actor).0;
         texture = texture.frame_at(spent).clone();
@@ -150,12 +170,12 @@ fn sprite(level: &mut LevelState, actor: Obj) -> Option<Sprite> {
     })
 }
 
-fn drawn_decal(level: &mut LevelState, decal: Obj) -> Option<DrawnDecal> {
+fn drawn_decal(level: &LevelState, assets: &mut DrawnAssets, decal: Obj) -> Option<DrawnDecal> {
     let Decal { location, normal, direction, size } = decals::decal_of(level, decal);
     let glow = f32::from(level.read(decal, actor::AMBIENT_GLOW)) / 256.0;
     Some(DrawnDecal {
         id: decal.index() as u32,
-        texture: level.texture(level.read(decal, actor::TEXTURE))?,
+        texture: assets.texture(level, level.read(decal, actor::TEXTURE))?,
         location,
         normal,
         direction,

@@ -1,68 +1,50 @@
-//! Describing lights to the renderer, with their fog and their coronas. Script can see nothing of this.
+//! Describes lights to the renderer, with their fog and their coronas.
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
 use wandwork_package::ObjectRef;
 use wandwork_script::Obj;
 use wandwork_world::scene::{self, Hsv};
 use wandwork_world::{Corona, Frame};
 
-use super::scene::in_map;
 use crate::components::{Display, LifeSpan, Light, TickFlags};
-use crate::engine::Engine;
 use crate::level::variables::{actor, glow};
-use crate::level::{ActorSet, Layers, LevelState, Lights, Sweep};
+use crate::level::{ActorSet, Layers, LevelState, Sweep};
+use crate::state::{Coronas, DrawnAssets, RenderCache};
 
-const PALETTE_LIGHTS: [u8; 2] = [8, 9];
-const MOST_CORONAS: usize = 32;
-/// Each second every corona fades by the first, and one in sight gains the second.
-const CORONA_RATES: (f32, f32) = (3.0, 6.0);
+/// `LT_TexturePaletteOnce` and `LT_TexturePaletteLoop`, the light types that take their colours from a palette.
+const PALETTE_LIGHT_TYPES: [u8; 2] = [8, 9];
+/// Retail tracks this many coronas at a time.
+const MAX_CORONAS: usize = 32;
+/// The strength that every corona loses in a second, so that it fades in a third of a second (docs/rendering.md).
+const CORONA_FADE_RATE: f32 = 3.0;
+/// The strength that a corona in sight gains in a second. Net of the loss, it appears as fast as it fades.
+const CORONA_GAIN_RATE: f32 = 6.0;
 
-/// Every actor of the map that gives light or, having a radius, may come to.
-pub(super) fn lights_at_start(level: &mut LevelState) -> Vec<scene::Light> {
-    let mut lights = Vec::new();
-    for actor in level.actors.all().collect::<Vec<_>>() {
-        let (light, is_static) = (level.get::<Light>(actor), level.get::<TickFlags>(actor).is_static);
-        let is_light = light.light_type != 0 || light.radius != 0;
-        level.actors.enlist(actor, ActorSet::Lights, light.light_type != 0 && !is_static);
-        let Some(export) = is_light.then(|| in_map(level, actor)).flatten() else { continue };
-        lights.push(light_now(level, actor));
-        let has_corona = level.read(actor, glow::HAS_CORONA);
-        let known = &mut level.drawing.lights;
-        known.mortal.extend((!is_static).then_some((actor, export)));
-        known.with_coronas.extend(has_corona.then_some((export, actor)));
-    }
-    lights
+/// The reference by which the map's package names an object, or `None` if the object is not stored in the map.
+pub(crate) fn map_reference(level: &LevelState, object: Obj) -> Option<ObjectRef> {
+    let asset = level.vm.asset(object)?;
+    Arc::ptr_eq(asset.package(), &level.map.package).then(|| asset.reference())
 }
 
-/// For a scene that was built at another time: frames carry each light that differs from what the scene has.
-pub(super) fn follow_lights_from(level: &mut LevelState, built: &[scene::Light]) {
-    let package = level.map.package.clone();
-    let built: FxHashMap<ObjectRef, &scene::Light> = built.iter().map(|light| (light.actor, light)).collect();
-    let mut exports: Vec<ObjectRef> = lights_at_start(level).iter().map(|light| light.actor).collect();
-    exports.extend(built.keys());
-    exports.sort_by_key(|export| export.0);
-    exports.dedup();
-    for export in exports {
-        let actor = level.vm.object_at(&package, export);
-        if !level.is_alive(actor) {
-            level.drawing.lights.mortal.push((Obj::NONE, export));
-        } else if built
-            .get(&export)
-            .is_none_or(|&built| *built != scene::Light { id: built.id, ..light_now(level, actor) })
-        {
-            level.actors.enlist(actor, ActorSet::Lights, true);
-        }
-    }
+/// The texture whose palette colours an actor's light, if the light is of a type that has one.
+pub(crate) fn palette_texture(level: &LevelState, actor: Obj) -> Option<Obj> {
+    PALETTE_LIGHT_TYPES
+        .contains(&level.get::<Light>(actor).light_type)
+        .then(|| level.read(actor, actor::SKIN))
 }
 
-fn light_now(level: &mut LevelState, actor: Obj) -> scene::Light {
+/// Describes an actor's light as it is at present. `palette` holds the colours of its [`palette_texture`].
+pub(crate) fn describe_light(
+    level: &LevelState,
+    actor: Obj,
+    palette: Option<Arc<[[u8; 4]]>>,
+) -> scene::Light {
     let (light, tick_flags) = (level.get::<Light>(actor), level.get::<TickFlags>(actor));
-    let (left, whole) = (level.get::<LifeSpan>(actor).0, level.class_default::<LifeSpan>(actor).0);
+    let (life_left, life_span) = (level.get::<LifeSpan>(actor).0, level.class_default::<LifeSpan>(actor).0);
     scene::Light {
         id: actor.index() as u32,
-        actor: in_map(level, actor).unwrap_or(ObjectRef::NONE),
+        actor: map_reference(level, actor).unwrap_or(ObjectRef::NONE),
         location: level.location(actor),
         rotation: level.rotation(actor),
         kind: light.light_type,
@@ -74,8 +56,8 @@ fn light_now(level: &mut LevelState, actor: Obj) -> scene::Light {
         cone: light.cone,
         special: light.special_lit,
         dynamic: light.dynamic_light || !(tick_flags.is_static || tick_flags.no_delete),
-        palette: PALETTE_LIGHTS.contains(&light.light_type).then(|| palette_of_skin(level, actor)),
-        life_spent: if whole > 0.0 { 1.0 - left / whole } else { 0.0 },
+        palette,
+        life_spent: if life_span > 0.0 { 1.0 - life_left / life_span } else { 0.0 },
         fog_radius: level.read(actor, glow::FOG_RADIUS),
         fog_brightness: level.read(actor, glow::FOG_BRIGHTNESS),
         fog_opacity: level.read(actor, glow::FOG_OPACITY),
@@ -90,74 +72,73 @@ fn light_now(level: &mut LevelState, actor: Obj) -> scene::Light {
     }
 }
 
-fn palette_of_skin(level: &mut LevelState, actor: Obj) -> Arc<[[u8; 4]]> {
-    let skin = level.read(actor, actor::SKIN);
-    let colours = level.palette(skin);
-    level.drawing.lights.palettes.entry(skin).or_insert_with(|| colours[..].into()).clone()
-}
-
-pub(super) fn add_lights(engine: &mut Engine, frame: &mut Frame) {
-    frame.lights = engine
-        .level
-        .actors
-        .members(ActorSet::Lights)
-        .into_iter()
-        .map(|actor| light_now(&mut engine.level, actor))
-        .collect();
-    // A handle is used again once its actor has gone.
-    let has_gone = |&&(actor, export): &&(Obj, ObjectRef)| {
-        !engine.level.is_alive(actor) || in_map(&engine.level, actor) != Some(export)
-    };
-    let off = |&(_, actor): &(Obj, ObjectRef)| scene::Light { actor, kind: 0, ..scene::Light::default() };
-    frame.lights.extend(engine.level.drawing.lights.mortal.iter().filter(has_gone).map(off));
-    fade_coronas(engine, frame);
-    frame.coronas = engine
-        .level
-        .drawing
-        .lights
-        .fades
-        .clone()
-        .into_iter()
-        .filter_map(|(light, fade)| corona(&mut engine.level, light, fade))
-        .collect();
-}
-
-/// They are those of the pawn's leaf, not the camera's.
-fn fade_coronas(engine: &mut Engine, frame: &Frame) {
-    let (eye, pawn, lights) = (frame.camera.location, engine.player.pawn, &engine.level.drawing.lights);
-    let Some(scene) = frame.scene.as_ref().filter(|_| !lights.with_coronas.is_empty()) else { return };
-    let is_in_sight = |&light: &Obj| {
-        engine.level.is_alive(light)
-            && engine.level.read(light, glow::HAS_CORONA)
-            && !engine.level.read(light, actor::SKIN).is_none()
-            && engine
-                .level
-                .first_hit(light, Sweep::line(eye, engine.level.location(light)), Layers::SCENERY)
-                .is_none()
-    };
-    let near = scene.lights_at(if engine.level.is_alive(pawn) { engine.level.location(pawn) } else { eye });
-    let in_sight: Vec<Obj> =
-        near.filter_map(|export| lights.with_coronas.get(&export).copied()).filter(is_in_sight).collect();
-
-    let Lights { fades, faded_at, .. } = &mut engine.level.drawing.lights;
-    let seconds = (frame.real_time - std::mem::replace(faded_at, frame.real_time)) as f32;
-    fades.iter_mut().for_each(|(_, fade)| *fade -= CORONA_RATES.0 * seconds);
-    fades.retain(|&(_, fade)| fade >= 0.0);
-    for light in in_sight {
-        if fades.len() < MOST_CORONAS && fades.iter().all(|&(known, _)| known != light) {
-            fades.push((light, 0.0));
-        }
-        for (_, fade) in fades.iter_mut().filter(|(known, _)| *known == light) {
-            *fade = (*fade + CORONA_RATES.1 * seconds).min(1.0);
+/// Adds the lights that may differ from those that the scene was built with.
+pub(super) fn add_lights(level: &LevelState, cache: &mut RenderCache, frame: &mut Frame) {
+    for actor in level.actors.listed(ActorSet::Lights) {
+        let palette =
+            palette_texture(level, actor).map(|skin| cache.assets.palette(level, skin).unwrap_or_default());
+        frame.lights.push(describe_light(level, actor, palette));
+    }
+    for &(actor, export) in &level.drawing.lights.mortal {
+        // A destroyed light is described as switched off. The export is compared in case the handle was reused.
+        if !level.is_alive(actor) || map_reference(level, actor) != Some(export) {
+            frame.lights.push(scene::Light { actor: export, kind: 0, ..scene::Light::default() });
         }
     }
 }
 
-fn corona(level: &mut LevelState, light: Obj, fade: f32) -> Option<Corona> {
-    let skin = level.is_alive(light).then(|| level.read(light, actor::SKIN))?;
+/// Fades the coronas up to the frame's real time, and adds them.
+pub(super) fn add_coronas(level: &LevelState, cache: &mut RenderCache, pawn: Obj, frame: &mut Frame) {
+    if level.drawing.lights.with_coronas.is_empty() {
+        return;
+    }
+    fade_coronas(&mut cache.coronas, coronas_in_sight(level, pawn), frame.real_time);
+    for &(light, fade) in &cache.coronas.fades {
+        frame.coronas.extend(corona(level, &mut cache.assets, light, fade));
+    }
+}
+
+/// The lights with coronas that the camera has a clear line to. As in retail, the candidates are the lights of the
+/// BSP leaf that the player's pawn is in, and not those of the camera's leaf.
+fn coronas_in_sight(level: &LevelState, pawn: Obj) -> Vec<Obj> {
+    let Some(scene) = &level.drawing.scene else { return Vec::new() };
+    let eye = level.camera().location;
+    let is_in_sight = |&light: &Obj| {
+        level.is_alive(light)
+            && level.read(light, glow::HAS_CORONA)
+            && !level.read(light, actor::SKIN).is_none()
+            && level.first_hit(light, Sweep::line(eye, level.location(light)), Layers::SCENERY).is_none()
+    };
+    let near = scene.lights_at(if level.is_alive(pawn) { level.location(pawn) } else { eye });
+    near.filter_map(|export| level.drawing.lights.with_coronas.get(&export).copied())
+        .filter(is_in_sight)
+        .collect()
+}
+
+fn fade_coronas(Coronas { fades, faded_at }: &mut Coronas, in_sight: Vec<Obj>, real_time: f64) {
+    let seconds = (real_time - *faded_at) as f32;
+    *faded_at = real_time;
+    for (_, fade) in &mut *fades {
+        *fade -= CORONA_FADE_RATE * seconds;
+    }
+    fades.retain(|&(_, fade)| fade >= 0.0);
+    for light in in_sight {
+        if fades.len() < MAX_CORONAS && fades.iter().all(|&(known, _)| known != light) {
+            fades.push((light, 0.0));
+        }
+        if let Some((_, fade)) = fades.iter_mut().find(|(known, _)| *known == light) {
+            *fade = (*fade + CORONA_GAIN_RATE * seconds).min(1.0);
+        }
+    }
+}
+
+fn corona(level: &LevelState, assets: &mut DrawnAssets, light: Obj, fade: f32) -> Option<Corona> {
+    if !level.is_alive(light) {
+        return None;
+    }
     Some(Corona {
         id: light.index() as u32,
-        texture: level.texture(skin)?,
+        texture: assets.texture(level, level.read(light, actor::SKIN))?,
         location: level.location(light),
         draw_scale: level.get::<Display>(light).draw_scale,
         colour: colour_of(level.get(light)).tint() * fade,

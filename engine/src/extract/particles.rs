@@ -11,6 +11,7 @@ use crate::components::{Particle, ParticleSystem};
 use crate::engine::Engine;
 use crate::level::ActorSet;
 use crate::level::variables::{actor, particle_fx};
+use crate::state::DrawnAssets;
 
 const FAINTEST: f32 = 0.001;
 const SHAPES: [ParticleShape; 5] = {
@@ -146,25 +147,27 @@ fn prefetch_ahead(particle: &Particle) {
 
 /// The emitters in sight, `alpha` of the way through the last tick.
 pub(crate) struct Emitters<'a> {
-    pub(crate) engine: &'a mut Engine,
+    pub(crate) engine: &'a Engine,
     pub(crate) alpha: f32,
 }
 
 impl EmitterSource for Emitters<'_> {
     fn particle_count(&mut self) -> usize {
-        let emitters = self.engine.level.actors.members(ActorSet::Emitters);
-        emitters
-            .into_iter()
-            .filter_map(|emitter| Some(seen_system(self.engine, emitter)?.particles.len()))
-            .sum()
+        let emitters = self.engine.level.actors.listed(ActorSet::Emitters);
+        emitters.filter_map(|emitter| Some(seen_system(self.engine, emitter)?.particles.len())).sum()
     }
 
     fn each_emitter(&mut self, show: &mut dyn FnMut(&Emitter)) {
         let lag = if self.alpha < 1.0 { 1.0 - self.alpha.max(0.0) } else { 0.0 };
         // One list serves them all, so it stays in the cache.
         let mut list = Vec::new();
-        for emitter in self.engine.level.actors.members(ActorSet::Emitters) {
-            if let Some(drawn) = drawn_emitter(self.engine, emitter, lag, std::mem::take(&mut list)) {
+        for emitter in self.engine.level.actors.listed(ActorSet::Emitters) {
+            // The cache is not borrowed while `show` runs, since that may make a frame.
+            let drawn = {
+                let assets = &mut self.engine.render_cache.borrow_mut().assets;
+                drawn_emitter(self.engine, assets, emitter, lag, std::mem::take(&mut list))
+            };
+            if let Some(drawn) = drawn {
                 show(&drawn);
                 list = drawn.particles;
             }
@@ -172,35 +175,37 @@ impl EmitterSource for Emitters<'_> {
     }
 }
 
-fn seen_system(engine: &mut Engine, emitter: Obj) -> Option<&ParticleSystem> {
-    let system = engine.level.actors.extra_mut::<ParticleSystem>(emitter)?;
+fn seen_system(engine: &Engine, emitter: Obj) -> Option<hecs::Ref<'_, ParticleSystem>> {
+    let system = engine.level.actors.extra::<ParticleSystem>(emitter)?;
     (system.is_in_sight && !system.particles.is_empty() && !engine.canvas.overlay.hides_world)
         .then_some(system)
 }
 
 /// As it was `lag` of a tick ago. The particles take the memory of `list`.
 fn drawn_emitter(
-    engine: &mut Engine,
+    engine: &Engine,
+    assets: &mut DrawnAssets,
     emitter: Obj,
     lag: f32,
     mut list: Vec<DrawnParticle>,
 ) -> Option<Emitter> {
-    seen_system(engine, emitter)?
+    let system = seen_system(engine, emitter)?;
+    system
         .particles
         .iter()
         .take(PARTICLES_AHEAD)
         .for_each(|particle| prefetch_index(std::slice::from_ref(particle), 0));
-    let texture = engine.level.texture(engine.level.read(emitter, particle_fx::TEXTURES)[0])?;
+    let texture = assets.texture(&engine.level, engine.level.read(emitter, particle_fx::TEXTURES)[0])?;
     let style = Style::from_byte(engine.level.read(emitter, actor::STYLE))?;
     let shape = SHAPES
         .get(usize::from(engine.level.read(emitter, particle_fx::PRIMITIVE)))
         .copied()
         .unwrap_or_default();
-    let palette = engine.level.palette(engine.level.read(emitter, particle_fx::PALETTE));
+    let palette = assets.palette(&engine.level, engine.level.read(emitter, particle_fx::PALETTE));
     let (evolves, number) =
         (engine.level.read(emitter, particle_fx::UPDATE), |variable| engine.level.read(emitter, variable));
     let applies =
-        BVec3A::new(evolves && palette.is_empty(), evolves && shape != ParticleShape::Liquid, evolves);
+        BVec3A::new(evolves && palette.is_none(), evolves && shape != ParticleShape::Liquid, evolves);
     let delays = [particle_fx::ALPHA_DELAY, particle_fx::SIZE_DELAY, particle_fx::COLOUR_DELAY].map(number);
     let growths = Vec3A::new(number(particle_fx::ALPHA_GROWTH), number(particle_fx::SIZE_GROWTH), 0.0);
     let courses = Courses {
@@ -208,12 +213,12 @@ fn drawn_emitter(
         growth: Vec3A::select(applies, growths, Vec3A::ZERO),
     };
     let glow = number(actor::SCALE_GLOW);
-    let ParticleSystem { particles: motes, blend_seconds: glide, .. } = seen_system(engine, emitter)?;
+    let ParticleSystem { particles: motes, blend_seconds: glide, .. } = &*system;
     let lag = if *glide > 0.0 { lag } else { 0.0 };
     let shown = Shown { motes, glow, lag, seconds_ago: lag * glide };
     let course = move |particle: &Particle, age| courses.at(particle, age);
     list.resize(motes.len(), DrawnParticle::default());
-    if !palette.is_empty() {
+    if let Some(palette) = palette {
         shown.paint(course, |particle, age, tint| palette_colour(&palette, particle, age, tint), &mut list);
     } else if courses.are_even() {
         shown.paint(evenly, own_colour, &mut list);

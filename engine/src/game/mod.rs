@@ -265,18 +265,19 @@ impl Game {
         std::mem::take(&mut self.engine.session.requests)
     }
 
-    /// What to draw after the last tick. Asking for it does not change how the game goes.
-    pub fn frame(&mut self) -> Frame {
-        extract::frame(&mut self.engine)
+    /// What to draw after the last tick. Asking for it does not change how the game goes: an asset that only the
+    /// picture needs, and that is damaged, gives a notice and is not counted as missing.
+    pub fn frame(&self) -> Frame {
+        extract::frame(&self.engine, &mut self.engine.render_cache.borrow_mut())
     }
 
     /// The particles to draw with the [`frame`](Self::frame), `alpha` of the way through the last tick.
-    pub fn particles(&mut self, alpha: f32) -> impl EmitterSource {
-        Emitters { engine: &mut self.engine, alpha }
+    pub fn particles(&self, alpha: f32) -> impl EmitterSource {
+        Emitters { engine: &self.engine, alpha }
     }
 
     /// The frame with a copy of its particles, to be drawn later.
-    pub fn capture_frame(&mut self) -> CapturedFrame {
+    pub fn capture_frame(&self) -> CapturedFrame {
         CapturedFrame::new(self.frame(), self.particles(1.0))
     }
 
@@ -315,6 +316,7 @@ impl Game {
 
     /// Removes and returns what the scripts and the engine have said.
     pub fn take_messages(&mut self) -> Vec<Message> {
+        self.engine.level.notice_all(self.engine.render_cache.get_mut().take_problems());
         self.engine.level.vm.diagnostics.take()
     }
 

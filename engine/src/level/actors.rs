@@ -170,10 +170,23 @@ impl Actors {
         );
     }
 
-    /// Caches all the components that drawing an animated mesh reads, with one query.
+    /// Returns a function that fetches, with one query, the components that a frame reads of an animated actor.
+    /// The components are borrowed once for all its calls, since a shared borrow costs an atomic operation.
     #[inline]
-    pub(crate) fn fetch_for_drawing(&mut self, actor: Obj) {
-        fetch!(self, actor; location: Location, rotation: Rotation, region: Region, collision: Collision, display: Display, animation: Animation);
+    pub(crate) fn fetcher_for_drawing(&self) -> impl Fn(Obj) {
+        let view = self.world.view::<(&Location, &Rotation, &Region, &Collision, &Display, &Animation)>();
+        move |actor| {
+            if let Some((location, rotation, region, collision, display, animation)) =
+                view.get(self.record(actor).entity)
+            {
+                Location::recent(&self.recent).set((actor, *location));
+                Rotation::recent(&self.recent).set((actor, *rotation));
+                Region::recent(&self.recent).set((actor, *region));
+                Collision::recent(&self.recent).set((actor, *collision));
+                Display::recent(&self.recent).set((actor, *display));
+                Animation::recent(&self.recent).set((actor, *animation));
+            }
+        }
     }
 
     /// The actors in the level, in slot order.

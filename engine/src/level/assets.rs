@@ -25,8 +25,8 @@ pub(crate) struct Assets {
     brushes: FxHashMap<Obj, Option<Bsp>>,
     pub(crate) library: Rc<RefCell<Library>>,
     meshes: FxHashMap<Obj, Rc<MeshFacts>>,
-    textures: FxHashMap<Obj, Option<Arc<Texture>>>,
-    palettes: FxHashMap<Obj, Rc<[[u8; 4]]>>,
+    textures: FxHashMap<Obj, Arc<Texture>>,
+    palettes: FxHashMap<Obj, Arc<[[u8; 4]]>>,
 }
 
 /// Of a mesh or of a skeletal animation.
@@ -71,7 +71,17 @@ impl Assets {
 
     /// For one that script has made.
     pub(crate) fn add_texture(&mut self, object: Obj, texture: Arc<Texture>) {
-        self.textures.insert(object, Some(texture));
+        self.textures.insert(object, texture);
+    }
+
+    /// A texture that script has made or the simulation has [loaded](super::LevelState::texture).
+    pub(crate) fn known_texture(&self, object: Obj) -> Option<&Arc<Texture>> {
+        self.textures.get(&object)
+    }
+
+    /// The colours of a texture whose palette has been [loaded](super::LevelState::palette).
+    pub(crate) fn known_palette(&self, texture: Obj) -> Option<&Arc<[[u8; 4]]>> {
+        self.palettes.get(&texture)
     }
 
     /// Only of one that has been [loaded](super::LevelState::mesh).
@@ -130,7 +140,7 @@ impl LevelState {
     }
 
     /// The library is shared with earlier engines of this level, and knows the map's own assets by their package.
-    fn as_in_library(&self, asset: &Asset) -> Asset {
+    pub(crate) fn as_in_library(&self, asset: &Asset) -> Asset {
         let is_of_map =
             Arc::ptr_eq(asset.package(), &self.map.package) && asset.index() < self.map.base.exports;
         let scenery = self.map.scenery.as_ref().filter(|_| is_of_map);
@@ -181,13 +191,13 @@ impl LevelState {
             return None;
         }
         if let Some(known) = self.assets.textures.get(&object) {
-            return known.clone();
+            return Some(known.clone());
         }
         let asset = self.as_in_library(&self.vm.asset(object)?);
-        let texture = Some(self.assets.library.borrow_mut().texture(self.vm.install(), &asset));
+        let texture = self.assets.library.borrow_mut().texture(self.vm.install(), &asset);
         self.report_library();
         self.assets.textures.insert(object, texture.clone());
-        texture
+        Some(texture)
     }
 
     fn report_library(&mut self) {
@@ -195,21 +205,27 @@ impl LevelState {
         problems.iter().for_each(|problem| self.report_problem(problem));
     }
 
-    /// A package that is absent would otherwise be told of once for each texture.
+    /// Records the problem's object as a missing asset.
     pub(crate) fn report_problem(&mut self, problem: &Problem) {
-        match self.vm.install().package(problem.object.split('.').next().unwrap_or_default()) {
-            Ok(_) => self.vm.diagnostics.missing_asset(&problem.object, problem),
-            Err(error) => self.vm.report(&error),
+        match self.package_error(problem) {
+            None => self.vm.diagnostics.missing_asset(&problem.object, problem),
+            Some(error) => self.vm.report(&error),
         }
     }
 
+    /// Why the package of the problem's object cannot be opened, if it cannot. That error is reported in place of
+    /// the problem, or else an absent package would be reported once for each of its textures.
+    pub(crate) fn package_error(&self, problem: &Problem) -> Option<Error> {
+        self.vm.install().package(problem.object.split('.').next().unwrap_or_default()).err()
+    }
+
     /// A texture's colours. They are empty if it has none.
-    pub(crate) fn palette(&mut self, texture: Obj) -> Rc<[[u8; 4]]> {
+    pub(crate) fn palette(&mut self, texture: Obj) -> Arc<[[u8; 4]]> {
         if !self.assets.palettes.contains_key(&texture) {
             self.vm.load(texture);
             let colours = match self.native_data(self.read(texture, bitmap::PALETTE)) {
                 Some(NativeData::Palette(palette)) => palette.colours.into(),
-                _ => Rc::default(),
+                _ => Arc::default(),
             };
             self.assets.palettes.insert(texture, colours);
         }

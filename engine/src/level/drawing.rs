@@ -15,10 +15,6 @@ pub(crate) struct Lights {
     /// Those of the scene's that may be destroyed.
     pub(crate) mortal: Vec<(Obj, ObjectRef)>,
     pub(crate) with_coronas: FxHashMap<ObjectRef, Obj>,
-    pub(crate) fades: Vec<(Obj, f32)>,
-    /// Real time.
-    pub(crate) faded_at: f64,
-    pub(crate) palettes: FxHashMap<Obj, Arc<[[u8; 4]]>>,
 }
 
 #[derive(Default)]

@@ -42,7 +42,7 @@ pub(crate) use self::bindings::BINDINGS;
 pub(crate) use self::clock::Clock;
 use self::clock::TickProgress;
 use self::drawing::Drawing;
-pub(crate) use self::drawing::{Lights, Scenery, ScriptedTextures};
+pub(crate) use self::drawing::{Scenery, ScriptedTextures};
 use self::events::{EventId, Events};
 use self::grid::Grid;
 pub(crate) use self::map::{Map, ReachSpec};
@@ -127,6 +127,13 @@ impl LevelState {
     /// Logs a notice, unless the same text has been logged before.
     pub(crate) fn notice(&mut self, text: String) {
         self.vm.diagnostics.say_once(MessageKind::Notice, text);
+    }
+
+    /// Logs each text as a [notice](Self::notice).
+    pub(crate) fn notice_all(&mut self, texts: Vec<String>) {
+        for text in texts {
+            self.notice(text);
+        }
     }
 
     /// The first script error, with its call stack on the same line.

@@ -82,7 +82,9 @@ fn draw_tile(
 
 fn draw_actor(engine: &mut Engine, actor: Obj, rect: Option<Rect>, clears_depth: bool) {
     let mut meshes = Vec::new();
-    extract::add_mesh(&mut engine.level, actor, &mut meshes);
+    // The actor is usually hidden, and so nothing else has loaded its mesh or reported a fault in it.
+    engine.level.mesh_of(actor);
+    extract::add_mesh(&engine.level, engine.render_cache.get_mut(), actor, &mut meshes);
     for (index, mesh) in meshes.into_iter().enumerate() {
         let item =
             CanvasMesh { mesh, camera: engine.level.camera(), clear_depth: clears_depth && index == 0, rect };

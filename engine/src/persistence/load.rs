@@ -25,7 +25,7 @@ use crate::options::Options;
 use crate::profiler::LoadTimer;
 use crate::state::{TravelInventory, UserFiles};
 use crate::systems::camera;
-use crate::{actions, extract};
+use crate::{actions, scenery};
 
 /// A level that has been read, and has run no script yet.
 pub(crate) struct PendingLevel {
@@ -187,7 +187,7 @@ impl PendingLevel {
                 login::log_in(&mut engine, Some(inventory))?;
                 engine.entered_with = inventory.clone();
                 timer.finished("start_up_events");
-                extract::build_scene(&mut engine.level);
+                scenery::build_scene(&mut engine.level);
                 camera::aim_camera(&mut engine);
             }
             Some(saved) if saved.is_exact() => save::restore_level(&mut engine, saved, &actors),

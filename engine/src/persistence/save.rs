@@ -11,9 +11,9 @@ use super::snapshot::Snapshot;
 use super::{carried, sound, view};
 use crate::components::{Decal, Kind, ParticleSystem, RootMotion};
 use crate::engine::Engine;
-use crate::extract;
 use crate::level::variables::level_info;
 use crate::level::{ActorSet, LevelState, LifeState, StoredLevel};
+use crate::scenery;
 use crate::state::{Playthrough, TravelInventory};
 use crate::systems::{input, poses};
 
@@ -268,7 +268,7 @@ pub(super) fn restore_level(engine: &mut Engine, saved: SavedLevel, actors: &[Ob
     if let Some(state) = saved.arena {
         engine.arena.insert(Default::default()).state = state.into();
     }
-    extract::build_scene(&mut engine.level);
+    scenery::build_scene(&mut engine.level);
 
     let Some(exact) = saved.exact else { return };
     engine.level.clock = exact.clock.into();

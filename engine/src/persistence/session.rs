@@ -6,6 +6,7 @@ use crate::systems::physics;
 
 /// Gives the session of the level that is `left` to the one that takes its place, with the log and the way of moving.
 pub(crate) fn hand_over_session(engine: &mut Engine, left: &mut Engine) {
+    left.level.notice_all(left.render_cache.get_mut().take_problems());
     engine.level.vm.diagnostics.continue_from(std::mem::take(&mut left.level.vm.diagnostics));
     debug::continue_profile(engine, left);
     physics::use_arena_movement(engine, left.arena.is_some());

@@ -6,6 +6,7 @@ mod event_filters;
 mod font;
 mod player;
 mod profile;
+mod render_cache;
 mod session;
 mod sound;
 mod travel;
@@ -17,6 +18,9 @@ pub(crate) use self::canvas::{AUTHORED, CanvasState, DisplaySettings, Recipe, Sc
 pub(crate) use self::font::Font;
 pub(crate) use self::player::{Arena, Jump, Player};
 pub use self::profile::{Archetype, Call, CallKind, Place, Profile, QueryCounts, Share, Span};
+pub(crate) use self::render_cache::{
+    Coronas, DrawnAssets, DrawnPose, PoseKind, RenderCache, ResolvedSequence,
+};
 pub use self::session::Request;
 pub(crate) use self::session::{Profiler, Session};
 pub(crate) use self::sound::{

@@ -3,16 +3,15 @@
 //! A tween blends from the last pose that was computed, so when that happens matters. Once the game has
 //! asked about an actor's pose, it is computed every tick. Any other is computed only to be drawn.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 use smallvec::{SmallVec, smallvec};
 use wandwork_package::Rotator;
 use wandwork_script::{Name, Obj};
-use wandwork_world::mesh::{Mesh, MeshPlacement, Playback, Pose, Poser};
+use wandwork_world::mesh::{self, Mesh, Playback, Pose, Poser};
 
-use crate::components::{Animation, Held, Owner, Part, Posing};
+use crate::components::{Animation, Owner, Part, Posing};
 use crate::level::variables::{actor, pawn};
 use crate::level::{ActorSet, Channels, LevelState, MeshFacts};
 
@@ -34,8 +33,17 @@ pub(crate) struct Posed {
 impl Part {
     fn playback<'a>(&self, source: &'a MeshFacts) -> Playback<'a> {
         let sequence = source.sequences.iter().position(|known| known.name == self.sequence);
+        self.playback_at(source.animation.as_ref(), sequence)
+    }
+
+    /// Describes this part to a poser, given where its sequence was found.
+    pub(crate) fn playback_at<'a>(
+        &self,
+        animation: Option<&'a Arc<mesh::Animation>>,
+        sequence: Option<usize>,
+    ) -> Playback<'a> {
         let Self { frame, tween, pins_root, .. } = *self;
-        Playback { animation: source.animation.as_ref(), sequence, frame, tween, pins_root }
+        Playback { animation, sequence, frame, tween, pins_root }
     }
 }
 
@@ -46,7 +54,7 @@ fn part_of(level: &LevelState, actor: Obj, bone: usize) -> Part {
 }
 
 /// With the actor or channel that each comes from.
-fn parts_of(level: &LevelState, actor: Obj) -> (Channels, SmallVec<[Part; 2]>) {
+pub(crate) fn parts_of(level: &LevelState, actor: Obj) -> (Channels, SmallVec<[Part; 2]>) {
     let Owner(owner) = level.get(actor);
     let lead =
         if level.read(actor, actor::ANIMATES_BY_OWNER) && level.is_alive(owner) { owner } else { actor };
@@ -78,21 +86,21 @@ pub(crate) fn restore_pose(level: &mut LevelState, actor: Obj, stored: &Observed
     }
 }
 
-/// Brings a pose up to date, unless nothing that it depends on has changed.
-fn repose<T: hecs::Component + Default>(
-    level: &mut LevelState,
-    actor: Obj,
-    facts: &Rc<MeshFacts>,
-    posing_of: fn(&mut T) -> &mut Posing,
-) -> Option<Pose> {
-    let mesh = facts.mesh.as_ref()?;
+/// Returns an actor's exact pose, and brings it up to date first if anything that it depends on has changed. From
+/// then on the pose is computed every tick, so it is the same whether or not anything is drawn.
+pub(super) fn observed_pose(level: &mut LevelState, actor: Obj) -> Option<Posed> {
+    level.actors.enlist(actor, ActorSet::Posed, true);
+    let facts = level.mesh_of(actor);
+    let mesh = facts.mesh.clone()?;
     let (actors, parts) = parts_of(level, actor);
     let sources: SmallVec<[_; 2]> =
         actors.iter().map(|&other| level.sequence_source(other, facts.clone())).collect();
-    let start = if level.actors.is_listed(actor, ActorSet::Posed) { Poser::new } else { Poser::approximate };
-    let posing = posing_of(level.actors.extra_or_default(actor)?);
-    if posing.poser.as_ref().is_none_or(|poser| !Arc::ptr_eq(poser.mesh(), mesh)) {
-        *posing = Posing { poser: Some(start(mesh.clone())), parts: SmallVec::new() };
+    // A destroyed actor can join no set. Its pose starts afresh each time, since no tick keeps it current.
+    let is_kept = level.actors.is_listed(actor, ActorSet::Posed);
+    let posing = level.actors.extra_or_default::<Posing>(actor)?;
+    if !is_kept || posing.poser.as_ref().is_none_or(|poser| !Arc::ptr_eq(poser.mesh(), &mesh)) {
+        let new_poser = if is_kept { Poser::new } else { Poser::approximate };
+        *posing = Posing { poser: Some(new_poser(mesh.clone())), parts: SmallVec::new() };
     }
     let poser = posing.poser.as_mut()?;
     if parts != posing.parts {
@@ -100,50 +108,8 @@ fn repose<T: hecs::Component + Default>(
         poser.update(&playing.next()?.1, playing);
         posing.parts = parts;
     }
-    Some(poser.pose().clone())
-}
-
-fn own_pose(level: &mut LevelState, actor: Obj) -> Option<Posed> {
-    let facts = level.mesh_of(actor);
-    let (mesh, pose) = (facts.mesh.clone()?, repose(level, actor, &facts, |own: &mut Posing| own)?);
+    let pose = poser.pose().clone();
     Some(Posed { to_world: mesh.to_world(&level.stance(actor)), mesh, pose })
-}
-
-/// The pose for the game to compute with. It is the same whether or not anything is drawn.
-pub(super) fn observed_pose(level: &mut LevelState, actor: Obj) -> Option<Posed> {
-    if !level.actors.is_listed(actor, ActorSet::Posed) {
-        level.actors.take_extra::<Posing>(actor);
-        level.actors.enlist(actor, ActorSet::Posed, true);
-    }
-    own_pose(level, actor)
-}
-
-/// The pose for a frame.
-pub(crate) fn drawn_pose(level: &mut LevelState, actor: Obj) -> Option<Posed> {
-    if !level.actors.is_listed(actor, ActorSet::Posed) {
-        return own_pose(level, actor);
-    }
-    let poser = level.actors.extra_mut::<Posing>(actor)?.poser.as_ref()?;
-    let (mesh, pose) = (poser.mesh().clone(), poser.pose().clone());
-    Some(Posed { to_world: mesh.to_world(&level.stance(actor)), mesh, pose })
-}
-
-/// A weapon as its holder shows it, for a frame.
-pub(crate) fn held_pose(
-    level: &mut LevelState,
-    weapon: Obj,
-    mesh: Obj,
-    grip: Affine3A,
-    draw_scale: f32,
-) -> Option<Posed> {
-    let facts = level.mesh(mesh);
-    let mesh = facts.mesh.clone()?;
-    let pose = repose(level, weapon, &facts, |Held(posing)| posing);
-    Some(Posed {
-        to_world: grip * mesh.to_world(&MeshPlacement { draw_scale, ..MeshPlacement::default() }),
-        mesh,
-        pose: pose?,
-    })
 }
 
 pub(super) fn playback_of<'a>(level: &LevelState, actor: Obj, source: &'a MeshFacts) -> Playback<'a> {
@@ -180,5 +146,7 @@ pub(super) fn update_poses(level: &mut LevelState) {
             level.write(pawn, pawn::WEAPON_ROTATION, rotation);
         }
     }
-    level.actors.members(ActorSet::Posed).into_iter().for_each(|actor| _ = own_pose(level, actor));
+    for actor in level.actors.members(ActorSet::Posed) {
+        observed_pose(level, actor);
+    }
 }

@@ -21,6 +21,7 @@ const LAYERS: &[&str] = &[
     "systems",
     "scheduler",
     "extract",
+    "scenery",
     "debug",
     "persistence",
     "console",
@@ -38,6 +39,12 @@ const MOST_FILES_WITH_IMPL_ENGINE: usize = 3;
 
 /// The layers that may not name `Engine`, and so cannot run script.
 const WITHOUT_ENGINE: [&str; 3] = ["components", "level", "state"];
+
+/// The paths of the files that make a frame start with one of these. Such a file may change only the render cache.
+const FRAME_MAKERS: [&str; 2] = ["extract/", "state/render_cache.rs"];
+
+/// The types that hold the simulation, which a frame may only read.
+const SIMULATION: [&str; 3] = ["Engine", "LevelState", "Vm"];
 
 /// The VM's functions that run script. A bare `Vm` is a host too, so the compiler would let `level.vm` be given to them.
 const SCRIPT_RUNNERS: [&str; 4] = ["call", "call_with_text", "goto_state", "run_state_code"];
@@ -164,6 +171,13 @@ fn faults(sources: &[Source]) -> Vec<String> {
         if WITHOUT_ENGINE.contains(&layer) && tokens.contains(&"Engine") {
             faults.push(format!("{path} names Engine"));
         }
+        if FRAME_MAKERS.iter().any(|start| path.starts_with(start)) {
+            for name in SIMULATION {
+                if tokens.windows(2).any(|pair| pair == ["mut", name]) {
+                    faults.push(format!("{path} makes frames and names &mut {name}"));
+                }
+            }
+        }
         for window in tokens.windows(5) {
             if let [before, function, "(", host, after] = *window
                 && SCRIPT_RUNNERS.contains(&function)
@@ -218,6 +232,7 @@ fn each_breach_of_the_layers_is_found() {
         ("level/mod.rs", "use super::systems; fn f(engine: &Engine) {}"),
         ("actions/spawn.rs", "use crate::{level::{a, b}, Report}; impl Engine {}"),
         ("systems/timers.rs", "fn f() { crate::natives::g(); call(&mut level.vm, a, b, ()); }"),
+        ("extract/lights.rs", "struct A<'a>(&'a mut Engine); fn f(a: &mut LevelState, b: &Vm) {}"),
         ("stray.rs", ""),
     ];
     assert_eq!(
@@ -228,6 +243,8 @@ fn each_breach_of_the_layers_is_found() {
             "actions/spawn.rs names game, which is above it",
             "systems/timers.rs names natives, which is above it",
             "systems/timers.rs gives call a host that is not the engine",
+            "extract/lights.rs makes frames and names &mut Engine",
+            "extract/lights.rs makes frames and names &mut LevelState",
             "stray.rs is in no layer",
             "impl Engine stands in game.rs, engine.rs, host.rs, actions/spawn.rs",
         ]

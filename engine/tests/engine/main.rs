@@ -4,6 +4,7 @@ mod castle;
 mod corpus;
 #[cfg(target_os = "linux")]
 mod endurance;
+mod frames;
 mod house;
 mod layers;
 mod natives;

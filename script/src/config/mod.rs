@@ -73,6 +73,11 @@ impl Vm {
         self.text_file(shipped_file(name))
     }
 
+    /// Like [`settings`](Self::settings), but it never reads the file, and gives `None` until that has been done.
+    pub fn known_settings(&self, name: &str) -> Option<&Ini> {
+        self.config.files.get(&shipped_file(name))
+    }
+
     /// Replaces every value of a key in one of the [`settings`](Self::settings) files. No values removes the
     /// key.
     pub fn change_setting(

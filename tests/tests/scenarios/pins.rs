@@ -54,7 +54,7 @@ fn check_game(key: &str, game: &mut Game) -> Result<()> {
     check(&home().join("hashes.txt"), key, game.state_hash())
 }
 
-/// Making frames must not change the game, so both runs have the same pins.
+/// Making frames, with their particles and their sound, must not change the game, so both runs have the same pins.
 fn playthrough(makes_frames: bool) -> Result<()> {
     let mut game = Game::start(stage::demo(), &Options::default())?;
     let mut script = InputScript::parse("the playthrough", wandwork_demo::PLAYTHROUGH.as_bytes())?;
@@ -66,7 +66,8 @@ fn playthrough(makes_frames: bool) -> Result<()> {
         game.tick(HZ.recip());
         ticks += 1;
         if makes_frames {
-            game.frame();
+            game.capture_frame();
+            game.sound();
         }
         if ticks % TICKS_BETWEEN_PLAYTHROUGH_PINS == 0 {
             check_game(&format!("playthrough {ticks:05}"), &mut game)?;
