@@ -26,14 +26,14 @@ pub fn run_commandlet(
 ) -> Result<Outcome, Error> {
     let mut vm = Vm::new::<Vm>(install.into())?;
     if !class.contains('.') {
-        return Err(Error::Unknown(format!("expected Package.Class, not `{class}`")));
+        return Err(Error::BadClassPath(class.to_owned()));
     }
     let found = vm
         .find_class(class)
         .or_else(|error| vm.find_class(&format!("{class}Commandlet")).map_err(|_| error))?;
     let base = vm.find_class("Core.Commandlet")?;
     if !vm.derives(found, base) {
-        return Err(Error::Unknown(format!("{class} is no commandlet")));
+        return Err(Error::NotACommandlet(class.to_owned()));
     }
     let (object, main, arguments) = (vm.new_object(found), vm.event("Main"), vm.string(arguments));
     let status = call(&mut vm, object, main, (arguments,)).map_or(0, |reply| vm.result(reply));

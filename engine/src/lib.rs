@@ -54,7 +54,7 @@ pub use arena::{ArenaCases, Movement};
 pub use canvas::Cursor;
 pub use commandlet::{Outcome, run_commandlet};
 pub use doctor::{Findings, examine};
-pub use error::Error;
+pub use error::{Error, ReplayError};
 pub use game::{Game, Glimpse, Moment, Occasion, PlayerReport, Report};
 pub use input::{InputEvent, InputScript, InputScriptError, Key};
 pub use options::Options;

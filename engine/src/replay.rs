@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use wandwork_package::Install;
 
-use crate::error::Error;
+use crate::error::{Error, ReplayError};
 use crate::game::Game;
 use crate::input::{Entry, RULES, TITLE, VERSION, checksum, first_word, read_entry, unescaped};
 use crate::options::Options;
@@ -103,10 +103,10 @@ impl Replay {
             return Ok(game);
         }
         if let Some(language) = self.language().filter(|&language| language != install.language()) {
-            let cause = format!(
-                "it was recorded in the language {language}, and the game is in {}",
-                install.language()
-            );
+            let cause = ReplayError::OtherLanguage {
+                recorded: language.to_owned(),
+                found: install.language().to_owned(),
+            };
             return Err(self.error(cause));
         }
         let differences = self.data.iter().filter_map(|(name, recorded)| match checksum(install, name) {
@@ -117,7 +117,7 @@ impl Replay {
         if differences.is_empty() {
             return game;
         }
-        Err(self.error(format!("it was recorded with other game data: {}", differences.join(", "))))
+        Err(self.error(ReplayError::OtherData(differences)))
     }
 
     /// Checks the game against the recording, and gives it the input for its next tick. Returns that
@@ -138,9 +138,7 @@ impl Replay {
             }
         }
         if self.entries.is_empty() && !self.has_ended {
-            return Err(
-                self.error(format!("it has no end: the recording stops short after tick {}", self.ticks))
-            );
+            return Err(self.error(ReplayError::CutShort { tick: self.ticks }));
         }
         self.ticks += 1;
         Ok((!self.entries.is_empty()).then_some(self.step))
@@ -151,15 +149,11 @@ impl Replay {
             self.agreed = Some(self.ticks);
             return Ok(());
         }
-        let since = self.agreed.map(|tick| format!("; it still agreed at tick {tick}")).unwrap_or_default();
-        let tick = self.ticks;
-        Err(self.error(format!(
-            "the game diverges at tick {tick}, with hash {found:016x} for {recorded:016x}{since}"
-        )))
+        Err(self.error(ReplayError::Diverged { tick: self.ticks, found, recorded, last_agreed: self.agreed }))
     }
 
-    fn error(&self, cause: String) -> Error {
-        Error::Replay { file: self.file.clone(), cause }
+    fn error(&self, cause: ReplayError) -> Error {
+        Error::Replay { file: self.file.clone(), line: None, cause }
     }
 
     /// Reads a recording. One that was cut short by a crash plays as far as its last whole line, and then fails.
@@ -186,15 +180,17 @@ impl Replay {
         match lines.next().and_then(|(line, _)| line.strip_prefix(TITLE)?.trim().parse::<u32>().ok()) {
             Some(1..=VERSION) => {}
             Some(other) => {
-                return Err(
-                    replay.error(format!("it is of version {other}, and this program reads up to {VERSION}"))
-                );
+                return Err(replay.error(ReplayError::UnknownVersion { found: other, newest: VERSION }));
             }
-            None => return Err(replay.error(format!("not a replay (it does not start with `{TITLE}`)"))),
+            None => return Err(replay.error(ReplayError::NotAReplay { expected: TITLE })),
         }
         for (line, number) in lines.filter(|(line, _)| !line.trim().is_empty() && !line.starts_with('#')) {
             let read = replay.read_line(&unescaped(line));
-            read.map_err(|cause| Error::Replay { file: format!("{file_name}:{number}"), cause })?;
+            read.map_err(|cause| Error::Replay {
+                file: file_name.to_owned(),
+                line: Some(number),
+                cause: ReplayError::Syntax(cause),
+            })?;
         }
         if replay.rules != RULES {
             replay.ignore_hashes();

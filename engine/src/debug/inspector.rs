@@ -9,6 +9,7 @@ use wandwork_world::NodeMask;
 use super::{difference, watch};
 use crate::components::{Collision, Display, Kind};
 use crate::engine::Engine;
+use crate::error::Error;
 use crate::level::{Aabb, LevelState, Shape};
 
 const CIRCLE_SIDES: usize = 16;
@@ -104,7 +105,7 @@ pub(crate) fn actor_along(level: &LevelState, start: Vec3, direction: Vec3) -> O
     nearest.map(|(_, _, actor)| level.vm.object_name(actor))
 }
 
-pub(crate) fn inspect(engine: &mut Engine, name: &str) -> Result<Inspection, String> {
+pub(crate) fn inspect(engine: &mut Engine, name: &str) -> Result<Inspection, Error> {
     let actor = watch::actors_named(engine, name)?[0];
     Ok(Inspection {
         class: engine.level.vm.path(engine.level.vm.class_object(engine.level.vm.class_of(actor))),

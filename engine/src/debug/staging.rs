@@ -12,7 +12,7 @@ use crate::level::variables::actor;
 
 /// `set Actor.Field VALUE` writes the variable and nothing else: no event is sent.
 pub(crate) fn stage_set(engine: &mut Engine, path: &str, value: &str) -> Result<(), String> {
-    let (actors, field) = watch::members_named(engine, path)?;
+    let (actors, field) = watch::members_named(engine, path).map_err(|error| error.to_string())?;
     actors
         .into_iter()
         .try_for_each(|actor| set_property_text(engine, actor, field, value))
@@ -25,7 +25,7 @@ pub(crate) fn stage_teleport(engine: &mut Engine, name: &str, place: &str) -> Re
     let numbers: Option<[f32; 3]> =
         numbers.collect::<Option<Vec<_>>>().and_then(|numbers| numbers.try_into().ok());
     let spot = Vec3::from_array(numbers.ok_or("expected an actor and three numbers")?);
-    for actor in watch::actors_named(engine, name)? {
+    for actor in watch::actors_named(engine, name).map_err(|error| error.to_string())? {
         if !actions::teleport(engine, actor, spot) {
             return Err(format!(
                 "{} cannot be moved, or has no room there",
@@ -58,7 +58,7 @@ pub(crate) fn stage_trigger(engine: &mut Engine, name: &str) -> Result<(), Strin
 
 /// `call Actor.Function ARGS` calls any function, script or native, and gives its results.
 pub(crate) fn stage_call(engine: &mut Engine, path: &str, arguments: &str) -> Result<String, String> {
-    let (actors, name) = watch::members_named(engine, path)?;
+    let (actors, name) = watch::members_named(engine, path).map_err(|error| error.to_string())?;
     let mut results = Vec::new();
     for actor in actors {
         let unknown = |engine: &Engine| {

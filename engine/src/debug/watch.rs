@@ -3,11 +3,12 @@
 use wandwork_script::{Obj, Vm, property_text};
 
 use crate::engine::Engine;
+use crate::error::Error;
 use crate::level::latent;
 
 /// The actors that `Player`, an actor's name or a class's name stands for. An actor's own name wins over a class's,
 /// so that every actor can be picked out alone.
-pub(super) fn actors_named(engine: &Engine, name: &str) -> Result<Vec<Obj>, String> {
+pub(super) fn actors_named(engine: &Engine, name: &str) -> Result<Vec<Obj>, Error> {
     let mut actors: Vec<Obj> =
         engine.level.actors.all().filter(|&actor| engine.answers_to(actor, name)).collect();
     if let Some(&exact) =
@@ -15,23 +16,25 @@ pub(super) fn actors_named(engine: &Engine, name: &str) -> Result<Vec<Obj>, Stri
     {
         actors = vec![exact];
     }
-    if actors.is_empty() { Err(format!("no actor has the name or class {name}")) } else { Ok(actors) }
+    if actors.is_empty() { Err(Error::UnknownActor(name.to_owned())) } else { Ok(actors) }
 }
 
 /// Splits `Actor.Member` into the actors that the first part names, and the member's name.
-pub(super) fn members_named<'a>(engine: &Engine, path: &'a str) -> Result<(Vec<Obj>, &'a str), String> {
-    let (name, member) =
-        path.trim().split_once('.').ok_or_else(|| format!("expected Actor.Name, not `{path}`"))?;
+pub(super) fn members_named<'a>(engine: &Engine, path: &'a str) -> Result<(Vec<Obj>, &'a str), Error> {
+    let (name, member) = path.trim().split_once('.').ok_or_else(|| Error::BadMemberPath(path.to_owned()))?;
     Ok((actors_named(engine, name)?, member))
 }
 
 /// Reads `Actor.Field` for each actor that the first part names, and returns each full path with its value.
-pub(crate) fn watch(engine: &mut Engine, path: &str) -> Result<Vec<(String, String)>, String> {
+pub(crate) fn watch(engine: &mut Engine, path: &str) -> Result<Vec<(String, String)>, Error> {
     let (actors, field) = members_named(engine, path)?;
     let read = |actor| {
         let text = property_text(engine, actor, field).or_else(|| state_text(&engine.level.vm, actor, field));
         let name = engine.level.vm.object_name(actor);
-        Ok((format!("{name}.{field}"), text.ok_or_else(|| format!("{name} has no variable {field}"))?))
+        Ok((
+            format!("{name}.{field}"),
+            text.ok_or_else(|| Error::UnknownVariable { actor: name.clone(), variable: field.to_owned() })?,
+        ))
     };
     actors.into_iter().map(read).collect()
 }

@@ -36,7 +36,7 @@ impl Game {
 
     /// The first actor that answers to a name, as in [`watch`](Self::watch).
     pub fn inspect(&mut self, actor: &str) -> Result<Inspection, Error> {
-        debug::inspect(&mut self.engine, actor).map_err(Error::Unknown)
+        debug::inspect(&mut self.engine, actor)
     }
 
     /// The level's walls, seen from above: the two ends of each.

@@ -362,7 +362,7 @@ impl Game {
     /// or a class. The field may be an element or a member, as in `Door.KeyPos[1].Z`, or `State` or
     /// `Latent`. Each value comes with its `Actor.Field`.
     pub fn watch(&mut self, what: &str) -> Result<Vec<(String, String)>, Error> {
-        debug::watch(&mut self.engine, what).map_err(Error::Unknown)
+        debug::watch(&mut self.engine, what)
     }
 
     /// From now on, tells of the events, state changes, latent actions, moves and spawns of the actors
@@ -383,6 +383,6 @@ impl Game {
         self.log_files();
         self.record(&Entry::Now(line.to_owned()));
         self.follow_jump();
-        answer.map_err(Error::Unknown)
+        answer.map_err(Error::Command)
     }
 }

@@ -29,10 +29,6 @@ pub struct Glimpse {
     pub picture: CapturedFrame,
 }
 
-fn no_history() -> Error {
-    Error::Unknown("this run keeps no history to go back in".to_owned())
-}
-
 impl Game {
     /// From now on, keeps the last five minutes, so that the game can [`rewind`](Self::rewind) and
     /// [`undo`](Self::undo). It costs a snapshot every second or so, and changes nothing that the game does.
@@ -86,7 +82,7 @@ impl Game {
     /// Some frames from just before so many ticks ago, `stride` ticks apart and the newest last. It is empty where the
     /// history begins. The game itself does not change.
     pub fn look_back(&self, ticks_ago: u64, stride: u64) -> Result<Vec<Glimpse>, Error> {
-        let history = self.history.as_ref().ok_or_else(no_history)?;
+        let history = self.history.as_ref().ok_or(Error::NoHistory)?;
         // A keyframe is passed over, since the HUD is drawn by a tick.
         let span = |segment: &Segment| {
             (segment.keyframe.tick + 1, segment.end().min(self.ticks.saturating_sub(ticks_ago)))
@@ -126,8 +122,8 @@ impl Game {
     }
 
     fn go_back(&mut self, ticks: u64) -> Result<(), Error> {
-        let history = self.history.as_ref().ok_or_else(no_history)?;
-        let oldest = history.segments.front().ok_or_else(no_history)?.keyframe.tick;
+        let history = self.history.as_ref().ok_or(Error::NoHistory)?;
+        let oldest = history.segments.front().ok_or(Error::NoHistory)?.keyframe.tick;
         let tick = self.ticks.saturating_sub(ticks).max(oldest);
         let mut earlier = self.earlier(tick)?;
         // Ticks are played again under the settings that they had, but nobody means to rewind an option.
@@ -155,9 +151,8 @@ impl Game {
     }
 
     fn take_back(&mut self) -> Result<(), Error> {
-        let history = self.history.as_ref().ok_or_else(no_history)?;
-        let undo =
-            history.undo.last().ok_or_else(|| Error::Unknown("there is nothing to undo".to_owned()))?;
+        let history = self.history.as_ref().ok_or(Error::NoHistory)?;
+        let undo = history.undo.last().ok_or(Error::NothingToUndo)?;
         let engine =
             self.engine_at(&undo.keyframe, Some(self.engine.level.vm.setting_changes().0.clone()))?;
         let earlier = Self::around(engine, &self.options, undo.keyframe.tick)?;
@@ -243,8 +238,8 @@ impl Game {
 
     /// The game as it was after so many ticks.
     pub(super) fn earlier(&self, tick: u64) -> Result<Self, Error> {
-        let history = self.history.as_ref().ok_or_else(no_history)?;
-        let segment = &history.segments[history.segment_at(tick).ok_or_else(no_history)?];
+        let history = self.history.as_ref().ok_or(Error::NoHistory)?;
+        let segment = &history.segments[history.segment_at(tick).ok_or(Error::NoHistory)?];
         let mut earlier = self.rehearsal(&segment.keyframe)?;
         segment
             .ticks

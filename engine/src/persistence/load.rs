@@ -42,9 +42,7 @@ pub(crate) struct PendingLevel {
 pub(crate) fn open(install: Arc<Install>, options: &Options) -> Result<(Box<Engine>, u64), Error> {
     let (files, changes, notes) = UserFiles::open(options, &install);
     let first_map = install.defaults().get("URL", "LocalMap");
-    let unnamed =
-        || Error::Unknown("the game's Default.ini names no LocalMap, so a map must be given".to_owned());
-    let mut url = Url::parse(options.map.as_deref().or(first_map).ok_or_else(unnamed)?);
+    let mut url = Url::parse(options.map.as_deref().or(first_map).ok_or(Error::NoFirstMap)?);
     let mut pending = match UserFiles::slot_of(&url) {
         Some(slot) if !std::path::Path::new(&url.map).is_file() => {
             PendingLevel::of_slot(&install, &files, &changes, slot)?
@@ -140,8 +138,9 @@ impl PendingLevel {
     ) -> Result<Self, Error> {
         let mut first_error = None;
         for Found { path: name, contents } in files.saves(install, slot) {
-            let save =
-                contents.map_err(Error::Unknown).and_then(|bytes| Ok(Save::parse(&name, bytes.to_vec())?));
+            let save = contents
+                .map_err(Error::UnreadableSlot)
+                .and_then(|bytes| Ok(Save::parse(&name, bytes.to_vec())?));
             match save.and_then(|save| Self::of_save(install, changes.clone(), save, None)) {
                 Ok(mut pending) => {
                     pending.slot = Some(slot);
@@ -154,7 +153,7 @@ impl PendingLevel {
                 Err(error) => first_error = first_error.or(Some(error)),
             }
         }
-        Err(first_error.unwrap_or_else(|| Error::Unknown(format!("there is no saved game in slot {slot}"))))
+        Err(first_error.unwrap_or(Error::EmptySlot(slot)))
     }
 
     /// What the loading screen is given.

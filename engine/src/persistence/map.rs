@@ -30,13 +30,7 @@ pub(super) fn installed_map(install: &Install, url: &Url) -> Result<Arc<Package>
     let stem = stem.map_or(url.map.as_str(), |(stem, _)| stem);
     install.package(stem).map_err(|error| match error {
         wandwork_package::Error::AbsentPackage(_) => {
-            let maps = install.names_with_extension(extension);
-            let known = if maps.is_empty() {
-                "it has none".to_owned()
-            } else {
-                format!("it has {}", maps.join(", "))
-            };
-            Error::Unknown(format!("the game has no map {stem}; {known}"))
+            Error::UnknownMap { name: stem.to_owned(), known: install.names_with_extension(extension) }
         }
         other => other.into(),
     })

@@ -68,7 +68,7 @@ pub(crate) fn named(name: &str) -> Result<Box<dyn Scheduler>, Error> {
     let found = known.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
     found.map(|(_, make)| make()).ok_or_else(|| {
         let names: Vec<_> = known.iter().map(|(name, _)| *name).collect();
-        Error::Unknown(format!("there is no scheduler {name}; there are {}", names.join(", ")))
+        Error::UnknownScheduler { name: name.to_owned(), known: names }
     })
 }
 
