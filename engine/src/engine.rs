@@ -11,19 +11,21 @@ use crate::state::{
     TravelState,
 };
 
-/// Script can spawn, destroy or move any actor from inside any event. So nothing here is borrowed
-/// across one: systems copy components out and store them back.
+/// All the state of one level and of the run around it. Each level gets a new `Engine`.
+///
+/// Script can spawn, destroy or move any actor from inside any event. So nothing here stays borrowed across an event:
+/// systems copy components out and store them back.
 ///
 /// Only a function that takes `&mut Engine` may run script.
 pub(crate) struct Engine {
     pub(crate) level: LevelState,
     pub(crate) player: Player,
-    /// Only with arena movement.
+    /// The state of arena movement, or `None` with retail movement.
     pub(crate) arena: Option<Arena>,
     pub(crate) canvas: CanvasState,
     pub(crate) sound: Sound,
     pub(crate) travel: TravelState,
-    /// What the player carried into this level, and so has again after a restart.
+    /// What the player carried into this level. A restart gives it back.
     pub(crate) entered_with: TravelInventory,
     pub(crate) entry: EntryLevel,
     pub(crate) playthrough: Playthrough,
@@ -50,6 +52,8 @@ impl Engine {
     }
 
     /// Raises an event. Any actor may have moved or gone by the time this returns.
+    ///
+    /// No event is raised before play has begun, on an actor that is gone, or if `dropevent` filters it out.
     #[inline]
     pub(crate) fn call_event(
         &mut self,
@@ -60,6 +64,7 @@ impl Engine {
         self.call_found_event(object, self.level.event(event_id), arguments)
     }
 
+    /// Does as [`call_event`](Self::call_event) does, for an event that the caller has already looked up.
     pub(crate) fn call_found_event(
         &mut self,
         object: Obj,
@@ -80,7 +85,7 @@ impl Engine {
         call(self, object, event, arguments)
     }
 
-    /// Raises an event and returns its result, or zero.
+    /// Raises an event and returns its result, which is zero if no script ran.
     pub(crate) fn call_for_result<T: Value>(
         &mut self,
         object: Obj,
@@ -90,7 +95,7 @@ impl Engine {
         self.call_event(object, event_id, arguments).map_or_else(T::zero, |reply| self.level.vm.result(reply))
     }
 
-    /// Whether a person means this actor by `Player`, by a name, or by a class.
+    /// Whether `name`, as typed in a command, means this actor. It may be `Player`, an actor's name or a class's name.
     pub(crate) fn answers_to(&self, actor: Obj, name: &str) -> bool {
         if name.eq_ignore_ascii_case("Player") {
             return actor == self.player.pawn;
@@ -99,7 +104,8 @@ impl Engine {
             || self.level.vm.object_name(actor).eq_ignore_ascii_case(name)
     }
 
-    /// `what` finishes a sentence that starts with the actor's name.
+    /// Logs a line about an actor if that actor is being traced. `what` finishes a sentence that starts with the
+    /// actor's name.
     #[inline(always)]
     pub(crate) fn trace(&mut self, actor: Obj, what: impl FnOnce(&LevelState) -> String) {
         if self.session.tracer.is_on() && self.is_followed(actor) {
@@ -119,7 +125,8 @@ impl Engine {
             && self.session.tracer.followed.iter().any(|name| self.answers_to(actor, name))
     }
 
-    /// `Tick` is left out where it would run nothing, so that sleeping makes no difference here either.
+    /// Logs an event. A `Tick` with no handler is left out, so that the trace is the same whether or not the actor
+    /// sleeps.
     #[cold]
     fn trace_event(&mut self, actor: Obj, event: Event) {
         let is_heard = self.level.vm.handles(actor, event);

@@ -1,7 +1,7 @@
 //! The last few minutes of a game, to any tick of which it can go back.
 //!
-//! A run is exact, so its past is kept as a snapshot every second or two, and all that entered the game in between. A
-//! tick between two snapshots is had by playing on from the earlier one.
+//! A run is deterministic, so its past is kept as a snapshot every second or two, with all that entered the game in
+//! between. A tick between two snapshots is reached by playing on from the earlier snapshot.
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -12,46 +12,51 @@ use crate::level::Scenery;
 use crate::persistence::Snapshot;
 
 pub(crate) const SECONDS_KEPT: f64 = 300.0;
-/// Only a script that saves without pause, or a map of many thousand actors, comes near it.
-const MOST_BYTES: usize = 512 << 20;
-/// Going back plays up to this many ticks, and a snapshot costs about as much as ten.
+/// The history's limit on memory. Only a script that saves without pause, or a map of many thousand actors, comes near
+/// it.
+const MAX_BYTES: usize = 512 << 20;
+/// Going back plays up to this many ticks again. A snapshot costs about as much as ten ticks.
 const TICKS_BETWEEN_KEYFRAMES: usize = 60;
-/// In a larger level they are further apart, so that five minutes still fit.
+/// Keyframes are at least a tick apart for every so many actors, so that five minutes of a large level still fit.
 const ACTORS_KEPT_IN_A_TICK: usize = 32;
 /// How many of the levels last played keep their lightmaps and meshes.
 const SCENERIES_KEPT: usize = 3;
-const MOST_UNDONE: usize = 8;
+/// How many rewinds and quick loads can be undone in turn.
+const MAX_UNDOS: usize = 8;
 
+/// A snapshot from which later ticks can be played again.
 #[derive(Clone)]
 pub(crate) struct Keyframe {
     /// The game's count of ticks.
     pub(crate) tick: u64,
     pub(crate) snapshot: Snapshot,
-    /// Shared by those of one stay in a level, and emptied when that is long past.
+    /// The level's lightmaps and meshes. The keyframes of one stay in a level share this cell, which is emptied when
+    /// that stay is long past.
     pub(crate) scenery: Rc<RefCell<Option<Rc<Scenery>>>>,
 }
 
 /// How the game came to a keyframe.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Origin {
-    /// By the ticks before it.
+    /// The ticks before the keyframe led to it.
     Play,
-    /// By those too, the last of which went to the map of this name.
+    /// The ticks before the keyframe led to it, and the last of them travelled to the map of this name.
     Travel(String),
-    /// In no way that could be played again.
+    /// Nothing that could be played again led to the keyframe, as after a quick load.
     Jump,
 }
 
 /// All that entered the game from the end of one tick to the end of the next.
 #[derive(Clone, Default)]
 pub(crate) struct Tick {
-    /// Commands that ran before it, and then its input.
+    /// The commands that ran before the tick, and then its input.
     pub(crate) entries: Vec<Entry>,
     pub(crate) files: Vec<FileEvent>,
-    /// `None` until it has begun.
+    /// The tick's real seconds, or `None` until it has begun.
     pub(crate) seconds: Option<f32>,
-    /// Whether no change of level was under way before it.
+    /// Whether no change of level was under way before the tick.
     pub(crate) was_settled: bool,
+    /// The slot that script saved in during the tick.
     pub(crate) saved_slot: Option<u32>,
 }
 
@@ -61,15 +66,17 @@ pub(crate) struct Segment {
     pub(crate) keyframe: Keyframe,
     pub(crate) origin: Origin,
     pub(crate) ticks: Vec<Tick>,
-    /// Each with the count of ticks before it was written.
+    /// The files that were written, each with the count of ticks before the write.
     pub(crate) replaced: Vec<(u64, Replaced)>,
 }
 
 /// The game as it was before a rewind or a quick load.
 pub(crate) struct Undo {
     pub(crate) keyframe: Keyframe,
-    /// Empty unless it is the latest, since each may hold five minutes that no other does.
+    /// The history that led to the keyframe. Only the latest undo keeps this, since each could hold five minutes of its
+    /// own.
     pub(crate) segments: VecDeque<Rc<Segment>>,
+    /// The slots' files as the game saw them then.
     pub(crate) files: EarlierFiles,
     /// What each file that has been written since really held.
     pub(crate) overwritten: EarlierFiles,
@@ -78,7 +85,7 @@ pub(crate) struct Undo {
 
 #[derive(Default)]
 pub(crate) struct History {
-    /// Oldest first.
+    /// The segments, oldest first.
     pub(crate) segments: VecDeque<Rc<Segment>>,
     /// The tick that is to come, or is running.
     pub(crate) next: Tick,
@@ -86,6 +93,7 @@ pub(crate) struct History {
 }
 
 impl Segment {
+    /// The game's count of ticks after the segment's last tick.
     pub(crate) fn end(&self) -> u64 {
         self.keyframe.tick + self.ticks.len() as u64
     }
@@ -105,6 +113,7 @@ impl Segment {
 }
 
 impl Tick {
+    /// The tick's real seconds, which are zero until it has begun.
     pub(crate) fn length(&self) -> f64 {
         self.seconds.map_or(0.0, f64::from)
     }
@@ -124,7 +133,7 @@ impl History {
         self.segments.back_mut().map(Rc::make_mut)
     }
 
-    /// Each with the count of ticks before it.
+    /// Gives every kept tick, with the count of ticks before it.
     pub(crate) fn ticks_newest_first(&self) -> impl Iterator<Item = (u64, &Tick)> {
         self.segments.iter().rev().flat_map(|segment| {
             segment
@@ -136,7 +145,7 @@ impl History {
         })
     }
 
-    /// The place of the segment from which the game after so many ticks is had.
+    /// The index of the segment to play from in order to reach this count of ticks.
     pub(crate) fn segment_at(&self, tick: u64) -> Option<usize> {
         self.segments.iter().rposition(|segment| segment.keyframe.tick <= tick)
     }
@@ -146,6 +155,7 @@ impl History {
         self.segments.back().is_none_or(|last| last.ticks.len() >= interval)
     }
 
+    /// Makes a keyframe, which shares the last keyframe's cell if the scenery is the same.
     pub(crate) fn keyframe(&self, tick: u64, snapshot: Snapshot, scenery: Option<Rc<Scenery>>) -> Keyframe {
         let is_same = |cell: &&Rc<RefCell<Option<Rc<Scenery>>>>| {
             cell.borrow().as_ref().map(Rc::as_ptr) == scenery.as_ref().map(Rc::as_ptr)
@@ -162,12 +172,17 @@ impl History {
             ticks: Vec::new(),
             replaced: Vec::new(),
         }));
-        let (mut seconds, mut bytes, mut sceneries, mut kept) = (0.0, 0, Vec::new(), 0);
+        let mut seconds = 0.0;
+        let mut bytes = 0;
+        let mut kept = 0;
+        let mut sceneries = Vec::new();
         for segment in self.segments.iter().rev() {
-            if seconds >= SECONDS_KEPT || bytes > MOST_BYTES {
+            if seconds >= SECONDS_KEPT || bytes > MAX_BYTES {
                 break;
             }
-            (seconds, bytes, kept) = (seconds + segment.seconds(), bytes + segment.bytes(), kept + 1);
+            seconds += segment.seconds();
+            bytes += segment.bytes();
+            kept += 1;
             let scenery = &segment.keyframe.scenery;
             if !sceneries.contains(&Rc::as_ptr(scenery)) {
                 sceneries.push(Rc::as_ptr(scenery));
@@ -187,7 +202,7 @@ impl History {
         last.ticks.truncate((tick - last.keyframe.tick) as usize);
         let undone = last.replaced.split_off(last.replaced.partition_point(|(at, _)| *at < tick));
         let writes = undone.iter().chain(later.iter().flat_map(|segment| &segment.replaced));
-        // The oldest write to a file has what it held, so that one goes last.
+        // The oldest write to a file knows what the file held then, so that write goes last and wins.
         files.extend(writes.rev().map(|(_, replaced)| replaced.clone()));
     }
 
@@ -203,6 +218,6 @@ impl History {
             overwritten: EarlierFiles::new(),
             seconds_played_since: 0.0,
         });
-        self.undo.drain(..self.undo.len().saturating_sub(MOST_UNDONE));
+        self.undo.drain(..self.undo.len().saturating_sub(MAX_UNDOS));
     }
 }

@@ -60,7 +60,8 @@ impl Host for Engine {
         if is_actor {
             (BINDINGS[field].write)(&mut self.level, object, value);
         } else {
-            // This may be a class's defaults. Living actors keep the prefab that they were made from.
+            // The object may be a class's defaults, which makes its prefab stale. Living actors keep the prefab that
+            // they were made from.
             self.level.actors.forget_prefab(self.level.vm.class_of(object));
         }
         is_actor

@@ -19,6 +19,34 @@
 //! assert!(game.report().player.unwrap().location.distance(start) > 100.0);
 //! # Ok::<(), wandwork_engine::Error>(())
 //! ```
+//!
+//! # A map of the source
+//!
+//! The modules are layers. Each may name only those above it in this table, and `tests/engine/layers.rs` checks that.
+//!
+//! | Module | What it holds |
+//! |---|---|
+//! | `error`, `hasher`, `ini`, `math` | Small tools that know nothing of a level |
+//! | `arena` | The model of arena movement, which knows no actor |
+//! | `options`, `input` | How a game is started, and all that enters it afterwards |
+//! | `components` | The plain data of an actor |
+//! | `level` | `LevelState`: the actors, the VM, the map and collision. Nothing here runs script |
+//! | `state` | State that is no actor's: the player, the canvas, sound, travel, the session and the render cache |
+//! | `engine` | `Engine`, which owns all the state and raises events. Only `&mut Engine` may run script |
+//! | `profiler` | The timing of systems and actors |
+//! | `actions` | What natives and systems do to an actor: spawn, destroy, move, touch and attach |
+//! | `canvas` | The screen's layout, fonts and text |
+//! | `systems` | The functions that advance actors, and those that run once a tick |
+//! | `scheduler` | The order in which actors and their systems run |
+//! | `scenery` | The lightmaps and meshes of the map, built when a level starts |
+//! | `extract` | A frame to draw and a soundscape to hear. It only reads the simulation |
+//! | [`debug`] | Watching, inspecting, staging and profiles |
+//! | `persistence` | Loading a level, travel, saves and the user's files |
+//! | `console` | Console commands and key bindings |
+//! | `natives`, `host` | The natives of the package `Engine`, and the seam with the VM |
+//! | `history` | The last five minutes, for rewinding |
+//! | `game` | [`Game`], the public face of all the above |
+//! | `replay`, `viewer`, `doctor`, `commandlet` | The other ways to use an install |
 
 mod actions;
 mod arena;

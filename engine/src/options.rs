@@ -13,16 +13,16 @@ pub struct Options {
     /// A map's name, the path of its file, or a URL such as `Map?Game=Engine.GameInfo`. By default it
     /// is the one that the game's ini starts with.
     pub map: Option<String>,
-    /// Where the random numbers start.
+    /// The seed of script's random stream.
     pub seed: u32,
     /// Makes a missing native or asset, or a script error, end the game: see [`Game::failure`](crate::Game::failure).
     pub strict: bool,
-    /// `retail`, `exhaustive`, `phased`, `shuffled`, `budgeted`, or one that is
-    /// [registered](crate::register_scheduler).
+    /// The scheduler's name: `retail`, `exhaustive`, `phased`, `shuffled`, `budgeted`, or a
+    /// [registered](crate::register_scheduler) name.
     pub scheduler: String,
     /// How the player moves.
     pub movement: Movement,
-    /// Gives the first three ticks of each level 0.1 s each, as retail's slow first frames do. On by default.
+    /// Gives the first three ticks of each level 0.1 s each, as retail's slow first frames do. It is on by default.
     pub long_first_ticks: bool,
     /// Where this game's saves and settings are kept. With none they last only as long as the [`Game`](crate::Game).
     pub user_folder: Option<PathBuf>,

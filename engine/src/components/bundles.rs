@@ -16,17 +16,22 @@ use super::sound::AmbientSound;
 use super::ticking::{Dynamic, LifeSpan, TickFlags, Timer};
 use super::transform::{Location, Region, Rotation};
 
+/// Data that every actor can be asked for. An actor that does not own a component reads it from its [`Prefab`].
 pub(crate) trait Component: hecs::Component + Copy + Default + PartialEq {
+    /// The bundle that an actor must own in order to have its own value.
     const BUNDLE: Bundles;
 
+    /// Picks this component out of a full set.
     fn of(all: &Components) -> &Self;
 
     fn of_mut(all: &mut Components) -> &mut Self;
 
+    /// Picks this component's entry out of the cache.
     fn recent(all: &Recent) -> &Cell<(Obj, Self)>;
 }
 
-/// A class's defaults. It never changes: writing `default.X` makes a new one.
+/// A class's defaults as components, shared by its actors. A prefab never changes: a write to `default.X` makes a new
+/// one.
 pub(crate) struct Prefab {
     pub(crate) kind: Kind,
     pub(crate) components: Components,
@@ -42,21 +47,22 @@ macro_rules! bundles {
             }
         }
 
-        /// One of each.
+        /// A value of every component, as a prefab or a new actor has them.
         #[derive(Clone, Copy, Debug, Default)]
         pub(crate) struct Components {
             $($(pub(crate) $field: $type,)+)+
         }
 
-        /// The last of each that was read or written, with its actor. A system asks for the same few again
-        /// and again, and finding one in its archetype takes a search.
+        /// For each component, the value that was last read or written, with its actor. A system asks for the same few
+        /// values again and again, and finding one in its archetype takes a search.
         #[derive(Default)]
         pub(crate) struct Recent {
             $($($field: Cell<(Obj, $type)>,)+)+
         }
 
         impl Components {
-            /// Always includes the common bundle, which every actor owns.
+            /// The bundles in which these values differ from a prefab's. The common bundle is always included, since
+            /// every actor owns it.
             pub(crate) fn differing_bundles(&self, prefab: &Self) -> Bundles {
                 let mut bundles = Bundles::COMMON;
                 $(if $(self.$field != prefab.$field)||+ {
@@ -65,6 +71,7 @@ macro_rules! bundles {
                 bundles
             }
 
+            /// Gives an entity its own copies of the components in `bundles`.
             pub(crate) fn insert(&self, bundles: Bundles, entity: Entity, world: &mut World) {
                 $(if bundles.contains(Bundles::$bundle) {
                     world.insert(entity, ($(self.$field,)+)).expect("an actor's entity lives as long as its record");
@@ -72,7 +79,7 @@ macro_rules! bundles {
             }
         }
 
-        /// Each bundle's name, whether an archetype has it, and its count of components.
+        /// Gives each bundle's name, whether the archetype has the bundle, and its count of components.
         fn bundles_of(archetype: &hecs::Archetype) -> impl Iterator<Item = (&'static str, bool, usize)> {
             [$((stringify!($bundle), $(archetype.has::<$type>())&&+, [$(stringify!($field)),+].len()),)+].into_iter()
         }
@@ -122,7 +129,7 @@ impl Components {
     }
 }
 
-/// Names the bundles and tags of an archetype.
+/// Names the bundles and tags of an archetype, for a profile.
 pub(crate) fn describe(archetype: &hecs::Archetype) -> String {
     let mut parts = Vec::new();
     let mut unnamed = archetype.component_types().len();
@@ -132,6 +139,8 @@ pub(crate) fn describe(archetype: &hecs::Archetype) -> String {
             unnamed -= count;
         }
     }
-    parts.extend((unnamed > 0).then(|| format!("{unnamed} more")));
+    if unnamed > 0 {
+        parts.push(format!("{unnamed} more"));
+    }
     parts.join(" + ")
 }

@@ -2,12 +2,16 @@
 
 use glam::Vec3;
 
-/// The sizes are half sizes.
+/// An actor's shape, and what it collides with. The sizes are measured from the centre.
+///
+/// Holds `CollisionRadius`, `CollisionWidth`, `CollisionHeight`, `CollideType`, `bCollideActors`, `bCollideWorld`,
+/// `bCollideWhenPlacing`, `bBlockActors`, `bBlockPlayers`, `bProjTarget` and `bMovable`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Collision {
     pub(crate) radius: f32,
     pub(crate) width: f32,
     pub(crate) height: f32,
+    /// One of the constants of this type, which are numbered as script's `ECollideType`.
     pub(crate) collide_type: u8,
     pub(crate) collide_actors: bool,
     pub(crate) collide_world: bool,
@@ -24,7 +28,7 @@ impl Collision {
     pub(crate) const BOX: u8 = 2;
     pub(crate) const MESH_BOX: u8 = 3;
 
-    /// The box with which floors and free spots are probed for.
+    /// The half size of the box that probes for floors and for free spots.
     #[inline]
     pub(crate) fn cylinder_extent(&self) -> Vec3 {
         let has_width = matches!(self.collide_type, Self::BOX | Self::MESH_BOX) && self.width != 0.0;

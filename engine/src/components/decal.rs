@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-/// Where a decal was attached. It stays there when its actor moves.
+/// Where `AttachDecal` put a decal. The decal stays there when its actor moves, and script cannot see these values.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Decal {
     pub(crate) location: Vec3,

@@ -3,8 +3,10 @@
 use glam::Vec3;
 use wandwork_script::Obj;
 
+/// Holds `DrawType`, `bHidden`, `Mesh`, `Brush`, `Shadow`, `PrePivot` and `DrawScale`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Display {
+    /// Script's `EDrawType`. The constants of this type name the values that the engine treats specially.
     pub(crate) draw_type: u8,
     pub(crate) hidden: bool,
     pub(crate) mesh: Obj,

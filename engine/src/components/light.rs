@@ -1,5 +1,7 @@
 //! The light that an actor gives.
 
+/// Holds `LightType`, `LightEffect`, `LightSource`, `LightBrightness`, `LightHue`, `LightSaturation`, `LightRadius`,
+/// `LightRadiusInner`, `LightPeriod`, `LightPhase`, `LightCone`, `bSpecialLit`, `bDynamicLight` and `bDarkLight`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Light {
     pub(crate) light_type: u8,

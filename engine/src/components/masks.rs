@@ -1,7 +1,8 @@
 //! The bit masks by which systems choose actors.
 
 bitflags::bitflags! {
-    /// The classes of `Engine` that the engine treats specially.
+    /// The classes of the package `Engine` that are treated specially. An actor has the bit of each one that its class
+    /// derives from.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub(crate) struct Kind: u16 {
         const PAWN = 1;
@@ -19,7 +20,8 @@ bitflags::bitflags! {
         const WIND = 1 << 12;
     }
 
-    /// The stages of a tick that may have work to do for an actor. With none, it is asleep.
+    /// The stages of a tick that may have work to do for an actor. An actor with no stage is asleep, and costs a tick
+    /// nothing.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub(crate) struct Stages: u16 {
         const ANIMATE = 1;
@@ -30,14 +32,14 @@ bitflags::bitflags! {
         const PHYSICS = 1 << 5;
         const PAWN = 1 << 6;
         const PATH = 1 << 7;
-        /// Its turn may have to bring its owner's forward.
+        /// The actor has an owner, which may have to take its turn first.
         const OWNED = 1 << 8;
-        /// It may be in stasis. This alone does not keep it awake.
+        /// The actor may be in stasis. This bit alone does not keep it awake.
         const STASIS = 1 << 9;
-        /// It has animation channels, which may be over.
+        /// The actor has animation channels, which may have finished.
         const CHANNELS = 1 << 10;
         const ROOT_MOTION = 1 << 11;
-        /// It is an emitter or a wind.
+        /// The actor is a particle emitter or a wind.
         const EFFECT = 1 << 12;
     }
 }

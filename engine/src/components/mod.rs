@@ -1,6 +1,7 @@
 //! The plain data that each actor has. Nothing here knows of a level or of script's events.
 //!
-//! Most fields are variables of script's `Actor`, and `level/bindings.rs` says which.
+//! Most fields are variables of script's `Actor`. `level/bindings.rs` binds them, and there is no other copy of their
+//! values.
 
 mod animation;
 mod bundles;

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use wandwork_package::Rotator;
 
-/// A physics mode, numbered as script's `EPhysics`.
+/// Holds `Physics`, the physics mode, numbered as script's `EPhysics`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Physics(pub(crate) u8);
 
@@ -24,24 +24,28 @@ impl Physics {
     pub(crate) const FIRST_UNKNOWN: u8 = 12;
 }
 
+/// Holds `Velocity`, in units a second.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Velocity(pub(crate) Vec3);
 
+/// Holds `Acceleration`, in units a second squared.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Acceleration(pub(crate) Vec3);
 
+/// Holds `DesiredRotation`, which physics turns the actor toward at its [`RotationRate`].
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct DesiredRotation(pub(crate) Rotator);
 
+/// Holds `RotationRate`, `bRotateToDesired` and `bFixedRotationDir`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct RotationRate {
-    /// Units a second.
+    /// The rate in rotation units a second, of which 65,536 make a turn.
     pub(crate) rate: Rotator,
     pub(crate) rotate_to_desired: bool,
     pub(crate) fixed_rotation_dir: bool,
 }
 
-/// Where the present physics step began.
+/// Holds `OldLocation`, which is where the present physics step began, and `bJustTeleported`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct OldLocation {
     pub(crate) location: Vec3,

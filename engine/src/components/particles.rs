@@ -9,42 +9,44 @@ use wandwork_script::Random;
 pub(crate) struct Particle {
     pub(crate) location: Vec3,
     pub(crate) velocity: Vec3,
-    /// Where it was before the last tick, or was born in it.
+    /// Where the particle was before the last tick, or where it was born if that was in the last tick.
     pub(crate) old_location: Vec3,
     pub(crate) age: f32,
-    /// Zero for no end.
+    /// The lifetime in seconds. A particle with zero never expires.
     pub(crate) lifetime: f32,
     pub(crate) drip_time: f32,
     pub(crate) chaos_timer: f32,
     pub(crate) spin_rate: f32,
     pub(crate) size: Vec2,
     pub(crate) end_scale: f32,
-    /// At birth and at death.
+    /// The alpha at birth and at death. `colour` is a pair in the same way.
     pub(crate) alpha: [f32; 2],
     pub(crate) colour: [[u8; 3]; 2],
     pub(crate) serial: u32,
-    /// What script knows it by, if script added it.
+    /// The `Id` that script gave to `AddParticle`, if script added the particle.
     pub(crate) id: Option<i32>,
 }
 
-/// The state of one emitter.
+/// The particles of one `ParticleFX` actor, and the state of its emission.
 #[derive(Clone, Default)]
 pub(crate) struct ParticleSystem {
-    /// Oldest first.
+    /// The living particles, oldest first.
     pub(crate) particles: Vec<Particle>,
+    /// The emitter's own random stream, so that particles take no numbers from script's.
     pub(crate) random: Random,
     pub(crate) serial: u32,
-    /// `Age`, of which maps store values so large that a float would lose a tick.
+    /// The emitter's `Age`. Maps store values so large that a tick added to an `f32` would be lost.
     pub(crate) age: f64,
-    /// The age up to which it has been simulated.
+    /// The age up to which the particles have been simulated.
     pub(crate) simulated_age: f64,
-    /// Seconds simulated since the last birth.
+    /// The seconds that have been simulated since the last birth.
     pub(crate) since_last_birth: f32,
-    /// The emitter's place at the last update.
+    /// The emitter's location and rotation at the last update.
     pub(crate) last_transform: Option<(Vec3, [i32; 3])>,
-    /// How far from the emitter a particle lies.
+    /// The distance from the emitter to its farthest particle.
     pub(crate) bounding_radius: f32,
     pub(crate) is_in_sight: bool,
-    /// The seconds of the last tick, if its particles were seen to fly through it, or else zero.
+    /// The seconds across which drawing may blend the particles. This is the last tick's length if they were in sight
+    /// throughout, and otherwise zero.
     pub(crate) blend_seconds: f32,
 }

@@ -3,15 +3,17 @@
 use smallvec::SmallVec;
 use wandwork_script::Obj;
 
+/// Holds `Owner`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Owner(pub(crate) Obj);
 
-/// What it stands on or is attached to. The level info stands for the world.
+/// Holds `Base`, which the actor stands on or is attached to. The level info stands for the world.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Base(pub(crate) Obj);
 
+/// Holds `Touching`, the actors that overlap this actor. A free place is None.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Touching(pub(crate) [Obj; 4]);
 
-/// The actors whose `R` is this one, in no particular order.
+/// The reverse of the relation `R`: the actors whose [`Owner`] or [`Base`] is this actor, in no particular order.
 pub(crate) struct Dependants<R>(pub(crate) SmallVec<[Obj; 4]>, pub(crate) std::marker::PhantomData<R>);

@@ -2,6 +2,6 @@
 
 use wandwork_script::Obj;
 
-/// The sound that it loops.
+/// Holds `AmbientSound`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct AmbientSound(pub(crate) Obj);

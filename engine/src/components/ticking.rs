@@ -2,7 +2,9 @@
 
 use wandwork_script::Obj;
 
-/// Whether and when it ticks.
+/// Whether and when an actor ticks.
+///
+/// Holds `bStatic`, `bNoDelete`, `bAlwaysTick`, `bStasis`, `bForceStasis` and `Role`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct TickFlags {
     pub(crate) is_static: bool,
@@ -14,20 +16,23 @@ pub(crate) struct TickFlags {
 }
 
 impl TickFlags {
+    /// Script's `ROLE_Authority`.
     pub(crate) const AUTHORITY: u8 = 4;
 }
 
+/// Holds `TimerRate`, `TimerCounter` and `bTimerLoop`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Timer {
-    /// Zero when it is stopped.
+    /// The seconds between two `Timer` events. Zero stops the timer.
     pub(crate) rate: f32,
+    /// The seconds that have been counted toward the next event.
     pub(crate) counter: f32,
     pub(crate) loops: bool,
 }
 
-/// Seconds left, or zero for no limit.
+/// Holds `LifeSpan`, the seconds until the actor is destroyed. Zero means no limit.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct LifeSpan(pub(crate) f32);
 
-/// The tag of an actor that is not static, by which a query finds it.
+/// Marks an actor that is not static, so that an ECS query can find it. It holds the actor's handle.
 pub(crate) struct Dynamic(pub(crate) Obj);

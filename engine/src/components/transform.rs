@@ -4,19 +4,21 @@ use glam::Vec3;
 use wandwork_package::Rotator;
 use wandwork_script::{Obj, Value};
 
+/// Holds `Location`, in world units.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Location(pub(crate) Vec3);
 
+/// Holds `Rotation`, with 65,536 units to a turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Rotation(pub(crate) Rotator);
 
-/// Where a point lies in the level.
+/// Holds `Region`, a `PointRegion` that says where a point lies in the BSP: `Zone`, `iLeaf` and `ZoneNumber`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Region {
-    /// The zone's actor, or else the level info.
+    /// The zone's `ZoneInfo`, or the level info if the zone has none.
     pub(crate) zone: Obj,
     pub(crate) leaf: i32,
-    /// Zero is outside the world.
+    /// Zone zero is outside the world.
     pub(crate) zone_number: u8,
 }
 

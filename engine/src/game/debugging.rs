@@ -1,4 +1,4 @@
-//! The tools' side of [`Game`].
+//! The methods of [`Game`] for debugging tools: watching, tracing, inspecting and profiling.
 
 use glam::Vec3;
 
@@ -8,13 +8,27 @@ use crate::error::Error;
 use crate::state::Profile;
 
 impl Game {
-    /// Times every system, actor and script function from now on. So many calls are also kept one by
-    /// one, as [`Profile::spans`]. It changes nothing that the game does.
+    /// Reads `Actor.Field` as text, for each actor that the first part names: `Player`, an actor's name,
+    /// or a class. The field may be an element or a member, as in `Door.KeyPos[1].Z`, or `State` or
+    /// `Latent`. Each value comes with its `Actor.Field`.
+    pub fn watch(&mut self, what: &str) -> Result<Vec<(String, String)>, Error> {
+        debug::watch(&mut self.engine, what)
+    }
+
+    /// From now on, tells of the events, state changes, latent actions, moves and spawns of the actors
+    /// so named, as [`Message`]s. It takes the same names as [`watch`](Self::watch), and those of actors
+    /// that do not exist yet.
+    pub fn trace_events(&mut self, actors: &str) {
+        self.engine.session.tracer.follow(actors);
+    }
+
+    /// Times every system, actor and script function from now on. The first calls, up to the given count, are also kept
+    /// one by one as [`Profile::spans`]. Profiling changes nothing that the game does.
     pub fn start_profile(&mut self, most_spans: usize) {
         debug::start_profile(&mut self.engine, most_spans);
     }
 
-    /// Stops timing, and tells of the ticks since [`start_profile`](Self::start_profile).
+    /// Stops timing, and returns the profile of the ticks since [`start_profile`](Self::start_profile).
     pub fn finish_profile(&mut self) -> Profile {
         debug::finish_profile(&mut self.engine)
     }

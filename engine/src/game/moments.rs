@@ -8,11 +8,11 @@ use crate::error::Error;
 use crate::persistence::{self, Snapshot};
 use crate::state::Playthrough;
 
-/// A level's entry is taken this many ticks into it. By then its script has made the save that it makes on arrival,
-/// which would otherwise be made again by whoever resumes it.
+/// The moment of a level's entry is taken this many ticks into the level. By then the level's script has made its save
+/// on arrival, which would otherwise be made again by whoever resumes the moment.
 const ENTRY_TICK: u64 = 5;
-/// Beyond this many that nobody has taken, the oldest are dropped.
-const MOST_WAITING: usize = 16;
+/// When more moments than this are waiting to be taken, the oldest are dropped.
+const MAX_WAITING_MOMENTS: usize = 16;
 /// `LevelInfo`'s default for a title.
 const UNTITLED: &str = "Untitled";
 
@@ -26,7 +26,7 @@ pub enum Occasion {
     Loaded,
     /// Script has saved the game.
     Saved,
-    /// It is about to be left: for another level, a slot, a quick save or an earlier time.
+    /// The present is about to be left, for another level, a slot, a quick save or an earlier time.
     Leaving,
 }
 
@@ -38,17 +38,17 @@ pub struct Moment {
     pub snapshot: Snapshot,
     /// The level as it was seen, without menus or fades.
     pub picture: CapturedFrame,
-    /// Its map's name.
+    /// The name of the level's map.
     pub map: String,
-    /// The level's title, or that name if it has none.
+    /// The level's title, or the map's name if the level has no title.
     pub title: String,
-    /// Whose it is.
+    /// The playthrough that the moment belongs to.
     pub playthrough: Playthrough,
-    /// Whether it is of the game's title screen.
+    /// Whether the moment shows the game's title screen.
     pub is_at_title: bool,
-    /// Its [`Game::losses`].
+    /// The [`Game::losses`] at that time.
     pub losses: Vec<String>,
-    /// A slot that was saved later than this, as the level was being left.
+    /// A slot that was saved after this moment, as the level was being left.
     pub later_save: Option<u32>,
 }
 
@@ -59,25 +59,26 @@ impl Game {
         self.moments.get_or_insert_default();
     }
 
-    /// Removes and returns those that it has taken, oldest first.
+    /// Removes and returns the moments that the game has taken, oldest first.
     pub fn take_moments(&mut self) -> Vec<(Occasion, Moment)> {
         self.moments.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
-    /// The game as it is now. While a level is being left it is the last tick before that began, since whoever
-    /// resumed a later one would only leave again.
+    /// Takes a moment of the game as it is now. While a level is being left, the moment is of the last tick before that
+    /// began, since whoever resumed a later tick would only leave again.
     pub fn moment(&mut self) -> Result<Moment, Error> {
-        match persistence::is_settled(&self.engine) {
-            true => self.present_moment(),
-            false => self.last_settled_moment().unwrap_or_else(|| self.present_moment()),
+        if persistence::is_settled(&self.engine) {
+            return self.present_moment();
         }
+        self.last_settled_moment().unwrap_or_else(|| self.present_moment())
     }
 
-    /// The game as it was so many ticks ago. It needs only the history, and so can be had after a tick has panicked.
+    /// Takes a moment of the game as it was this many ticks ago. This needs only the history, so it works after a tick
+    /// has panicked.
     pub fn earlier_moment(&self, ticks_ago: u64) -> Result<Moment, Error> {
-        let end =
-            self.history.iter().flat_map(|history| history.segments.back()).map(|last| last.end()).next();
-        self.earlier(end.unwrap_or(0).saturating_sub(ticks_ago))?.present_moment()
+        let last = self.history.as_ref().and_then(|history| history.segments.back());
+        let end = last.map_or(0, |last| last.end());
+        self.earlier(end.saturating_sub(ticks_ago))?.present_moment()
     }
 
     /// What this world lacks because of an absent or damaged mod: classes of actors, and packages with their faults.
@@ -86,7 +87,7 @@ impl Game {
         damaged.iter().map(ToString::to_string).chain(self.engine.level.map.lost.iter().cloned()).collect()
     }
 
-    /// Whose game it is.
+    /// The playthrough that this game belongs to.
     pub fn playthrough(&self) -> Playthrough {
         self.engine.playthrough
     }
@@ -101,17 +102,18 @@ impl Game {
         persistence::is_at_title(&self.engine)
     }
 
-    /// Says that this is nobody's progress, as with a snapshot that came from elsewhere.
+    /// Marks the playthrough as a trial, which counts as nobody's progress. That suits a snapshot that came from
+    /// elsewhere.
     pub fn mark_as_trial(&mut self) {
         self.engine.playthrough.is_trial = true;
     }
 
     fn present_moment(&mut self) -> Result<Moment, Error> {
         let snapshot = persistence::save_level(&mut self.engine, Some(self.ticks))?;
-        Ok(self.moment_around(snapshot))
+        Ok(self.moment_with(snapshot))
     }
 
-    fn moment_around(&mut self, snapshot: Snapshot) -> Moment {
+    fn moment_with(&mut self, snapshot: Snapshot) -> Moment {
         let mut picture = self.capture_frame();
         picture.frame.canvas = Default::default();
         picture.frame.flash = Flash::default();
@@ -132,8 +134,10 @@ impl Game {
         }
     }
 
+    /// Takes a moment of the latest tick before which no change of level was under way, if the history has such a tick.
     fn last_settled_moment(&self) -> Option<Result<Moment, Error>> {
-        let (history, mut later_save) = (self.history.as_ref()?, self.engine.player.saved_slot);
+        let history = self.history.as_ref()?;
+        let mut later_save = self.engine.player.saved_slot;
         let next =
             std::iter::once((self.ticks, &history.next)).filter(|_| !persistence::is_settled(&self.engine));
         let (tick, _) = next.chain(history.ticks_newest_first()).find(|(_, tick)| {
@@ -144,6 +148,7 @@ impl Game {
         Some(moment.map(|moment| Moment { later_save, ..moment }))
     }
 
+    /// Takes a moment of the present, if moments are watched for.
     pub(super) fn announce(&mut self, occasion: Occasion) {
         if self.moments.is_some() {
             let moment = self.moment();
@@ -151,11 +156,11 @@ impl Game {
         }
     }
 
-    /// `snapshot` is of the present, and spares taking another.
+    /// Takes a moment before a jump in time. `snapshot` is of the present, and saves taking another.
     pub(super) fn announce_leaving(&mut self, snapshot: Snapshot) {
         if self.moments.is_some() {
             let moment = if persistence::is_settled(&self.engine) {
-                Ok(self.moment_around(snapshot))
+                Ok(self.moment_with(snapshot))
             } else {
                 self.moment()
             };
@@ -163,7 +168,8 @@ impl Game {
         }
     }
 
-    /// The next level is in place already, so the one that was left is had from the history.
+    /// Takes a moment of the level that was just left. The next level is in place already, so the moment comes from the
+    /// history.
     pub(super) fn announce_departure(&mut self) {
         if self.moments.is_some()
             && let Some(moment) = self.last_settled_moment()
@@ -172,6 +178,7 @@ impl Game {
         }
     }
 
+    /// Takes a moment if the tick that has just ended saved the game, or was a level's [`ENTRY_TICK`].
     pub(super) fn announce_progress(&mut self, has_saved: bool) {
         if has_saved {
             self.announce(Occasion::Saved);
@@ -185,7 +192,7 @@ impl Game {
         match (moment, &mut self.moments) {
             (Ok(moment), Some(moments)) => {
                 moments.push((occasion, moment));
-                moments.drain(..moments.len().saturating_sub(MOST_WAITING));
+                moments.drain(..moments.len().saturating_sub(MAX_WAITING_MOMENTS));
             }
             (Err(error), _) => self.engine.level.notice(format!("this moment is not kept: {error}")),
             (Ok(_), None) => {}

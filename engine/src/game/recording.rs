@@ -7,17 +7,17 @@ use crate::input::{Entry, Recorder};
 use crate::level::StoredLevel;
 use crate::persistence::Snapshot;
 
-/// Each costs as much as going back does.
-const MOST_HASHES: usize = 8;
+/// The limit on the keyframes that are hashed for a bug report. Each costs as much as a rewind.
+const MAX_HASHES: usize = 8;
 const TICKS_BETWEEN_HASHES: u64 = 60;
-/// Hashing is spread so that it costs a tick no more than this many actors' worth.
+/// Hashes are at least a tick apart for every so many actors, which bounds their average cost.
 const ACTORS_HASHED_IN_A_TICK: u64 = 20;
 
 impl Game {
     /// A snapshot from up to five minutes ago, and the text of a [`Replay`](crate::Replay) that leads from there to
     /// now. `None` if no history is kept.
     ///
-    /// It may be asked for after a tick has panicked, and then ends with that tick.
+    /// This works after a tick has panicked, and the replay then ends with that tick.
     pub fn recent_play(&mut self) -> Option<(Snapshot, String)> {
         self.log_files();
         let has_crashed = self.history.as_ref()?.next.seconds.is_some();
@@ -31,25 +31,26 @@ impl Game {
         let is_map =
             |name: &String| install.package(name).is_ok_and(|package| StoredLevel::read(&package).is_ok());
         recorder.list_data(install, install.names_in_use().into_iter().filter(|name| !is_map(name)));
-        let write = |recorder: &mut Recorder, tick: &Tick| {
-            tick.files.iter().for_each(|event| recorder.add(&Entry::File(event.clone())));
-            tick.entries.iter().for_each(|entry| recorder.add(entry));
-            tick.seconds.into_iter().for_each(|seconds| recorder.end_tick(seconds));
-        };
         for (index, segment) in segments.iter().enumerate() {
-            if let (Origin::Travel(map), 1..) = (&segment.origin, index) {
+            if index > 0
+                && let Origin::Travel(map) = &segment.origin
+            {
                 recorder.list_data(install, [map.clone()]);
             }
             // Hashing the keyframes now spares the game from hashing itself as it is played.
-            if index % segments.len().div_ceil(MOST_HASHES) == 0
-                && let Ok(mut then) = self.rehearsal(&segment.keyframe)
+            if index % segments.len().div_ceil(MAX_HASHES) == 0
+                && let Ok(mut then) = self.game_at_keyframe(&segment.keyframe)
             {
                 recorder.add(&Entry::Hash(then.state_hash()));
             }
-            segment.ticks.iter().for_each(|tick| write(&mut recorder, tick));
+            for tick in &segment.ticks {
+                write_tick(&mut recorder, tick);
+            }
         }
-        write(&mut recorder, &history.next);
-        last_hash.into_iter().for_each(|hash| recorder.add(&Entry::Hash(hash)));
+        write_tick(&mut recorder, &history.next);
+        if let Some(hash) = last_hash {
+            recorder.add(&Entry::Hash(hash));
+        }
         recorder.add(&Entry::End);
         Some((segments.first()?.keyframe.snapshot.clone(), recorder.text))
     }
@@ -90,7 +91,7 @@ impl Game {
         }
     }
 
-    /// After a tick that was given these seconds.
+    /// Records the end of a tick that was given these seconds, and a hash if one is due.
     pub(crate) fn record_tick(&mut self, seconds: f32) {
         let Some(recorder) = &mut self.recorder else { return };
         recorder.end_tick(seconds);
@@ -99,7 +100,7 @@ impl Game {
         }
     }
 
-    /// Packages are read when they are first needed, so their list grows too.
+    /// Records the state hash. Packages are read when they are first needed, so it also lists those that are new.
     fn record_hash(&mut self) {
         let Some(mut recorder) = self.recorder.take() else { return };
         let install = self.engine.level.vm.install();
@@ -108,5 +109,18 @@ impl Game {
         let actors = self.engine.level.actors.slots().len() as u64;
         recorder.next_hash = recorder.ticks + TICKS_BETWEEN_HASHES.max(actors / ACTORS_HASHED_IN_A_TICK);
         self.recorder = Some(recorder);
+    }
+}
+
+/// Writes a tick of the history in the order in which a replay needs it: the files' contents before what reads them.
+fn write_tick(recorder: &mut Recorder, tick: &Tick) {
+    for event in &tick.files {
+        recorder.add(&Entry::File(event.clone()));
+    }
+    for entry in &tick.entries {
+        recorder.add(entry);
+    }
+    if let Some(seconds) = tick.seconds {
+        recorder.end_tick(seconds);
     }
 }

@@ -1,4 +1,4 @@
-//! Keeping a game's history as it is played, and going back in it.
+//! Going back in a game's history: rewinding, undoing, and looking back.
 
 use wandwork_script::{Changes, Diagnostics, MessageKind};
 use wandwork_world::CapturedFrame;
@@ -7,7 +7,7 @@ use super::Game;
 use super::moments::Occasion;
 use crate::engine::Engine;
 use crate::error::Error;
-use crate::history::{History, Keyframe, Origin, SECONDS_KEPT, Segment, Tick};
+use crate::history::{History, Keyframe, Origin, Segment, Tick};
 use crate::input::Entry;
 use crate::options::Options;
 use crate::persistence::{self, Save};
@@ -21,26 +21,15 @@ const ROUNDING: f64 = 1e-4;
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Glimpse {
-    /// What to [`rewind`](Game::rewind) by, to be there.
+    /// The count of ticks to [`rewind`](Game::rewind) by in order to be there.
     pub ticks_ago: u64,
-    /// The same in real seconds.
+    /// The same distance in real seconds.
     pub seconds_ago: f64,
     /// What was drawn then.
     pub picture: CapturedFrame,
 }
 
 impl Game {
-    /// From now on, keeps the last five minutes, so that the game can [`rewind`](Self::rewind) and
-    /// [`undo`](Self::undo). It costs a snapshot every second or so, and changes nothing that the game does.
-    pub fn keep_history(&mut self) {
-        if self.history.is_none() {
-            self.log_files();
-            self.history = Some(History::default());
-            self.begin_segment(Origin::Jump);
-            self.log_files();
-        }
-    }
-
     /// Goes back by so many ticks, or as far as it can. The settings, the screen and the keys that are down stay as
     /// they are now. The game finds its slots as they were then, though their files are not changed.
     pub fn rewind(&mut self, ticks: u64) -> Result<(), Error> {
@@ -57,20 +46,24 @@ impl Game {
         Ok(())
     }
 
-    /// How often it has gone to another time, by a rewind, a restore or an undo.
+    /// How often the game has gone to another time, by a rewind, a restore or an undo.
     pub fn jumps(&self) -> u32 {
         self.engine.session.jumps
     }
 
     /// The count to [`rewind`](Self::rewind) by for so many real seconds, or for as many as are kept.
     pub fn ticks_in_last(&self, seconds: f64) -> u64 {
+        let Some(history) = &self.history else { return 0 };
         let mut left = seconds;
-        let is_wanted = |(_, tick): &(u64, &Tick)| {
-            let is_wanted = left > ROUNDING;
+        let mut count = 0;
+        let mut ticks = history.ticks_newest_first();
+        while left > ROUNDING
+            && let Some((_, tick)) = ticks.next()
+        {
             left -= tick.length();
-            is_wanted
-        };
-        self.history.iter().flat_map(History::ticks_newest_first).take_while(is_wanted).count() as u64
+            count += 1;
+        }
+        count
     }
 
     /// The real seconds that so many of the last ticks took.
@@ -90,8 +83,9 @@ impl Game {
         let Some(segment) = history.segments.iter().rfind(|segment| span(segment).0 < span(segment).1) else {
             return Ok(Vec::new());
         };
-        let ((first, end), mut glimpses) = (span(segment), Vec::new());
-        let mut earlier = self.rehearsal(&segment.keyframe)?;
+        let (first, end) = span(segment);
+        let mut glimpses = Vec::new();
+        let mut earlier = self.game_at_keyframe(&segment.keyframe)?;
         for (number, tick) in (first..end).zip(&segment.ticks) {
             earlier.play_again(tick);
             if number == first || (end - 1 - number).is_multiple_of(stride.max(1)) {
@@ -106,7 +100,7 @@ impl Game {
         Ok(glimpses)
     }
 
-    /// Carries out what a console command has asked for.
+    /// Carries out the rewind or the undo that a console command has asked for, if any.
     pub(crate) fn follow_jump(&mut self) {
         let Some(jump) = self.engine.player.jump.take() else { return };
         let outcome = match jump {
@@ -130,10 +124,8 @@ impl Game {
         let settings = self.engine.level.vm.setting_changes().0;
         let has_other_settings = earlier.engine.level.vm.setting_changes().0 != settings;
         if has_other_settings {
-            let (snapshot, scenery) = (
-                persistence::save_level(&mut earlier.engine, Some(tick))?,
-                earlier.engine.level.map.scenery.clone(),
-            );
+            let snapshot = persistence::save_level(&mut earlier.engine, Some(tick))?;
+            let scenery = earlier.engine.level.map.scenery.clone();
             earlier.engine =
                 self.engine_at(&history.keyframe(tick, snapshot, scenery), Some(settings.clone()))?;
         }
@@ -155,7 +147,7 @@ impl Game {
         let undo = history.undo.last().ok_or(Error::NothingToUndo)?;
         let engine =
             self.engine_at(&undo.keyframe, Some(self.engine.level.vm.setting_changes().0.clone()))?;
-        let earlier = Self::around(engine, &self.options, undo.keyframe.tick)?;
+        let earlier = Self::from_engine(engine, &self.options, undo.keyframe.tick)?;
         self.log_files();
         self.announce(Occasion::Leaving);
         if let Some(history) = &mut self.history
@@ -174,28 +166,14 @@ impl Game {
         Ok(())
     }
 
-    /// Before a rewind or a quick load, so that it loses nothing.
-    pub(crate) fn prepare_to_leave(&mut self) -> Result<(), Error> {
-        self.log_files();
-        let Some(history) = &mut self.history else { return Ok(()) };
-        let snapshot = persistence::save_level(&mut self.engine, Some(self.ticks))?;
-        let keyframe = history.keyframe(self.ticks, snapshot.clone(), self.engine.level.map.scenery.clone());
-        history.push_undo(keyframe, self.engine.session.files.earlier());
-        self.announce_leaving(snapshot);
-        Ok(())
-    }
-
-    /// After a quick load.
-    pub(crate) fn note_jump(&mut self) {
-        self.begin_segment(Origin::Jump);
-    }
-
-    /// Goes on as a game of another time, with what belongs to this run.
+    /// Continues from the state of `other`, a game of another time. The session, the screen and the keys stay those of
+    /// this run.
     fn take_over(&mut self, other: Self) {
         let Self { mut engine, scheduler, ticks, .. } = other;
-        // What it has said was said when it was first played.
+        // The other game's messages were delivered when its ticks were first played.
         engine.level.vm.diagnostics = Diagnostics::default();
-        (engine.session.wants_exit, engine.player.saved_slot) = (false, None);
+        engine.session.wants_exit = false;
+        engine.player.saved_slot = None;
         engine.session.requests.clear();
         persistence::use_files(&mut engine, self.engine.session.files.clone());
         for event in input::input_to_catch_up(&engine, &self.engine).into_iter().rev() {
@@ -203,7 +181,9 @@ impl Game {
         }
         persistence::hand_over_session(&mut engine, &mut self.engine);
         engine.session.jumps += 1;
-        (self.engine, self.scheduler, self.ticks) = (engine, scheduler, ticks);
+        self.engine = engine;
+        self.scheduler = scheduler;
+        self.ticks = ticks;
         if let Some(history) = &mut self.history {
             history.next = Tick { was_settled: persistence::is_settled(&self.engine), ..Tick::default() };
         }
@@ -212,7 +192,7 @@ impl Game {
         }
     }
 
-    /// It has no user folder, so nothing that it writes is kept.
+    /// Loads a keyframe into a new engine. That engine has no user folder, so nothing that it writes is kept.
     fn engine_at(&self, keyframe: &Keyframe, settings: Option<Changes>) -> Result<Box<Engine>, Error> {
         let save = Save::parse_snapshot(self.map(), keyframe.snapshot.to_bytes())?;
         let scenery = keyframe.scenery.borrow().clone();
@@ -227,30 +207,30 @@ impl Game {
         Ok(engine)
     }
 
-    /// A game of its own, in which to play the ticks after a keyframe again.
-    pub(super) fn rehearsal(&self, keyframe: &Keyframe) -> Result<Self, Error> {
-        Self::around(
+    /// Makes a separate game, in which the ticks after a keyframe can be played again.
+    pub(super) fn game_at_keyframe(&self, keyframe: &Keyframe) -> Result<Self, Error> {
+        Self::from_engine(
             self.engine_at(keyframe, None)?,
             &Options { strict: false, ..self.options.clone() },
             keyframe.tick,
         )
     }
 
-    /// The game as it was after so many ticks.
+    /// Makes a separate game in the state that this game had after this count of ticks.
     pub(super) fn earlier(&self, tick: u64) -> Result<Self, Error> {
         let history = self.history.as_ref().ok_or(Error::NoHistory)?;
         let segment = &history.segments[history.segment_at(tick).ok_or(Error::NoHistory)?];
-        let mut earlier = self.rehearsal(&segment.keyframe)?;
-        segment
-            .ticks
-            .iter()
-            .take((tick - segment.keyframe.tick) as usize)
-            .for_each(|tick| earlier.play_again(tick));
+        let mut earlier = self.game_at_keyframe(&segment.keyframe)?;
+        for tick in segment.ticks.iter().take((tick - segment.keyframe.tick) as usize) {
+            earlier.play_again(tick);
+        }
         Ok(earlier)
     }
 
     fn play_again(&mut self, tick: &Tick) {
-        tick.files.iter().for_each(|event| self.engine.session.files.expect(event.clone()));
+        for event in &tick.files {
+            self.engine.session.files.expect(event.clone());
+        }
         for entry in &tick.entries {
             match entry {
                 Entry::Now(line) => _ = self.command(line),
@@ -260,66 +240,5 @@ impl Game {
         }
         self.tick(tick.length() as f32);
         self.engine.player.jump = None;
-    }
-
-    /// Hands what the slots' files have given to the recording and the history.
-    pub(crate) fn log_files(&mut self) {
-        if self.history.is_none() && self.recorder.is_none() {
-            return;
-        }
-        let journal = self.engine.session.files.take_journal();
-        if let Some(recorder) = self.recorder.as_mut().filter(|recorder| recorder.notes_files) {
-            journal.events.iter().for_each(|event| recorder.add(&Entry::File(event.clone())));
-        }
-        let Some(history) = &mut self.history else { return };
-        history.next.files.extend(journal.events);
-        if let Some(undo) = history.undo.last_mut() {
-            for (name, old) in journal.overwritten {
-                undo.overwritten.entry(name).or_insert(old);
-            }
-        }
-        if !journal.replaced.is_empty()
-            && let Some(last) = history.last_mut()
-        {
-            let tick = last.end();
-            last.replaced.extend(journal.replaced.into_iter().map(|replaced| (tick, replaced)));
-        }
-    }
-
-    /// After a tick, and after the change of level that it may have ended with.
-    pub(crate) fn end_tick_of_history(&mut self, has_travelled: bool) {
-        let saved_slot = self.engine.player.saved_slot.take();
-        let Some(history) = &mut self.history else { return };
-        let next = Tick { was_settled: persistence::is_settled(&self.engine), ..Tick::default() };
-        let ended = Tick { saved_slot, ..std::mem::replace(&mut history.next, next) };
-        // A stray key must not take back an hour.
-        history.undo.retain_mut(|undo| {
-            undo.seconds_played_since += ended.length();
-            undo.seconds_played_since < SECONDS_KEPT
-        });
-        if let Some(last) = history.last_mut() {
-            last.ticks.push(ended);
-        }
-        let wants_keyframe = history.wants_keyframe(self.engine.level.actors.slots().len());
-        if has_travelled {
-            self.announce_departure();
-            self.begin_segment(Origin::Travel(self.map().to_owned()));
-        } else if wants_keyframe {
-            self.begin_segment(Origin::Play);
-        }
-        self.announce_progress(saved_slot.is_some() && !has_travelled);
-    }
-
-    fn begin_segment(&mut self, origin: Origin) {
-        let Some(history) = &mut self.history else { return };
-        history.next = Tick { was_settled: persistence::is_settled(&self.engine), ..Tick::default() };
-        match persistence::save_level(&mut self.engine, Some(self.ticks)) {
-            Ok(snapshot) => history
-                .push(history.keyframe(self.ticks, snapshot, self.engine.level.map.scenery.clone()), origin),
-            Err(error) => {
-                history.segments.clear();
-                self.engine.level.notice(format!("the game cannot be rewound: {error}"));
-            }
-        }
     }
 }

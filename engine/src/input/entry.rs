@@ -10,6 +10,7 @@ use super::journal::{FileEvent, Found};
 use super::text::{first_word, parse_event};
 use crate::options::Options;
 
+/// The first words of a replay, which its version follows.
 pub(crate) const TITLE: &str = "wandwork replay";
 /// Version 2 adds the lines `rules`, `language` and `history`, and the entries `pointer none`, `back`, `undo` and `file`.
 pub(crate) const VERSION: u32 = 2;
@@ -17,7 +18,7 @@ pub(crate) const VERSION: u32 = 2;
 /// after which the same input gives other hashes.
 pub(crate) const RULES: u32 = 2;
 
-/// A line that starts with a count of ticks.
+/// One thing that happened in a recorded game. Its line starts with the count of ticks before it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Entry {
     Input(InputEvent),
@@ -32,16 +33,18 @@ pub(crate) enum Entry {
     File(FileEvent),
     /// The seconds of each tick from here on.
     Step(f32),
+    /// The game's state hash at this point.
     Hash(u64),
     End,
 }
 
-/// Adds a line, in which nothing can pass for the end of one.
+/// Adds a line. Line breaks in it are escaped, so that a command's text cannot pass for another entry.
 pub(super) fn write_line(text: &mut String, line: std::fmt::Arguments) {
     let line = line.to_string().replace('\\', r"\\").replace('\n', r"\n").replace('\r', r"\r");
     _ = writeln!(text, "{line}");
 }
 
+/// Undoes the escapes of [`write_line`].
 pub(crate) fn unescaped(line: &str) -> String {
     let parts: Vec<_> =
         line.split(r"\\").map(|part| part.replace(r"\n", "\n").replace(r"\r", "\r")).collect();
@@ -52,7 +55,9 @@ pub(crate) fn write_head(text: &mut String, options: &Options, language: &str) {
     let mut line = |line: std::fmt::Arguments| write_line(text, line);
     line(format_args!("{TITLE} {VERSION}"));
     line(format_args!("rules {RULES}"));
-    options.map.iter().for_each(|map| line(format_args!("map {map}")));
+    if let Some(map) = &options.map {
+        line(format_args!("map {map}"));
+    }
     line(format_args!("language {language}"));
     line(format_args!("seed {}", options.seed));
     line(format_args!("scheduler {}", options.scheduler));
@@ -91,7 +96,8 @@ fn file_text(event: &FileEvent) -> String {
 
 fn read_file_event(text: &str) -> Option<FileEvent> {
     let (name, rest) = first_word(text);
-    let (name, (outcome, rest)) = (name.to_owned(), first_word(rest));
+    let name = name.to_owned();
+    let (outcome, rest) = first_word(rest);
     let found = match outcome {
         "refused" => return Some(FileEvent::Refused { name, cause: rest.to_owned() }),
         "absent" => None,
@@ -124,7 +130,7 @@ pub(crate) fn read_entry(text: &str) -> Result<Entry, String> {
         "step" => Entry::Step(rest.parse().map_err(|_| bad())?),
         "hash" => Entry::Hash(u64::from_str_radix(rest, 16).map_err(|_| bad())?),
         "end" => Entry::End,
-        // An input file may not hold an empty one, but a player can enter it.
+        // A replay may hold an empty command, since a player can enter one. `parse_event` would refuse it.
         "command" => Entry::Input(InputEvent::Command(rest.to_owned())),
         _ => Entry::Input(parse_event(text)?),
     })

@@ -1,5 +1,6 @@
 //! What the outside world can do to a game.
 
+/// The names of script's `EInputKey` without their `IK_`, by key code.
 #[rustfmt::skip]
 const NAMES: [&str; 256] = [
     "None", "LeftMouse", "RightMouse", "Cancel", "MiddleMouse", "Unknown05", "Unknown06", "Unknown07",
@@ -46,18 +47,18 @@ pub enum InputEvent {
     Release(Key),
     /// The mouse moved, in counts as devices report them.
     Mouse {
-        /// To the right.
+        /// The distance to the right.
         dx: f32,
-        /// Downwards. The engine's `MouseY` axis runs the other way.
+        /// The distance downwards. The engine's `MouseY` axis runs the other way.
         dy: f32,
     },
     /// A character was typed. It follows its key's [`Press`](Self::Press).
     Typed(char),
     /// The system's pointer is here, in the screen's pixels from the top left.
     Pointer {
-        /// To the right.
+        /// The distance from the left.
         x: f32,
-        /// Downwards.
+        /// The distance from the top.
         y: f32,
     },
     /// The system's pointer is taken away, as on a full screen. The game's menus then follow [`Mouse`](Self::Mouse),
@@ -65,9 +66,9 @@ pub enum InputEvent {
     NoPointer,
     /// The picture is now drawn at this size, in pixels. It starts as 640 by 480. Scripts lay out by its shape.
     Screen {
-        /// Across.
+        /// The width.
         width: u32,
-        /// Down.
+        /// The height.
         height: u32,
     },
     /// A line for the console.
@@ -75,7 +76,8 @@ pub enum InputEvent {
 }
 
 impl InputEvent {
-    /// Whether it is a command that has `rewind` or `undo` among its words, as one that binds a key may.
+    /// Whether this is a command that has `rewind` or `undo` among its words. That includes a command which binds a key
+    /// to either.
     pub fn goes_back(&self) -> bool {
         let Self::Command(line) = self else { return false };
         let mut words = line.split(|character: char| !character.is_alphanumeric());
@@ -93,7 +95,7 @@ impl Key {
         Self(code)
     }
 
-    /// In order of code.
+    /// Every key, in order of code.
     pub(crate) fn all() -> impl Iterator<Item = Self> {
         (0..=u8::MAX).map(Self)
     }

@@ -1,4 +1,4 @@
-//! The one door by which the outside world enters a game.
+//! All that enters a game from outside: input events, the contents of the slots' files, and their recording as text.
 
 mod entry;
 mod event;

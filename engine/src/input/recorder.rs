@@ -1,4 +1,4 @@
-//! A tap on the one door into a game.
+//! Writing a replay's text as a game is played.
 
 use std::collections::BTreeSet;
 
@@ -11,14 +11,17 @@ const SHIPPED_SETTINGS: [&str; 2] = ["Default.ini", "DefUser.ini"];
 
 #[derive(Default)]
 pub(crate) struct Recorder {
-    /// What has not been taken yet.
+    /// The lines that have not been taken yet.
     pub(crate) text: String,
-    /// Whether the game has slots that whoever plays the recording will not have.
+    /// Whether the slots' contents are recorded, because whoever plays the recording will not have those files.
     pub(crate) notes_files: bool,
     has_gone_back: bool,
     pub(crate) ticks: u64,
+    /// The tick at which the next state hash is due.
     pub(crate) next_hash: u64,
+    /// The bits of the last `step` that was written.
     step: Option<u32>,
+    /// The files whose checksums have been written.
     listed: BTreeSet<String>,
 }
 
@@ -34,20 +37,23 @@ impl Recorder {
         write_entry(&mut self.text, self.ticks, entry);
     }
 
-    /// Has whoever plays it keep the game's history, which costs time and so is not done for every replay.
+    /// Notes that the replay needs the game's history. Keeping that costs time, so it is not done for every replay.
     pub(crate) fn note_going_back(&mut self) {
-        if !std::mem::replace(&mut self.has_gone_back, true) {
+        if !self.has_gone_back {
+            self.has_gone_back = true;
             write_line(&mut self.text, format_args!("history true"));
         }
     }
 
     pub(crate) fn end_tick(&mut self, seconds: f32) {
-        if self.step.replace(seconds.to_bits()) != self.step {
+        if self.step != Some(seconds.to_bits()) {
+            self.step = Some(seconds.to_bits());
             self.add(&Entry::Step(seconds));
         }
         self.ticks += 1;
     }
 
+    /// Writes the checksum of each of these files that is not listed yet.
     pub(crate) fn list_data(&mut self, install: &Install, names: impl IntoIterator<Item = String>) {
         for name in names {
             if self.listed.insert(name.clone())
@@ -59,7 +65,7 @@ impl Recorder {
     }
 }
 
-/// Of a package, or of an ini file's lines.
+/// The checksum of a package, or of an ini file's lines. It is `None` if the file cannot be read.
 pub(crate) fn checksum(install: &Install, name: &str) -> Option<u32> {
     if name.to_ascii_lowercase().ends_with(".ini") {
         return install.ini(name).ok().map(|ini| ini.checksum());

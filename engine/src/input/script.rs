@@ -23,7 +23,7 @@ const TOLERANCE: f64 = 1e-5;
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct InputScript {
-    /// In order of time, and in the file's order within one time.
+    /// The events in order of time. Events of the same time are in the file's order.
     events: VecDeque<(f64, InputEvent)>,
 }
 
@@ -55,7 +55,7 @@ impl InputScript {
         std::iter::from_fn(move || Some(self.events.pop_front_if(|(at, _)| *at <= time + TOLERANCE)?.1))
     }
 
-    /// Whether it may go back in time, for which a game must [keep its history](crate::Game::keep_history).
+    /// Whether the script may go back in time, for which a game must [keep its history](crate::Game::keep_history).
     pub fn goes_back(&self) -> bool {
         self.events.iter().any(|(_, event)| event.goes_back())
     }

@@ -5,11 +5,12 @@ use super::event::{InputEvent, Key};
 /// Console commands that set up a situation, and need no `command` before them.
 const STAGING_COMMANDS: [&str; 6] = ["set", "teleport", "trigger", "call", "rewind", "undo"];
 
+/// Splits off the first word. Space at the end of the rest is kept, so that a replay gives back a command's exact text.
 pub(crate) fn first_word(text: &str) -> (&str, &str) {
     text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
-/// As an input file or a replay has it. `parse_event` must give the very same event back.
+/// Prints the event as an input file or a replay has it. Parsing that text must give back the very same event.
 impl std::fmt::Display for InputEvent {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
@@ -33,8 +34,8 @@ pub(super) fn parse_event(text: &str) -> Result<InputEvent, String> {
         })
     };
     let pair = |wanted: &str| {
-        let (number, (x, y)) =
-            (|text: &str| text.parse::<f32>().ok().filter(|it| it.is_finite()), first_word(rest));
+        let number = |text: &str| text.parse::<f32>().ok().filter(|number| number.is_finite());
+        let (x, y) = first_word(rest);
         number(x).zip(number(y)).ok_or_else(|| format!("`{}` takes {wanted}", verb.to_ascii_lowercase()))
     };
     match verb.to_ascii_lowercase().as_str() {

@@ -1,4 +1,4 @@
-//! From stored actors to a level that has begun play.
+//! Starting a map's actors, from the `GameInfo` to `SetInitialState`.
 
 use glam::Vec3;
 use wandwork_script::{ClassId, Obj, Str};
@@ -10,6 +10,8 @@ use crate::error::Error;
 use crate::level::variables::{actor, level_info, pawn};
 use crate::level::{LevelState, events};
 
+/// Spawns the `GameInfo`, raises `InitGame`, and then raises each start-up event on every actor before the next event.
+/// It fails if `InitGame` gives an error.
 pub(super) fn begin_play(engine: &mut Engine) -> Result<(), Error> {
     forget_the_editor(engine);
     let info = engine.level.map.info;
@@ -21,15 +23,14 @@ pub(super) fn begin_play(engine: &mut Engine) -> Result<(), Error> {
 
     let options = engine.level.vm.string(&engine.level.map.url.options());
     let reply = engine.call_event(game, events::INIT_GAME, (options, Str::NONE));
-    if let Some(cause) =
-        reply.map(|reply| engine.level.vm.argument::<Str>(reply, 1)).filter(|cause| !cause.is_none())
-    {
+    let cause = reply.map_or(Str::NONE, |reply| engine.level.vm.argument::<Str>(reply, 1));
+    if !cause.is_none() {
         return Err(refusal(&engine.level, &engine.level.vm.text(cause)));
     }
     for event_id in
         [events::PRE_BEGIN_PLAY, events::BEGIN_PLAY, events::POST_BEGIN_PLAY, events::SET_INITIAL_STATE]
     {
-        // One spawned meanwhile has had all four already.
+        // An actor that was spawned meanwhile has had all four events already.
         each_slot(engine, |engine, actor| {
             if !engine.level.read(actor, actor::IS_SCRIPT_INITIALIZED) {
                 engine.call_event(actor, event_id, ());
@@ -42,25 +43,33 @@ pub(super) fn begin_play(engine: &mut Engine) -> Result<(), Error> {
     });
     engine.level.write(info, level_info::IS_STARTING_UP, false);
 
-    let mut order: Vec<Obj> = engine.level.actors.all().collect();
-    // The level info stays first. Script may have destroyed even that.
-    order.get_mut(1..).unwrap_or_default().sort_by_key(|&actor| {
-        match engine.level.actors.record(actor).is_static {
-            true => u8::from(engine.level.read(actor, actor::IS_ALWAYS_RELEVANT)),
-            false => 2,
-        }
-    });
-    engine.level.actors.reorder(order);
+    put_static_actors_first(&mut engine.level);
     engine.call_event(game, events::DETAIL_CHANGE, ());
     Ok(())
 }
 
+/// Orders the slots: the level info, static actors, static actors with `bAlwaysRelevant`, and then the rest. The sort
+/// is stable.
+fn put_static_actors_first(level: &mut LevelState) {
+    let mut order: Vec<Obj> = level.actors.all().collect();
+    // The list may be empty, since script can destroy even the level info.
+    order.get_mut(1..).unwrap_or_default().sort_by_key(|&actor| {
+        if level.actors.record(actor).is_static {
+            u8::from(level.read(actor, actor::IS_ALWAYS_RELEVANT))
+        } else {
+            2
+        }
+    });
+    level.actors.reorder(order);
+}
+
+/// The error for a level that script would not start. A script error, if there was one, is the better explanation.
 pub(super) fn refusal(level: &LevelState, cause: &str) -> Error {
     let cause = level.first_error().unwrap_or_else(|| cause.to_owned());
     Error::Refused { map: level.map.package.file().to_owned(), cause }
 }
 
-/// Goes through the slots in order, those that are added meanwhile too.
+/// Visits the living actors in slot order, including those that are spawned meanwhile.
 pub(super) fn each_slot(engine: &mut Engine, mut visit: impl FnMut(&mut Engine, Obj)) {
     let mut slot = 0;
     while let Some(&actor) = engine.level.actors.slots().get(slot) {
@@ -71,7 +80,7 @@ pub(super) fn each_slot(engine: &mut Engine, mut visit: impl FnMut(&mut Engine, 
     }
 }
 
-/// Maps hold the editor's clock, and regions from before the last rebuild.
+/// Resets what a map holds from the editor, such as its clock and the regions from before the last rebuild.
 pub(crate) fn forget_the_editor(engine: &mut Engine) {
     each_slot(engine, |engine, actor| {
         let location = engine.level.location(actor);
@@ -80,8 +89,8 @@ pub(crate) fn forget_the_editor(engine: &mut Engine) {
         let fitted = engine.level.fit_collision_to_mesh(engine.level.get(actor), engine.level.get(actor));
         engine.level.set(actor, fitted);
         if engine.level.is(actor, Kind::PAWN) {
-            let (feet, eyes) =
-                (engine.level.get::<Collision>(actor).height, engine.level.read(actor, pawn::EYE_HEIGHT));
+            let feet = engine.level.get::<Collision>(actor).height;
+            let eyes = engine.level.read(actor, pawn::EYE_HEIGHT);
             engine.level.write(actor, pawn::FOOT_REGION, engine.level.region_at(location - Vec3::Z * feet));
             engine.level.write(actor, pawn::HEAD_REGION, engine.level.region_at(location + Vec3::Z * eyes));
         }
@@ -102,7 +111,8 @@ pub(crate) fn forget_the_editor(engine: &mut Engine) {
     }
 }
 
-/// From the URL, else the map, else the ini.
+/// Spawns the `GameInfo`. Its class comes from the URL's `Game`, or else the map's `DefaultGameType`, or else the ini's
+/// `DefaultGame`.
 fn spawn_game_info(engine: &mut Engine) -> Result<Obj, Error> {
     let of_map =
         engine.level.vm.as_class(engine.level.read(engine.level.map.info, level_info::DEFAULT_GAME_TYPE));
@@ -111,35 +121,31 @@ fn spawn_game_info(engine: &mut Engine) -> Result<Obj, Error> {
         Some(class) => class,
         None => {
             let path = named.or_else(|| engine.level.setting("Engine.Engine", "DefaultGame"));
-            class_or_engines_own(&mut engine.level, path, "Engine.GameInfo")?
+            class_or_default(&mut engine.level, path, "Engine.GameInfo")?
         }
     };
     let game = actions::spawn(engine, SpawnParams { class, ..SpawnParams::default() });
     game.ok_or_else(|| {
-        refusal(
-            &engine.level,
-            &format!(
-                "the game class {} cannot be spawned",
-                engine.level.vm.path(engine.level.vm.class_object(class))
-            ),
-        )
+        let path = engine.level.vm.path(engine.level.vm.class_object(class));
+        refusal(&engine.level, &format!("the game class {path} cannot be spawned"))
     })
 }
 
-/// The class so named if it is there and derives from `own`. Otherwise says so, and gives `own`.
-pub(super) fn class_or_engines_own(
+/// Finds the class at `path`. If that class is absent or does not derive from `base`, it reports a missing asset and
+/// gives `base`.
+pub(super) fn class_or_default(
     level: &mut LevelState,
     path: Option<String>,
-    own: &str,
+    base: &str,
 ) -> Result<ClassId, Error> {
-    let stand_in = level.vm.find_class(own)?;
+    let stand_in = level.vm.find_class(base)?;
     let Some(path) = path.filter(|path| !path.is_empty()) else { return Ok(stand_in) };
     let found = level.vm.find_class(&path).ok();
     let why = match found {
         Some(class) if level.vm.derives(class, stand_in) => return Ok(class),
-        Some(_) => format!("{path} does not derive from {own}"),
+        Some(_) => format!("{path} does not derive from {base}"),
         None => format!("{path} is absent"),
     };
-    level.vm.diagnostics.missing_asset(&path, format!("{why}, so {own} stands in for it"));
+    level.vm.diagnostics.missing_asset(&path, format!("{why}, so {base} stands in for it"));
     Ok(stand_in)
 }

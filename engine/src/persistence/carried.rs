@@ -12,7 +12,7 @@ use crate::engine::Engine;
 use crate::level::variables::viewport;
 use crate::state::{EntryLevel, Player};
 
-/// On its way to the next level's engine.
+/// What outlives a level, on its way to the next level's engine.
 pub(crate) struct Carried {
     package: Arc<Package>,
     manifest: Manifest,
@@ -64,12 +64,14 @@ pub(super) fn restore_session(engine: &mut Engine, package: &Arc<Package>, sessi
     }
 }
 
-/// The actors that the console reaches go with it, as objects that are in no level. HP1's story book spawns its
-/// narrator once, and keeps it. References to any other actor become None.
+/// Writes what outlives the level to a package. The actors that the console reaches go along, as objects that are in no
+/// level, because HP1's story book spawns its narrator once and keeps it. References to any other actor become None.
 pub(super) fn carry_over(engine: &mut Engine) -> Result<Carried, Error> {
     let mut saver =
         Saver::outside(&mut engine.level.vm, &engine.level.map.package, engine.level.actors.all());
-    engine.level.actors.destroyed().for_each(|actor| saver.leave_out(&engine.level.vm, actor));
+    for actor in engine.level.actors.destroyed() {
+        saver.leave_out(&engine.level.vm, actor);
+    }
     // The engine's own links to the pawn are made anew at login, and would bring the whole level along.
     let pawn = std::mem::take(&mut engine.player.pawn);
     let viewed = engine.level.read(engine.player.viewport, viewport::ACTOR);

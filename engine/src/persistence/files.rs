@@ -1,24 +1,23 @@
 //! The slots' files in the user's folder. The game's own folder, and retail's saves, are only ever read.
 
-use std::io::{Read, Seek, SeekFrom};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use wandwork_package::{Error, FolderLock, Install, read_file, write_file};
 use wandwork_script::Changes;
 
-use super::save::{Save, is_damaged};
-use super::snapshot::Summary;
+use super::read::{Save, is_damaged};
 use crate::engine::Engine;
-use crate::input::{EarlierFiles, FileEvent, Found, Journal};
+use crate::input::{EarlierFiles, FileEvent, Found};
 use crate::level::Url;
 use crate::options::Options;
 use crate::state::{SettingsFile, UserFiles};
 
-const SAVES: &str = "Save";
+pub(super) const SAVES: &str = "Save";
+/// The start of the name of a slot's description. The slot's number follows.
 pub(super) const INFO_FILE: &str = "GameSaveInfo";
-/// HP1 uses up to 99. The limit keeps a script from filling the disk.
+/// The valid slots. HP1 uses up to 99, and the limit keeps a script from filling the disk.
 pub(super) const SLOTS: std::ops::Range<u32> = 0..1000;
 
 pub(crate) fn save_name(slot: u32) -> String {
@@ -34,14 +33,19 @@ fn previous_name(slot: u32) -> String {
 }
 
 impl UserFiles {
-    /// With the user's settings, and what to tell the user of them.
+    /// Opens the user's files. It also returns the user's settings, and notes about their mistakes.
     pub(crate) fn open(options: &Options, install: &Arc<Install>) -> (Self, Changes, Vec<String>) {
         let (settings, changes, notes) = SettingsFile::read(options.user_folder.as_ref(), install);
-        let (folder, retail_folders) = (options.user_folder.clone(), options.retail_saves.clone());
-        (Self { folder, retail_folders, settings, ..Self::default() }, changes, notes)
+        let files = Self {
+            folder: options.user_folder.clone(),
+            retail_folders: options.retail_saves.clone(),
+            settings,
+            ..Self::default()
+        };
+        (files, changes, notes)
     }
 
-    /// `SaveN.usa` or `?load=N`.
+    /// The slot that a URL names, as `SaveN.usa` or as `?load=N`.
     pub(crate) fn slot_of(url: &Url) -> Option<u32> {
         let file = url.map.rsplit(['/', '\\']).next()?.to_ascii_lowercase();
         url.option("Load").or_else(|| file.strip_prefix("save")?.strip_suffix(".usa"))?.trim().parse().ok()
@@ -52,39 +56,7 @@ impl UserFiles {
         self.folder.is_none() && self.retail_folders.is_empty() && self.shared.borrow().memory.is_empty()
     }
 
-    /// Removes and returns what has happened since the last call. Nothing is noted before the first.
-    pub(crate) fn take_journal(&self) -> Journal {
-        self.shared.borrow_mut().journal.replace(Journal::default()).unwrap_or_default()
-    }
-
-    pub(crate) fn stop_journal(&self) {
-        self.shared.borrow_mut().journal = None;
-    }
-
-    pub(crate) fn expect(&self, event: FileEvent) {
-        self.shared.borrow_mut().expected.push_back(event);
-    }
-
-    pub(crate) fn earlier(&self) -> EarlierFiles {
-        self.shared.borrow().earlier.clone()
-    }
-
-    pub(crate) fn set_earlier(&self, earlier: EarlierFiles) {
-        self.shared.borrow_mut().earlier = earlier;
-    }
-
-    fn take_expected(&self, is_meant: impl Fn(&FileEvent) -> bool) -> Option<FileEvent> {
-        let expected = &mut self.shared.borrow_mut().expected;
-        expected.remove(expected.iter().position(is_meant)?)
-    }
-
-    fn note(&self, event: FileEvent) {
-        if let Some(journal) = &mut self.shared.borrow_mut().journal {
-            journal.events.push(event);
-        }
-    }
-
-    /// What is really there, whatever time the game has gone back to.
+    /// Reads a file as it really is, whatever time the game has gone back to.
     fn read_latest(&self, name: &str) -> Option<Found> {
         match &self.folder {
             Some(folder) => find(&folder.join(SAVES).join(name)),
@@ -97,6 +69,7 @@ impl UserFiles {
         Found { path: path.display().to_string(), contents: Ok(bytes) }
     }
 
+    /// Reads a file as the game must see it, which after a rewind is as it was then.
     fn read_own(&self, name: &str) -> Option<Found> {
         let earlier = self.shared.borrow().earlier.get(name).cloned();
         match earlier {
@@ -107,8 +80,9 @@ impl UserFiles {
         }
     }
 
-    /// The first bytes of a slot's file: ours, or else retail's.
-    pub(crate) fn slot_file(&self, install: &Install, name: &str, most: usize) -> Option<Found> {
+    /// Reads up to `max_bytes` of a slot's file, from the user's folder or else from retail's, and notes the read in
+    /// the journal.
+    pub(crate) fn slot_file(&self, install: &Install, name: &str, max_bytes: usize) -> Option<Found> {
         let in_folder = |folder: &PathBuf| {
             let mut entries = folder.read_dir().ok()?.flatten();
             find(&entries.find(|entry| entry.file_name().eq_ignore_ascii_case(name))?.path())
@@ -127,15 +101,15 @@ impl UserFiles {
                 .or_else(in_install),
         };
         if let Some(Found { contents: Ok(bytes), .. }) = &mut found
-            && bytes.len() > most
+            && bytes.len() > max_bytes
         {
-            *bytes = bytes[..most].into();
+            *bytes = bytes[..max_bytes].into();
         }
         self.note(FileEvent::Read { name: name.to_owned(), found: found.clone() });
         found
     }
 
-    /// A slot's save, and then the one that it replaced.
+    /// Gives a slot's save, and then the save that it replaced. The second file is read only if it is asked for.
     pub(crate) fn saves(&self, install: &Install, slot: u32) -> impl Iterator<Item = Found> {
         [save_name(slot), previous_name(slot)]
             .into_iter()
@@ -146,7 +120,8 @@ impl UserFiles {
         self.replace(name, || self.write(name, bytes))
     }
 
-    /// At every moment the slot has a whole save. A damaged one never takes the place of the previous one.
+    /// Writes a save, after copying the slot's present save to the previous file. The slot has a whole save at every
+    /// moment, and a damaged save never replaces the previous one.
     pub(super) fn write_save(&self, slot: u32, bytes: &[u8]) -> Result<(), String> {
         let name = save_name(slot);
         self.replace(&name, || {
@@ -160,8 +135,8 @@ impl UserFiles {
         })
     }
 
-    /// Puts back each of these saves, with its description, if its slot now holds less play. A game that was rewound to
-    /// before a level's entry has saved again as it arrived.
+    /// Puts back each of these saves, with its description, if its slot now holds less time played. An undo needs this,
+    /// because a game that was rewound to before a level's entry has saved again on arrival.
     pub(crate) fn put_back(&self, overwritten: &EarlierFiles) -> Result<(), String> {
         let played = |bytes: &[u8]| Some(Save::parse("", bytes.to_vec()).ok()?.state.playthrough().seconds);
         for (name, old) in overwritten {
@@ -176,7 +151,8 @@ impl UserFiles {
         Ok(())
     }
 
-    /// Has a file written, and notes how that went.
+    /// Runs `write` to replace a file, and notes the outcome in the journal. A write that failed when it was recorded
+    /// fails again without being tried.
     fn replace(&self, name: &str, write: impl FnOnce() -> Result<(), Error>) -> Result<(), String> {
         let is_noted = self.shared.borrow().journal.is_some();
         let latest = is_noted.then(|| self.read_latest(name)?.contents.ok()).flatten();
@@ -192,9 +168,10 @@ impl UserFiles {
             Some(FileEvent::Refused { cause, .. }) => Err(cause),
             _ => write().map_err(|error| error.to_string()),
         };
-        outcome.inspect_err(|cause| {
-            self.note(FileEvent::Refused { name: name.to_owned(), cause: cause.clone() })
-        })?;
+        if let Err(cause) = outcome {
+            self.note(FileEvent::Refused { name: name.to_owned(), cause: cause.clone() });
+            return Err(cause);
+        }
         let shared = &mut *self.shared.borrow_mut();
         shared.earlier.remove(name);
         if let Some(journal) = &mut shared.journal {
@@ -213,7 +190,7 @@ impl UserFiles {
     }
 }
 
-/// `None` if there is no such file.
+/// Reads a file, or returns `None` if there is no such file.
 pub(super) fn read_if_there(path: &Path) -> Option<Result<Vec<u8>, Error>> {
     let is_absent = path.metadata().is_err_and(|cause| cause.kind() == std::io::ErrorKind::NotFound);
     (!is_absent).then(|| read_file(path))
@@ -227,48 +204,7 @@ fn find(path: &Path) -> Option<Found> {
     read_if_there(path).map(|read| Found { path: path.display().to_string(), contents: shared(read) })
 }
 
-/// A slot's saved game in a user folder.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct SlotFile {
-    /// Its number.
-    pub slot: u32,
-    /// Where it is.
-    pub path: PathBuf,
-    /// Its length and its checksum, which tell one save from another without reading it.
-    pub stamp: u64,
-    /// When it was written, or last copied.
-    pub modified: SystemTime,
-}
-
-impl SlotFile {
-    fn of(user_folder: &Path, slot: u32) -> Option<Self> {
-        let (path, mut end) = (user_folder.join(SAVES).join(save_name(slot)), [0; 4]);
-        let metadata = path.metadata().ok().filter(|metadata| metadata.is_file())?;
-        let mut file = std::fs::File::open(&path).ok()?;
-        file.seek(SeekFrom::End(-4)).and_then(|_| file.read_exact(&mut end)).ok()?;
-        let stamp = metadata.len() << 32 | u64::from(u32::from_le_bytes(end));
-        Some(Self { slot, path, stamp, modified: metadata.modified().ok()? })
-    }
-
-    /// Those of every slot that has one.
-    pub fn all(user_folder: &Path) -> Vec<Self> {
-        let names =
-            user_folder.join(SAVES).read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
-        let slots =
-            names.filter_map(|name| name.to_str()?.strip_prefix("Save")?.strip_suffix(".usa")?.parse().ok());
-        let mut all: Vec<Self> = slots.filter_map(|slot| Self::of(user_folder, slot)).collect();
-        all.sort_by_key(|file| file.slot);
-        all
-    }
-
-    /// It fails if the save is damaged.
-    pub fn summary(&self) -> Result<Summary, Error> {
-        Ok(Summary::of(&Save::parse(&self.path.display().to_string(), read_file(&self.path)?)?))
-    }
-}
-
-/// For an engine with a new VM, whose count of changes starts afresh.
+/// Gives the user's files to a new engine. The settings must be compared again, since each VM counts its own revisions.
 pub(crate) fn use_files(engine: &mut Engine, files: UserFiles) {
     engine.session.files = files;
     engine.session.files.settings.revision = None;

@@ -25,47 +25,47 @@ pub(super) fn store_inventory(engine: &mut Engine) -> TravelInventory {
     TravelInventory::from_bytes(writer.finish(), manifest)
 }
 
-/// The pawn is whichever `Login` gave, and may be of another class than the one that was packed.
+/// Gives a pawn what the player carried, and raises `TravelPreAccept`, `AcceptInventory` and `TravelPostAccept`. The
+/// pawn is the one that `Login` returned, and may be of another class than the pawn that was stored.
 pub(super) fn restore_inventory(engine: &mut Engine, inventory: &TravelInventory, pawn: Obj) {
     engine.call_event(pawn, events::TRAVEL_PRE_ACCEPT, ());
-    let items = inventory.package.as_ref().map_or_else(Vec::new, |package| {
+    let mut items = Vec::new();
+    if let Some(package) = &inventory.package {
         engine.level.vm.expect_layouts(package, &inventory.manifest, 0);
-        spawn_inventory(engine, package, pawn)
-    });
-    items.iter().rev().for_each(|&item| _ = engine.call_event(item, events::TRAVEL_PRE_ACCEPT, ()));
-    engine.call_event(
-        engine.level.read(engine.level.map.info, level_info::GAME),
-        events::ACCEPT_INVENTORY,
-        (pawn,),
-    );
-    items
-        .iter()
-        .rev()
-        .chain([&pawn])
-        .for_each(|&carried| _ = engine.call_event(carried, events::TRAVEL_POST_ACCEPT, ()));
+        items = spawn_inventory(engine, package, pawn);
+    }
+    for &item in items.iter().rev() {
+        engine.call_event(item, events::TRAVEL_PRE_ACCEPT, ());
+    }
+    let game = engine.level.read(engine.level.map.info, level_info::GAME);
+    engine.call_event(game, events::ACCEPT_INVENTORY, (pawn,));
+    for &item in items.iter().rev() {
+        engine.call_event(item, events::TRAVEL_POST_ACCEPT, ());
+    }
+    engine.call_event(pawn, events::TRAVEL_POST_ACCEPT, ());
 }
 
+/// Spawns the items, and then gives them and the pawn their stored variables. Returns the items that are still alive.
 fn spawn_inventory(engine: &mut Engine, package: &Arc<Package>, pawn: Obj) -> Vec<Obj> {
-    let (location, rotation, mut carried) =
-        (engine.level.location(pawn), engine.level.rotation(pawn), vec![pawn]);
+    let (location, rotation) = (engine.level.location(pawn), engine.level.rotation(pawn));
+    let mut carried = vec![pawn];
     for export in &package.exports()[1..] {
         let class = engine.level.vm.object_at(package, export.class);
-        let birth = |class| SpawnParams { class, owner: pawn, location, rotation, ..SpawnParams::default() };
-        carried.push(
-            engine
-                .level
-                .vm
-                .as_class(class)
-                .and_then(|class| actions::spawn(engine, birth(class)))
-                .unwrap_or_default(),
-        );
+        let item = engine.level.vm.as_class(class).and_then(|class| {
+            actions::spawn(
+                engine,
+                SpawnParams { class, owner: pawn, location, rotation, ..SpawnParams::default() },
+            )
+        });
+        carried.push(item.unwrap_or_default());
     }
-    let exports = (0..).map(ObjectRef::from_export);
-    exports
-        .clone()
-        .zip(&carried)
-        .for_each(|(export, &object)| engine.level.vm.redirect_export(package, export, object));
-    exports.zip(&carried).for_each(|(export, &object)| overwrite(engine, object, package, export));
+    // Every export needs its actor before any variable is read, since the variables refer to one another.
+    for (index, &object) in carried.iter().enumerate() {
+        engine.level.vm.redirect_export(package, ObjectRef::from_export(index), object);
+    }
+    for (index, &object) in carried.iter().enumerate() {
+        overwrite(engine, object, package, ObjectRef::from_export(index));
+    }
     carried.retain(|&item| engine.level.is_alive(item) && !engine.level.is(item, Kind::PLAYER_PAWN));
     carried
 }

@@ -1,6 +1,6 @@
 //! Bringing a level to life, from a map, a saved game or a snapshot.
 //!
-//! Each level has an engine and a VM of its own. So one that fails to start leaves the old one playing, and
+//! Each level has an engine and a VM of its own. So a level that fails to start leaves the old level playing, and
 //! nothing piles up from level to level. What outlives a level is written to a package and read back.
 
 use std::rc::Rc;
@@ -12,9 +12,9 @@ use wandwork_script::{Changes, Obj, Random, Vm, property_text};
 use super::carried::{self, Carried};
 use super::format::SavedLevel;
 use super::map::{find_map, read_map};
-use super::save::{self, Save};
+use super::read::Save;
 use super::seal::is_sealed;
-use super::{begin_play, files, login, playthrough};
+use super::{begin_play, files, login, playthrough, restore};
 use crate::components::Kind;
 use crate::engine::Engine;
 use crate::error::Error;
@@ -37,8 +37,8 @@ pub(crate) struct PendingLevel {
     timer: LoadTimer,
 }
 
-/// The first level of a run.
-/// Gives the engine, and the count of ticks that led to it, which is zero unless the map is a snapshot.
+/// Opens the first level of a run. It also returns the count of ticks that led there, which is zero unless the map is a
+/// snapshot.
 pub(crate) fn open(install: Arc<Install>, options: &Options) -> Result<(Box<Engine>, u64), Error> {
     let (files, changes, notes) = UserFiles::open(options, &install);
     let first_map = install.defaults().get("URL", "LocalMap");
@@ -51,13 +51,9 @@ pub(crate) fn open(install: Arc<Install>, options: &Options) -> Result<(Box<Engi
             let package = find_map(&install, &mut url)?;
             let stored = StoredLevel::read(&package)?;
             if is_sealed(package.bytes()) || stored.has_begun_play(&package) {
-                // A copy, since it is to be renamed and the install holds this one.
-                PendingLevel::of_save(
-                    &install,
-                    changes,
-                    Save::parse(package.file(), package.bytes().to_vec())?,
-                    None,
-                )?
+                // The bytes are copied, since a save's package is renamed and the install holds this package.
+                let save = Save::parse(package.file(), package.bytes().to_vec())?;
+                PendingLevel::of_save(&install, changes, save, None)?
             } else {
                 PendingLevel::of_map(&install, changes, package, stored, url)?
             }
@@ -70,12 +66,14 @@ pub(crate) fn open(install: Arc<Install>, options: &Options) -> Result<(Box<Engi
         engine.playthrough.slot = engine.player.saved_slot;
     }
     engine.playthrough.is_trial = !engine.level.map.is_loaded && !playthrough::is_in_first_map(&engine.level);
-    notes.into_iter().for_each(|note| engine.level.notice(note));
+    for note in notes {
+        engine.level.notice(note);
+    }
     Ok((engine, ticks))
 }
 
-/// The moment that a snapshot holds. With `changes`, those are the settings in place of its own. `scenery` is that of
-/// the engine which it was taken of.
+/// Makes the engine that a snapshot holds, and runs no script. `changes` replaces the snapshot's own settings.
+/// `scenery`, from the engine that the snapshot was taken of, saves building the lightmaps and meshes again.
 pub(crate) fn resume(
     install: &Arc<Install>,
     files: UserFiles,
@@ -97,7 +95,8 @@ impl PendingLevel {
         saved: Option<SavedLevel>,
         scenery: Option<Rc<Scenery>>,
     ) -> Result<Self, Error> {
-        let (mut timer, mut vm) = (LoadTimer::start(), Vm::new::<Engine>(install.clone())?);
+        let mut timer = LoadTimer::start();
+        let mut vm = Vm::new::<Engine>(install.clone())?;
         vm.adopt_setting_changes(changes);
         timer.finished("packages");
         match &saved {
@@ -129,7 +128,7 @@ impl PendingLevel {
         Self::read(install, changes, save.package, save.stored, url, Some(save.state), scenery)
     }
 
-    /// If a slot's save is damaged, the one before it stands in.
+    /// Reads a slot. If its save is damaged, the previous save stands in.
     pub(super) fn of_slot(
         install: &Arc<Install>,
         files: &UserFiles,
@@ -156,7 +155,7 @@ impl PendingLevel {
         Err(first_error.unwrap_or(Error::EmptySlot(slot)))
     }
 
-    /// What the loading screen is given.
+    /// The text for the loading screen: `LevelEnterText`, or else the map's name.
     pub(super) fn title(&mut self) -> String {
         if self.saved.is_some() {
             self.vm.resume(self.map.info);
@@ -166,6 +165,8 @@ impl PendingLevel {
         text.unwrap_or_else(|| self.map.url.map.clone())
     }
 
+    /// Makes the level's engine. A map runs its start-up events and logs the player in, a saved game only logs the
+    /// player in, and a snapshot runs no script.
     pub(super) fn begin(
         self,
         carried: Option<Carried>,
@@ -173,11 +174,17 @@ impl PendingLevel {
         files: UserFiles,
     ) -> Result<Box<Engine>, Error> {
         let Self { mut vm, map, actors, saved, slot, mut timer } = self;
-        carried.iter().for_each(|carried| carried.restore_objects(&mut vm));
-        saved.iter().for_each(|saved| saved.restore_objects(&mut vm, &map.package, &actors));
+        if let Some(carried) = &carried {
+            carried.restore_objects(&mut vm);
+        }
+        if let Some(saved) = &saved {
+            saved.restore_objects(&mut vm, &map.package, &actors);
+        }
         let mut engine = Engine::new(vm, map);
         files::use_files(&mut engine, files);
-        carried.into_iter().for_each(|carried| carried::restore_carried(&mut engine, carried));
+        if let Some(carried) = carried {
+            carried::restore_carried(&mut engine, carried);
+        }
         match saved {
             None => {
                 engine.level.insert_loaded(&actors);
@@ -189,16 +196,17 @@ impl PendingLevel {
                 scenery::build_scene(&mut engine.level);
                 camera::aim_camera(&mut engine);
             }
-            Some(saved) if saved.is_exact() => save::restore_level(&mut engine, saved, &actors),
+            Some(saved) if saved.is_exact() => restore::restore_level(&mut engine, saved, &actors),
             Some(saved) => {
-                save::restore_level(&mut engine, saved, &actors);
-                mend_saved_level(&mut engine);
+                restore::restore_level(&mut engine, saved, &actors);
+                complete_saved_level(&mut engine);
                 login::log_in(&mut engine, None)?;
                 camera::aim_camera(&mut engine);
             }
         }
         if slot.is_some() {
-            (engine.playthrough.slot, engine.level.map.is_loaded) = (slot, true);
+            engine.playthrough.slot = slot;
+            engine.level.map.is_loaded = true;
         }
         timer.finished("lightmaps_and_textures");
         timer.hand_to(&mut engine);
@@ -207,7 +215,7 @@ impl PendingLevel {
 }
 
 /// Fills in what a saved game leaves out. No start-up event runs.
-fn mend_saved_level(engine: &mut Engine) {
+fn complete_saved_level(engine: &mut Engine) {
     begin_play::each_slot(engine, |engine, actor| {
         engine.level.write(actor, actor::LEVEL, engine.level.map.info);
         engine.level.write(actor, actor::X_LEVEL, engine.level.map.object);

@@ -14,7 +14,8 @@ use crate::error::Error;
 use crate::ini;
 use crate::level::{Map, ReachSpec, Scenery, StoredLevel, Url};
 
-/// Leaves only the file's name in the URL, since scripts use that as a key.
+/// Opens the map that a URL names, by a path or from the install. Only the file's name is left in the URL, since
+/// scripts use that as a key.
 pub(crate) fn find_map(install: &Install, url: &mut Url) -> Result<Arc<Package>, Error> {
     let path = Path::new(&url.map).to_owned();
     if url.map.contains(['/', '\\']) || path.is_file() {
@@ -24,6 +25,7 @@ pub(crate) fn find_map(install: &Install, url: &mut Url) -> Result<Arc<Package>,
     installed_map(install, url)
 }
 
+/// Finds a map of the install or of its mods. Script can travel to no other.
 pub(super) fn installed_map(install: &Install, url: &Url) -> Result<Arc<Package>, Error> {
     let extension = ini::map_extension(install);
     let stem = url.map.rsplit_once('.').filter(|(_, given)| given.eq_ignore_ascii_case(extension));
@@ -36,7 +38,8 @@ pub(super) fn installed_map(install: &Install, url: &Url) -> Result<Arc<Package>
     })
 }
 
-/// Also returns the actors, in slot order.
+/// Reads a map's geometry, zones and reach specs. It also returns the actors in slot order, without those whose classes
+/// are absent.
 pub(crate) fn read_map(
     vm: &mut Vm,
     package: Arc<Package>,
@@ -52,8 +55,13 @@ pub(crate) fn read_map(
     };
 
     let (actor_class, info_class) = (vm.find_class("Engine.Actor")?, vm.find_class("Engine.LevelInfo")?);
-    let (mut actors, mut listed, mut absent) = (Vec::new(), FxHashSet::default(), Vec::new());
-    for &stored in level.actors.iter().filter(|&&stored| listed.insert(stored)) {
+    let mut actors = Vec::new();
+    let mut listed = FxHashSet::default();
+    let mut absent = Vec::new();
+    for &stored in &level.actors {
+        if !listed.insert(stored) {
+            continue;
+        }
         let Some(export) = stored.export().map(|index| &package.exports()[index]) else { continue };
         let object = vm.object_at(&package, stored);
         if vm.is_a(object, actor_class) {

@@ -1,4 +1,4 @@
-//! Whose game this is: what tells one player's progress from another's, and from a look at a map.
+//! Telling one player's progress from another's, and from a trial of a map.
 
 use crate::engine::Engine;
 use crate::ini::map_extension;
@@ -14,7 +14,8 @@ pub(super) fn is_in_first_map(level: &LevelState) -> bool {
     })
 }
 
-/// The first map is a title screen, unless the game has no other or has been saved there.
+/// Whether the game is at its title screen. The first map is one, unless the game has no other map or has been saved
+/// there.
 pub(crate) fn is_at_title(engine: &Engine) -> bool {
     let install = engine.level.vm.install();
     let is_other = |map: &String| {
@@ -25,10 +26,10 @@ pub(crate) fn is_at_title(engine: &Engine) -> bool {
         && install.names_with_extension(map_extension(install)).iter().any(is_other)
 }
 
-/// For a level that has just been travelled to from `left`.
+/// Carries the playthrough over to a level that has just been travelled to from `left`.
 pub(super) fn continue_playthrough(engine: &mut Engine, left: &Engine) {
     if engine.level.map.is_loaded {
-        // One who loads a slot in real play makes it their own.
+        // A trial's slot that is loaded in real play becomes real play.
         engine.playthrough.is_trial &= left.playthrough.is_trial;
     } else if !is_at_title(engine) {
         let slot = engine.playthrough.slot.or(left.playthrough.slot);

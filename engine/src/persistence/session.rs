@@ -4,7 +4,8 @@ use crate::debug;
 use crate::engine::Engine;
 use crate::systems::physics;
 
-/// Gives the session of the level that is `left` to the one that takes its place, with the log and the way of moving.
+/// Moves the session from the engine that is `left` to the engine that replaces it, with the log and the choice of
+/// movement.
 pub(crate) fn hand_over_session(engine: &mut Engine, left: &mut Engine) {
     left.level.notice_all(left.render_cache.get_mut().take_problems());
     engine.level.vm.diagnostics.continue_from(std::mem::take(&mut left.level.vm.diagnostics));

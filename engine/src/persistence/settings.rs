@@ -13,7 +13,7 @@ use crate::state::{self, SettingsFile};
 const NAME: &str = "Game.ini";
 
 impl SettingsFile {
-    /// With the settings, and what to tell the user of them.
+    /// Reads the file. It also returns the settings, and notes about their mistakes.
     pub(crate) fn read(folder: Option<&PathBuf>, install: &Arc<Install>) -> (Self, Changes, Vec<String>) {
         let Some(path) = folder.map(|folder| folder.join(NAME)) else { return Default::default() };
         let parse =
@@ -36,10 +36,12 @@ impl SettingsFile {
         }
     }
 
-    /// The file is read again first, since a person or another process may have changed it.
+    /// Writes the settings that have changed. The file is read again first, since a person or another process may have
+    /// edited it.
     fn write(&mut self, changes: &Changes) -> Result<(), Error> {
         let Some(folder) = self.folder.as_ref().filter(|_| self.kept != *changes) else { return Ok(()) };
-        let (_lock, path) = (FolderLock::acquire(folder)?, folder.join(NAME));
+        let _lock = FolderLock::acquire(folder)?;
+        let path = folder.join(NAME);
         let present = read_if_there(&path).unwrap_or(Ok(Vec::new()))?;
         Changes::parse(&present).map_err(|cause| Error::file(path.display(), cause))?;
         write_file(&path, changes.written_into(&present, &self.kept).as_bytes())?;

@@ -4,16 +4,17 @@ use wandwork_package::{Package, PackageWriter};
 use wandwork_script::{Obj, Str};
 
 use super::files::{INFO_FILE, SLOTS, info_name};
-use super::save;
+use super::write;
 use crate::actions;
 use crate::engine::Engine;
 use crate::level::LevelState;
 use crate::level::variables::{Variable, level_info, slot};
 
-/// In the file's order. The level's name follows them.
+/// The numbers of a slot's description, in the file's order. The level's name follows them.
 const NUMBERS: [Variable<i32>; 4] = [slot::BEANS, slot::STARS, slot::POINTS, slot::SAVE_POINT];
-const LARGEST_INFO: usize = 64 << 10;
-const SAVING: u8 = 2;
+const MAX_INFO_BYTES: usize = 64 << 10;
+/// Script's `LEVACT_Saving`.
+const LEVACT_SAVING: u8 = 2;
 
 fn slot_number(text: &str) -> Option<u32> {
     text.parse().ok().filter(|slot| SLOTS.contains(slot))
@@ -23,13 +24,16 @@ fn slot_number(text: &str) -> Option<u32> {
 pub(crate) fn save_game(engine: &mut Engine, slot: &str) -> Result<(), String> {
     let slot = slot_number(slot).ok_or_else(|| format!("expected a slot from 0 to {}", SLOTS.end - 1))?;
     let action = engine.level.read(engine.level.map.info, level_info::ACTION);
-    engine.level.write(engine.level.map.info, level_info::ACTION, SAVING);
-    let saved = save::save_level(engine, None).map_err(|error| error.to_string());
+    engine.level.write(engine.level.map.info, level_info::ACTION, LEVACT_SAVING);
+    let saved = write::save_level(engine, None).map_err(|error| error.to_string());
     engine.level.write(engine.level.map.info, level_info::ACTION, action);
     let outcome = saved.and_then(|saved| engine.session.files.write_save(slot, &saved.to_bytes()));
     engine.session.files.failed_slot = outcome.is_err().then_some(slot);
     match outcome {
-        Ok(()) => (engine.playthrough.slot, engine.player.saved_slot) = (Some(slot), Some(slot)),
+        Ok(()) => {
+            engine.playthrough.slot = Some(slot);
+            engine.player.saved_slot = Some(slot);
+        }
         Err(error) => actions::tell_player(engine, format!("The game was not saved. {error}")),
     }
     Ok(())
@@ -42,7 +46,8 @@ fn slot_of_info(level: &LevelState, name: Str, info: Obj) -> Option<u32> {
         .filter(|_| start.eq_ignore_ascii_case(INFO_FILE) && level.vm.is_a(info, level.variables.slot.class))
 }
 
-/// After a save that failed, the slot goes on describing the one that it still holds.
+/// Writes a slot's description, and returns `None` if it did not. After a save that failed, the slot goes on describing
+/// the save that it still holds.
 pub(crate) fn write_slot_info(engine: &mut Engine, name: Str, info: Obj) -> Option<()> {
     let number = slot_of_info(&engine.level, name, info)
         .filter(|&number| engine.session.files.failed_slot != Some(number))?;
@@ -53,18 +58,20 @@ pub(crate) fn write_slot_info(engine: &mut Engine, name: Str, info: Obj) -> Opti
     outcome.map_err(|error| engine.level.notice(error)).ok()
 }
 
-/// A short file leaves the later variables as they were.
+/// Reads a slot's description into `info`, and returns `None` if there is none. A short file leaves the later variables
+/// as they were.
 pub(crate) fn read_slot_info(engine: &mut Engine, name: Str, info: Obj) -> Option<()> {
     let name = info_name(slot_of_info(&engine.level, name, info)?);
-    let found = engine.session.files.slot_file(engine.level.vm.install(), &name, LARGEST_INFO)?;
+    let found = engine.session.files.slot_file(engine.level.vm.install(), &name, MAX_INFO_BYTES)?;
     let bytes = found.contents.map_err(|error| engine.level.notice(error)).ok()?;
-    // The file is no package, but is encoded as one's contents are.
+    // The file is not a package, but its values are encoded as a package's are.
     let encoding = Package::parse(&name, PackageWriter::new().finish()).ok()?;
     let mut reader = encoding.reader_over(&bytes);
-    let is_whole = NUMBERS
-        .into_iter()
-        .all(|variable| reader.read().map(|number| engine.level.write(info, variable, number)).is_ok());
-    if let (true, Ok(level)) = (is_whole, reader.read::<String>()) {
+    for variable in NUMBERS {
+        let Ok(number) = reader.read() else { return Some(()) };
+        engine.level.write(info, variable, number);
+    }
+    if let Ok(level) = reader.read::<String>() {
         let level = engine.level.vm.string(&level);
         engine.level.write(info, slot::LEVEL, level);
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use wandwork_package::{Addition, Package, PackageSize};
 
-use super::save::Save;
+use super::read::Save;
 use super::seal::seal;
 use crate::error::Error;
 use crate::state::Playthrough;
@@ -12,7 +12,7 @@ use crate::state::Playthrough;
 /// The whole game between two ticks. It is cheap to take and to keep, and another thread can write it out.
 #[derive(Clone, Debug)]
 pub struct Snapshot {
-    /// The map, or any save of it.
+    /// The package whose first bytes are the map's: the map itself, or any save of it.
     pub(super) base: Arc<Package>,
     pub(super) base_size: PackageSize,
     pub(super) addition: Arc<Addition>,
@@ -29,12 +29,12 @@ impl Snapshot {
         self.base.bare_base(self.base_size)
     }
 
-    /// The rest.
+    /// The small part, which follows the map's bytes.
     pub fn own_part(&self) -> &Addition {
         &self.addition
     }
 
-    /// What [`to_bytes`](Self::to_bytes) gives, from the two parts.
+    /// Makes the same file as [`to_bytes`](Self::to_bytes) from the two parts.
     pub fn join(map_part: &[u8], own_part: &Addition) -> Vec<u8> {
         let mut file = own_part.after(map_part);
         seal(&mut file);
@@ -50,18 +50,18 @@ impl Snapshot {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Summary {
-    /// Its map's name.
+    /// The name of the map.
     pub map: String,
-    /// Those that a snapshot's run had had, over all the times that it was resumed.
+    /// The ticks that led to a snapshot, over all the times that its run was resumed. A saved game gives zero.
     pub ticks: u64,
-    /// Whose it is.
+    /// The playthrough that the file belongs to.
     pub playthrough: Playthrough,
-    /// Whether it was made of a world that had lost actors to an absent or damaged mod.
+    /// Whether the saved world had lost actors to an absent or damaged mod.
     pub has_losses: bool,
 }
 
 impl Summary {
-    /// It fails if the file is damaged, or is no snapshot. `name` is for errors.
+    /// Reads a snapshot's summary. It fails if the file is damaged or is not a snapshot. `name` is for errors.
     pub fn of_snapshot(name: &str, bytes: Vec<u8>) -> Result<Self, Error> {
         Ok(Self::of(&Save::parse_snapshot(name, bytes)?))
     }

@@ -1,4 +1,4 @@
-//! What a snapshot keeps of the sound: plain data, with names for references.
+//! Storing and restoring what is playing, for a snapshot or a change of level.
 
 use std::rc::Rc;
 
@@ -10,7 +10,7 @@ use crate::state::{Clip, Music, Playing, SongProgress};
 use crate::systems::sound;
 
 impl StoredSound {
-    /// What plays on through a change of level.
+    /// Drops the voices, since only the music plays on through a change of level.
     pub(crate) fn music_alone(self) -> Self {
         Self { voices: Vec::new(), ..self }
     }
@@ -34,7 +34,8 @@ pub(super) fn store_sound(engine: &Engine) -> StoredSound {
     }
 }
 
-/// Once the snapshot's actors are in place. What the install no longer has is left out.
+/// Restores what was playing. The snapshot's actors must be in place. A sound that the install no longer has is left
+/// out.
 pub(super) fn restore_sound(engine: &mut Engine, stored: StoredSound) {
     sound::read_sound_settings(engine);
     let voices = stored.voices.into_iter().take(engine.sound.settings.channels).filter_map(|voice| {

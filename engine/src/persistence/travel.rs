@@ -13,29 +13,29 @@ use crate::state::{Destination, TravelInventory, TravelState, UserFiles};
 use crate::systems::{input, render_events};
 use crate::{actions, canvas};
 
-/// Real seconds. Retail's loading screen stays up for as long as loading takes, which here is too short to read it.
+/// How long a loading screen stays up, in real seconds. This is our choice: retail shows it for as long as loading
+/// takes, which here is too short to read it.
 const LOADING_SCREEN_TIME: f32 = 0.75;
 
-/// The caller goes on using this level until the tick is over.
+/// Asks for a change of level, unless the picture is already fading for one. The caller goes on using this level until
+/// the tick is over.
 pub(crate) fn queue_travel(engine: &mut Engine, url: &str, is_relative: bool, keeps_items: bool) {
     if matches!(engine.travel, TravelState::None | TravelState::Queued(_) | TravelState::Arriving(_)) {
         engine.travel = TravelState::Queued(Destination { url: url.to_owned(), is_relative, keeps_items });
     }
 }
 
-/// After each tick of the level, paused or not.
+/// Counts down to the level's `NextURL`, and starts the fade if travel is queued. It runs after each tick of the level,
+/// even in a pause.
 pub(crate) fn poll_travel(engine: &mut Engine, seconds: f32) {
     let info = engine.level.map.info;
     if !engine.level.read(info, level_info::NEXT_URL).is_none() && engine.travel == TravelState::None {
         let left = engine.level.read(info, level_info::NEXT_COUNTDOWN) - seconds;
         engine.level.write(info, level_info::NEXT_COUNTDOWN, left);
         if left <= 0.0 {
-            queue_travel(
-                engine,
-                &engine.level.vm.text(engine.level.read(info, level_info::NEXT_URL)),
-                true,
-                engine.level.read(info, level_info::NEXT_KEEPS_ITEMS),
-            );
+            let url = engine.level.vm.text(engine.level.read(info, level_info::NEXT_URL));
+            let keeps_items = engine.level.read(info, level_info::NEXT_KEEPS_ITEMS);
+            queue_travel(engine, &url, true, keeps_items);
         }
     }
     let TravelState::Queued(destination) = &engine.travel else { return };
@@ -56,7 +56,7 @@ pub(crate) fn is_settled(engine: &Engine) -> bool {
         && engine.level.read(engine.level.map.info, level_info::NEXT_URL).is_none()
 }
 
-/// What a tick does between levels, in place of ticking and drawing one.
+/// Advances the fade or the loading screen, in place of a tick of the level. The fade raises the render events.
 pub(crate) fn advance_travel(engine: &mut Engine, seconds: f32) {
     let fade_time = engine.level.read(engine.player.console, console::FADE_OUT_TIME);
     match &mut engine.travel {
@@ -74,13 +74,20 @@ pub(crate) fn advance_travel(engine: &mut Engine, seconds: f32) {
     }
 }
 
-/// The end of a tick. Once the picture is black, gives the next level's engine, or else plays on.
+/// Travels, at the end of the tick in which the picture became black, and returns the next level's engine. If travel
+/// fails, the player is told and this level plays on.
 #[inline]
 pub(crate) fn arrive(engine: &mut Engine) -> Option<Box<Engine>> {
     let TravelState::Fading(destination, 0.0) = &engine.travel else { return None };
     let destination = destination.clone();
     engine.travel = TravelState::None;
-    travel(engine, &destination).map_err(|error| cancel_travel(engine, &error)).ok()
+    match travel(engine, &destination) {
+        Ok(next) => Some(next),
+        Err(error) => {
+            cancel_travel(engine, &error);
+            None
+        }
+    }
 }
 
 fn brightness_of_fade(engine: &Engine) -> f32 {
@@ -94,18 +101,17 @@ fn set_fade(engine: &mut Engine, brightness: f32) {
     engine.level.write(engine.player.pawn, player_pawn::FLASH_PLANE, [red, green, blue, brightness]);
 }
 
-/// No script checks that a file is there, so the next level is read before anything is given up.
+/// Reads the next level. No script checks that a map exists, so this is done before anything is given up.
 fn read_destination(engine: &Engine, destination: &Destination) -> Result<PendingLevel, Error> {
-    let (install, changes) = (engine.level.vm.install().clone(), engine.level.vm.setting_changes().0.clone());
+    let install = engine.level.vm.install().clone();
+    let changes = engine.level.vm.setting_changes().0.clone();
     let url = Url::parse(&destination.url);
     if let Some(slot) = UserFiles::slot_of(&url) {
         return PendingLevel::of_slot(&install, &engine.session.files, &changes, slot);
     }
-    let url = url.relative_to(&if destination.is_relative {
-        engine.level.map.url.clone()
-    } else {
-        engine.level.map.url.bare()
-    });
+    let present = &engine.level.map.url;
+    let base = if destination.is_relative { present.clone() } else { present.bare() };
+    let url = url.relative_to(&base);
     let package = installed_map(&install, &url)?;
     let stored = StoredLevel::read(&package)?;
     PendingLevel::of_map(&install, changes, package, stored, url)
@@ -115,10 +121,12 @@ fn travel(engine: &mut Engine, destination: &Destination) -> Result<Box<Engine>,
     let mut pending = read_destination(engine, destination)?;
     let has_loading_screen = render_events::draw_loading_screen(engine, &pending.title());
     engine.call_event(engine.player.console, events::NOTIFY_LEVEL_CHANGE, ());
-    let inventory = match Url::parse(&destination.url).option("Restart") {
-        _ if destination.keeps_items => inventory::store_inventory(engine),
-        Some(_) => engine.entered_with.clone(),
-        None => TravelInventory::default(),
+    let inventory = if destination.keeps_items {
+        inventory::store_inventory(engine)
+    } else if Url::parse(&destination.url).option("Restart").is_some() {
+        engine.entered_with.clone()
+    } else {
+        TravelInventory::default()
     };
     let mut next =
         pending.begin(Some(carried::carry_over(engine)?), &inventory, engine.session.files.clone())?;

@@ -8,8 +8,10 @@ use wandwork_script::{Changes, Field, Variable, did_you_mean, leading_float};
 use crate::ini::{after, member};
 use crate::input::Key;
 
+/// The section of `User.ini` that holds the bindings and the aliases.
 pub(crate) const SECTION: &str = "Engine.Input";
 
+/// One command of a binding. The first three kinds write an `input` variable of the pawn.
 #[derive(Clone, Debug)]
 pub(crate) enum Action {
     Button(Field<u8>),
@@ -18,22 +20,24 @@ pub(crate) enum Action {
     Command(String),
 }
 
+/// The bindings for one class of pawn.
 #[derive(Default)]
 pub(crate) struct Bindings {
-    /// By key code.
+    /// Each key's actions, by key code.
     keys: Vec<Rc<[Action]>>,
-    /// Each name with its commands.
+    /// Each alias's name, with its commands.
     aliases: Vec<(String, String)>,
+    /// The pawn's `input` variables, with their names.
     inputs: Vec<(String, Variable)>,
 }
 
-/// A command's first word, and the rest.
+/// Splits a command into its first word and the rest.
 pub(crate) fn split_word(line: &str) -> (&str, &str) {
     let line = line.trim();
     line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim_start()))
 }
 
-/// A note for each binding among the user's settings whose key there is none of.
+/// Gives a note for each binding in the user's settings that names an unknown key.
 pub(crate) fn misspelt_keys(changes: &Changes) -> impl Iterator<Item = String> {
     let is_known =
         |key: &str| Key::from_name(key).is_some() || key.to_ascii_lowercase().starts_with("aliases");
@@ -62,7 +66,8 @@ impl Bindings {
         self.keys.get(usize::from(key.code())).cloned().unwrap_or_default()
     }
 
-    /// An alias is not looked up again within its own expansion, where its name means the exec function.
+    /// Parses commands that are separated by `|`, and expands their aliases. An alias is not looked up again within its
+    /// own expansion, where its name means the exec function.
     pub(crate) fn actions(&self, binding: &str) -> Vec<Action> {
         let expanded = binding.split('|').flat_map(|command| {
             let alias =
@@ -72,7 +77,7 @@ impl Bindings {
         expanded.filter_map(|command| self.action(command)).collect()
     }
 
-    /// `None` for an empty command, and for one that names a variable which this pawn lacks.
+    /// Returns `None` for an empty command, and for a command that names a variable which this pawn lacks.
     fn action(&self, command: &str) -> Option<Action> {
         let (verb, rest) = split_word(command);
         let input = || {

@@ -10,14 +10,15 @@ use wandwork_world::{Canvas, CanvasItem};
 use super::font::Font;
 use crate::input::InputEvent;
 
-/// In one frame. A page of text has a few thousand.
-const MOST_ITEMS: usize = 65_536;
+/// The limit on a layer's items in one frame, which is our choice. A page of text has a few thousand.
+const MAX_ITEMS: usize = 65_536;
+/// The screen size that the games' menus were laid out for.
 pub(crate) const AUTHORED: UVec2 = UVec2::new(640, 480);
 
-/// How one is made again in the next level, or after a snapshot.
+/// How to make a texture or a font again, in the next level or after a snapshot is loaded.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Recipe {
-    /// By its path in the install.
+    /// A BMP file, by its path in the install.
     Bitmap(String),
     Font {
         face: String,
@@ -27,10 +28,11 @@ pub(crate) enum Recipe {
     },
 }
 
+/// The textures and fonts that script has had made while the game runs.
 #[derive(Default)]
 pub(crate) struct MadeAssets {
     pub(crate) recipes: Vec<(Obj, Recipe)>,
-    /// Stored fonts too.
+    /// Every font that has been used, including those that are stored in packages.
     pub(crate) fonts: FxHashMap<Obj, Option<Rc<Font>>>,
 }
 
@@ -39,6 +41,7 @@ pub(crate) struct MadeAssets {
 pub(crate) struct Overlay {
     pub(crate) canvas: Canvas,
     pub(crate) hides_world: bool,
+    /// Whether new items are drawn over the screen's flash, and not under it.
     pub(crate) is_over_flash: bool,
 }
 
@@ -46,7 +49,7 @@ impl Overlay {
     pub(crate) fn add(&mut self, item: CanvasItem) {
         let items =
             if self.is_over_flash { &mut self.canvas.over_flash } else { &mut self.canvas.under_flash };
-        if items.len() < MOST_ITEMS {
+        if items.len() < MAX_ITEMS {
             items.push(item);
         }
     }
@@ -60,12 +63,13 @@ pub(crate) struct CanvasState {
     pub(crate) made: MadeAssets,
 }
 
+/// The window, as far as input events have described it.
 #[derive(Clone)]
 pub(crate) struct Screen {
     pub(crate) size: UVec2,
-    /// In the screen's pixels, once there has been one.
+    /// The system's pointer in the screen's pixels, or `None` if there is no pointer.
     pub(crate) pointer: Option<Vec2>,
-    /// How bright a level that has just been travelled to is, from 0 up to 1.
+    /// The brightness of a level that is fading in after travel, from 0 to 1.
     pub(crate) fade_in: f32,
     pub(crate) settings: Option<DisplaySettings>,
 }
@@ -77,11 +81,13 @@ impl Default for Screen {
 }
 
 impl Screen {
-    /// For another VM, whose count of changes starts afresh.
+    /// Returns a copy for another VM. The settings must be read again there, since each VM counts its own revisions of
+    /// the ini.
     pub(crate) fn without_settings(&self) -> Self {
         Self { settings: None, ..self.clone() }
     }
 
+    /// The events that would turn this screen into `now`.
     pub(crate) fn input_to_catch_up(&self, now: &Self) -> Vec<InputEvent> {
         let size = InputEvent::Screen { width: now.size.x, height: now.size.y };
         let pointer = now.pointer.map_or(InputEvent::NoPointer, |Vec2 { x, y }| InputEvent::Pointer { x, y });
@@ -90,10 +96,10 @@ impl Screen {
     }
 }
 
-/// From the section of the ini's `ViewportManager`.
+/// The settings in the ini's section that `ViewportManager` names.
 #[derive(Clone, Copy)]
 pub(crate) struct DisplaySettings {
-    /// That of the ini which they were read from.
+    /// The revision of the ini that these were read from.
     pub(crate) revision: u64,
     pub(crate) mode: UVec2,
     pub(crate) brightness: f32,

@@ -1,4 +1,4 @@
-//! The console's `dropevent`, by which a game's profile cures a fault of the game's own scripts.
+//! The console's `dropevent`, by which a game's profile works around a fault in the game's own scripts.
 
 use wandwork_script::{Arguments, Event, Obj};
 
@@ -6,16 +6,17 @@ use crate::level::LevelState;
 
 const USAGE: &str =
     "expected CLASS.EVENT or CLASS.STATE.EVENT, and perhaps a condition such as HitNormal.Z <= 0.7";
-/// Script can run console commands too, and every event is compared with each filter.
-const MOST_FILTERS: usize = 64;
+/// Script can run console commands too, and every event is compared with each filter, so their count is limited.
+const MAX_FILTERS: usize = 64;
 
-/// The events that the engine does not send. They go by name, since they outlast levels and each level has its own VM.
+/// The events that the engine does not raise. Filters hold names as text, since they outlast levels and each level has
+/// its own VM.
 #[derive(Clone, Default)]
 pub(crate) struct EventFilters(Vec<EventFilter>);
 
 #[derive(Clone)]
 struct EventFilter {
-    /// As it was given, which is how a snapshot keeps it.
+    /// The command's text, which is what a snapshot stores.
     line: String,
     class: String,
     state: Option<String>,
@@ -25,7 +26,7 @@ struct EventFilter {
 
 #[derive(Clone)]
 struct Condition {
-    /// One of the event's parameters, or a member of one.
+    /// The path of one of the event's parameters, or of a member of a parameter.
     path: String,
     compare: fn(&f32, &f32) -> bool,
     limit: f32,
@@ -71,14 +72,14 @@ impl EventFilters {
         self.0.is_empty()
     }
 
-    /// One that is there already is not added again.
+    /// Parses a filter and adds it, unless the same filter is there already.
     pub(crate) fn add(&mut self, line: &str) -> Result<(), String> {
         let filter = EventFilter::parse(line).ok_or(USAGE)?;
         if self.lines().any(|known| known.eq_ignore_ascii_case(&filter.line)) {
             return Ok(());
         }
-        if self.0.len() >= MOST_FILTERS {
-            return Err(format!("{MOST_FILTERS} events are dropped already"));
+        if self.0.len() >= MAX_FILTERS {
+            return Err(format!("{MAX_FILTERS} events are dropped already"));
         }
         self.0.push(filter);
         Ok(())
@@ -88,9 +89,11 @@ impl EventFilters {
         self.0.iter().map(|filter| filter.line.as_str())
     }
 
-    /// Adds the [lines](Self::lines) of others. Any that is malformed, as in a damaged snapshot, is left out.
+    /// Adds filters from their [lines](Self::lines). A malformed line, as in a damaged snapshot, is left out.
     pub(crate) fn extend<'a>(&mut self, lines: impl IntoIterator<Item = &'a str>) {
-        lines.into_iter().for_each(|line| _ = self.add(line));
+        for line in lines {
+            _ = self.add(line);
+        }
     }
 
     /// Whether a filter keeps this event from its object.

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 use super::typeface::{Glyph, Typeface};
 
 pub(crate) enum Font {
-    /// By character.
+    /// A font that is stored in a package, with its glyphs by character.
     Bitmap { glyphs: FxHashMap<u16, Glyph>, is_remapped: bool },
-    /// Drawn from outlines, a page at a time.
+    /// A font that is drawn from outlines, with the pages that have been drawn so far, by their first character.
     Outline(Typeface, RefCell<FxHashMap<u16, Vec<Glyph>>>),
 }
 
@@ -18,7 +18,8 @@ impl Font {
         Self::Outline(typeface, RefCell::default())
     }
 
-    /// A character that it lacks has no size.
+    /// Finds a character's glyph. A stored font falls back on the capital letter, and a remapped font then on the
+    /// space. A character that is still missing has no size.
     pub(crate) fn glyph(&self, character: u16) -> Glyph {
         match self {
             Self::Bitmap { glyphs, is_remapped } => {
@@ -31,7 +32,8 @@ impl Font {
                     .unwrap_or_default()
             }
             Self::Outline(typeface, pages) => {
-                let (first, mut pages) = (character - character % Typeface::PAGE, pages.borrow_mut());
+                let first = character - character % Typeface::PAGE;
+                let mut pages = pages.borrow_mut();
                 pages.entry(first).or_insert_with(|| typeface.page(first))[usize::from(character - first)]
                     .clone()
             }

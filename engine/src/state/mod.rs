@@ -1,4 +1,4 @@
-//! Plain state that is no actor's: the player, the canvas, the sound, travel and the session.
+//! Plain state that is no actor's: the player, the canvas, the sound, travel, the session and the render cache.
 
 mod bindings;
 mod canvas;

@@ -1,4 +1,4 @@
-//! What a profile tells. Times are in milliseconds, summed over all its ticks.
+//! The results of profiling. Times are in milliseconds, summed over all the ticks of a profile.
 
 use serde::Serialize;
 
@@ -10,7 +10,7 @@ pub struct Profile {
     pub ticks: u64,
     /// The phases of loading the last level, in order.
     pub load: Vec<Share>,
-    /// Each with all the script that it ran, so `self_ms` sums to the whole.
+    /// The time of each system, including the script that it ran, so `self_ms` sums to the whole.
     pub systems: Vec<Share>,
     /// The time of each class's actors' turns.
     pub classes: Vec<Share>,
@@ -24,15 +24,15 @@ pub struct Profile {
     pub spans: Vec<Span>,
     /// The time of the last level's actors by where they were, seen from above.
     pub places: Vec<Place>,
-    /// Questions asked of the level's geometry.
+    /// The counts of collision queries.
     pub queries: QueryCounts,
-    /// At the end, the largest first.
+    /// The archetypes at the end of the profile, the largest first.
     pub archetypes: Vec<Archetype>,
-    /// Actors that the last tick left with work to do.
+    /// The count of actors that the last tick left with work to do.
     pub awake: usize,
-    /// The others, which cost a tick nothing.
+    /// The count of the other actors, which cost a tick nothing.
     pub dormant: usize,
-    /// Objects that the VM holds, actors included.
+    /// The count of objects in the VM, including actors.
     pub objects: usize,
 }
 
@@ -40,11 +40,11 @@ pub struct Profile {
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Share {
-    /// What it is called.
+    /// The name of the phase, system, class, actor or function.
     pub name: String,
-    /// Less the time of others of its list that it called.
+    /// The time, less that of the other entries of the same list that this one called.
     pub self_ms: f64,
-    /// With that time.
+    /// The time, including all that this entry called.
     pub total_ms: f64,
     /// How often it ran.
     pub calls: u64,
@@ -56,15 +56,15 @@ pub struct Share {
 pub struct Call {
     /// A system's name or a function's path.
     pub name: String,
-    /// Which of those.
+    /// Whether the name is a system's, a script function's or a native's.
     pub kind: CallKind,
     /// For a system, the class of the actors that it ran for.
     pub class: Option<String>,
-    /// An index into the same list.
+    /// The caller, as an index into [`Profile::calls`].
     pub parent: Option<usize>,
     /// How often it ran.
     pub calls: u64,
-    /// With all that it called.
+    /// The time, including all that this call called.
     pub total_ms: f64,
 }
 
@@ -87,9 +87,9 @@ pub enum CallKind {
 pub struct Span {
     /// An index into [`Profile::calls`].
     pub call: usize,
-    /// From the start of the profile.
+    /// When the run began, counted from the start of the profile.
     pub start_ms: f64,
-    /// Its length.
+    /// How long the run took.
     pub ms: f64,
 }
 
@@ -97,11 +97,11 @@ pub struct Span {
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Place {
-    /// Its least X and Y.
+    /// The square's least X and Y.
     pub corner: [f32; 2],
-    /// Its side.
+    /// The length of the square's side.
     pub size: f32,
-    /// The time of the actors in it.
+    /// The time of the actors in the square.
     pub ms: f64,
 }
 
@@ -111,7 +111,7 @@ pub struct Place {
 pub struct QueryCounts {
     /// Boxes swept through the level.
     pub sweeps: u64,
-    /// Lines traced through it, with their hits.
+    /// Lines traced through the level to find what they hit.
     pub lines: u64,
     /// Lines tested only for being clear.
     pub sight_lines: u64,

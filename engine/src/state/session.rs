@@ -19,20 +19,22 @@ pub enum Request {
     ToggleFullScreen,
 }
 
+/// The measurements of the present level. Each pair is a count of turns and their time.
 #[derive(Default)]
 pub(crate) struct Profiler {
     /// The phases of loading, each with its seconds.
     pub(crate) load: Vec<(&'static str, f64)>,
-    /// Of the levels before this one.
+    /// The profile of the levels before this one.
     pub(crate) earlier: Option<Profile>,
     pub(crate) most_spans: usize,
     pub(crate) ticks: u64,
-    /// By handle: the turns and the time that are not yet placed.
+    /// By actor handle, the turns that have not yet been added to `places`.
     pub(crate) fresh: Vec<(u64, u64)>,
-    /// By name, since a handle is used again.
+    /// The totals by actor name, since a handle is reused after its actor is destroyed.
     pub(crate) actors: FxHashMap<String, (u64, u64)>,
-    /// By handle: what is placed, and not yet under its actor's name.
+    /// By actor handle, the turns that are in `places` and not yet in `actors`.
     pub(crate) placed: Vec<(u64, u64)>,
+    /// The time spent in each square of the map.
     pub(crate) places: FxHashMap<IVec2, u64>,
 }
 
@@ -43,7 +45,7 @@ pub(crate) struct Session {
     pub(crate) event_filters: EventFilters,
     pub(crate) tracer: Tracer,
     pub(crate) profiler: Profiler,
-    /// Each at most once.
+    /// What the game has asked of the program. Each request is listed at most once.
     pub(crate) requests: Vec<Request>,
     pub(crate) wants_exit: bool,
     /// How many times the game has gone back in time.
@@ -64,10 +66,12 @@ impl Session {
     }
 }
 
+/// Which actors' events are logged.
 #[derive(Default)]
 pub(crate) struct Tracer {
+    /// The names or classes of the actors to trace.
     pub(crate) followed: Vec<String>,
-    /// Counted from 1.
+    /// The number of the present tick, counted from 1.
     pub(crate) tick: u64,
 }
 

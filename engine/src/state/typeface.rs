@@ -19,10 +19,10 @@ const MARGIN: u32 = 2;
 
 #[derive(Clone, Default)]
 pub(crate) struct Glyph {
-    /// With none it only takes room.
+    /// The texture that holds the glyph. A glyph with no page only takes up room.
     pub(crate) page: Option<Arc<Texture>>,
     pub(crate) texels: Rect,
-    /// In the canvas's pixels.
+    /// The size in the canvas's pixels.
     pub(crate) size: Vec2,
 }
 
@@ -32,6 +32,7 @@ static SYSTEM_FONTS: LazyLock<fontdb::Database> = LazyLock::new(|| {
     fonts
 });
 
+/// An outline font at one size.
 pub(crate) struct Typeface {
     face: String,
     /// The size of an em, in the canvas's pixels.
@@ -39,19 +40,19 @@ pub(crate) struct Typeface {
     bundled: &'static [u8],
 }
 
-/// One page in the making: a grid of cells.
+/// A page of glyphs while it is being drawn, as a grid of cells.
 struct Sheet {
-    /// Texels to a pixel of the canvas.
+    /// The count of texels to a pixel of the canvas.
     sharpness: u32,
     cell: [u32; 2],
     baseline: f32,
     coverage: Vec<u8>,
-    /// In the canvas's pixels, for the characters found so far.
+    /// The width in the canvas's pixels of each character that has been found so far.
     widths: Vec<Option<u32>>,
 }
 
 impl Typeface {
-    /// The characters on a page.
+    /// The count of characters on a page.
     pub(super) const PAGE: u16 = (COLUMNS * COLUMNS) as u16;
 
     pub(crate) fn new(face: &str, height: i32, is_bold: bool, is_italic: bool) -> Self {
@@ -68,8 +69,10 @@ impl Typeface {
         }
     }
 
+    /// Draws the page of glyphs that starts with the character `first`.
     pub(super) fn page(&self, first: u16) -> Vec<Glyph> {
-        let (sharpness, line) = ((SHARP_HEIGHT / self.height).clamp(1, 4), (self.height * 6).div_ceil(5));
+        let sharpness = (SHARP_HEIGHT / self.height).clamp(1, 4);
+        let line = (self.height * 6).div_ceil(5);
         let cell = [self.height * 3 / 2, line].map(|side| side * sharpness + 2 * MARGIN);
         let mut sheet = Sheet {
             sharpness,
@@ -89,7 +92,7 @@ impl Typeface {
         sheet.widths.iter().zip(0..).map(glyph).collect()
     }
 
-    /// The face that was asked for comes first.
+    /// Fills a sheet from the system's fonts, trying the face that script asked for first.
     fn fill_from_system(&self, sheet: &mut Sheet, first: u16) {
         let mut faces: Vec<_> = SYSTEM_FONTS.faces().collect();
         let is_asked = |face: &fontdb::FaceInfo| {
@@ -112,7 +115,8 @@ impl Typeface {
         }
     }
 
-    /// Draws the characters that are still missing and that this font has. Returns whether that is enough.
+    /// Draws the characters that are still missing and that this font has. Returns whether a quarter of the page is
+    /// filled, which ends the search.
     fn fill(&self, sheet: &mut Sheet, first: u16, bytes: &[u8], index: u32) -> bool {
         let Ok(font) = FontRef::try_from_slice_and_index(bytes, index) else { return false };
         let em = (self.height * sheet.sharpness) as f32;

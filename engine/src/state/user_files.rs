@@ -10,7 +10,7 @@ use wandwork_script::Changes;
 
 use crate::input::{EarlierFiles, FileEvent, Journal};
 
-/// No name here comes from script: a slot is only a number.
+/// The user's files. Script can choose only a slot's number, and never a file's name.
 #[derive(Clone, Default)]
 pub(crate) struct UserFiles {
     pub(crate) folder: Option<PathBuf>,
@@ -24,21 +24,24 @@ pub(crate) struct UserFiles {
 /// What the engines of one run have in common.
 #[derive(Default)]
 pub(crate) struct Shared {
-    /// What has been written, if there is no folder.
+    /// The files that have been written, if there is no user folder.
     pub(crate) memory: BTreeMap<String, Arc<[u8]>>,
+    /// The files as the game must see them after a rewind.
     pub(crate) earlier: EarlierFiles,
-    /// What the next reads and writes are to give, since they did so when they were recorded.
+    /// The outcomes that the next reads and writes had when they were recorded, and so must have again.
     pub(crate) expected: VecDeque<FileEvent>,
-    /// `None` while nobody takes it.
+    /// The log of reads and writes. It is `None` unless a recording or the history wants it.
     pub(crate) journal: Option<Journal>,
 }
 
+/// The user's `Game.ini`.
 #[derive(Clone, Default)]
 pub(crate) struct SettingsFile {
-    /// `None` if there is no user folder, or if the file could not be read and so must be left alone.
+    /// The file's folder. It is `None` if there is no user folder, or if the file could not be read and so must be left
+    /// alone.
     pub(crate) folder: Option<PathBuf>,
-    /// As this process last read or wrote them.
+    /// The settings as this process last read or wrote them.
     pub(crate) kept: Changes,
-    /// That of the VM's changes, when they were last compared with those.
+    /// The revision of the VM's settings when they were last compared with `kept`.
     pub(crate) revision: Option<u64>,
 }

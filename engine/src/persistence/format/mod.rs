@@ -42,3 +42,8 @@ pub(super) use self::actor::Extras;
 pub(super) use self::level::{Exact, SavedLevel, StoredView};
 pub(super) use self::session::{StoredPlayer, StoredSession};
 pub(super) use self::sound::{StoredSound, StoredVoice};
+
+/// The name of the export that retail's saves lack. Its tags are the format's version, and a [`SavedLevel`] in CBOR.
+pub(super) const STATE_EXPORT: &str = "WandworkState";
+/// The format that is written. Format 2 adds the seal, and describes its structs, enums and texts in the manifest.
+pub(super) const VERSION: i32 = 2;
