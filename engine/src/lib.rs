@@ -38,8 +38,8 @@
 //! | `canvas` | The screen's layout, fonts and text |
 //! | `systems` | The functions that advance actors, and those that run once a tick |
 //! | `scheduler` | The order in which actors and their systems run |
-//! | `scenery` | The lightmaps and meshes of the map, built when a level starts |
 //! | `extract` | A frame to draw and a soundscape to hear. It only reads the simulation |
+//! | `scenery` | The lightmaps and meshes of the map, built when a level starts |
 //! | [`debug`] | Watching, inspecting, staging and profiles |
 //! | `persistence` | Loading a level, travel, saves and the user's files |
 //! | `console` | Console commands and key bindings |

@@ -12,7 +12,7 @@ use wandwork_world::stored::Image;
 
 use crate::engine::Engine;
 use crate::level::variables::bitmap;
-use crate::state::{Font, Recipe, Typeface};
+use crate::state::{AssetRecipe, Font, Typeface};
 
 /// Made assets are kept for the whole run, so we limit their number. HP1 makes a few dozen slot pictures and four
 /// fonts.
@@ -23,27 +23,27 @@ const MASK_COLOUR: [u8; 3] = [255, 0, 255];
 
 /// Makes a font or a texture, or returns the object that the same recipe made before. Returns `None` for a file
 /// that is absent or is not a BMP.
-pub(crate) fn make_asset(engine: &mut Engine, recipe: Recipe) -> Option<Obj> {
+pub(crate) fn make_asset(engine: &mut Engine, recipe: AssetRecipe) -> Option<Obj> {
     if let Some(known) = engine.canvas.made.recipes.iter().find(|known| known.1 == recipe) {
         return Some(known.0);
     }
-    let class = if matches!(recipe, Recipe::Bitmap(_)) { "Engine.Texture" } else { "Engine.Font" };
+    let class = if matches!(recipe, AssetRecipe::Bitmap(_)) { "Engine.Texture" } else { "Engine.Font" };
     let class = engine.level.vm.find_class(class).ok()?;
     let object = engine.level.vm.new_object(class);
     follow_recipe(engine, object, recipe).map(|()| object)
 }
 
 /// Gives an existing object the glyphs or pixels of a recipe, and records the recipe. Returns `None` if it cannot.
-pub(crate) fn follow_recipe(engine: &mut Engine, object: Obj, recipe: Recipe) -> Option<()> {
+pub(crate) fn follow_recipe(engine: &mut Engine, object: Obj, recipe: AssetRecipe) -> Option<()> {
     if engine.canvas.made.recipes.len() >= MAX_MADE_ASSETS || object.is_none() {
         return None;
     }
     match &recipe {
-        Recipe::Font { face, height, is_bold, is_italic } => {
+        AssetRecipe::Font { face, height, is_bold, is_italic } => {
             let font = Font::of(Typeface::new(face, *height, *is_bold, *is_italic));
             engine.canvas.made.fonts.insert(object, Some(Rc::new(font)));
         }
-        Recipe::Bitmap(path) => {
+        AssetRecipe::Bitmap(path) => {
             let bytes =
                 engine.level.vm.install().read(path)?.map_err(|error| engine.level.vm.report(&error)).ok()?;
             let image =

@@ -8,7 +8,7 @@ use crate::engine::Engine;
 use crate::ini;
 use crate::level::variables::{console, viewport};
 use crate::level::{LevelState, events};
-use crate::state::{AUTHORED, DisplaySettings, Screen};
+use crate::state::{AUTHORED_SIZE, DisplaySettings, Screen};
 
 /// The modes that HP1's option page knows. A mode sets the canvas's size in pixels, and not the window's.
 pub(crate) const RESOLUTIONS: &str = "640x480 800x600 1024x768";
@@ -74,7 +74,7 @@ pub(crate) fn peek_display_settings(level: &LevelState, screen: &Screen) -> Disp
     let brightness = brightness.map(leading_float).filter(|value| value.is_finite());
     DisplaySettings {
         revision,
-        mode: width.zip(height).and_then(|(width, height)| mode(width, height)).unwrap_or(AUTHORED),
+        mode: width.zip(height).and_then(|(width, height)| mode(width, height)).unwrap_or(AUTHORED_SIZE),
         brightness: brightness.map_or(Frame::default().brightness, |value| value.clamp(MIN_BRIGHTNESS, 1.0)),
         has_flashes: ini::is_on(flashes),
         has_decals: ini::is_on(decals),

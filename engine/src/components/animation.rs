@@ -27,7 +27,7 @@ pub(crate) struct Animation {
 
 /// One layer of a pose: what an actor, or one of its animation channels, plays.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Part {
+pub(crate) struct PoseLayer {
     /// The first bone that the layer drives. The actor's own layer has bone 0.
     pub(crate) bone: usize,
     /// The `SkelAnim` that holds the sequence.
@@ -42,9 +42,9 @@ pub(crate) struct Part {
 
 /// An actor's last pose, with the layers that it was made from. The pose is computed again only when they change.
 #[derive(Default)]
-pub(crate) struct Posing {
+pub(crate) struct PoseCache {
     pub(crate) poser: Option<Poser>,
-    pub(crate) parts: SmallVec<[Part; 2]>,
+    pub(crate) parts: SmallVec<[PoseLayer; 2]>,
 }
 
 /// How far root motion has moved an actor with `bAnimMove`. Script cannot see this.

@@ -17,7 +17,7 @@ mod sound;
 mod ticking;
 mod transform;
 
-pub(crate) use self::animation::{Animation, Part, Posing, RootMotion};
+pub(crate) use self::animation::{Animation, PoseCache, PoseLayer, RootMotion};
 pub(crate) use self::bundles::{Bundles, Component, Components, Prefab, Recent, describe};
 pub(crate) use self::collision::Collision;
 pub(crate) use self::decal::Decal;

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use wandwork_script::Obj;
 use wandwork_world::mesh::{Mesh, MeshPlacement, Poser};
 
-use crate::components::{Display, Part, Posing};
+use crate::components::{Display, PoseCache, PoseLayer};
 use crate::level::variables::inventory;
 use crate::level::{ActorSet, LevelState};
 use crate::state::{DrawnAssets, DrawnPose, PoseKind, RenderCache, ResolvedSequence};
@@ -24,7 +24,7 @@ pub(super) fn own_pose(level: &LevelState, cache: &mut RenderCache, actor: Obj) 
         to_world: poser.mesh().to_world(&level.stance(actor)),
     };
     if level.actors.is_listed(actor, ActorSet::Posed) {
-        level.actors.extra::<Posing>(actor)?.poser.as_ref().map(place)
+        level.actors.extra::<PoseCache>(actor)?.poser.as_ref().map(place)
     } else {
         update_pose(level, cache, actor, PoseKind::Own, level.get::<Display>(actor).mesh).map(place)
     }
@@ -65,7 +65,7 @@ fn update_pose<'a>(
     let pose = entry.as_mut()?;
     let (_, parts) = poses::parts_of(level, actor);
     if parts != pose.parts {
-        let sequence_of = |part: &Part| (part.linked, part.sequence);
+        let sequence_of = |part: &PoseLayer| (part.linked, part.sequence);
         if !parts.iter().map(sequence_of).eq(pose.parts.iter().map(sequence_of)) {
             let resolve = |part| resolve_sequence(level, &mut cache.assets, pose.poser.mesh(), part);
             pose.sequences = parts.iter().map(resolve).collect();
@@ -84,7 +84,7 @@ fn resolve_sequence(
     level: &LevelState,
     assets: &mut DrawnAssets,
     mesh: &Arc<Mesh>,
-    part: &Part,
+    part: &PoseLayer,
 ) -> ResolvedSequence {
     let animation = if mesh.bones().is_empty() { None } else { assets.animation(level, part.linked) };
     let index = mesh.find_sequence(animation.as_ref(), level.vm.name_text(part.sequence));

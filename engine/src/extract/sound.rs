@@ -6,7 +6,7 @@ use wandwork_world::sound::{Reverb, Song, Soundscape, Voice};
 use crate::components::Region;
 use crate::engine::Engine;
 use crate::level::variables::reverb;
-use crate::state::{Playing, finite};
+use crate::state::{ActiveVoice, finite};
 use crate::systems::sound;
 
 /// The pan moves this far from the centre for each radian.
@@ -58,7 +58,7 @@ fn heard_voices(engine: &Engine) -> Vec<Voice> {
     let live = live.filter(|voice| !voice.channel.is_held_back || voice.channel.age >= settings.latency);
     let ended = engine.sound.ended.iter().map(|(voice, _)| (voice, true));
     let heard = live.map(|voice| (voice, false)).chain(ended).map(|(voice, has_ended)| {
-        let Playing { clip, channel, .. } = voice;
+        let ActiveVoice { clip, channel, .. } = voice;
         let seen = to_view * (Vec3::from(channel.location) - camera.location);
         let nearness = (seen.length() / (0.1 * channel.radius)).min(1.0);
         let angle = if clip.is_stereo { 0.0 } else { libm::atan2f(seen.y, seen.x.abs()) * nearness };

@@ -1,17 +1,14 @@
 //! Taking a snapshot of a game, and going on from one.
 
-use std::hash::Hasher;
 use std::sync::Arc;
 
 use wandwork_package::Install;
-use wandwork_world::EmitterSource;
 
 use super::Game;
 use crate::error::Error;
 use crate::input::Entry;
 use crate::options::Options;
 use crate::persistence::{self, Save};
-use crate::scheduler::Scheduler;
 use crate::state::UserFiles;
 use crate::systems::input;
 

@@ -2,6 +2,7 @@
 
 use super::Game;
 use crate::canvas;
+use crate::engine::Engine;
 use crate::input::Entry;
 use crate::level::events;
 use crate::persistence;
@@ -69,23 +70,7 @@ impl Game {
                 if self.options.long_first_ticks && engine.level.clock.ticks < LONG_FIRST_TICKS {
                     seconds = *TICK_SECONDS.end();
                 }
-                let delta_time = engine.level.advance_clock(seconds);
-                scheduler::tick_actors(
-                    engine,
-                    &mut *self.scheduler,
-                    self.ticks,
-                    self.options.seed,
-                    delta_time,
-                );
-                entry_level::tick_entry(engine, seconds);
-                canvas::advance_fade_in(engine, seconds);
-                profiler::timed(engine, "garbage", garbage::collect);
-                if engine.level.vm.dialect().sends_view_flash {
-                    profiler::timed(engine, "view", |engine| {
-                        _ = engine.call_event(engine.player.pawn, events::VIEW_FLASH, (delta_time,))
-                    });
-                }
-                persistence::poll_travel(engine, seconds);
+                tick_level(engine, &mut *self.scheduler, self.ticks, self.options.seed, seconds);
             }
             profiler::timed(engine, "view", |engine| {
                 if persistence::is_between_levels(engine) {
@@ -98,4 +83,19 @@ impl Game {
         });
         has_run
     }
+}
+
+/// Advances the level by this many real seconds. This part of a tick is left out between two levels.
+fn tick_level(engine: &mut Engine, scheduler: &mut dyn Scheduler, tick: u64, seed: u32, seconds: f32) {
+    let delta_time = engine.level.advance_clock(seconds);
+    scheduler::tick_actors(engine, scheduler, tick, seed, delta_time);
+    entry_level::tick_entry(engine, seconds);
+    canvas::advance_fade_in(engine, seconds);
+    profiler::timed(engine, "garbage", garbage::collect);
+    if engine.level.vm.dialect().sends_view_flash {
+        profiler::timed(engine, "view", |engine| {
+            _ = engine.call_event(engine.player.pawn, events::VIEW_FLASH, (delta_time,))
+        });
+    }
+    persistence::poll_travel(engine, seconds);
 }

@@ -11,7 +11,7 @@ use crate::canvas::{
 use crate::engine::Engine;
 use crate::extract;
 use crate::level::variables::{canvas, texture};
-use crate::state::Recipe;
+use crate::state::AssetRecipe;
 
 #[rustfmt::skip]
 pub(super) const NATIVES: &[Native<Engine>] = &[
@@ -24,10 +24,10 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("Canvas", "DrawActor", |engine: &mut Engine, _: Obj, actor: Obj, _: bool, clears_depth: bool| draw_actor(engine, actor, None, clears_depth)),
     native!("Canvas", "DrawClippedActor", |engine: &mut Engine, _: Obj, actor: Obj, _: bool, width: i32, height: i32, x: i32, y: i32, clears_depth: bool| draw_actor(engine, actor, Some(pixel_rect([x, y, width, height])), clears_depth)),
     native!("Canvas", "DrawPortal", draw_portal),
-    native!("Canvas", "CreateFont", |engine: &mut Engine, _: Obj, _: u8, height: i32, is_bold: bool, is_italic: bool| make_asset(engine, Recipe::Font { face: String::new(), height, is_bold, is_italic }).unwrap_or_default()),
+    native!("Canvas", "CreateFont", |engine: &mut Engine, _: Obj, _: u8, height: i32, is_bold: bool, is_italic: bool| make_asset(engine, AssetRecipe::Font { face: String::new(), height, is_bold, is_italic }).unwrap_or_default()),
     // The canvas is scaled to the screen, so scripts need not scale.
     native!("Canvas", "GetDesktopDPI", || UNSCALED_DPI),
-    native!("Console", "CreateNativeFont", |engine: &mut Engine, _: Obj, face: Str, height: i32| make_asset(engine, Recipe::Font { face: engine.level.vm.text(face), height, is_bold: false, is_italic: false }).unwrap_or_default()),
+    native!("Console", "CreateNativeFont", |engine: &mut Engine, _: Obj, face: Str, height: i32| make_asset(engine, AssetRecipe::Font { face: engine.level.vm.text(face), height, is_bold: false, is_italic: false }).unwrap_or_default()),
     native!("Actor", "CreateTextureFromBMP", create_texture_from_bmp),
 ];
 
@@ -120,5 +120,5 @@ fn create_texture_from_bmp(engine: &mut Engine, _: Obj, _: Str, path: Str) -> Ob
     let path = engine.level.vm.text(path).replace('\\', "/").to_lowercase();
     let parts = path.split('/').filter(|part| !["", "."].contains(part)).collect::<Vec<_>>().join("/");
     let from_root = parts.strip_prefix("../").map_or_else(|| format!("system/{parts}"), str::to_owned);
-    make_asset(engine, Recipe::Bitmap(from_root)).unwrap_or_default()
+    make_asset(engine, AssetRecipe::Bitmap(from_root)).unwrap_or_default()
 }

@@ -1,6 +1,5 @@
 //! The slots' files in the user's folder. The game's own folder, and retail's saves, are only ever read.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 

@@ -6,7 +6,7 @@ use wandwork_script::Obj;
 
 use super::format::{StoredSound, StoredVoice};
 use crate::engine::Engine;
-use crate::state::{Clip, Music, Playing, SongProgress};
+use crate::state::{ActiveVoice, Clip, Music, SongProgress};
 use crate::systems::sound;
 
 impl StoredSound {
@@ -43,7 +43,7 @@ pub(super) fn restore_sound(engine: &mut Engine, stored: StoredSound) {
         let actor =
             voice.actor.and_then(|name| engine.level.actors.all().find(|&actor| is_named(&name, actor)));
         let (sound, clip) = named_clip(engine, &voice.sound, "Engine.Sound")?;
-        Some(Playing { actor: actor.unwrap_or_default(), sound, clip, channel: voice.channel.into() })
+        Some(ActiveVoice { actor: actor.unwrap_or_default(), sound, clip, channel: voice.channel.into() })
     });
     engine.sound.voices = voices.collect();
     engine.sound.ended.clear();

@@ -13,11 +13,11 @@ use crate::input::InputEvent;
 /// The limit on a layer's items in one frame, which is our choice. A page of text has a few thousand.
 const MAX_ITEMS: usize = 65_536;
 /// The screen size that the games' menus were laid out for.
-pub(crate) const AUTHORED: UVec2 = UVec2::new(640, 480);
+pub(crate) const AUTHORED_SIZE: UVec2 = UVec2::new(640, 480);
 
 /// How to make a texture or a font again, in the next level or after a snapshot is loaded.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Recipe {
+pub(crate) enum AssetRecipe {
     /// A BMP file, by its path in the install.
     Bitmap(String),
     Font {
@@ -31,7 +31,7 @@ pub(crate) enum Recipe {
 /// The textures and fonts that script has had made while the game runs.
 #[derive(Default)]
 pub(crate) struct MadeAssets {
-    pub(crate) recipes: Vec<(Obj, Recipe)>,
+    pub(crate) recipes: Vec<(Obj, AssetRecipe)>,
     /// Every font that has been used, including those that are stored in packages.
     pub(crate) fonts: FxHashMap<Obj, Option<Rc<Font>>>,
 }
@@ -76,7 +76,7 @@ pub(crate) struct Screen {
 
 impl Default for Screen {
     fn default() -> Self {
-        Self { size: AUTHORED, pointer: None, fade_in: 1.0, settings: None }
+        Self { size: AUTHORED_SIZE, pointer: None, fade_in: 1.0, settings: None }
     }
 }
 

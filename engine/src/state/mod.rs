@@ -14,7 +14,7 @@ mod typeface;
 mod user_files;
 
 pub(crate) use self::bindings::{Action, Bindings, SECTION, misspelt_keys, split_word};
-pub(crate) use self::canvas::{AUTHORED, CanvasState, DisplaySettings, Recipe, Screen};
+pub(crate) use self::canvas::{AUTHORED_SIZE, AssetRecipe, CanvasState, DisplaySettings, Screen};
 pub(crate) use self::font::Font;
 pub(crate) use self::player::{Arena, Jump, Player};
 pub use self::profile::{Archetype, Call, CallKind, Place, Profile, QueryCounts, Share, Span};
@@ -24,8 +24,8 @@ pub(crate) use self::render_cache::{
 pub use self::session::Request;
 pub(crate) use self::session::{Profiler, Session};
 pub(crate) use self::sound::{
-    Channel, Clip, Music, Playing, SLOT_AMBIENT, SLOT_MISC, SLOT_NONE, SongProgress, Sound, SoundSettings,
-    finite,
+    ActiveVoice, Channel, Clip, Music, SLOT_AMBIENT, SLOT_MISC, SLOT_NONE, SongProgress, Sound,
+    SoundSettings, finite,
 };
 pub use self::travel::Playthrough;
 pub(crate) use self::travel::{Destination, EntryLevel, TravelInventory, TravelState};

@@ -14,7 +14,7 @@ use wandwork_world::mesh::{Animation, Mesh, Poser};
 use wandwork_world::scene::Texture;
 use wandwork_world::stored::{self, Palette};
 
-use crate::components::Part;
+use crate::components::PoseLayer;
 use crate::level::LevelState;
 use crate::level::variables::bitmap;
 
@@ -56,7 +56,7 @@ pub(crate) enum PoseKind {
 pub(crate) struct DrawnPose {
     pub(crate) mesh: Obj,
     pub(crate) poser: Poser,
-    pub(crate) parts: SmallVec<[Part; 2]>,
+    pub(crate) parts: SmallVec<[PoseLayer; 2]>,
     /// The sequence of each of the `parts`, kept so that it is looked up by name only when it changes.
     pub(crate) sequences: SmallVec<[ResolvedSequence; 2]>,
 }

@@ -23,9 +23,9 @@ const DEFAULT_RADIUS: f32 = 1600.0;
 #[derive(Default)]
 pub(crate) struct Sound {
     /// The sounds that are playing. Each takes one of the `EffectsChannels`.
-    pub(crate) voices: Vec<Playing>,
+    pub(crate) voices: Vec<ActiveVoice>,
     /// The voices that have just ended, each with the seconds since its end.
-    pub(crate) ended: Vec<(Playing, f32)>,
+    pub(crate) ended: Vec<(ActiveVoice, f32)>,
     pub(crate) music: Music,
     pub(crate) last_id: u64,
     pub(crate) settings: SoundSettings,
@@ -104,7 +104,7 @@ pub(crate) struct SongProgress {
 
 /// A voice: one sound that is being played.
 #[derive(Clone)]
-pub(crate) struct Playing {
+pub(crate) struct ActiveVoice {
     /// The actor that plays the sound. It is None once that actor has been destroyed.
     pub(crate) actor: Obj,
     pub(crate) sound: Obj,
@@ -156,7 +156,7 @@ impl Channel {
     }
 }
 
-impl Playing {
+impl ActiveVoice {
     pub(crate) fn loops(&self) -> bool {
         self.channel.is_ambient || self.clip.loops
     }

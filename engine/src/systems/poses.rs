@@ -11,7 +11,7 @@ use wandwork_package::Rotator;
 use wandwork_script::{Name, Obj};
 use wandwork_world::mesh::{self, Mesh, Playback, Pose, Poser};
 
-use crate::components::{Animation, Owner, Part, Posing};
+use crate::components::{Animation, Owner, PoseCache, PoseLayer};
 use crate::level::variables::{actor, pawn};
 use crate::level::{ActorSet, Channels, LevelState, MeshFacts};
 
@@ -30,7 +30,7 @@ pub(crate) struct Posed {
     pub(crate) to_world: Affine3A,
 }
 
-impl Part {
+impl PoseLayer {
     fn playback<'a>(&self, source: &'a MeshFacts) -> Playback<'a> {
         let sequence = source.sequences.iter().position(|known| known.name == self.sequence);
         self.playback_at(source.animation.as_ref(), sequence)
@@ -47,19 +47,26 @@ impl Part {
     }
 }
 
-fn part_of(level: &LevelState, actor: Obj, bone: usize) -> Part {
+fn part_of(level: &LevelState, actor: Obj, bone: usize) -> PoseLayer {
     let Animation { sequence, frame, tween_rate, tween_alpha, anim_move, .. } = level.get(actor);
     let tween = (tween_rate != 0.0 && level.vm.dialect().tweens_by_weight).then_some(tween_alpha);
-    Part { bone, linked: level.read(actor, actor::SKEL_ANIM), sequence, frame, tween, pins_root: anim_move }
+    PoseLayer {
+        bone,
+        linked: level.read(actor, actor::SKEL_ANIM),
+        sequence,
+        frame,
+        tween,
+        pins_root: anim_move,
+    }
 }
 
 /// With the actor or channel that each comes from.
-pub(crate) fn parts_of(level: &LevelState, actor: Obj) -> (Channels, SmallVec<[Part; 2]>) {
+pub(crate) fn parts_of(level: &LevelState, actor: Obj) -> (Channels, SmallVec<[PoseLayer; 2]>) {
     let Owner(owner) = level.get(actor);
     let lead =
         if level.read(actor, actor::ANIMATES_BY_OWNER) && level.is_alive(owner) { owner } else { actor };
     let mut actors = level.channels(lead);
-    let mut parts: SmallVec<[Part; 2]> = smallvec![part_of(level, lead, 0)];
+    let mut parts: SmallVec<[PoseLayer; 2]> = smallvec![part_of(level, lead, 0)];
     let bone = |other| if other == lead { 0 } else { level.channel_bone(other) };
     actors.iter().for_each(|&other| parts.push(part_of(level, other, bone(other))));
     actors.insert(0, lead);
@@ -68,7 +75,7 @@ pub(crate) fn parts_of(level: &LevelState, actor: Obj) -> (Channels, SmallVec<[P
 
 pub(crate) fn store_pose(level: &LevelState, actor: Obj) -> Option<ObservedPose> {
     let parts = level.actors.is_listed(actor, ActorSet::Posed).then(|| parts_of(level, actor).1)?;
-    let posing = level.actors.extra::<Posing>(actor);
+    let posing = level.actors.extra::<PoseCache>(actor);
     let posed = posing.as_deref().and_then(|posing| posing.poser.as_ref().zip(Some(&posing.parts)));
     Some(posed.map_or_else(ObservedPose::default, |(poser, own)| ObservedPose {
         joints: poser.joints(),
@@ -82,7 +89,7 @@ pub(crate) fn restore_pose(level: &mut LevelState, actor: Obj, stored: &Observed
         let mut poser = Poser::new(mesh);
         let is_current = poser.restore_joints(&stored.joints) && stored.is_current;
         let parts = if is_current { parts_of(level, actor).1 } else { SmallVec::new() };
-        level.actors.set_extra(actor, Posing { poser: Some(poser), parts });
+        level.actors.set_extra(actor, PoseCache { poser: Some(poser), parts });
     }
 }
 
@@ -97,10 +104,10 @@ pub(super) fn observed_pose(level: &mut LevelState, actor: Obj) -> Option<Posed>
         actors.iter().map(|&other| level.sequence_source(other, facts.clone())).collect();
     // A destroyed actor can join no set. Its pose starts afresh each time, since no tick keeps it current.
     let is_kept = level.actors.is_listed(actor, ActorSet::Posed);
-    let posing = level.actors.extra_or_default::<Posing>(actor)?;
+    let posing = level.actors.extra_or_default::<PoseCache>(actor)?;
     if !is_kept || posing.poser.as_ref().is_none_or(|poser| !Arc::ptr_eq(poser.mesh(), &mesh)) {
         let new_poser = if is_kept { Poser::new } else { Poser::approximate };
-        *posing = Posing { poser: Some(new_poser(mesh.clone())), parts: SmallVec::new() };
+        *posing = PoseCache { poser: Some(new_poser(mesh.clone())), parts: SmallVec::new() };
     }
     let poser = posing.poser.as_mut()?;
     if parts != posing.parts {

@@ -4,7 +4,7 @@ use glam::{UVec2, Vec2};
 use serde::{Deserialize, Serialize};
 use wandwork_script::{Changes, Random};
 
-use crate::state::{Recipe, Screen};
+use crate::state::{AssetRecipe, Screen};
 
 /// The engine's share of what outlives a level. Script's share is in the package's exports.
 #[derive(Default, Serialize, Deserialize)]
@@ -68,18 +68,18 @@ pub(crate) enum StoredRecipe {
     Font { face: String, height: i32, is_bold: bool, is_italic: bool },
 }
 
-impl From<Recipe> for StoredRecipe {
-    fn from(value: Recipe) -> Self {
+impl From<AssetRecipe> for StoredRecipe {
+    fn from(value: AssetRecipe) -> Self {
         match value {
-            Recipe::Bitmap(path) => Self::Bitmap(path),
-            Recipe::Font { face, height, is_bold, is_italic } => {
+            AssetRecipe::Bitmap(path) => Self::Bitmap(path),
+            AssetRecipe::Font { face, height, is_bold, is_italic } => {
                 Self::Font { face, height, is_bold, is_italic }
             }
         }
     }
 }
 
-impl From<StoredRecipe> for Recipe {
+impl From<StoredRecipe> for AssetRecipe {
     fn from(value: StoredRecipe) -> Self {
         match value {
             StoredRecipe::Bitmap(path) => Self::Bitmap(path),

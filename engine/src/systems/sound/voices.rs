@@ -6,7 +6,7 @@ use wandwork_world::sound::Voice;
 use super::load_clip;
 use crate::engine::Engine;
 use crate::level::LifeState;
-use crate::state::{Channel, Playing, SLOT_NONE};
+use crate::state::{ActiveVoice, Channel, SLOT_NONE};
 
 /// Starts a sound. It takes the channel of its actor's voice in the same slot, or else a free channel, or else the
 /// channel of the faintest voice. If it is fainter than all of those, it is dropped.
@@ -35,7 +35,7 @@ pub(crate) fn start_voice(engine: &mut Engine, actor: Obj, sound: Obj, mut chann
         state.end(faintest);
     }
     channel.id = state.new_id();
-    state.voices.push(Playing { actor, sound, clip, channel });
+    state.voices.push(ActiveVoice { actor, sound, clip, channel });
 }
 
 /// Moves each voice to its actor, advances it by real `seconds`, and ends the voices that have played out.
