@@ -129,7 +129,7 @@ fn register_lights(level: &mut LevelState) -> Vec<scene::Light> {
         let Some(export) = map_reference(level, actor) else { continue };
         lights.push(load_light(level, actor));
         if !is_static {
-            level.drawing.lights.mortal.push((actor, export));
+            level.drawing.lights.destructible.push((actor, export));
         }
         if level.read(actor, glow::HAS_CORONA) {
             level.drawing.lights.with_coronas.insert(export, actor);
@@ -150,7 +150,7 @@ fn register_changed_lights(level: &mut LevelState, built: &[scene::Light]) {
     for export in exports {
         let actor = level.vm.object_at(&package, export);
         if !level.is_alive(actor) {
-            level.drawing.lights.mortal.push((Obj::NONE, export));
+            level.drawing.lights.destructible.push((Obj::NONE, export));
         } else if built
             .get(&export)
             .is_none_or(|&built| *built != scene::Light { id: built.id, ..load_light(level, actor) })

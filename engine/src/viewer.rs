@@ -25,7 +25,7 @@ impl std::fmt::Debug for Viewer {
 }
 
 impl Viewer {
-    /// `map` is as [`Options::map`](crate::Options::map).
+    /// Opens a map, which is named as in [`Options::map`](crate::Options::map).
     pub fn open(install: impl Into<Arc<Install>>, map: Option<&str>) -> Result<Self, Error> {
         let install = install.into();
         let mut url = Url::parse(map.or(install.defaults().get("URL", "LocalMap")).unwrap_or_default());
@@ -40,7 +40,7 @@ impl Viewer {
         Ok(Self(engine))
     }
 
-    /// A level camera at each of its player starts.
+    /// Returns a camera at each of the map's player starts, facing the start's way with no pitch or roll.
     pub fn starts(&mut self) -> Vec<Camera> {
         let starts = actors_of(&mut self.0.level, "Engine.PlayerStart").into_iter();
         starts
@@ -52,19 +52,16 @@ impl Viewer {
             .collect()
     }
 
-    /// Lets time pass, seen from `camera`.
+    /// Advances the lights, textures and particles by `seconds`, as seen from `camera`.
     pub fn tick(&mut self, seconds: f32, camera: Camera) {
         let engine = &mut *self.0;
         let delta_time = engine.level.advance_clock(seconds);
         engine.level.view.place(camera, Obj::NONE);
         camera::aim_camera(engine);
         render_events::prepare_drawing(engine, seconds);
-        engine
-            .level
-            .actors
-            .members(ActorSet::Emitters)
-            .into_iter()
-            .for_each(|emitter| effects::run(engine, emitter, delta_time));
+        for emitter in engine.level.actors.members(ActorSet::Emitters) {
+            effects::run(engine, emitter, delta_time);
+        }
         particles::update_emitters(engine);
     }
 
@@ -90,10 +87,13 @@ fn actors_of(level: &mut LevelState, class: &str) -> Vec<Obj> {
     level.actors.all().filter(|&actor| level.vm.is_a(actor, class)).collect()
 }
 
-/// What `Engine`'s scripts do at the start: every zone takes the last sky, and warp zones pair by their tags.
+/// Does what `Engine`'s scripts would do at the start: every zone takes the last sky, and warp zones are paired by
+/// their tags.
 fn link_zones(level: &mut LevelState) {
     let sky = actors_of(level, "Engine.SkyZoneInfo").pop().unwrap_or_default();
-    actors_of(level, "Engine.ZoneInfo").into_iter().for_each(|actor| level.write(actor, zone::SKY, sky));
+    for actor in actors_of(level, "Engine.ZoneInfo") {
+        level.write(actor, zone::SKY, sky);
+    }
     let warps = actors_of(level, "Engine.WarpZoneInfo");
     for &near in &warps {
         let wanted = level.vm.text(level.read(near, warp_zone::FAR_TAG));

@@ -1,4 +1,4 @@
-//! Starting a `ParticleFX` actor's particle system.
+//! Starts a `ParticleFX` actor's particle system, and reads the parameters of its particles.
 
 use std::hash::Hasher;
 
@@ -9,43 +9,45 @@ use crate::hasher::StableHasher;
 use crate::level::LevelState;
 use crate::level::variables::{Variable, particle_fx};
 
-/// Values of `Distribution`. With the first, the rate is the distance between particles.
-pub(crate) const UNIFORM: u8 = 1;
+/// The `Distribution` that spaces particles evenly. With it, `ParticlesPerSec` is the distance between particles.
+pub(crate) const UNIFORM_DISTRIBUTION: u8 = 1;
 
-/// A base, and how much may be added to it at random.
-pub(crate) type Pair = [f32; 2];
+/// A random parameter of an emitter: its `Base`, and the `Rand` that may be added to that.
+pub(crate) type FloatParams = [f32; 2];
 
-pub(crate) fn pick([base, spread]: Pair, chance: f32) -> f32 {
+/// The value of a random parameter, for a `chance` from 0 to 1.
+pub(crate) fn pick([base, spread]: FloatParams, chance: f32) -> f32 {
     base + chance * spread
 }
 
-/// An emitter's parameters, taken by `ParentBlend` toward the defaults of its class's parent.
+/// Reads an emitter's parameters, blended by its `ParentBlend` toward the defaults of its class's parent.
 #[derive(Clone, Copy)]
-pub(crate) struct Blend {
+pub(crate) struct ParentBlend {
     own: Obj,
     parent: Obj,
     share: f32,
 }
 
-impl Blend {
+impl ParentBlend {
     fn mix(self, own: f32, parent: f32) -> f32 {
         own + (parent - own) * self.share.clamp(0.0, 1.0)
     }
 
     #[inline]
-    pub(crate) fn pair(self, level: &LevelState, variable: Variable<Pair>) -> Pair {
+    pub(crate) fn pair(self, level: &LevelState, variable: Variable<FloatParams>) -> FloatParams {
         let [own, parent] = [self.own, self.parent].map(|object| level.read(object, variable));
         [0, 1].map(|part| self.mix(own[part], parent[part]))
     }
 
-    pub(crate) fn colours(self, level: &LevelState, variable: Variable<[[u8; 4]; 2]>) -> [Pair; 3] {
+    /// A random colour's parameters, for red, green and blue.
+    pub(crate) fn colours(self, level: &LevelState, variable: Variable<[[u8; 4]; 2]>) -> [FloatParams; 3] {
         let [own, parent] = [self.own, self.parent].map(|object| level.read(object, variable));
         [0, 1, 2].map(|channel| {
             [0, 1].map(|part| self.mix(own[part][channel].into(), parent[part][channel].into()))
         })
     }
 
-    /// Two separate draws, blended without limits.
+    /// Draws a value of `ParticlesPerSec`. Retail blends two separate draws here, and does not clamp the share.
     pub(crate) fn rate(self, level: &LevelState, random: &mut Random) -> f32 {
         let [own, parent] = [self.own, self.parent]
             .map(|object| pick(level.read(object, particle_fx::RATE), random.fraction()));
@@ -53,23 +55,24 @@ impl Blend {
     }
 }
 
-pub(crate) fn blend_of(level: &mut LevelState, own: Obj) -> Blend {
+pub(crate) fn blend_of(level: &mut LevelState, own: Obj) -> ParentBlend {
     let share = level.read(own, particle_fx::PARENT_BLEND);
     let parent =
         (share != 0.0 && share.is_finite()).then(|| level.vm.parent_class(level.vm.class_of(own))).flatten();
     match parent.filter(|&parent| level.vm.derives(parent, level.variables.particle_fx.class)) {
-        Some(parent) => Blend { own, parent: level.vm.defaults(parent), share },
-        None => Blend { own, parent: own, share: 0.0 },
+        Some(parent) => ParentBlend { own, parent: level.vm.defaults(parent), share },
+        None => ParentBlend { own, parent: own, share: 0.0 },
     }
 }
 
-/// At its spawn, or its map's start. A steady emitter that is there from the start is already alight.
+/// Starts an emitter when it is spawned or its map starts. Any other actor is left alone. A steady emitter that is
+/// there from the start is primed, so that a torch is already alight.
 pub(crate) fn start_emitter(level: &mut LevelState, emitter: Obj) {
     if level.is(emitter, Kind::EMITTER) {
         let is_steady = level.read(emitter, particle_fx::PARTICLES_MAX) == 0
-            && level.read(emitter, particle_fx::DISTRIBUTION) != UNIFORM;
+            && level.read(emitter, particle_fx::DISTRIBUTION) != UNIFORM_DISTRIBUTION;
         level.write(emitter, particle_fx::IS_STEADY, is_steady);
-        fill_emitter(
+        add_particle_system(
             level,
             emitter,
             level.read(emitter, particle_fx::IS_PRIMED) || level.clock.seconds == 0.0,
@@ -77,8 +80,9 @@ pub(crate) fn start_emitter(level: &mut LevelState, emitter: Obj) {
     }
 }
 
-/// Gives an emitter its state, with no particles yet.
-pub(crate) fn fill_emitter(level: &mut LevelState, emitter: Obj, is_primed: bool) {
+/// Gives an emitter its particle system, with no particles yet. If the emitter is steady and `is_primed`, its first
+/// update simulates a whole lifetime. The system's random stream is seeded by the emitter's name.
+pub(crate) fn add_particle_system(level: &mut LevelState, emitter: Obj, is_primed: bool) {
     let mut seed = StableHasher::default();
     seed.write(level.vm.object_name(emitter).to_ascii_lowercase().as_bytes());
     let finite = |seconds: f32| if seconds.is_finite() { f64::from(seconds) } else { 0.0 };
@@ -97,7 +101,7 @@ pub(crate) fn fill_emitter(level: &mut LevelState, emitter: Obj, is_primed: bool
     );
 }
 
-/// Zero if its particles are immortal.
+/// The longest lifetime of an emitter's particles, in seconds. Zero means that they are immortal.
 pub(crate) fn longest_life(level: &mut LevelState, emitter: Obj) -> f32 {
     let [base, spread] = blend_of(level, emitter).pair(level, particle_fx::LIFETIME);
     (base + spread.max(0.0)).max(0.0)

@@ -20,7 +20,9 @@ mod zones;
 pub(crate) use self::attach::{attach_by_tag, set_base, set_owner, settle_at_start};
 pub(crate) use self::channels::{open_channel, stop_channels};
 pub(crate) use self::destroy::destroy;
-pub(crate) use self::emitters::{Pair, UNIFORM, blend_of, fill_emitter, longest_life, pick, start_emitter};
+pub(crate) use self::emitters::{
+    FloatParams, UNIFORM_DISTRIBUTION, add_particle_system, blend_of, longest_life, pick, start_emitter,
+};
 pub(crate) use self::messages::tell_player;
 pub(crate) use self::move_actor::{move_actor, move_by, try_move};
 pub(crate) use self::move_smooth::{move_smooth, slide, two_wall_adjust};

@@ -104,9 +104,9 @@ fn mesh_instance(
     bearer: Obj,
     Posed { mesh, pose, to_world }: Posed,
 ) -> Option<MeshInstance> {
-    let Region { zone, zone_number: number, .. } = level.get(bearer);
+    let Region { zone, zone_number, .. } = level.get(bearer);
     let flags = [
-        (PolyFlags::UNLIT, level.read(actor, actor::IS_UNLIT) || number == 0),
+        (PolyFlags::UNLIT, level.read(actor, actor::IS_UNLIT) || zone_number == 0),
         (PolyFlags::NO_SMOOTH, level.read(actor, actor::IS_UNSMOOTHED)),
         (PolyFlags::ENVIRONMENT, level.read(actor, actor::IS_REFLECTIVE)),
         (PolyFlags::SPECIAL_LIT, level.get::<Light>(actor).special_lit),
@@ -146,6 +146,7 @@ fn mesh_instance(
     })
 }
 
+/// Describes a sprite. `DT_SpriteAnimOnce` plays the texture's frames once over the class's default `LifeSpan`.
 fn sprite(level: &LevelState, assets: &mut DrawnAssets, actor: Obj) -> Option<Sprite> {
     let (display, picture) = (level.get::<Display>(actor), level.read(actor, actor::TEXTURE));
     let is_icon = level.vm.asset(picture).is_some_and(|asset| {
@@ -170,6 +171,7 @@ fn sprite(level: &LevelState, assets: &mut DrawnAssets, actor: Obj) -> Option<Sp
     })
 }
 
+/// Describes a decal. Its tint is retail's: half of `ScaleGlow`, plus `AmbientGlow` out of 256.
 fn drawn_decal(level: &LevelState, assets: &mut DrawnAssets, decal: Obj) -> Option<DrawnDecal> {
     let Decal { location, normal, direction, size } = decals::decal_of(level, decal);
     let glow = f32::from(level.read(decal, actor::AMBIENT_GLOW)) / 256.0;

@@ -12,7 +12,7 @@ use crate::level::variables::{actor, glow};
 use crate::level::{ActorSet, Layers, LevelState, Sweep};
 use crate::state::{Coronas, DrawnAssets, RenderCache};
 
-/// `LT_TexturePaletteOnce` and `LT_TexturePaletteLoop`, the light types that take their colours from a palette.
+/// The values of `LightType` that take their colours from the palette of `Skin`, once or in a loop.
 const PALETTE_LIGHT_TYPES: [u8; 2] = [8, 9];
 /// Retail tracks this many coronas at a time.
 const MAX_CORONAS: usize = 32;
@@ -79,7 +79,7 @@ pub(super) fn add_lights(level: &LevelState, cache: &mut RenderCache, frame: &mu
             palette_texture(level, actor).map(|skin| cache.assets.palette(level, skin).unwrap_or_default());
         frame.lights.push(describe_light(level, actor, palette));
     }
-    for &(actor, export) in &level.drawing.lights.mortal {
+    for &(actor, export) in &level.drawing.lights.destructible {
         // A destroyed light is described as switched off. The export is compared in case the handle was reused.
         if !level.is_alive(actor) || map_reference(level, actor) != Some(export) {
             frame.lights.push(scene::Light { actor: export, kind: 0, ..scene::Light::default() });

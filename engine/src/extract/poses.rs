@@ -21,7 +21,7 @@ pub(super) fn own_pose(level: &LevelState, cache: &mut RenderCache, actor: Obj) 
     let place = |poser: &Poser| Posed {
         mesh: poser.mesh().clone(),
         pose: poser.pose().clone(),
-        to_world: poser.mesh().to_world(&level.stance(actor)),
+        to_world: poser.mesh().to_world(&level.mesh_placement(actor)),
     };
     if level.actors.is_listed(actor, ActorSet::Posed) {
         level.actors.extra::<PoseCache>(actor)?.poser.as_ref().map(place)

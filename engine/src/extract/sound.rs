@@ -1,4 +1,4 @@
-//! Describing the playing sounds and music to the mixer.
+//! Describes the playing sounds and music to the mixer.
 
 use glam::Vec3;
 use wandwork_world::sound::{Reverb, Song, Soundscape, Voice};
@@ -9,9 +9,19 @@ use crate::level::variables::reverb;
 use crate::state::{ActiveVoice, finite};
 use crate::systems::sound;
 
-/// The pan moves this far from the centre for each radian.
-const PAN_SPREAD: f32 = 0.2785;
+/// The pan moves this far from the centre for each radian to the side. The pan's numbers are retail's (docs/sound.md).
+const PAN_PER_RADIAN: f32 = 0.2785;
+/// Within this share of its radius, a sound's pan narrows toward the centre.
+const NEAR_SHARE_OF_RADIUS: f32 = 0.1;
+/// The seconds in one unit of a zone's `Delay`. The reverb's numbers are retail's too.
+const REVERB_DELAY_UNIT: f32 = 0.002;
+const MIN_REVERB_DELAY: f32 = 0.001;
+const MIN_REVERB_GAIN: f32 = 0.001;
+const MAX_REVERB_GAIN: f32 = 0.999;
+/// Our limit on a zone's `CutoffHz`.
+const MAX_REVERB_CUTOFF: i32 = 44_100;
 
+/// Describes what is heard at the end of the last tick.
 pub(crate) fn soundscape(engine: &Engine) -> Soundscape {
     let mut soundscape = Soundscape::default();
     soundscape.voices = heard_voices(engine);
@@ -21,20 +31,23 @@ pub(crate) fn soundscape(engine: &Engine) -> Soundscape {
     soundscape
 }
 
+/// The reverb of the listener's zone, if the zone has one and the settings allow it.
 fn reverb(engine: &Engine) -> Option<Reverb> {
-    let zone = engine.level.get::<Region>(sound::hearer(engine)?).zone;
-    (engine.sound.settings.uses_reverb && engine.level.read(zone, reverb::IS_ON)).then(|| {
-        let (delays, gains) =
-            (engine.level.read(zone, reverb::DELAYS), engine.level.read(zone, reverb::GAINS));
-        let tap = |index: usize| {
-            let delay = (0.002 * f32::from(delays[index])).clamp(0.001, Reverb::LONGEST_DELAY);
-            (delay, (f32::from(gains[index]) / 255.0).clamp(0.001, 0.999))
-        };
-        Reverb {
-            gain: f32::from(engine.level.read(zone, reverb::GAIN)) / 255.0,
-            cutoff: engine.level.read(zone, reverb::CUTOFF).clamp(0, 44_100) as f32,
-            taps: std::array::from_fn(tap),
-        }
+    let level = &engine.level;
+    let zone = level.get::<Region>(sound::hearer(engine)?).zone;
+    if !engine.sound.settings.uses_reverb || !level.read(zone, reverb::IS_ON) {
+        return None;
+    }
+    let (delays, gains) = (level.read(zone, reverb::DELAYS), level.read(zone, reverb::GAINS));
+    let tap = |index: usize| {
+        let delay =
+            (REVERB_DELAY_UNIT * f32::from(delays[index])).clamp(MIN_REVERB_DELAY, Reverb::LONGEST_DELAY);
+        (delay, (f32::from(gains[index]) / 255.0).clamp(MIN_REVERB_GAIN, MAX_REVERB_GAIN))
+    };
+    Some(Reverb {
+        gain: f32::from(level.read(zone, reverb::GAIN)) / 255.0,
+        cutoff: level.read(zone, reverb::CUTOFF).clamp(0, MAX_REVERB_CUTOFF) as f32,
+        taps: std::array::from_fn(tap),
     })
 }
 
@@ -51,6 +64,7 @@ fn heard_songs(engine: &Engine) -> Vec<Song> {
     songs.collect()
 }
 
+/// The voices that are playing, followed by those that have just ended, with gain and pan as heard from the camera.
 fn heard_voices(engine: &Engine) -> Vec<Voice> {
     let (camera, settings) = (engine.level.camera(), &engine.sound.settings);
     let to_view = camera.rotation.axes().transpose();
@@ -59,9 +73,9 @@ fn heard_voices(engine: &Engine) -> Vec<Voice> {
     let ended = engine.sound.ended.iter().map(|(voice, _)| (voice, true));
     let heard = live.map(|voice| (voice, false)).chain(ended).map(|(voice, has_ended)| {
         let ActiveVoice { clip, channel, .. } = voice;
-        let seen = to_view * (Vec3::from(channel.location) - camera.location);
-        let nearness = (seen.length() / (0.1 * channel.radius)).min(1.0);
-        let angle = if clip.is_stereo { 0.0 } else { libm::atan2f(seen.y, seen.x.abs()) * nearness };
+        let in_view = to_view * (Vec3::from(channel.location) - camera.location);
+        let pan_share = (in_view.length() / (NEAR_SHARE_OF_RADIUS * channel.radius)).min(1.0);
+        let angle = if clip.is_stereo { 0.0 } else { libm::atan2f(in_view.y, in_view.x.abs()) * pan_share };
         let loudness = if channel.volume > 0.0 { finite(channel.loudness(camera.location)) } else { 0.0 };
         Voice {
             id: channel.id,
@@ -71,7 +85,7 @@ fn heard_voices(engine: &Engine) -> Vec<Voice> {
             loops: voice.loops(),
             has_ended,
             gain: loudness.clamp(0.0, 1.0) * settings.master,
-            pan: 0.5 + PAN_SPREAD * finite(angle),
+            pan: 0.5 + PAN_PER_RADIAN * finite(angle),
             pitch: channel.pitch,
         }
     });

@@ -17,41 +17,45 @@ use super::LevelState;
 use super::map::Map;
 use super::variables::{bitmap, gesture};
 
-/// Retail reads no more of a drawing. No real gesture has over 32, so it also bounds those.
-pub(crate) const MOST_POINTS: usize = 1024;
+/// Retail's `CompareGesture` reads at most this many points of a drawing. No real gesture has over 32 points, so the
+/// limit is applied to gestures too.
+pub(crate) const MAX_GESTURE_POINTS: usize = 1024;
 
+/// The assets that ticks have needed. A fault in one is recorded as a missing asset, which fails a strict game.
 #[derive(Default)]
 pub(crate) struct Assets {
     brushes: FxHashMap<Obj, Option<Bsp>>,
+    /// The decoded meshes, animations and textures. Frames share them, and so do the engines that a rewind makes.
     pub(crate) library: Rc<RefCell<Library>>,
-    meshes: FxHashMap<Obj, Rc<MeshFacts>>,
+    meshes: FxHashMap<Obj, Rc<MeshInfo>>,
     textures: FxHashMap<Obj, Arc<Texture>>,
     palettes: FxHashMap<Obj, Arc<[[u8; 4]]>>,
 }
 
-/// Of a mesh or of a skeletal animation.
+/// A mesh or a skeletal animation, with its names interned. An absent or damaged one has the default value.
 #[derive(Default)]
-pub(crate) struct MeshFacts {
+pub(crate) struct MeshInfo {
     pub(crate) mesh: Option<Arc<Mesh>>,
     pub(crate) animation: Option<Arc<mesh::Animation>>,
     /// The `Animation` that a skeletal mesh names, or None.
     pub(crate) default_animation: Obj,
-    /// About its origin, with its own scale applied.
+    /// The mesh's box about its origin, with the mesh's own scale applied.
     pub(crate) bounds: Option<Bounds>,
-    /// For a skeletal mesh, those of its default animation.
+    /// The sequences that can be played. A skeletal mesh has those of its default animation.
     pub(crate) sequences: Vec<Sequence>,
-    /// Empty unless it is a skeletal mesh.
+    /// The bones' names. The list is empty unless the mesh is skeletal.
     pub(crate) bones: Vec<Name>,
 }
 
+/// An animation sequence: Unreal's `FMeshAnimSeq`.
 #[derive(Clone)]
 pub(crate) struct Sequence {
     pub(crate) name: Name,
     pub(crate) group: Name,
     pub(crate) frames: f32,
-    /// Frames a second.
+    /// The rate in frames a second.
     pub(crate) rate: f32,
-    /// Times from 0 to 1, with the functions to call then.
+    /// The functions to call while the sequence plays, each with its time from 0 to 1.
     pub(crate) notifies: Rc<[(f32, Name)]>,
 }
 
@@ -63,13 +67,13 @@ impl Assets {
         }
     }
 
-    /// Only one that has been [loaded](super::LevelState::load_brush).
+    /// A brush's BSP, if the brush has been [loaded](super::LevelState::load_brush).
     #[inline]
     pub(crate) fn brush(&self, model: Obj) -> Option<&Bsp> {
         if model.is_none() { None } else { self.brushes.get(&model)?.as_ref() }
     }
 
-    /// For one that script has made.
+    /// Registers a texture that script has made, which no package holds.
     pub(crate) fn add_texture(&mut self, object: Obj, texture: Arc<Texture>) {
         self.textures.insert(object, texture);
     }
@@ -84,14 +88,14 @@ impl Assets {
         self.palettes.get(&texture)
     }
 
-    /// Only of one that has been [loaded](super::LevelState::mesh).
+    /// A mesh's box, if the mesh has been [loaded](super::LevelState::mesh).
     pub(crate) fn mesh_bounds(&self, mesh: Obj) -> Option<Bounds> {
         self.meshes.get(&mesh)?.bounds
     }
 }
 
 impl LevelState {
-    /// Reports an asset that cannot be decoded.
+    /// Decodes a stored object. One that cannot be decoded is recorded as a missing asset.
     fn decode<T>(&mut self, object: Obj, decode: impl FnOnce(&Asset) -> Result<T, Error>) -> Option<T> {
         decode(&self.vm.asset(object)?).map_err(|error| self.vm.report(&error)).ok()
     }
@@ -100,7 +104,7 @@ impl LevelState {
         if !model.is_none() && !self.assets.brushes.contains_key(&model) {
             let bsp = self.decode(model, |asset| {
                 let bad = |cause| Error::file(asset.package().file(), format!("{}: {cause}", asset.name()));
-                // Its light is the scene's business, and is most of its size.
+                // Collision needs none of the lighting, which is most of a model's size.
                 let (lightmaps, shadow_bits, lights) = Default::default();
                 Bsp::new(Model {
                     lightmaps,
@@ -117,10 +121,13 @@ impl LevelState {
     /// The polygons that a brush was made from.
     pub(crate) fn brush_polygons(&mut self, model: Obj) -> Option<Polys> {
         let polys = self.assets.brush(model)?.model().polys;
-        (!polys.is_none())
-            .then(|| self.decode(model, |asset| stored::load(asset.package(), polys, "Polys")))?
+        if polys.is_none() {
+            return None;
+        }
+        self.decode(model, |asset| stored::load(asset.package(), polys, "Polys"))
     }
 
+    /// The data that follows a stored object's variables, such as a font's glyphs or a palette's colours.
     pub(crate) fn native_data(&mut self, object: Obj) -> Option<NativeData> {
         self.decode(object, |asset| {
             asset.decode(|reader| {
@@ -130,16 +137,18 @@ impl LevelState {
         })?
     }
 
-    pub(crate) fn mesh(&mut self, object: Obj) -> Rc<MeshFacts> {
+    /// Loads a mesh or a skeletal animation. This interns its names, so only a tick or a load may call it.
+    pub(crate) fn mesh(&mut self, object: Obj) -> Rc<MeshInfo> {
         if let Some(known) = self.assets.meshes.get(&object) {
             return known.clone();
         }
-        let facts = Rc::new(self.read_mesh(object).unwrap_or_default());
-        self.assets.meshes.insert(object, facts.clone());
-        facts
+        let info = Rc::new(self.read_mesh(object).unwrap_or_default());
+        self.assets.meshes.insert(object, info.clone());
+        info
     }
 
-    /// The library is shared with earlier engines of this level, and knows the map's own assets by their package.
+    /// The key by which the library knows an asset. The library is shared with earlier engines of this level, so the
+    /// map's own assets are named by the scenery's package and not by this engine's snapshot.
     pub(crate) fn as_in_library(&self, asset: &Asset) -> Asset {
         let is_of_map =
             Arc::ptr_eq(asset.package(), &self.map.package) && asset.index() < self.map.base.exports;
@@ -149,12 +158,13 @@ impl LevelState {
             .unwrap_or_else(|| asset.clone())
     }
 
-    fn read_mesh(&mut self, object: Obj) -> Option<MeshFacts> {
+    fn read_mesh(&mut self, object: Obj) -> Option<MeshInfo> {
         let asset = self.vm.asset(object)?;
         let (shared, library) = (self.as_in_library(&asset), &self.assets.library);
-        let loaded = match asset.class_name().eq_ignore_ascii_case("Animation") {
-            true => library.borrow_mut().animation(&shared).map(|animation| (None, Some(animation))),
-            false => library.borrow_mut().mesh(self.vm.install(), &shared).map(|mesh| (Some(mesh), None)),
+        let loaded = if asset.class_name().eq_ignore_ascii_case("Animation") {
+            library.borrow_mut().animation(&shared).map(|animation| (None, Some(animation)))
+        } else {
+            library.borrow_mut().mesh(self.vm.install(), &shared).map(|mesh| (Some(mesh), None))
         };
         self.report_library();
         let (mesh, animation) = loaded.map_err(|error| self.vm.report(&error)).ok()?;
@@ -182,10 +192,10 @@ impl LevelState {
         let default_animation =
             mesh.as_ref().map_or(ObjectRef::NONE, |mesh| mesh.default_animation_reference());
         let default_animation = self.vm.object_at(asset.package(), default_animation);
-        Some(MeshFacts { mesh, animation, default_animation, bounds, sequences, bones })
+        Some(MeshInfo { mesh, animation, default_animation, bounds, sequences, bones })
     }
 
-    /// A damaged one gives a placeholder.
+    /// Loads a texture. A damaged one gives a placeholder, and is recorded as a missing asset.
     pub(crate) fn texture(&mut self, object: Obj) -> Option<Arc<Texture>> {
         if object.is_none() {
             return None;
@@ -202,7 +212,9 @@ impl LevelState {
 
     fn report_library(&mut self) {
         let problems = self.assets.library.borrow_mut().take_problems();
-        problems.iter().for_each(|problem| self.report_problem(problem));
+        for problem in &problems {
+            self.report_problem(problem);
+        }
     }
 
     /// Records the problem's object as a missing asset.
@@ -219,7 +231,7 @@ impl LevelState {
         self.vm.install().package(problem.object.split('.').next().unwrap_or_default()).err()
     }
 
-    /// A texture's colours. They are empty if it has none.
+    /// Loads the colours of a texture's palette. The list is empty if the texture has no palette.
     pub(crate) fn palette(&mut self, texture: Obj) -> Arc<[[u8; 4]]> {
         if !self.assets.palettes.contains_key(&texture) {
             self.vm.load(texture);
@@ -232,8 +244,9 @@ impl LevelState {
         self.assets.palettes[&texture].clone()
     }
 
+    /// A `Gesture`'s points, which lie in a unit square with Y downward.
     pub(crate) fn gesture_points(&mut self, gesture: Obj) -> Vec<Vec3> {
         self.vm.load(gesture);
-        self.vm.elements(self.read(gesture, gesture::POINTS)).take(MOST_POINTS).collect()
+        self.vm.elements(self.read(gesture, gesture::POINTS)).take(MAX_GESTURE_POINTS).collect()
     }
 }

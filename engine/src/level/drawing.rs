@@ -1,4 +1,6 @@
 //! What the level keeps so that it can be drawn.
+//!
+//! Loading and ticks write all of this, with or without a screen. What frames themselves keep is in `RenderCache`.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -10,20 +12,24 @@ use wandwork_script::Obj;
 use wandwork_world::scene::{Light, Scene, ScriptedTextureDraws};
 use wandwork_world::{Bsp, Library};
 
+/// The scene's lights that a frame must look at again.
 #[derive(Default)]
 pub(crate) struct Lights {
-    /// Those of the scene's that may be destroyed.
-    pub(crate) mortal: Vec<(Obj, ObjectRef)>,
+    /// The lights that are not static and so may be destroyed, each with its export in the map.
+    pub(crate) destructible: Vec<(Obj, ObjectRef)>,
+    /// The lights that had `bCorona` when the level was loaded, by their export in the map.
     pub(crate) with_coronas: FxHashMap<ObjectRef, Obj>,
 }
 
+/// The level's static scene, and the actors that a frame places in it.
 #[derive(Default)]
 pub(crate) struct Drawing {
     pub(crate) scene: Option<Arc<Scene>>,
-    /// In the scene's order.
+    /// The movers, in the scene's order.
     pub(crate) movers: Vec<Obj>,
+    /// The `SkyZoneInfo` actors, in the scene's order.
     pub(crate) skies: Vec<Obj>,
-    /// Each with its zone's number.
+    /// The `WarpZoneInfo` actors, each with its zone's number.
     pub(crate) warps: Vec<(u8, Obj)>,
     pub(crate) lights: Lights,
     pub(crate) paintings: ScriptedTextures,
@@ -33,26 +39,27 @@ pub(crate) struct Drawing {
     pub(crate) real_time: f64,
 }
 
+/// The `ScriptedTexture` objects, and what script drew on them in the last tick.
 #[derive(Default)]
 pub(crate) struct ScriptedTextures {
     pub(crate) textures: Vec<Obj>,
-    /// The whole second of level time in which they were last looked for.
+    /// The whole second of level time in which `textures` was last searched for.
     pub(crate) found_in: Option<u64>,
-    /// The one whose `RenderTexture` is running. Its painting is the last.
+    /// The texture whose `RenderTexture` event is running, or None. Its draws are the last entry of `done`.
     pub(crate) current: Obj,
     pub(crate) done: Vec<ScriptedTextureDraws>,
 }
 
-/// What is costly to make of a level and does not change in play, so that going back in it need not make it again.
+/// The parts of a level that are costly to build and do not change in play. A rewind shares them with its new engine.
 ///
-/// Actors go by their names, since each engine has handles of its own.
+/// Actors are listed by name, since each engine has handles of its own.
 pub(crate) struct Scenery {
-    /// The map, or the save of it, that all this was read from.
+    /// The map or the save that the scenery was built from.
     pub(crate) package: Arc<Package>,
     pub(crate) bsp: Arc<Bsp>,
     pub(crate) library: Rc<RefCell<Library>>,
     pub(crate) scene: Arc<Scene>,
-    /// As the scene has them.
+    /// The lights as they were when the scene was built.
     pub(crate) lights: Vec<Light>,
     pub(crate) movers: Vec<String>,
     pub(crate) skies: Vec<String>,

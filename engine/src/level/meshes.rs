@@ -7,14 +7,16 @@ use wandwork_script::{Name, Obj};
 use wandwork_world::mesh::MeshPlacement;
 
 use super::LevelState;
-use super::assets::{MeshFacts, Sequence};
+use super::assets::{MeshInfo, Sequence};
 use super::variables::actor;
 use crate::components::{Collision, Display, Physics, Stages};
 
+/// An actor's animation channels: the actors in its `AuxAnims`, each of which plays a sequence on part of the
+/// skeleton.
 pub(crate) type Channels = SmallVec<[Obj; 4]>;
 
 impl LevelState {
-    /// In order: later ones win.
+    /// An actor's living channels, in order. Where two move the same bone, the later one wins.
     #[inline]
     pub(crate) fn channels(&self, actor: Obj) -> Channels {
         self.vm
@@ -28,10 +30,12 @@ impl LevelState {
         self.vm.set_elements(actor, actor::CHANNELS(&self.variables), channels);
     }
 
+    /// The index of a bone in the actor's skeleton, or `None` for an unknown name.
     pub(crate) fn bone_number(&mut self, actor: Obj, bone: Name) -> Option<usize> {
         self.mesh_of(actor).bones.iter().position(|&known| known == bone && !bone.is_none())
     }
 
+    /// The index of the bone that a channel moves, along with its descendants.
     pub(crate) fn channel_bone(&self, channel: Obj) -> usize {
         self.read(channel, actor::ANIM_BONE).into()
     }
@@ -41,8 +45,9 @@ impl LevelState {
         self.actors.record(actor).stages.contains(Stages::CHANNELS)
     }
 
-    /// A skeletal mesh takes its sequences from `SkelAnim`, if that is set.
-    pub(crate) fn sequence_source(&mut self, actor: Obj, mesh: Rc<MeshFacts>) -> Rc<MeshFacts> {
+    /// The asset whose sequences an actor plays: its `SkelAnim` if that is set and the mesh is skeletal, or else the
+    /// mesh.
+    pub(crate) fn sequence_source(&mut self, actor: Obj, mesh: Rc<MeshInfo>) -> Rc<MeshInfo> {
         let linked = self.read(actor, actor::SKEL_ANIM);
         if linked.is_none() || linked == mesh.default_animation || mesh.bones.is_empty() {
             return mesh;
@@ -50,11 +55,12 @@ impl LevelState {
         Some(self.mesh(linked)).filter(|linked| linked.animation.is_some()).unwrap_or(mesh)
     }
 
-    pub(crate) fn mesh_of(&mut self, actor: Obj) -> Rc<MeshFacts> {
+    pub(crate) fn mesh_of(&mut self, actor: Obj) -> Rc<MeshInfo> {
         self.mesh(self.get::<Display>(actor).mesh)
     }
 
-    /// An empty `SkelAnim` takes the mesh's default animation here, and keeps it through a change of mesh.
+    /// Finds one of an actor's sequences. If `SkelAnim` is None, this sets it to the mesh's default animation, which
+    /// it then keeps even if the mesh changes.
     pub(crate) fn sequence(&mut self, actor: Obj, name: Name) -> Option<Sequence> {
         let mesh = self.mesh_of(actor);
         if self.read(actor, actor::SKEL_ANIM).is_none() {
@@ -63,22 +69,24 @@ impl LevelState {
         self.sequence_source(actor, mesh).sequences.iter().find(|sequence| sequence.name == name).cloned()
     }
 
-    pub(crate) fn stance(&self, actor: Obj) -> MeshPlacement {
+    /// The actor's variables that place its mesh in the world.
+    pub(crate) fn mesh_placement(&self, actor: Obj) -> MeshPlacement {
         let display = self.get::<Display>(actor);
-        let height = self.read(actor, actor::STANDS_ON_FLOOR).then(|| self.get::<Collision>(actor)).filter(
-            |collision| {
-                collision.collide_world
-                    && collision.collide_type != Collision::MESH_BOX
-                    && self.get::<Physics>(actor) != Physics::NONE
-            },
-        );
+        let mut stands_at = None;
+        if self.read(actor, actor::STANDS_ON_FLOOR) {
+            let collision = self.get::<Collision>(actor);
+            let stands = collision.collide_world
+                && collision.collide_type != Collision::MESH_BOX
+                && self.get::<Physics>(actor) != Physics::NONE;
+            stands_at = stands.then_some(collision.height);
+        }
         MeshPlacement {
             location: self.location(actor),
             rotation: self.rotation(actor),
             pre_pivot: display.pre_pivot,
             draw_scale: display.draw_scale,
             wideness: self.read_or(actor, actor::WIDENESS, MeshPlacement::default().wideness),
-            stands_at: height.map(|collision| collision.height),
+            stands_at,
         }
     }
 }

@@ -37,7 +37,7 @@ pub(crate) use self::actor_sets::ActorSet;
 use self::actors::Actors;
 pub(crate) use self::actors::{LifeState, Record, Turn};
 use self::assets::Assets;
-pub(crate) use self::assets::{MOST_POINTS, MeshFacts};
+pub(crate) use self::assets::{MAX_GESTURE_POINTS, MeshInfo};
 pub(crate) use self::bindings::BINDINGS;
 pub(crate) use self::clock::Clock;
 use self::clock::TickProgress;

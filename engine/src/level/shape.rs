@@ -280,7 +280,7 @@ impl LevelState {
     /// shape.
     pub(crate) fn visual_box(&mut self, actor: Obj) -> Aabb {
         let Some(mesh) = self.mesh_of(actor).mesh.clone() else { return self.shape(actor).bounds() };
-        let (local, to_world) = (Aabb::from(mesh.bounds()), mesh.to_world(&self.stance(actor)));
+        let (local, to_world) = (Aabb::from(mesh.bounds()), mesh.to_world(&self.mesh_placement(actor)));
         Aabb::around_turned(to_world.transform_point3(local.centre), to_world.matrix3.into(), local.extent)
     }
 

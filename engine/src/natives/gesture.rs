@@ -6,7 +6,7 @@ use glam::{DVec2, Vec3, Vec3Swizzles};
 use wandwork_script::{Array, Native, Obj, native};
 
 use crate::engine::Engine;
-use crate::level::MOST_POINTS;
+use crate::level::MAX_GESTURE_POINTS;
 
 #[rustfmt::skip]
 pub(super) const NATIVES: &[Native<Engine>] = &[
@@ -54,7 +54,8 @@ fn distance(shape: &[Vec3], point: Vec3) -> f32 {
 /// Scores a drawing from 0 to 1. Missed samples of the shape and stray drawn points both cost, and cost more the
 /// further off they are.
 fn score(shape: &[Vec3], drawn: impl Iterator<Item = Vec3>, accuracy: f32) -> f32 {
-    let drawn: Vec<DVec2> = drawn.take(MOST_POINTS).filter(|point| point.z != UNUSED).map(flat).collect();
+    let drawn: Vec<DVec2> =
+        drawn.take(MAX_GESTURE_POINTS).filter(|point| point.z != UNUSED).map(flat).collect();
     let (template, accuracy) = (template(shape), f64::from(accuracy));
     let weight =
         |ratio: f64, max_weight: f64| if accuracy == 0.0 { 0.0 } else { ratio.trunc().min(max_weight) };

@@ -223,9 +223,9 @@ fn complete_saved_level(engine: &mut Engine) {
             engine.level.write(actor, player_pawn::PLAYER, Obj::NONE);
         }
         if engine.level.is(actor, Kind::EMITTER) {
-            actions::fill_emitter(&mut engine.level, actor, true);
+            actions::add_particle_system(&mut engine.level, actor, true);
         }
     });
     engine.level.write(engine.level.map.info, level_info::ACTION, 0);
-    engine.level.view.remember_all(engine.level.clock.seconds);
+    engine.level.view.mark_all_seen(engine.level.clock.seconds);
 }

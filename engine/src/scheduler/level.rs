@@ -241,7 +241,7 @@ impl<'a> Level<'a> {
             || tick_flags.stasis
                 && (tick_flags.force_stasis
                     || matches!(engine.level.get(actor), Physics::NONE | Physics::ROTATING))
-                && engine.level.is_forgotten(engine.level.get::<Region>(actor).zone_number)
+                && engine.level.is_long_unseen(engine.level.get::<Region>(actor).zone_number)
     }
 
     /// The actor's `Owner`, if that is still to tick in this tick.

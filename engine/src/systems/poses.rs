@@ -1,7 +1,8 @@
-//! Poses, and what hangs on them: bones' places and the weapon's.
+//! The poses that the game itself uses, for the positions of bones and of a pawn's weapon.
 //!
-//! A tween blends from the last pose that was computed, so when that happens matters. Once the game has
-//! asked about an actor's pose, it is computed every tick. Any other is computed only to be drawn.
+//! A tween blends from the last pose that was computed, so it matters when poses are computed. Once the game has
+//! asked about an actor's pose, that pose is "observed" and is computed every tick. Any other pose is computed only
+//! to be drawn, in `extract/poses.rs`. Nothing here runs script.
 
 use std::sync::Arc;
 
@@ -13,17 +14,17 @@ use wandwork_world::mesh::{self, Mesh, Playback, Pose, Poser};
 
 use crate::components::{Animation, Owner, PoseCache, PoseLayer};
 use crate::level::variables::{actor, pawn};
-use crate::level::{ActorSet, Channels, LevelState, MeshFacts};
+use crate::level::{ActorSet, Channels, LevelState, MeshInfo};
 
 /// What a snapshot keeps of a pose that the game has asked for.
 #[derive(Default)]
 pub(crate) struct ObservedPose {
     pub(crate) joints: Vec<(glam::Quat, Vec3)>,
-    /// Whether it was made from the animation fields as they are.
+    /// Whether the joints were computed from the present values of the actor's animation variables.
     pub(crate) is_current: bool,
 }
 
-/// A mesh in a pose, in its place.
+/// A mesh with its pose and its transform to the world.
 pub(crate) struct Posed {
     pub(crate) mesh: Arc<Mesh>,
     pub(crate) pose: Pose,
@@ -31,7 +32,7 @@ pub(crate) struct Posed {
 }
 
 impl PoseLayer {
-    fn playback<'a>(&self, source: &'a MeshFacts) -> Playback<'a> {
+    fn playback<'a>(&self, source: &'a MeshInfo) -> Playback<'a> {
         let sequence = source.sequences.iter().position(|known| known.name == self.sequence);
         self.playback_at(source.animation.as_ref(), sequence)
     }
@@ -60,7 +61,8 @@ fn part_of(level: &LevelState, actor: Obj, bone: usize) -> PoseLayer {
     }
 }
 
-/// With the actor or channel that each comes from.
+/// The parts that make up an actor's pose, main sequence first, and the actor or channel that each comes from. An
+/// actor with `bAnimByOwner` takes its owner's parts.
 pub(crate) fn parts_of(level: &LevelState, actor: Obj) -> (Channels, SmallVec<[PoseLayer; 2]>) {
     let Owner(owner) = level.get(actor);
     let lead =
@@ -68,19 +70,24 @@ pub(crate) fn parts_of(level: &LevelState, actor: Obj) -> (Channels, SmallVec<[P
     let mut actors = level.channels(lead);
     let mut parts: SmallVec<[PoseLayer; 2]> = smallvec![part_of(level, lead, 0)];
     let bone = |other| if other == lead { 0 } else { level.channel_bone(other) };
-    actors.iter().for_each(|&other| parts.push(part_of(level, other, bone(other))));
+    for &other in &actors {
+        parts.push(part_of(level, other, bone(other)));
+    }
     actors.insert(0, lead);
     (actors, parts)
 }
 
+/// An actor's pose for a snapshot, or `None` if the pose is not observed.
 pub(crate) fn store_pose(level: &LevelState, actor: Obj) -> Option<ObservedPose> {
-    let parts = level.actors.is_listed(actor, ActorSet::Posed).then(|| parts_of(level, actor).1)?;
-    let posing = level.actors.extra::<PoseCache>(actor);
-    let posed = posing.as_deref().and_then(|posing| posing.poser.as_ref().zip(Some(&posing.parts)));
-    Some(posed.map_or_else(ObservedPose::default, |(poser, own)| ObservedPose {
-        joints: poser.joints(),
-        is_current: *own == parts,
-    }))
+    if !level.actors.is_listed(actor, ActorSet::Posed) {
+        return None;
+    }
+    Some(match level.actors.extra::<PoseCache>(actor).as_deref() {
+        Some(PoseCache { poser: Some(poser), parts }) => {
+            ObservedPose { joints: poser.joints(), is_current: *parts == parts_of(level, actor).1 }
+        }
+        _ => ObservedPose::default(),
+    })
 }
 
 pub(crate) fn restore_pose(level: &mut LevelState, actor: Obj, stored: &ObservedPose) {
@@ -97,11 +104,11 @@ pub(crate) fn restore_pose(level: &mut LevelState, actor: Obj, stored: &Observed
 /// then on the pose is computed every tick, so it is the same whether or not anything is drawn.
 pub(super) fn observed_pose(level: &mut LevelState, actor: Obj) -> Option<Posed> {
     level.actors.enlist(actor, ActorSet::Posed, true);
-    let facts = level.mesh_of(actor);
-    let mesh = facts.mesh.clone()?;
+    let info = level.mesh_of(actor);
+    let mesh = info.mesh.clone()?;
     let (actors, parts) = parts_of(level, actor);
     let sources: SmallVec<[_; 2]> =
-        actors.iter().map(|&other| level.sequence_source(other, facts.clone())).collect();
+        actors.iter().map(|&other| level.sequence_source(other, info.clone())).collect();
     // A destroyed actor can join no set. Its pose starts afresh each time, since no tick keeps it current.
     let is_kept = level.actors.is_listed(actor, ActorSet::Posed);
     let posing = level.actors.extra_or_default::<PoseCache>(actor)?;
@@ -116,29 +123,31 @@ pub(super) fn observed_pose(level: &mut LevelState, actor: Obj) -> Option<Posed>
         posing.parts = parts;
     }
     let pose = poser.pose().clone();
-    Some(Posed { to_world: mesh.to_world(&level.stance(actor)), mesh, pose })
+    Some(Posed { to_world: mesh.to_world(&level.mesh_placement(actor)), mesh, pose })
 }
 
-pub(super) fn playback_of<'a>(level: &LevelState, actor: Obj, source: &'a MeshFacts) -> Playback<'a> {
+pub(super) fn playback_of<'a>(level: &LevelState, actor: Obj, source: &'a MeshInfo) -> Playback<'a> {
     part_of(level, actor, 0).playback(source)
 }
 
-/// `Location` without a skeleton, and the mesh's origin for an unknown bone.
+/// Script's `BonePos`. An actor without a skeleton gives its `Location`, and an unknown bone gives the mesh's origin.
 pub(crate) fn bone_position(level: &mut LevelState, actor: Obj, bone: Name) -> Vec3 {
-    let (facts, number) = (level.mesh_of(actor), level.bone_number(actor, bone));
-    let Some(mesh) = facts.mesh.as_ref().filter(|_| !facts.bones.is_empty()) else {
+    let (info, number) = (level.mesh_of(actor), level.bone_number(actor, bone));
+    let Some(mesh) = info.mesh.as_ref().filter(|_| !info.bones.is_empty()) else {
         return level.location(actor);
     };
     let frame = number.and_then(|number| bone_frame(level, actor, number));
-    frame.unwrap_or_else(|| mesh.to_world(&level.stance(actor))).translation.into()
+    frame.unwrap_or_else(|| mesh.to_world(&level.mesh_placement(actor))).translation.into()
 }
 
+/// A bone's position and axes in the world. Asking makes the pose observed.
 pub(super) fn bone_frame(level: &mut LevelState, actor: Obj, bone: usize) -> Option<Affine3A> {
     let posed = observed_pose(level, actor)?;
     posed.mesh.bone_frame(&posed.pose, &posed.to_world, bone)
 }
 
-/// The end of a tick. Retail writes `WeaponLoc` only when it draws the pawn, and scripts aim by it.
+/// Brings every observed pose up to date at the end of a tick, and writes `WeaponLoc` and `WeaponRot`. Retail writes
+/// those only when it draws the pawn, but scripts aim by them, so they are written for every armed pawn.
 pub(super) fn update_poses(level: &mut LevelState) {
     if pawn::WEAPON_LOCATION(&level.variables).exists() {
         let armed =

@@ -9,7 +9,8 @@ use crate::engine::Engine;
 use crate::level::events;
 use crate::level::variables::{canvas, console};
 
-/// All that retail does while it draws a frame. `seconds` are real ones.
+/// Does all the game logic that retail does while it draws a frame, in retail's order. `seconds` is real time, not
+/// level time. Runs script.
 pub(crate) fn raise_render_events(engine: &mut Engine, seconds: f32) {
     let (console, canvas) = (engine.player.console, engine.player.canvas);
     camera::aim_camera(engine);
@@ -31,15 +32,18 @@ pub(crate) fn raise_render_events(engine: &mut Engine, seconds: f32) {
     particles::update_emitters(engine);
 }
 
-/// The picture that stays up while a level loads. Returns whether script drew anything.
+/// Raises `DrawLevelInfo`, in which script draws the picture that stays up while a level loads. Returns whether
+/// script drew anything.
 pub(crate) fn draw_loading_screen(engine: &mut Engine, title: &str) -> bool {
     clear_canvas(engine);
-    (engine.canvas.overlay.hides_world, engine.canvas.overlay.is_over_flash) = (true, true);
+    engine.canvas.overlay.hides_world = true;
+    engine.canvas.overlay.is_over_flash = true;
     let title = engine.level.vm.string(title);
     engine.call_event(engine.player.console, events::DRAW_LEVEL_INFO, (engine.player.canvas, title));
     !engine.canvas.overlay.canvas.over_flash.is_empty()
 }
 
+/// Empties the canvas, tells script its size and raises its `Reset` event.
 fn clear_canvas(engine: &mut Engine) {
     let (size, canvas, console) = (canvas_size(engine), engine.player.canvas, engine.player.console);
     engine.canvas.overlay.canvas.size = size;
@@ -56,9 +60,9 @@ fn clear_canvas(engine: &mut Engine) {
     engine.call_event(canvas, events::RESET, ());
 }
 
-/// The events that retail raises for a picture, which are raised with or without one.
-pub(crate) fn prepare_drawing(engine: &mut Engine, real_step: f32) {
-    engine.level.drawing.real_time += f64::from(real_step);
+/// Advances real time, links the warp zones and paints the scripted textures. Runs script.
+pub(crate) fn prepare_drawing(engine: &mut Engine, real_seconds: f32) {
+    engine.level.drawing.real_time += f64::from(real_seconds);
     warps::link_warps(engine);
     scripted_textures::paint_textures(engine);
 }

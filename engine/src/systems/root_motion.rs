@@ -40,7 +40,7 @@ pub(super) fn run(engine: &mut Engine, actor: Obj, _: f32) {
     let repaid = before.blocked.min(allowance).max(-allowance);
     let wanted = root_at(now.frame) + travel * laps - root_at(before.frame) + repaid;
 
-    let to_world = mesh.to_world(&engine.level.stance(actor)).matrix3;
+    let to_world = mesh.to_world(&engine.level.mesh_placement(actor)).matrix3;
     let delta = to_world * wanted;
     engine.level.actors.set_extra(actor, RootMotion { blocked: before.blocked - repaid, ..now });
     if delta == Vec3::ZERO || !delta.is_finite() {

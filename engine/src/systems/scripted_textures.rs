@@ -7,17 +7,22 @@ use crate::engine::Engine;
 use crate::level::events;
 use crate::level::variables::scripted_texture;
 
-/// Retail raises the event when the texture is seen. Here it is always raised, so that no screen changes a run.
+/// Raises `RenderTexture` on the `NotifyActor` of each scripted texture. Retail does so only for a texture that is
+/// seen. Here the event is always raised, so that a run does not depend on a screen.
 pub(super) fn paint_textures(engine: &mut Engine) {
-    let (class, second) = (engine.level.variables.scripted_texture.class, engine.level.clock.seconds as u64);
+    let class = engine.level.variables.scripted_texture.class;
+    let second = engine.level.clock.seconds as u64;
     let paintings = &mut engine.level.drawing.paintings;
     paintings.done.clear();
-    if paintings.found_in.replace(second) != Some(second) {
+    // The search goes through every object, so it is repeated only once a second.
+    if paintings.found_in != Some(second) {
+        paintings.found_in = Some(second);
         paintings.textures = engine.level.vm.stored_objects_of(class).collect();
     }
     for texture in paintings.textures.clone() {
         let painter = engine.level.read(texture, scripted_texture::PAINTER);
-        if let Some(asset) = engine.level.is_alive(painter).then(|| engine.level.vm.asset(texture)).flatten()
+        if engine.level.is_alive(painter)
+            && let Some(asset) = engine.level.vm.asset(texture)
         {
             let paintings = &mut engine.level.drawing.paintings;
             paintings.done.push(ScriptedTextureDraws { texture: asset.path(), tiles: Vec::new() });

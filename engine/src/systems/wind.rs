@@ -7,28 +7,34 @@ use crate::level::variables::wind;
 use crate::level::{ActorSet, LevelState};
 use crate::math::in_cube;
 
-/// The side of a cell of the turbulence.
-const LATTICE: f32 = 32.0;
-const FROM_A_POINT: u8 = 0;
+/// The side of a cell of retail's turbulence noise, in world units.
+const TURBULENCE_CELL_SIZE: f32 = 32.0;
+/// The `WindSource` of a wind that blows away from its actor. Any other wind blows the way that its actor faces.
+const POINT_SOURCE: u8 = 0;
+/// In retail, a gust decays at this rate a second, divided by `WindFlucPeriod`.
+const GUST_DECAY_RATE: f32 = 64.0;
 
-/// The air's velocity, from all winds.
+/// The air's velocity at a point, summed over all the winds.
 pub(super) fn wind_at(level: &LevelState, point: Vec3) -> Vec3 {
     level.actors.listed(ActorSet::Winds).map(|wind| wind_of(level, wind, point)).sum()
 }
 
+/// Script's `Wind.GetWind`: the velocity that one wind gives the air at a point. The wind reaches as far as the
+/// square of `WindRadius`, and fades linearly with distance, which is our choice (docs/animation.md).
 pub(crate) fn wind_of(level: &LevelState, source: Obj, point: Vec3) -> Vec3 {
-    let (origin, range) = (level.location(source), f32::from(level.read(source, wind::RADIUS)).powi(2));
+    let origin = level.location(source);
+    let range = f32::from(level.read(source, wind::RADIUS)).powi(2);
     let distance = origin.distance(point);
     let is_in_range = distance < range;
     if !is_in_range || !level.read(source, wind::PERMEATES) && !level.is_line_clear(origin, point) {
         return Vec3::ZERO;
     }
     let direction = match level.read(source, wind::SOURCE) {
-        FROM_A_POINT => (point - origin).normalize_or_zero(),
+        POINT_SOURCE => (point - origin).normalize_or_zero(),
         _ => level.rotation(source).forward(),
     };
     let steady = direction + level.read(source, wind::GUST);
-    let turbulence = noise(point / LATTICE) * steady.length() * fluctuation(level, source);
+    let turbulence = noise(point / TURBULENCE_CELL_SIZE) * steady.length() * fluctuation(level, source);
     let core = 1.0 - f32::from(level.read(source, wind::INNER_RADIUS)) / 256.0;
     (steady + turbulence) * level.read(source, wind::SPEED) * ((1.0 - distance / range) / core).min(1.0)
 }
@@ -37,8 +43,9 @@ fn fluctuation(level: &LevelState, source: Obj) -> f32 {
     f32::from(level.read(source, wind::FLUCTUATION)) / 255.0
 }
 
-pub(super) fn stir_wind(level: &mut LevelState, source: Obj, delta_time: f32) {
-    let kept = libm::expf(-64.0 * delta_time / f32::from(level.read(source, wind::PERIOD).max(1)));
+/// Advances the random walk of `Fluc` and `FlucVel`. It draws on the game's random stream.
+pub(super) fn update_gusts(level: &mut LevelState, source: Obj, delta_time: f32) {
+    let kept = libm::expf(-GUST_DECAY_RATE * delta_time / f32::from(level.read(source, wind::PERIOD).max(1)));
     let push = in_cube(&mut level.vm.random).normalize_or_zero() * fluctuation(level, source);
     let velocity = level.read(source, wind::GUST_VELOCITY) * kept + push * (1.0 - kept);
     level.write(source, wind::GUST_VELOCITY, velocity);

@@ -4,7 +4,6 @@ mod castle;
 mod corpus;
 #[cfg(target_os = "linux")]
 mod endurance;
-mod frames;
 mod house;
 mod layers;
 mod natives;

@@ -5,6 +5,7 @@ mod canvas;
 #[path = "../../../world/tests/common/mod.rs"]
 mod common;
 mod corpus;
+mod damaged_assets;
 mod game;
 mod lights;
 mod openings;
@@ -28,7 +29,9 @@ fn renderer() -> MutexGuard<'static, Renderer> {
 #[test]
 fn a_png_that_cannot_be_saved_names_its_file() {
     let image = wandwork_world::stored::Image { width: 1, height: 1, pixels: vec![[0; 4]] };
-    let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("no such folder/shot.png");
+    // A missing folder would be created, so a file stands where the folder should be.
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let path = file.path().join("shot.png");
     let error = wandwork_render::write_png(&image, &path).unwrap_err().to_string();
     assert!(error.starts_with(&format!("{}: ", path.display())), "{error}");
 }

@@ -1,34 +1,38 @@
-//! How many particles an emitter bears, where, and with what.
+//! The birth of particles: how many an emitter emits, where they start, and with which values.
 
 use glam::{Mat3, Vec2, Vec3};
 use wandwork_script::{Obj, Random};
 
 use super::motion::Forces;
-use crate::actions::{self, Pair, UNIFORM, pick};
+use crate::actions::{self, FloatParams, UNIFORM_DISTRIBUTION, pick};
 use crate::components::{Display, Owner, Particle, ParticleSystem};
 use crate::level::LevelState;
 use crate::level::variables::particle_fx;
 use crate::math::in_cube;
 use crate::systems::poses;
 
-const OWNER_MESH: u8 = 2;
-/// In one update of one emitter.
-const MOST_BIRTHS: f32 = 65_536.0;
+/// The `Distribution` that emits from random points on the mesh of the emitter's owner.
+const OWNER_MESH_DISTRIBUTION: u8 = 2;
+/// Our limit on the births in one update of one emitter.
+const MAX_BIRTHS: f32 = 65_536.0;
 
-/// What a particle is given for life.
-pub(crate) struct Traits {
-    lifetime: Pair,
-    drip_time: Pair,
-    spin_rate: Pair,
-    size: [Pair; 2],
-    end_scale: Pair,
-    alpha: [Pair; 2],
-    colour: [[Pair; 3]; 2],
+/// The random parameters from which a new particle draws the values that it keeps for life.
+pub(crate) struct BirthParams {
+    lifetime: FloatParams,
+    drip_time: FloatParams,
+    spin_rate: FloatParams,
+    size: [FloatParams; 2],
+    end_scale: FloatParams,
+    alpha: [FloatParams; 2],
+    colour: [[FloatParams; 3]; 2],
 }
 
-impl Traits {
+impl BirthParams {
+    /// Draws a new particle from the system's random stream. As in retail, width and length share one draw, and so do
+    /// the channels of a colour.
     pub(super) fn draw(&self, system: &mut ParticleSystem) -> Particle {
-        let (serial, mut chance) = (system.serial, || system.random.fraction());
+        let serial = system.serial;
+        let mut chance = || system.random.fraction();
         let size = chance();
         let particle = Particle {
             lifetime: pick(self.lifetime, chance()).max(0.0),
@@ -53,7 +57,7 @@ impl Traits {
 enum Source {
     Point,
     /// A gesture's points as offsets from the emitter, and the stretch of them in use.
-    Pattern(Vec<Vec3>, Pair),
+    Pattern(Vec<Vec3>, FloatParams),
     /// The points of the owner's mesh in the world, and the corners of its triangles.
     Surface(Vec<Vec3>, Vec<u32>),
 }
@@ -67,7 +71,7 @@ impl Source {
         (points[index], points[(index + 1).min(last)], at - index as f32)
     }
 
-    /// With the way in which the particle must fly, if that is settled.
+    /// Returns where a particle starts, and its direction if the source settles that.
     fn place(&self, centre: Vec3, share: f32, random: &mut Random) -> (Vec3, Option<Vec3>) {
         match self {
             Self::Point => (centre, None),
@@ -76,6 +80,7 @@ impl Source {
                 (centre + from.lerp(to, along), None)
             }
             Self::Surface(points, corners) => {
+                // One draw has only 15 bits, which would not reach every triangle of a large mesh.
                 let first = (random.int() << 15 | random.int()) as usize % (corners.len() / 3) * 3;
                 let [a, b, c] = [0, 1, 2].map(|corner| points[corners[first + corner] as usize]);
                 let within = Vec2::new(random.fraction(), random.fraction());
@@ -86,10 +91,10 @@ impl Source {
     }
 }
 
-pub(super) fn traits_of(level: &mut LevelState, emitter: Obj) -> Traits {
+pub(super) fn birth_params_of(level: &mut LevelState, emitter: Obj) -> BirthParams {
     let blend = actions::blend_of(level, emitter);
     let pair = |variable| blend.pair(level, variable);
-    Traits {
+    BirthParams {
         lifetime: pair(particle_fx::LIFETIME),
         drip_time: pair(particle_fx::DRIP_TIME),
         spin_rate: pair(particle_fx::SPIN_RATE),
@@ -112,47 +117,47 @@ fn pattern_source(level: &mut LevelState, emitter: Obj, axes: Mat3) -> Source {
     Source::Pattern(placed.collect(), level.read(emitter, particle_fx::PERIOD))
 }
 
-/// It works on an owner that is not drawn too.
+/// The posed mesh of the emitter's owner. It serves as a source even if the owner is not drawn.
 fn surface_of_owner(level: &mut LevelState, emitter: Obj) -> Option<Source> {
     let posed = poses::observed_pose(level, level.get::<Owner>(emitter).0)?;
     let (mesh, mut points) = (&posed.mesh, Vec::new());
     mesh.points(&posed.pose, &mut points);
-    points.iter_mut().for_each(|point| *point = posed.to_world.transform_point3(*point));
+    for point in &mut points {
+        *point = posed.to_world.transform_point3(*point);
+    }
     let corners: Vec<u32> =
         mesh.indices().iter().map(|&corner| mesh.corners()[corner as usize].point).collect();
     (corners.len() >= 3).then_some(Source::Surface(points, corners))
 }
 
-/// How many are due, and over how many seconds their births are spread.
-fn due(
+/// Returns how many particles are due, and the seconds over which their births are spread. It updates
+/// `EmissionResidue` and `ParticlesEmitted`.
+fn births_due(
     level: &mut LevelState,
     emitter: Obj,
     system: &mut ParticleSystem,
     source: &Source,
     seconds: f32,
 ) -> (usize, f32) {
-    let (rate, longest) = (
-        actions::blend_of(level, emitter).rate(level, &mut system.random),
-        actions::longest_life(level, emitter),
-    );
+    let rate = actions::blend_of(level, emitter).rate(level, &mut system.random);
+    let longest = actions::longest_life(level, emitter);
     let mut span = system.since_last_birth + seconds;
-    let gained = match source {
-        _ if level.read(emitter, particle_fx::DISTRIBUTION) != UNIFORM => rate * span,
-        Source::Pattern(points, period) => {
-            let (from, to, _) = Source::segment(points, pick(*period, 0.5));
-            (points.len() - 1) as f32 * from.distance(to) * period[1] / rate
-        }
-        _ => level.read(emitter, particle_fx::LAST_EMIT_LOCATION).distance(level.location(emitter)) / rate,
+    let gained = if level.read(emitter, particle_fx::DISTRIBUTION) != UNIFORM_DISTRIBUTION {
+        rate * span
+    } else if let Source::Pattern(points, period) = source {
+        // The length of the stretch in use is estimated from the segment in its middle.
+        let (from, to, _) = Source::segment(points, pick(*period, 0.5));
+        (points.len() - 1) as f32 * from.distance(to) * period[1] / rate
+    } else {
+        level.read(emitter, particle_fx::LAST_EMIT_LOCATION).distance(level.location(emitter)) / rate
     };
     let mut count = level.read(emitter, particle_fx::RESIDUE) + if rate > 0.0 { gained } else { 0.0 };
-    let (born, most) = (
-        level.read(emitter, particle_fx::PARTICLES_EMITTED),
-        level.read(emitter, particle_fx::PARTICLES_MAX),
-    );
-    if most > 0 {
-        count = count.min(most.saturating_sub(born) as f32);
+    let born = level.read(emitter, particle_fx::PARTICLES_EMITTED);
+    let limit = level.read(emitter, particle_fx::PARTICLES_MAX);
+    if limit > 0 {
+        count = count.min(limit.saturating_sub(born) as f32);
     }
-    // Those that would be dead by now still count as born.
+    // Particles that would be dead by now are skipped, but still count toward `ParticlesEmitted`.
     let mut skipped = 0.0;
     if longest > 0.0 && span > longest {
         skipped = (count * (1.0 - longest / span)).floor();
@@ -165,9 +170,11 @@ fn due(
     system.since_last_birth = 0.0;
     level.write(emitter, particle_fx::RESIDUE, count.fract());
     level.write(emitter, particle_fx::PARTICLES_EMITTED, born.saturating_add(count as i32));
-    ((count - skipped).min(MOST_BIRTHS) as usize, span)
+    ((count - skipped).min(MAX_BIRTHS) as usize, span)
 }
 
+/// Emits the particles that are due after `seconds`, but no more than `room`, and moves each on by the time since its
+/// birth.
 pub(super) fn emit(
     level: &mut LevelState,
     emitter: Obj,
@@ -179,28 +186,39 @@ pub(super) fn emit(
     let centre = forces.centre;
     if !level.read(emitter, particle_fx::EMITS) {
         system.since_last_birth = 0.0;
-        return level.write(emitter, particle_fx::LAST_EMIT_LOCATION, centre);
+        level.write(emitter, particle_fx::LAST_EMIT_LOCATION, centre);
+        return;
     }
-    let (axes, distribution) =
-        (level.rotation(emitter).axes(), level.read(emitter, particle_fx::DISTRIBUTION));
-    let source = pattern_source(level, emitter, axes);
-    let (count @ 1.., span) = due(level, emitter, system, &source, seconds) else { return };
-    let source =
-        (distribution == OWNER_MESH).then(|| surface_of_owner(level, emitter)).flatten().unwrap_or(source);
+    let axes = level.rotation(emitter).axes();
+    let distribution = level.read(emitter, particle_fx::DISTRIBUTION);
+    let mut source = pattern_source(level, emitter, axes);
+    let (count, span) = births_due(level, emitter, system, &source, seconds);
+    if count == 0 {
+        return;
+    }
+    if distribution == OWNER_MESH_DISTRIBUTION
+        && let Some(surface) = surface_of_owner(level, emitter)
+    {
+        source = surface;
+    }
     let trail = level.read(emitter, particle_fx::LAST_EMIT_LOCATION) - centre;
     level.write(emitter, particle_fx::LAST_EMIT_LOCATION, centre);
 
-    let (traits, blend) = (traits_of(level, emitter), actions::blend_of(level, emitter));
+    let (birth_params, blend) = (birth_params_of(level, emitter), actions::blend_of(level, emitter));
     let pair = |variable| blend.pair(level, variable);
     let sides = [particle_fx::SOURCE_DEPTH, particle_fx::SOURCE_WIDTH, particle_fx::SOURCE_HEIGHT].map(pair);
-    let (spreads, speed) =
-        ([particle_fx::SPREAD_WIDTH, particle_fx::SPREAD_HEIGHT].map(pair), pair(particle_fx::SPEED));
+    let spreads = [particle_fx::SPREAD_WIDTH, particle_fx::SPREAD_HEIGHT].map(pair);
+    let speed = pair(particle_fx::SPEED);
     let inherits = level.read(emitter, particle_fx::INHERITS_VELOCITY);
     let inherited = if inherits { level.velocity(level.get::<Owner>(emitter).0) } else { Vec3::ZERO };
     for index in count.saturating_sub(room)..count {
-        let (mut particle, random) = (traits.draw(system), &mut system.random);
-        let share =
-            if distribution == UNIFORM { (index + 1) as f32 / count as f32 } else { random.fraction() };
+        let mut particle = birth_params.draw(system);
+        let random = &mut system.random;
+        let share = if distribution == UNIFORM_DISTRIBUTION {
+            (index + 1) as f32 / count as f32
+        } else {
+            random.fraction()
+        };
         let (origin, normal) = source.place(centre, share, random);
         let size = Vec3::from_array(sides.map(|side| pick(side, random.fraction())));
         particle.location = origin + axes * (size * in_cube(random)) + trail * (1.0 - share);
@@ -215,7 +233,7 @@ pub(super) fn emit(
             system.particles.push(particle);
         }
     }
-    if let Ok(most @ 1..) = usize::try_from(level.read(emitter, particle_fx::PARTICLES_ALIVE)) {
-        system.particles.drain(..system.particles.len().saturating_sub(most));
+    if let Ok(limit @ 1..) = usize::try_from(level.read(emitter, particle_fx::PARTICLES_ALIVE)) {
+        system.particles.drain(..system.particles.len().saturating_sub(limit));
     }
 }

@@ -1,7 +1,7 @@
 //! HP1's `ParticleFX`: when an emitter is simulated, and when it ends.
 //!
-//! A tick only ages it. Its particles catch up at the end of a tick in which it is in sight or has moved.
-//! Each emitter has random numbers of its own, so the view never changes the game's.
+//! An emitter's own tick only adds to its age. Its particles catch up at the end of any tick in which the emitter is
+//! in sight or has moved. Each emitter has its own random stream, so the view never changes the game's random numbers.
 
 mod emission;
 mod motion;
@@ -11,7 +11,7 @@ use glam::Vec3;
 use wandwork_package::Rotator;
 use wandwork_script::Obj;
 
-use self::motion::LONGEST_STEP;
+use self::motion::MAX_STEP_SECONDS;
 pub(crate) use self::params::ParticleParams;
 use super::camera;
 use crate::actions;
@@ -20,50 +20,51 @@ use crate::engine::Engine;
 use crate::level::variables::particle_fx;
 use crate::level::{ActorSet, LevelState};
 
-/// In a whole level. A real one has some thousands.
-const MOST_PARTICLES: usize = 1 << 20;
+/// Our limit on the particles of a whole level. A real level has some thousands.
+const MAX_PARTICLES: usize = 1 << 20;
 /// An emitter this far behind the camera counts as in sight, since its particles may fly into view.
-const LEAST_REACH: f32 = 256.0;
+const MIN_BOUNDING_RADIUS: f32 = 256.0;
 
+/// Advances an emitter's `Age`. An emitter with a `ParticlesMax` is destroyed once all its particles have been born
+/// and have died, or should have by that age. Destroying it runs script.
 pub(super) fn age_emitter(engine: &mut Engine, emitter: Obj, delta_time: f32) {
-    let of_script = engine.level.read(emitter, particle_fx::AGE);
+    let script_age = engine.level.read(emitter, particle_fx::AGE);
     let Some(system) = engine.level.actors.extra_mut::<ParticleSystem>(emitter) else { return };
-    if of_script != system.age as f32 && of_script.is_finite() {
-        system.age = of_script.into();
+    // Script may have written `Age` since the last tick.
+    if script_age != system.age as f32 && script_age.is_finite() {
+        system.age = script_age.into();
         system.simulated_age = system.simulated_age.min(system.age);
     }
     system.age += f64::from(delta_time);
     let (age, is_empty) = (system.age as f32, system.particles.is_empty());
     engine.level.write(emitter, particle_fx::AGE, age);
-    let most @ 1.. = engine.level.read(emitter, particle_fx::PARTICLES_MAX) else { return };
-    let ([rate, _], longest) =
-        (engine.level.read(emitter, particle_fx::RATE), actions::longest_life(&mut engine.level, emitter));
-    let is_overdue = rate > 0.0 && longest > 0.0 && age > most as f32 / rate + longest;
-    if is_overdue || is_empty && engine.level.read(emitter, particle_fx::PARTICLES_EMITTED) >= most {
+    let particles_max @ 1.. = engine.level.read(emitter, particle_fx::PARTICLES_MAX) else { return };
+    let [rate, _] = engine.level.read(emitter, particle_fx::RATE);
+    let longest = actions::longest_life(&mut engine.level, emitter);
+    let is_overdue = rate > 0.0 && longest > 0.0 && age > particles_max as f32 / rate + longest;
+    if is_overdue || is_empty && engine.level.read(emitter, particle_fx::PARTICLES_EMITTED) >= particles_max {
         actions::destroy(engine, emitter);
     }
 }
 
-/// The end of a tick. Runs no script.
+/// Simulates the emitters that are in sight or have moved, at the end of a tick. Runs no script.
 pub(crate) fn update_emitters(engine: &mut Engine) {
-    let mut room = MOST_PARTICLES;
+    let mut room = MAX_PARTICLES;
     for emitter in engine.level.actors.members(ActorSet::Emitters) {
-        let (place, display) = (
-            (engine.level.location(emitter), engine.level.rotation(emitter)),
-            engine.level.get::<Display>(emitter),
-        );
+        let (location, rotation) = (engine.level.location(emitter), engine.level.rotation(emitter));
+        let display = engine.level.get::<Display>(emitter);
         let mut system = engine.level.actors.take_extra::<ParticleSystem>(emitter);
         system.blend_seconds =
             if system.is_in_sight { (system.age - system.simulated_age) as f32 } else { 0.0 };
         system.is_in_sight = !display.hidden
             && display.draw_type == Display::PARTICLES
             && engine.level.is_zone_seen(emitter)
-            && engine.level.is_ahead(place.0, system.bounding_radius.max(LEAST_REACH))
+            && engine.level.is_ahead(location, system.bounding_radius.max(MIN_BOUNDING_RADIUS))
             && camera::is_shown(engine, emitter);
-        let has_moved = system.last_transform.is_some_and(|last| last.0 != place.0);
+        let has_moved = system.last_transform.is_some_and(|(last_location, _)| last_location != location);
         if system.is_in_sight || has_moved {
             catch_up(&mut engine.level, emitter, &mut system, has_moved, room);
-            system.last_transform = Some((place.0, place.1.to_array()));
+            system.last_transform = Some((location, rotation.to_array()));
         }
         system.particles.drain(..system.particles.len().saturating_sub(room));
         room -= system.particles.len();
@@ -71,28 +72,38 @@ pub(crate) fn update_emitters(engine: &mut Engine) {
     }
 }
 
+/// Simulates a system up to its present age: first the existing particles move, and then new ones are born. `room` is
+/// how many more particles the level may hold.
 fn catch_up(level: &mut LevelState, emitter: Obj, system: &mut ParticleSystem, has_moved: bool, room: usize) {
-    let (mut seconds, longest) =
-        ((system.age - system.simulated_age) as f32, actions::longest_life(level, emitter));
+    let mut seconds = (system.age - system.simulated_age) as f32;
+    let longest = actions::longest_life(level, emitter);
     system.simulated_age = system.age;
     level.write(emitter, particle_fx::ELAPSED, system.age as f32);
     if system.last_transform.is_none() {
         level.write(emitter, particle_fx::LAST_EMIT_LOCATION, level.location(emitter));
     }
+    // After a gap longer than any lifetime, only immortal particles are left, and a still, steady emitter looks the
+    // same however long the gap was.
     if longest > 0.0 && seconds > longest {
         system.particles.retain(|particle| particle.lifetime == 0.0);
         if !has_moved && level.read(emitter, particle_fx::IS_STEADY) {
-            seconds = seconds.min(longest.max(LONGEST_STEP));
+            seconds = seconds.min(longest.max(MAX_STEP_SECONDS));
         }
     }
     let forces = motion::forces_on(level, emitter);
-    system.particles.iter_mut().for_each(|particle| particle.old_location = particle.location);
-    if let Some(last) = system.last_transform.filter(|_| level.read(emitter, particle_fx::CARRIES_PARTICLES))
+    for particle in &mut system.particles {
+        particle.old_location = particle.location;
+    }
+    if let Some((last_location, last_rotation)) = system.last_transform
+        && level.read(emitter, particle_fx::CARRIES_PARTICLES)
     {
-        if last.0.distance(forces.centre) > wandwork_world::TELEPORT_DISTANCE {
+        if last_location.distance(forces.centre) > wandwork_world::TELEPORT_DISTANCE {
             system.blend_seconds = 0.0;
         }
-        system.carry((last.0, Rotator::from_array(last.1)), (forces.centre, level.rotation(emitter)));
+        system.carry(
+            (last_location, Rotator::from_array(last_rotation)),
+            (forces.centre, level.rotation(emitter)),
+        );
     }
     if seconds > 0.0 {
         let (flight, random) = (forces.over(seconds), &mut system.random);
@@ -103,6 +114,7 @@ fn catch_up(level: &mut LevelState, emitter: Obj, system: &mut ParticleSystem, h
     system.bounding_radius = farthest.fold(0.0, f32::max).sqrt();
 }
 
+/// Script's `ParticleFX.NumParticles`.
 pub(crate) fn count_particles(level: &LevelState, emitter: Obj) -> i32 {
     level.actors.extra::<ParticleSystem>(emitter).map_or(0, |system| system.particles.len() as i32)
 }
@@ -120,21 +132,23 @@ pub(crate) fn has_particle(level: &mut LevelState, emitter: Obj, id: i32) -> boo
     find_particle(level, emitter, id).is_some()
 }
 
-/// What retail does here is not known. This bears a particle at rest, and fails if the id is taken.
+/// Script's `ParticleFX.AddParticle`. What retail does is not known, so our choice is to add a particle at rest.
+/// Returns false if the id is taken.
 pub(crate) fn add_particle(level: &mut LevelState, emitter: Obj, id: i32, location: Vec3) -> bool {
-    /// Each search for an id goes through them all.
-    const MOST_ADDED: i32 = 16_384;
-    if count_particles(level, emitter) >= MOST_ADDED || has_particle(level, emitter, id) {
+    /// Our limit, which is low because each search for an id goes through all the particles.
+    const MAX_ADDED: i32 = 16_384;
+    if count_particles(level, emitter) >= MAX_ADDED || has_particle(level, emitter, id) {
         return false;
     }
-    let traits = emission::traits_of(level, emitter);
+    let birth_params = emission::birth_params_of(level, emitter);
     let Some(system) = level.actors.extra_mut::<ParticleSystem>(emitter) else { return false };
-    let particle = Particle { location, old_location: location, id: Some(id), ..traits.draw(system) };
+    let particle = Particle { location, old_location: location, id: Some(id), ..birth_params.draw(system) };
     system.particles.push(particle);
     true
 }
 
-/// The particle starts a new life with these values, and goes on from them toward its emitter's final ones.
+/// Script's `ParticleFX.SetParticleParams`. Our choice is that the particle starts a new life with these values, and
+/// goes on from them toward the final values that it was born with. Returns whether the particle exists.
 pub(crate) fn set_particle_params(
     level: &mut LevelState,
     emitter: Obj,

@@ -1,4 +1,4 @@
-//! How particles fly.
+//! How particles move under gravity, damping, wind, attraction, chaos and bounces.
 
 use glam::Vec3;
 use wandwork_package::Rotator;
@@ -11,25 +11,26 @@ use crate::level::variables::{particle_fx, zone};
 use crate::math::in_cube;
 use crate::systems::wind;
 
-/// In seconds, for the forces that have no exact solution.
-pub(super) const LONGEST_STEP: f32 = 1.0 / 15.0;
-/// An immortal system may have been out of sight for hours.
-const MOST_STEPS: f32 = 64.0;
+/// Retail's longest step for `Attraction` and `Elasticity`, which have no exact solution.
+pub(super) const MAX_STEP_SECONDS: f32 = 1.0 / 15.0;
+/// Our limit on the steps of one update, since an immortal system may have been out of sight for hours.
+const MAX_STEPS: f32 = 64.0;
 
+/// The forces on one emitter's particles, read once for an update.
 pub(super) struct Forces {
     pub(super) centre: Vec3,
     gravity: Vec3,
     attraction: Vec3,
     damping: f32,
     wind_share: f32,
-    /// At the emitter, unless each particle samples its own.
+    /// The wind at the emitter, or `None` if `bWindPerParticle` has each particle sample its own.
     wind: Option<Vec3>,
     chaos: f32,
     chaos_delay: f32,
     elasticity: f32,
 }
 
-/// Forces over a time, cut into equal parts.
+/// The forces over a span of time that is cut into `parts` equal steps, each `seconds` long.
 pub(super) struct Step<'a> {
     forces: &'a Forces,
     seconds: f32,
@@ -39,16 +40,19 @@ pub(super) struct Step<'a> {
 }
 
 pub(super) fn forces_on(level: &LevelState, emitter: Obj) -> Forces {
-    let (centre, number) = (level.location(emitter), |variable| level.read(emitter, variable));
+    let centre = level.location(emitter);
+    let number = |variable| level.read(emitter, variable);
     let (damping, wind_share) = (number(particle_fx::DAMPING), number(particle_fx::WIND_MODIFIER));
-    let wind = match damping > 0.0 && wind_share != 0.0 {
-        true => (!level.read(emitter, particle_fx::SAMPLES_WIND_EACH)).then(|| wind::wind_at(level, centre)),
-        false => Some(Vec3::ZERO),
+    // Wind acts only through damping.
+    let wind = if damping > 0.0 && wind_share != 0.0 {
+        (!level.read(emitter, particle_fx::SAMPLES_WIND_EACH)).then(|| wind::wind_at(level, centre))
+    } else {
+        Some(Vec3::ZERO)
     };
-    let of_zone = level.read(level.zone(emitter), zone::GRAVITY) * number(particle_fx::GRAVITY_MODIFIER);
+    let zone_gravity = level.read(level.zone(emitter), zone::GRAVITY) * number(particle_fx::GRAVITY_MODIFIER);
     Forces {
         centre,
-        gravity: level.read(emitter, particle_fx::GRAVITY) + of_zone,
+        gravity: level.read(emitter, particle_fx::GRAVITY) + zone_gravity,
         attraction: level.read(emitter, particle_fx::ATTRACTION),
         damping,
         wind_share,
@@ -62,7 +66,7 @@ pub(super) fn forces_on(level: &LevelState, emitter: Obj) -> Forces {
 impl Forces {
     pub(super) fn over(&self, seconds: f32) -> Step<'_> {
         let is_exact = self.attraction == Vec3::ZERO && self.elasticity <= 0.0;
-        let parts = if is_exact { 1.0 } else { (seconds / LONGEST_STEP).ceil().clamp(1.0, MOST_STEPS) };
+        let parts = if is_exact { 1.0 } else { (seconds / MAX_STEP_SECONDS).ceil().clamp(1.0, MAX_STEPS) };
         let seconds = seconds / parts;
         let kept = if self.damping > 0.0 { libm::expf(-self.damping * seconds) } else { 1.0 };
         Step { forces: self, seconds, parts: parts as u32, kept }
@@ -70,7 +74,7 @@ impl Forces {
 }
 
 impl Step<'_> {
-    /// Returns whether the particle lives on.
+    /// Ages and moves a particle, and returns whether it is still alive.
     #[inline]
     pub(super) fn apply(&self, level: &LevelState, particle: &mut Particle, random: &mut Random) -> bool {
         for _ in 0..self.parts {
@@ -90,10 +94,10 @@ impl Step<'_> {
         let (forces, seconds, start) = (self.forces, self.seconds, particle.location);
         if forces.damping > 0.0 {
             let wind = forces.wind.unwrap_or_else(|| wind::wind_at(level, start));
-            let drift = forces.gravity / forces.damping + wind * forces.wind_share;
-            particle.location +=
-                drift * seconds + (particle.velocity - drift) * ((1.0 - self.kept) / forces.damping);
-            particle.velocity = drift + (particle.velocity - drift) * self.kept;
+            let terminal_velocity = forces.gravity / forces.damping + wind * forces.wind_share;
+            particle.location += terminal_velocity * seconds
+                + (particle.velocity - terminal_velocity) * ((1.0 - self.kept) / forces.damping);
+            particle.velocity = terminal_velocity + (particle.velocity - terminal_velocity) * self.kept;
         } else {
             particle.location += (particle.velocity + forces.gravity * (seconds / 2.0)) * seconds;
             particle.velocity += forces.gravity * seconds;
@@ -118,13 +122,13 @@ impl Step<'_> {
 }
 
 impl ParticleSystem {
-    /// Moves and turns the particles as their emitter has.
+    /// Moves and turns the particles as their emitter has moved and turned, for `bSystemRelative`.
     pub(super) fn carry(&mut self, from: (Vec3, Rotator), to: (Vec3, Rotator)) {
         if from != to {
             let turn = to.1.axes() * from.1.axes().transpose();
             for particle in &mut self.particles {
-                (particle.location, particle.velocity) =
-                    (to.0 + turn * (particle.location - from.0), turn * particle.velocity);
+                particle.location = to.0 + turn * (particle.location - from.0);
+                particle.velocity = turn * particle.velocity;
             }
         }
     }

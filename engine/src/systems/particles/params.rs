@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use wandwork_script::Value;
 
-/// The members are in retail's order.
+/// The values of one particle. The members are in retail's order.
 #[derive(Clone, Copy)]
 pub(crate) struct ParticleParams {
     pub(super) position: Vec3,
@@ -17,6 +17,7 @@ pub(crate) struct ParticleParams {
     pub(crate) spin_rate: f32,
 }
 
+/// The struct's members, grouped into types that are already a `Value`.
 type Members = (([Vec3; 2], [f32; 2]), ([u8; 4], [f32; 4]));
 
 impl Value for ParticleParams {

@@ -1,11 +1,10 @@
 //! Making a frame changes nothing in the game, even if the frame meets a damaged asset.
 
 use wandwork_builder::{Assets, Brush, Map, Paint};
+use wandwork_compiler::{Compiler, Source};
 use wandwork_engine::{Game, MessageKind, Options};
 use wandwork_package::{Install, Package};
 use wandwork_world::stored::Image;
-
-use crate::support::add_scripts;
 
 const MARK: &str = "class Mark extends Decal;
     simulated event PostBeginPlay() {}
@@ -27,7 +26,9 @@ fn game_with_a_damaged_sprite() -> Game {
     files.push(("Textures/Paving.utx".into(), paving.finish()));
     files.push(("Textures/Paving.Stain.png".into(), b"not a picture".to_vec()));
     let install = Install::from_files(files);
-    add_scripts(&install, "Trial", &[MARK]);
+    let compiled = Compiler::new("Trial", &install).compile(&[Source::new("Trial", MARK.as_bytes())]);
+    let compiled = compiled.unwrap_or_else(|errors| panic!("{errors}"));
+    install.add(Package::parse("Trial.u", compiled.finish()).unwrap());
 
     let mut map = Map::new("Yard");
     map.subtract(Brush::cuboid([-500.0, -500.0, 0.0], [500.0; 3]).painted(&Paint::new("Paving.Slab")));
