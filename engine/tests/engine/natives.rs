@@ -232,8 +232,7 @@ fn a_textures_flags_have_retails_bits() {
 
 #[test]
 fn a_scripted_texture_is_covered_by_the_whole_of_another() {
-    let mut game =
-        check(wandwork_demo::base(), "ScriptedTexture'Paving.Board'.NotifyActor = self; 0 => 0\ntick");
+    let game = check(wandwork_demo::base(), "ScriptedTexture'Paving.Board'.NotifyActor = self; 0 => 0\ntick");
     let [stroke] = &game.frame().scripted_textures.remove(0).tiles[..] else { panic!() };
     assert_eq!([stroke.rect, stroke.texels], [64.0, 32.0].map(|side| Rect::new(0.0, 0.0, side, side)));
 }
