@@ -1,36 +1,48 @@
-//! Small vector functions that movement, steering and effects share.
+//! Small functions on vectors and angles that movement, steering and effects share.
 
 use glam::Vec3;
 use wandwork_script::Random;
 
-/// The least share of a move that is made at all, and the least distance along an axis.
-pub(crate) const LEAST: f32 = 0.0001;
+/// Retail's `MoveActor` ignores a move that is shorter than this along every axis, and takes a hit at this share of
+/// a move or less for a hit at its start.
+pub(crate) const MOVE_EPSILON: f32 = 0.0001;
+
+/// A vector whose squared length is below this has no direction.
+const MIN_LENGTH_SQUARED: f32 = 1e-8;
 
 /// The part of a vector that lies in the horizontal plane.
 #[inline]
-pub(crate) fn flat(vector: Vec3) -> Vec3 {
+pub(crate) fn horizontal(vector: Vec3) -> Vec3 {
     vector.with_z(0.0)
 }
 
-/// Zero for a vector too short to have a direction.
+/// The vector's direction, or zero if it is too short or too long to have one. Unreal's `SafeNormal`.
 #[inline]
-pub(crate) fn unit(vector: Vec3) -> Vec3 {
+pub(crate) fn safe_normal(vector: Vec3) -> Vec3 {
     let squared = vector.length_squared();
-    if squared >= 1e-8 && squared.is_finite() { vector / squared.sqrt() } else { Vec3::ZERO }
+    if squared >= MIN_LENGTH_SQUARED && squared.is_finite() { vector / squared.sqrt() } else { Vec3::ZERO }
 }
 
-/// Shortens a vector that is longer than `most`, which script may have made negative.
+/// Shortens a vector that is longer than `max_length`. Unlike glam's own function, this accepts the negative limit
+/// that script may set.
 #[inline]
-pub(crate) fn capped(vector: Vec3, most: f32) -> Vec3 {
-    if vector.length_squared() > most * most { unit(vector) * most } else { vector }
+pub(crate) fn clamp_length(vector: Vec3, max_length: f32) -> Vec3 {
+    if vector.length_squared() > max_length * max_length { safe_normal(vector) * max_length } else { vector }
 }
 
-/// From -0.5 to 0.5 on each axis.
+/// Whether a move is too short to make. A move that is not finite counts too, so that it is never made.
+#[inline]
+pub(crate) fn is_nearly_zero(delta: Vec3) -> bool {
+    delta.abs().max_element() < MOVE_EPSILON || !delta.is_finite()
+}
+
+/// The same angle in the range 0 to 65,535, which is one full turn.
+#[inline]
+pub(crate) fn wrap_angle(angle: i32) -> i32 {
+    angle & 0xffff
+}
+
+/// A random point from -0.5 to 0.5 on each axis. It draws three numbers, for X, Y and Z in that order.
 pub(crate) fn in_cube(random: &mut Random) -> Vec3 {
     Vec3::from_array(std::array::from_fn(|_| random.fraction() - 0.5))
-}
-
-#[inline]
-pub(crate) fn is_negligible(delta: Vec3) -> bool {
-    delta.abs().max_element() < LEAST || !delta.is_finite()
 }

@@ -1,4 +1,5 @@
-//! HP1's channels: actors, listed in their owner's `AuxAnims`, that each animate a part of its skeleton.
+//! HP1's animation channels. A channel is an actor, listed in its owner's `AuxAnims`, that animates one bone of the
+//! owner's skeleton and the bones below it. A *transient* channel is destroyed when it is stopped.
 
 use wandwork_script::{ClassId, Name, Obj};
 
@@ -9,7 +10,10 @@ use crate::engine::Engine;
 use crate::level::variables::actor;
 use crate::level::{Channels, LevelState};
 
-/// Finds the channel of this bone and kind, or spawns it.
+/// Returns the owner's channel that has this `bone` and `is_transient`, and spawns one of `class` if there is none.
+///
+/// Later channels in the list win. A new channel that `combines` goes first, so the others still override it. Any other
+/// goes last, and destroys the channels at and below its bone. Raises the events of spawning and destroying.
 pub(crate) fn open_channel(
     engine: &mut Engine,
     owner: Obj,
@@ -29,15 +33,16 @@ pub(crate) fn open_channel(
     let (location, rotation) = (engine.level.location(owner), engine.level.rotation(owner));
     let channel =
         spawn::spawn(engine, SpawnParams { class, owner, location, rotation, ..SpawnParams::default() })?;
-    let mesh = engine.level.get::<Display>(owner).mesh;
-    engine.level.change(channel, |display: &mut Display| display.mesh = mesh);
-    engine.level.write(channel, actor::SKEL_ANIM, engine.level.read(owner, actor::SKEL_ANIM));
-    engine.level.write(channel, actor::ANIM_BONE, number);
-    engine.level.write(channel, actor::IS_TRANSIENT_CHANNEL, is_transient);
+    let level = &mut engine.level;
+    let mesh = level.get::<Display>(owner).mesh;
+    level.change(channel, |display: &mut Display| display.mesh = mesh);
+    level.write(channel, actor::SKEL_ANIM, level.read(owner, actor::SKEL_ANIM));
+    level.write(channel, actor::ANIM_BONE, number);
+    level.write(channel, actor::IS_TRANSIENT_CHANNEL, is_transient);
     if !combines {
-        channels_within(&mut engine.level, owner, bone)
-            .into_iter()
-            .for_each(|inner| _ = destroy::destroy(engine, inner));
+        for inner in channels_within(&mut engine.level, owner, bone) {
+            destroy::destroy(engine, inner);
+        }
     }
     let mut channels = engine.level.channels(owner);
     channels.insert(if combines { 0 } else { channels.len() }, channel);
@@ -45,6 +50,7 @@ pub(crate) fn open_channel(
     Some(channel)
 }
 
+/// The owner's channels whose bone is `root` or lies below it. Bone 0 is the root of the whole skeleton.
 fn channels_within(level: &mut LevelState, owner: Obj, root: usize) -> Channels {
     let (mut channels, facts) = (level.channels(owner), level.mesh_of(owner));
     let is_within = |bone| root == 0 || facts.mesh.as_ref().is_some_and(|mesh| mesh.is_within(bone, root));
@@ -52,7 +58,8 @@ fn channels_within(level: &mut LevelState, owner: Obj, root: usize) -> Channels 
     channels
 }
 
-/// Transient channels under a bone go, and lasting ones lose their sequence.
+/// Stops the channels at and below the bone `root`. Transient channels are destroyed, with the events of that, and the
+/// others lose their sequence.
 pub(crate) fn stop_channels(engine: &mut Engine, owner: Obj, root: usize) {
     if !engine.level.has_channels(owner) {
         return;
@@ -64,10 +71,6 @@ pub(crate) fn stop_channels(engine: &mut Engine, owner: Obj, root: usize) {
             engine.level.change(channel, |animation: &mut Animation| animation.sequence = Name::NONE);
         }
     }
+    // `channels` lists only the living, so storing it drops those that were destroyed.
     engine.level.set_channels(owner, engine.level.channels(owner));
-}
-
-/// An owner's transient channels have no life of their own.
-pub(super) fn close_channels(engine: &mut Engine, owner: Obj) {
-    stop_channels(engine, owner, 0);
 }

@@ -1,11 +1,12 @@
-//! Telling the player something.
+//! Messages from the engine to the player.
 
 use wandwork_script::{MessageKind, Name, Obj};
 
 use crate::engine::Engine;
 use crate::level::events;
 
-/// Tells both the log and the game's console of something that the player asked for in vain.
+/// Reports the failure of something that the player asked for, such as a save. It goes to the log, and raises `Message`
+/// on the game's console.
 pub(crate) fn tell_player(engine: &mut Engine, text: String) {
     let shown = engine.level.vm.string(&text);
     engine.level.vm.diagnostics.say(MessageKind::Notice, text);

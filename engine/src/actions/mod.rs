@@ -1,6 +1,11 @@
 //! What can be done to an actor, with the events that follow. Systems and natives both go through here.
 //!
-//! A function that takes `&mut Engine` may run script, which can destroy or move any actor.
+//! A function that takes `&mut Engine` says which events it may raise. An event runs script, which can move or destroy
+//! any actor, so the caller must check afterwards whatever it relies on. [`move_actor()`] is the place to start
+//! reading.
+//!
+//! Lengths are in Unreal units. A constant's comment ends with its source, in the marks of `docs/movement.md`:
+//! *Retail*, *Port* or *Inferred*. *Our choice* marks a number with no source at all.
 
 mod attach;
 mod channels;
@@ -24,9 +29,9 @@ pub(crate) use self::emitters::{
     FloatParams, UNIFORM_DISTRIBUTION, add_particle_system, blend_of, longest_life, pick, start_emitter,
 };
 pub(crate) use self::messages::tell_player;
-pub(crate) use self::move_actor::{move_actor, move_by, try_move};
+pub(crate) use self::move_actor::{move_actor, move_by, test_move};
 pub(crate) use self::move_smooth::{move_smooth, slide, two_wall_adjust};
 pub(crate) use self::set_physics::{find_base, set_physics};
 pub(crate) use self::spawn::{SpawnParams, spawn};
-pub(crate) use self::teleport::{relocate, teleport};
+pub(crate) use self::teleport::{far_move_actor, relocate};
 pub(crate) use self::wait::wait_for;

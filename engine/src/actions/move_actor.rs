@@ -1,185 +1,224 @@
-//! The one swept move.
+//! The swept move, through which every physics mode and script's `Move` and `SetRotation` go. Retail's
+//! `ULevel::MoveActor`.
 
 use glam::Vec3;
 use smallvec::SmallVec;
 use wandwork_package::Rotator;
 use wandwork_script::Obj;
 
-use super::encroach::{self, Touches};
+use super::encroach::{self, Pose, Touches};
 use super::{touch, zones};
 use crate::components::{Base, Collision, Kind, Location, Rotation};
 use crate::engine::Engine;
 use crate::level::variables::pawn;
 use crate::level::{Aabb, Hit, Hits, LevelState, Sweep, events};
-use crate::math::{LEAST, is_negligible};
+use crate::math::{MOVE_EPSILON, is_nearly_zero};
 
-/// A move looks this much further than it goes. With a trace's back-off, actors rest 2.5 from a surface.
+/// A move sweeps this many units further than it goes, unless the actor is a brush. A sweep also backs off by 0.5,
+/// so an actor comes to rest 2.5 from a surface. (Retail)
 const LOOK_AHEAD: f32 = 2.0;
 
+/// What came of [`move_actor`].
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Moved {
-    /// False if nothing changed.
-    pub(crate) at_all: bool,
-    /// What stopped it, with the share of the move that was made.
-    pub(crate) blocked: Option<Hit>,
+pub(crate) struct MoveResult {
+    /// False if the actor is immovable, was blocked at its very start, or was refused an encroachment.
+    pub(crate) succeeded: bool,
+    /// What blocked the move. Its `time` is the share of the move that was made.
+    pub(crate) hit: Option<Hit>,
 }
 
-impl Moved {
-    const REFUSED: Self = Self { at_all: false, blocked: None };
-    const DONE: Self = Self { at_all: true, blocked: None };
+impl MoveResult {
+    const REFUSED: Self = Self { succeeded: false, hit: None };
+    const DONE: Self = Self { succeeded: true, hit: None };
 }
 
+/// What a move's sweep met.
 #[derive(Default)]
-struct Path {
-    blocked: Option<Hit>,
-    /// Those that do not block and are met before the stop, nearest first.
+struct Contacts {
+    blocker: Option<Hit>,
+    /// The actors that do not block and are met before the move stops, nearest first.
     touched: SmallVec<[Obj; 4]>,
 }
 
-/// Moves as far as it can, and returns what stopped it.
+/// Moves an actor by as much of `delta` as is free, and gives it `rotation` if there is one. It never pushes the actor
+/// out of anything.
+///
+/// *The events of a move* are these, in this order. A move that is blocked at its very start raises none, and nor does
+/// a turn on the spot by an actor with no brush and no rider.
+///
+/// 1. The events of each rider's move, since the actors based on this one are carried with it.
+/// 2. Unless the actor is a pawn, those of [`encroach::check_encroachment`]. The new pose is stored after them.
+/// 3. `Bump` on the blocking actor, and then on this one.
+/// 4. `Touch` for each actor passed, and then `UnTouch` for each that no longer overlaps.
+/// 5. The events of [`zones::update_zones`].
+#[inline]
+pub(crate) fn move_actor(
+    engine: &mut Engine,
+    actor: Obj,
+    delta: Vec3,
+    rotation: Option<Rotator>,
+) -> MoveResult {
+    move_actor_or_rider(engine, actor, delta, rotation, false)
+}
+
+/// [`move_actor`] with no turn. Returns what blocked the move, and raises the events of a move.
 #[inline]
 pub(crate) fn move_by(engine: &mut Engine, actor: Obj, delta: Vec3) -> Option<Hit> {
-    move_actor(engine, actor, delta, None).blocked
+    move_actor(engine, actor, delta, None).hit
 }
 
-/// Never pushes an actor out of anything. With no `rotation`, it keeps its own.
-#[inline]
-pub(crate) fn move_actor(engine: &mut Engine, actor: Obj, delta: Vec3, rotation: Option<Rotator>) -> Moved {
-    move_or_carry(engine, actor, delta, rotation, false)
-}
-
-/// What would stop an actor that stood at `from`. Nothing changes.
-pub(crate) fn try_move(level: &LevelState, actor: Obj, from: Vec3, delta: Vec3) -> Option<Hit> {
+/// What would block a move by `delta` if the actor stood at `start`. Nothing is moved.
+pub(crate) fn test_move(level: &LevelState, actor: Obj, start: Vec3, delta: Vec3) -> Option<Hit> {
     let own = level.swept_box(actor);
-    let shape = Aabb { centre: own.centre + (from - level.location(actor)), ..own };
-    let mut path = Path::default();
-    if !is_negligible(delta) {
-        find_path(level, actor, shape, delta, false, &mut path);
+    let shape = Aabb { centre: own.centre + (start - level.location(actor)), ..own };
+    let mut contacts = Contacts::default();
+    if !is_nearly_zero(delta) {
+        find_contacts(level, actor, shape, delta, false, &mut contacts);
     }
-    path.blocked
+    contacts.blocker
 }
 
+/// Whether the actor has `bMovable` and not `bStatic`.
 pub(super) fn is_movable(level: &LevelState, actor: Obj) -> bool {
     !level.actors.record(actor).is_static && level.get::<Collision>(actor).movable
 }
 
-fn move_or_carry(
+/// The body of [`move_actor`], with its events. An actor that `is_carried` is not blocked by its own base.
+fn move_actor_or_rider(
     engine: &mut Engine,
     actor: Obj,
     delta: Vec3,
     rotation: Option<Rotator>,
     is_carried: bool,
-) -> Moved {
-    if !is_movable(&engine.level, actor) {
-        return Moved::REFUSED;
+) -> MoveResult {
+    let level = &mut engine.level;
+    if !is_movable(level, actor) {
+        return MoveResult::REFUSED;
     }
-    let turn = rotation.map(|new| (engine.level.rotation(actor), new)).filter(|(old, new)| old != new);
-    let mut path = Path::default();
-    let mut motion = Vec3::ZERO;
-    if is_negligible(delta) {
-        let Some((_, rotation)) = turn else { return Moved::DONE };
-        if !engine.level.has_brush(actor) && engine.level.dependants::<Base>(actor).is_empty() {
-            engine.level.set(actor, Rotation(rotation));
-            return Moved::DONE;
+    let turn = rotation.map(|new| (level.rotation(actor), new)).filter(|(old, new)| old != new);
+    let mut contacts = Contacts::default();
+    let mut displacement = Vec3::ZERO;
+    if is_nearly_zero(delta) {
+        let Some((_, rotation)) = turn else { return MoveResult::DONE };
+        // A turn on the spot concerns other actors only if it swings a brush or a rider.
+        if !level.has_brush(actor) && level.dependants::<Base>(actor).is_empty() {
+            level.set(actor, Rotation(rotation));
+            return MoveResult::DONE;
         }
     } else {
-        find_path(&engine.level, actor, engine.level.swept_box(actor), delta, is_carried, &mut path);
-        motion = delta * path.blocked.map_or(1.0, |hit| hit.time);
+        find_contacts(level, actor, level.swept_box(actor), delta, is_carried, &mut contacts);
+        displacement = delta * contacts.blocker.map_or(1.0, |hit| hit.time);
     }
     if engine.session.tracer.is_on() {
-        trace_move(engine, actor, delta, path.blocked);
+        trace_move(engine, actor, delta, contacts.blocker);
     }
-    if path.blocked.is_some_and(|hit| hit.time == 0.0) {
-        return Moved { at_all: false, blocked: path.blocked };
+    if contacts.blocker.is_some_and(|hit| hit.time == 0.0) {
+        return MoveResult { succeeded: false, hit: contacts.blocker };
     }
 
     let was_moving = engine.level.actors.record(actor).is_moving;
     engine.level.actors.change_record(actor, |record| record.is_moving = true);
-    let is_allowed = take_pose(engine, actor, motion, turn);
+    let is_allowed = apply_move(engine, actor, displacement, turn);
     engine.level.actors.change_record(actor, |record| record.is_moving = was_moving);
     if !is_allowed {
-        return Moved::REFUSED;
+        return MoveResult::REFUSED;
     }
-    raise_contact_events(engine, actor, &path);
-    Moved { at_all: true, blocked: path.blocked }
+    raise_contact_events(engine, actor, &contacts);
+    MoveResult { succeeded: true, hit: contacts.blocker }
 }
 
+/// Sweeps `shape` by `delta`, and fills in `contacts`, which must be empty.
 #[inline(always)]
-fn find_path(level: &LevelState, actor: Obj, shape: Aabb, delta: Vec3, is_carried: bool, path: &mut Path) {
+fn find_contacts(
+    level: &LevelState,
+    actor: Obj,
+    shape: Aabb,
+    delta: Vec3,
+    is_carried: bool,
+    contacts: &mut Contacts,
+) {
     let (collision, is_brush) = (level.get::<Collision>(actor), level.has_brush(actor));
     if !(collision.collide_world || collision.collide_actors)
         || is_brush && !level.vm.dialect().sweeps_brushes
     {
         return;
     }
-    let (length, ahead) = (delta.length(), if is_brush { 0.0 } else { LOOK_AHEAD });
-    let sweep = Sweep::of(shape, delta + delta * (ahead / length));
-    let world = level.world_hit(sweep, collision.collide_world);
-    if world.is_none() && level.is_alone(actor, sweep) {
+    let length = delta.length();
+    let look_ahead = if is_brush { 0.0 } else { LOOK_AHEAD };
+    let sweep = Sweep::of(shape, delta + delta * (look_ahead / length));
+    let world_hit = level.world_hit(sweep, collision.collide_world);
+    if world_hit.is_none() && level.is_alone(actor, sweep) {
         return;
     }
     let carrier = if is_carried { level.get::<Base>(actor).0 } else { Obj::NONE };
-    let wanted = |other| other != carrier && !level.is_based_on(other, actor);
+    let can_hit = |other| other != carrier && !level.is_based_on(other, actor);
     let mut hits = Hits::new();
-    level.add_hits(actor, sweep, world, collision.collide_actors, &wanted, &mut hits);
-    let blocker = hits.iter().position(|hit| level.is_blocked_by(actor, hit.actor));
-    path.blocked = blocker.map(|index| {
-        let time = ((length + ahead) * hits[index].time - ahead) / length;
-        Hit { time: if time > LEAST { time } else { 0.0 }, ..hits[index] }
+    level.add_hits(actor, sweep, world_hit, collision.collide_actors, &can_hit, &mut hits);
+    let first_blocker = hits.iter().position(|hit| level.is_blocked_by(actor, hit.actor));
+    contacts.blocker = first_blocker.map(|index| {
+        // The hit's time is a share of the longer sweep. This is the share of `delta` that stops `look_ahead` short.
+        let time = ((length + look_ahead) * hits[index].time - look_ahead) / length;
+        Hit { time: if time > MOVE_EPSILON { time } else { 0.0 }, ..hits[index] }
     });
     if collision.collide_actors {
-        let travelled = length * path.blocked.map_or(1.0, |hit| hit.time);
-        let passed = hits[..blocker.unwrap_or(hits.len())]
-            .iter()
-            .filter(|hit| hit.time * (length + ahead) <= travelled);
-        path.touched.extend(passed.map(|hit| hit.actor));
+        let travelled = length * contacts.blocker.map_or(1.0, |hit| hit.time);
+        let before_blocker = &hits[..first_blocker.unwrap_or(hits.len())];
+        let passed = before_blocker.iter().filter(|hit| hit.time * (length + look_ahead) <= travelled);
+        contacts.touched.extend(passed.map(|hit| hit.actor));
     }
 }
 
-/// Carries the riders, checks for encroachment and stores the pose. False if that was refused.
-fn take_pose(engine: &mut Engine, actor: Obj, motion: Vec3, turn: Option<(Rotator, Rotator)>) -> bool {
+/// Carries the riders, checks encroachment, and stores the new pose. `turn` is the old rotation and the new.
+///
+/// Returns false if script refused the encroachment. Raises the first two groups of the events of a move.
+fn apply_move(engine: &mut Engine, actor: Obj, displacement: Vec3, turn: Option<(Rotator, Rotator)>) -> bool {
     for &rider in &engine.level.dependants::<Base>(actor) {
-        carry_rider(engine, actor, rider, motion, turn.map_or(0, |(old, new)| new.yaw.wrapping_sub(old.yaw)));
+        let yaw = turn.map_or(0, |(old, new)| new.yaw.wrapping_sub(old.yaw));
+        carry_rider(engine, actor, rider, displacement, yaw);
     }
-    if !engine.level.is(actor, Kind::PAWN) {
-        let rotation = turn.map_or_else(|| engine.level.rotation(actor), |(_, new)| new);
-        if !encroach::may_encroach(
-            engine,
-            actor,
-            engine.level.location(actor) + motion,
-            rotation,
-            Touches::Skip,
-        ) {
+    let level = &engine.level;
+    if !level.is(actor, Kind::PAWN) {
+        let rotation = turn.map_or_else(|| level.rotation(actor), |(_, new)| new);
+        let pose = Pose { location: level.location(actor) + displacement, rotation };
+        if !encroach::check_encroachment(engine, actor, pose, Touches::Skip) {
             return false;
         }
     }
-    engine.level.change(actor, |Location(location)| *location += motion);
-    turn.into_iter().for_each(|(_, new)| engine.level.set(actor, Rotation(new)));
+    engine.level.change(actor, |Location(location)| *location += displacement);
+    if let Some((_, new)) = turn {
+        engine.level.set(actor, Rotation(new));
+    }
     true
 }
 
-fn carry_rider(engine: &mut Engine, base: Obj, rider: Obj, motion: Vec3, yaw: i32) {
-    // A mover that pushes its own base would otherwise carry itself for ever.
-    if engine.level.actors.record(rider).is_moving || engine.level.get::<Base>(rider).0 != base {
+/// Moves a rider with its base, and swings it about the base by `yaw`. Raises the events of the rider's move.
+fn carry_rider(engine: &mut Engine, base: Obj, rider: Obj, displacement: Vec3, yaw: i32) {
+    let level = &engine.level;
+    // A rider whose own move is under way is left, or a mover that pushes its own base would carry itself for ever.
+    if level.actors.record(rider).is_moving || level.get::<Base>(rider).0 != base {
         return;
     }
-    let (turn, arm) = (Rotator::new(0, yaw, 0), engine.level.location(rider) - engine.level.location(base));
-    let swing = if yaw == 0 { Vec3::ZERO } else { turn.axes() * arm - arm };
-    move_or_carry(engine, rider, motion + swing, Some(engine.level.rotation(rider) + turn), true);
-    if engine.level.is(rider, Kind::PAWN) {
-        engine.level.write(rider, pawn::VIEW_ROTATION, engine.level.read(rider, pawn::VIEW_ROTATION) + turn);
+    let turn = Rotator::new(0, yaw, 0);
+    let offset = level.location(rider) - level.location(base);
+    let swing = if yaw == 0 { Vec3::ZERO } else { turn.axes() * offset - offset };
+    let rotation = level.rotation(rider) + turn;
+    move_actor_or_rider(engine, rider, displacement + swing, Some(rotation), true);
+    let level = &mut engine.level;
+    if level.is(rider, Kind::PAWN) {
+        level.write(rider, pawn::VIEW_ROTATION, level.read(rider, pawn::VIEW_ROTATION) + turn);
     }
 }
 
-fn raise_contact_events(engine: &mut Engine, actor: Obj, path: &Path) {
-    if let Some(Hit { actor: other, .. }) = path.blocked
+/// Raises `Bump`, `Touch`, `UnTouch` and the zone events. Neither the level nor the actor's own base is bumped.
+fn raise_contact_events(engine: &mut Engine, actor: Obj, contacts: &Contacts) {
+    if let Some(Hit { actor: other, .. }) = contacts.blocker
         && other != engine.level.map.info
         && !engine.level.is_based_on(actor, other)
     {
         engine.call_event(other, events::BUMP, (actor,));
         engine.call_event(actor, events::BUMP, (other,));
     }
-    for &other in &path.touched {
+    for &other in &contacts.touched {
         if engine.level.is_alive(actor) {
             touch::begin_touch(engine, actor, other);
         }
@@ -188,11 +227,12 @@ fn raise_contact_events(engine: &mut Engine, actor: Obj, path: &Path) {
     zones::update_zones(engine, actor);
 }
 
+/// Logs the move for `--events`. Raises no event.
 #[cold]
-fn trace_move(engine: &mut Engine, actor: Obj, delta: Vec3, blocked: Option<Hit>) {
+fn trace_move(engine: &mut Engine, actor: Obj, delta: Vec3, blocker: Option<Hit>) {
     engine.trace(actor, |level| {
-        let end = level.location(actor) + delta * blocked.map_or(1.0, |hit| hit.time);
-        let obstacle = blocked.map(|Hit { time, normal, actor, .. }| {
+        let end = level.location(actor) + delta * blocker.map_or(1.0, |hit| hit.time);
+        let obstacle = blocker.map(|Hit { time, normal, actor, .. }| {
             format!(", stopped at {time:.4} by {} with normal {normal:.3}", level.vm.object_name(actor))
         });
         format!("moves by {delta:.2} to {end:.2}{}", obstacle.unwrap_or_default())

@@ -1,4 +1,4 @@
-//! The events of a change of zone by an actor, its feet or its head.
+//! Keeping track of the zones that an actor, a pawn's feet and its head are in. Retail's `ULevel::SetActorZone`.
 
 use glam::Vec3;
 use wandwork_script::Obj;
@@ -8,7 +8,11 @@ use crate::engine::Engine;
 use crate::level::events;
 use crate::level::variables::pawn;
 
-/// Events fire only when the zone's actor changes, and each sees the old region.
+/// Brings `Region` up to date, and for a pawn then `FootRegion` and `HeadRegion`.
+///
+/// If the zone's actor changes, this raises `ActorLeaving` on the old zone, `ZoneChange` on the actor, and
+/// `ActorEntered` on the new zone. A pawn may also get `FootZoneChange` and `HeadZoneChange`. The three events that end
+/// in `Change` come before their region is stored, so that script can compare the old zone with the new.
 pub(super) fn update_zones(engine: &mut Engine, actor: Obj) {
     if !engine.level.is_alive(actor) {
         return;
@@ -20,6 +24,7 @@ pub(super) fn update_zones(engine: &mut Engine, actor: Obj) {
         engine.call_event(actor, events::ZONE_CHANGE, (new.zone,));
         engine.level.set(actor, new);
         engine.call_event(new.zone, events::ACTOR_ENTERED, (actor,));
+        // The events may have moved the actor, as a warp zone's do.
         location = engine.level.location(actor);
     } else if new != old {
         engine.level.set(actor, new);

@@ -1,10 +1,11 @@
 //! Arena movement: a second way for the player to move, in the manner of the arena shooters.
 //!
-//! The model knows no actor and no script. A [`State`] and a [`Command`] go in, the world answers two
-//! questions, and the new state comes out with what happened. `systems/physics/arena.rs` ties it to a pawn.
+//! It is no port of anything in Unreal; see `docs/arena.md`. The model knows no actor and no script. [`step`] takes a
+//! [`State`] and a [`Command`], asks the [`Surroundings`] about walls and water, and returns the new state with an
+//! [`Outcome`]. `systems/physics/arena.rs` ties it to a pawn.
 //!
 //! Each number says where it is from. *Recovered*: the urt-rs project read it from Urban Terror. *Fitted*:
-//! it matches one observation of theirs. Every other number is our choice.
+//! it matches one observation of theirs. Every other number is our choice. "The research" means that project's work.
 
 mod moves;
 mod report;
@@ -52,19 +53,21 @@ impl std::fmt::Display for Movement {
 
 /// Bits of [`State::flags`]. The values are recovered, and the first two meanings are ours.
 pub(crate) mod flag {
-    /// It has landed hard, and regains no stamina until the mode timer runs out.
+    /// The player has landed hard, and regains no stamina until the mode timer runs out.
     pub(crate) const WINDED: u32 = 32;
-    /// It is leaping out of water, and cannot steer.
+    /// The player is leaping out of water, and cannot steer.
     pub(crate) const LEAVING_WATER: u32 = 128;
     /// The jump key has not been let go since it last made a jump.
     pub(crate) const JUMP_HELD: u32 = 8192;
 }
 
-/// [`State::ground`] in the air. Recovered.
+/// The value of [`State::ground`] while the player is in the air. Recovered.
 pub(crate) const NO_GROUND: u32 = 1023;
 const FULL_STAMINA: i32 = 30_000;
-/// A movement key that is fully pressed.
+/// The value in a [`Command`] of a key that is fully pressed.
 pub(crate) const FULL_PUSH: f32 = 127.0;
+/// A surface can be walked on if its normal's Z is over this, as in retail's physics.
+const MIN_WALKABLE_NORMAL_Z: f32 = 0.7;
 
 /// All that the model keeps from one step to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,11 +78,11 @@ pub(crate) struct State {
     #[serde(with = "triple")]
     pub(crate) velocity: Vec3,
     pub(crate) flags: u32,
-    /// The world's number for what it stands on.
+    /// The world's number for what the player stands on, or [`NO_GROUND`].
     pub(crate) ground: u32,
     #[serde(with = "triple")]
     pub(crate) ground_normal: Vec3,
-    /// There is a surface under it, perhaps too steep to walk on.
+    /// There is a surface under the player, perhaps too steep to walk on.
     pub(crate) has_ground_plane: bool,
     pub(crate) is_walking: bool,
     /// 0 is dry, 1 over the feet, 2 over the waist and 3 over the head.
@@ -116,11 +119,13 @@ impl Default for State {
 }
 
 impl State {
-    /// What outlasts a step, and is no variable of the pawn.
+    /// Hashes the fields that outlast a step and are not copied from the pawn's variables.
     pub(crate) fn digest(&self, hasher: &mut impl std::hash::Hasher) {
         let flags = [self.flags, self.is_walking.into(), self.legs as u32];
         let counts = [self.stamina as u32, self.leg_timer, self.mode_timer];
-        flags.into_iter().chain(counts).for_each(|word| hasher.write_u32(word));
+        for word in flags.into_iter().chain(counts) {
+            hasher.write_u32(word);
+        }
     }
 }
 
@@ -140,10 +145,10 @@ pub(crate) enum Legs {
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Command {
     pub(crate) milliseconds: f32,
-    /// The way that the player looks, of any length.
+    /// The direction in which the player looks. It may have any length.
     #[serde(with = "triple")]
     pub(crate) forward: Vec3,
-    /// The keys, each from -127 to 127.
+    /// `ahead`, `right` and `up` are the movement keys, each from -127 to 127.
     pub(crate) ahead: i8,
     pub(crate) right: i8,
     pub(crate) up: i8,
@@ -155,8 +160,8 @@ impl Default for Command {
     }
 }
 
-/// The mover's build and the place's laws. In play they are the pawn's and its zone's, so that a map's
-/// gaps and steps stay within reach.
+/// The player's size and speeds, with gravity and friction. In play they come from the pawn and its zone, so that a
+/// map's gaps and steps stay within reach. Lengths are in Unreal units, and times in seconds.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Body {
     pub(crate) half_height: f32,
@@ -164,14 +169,14 @@ pub(crate) struct Body {
     pub(crate) run_speed: f32,
     pub(crate) swim_speed: f32,
     pub(crate) jump_speed: f32,
-    /// Downward.
+    /// The downward acceleration, as a positive number.
     pub(crate) gravity: f32,
-    /// 1 on ordinary ground, and less on ice.
+    /// A factor on ground friction: 1 on ordinary ground, and less on ice.
     pub(crate) grip: f32,
 }
 
 impl Body {
-    /// For supplied state, which comes with no pawn.
+    /// The body for the report's cases, which have no pawn.
     const USUAL: Self = Self {
         half_height: 28.0,
         step_height: 18.0,
@@ -186,36 +191,37 @@ impl Body {
 /// What stopped a sweep.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Contact {
-    /// The share of the way that is free.
+    /// The share of the sweep that is free.
     pub(crate) time: f32,
     pub(crate) normal: Vec3,
-    /// The world's number for it.
-    pub(crate) thing: u32,
+    /// The world's number for what was hit, which becomes [`State::ground`] if the player stands on it.
+    pub(crate) ground: u32,
 }
 
 impl Contact {
     fn is_walkable(&self) -> bool {
-        self.normal.z > 0.7
+        self.normal.z > MIN_WALKABLE_NORMAL_Z
     }
 }
 
 /// The world, as far as the model asks about it.
 pub(crate) trait Surroundings {
+    /// What would block the player's box on a move by `delta` that starts at `from`.
     fn sweep(&self, from: Vec3, delta: Vec3) -> Option<Contact>;
 
     fn is_water(&self, point: Vec3) -> bool;
 }
 
-/// Something that the rest of the game may want to hear of.
+/// Something that happened in a step, for the rest of the game to react to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Event {
     Jumped,
-    /// With the velocity that it had just before.
+    /// Holds the velocity from just before the landing.
     Landed(Vec3),
 }
 
 impl Event {
-    /// The jump's is recovered.
+    /// The event's number in a report. The jump's number is recovered.
     fn number(self) -> u32 {
         match self {
             Self::Jumped => 99,
@@ -228,13 +234,23 @@ impl Event {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Outcome {
     pub(crate) events: Vec<Event>,
-    /// The sweeps that carried it from its old position to its new one, in order.
+    /// The moves that took the player from the old position to the new, in order.
     pub(crate) moves: Vec<Vec3>,
     /// The routines that ran, in order.
     route: Vec<Routine>,
 }
 
-/// One step under way.
+impl Outcome {
+    /// The velocity just before this step's landing, if it had one.
+    pub(crate) fn landing_velocity(&self) -> Option<Vec3> {
+        self.events.iter().find_map(|event| match *event {
+            Event::Landed(velocity) => Some(velocity),
+            Event::Jumped => None,
+        })
+    }
+}
+
+/// A step that is under way. `routing` chooses what it does, `moves` sets its velocity, and `slide` moves it.
 #[derive(Clone)]
 struct Step<'a> {
     state: State,
@@ -265,7 +281,7 @@ pub(crate) fn step(state: State, command: Command, body: Body, world: &dyn Surro
     (step.state, step.outcome)
 }
 
-/// A vector is stored as three numbers.
+/// Serializes a vector as an array of three numbers.
 mod triple {
     use super::{Deserialize, Serialize, Vec3};
 

@@ -1,4 +1,4 @@
-//! Running the model on supplied state, as the research ran the original.
+//! `wandwork arena-report`: running the arena model on supplied state, as the research ran the original.
 
 use glam::{Vec3, vec3};
 use serde::{Deserialize, Serialize};
@@ -25,6 +25,7 @@ pub(super) struct Case {
     pub(super) command: Command,
 }
 
+/// The report's three lists. The field names here and in [`Finding`] are its JSON keys.
 #[derive(Serialize)]
 pub(super) struct Findings {
     pub(super) fixtures: Vec<Finding>,
@@ -40,16 +41,16 @@ pub(super) struct Finding {
     pub(super) route: &'static str,
     pub(super) routine: Option<u32>,
     pub(super) jump_check_ran: bool,
-    /// Every routine, with its number if that is known.
+    /// Every routine that ran, with its number if that is known.
     pub(super) path: Vec<String>,
     pub(super) before: State,
-    /// As the mode is entered.
+    /// The state as the mode is entered.
     pub(super) at_entry: State,
-    /// Where the research stops: as the movement is requested, or ordinary walking begins.
+    /// The state where the research stops: as the movement is requested, or ordinary walking begins.
     pub(super) after: State,
     pub(super) stored_up: i8,
     pub(super) events: Vec<u32>,
-    /// Once our own movement has run too.
+    /// The state once our own movement has run too.
     pub(super) moved: State,
 }
 
@@ -61,10 +62,11 @@ impl Surroundings for Supplied {
         let normal = self.0.ground_normal.normalize_or(Vec3::Z);
         let (gap, approach) = ((from - self.0.position).dot(normal), -delta.dot(normal));
         let meets = self.0.has_ground_plane && approach > 1e-4 && gap < approach;
-        meets.then(|| Contact { time: (gap / approach).max(0.0), normal, thing: self.0.ground })
+        meets.then(|| Contact { time: (gap / approach).max(0.0), normal, ground: self.0.ground })
     }
 
     fn is_water(&self, point: Vec3) -> bool {
+        // Each surface, in half heights above the centre, lies between the marks of its water level and the next.
         let surface = [f32::NEG_INFINITY, -0.5, 0.35, f32::INFINITY][usize::from(self.0.water_level.min(3))];
         point.z - self.0.position.z < surface * Body::USUAL.half_height
     }
@@ -73,7 +75,7 @@ impl Surroundings for Supplied {
 impl ArenaCases {
     /// The research's 24 fixtures and 4 chains.
     ///
-    /// It does not give the ground's normal, so the fixtures come twice: on level ground, where none
+    /// The research does not give the ground's normal, so the fixtures come twice: on level ground, where none
     /// takes the deep-water bypass, and tilted so that four do.
     pub fn recovered() -> Self {
         let state = State { stamina: 4000, leg_timer: 77, first_item: 17, ..State::default() };
@@ -128,10 +130,8 @@ impl Case {
             stopped.prepare();
         }
         let at_entry = stopped.state;
-        let route = match if is_chain { stopped.select_mode() } else { Routine::Walk } {
-            Routine::Walk => stopped.enter_walk(),
-            other => other,
-        };
+        let mode = if is_chain { stopped.select_mode() } else { Routine::Walk };
+        let route = if mode == Routine::Walk { stopped.enter_walk() } else { mode };
         if is_chain {
             step.run()
         } else {

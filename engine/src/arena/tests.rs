@@ -22,7 +22,7 @@ fn looking(forward: Vec3, mut case: Case) -> Finding {
 }
 
 #[test]
-fn r1_the_first_matching_row_routes() {
+fn the_first_matching_row_chooses_the_routine() {
     let upward = vec3(1.0, 0.0, 1.0);
     for (level, forward, up, expected) in [
         (3, upward, 10, (SWIM, false)),
@@ -40,13 +40,13 @@ fn r1_the_first_matching_row_routes() {
 }
 
 #[test]
-fn r1_a_dot_product_of_exactly_zero_does_not_bypass() {
+fn a_dot_product_of_exactly_zero_does_not_bypass() {
     let bypasses = |z| !looking(vec3(1.0, 0.0, z), case(3, 0, 0)).jump_check_ran;
     assert_eq!([-f32::MIN_POSITIVE, 0.0, f32::MIN_POSITIVE].map(bypasses), [false, false, true]);
 }
 
 #[test]
-fn r2_both_grids() {
+fn every_fixture_of_both_grids_takes_its_recovered_route() {
     let findings = ArenaCases::recovered().run();
     // Bypassed, continued, continued with `up` zeroed, sent to water after the check, and sent to the air.
     for (grid, expected) in
@@ -74,7 +74,7 @@ fn r2_both_grids() {
 }
 
 #[test]
-fn r3_a_held_jump_stores_zero_unless_it_is_bypassed() {
+fn a_held_jump_stores_zero_unless_it_is_bypassed() {
     let held = looking(Vec3::X, case(3, 10, 8192));
     assert_eq!((held.stored_up, held.after), (0, held.before));
     for flags in [0, 8192] {
@@ -84,7 +84,7 @@ fn r3_a_held_jump_stores_zero_unless_it_is_bypassed() {
 }
 
 #[test]
-fn r4_a_jump_takes_effect_before_the_movement_request() {
+fn a_jump_takes_effect_before_the_movement_request() {
     for level in [0, 2] {
         let Finding { before, after, events, .. } = case(level, 10, 0).run(false);
         let State { has_ground_plane, is_walking, ground, legs, .. } = after;
@@ -97,7 +97,7 @@ fn r4_a_jump_takes_effect_before_the_movement_request() {
 }
 
 #[test]
-fn r5_flag_128_comes_before_walking() {
+fn flag_128_comes_before_walking() {
     let chains = ArenaCases::recovered().run().chains;
     let expected: [(u32, &[&str]); 4] = [
         (32, &["walk 43626", "jump_check 40966", "ordinary_walk 43683", "after_walk 54433"]),
@@ -113,7 +113,7 @@ fn r5_flag_128_comes_before_walking() {
 }
 
 #[test]
-fn r6_timers_age_before_entry_and_the_event_stays_queued() {
+fn timers_age_before_entry_and_the_event_stays_queued() {
     let [still, jump, ..] = &ArenaCases::recovered().run().chains[..] else { panic!("too few chains") };
     assert_eq!([still.before, still.at_entry, still.moved].map(|state| state.leg_timer), [77, 61, 61]);
     let states = [jump.before, jump.at_entry, jump.after, jump.moved];

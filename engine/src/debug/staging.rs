@@ -26,7 +26,7 @@ pub(crate) fn stage_teleport(engine: &mut Engine, name: &str, place: &str) -> Re
         numbers.collect::<Option<Vec<_>>>().and_then(|numbers| numbers.try_into().ok());
     let spot = Vec3::from_array(numbers.ok_or("expected an actor and three numbers")?);
     for actor in watch::actors_named(engine, name).map_err(|error| error.to_string())? {
-        if !actions::teleport(engine, actor, spot) {
+        if !actions::far_move_actor(engine, actor, spot) {
             return Err(format!(
                 "{} cannot be moved, or has no room there",
                 engine.level.vm.object_name(actor)

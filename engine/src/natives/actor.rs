@@ -21,9 +21,9 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("Actor", "SetTimer", set_timer),
     native!("Actor", "Sleep", sleep),
     native!("Actor", "FinishInterpolation", |engine: &mut Engine, this: Obj| actions::wait_for(engine, this, latent::INTERPOLATION)),
-    native!("Actor", "Move", |engine: &mut Engine, this: Obj, delta: Vec3| actions::move_actor(engine, this, delta, None).at_all),
+    native!("Actor", "Move", |engine: &mut Engine, this: Obj, delta: Vec3| actions::move_actor(engine, this, delta, None).succeeded),
     native!("Actor", "MoveSmooth", actions::move_smooth),
-    native!("Actor", "SetLocation", actions::teleport),
+    native!("Actor", "SetLocation", actions::far_move_actor),
     native!("Actor", "SetRotation", set_rotation),
     native!("Actor", "SetPhysics", |engine: &mut Engine, this: Obj, mode: u8| actions::set_physics(engine, this, Physics(mode), None)),
     native!("Actor", "AutonomousPhysics", autonomous_physics),
@@ -74,7 +74,7 @@ fn sleep(engine: &mut Engine, this: Obj, seconds: f32) {
 }
 
 fn set_rotation(engine: &mut Engine, this: Obj, rotation: Rotator) -> bool {
-    actions::move_actor(engine, this, Vec3::ZERO, Some(rotation)).at_all
+    actions::move_actor(engine, this, Vec3::ZERO, Some(rotation)).succeeded
 }
 
 fn autonomous_physics(engine: &mut Engine, this: Obj, seconds: f32) {

@@ -23,24 +23,24 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("Pawn", "WaitForLanding", wait_for_landing),
     native!("Pawn", "StopWaiting", stop_waiting),
 
-    native!("Pawn", "LineOfSightTo", |engine: &mut Engine, this: Obj, other: Obj| ai::has_line_of_sight(&mut engine.level, this, other)),
+    native!("Pawn", "LineOfSightTo", |engine: &mut Engine, this: Obj, other: Obj| ai::line_of_sight_to(&mut engine.level, this, other)),
     native!("Pawn", "CanSee", |engine: &mut Engine, this: Obj, other: Obj| ai::can_see(&mut engine.level, this, other)),
     native!("Pawn", "PickTarget", pick_target),
     native!("Pawn", "PickAnyTarget", pick_any_target),
-    native!("Actor", "PlayerCanSeeMe", ai::is_watched),
+    native!("Actor", "PlayerCanSeeMe", ai::player_can_see_me),
     native!("Actor", "MakeNoise", ai::make_noise),
 
-    native!("Pawn", "FindPath", |engine: &mut Engine, this: Obj, start: Obj, goal: Name| ai::patrol_step(&engine.level, this, start, goal)),
+    native!("Pawn", "FindPath", |engine: &mut Engine, this: Obj, start: Obj, goal: Name| ai::find_path(&engine.level, this, start, goal)),
     native!("Pawn", "FindPathTo", find_path_to),
     native!("Pawn", "FindPathToward", find_path_toward),
-    native!("Pawn", "FindRandomDest", ai::random_destination),
+    native!("Pawn", "FindRandomDest", ai::find_random_dest),
     stub!("Pawn", "FindBestInventoryPath", "finds none", || Obj::NONE),
     native!("Pawn", "ClearPaths", ai::clear_paths),
-    native!("Pawn", "actorReachable", |engine: &mut Engine, this: Obj, goal: Obj| ai::can_reach_actor(&engine.level, this, goal)),
-    native!("Pawn", "pointReachable", |engine: &mut Engine, this: Obj, goal: Vec3| ai::can_reach_point(&engine.level, this, goal)),
-    native!("Pawn", "EAdjustJump", |engine: &mut Engine, this: Obj| ai::jump_velocity(&engine.level, this)),
-    native!("Pawn", "PickWallAdjust", ai::avoid_wall),
-    native!("Pawn", "FindStairRotation", |engine: &mut Engine, this: Obj, delta_time: f32| ai::stair_pitch(&engine.level, this, delta_time)),
+    native!("Pawn", "actorReachable", |engine: &mut Engine, this: Obj, goal: Obj| ai::actor_reachable(&engine.level, this, goal)),
+    native!("Pawn", "pointReachable", |engine: &mut Engine, this: Obj, goal: Vec3| ai::point_reachable(&engine.level, this, goal)),
+    native!("Pawn", "EAdjustJump", |engine: &mut Engine, this: Obj| ai::adjust_jump(&engine.level, this)),
+    native!("Pawn", "PickWallAdjust", ai::pick_wall_adjust),
+    native!("Pawn", "FindStairRotation", |engine: &mut Engine, this: Obj, delta_time: f32| ai::find_stair_rotation(&engine.level, this, delta_time)),
     native!("NavigationPoint", "describeSpec", describe_spec),
 ];
 
@@ -94,7 +94,7 @@ fn find_path_to(
     _single: bool,
     clears_paths: Option<bool>,
 ) -> Obj {
-    ai::find_route(engine, this, point, Obj::NONE, clears_paths.unwrap_or(true))
+    ai::find_path_toward(engine, this, point, Obj::NONE, clears_paths.unwrap_or(true))
 }
 
 fn find_path_toward(
@@ -107,7 +107,7 @@ fn find_path_toward(
     if !engine.level.is_actor(target) {
         return Obj::NONE;
     }
-    ai::find_route(engine, this, engine.level.location(target), target, clears_paths.unwrap_or(true))
+    ai::find_path_toward(engine, this, engine.level.location(target), target, clears_paths.unwrap_or(true))
 }
 
 fn describe_spec(

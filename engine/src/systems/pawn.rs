@@ -26,7 +26,7 @@ pub(super) fn run(engine: &mut Engine, actor: Obj, delta_time: f32) {
         engine.level.set(weapon, engine.level.get::<Location>(actor));
         engine.level.set(weapon, engine.level.get::<Region>(actor));
     }
-    ai::look_around(engine, actor, delta_time);
+    ai::update_sight(engine, actor, delta_time);
     if engine.level.is_player(actor) {
         engine.call_event(actor, events::UPDATE_EYE_HEIGHT, (delta_time,));
     }

@@ -1,4 +1,7 @@
-//! What pawns can see. The world and movers block a line of sight.
+//! What a pawn can see. Retail's `APawn::LineOfSightTo`, and the natives and events that are built on it.
+//!
+//! The level's geometry and movers block sight, and other actors do not. The tests take `&mut LevelState` because
+//! seeing leaves notes on the pawn: `Stimulus`, `LastSeenPos` and `LastSeeingPos`.
 
 use glam::Vec3;
 use smallvec::SmallVec;
@@ -8,135 +11,184 @@ use crate::components::{Collision, Kind};
 use crate::engine::Engine;
 use crate::level::variables::pawn;
 use crate::level::{LevelState, events};
-use crate::math::{flat, unit};
+use crate::math::{horizontal, safe_normal};
 
-/// Beyond this, only the line to a target's centre is tried.
-const FAR: f32 = 1000.0;
-/// Within this, a pawn is also seen by its edges.
-const NEAR: f32 = 500.0;
-/// `PickTarget` and `PickAnyTarget` look this far.
-const AIMING_RANGE: f32 = 2000.0;
-/// `PlayerCanSeeMe` looks within 60° of the view, whose cosine this is.
-const PLAYER_CONE: f32 = 0.5;
-
-fn eye_location(level: &LevelState, pawn: Obj) -> Vec3 {
-    level.location(pawn) + Vec3::Z * level.read(pawn, pawn::BASE_EYE_HEIGHT)
+/// How many units away `LineOfSightTo` finds a target.
+struct SightRange {
+    to_pawns: f32,
+    to_others: f32,
 }
 
-/// Ignores `SightRadius` and facing.
-pub(crate) fn has_line_of_sight(level: &mut LevelState, seer: Obj, other: Obj) -> bool {
-    let (to_pawns, to_things) =
-        if level.read(seer, pawn::IS_PLAYER) { (5000.0, 4000.0) } else { (4000.0, 3000.0) };
-    let range = match level.is(other, Kind::PAWN) {
-        true => to_pawns * (0.015 * (f32::from(level.read(other, pawn::VISIBILITY)) + 16.0)).min(1.0),
-        false => to_things,
+/// The ranges of a pawn with `bIsPlayer`, and of any other. (Retail)
+const PLAYER_RANGE: SightRange = SightRange { to_pawns: 5000.0, to_others: 4000.0 };
+const NON_PLAYER_RANGE: SightRange = SightRange { to_pawns: 4000.0, to_others: 3000.0 };
+/// The range to a pawn is scaled by this × (its `Visibility` + this bias), and at most by 1. (Retail)
+const VISIBILITY_SCALE: f32 = 0.015;
+const VISIBILITY_BIAS: f32 = 16.0;
+/// Beyond this many units, only the line to a target's centre is tried. (Retail)
+const CENTRE_ONLY_DISTANCE: f32 = 1000.0;
+/// Nearer than that, the line goes to this share of the target's `CollisionHeight` above its centre. (Retail)
+const HEAD_HEIGHT: f32 = 0.8;
+/// Within this many units, a pawn is also seen by its two side edges. (Retail)
+const EDGES_DISTANCE: f32 = 500.0;
+
+/// `CanSee` finds a pawn of this `Visibility` or more at the whole `SightRadius`. (Retail)
+const FULL_VISIBILITY: f32 = 128.0;
+/// `CanSee` looks at most this many units, for a pawn with `bIsPlayer` and for any other. (Retail)
+const MAX_PLAYER_SIGHT_RADIUS: f32 = 4000.0;
+const MAX_SIGHT_RADIUS: f32 = 3464.0;
+/// `Stimulus` is this at the edge of `PeripheralVision`. It changes with the cosine at one rate inside that edge, and
+/// at another outside it. (Retail)
+const STIMULUS_AT_EDGE: f32 = 0.2;
+const STIMULUS_SLOPE_INSIDE: f32 = 0.8;
+const STIMULUS_SLOPE_OUTSIDE: f32 = 0.17;
+
+/// `SightCounter` restarts at this many seconds, plus a random share of this many more. (Port)
+const MIN_SIGHT_INTERVAL: f32 = 0.2;
+const SIGHT_INTERVAL_SPREAD: f32 = 0.2;
+
+/// `PlayerCanSeeMe` looks within 60° of the view, which has this cosine. (Retail)
+const PLAYER_VIEW_COSINE: f32 = 0.5;
+/// Its squared range is (the actor's radius + this bias) × this scale. (Retail)
+const PLAYER_VIEW_RADIUS_BIAS: f32 = 3.6;
+const PLAYER_VIEW_RANGE_SCALE: f32 = 100_000.0;
+
+/// `PickTarget` and `PickAnyTarget` look this many units. (Retail)
+const PICK_TARGET_RANGE: f32 = 2000.0;
+
+/// Script's `LineOfSightTo`, which ignores `SightRadius` and where the pawn is facing.
+pub(crate) fn line_of_sight_to(level: &mut LevelState, pawn: Obj, other: Obj) -> bool {
+    let ranges = if level.read(pawn, pawn::IS_PLAYER) { PLAYER_RANGE } else { NON_PLAYER_RANGE };
+    let range = if level.is(other, Kind::PAWN) {
+        let visibility = f32::from(level.read(other, pawn::VISIBILITY));
+        ranges.to_pawns * (VISIBILITY_SCALE * (visibility + VISIBILITY_BIAS)).min(1.0)
+    } else {
+        ranges.to_others
     };
     level.is_actor(other)
-        && level.location(other).distance(level.location(seer)) <= range
-        && is_in_view(level, seer, other)
+        && level.location(other).distance(level.location(pawn)) <= range
+        && trace_sight_lines(level, pawn, other)
 }
 
-pub(crate) fn can_see(level: &mut LevelState, seer: Obj, other: Obj) -> bool {
+/// Script's `CanSee`. A target must be nearer the further it is from straight ahead. Sets `Stimulus`.
+pub(crate) fn can_see(level: &mut LevelState, pawn: Obj, other: Obj) -> bool {
     if !level.is_actor(other) {
         return false;
     }
     let visibility = if level.is(other, Kind::PAWN) {
-        (f32::from(level.read(other, pawn::VISIBILITY)) / 128.0).min(1.0)
+        (f32::from(level.read(other, pawn::VISIBILITY)) / FULL_VISIBILITY).min(1.0)
     } else {
         1.0
     };
-    let limit = if level.read(seer, pawn::IS_PLAYER) { 4000.0 } else { 3464.0 };
-    let range = (level.read(seer, pawn::SIGHT_RADIUS) * visibility).min(limit);
-    let toward = level.location(other) - level.location(seer);
-    let cone = level.rotation(seer).forward().dot(unit(toward)) - level.read(seer, pawn::PERIPHERAL_VISION);
-    let stimulus = 0.2 + cone * if cone < 0.0 { 0.17 } else { 0.8 };
-    level.write(seer, pawn::STIMULUS, stimulus);
-    // What is above or below counts as further off, the more so for a pawn with little `Skill`.
-    let height = toward.z / (level.read(seer, pawn::SKILL) + 1.0).max(1.0);
-    let distance = (toward.length_squared() + height * height).sqrt();
-    stimulus > 0.0 && distance / stimulus <= range && is_in_view(level, seer, other)
+    let max_range =
+        if level.read(pawn, pawn::IS_PLAYER) { MAX_PLAYER_SIGHT_RADIUS } else { MAX_SIGHT_RADIUS };
+    let range = (level.read(pawn, pawn::SIGHT_RADIUS) * visibility).min(max_range);
+    let offset = level.location(other) - level.location(pawn);
+    let inside_edge =
+        level.rotation(pawn).forward().dot(safe_normal(offset)) - level.read(pawn, pawn::PERIPHERAL_VISION);
+    let slope = if inside_edge < 0.0 { STIMULUS_SLOPE_OUTSIDE } else { STIMULUS_SLOPE_INSIDE };
+    let stimulus = STIMULUS_AT_EDGE + inside_edge * slope;
+    level.write(pawn, pawn::STIMULUS, stimulus);
+    // A target above or below counts as further off, the more so for a pawn with little `Skill`.
+    let height = offset.z / (level.read(pawn, pawn::SKILL) + 1.0).max(1.0);
+    let distance = (offset.length_squared() + height * height).sqrt();
+    stimulus > 0.0 && distance / stimulus <= range && trace_sight_lines(level, pawn, other)
 }
 
-fn is_in_view(level: &mut LevelState, seer: Obj, other: Obj) -> bool {
-    let (eye, own, centre) = (eye_location(level, seer), level.location(seer), level.location(other));
-    let ends = [seer, other];
-    if other == level.read(seer, pawn::ENEMY)
-        && [eye, own].iter().any(|&from| level.is_in_sight(from, centre, ends))
-    {
-        level.write(seer, pawn::LAST_SEEN_POS, centre);
-        level.write(seer, pawn::LAST_SEEING_POS, own);
+/// Whether any of the lines from the pawn's eye to `other` is clear. Seeing the centre of its `Enemy` sets
+/// `LastSeenPos` and `LastSeeingPos`.
+fn trace_sight_lines(level: &mut LevelState, pawn: Obj, other: Obj) -> bool {
+    let (location, centre) = (level.location(pawn), level.location(other));
+    let eye = location + Vec3::Z * level.read(pawn, pawn::BASE_EYE_HEIGHT);
+    let is_clear = |start, end| level.is_in_sight(start, end, [pawn, other]);
+    if other == level.read(pawn, pawn::ENEMY) && (is_clear(eye, centre) || is_clear(location, centre)) {
+        level.write(pawn, pawn::LAST_SEEN_POS, centre);
+        level.write(pawn, pawn::LAST_SEEING_POS, location);
         return true;
     }
-    let (distance, Collision { radius, height, .. }) = (own.distance(centre), level.get(other));
-    if distance > FAR {
-        return level.is_in_sight(eye, centre, ends);
+    let distance = location.distance(centre);
+    if distance > CENTRE_ONLY_DISTANCE {
+        return is_clear(eye, centre);
     }
-    let edge = Vec3::Z.cross(unit(flat(centre - own))) * radius;
-    level.is_in_sight(eye, centre + Vec3::Z * (0.8 * height), ends)
-        || level.is(other, Kind::PAWN)
-            && distance <= NEAR
-            && [edge, -edge].iter().any(|&edge| level.is_in_sight(eye, centre + edge, ends))
+    let Collision { radius, height, .. } = level.get(other);
+    if is_clear(eye, centre + Vec3::Z * (HEAD_HEIGHT * height)) {
+        return true;
+    }
+    let side = Vec3::Z.cross(safe_normal(horizontal(centre - location))) * radius;
+    level.is(other, Kind::PAWN)
+        && distance <= EDGES_DISTANCE
+        && (is_clear(eye, centre + side) || is_clear(eye, centre - side))
 }
 
-/// A few times a second, tells a pawn of the players that it sees and of an enemy that it does not.
-pub(crate) fn look_around(engine: &mut Engine, seer: Obj, delta_time: f32) {
-    let left = engine.level.read(seer, pawn::SIGHT_COUNTER) - delta_time;
-    let restart = if left <= 0.0 { 0.2 + 0.2 * engine.level.vm.random.fraction() } else { left };
-    engine.level.write(seer, pawn::SIGHT_COUNTER, restart);
-    if left > 0.0 {
+/// Counts `SightCounter` down. When it runs out, a few times a second, raises `SeePlayer` for each player that the pawn
+/// can see, and then `EnemyNotVisible` if its `Enemy` is out of sight.
+pub(crate) fn update_sight(engine: &mut Engine, pawn: Obj, delta_time: f32) {
+    let level = &mut engine.level;
+    let mut counter = level.read(pawn, pawn::SIGHT_COUNTER) - delta_time;
+    if counter > 0.0 {
+        level.write(pawn, pawn::SIGHT_COUNTER, counter);
         return;
     }
-    if engine.level.vm.handles(seer, engine.level.event(events::SEE_PLAYER)) {
-        let players: SmallVec<[Obj; 4]> = engine
-            .level
-            .pawns()
-            .filter(|&other| other != seer && engine.level.read(other, pawn::IS_PLAYER))
-            .collect();
+    // A counter that script has made NaN is not restarted.
+    if counter <= 0.0 {
+        counter = MIN_SIGHT_INTERVAL + SIGHT_INTERVAL_SPREAD * level.vm.random.fraction();
+    }
+    level.write(pawn, pawn::SIGHT_COUNTER, counter);
+    if level.vm.handles(pawn, level.event(events::SEE_PLAYER)) {
+        let players: SmallVec<[Obj; 4]> =
+            level.pawns().filter(|&other| other != pawn && level.read(other, pawn::IS_PLAYER)).collect();
         for player in players {
-            if engine.level.is_alive(player) && can_see(&mut engine.level, seer, player) {
-                engine.call_event(seer, events::SEE_PLAYER, (player,));
+            if engine.level.is_alive(player) && can_see(&mut engine.level, pawn, player) {
+                engine.call_event(pawn, events::SEE_PLAYER, (player,));
             }
         }
     }
-    let enemy = engine.level.read(seer, pawn::ENEMY);
-    if has_line_of_sight(&mut engine.level, seer, enemy) {
-        engine.level.write(seer, pawn::LAST_SEEN_TIME, engine.level.clock.seconds as f32);
+    let level = &mut engine.level;
+    let enemy = level.read(pawn, pawn::ENEMY);
+    if line_of_sight_to(level, pawn, enemy) {
+        level.write(pawn, pawn::LAST_SEEN_TIME, level.clock.seconds as f32);
     } else if !enemy.is_none() {
-        engine.call_event(seer, events::ENEMY_NOT_VISIBLE, ());
+        engine.call_event(pawn, events::ENEMY_NOT_VISIBLE, ());
     }
 }
 
-/// Script's `PlayerCanSeeMe`. Only the local player counts, and it sees a wider actor from further off.
-pub(crate) fn is_watched(engine: &mut Engine, actor: Obj) -> bool {
-    let player = engine.player.pawn;
-    let toward = engine.level.location(actor) - engine.level.location(player);
-    let range_squared = (engine.level.get::<Collision>(actor).radius + 3.6) * 100_000.0;
-    let is_faced = engine.level.read(player, pawn::VIEW_ROTATION).forward().dot(unit(toward)) >= PLAYER_CONE;
-    engine.level.is_alive(player)
-        && toward.length_squared() < range_squared
-        && (is_faced || engine.level.read(player, pawn::HAS_BEHIND_VIEW))
-        && has_line_of_sight(&mut engine.level, player, actor)
+/// Script's `PlayerCanSeeMe`. Only the local player counts, and it sees a wider actor from further off. Raises no
+/// event.
+pub(crate) fn player_can_see_me(engine: &mut Engine, actor: Obj) -> bool {
+    let (level, player) = (&mut engine.level, engine.player.pawn);
+    let offset = level.location(actor) - level.location(player);
+    let range_squared =
+        (level.get::<Collision>(actor).radius + PLAYER_VIEW_RADIUS_BIAS) * PLAYER_VIEW_RANGE_SCALE;
+    let is_ahead =
+        level.read(player, pawn::VIEW_ROTATION).forward().dot(safe_normal(offset)) >= PLAYER_VIEW_COSINE;
+    level.is_alive(player)
+        && offset.length_squared() < range_squared
+        && (is_ahead || level.read(player, pawn::HAS_BEHIND_VIEW))
+        && line_of_sight_to(level, player, actor)
 }
 
-/// Of the candidates with `bProjTarget` in sight and range, the one nearest to the line of fire, if it beats `best_aim`.
+/// The search of `PickTarget` and `PickAnyTarget`: the candidate nearest to the line of fire, or None.
+///
+/// A candidate needs `bProjTarget`, a line of sight, and a cosine with `fire_direction` that is over `best_aim`. The
+/// winner's cosine and distance are stored in `best_aim` and `best_distance`.
 pub(crate) fn pick_target(
     level: &mut LevelState,
-    aimer: Obj,
+    pawn: Obj,
     candidates: Vec<Obj>,
     (best_aim, best_distance): (Out<f32>, Out<f32>),
-    (aim, start): (Vec3, Vec3),
+    (fire_direction, start): (Vec3, Vec3),
 ) -> Obj {
     let mut best = Obj::NONE;
-    for candidate in candidates.into_iter().filter(|&candidate| candidate != aimer) {
-        let toward = level.location(candidate) - start;
-        let cosine = aim.dot(unit(toward));
+    for candidate in candidates.into_iter().filter(|&candidate| candidate != pawn) {
+        let offset = level.location(candidate) - start;
+        let cosine = fire_direction.dot(safe_normal(offset));
         if cosine > best_aim.get().max(0.0)
             && level.get::<Collision>(candidate).proj_target
-            && toward.length() <= AIMING_RANGE
-            && has_line_of_sight(level, aimer, candidate)
+            && offset.length() <= PICK_TARGET_RANGE
+            && line_of_sight_to(level, pawn, candidate)
         {
             best_aim.set(cosine);
-            best_distance.set(toward.length());
+            best_distance.set(offset.length());
             best = candidate;
         }
     }

@@ -1,4 +1,8 @@
-//! The latent moves and turns. They only set `Acceleration` and `DesiredRotation`; physics does the rest.
+//! The latent moves and turns, such as `MoveTo`. Retail's `APawn::moveToward` and `rotateToward` do their polls.
+//!
+//! Steering only sets `Acceleration` and `DesiredRotation`, and physics does the rest later in the same tick. Each
+//! native steers once at the call, so each move may raise `AlterDestination`, as [`steer`] does. A turn raises no
+//! event.
 
 use glam::Vec3;
 use wandwork_package::Rotator;
@@ -9,195 +13,241 @@ use crate::components::{Acceleration, Collision, DesiredRotation, Kind, Physics}
 use crate::engine::Engine;
 use crate::level::variables::{pawn, zone};
 use crate::level::{LevelState, events, latent};
-use crate::math::{flat, unit};
+use crate::math::{horizontal, safe_normal, wrap_angle};
 
-/// A move ends within this of its goal, seen from above, whatever the speed.
-const ARRIVAL_RADIUS: f32 = 16.0;
-const LEAST_ARRIVAL_HEIGHT: f32 = 48.0;
-/// `MoveTimer` for a move toward a pawn, which will not stay put.
-const CHASE_SECONDS: f32 = 1.2;
-/// `MoveTimer` is worked out from this speed in a physics mode that has none.
+/// A move ends within this many units of its destination, seen from above, whatever the speed. (Retail)
+pub(super) const ARRIVAL_RADIUS: f32 = 16.0;
+/// It must also be within the pawn's `CollisionHeight` vertically, or this many units if that is more. (Retail)
+pub(super) const MIN_ARRIVAL_HEIGHT: f32 = 48.0;
+/// A move toward a pawn ends when the gap between the two is under this share of `MeleeRange`. (Inferred)
+const MELEE_RANGE_SHARE: f32 = 0.8;
+/// A destination is close if the pawn would reach it within this many of its average ticks. (Retail)
+const CLOSE_TICKS: f32 = 1.4;
+/// A pawn that gets close keeps this share of its `DesiredSpeed`. (Inferred)
+const REDUCED_SPEED_SCALE: f32 = 0.5;
+/// Above this many units a second, a pawn's sideways motion is damped by this factor. (Inferred)
+const MIN_DAMPED_SPEED: f32 = 100.0;
+const SIDEWAYS_DAMPING: f32 = 0.2;
+/// A flyer aims this share of a target pawn's `CollisionHeight` above its centre. (Retail)
+const FLYER_AIM_HEIGHT: f32 = 0.7;
+/// A pawn without `bIsPlayer` strafes at this share of its `MaxDesiredSpeed`. (Port)
+const STRAFE_SPEED_SCALE: f32 = 0.8;
+
+/// `MoveTimer` starts at this many seconds, plus this many times the straight trip's duration. (Port)
+const MOVE_TIMER_BASE: f32 = 1.0;
+const MOVE_TIMER_SLACK: f32 = 1.3;
+/// `MoveTimer` starts at this many seconds for a pawn with no speed. (Port)
+const MOVE_TIMER_AT_REST: f32 = 0.5;
+/// `MoveTimer` starts at this many seconds for a move toward a pawn, which will not stay put. (Retail)
+const MOVE_TIMER_TOWARD_PAWN: f32 = 1.2;
+/// `MoveTimer` assumes this many units a second in a physics mode that has no speed of its own. (Retail)
 const ASSUMED_SPEED: f32 = 200.0;
 
-pub(crate) fn move_to(engine: &mut Engine, mover: Obj, goal: Vec3, speed: Option<f32>) {
-    engine.level.write(mover, pawn::MOVE_TARGET, Obj::NONE);
-    engine.level.write(mover, pawn::FOCUS, goal);
-    set_off(engine, mover, latent::MOVE_TO, goal, speed.unwrap_or(1.0));
+/// Script's `MoveTo`. `speed` is a share of the pawn's top speed. May raise `AlterDestination`.
+pub(crate) fn move_to(engine: &mut Engine, pawn: Obj, destination: Vec3, speed: Option<f32>) {
+    engine.level.write(pawn, pawn::MOVE_TARGET, Obj::NONE);
+    engine.level.write(pawn, pawn::FOCUS, destination);
+    set_destination(&mut engine.level, pawn, destination, speed.unwrap_or(1.0));
+    begin_action(engine, pawn, latent::MOVE_TO);
 }
 
-pub(crate) fn move_toward(engine: &mut Engine, mover: Obj, target: Obj, speed: Option<f32>) {
-    if engine.level.is_actor(target) {
-        engine.level.write(mover, pawn::MOVE_TARGET, target);
-        set_off(engine, mover, latent::MOVE_TOWARD, engine.level.location(target), speed.unwrap_or(1.0));
-        if engine.level.is(target, Kind::PAWN) {
-            engine.level.write(mover, pawn::MOVE_TIMER, CHASE_SECONDS);
-        }
+/// Script's `MoveToward`, which follows an actor. May raise `AlterDestination`.
+pub(crate) fn move_toward(engine: &mut Engine, pawn: Obj, target: Obj, speed: Option<f32>) {
+    let level = &mut engine.level;
+    if !level.is_actor(target) {
+        return;
+    }
+    level.write(pawn, pawn::MOVE_TARGET, target);
+    set_destination(level, pawn, level.location(target), speed.unwrap_or(1.0));
+    begin_action(engine, pawn, latent::MOVE_TOWARD);
+    if engine.level.is(target, Kind::PAWN) {
+        engine.level.write(pawn, pawn::MOVE_TIMER, MOVE_TIMER_TOWARD_PAWN);
     }
 }
 
-pub(crate) fn strafe_to(engine: &mut Engine, mover: Obj, goal: Vec3, focus: Vec3) {
-    engine.level.write(mover, pawn::FOCUS, focus);
-    strafe(engine, mover, latent::STRAFE_TO, goal);
+/// Script's `StrafeTo`, which moves to one point while facing another. May raise `AlterDestination`.
+pub(crate) fn strafe_to(engine: &mut Engine, pawn: Obj, destination: Vec3, focus: Vec3) {
+    engine.level.write(pawn, pawn::FOCUS, focus);
+    set_strafe_destination(&mut engine.level, pawn, destination);
+    begin_action(engine, pawn, latent::STRAFE_TO);
 }
 
-pub(crate) fn strafe_facing(engine: &mut Engine, mover: Obj, goal: Vec3, target: Obj) {
+/// Script's `StrafeFacing`, which moves to a point while facing an actor. May raise `AlterDestination`.
+pub(crate) fn strafe_facing(engine: &mut Engine, pawn: Obj, destination: Vec3, target: Obj) {
     if engine.level.is_actor(target) {
-        engine.level.write(mover, pawn::FACE_TARGET, target);
-        strafe(engine, mover, latent::STRAFE_FACING, goal);
+        engine.level.write(pawn, pawn::FACE_TARGET, target);
+        set_strafe_destination(&mut engine.level, pawn, destination);
+        begin_action(engine, pawn, latent::STRAFE_FACING);
     }
 }
 
-pub(crate) fn turn_to(engine: &mut Engine, turner: Obj, focus: Vec3) {
-    engine.level.write(turner, pawn::MOVE_TARGET, Obj::NONE);
-    engine.level.write(turner, pawn::FOCUS, focus);
-    begin_steering(engine, turner, latent::TURN_TO);
+/// Script's `TurnTo`. Raises no event.
+pub(crate) fn turn_to(engine: &mut Engine, pawn: Obj, focus: Vec3) {
+    engine.level.write(pawn, pawn::MOVE_TARGET, Obj::NONE);
+    engine.level.write(pawn, pawn::FOCUS, focus);
+    begin_action(engine, pawn, latent::TURN_TO);
 }
 
-pub(crate) fn turn_toward(engine: &mut Engine, turner: Obj, target: Obj) {
+/// Script's `TurnToward`, which follows an actor. Raises no event.
+pub(crate) fn turn_toward(engine: &mut Engine, pawn: Obj, target: Obj) {
     if engine.level.is_actor(target) {
-        engine.level.write(turner, pawn::FACE_TARGET, target);
-        begin_steering(engine, turner, latent::TURN_TOWARD);
+        engine.level.write(pawn, pawn::FACE_TARGET, target);
+        begin_action(engine, pawn, latent::TURN_TOWARD);
     }
 }
 
-fn strafe(engine: &mut Engine, mover: Obj, action: u32, goal: Vec3) {
-    let share = if engine.level.read(mover, pawn::IS_PLAYER) { 1.0 } else { 0.8 };
-    engine.level.write(mover, pawn::MOVE_TARGET, Obj::NONE);
-    set_off(engine, mover, action, goal, share * engine.level.read(mover, pawn::MAX_DESIRED_SPEED));
+fn set_strafe_destination(level: &mut LevelState, pawn: Obj, destination: Vec3) {
+    let scale = if level.read(pawn, pawn::IS_PLAYER) { 1.0 } else { STRAFE_SPEED_SCALE };
+    level.write(pawn, pawn::MOVE_TARGET, Obj::NONE);
+    set_destination(level, pawn, destination, scale * level.read(pawn, pawn::MAX_DESIRED_SPEED));
 }
 
-fn set_off(engine: &mut Engine, mover: Obj, action: u32, goal: Vec3, speed: f32) {
-    let share = speed.min(engine.level.read(mover, pawn::MAX_DESIRED_SPEED)).max(0.0);
-    let top_speed = match engine.level.get(mover) {
-        Physics::WALKING | Physics::FALLING | Physics::SPIDER => engine.level.read(mover, pawn::GROUND_SPEED),
-        Physics::FLYING => engine.level.read(mover, pawn::AIR_SPEED),
-        Physics::SWIMMING => engine.level.read(mover, pawn::WATER_SPEED),
+/// Sets `Destination` and `DesiredSpeed`, and sets `MoveTimer` to the time after which the move is given up.
+fn set_destination(level: &mut LevelState, pawn: Obj, destination: Vec3, speed: f32) {
+    let desired_speed = speed.min(level.read(pawn, pawn::MAX_DESIRED_SPEED)).max(0.0);
+    let max_speed = match level.get(pawn) {
+        Physics::WALKING | Physics::FALLING | Physics::SPIDER => level.read(pawn, pawn::GROUND_SPEED),
+        Physics::FLYING => level.read(pawn, pawn::AIR_SPEED),
+        Physics::SWIMMING => level.read(pawn, pawn::WATER_SPEED),
         _ => ASSUMED_SPEED,
     };
-    let seconds = match share * top_speed {
-        0.0 => 0.5,
-        speed => 1.0 + 1.3 * goal.distance(engine.level.location(mover)) / speed,
+    let move_timer = match desired_speed * max_speed {
+        0.0 => MOVE_TIMER_AT_REST,
+        speed => MOVE_TIMER_BASE + MOVE_TIMER_SLACK * destination.distance(level.location(pawn)) / speed,
     };
-    engine.level.write(mover, pawn::DESTINATION, goal);
-    engine.level.write(mover, pawn::DESIRED_SPEED, share);
-    engine.level.write(mover, pawn::HAS_REDUCED_SPEED, false);
-    engine.level.write(mover, pawn::MOVE_TIMER, seconds);
-    begin_steering(engine, mover, action);
+    level.write(pawn, pawn::DESTINATION, destination);
+    level.write(pawn, pawn::DESIRED_SPEED, desired_speed);
+    level.write(pawn, pawn::HAS_REDUCED_SPEED, false);
+    level.write(pawn, pawn::MOVE_TIMER, move_timer);
 }
 
-/// The call itself steers once, since a script that restarts its move every tick is never polled.
-fn begin_steering(engine: &mut Engine, pawn: Obj, action: u32) {
+/// Starts the latent action and steers once, with the events of [`steer`]. A script that restarts its move in every
+/// tick is never polled, and must still move.
+fn begin_action(engine: &mut Engine, pawn: Obj, action: u32) {
     actions::wait_for(engine, pawn, action);
     steer(engine, pawn, action);
 }
 
-/// One poll. Returns whether the action is over. Even the last one sets a heading, and the same
-/// tick's physics turns toward it.
+/// Polls a latent move or turn, and returns whether it is over. Even the last poll sets `DesiredRotation`.
+///
+/// Raises `AlterDestination` on a moving walker with `bAdvancedTactics`. Script's change lasts for this poll only.
 pub(crate) fn steer(engine: &mut Engine, pawn: Obj, action: u32) -> bool {
-    if follow_target(&mut engine.level, pawn, action).is_none() {
+    let level = &mut engine.level;
+    if !track_target(level, pawn, action) {
         return true;
     }
     if matches!(action, latent::TURN_TO | latent::TURN_TOWARD) {
-        if is_glider(&engine.level, pawn) {
-            engine.level.set(
-                pawn,
-                Acceleration(
-                    engine.level.rotation(pawn).forward() * engine.level.read(pawn, pawn::ACCEL_RATE),
-                ),
-            );
+        if is_glider(level, pawn) {
+            level
+                .set(pawn, Acceleration(level.rotation(pawn).forward() * level.read(pawn, pawn::ACCEL_RATE)));
         }
-        return face_focus(&mut engine.level, pawn);
+        return rotate_toward_focus(level, pawn);
     }
-    face_focus(&mut engine.level, pawn);
-    let goal = engine.level.read(pawn, pawn::DESTINATION);
-    if engine.level.read(pawn, pawn::HAS_ADVANCED_TACTICS)
-        && engine.level.get::<Physics>(pawn) == Physics::WALKING
-    {
+    rotate_toward_focus(level, pawn);
+    let destination = level.read(pawn, pawn::DESTINATION);
+    if level.read(pawn, pawn::HAS_ADVANCED_TACTICS) && level.get::<Physics>(pawn) == Physics::WALKING {
         engine.call_event(pawn, events::ALTER_DESTINATION, ());
     }
-    let altered = engine.level.read(pawn, pawn::DESTINATION);
-    let is_over = approach(&mut engine.level, pawn, altered);
-    engine.level.write(pawn, pawn::DESTINATION, goal);
+    let is_over = accelerate_toward_destination(&mut engine.level, pawn);
+    engine.level.write(pawn, pawn::DESTINATION, destination);
     is_over
 }
 
-/// `None` if the target is lost.
-fn follow_target(level: &mut LevelState, pawn: Obj, action: u32) -> Option<()> {
+/// Moves `Focus`, and for `MoveToward` also `Destination`, to the action's target if it has one.
+///
+/// Returns false if the target is lost: it is dead, or it is a pawn in water that this pawn cannot swim to.
+fn track_target(level: &mut LevelState, pawn: Obj, action: u32) -> bool {
     let target = match action {
         latent::MOVE_TOWARD => level.read(pawn, pawn::MOVE_TARGET),
         latent::STRAFE_FACING | latent::TURN_TOWARD => level.read(pawn, pawn::FACE_TARGET),
-        _ => return Some(()),
+        _ => return true,
     };
-    let mut at = level.is_alive(target).then(|| level.location(target))?;
+    if !level.is_alive(target) {
+        return false;
+    }
+    let mut location = level.location(target);
     if action == latent::MOVE_TOWARD {
         if level.is(target, Kind::PAWN) {
-            let is_out_of_reach =
-                level.read(level.zone(target), zone::IS_WATER) && !level.read(pawn, pawn::CAN_SWIM);
-            (!is_out_of_reach).then_some(())?;
+            if level.read(level.zone(target), zone::IS_WATER) && !level.read(pawn, pawn::CAN_SWIM) {
+                return false;
+            }
             if level.get::<Physics>(pawn) == Physics::FLYING {
-                at.z += 0.7 * level.get::<Collision>(target).height;
+                location.z += FLYER_AIM_HEIGHT * level.get::<Collision>(target).height;
             }
         }
-        level.write(pawn, pawn::DESTINATION, at);
+        level.write(pawn, pawn::DESTINATION, location);
     }
-    level.write(pawn, pawn::FOCUS, at);
-    Some(())
+    level.write(pawn, pawn::FOCUS, location);
+    true
 }
 
-/// It accelerates only the way that it faces, and so flies curves.
+/// A glider is a flying or swimming pawn without `bCanStrafe`. It accelerates only forward, and so moves in curves.
 fn is_glider(level: &LevelState, pawn: Obj) -> bool {
     matches!(level.get(pawn), Physics::FLYING | Physics::SWIMMING) && !level.read(pawn, pawn::CAN_STRAFE)
 }
 
-/// Aims at `Focus`, and returns whether the pawn already faces that.
-fn face_focus(level: &mut LevelState, pawn: Obj) -> bool {
-    let toward = level.read(pawn, pawn::FOCUS) - level.location(pawn);
-    // Scripts stop a pawn with `MoveTo(Location)`, which must give it no heading.
-    if toward == Vec3::ZERO {
+/// Points `DesiredRotation` at `Focus`, and returns whether the pawn's yaw is already close enough to that.
+fn rotate_toward_focus(level: &mut LevelState, pawn: Obj) -> bool {
+    let to_focus = level.read(pawn, pawn::FOCUS) - level.location(pawn);
+    // Scripts stop a pawn with `MoveTo(Location)`, which must not turn it.
+    if to_focus == Vec3::ZERO {
         return true;
     }
-    let is_level = level.get::<Physics>(pawn) == Physics::WALKING
+    let stays_level = level.get::<Physics>(pawn) == Physics::WALKING
         && !level.is(level.read(pawn, pawn::MOVE_TARGET), Kind::PAWN);
-    let heading = Rotator::facing(if is_level { flat(toward) } else { toward });
-    level.set(pawn, DesiredRotation(Rotator { yaw: heading.yaw & 0xffff, ..heading }));
-    (heading - level.rotation(pawn)).normalized().yaw.abs() < level.vm.dialect().turn_tolerance
+    let desired = Rotator::facing(if stays_level { horizontal(to_focus) } else { to_focus });
+    level.set(pawn, DesiredRotation(Rotator { yaw: wrap_angle(desired.yaw), ..desired }));
+    (desired - level.rotation(pawn)).normalized().yaw.abs() < level.vm.dialect().turn_tolerance
 }
 
-/// Accelerates toward a goal, and returns whether the move is over. A falling pawn waits to land.
-fn approach(level: &mut LevelState, pawn: Obj, goal: Vec3) -> bool {
-    if level.get::<Physics>(pawn) == Physics::FALLING {
+/// Points `Acceleration` at `Destination`, and returns whether the move is over. A falling pawn waits until it lands.
+fn accelerate_toward_destination(level: &mut LevelState, pawn: Obj) -> bool {
+    let mode = level.get::<Physics>(pawn);
+    if mode == Physics::FALLING {
         return false;
     }
-    let (location, own, is_glider) =
-        (level.location(pawn), level.get::<Collision>(pawn), self::is_glider(level, pawn));
-    let toward =
-        if level.get::<Physics>(pawn) == Physics::WALKING { flat(goal - location) } else { goal - location };
-    let target = level.read(pawn, pawn::MOVE_TARGET);
-    let has_caught = level.is(target, Kind::PAWN)
-        && toward.length()
-            < own.radius + level.get::<Collision>(target).radius + 0.8 * level.read(pawn, pawn::MELEE_RANGE);
-    let has_arrived = flat(toward).length_squared() < ARRIVAL_RADIUS * ARRIVAL_RADIUS
-        && toward.z.abs() < own.height.max(LEAST_ARRIVAL_HEIGHT);
-    let (rate, velocity, direction) =
-        (level.read(pawn, pawn::ACCEL_RATE), level.velocity(pawn), unit(toward));
-    let (speed, course) = (velocity.length(), unit(velocity));
-    let is_close = toward.length() < 1.4 * level.read(pawn, pawn::AVG_PHYSICS_TIME) * speed;
-    // A glider cannot stop on its goal, so it is done when the next tick or so would take it there.
+    let offset = level.read(pawn, pawn::DESTINATION) - level.location(pawn);
+    let offset = if mode == Physics::WALKING { horizontal(offset) } else { offset };
+    let velocity = level.velocity(pawn);
+    let (speed, glides) = (velocity.length(), is_glider(level, pawn));
+    let is_close = offset.length() < CLOSE_TICKS * level.read(pawn, pawn::AVG_PHYSICS_TIME) * speed;
+    // A glider cannot stop on its destination, so being close is enough.
     let is_over =
-        has_arrived || has_caught || is_glider && is_close || level.read(pawn, pawn::MOVE_TIMER) < 0.0;
-    let acceleration = match () {
-        () if is_glider => level.rotation(pawn).forward() * rate,
-        () if is_over => Vec3::ZERO,
-        // Damping the sideways motion keeps a fast pawn from circling its goal.
-        () if speed > 100.0 => {
-            direction * rate - (course - direction) * (0.2 * (1.0 - course.dot(direction)) * speed)
-        }
-        () => direction * rate,
+        has_arrived(level, pawn, offset) || glides && is_close || level.read(pawn, pawn::MOVE_TIMER) < 0.0;
+
+    let (accel_rate, direction) = (level.read(pawn, pawn::ACCEL_RATE), safe_normal(offset));
+    let acceleration = if glides {
+        level.rotation(pawn).forward() * accel_rate
+    } else if is_over {
+        Vec3::ZERO
+    } else if speed > MIN_DAMPED_SPEED {
+        // Damping the sideways motion keeps a fast pawn from circling its destination.
+        let course = safe_normal(velocity);
+        direction * accel_rate
+            - (course - direction) * (SIDEWAYS_DAMPING * (1.0 - course.dot(direction)) * speed)
+    } else {
+        direction * accel_rate
     };
     level.set(pawn, Acceleration(acceleration));
     if !is_over && is_close && !level.read(pawn, pawn::HAS_REDUCED_SPEED) {
         level.write(pawn, pawn::HAS_REDUCED_SPEED, true);
-        level.write(pawn, pawn::DESIRED_SPEED, 0.5 * level.read(pawn, pawn::DESIRED_SPEED));
+        level.write(pawn, pawn::DESIRED_SPEED, REDUCED_SPEED_SCALE * level.read(pawn, pawn::DESIRED_SPEED));
     }
     is_over
+}
+
+/// Whether a pawn whose destination is `offset` away is there, or is within striking range of its `MoveTarget`.
+#[inline]
+fn has_arrived(level: &LevelState, pawn: Obj, offset: Vec3) -> bool {
+    let (own, target) = (level.get::<Collision>(pawn), level.read(pawn, pawn::MOVE_TARGET));
+    if level.is(target, Kind::PAWN) {
+        let range = own.radius
+            + level.get::<Collision>(target).radius
+            + MELEE_RANGE_SHARE * level.read(pawn, pawn::MELEE_RANGE);
+        if offset.length() < range {
+            return true;
+        }
+    }
+    horizontal(offset).length_squared() < ARRIVAL_RADIUS * ARRIVAL_RADIUS
+        && offset.z.abs() < own.height.max(MIN_ARRIVAL_HEIGHT)
 }

@@ -1,202 +1,275 @@
-//! Falling and landing. Free flight is an exact parabola.
+//! `PHYS_Falling`, which is also how a pawn jumps, and landing. Retail's `AActor::physFalling` and `processLanded`.
+//!
+//! Each sub-step moves by its mean velocity, and the velocity at its end is worked out from that. So free flight is
+//! an exact parabola at any tick rate.
 
 use glam::Vec3;
 use wandwork_script::Obj;
 
-use super::{MOST_BOUNCES, TimeLeft, continues, is_outside_world, mounting, velocity, walking, walls};
+use super::{
+    Interrupted, MAX_BOUNCES, TimeLeft, check_mode, is_in_mode, is_outside_world, mounting, move_in_mode,
+    velocity, walking, walls,
+};
 use crate::actions::{self, slide, two_wall_adjust};
 use crate::components::{Acceleration, Kind, Physics, Velocity};
 use crate::engine::Engine;
 use crate::level::variables::{actor, decoration, pawn, zone};
 use crate::level::{Hit, Layers, LevelState, Sweep, events};
-use crate::math::{capped, flat, is_negligible, unit};
+use crate::math::{MOVE_EPSILON, clamp_length, horizontal, is_nearly_zero, safe_normal};
 
-const LONGEST_SLICE: f32 = 0.1;
-/// Just before a collision, no pawn has more air control than the second of these if it has over the first.
-const STRONG_AIR_CONTROL: (f32, f32) = (0.15, 0.05);
-/// Air control can always bring a pawn up to this horizontal speed at once, which gets it off a dead stop.
-const LEAST_AIR_SPEED: f32 = 10.0;
-/// A decoration rolls off an edge at most this often.
-const MOST_ROLLS: i32 = 5;
+/// The longest sub-step, in seconds. (Retail)
+const MAX_SUB_STEP: f32 = 0.1;
+/// A sub-step is cut at the top of the arc only if both parts last this many seconds. (Our choice)
+const MIN_APEX_SUB_STEP: f32 = 0.001;
+/// A falling player ignores a `ZoneVelocity` of up to this many units a second. (Retail)
+const PLAYER_IGNORED_ZONE_SPEED: f32 = 200.0;
+/// The share of gravity that a decoration with `bBobbing` feels. (Retail)
+const BOBBING_GRAVITY_SCALE: f32 = 0.5;
 
-pub(super) fn phys_falling(engine: &mut Engine, faller: Obj, time: TimeLeft) -> Option<()> {
-    if is_outside_world(&engine.level, faller) {
-        engine.call_event(faller, events::FELL_OUT_OF_WORLD, ());
-        return None;
+/// An `AirControl` over this counts as [`AIR_CONTROL_NEAR_WALL`] when the pawn is about to hit something. (Retail)
+const STRONG_AIR_CONTROL: f32 = 0.15;
+const AIR_CONTROL_NEAR_WALL: f32 = 0.05;
+/// Air control can bring a pawn up to this many units a second at once, which gets it off a dead stop. (Retail)
+const MIN_AIR_SPEED: f32 = 10.0;
+
+/// A pawn that lands walks for the rest of the tick if over this many seconds are left. (Our choice)
+const MIN_TIME_TO_WALK: f32 = 0.0001;
+/// A zone with `bBounceVelocity` adds this many units a second upward to what it throws. (Inferred)
+const ZONE_BOUNCE_SPEED: f32 = 80.0;
+/// A decoration rolls off an edge at most this many times in a row. (Retail)
+const MAX_ROLLS: i32 = 5;
+/// A decoration looks for support as far below its bottom as its radius plus this many units. (Inferred)
+const SUPPORT_PROBE_MARGIN: f32 = 8.0;
+/// A decoration rolls off at this many times its speed of fall. (Inferred)
+const ROLL_SPEED_SCALE: f32 = 2.0;
+/// That speed of fall counts as at least this many units a second, and at most this plus the radius. (Inferred)
+const MIN_ROLL_FALL_SPEED: f32 = 30.0;
+
+/// Raises `FellOutOfWorld` for an actor outside the world, and otherwise the events of [`fall`].
+pub(super) fn phys_falling(engine: &mut Engine, actor: Obj, time: TimeLeft) -> Result<(), Interrupted> {
+    if is_outside_world(&engine.level, actor) {
+        engine.call_event(actor, events::FELL_OUT_OF_WORLD, ());
+        return Ok(());
     }
-    continue_falling(engine, faller, time)
+    fall(engine, actor, time)
 }
 
-pub(super) fn continue_falling(engine: &mut Engine, faller: Obj, mut time: TimeLeft) -> Option<()> {
-    let acceleration = air_acceleration(&engine.level, faller, time.seconds);
-    let (mut may_cut, mut bounces_left) = (true, MOST_BOUNCES);
-    while let Some(mut slice) = time.slice(LONGEST_SLICE) {
-        velocity::set_old_location(&mut engine.level, faller);
-        let (zone, before) = (engine.level.zone(faller), engine.level.velocity(faller));
-        let pull = acceleration + gravity_on(&engine.level, faller, zone);
-        let to_top = -before.z / pull.z;
-        if may_cut && before.z > 0.0 && (0.001..slice - 0.001).contains(&to_top) {
-            (time, slice, may_cut) = (time.plus(slice - to_top), to_top, false);
+/// Falls for the time left, or until the actor lands.
+///
+/// Raises the events of a move, `HitWall`, `Mount`, and the events of [`process_landed`].
+pub(super) fn fall(engine: &mut Engine, actor: Obj, mut time: TimeLeft) -> Result<(), Interrupted> {
+    let own_acceleration = air_acceleration(&engine.level, actor, time.seconds);
+    let mut was_cut_at_apex = false;
+    let mut bounces_left = MAX_BOUNCES;
+    while let Some(mut sub_step) = time.next_sub_step(MAX_SUB_STEP) {
+        let level = &mut engine.level;
+        velocity::set_old_location(level, actor);
+        let (zone, old_velocity) = (level.zone(actor), level.velocity(actor));
+        let acceleration = own_acceleration + gravity_on(level, actor, zone);
+
+        // A move is straight, so a sub-step that spanned the top of the arc would cut the top off.
+        let time_to_apex = -old_velocity.z / acceleration.z;
+        if !was_cut_at_apex
+            && old_velocity.z > 0.0
+            && (MIN_APEX_SUB_STEP..sub_step - MIN_APEX_SUB_STEP).contains(&time_to_apex)
+        {
+            time.give_back(sub_step - time_to_apex);
+            sub_step = time_to_apex;
+            was_cut_at_apex = true;
         }
-        let mean = mean_velocity(&engine.level, faller, zone, before, pull, slice);
-        engine.level.set(faller, Velocity(mean));
-        let delta = (mean + velocity::zone_velocity(&engine.level, faller, zone, 200.0)) * slice;
-        let blocked = actions::move_by(engine, faller, delta);
-        continues(&engine.level, faller, Physics::FALLING)?;
-        let bounces = engine.level.read(faller, actor::BOUNCES);
-        match blocked {
-            Some(hit) if bounces => {
-                // Script decides the new velocity, and the next slice moves by it.
-                engine.call_event(faller, events::HIT_WALL, (hit.normal, hit.actor));
-                continues(&engine.level, faller, Physics::FALLING)?;
+
+        let mean = mean_velocity(level, actor, zone, old_velocity, acceleration, sub_step);
+        level.set(actor, Velocity(mean));
+        let delta =
+            (mean + velocity::zone_velocity(level, actor, zone, PLAYER_IGNORED_ZONE_SPEED)) * sub_step;
+        let blocked = move_in_mode(engine, actor, delta, Physics::FALLING)?;
+
+        if engine.level.read(actor, actor::BOUNCES) {
+            // Script sets the velocity of the bounce in `HitWall`, and the next sub-step moves by that.
+            if let Some(hit) = blocked {
+                engine.call_event(actor, events::HIT_WALL, (hit.normal, hit.actor));
+                check_mode(&engine.level, actor, Physics::FALLING)?;
                 if bounces_left > 0 {
                     bounces_left -= 1;
-                    time = time.plus(slice * (1.0 - hit.time));
+                    time.give_back(sub_step * (1.0 - hit.time));
                 }
             }
-            Some(hit) => {
-                if let Some(floor) = strike(engine, faller, delta, hit)? {
-                    let unspent = if hit.is_walkable() { slice * (1.0 - hit.time) } else { 0.0 };
-                    return process_landed(engine, faller, &floor, time.plus(unspent));
-                }
-            }
-            None => {}
+            continue;
         }
-        if !bounces && let Some(measured) = velocity::measured_velocity(&engine.level, faller, slice) {
-            // Unhindered, the mean is known exactly, and measuring it would only add rounding.
-            let measured = if blocked.is_none() {
-                mean
+        if let Some(hit) = blocked {
+            if hit.is_walkable() {
+                time.give_back(sub_step * (1.0 - hit.time));
+                return process_landed(engine, actor, &hit, time);
+            }
+            if let Some(floor) = slide_down_wall(engine, actor, delta, hit)? {
+                return process_landed(engine, actor, &floor, time);
+            }
+        }
+
+        let level = &mut engine.level;
+        if let Some(measured) = velocity::measured_velocity(level, actor, sub_step) {
+            let new_velocity = if blocked.is_some() {
+                let measured =
+                    measured - velocity::zone_velocity(level, actor, zone, PLAYER_IGNORED_ZONE_SPEED);
+                measured.with_z(final_velocity(old_velocity, measured).z)
             } else {
-                measured - velocity::zone_velocity(&engine.level, faller, zone, 200.0)
+                // The mean of a free move is known exactly, and measuring it would only add rounding.
+                final_velocity(old_velocity, mean)
             };
-            let was_slowed = before.z < 0.0 && measured.z >= before.z;
-            let after = if was_slowed { measured } else { 2.0 * measured - before };
-            let after = if blocked.is_some() { flat(measured).with_z(after.z) } else { after };
-            engine
-                .level
-                .set(faller, Velocity(capped(after, engine.level.read(zone, zone::TERMINAL_VELOCITY))));
+            level.set(actor, Velocity(clamp_length(new_velocity, level.read(zone, zone::TERMINAL_VELOCITY))));
         }
     }
-    Some(())
+    Ok(())
 }
 
-fn air_acceleration(level: &LevelState, faller: Obj, delta_time: f32) -> Vec3 {
-    let Acceleration(wanted) = level.get(faller);
-    if !level.is(faller, Kind::PAWN) || wanted == Vec3::ZERO {
+/// The velocity at the end of a sub-step, from the velocity at its start and its mean.
+///
+/// A fall that was slowed keeps the mean, since extrapolating could send the actor upward.
+fn final_velocity(old_velocity: Vec3, mean: Vec3) -> Vec3 {
+    let was_slowed = old_velocity.z < 0.0 && mean.z >= old_velocity.z;
+    if was_slowed { mean } else { 2.0 * mean - old_velocity }
+}
+
+/// The part of `Acceleration` that acts in the air. A pawn's is horizontal, and limited by `AirControl`.
+fn air_acceleration(level: &LevelState, actor: Obj, delta_time: f32) -> Vec3 {
+    let Acceleration(wanted) = level.get(actor);
+    if !level.is(actor, Kind::PAWN) || wanted == Vec3::ZERO {
         return wanted;
     }
-    let wanted = flat(wanted);
-    let (rate, mut control) = (level.read(faller, pawn::ACCEL_RATE), level.read(faller, pawn::AIR_CONTROL));
-    if control > STRONG_AIR_CONTROL.0 {
-        let next = flat(level.velocity(faller) + unit(wanted) * (control * rate)) * delta_time;
-        if level.first_hit(faller, Sweep::of(level.probe_box(faller), next), Layers::SCENERY).is_some() {
-            control = STRONG_AIR_CONTROL.1;
+    let wanted = horizontal(wanted);
+    let accel_rate = level.read(actor, pawn::ACCEL_RATE);
+    let mut air_control = level.read(actor, pawn::AIR_CONTROL);
+    if air_control > STRONG_AIR_CONTROL {
+        let next_move =
+            horizontal(level.velocity(actor) + safe_normal(wanted) * (air_control * accel_rate)) * delta_time;
+        if level.first_hit(actor, Sweep::of(level.probe_box(actor), next_move), Layers::SCENERY).is_some() {
+            air_control = AIR_CONTROL_NEAR_WALL;
         }
     }
-    let shortfall = (LEAST_AIR_SPEED - flat(level.velocity(faller)).length()).max(0.0);
+    let shortfall = (MIN_AIR_SPEED - horizontal(level.velocity(actor)).length()).max(0.0);
     let boost = if delta_time > 0.0 { shortfall / delta_time } else { 0.0 };
-    capped(wanted, control * rate + boost)
+    clamp_length(wanted, air_control * accel_rate + boost)
 }
 
-fn gravity_on(level: &LevelState, faller: Obj, zone: Obj) -> Vec3 {
-    let share = match level.read(zone, zone::IS_WATER) {
-        true => velocity::sinking(level, faller),
-        false if level.is(faller, Kind::DECORATION) && level.read(faller, decoration::IS_BOBBING) => 0.5,
-        false => 1.0,
-    };
-    level.read(zone, zone::GRAVITY) * share
-}
-
-fn mean_velocity(level: &LevelState, faller: Obj, zone: Obj, before: Vec3, pull: Vec3, slice: f32) -> Vec3 {
-    let wades = before.z < 0.0 && level.is_player(faller);
-    let water = if wades && !level.read(zone, zone::IS_WATER) {
-        level.read(faller, pawn::FOOT_REGION).zone
+/// The zone's gravity, less what buoyancy or bobbing takes away.
+fn gravity_on(level: &LevelState, actor: Obj, zone: Obj) -> Vec3 {
+    let scale = if level.read(zone, zone::IS_WATER) {
+        velocity::gravity_scale_in_water(level, actor)
+    } else if level.is(actor, Kind::DECORATION) && level.read(actor, decoration::IS_BOBBING) {
+        BOBBING_GRAVITY_SCALE
     } else {
-        zone
+        1.0
     };
-    let drag =
-        if level.read(water, zone::IS_WATER) { level.read(water, zone::FLUID_FRICTION) * slice } else { 0.0 };
-    let mean = before * (1.0 - drag) + pull * (slice / 2.0);
-    let speed = flat(before).length();
+    level.read(zone, zone::GRAVITY) * scale
+}
+
+/// The mean velocity over a sub-step. Water drags on an actor in it, and on a descending player whose feet are in it.
+fn mean_velocity(
+    level: &LevelState,
+    actor: Obj,
+    zone: Obj,
+    old_velocity: Vec3,
+    acceleration: Vec3,
+    sub_step: f32,
+) -> Vec3 {
+    let feet_count = old_velocity.z < 0.0 && level.is_player(actor) && !level.read(zone, zone::IS_WATER);
+    let drag_zone = if feet_count { level.read(actor, pawn::FOOT_REGION).zone } else { zone };
+    let friction = level.read(drag_zone, zone::IS_WATER).then(|| level.read(drag_zone, zone::FLUID_FRICTION));
+    let drag = friction.map_or(0.0, |friction| friction * sub_step);
+    let mean = old_velocity * (1.0 - drag) + acceleration * (sub_step / 2.0);
+    let speed = horizontal(old_velocity).length();
     // At full speed, air control may turn a pawn but not make it faster.
-    if level.is(faller, Kind::PAWN) && speed >= level.read(faller, pawn::GROUND_SPEED) {
-        return capped(flat(mean), speed).with_z(mean.z);
+    if level.is(actor, Kind::PAWN) && speed >= level.read(actor, pawn::GROUND_SPEED) {
+        return clamp_length(horizontal(mean), speed).with_z(mean.z);
     }
     mean
 }
 
-/// Slides down what a fall has met, and returns the floor if that ends on one.
-fn strike(engine: &mut Engine, faller: Obj, delta: Vec3, wall: Hit) -> Option<Option<Hit>> {
-    if wall.is_walkable() {
-        return Some(Some(wall));
+/// Spends the rest of `delta` along a wall that is too steep to land on, and then along a second one. Returns the
+/// surface to land on, if the slide ends on a floor or wedged between the two walls.
+///
+/// Raises `Mount`, `HitWall` before each slide, and the events of a move.
+fn slide_down_wall(
+    engine: &mut Engine,
+    actor: Obj,
+    delta: Vec3,
+    wall: Hit,
+) -> Result<Option<Hit>, Interrupted> {
+    // The fall goes on after `Mount`, because HP1's hero keeps falling until he hangs low enough to climb.
+    mounting::try_mount(engine, actor, &wall);
+    check_mode(&engine.level, actor, Physics::FALLING)?;
+
+    walls::process_hit_wall(engine, actor, &wall);
+    check_mode(&engine.level, actor, Physics::FALLING)?;
+    let along_wall = slide(delta, &wall);
+    let Some(second) = move_in_mode(engine, actor, along_wall, Physics::FALLING)? else { return Ok(None) };
+    if second.is_walkable() {
+        return Ok(Some(second));
     }
-    // HP1's hero answers `Mount` by falling on, until he hangs low enough to climb.
-    mounting::mount(engine, faller, &wall);
-    continues(&engine.level, faller, Physics::FALLING)?;
-    let fall_by = |engine: &mut Engine, wall: &Hit, delta| {
-        walls::process_hit_wall(engine, faller, wall);
-        continues(&engine.level, faller, Physics::FALLING)?;
-        let blocked = actions::move_by(engine, faller, delta);
-        continues(&engine.level, faller, Physics::FALLING).map(|()| blocked)
-    };
-    let sliding = slide(delta, &wall);
-    let second = match fall_by(engine, &wall, sliding)? {
-        Some(second) if !second.is_walkable() => second,
-        floor_or_nothing => return Some(floor_or_nothing),
-    };
-    let crease = two_wall_adjust(unit(delta), sliding, wall.normal, &second);
-    let third = fall_by(engine, &second, crease)?;
-    let is_stuck =
-        crease.z > -0.0001 || is_negligible(crease) || third.is_some_and(|third| third.time == 0.0);
-    let is_wedged = delta.z < 0.0
-        && is_stuck
-        && wall.normal.z + second.normal.z > 0.0
-        && wall.normal.dot(second.normal) < 0.0;
-    Some(third.filter(Hit::is_walkable).or(is_wedged.then_some(second)))
+
+    walls::process_hit_wall(engine, actor, &second);
+    check_mode(&engine.level, actor, Physics::FALLING)?;
+    let along_both = two_wall_adjust(safe_normal(delta), along_wall, wall.normal, &second);
+    let third = move_in_mode(engine, actor, along_both, Physics::FALLING)?;
+    if let Some(floor) = third.filter(Hit::is_walkable) {
+        return Ok(Some(floor));
+    }
+
+    // An actor that can get no further down a V of two slopes lands there, or it would fall for ever.
+    let is_stuck = along_both.z > -MOVE_EPSILON
+        || is_nearly_zero(along_both)
+        || third.is_some_and(|hit| hit.time == 0.0);
+    let is_in_ditch = wall.normal.z + second.normal.z > 0.0 && wall.normal.dot(second.normal) < 0.0;
+    Ok((delta.z < 0.0 && is_stuck && is_in_ditch).then_some(second))
 }
 
-fn process_landed(engine: &mut Engine, faller: Obj, floor: &Hit, time: TimeLeft) -> Option<()> {
-    let (is_pawn, zone) = (engine.level.is(faller, Kind::PAWN), engine.level.zone(faller));
-    let current = engine.level.read(zone, zone::VELOCITY);
-    if !is_pawn && engine.level.read(zone, zone::BOUNCES) && current != Vec3::ZERO {
-        engine.level.set(faller, Velocity(current + Vec3::Z * 80.0));
-        return None;
+/// Ends a fall on `floor`. A pawn walks for the time left, and any other actor comes to rest.
+///
+/// Raises `Landed`, the events of [`actions::set_physics`], and those of [`walking::phys_walking`]. An actor that a
+/// zone throws up again, or a decoration that rolls off an edge, gets no event and goes on falling in the next tick.
+fn process_landed(engine: &mut Engine, actor: Obj, floor: &Hit, time: TimeLeft) -> Result<(), Interrupted> {
+    let level = &mut engine.level;
+    let (is_pawn, zone) = (level.is(actor, Kind::PAWN), level.zone(actor));
+    let zone_velocity = level.read(zone, zone::VELOCITY);
+    if !is_pawn && level.read(zone, zone::BOUNCES) && zone_velocity != Vec3::ZERO {
+        level.set(actor, Velocity(zone_velocity + Vec3::Z * ZONE_BOUNCE_SPEED));
+        return Ok(());
     }
-    if engine.level.is(faller, Kind::DECORATION) && roll_off_edge(&mut engine.level, faller) {
-        return None;
+    if level.is(actor, Kind::DECORATION) && roll_off_edge(level, actor) {
+        return Ok(());
     }
-    engine.call_event(faller, events::LANDED, (floor.normal,));
-    if continues(&engine.level, faller, Physics::FALLING).is_some() {
-        actions::set_physics(
-            engine,
-            faller,
-            if is_pawn { Physics::WALKING } else { Physics::NONE },
-            Some(floor.actor),
-        );
+    engine.call_event(actor, events::LANDED, (floor.normal,));
+    if is_in_mode(&engine.level, actor, Physics::FALLING) {
+        let mode = if is_pawn { Physics::WALKING } else { Physics::NONE };
+        actions::set_physics(engine, actor, mode, Some(floor.actor));
     }
-    continues(&engine.level, faller, Physics::WALKING).filter(|()| is_pawn && time.seconds > 0.0001)?;
-    walking::phys_walking(engine, faller, time)
+    if is_pawn && is_in_mode(&engine.level, actor, Physics::WALKING) && time.seconds > MIN_TIME_TO_WALK {
+        walking::phys_walking(engine, actor, time)?;
+    }
+    Ok(())
 }
 
-/// A decoration with nothing under its centre tips toward its unsupported corners.
+/// Sends a decoration with nothing under its centre toward its unsupported corners. Returns whether it did.
 fn roll_off_edge(level: &mut LevelState, decoration: Obj) -> bool {
-    let (own, landings) = (level.probe_box(decoration), level.read(decoration, decoration::LANDINGS));
+    let own = level.probe_box(decoration);
+    let landings = level.read(decoration, decoration::LANDINGS);
     let is_unsupported = |offset: Vec3| {
-        let line = Sweep::line(
-            own.centre + offset,
-            own.centre + offset - Vec3::Z * (own.extent.z + own.extent.x + 8.0),
-        );
-        level.first_hit(decoration, line, Layers::SOLIDS).is_none()
+        let start = own.centre + offset;
+        let end = start - Vec3::Z * (own.extent.z + own.extent.x + SUPPORT_PROBE_MARGIN);
+        level.first_hit(decoration, Sweep::line(start, end), Layers::SOLIDS).is_none()
     };
-    let corners =
-        [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]].map(|[x, y]| Vec3::new(x, y, 0.0) * own.extent);
-    let tips = landings < MOST_ROLLS && is_unsupported(Vec3::ZERO);
-    let toward: Vec3 = corners.into_iter().filter(|&corner| tips && is_unsupported(corner)).sum();
-    let rolls = toward != Vec3::ZERO;
+    let mut direction = Vec3::ZERO;
+    if landings < MAX_ROLLS && is_unsupported(Vec3::ZERO) {
+        let corners = [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]]
+            .map(|[x, y]| Vec3::new(x, y, 0.0) * own.extent);
+        direction = corners.into_iter().filter(|&corner| is_unsupported(corner)).sum();
+    }
+    let rolls = direction != Vec3::ZERO;
     level.write(decoration, decoration::LANDINGS, if rolls { landings + 1 } else { 0 });
     if rolls {
-        let speed = 2.0 * (-level.velocity(decoration).z).clamp(30.0, own.extent.x.max(0.0) + 30.0);
-        level.set(decoration, Velocity(unit(toward) * speed));
+        let fall_speed = (-level.velocity(decoration).z)
+            .clamp(MIN_ROLL_FALL_SPEED, own.extent.x.max(0.0) + MIN_ROLL_FALL_SPEED);
+        level.set(decoration, Velocity(safe_normal(direction) * (ROLL_SPEED_SCALE * fall_speed)));
     }
     rolls
 }

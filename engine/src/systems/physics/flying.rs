@@ -1,122 +1,150 @@
-//! Flying, which HP1's broom is, and swimming.
+//! `PHYS_Flying` and `PHYS_Swimming`, which share one way of moving. Retail's `APawn::physFlying` and `physSwimming`.
+//!
+//! Neither mode has sub-steps. HP1's broom is `PHYS_Flying`, steered by script.
+
+use std::ops::Range;
 
 use glam::Vec3;
 use wandwork_script::Obj;
 
 use super::velocity::{self, Friction, MoveLimits};
-use super::{continues, is_outside_world, walls};
+use super::{Interrupted, check_mode, is_outside_world, move_in_mode, walls};
 use crate::actions;
 use crate::components::{Collision, OldLocation, Physics, Velocity};
 use crate::engine::Engine;
+use crate::level::LevelState;
 use crate::level::variables::{pawn, zone};
-use crate::level::{Hit, LevelState};
-use crate::math::{flat, unit};
+use crate::math::{horizontal, safe_normal};
 
-/// A flyer is nearly level, and steps up what it meets, while the Z of its direction is in this range.
-const LEVEL_FLIGHT: std::ops::Range<f32> = -0.5..0.2;
+/// A pawn is nearly level, and steps up a steep wall, while the Z of its direction is in this range. (Inferred)
+const NEARLY_LEVEL: Range<f32> = -0.5..0.2;
+/// The share of `AccelRate` that a swimmer has. (Port)
+const SWIMMING_ACCEL_SCALE: f32 = 0.3;
+/// A swimmer hops out of water at this many units a second, plus this share of its horizontal speed. (Retail)
+const HOP_SPEED: f32 = 40.0;
+const HOP_SHARE_OF_SPEED: f32 = 0.4;
+/// The search for the water's surface halves a move this many times. (Our choice)
+const WATER_LINE_BISECTIONS: usize = 6;
 
-pub(super) fn phys_flying(engine: &mut Engine, flyer: Obj, delta_time: f32) -> Option<()> {
-    // One without `bCollideWorld` may wait outside for its scene.
-    if is_outside_world(&engine.level, flyer)
-        && engine.level.get::<Collision>(flyer).collide_world
-        && !engine.level.is_player(flyer)
-    {
-        actions::destroy(engine, flyer);
-        return None;
+/// Flies a pawn, with no gravity. Raises the events of a move and `HitWall`, or destroys a pawn outside the world.
+pub(super) fn phys_flying(engine: &mut Engine, pawn: Obj, delta_time: f32) -> Result<(), Interrupted> {
+    let level = &engine.level;
+    // A pawn without `bCollideWorld` may wait outside the world for its scene.
+    if is_outside_world(level, pawn) && level.get::<Collision>(pawn).collide_world && !level.is_player(pawn) {
+        actions::destroy(engine, pawn);
+        return Ok(());
     }
-    let limits = (engine.level.read(flyer, pawn::AIR_SPEED), engine.level.read(flyer, pawn::ACCEL_RATE));
-    glide(engine, flyer, Physics::FLYING, limits, Vec3::ZERO, delta_time)
+    let limits = MoveLimits {
+        max_speed: level.read(pawn, pawn::AIR_SPEED),
+        max_acceleration: level.read(pawn, pawn::ACCEL_RATE),
+        friction: Friction::Fluid(level.read(level.zone(pawn), zone::FLUID_FRICTION)),
+    };
+    move_through_fluid(engine, pawn, Physics::FLYING, limits, Vec3::ZERO, delta_time)
 }
 
-pub(super) fn phys_swimming(engine: &mut Engine, swimmer: Obj, delta_time: f32) -> Option<()> {
-    let limits =
-        (engine.level.read(swimmer, pawn::WATER_SPEED), 0.3 * engine.level.read(swimmer, pawn::ACCEL_RATE));
-    let sink = engine.level.read(engine.level.zone(swimmer), zone::GRAVITY).z
-        * velocity::sinking(&engine.level, swimmer)
-        * delta_time;
-    let start = engine.level.location(swimmer);
-    let is_swimming = glide(engine, swimmer, Physics::SWIMMING, limits, Vec3::Z * sink, delta_time).is_some();
-    if !engine.level.is_alive(swimmer)
-        || engine.level.read(engine.level.zone(swimmer), zone::IS_WATER)
-        || engine.level.get::<OldLocation>(swimmer).just_teleported
+/// Swims a pawn, which sinks or floats by its `Buoyancy`. A pawn that leaves the water changes to falling, with a hop.
+///
+/// Raises the events of a move, `HitWall`, and the events of [`actions::set_physics`].
+pub(super) fn phys_swimming(engine: &mut Engine, pawn: Obj, delta_time: f32) -> Result<(), Interrupted> {
+    let level = &engine.level;
+    let (zone, start) = (level.zone(pawn), level.location(pawn));
+    let limits = MoveLimits {
+        max_speed: level.read(pawn, pawn::WATER_SPEED),
+        max_acceleration: SWIMMING_ACCEL_SCALE * level.read(pawn, pawn::ACCEL_RATE),
+        friction: Friction::Fluid(level.read(zone, zone::FLUID_FRICTION)),
+    };
+    let sinking =
+        level.read(zone, zone::GRAVITY).z * velocity::gravity_scale_in_water(level, pawn) * delta_time;
+    // An interruption is not passed on. Script may have chosen to fall in `ZoneChange`, and the pawn still gets its
+    // hop.
+    let is_still_swimming =
+        move_through_fluid(engine, pawn, Physics::SWIMMING, limits, Vec3::Z * sinking, delta_time).is_ok();
+
+    let level = &engine.level;
+    if !level.is_alive(pawn)
+        || level.read(level.zone(pawn), zone::IS_WATER)
+        || level.get::<OldLocation>(pawn).just_teleported
     {
-        return Some(());
+        return Ok(());
     }
-    // Script may have chosen to fall already, on hearing of the new zone.
-    if is_swimming {
-        actions::move_by(
-            engine,
-            swimmer,
-            water_line(&engine.level, start, engine.level.location(swimmer)) - engine.level.location(swimmer),
-        );
-        continues(&engine.level, swimmer, Physics::SWIMMING)?;
-        actions::set_physics(engine, swimmer, Physics::FALLING, None);
+    if is_still_swimming {
+        let location = level.location(pawn);
+        let back_to_surface = find_water_line(level, start, location) - location;
+        move_in_mode(engine, pawn, back_to_surface, Physics::SWIMMING)?;
+        actions::set_physics(engine, pawn, Physics::FALLING, None);
     }
-    continues(&engine.level, swimmer, Physics::FALLING)?;
-    engine.level.change(swimmer, |Velocity(velocity)| {
+    check_mode(&engine.level, pawn, Physics::FALLING)?;
+    engine.level.change(pawn, |Velocity(velocity)| {
         if velocity.z > 0.0 {
-            // A leap that script gave is not cut short.
-            let least = if is_swimming { 0.0 } else { velocity.z };
-            velocity.z = least.max(40.0 + 0.4 * flat(*velocity).length());
+            // The hop does not lower a leap that script has given the pawn.
+            let script_leap = if is_still_swimming { 0.0 } else { velocity.z };
+            velocity.z = script_leap.max(HOP_SPEED + HOP_SHARE_OF_SPEED * horizontal(*velocity).length());
         }
     });
-    Some(())
+    Ok(())
 }
 
-/// The first point out of the water, to within a small part of the way.
-fn water_line(level: &LevelState, mut wet: Vec3, mut dry: Vec3) -> Vec3 {
-    for _ in 0..6 {
+/// A point just out of the water, on the line from `wet` to `dry`.
+fn find_water_line(level: &LevelState, mut wet: Vec3, mut dry: Vec3) -> Vec3 {
+    for _ in 0..WATER_LINE_BISECTIONS {
         let middle = wet.midpoint(dry);
-        *if level.read(level.region_at(middle).zone, zone::IS_WATER) { &mut wet } else { &mut dry } = middle;
+        if level.read(level.region_at(middle).zone, zone::IS_WATER) {
+            wet = middle;
+        } else {
+            dry = middle;
+        }
     }
     dry
 }
 
-fn glide(
+/// Makes one tick's move in air or water, with `extra_velocity` added to the pawn's own, and measures `Velocity`.
+///
+/// Raises the events of a move and `HitWall`. Fails if they end `mode`, or if there is no velocity to measure, as
+/// after a teleport.
+fn move_through_fluid(
     engine: &mut Engine,
     pawn: Obj,
     mode: Physics,
-    (top_speed, top_acceleration): (f32, f32),
-    push: Vec3,
+    limits: MoveLimits,
+    extra_velocity: Vec3,
     delta_time: f32,
-) -> Option<()> {
-    velocity::set_old_location(&mut engine.level, pawn);
-    let zone = engine.level.zone(pawn);
-    let friction = Friction::Fluid(engine.level.read(zone, zone::FLUID_FRICTION));
-    let limits = MoveLimits { top_speed, top_acceleration, friction };
-    let delta = (velocity::calc_velocity(&mut engine.level, pawn, limits, Vec3::ONE, delta_time)
-        + push
-        + velocity::zone_drift(&engine.level, pawn, zone, delta_time))
-        * delta_time;
-    let blocked = actions::move_by(engine, pawn, delta);
-    continues(&engine.level, pawn, mode)?;
-    let mut stepped = 0.0;
-    match blocked {
-        Some(wall) if wall.is_upright() && LEVEL_FLIGHT.contains(&unit(delta).z) => {
-            stepped = glide_over_step(engine, pawn, mode, delta, &wall)?;
+) -> Result<(), Interrupted> {
+    let level = &mut engine.level;
+    velocity::set_old_location(level, pawn);
+    let zone = level.zone(pawn);
+    let own = velocity::calc_velocity(level, pawn, limits, Vec3::ONE, delta_time);
+    let delta =
+        (own + extra_velocity + velocity::scaled_zone_velocity(level, pawn, zone, delta_time)) * delta_time;
+    let mut step_height = 0.0;
+    if let Some(wall) = move_in_mode(engine, pawn, delta, mode)? {
+        if wall.is_upright() && NEARLY_LEVEL.contains(&safe_normal(delta).z) {
+            step_height = step_over(engine, pawn, mode, delta * (1.0 - wall.time))?;
+        } else {
+            walls::slide_along_wall(engine, pawn, delta, wall, mode)?;
         }
-        Some(wall) => walls::report_and_slide(engine, pawn, delta, wall, mode)?,
-        None => {}
     }
-    // The height of a step is no speed, or the pawn would be thrown upward by it.
-    let measured = velocity::measured_velocity(&engine.level, pawn, delta_time)?;
-    engine.level.set(pawn, Velocity(measured - Vec3::Z * (stepped / delta_time)));
-    Some(())
+    let Some(measured) = velocity::measured_velocity(&engine.level, pawn, delta_time) else {
+        return Err(Interrupted);
+    };
+    // The height of a step must not count as speed, or it would throw the pawn upward.
+    engine.level.set(pawn, Velocity(measured - Vec3::Z * (step_height / delta_time)));
+    Ok(())
 }
 
-/// Makes the rest of a blocked move from a step higher, and comes down again. Returns the height gained.
-fn glide_over_step(engine: &mut Engine, pawn: Obj, mode: Physics, delta: Vec3, wall: &Hit) -> Option<f32> {
-    let shift = |engine: &mut Engine, height: f32| {
-        let before = engine.level.location(pawn).z;
-        actions::move_by(engine, pawn, Vec3::Z * height);
-        continues(&engine.level, pawn, mode).map(|()| engine.level.location(pawn).z - before)
-    };
-    let (risen, rest) =
-        (shift(engine, engine.level.read(pawn, pawn::MAX_STEP_HEIGHT))?, delta * (1.0 - wall.time));
-    let blocked = actions::move_by(engine, pawn, rest);
-    continues(&engine.level, pawn, mode)?;
-    if let Some(wall) = blocked {
-        walls::report_and_slide(engine, pawn, rest, wall, mode)?;
+/// Moves by `delta` from a step higher, and comes down again. Returns the height gained.
+///
+/// Raises the events of a move and `HitWall`.
+fn step_over(engine: &mut Engine, pawn: Obj, mode: Physics, delta: Vec3) -> Result<f32, Interrupted> {
+    let risen = move_vertically(engine, pawn, mode, engine.level.read(pawn, pawn::MAX_STEP_HEIGHT))?;
+    if let Some(wall) = move_in_mode(engine, pawn, delta, mode)? {
+        walls::slide_along_wall(engine, pawn, delta, wall, mode)?;
     }
-    Some(risen + shift(engine, -risen)?)
+    Ok(risen + move_vertically(engine, pawn, mode, -risen)?)
+}
+
+/// Returns how far up the pawn really went. Raises the events of a move.
+fn move_vertically(engine: &mut Engine, pawn: Obj, mode: Physics, height: f32) -> Result<f32, Interrupted> {
+    let old_z = engine.level.location(pawn).z;
+    move_in_mode(engine, pawn, Vec3::Z * height, mode)?;
+    Ok(engine.level.location(pawn).z - old_z)
 }

@@ -1,84 +1,105 @@
-//! Unreal Tournament's `PHYS_Interpolating`, and what it shares with HP1's `InterpolationManager`.
+//! Unreal Tournament's `PHYS_Interpolating`, which follows a chain of `InterpolationPoint`s. Retail's
+//! `AActor::physPathing`, as a port has it.
+//!
+//! HP1 does not move an actor in this mode. Its `InterpolationManager` flies paths, and shares the helpers here.
 
 use glam::Vec3;
 use wandwork_package::Rotator;
 use wandwork_script::Obj;
 
-use super::moving_brush::blend_rotation;
-use super::{continues, velocity};
+use super::moving_brush::lerp_rotation;
+use super::{Interrupted, check_mode, velocity};
 use crate::actions;
 use crate::components::{Kind, Physics};
 use crate::engine::Engine;
 use crate::level::variables::{actor, path_point};
 use crate::level::{LevelState, events};
 
-/// Script could otherwise send a traveller from point to point for ever within one tick.
-pub(super) const MOST_SEGMENTS: usize = 16;
+/// An actor passes at most this many points in a tick, or script could send it on for ever. (Our choice)
+pub(super) const MAX_SEGMENTS_PER_TICK: usize = 16;
 
-pub(super) fn path_point(level: &LevelState, object: Obj) -> Option<Obj> {
+/// Returns `object` if it is an `InterpolationPoint`.
+pub(super) fn as_interpolation_point(level: &LevelState, object: Obj) -> Option<Obj> {
     level.is(object, Kind::PATH_POINT).then_some(object)
 }
 
-/// Between two actors' rotations, the short way round.
-pub(super) fn blend_facing(level: &LevelState, from: Obj, to: Obj, share: f32) -> Rotator {
+/// Blends two actors' rotations, the short way round.
+pub(super) fn rotation_between(level: &LevelState, from: Obj, to: Obj, alpha: f32) -> Rotator {
     let start = level.rotation(from);
-    blend_rotation(start, start + (level.rotation(to) - start).normalized(), share)
+    lerp_rotation(start, start + (level.rotation(to) - start).normalized(), alpha)
 }
 
-/// The traveller's own physics takes it from `Target` to that point's `Next`.
-pub(super) fn phys_interpolating(engine: &mut Engine, traveller: Obj, delta_time: f32) -> Option<()> {
-    velocity::set_old_location(&mut engine.level, traveller);
-    let mut left = delta_time;
-    for _ in 0..MOST_SEGMENTS {
-        if left <= 0.0 || !engine.level.read(traveller, actor::IS_INTERPOLATING) {
+/// Moves an actor with `bInterpolating` from its `Target` toward that point's `Next`.
+///
+/// Raises the events of [`move_along_segment`].
+pub(super) fn phys_interpolating(
+    engine: &mut Engine,
+    actor: Obj,
+    delta_time: f32,
+) -> Result<(), Interrupted> {
+    velocity::set_old_location(&mut engine.level, actor);
+    let mut time_left = delta_time;
+    for _ in 0..MAX_SEGMENTS_PER_TICK {
+        if time_left <= 0.0 || !engine.level.read(actor, actor::IS_INTERPOLATING) {
             break;
         }
-        left = advance_on_points(engine, traveller, left)?;
-        continues(&engine.level, traveller, Physics::INTERPOLATING)?;
+        let Some(segment) = segment_of(&engine.level, actor) else { return Ok(()) };
+        time_left = move_along_segment(engine, actor, segment, time_left);
+        check_mode(&engine.level, actor, Physics::INTERPOLATING)?;
     }
-    velocity::take_measured_velocity(&mut engine.level, traveller, delta_time);
-    Some(())
+    velocity::store_measured_velocity(&mut engine.level, actor, delta_time);
+    Ok(())
 }
 
-fn advance_on_points(engine: &mut Engine, traveller: Obj, seconds: f32) -> Option<f32> {
-    let from = path_point(&engine.level, engine.level.read(traveller, actor::TARGET))?;
-    let to = path_point(&engine.level, engine.level.read(from, path_point::NEXT))?;
-    let before = engine.level.read(traveller, actor::PHYS_ALPHA);
-    let [first, second] = [from, to].map(|point| engine.level.read(point, path_point::RATE_MODIFIER));
-    let pace = engine.level.read(traveller, actor::PHYS_RATE) * (first + (second - first) * before);
-    let wanted = before + pace * seconds;
-    let alpha = wanted.clamp(0.0, 1.0);
-    engine.level.write(traveller, actor::PHYS_ALPHA, alpha);
+/// The two points between which the actor is moving, if both exist.
+fn segment_of(level: &LevelState, actor: Obj) -> Option<[Obj; 2]> {
+    let from = as_interpolation_point(level, level.read(actor, actor::TARGET))?;
+    let to = as_interpolation_point(level, level.read(from, path_point::NEXT))?;
+    Some([from, to])
+}
 
-    let outer = path_point(&engine.level, engine.level.read(from, path_point::PREV))
-        .zip(path_point(&engine.level, engine.level.read(to, path_point::NEXT)));
-    let location = match outer {
-        Some((earlier, later)) => {
-            let weights =
-                [alpha + 1.0, alpha, alpha - 1.0, alpha - 2.0].map(|x| x * x * (x * x / 16.0 - 0.5) + 1.0);
-            let points = [earlier, from, to, later].map(|point| engine.level.location(point));
-            points.iter().zip(weights).map(|(&point, weight)| point * weight).sum::<Vec3>()
-                / weights.iter().sum::<f32>()
-        }
-        None => engine.level.location(from).lerp(engine.level.location(to), alpha),
-    };
-    actions::move_actor(
-        engine,
-        traveller,
-        location - engine.level.location(traveller),
-        Some(blend_facing(&engine.level, from, to, alpha)),
-    );
-    let is_forward = pace > 0.0;
-    if !(is_forward && wanted >= 1.0 || pace < 0.0 && wanted <= 0.0) {
-        return Some(0.0);
+/// Moves for `seconds`, or to an end of the segment. Returns the seconds left over at that end.
+///
+/// Raises the events of a move. At an end it raises `InterpolateEnd` on the point, and then on the actor.
+fn move_along_segment(engine: &mut Engine, actor: Obj, [from, to]: [Obj; 2], seconds: f32) -> f32 {
+    let level = &mut engine.level;
+    let old_alpha = level.read(actor, actor::PHYS_ALPHA);
+    let [from_rate, to_rate] = [from, to].map(|point| level.read(point, path_point::RATE_MODIFIER));
+    let rate = level.read(actor, actor::PHYS_RATE) * (from_rate + (to_rate - from_rate) * old_alpha);
+    let unclamped = old_alpha + rate * seconds;
+    let alpha = unclamped.clamp(0.0, 1.0);
+    level.write(actor, actor::PHYS_ALPHA, alpha);
+    let delta = location_between(level, from, to, alpha) - level.location(actor);
+    let rotation = rotation_between(level, from, to, alpha);
+    actions::move_actor(engine, actor, delta, Some(rotation));
+
+    let is_forward = rate > 0.0;
+    let has_arrived = is_forward && unclamped >= 1.0 || rate < 0.0 && unclamped <= 0.0;
+    if !has_arrived {
+        return 0.0;
     }
-    engine.call_event(from, events::INTERPOLATE_END, (traveller,));
-    engine.call_event(traveller, events::INTERPOLATE_END, (from,));
-    engine.level.write(traveller, actor::PHYS_ALPHA, if is_forward { 0.0 } else { 1.0 });
-    engine.level.write(
-        traveller,
-        actor::TARGET,
-        if is_forward { to } else { engine.level.read(from, path_point::PREV) },
-    );
-    Some((wanted - alpha) / pace)
+    engine.call_event(from, events::INTERPOLATE_END, (actor,));
+    engine.call_event(actor, events::INTERPOLATE_END, (from,));
+    let level = &mut engine.level;
+    level.write(actor, actor::PHYS_ALPHA, if is_forward { 0.0 } else { 1.0 });
+    level.write(actor, actor::TARGET, if is_forward { to } else { level.read(from, path_point::PREV) });
+    (unclamped - alpha) / rate
+}
+
+/// A location on the segment. It is on a spline if both ends have a further neighbour, and otherwise on a line.
+fn location_between(level: &LevelState, from: Obj, to: Obj, alpha: f32) -> Vec3 {
+    let before = as_interpolation_point(level, level.read(from, path_point::PREV));
+    let after = as_interpolation_point(level, level.read(to, path_point::NEXT));
+    let (Some(before), Some(after)) = (before, after) else {
+        return level.location(from).lerp(level.location(to), alpha);
+    };
+    let weights = [alpha + 1.0, alpha, alpha - 1.0, alpha - 2.0].map(spline_weight);
+    let points = [before, from, to, after].map(|point| level.location(point));
+    points.iter().zip(weights).map(|(&point, weight)| point * weight).sum::<Vec3>()
+        / weights.iter().sum::<f32>()
+}
+
+/// The weight of a point that is `x` segments away: x⁴/16 − x²/2 + 1, which falls to 0 at two segments. (Port)
+fn spline_weight(x: f32) -> f32 {
+    x * x * (x * x / 16.0 - 0.5) + 1.0
 }

@@ -1,21 +1,26 @@
-//! HP1's `InterpolationManager`, which flies its owner along Bézier segments at the speed that the points ask for.
+//! HP1's `InterpolationManager`, an actor that flies its owner along a path. See "Paths" in `docs/movement.md`.
+//!
+//! A segment is the Bézier curve from `Dest.Prev` to `Dest`, and the manager's `PhysAlpha` runs from 0 to 1 along it.
+//! At the end, the point's script picks the next `Dest` or asks for a pause.
 
 use glam::Vec3;
 use wandwork_package::Rotator;
 use wandwork_script::Obj;
 
-use super::interpolating::{self, MOST_SEGMENTS};
+use super::interpolating::{MAX_SEGMENTS_PER_TICK, as_interpolation_point, rotation_between};
 use crate::actions;
 use crate::components::{Acceleration, Kind, Owner, Velocity};
 use crate::engine::Engine;
 use crate::level::variables::{actor, path_manager, path_point};
 use crate::level::{LevelState, events};
-use crate::math::{capped, is_negligible};
+use crate::math::{clamp_length, is_nearly_zero};
 
-/// Retail corrects a step that covers a distance more than this share off speed × time, and never moves further.
+/// A step is corrected if it is more than this share off speed × time, and no move is longer by more. (Retail)
 const SPEED_TOLERANCE: f32 = 0.05;
-/// Enough to find a corrected step to the precision of a float.
+/// This many halvings find a corrected step to the precision of a float. (Our choice)
 const BISECTIONS: usize = 24;
+/// A flight of no more than this share of a tick is too short to measure a velocity from. (Our choice)
+const MIN_MEASURED_SHARE: f32 = 0.01;
 
 /// A cubic Bézier curve, by its four control points.
 #[derive(Clone, Copy)]
@@ -28,21 +33,24 @@ impl Curve {
         ab.lerp(bc, alpha).lerp(bc.lerp(cd, alpha), alpha)
     }
 
-    /// The length of its control polygon, which the curve's own never exceeds.
+    /// The length of the control polygon, which the curve's own never exceeds.
     fn longest_length(self) -> f32 {
         self.0.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
     }
 
-    /// Goes `distance` from `start` toward `end`, which is 0 or 1, and returns the alpha there. `path_dist` is the
-    /// curve's length as the map gives it, or 0. `None` if the end is nearer.
+    /// The alpha that lies `distance` from `start`, toward `end`, which is 0 or 1. `None` if the end is nearer.
+    ///
+    /// `path_dist` is the curve's length as the map gives it, or 0.
     fn advance(self, start: f32, end: f32, distance: f32, path_dist: f32) -> Option<f32> {
         let (origin, gap) = (self.at(start), (end - start).abs());
         let alpha = |change: f32| if change < gap { start + change.copysign(end - start) } else { end };
         let covered = |change: f32| self.at(alpha(change)).distance(origin);
+        // The first guess takes alpha to be proportional to distance.
         let mut far = distance / if path_dist > 0.0 { path_dist } else { self.longest_length() };
         if far < gap && (covered(far) - distance).abs() <= SPEED_TOLERANCE * distance {
             return Some(alpha(far));
         }
+        // The guess is too far off, so the right change is bracketed and then found by bisection.
         far = far.max(f32::EPSILON).min(gap);
         while covered(far) < distance {
             if far >= gap {
@@ -62,10 +70,9 @@ impl Curve {
 /// A manager's owner, as it was when the tick began.
 #[derive(Clone, Copy)]
 struct Flight {
-    traveller: Obj,
+    owner: Obj,
     start: Vec3,
     velocity: Vec3,
-    /// The tick's seconds.
     delta_time: f32,
 }
 
@@ -77,141 +84,149 @@ struct Step {
     unused: Option<f32>,
 }
 
-/// A manager moves its owner, whatever its own physics is. Runs script.
+/// Flies the manager's owner while that has `bInterpolating`, whatever the `Physics` of either is.
+///
+/// Destroys a manager that has no owner. Otherwise raises the events of [`fly_segment`].
 pub(crate) fn tick_interpolation_manager(engine: &mut Engine, manager: Obj, delta_time: f32) {
-    if !engine.level.is(manager, Kind::PATH_MANAGER) {
+    let level = &engine.level;
+    if !level.is(manager, Kind::PATH_MANAGER) {
         return;
     }
-    let Owner(traveller) = engine.level.get(manager);
-    if !engine.level.is_alive(traveller) {
+    let Owner(owner) = level.get(manager);
+    if !level.is_alive(owner) {
         actions::destroy(engine, manager);
         return;
     }
-    let flight = Flight {
-        traveller,
-        start: engine.level.location(traveller),
-        velocity: engine.level.velocity(traveller),
-        delta_time,
-    };
-    let mut left = delta_time;
-    for _ in 0..MOST_SEGMENTS {
-        if left <= 0.0
-            || !engine.level.is_alive(manager)
-            || !engine.level.is_alive(traveller)
-            || !engine.level.read(traveller, actor::IS_INTERPOLATING)
-        {
+    let flight = Flight { owner, start: level.location(owner), velocity: level.velocity(owner), delta_time };
+    let mut time_left = delta_time;
+    for _ in 0..MAX_SEGMENTS_PER_TICK {
+        let level = &engine.level;
+        let is_flying =
+            level.is_alive(manager) && level.is_alive(owner) && level.read(owner, actor::IS_INTERPOLATING);
+        if time_left <= 0.0 || !is_flying {
             break;
         }
-        left = advance_manager(engine, manager, flight, left).unwrap_or(0.0);
+        time_left = fly_segment(engine, manager, flight, time_left);
     }
 }
 
-/// Gives the traveller the velocity and acceleration of its flight so far, of which `left` seconds remain.
-fn measure_flight(level: &mut LevelState, flight: Flight, left: f32) {
-    /// A shorter part of a tick gives no speed that could be trusted.
-    const LEAST_SHARE: f32 = 0.01;
-    let flown = flight.delta_time - left;
-    if flown > LEAST_SHARE * flight.delta_time {
-        let velocity = (level.location(flight.traveller) - flight.start) / flown;
-        level.set(flight.traveller, Velocity(velocity));
-        level.set(flight.traveller, Acceleration((velocity - flight.velocity) / flight.delta_time));
+/// Sets the owner's `Velocity` and `Acceleration` from how far it has flown in this tick.
+fn measure_flight(level: &mut LevelState, flight: Flight, time_left: f32) {
+    let seconds = flight.delta_time - time_left;
+    if seconds > MIN_MEASURED_SHARE * flight.delta_time {
+        let velocity = (level.location(flight.owner) - flight.start) / seconds;
+        level.set(flight.owner, Velocity(velocity));
+        level.set(flight.owner, Acceleration((velocity - flight.velocity) / flight.delta_time));
     }
 }
 
-/// Returns the time left, if the path goes on in this tick.
-fn advance_manager(engine: &mut Engine, manager: Obj, flight: Flight, seconds: f32) -> Option<f32> {
-    let (traveller, own_speed) = (flight.traveller, flight.velocity.length());
-    let Some(dest) = interpolating::path_point(&engine.level, engine.level.read(manager, path_manager::DEST))
-    else {
+/// Spends `seconds` on a pause or on one segment. Returns the seconds left for the next, which may be zero or less.
+///
+/// Raises `FinishedInterpolation` if there is no `Dest`. Otherwise raises `UpdateCamera`, the events of the owner's
+/// move, and at the segment's end `InterpolateEnd`.
+fn fly_segment(engine: &mut Engine, manager: Obj, flight: Flight, seconds: f32) -> f32 {
+    let (level, owner) = (&mut engine.level, flight.owner);
+    let Some(dest) = as_interpolation_point(level, level.read(manager, path_manager::DEST)) else {
         engine.call_event(manager, events::FINISHED_INTERPOLATION, (Obj::NONE,));
-        return None;
+        return 0.0;
     };
-    let pause = engine.level.read(manager, path_manager::REMAINING_PAUSE);
+    let pause = level.read(manager, path_manager::REMAINING_PAUSE);
     if pause > 0.0 {
-        engine.level.write(manager, path_manager::REMAINING_PAUSE, (pause - seconds).max(0.0));
-        measure_flight(&mut engine.level, flight, 0.0);
-        return Some(seconds - pause);
+        level.write(manager, path_manager::REMAINING_PAUSE, (pause - seconds).max(0.0));
+        measure_flight(level, flight, 0.0);
+        return seconds - pause;
     }
-    let rate = engine.level.read(manager, path_manager::PHYS_RATE);
-    let before = engine.level.read(manager, path_manager::PHYS_ALPHA).clamp(0.0, 1.0);
-    if rate == 0.0 || !(rate * before).is_finite() {
-        return None;
+    let rate = level.read(manager, path_manager::PHYS_RATE);
+    let old_alpha = level.read(manager, path_manager::PHYS_ALPHA).clamp(0.0, 1.0);
+    if rate == 0.0 || !(rate * old_alpha).is_finite() {
+        return 0.0;
     }
-    let distance = rate.abs() * asked_speed(&engine.level, traveller, dest, before, own_speed) * seconds;
-    let (prev, from) = (
-        interpolating::path_point(&engine.level, engine.level.read(dest, path_point::PREV)),
-        engine.level.location(traveller),
-    );
+    let is_forward = rate > 0.0;
+    let distance = rate.abs() * path_speed(level, flight, dest, old_alpha) * seconds;
+    let prev = as_interpolation_point(level, level.read(dest, path_point::PREV));
+    let location = level.location(owner);
     let Step { alpha, goal, unused } = match prev {
         Some(prev) if distance > 0.0 => {
-            step_on_curve(&engine.level, from, [prev, dest], before, distance, rate > 0.0)
+            step_on_curve(level, location, [prev, dest], old_alpha, distance, is_forward)
         }
-        Some(prev) => step_by_time(curve_between(&engine.level, prev, dest), before, rate * seconds),
-        None => step_straight(from, engine.level.location(dest), before, distance, rate > 0.0),
+        Some(prev) => step_by_time(curve_between(level, prev, dest), old_alpha, rate * seconds),
+        None => step_straight(location, level.location(dest), old_alpha, distance, is_forward),
     };
-    engine.level.write(manager, path_manager::PHYS_ALPHA, alpha);
+    level.write(manager, path_manager::PHYS_ALPHA, alpha);
     engine.call_event(manager, events::UPDATE_CAMERA, (alpha,));
 
-    let most = (1.0 + SPEED_TOLERANCE) * distance;
-    let (from, facing) = (engine.level.location(traveller), engine.level.rotation(traveller));
-    let delta = if distance > 0.0 { capped(goal - from, most) } else { goal - from };
-    let rotation = match engine.level.read(dest, path_point::FACES_MOVE) {
-        true if is_negligible(delta) => facing,
-        true => Rotator::facing(delta),
-        false => interpolating::blend_facing(&engine.level, prev.unwrap_or(traveller), dest, alpha),
+    let level = &engine.level;
+    let max_distance = (1.0 + SPEED_TOLERANCE) * distance;
+    let to_goal = goal - level.location(owner);
+    let delta = if distance > 0.0 { clamp_length(to_goal, max_distance) } else { to_goal };
+    let rotation = if !level.read(dest, path_point::FACES_MOVE) {
+        rotation_between(level, prev.unwrap_or(owner), dest, alpha)
+    } else if is_nearly_zero(delta) {
+        level.rotation(owner)
+    } else {
+        Rotator::facing(delta)
     };
-    actions::move_actor(engine, traveller, delta, Some(rotation));
+    actions::move_actor(engine, owner, delta, Some(rotation));
+
     // An owner that is catching up has spent the time of its own move, which is longer than the curve's.
-    let spare = if distance > 0.0 { (1.0 - delta.length() / most).max(0.0) } else { 1.0 };
-    let left = unused.map(|unused| unused.min(spare) * seconds);
-    // Before the point is told, so that script has the last word on a path that ends.
-    measure_flight(&mut engine.level, flight, left.unwrap_or(0.0));
-    left.filter(|_| end_segment(engine, manager, dest, rate > 0.0))
+    let unused_by_owner = if distance > 0.0 { (1.0 - delta.length() / max_distance).max(0.0) } else { 1.0 };
+    let time_left = unused.map_or(0.0, |unused| unused.min(unused_by_owner) * seconds);
+    // The velocity is set before `InterpolateEnd`, so that script has the last word on a path that ends.
+    measure_flight(&mut engine.level, flight, time_left);
+    if unused.is_none() {
+        return 0.0;
+    }
+    let path_goes_on = end_segment(engine, manager, dest, is_forward);
+    if path_goes_on { time_left } else { 0.0 }
 }
 
-/// The owner's `IPSpeed`, or else a blend from `dest`'s `DesiredSpeed` to that of the point after it.
-fn asked_speed(level: &LevelState, traveller: Obj, dest: Obj, alpha: f32, own_speed: f32) -> f32 {
-    let desired = |point| Some(level.read(point, path_point::DESIRED_SPEED)).filter(|&speed| speed > 0.0);
-    let next = interpolating::path_point(level, level.read(dest, path_point::NEXT)).and_then(desired);
-    match (level.read(traveller, actor::PATH_SPEED), desired(dest)) {
-        (fixed, _) if fixed > 0.0 => fixed,
-        (_, Some(first)) => first + (next.unwrap_or(first) - first) * alpha,
-        (_, None) => own_speed,
+/// The owner's `IPSpeed`, or else a blend from `dest`'s `DesiredSpeed` to the next point's, or else its own speed.
+fn path_speed(level: &LevelState, flight: Flight, dest: Obj, alpha: f32) -> f32 {
+    let ip_speed = level.read(flight.owner, actor::PATH_SPEED);
+    if ip_speed > 0.0 {
+        return ip_speed;
     }
+    let desired_speed =
+        |point| Some(level.read(point, path_point::DESIRED_SPEED)).filter(|&speed| speed > 0.0);
+    let Some(speed) = desired_speed(dest) else { return flight.velocity.length() };
+    let next_speed =
+        as_interpolation_point(level, level.read(dest, path_point::NEXT)).and_then(desired_speed);
+    speed + (next_speed.unwrap_or(speed) - speed) * alpha
 }
 
 fn curve_between(level: &LevelState, prev: Obj, dest: Obj) -> Curve {
-    let (leaves, arrives) = (level.location(prev), level.location(dest));
+    let (start, end) = (level.location(prev), level.location(dest));
     Curve([
-        leaves,
-        leaves + level.read(prev, path_point::START_CONTROL),
-        arrives + level.read(dest, path_point::END_CONTROL),
-        arrives,
+        start,
+        start + level.read(prev, path_point::START_CONTROL),
+        end + level.read(dest, path_point::END_CONTROL),
+        end,
     ])
 }
 
+/// The step that covers `distance` along the curve, for an owner that is at `from`.
 fn step_on_curve(
     level: &LevelState,
     from: Vec3,
     [prev, dest]: [Obj; 2],
-    before: f32,
+    old_alpha: f32,
     distance: f32,
     is_forward: bool,
 ) -> Step {
     let (curve, end) = (curve_between(level, prev, dest), if is_forward { 1.0 } else { 0.0 });
-    // The curve's point slows down for an owner that is off the curve, so that it can catch up.
-    let lag = curve.at(before).distance(from);
+    // The curve's point slows down for an owner that is off the curve, so that the owner can catch up.
+    let lag = curve.at(old_alpha).distance(from);
     let distance = if lag > distance { distance * distance / lag } else { distance };
-    match curve.advance(before, end, distance, level.read(dest, path_point::PATH_DIST)) {
+    match curve.advance(old_alpha, end, distance, level.read(dest, path_point::PATH_DIST)) {
         Some(alpha) => Step { alpha, goal: curve.at(alpha), unused: (alpha == end).then_some(0.0) },
         None => {
-            let unused = 1.0 - curve.at(end).distance(curve.at(before)) / distance;
+            let unused = 1.0 - curve.at(end).distance(curve.at(old_alpha)) / distance;
             Step { alpha: end, goal: curve.at(end), unused: Some(unused) }
         }
     }
 }
 
-/// Tells the point, whose script picks the next one or a pause. Returns whether it did either.
+/// Raises `InterpolateEnd` on the point. Returns whether its script picked another `Dest` or asked for a pause.
 fn end_segment(engine: &mut Engine, manager: Obj, point: Obj, is_forward: bool) -> bool {
     let (start, end) = if is_forward { (0.0, 1.0) } else { (1.0, 0.0) };
     engine.level.write(manager, path_manager::PHYS_ALPHA, start);
@@ -225,21 +240,21 @@ fn end_segment(engine: &mut Engine, manager: Obj, point: Obj, is_forward: bool) 
     has_moved_on || pauses
 }
 
-/// Where nothing gives a speed, `PhysRate` counts segments a second.
-fn step_by_time(curve: Curve, before: f32, change: f32) -> Step {
-    let alpha = (before + change).clamp(0.0, 1.0);
+/// The step where nothing gives a speed. `PhysRate` then counts segments a second.
+fn step_by_time(curve: Curve, old_alpha: f32, change: f32) -> Step {
+    let alpha = (old_alpha + change).clamp(0.0, 1.0);
     let has_arrived = alpha == if change > 0.0 { 1.0 } else { 0.0 };
-    Step { alpha, goal: curve.at(alpha), unused: has_arrived.then(|| 1.0 - (alpha - before) / change) }
+    Step { alpha, goal: curve.at(alpha), unused: has_arrived.then(|| 1.0 - (alpha - old_alpha) / change) }
 }
 
-/// With no `Prev` there is no curve, and the owner flies from where it is. Backward, there is nowhere to go.
-fn step_straight(from: Vec3, to: Vec3, before: f32, distance: f32, is_forward: bool) -> Step {
+/// The step where `Dest` has no `Prev`. The owner flies straight from where it is, and cannot go backward.
+fn step_straight(from: Vec3, to: Vec3, old_alpha: f32, distance: f32, is_forward: bool) -> Step {
     let remaining = from.distance(to);
     if !is_forward {
         Step { alpha: 0.0, goal: from, unused: Some(1.0) }
     } else if distance > 0.0 && distance < remaining {
         let share = distance / remaining;
-        Step { alpha: before + (1.0 - before) * share, goal: from.lerp(to, share), unused: None }
+        Step { alpha: old_alpha + (1.0 - old_alpha) * share, goal: from.lerp(to, share), unused: None }
     } else {
         Step {
             alpha: 1.0,

@@ -1,7 +1,15 @@
-//! The physics modes. Each runs once a tick with the whole step, and slices that itself if it must.
+//! The physics modes, one of which moves an actor in each tick. Retail's `performPhysics`.
 //!
-//! A mode stops when an event destroys the actor or changes its physics. Its functions return `None`
-//! then, which `?` passes on.
+//! Start at [`perform_physics`]. A mode gets the tick's whole `delta_time`, and cuts it into sub-steps itself if it
+//! must. Every swept move goes through [`move_actor`](crate::actions::move_actor()), which raises `Bump`, `Touch`, the
+//! zone events and others in the middle of the mode. The comments here call those *the events of a move*.
+//!
+//! Any event may destroy the actor or change its `Physics`. So a mode calls [`check_mode`] after each one, and `?`
+//! carries the [`Interrupted`] out to `perform_physics`.
+//!
+//! Lengths are in Unreal units, times in seconds, and angles in 65,536ths of a turn. Z is up. A constant's comment
+//! ends with its source, in the marks of `docs/movement.md`: *Retail*, *Port* (a public reimplementation) or *Inferred*
+//! (taken from the engine family, or chosen here). *Our choice* marks a number with no source at all.
 
 mod arena;
 mod falling;
@@ -19,109 +27,181 @@ mod velocity;
 mod walking;
 mod walls;
 
+use glam::Vec3;
 use wandwork_script::Obj;
 
 pub(crate) use self::arena::{take_arena_keys, use_arena_movement};
 pub(crate) use self::interpolation_manager::tick_interpolation_manager;
+use crate::actions;
 use crate::components::{Kind, Physics, Region};
 use crate::engine::Engine;
 use crate::level::variables::{actor, pawn};
-use crate::level::{LevelState, events};
+use crate::level::{Hit, LevelState, events};
 
-/// For walking and falling together, since each hands the time left to the other.
-const MOST_SLICES: u32 = 8;
-/// An actor with `bBounce` gets back the rest of its time after this many bounces in one tick.
-const MOST_BOUNCES: usize = 2;
+/// A tick has at most this many sub-steps. Walking and falling share them, since each hands its time left to the
+/// other. (Retail)
+const MAX_SUB_STEPS: u32 = 8;
+/// An actor with `bBounce` gets back the unused time of at most this many bounces in one tick. (Retail)
+const MAX_BOUNCES: usize = 2;
+/// In each tick, `AvgPhysicsTime` becomes these shares of its old value and of `delta_time`. (Inferred)
+const AVG_PHYSICS_TIME_OLD_SHARE: f32 = 0.8;
+const AVG_PHYSICS_TIME_NEW_SHARE: f32 = 0.2;
 
-/// The part of a step that a mode has still to spend.
+/// Script has taken the actor away from the running mode, by destroying it or changing its `Physics`. In some modes
+/// a teleport counts too. The mode must stop at once, and leave the actor as script left it.
+#[derive(Clone, Copy, Debug)]
+struct Interrupted;
+
+/// The part of a tick that a mode has still to spend.
 #[derive(Clone, Copy)]
 struct TimeLeft {
     seconds: f32,
-    slices: u32,
+    sub_steps: u32,
 }
 
 impl TimeLeft {
     fn new(seconds: f32) -> Self {
-        Self { seconds, slices: MOST_SLICES }
+        Self { seconds, sub_steps: MAX_SUB_STEPS }
     }
 
-    /// Takes all that is left, unless that is over `longest`.
-    fn slice(&mut self, longest: f32) -> Option<f32> {
-        self.slices = self.slices.checked_sub(1).filter(|_| self.seconds > 0.0)?;
-        let slice = if self.seconds > longest { longest.min(self.seconds / 2.0) } else { self.seconds };
-        self.seconds -= slice;
-        Some(slice)
+    /// Takes the seconds of the next sub-step, or returns `None` if the time or the sub-steps have run out.
+    ///
+    /// A sub-step is all the time left, unless that is over `longest`. It is then at most half, so that the last
+    /// sub-step is never tiny.
+    fn next_sub_step(&mut self, longest: f32) -> Option<f32> {
+        let has_time = self.seconds > 0.0;
+        if !has_time || self.sub_steps == 0 {
+            return None;
+        }
+        let sub_step = if self.seconds > longest { longest.min(self.seconds / 2.0) } else { self.seconds };
+        self.sub_steps -= 1;
+        self.seconds -= sub_step;
+        Some(sub_step)
     }
 
-    fn plus(self, seconds: f32) -> Self {
-        Self { seconds: self.seconds + seconds, ..self }
+    /// Returns the unused seconds of a sub-step that was cut short.
+    fn give_back(&mut self, seconds: f32) {
+        self.seconds += seconds;
     }
 }
 
-/// Runs an actor's mode, then turns it.
+/// Runs an actor's physics mode, turns the actor, and counts a pawn's `MoveTimer` down.
+///
+/// Raises the events of the mode, then those of [`rotation::rotate_to_desired`], then `PostTouch`.
 pub(crate) fn perform_physics(engine: &mut Engine, actor: Obj, delta_time: f32) {
     engine.level.actors.fetch_for_physics(actor);
     let mode = engine.level.get::<Physics>(actor);
     if mode == Physics::NONE {
         return;
     }
-    let (is_pawn, velocity_before) = (engine.level.is(actor, Kind::PAWN), engine.level.velocity(actor));
-    _ = match mode {
-        _ if arena::move_in_arena(engine, actor, delta_time) => None,
-        Physics::WALKING if is_pawn => walking::phys_walking(engine, actor, TimeLeft::new(delta_time)),
-        Physics::FALLING => falling::phys_falling(engine, actor, TimeLeft::new(delta_time)),
-        Physics::SWIMMING if is_pawn => flying::phys_swimming(engine, actor, delta_time),
-        Physics::FLYING if is_pawn => flying::phys_flying(engine, actor, delta_time),
-        Physics::PROJECTILE => projectile::phys_projectile(engine, actor, delta_time),
-        Physics::ROLLING => rolling::phys_rolling(engine, actor, TimeLeft::new(delta_time)),
+    let is_pawn = engine.level.is(actor, Kind::PAWN);
+    let old_velocity = engine.level.velocity(actor);
+    if !arena::try_arena_movement(engine, actor, delta_time) {
+        // An interruption ends only the mode. An actor that survives it still turns.
+        _ = run_mode(engine, actor, mode, is_pawn, delta_time);
+    }
+    if !engine.level.is_alive(actor) {
+        return;
+    }
+    if !matches!(engine.level.get(actor), Physics::NONE | Physics::SPIDER) {
+        rotation::rotate_to_desired(engine, actor, delta_time, old_velocity);
+    }
+    if is_pawn {
+        advance_move_timer(&mut engine.level, actor, delta_time);
+    }
+    raise_post_touch(engine, actor);
+}
+
+/// Calls the function of `mode`, and raises its events. `PHYS_Rotating` has no function, since it only turns.
+#[inline(always)]
+fn run_mode(
+    engine: &mut Engine,
+    actor: Obj,
+    mode: Physics,
+    is_pawn: bool,
+    delta_time: f32,
+) -> Result<(), Interrupted> {
+    match mode {
+        Physics::WALKING if is_pawn => walking::phys_walking(engine, actor, TimeLeft::new(delta_time))?,
+        Physics::FALLING => falling::phys_falling(engine, actor, TimeLeft::new(delta_time))?,
+        Physics::SWIMMING if is_pawn => flying::phys_swimming(engine, actor, delta_time)?,
+        Physics::FLYING if is_pawn => flying::phys_flying(engine, actor, delta_time)?,
+        Physics::PROJECTILE => projectile::phys_projectile(engine, actor, delta_time)?,
+        Physics::ROLLING => rolling::phys_rolling(engine, actor, TimeLeft::new(delta_time))?,
         Physics::INTERPOLATING if !engine.level.vm.dialect().has_path_managers => {
-            interpolating::phys_interpolating(engine, actor, delta_time)
+            interpolating::phys_interpolating(engine, actor, delta_time)?
         }
         Physics::MOVING_BRUSH if engine.level.is(actor, Kind::MOVER) => {
             moving_brush::phys_moving_brush(engine, actor, delta_time)
         }
         Physics::TRAILER => trailer::phys_trailer(engine, actor),
         Physics::SPIDER | Physics(Physics::FIRST_UNKNOWN..) => {
-            tell_of_missing_mode(&mut engine.level, actor, mode);
-            None
+            report_missing_mode(&mut engine.level, actor, mode)
         }
-        _ => None,
-    };
-    if !engine.level.is_alive(actor) {
-        return;
+        _ => {}
     }
-    if !matches!(engine.level.get(actor), Physics::NONE | Physics::SPIDER) {
-        rotation::rotate_to_desired(engine, actor, delta_time, velocity_before);
-    }
-    if is_pawn {
-        engine.level.write(actor, pawn::MOVE_TIMER, engine.level.read(actor, pawn::MOVE_TIMER) - delta_time);
-        engine.level.write(
-            actor,
-            pawn::AVG_PHYSICS_TIME,
-            0.8 * engine.level.read(actor, pawn::AVG_PHYSICS_TIME) + 0.2 * delta_time,
-        );
-    }
-    let pending = engine.level.read(actor, actor::PENDING_TOUCH);
+    Ok(())
+}
+
+/// Counts `MoveTimer` down and updates `AvgPhysicsTime`. A latent move reads both to decide when it is over.
+#[inline]
+fn advance_move_timer(level: &mut LevelState, pawn: Obj, delta_time: f32) {
+    level.write(pawn, pawn::MOVE_TIMER, level.read(pawn, pawn::MOVE_TIMER) - delta_time);
+    let average = AVG_PHYSICS_TIME_OLD_SHARE * level.read(pawn, pawn::AVG_PHYSICS_TIME)
+        + AVG_PHYSICS_TIME_NEW_SHARE * delta_time;
+    level.write(pawn, pawn::AVG_PHYSICS_TIME, average);
+}
+
+/// Takes the first actor off the `PendingTouch` list, and raises `PostTouch` on it.
+#[inline]
+fn raise_post_touch(engine: &mut Engine, actor: Obj) {
+    let level = &mut engine.level;
+    let pending = level.read(actor, actor::PENDING_TOUCH);
     if !pending.is_none() {
-        engine.level.write(actor, actor::PENDING_TOUCH, engine.level.read(pending, actor::PENDING_TOUCH));
-        engine.level.write(pending, actor::PENDING_TOUCH, Obj::NONE);
+        level.write(actor, actor::PENDING_TOUCH, level.read(pending, actor::PENDING_TOUCH));
+        level.write(pending, actor::PENDING_TOUCH, Obj::NONE);
         engine.call_event(pending, events::POST_TOUCH, (actor,));
     }
 }
 
 #[cold]
-fn tell_of_missing_mode(level: &mut LevelState, actor: Obj, mode: Physics) {
+fn report_missing_mode(level: &mut LevelState, actor: Obj, mode: Physics) {
     let name = if mode == Physics::SPIDER { "PHYS_Spider".to_owned() } else { mode.0.to_string() };
     let class = level.vm.name_text(level.vm.class_name(level.vm.class_of(actor)));
     level.notice(format!("the physics mode {name} is not built, so a {class} in it does not move"));
 }
 
+/// Retail takes zone 0 for the outside of the world.
 fn is_outside_world(level: &LevelState, actor: Obj) -> bool {
     level.get::<Region>(actor).zone_number == 0
 }
 
-/// `None` once an event has destroyed the actor or changed its physics.
+/// Whether the actor is alive and its `Physics` is `mode`.
 #[inline]
-fn continues(level: &LevelState, actor: Obj, mode: Physics) -> Option<()> {
-    (level.is_alive(actor) && level.get::<Physics>(actor) == mode).then_some(())
+fn is_in_mode(level: &LevelState, actor: Obj, mode: Physics) -> bool {
+    level.is_alive(actor) && level.get::<Physics>(actor) == mode
+}
+
+/// Fails if an event has destroyed the actor or changed its `Physics`.
+#[inline]
+fn check_mode(level: &LevelState, actor: Obj, mode: Physics) -> Result<(), Interrupted> {
+    if is_in_mode(level, actor, mode) { Ok(()) } else { Err(Interrupted) }
+}
+
+/// Moves an actor and returns what blocked it. Raises the events of a move, and fails if they end `mode`.
+#[inline]
+fn move_in_mode(
+    engine: &mut Engine,
+    actor: Obj,
+    delta: Vec3,
+    mode: Physics,
+) -> Result<Option<Hit>, Interrupted> {
+    let hit = actions::move_by(engine, actor, delta);
+    check_mode(&engine.level, actor, mode)?;
+    Ok(hit)
+}
+
+/// Makes the pawn's latent move end at its next poll, by putting `MoveTimer` below zero.
+fn abandon_latent_move(level: &mut LevelState, pawn: Obj) {
+    level.write(pawn, pawn::MOVE_TIMER, -1.0);
 }

@@ -1,4 +1,7 @@
-//! Turning toward `DesiredRotation`, spinning and banking. The player turns like any other pawn.
+//! Turning toward `DesiredRotation`, spinning and banking. Retail's `physicsRotation`, of `APawn` and of `AActor`.
+//!
+//! This runs after the physics mode. The player turns like any other pawn, so a script that steers the player itself
+//! must copy `Rotation` to `DesiredRotation`.
 
 use glam::Vec3;
 use wandwork_package::Rotator;
@@ -9,100 +12,116 @@ use crate::components::{DesiredRotation, Kind, Physics, RotationRate};
 use crate::engine::Engine;
 use crate::level::variables::pawn;
 use crate::level::{LevelState, events};
+use crate::math::wrap_angle;
 
-/// Roll for each unit of sideways acceleration, as a share of `AccelRate`.
+/// The roll of a walker, and of any other pawn, whose sideways acceleration equals its `AccelRate`. (Retail)
 const WALKING_BANK: f32 = 4096.0;
 const FLYING_BANK: f32 = 28000.0;
+/// A walker banks only from this speed on, in units a second. (Retail)
+const MIN_BANKING_SPEED: f32 = 200.0;
+/// A pawn banks only while its velocity changes by more than this, in units a second². (Retail)
+const MIN_BANKING_ACCELERATION: f32 = 100.0;
+/// Roll closes this many times its gap in a second, while a pawn banks and while it levels out. (Retail)
+const BANKING_RATE: f32 = 5.0;
+const LEVELLING_RATE: f32 = 8.0;
 
-fn reach(rate: i32, delta_time: f32) -> i32 {
-    (rate as f32 * delta_time) as i32
-}
-
-/// The short way round, never past `to`.
-fn turn(from: i32, to: i32, rate: i32, delta_time: f32) -> i32 {
-    let most = reach(rate, delta_time).saturating_abs();
-    if most == 0 || from == to {
-        return from;
-    }
-    let gap = i32::from(to.wrapping_sub(from) as i16);
-    if gap.abs() <= most { to } else { from.wrapping_add(gap.clamp(-most, most)) & 0xffff }
-}
-
-/// The way that the rate's sign says, stopping on `to`.
-fn turn_one_way(from: i32, to: i32, rate: i32, delta_time: f32) -> i32 {
-    let most = reach(rate, delta_time);
-    let gap = if most < 0 { from.wrapping_sub(to) } else { to.wrapping_sub(from) } & 0xffff;
-    match most {
-        0 => from,
-        _ if gap <= most.saturating_abs() => to,
-        _ => from.wrapping_add(most) & 0xffff,
-    }
-}
-
-pub(super) fn rotate_to_desired(engine: &mut Engine, actor: Obj, delta_time: f32, velocity_before: Vec3) {
-    let rotation_rate = engine.level.get::<RotationRate>(actor);
-    let is_pawn = engine.level.is(actor, Kind::PAWN);
+/// Turns an actor at its `RotationRate`. `old_velocity` is its velocity before this tick's physics mode ran.
+///
+/// Raises the events of a move, and `EndedRotation` if the turn reaches `DesiredRotation`.
+pub(super) fn rotate_to_desired(engine: &mut Engine, actor: Obj, delta_time: f32, old_velocity: Vec3) {
+    let level = &mut engine.level;
+    let rotation_rate = level.get::<RotationRate>(actor);
+    let is_pawn = level.is(actor, Kind::PAWN);
     if !(is_pawn || rotation_rate.rotate_to_desired || rotation_rate.fixed_rotation_dir) {
         return;
     }
-    let (old, DesiredRotation(desired)) = (engine.level.rotation(actor), engine.level.get(actor));
+    let (old, rate) = (level.rotation(actor), rotation_rate.rate);
+    let DesiredRotation(desired) = level.get(actor);
     let new = if is_pawn {
-        if old == desired && rotation_rate.rate.roll <= 0 && !engine.level.is_player(actor) {
+        let banks = rate.roll > 0;
+        if old == desired && !banks && !level.is_player(actor) {
             return;
         }
-        engine
-            .level
+        level
             .set(actor, RotationRate { rotate_to_desired: true, fixed_rotation_dir: false, ..rotation_rate });
-        let roll = if rotation_rate.rate.roll > 0 {
-            bank(&engine.level, actor, old, rotation_rate.rate.roll, delta_time, velocity_before)
-        } else {
-            0
-        };
         Rotator::new(
-            turn(old.pitch, desired.pitch, rotation_rate.rate.pitch, delta_time),
-            turn(old.yaw, desired.yaw, rotation_rate.rate.yaw, delta_time),
-            roll,
+            turn_short_way(old.pitch, desired.pitch, rate.pitch, delta_time),
+            turn_short_way(old.yaw, desired.yaw, rate.yaw, delta_time),
+            if banks { banked_roll(level, actor, old, rate.roll, delta_time, old_velocity) } else { 0 },
         )
     } else {
-        let (from, to, rate) = (old.to_array(), desired.to_array(), rotation_rate.rate.to_array());
+        let (from, to, rate) = (old.to_array(), desired.to_array(), rate.to_array());
         Rotator::from_array(std::array::from_fn(|axis| {
             match (rotation_rate.rotate_to_desired, rotation_rate.fixed_rotation_dir) {
-                (true, false) => turn(from[axis], to[axis], rate[axis], delta_time),
-                (true, true) => turn_one_way(from[axis], to[axis], rate[axis], delta_time),
-                (false, _) if rate[axis] == 0 => from[axis],
-                (false, _) => from[axis].wrapping_add(reach(rate[axis], delta_time)) & 0xffff,
+                (true, false) => turn_short_way(from[axis], to[axis], rate[axis], delta_time),
+                (true, true) => turn_fixed_way(from[axis], to[axis], rate[axis], delta_time),
+                (false, _) => spin(from[axis], rate[axis], delta_time),
             }
         }))
     };
-    if new != old
-        && actions::move_actor(engine, actor, Vec3::ZERO, Some(new)).at_all
-        && new == desired
-        && (is_pawn || rotation_rate.rotate_to_desired)
-    {
+    if new == old {
+        return;
+    }
+    let has_turned = actions::move_actor(engine, actor, Vec3::ZERO, Some(new)).succeeded;
+    if has_turned && new == desired && (is_pawn || rotation_rate.rotate_to_desired) {
         engine.call_event(actor, events::ENDED_ROTATION, ());
     }
 }
 
-fn bank(
+/// The angle that `rate` covers in a tick, cut to a whole number.
+fn angle_in_tick(rate: i32, delta_time: f32) -> i32 {
+    (rate as f32 * delta_time) as i32
+}
+
+/// Turns an angle the short way round, and stops on `to`.
+fn turn_short_way(from: i32, to: i32, rate: i32, delta_time: f32) -> i32 {
+    let max_turn = angle_in_tick(rate, delta_time).saturating_abs();
+    if max_turn == 0 || from == to {
+        return from;
+    }
+    let gap = i32::from(to.wrapping_sub(from) as i16);
+    if gap.abs() <= max_turn { to } else { wrap_angle(from.wrapping_add(gap.clamp(-max_turn, max_turn))) }
+}
+
+/// Turns an angle in the direction of the rate's sign, as `bFixedRotationDir` asks, and stops on `to`.
+fn turn_fixed_way(from: i32, to: i32, rate: i32, delta_time: f32) -> i32 {
+    let turn = angle_in_tick(rate, delta_time);
+    if turn == 0 {
+        return from;
+    }
+    let gap = wrap_angle(if turn < 0 { from.wrapping_sub(to) } else { to.wrapping_sub(from) });
+    if gap <= turn.saturating_abs() { to } else { wrap_angle(from.wrapping_add(turn)) }
+}
+
+/// Turns an angle without end.
+fn spin(from: i32, rate: i32, delta_time: f32) -> i32 {
+    if rate == 0 { from } else { wrap_angle(from.wrapping_add(angle_in_tick(rate, delta_time))) }
+}
+
+/// A pawn's new roll, which eases toward a lean into its turn. `max_roll` is `RotationRate.Roll`, which for a pawn is
+/// a limit and not a rate.
+fn banked_roll(
     level: &LevelState,
     pawn: Obj,
     rotation: Rotator,
-    most: i32,
+    max_roll: i32,
     delta_time: f32,
-    velocity_before: Vec3,
+    old_velocity: Vec3,
 ) -> i32 {
-    let (velocity, is_walking) = (level.velocity(pawn), level.get::<Physics>(pawn) == Physics::WALKING);
-    let swerve = (velocity - velocity_before) / delta_time;
-    let (target, haste) =
-        if is_walking && velocity.length_squared() < 40_000.0 || swerve.length_squared() <= 10_000.0 {
-            (0.0, 8.0)
-        } else {
-            let lean = if is_walking { WALKING_BANK } else { FLYING_BANK };
-            let right = Rotator { roll: 0, ..rotation }.axes().y_axis;
-            let target = swerve.dot(right) * lean / level.read(pawn, pawn::ACCEL_RATE).max(1.0);
-            (target.clamp(-most as f32, most as f32).round_ties_even(), 5.0)
-        };
+    let velocity = level.velocity(pawn);
+    let acceleration = (velocity - old_velocity) / delta_time;
+    let is_walking = level.get::<Physics>(pawn) == Physics::WALKING;
+    let is_slow = is_walking && velocity.length_squared() < MIN_BANKING_SPEED * MIN_BANKING_SPEED;
+    let is_steady = acceleration.length_squared() <= MIN_BANKING_ACCELERATION * MIN_BANKING_ACCELERATION;
+    let (target, rate) = if is_slow || is_steady {
+        (0.0, LEVELLING_RATE)
+    } else {
+        let bank = if is_walking { WALKING_BANK } else { FLYING_BANK };
+        let right = Rotator { roll: 0, ..rotation }.axes().y_axis;
+        let target = acceleration.dot(right) * bank / level.read(pawn, pawn::ACCEL_RATE).max(1.0);
+        (target.clamp(-max_roll as f32, max_roll as f32).round_ties_even(), BANKING_RATE)
+    };
     let roll = f32::from(rotation.roll as i16);
-    // Never negative: HP1's broom takes a roll over 32768 for a turn to the left.
-    (roll + (target - roll) * (haste * delta_time).min(1.0)).round_ties_even() as i32 & 0xffff
+    // The result must not be negative, because HP1's broom takes a roll over 32768 for a turn to the left.
+    wrap_angle((roll + (target - roll) * (rate * delta_time).min(1.0)).round_ties_even() as i32)
 }

@@ -1,4 +1,4 @@
-//! `PHYS_Trailer`.
+//! `PHYS_Trailer`: an actor that is placed at its owner in every tick. Retail's `AActor::physTrailer`.
 
 use glam::Vec3;
 use wandwork_package::Rotator;
@@ -10,36 +10,54 @@ use crate::engine::Engine;
 use crate::level::variables::actor;
 use crate::systems::poses;
 
-/// Follows the owner with no sweep. Owners tick first, so it does not lag.
-pub(super) fn phys_trailer(engine: &mut Engine, trailer: Obj) -> Option<()> {
-    let owner = Some(engine.level.get::<Owner>(trailer).0).filter(|&owner| engine.level.is_actor(owner))?;
-    let (display, facing) = (engine.level.get::<Display>(trailer), engine.level.rotation(owner));
-    let (pivots, turns) = (
-        engine.level.read(trailer, actor::TRAILS_PRE_PIVOT),
-        engine.level.read(trailer, actor::TRAILS_SAME_ROTATION),
-    );
-    let is_sprite = display.draw_type == Display::SPRITE;
-    let bone =
-        usize::from(engine.level.read(trailer, actor::ANIM_BONE)).checked_sub(1).filter(|_| !is_sprite);
-    if let Some(frame) = bone.and_then(|bone| poses::bone_frame(&mut engine.level, owner, bone)) {
-        engine.level.set(trailer, Rotation(Rotator::from_axes(frame.matrix3.into())));
-        actions::relocate(engine, trailer, frame.translation.into());
-        return Some(());
+/// The pitch of a trailer whose owner is at rest: a quarter turn, or straight up. (Retail)
+const PITCH_AT_REST: i32 = 16384;
+
+/// Places a trailer with no sweep. An owner ticks before what it owns, so the trailer never lags.
+///
+/// Raises the events of [`actions::relocate`].
+pub(super) fn phys_trailer(engine: &mut Engine, trailer: Obj) {
+    let level = &mut engine.level;
+    let Owner(owner) = level.get(trailer);
+    if !level.is_actor(owner) {
+        return;
     }
-    let offset = match (is_sprite, pivots, turns) {
-        (_, false, false) => Vec3::ZERO,
-        (true, true, _) => display.pre_pivot,
-        (true, false, true) => facing.forward() * -engine.level.read(trailer, actor::MASS),
-        (false, ..) => facing.axes() * display.pre_pivot,
+    let display = level.get::<Display>(trailer);
+    let is_sprite = display.draw_type == Display::SPRITE;
+    // HP1's `AnimBone` counts the owner's bones from 1, and is 0 for a trailer that follows no bone.
+    if !is_sprite
+        && let Some(bone) = usize::from(level.read(trailer, actor::ANIM_BONE)).checked_sub(1)
+        && let Some(frame) = poses::bone_frame(level, owner, bone)
+    {
+        level.set(trailer, Rotation(Rotator::from_axes(frame.matrix3.into())));
+        actions::relocate(engine, trailer, frame.translation.into());
+        return;
+    }
+
+    let owner_rotation = level.rotation(owner);
+    let uses_pre_pivot = level.read(trailer, actor::TRAILS_PRE_PIVOT);
+    let has_same_rotation = level.read(trailer, actor::TRAILS_SAME_ROTATION);
+    let offset = if !uses_pre_pivot && !has_same_rotation {
+        Vec3::ZERO
+    } else if !is_sprite {
+        owner_rotation.axes() * display.pre_pivot
+    } else if uses_pre_pivot {
+        display.pre_pivot
+    } else {
+        // Retail reads a sprite's `Mass` as its distance behind the owner.
+        owner_rotation.forward() * -level.read(trailer, actor::MASS)
     };
     if !is_sprite {
-        let rotation = match engine.level.velocity(owner) {
-            _ if turns => facing,
-            Vec3::ZERO => Rotator::new(16384, 0, 0),
-            velocity => Rotator::facing(-velocity),
+        let owner_velocity = level.velocity(owner);
+        let rotation = if has_same_rotation {
+            owner_rotation
+        } else if owner_velocity == Vec3::ZERO {
+            Rotator::new(PITCH_AT_REST, 0, 0)
+        } else {
+            Rotator::facing(-owner_velocity)
         };
-        engine.level.set(trailer, Rotation(rotation));
+        level.set(trailer, Rotation(rotation));
     }
-    actions::relocate(engine, trailer, engine.level.location(owner) + offset);
-    Some(())
+    let location = level.location(owner) + offset;
+    actions::relocate(engine, trailer, location);
 }

@@ -1,4 +1,6 @@
-//! How a velocity is driven, braked, carried by a zone, and measured after a move.
+//! How `Acceleration`, friction and the zone change a velocity. Retail's `APawn::calcVelocity`.
+//!
+//! Most modes end by measuring `Velocity` from how far the actor really went. That is how a wall takes speed away.
 
 use glam::Vec3;
 use wandwork_script::Obj;
@@ -6,58 +8,74 @@ use wandwork_script::Obj;
 use crate::components::{Acceleration, OldLocation, Velocity};
 use crate::level::LevelState;
 use crate::level::variables::{actor, pawn, zone};
-use crate::math::{capped, unit};
+use crate::math::{clamp_length, safe_normal};
 
-/// Below this speed, a walker that is braking stops exactly. Scripts wait for zero.
+/// A braking walker stops dead below this many units a second. Scripts wait for exactly zero. (Retail)
 const STOPPING_SPEED: f32 = 10.0;
-/// However thin a fluid is, a pawn steers in it with this much friction.
-const LEAST_FLUID_STEERING: f32 = 1.0;
+/// Braking is worked out in sub-steps of at most this many seconds. (Retail)
+const MAX_BRAKING_SUB_STEP: f32 = 0.03;
+/// Braking uses this many times the zone's friction. (Retail)
+const BRAKING_FRICTION_SCALE: f32 = 2.0;
+/// Braking covers at most this many seconds, which bounds its loop. (Our choice)
+const MAX_BRAKING_SECONDS: f32 = 1.0;
+/// However thin a fluid is, a pawn steers in it with at least this much friction. (Retail)
+const MIN_FLUID_STEERING: f32 = 1.0;
+/// A player that is not falling ignores a `ZoneVelocity` of up to this many units a second. (Retail)
+const PLAYER_IGNORED_ZONE_SPEED: f32 = 300.0;
+/// Except in a fall, `ZoneVelocity` is scaled by this × `delta_time`. (Port)
+const ZONE_VELOCITY_SCALE: f32 = 25.0;
 
-/// The limits within which a pawn drives itself.
+/// The limits within which a pawn moves under its own power.
 pub(super) struct MoveLimits {
-    pub(super) top_speed: f32,
-    pub(super) top_acceleration: f32,
+    pub(super) max_speed: f32,
+    pub(super) max_acceleration: f32,
     pub(super) friction: Friction,
 }
 
-/// What holds a pawn back, with the zone's figure for it.
+/// What holds a pawn back, with the zone's value for it.
 #[derive(Clone, Copy)]
 pub(super) enum Friction {
-    /// `ZoneGroundFriction`. It steers a pawn under power, and brakes one that is not.
+    /// `ZoneGroundFriction`, which steers a pawn that accelerates and brakes a pawn that does not.
     Ground(f32),
-    /// `ZoneFluidFriction`. It steers too, and drags on every tick.
+    /// `ZoneFluidFriction`, which steers a pawn and also slows it in every tick.
     Fluid(f32),
 }
 
+/// Starts a measurement: stores `OldLocation` and clears `bJustTeleported`.
 pub(super) fn set_old_location(level: &mut LevelState, actor: Obj) {
     level.set(actor, OldLocation { location: level.location(actor), just_teleported: false });
 }
 
-/// How fast it has really gone since the stride began, unless it was teleported.
+/// The actor's mean velocity in the `seconds` since [`set_old_location`]. `None` after a teleport, or if no time
+/// passed.
 pub(super) fn measured_velocity(level: &LevelState, actor: Obj, seconds: f32) -> Option<Vec3> {
     let old_location = level.get::<OldLocation>(actor);
     (!old_location.just_teleported && seconds > 0.0)
         .then(|| (level.location(actor) - old_location.location) / seconds)
 }
 
-pub(super) fn take_measured_velocity(level: &mut LevelState, actor: Obj, seconds: f32) {
-    measured_velocity(level, actor, seconds)
-        .into_iter()
-        .for_each(|velocity| level.set(actor, Velocity(velocity)));
+/// Sets `Velocity` to the [`measured_velocity`], if there is one.
+pub(super) fn store_measured_velocity(level: &mut LevelState, actor: Obj, seconds: f32) {
+    if let Some(velocity) = measured_velocity(level, actor, seconds) {
+        level.set(actor, Velocity(velocity));
+    }
 }
 
-/// A zone's current. A player ignores one of `ignored` or less.
-pub(super) fn zone_velocity(level: &LevelState, actor: Obj, zone: Obj, ignored: f32) -> Vec3 {
-    let current = level.read(zone, zone::VELOCITY);
-    if current.length_squared() <= ignored * ignored && level.is_player(actor) { Vec3::ZERO } else { current }
+/// The zone's `ZoneVelocity`, or zero for a player if that is no faster than `ignored_speed`.
+pub(super) fn zone_velocity(level: &LevelState, actor: Obj, zone: Obj, ignored_speed: f32) -> Vec3 {
+    let velocity = level.read(zone, zone::VELOCITY);
+    let is_ignored = velocity.length_squared() <= ignored_speed * ignored_speed && level.is_player(actor);
+    if is_ignored { Vec3::ZERO } else { velocity }
 }
 
-/// What the current adds to a velocity for one move.
-pub(super) fn zone_drift(level: &LevelState, actor: Obj, zone: Obj, delta_time: f32) -> Vec3 {
-    zone_velocity(level, actor, zone, 300.0) * (25.0 * delta_time)
+/// What `ZoneVelocity` adds to the velocity of one tick's moves, in every mode but falling.
+pub(super) fn scaled_zone_velocity(level: &LevelState, actor: Obj, zone: Obj, delta_time: f32) -> Vec3 {
+    zone_velocity(level, actor, zone, PLAYER_IGNORED_ZONE_SPEED) * (ZONE_VELOCITY_SCALE * delta_time)
 }
 
-/// Steers, brakes and speeds up a pawn. `axes` has a one for each direction that it may move in.
+/// Caps a pawn's `Acceleration`, then steers, brakes and accelerates its `Velocity`. Returns the new velocity.
+///
+/// `axes` is 1 on each axis along which the pawn may move, and 0 on the others.
 pub(super) fn calc_velocity(
     level: &mut LevelState,
     pawn: Obj,
@@ -68,39 +86,39 @@ pub(super) fn calc_velocity(
     let mut velocity = level.velocity(pawn) * axes;
     let mut acceleration = Vec3::ZERO;
     level.change(pawn, |Acceleration(stored)| {
-        *stored = capped(*stored * axes, limits.top_acceleration);
+        *stored = clamp_length(*stored * axes, limits.max_acceleration);
         acceleration = *stored;
     });
+    // Friction swings the velocity toward the direction of the acceleration, which is how a pawn takes a corner.
     let steered = |friction: f32| {
-        velocity - (velocity - unit(acceleration) * velocity.length()) * (friction * delta_time)
+        velocity - (velocity - safe_normal(acceleration) * velocity.length()) * (friction * delta_time)
     };
     velocity = match limits.friction {
         Friction::Ground(friction) if acceleration == Vec3::ZERO => braked(velocity, friction, delta_time),
         Friction::Ground(friction) => steered(friction),
         Friction::Fluid(friction) => {
-            steered(friction.max(LEAST_FLUID_STEERING).min(delta_time.recip()))
+            steered(friction.max(MIN_FLUID_STEERING).min(delta_time.recip()))
                 * (1.0 - friction * delta_time).max(0.0)
         }
     };
-    let share = if level.is_player(pawn) { 1.0 } else { level.read(pawn, pawn::DESIRED_SPEED) };
-    velocity = capped(velocity + acceleration * delta_time, limits.top_speed * share);
+    let desired_speed = if level.is_player(pawn) { 1.0 } else { level.read(pawn, pawn::DESIRED_SPEED) };
+    velocity = clamp_length(velocity + acceleration * delta_time, limits.max_speed * desired_speed);
     level.set(pawn, Velocity(velocity));
     velocity
 }
 
-/// The share of gravity that water leaves.
-pub(super) fn sinking(level: &LevelState, actor: Obj) -> f32 {
+/// The share of gravity that an actor feels in water. It is negative if `Buoyancy` is over `Mass`.
+pub(super) fn gravity_scale_in_water(level: &LevelState, actor: Obj) -> f32 {
     1.0 - level.read(actor, actor::BUOYANCY) / level.read(actor, actor::MASS).max(1.0)
 }
 
-/// A walker's velocity after `delta_time` seconds with no acceleration.
+/// A walker's velocity after `delta_time` with no acceleration.
 #[inline]
 fn braked(mut velocity: Vec3, friction: f32, delta_time: f32) -> Vec3 {
-    const LONGEST_SLICE: f32 = 0.03;
-    let mut left = delta_time.min(1.0);
-    while left > 0.0 && velocity != Vec3::ZERO {
-        velocity *= (1.0 - 2.0 * friction * left.min(LONGEST_SLICE)).max(0.0);
-        left -= LONGEST_SLICE;
+    let mut time_left = delta_time.min(MAX_BRAKING_SECONDS);
+    while time_left > 0.0 && velocity != Vec3::ZERO {
+        velocity *= (1.0 - BRAKING_FRICTION_SCALE * friction * time_left.min(MAX_BRAKING_SUB_STEP)).max(0.0);
+        time_left -= MAX_BRAKING_SUB_STEP;
     }
     if velocity.length_squared() < STOPPING_SPEED * STOPPING_SPEED { Vec3::ZERO } else { velocity }
 }

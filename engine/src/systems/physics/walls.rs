@@ -1,59 +1,69 @@
-//! What the physics modes do on meeting a wall.
+//! What the physics modes do at a wall: tell script, and slide along it. Retail's `AActor::processHitWall`.
 
 use glam::Vec3;
 use wandwork_script::Obj;
 
-use super::continues;
+use super::{Interrupted, abandon_latent_move, check_mode};
 use crate::actions::{self, slide, two_wall_adjust};
 use crate::components::{Acceleration, Kind, Physics};
 use crate::engine::Engine;
 use crate::level::variables::pawn;
 use crate::level::{Hit, events};
-use crate::math::{flat, unit};
+use crate::math::{horizontal, safe_normal};
 
-/// How the physics modes tell of a wall. A pawn hears only of one that it is steering into.
+/// Raises `HitWall`, unless the obstacle is a pawn.
+///
+/// A pawn gets the event only if it is steering into the wall more directly than `MinHitWall` says. If its state has
+/// turned the event off and it is not falling, its latent move is given up instead.
 pub(super) fn process_hit_wall(engine: &mut Engine, actor: Obj, wall: &Hit) {
-    if engine.level.is(wall.actor, Kind::PAWN) {
+    let level = &mut engine.level;
+    if level.is(wall.actor, Kind::PAWN) {
         return;
     }
-    if engine.level.is(actor, Kind::PAWN) {
-        if engine.level.get::<Acceleration>(actor).0 == Vec3::ZERO {
+    if level.is(actor, Kind::PAWN) {
+        if level.get::<Acceleration>(actor).0 == Vec3::ZERO {
             return;
         }
-        let physics = engine.level.get::<Physics>(actor);
-        let heading = engine.level.read(actor, pawn::DESTINATION) - engine.level.location(actor);
-        let direction = |vector| if physics == Physics::WALKING { unit(flat(vector)) } else { unit(vector) };
-        if direction(heading).dot(direction(wall.normal)).min(1.0)
-            > engine.level.read(actor, pawn::MIN_HIT_WALL)
-        {
+        let mode = level.get::<Physics>(actor);
+        let direction = |vector| {
+            if mode == Physics::WALKING { safe_normal(horizontal(vector)) } else { safe_normal(vector) }
+        };
+        let to_destination = level.read(actor, pawn::DESTINATION) - level.location(actor);
+        let cosine = direction(to_destination).dot(direction(wall.normal)).min(1.0);
+        if cosine > level.read(actor, pawn::MIN_HIT_WALL) {
             return;
         }
-        if physics != Physics::FALLING
-            && !engine.level.vm.is_probing(actor, engine.level.event(events::HIT_WALL))
-        {
-            engine.level.write(actor, pawn::MOVE_TIMER, -1.0);
-            return engine.level.write(actor, pawn::IS_FROM_WALL, true);
+        if mode != Physics::FALLING && !level.vm.is_probing(actor, level.event(events::HIT_WALL)) {
+            abandon_latent_move(level, actor);
+            level.write(actor, pawn::IS_FROM_WALL, true);
+            return;
         }
     }
     engine.call_event(actor, events::HIT_WALL, (wall.normal, wall.actor));
 }
 
-/// Reports a wall and slides along it, then the same for a second. `None` if the mode has ended.
-pub(super) fn report_and_slide(
+/// Spends the rest of `delta` along the wall that blocked it, and then along a second wall if one is met.
+///
+/// Raises `HitWall` before each slide, and the events of a move. Fails if they end `mode`.
+pub(super) fn slide_along_wall(
     engine: &mut Engine,
     actor: Obj,
     delta: Vec3,
     wall: Hit,
     mode: Physics,
-) -> Option<()> {
+) -> Result<(), Interrupted> {
     process_hit_wall(engine, actor, &wall);
-    continues(&engine.level, actor, mode)?;
-    let sliding = slide(delta, &wall);
-    if let Some(second) = actions::move_by(engine, actor, sliding) {
-        continues(&engine.level, actor, mode)?;
+    check_mode(&engine.level, actor, mode)?;
+    let along_wall = slide(delta, &wall);
+    if let Some(second) = actions::move_by(engine, actor, along_wall) {
+        check_mode(&engine.level, actor, mode)?;
         process_hit_wall(engine, actor, &second);
-        continues(&engine.level, actor, mode)?;
-        actions::move_by(engine, actor, two_wall_adjust(unit(delta), sliding, wall.normal, &second));
+        check_mode(&engine.level, actor, mode)?;
+        actions::move_by(
+            engine,
+            actor,
+            two_wall_adjust(safe_normal(delta), along_wall, wall.normal, &second),
+        );
     }
-    continues(&engine.level, actor, mode)
+    check_mode(&engine.level, actor, mode)
 }
