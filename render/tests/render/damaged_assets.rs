@@ -8,7 +8,7 @@ use wandwork_world::stored::Image;
 
 const MARK: &str = "class Mark extends Decal;
     simulated event PostBeginPlay() {}
-    function Attach() { AttachDecal(100); }
+    function Stick() { AttachDecal(100); }
     defaultproperties {
         DrawType=DT_Sprite
         bHidden=False
@@ -16,7 +16,7 @@ const MARK: &str = "class Mark extends Decal;
     }";
 
 /// Starts a strict game with one sprite. The file that replaces the sprite's texture is damaged, and nothing but a
-/// frame needs that texture until `Mark.Attach` is called.
+/// frame needs that texture until `Mark.Stick` is called.
 fn game_with_a_damaged_sprite() -> Game {
     let mut paving = Assets::new("Paving");
     for name in ["Slab", "Stain"] {
@@ -68,7 +68,7 @@ fn a_damaged_texture_that_script_needs_fails_a_strict_game_even_if_a_frame_met_i
         if makes_frame {
             game.frame();
         }
-        game.command("call Mark.Attach").unwrap();
+        game.command("call Mark.Stick").unwrap();
         assert_eq!(game.report().missing_assets, ["Paving.Stain"]);
         assert!(game.failure().is_some());
         assert_eq!(notices_of_the_texture(&mut game), 1);
