@@ -42,8 +42,8 @@ hooks! {
         level.actors.enlist(actor, ActorSet::Drawables, is_drawable);
         level.actors.enlist(actor, ActorSet::Shadowed, is_drawable && !new.shadow.is_none());
         if is_drawable && new.draw_type == Display::MESH {
-            // The mesh is loaded here and not when it is first drawn. Loading interns its names, and a name keeps
-            // its first spelling, so script could otherwise tell whether frames are being made.
+            // A visible mesh is loaded at once, so that a fault in it is recorded as a missing asset with or without
+            // frames. Loading also interns its names, which settles their spelling.
             level.mesh(new.mesh);
         }
         level.update_grid(actor);
