@@ -129,10 +129,10 @@ pub(crate) fn begin_fade_in(engine: &mut Engine) {
 }
 
 #[inline]
-pub(crate) fn advance_fade_in(engine: &mut Engine, real_step: f32) {
+pub(crate) fn advance_fade_in(engine: &mut Engine, real_delta_time: f32) {
     if engine.canvas.screen.fade_in < 1.0 {
-        let seconds = engine.level.read(engine.player.console, console::FADE_IN_TIME).max(real_step);
-        engine.canvas.screen.fade_in = (engine.canvas.screen.fade_in + real_step / seconds).min(1.0);
+        let seconds = engine.level.read(engine.player.console, console::FADE_IN_TIME).max(real_delta_time);
+        engine.canvas.screen.fade_in = (engine.canvas.screen.fade_in + real_delta_time / seconds).min(1.0);
     }
 }
 

@@ -11,22 +11,22 @@ use crate::profiler::{self, PLACE_SIZE, TICK};
 use crate::state::{Archetype, Call, CallKind, Place, Profile, Profiler, QueryCounts, Share, Span};
 
 /// Starts timing afresh. Single calls are also kept as spans, up to the given number.
-pub(crate) fn start_profile(engine: &mut Engine, most_spans: usize) {
+pub(crate) fn start_profile(engine: &mut Engine, max_spans: usize) {
     engine.session.profiler = Profiler {
         load: std::mem::take(&mut engine.session.profiler.load),
-        most_spans,
+        max_spans,
         ..Profiler::default()
     };
     engine.level.queries = Queries::default();
-    engine.level.vm.start_timing(most_spans);
+    engine.level.vm.start_timing(max_spans);
 }
 
 /// Carries a running profile over to the next level, which has an engine of its own.
 pub(crate) fn continue_profile(engine: &mut Engine, earlier: &mut Engine) {
     if earlier.level.vm.is_timing() {
-        let (most_spans, mut profile) = (earlier.session.profiler.most_spans, finish_profile(earlier));
+        let (max_spans, mut profile) = (earlier.session.profiler.max_spans, finish_profile(earlier));
         profile.add_travel(engine.session.profiler.load.iter().map(|(_, seconds)| seconds * 1e3).sum());
-        start_profile(engine, most_spans.saturating_sub(profile.spans.len()));
+        start_profile(engine, max_spans.saturating_sub(profile.spans.len()));
         engine.session.profiler.earlier = Some(profile);
     }
 }

@@ -24,8 +24,8 @@ impl Game {
 
     /// Times every system, actor and script function from now on. The first calls, up to the given count, are also kept
     /// one by one as [`Profile::spans`]. Profiling changes nothing that the game does.
-    pub fn start_profile(&mut self, most_spans: usize) {
-        debug::start_profile(&mut self.engine, most_spans);
+    pub fn start_profile(&mut self, max_spans: usize) {
+        debug::start_profile(&mut self.engine, max_spans);
     }
 
     /// Stops timing, and returns the profile of the ticks since [`start_profile`](Self::start_profile).

@@ -34,13 +34,13 @@ impl LevelState {
     /// Starts a tick of so many real seconds, and returns its `DeltaTime`, which is scaled by `TimeDilation`.
     ///
     /// Writes `TimeSeconds`. The clock runs even in a pause, because HP1's story book is timed by it.
-    pub(crate) fn advance_clock(&mut self, real_step: f32) -> f32 {
-        let delta_time = real_step * self.read(self.map.info, level_info::TIME_DILATION);
+    pub(crate) fn advance_clock(&mut self, real_delta_time: f32) -> f32 {
+        let delta_time = real_delta_time * self.read(self.map.info, level_info::TIME_DILATION);
         let delta_time = if delta_time > 0.0 { delta_time.min(MAX_DILATED_DELTA_TIME) } else { 0.0 };
         self.clock = Clock {
             ticks: self.clock.ticks.saturating_add(1),
             seconds: self.clock.seconds + f64::from(delta_time),
-            real_step,
+            real_step: real_delta_time,
         };
         self.write(self.map.info, level_info::TIME_SECONDS, self.clock.seconds as f32);
         delta_time

@@ -26,7 +26,7 @@ pub(crate) struct Profiler {
     pub(crate) load: Vec<(&'static str, f64)>,
     /// The profile of the levels before this one.
     pub(crate) earlier: Option<Profile>,
-    pub(crate) most_spans: usize,
+    pub(crate) max_spans: usize,
     pub(crate) ticks: u64,
     /// By actor handle, the turns that have not yet been added to `places`.
     pub(crate) fresh: Vec<(u64, u64)>,
