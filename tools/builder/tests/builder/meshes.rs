@@ -121,7 +121,7 @@ fn a_sequence_keeps_its_group_and_a_bone_its_spaces() {
 }
 
 #[test]
-fn a_kept_pose_stays_as_it_was_and_unfolds_for_a_gpu() {
+fn a_kept_pose_stays_as_it_was_and_gives_its_bones_to_a_gpu() {
     let mesh = arm();
     let mut poser = Poser::approximate(mesh.clone());
     let kept = poser.update(&playing(&mesh, "Both", 0.5), []).clone();
@@ -181,7 +181,7 @@ fn a_mesh_stands_on_the_floor_below_its_cylinder() {
 }
 
 #[test]
-fn a_weapon_follows_its_bone_through_the_actor_s_stance() {
+fn a_weapon_follows_its_bone_through_the_actor_s_placement() {
     let mesh = arm();
     let stance = MeshPlacement {
         rotation: Rotator::new(0, 16384, 0),
