@@ -128,7 +128,10 @@ impl Objects {
     }
 
     pub(crate) fn add(&mut self, object: Object) -> Obj {
-        let handle = self.free.pop().unwrap_or_else(|| {
+        // A host caches what it decodes of a stored object by its handle, so that handle must never have been another's.
+        let is_stored = matches!(object.origin, Origin::Stored { .. });
+        let reused = if is_stored { None } else { self.free.pop() };
+        let handle = reused.unwrap_or_else(|| {
             self.all.push(Object::default());
             Obj(self.all.len() as u32 - 1)
         });

@@ -34,3 +34,14 @@ fn strings_survive_collections_in_mid_call() {
     }";
     check(source, &["local oca LOCAL"]);
 }
+
+#[test]
+fn a_stored_object_never_gets_the_handle_of_a_collected_one() {
+    let (mut vm, object) = start("");
+    let class = vm.class_of(object);
+    let collected: Vec<_> = (0..50).map(|_| vm.new_object(class)).collect();
+    vm.collect([object]);
+    let stored = vm.find_class("Engine.Mover").map(|class| vm.class_object(class)).unwrap();
+    assert!(!collected.contains(&stored));
+    assert!(collected.contains(&vm.new_object(class)), "an object that is made still reuses one");
+}

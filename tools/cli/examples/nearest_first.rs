@@ -12,10 +12,10 @@ use wandwork_engine::{Level, Scheduler, Systems, register_scheduler};
 struct NearestFirst;
 
 impl Scheduler for NearestFirst {
-    fn tick(&mut self, level: &mut Level, step: f32) {
+    fn tick(&mut self, level: &mut Level, delta_time: f32) {
         let (viewer, mut order) = (level.viewer(), level.actors());
         order.sort_by_cached_key(|&actor| level.location(actor).distance(viewer) as u32);
-        level.visit(order, |level, actor| level.run(actor, Systems::all(), step));
+        level.visit(order, |level, actor| level.run(actor, Systems::all(), delta_time));
     }
 }
 
