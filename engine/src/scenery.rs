@@ -14,7 +14,7 @@ use wandwork_world::stored::MAX_ZONES;
 
 use crate::components::{Display, Kind, Light, TickFlags};
 use crate::extract::{self, map_reference};
-use crate::level::variables::{glow, level_info, mover, zone};
+use crate::level::variables::{actor_light, level_info, mover, zone};
 use crate::level::{ActorSet, LevelState, Scenery};
 use crate::systems::warps;
 
@@ -85,19 +85,19 @@ fn reuse_scenery(level: &mut LevelState, scenery: &Scenery) {
 fn register_zone(level: &mut LevelState, number: usize) -> ZoneLook {
     let actor =
         level.map.zones.get(number).copied().filter(|&zone| level.is_alive(zone)).unwrap_or(level.map.info);
-    let sky = level.read(actor, zone::SKY);
+    let sky = level.read(actor, zone::SKY_ZONE);
     let sky = level.is_alive(sky).then(|| register_sky(level, sky));
     let [hue, saturation, brightness] =
         [zone::AMBIENT_HUE, zone::AMBIENT_SATURATION, zone::AMBIENT_BRIGHTNESS]
             .map(|part| level.read(actor, part));
-    let pan_speed = [zone::U_PAN_SPEED, zone::V_PAN_SPEED].map(|speed| level.read(actor, speed));
+    let pan_speed = [zone::TEX_U_PAN_SPEED, zone::TEX_V_PAN_SPEED].map(|speed| level.read(actor, speed));
     let is_warp = warps::is_warp_zone(level, actor);
     if is_warp {
         level.drawing.warps.push((number as u8, actor));
     }
     ZoneLook {
         is_warp,
-        has_fog: level.read(actor, zone::HAS_FOG),
+        has_fog: level.read(actor, zone::FOG_ZONE),
         ambient: Hsv { hue, saturation, brightness },
         pan_speed,
         sky,
@@ -131,7 +131,7 @@ fn register_lights(level: &mut LevelState) -> Vec<scene::Light> {
         if !is_static {
             level.drawing.lights.destructible.push((actor, export));
         }
-        if level.read(actor, glow::HAS_CORONA) {
+        if level.read(actor, actor_light::CORONA) {
             level.drawing.lights.with_coronas.insert(export, actor);
         }
     }
@@ -172,11 +172,11 @@ fn mover_source(level: &LevelState, actor: Obj) -> Option<MoverSource> {
         return None;
     }
     let model = map_reference(level, level.get::<Display>(actor).brush)?;
-    let relit = level.read(actor, mover::IS_RELIT);
+    let relit = level.read(actor, mover::DYNAMIC_LIGHT_MOVER);
     let (location, rotation) = if relit {
         (level.location(actor), level.rotation(actor))
     } else {
-        level.key_pose(actor, level.read(actor, mover::LIT_KEY))
+        level.key_pose(actor, level.read(actor, mover::BRUSH_RAYTRACE_KEY))
     };
     Some(MoverSource { model, lit_at: level.placement(actor, location, rotation), relit })
 }

@@ -92,15 +92,20 @@ fn actors_of(level: &mut LevelState, class: &str) -> Vec<Obj> {
 fn link_zones(level: &mut LevelState) {
     let sky = actors_of(level, "Engine.SkyZoneInfo").pop().unwrap_or_default();
     for actor in actors_of(level, "Engine.ZoneInfo") {
-        level.write(actor, zone::SKY, sky);
+        level.write(actor, zone::SKY_ZONE, sky);
     }
     let warps = actors_of(level, "Engine.WarpZoneInfo");
     for &near in &warps {
-        let wanted = level.vm.text(level.read(near, warp_zone::FAR_TAG));
+        let wanted = level.vm.text(level.read(near, warp_zone::OTHER_SIDE_URL));
         let is_far = |&far: &Obj| {
-            far != near && level.vm.name_text(level.read(far, warp_zone::TAG)).eq_ignore_ascii_case(&wanted)
+            far != near
+                && level.vm.name_text(level.read(far, warp_zone::THIS_TAG)).eq_ignore_ascii_case(&wanted)
         };
-        level.write(near, warp_zone::FAR_ZONE, warps.iter().copied().find(is_far).unwrap_or_default());
-        level.write(near, warp_zone::FAR_LEVEL, level.map.object);
+        level.write(
+            near,
+            warp_zone::OTHER_SIDE_ACTOR,
+            warps.iter().copied().find(is_far).unwrap_or_default(),
+        );
+        level.write(near, warp_zone::OTHER_SIDE_LEVEL, level.map.object);
     }
 }

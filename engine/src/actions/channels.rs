@@ -24,7 +24,7 @@ pub(crate) fn open_channel(
 ) -> Option<Obj> {
     let is_same = |&channel: &Obj| {
         engine.level.channel_bone(channel) == bone
-            && engine.level.read(channel, actor::IS_TRANSIENT_CHANNEL) == is_transient
+            && engine.level.read(channel, actor::ANIM_TRANSIENT) == is_transient
     };
     if let Some(known) = engine.level.channels(owner).into_iter().find(is_same) {
         return Some(known);
@@ -38,7 +38,7 @@ pub(crate) fn open_channel(
     level.change(channel, |display: &mut Display| display.mesh = mesh);
     level.write(channel, actor::SKEL_ANIM, level.read(owner, actor::SKEL_ANIM));
     level.write(channel, actor::ANIM_BONE, number);
-    level.write(channel, actor::IS_TRANSIENT_CHANNEL, is_transient);
+    level.write(channel, actor::ANIM_TRANSIENT, is_transient);
     if !combines {
         for inner in channels_within(&mut engine.level, owner, bone) {
             destroy::destroy(engine, inner);
@@ -65,7 +65,7 @@ pub(crate) fn stop_channels(engine: &mut Engine, owner: Obj, root: usize) {
         return;
     }
     for channel in channels_within(&mut engine.level, owner, root) {
-        if engine.level.read(channel, actor::IS_TRANSIENT_CHANNEL) {
+        if engine.level.read(channel, actor::ANIM_TRANSIENT) {
             destroy::destroy(engine, channel);
         } else {
             engine.level.change(channel, |animation: &mut Animation| animation.sequence = Name::NONE);

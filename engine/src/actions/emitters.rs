@@ -50,7 +50,7 @@ impl ParentBlend {
     /// Draws a value of `ParticlesPerSec`. Retail blends two separate draws here, and does not clamp the share.
     pub(crate) fn rate(self, level: &LevelState, random: &mut Random) -> f32 {
         let [own, parent] = [self.own, self.parent]
-            .map(|object| pick(level.read(object, particle_fx::RATE), random.fraction()));
+            .map(|object| pick(level.read(object, particle_fx::PARTICLES_PER_SEC), random.fraction()));
         own + (parent - own) * self.share
     }
 }
@@ -71,11 +71,11 @@ pub(crate) fn start_emitter(level: &mut LevelState, emitter: Obj) {
     if level.is(emitter, Kind::EMITTER) {
         let is_steady = level.read(emitter, particle_fx::PARTICLES_MAX) == 0
             && level.read(emitter, particle_fx::DISTRIBUTION) != UNIFORM_DISTRIBUTION;
-        level.write(emitter, particle_fx::IS_STEADY, is_steady);
+        level.write(emitter, particle_fx::STEADY_STATE, is_steady);
         add_particle_system(
             level,
             emitter,
-            level.read(emitter, particle_fx::IS_PRIMED) || level.clock.seconds == 0.0,
+            level.read(emitter, particle_fx::PRIME) || level.clock.seconds == 0.0,
         );
     }
 }
@@ -87,8 +87,8 @@ pub(crate) fn add_particle_system(level: &mut LevelState, emitter: Obj, is_prime
     seed.write(level.vm.object_name(emitter).to_ascii_lowercase().as_bytes());
     let finite = |seconds: f32| if seconds.is_finite() { f64::from(seconds) } else { 0.0 };
     let [mut age, mut elapsed] =
-        [particle_fx::AGE, particle_fx::ELAPSED].map(|time| finite(level.read(emitter, time)));
-    if is_primed && level.read(emitter, particle_fx::IS_STEADY) {
+        [particle_fx::AGE, particle_fx::ELAPSED_TIME].map(|time| finite(level.read(emitter, time)));
+    if is_primed && level.read(emitter, particle_fx::STEADY_STATE) {
         let longest = finite(longest_life(level, emitter));
         age = age.max(longest);
         elapsed = age - longest;

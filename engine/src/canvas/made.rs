@@ -48,7 +48,7 @@ pub(crate) fn follow_recipe(engine: &mut Engine, object: Obj, recipe: AssetRecip
                 engine.level.vm.install().read(path)?.map_err(|error| engine.level.vm.report(&error)).ok()?;
             let image =
                 decode_bmp(&bytes).map_err(|cause| engine.level.notice(format!("{path}: {cause}"))).ok()?;
-            let sides = [[bitmap::WIDTH, bitmap::CLAMPED_WIDTH], [bitmap::HEIGHT, bitmap::CLAMPED_HEIGHT]];
+            let sides = [[bitmap::U_SIZE, bitmap::U_CLAMP], [bitmap::V_SIZE, bitmap::V_CLAMP]];
             for (variables, side) in sides.into_iter().zip([image.width, image.height]) {
                 for variable in variables {
                     engine.level.write(object, variable, side as i32);

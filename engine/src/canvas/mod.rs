@@ -26,11 +26,11 @@ pub(crate) fn read_pair(level: &LevelState, canvas: Obj, variables: [Variable<f3
 }
 
 pub(crate) fn origin(level: &LevelState, canvas: Obj) -> Vec2 {
-    read_pair(level, canvas, [canvas::ORIGIN_X, canvas::ORIGIN_Y])
+    read_pair(level, canvas, [canvas::ORG_X, canvas::ORG_Y])
 }
 
 pub(crate) fn cursor(level: &LevelState, canvas: Obj) -> Vec2 {
-    read_pair(level, canvas, [canvas::CURSOR_X, canvas::CURSOR_Y])
+    read_pair(level, canvas, [canvas::CUR_X, canvas::CUR_Y])
 }
 
 pub(crate) fn clip_rect(level: &LevelState, canvas: Obj) -> Rect {
@@ -42,6 +42,6 @@ pub(crate) fn clip_rect(level: &LevelState, canvas: Obj) -> Rect {
 
 /// The canvas's `DrawColor`. Its alpha is ignored, because scripts leave that at 0.
 pub(crate) fn tint(level: &LevelState, canvas: Obj) -> [u8; 3] {
-    let [red, green, blue, _] = level.read(canvas, canvas::COLOUR);
+    let [red, green, blue, _] = level.read(canvas, canvas::DRAW_COLOR);
     [red, green, blue]
 }

@@ -113,7 +113,7 @@ pub(crate) fn resize_screen(engine: &mut Engine, width: u32, height: u32) {
 
 /// Whether script wants the pointer free, for a menu.
 pub(crate) fn shows_pointer(engine: &Engine) -> bool {
-    engine.level.read(engine.player.viewport, viewport::SHOWS_POINTER)
+    engine.level.read(engine.player.viewport, viewport::SHOW_WINDOWS_MOUSE)
 }
 
 pub(crate) fn selected_cursor(engine: &Engine) -> Cursor {
@@ -124,14 +124,14 @@ pub(crate) fn selected_cursor(engine: &Engine) -> Cursor {
 
 /// A level that is travelled to comes out of black over the console's `FadeinTime`.
 pub(crate) fn begin_fade_in(engine: &mut Engine) {
-    let fades = engine.level.read(engine.player.console, console::FADE_IN_TIME) > 0.0;
+    let fades = engine.level.read(engine.player.console, console::FADEIN_TIME) > 0.0;
     engine.canvas.screen.fade_in = if fades { 0.0 } else { 1.0 };
 }
 
 #[inline]
 pub(crate) fn advance_fade_in(engine: &mut Engine, real_delta_time: f32) {
     if engine.canvas.screen.fade_in < 1.0 {
-        let seconds = engine.level.read(engine.player.console, console::FADE_IN_TIME).max(real_delta_time);
+        let seconds = engine.level.read(engine.player.console, console::FADEIN_TIME).max(real_delta_time);
         engine.canvas.screen.fade_in = (engine.canvas.screen.fade_in + real_delta_time / seconds).min(1.0);
     }
 }
@@ -141,7 +141,7 @@ pub(crate) fn advance_fade_in(engine: &mut Engine, real_delta_time: f32) {
 pub(crate) fn canvas_size(engine: &mut Engine) -> Vec2 {
     let mode = display_settings(engine).mode.as_vec2();
     let screen = engine.canvas.screen.size.max(UVec2::ONE).as_vec2();
-    if shows_pointer(engine) || engine.level.read(engine.player.console, console::HIDES_WORLD) {
+    if shows_pointer(engine) || engine.level.read(engine.player.console, console::NO_DRAW_WORLD) {
         return mode;
     }
     (screen / (screen / mode).min_element()).round().min(Vec2::splat(MAX_SIDE as f32))
@@ -157,7 +157,7 @@ pub(crate) fn move_pointer(engine: &mut Engine, pixel: Vec2) {
 
 pub(crate) fn remove_pointer(engine: &mut Engine) {
     engine.canvas.screen.pointer = None;
-    engine.level.write(engine.player.viewport, viewport::HAS_POINTER, false);
+    engine.level.write(engine.player.viewport, viewport::WINDOWS_MOUSE_AVAILABLE, false);
 }
 
 /// Writes the pointer's place on the canvas to `WindowsMouseX` and `WindowsMouseY`. If there is no pointer, scripts
@@ -165,9 +165,9 @@ pub(crate) fn remove_pointer(engine: &mut Engine) {
 pub(crate) fn place_pointer(engine: &mut Engine, canvas_size: Vec2) {
     if let Some(pixel) = engine.canvas.screen.pointer {
         let point = CanvasFit::new(canvas_size, engine.canvas.screen.size.as_vec2()).to_canvas(pixel);
-        engine.level.write(engine.player.viewport, viewport::HAS_POINTER, true);
-        engine.level.write(engine.player.viewport, viewport::POINTER_X, point.x);
-        engine.level.write(engine.player.viewport, viewport::POINTER_Y, point.y);
+        engine.level.write(engine.player.viewport, viewport::WINDOWS_MOUSE_AVAILABLE, true);
+        engine.level.write(engine.player.viewport, viewport::WINDOWS_MOUSE_X, point.x);
+        engine.level.write(engine.player.viewport, viewport::WINDOWS_MOUSE_Y, point.y);
     }
 }
 

@@ -79,8 +79,8 @@ fn pen_for(engine: &mut Engine, canvas: Obj, text: Str) -> Option<(Pen, Vec<u16>
 
 /// The width at which text wraps.
 fn room_left(level: &LevelState, canvas: Obj) -> f32 {
-    let is_from_zero = level.read(canvas, canvas::CENTRES) && level.vm.dialect().centres_on_cursor;
-    level.read(canvas, canvas::CLIP_X) - if is_from_zero { 0.0 } else { level.read(canvas, canvas::CURSOR_X) }
+    let is_from_zero = level.read(canvas, canvas::CENTER) && level.vm.dialect().centres_on_cursor;
+    level.read(canvas, canvas::CLIP_X) - if is_from_zero { 0.0 } else { level.read(canvas, canvas::CUR_X) }
 }
 
 /// Script's `TextSize`.
@@ -106,7 +106,7 @@ pub(crate) fn draw_wrapped(engine: &mut Engine, canvas: Obj, text: Str, ends_row
     for line in pen.wrap(&text, room) {
         let own = pen.measure(line);
         let indent =
-            match (engine.level.read(canvas, canvas::CENTRES), engine.level.vm.dialect().centres_on_cursor) {
+            match (engine.level.read(canvas, canvas::CENTER), engine.level.vm.dialect().centres_on_cursor) {
                 (false, _) => 0.0,
                 (true, true) => -(own.x / 2.0).floor(),
                 (true, false) => ((room - own.x) / 2.0).floor(),
@@ -114,10 +114,10 @@ pub(crate) fn draw_wrapped(engine: &mut Engine, canvas: Obj, text: Str, ends_row
         draw_line(engine, canvas, &pen, line, cursor + Vec2::new(indent, size.y), None);
         size = stack(size, own);
     }
-    let row = engine.level.read(canvas, canvas::ROW_HEIGHT).max(size.y);
-    engine.level.write(canvas, canvas::CURSOR_X, if ends_row { 0.0 } else { cursor.x + size.x });
-    engine.level.write(canvas, canvas::CURSOR_Y, cursor.y + if ends_row { row } else { 0.0 });
-    engine.level.write(canvas, canvas::ROW_HEIGHT, if ends_row { 0.0 } else { row });
+    let row = engine.level.read(canvas, canvas::CUR_YL).max(size.y);
+    engine.level.write(canvas, canvas::CUR_X, if ends_row { 0.0 } else { cursor.x + size.x });
+    engine.level.write(canvas, canvas::CUR_Y, cursor.y + if ends_row { row } else { 0.0 });
+    engine.level.write(canvas, canvas::CUR_YL, if ends_row { 0.0 } else { row });
 }
 
 /// Script's `DrawTextClipped`, which does not wrap or move the cursor. With `has_hot_key`, `&x` is an underlined x

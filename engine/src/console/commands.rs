@@ -47,7 +47,7 @@ pub(super) fn run_command(engine: &mut Engine, line: &str) -> Answer {
     let pawn = engine.player.pawn;
     let nearest = [
         engine.level.read(engine.level.map.info, level_info::GAME),
-        engine.level.read(pawn, player_pawn::HUD),
+        engine.level.read(pawn, player_pawn::MY_HUD),
         pawn,
     ];
     let listeners: Vec<Obj> =

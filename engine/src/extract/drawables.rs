@@ -54,7 +54,7 @@ fn add_viewer(level: &LevelState, cache: &mut RenderCache, pawn: Obj, meshes: &m
     let viewer = level.viewer();
     let is_mesh = level.actors.is_listed(viewer, ActorSet::Drawables)
         && level.get::<Display>(viewer).draw_type == Display::MESH;
-    if level.drawing.shows_viewer && is_mesh && !level.read(pawn, pawn::HAS_BEHIND_VIEW) {
+    if level.drawing.shows_viewer && is_mesh && !level.read(pawn, pawn::BEHIND_VIEW) {
         let first = meshes.len();
         add_mesh(level, cache, viewer, meshes);
         for mesh in &mut meshes[first..] {
@@ -90,7 +90,7 @@ pub(crate) fn add_mesh(
 /// Whether a pawn's weapon is drawn in its hand. `bHidden` counts only in HP1, which is known by its `WeaponLoc`:
 /// Unreal Tournament hides every carried item and draws the weapon all the same.
 fn is_weapon_drawn(level: &LevelState, weapon: Obj) -> bool {
-    let heeds_hiding = pawn::WEAPON_LOCATION(&level.variables).exists();
+    let heeds_hiding = pawn::WEAPON_LOC(&level.variables).exists();
     level.is_alive(weapon)
         && level.is(weapon, Kind::INVENTORY)
         && !(heeds_hiding && level.get::<Display>(weapon).hidden)
@@ -106,9 +106,9 @@ fn mesh_instance(
 ) -> Option<MeshInstance> {
     let Region { zone, zone_number, .. } = level.get(bearer);
     let flags = [
-        (PolyFlags::UNLIT, level.read(actor, actor::IS_UNLIT) || zone_number == 0),
-        (PolyFlags::NO_SMOOTH, level.read(actor, actor::IS_UNSMOOTHED)),
-        (PolyFlags::ENVIRONMENT, level.read(actor, actor::IS_REFLECTIVE)),
+        (PolyFlags::UNLIT, level.read(actor, actor::UNLIT) || zone_number == 0),
+        (PolyFlags::NO_SMOOTH, level.read(actor, actor::NO_SMOOTH)),
+        (PolyFlags::ENVIRONMENT, level.read(actor, actor::MESH_ENVIRO_MAP)),
         (PolyFlags::SPECIAL_LIT, level.get::<Light>(actor).special_lit),
     ];
     let environments =
@@ -131,7 +131,7 @@ fn mesh_instance(
         fatness: level.read_or(actor, actor::FATNESS, defaults.fatness),
         specular_glow: level.read(actor, actor::SPECULAR_GLOW),
         specular_width: level.read_or(actor, actor::SPECULAR_WIDTH, defaults.specular_width),
-        two_sided_bias: f32::from(level.read(actor, actor::HAS_TWO_SIDED_BIAS))
+        two_sided_bias: f32::from(level.read(actor, actor::TWO_SIDED_BIAS))
             * TWO_SIDED_BIAS
             * level.get::<Collision>(actor).height,
         ..defaults
@@ -165,7 +165,7 @@ fn sprite(level: &LevelState, assets: &mut DrawnAssets, actor: Obj) -> Option<Sp
         texture,
         location: level.location(actor),
         draw_scale: display.draw_scale,
-        forward: level.read(actor, actor::SPRITE_FORWARD),
+        forward: level.read(actor, actor::SPRITE_PROJ_FORWARD),
         scale_glow: level.read(actor, actor::SCALE_GLOW),
         style: Style::from_byte(level.read(actor, actor::STYLE))?,
     })
@@ -182,7 +182,7 @@ fn drawn_decal(level: &LevelState, assets: &mut DrawnAssets, decal: Obj) -> Opti
         normal,
         direction,
         size,
-        spreads: level.read(decal, decal::SPREAD) > 0,
+        spreads: level.read(decal, decal::MULTI_DECAL_LEVEL) > 0,
         tint: level.read(decal, actor::SCALE_GLOW) / 2.0 + glow,
         style: Style::from_byte(level.read(decal, actor::STYLE))?,
     })

@@ -8,7 +8,7 @@ use wandwork_world::scene::{self, Hsv};
 use wandwork_world::{Corona, Frame};
 
 use crate::components::{Display, LifeSpan, Light, TickFlags};
-use crate::level::variables::{actor, glow};
+use crate::level::variables::{actor, actor_light};
 use crate::level::{ActorSet, Layers, LevelState, Sweep};
 use crate::state::{Coronas, DrawnAssets, RenderCache};
 
@@ -58,9 +58,9 @@ pub(crate) fn describe_light(
         dynamic: light.dynamic_light || !(tick_flags.is_static || tick_flags.no_delete),
         palette,
         life_spent: if life_span > 0.0 { 1.0 - life_left / life_span } else { 0.0 },
-        fog_radius: level.read(actor, glow::FOG_RADIUS),
-        fog_brightness: level.read(actor, glow::FOG_BRIGHTNESS),
-        fog_opacity: level.read(actor, glow::FOG_OPACITY),
+        fog_radius: level.read(actor, actor_light::VOLUME_RADIUS),
+        fog_brightness: level.read(actor, actor_light::VOLUME_BRIGHTNESS),
+        fog_opacity: level.read(actor, actor_light::VOLUME_FOG),
         draw_scale: if level.vm.dialect().scales_lights {
             level.get::<Display>(actor).draw_scale
         } else {
@@ -105,7 +105,7 @@ fn coronas_in_sight(level: &LevelState, pawn: Obj) -> Vec<Obj> {
     let eye = level.camera().location;
     let is_in_sight = |&light: &Obj| {
         level.is_alive(light)
-            && level.read(light, glow::HAS_CORONA)
+            && level.read(light, actor_light::CORONA)
             && !level.read(light, actor::SKIN).is_none()
             && level.first_hit(light, Sweep::line(eye, level.location(light)), Layers::SCENERY).is_none()
     };

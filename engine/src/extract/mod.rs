@@ -68,8 +68,8 @@ fn flash(level: &LevelState, pawn: Obj) -> Flash {
     if !level.is_alive(pawn) {
         return Flash::default();
     }
-    if player_pawn::FLASH_PLANE(&level.variables).exists() {
-        let [red, green, blue, scale] = level.read(pawn, player_pawn::FLASH_PLANE);
+    if player_pawn::FLASH_FOG_PLANE(&level.variables).exists() {
+        let [red, green, blue, scale] = level.read(pawn, player_pawn::FLASH_FOG_PLANE);
         return Flash { scale, fog: glam::vec3(red, green, blue) };
     }
     Flash {
@@ -81,7 +81,7 @@ fn flash(level: &LevelState, pawn: Obj) -> Flash {
 /// Describes a warp zone, unless it has no far side or its `WarpCoords` cannot be inverted.
 fn warp(level: &LevelState, zone: u8, actor: Obj) -> Option<Warp> {
     let to_world = |actor| {
-        let [origin, x, y, z] = level.read(actor, warp_zone::COORDS).map(Into::into);
+        let [origin, x, y, z] = level.read(actor, warp_zone::WARP_COORDS).map(Into::into);
         Affine3A::from_cols(x, y, z, origin)
     };
     let to_far_side = to_world(warps::far_side(level, actor)?) * to_world(actor).inverse();

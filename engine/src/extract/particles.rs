@@ -211,16 +211,19 @@ fn drawn_emitter(
     let level = &engine.level;
     let texture = assets.texture(level, level.read(emitter, particle_fx::TEXTURES)[0])?;
     let style = Style::from_byte(level.read(emitter, actor::STYLE))?;
-    let shape =
-        SHAPES.get(usize::from(level.read(emitter, particle_fx::PRIMITIVE))).copied().unwrap_or_default();
-    let palette = assets.palette(level, level.read(emitter, particle_fx::PALETTE));
+    let shape = SHAPES
+        .get(usize::from(level.read(emitter, particle_fx::RENDER_PRIMITIVE)))
+        .copied()
+        .unwrap_or_default();
+    let palette = assets.palette(level, level.read(emitter, particle_fx::COLOR_PALETTE));
     let evolves = level.read(emitter, particle_fx::UPDATE);
     let number = |variable| level.read(emitter, variable);
     // A particle with a palette keeps its alpha, and a liquid one keeps its size. An endless delay has that effect.
     let applies =
         BVec3A::new(evolves && palette.is_none(), evolves && shape != ParticleShape::Liquid, evolves);
-    let delays = [particle_fx::ALPHA_DELAY, particle_fx::SIZE_DELAY, particle_fx::COLOUR_DELAY].map(number);
-    let grow_periods = Vec3A::new(number(particle_fx::ALPHA_GROWTH), number(particle_fx::SIZE_GROWTH), 0.0);
+    let delays = [particle_fx::ALPHA_DELAY, particle_fx::SIZE_DELAY, particle_fx::COLOR_DELAY].map(number);
+    let grow_periods =
+        Vec3A::new(number(particle_fx::ALPHA_GROW_PERIOD), number(particle_fx::SIZE_GROW_PERIOD), 0.0);
     let curves = LifeCurves {
         delay: Vec3A::select(applies, delays.into(), Vec3A::INFINITY),
         grow_period: Vec3A::select(applies, grow_periods, Vec3A::ZERO),

@@ -37,8 +37,8 @@ pub(super) fn held_pose(
     weapon: Obj,
     grip: Affine3A,
 ) -> Option<Posed> {
-    let mesh = level.read(weapon, inventory::HELD_MESH);
-    let draw_scale = level.read(weapon, inventory::HELD_SCALE);
+    let mesh = level.read(weapon, inventory::THIRD_PERSON_MESH);
+    let draw_scale = level.read(weapon, inventory::THIRD_PERSON_SCALE);
     let poser = update_pose(level, cache, weapon, PoseKind::Held, mesh)?;
     let to_grip = poser.mesh().to_world(&MeshPlacement { draw_scale, ..MeshPlacement::default() });
     Some(Posed { mesh: poser.mesh().clone(), pose: poser.pose().clone(), to_world: grip * to_grip })

@@ -5,7 +5,7 @@ use wandwork_world::sound::{Reverb, Song, Soundscape, Voice};
 
 use crate::components::Region;
 use crate::engine::Engine;
-use crate::level::variables::reverb;
+use crate::level::variables::zone_reverb;
 use crate::state::{ActiveVoice, finite};
 use crate::systems::sound;
 
@@ -35,18 +35,18 @@ pub(crate) fn soundscape(engine: &Engine) -> Soundscape {
 fn reverb(engine: &Engine) -> Option<Reverb> {
     let level = &engine.level;
     let zone = level.get::<Region>(sound::hearer(engine)?).zone;
-    if !engine.sound.settings.uses_reverb || !level.read(zone, reverb::IS_ON) {
+    if !engine.sound.settings.uses_reverb || !level.read(zone, zone_reverb::REVERB_ZONE) {
         return None;
     }
-    let (delays, gains) = (level.read(zone, reverb::DELAYS), level.read(zone, reverb::GAINS));
+    let (delays, gains) = (level.read(zone, zone_reverb::DELAY), level.read(zone, zone_reverb::GAIN));
     let tap = |index: usize| {
         let delay =
             (REVERB_DELAY_UNIT * f32::from(delays[index])).clamp(MIN_REVERB_DELAY, Reverb::LONGEST_DELAY);
         (delay, (f32::from(gains[index]) / 255.0).clamp(MIN_REVERB_GAIN, MAX_REVERB_GAIN))
     };
     Some(Reverb {
-        gain: f32::from(level.read(zone, reverb::GAIN)) / 255.0,
-        cutoff: level.read(zone, reverb::CUTOFF).clamp(0, MAX_REVERB_CUTOFF) as f32,
+        gain: f32::from(level.read(zone, zone_reverb::MASTER_GAIN)) / 255.0,
+        cutoff: level.read(zone, zone_reverb::CUTOFF_HZ).clamp(0, MAX_REVERB_CUTOFF) as f32,
         taps: std::array::from_fn(tap),
     })
 }

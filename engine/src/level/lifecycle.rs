@@ -36,8 +36,8 @@ impl LevelState {
             (Kind::INVENTORY, known.inventory.class),
             (Kind::ZONE, known.zone.class),
             (Kind::NAVIGATION_POINT, known.navigation_point.class),
-            (Kind::PATH_MANAGER, known.path_manager.class),
-            (Kind::PATH_POINT, known.path_point.class),
+            (Kind::PATH_MANAGER, known.interpolation_manager.class),
+            (Kind::PATH_POINT, known.interpolation_point.class),
             (Kind::EMITTER, known.particle_fx.class),
             (Kind::WIND, known.wind.class),
         ];
@@ -93,7 +93,7 @@ impl LevelState {
         if particle_fx::UPDATE(&self.variables).exists() {
             let defaults = self.vm.defaults(self.variables.particle_fx.class);
             self.write(defaults, particle_fx::UPDATE, true);
-            self.write(defaults, particle_fx::DETAIL, 1.0);
+            self.write(defaults, particle_fx::LOD, 1.0);
         }
     }
 }

@@ -20,14 +20,14 @@ impl LevelState {
     #[inline]
     pub(crate) fn channels(&self, actor: Obj) -> Channels {
         self.vm
-            .elements(self.read(actor, actor::CHANNELS))
+            .elements(self.read(actor, actor::AUX_ANIMS))
             .filter(|&channel| self.is_alive(channel))
             .collect()
     }
 
     pub(crate) fn set_channels(&mut self, actor: Obj, channels: Channels) {
         self.actors.need(actor, Stages::CHANNELS, !channels.is_empty());
-        self.vm.set_elements(actor, actor::CHANNELS(&self.variables), channels);
+        self.vm.set_elements(actor, actor::AUX_ANIMS(&self.variables), channels);
     }
 
     /// The index of a bone in the actor's skeleton, or `None` for an unknown name.
@@ -73,7 +73,7 @@ impl LevelState {
     pub(crate) fn mesh_placement(&self, actor: Obj) -> MeshPlacement {
         let display = self.get::<Display>(actor);
         let mut stands_at = None;
-        if self.read(actor, actor::STANDS_ON_FLOOR) {
+        if self.read(actor, actor::ALIGN_BOTTOM) {
             let collision = self.get::<Collision>(actor);
             let stands = collision.collide_world
                 && collision.collide_type != Collision::MESH_BOX

@@ -1,11 +1,16 @@
-//! The script variables that the engine uses and the VM stores, each found once by class and name.
+//! The script variables that the engine uses and the VM stores, each looked up once for a level by class and name.
+//! `bindings.rs` lists the other variables, which are fields of components.
 //!
-//! One that a game lacks reads as zero. A name is looked up from its class upward, so a mover's
-//! `PhysAlpha` is its own where it declares one, and otherwise `Actor`'s.
+//! A constant is Unreal's own name in upper snake case, without a flag's leading `b`. So to find the code that uses
+//! `bBehindView`, search for `BEHIND_VIEW`. A module is named for its script class, and a large class has further
+//! modules by topic, such as `actor_sound`.
+//!
+//! A variable that a game lacks reads as zero. A name is looked up from its class upward, so a mover's `PhysAlpha`
+//! is its own where it declares one, and otherwise `Actor`'s.
 
 use wandwork_script::{ClassId, Field, Vm};
 
-/// Picks one variable out of those found.
+/// Names a variable in a way that holds for every level. It is a function that picks one field of [`Variables`].
 pub(crate) type Variable<T> = fn(&Variables) -> Field<T>;
 
 macro_rules! variables {
@@ -22,7 +27,7 @@ macro_rules! variables {
                 },)+ }
             }
 
-            /// Each one's class and name, and whether the game has it.
+            /// Each variable's class and name, and whether the game declares it.
             pub(crate) fn listed(&self) -> Vec<(&'static str, &'static str, bool)> {
                 vec![$($(($class, $name, self.$module.$constant.exists()),)*)+]
             }
@@ -57,26 +62,26 @@ variables! {
         TAG: Name = "Tag",
         INVENTORY: Obj = "Inventory",
         ATTACH_TAG: Name = "AttachTag",
-        IS_SCRIPT_INITIALIZED: bool = "bScriptInitialized",
-        IS_ALWAYS_RELEVANT: bool = "bAlwaysRelevant",
+        SCRIPT_INITIALIZED: bool = "bScriptInitialized",
+        ALWAYS_RELEVANT: bool = "bAlwaysRelevant",
         LATENT_FLOAT: f32 = "LatentFloat",
         STANDING_COUNT: u8 = "StandingCount",
         PENDING_TOUCH: Obj = "PendingTouch",
         MASS: f32 = "Mass",
         BUOYANCY: f32 = "Buoyancy",
-        BOUNCES: bool = "bBounce",
-        IS_INTERPOLATING: bool = "bInterpolating",
+        BOUNCE: bool = "bBounce",
+        INTERPOLATING: bool = "bInterpolating",
         PHYS_ALPHA: f32 = "PhysAlpha",
         PHYS_RATE: f32 = "PhysRate",
-        PATH_SPEED: f32 = "IPSpeed",
-        TRAILS_SAME_ROTATION: bool = "bTrailerSameRotation",
-        TRAILS_PRE_PIVOT: bool = "bTrailerPrePivot",
+        IP_SPEED: f32 = "IPSpeed",
+        TRAILER_SAME_ROTATION: bool = "bTrailerSameRotation",
+        TRAILER_PRE_PIVOT: bool = "bTrailerPrePivot",
         SKEL_ANIM: Obj = "SkelAnim",
-        CHANNELS: Array = "AuxAnims",
+        AUX_ANIMS: Array = "AuxAnims",
         ANIM_BONE: u8 = "AnimBone",
-        IS_TRANSIENT_CHANNEL: bool = "bAnimTransient",
-        ANIMATES_BY_OWNER: bool = "bAnimByOwner",
-        STANDS_ON_FLOOR: bool = "bAlignBottom",
+        ANIM_TRANSIENT: bool = "bAnimTransient",
+        ANIM_BY_OWNER: bool = "bAnimByOwner",
+        ALIGN_BOTTOM: bool = "bAlignBottom",
         WIDENESS: u8 = "Wideness",
         SKIN: Obj = "Skin",
         MULTI_SKINS: [Obj; 8] = "MultiSkins",
@@ -88,21 +93,21 @@ variables! {
         FATNESS: u8 = "Fatness",
         SPECULAR_GLOW: f32 = "SpecularGlow",
         SPECULAR_WIDTH: u8 = "SpecularWidth",
-        SPRITE_FORWARD: f32 = "SpriteProjForward",
+        SPRITE_PROJ_FORWARD: f32 = "SpriteProjForward",
         VISIBILITY_RADIUS: f32 = "VisibilityRadius",
         VISIBILITY_HEIGHT: f32 = "VisibilityHeight",
-        HAS_TWO_SIDED_BIAS: bool = "bTwoSidedBias",
-        IS_UNLIT: bool = "bUnlit",
-        IS_UNSMOOTHED: bool = "bNoSmooth",
-        IS_REFLECTIVE: bool = "bMeshEnviroMap",
-        HIDES_FROM_OWNER: bool = "bOwnerNoSee",
-        SHOWS_TO_OWNER_ONLY: bool = "bOnlyOwnerSee",
+        TWO_SIDED_BIAS: bool = "bTwoSidedBias",
+        UNLIT: bool = "bUnlit",
+        NO_SMOOTH: bool = "bNoSmooth",
+        MESH_ENVIRO_MAP: bool = "bMeshEnviroMap",
+        OWNER_NO_SEE: bool = "bOwnerNoSee",
+        ONLY_OWNER_SEE: bool = "bOnlyOwnerSee",
     }
     pawn in "Engine.Pawn" {
         NEXT_PAWN: Obj = "nextPawn",
         WEAPON: Obj = "Weapon",
-        WEAPON_LOCATION: Vec3 = "WeaponLoc",
-        WEAPON_ROTATION: Rotator = "WeaponRot",
+        WEAPON_LOC: Vec3 = "WeaponLoc",
+        WEAPON_ROT: Rotator = "WeaponRot",
         IS_PLAYER: bool = "bIsPlayer",
         HEALTH: i32 = "Health",
         GROUND_SPEED: f32 = "GroundSpeed",
@@ -122,9 +127,9 @@ variables! {
         CAN_FLY: bool = "bCanFly",
         CAN_STRAFE: bool = "bCanStrafe",
         CAN_DO_SPECIAL: bool = "bCanDoSpecial",
-        AVOIDS_LEDGES: bool = "bAvoidLedges",
-        STOPS_AT_LEDGES: bool = "bStopAtLedges",
-        HAS_ADVANCED_TACTICS: bool = "bAdvancedTactics",
+        AVOID_LEDGES: bool = "bAvoidLedges",
+        STOP_AT_LEDGES: bool = "bStopAtLedges",
+        ADVANCED_TACTICS: bool = "bAdvancedTactics",
         DESTINATION: Vec3 = "Destination",
         FOCUS: Vec3 = "Focus",
         MOVE_TARGET: Obj = "MoveTarget",
@@ -132,8 +137,8 @@ variables! {
         SPECIAL_GOAL: Obj = "SpecialGoal",
         MOVE_TIMER: f32 = "MoveTimer",
         DESIRED_SPEED: f32 = "DesiredSpeed",
-        HAS_REDUCED_SPEED: bool = "bReducedSpeed",
-        IS_FROM_WALL: bool = "bFromWall",
+        REDUCED_SPEED: bool = "bReducedSpeed",
+        FROM_WALL: bool = "bFromWall",
         AVG_PHYSICS_TIME: f32 = "AvgPhysicsTime",
         ROUTE_CACHE: [Obj; 16] = "RouteCache",
         FOOT_REGION: Region = "FootRegion",
@@ -145,7 +150,7 @@ variables! {
         BASE_EYE_HEIGHT: f32 = "BaseEyeHeight",
         EYE_HEIGHT: f32 = "EyeHeight",
         FOV_ANGLE: f32 = "FovAngle",
-        HAS_BEHIND_VIEW: bool = "bBehindView",
+        BEHIND_VIEW: bool = "bBehindView",
         SIGHT_RADIUS: f32 = "SightRadius",
         PERIPHERAL_VISION: f32 = "PeripheralVision",
         HEARING_THRESHOLD: f32 = "HearingThreshold",
@@ -169,74 +174,75 @@ variables! {
     }
     player_pawn in "Engine.PlayerPawn" {
         PLAYER: Obj = "Player",
-        HUD: Obj = "myHUD",
-        HAS_PRESSED_JUMP: bool = "bPressedJump",
-        FORWARD_AXIS: f32 = "aForward",
-        STRAFE_AXIS: f32 = "aStrafe",
-        UP_AXIS: f32 = "aUp",
-        SHOWS_MENU: bool = "bShowMenu",
-        AUTO_JUMPS: bool = "bAutoJump",
-        FLASH_PLANE: [f32; 4] = "FlashFog",
+        MY_HUD: Obj = "myHUD",
+        PRESSED_JUMP: bool = "bPressedJump",
+        A_FORWARD: f32 = "aForward",
+        A_STRAFE: f32 = "aStrafe",
+        A_UP: f32 = "aUp",
+        SHOW_MENU: bool = "bShowMenu",
+        AUTO_JUMP: bool = "bAutoJump",
+        // `FlashFog` is a `Plane` in HP1 and a `Vector` in UT. Only the row of the declared size is found.
+        FLASH_FOG_PLANE: [f32; 4] = "FlashFog",
         FLASH_FOG: Vec3 = "FlashFog",
         FLASH_SCALE: Vec3 = "FlashScale",
     }
     viewport in "Engine.Viewport" {
         ACTOR: Obj = "Actor",
         CONSOLE: Obj = "Console",
-        HAS_POINTER: bool = "bWindowsMouseAvailable",
-        SHOWS_POINTER: bool = "bShowWindowsMouse",
+        WINDOWS_MOUSE_AVAILABLE: bool = "bWindowsMouseAvailable",
+        SHOW_WINDOWS_MOUSE: bool = "bShowWindowsMouse",
         SELECTED_CURSOR: u8 = "SelectedCursor",
-        POINTER_X: f32 = "WindowsMouseX",
-        POINTER_Y: f32 = "WindowsMouseY",
+        WINDOWS_MOUSE_X: f32 = "WindowsMouseX",
+        WINDOWS_MOUSE_Y: f32 = "WindowsMouseY",
     }
     console in "Engine.Console" {
         VIEWPORT: Obj = "Viewport",
         FRAME_X: f32 = "FrameX",
         FRAME_Y: f32 = "FrameY",
-        HIDES_WORLD: bool = "bNoDrawWorld",
+        NO_DRAW_WORLD: bool = "bNoDrawWorld",
         DREW_WORLD: bool = "bDrewWorld",
-        FADE_OUT_TIME: f32 = "FadeoutTime",
-        FADE_IN_TIME: f32 = "FadeinTime",
+        FADEOUT_TIME: f32 = "FadeoutTime",
+        FADEIN_TIME: f32 = "FadeinTime",
     }
     canvas in "Engine.Canvas" {
         VIEWPORT: Obj = "Viewport",
         FONT: Obj = "Font",
         STYLE: u8 = "Style",
-        COLOUR: [u8; 4] = "DrawColor",
-        ORIGIN_X: f32 = "OrgX",
-        ORIGIN_Y: f32 = "OrgY",
+        DRAW_COLOR: [u8; 4] = "DrawColor",
+        ORG_X: f32 = "OrgX",
+        ORG_Y: f32 = "OrgY",
         CLIP_X: f32 = "ClipX",
         CLIP_Y: f32 = "ClipY",
-        CURSOR_X: f32 = "CurX",
-        CURSOR_Y: f32 = "CurY",
-        ROW_HEIGHT: f32 = "CurYL",
+        CUR_X: f32 = "CurX",
+        CUR_Y: f32 = "CurY",
+        CUR_YL: f32 = "CurYL",
         SPACE_X: f32 = "SpaceX",
         SPACE_Y: f32 = "SpaceY",
         SIZE_X: i32 = "SizeX",
         SIZE_Y: i32 = "SizeY",
-        CENTRES: bool = "bCenter",
-        IS_UNSMOOTHED: bool = "bNoSmooth",
+        CENTER: bool = "bCenter",
+        NO_SMOOTH: bool = "bNoSmooth",
     }
-    slot in "Engine.GameSaveInfo" {
-        BEANS: i32 = "numBeans",
-        STARS: i32 = "numStars",
-        POINTS: i32 = "numPoints",
-        SAVE_POINT: i32 = "savePointID",
-        LEVEL: Str = "currentLevelString",
+    game_save_info in "Engine.GameSaveInfo" {
+        NUM_BEANS: i32 = "numBeans",
+        NUM_STARS: i32 = "numStars",
+        NUM_POINTS: i32 = "numPoints",
+        SAVE_POINT_ID: i32 = "savePointID",
+        CURRENT_LEVEL_STRING: Str = "currentLevelString",
     }
     level_info in "Engine.LevelInfo" {
         TIME_SECONDS: f32 = "TimeSeconds",
         TIME_DILATION: f32 = "TimeDilation",
         PAUSER: Str = "Pauser",
-        ACTION: u8 = "LevelAction",
+        LEVEL_ACTION: u8 = "LevelAction",
         NEXT_URL: Str = "NextURL",
-        NEXT_KEEPS_ITEMS: bool = "bNextItems",
-        NEXT_COUNTDOWN: f32 = "NextSwitchCountdown",
-        IS_PLAYERS_ONLY: bool = "bPlayersOnly",
-        HAS_BEGUN_PLAY: bool = "bBegunPlay",
-        IS_STARTING_UP: bool = "bStartup",
-        IS_HIGH_DETAIL: bool = "bHighDetailMode",
-        ENTER_TEXT: Str = "LevelEnterText",
+        NEXT_ITEMS: bool = "bNextItems",
+        NEXT_SWITCH_COUNTDOWN: f32 = "NextSwitchCountdown",
+        PLAYERS_ONLY: bool = "bPlayersOnly",
+        BEGUN_PLAY: bool = "bBegunPlay",
+        STARTUP: bool = "bStartup",
+        HIGH_DETAIL_MODE: bool = "bHighDetailMode",
+        LEVEL_ENTER_TEXT: Str = "LevelEnterText",
         COMPUTER_NAME: Str = "ComputerName",
         ENGINE_VERSION: Str = "EngineVersion",
         MIN_NET_VERSION: Str = "MinNetVersion",
@@ -249,39 +255,39 @@ variables! {
         DEFAULT_TEXTURE: Obj = "DefaultTexture",
     }
     zone in "Engine.ZoneInfo" {
-        GRAVITY: Vec3 = "ZoneGravity",
-        VELOCITY: Vec3 = "ZoneVelocity",
-        GROUND_FRICTION: f32 = "ZoneGroundFriction",
-        FLUID_FRICTION: f32 = "ZoneFluidFriction",
-        TERMINAL_VELOCITY: f32 = "ZoneTerminalVelocity",
-        IS_WATER: bool = "bWaterZone",
-        IS_PAIN: bool = "bPainZone",
+        ZONE_GRAVITY: Vec3 = "ZoneGravity",
+        ZONE_VELOCITY: Vec3 = "ZoneVelocity",
+        ZONE_GROUND_FRICTION: f32 = "ZoneGroundFriction",
+        ZONE_FLUID_FRICTION: f32 = "ZoneFluidFriction",
+        ZONE_TERMINAL_VELOCITY: f32 = "ZoneTerminalVelocity",
+        WATER_ZONE: bool = "bWaterZone",
+        PAIN_ZONE: bool = "bPainZone",
         DAMAGE_TYPE: Name = "DamageType",
-        BOUNCES: bool = "bBounceVelocity",
-        SKY: Obj = "SkyZone",
-        HAS_FOG: bool = "bFogZone",
+        BOUNCE_VELOCITY: bool = "bBounceVelocity",
+        SKY_ZONE: Obj = "SkyZone",
+        FOG_ZONE: bool = "bFogZone",
         AMBIENT_BRIGHTNESS: u8 = "AmbientBrightness",
         AMBIENT_HUE: u8 = "AmbientHue",
         AMBIENT_SATURATION: u8 = "AmbientSaturation",
-        U_PAN_SPEED: f32 = "TexUPanSpeed",
-        V_PAN_SPEED: f32 = "TexVPanSpeed",
+        TEX_U_PAN_SPEED: f32 = "TexUPanSpeed",
+        TEX_V_PAN_SPEED: f32 = "TexVPanSpeed",
         ENVIRONMENT_MAP: Obj = "EnvironmentMap",
     }
     warp_zone in "Engine.WarpZoneInfo" {
-        COORDS: [Vec3; 4] = "WarpCoords",
-        TAG: Name = "ThisTag",
-        FAR_TAG: Str = "OtherSideURL",
-        FAR_ZONE: Obj = "OtherSideActor",
-        FAR_LEVEL: Obj = "OtherSideLevel",
+        WARP_COORDS: [Vec3; 4] = "WarpCoords",
+        THIS_TAG: Name = "ThisTag",
+        OTHER_SIDE_URL: Str = "OtherSideURL",
+        OTHER_SIDE_ACTOR: Obj = "OtherSideActor",
+        OTHER_SIDE_LEVEL: Obj = "OtherSideLevel",
     }
     scripted_texture in "Engine.ScriptedTexture" {
-        PAINTER: Obj = "NotifyActor",
+        NOTIFY_ACTOR: Obj = "NotifyActor",
     }
-    glow in "Engine.Actor" {
-        HAS_CORONA: bool = "bCorona",
-        FOG_RADIUS: u8 = "VolumeRadius",
-        FOG_BRIGHTNESS: u8 = "VolumeBrightness",
-        FOG_OPACITY: u8 = "VolumeFog",
+    actor_light in "Engine.Actor" {
+        CORONA: bool = "bCorona",
+        VOLUME_RADIUS: u8 = "VolumeRadius",
+        VOLUME_BRIGHTNESS: u8 = "VolumeBrightness",
+        VOLUME_FOG: u8 = "VolumeFog",
     }
     brush in "Engine.Brush" {
         MAIN_SCALE: (Vec3, (f32, u8)) = "MainScale",
@@ -295,26 +301,26 @@ variables! {
         BASE_ROT: Rotator = "BaseRot",
         OLD_POS: Vec3 = "OldPos",
         OLD_ROT: Rotator = "OldRot",
-        GLIDE_TYPE: u8 = "MoverGlideType",
+        MOVER_GLIDE_TYPE: u8 = "MoverGlideType",
         PHYS_ALPHA: f32 = "PhysAlpha",
         PHYS_RATE: f32 = "PhysRate",
-        LIT_KEY: u8 = "BrushRaytraceKey",
-        IS_RELIT: bool = "bDynamicLightMover",
+        BRUSH_RAYTRACE_KEY: u8 = "BrushRaytraceKey",
+        DYNAMIC_LIGHT_MOVER: bool = "bDynamicLightMover",
     }
-    path_manager in "Engine.InterpolationManager" {
+    interpolation_manager in "Engine.InterpolationManager" {
         DEST: Obj = "Dest",
         PHYS_ALPHA: f32 = "PhysAlpha",
         PHYS_RATE: f32 = "PhysRate",
         REMAINING_PAUSE: f32 = "RemainingPause",
     }
-    path_point in "Engine.InterpolationPoint" {
+    interpolation_point in "Engine.InterpolationPoint" {
         PREV: Obj = "Prev",
         NEXT: Obj = "Next",
-        START_CONTROL: Vec3 = "StartControlPoint",
-        END_CONTROL: Vec3 = "EndControlPoint",
+        START_CONTROL_POINT: Vec3 = "StartControlPoint",
+        END_CONTROL_POINT: Vec3 = "EndControlPoint",
         PATH_DIST: f32 = "PathDist",
         DESIRED_SPEED: f32 = "DesiredSpeed",
-        FACES_MOVE: bool = "bFaceMoveDirection",
+        FACE_MOVE_DIRECTION: bool = "bFaceMoveDirection",
         RATE_MODIFIER: f32 = "RateModifier",
     }
     navigation_point in "Engine.NavigationPoint" {
@@ -323,35 +329,35 @@ variables! {
         EXTRA_COST: i32 = "ExtraCost",
         COST: i32 = "cost",
         VISITED_WEIGHT: i32 = "visitedWeight",
-        IS_END_POINT: bool = "bEndPoint",
-        IS_PLAYER_ONLY: bool = "bPlayerOnly",
-        HAS_SPECIAL_COST: bool = "bSpecialCost",
+        END_POINT: bool = "bEndPoint",
+        PLAYER_ONLY: bool = "bPlayerOnly",
+        SPECIAL_COST: bool = "bSpecialCost",
     }
     projectile in "Engine.Projectile" {
         MAX_SPEED: f32 = "MaxSpeed",
     }
     decoration in "Engine.Decoration" {
-        IS_PUSHABLE: bool = "bPushable",
-        IS_BOBBING: bool = "bBobbing",
-        LANDINGS: i32 = "numLandings",
+        PUSHABLE: bool = "bPushable",
+        BOBBING: bool = "bBobbing",
+        NUM_LANDINGS: i32 = "numLandings",
     }
     inventory in "Engine.Inventory" {
-        HELD_MESH: Obj = "ThirdPersonMesh",
-        HELD_SCALE: f32 = "ThirdPersonScale",
+        THIRD_PERSON_MESH: Obj = "ThirdPersonMesh",
+        THIRD_PERSON_SCALE: f32 = "ThirdPersonScale",
     }
-    channel in "Engine.AnimChannel" {}
+    anim_channel in "Engine.AnimChannel" {}
     decal in "Engine.Decal" {
-        SPREAD: i32 = "MultiDecalLevel",
-        SURFACES: Array = "SurfList",
-        LAST_DRAWN: f32 = "LastRenderedTime",
+        MULTI_DECAL_LEVEL: i32 = "MultiDecalLevel",
+        SURF_LIST: Array = "SurfList",
+        LAST_RENDERED_TIME: f32 = "LastRenderedTime",
     }
     particle_fx in "Engine.ParticleFX" {
-        RATE: [f32; 2] = "ParticlesPerSec",
+        PARTICLES_PER_SEC: [f32; 2] = "ParticlesPerSec",
         SOURCE_DEPTH: [f32; 2] = "SourceDepth",
         SOURCE_WIDTH: [f32; 2] = "SourceWidth",
         SOURCE_HEIGHT: [f32; 2] = "SourceHeight",
-        SPREAD_WIDTH: [f32; 2] = "AngularSpreadWidth",
-        SPREAD_HEIGHT: [f32; 2] = "AngularSpreadHeight",
+        ANGULAR_SPREAD_WIDTH: [f32; 2] = "AngularSpreadWidth",
+        ANGULAR_SPREAD_HEIGHT: [f32; 2] = "AngularSpreadHeight",
         SPEED: [f32; 2] = "Speed",
         LIFETIME: [f32; 2] = "Lifetime",
         PERIOD: [f32; 2] = "Period",
@@ -362,19 +368,19 @@ variables! {
         SIZE_END_SCALE: [f32; 2] = "SizeEndScale",
         SPIN_RATE: [f32; 2] = "SpinRate",
         DRIP_TIME: [f32; 2] = "DripTime",
-        COLOUR_START: [[u8; 4]; 2] = "ColorStart",
-        COLOUR_END: [[u8; 4]; 2] = "ColorEnd",
+        COLOR_START: [[u8; 4]; 2] = "ColorStart",
+        COLOR_END: [[u8; 4]; 2] = "ColorEnd",
         DISTRIBUTION: u8 = "Distribution",
         PATTERN: Obj = "Pattern",
         PARTICLES_MAX: i32 = "ParticlesMax",
         PARTICLES_ALIVE: i32 = "ParticlesAlive",
-        EMITS: bool = "bEmit",
+        EMIT: bool = "bEmit",
         UPDATE: bool = "bUpdate",
-        IS_PRIMED: bool = "bPrime",
-        IS_STEADY: bool = "bSteadyState",
-        INHERITS_VELOCITY: bool = "bVelocityRelative",
-        CARRIES_PARTICLES: bool = "bSystemRelative",
-        SAMPLES_WIND_EACH: bool = "bWindPerParticle",
+        PRIME: bool = "bPrime",
+        STEADY_STATE: bool = "bSteadyState",
+        VELOCITY_RELATIVE: bool = "bVelocityRelative",
+        SYSTEM_RELATIVE: bool = "bSystemRelative",
+        WIND_PER_PARTICLE: bool = "bWindPerParticle",
         GRAVITY: Vec3 = "Gravity",
         ATTRACTION: Vec3 = "Attraction",
         GRAVITY_MODIFIER: f32 = "GravityModifier",
@@ -384,61 +390,61 @@ variables! {
         CHAOS_DELAY: f32 = "ChaosDelay",
         ELASTICITY: f32 = "Elasticity",
         ALPHA_DELAY: f32 = "AlphaDelay",
-        ALPHA_GROWTH: f32 = "AlphaGrowPeriod",
-        COLOUR_DELAY: f32 = "ColorDelay",
+        ALPHA_GROW_PERIOD: f32 = "AlphaGrowPeriod",
+        COLOR_DELAY: f32 = "ColorDelay",
         SIZE_DELAY: f32 = "SizeDelay",
-        SIZE_GROWTH: f32 = "SizeGrowPeriod",
-        PALETTE: Obj = "ColorPalette",
+        SIZE_GROW_PERIOD: f32 = "SizeGrowPeriod",
+        COLOR_PALETTE: Obj = "ColorPalette",
         TEXTURES: [Obj; 5] = "Textures",
-        PRIMITIVE: u8 = "RenderPrimitive",
+        RENDER_PRIMITIVE: u8 = "RenderPrimitive",
         PARENT_BLEND: f32 = "ParentBlend",
-        DETAIL: f32 = "LOD",
+        LOD: f32 = "LOD",
         PARTICLES_EMITTED: i32 = "ParticlesEmitted",
         AGE: f32 = "Age",
-        ELAPSED: f32 = "ElapsedTime",
-        RESIDUE: f32 = "EmissionResidue",
+        ELAPSED_TIME: f32 = "ElapsedTime",
+        EMISSION_RESIDUE: f32 = "EmissionResidue",
         LAST_EMIT_LOCATION: Vec3 = "LastEmitLocation",
     }
     wind in "Engine.Wind" {
-        SPEED: f32 = "WindSpeed",
-        RADIUS: u8 = "WindRadius",
-        INNER_RADIUS: u8 = "WindRadiusInner",
-        FLUCTUATION: u8 = "WindFluctuation",
-        PERIOD: u8 = "WindFlucPeriod",
-        SOURCE: u8 = "WindSource",
-        PERMEATES: bool = "bPermeating",
-        GUST: Vec3 = "Fluc",
-        GUST_VELOCITY: Vec3 = "FlucVel",
+        WIND_SPEED: f32 = "WindSpeed",
+        WIND_RADIUS: u8 = "WindRadius",
+        WIND_RADIUS_INNER: u8 = "WindRadiusInner",
+        WIND_FLUCTUATION: u8 = "WindFluctuation",
+        WIND_FLUC_PERIOD: u8 = "WindFlucPeriod",
+        WIND_SOURCE: u8 = "WindSource",
+        PERMEATING: bool = "bPermeating",
+        FLUC: Vec3 = "Fluc",
+        FLUC_VEL: Vec3 = "FlucVel",
     }
     gesture in "Engine.Gesture" {
         POINTS: Array = "Points",
     }
     texture in "Engine.Texture" {
-        IS_MASKED: bool = "bMasked",
+        MASKED: bool = "bMasked",
     }
-    source in "Engine.Actor" {
-        RADIUS: u8 = "SoundRadius",
-        VOLUME: u8 = "SoundVolume",
-        PITCH: u8 = "SoundPitch",
-        TRANSIENT_VOLUME: f32 = "TransientSoundVolume",
-        TRANSIENT_RADIUS: f32 = "TransientSoundRadius",
-        TRANSIENT_PITCH: f32 = "TransientSoundPitch",
+    actor_sound in "Engine.Actor" {
+        SOUND_RADIUS: u8 = "SoundRadius",
+        SOUND_VOLUME: u8 = "SoundVolume",
+        SOUND_PITCH: u8 = "SoundPitch",
+        TRANSIENT_SOUND_VOLUME: f32 = "TransientSoundVolume",
+        TRANSIENT_SOUND_RADIUS: f32 = "TransientSoundRadius",
+        TRANSIENT_SOUND_PITCH: f32 = "TransientSoundPitch",
     }
-    listener in "Engine.PlayerPawn" {
+    player_sound in "Engine.PlayerPawn" {
         VIEW_TARGET: Obj = "ViewTarget",
         SONG: Obj = "Song",
         SONG_SECTION: u8 = "SongSection",
         TRANSITION: u8 = "Transition",
-        MUSIC_PERCENT: u8 = "PercentMusicVolume",
-        PLAYS_SONG_ONCE: bool = "bDontLoopSong",
-        IS_SONG_FINISHED: bool = "bSongFinished",
+        PERCENT_MUSIC_VOLUME: u8 = "PercentMusicVolume",
+        DONT_LOOP_SONG: bool = "bDontLoopSong",
+        SONG_FINISHED: bool = "bSongFinished",
     }
-    reverb in "Engine.ZoneInfo" {
-        IS_ON: bool = "bReverbZone",
-        GAIN: u8 = "MasterGain",
-        CUTOFF: i32 = "CutoffHz",
-        DELAYS: [u8; 6] = "Delay",
-        GAINS: [u8; 6] = "Gain",
+    zone_reverb in "Engine.ZoneInfo" {
+        REVERB_ZONE: bool = "bReverbZone",
+        MASTER_GAIN: u8 = "MasterGain",
+        CUTOFF_HZ: i32 = "CutoffHz",
+        DELAY: [u8; 6] = "Delay",
+        GAIN: [u8; 6] = "Gain",
     }
     spawn_notify in "Engine.SpawnNotify" {
         ACTOR_CLASS: Obj = "ActorClass",
@@ -446,9 +452,9 @@ variables! {
     }
     bitmap in "Engine.Bitmap" {
         PALETTE: Obj = "Palette",
-        WIDTH: i32 = "USize",
-        HEIGHT: i32 = "VSize",
-        CLAMPED_WIDTH: i32 = "UClamp",
-        CLAMPED_HEIGHT: i32 = "VClamp",
+        U_SIZE: i32 = "USize",
+        V_SIZE: i32 = "VSize",
+        U_CLAMP: i32 = "UClamp",
+        V_CLAMP: i32 = "VClamp",
     }
 }

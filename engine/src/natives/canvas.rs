@@ -68,16 +68,16 @@ fn draw_tile(
             texels: Rect::new(u, v, u_size, v_size),
             tint: crate::canvas::tint(&engine.level, this),
             style,
-            smooth: !engine.level.read(this, canvas::IS_UNSMOOTHED),
-            masked: engine.level.read(picture, texture::IS_MASKED),
+            smooth: !engine.level.read(this, canvas::NO_SMOOTH),
+            masked: engine.level.read(picture, texture::MASKED),
         };
         if !is_clipped || tile.clip(clip_rect(&engine.level, this)) {
             engine.canvas.overlay.add(CanvasItem::Tile(tile));
         }
     }
-    engine.level.write(this, canvas::CURSOR_X, cursor.x + width + spacing.x);
-    let row_height = engine.level.read(this, canvas::ROW_HEIGHT).max(height + spacing.y);
-    engine.level.write(this, canvas::ROW_HEIGHT, row_height);
+    engine.level.write(this, canvas::CUR_X, cursor.x + width + spacing.x);
+    let row_height = engine.level.read(this, canvas::CUR_YL).max(height + spacing.y);
+    engine.level.write(this, canvas::CUR_YL, row_height);
 }
 
 fn draw_actor(engine: &mut Engine, actor: Obj, rect: Option<Rect>, clears_depth: bool) {

@@ -4,7 +4,7 @@ use glam::Vec3;
 use wandwork_script::{Native, Obj, native};
 
 use crate::engine::Engine;
-use crate::level::variables::{actor, source};
+use crate::level::variables::{actor, actor_sound};
 use crate::state::{Channel, SLOT_MISC, SLOT_NONE, finite};
 use crate::systems::sound;
 
@@ -46,11 +46,13 @@ fn play_sound(
     let (location, ear) = (engine.level.location(this), engine.level.location(listener));
     let mut channel = Channel { slot: slot.unwrap_or(SLOT_MISC), ..Channel::default() };
     channel.place(location);
-    channel.volume = finite(volume.unwrap_or_else(|| engine.level.read(this, source::TRANSIENT_VOLUME)));
-    channel.set_radius(radius.unwrap_or_else(|| engine.level.read(this, source::TRANSIENT_RADIUS)));
-    channel.set_pitch(
-        pitch.unwrap_or_else(|| engine.level.read(this, source::TRANSIENT_PITCH) / sound::NORMAL_PITCH),
-    );
+    channel.volume =
+        finite(volume.unwrap_or_else(|| engine.level.read(this, actor_sound::TRANSIENT_SOUND_VOLUME)));
+    channel
+        .set_radius(radius.unwrap_or_else(|| engine.level.read(this, actor_sound::TRANSIENT_SOUND_RADIUS)));
+    channel.set_pitch(pitch.unwrap_or_else(|| {
+        engine.level.read(this, actor_sound::TRANSIENT_SOUND_PITCH) / sound::NORMAL_PITCH
+    }));
 
     let share = location.distance(ear) / channel.radius;
     if share > OPEN_REACH {

@@ -15,14 +15,14 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
 ];
 
 fn warp(engine: &mut Engine, this: Obj, location: Out<Vec3>, velocity: Out<Vec3>, rotation: Out<Rotator>) {
-    let [origin, x, y, z] = engine.level.read(this, warp_zone::COORDS);
+    let [origin, x, y, z] = engine.level.read(this, warp_zone::WARP_COORDS);
     let axes = Mat3::from_cols(x, y, z);
     location.set(axes * location.get() + origin);
     turn(axes, velocity, rotation);
 }
 
 fn un_warp(engine: &mut Engine, this: Obj, location: Out<Vec3>, velocity: Out<Vec3>, rotation: Out<Rotator>) {
-    let [origin, x, y, z] = engine.level.read(this, warp_zone::COORDS);
+    let [origin, x, y, z] = engine.level.read(this, warp_zone::WARP_COORDS);
     let axes = Mat3::from_cols(x, y, z).transpose();
     location.set(axes * (location.get() - origin));
     turn(axes, velocity, rotation);

@@ -17,8 +17,8 @@ pub(super) fn begin_play(engine: &mut Engine) -> Result<(), Error> {
     let info = engine.level.map.info;
     let game = spawn_game_info(engine)?;
     engine.level.write(info, level_info::GAME, game);
-    engine.level.write(info, level_info::HAS_BEGUN_PLAY, true);
-    engine.level.write(info, level_info::IS_STARTING_UP, true);
+    engine.level.write(info, level_info::BEGUN_PLAY, true);
+    engine.level.write(info, level_info::STARTUP, true);
     engine.level.has_begun_play = true;
 
     let options = engine.level.vm.string(&engine.level.map.url.options());
@@ -32,7 +32,7 @@ pub(super) fn begin_play(engine: &mut Engine) -> Result<(), Error> {
     {
         // An actor that was spawned meanwhile has had all four events already.
         each_slot(engine, |engine, actor| {
-            if !engine.level.read(actor, actor::IS_SCRIPT_INITIALIZED) {
+            if !engine.level.read(actor, actor::SCRIPT_INITIALIZED) {
                 engine.call_event(actor, event_id, ());
             }
         });
@@ -41,7 +41,7 @@ pub(super) fn begin_play(engine: &mut Engine) -> Result<(), Error> {
         actions::attach_by_tag(engine, actor);
         actions::settle_at_start(engine, actor);
     });
-    engine.level.write(info, level_info::IS_STARTING_UP, false);
+    engine.level.write(info, level_info::STARTUP, false);
 
     put_static_actors_first(&mut engine.level);
     engine.call_event(game, events::DETAIL_CHANGE, ());
@@ -55,7 +55,7 @@ fn put_static_actors_first(level: &mut LevelState) {
     // The list may be empty, since script can destroy even the level info.
     order.get_mut(1..).unwrap_or_default().sort_by_key(|&actor| {
         if level.actors.record(actor).is_static {
-            u8::from(level.read(actor, actor::IS_ALWAYS_RELEVANT))
+            u8::from(level.read(actor, actor::ALWAYS_RELEVANT))
         } else {
             2
         }
@@ -99,15 +99,15 @@ pub(crate) fn forget_the_editor(engine: &mut Engine) {
     engine.level.write(info, level_info::TIME_SECONDS, 0.0);
     engine.level.write(info, level_info::PAWN_LIST, Obj::NONE);
     engine.level.write(info, level_info::NET_MODE, 0);
-    engine.level.write(info, level_info::IS_HIGH_DETAIL, true);
+    engine.level.write(info, level_info::HIGH_DETAIL_MODE, true);
     let build = engine.level.vm.string(&engine.level.vm.dialect().build.to_string());
     engine.level.write(info, level_info::ENGINE_VERSION, build);
     engine.level.write(info, level_info::MIN_NET_VERSION, build);
     let computer = engine.level.vm.string("Wandwork");
     engine.level.write(info, level_info::COMPUTER_NAME, computer);
-    if engine.level.read(info, level_info::ENTER_TEXT).is_none() {
+    if engine.level.read(info, level_info::LEVEL_ENTER_TEXT).is_none() {
         let map = engine.level.vm.string(&engine.level.map.url.map.clone());
-        engine.level.write(info, level_info::ENTER_TEXT, map);
+        engine.level.write(info, level_info::LEVEL_ENTER_TEXT, map);
     }
 }
 

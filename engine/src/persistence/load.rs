@@ -226,6 +226,6 @@ fn complete_saved_level(engine: &mut Engine) {
             actions::add_particle_system(&mut engine.level, actor, true);
         }
     });
-    engine.level.write(engine.level.map.info, level_info::ACTION, 0);
+    engine.level.write(engine.level.map.info, level_info::LEVEL_ACTION, 0);
     engine.level.view.mark_all_seen(engine.level.clock.seconds);
 }

@@ -8,10 +8,15 @@ use super::write;
 use crate::actions;
 use crate::engine::Engine;
 use crate::level::LevelState;
-use crate::level::variables::{Variable, level_info, slot};
+use crate::level::variables::{Variable, game_save_info, level_info};
 
 /// The numbers of a slot's description, in the file's order. The level's name follows them.
-const NUMBERS: [Variable<i32>; 4] = [slot::BEANS, slot::STARS, slot::POINTS, slot::SAVE_POINT];
+const NUMBERS: [Variable<i32>; 4] = [
+    game_save_info::NUM_BEANS,
+    game_save_info::NUM_STARS,
+    game_save_info::NUM_POINTS,
+    game_save_info::SAVE_POINT_ID,
+];
 const MAX_INFO_BYTES: usize = 64 << 10;
 /// Script's `LEVACT_Saving`.
 const LEVACT_SAVING: u8 = 2;
@@ -23,10 +28,10 @@ fn slot_number(text: &str) -> Option<u32> {
 /// Writes the level as it is now, which may be in mid-script: HP1 lifts its pause only around this command.
 pub(crate) fn save_game(engine: &mut Engine, slot: &str) -> Result<(), String> {
     let slot = slot_number(slot).ok_or_else(|| format!("expected a slot from 0 to {}", SLOTS.end - 1))?;
-    let action = engine.level.read(engine.level.map.info, level_info::ACTION);
-    engine.level.write(engine.level.map.info, level_info::ACTION, LEVACT_SAVING);
+    let action = engine.level.read(engine.level.map.info, level_info::LEVEL_ACTION);
+    engine.level.write(engine.level.map.info, level_info::LEVEL_ACTION, LEVACT_SAVING);
     let saved = write::save_level(engine, None).map_err(|error| error.to_string());
-    engine.level.write(engine.level.map.info, level_info::ACTION, action);
+    engine.level.write(engine.level.map.info, level_info::LEVEL_ACTION, action);
     let outcome = saved.and_then(|saved| engine.session.files.write_save(slot, &saved.to_bytes()));
     engine.session.files.failed_slot = outcome.is_err().then_some(slot);
     match outcome {
@@ -42,8 +47,9 @@ pub(crate) fn save_game(engine: &mut Engine, slot: &str) -> Result<(), String> {
 fn slot_of_info(level: &LevelState, name: Str, info: Obj) -> Option<u32> {
     let name = level.vm.text(name);
     let (start, number) = name.split_at_checked(INFO_FILE.len())?;
-    slot_number(number)
-        .filter(|_| start.eq_ignore_ascii_case(INFO_FILE) && level.vm.is_a(info, level.variables.slot.class))
+    slot_number(number).filter(|_| {
+        start.eq_ignore_ascii_case(INFO_FILE) && level.vm.is_a(info, level.variables.game_save_info.class)
+    })
 }
 
 /// Writes a slot's description, and returns `None` if it did not. After a save that failed, the slot goes on describing
@@ -53,7 +59,7 @@ pub(crate) fn write_slot_info(engine: &mut Engine, name: Str, info: Obj) -> Opti
         .filter(|&number| engine.session.files.failed_slot != Some(number))?;
     let mut file = PackageWriter::new().body();
     file.write(&NUMBERS.map(|variable| engine.level.read(info, variable)));
-    file.write(&engine.level.vm.text(engine.level.read(info, slot::LEVEL)));
+    file.write(&engine.level.vm.text(engine.level.read(info, game_save_info::CURRENT_LEVEL_STRING)));
     let outcome = engine.session.files.write_slot_file(&info_name(number), &file.into_bytes());
     outcome.map_err(|error| engine.level.notice(error)).ok()
 }
@@ -73,7 +79,7 @@ pub(crate) fn read_slot_info(engine: &mut Engine, name: Str, info: Obj) -> Optio
     }
     if let Ok(level) = reader.read::<String>() {
         let level = engine.level.vm.string(&level);
-        engine.level.write(info, slot::LEVEL, level);
+        engine.level.write(info, game_save_info::CURRENT_LEVEL_STRING, level);
     }
     Some(())
 }

@@ -30,19 +30,19 @@ pub(crate) fn queue_travel(engine: &mut Engine, url: &str, is_relative: bool, ke
 pub(crate) fn poll_travel(engine: &mut Engine, seconds: f32) {
     let info = engine.level.map.info;
     if !engine.level.read(info, level_info::NEXT_URL).is_none() && engine.travel == TravelState::None {
-        let left = engine.level.read(info, level_info::NEXT_COUNTDOWN) - seconds;
-        engine.level.write(info, level_info::NEXT_COUNTDOWN, left);
+        let left = engine.level.read(info, level_info::NEXT_SWITCH_COUNTDOWN) - seconds;
+        engine.level.write(info, level_info::NEXT_SWITCH_COUNTDOWN, left);
         if left <= 0.0 {
             let url = engine.level.vm.text(engine.level.read(info, level_info::NEXT_URL));
-            let keeps_items = engine.level.read(info, level_info::NEXT_KEEPS_ITEMS);
+            let keeps_items = engine.level.read(info, level_info::NEXT_ITEMS);
             queue_travel(engine, &url, true, keeps_items);
         }
     }
     let TravelState::Queued(destination) = &engine.travel else { return };
     engine.travel = TravelState::Fading(destination.clone(), brightness_of_fade(engine));
     engine.level.write(info, level_info::PAUSER, Str::NONE);
-    engine.level.write(info, level_info::ACTION, 0);
-    engine.level.write(engine.player.pawn, player_pawn::SHOWS_MENU, false);
+    engine.level.write(info, level_info::LEVEL_ACTION, 0);
+    engine.level.write(engine.player.pawn, player_pawn::SHOW_MENU, false);
 }
 
 #[inline]
@@ -58,7 +58,7 @@ pub(crate) fn is_settled(engine: &Engine) -> bool {
 
 /// Advances the fade or the loading screen, in place of a tick of the level. The fade raises the render events.
 pub(crate) fn advance_travel(engine: &mut Engine, seconds: f32) {
-    let fade_time = engine.level.read(engine.player.console, console::FADE_OUT_TIME);
+    let fade_time = engine.level.read(engine.player.console, console::FADEOUT_TIME);
     match &mut engine.travel {
         TravelState::Fading(_, brightness) => {
             *brightness = if fade_time > 0.0 { (*brightness - seconds / fade_time).max(0.0) } else { 0.0 };
@@ -92,13 +92,13 @@ pub(crate) fn arrive(engine: &mut Engine) -> Option<Box<Engine>> {
 
 fn brightness_of_fade(engine: &Engine) -> f32 {
     let fades = engine.level.read(engine.player.console, console::DREW_WORLD)
-        && engine.level.read(engine.player.console, console::FADE_OUT_TIME) > 0.0;
-    if fades { engine.level.read(engine.player.pawn, player_pawn::FLASH_PLANE)[3].min(1.0) } else { 0.0 }
+        && engine.level.read(engine.player.console, console::FADEOUT_TIME) > 0.0;
+    if fades { engine.level.read(engine.player.pawn, player_pawn::FLASH_FOG_PLANE)[3].min(1.0) } else { 0.0 }
 }
 
 fn set_fade(engine: &mut Engine, brightness: f32) {
-    let [red, green, blue, _] = engine.level.read(engine.player.pawn, player_pawn::FLASH_PLANE);
-    engine.level.write(engine.player.pawn, player_pawn::FLASH_PLANE, [red, green, blue, brightness]);
+    let [red, green, blue, _] = engine.level.read(engine.player.pawn, player_pawn::FLASH_FOG_PLANE);
+    engine.level.write(engine.player.pawn, player_pawn::FLASH_FOG_PLANE, [red, green, blue, brightness]);
 }
 
 /// Reads the next level. No script checks that a map exists, so this is done before anything is given up.

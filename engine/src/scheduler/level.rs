@@ -131,7 +131,7 @@ impl<'a> Level<'a> {
         let info = engine.level.map.info;
         let pause = if !engine.level.read(info, level_info::PAUSER).is_none() {
             Pause::All
-        } else if engine.level.read(info, level_info::IS_PLAYERS_ONLY) {
+        } else if engine.level.read(info, level_info::PLAYERS_ONLY) {
             Pause::AllButPlayers
         } else {
             Pause::None

@@ -67,7 +67,7 @@ pub(crate) fn play_anim(engine: &mut Engine, actor: Obj, request: AnimRequest) {
     match bone.filter(|&bone| bone != 0) {
         Some(bone) if request.sequence.is_none() => actions::stop_channels(engine, actor, bone),
         Some(bone) => {
-            let class = engine.level.variables.channel.class;
+            let class = engine.level.variables.anim_channel.class;
             if let Some(channel) = actions::open_channel(engine, actor, class, bone, request.combines, true) {
                 start_sequence(&mut engine.level, channel, request, false);
             }
@@ -265,7 +265,7 @@ fn lead_in(animation: Animation, request: AnimRequest, frames: f32) -> Animation
 /// The actor that gets the notifies, and the `AnimEnd` of a sequence that does not loop. A transient channel passes
 /// them to its owner.
 fn listener_of(level: &LevelState, actor: Obj) -> Obj {
-    let is_passed_on = level.read(actor, actor::IS_TRANSIENT_CHANNEL) && level.channel_bone(actor) != 0;
+    let is_passed_on = level.read(actor, actor::ANIM_TRANSIENT) && level.channel_bone(actor) != 0;
     if is_passed_on { level.get::<Owner>(actor).0 } else { actor }
 }
 
@@ -288,7 +288,7 @@ fn close_finished_channels(engine: &mut Engine, owner: Obj) {
     }
     for channel in engine.level.channels(owner) {
         let Animation { frame, last, loops, .. } = engine.level.get(channel);
-        if engine.level.read(channel, actor::IS_TRANSIENT_CHANNEL) && !loops && frame >= last {
+        if engine.level.read(channel, actor::ANIM_TRANSIENT) && !loops && frame >= last {
             actions::destroy(engine, channel);
         }
     }

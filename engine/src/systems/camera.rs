@@ -14,7 +14,7 @@ use crate::level::{LevelState, events};
 pub(crate) fn is_shown(engine: &Engine, actor: Obj) -> bool {
     let level = &engine.level;
     let (viewer, eye) = (level.viewer(), level.camera().location);
-    let is_first_person = !level.read(engine.player.pawn, pawn::HAS_BEHIND_VIEW);
+    let is_first_person = !level.read(engine.player.pawn, pawn::BEHIND_VIEW);
     let is_own = || is_first_person && (actor == viewer || level.is_owned_by(actor, viewer));
     let [radius, height] =
         [actor::VISIBILITY_RADIUS, actor::VISIBILITY_HEIGHT].map(|limit| level.read(actor, limit));
@@ -23,8 +23,8 @@ pub(crate) fn is_shown(engine: &Engine, actor: Obj) -> bool {
         radius > 0.0 && away.xy().length() > radius || height > 0.0 && away.z.abs() > height
     };
     !(actor == viewer && is_first_person
-        || level.read(actor, actor::HIDES_FROM_OWNER) && is_own()
-        || level.read(actor, actor::SHOWS_TO_OWNER_ONLY) && !is_own()
+        || level.read(actor, actor::OWNER_NO_SEE) && is_own()
+        || level.read(actor, actor::ONLY_OWNER_SEE) && !is_own()
         || (radius > 0.0 || height > 0.0) && is_too_far())
 }
 

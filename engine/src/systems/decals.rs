@@ -47,7 +47,7 @@ pub(crate) fn attach_decal(engine: &mut Engine, decal: Obj, distance: f32, direc
     let direction = if direction == Vec3::ZERO { in_cube(&mut level.vm.random) } else { direction };
     level.actors.set_extra(decal, Decal { location, normal: hit.normal, direction, size });
     level.actors.enlist(decal, ActorSet::Decals, true);
-    level.vm.set_elements(decal, decal::SURFACES(&level.variables), [surface.index]);
+    level.vm.set_elements(decal, decal::SURF_LIST(&level.variables), [surface.index]);
     // The surface names its texture by a reference in the package that holds the model.
     let brush = level.vm.asset(level.get::<Display>(hit.actor).brush);
     let package = brush.as_ref().map_or(&level.map.package, |brush| brush.package());
@@ -57,7 +57,7 @@ pub(crate) fn attach_decal(engine: &mut Engine, decal: Obj, distance: f32, direc
 /// Script's `Decal.DetachDecal`.
 pub(crate) fn detach_decal(level: &mut LevelState, decal: Obj) {
     level.actors.enlist(decal, ActorSet::Decals, false);
-    level.vm.set_elements::<u32>(decal, decal::SURFACES(&level.variables), []);
+    level.vm.set_elements::<u32>(decal, decal::SURF_LIST(&level.variables), []);
 }
 
 pub(crate) fn decal_of(level: &LevelState, decal: Obj) -> Decal {
@@ -93,7 +93,7 @@ pub(super) fn update_decals(engine: &mut Engine) {
     for decal in engine.level.actors.members(ActorSet::Decals) {
         let mark = decal_of(&engine.level, decal);
         if engine.level.is_zone_seen(decal) && engine.level.is_ahead(mark.location, mark.size) {
-            engine.level.write(decal, decal::LAST_DRAWN, engine.level.clock.seconds as f32);
+            engine.level.write(decal, decal::LAST_RENDERED_TIME, engine.level.clock.seconds as f32);
         }
     }
 }

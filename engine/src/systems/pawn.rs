@@ -42,7 +42,7 @@ pub(super) fn run(engine: &mut Engine, actor: Obj, delta_time: f32) {
             }
         }
     }
-    if engine.level.read(actor, pawn::HAS_ADVANCED_TACTICS) {
+    if engine.level.read(actor, pawn::ADVANCED_TACTICS) {
         engine.call_event(actor, events::UPDATE_TACTICS, (delta_time,));
     }
 }

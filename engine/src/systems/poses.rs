@@ -65,8 +65,7 @@ fn part_of(level: &LevelState, actor: Obj, bone: usize) -> PoseLayer {
 /// actor with `bAnimByOwner` takes its owner's parts.
 pub(crate) fn parts_of(level: &LevelState, actor: Obj) -> (Channels, SmallVec<[PoseLayer; 2]>) {
     let Owner(owner) = level.get(actor);
-    let lead =
-        if level.read(actor, actor::ANIMATES_BY_OWNER) && level.is_alive(owner) { owner } else { actor };
+    let lead = if level.read(actor, actor::ANIM_BY_OWNER) && level.is_alive(owner) { owner } else { actor };
     let mut actors = level.channels(lead);
     let mut parts: SmallVec<[PoseLayer; 2]> = smallvec![part_of(level, lead, 0)];
     let bone = |other| if other == lead { 0 } else { level.channel_bone(other) };
@@ -149,7 +148,7 @@ pub(super) fn bone_frame(level: &mut LevelState, actor: Obj, bone: usize) -> Opt
 /// Brings every observed pose up to date at the end of a tick, and writes `WeaponLoc` and `WeaponRot`. Retail writes
 /// those only when it draws the pawn, but scripts aim by them, so they are written for every armed pawn.
 pub(super) fn update_poses(level: &mut LevelState) {
-    if pawn::WEAPON_LOCATION(&level.variables).exists() {
+    if pawn::WEAPON_LOC(&level.variables).exists() {
         let armed =
             level.actors.listed(ActorSet::Pawns).filter(|&pawn| !level.read(pawn, pawn::WEAPON).is_none());
         for pawn in armed.collect::<SmallVec<[Obj; 4]>>() {
@@ -158,8 +157,8 @@ pub(super) fn update_poses(level: &mut LevelState) {
             let own = (level.location(pawn), level.rotation(pawn));
             let (location, rotation) =
                 grip.map_or(own, |grip| (grip.translation.into(), Rotator::from_axes(grip.matrix3.into())));
-            level.write(pawn, pawn::WEAPON_LOCATION, location);
-            level.write(pawn, pawn::WEAPON_ROTATION, rotation);
+            level.write(pawn, pawn::WEAPON_LOC, location);
+            level.write(pawn, pawn::WEAPON_ROT, rotation);
         }
     }
     for actor in level.actors.members(ActorSet::Posed) {

@@ -19,7 +19,7 @@ pub(crate) fn raise_render_events(engine: &mut Engine, seconds: f32) {
     clear_canvas(engine);
     engine.call_event(console, events::PRE_RENDER, (canvas,));
     engine.call_event(engine.player.pawn, events::PRE_RENDER, (canvas,));
-    engine.canvas.overlay.hides_world = engine.level.read(console, console::HIDES_WORLD);
+    engine.canvas.overlay.hides_world = engine.level.read(console, console::NO_DRAW_WORLD);
     if !engine.canvas.overlay.hides_world {
         decals::update_decals(engine);
         engine.call_event(engine.level.viewer(), events::RENDER_OVERLAYS, (canvas,));

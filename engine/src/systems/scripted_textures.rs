@@ -20,7 +20,7 @@ pub(super) fn paint_textures(engine: &mut Engine) {
         paintings.textures = engine.level.vm.stored_objects_of(class).collect();
     }
     for texture in paintings.textures.clone() {
-        let painter = engine.level.read(texture, scripted_texture::PAINTER);
+        let painter = engine.level.read(texture, scripted_texture::NOTIFY_ACTOR);
         if engine.level.is_alive(painter)
             && let Some(asset) = engine.level.vm.asset(texture)
         {

@@ -40,7 +40,7 @@ fn poll_latent_action(engine: &mut Engine, actor: Obj, action: u32, delta_time: 
         // Retail ends a sleep on the tick that is nearest to its end, which may be before it.
         latent::SLEEP => count_down(&mut engine.level, actor, delta_time) < delta_time / 2.0,
         latent::ANIMATION => engine.level.get::<Animation>(actor).finished,
-        latent::INTERPOLATION => !engine.level.read(actor, actor::IS_INTERPOLATING),
+        latent::INTERPOLATION => !engine.level.read(actor, actor::INTERPOLATING),
         latent::LANDING if engine.level.get::<Physics>(actor) == Physics::FALLING => {
             if count_down(&mut engine.level, actor, delta_time) < 0.0 {
                 engine.call_event(actor, events::LONG_FALL, ());

@@ -29,6 +29,6 @@ pub(super) fn link_warps(engine: &mut Engine) {
 
 /// The warp zone that this one leads to, if script has linked them.
 pub(crate) fn far_side(level: &LevelState, zone: Obj) -> Option<Obj> {
-    let is_linked = is_warp_zone(level, zone) && !level.read(zone, warp_zone::FAR_LEVEL).is_none();
-    Some(level.read(zone, warp_zone::FAR_ZONE)).filter(|&far| is_linked && is_warp_zone(level, far))
+    let is_linked = is_warp_zone(level, zone) && !level.read(zone, warp_zone::OTHER_SIDE_LEVEL).is_none();
+    Some(level.read(zone, warp_zone::OTHER_SIDE_ACTOR)).filter(|&far| is_linked && is_warp_zone(level, far))
 }

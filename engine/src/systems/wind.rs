@@ -23,33 +23,35 @@ pub(super) fn wind_at(level: &LevelState, point: Vec3) -> Vec3 {
 /// square of `WindRadius`, and fades linearly with distance, which is our choice (docs/animation.md).
 pub(crate) fn wind_of(level: &LevelState, source: Obj, point: Vec3) -> Vec3 {
     let origin = level.location(source);
-    let range = f32::from(level.read(source, wind::RADIUS)).powi(2);
+    let range = f32::from(level.read(source, wind::WIND_RADIUS)).powi(2);
     let distance = origin.distance(point);
     let is_in_range = distance < range;
-    if !is_in_range || !level.read(source, wind::PERMEATES) && !level.is_line_clear(origin, point) {
+    if !is_in_range || !level.read(source, wind::PERMEATING) && !level.is_line_clear(origin, point) {
         return Vec3::ZERO;
     }
-    let direction = match level.read(source, wind::SOURCE) {
+    let direction = match level.read(source, wind::WIND_SOURCE) {
         POINT_SOURCE => (point - origin).normalize_or_zero(),
         _ => level.rotation(source).forward(),
     };
-    let steady = direction + level.read(source, wind::GUST);
+    let steady = direction + level.read(source, wind::FLUC);
     let turbulence = noise(point / TURBULENCE_CELL_SIZE) * steady.length() * fluctuation(level, source);
-    let core = 1.0 - f32::from(level.read(source, wind::INNER_RADIUS)) / 256.0;
-    (steady + turbulence) * level.read(source, wind::SPEED) * ((1.0 - distance / range) / core).min(1.0)
+    let core = 1.0 - f32::from(level.read(source, wind::WIND_RADIUS_INNER)) / 256.0;
+    (steady + turbulence) * level.read(source, wind::WIND_SPEED) * ((1.0 - distance / range) / core).min(1.0)
 }
 
 fn fluctuation(level: &LevelState, source: Obj) -> f32 {
-    f32::from(level.read(source, wind::FLUCTUATION)) / 255.0
+    f32::from(level.read(source, wind::WIND_FLUCTUATION)) / 255.0
 }
 
 /// Advances the random walk of `Fluc` and `FlucVel`. It draws on the game's random stream.
 pub(super) fn update_gusts(level: &mut LevelState, source: Obj, delta_time: f32) {
-    let kept = libm::expf(-GUST_DECAY_RATE * delta_time / f32::from(level.read(source, wind::PERIOD).max(1)));
+    let kept = libm::expf(
+        -GUST_DECAY_RATE * delta_time / f32::from(level.read(source, wind::WIND_FLUC_PERIOD).max(1)),
+    );
     let push = in_cube(&mut level.vm.random).normalize_or_zero() * fluctuation(level, source);
-    let velocity = level.read(source, wind::GUST_VELOCITY) * kept + push * (1.0 - kept);
-    level.write(source, wind::GUST_VELOCITY, velocity);
-    level.write(source, wind::GUST, level.read(source, wind::GUST) * kept + velocity * delta_time);
+    let velocity = level.read(source, wind::FLUC_VEL) * kept + push * (1.0 - kept);
+    level.write(source, wind::FLUC_VEL, velocity);
+    level.write(source, wind::FLUC, level.read(source, wind::FLUC) * kept + velocity * delta_time);
 }
 
 /// Value noise from -0.5 to 0.5 on each axis, with a value at each whole point.

@@ -91,7 +91,7 @@ pub(crate) fn find_path(level: &LevelState, _pawn: Obj, start: Obj, goal: Name) 
 /// Raises `SpecialCost` on each point with `bSpecialCost`.
 pub(crate) fn clear_paths(engine: &mut Engine, pawn: Obj) {
     for point in navigation_points(&engine.level).collect::<Vec<_>>() {
-        let cost = if engine.level.read(point, navigation_point::HAS_SPECIAL_COST) {
+        let cost = if engine.level.read(point, navigation_point::SPECIAL_COST) {
             engine.call_for_result(point, events::SPECIAL_COST, (pawn,))
         } else {
             engine.level.read(point, navigation_point::EXTRA_COST)
@@ -99,12 +99,12 @@ pub(crate) fn clear_paths(engine: &mut Engine, pawn: Obj) {
         let level = &mut engine.level;
         level.write(point, navigation_point::COST, cost);
         level.write(point, navigation_point::VISITED_WEIGHT, UNVISITED_WEIGHT);
-        level.write(point, navigation_point::IS_END_POINT, false);
+        level.write(point, navigation_point::END_POINT, false);
     }
 }
 
 fn may_use_point(level: &LevelState, pawn: Obj, point: Obj) -> bool {
-    level.read(pawn, pawn::IS_PLAYER) || !level.read(point, navigation_point::IS_PLAYER_ONLY)
+    level.read(pawn, pawn::IS_PLAYER) || !level.read(point, navigation_point::PLAYER_ONLY)
 }
 
 fn may_use_reach_spec(level: &LevelState, pawn: Obj, spec: &ReachSpec) -> bool {

@@ -98,14 +98,14 @@ fn is_reachable(level: &LevelState, pawn: Obj, goal: Vec3, goal_actor: Obj) -> b
 fn may_enter_zone(level: &LevelState, pawn: Obj, zone: Obj) -> bool {
     let damage_type = level.read(zone, zone::DAMAGE_TYPE);
     let is_immune = !damage_type.is_none() && damage_type == level.read(pawn, pawn::REDUCED_DAMAGE_TYPE);
-    let hurts = level.read(zone, zone::IS_PAIN) && !is_immune;
-    let drowns = level.read(zone, zone::IS_WATER) && !level.read(pawn, pawn::CAN_SWIM);
+    let hurts = level.read(zone, zone::PAIN_ZONE) && !is_immune;
+    let drowns = level.read(zone, zone::WATER_ZONE) && !level.read(pawn, pawn::CAN_SWIM);
     zone == level.zone(pawn) || !(hurts || drowns)
 }
 
 /// The downward pull on a jump, as a positive number.
 fn jump_gravity(level: &LevelState, pawn: Obj) -> f32 {
-    -level.read(level.zone(pawn), zone::GRAVITY).z.min(-MIN_GRAVITY)
+    -level.read(level.zone(pawn), zone::ZONE_GRAVITY).z.min(-MIN_GRAVITY)
 }
 
 /// Script's `EAdjustJump`: the velocity of the jump that lands nearest to `Destination`.

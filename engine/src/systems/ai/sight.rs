@@ -163,7 +163,7 @@ pub(crate) fn player_can_see_me(engine: &mut Engine, actor: Obj) -> bool {
         level.read(player, pawn::VIEW_ROTATION).forward().dot(safe_normal(offset)) >= PLAYER_VIEW_COSINE;
     level.is_alive(player)
         && offset.length_squared() < range_squared
-        && (is_ahead || level.read(player, pawn::HAS_BEHIND_VIEW))
+        && (is_ahead || level.read(player, pawn::BEHIND_VIEW))
         && line_of_sight_to(level, player, actor)
 }
 

@@ -117,7 +117,7 @@ fn set_destination(level: &mut LevelState, pawn: Obj, destination: Vec3, speed: 
     };
     level.write(pawn, pawn::DESTINATION, destination);
     level.write(pawn, pawn::DESIRED_SPEED, desired_speed);
-    level.write(pawn, pawn::HAS_REDUCED_SPEED, false);
+    level.write(pawn, pawn::REDUCED_SPEED, false);
     level.write(pawn, pawn::MOVE_TIMER, move_timer);
 }
 
@@ -145,7 +145,7 @@ pub(crate) fn steer(engine: &mut Engine, pawn: Obj, action: u32) -> bool {
     }
     rotate_toward_focus(level, pawn);
     let destination = level.read(pawn, pawn::DESTINATION);
-    if level.read(pawn, pawn::HAS_ADVANCED_TACTICS) && level.get::<Physics>(pawn) == Physics::WALKING {
+    if level.read(pawn, pawn::ADVANCED_TACTICS) && level.get::<Physics>(pawn) == Physics::WALKING {
         engine.call_event(pawn, events::ALTER_DESTINATION, ());
     }
     let is_over = accelerate_toward_destination(&mut engine.level, pawn);
@@ -168,7 +168,7 @@ fn track_target(level: &mut LevelState, pawn: Obj, action: u32) -> bool {
     let mut location = level.location(target);
     if action == latent::MOVE_TOWARD {
         if level.is(target, Kind::PAWN) {
-            if level.read(level.zone(target), zone::IS_WATER) && !level.read(pawn, pawn::CAN_SWIM) {
+            if level.read(level.zone(target), zone::WATER_ZONE) && !level.read(pawn, pawn::CAN_SWIM) {
                 return false;
             }
             if level.get::<Physics>(pawn) == Physics::FLYING {
@@ -229,8 +229,8 @@ fn accelerate_toward_destination(level: &mut LevelState, pawn: Obj) -> bool {
         direction * accel_rate
     };
     level.set(pawn, Acceleration(acceleration));
-    if !is_over && is_close && !level.read(pawn, pawn::HAS_REDUCED_SPEED) {
-        level.write(pawn, pawn::HAS_REDUCED_SPEED, true);
+    if !is_over && is_close && !level.read(pawn, pawn::REDUCED_SPEED) {
+        level.write(pawn, pawn::REDUCED_SPEED, true);
         level.write(pawn, pawn::DESIRED_SPEED, REDUCED_SPEED_SCALE * level.read(pawn, pawn::DESIRED_SPEED));
     }
     is_over

@@ -101,8 +101,7 @@ pub(super) fn birth_params_of(level: &mut LevelState, emitter: Obj) -> BirthPara
         size: [particle_fx::SIZE_WIDTH, particle_fx::SIZE_LENGTH].map(pair),
         end_scale: pair(particle_fx::SIZE_END_SCALE),
         alpha: [particle_fx::ALPHA_START, particle_fx::ALPHA_END].map(pair),
-        colour: [particle_fx::COLOUR_START, particle_fx::COLOUR_END]
-            .map(|colour| blend.colours(level, colour)),
+        colour: [particle_fx::COLOR_START, particle_fx::COLOR_END].map(|colour| blend.colours(level, colour)),
     }
 }
 
@@ -151,7 +150,8 @@ fn births_due(
     } else {
         level.read(emitter, particle_fx::LAST_EMIT_LOCATION).distance(level.location(emitter)) / rate
     };
-    let mut count = level.read(emitter, particle_fx::RESIDUE) + if rate > 0.0 { gained } else { 0.0 };
+    let mut count =
+        level.read(emitter, particle_fx::EMISSION_RESIDUE) + if rate > 0.0 { gained } else { 0.0 };
     let born = level.read(emitter, particle_fx::PARTICLES_EMITTED);
     let limit = level.read(emitter, particle_fx::PARTICLES_MAX);
     if limit > 0 {
@@ -168,7 +168,7 @@ fn births_due(
         return (0, span);
     }
     system.since_last_birth = 0.0;
-    level.write(emitter, particle_fx::RESIDUE, count.fract());
+    level.write(emitter, particle_fx::EMISSION_RESIDUE, count.fract());
     level.write(emitter, particle_fx::PARTICLES_EMITTED, born.saturating_add(count as i32));
     ((count - skipped).min(MAX_BIRTHS) as usize, span)
 }
@@ -184,7 +184,7 @@ pub(super) fn emit(
     room: usize,
 ) {
     let centre = forces.centre;
-    if !level.read(emitter, particle_fx::EMITS) {
+    if !level.read(emitter, particle_fx::EMIT) {
         system.since_last_birth = 0.0;
         level.write(emitter, particle_fx::LAST_EMIT_LOCATION, centre);
         return;
@@ -207,9 +207,9 @@ pub(super) fn emit(
     let (birth_params, blend) = (birth_params_of(level, emitter), actions::blend_of(level, emitter));
     let pair = |variable| blend.pair(level, variable);
     let sides = [particle_fx::SOURCE_DEPTH, particle_fx::SOURCE_WIDTH, particle_fx::SOURCE_HEIGHT].map(pair);
-    let spreads = [particle_fx::SPREAD_WIDTH, particle_fx::SPREAD_HEIGHT].map(pair);
+    let spreads = [particle_fx::ANGULAR_SPREAD_WIDTH, particle_fx::ANGULAR_SPREAD_HEIGHT].map(pair);
     let speed = pair(particle_fx::SPEED);
-    let inherits = level.read(emitter, particle_fx::INHERITS_VELOCITY);
+    let inherits = level.read(emitter, particle_fx::VELOCITY_RELATIVE);
     let inherited = if inherits { level.velocity(level.get::<Owner>(emitter).0) } else { Vec3::ZERO };
     for index in count.saturating_sub(room)..count {
         let mut particle = birth_params.draw(system);

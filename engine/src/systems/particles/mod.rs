@@ -39,7 +39,7 @@ pub(super) fn age_emitter(engine: &mut Engine, emitter: Obj, delta_time: f32) {
     let (age, is_empty) = (system.age as f32, system.particles.is_empty());
     engine.level.write(emitter, particle_fx::AGE, age);
     let particles_max @ 1.. = engine.level.read(emitter, particle_fx::PARTICLES_MAX) else { return };
-    let [rate, _] = engine.level.read(emitter, particle_fx::RATE);
+    let [rate, _] = engine.level.read(emitter, particle_fx::PARTICLES_PER_SEC);
     let longest = actions::longest_life(&mut engine.level, emitter);
     let is_overdue = rate > 0.0 && longest > 0.0 && age > particles_max as f32 / rate + longest;
     if is_overdue || is_empty && engine.level.read(emitter, particle_fx::PARTICLES_EMITTED) >= particles_max {
@@ -78,7 +78,7 @@ fn catch_up(level: &mut LevelState, emitter: Obj, system: &mut ParticleSystem, h
     let mut seconds = (system.age - system.simulated_age) as f32;
     let longest = actions::longest_life(level, emitter);
     system.simulated_age = system.age;
-    level.write(emitter, particle_fx::ELAPSED, system.age as f32);
+    level.write(emitter, particle_fx::ELAPSED_TIME, system.age as f32);
     if system.last_transform.is_none() {
         level.write(emitter, particle_fx::LAST_EMIT_LOCATION, level.location(emitter));
     }
@@ -86,7 +86,7 @@ fn catch_up(level: &mut LevelState, emitter: Obj, system: &mut ParticleSystem, h
     // same however long the gap was.
     if longest > 0.0 && seconds > longest {
         system.particles.retain(|particle| particle.lifetime == 0.0);
-        if !has_moved && level.read(emitter, particle_fx::IS_STEADY) {
+        if !has_moved && level.read(emitter, particle_fx::STEADY_STATE) {
             seconds = seconds.min(longest.max(MAX_STEP_SECONDS));
         }
     }
@@ -95,7 +95,7 @@ fn catch_up(level: &mut LevelState, emitter: Obj, system: &mut ParticleSystem, h
         particle.old_location = particle.location;
     }
     if let Some((last_location, last_rotation)) = system.last_transform
-        && level.read(emitter, particle_fx::CARRIES_PARTICLES)
+        && level.read(emitter, particle_fx::SYSTEM_RELATIVE)
     {
         if last_location.distance(forces.centre) > wandwork_world::TELEPORT_DISTANCE {
             system.blend_seconds = 0.0;

@@ -45,11 +45,12 @@ pub(super) fn forces_on(level: &LevelState, emitter: Obj) -> Forces {
     let (damping, wind_share) = (number(particle_fx::DAMPING), number(particle_fx::WIND_MODIFIER));
     // Wind acts only through damping.
     let wind = if damping > 0.0 && wind_share != 0.0 {
-        (!level.read(emitter, particle_fx::SAMPLES_WIND_EACH)).then(|| wind::wind_at(level, centre))
+        (!level.read(emitter, particle_fx::WIND_PER_PARTICLE)).then(|| wind::wind_at(level, centre))
     } else {
         Some(Vec3::ZERO)
     };
-    let zone_gravity = level.read(level.zone(emitter), zone::GRAVITY) * number(particle_fx::GRAVITY_MODIFIER);
+    let zone_gravity =
+        level.read(level.zone(emitter), zone::ZONE_GRAVITY) * number(particle_fx::GRAVITY_MODIFIER);
     Forces {
         centre,
         gravity: level.read(emitter, particle_fx::GRAVITY) + zone_gravity,

@@ -40,7 +40,7 @@ impl Surroundings for PawnSurroundings<'_> {
     }
 
     fn is_water(&self, point: Vec3) -> bool {
-        self.level.read(self.level.region_at(point).zone, zone::IS_WATER)
+        self.level.read(self.level.region_at(point).zone, zone::WATER_ZONE)
     }
 }
 
@@ -69,15 +69,15 @@ pub(crate) fn take_arena_keys(engine: &mut Engine, delta_time: f32) {
     let key = |axis, scale: f32| {
         ((level.read::<f32>(player, axis) / HELD_AXIS).clamp(-1.0, 1.0) * FULL_PUSH * scale).round() as i8
     };
-    let pressed_jump = level.read(player, player_pawn::HAS_PRESSED_JUMP);
+    let pressed_jump = level.read(player, player_pawn::PRESSED_JUMP);
     arena.command = Some(Command {
         milliseconds: delta_time * 1000.0,
-        ahead: key(player_pawn::FORWARD_AXIS, scale),
-        right: key(player_pawn::STRAFE_AXIS, scale),
-        up: if pressed_jump { i8::MAX } else { key(player_pawn::UP_AXIS, 1.0) },
+        ahead: key(player_pawn::A_FORWARD, scale),
+        right: key(player_pawn::A_STRAFE, scale),
+        up: if pressed_jump { i8::MAX } else { key(player_pawn::A_UP, 1.0) },
         ..Command::default()
     });
-    level.write(player, player_pawn::HAS_PRESSED_JUMP, false);
+    level.write(player, player_pawn::PRESSED_JUMP, false);
     if pressed_jump {
         // A new press means that the key was let go, if only between two ticks.
         arena.state.flags &= !arena::flag::JUMP_HELD;
@@ -112,12 +112,12 @@ fn step_model(engine: &mut Engine, player: Obj, state: State, command: Command, 
         run_speed: level.read(player, pawn::GROUND_SPEED),
         swim_speed: level.read(player, pawn::WATER_SPEED),
         jump_speed: level.read(player, pawn::JUMP_Z),
-        gravity: -level.read(zone, zone::GRAVITY).z,
-        grip: level.read(zone, zone::GROUND_FRICTION) / USUAL_GROUND_FRICTION,
+        gravity: -level.read(zone, zone::ZONE_GRAVITY).z,
+        grip: level.read(zone, zone::ZONE_GROUND_FRICTION) / USUAL_GROUND_FRICTION,
     };
     let state = State {
         position: level.location(player),
-        velocity: clamp_length(level.velocity(player), level.read(zone, zone::TERMINAL_VELOCITY)),
+        velocity: clamp_length(level.velocity(player), level.read(zone, zone::ZONE_TERMINAL_VELOCITY)),
         is_walking: state.is_walking && level.get::<Physics>(player) != Physics::FALLING,
         ..state
     };
@@ -201,5 +201,5 @@ fn leave_floor(engine: &mut Engine, player: Obj) -> Result<(), Interrupted> {
 }
 
 fn is_in_water(level: &LevelState, player: Obj) -> bool {
-    level.read(level.zone(player), zone::IS_WATER)
+    level.read(level.zone(player), zone::WATER_ZONE)
 }

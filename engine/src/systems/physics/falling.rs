@@ -84,7 +84,7 @@ pub(super) fn fall(engine: &mut Engine, actor: Obj, mut time: TimeLeft) -> Resul
             (mean + velocity::zone_velocity(level, actor, zone, PLAYER_IGNORED_ZONE_SPEED)) * sub_step;
         let blocked = move_in_mode(engine, actor, delta, Physics::FALLING)?;
 
-        if engine.level.read(actor, actor::BOUNCES) {
+        if engine.level.read(actor, actor::BOUNCE) {
             // Script sets the velocity of the bounce in `HitWall`, and the next sub-step moves by that.
             if let Some(hit) = blocked {
                 engine.call_event(actor, events::HIT_WALL, (hit.normal, hit.actor));
@@ -116,7 +116,10 @@ pub(super) fn fall(engine: &mut Engine, actor: Obj, mut time: TimeLeft) -> Resul
                 // The mean of a free move is known exactly, and measuring it would only add rounding.
                 final_velocity(old_velocity, mean)
             };
-            level.set(actor, Velocity(clamp_length(new_velocity, level.read(zone, zone::TERMINAL_VELOCITY))));
+            level.set(
+                actor,
+                Velocity(clamp_length(new_velocity, level.read(zone, zone::ZONE_TERMINAL_VELOCITY))),
+            );
         }
     }
     Ok(())
@@ -153,14 +156,14 @@ fn air_acceleration(level: &LevelState, actor: Obj, delta_time: f32) -> Vec3 {
 
 /// The zone's gravity, less what buoyancy or bobbing takes away.
 fn gravity_on(level: &LevelState, actor: Obj, zone: Obj) -> Vec3 {
-    let scale = if level.read(zone, zone::IS_WATER) {
+    let scale = if level.read(zone, zone::WATER_ZONE) {
         velocity::gravity_scale_in_water(level, actor)
-    } else if level.is(actor, Kind::DECORATION) && level.read(actor, decoration::IS_BOBBING) {
+    } else if level.is(actor, Kind::DECORATION) && level.read(actor, decoration::BOBBING) {
         BOBBING_GRAVITY_SCALE
     } else {
         1.0
     };
-    level.read(zone, zone::GRAVITY) * scale
+    level.read(zone, zone::ZONE_GRAVITY) * scale
 }
 
 /// The mean velocity over a sub-step. Water drags on an actor in it, and on a descending player whose feet are in it.
@@ -172,9 +175,10 @@ fn mean_velocity(
     acceleration: Vec3,
     sub_step: f32,
 ) -> Vec3 {
-    let feet_count = old_velocity.z < 0.0 && level.is_player(actor) && !level.read(zone, zone::IS_WATER);
+    let feet_count = old_velocity.z < 0.0 && level.is_player(actor) && !level.read(zone, zone::WATER_ZONE);
     let drag_zone = if feet_count { level.read(actor, pawn::FOOT_REGION).zone } else { zone };
-    let friction = level.read(drag_zone, zone::IS_WATER).then(|| level.read(drag_zone, zone::FLUID_FRICTION));
+    let friction =
+        level.read(drag_zone, zone::WATER_ZONE).then(|| level.read(drag_zone, zone::ZONE_FLUID_FRICTION));
     let drag = friction.map_or(0.0, |friction| friction * sub_step);
     let mean = old_velocity * (1.0 - drag) + acceleration * (sub_step / 2.0);
     let speed = horizontal(old_velocity).length();
@@ -230,8 +234,8 @@ fn slide_down_wall(
 fn process_landed(engine: &mut Engine, actor: Obj, floor: &Hit, time: TimeLeft) -> Result<(), Interrupted> {
     let level = &mut engine.level;
     let (is_pawn, zone) = (level.is(actor, Kind::PAWN), level.zone(actor));
-    let zone_velocity = level.read(zone, zone::VELOCITY);
-    if !is_pawn && level.read(zone, zone::BOUNCES) && zone_velocity != Vec3::ZERO {
+    let zone_velocity = level.read(zone, zone::ZONE_VELOCITY);
+    if !is_pawn && level.read(zone, zone::BOUNCE_VELOCITY) && zone_velocity != Vec3::ZERO {
         level.set(actor, Velocity(zone_velocity + Vec3::Z * ZONE_BOUNCE_SPEED));
         return Ok(());
     }
@@ -252,7 +256,7 @@ fn process_landed(engine: &mut Engine, actor: Obj, floor: &Hit, time: TimeLeft) 
 /// Sends a decoration with nothing under its centre toward its unsupported corners. Returns whether it did.
 fn roll_off_edge(level: &mut LevelState, decoration: Obj) -> bool {
     let own = level.probe_box(decoration);
-    let landings = level.read(decoration, decoration::LANDINGS);
+    let landings = level.read(decoration, decoration::NUM_LANDINGS);
     let is_unsupported = |offset: Vec3| {
         let start = own.centre + offset;
         let end = start - Vec3::Z * (own.extent.z + own.extent.x + SUPPORT_PROBE_MARGIN);
@@ -265,7 +269,7 @@ fn roll_off_edge(level: &mut LevelState, decoration: Obj) -> bool {
         direction = corners.into_iter().filter(|&corner| is_unsupported(corner)).sum();
     }
     let rolls = direction != Vec3::ZERO;
-    level.write(decoration, decoration::LANDINGS, if rolls { landings + 1 } else { 0 });
+    level.write(decoration, decoration::NUM_LANDINGS, if rolls { landings + 1 } else { 0 });
     if rolls {
         let fall_speed = (-level.velocity(decoration).z)
             .clamp(MIN_ROLL_FALL_SPEED, own.extent.x.max(0.0) + MIN_ROLL_FALL_SPEED);

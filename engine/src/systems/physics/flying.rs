@@ -37,7 +37,7 @@ pub(super) fn phys_flying(engine: &mut Engine, pawn: Obj, delta_time: f32) -> Re
     let limits = MoveLimits {
         max_speed: level.read(pawn, pawn::AIR_SPEED),
         max_acceleration: level.read(pawn, pawn::ACCEL_RATE),
-        friction: Friction::Fluid(level.read(level.zone(pawn), zone::FLUID_FRICTION)),
+        friction: Friction::Fluid(level.read(level.zone(pawn), zone::ZONE_FLUID_FRICTION)),
     };
     move_through_fluid(engine, pawn, Physics::FLYING, limits, Vec3::ZERO, delta_time)
 }
@@ -51,10 +51,10 @@ pub(super) fn phys_swimming(engine: &mut Engine, pawn: Obj, delta_time: f32) -> 
     let limits = MoveLimits {
         max_speed: level.read(pawn, pawn::WATER_SPEED),
         max_acceleration: SWIMMING_ACCEL_SCALE * level.read(pawn, pawn::ACCEL_RATE),
-        friction: Friction::Fluid(level.read(zone, zone::FLUID_FRICTION)),
+        friction: Friction::Fluid(level.read(zone, zone::ZONE_FLUID_FRICTION)),
     };
     let sinking =
-        level.read(zone, zone::GRAVITY).z * velocity::gravity_scale_in_water(level, pawn) * delta_time;
+        level.read(zone, zone::ZONE_GRAVITY).z * velocity::gravity_scale_in_water(level, pawn) * delta_time;
     // An interruption is not passed on. Script may have chosen to fall in `ZoneChange`, and the pawn still gets its
     // hop.
     let is_still_swimming =
@@ -62,7 +62,7 @@ pub(super) fn phys_swimming(engine: &mut Engine, pawn: Obj, delta_time: f32) -> 
 
     let level = &engine.level;
     if !level.is_alive(pawn)
-        || level.read(level.zone(pawn), zone::IS_WATER)
+        || level.read(level.zone(pawn), zone::WATER_ZONE)
         || level.get::<OldLocation>(pawn).just_teleported
     {
         return Ok(());
@@ -88,7 +88,7 @@ pub(super) fn phys_swimming(engine: &mut Engine, pawn: Obj, delta_time: f32) -> 
 fn find_water_line(level: &LevelState, mut wet: Vec3, mut dry: Vec3) -> Vec3 {
     for _ in 0..WATER_LINE_BISECTIONS {
         let middle = wet.midpoint(dry);
-        if level.read(level.region_at(middle).zone, zone::IS_WATER) {
+        if level.read(level.region_at(middle).zone, zone::WATER_ZONE) {
             wet = middle;
         } else {
             dry = middle;

@@ -12,7 +12,7 @@ use super::{Interrupted, check_mode, velocity};
 use crate::actions;
 use crate::components::{Kind, Physics};
 use crate::engine::Engine;
-use crate::level::variables::{actor, path_point};
+use crate::level::variables::{actor, interpolation_point};
 use crate::level::{LevelState, events};
 
 /// An actor passes at most this many points in a tick, or script could send it on for ever. (Our choice)
@@ -40,7 +40,7 @@ pub(super) fn phys_interpolating(
     velocity::set_old_location(&mut engine.level, actor);
     let mut time_left = delta_time;
     for _ in 0..MAX_SEGMENTS_PER_TICK {
-        if time_left <= 0.0 || !engine.level.read(actor, actor::IS_INTERPOLATING) {
+        if time_left <= 0.0 || !engine.level.read(actor, actor::INTERPOLATING) {
             break;
         }
         let Some(segment) = segment_of(&engine.level, actor) else { return Ok(()) };
@@ -54,7 +54,7 @@ pub(super) fn phys_interpolating(
 /// The two points between which the actor is moving, if both exist.
 fn segment_of(level: &LevelState, actor: Obj) -> Option<[Obj; 2]> {
     let from = as_interpolation_point(level, level.read(actor, actor::TARGET))?;
-    let to = as_interpolation_point(level, level.read(from, path_point::NEXT))?;
+    let to = as_interpolation_point(level, level.read(from, interpolation_point::NEXT))?;
     Some([from, to])
 }
 
@@ -64,7 +64,7 @@ fn segment_of(level: &LevelState, actor: Obj) -> Option<[Obj; 2]> {
 fn move_along_segment(engine: &mut Engine, actor: Obj, [from, to]: [Obj; 2], seconds: f32) -> f32 {
     let level = &mut engine.level;
     let old_alpha = level.read(actor, actor::PHYS_ALPHA);
-    let [from_rate, to_rate] = [from, to].map(|point| level.read(point, path_point::RATE_MODIFIER));
+    let [from_rate, to_rate] = [from, to].map(|point| level.read(point, interpolation_point::RATE_MODIFIER));
     let rate = level.read(actor, actor::PHYS_RATE) * (from_rate + (to_rate - from_rate) * old_alpha);
     let unclamped = old_alpha + rate * seconds;
     let alpha = unclamped.clamp(0.0, 1.0);
@@ -82,14 +82,18 @@ fn move_along_segment(engine: &mut Engine, actor: Obj, [from, to]: [Obj; 2], sec
     engine.call_event(actor, events::INTERPOLATE_END, (from,));
     let level = &mut engine.level;
     level.write(actor, actor::PHYS_ALPHA, if is_forward { 0.0 } else { 1.0 });
-    level.write(actor, actor::TARGET, if is_forward { to } else { level.read(from, path_point::PREV) });
+    level.write(
+        actor,
+        actor::TARGET,
+        if is_forward { to } else { level.read(from, interpolation_point::PREV) },
+    );
     (unclamped - alpha) / rate
 }
 
 /// A location on the segment. It is on a spline if both ends have a further neighbour, and otherwise on a line.
 fn location_between(level: &LevelState, from: Obj, to: Obj, alpha: f32) -> Vec3 {
-    let before = as_interpolation_point(level, level.read(from, path_point::PREV));
-    let after = as_interpolation_point(level, level.read(to, path_point::NEXT));
+    let before = as_interpolation_point(level, level.read(from, interpolation_point::PREV));
+    let after = as_interpolation_point(level, level.read(to, interpolation_point::NEXT));
     let (Some(before), Some(after)) = (before, after) else {
         return level.location(from).lerp(level.location(to), alpha);
     };

@@ -11,7 +11,7 @@ use super::interpolating::{MAX_SEGMENTS_PER_TICK, as_interpolation_point, rotati
 use crate::actions;
 use crate::components::{Acceleration, Kind, Owner, Velocity};
 use crate::engine::Engine;
-use crate::level::variables::{actor, path_manager, path_point};
+use crate::level::variables::{actor, interpolation_manager, interpolation_point};
 use crate::level::{LevelState, events};
 use crate::math::{clamp_length, is_nearly_zero};
 
@@ -102,7 +102,7 @@ pub(crate) fn tick_interpolation_manager(engine: &mut Engine, manager: Obj, delt
     for _ in 0..MAX_SEGMENTS_PER_TICK {
         let level = &engine.level;
         let is_flying =
-            level.is_alive(manager) && level.is_alive(owner) && level.read(owner, actor::IS_INTERPOLATING);
+            level.is_alive(manager) && level.is_alive(owner) && level.read(owner, actor::INTERPOLATING);
         if time_left <= 0.0 || !is_flying {
             break;
         }
@@ -126,24 +126,24 @@ fn measure_flight(level: &mut LevelState, flight: Flight, time_left: f32) {
 /// move, and at the segment's end `InterpolateEnd`.
 fn fly_segment(engine: &mut Engine, manager: Obj, flight: Flight, seconds: f32) -> f32 {
     let (level, owner) = (&mut engine.level, flight.owner);
-    let Some(dest) = as_interpolation_point(level, level.read(manager, path_manager::DEST)) else {
+    let Some(dest) = as_interpolation_point(level, level.read(manager, interpolation_manager::DEST)) else {
         engine.call_event(manager, events::FINISHED_INTERPOLATION, (Obj::NONE,));
         return 0.0;
     };
-    let pause = level.read(manager, path_manager::REMAINING_PAUSE);
+    let pause = level.read(manager, interpolation_manager::REMAINING_PAUSE);
     if pause > 0.0 {
-        level.write(manager, path_manager::REMAINING_PAUSE, (pause - seconds).max(0.0));
+        level.write(manager, interpolation_manager::REMAINING_PAUSE, (pause - seconds).max(0.0));
         measure_flight(level, flight, 0.0);
         return seconds - pause;
     }
-    let rate = level.read(manager, path_manager::PHYS_RATE);
-    let old_alpha = level.read(manager, path_manager::PHYS_ALPHA).clamp(0.0, 1.0);
+    let rate = level.read(manager, interpolation_manager::PHYS_RATE);
+    let old_alpha = level.read(manager, interpolation_manager::PHYS_ALPHA).clamp(0.0, 1.0);
     if rate == 0.0 || !(rate * old_alpha).is_finite() {
         return 0.0;
     }
     let is_forward = rate > 0.0;
     let distance = rate.abs() * path_speed(level, flight, dest, old_alpha) * seconds;
-    let prev = as_interpolation_point(level, level.read(dest, path_point::PREV));
+    let prev = as_interpolation_point(level, level.read(dest, interpolation_point::PREV));
     let location = level.location(owner);
     let Step { alpha, goal, unused } = match prev {
         Some(prev) if distance > 0.0 => {
@@ -152,14 +152,14 @@ fn fly_segment(engine: &mut Engine, manager: Obj, flight: Flight, seconds: f32) 
         Some(prev) => step_by_time(curve_between(level, prev, dest), old_alpha, rate * seconds),
         None => step_straight(location, level.location(dest), old_alpha, distance, is_forward),
     };
-    level.write(manager, path_manager::PHYS_ALPHA, alpha);
+    level.write(manager, interpolation_manager::PHYS_ALPHA, alpha);
     engine.call_event(manager, events::UPDATE_CAMERA, (alpha,));
 
     let level = &engine.level;
     let max_distance = (1.0 + SPEED_TOLERANCE) * distance;
     let to_goal = goal - level.location(owner);
     let delta = if distance > 0.0 { clamp_length(to_goal, max_distance) } else { to_goal };
-    let rotation = if !level.read(dest, path_point::FACES_MOVE) {
+    let rotation = if !level.read(dest, interpolation_point::FACE_MOVE_DIRECTION) {
         rotation_between(level, prev.unwrap_or(owner), dest, alpha)
     } else if is_nearly_zero(delta) {
         level.rotation(owner)
@@ -182,15 +182,15 @@ fn fly_segment(engine: &mut Engine, manager: Obj, flight: Flight, seconds: f32) 
 
 /// The owner's `IPSpeed`, or else a blend from `dest`'s `DesiredSpeed` to the next point's, or else its own speed.
 fn path_speed(level: &LevelState, flight: Flight, dest: Obj, alpha: f32) -> f32 {
-    let ip_speed = level.read(flight.owner, actor::PATH_SPEED);
+    let ip_speed = level.read(flight.owner, actor::IP_SPEED);
     if ip_speed > 0.0 {
         return ip_speed;
     }
     let desired_speed =
-        |point| Some(level.read(point, path_point::DESIRED_SPEED)).filter(|&speed| speed > 0.0);
+        |point| Some(level.read(point, interpolation_point::DESIRED_SPEED)).filter(|&speed| speed > 0.0);
     let Some(speed) = desired_speed(dest) else { return flight.velocity.length() };
     let next_speed =
-        as_interpolation_point(level, level.read(dest, path_point::NEXT)).and_then(desired_speed);
+        as_interpolation_point(level, level.read(dest, interpolation_point::NEXT)).and_then(desired_speed);
     speed + (next_speed.unwrap_or(speed) - speed) * alpha
 }
 
@@ -198,8 +198,8 @@ fn curve_between(level: &LevelState, prev: Obj, dest: Obj) -> Curve {
     let (start, end) = (level.location(prev), level.location(dest));
     Curve([
         start,
-        start + level.read(prev, path_point::START_CONTROL),
-        end + level.read(dest, path_point::END_CONTROL),
+        start + level.read(prev, interpolation_point::START_CONTROL_POINT),
+        end + level.read(dest, interpolation_point::END_CONTROL_POINT),
         end,
     ])
 }
@@ -217,7 +217,7 @@ fn step_on_curve(
     // The curve's point slows down for an owner that is off the curve, so that the owner can catch up.
     let lag = curve.at(old_alpha).distance(from);
     let distance = if lag > distance { distance * distance / lag } else { distance };
-    match curve.advance(old_alpha, end, distance, level.read(dest, path_point::PATH_DIST)) {
+    match curve.advance(old_alpha, end, distance, level.read(dest, interpolation_point::PATH_DIST)) {
         Some(alpha) => Step { alpha, goal: curve.at(alpha), unused: (alpha == end).then_some(0.0) },
         None => {
             let unused = 1.0 - curve.at(end).distance(curve.at(old_alpha)) / distance;
@@ -229,13 +229,13 @@ fn step_on_curve(
 /// Raises `InterpolateEnd` on the point. Returns whether its script picked another `Dest` or asked for a pause.
 fn end_segment(engine: &mut Engine, manager: Obj, point: Obj, is_forward: bool) -> bool {
     let (start, end) = if is_forward { (0.0, 1.0) } else { (1.0, 0.0) };
-    engine.level.write(manager, path_manager::PHYS_ALPHA, start);
+    engine.level.write(manager, interpolation_manager::PHYS_ALPHA, start);
     engine.call_event(point, events::INTERPOLATE_END, (manager, is_forward));
-    let has_moved_on = engine.level.read(manager, path_manager::DEST) != point;
-    let pauses = engine.level.read(manager, path_manager::REMAINING_PAUSE) > 0.0;
+    let has_moved_on = engine.level.read(manager, interpolation_manager::DEST) != point;
+    let pauses = engine.level.read(manager, interpolation_manager::REMAINING_PAUSE) > 0.0;
     if pauses && !has_moved_on {
         // The manager waits at the segment's end, and so arrives again when the pause is over.
-        engine.level.write(manager, path_manager::PHYS_ALPHA, end);
+        engine.level.write(manager, interpolation_manager::PHYS_ALPHA, end);
     }
     has_moved_on || pauses
 }

@@ -87,7 +87,7 @@ pub(super) fn avoid_ledge(
     if !looks_ahead {
         return Ok(delta);
     }
-    let avoids_ledges = level.read(pawn, pawn::AVOIDS_LEDGES);
+    let avoids_ledges = level.read(pawn, pawn::AVOID_LEDGES);
     let direction = safe_normal(delta);
     let ahead = direction * (level.extent(pawn).x * if avoids_ledges { 1.0 } else { SHORT_LOOK_AHEAD });
     if has_floor_at(level, pawn, ahead) || !has_floor_at(level, pawn, Vec3::ZERO) {
@@ -99,7 +99,7 @@ pub(super) fn avoid_ledge(
     let cliff = find_cliff_face(level, pawn, level.location(pawn) + ahead, direction);
     let cliff_normal = cliff.map(|(hit, _)| safe_normal(horizontal(hit.normal)));
     if avoids_ledges && let Some(normal) = cliff_normal {
-        if level.read(pawn, pawn::STOPS_AT_LEDGES) {
+        if level.read(pawn, pawn::STOP_AT_LEDGES) {
             abandon_latent_move(level, pawn);
         }
         return Ok(-normal * delta.length());
@@ -182,7 +182,7 @@ pub(super) fn start_falling(
 /// Raises the events of a move, back to the edge, and then `DoJump`.
 fn auto_jump(engine: &mut Engine, pawn: Obj, delta: Vec3) {
     let level = &mut engine.level;
-    if !level.is_player(pawn) || !level.read(pawn, player_pawn::AUTO_JUMPS) {
+    if !level.is_player(pawn) || !level.read(pawn, player_pawn::AUTO_JUMP) {
         return;
     }
     let (location, direction) = (level.location(pawn), safe_normal(delta));
@@ -202,7 +202,7 @@ fn auto_jump(engine: &mut Engine, pawn: Obj, delta: Vec3) {
 
 /// The Z at which a flight would end: on a floor, on top of a wall that can be mounted, or where the prediction stops.
 fn predict_landing_height(level: &mut LevelState, pawn: Obj, mut location: Vec3, mut velocity: Vec3) -> f32 {
-    let gravity = level.read(level.zone(pawn), zone::GRAVITY);
+    let gravity = level.read(level.zone(pawn), zone::ZONE_GRAVITY);
     for _ in 0..PREDICTION_STEPS {
         let mut delta = (velocity + gravity * (PREDICTION_STEP_SECONDS / 2.0)) * PREDICTION_STEP_SECONDS;
         velocity += gravity * PREDICTION_STEP_SECONDS;

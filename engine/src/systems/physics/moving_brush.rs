@@ -32,7 +32,7 @@ pub(super) fn phys_moving_brush(engine: &mut Engine, mover: Obj, delta_time: f32
     for _ in 0..MAX_KEYS_PER_TICK {
         let level = &engine.level;
         if time_left <= 0.0
-            || !level.read(mover, actor::IS_INTERPOLATING)
+            || !level.read(mover, actor::INTERPOLATING)
             || !is_in_mode(level, mover, Physics::MOVING_BRUSH)
         {
             break;
@@ -55,7 +55,7 @@ fn move_toward_key(engine: &mut Engine, mover: Obj, seconds: f32) -> f32 {
     let unclamped = old_alpha + rate * seconds;
     let time_left = if old_alpha < 1.0 && unclamped > 1.0 { (unclamped - 1.0) / rate } else { 0.0 };
     let alpha = unclamped.min(1.0);
-    let glides = level.read(mover, mover::GLIDE_TYPE) == GLIDE_BY_TIME;
+    let glides = level.read(mover, mover::MOVER_GLIDE_TYPE) == GLIDE_BY_TIME;
     let blend = if glides { smoothstep(alpha) } else { alpha };
     let (key_location, key_rotation) = level.key_pose(mover, level.read(mover, mover::KEY_NUM));
     let delta = level.read(mover, mover::OLD_POS).lerp(key_location, blend) - level.location(mover);
@@ -75,9 +75,9 @@ fn move_toward_key(engine: &mut Engine, mover: Obj, seconds: f32) -> f32 {
     }
     if result.hit.is_some() {
         // A blocked mover stops with no event and no retry. Script sees only that `bInterpolating` is clear.
-        level.write(mover, actor::IS_INTERPOLATING, false);
+        level.write(mover, actor::INTERPOLATING, false);
     } else if alpha >= 1.0 {
-        level.write(mover, actor::IS_INTERPOLATING, false);
+        level.write(mover, actor::INTERPOLATING, false);
         let event = if level.vm.dialect().sends_key_frame_reached {
             events::KEY_FRAME_REACHED
         } else {
@@ -98,7 +98,7 @@ fn smoothstep(alpha: f32) -> f32 {
 /// Raises the events of a move and of [`actions::find_base`].
 fn apply_gravity(engine: &mut Engine, mover: Obj, seconds: f32) -> bool {
     let level = &mut engine.level;
-    let gravity = level.read(level.zone(mover), zone::GRAVITY);
+    let gravity = level.read(level.zone(mover), zone::ZONE_GRAVITY);
     let (start, velocity, down) = (level.location(mover), level.velocity(mover), safe_normal(gravity));
     let delta = down * (velocity.dot(down) * seconds) + gravity * (seconds * seconds / 2.0);
     level.set(mover, Velocity(velocity + gravity * seconds));

@@ -37,7 +37,7 @@ pub(super) fn phys_projectile(engine: &mut Engine, actor: Obj, delta_time: f32) 
         // With `bBounce`, script sets the new velocity here, and the next move spends the time left.
         engine.call_event(actor, events::HIT_WALL, (hit.normal, hit.actor));
         check_mode(&engine.level, actor, Physics::PROJECTILE)?;
-        if !engine.level.read(actor, actor::BOUNCES) {
+        if !engine.level.read(actor, actor::BOUNCE) {
             velocity::store_measured_velocity(&mut engine.level, actor, delta_time);
             break;
         }
@@ -50,8 +50,8 @@ pub(super) fn phys_projectile(engine: &mut Engine, actor: Obj, delta_time: f32) 
 #[inline]
 fn projectile_velocity(level: &LevelState, actor: Obj, delta_time: f32) -> Vec3 {
     let zone = level.zone(actor);
-    let drag = if level.read(zone, zone::IS_WATER) {
-        WATER_DRAG_SCALE * level.read(zone, zone::FLUID_FRICTION) * delta_time
+    let drag = if level.read(zone, zone::WATER_ZONE) {
+        WATER_DRAG_SCALE * level.read(zone, zone::ZONE_FLUID_FRICTION) * delta_time
     } else {
         0.0
     };

@@ -60,7 +60,7 @@ pub(super) fn phys_rolling(engine: &mut Engine, actor: Obj, mut time: TimeLeft) 
 fn rolling_velocity(level: &LevelState, actor: Obj, zone: Obj, delta_time: f32) -> Vec3 {
     let Acceleration(acceleration) = level.get(actor);
     let mut velocity = level.velocity(actor);
-    let grip = (level.read(zone, zone::GROUND_FRICTION) * delta_time).min(1.0);
+    let grip = (level.read(zone, zone::ZONE_GROUND_FRICTION) * delta_time).min(1.0);
     velocity -= (safe_normal(velocity) - safe_normal(acceleration)) * (velocity.length() * grip);
-    velocity * (1.0 - level.read(zone, zone::FLUID_FRICTION) * delta_time) + acceleration * delta_time
+    velocity * (1.0 - level.read(zone, zone::ZONE_FLUID_FRICTION) * delta_time) + acceleration * delta_time
 }

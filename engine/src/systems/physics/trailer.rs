@@ -35,8 +35,8 @@ pub(super) fn phys_trailer(engine: &mut Engine, trailer: Obj) {
     }
 
     let owner_rotation = level.rotation(owner);
-    let uses_pre_pivot = level.read(trailer, actor::TRAILS_PRE_PIVOT);
-    let has_same_rotation = level.read(trailer, actor::TRAILS_SAME_ROTATION);
+    let uses_pre_pivot = level.read(trailer, actor::TRAILER_PRE_PIVOT);
+    let has_same_rotation = level.read(trailer, actor::TRAILER_SAME_ROTATION);
     let offset = if !uses_pre_pivot && !has_same_rotation {
         Vec3::ZERO
     } else if !is_sprite {

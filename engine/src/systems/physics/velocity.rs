@@ -63,7 +63,7 @@ pub(super) fn store_measured_velocity(level: &mut LevelState, actor: Obj, second
 
 /// The zone's `ZoneVelocity`, or zero for a player if that is no faster than `ignored_speed`.
 pub(super) fn zone_velocity(level: &LevelState, actor: Obj, zone: Obj, ignored_speed: f32) -> Vec3 {
-    let velocity = level.read(zone, zone::VELOCITY);
+    let velocity = level.read(zone, zone::ZONE_VELOCITY);
     let is_ignored = velocity.length_squared() <= ignored_speed * ignored_speed && level.is_player(actor);
     if is_ignored { Vec3::ZERO } else { velocity }
 }

@@ -97,7 +97,7 @@ fn walking_velocity(level: &mut LevelState, pawn: Obj, is_player: bool, delta_ti
     let limits = MoveLimits {
         max_speed: scale * level.read(pawn, pawn::GROUND_SPEED),
         max_acceleration: scale * level.read(pawn, pawn::ACCEL_RATE),
-        friction: Friction::Ground(level.read(zone, zone::GROUND_FRICTION)),
+        friction: Friction::Ground(level.read(zone, zone::ZONE_GROUND_FRICTION)),
     };
     let own = velocity::calc_velocity(level, pawn, limits, Vec3::new(1.0, 1.0, 0.0), delta_time);
     horizontal(own + velocity::scaled_zone_velocity(level, pawn, zone, delta_time))
@@ -145,7 +145,7 @@ fn step_up(
 /// Whether a player has walked head on into a decoration with `bPushable`.
 fn is_pushing_decoration(level: &LevelState, pawn: Obj, delta: Vec3, wall: &Hit) -> bool {
     level.is(wall.actor, Kind::DECORATION)
-        && level.read(wall.actor, decoration::IS_PUSHABLE)
+        && level.read(wall.actor, decoration::PUSHABLE)
         && level.is_player(pawn)
         && wall.normal.dot(safe_normal(delta)) < HEAD_ON_COSINE
 }
@@ -190,10 +190,10 @@ fn keep_to_floor(engine: &mut Engine, pawn: Obj, sub_step: f32) -> Result<bool, 
 pub(super) fn slip_down_slope(engine: &mut Engine, actor: Obj, normal: Vec3, sub_step: f32) {
     let level = &engine.level;
     let zone = level.zone(actor);
-    let friction = level.read(zone, zone::GROUND_FRICTION);
+    let friction = level.read(zone, zone::ZONE_GROUND_FRICTION);
     if normal.z < 1.0 && normal.z * friction < MIN_GRIP {
-        let fall =
-            level.read(zone, zone::GRAVITY) * (sub_step * sub_step / (2.0 * friction.max(MIN_SLIP_FRICTION)));
+        let fall = level.read(zone, zone::ZONE_GRAVITY)
+            * (sub_step * sub_step / (2.0 * friction.max(MIN_SLIP_FRICTION)));
         actions::move_by(engine, actor, fall - normal * fall.dot(normal));
     }
 }

@@ -35,7 +35,7 @@ pub(super) fn process_hit_wall(engine: &mut Engine, actor: Obj, wall: &Hit) {
         }
         if mode != Physics::FALLING && !level.vm.is_probing(actor, level.event(events::HIT_WALL)) {
             abandon_latent_move(level, actor);
-            level.write(actor, pawn::IS_FROM_WALL, true);
+            level.write(actor, pawn::FROM_WALL, true);
             return;
         }
     }

@@ -6,7 +6,7 @@ use wandwork_script::Obj;
 use super::{NORMAL_PITCH, voices};
 use crate::components::AmbientSound;
 use crate::engine::Engine;
-use crate::level::variables::{level_info, source};
+use crate::level::variables::{actor_sound, level_info};
 use crate::level::{ActorSet, LevelState};
 use crate::state::{Channel, SLOT_AMBIENT, finite};
 
@@ -58,7 +58,7 @@ pub(super) fn update_ambient_sounds(engine: &mut Engine) {
 }
 
 fn ambient_radius(level: &LevelState, actor: Obj) -> f32 {
-    UNITS_PER_SOUND_RADIUS * (f32::from(level.read(actor, source::RADIUS)) + 1.0)
+    UNITS_PER_SOUND_RADIUS * (f32::from(level.read(actor, actor_sound::SOUND_RADIUS)) + 1.0)
 }
 
 /// Returns the channel with the actor's present location, `SoundVolume`, `SoundRadius` and `SoundPitch`.
@@ -68,9 +68,11 @@ fn tune_to_actor(engine: &Engine, actor: Obj, mut channel: Channel) -> Channel {
     let doppler = (1.0 - finite(engine.level.velocity(actor).dot(away)) / settings.doppler_speed)
         .clamp(DOPPLER_RANGE[0], DOPPLER_RANGE[1]);
     channel.place(location);
-    channel.volume =
-        AMBIENT_GAIN * settings.ambient_factor * f32::from(engine.level.read(actor, source::VOLUME)) / 255.0;
+    channel.volume = AMBIENT_GAIN
+        * settings.ambient_factor
+        * f32::from(engine.level.read(actor, actor_sound::SOUND_VOLUME))
+        / 255.0;
     channel.set_radius(ambient_radius(&engine.level, actor));
-    channel.set_pitch(f32::from(engine.level.read(actor, source::PITCH)) / NORMAL_PITCH * doppler);
+    channel.set_pitch(f32::from(engine.level.read(actor, actor_sound::SOUND_PITCH)) / NORMAL_PITCH * doppler);
     channel
 }

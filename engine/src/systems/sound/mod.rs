@@ -12,7 +12,7 @@ use wandwork_world::sound::Recording;
 
 pub(crate) use self::voices::start_voice;
 use crate::engine::Engine;
-use crate::level::variables::listener;
+use crate::level::variables::player_sound;
 use crate::state::{Clip, SoundSettings};
 
 /// The `SoundPitch` or `TransientSoundPitch` at which retail plays a sound as it was recorded.
@@ -57,7 +57,7 @@ pub(crate) fn load_clip(engine: &mut Engine, object: Obj) -> Option<Rc<Clip>> {
 /// The actor that hears sounds: the player's `ViewTarget`, or else the player's pawn.
 pub(crate) fn hearer(engine: &Engine) -> Option<Obj> {
     let pawn = engine.player.pawn;
-    [engine.level.read(pawn, listener::VIEW_TARGET), pawn]
+    [engine.level.read(pawn, player_sound::VIEW_TARGET), pawn]
         .into_iter()
         .find(|&actor| engine.level.is_alive(actor))
 }

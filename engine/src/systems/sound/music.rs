@@ -6,7 +6,7 @@ use wandwork_script::Obj;
 
 use super::load_clip;
 use crate::engine::Engine;
-use crate::level::variables::listener;
+use crate::level::variables::player_sound;
 use crate::state::{Clip, Music, SongProgress};
 
 // The values of script's `EMusicTransition`. `MTRAN_Segue`, which is 2, acts as `MTRAN_Instant` does.
@@ -38,7 +38,7 @@ fn fade_seconds(transition: u8) -> Option<f32> {
 /// Writes the player's `bSongFinished`, and `Song` and `Transition` when a fade or a song ends.
 pub(super) fn update_music(engine: &mut Engine, seconds: f32) {
     let pawn = engine.player.pawn;
-    let transition = engine.level.read(pawn, listener::TRANSITION);
+    let transition = engine.level.read(pawn, player_sound::TRANSITION);
     let Music { current, tail } = &mut engine.sound.music;
     for (_, song) in [current.as_mut(), tail.as_mut()].into_iter().flatten() {
         song.position += f64::from(seconds);
@@ -52,13 +52,14 @@ pub(super) fn update_music(engine: &mut Engine, seconds: f32) {
     });
     if transition != MTRAN_NONE && is_faded {
         change_song(engine);
-        engine.level.write(pawn, listener::TRANSITION, MTRAN_NONE);
+        engine.level.write(pawn, player_sound::TRANSITION, MTRAN_NONE);
     }
 
     let has_percent =
-        engine.level.is_alive(pawn) && listener::MUSIC_PERCENT(&engine.level.variables).exists();
-    let share = has_percent.then(|| f32::from(engine.level.read(pawn, listener::MUSIC_PERCENT)) / 100.0);
-    let is_changing = engine.level.read(pawn, listener::TRANSITION) != MTRAN_NONE;
+        engine.level.is_alive(pawn) && player_sound::PERCENT_MUSIC_VOLUME(&engine.level.variables).exists();
+    let share =
+        has_percent.then(|| f32::from(engine.level.read(pawn, player_sound::PERCENT_MUSIC_VOLUME)) / 100.0);
+    let is_changing = engine.level.read(pawn, player_sound::TRANSITION) != MTRAN_NONE;
     let Music { current, tail } = &mut engine.sound.music;
     // While the old song fades out, `PercentMusicVolume` already belongs to the new song.
     if !is_changing
@@ -74,20 +75,20 @@ pub(super) fn update_music(engine: &mut Engine, seconds: f32) {
         *tail = Some(ending);
         // If script has asked for another song meanwhile, its request must stand.
         if !is_changing {
-            engine.level.write(pawn, listener::SONG, Obj::NONE);
-            engine.level.write(pawn, listener::TRANSITION, MTRAN_INSTANT);
+            engine.level.write(pawn, player_sound::SONG, Obj::NONE);
+            engine.level.write(pawn, player_sound::TRANSITION, MTRAN_INSTANT);
         }
     }
-    engine.level.write(pawn, listener::IS_SONG_FINISHED, engine.sound.music.current.is_none());
+    engine.level.write(pawn, player_sound::SONG_FINISHED, engine.sound.music.current.is_none());
 }
 
 /// Starts the player's `Song`. If that is already playing, it goes on from where it is.
 fn change_song(engine: &mut Engine) {
     let pawn = engine.player.pawn;
-    let section = engine.level.read(pawn, listener::SONG_SECTION);
-    let loops = !engine.level.read(pawn, listener::PLAYS_SONG_ONCE);
+    let section = engine.level.read(pawn, player_sound::SONG_SECTION);
+    let loops = !engine.level.read(pawn, player_sound::DONT_LOOP_SONG);
     let clip =
-        load_clip(engine, engine.level.read(pawn, listener::SONG)).filter(|_| section != SILENT_SECTION);
+        load_clip(engine, engine.level.read(pawn, player_sound::SONG)).filter(|_| section != SILENT_SECTION);
     let old = engine.sound.music.current.take();
     engine.sound.music.current = clip.map(|clip| {
         // Only a tracker module has sections.
