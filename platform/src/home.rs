@@ -29,7 +29,7 @@ impl Home {
     /// Creates an empty file with the first free number, such as `reports/report-0007.zip`, and returns its path.
     pub fn new_file(&self, folder: &str, stem: &str, extension: &str) -> Result<PathBuf, Error> {
         let folder = self.join(folder);
-        let failed = |cause| Error::File(wandwork_package::Error::file(folder.display(), cause));
+        let failed = |cause| Error::File(wandwork_package::Error::io(folder.display(), cause));
         std::fs::create_dir_all(&folder).map_err(failed)?;
         let mut number = 0u64;
         loop {
