@@ -16,7 +16,7 @@ impl Game {
     }
 
     /// From now on, tells of the events, state changes, latent actions, moves and spawns of the actors
-    /// so named, as [`Message`]s. It takes the same names as [`watch`](Self::watch), and those of actors
+    /// so named, as [`Message`](crate::Message)s. It takes the same names as [`watch`](Self::watch), and those of actors
     /// that do not exist yet.
     pub fn trace_events(&mut self, actors: &str) {
         self.engine.session.tracer.follow(actors);
