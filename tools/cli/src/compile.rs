@@ -38,14 +38,16 @@ pub(crate) fn run(args: Args) -> Result<()> {
 
     let install = game::open(&args.game)?;
     let read_asset = |path: &str| read(&find(&args.folder, path)?);
-    match Compiler::new(&name, &install).with_files(read_asset).compile(&sources) {
-        Ok(compiled) => {
-            overwriting::check(&[(Some(&file), FileKind::Scripts)], &[])?;
-            wandwork_package::write_file(&file, &compiled.finish())?;
-        }
+    let compiled = Compiler::new(&name, &install).with_files(read_asset).compile(&sources);
+    if let Err(errors) = &compiled {
+        output::note_lines(errors);
+    }
+    // A wrong output is told even after errors, since its name is the package's and may be their cause.
+    overwriting::check(&[(Some(&file), FileKind::Scripts)], &[])?;
+    match compiled {
+        Ok(compiled) => wandwork_package::write_file(&file, &compiled.finish())?,
         Err(errors) => {
-            output::note_lines(&errors);
-            bail!("{}: not compiled (errors: {})", args.folder.display(), errors.diagnostics().len());
+            bail!("{}: not compiled (errors: {})", args.folder.display(), errors.diagnostics().len())
         }
     }
     output::print(&format!("Wrote {} (classes: {})\n", file.display(), sources.len()))

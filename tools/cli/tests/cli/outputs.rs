@@ -47,7 +47,7 @@ fn no_output_replaces_a_file_of_another_kind_or_of_a_game() {
         for writer in WRITERS {
             let error = desk.error(&format!("{writer} {file}"), 1);
             assert!(
-                error.starts_with(&format!("error: {file}: ")) && desk.read(file) == before,
+                error.contains(&format!("error: {file}: ")) && desk.read(file) == before,
                 "{writer}: {error}"
             );
         }
