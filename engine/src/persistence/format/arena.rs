@@ -29,75 +29,24 @@ impl Default for StoredArena {
     }
 }
 
-impl From<State> for StoredArena {
-    fn from(state: State) -> Self {
-        let State {
-            position,
-            velocity,
-            flags,
-            ground,
-            ground_normal,
-            has_ground_plane,
-            is_walking,
-            water_level,
-            stamina,
-            legs,
-            leg_timer,
-            mode_timer,
-            first_item,
-        } = state;
-        Self {
-            position,
-            velocity,
-            flags,
-            ground,
-            ground_normal,
-            has_ground_plane,
-            is_walking,
-            water_level,
-            stamina,
-            legs: legs.into(),
-            leg_timer,
-            mode_timer,
-            first_item,
-        }
+convert_fields!(
+    State,
+    StoredArena {
+        position,
+        velocity,
+        flags,
+        ground,
+        ground_normal,
+        has_ground_plane,
+        is_walking,
+        water_level,
+        stamina,
+        legs,
+        leg_timer,
+        mode_timer,
+        first_item,
     }
-}
-
-impl From<StoredArena> for State {
-    fn from(state: StoredArena) -> Self {
-        let StoredArena {
-            position,
-            velocity,
-            flags,
-            ground,
-            ground_normal,
-            has_ground_plane,
-            is_walking,
-            water_level,
-            stamina,
-            legs,
-            leg_timer,
-            mode_timer,
-            first_item,
-        } = state;
-        Self {
-            position,
-            velocity,
-            flags,
-            ground,
-            ground_normal,
-            has_ground_plane,
-            is_walking,
-            water_level,
-            stamina,
-            legs: legs.into(),
-            leg_timer,
-            mode_timer,
-            first_item,
-        }
-    }
-}
+);
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

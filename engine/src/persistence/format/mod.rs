@@ -9,7 +9,7 @@
 //!
 //! Every `i32` that stands for an object is an object reference of the package that holds the state.
 
-/// Converts both ways between a live struct and a stored one whose fields have the same types.
+/// Converts both ways between a live struct and a stored one, each field by its own `From`.
 /// `live as stored` pairs two fields whose names differ.
 macro_rules! convert_fields {
     ($live:ty, $stored:ty { $($field:ident $(as $stored_field:ident)?),+ $(,)? }) => {
@@ -19,13 +19,14 @@ macro_rules! convert_fields {
 
             impl From<Live> for Stored {
                 fn from(Live { $($field),+ }: Live) -> Self {
+                    $(let $field = $field.into();)+
                     Self { $($($stored_field:)? $field),+ }
                 }
             }
 
             impl From<Stored> for Live {
                 fn from(Stored { $($($stored_field:)? $field),+ }: Stored) -> Self {
-                    Self { $($field),+ }
+                    Self { $($field: $field.into()),+ }
                 }
             }
         };
