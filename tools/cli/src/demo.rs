@@ -29,7 +29,7 @@ enum Action {
         #[arg(long)]
         force: bool,
     },
-    /// Writes an install with one large map, Stress, a tenth of whose actors move
+    /// Writes an install with one large map, Stress
     Stress {
         /// How many actors the map places
         #[arg(long, default_value_t = 2000, value_parser = clap::value_parser!(u32).range(2..=200_000))]
@@ -37,6 +37,10 @@ enum Action {
         /// How many rooms it has
         #[arg(long, default_value_t = 64, value_parser = clap::value_parser!(u32).range(1..=2500))]
         rooms: u32,
+        /// Fill it with walkers, spinners, projectiles, props or timers, or a mix such as spinners=3,timers
+        /// [default: a tenth walk, and most are dormant]
+        #[arg(long, value_name = "KIND[=WEIGHT],...")]
+        crowd: Option<wandwork_demo::Crowd>,
         /// The folder, which is made if need be
         #[arg(value_name = "DIR")]
         folder: PathBuf,
@@ -57,8 +61,12 @@ pub(crate) fn run(args: Args) -> Result<()> {
             });
         }
         Some(Action::Export { folder, force }) => (game::demo_files(), folder, force),
-        Some(Action::Stress { actors, rooms, folder, force }) => {
-            (wandwork_demo::stress(actors, rooms)?, folder, force)
+        Some(Action::Stress { actors, rooms, crowd, folder, force }) => {
+            let files = match crowd {
+                Some(crowd) => wandwork_demo::stress_with(actors, rooms, &crowd)?,
+                None => wandwork_demo::stress(actors, rooms)?,
+            };
+            (files, folder, force)
         }
     };
     let files: Vec<_> = files.into_iter().map(|(path, bytes)| (folder.join(path), bytes)).collect();

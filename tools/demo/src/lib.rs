@@ -11,6 +11,7 @@ mod art;
 mod audio;
 mod cache;
 mod castle;
+mod crowd;
 mod random;
 mod scripts;
 mod stress;
@@ -19,7 +20,8 @@ use std::path::Path;
 
 use wandwork_package::Install;
 
-pub use self::stress::stress;
+pub use self::crowd::{Crowd, CrowdError};
+pub use self::stress::{stress, stress_with};
 
 /// An input file that plays the game from its title to its ending, at 60 ticks a second and with no saves present.
 pub const PLAYTHROUGH: &str = include_str!("../playthrough.txt");

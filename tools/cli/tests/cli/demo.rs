@@ -33,3 +33,22 @@ fn export_spares_another_game() {
     assert_ne!(desk.read("game/System/Engine.u"), b"retail");
     desk.text("demo export game");
 }
+
+#[test]
+fn quiet_crowds_keep_moving_and_do_not_depend_on_the_order_of_actors() {
+    let desk = Desk::new();
+    desk.text("demo stress --actors 42 --rooms 2 --crowd spinners,projectiles=2,props,timers big");
+    let fields = ["Spinner0.Rotation", "Shuttle0.Location", "Puppet0.AnimFrame", "Metronome0.Beats"];
+    let watches = fields.map(|field| format!("--watch {field}")).join(" ");
+    let run =
+        desk.json(&format!("simulate big --strict --seconds 120 --hz 10 {watches} --watch Shuttle.Physics"));
+    let (earlier, last) = (&run["watch"][1089], &run["watch"][1200]);
+    for field in fields {
+        assert!(last[field].is_string() && earlier[field] != last[field], "{field}: {last}");
+    }
+    // Two fifths of the 40 are projectiles, and none has left the world.
+    assert_eq!(last.as_object().unwrap().keys().filter(|key| key.ends_with(".Physics")).count(), 16);
+    let shuffled = desk.json("simulate big --seconds 120 --hz 10 --scheduler shuffled");
+    assert_eq!(shuffled["state_hash"], run["state_hash"]);
+    assert!(desk.error("demo stress --crowd dragons big", 2).contains("there is no crowd `dragons`"));
+}
