@@ -3,7 +3,6 @@
 #[path = "../../tests/engine/support.rs"]
 mod support;
 
-mod against_lua;
 mod history;
 mod loading;
 mod tools;
@@ -34,11 +33,10 @@ fn main() {
     if !has_corpus() {
         println!("Generated maps stand in, since the corpus is not there");
     }
-    let workloads: [(&str, fn()); 12] = [
+    let workloads: &[(&str, fn())] = &[
         ("W1", || script("W1  integer loop, an iteration", street(), "IntegerLoop 200", "41412", 200 * 5000)),
         ("W2", bob),
         ("W3", || script("W3  GameInfo.GetIntOption, a call", street(), "Option 2000", "9", 2000)),
-        ("W4", against_lua::run),
         ("W5", || ticks("W5  a tick with 1,000 idle actors", "Idler", 1000)),
         ("W6", || ticks("W6  a tick with 1,000 ticking actors", "Ticker", 1000)),
         ("W7", || ticks("W7  a tick with 300 walking pawns", "Walker", 300)),
@@ -48,7 +46,7 @@ fn main() {
         ("schedulers", tools::schedulers),
         ("profiling", tools::profiling),
     ];
-    workloads.into_iter().filter(|(name, _)| is_chosen(name)).for_each(|(_, run)| run());
+    workloads.iter().filter(|(name, _)| is_chosen(name)).for_each(|(_, run)| run());
 }
 
 fn has_corpus() -> bool {

@@ -1,7 +1,7 @@
--- The programs of `Programs.uc`, as a Lua programmer would write them for speed.
+-- The programs of `Programs.uc`, as a programmer would write them for LuaJIT.
 -- Runs the one that is named, and prints its result and its seconds.
 
-local sqrt, floor = math.sqrt, math.floor
+local sqrt, floor, band = math.sqrt, math.floor, require("bit").band
 
 ---@type table<string, fun(): integer>
 local programs = {}
@@ -9,7 +9,7 @@ local programs = {}
 function programs.Integers()
   local s = 0
   for i = 0, 2999999 do
-    s = (s * 31 + i) & 65535
+    s = band(s * 31 + i, 65535)
   end
   return s
 end
@@ -47,7 +47,7 @@ end
 function programs.Calls()
   local a, b, s = setmetatable({}, Adder), setmetatable({}, Tripler), 0
   for _ = 1, 500000 do
-    s = b:step(a:step(s)) & 65535
+    s = band(b:step(a:step(s)), 65535)
   end
   return s
 end
@@ -61,7 +61,7 @@ function programs.Fields()
   end
   node.next = first
   for _ = 1, 1000000 do
-    node.count = (node.count + node.next.weight) & 65535
+    node.count = band(node.count + node.next.weight, 65535)
     node = node.next
   end
   return node.next.count
@@ -70,7 +70,7 @@ end
 function programs.Strings()
   local find, sub, upper, total = string.find, string.sub, string.upper, 0
   for i = 0, 99999 do
-    local line = "key" .. i .. "=value" .. (i & 15)
+    local line = "key" .. i .. "=value" .. band(i, 15)
     total = total + #upper(sub(line, find(line, "=", 1, true) + 1))
     if sub(line, 1, 4) == "key7" then
       total = total + 1
