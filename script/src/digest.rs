@@ -58,7 +58,7 @@ fn hash_text(text: &str, hasher: &mut impl Hasher) {
 
 impl Vm {
     /// Hashes each value of type `ty` in `words`.
-    fn digest_each(&self, ty: Type, words: &[u32], hasher: &mut impl Hasher) {
+    pub(crate) fn digest_each(&self, ty: Type, words: &[u32], hasher: &mut impl Hasher) {
         for value in words.chunks_exact(self.words_of(ty) as usize) {
             match (ty, value[0]) {
                 (Type::Struct(id), _) => {

@@ -27,6 +27,8 @@ pub trait Host: Sized + 'static {
     /// Intrinsic classes, which no package declares. Each is a `Package.Class` path with the path of its
     /// parent.
     const CLASSES: &'static [(&'static str, &'static str)] = &[];
+    /// The names of the script functions whose calls are told to [`function_entered`](Self::function_entered).
+    const ANNOUNCED: &'static [&'static str] = &[];
 
     /// The variables that the host stores. A field's number is its index in this list.
     fn fields() -> Vec<HostField> {
@@ -54,6 +56,10 @@ pub trait Host: Sized + 'static {
 
     /// Called when an object has entered another state, or no state, just before its `BeginState`.
     fn state_entered(&mut self, _object: Obj) {}
+
+    /// Called as one of [`ANNOUNCED`](Self::ANNOUNCED) begins, with its index there, whoever called it. A function
+    /// that is empty or disabled never begins. Must run no script.
+    fn function_entered(&mut self, _object: Obj, _function: usize) {}
 }
 
 impl Host for Vm {

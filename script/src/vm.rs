@@ -29,6 +29,8 @@ pub struct Vm {
     pub(crate) linker: Linker,
     pub(crate) selectors: Selectors,
     pub(crate) thread: Thread,
+    /// The host's [`ANNOUNCED`](Host::ANNOUNCED).
+    pub(crate) announced: &'static [&'static str],
 
     pub(crate) names: Names,
     pub(crate) strings: Strings,
@@ -58,6 +60,7 @@ impl Vm {
             linker: Linker::new::<H>(&mut names),
             selectors: Selectors::new(&mut names),
             thread: Thread::new(),
+            announced: H::ANNOUNCED,
             install,
             names,
             strings: Strings::new(),

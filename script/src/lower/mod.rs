@@ -68,6 +68,7 @@ impl Vm {
             first_temporary,
             next_temporary: first_temporary.into(),
         };
+        lowering.announce();
         lowering.statements(script.statements());
         let code = Rc::new(lowering.finish());
         self.codes.push(code.clone());
@@ -138,6 +139,16 @@ struct Lowering<'a> {
 impl Lowering<'_> {
     fn this(&self) -> Receiver {
         Receiver { object: FrameLayout::THIS, class: StaticClass::Linked(self.class) }
+    }
+
+    /// Begins a function that the host wants to hear of. No other function pays for that.
+    fn announce(&mut self) {
+        let name = self.vm.link_name(self.package, self.vm.export(self.code.source).name);
+        let name = self.vm.name_text(name);
+        let index = self.vm.announced.iter().position(|wanted| wanted.eq_ignore_ascii_case(name));
+        if let Some(index) = index.filter(|_| self.function.is_some()) {
+            self.emit(Op::Announce { object: FrameLayout::THIS, function: index as u32 });
+        }
     }
 
     fn emit(&mut self, op: Op) {

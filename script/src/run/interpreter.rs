@@ -342,6 +342,7 @@ fn execute<H: Host>(
             }
             Op::Stop => vm.stop_state_code(this()),
 
+            Op::Announce { object, function } => host.function_entered(r.get(object), function as usize),
             Op::Warn { message } => vm.warn_at(site(*next), || code.messages[message as usize].clone()),
             Op::Fail { message } => return Err(vm.unwind(&code.messages[message as usize])),
             Op::MissingNative { message } => vm.diagnostics.missing_native(&code.messages[message as usize]),

@@ -331,6 +331,11 @@ pub(crate) enum Op {
     MissingNative {
         message: u32,
     },
+    /// Tells the host that one of [`Host::ANNOUNCED`](crate::Host::ANNOUNCED) has begun on `object`.
+    Announce {
+        object: Reg,
+        function: u32,
+    },
 }
 
 const _: () = assert!(size_of::<Op>() == 12);
