@@ -5,6 +5,7 @@ use wandwork_script::{Host, HostField, HostWords, Native, Obj, Vm};
 use crate::engine::Engine;
 use crate::level::BINDINGS;
 use crate::natives::TABLES;
+use crate::state::Happening;
 
 impl Host for Engine {
     const NATIVES: &'static [&'static [Native<Self>]] = TABLES;
@@ -31,6 +32,7 @@ impl Host for Engine {
         ("Engine.DemoRecDriver", "Engine.NetDriver"),
         ("Engine.AudioSubsystem", "Core.Object"),
     ];
+    const ANNOUNCED: &'static [&'static str] = &["Trigger", "UnTrigger"];
 
     fn fields() -> Vec<HostField> {
         BINDINGS
@@ -76,5 +78,17 @@ impl Host for Engine {
             Some(state) => format!("enters state {}", level.vm.name_text(state)),
             None => "leaves its state".to_owned(),
         });
+        if let Some(outcomes) = &mut self.session.outcomes {
+            let state = self.level.vm.name_text(self.level.vm.state_name(object).unwrap_or_default());
+            outcomes.note(&self.level, object, Happening::State(state.to_owned()));
+        }
+    }
+
+    #[inline(never)]
+    fn function_entered(&mut self, object: Obj, function: usize) {
+        if let Some(outcomes) = &mut self.session.outcomes {
+            let happening = if function == 0 { Happening::Trigger } else { Happening::UnTrigger };
+            outcomes.note(&self.level, object, happening);
+        }
     }
 }

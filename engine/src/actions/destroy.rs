@@ -6,7 +6,7 @@ use super::{attach, channels, touch};
 use crate::components::{Base, Owner, TickFlags};
 use crate::engine::Engine;
 use crate::level::{LevelState, LifeState, events};
-use crate::state::Sound;
+use crate::state::{Happening, Sound};
 
 /// Script's `Destroy`. Returns false for an actor with `bStatic` or `bNoDelete`, and true at once if the actor's
 /// destruction is already under way. A script function that is running on the actor goes on to its end.
@@ -22,6 +22,9 @@ pub(crate) fn destroy(engine: &mut Engine, actor: Obj) -> bool {
         return true;
     }
     engine.trace(actor, |_| "is destroyed".to_owned());
+    if let Some(outcomes) = &mut engine.session.outcomes {
+        outcomes.note(&engine.level, actor, Happening::Destroy);
+    }
     // `bDeleteMe` is still false during `EndState`, as it is in retail.
     engine.level.set_life_state(actor, LifeState::Ending);
     if engine.level.vm.state_name(actor).is_some() {

@@ -21,6 +21,8 @@ pub(crate) struct SpawnParams {
     pub(crate) class: ClassId,
     pub(crate) owner: Obj,
     pub(crate) instigator: Obj,
+    /// The actor whose script called `Spawn`, which only the log of outcomes asks for.
+    pub(crate) spawner: Obj,
     /// If this is None, the actor's `Tag` is its class's name.
     pub(crate) tag: Name,
     pub(crate) location: Vec3,
@@ -68,6 +70,9 @@ pub(crate) fn spawn(engine: &mut Engine, params: SpawnParams) -> Option<Obj> {
     level.write(new, actor::TAG, level.vm.class_name(class));
     level.write(new, actor::INSTIGATOR, params.instigator);
     engine.trace(new, |_| format!("is spawned at {location:.2}"));
+    if let Some(outcomes) = &mut engine.session.outcomes {
+        outcomes.note_spawn(&engine.level, new, params.spawner, params.owner);
+    }
     emitters::start_emitter(&mut engine.level, new);
     attach::set_owner(engine, new, params.owner);
     let new = begin_play(engine, new)?;

@@ -1,9 +1,9 @@
 //! Finds the first difference between two games, for `wandwork compare`.
 
-use std::hash::Hasher;
+use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
-use wandwork_script::{Obj, digest, variables};
+use wandwork_script::{Obj, digest, fingerprint, variables};
 
 use crate::engine::Engine;
 use crate::level::latent;
@@ -43,6 +43,13 @@ pub(crate) fn first_difference(engine: &mut Engine, other: &mut Engine) -> Optio
         field: "Random".to_owned(),
         values: [engine.level.vm.random, other.level.vm.random].map(|random| format!("{random:?}")),
     })
+}
+
+/// A quick hash of all that [`first_difference`] looks at.
+pub(crate) fn state_fingerprint(engine: &Engine) -> u64 {
+    let mut hasher = FxHasher::default();
+    (fingerprint(engine, engine.level.actors.all()), &engine.level.vm.random).hash(&mut hasher);
+    hasher.finish()
 }
 
 fn actor_hash(engine: &mut Engine, actor: Obj) -> u64 {

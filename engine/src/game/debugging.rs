@@ -1,11 +1,11 @@
-//! The methods of [`Game`] for debugging tools: watching, tracing, inspecting and profiling.
+//! The methods of [`Game`] for debugging tools: watching, tracing, inspecting, comparing and profiling.
 
 use glam::Vec3;
 
 use super::Game;
-use crate::debug::{self, Difference, Inspection, Outline};
+use crate::debug::{self, Difference, Happening, Inspection, Outline, Participant};
 use crate::error::Error;
-use crate::state::Profile;
+use crate::state::{Outcomes, Profile};
 
 impl Game {
     /// Reads `Actor.Field` as text, for each actor that the first part names: `Player`, an actor's name,
@@ -36,6 +36,39 @@ impl Game {
     /// The first value, in slot order, that another game of the same data does not share.
     pub fn first_difference(&mut self, other: &mut Self) -> Option<Difference> {
         debug::first_difference(&mut self.engine, &mut other.engine)
+    }
+
+    /// A quick hash of the state. Two games with the same one have no [`first_difference`](Self::first_difference).
+    /// Unlike [`state_hash`](Self::state_hash), it is good only within one process, and equal states may rarely differ in it.
+    pub fn fingerprint(&self) -> u64 {
+        debug::state_fingerprint(&self.engine)
+    }
+
+    /// From now on, logs every change of state, trigger, spawn and destruction, until it is
+    /// [taken](Self::take_outcomes). A level's start-up events are left out. This changes nothing that the game does.
+    pub fn record_outcomes(&mut self) {
+        self.engine.session.outcomes.get_or_insert_with(Box::<Outcomes>::default);
+    }
+
+    /// Removes and returns what has been logged, in order. Each number is an index into
+    /// [`participants`](Self::participants).
+    pub fn take_outcomes(&mut self) -> Vec<(usize, Happening)> {
+        self.engine.session.outcomes.as_mut().map(|log| std::mem::take(&mut log.fresh)).unwrap_or_default()
+    }
+
+    /// Everyone that the log of outcomes has met, in any level. The list only grows.
+    pub fn participants(&self) -> &[Participant] {
+        self.engine.session.outcomes.as_ref().map_or(&[], |log| &log.participants)
+    }
+
+    /// Where each actor is that is not static, with its index into [`participants`](Self::participants). The player's
+    /// pawn is also given apart. There are none unless outcomes are [recorded](Self::record_outcomes).
+    pub fn places(&mut self) -> (Vec<(usize, Vec3)>, Option<usize>) {
+        let (level, player) = (&self.engine.level, self.engine.player.pawn);
+        let Some(log) = &mut self.engine.session.outcomes else { return Default::default() };
+        let movable = level.actors.all().filter(|&actor| !level.actors.record(actor).is_static);
+        let places = movable.map(|actor| (log.participant(level, actor), level.location(actor))).collect();
+        (places, level.is_alive(player).then(|| log.participant(level, player)))
     }
 
     /// The shapes of the colliding actors that are within `reach` of a point on every axis.

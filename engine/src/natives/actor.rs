@@ -44,8 +44,8 @@ fn spawn(
     let location = location.unwrap_or_else(|| engine.level.location(this));
     let rotation = rotation.unwrap_or_else(|| engine.level.rotation(this));
     let instigator = engine.level.read(this, actor::INSTIGATOR);
-    let new = actions::spawn(engine, SpawnParams { class, owner, instigator, tag, location, rotation })
-        .unwrap_or_default();
+    let params = SpawnParams { class, owner, instigator, spawner: this, tag, location, rotation };
+    let new = actions::spawn(engine, params).unwrap_or_default();
     engine.trace(this, |level| {
         if new.is_none() {
             format!("fails to spawn a {}", level.vm.name_text(level.vm.class_name(class)))

@@ -4,6 +4,7 @@ mod bindings;
 mod canvas;
 mod event_filters;
 mod font;
+mod outcomes;
 mod player;
 mod profile;
 mod render_cache;
@@ -16,6 +17,8 @@ mod user_files;
 pub(crate) use self::bindings::{Action, Bindings, SECTION, misspelt_keys, split_word};
 pub(crate) use self::canvas::{AUTHORED_SIZE, AssetRecipe, CanvasState, DisplaySettings, Screen};
 pub(crate) use self::font::Font;
+pub(crate) use self::outcomes::Outcomes;
+pub use self::outcomes::{Happening, Participant};
 pub(crate) use self::player::{Arena, Jump, Player};
 pub use self::profile::{Archetype, Call, CallKind, Place, Profile, QueryCounts, Share, Span};
 pub(crate) use self::render_cache::{

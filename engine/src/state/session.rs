@@ -4,6 +4,7 @@ use glam::IVec2;
 use rustc_hash::FxHashMap;
 
 use super::event_filters::EventFilters;
+use super::outcomes::Outcomes;
 use super::profile::Profile;
 use super::user_files::UserFiles;
 
@@ -44,6 +45,8 @@ pub(crate) struct Session {
     pub(crate) files: UserFiles,
     pub(crate) event_filters: EventFilters,
     pub(crate) tracer: Tracer,
+    /// The log of outcomes, if one is kept.
+    pub(crate) outcomes: Option<Box<Outcomes>>,
     pub(crate) profiler: Profiler,
     /// What the game has asked of the program. Each request is listed at most once.
     pub(crate) requests: Vec<Request>,
@@ -59,6 +62,9 @@ impl Session {
         self.files = start_up.files;
         // The profiler counts by actor handles, which mean nothing in another level.
         self.profiler = start_up.profiler;
+        if let Some(outcomes) = &mut self.outcomes {
+            outcomes.leave_level();
+        }
         let older = std::mem::replace(&mut self.event_filters, start_up.event_filters);
         self.event_filters.extend(older.lines());
         self.requests.splice(..0, start_up.requests);
