@@ -69,6 +69,11 @@ impl Host for Engine {
         is_actor
     }
 
+    #[inline]
+    fn work_done(&self) -> u64 {
+        self.level.query_work()
+    }
+
     fn frame_changed(&mut self, object: Obj) {
         self.level.review_script_stages(object);
     }

@@ -51,6 +51,12 @@ pub trait Host: Sized + 'static {
         false
     }
 
+    /// The total work of the queries that the host counts, in the units of [`Vm::charge`]. What the total grows by
+    /// during a native is charged to the running event.
+    fn work_done(&self) -> u64 {
+        0
+    }
+
     /// Called after an object's state, code position or probe mask has changed.
     fn frame_changed(&mut self, _object: Obj) {}
 

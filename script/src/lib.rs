@@ -37,6 +37,7 @@ mod state;
 mod text;
 mod value;
 mod vm;
+mod watch;
 
 pub use config::{Changes, NewerSettings, did_you_mean};
 pub use diagnostics::{Diagnostics, Message, MessageKind};
@@ -48,7 +49,7 @@ pub use host::{Host, HostField, HostWords};
 pub use model::ClassId;
 pub use native::{Cursor, Native, Out, stubs};
 #[doc(hidden)]
-pub use native::{NativeFn, Parameter, Passed};
+pub use native::{NativeFn, Parameter, Passed, USUAL_WORK};
 pub use random::Random;
 pub use reflect::{SetPropertyError, Variable, property_text, save_config, set_property_text};
 pub use run::{Arguments, Reply, TimedCall, TimedKind, call, call_with_text, lap};
@@ -57,3 +58,4 @@ pub use state::{goto_state, run_state_code};
 pub use text::{leading_float, leading_int};
 pub use value::{Array, Name, Obj, Str, Value};
 pub use vm::Vm;
+pub use watch::Watch;

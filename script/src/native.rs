@@ -6,6 +6,10 @@ use crate::model::FrameLayout;
 use crate::run::{Reg, Registers};
 use crate::{Host, Obj, Value, natives};
 
+/// The [`Native::work`] of a row that gives none.
+#[doc(hidden)]
+pub const USUAL_WORK: u32 = 64;
+
 /// One row of a table of natives. Make it with [`native!`](crate::native!).
 pub struct Native<H> {
     /// The class that declares the function, without its package.
@@ -14,8 +18,17 @@ pub struct Native<H> {
     pub name: &'static str,
     /// For a stub, a phrase that says what it does in place of the original's behaviour.
     pub stub: Option<&'static str>,
+    /// The work that every call is [charged](crate::Vm::charge). Work that varies is charged where it is done.
+    pub work: u32,
     #[doc(hidden)]
     pub run: fn(&mut H, Passed),
+}
+
+impl<H> Native<H> {
+    /// This row, for a native whose every call takes about this many nanoseconds.
+    pub const fn costing(self, work: u32) -> Self {
+        Self { work, ..self }
+    }
 }
 
 /// A row for a table of [`Native`]s: its class, its name, and a function.
@@ -30,6 +43,7 @@ macro_rules! native {
             class: $class,
             name: $name,
             stub: None,
+            work: $crate::USUAL_WORK,
             run: |host, passed| $crate::NativeFn::invoke($function, host, passed),
         }
     };
@@ -64,9 +78,9 @@ impl NativeId {
     }
 
     #[inline(always)]
-    pub(crate) fn function<H: Host>(self) -> fn(&mut H, Passed) {
+    pub(crate) fn row<H: Host>(self) -> &'static Native<H> {
         let tables = if self.of_host { H::NATIVES } else { natives::tables::<H>() };
-        tables[usize::from(self.table)][usize::from(self.row)].run
+        &tables[usize::from(self.table)][usize::from(self.row)]
     }
 }
 

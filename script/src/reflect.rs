@@ -6,6 +6,9 @@ use crate::model::{Property, Storage, Type};
 use crate::text::name_and_index;
 use crate::{Arguments, Array, ClassId, Event, Field, Host, Name, Obj, Vm};
 
+/// The work of finding a variable by its name and copying it.
+const WORK_PER_VARIABLE: usize = 300;
+
 /// An `input` variable, which the player's key bindings write.
 #[derive(Clone, Copy, Debug)]
 pub enum Variable {
@@ -91,6 +94,7 @@ impl Vm {
 
 /// Reads all the words of a variable, wherever it is stored.
 pub(crate) fn read<H: Host>(host: &mut H, object: Obj, property: &Property) -> Vec<u32> {
+    host.vm().charge(WORK_PER_VARIABLE + property.total_words() as usize);
     host.vm_mut().load(object);
     let mut words = match property.storage {
         Storage::Inline(offset) => {
@@ -110,6 +114,9 @@ pub(crate) fn read<H: Host>(host: &mut H, object: Obj, property: &Property) -> V
 }
 
 fn write<H: Host>(host: &mut H, object: Obj, property: &Property, words: &[u32]) {
+    if let Some(watch) = host.vm().watch_of(property.name) {
+        host.vm_mut().watches.note(watch);
+    }
     match property.storage {
         Storage::Inline(offset) => {
             if let Some(object) = host.vm_mut().objects.get_mut(object) {

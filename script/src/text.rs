@@ -3,6 +3,9 @@
 use crate::model::{LazyRef, StaticClass, Type};
 use crate::{Array, ClassId, Name, Obj, Str, Vm};
 
+/// The work of writing or reading one number or other simple value.
+const WORK_PER_VALUE: usize = 300;
+
 /// The number that a text starts with, or 0.
 pub fn leading_int(text: &str) -> i32 {
     let text = text.trim_start();
@@ -53,6 +56,7 @@ pub(crate) fn name_and_index(text: &str) -> (&str, u32) {
 impl Vm {
     /// Formats a value. `nested` is true for a member or an element, where a string is quoted.
     pub(crate) fn value_text(&mut self, ty: Type, words: &[u32], nested: bool) -> String {
+        self.charge(WORK_PER_VALUE);
         let word = words[0];
         match ty {
             Type::Byte(names) => match self.enum_of(names).get(word as usize) {
@@ -100,6 +104,7 @@ impl Vm {
     /// Parses a value into `words`, and returns whether all of the text was understood. A part that was not
     /// keeps its old value, or becomes zero if it is a number.
     pub(crate) fn parse_value(&mut self, ty: Type, text: &str, words: &mut [u32]) -> bool {
+        self.charge(WORK_PER_VALUE + text.len());
         let word = text.trim();
         let is_number =
             word.trim_start_matches(['+', '-', '.']).starts_with(|first: char| first.is_ascii_digit());

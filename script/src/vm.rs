@@ -12,7 +12,11 @@ use crate::heap::{Arrays, Names, Objects, Strings};
 use crate::link::Linker;
 use crate::model::{ArrayType, Class, Function, Property, State, StructType, Table};
 use crate::run::{Code, Thread};
+use crate::watch::Watches;
 use crate::{Diagnostics, Host, Name, Obj, Random, Str};
+
+/// The work of converting one character between script's strings and Rust's, and of what a native then does with it.
+const WORK_PER_CHARACTER: usize = 4;
 
 /// The classes, objects and running code of one game.
 ///
@@ -31,6 +35,7 @@ pub struct Vm {
     pub(crate) thread: Thread,
     /// The host's [`ANNOUNCED`](Host::ANNOUNCED).
     pub(crate) announced: &'static [&'static str],
+    pub(crate) watches: Watches,
 
     pub(crate) names: Names,
     pub(crate) strings: Strings,
@@ -61,6 +66,7 @@ impl Vm {
             selectors: Selectors::new(&mut names),
             thread: Thread::new(),
             announced: H::ANNOUNCED,
+            watches: Watches::default(),
             install,
             names,
             strings: Strings::new(),
@@ -113,11 +119,13 @@ impl Vm {
 
     /// A script string with this text.
     pub fn string(&mut self, text: &str) -> Str {
+        self.charge(WORK_PER_CHARACTER * text.len());
         self.strings.add(text.encode_utf16())
     }
 
     /// A script string's text.
     pub fn text(&self, string: Str) -> String {
+        self.charge_for_text(string, WORK_PER_CHARACTER);
         String::from_utf16_lossy(self.strings.get(string))
     }
 }

@@ -3,6 +3,7 @@
 #[path = "../../tests/engine/support.rs"]
 mod support;
 
+mod growth;
 mod history;
 mod loading;
 mod tools;
@@ -43,6 +44,7 @@ fn main() {
         ("W10", loading::large_map),
         ("W12", loading::scaling),
         ("W15", history::run),
+        ("growth", growth::run),
         ("schedulers", tools::schedulers),
         ("profiling", tools::profiling),
     ];

@@ -1,6 +1,6 @@
 //! An actor's links to other actors.
 
-use smallvec::SmallVec;
+use rustc_hash::FxHashSet;
 use wandwork_script::Obj;
 
 /// Holds `Owner`.
@@ -16,4 +16,4 @@ pub(crate) struct Base(pub(crate) Obj);
 pub(crate) struct Touching(pub(crate) [Obj; 4]);
 
 /// The reverse of the relation `R`: the actors whose [`Owner`] or [`Base`] is this actor, in no particular order.
-pub(crate) struct Dependants<R>(pub(crate) SmallVec<[Obj; 4]>, pub(crate) std::marker::PhantomData<R>);
+pub(crate) struct Dependants<R>(pub(crate) FxHashSet<Obj>, pub(crate) std::marker::PhantomData<R>);

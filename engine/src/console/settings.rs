@@ -4,7 +4,7 @@ use wandwork_script::{ClassId, property_text, save_config, set_property_text};
 
 use super::commands::Answer;
 use crate::engine::Engine;
-use crate::level::LevelState;
+use crate::level::{LevelState, work};
 use crate::state::split_word;
 
 /// The ini section that a command names. `ini:Section.Key` stands for the section whose name is that key's value.
@@ -45,7 +45,8 @@ pub(super) fn set_setting(engine: &mut Engine, name: &str, line: &str) -> Option
     let section = section_named(&mut engine.level, name)?;
     if let Some(class) = class_with(engine, &section, key) {
         let defaults = engine.level.vm.defaults(class);
-        let actors = engine.level.actors.all().filter(|&actor| engine.level.vm.is_a(actor, class));
+        let actors =
+            engine.level.search_actors(work::GLANCE).filter(|&actor| engine.level.vm.is_a(actor, class));
         let objects: Vec<_> = std::iter::once(defaults).chain(actors).collect();
         let outcome =
             objects.into_iter().try_for_each(|object| set_property_text(engine, object, key, value));

@@ -7,8 +7,8 @@ use wandwork_script::{Obj, call_with_text, set_property_text};
 use super::watch;
 use crate::actions;
 use crate::engine::Engine;
-use crate::level::events;
 use crate::level::variables::actor;
+use crate::level::{events, work};
 
 /// `set Actor.Field VALUE` writes the variable and nothing else: no event is sent.
 pub(crate) fn stage_set(engine: &mut Engine, path: &str, value: &str) -> Result<(), String> {
@@ -42,8 +42,7 @@ pub(crate) fn stage_trigger(engine: &mut Engine, name: &str) -> Result<(), Strin
     let tag = engine.level.vm.known_name(name).filter(|tag| !tag.is_none());
     let mut listeners: Vec<Obj> = engine
         .level
-        .actors
-        .all()
+        .search_actors(work::GLANCE)
         .filter(|&actor| Some(engine.level.read(actor, actor::TAG)) == tag)
         .collect();
     if listeners.is_empty() {

@@ -9,8 +9,9 @@ use crate::level::latent;
 /// The actors that `Player`, an actor's name or a class's name stands for. An actor's own name wins over a class's,
 /// so that every actor can be picked out alone.
 pub(super) fn actors_named(engine: &Engine, name: &str) -> Result<Vec<Obj>, Error> {
+    const WORK_PER_NAME: usize = 200;
     let mut actors: Vec<Obj> =
-        engine.level.actors.all().filter(|&actor| engine.answers_to(actor, name)).collect();
+        engine.level.search_actors(WORK_PER_NAME).filter(|&actor| engine.answers_to(actor, name)).collect();
     if let Some(&exact) =
         actors.iter().find(|&&actor| engine.level.vm.object_name(actor).eq_ignore_ascii_case(name))
     {

@@ -15,6 +15,7 @@ pub(crate) enum ActorSet {
     /// Drawables that have a `Shadow`.
     Shadowed,
     Pawns,
+    NavigationPoints,
     /// Colliding actors whose shape is anything but an upright cylinder.
     OddShapes,
     Emitters,

@@ -10,6 +10,7 @@ use wandwork_script::Obj;
 
 use super::LevelState;
 use super::actor_sets::ActorSet;
+use super::queries::Counter;
 use super::shape::{Aabb, Shape};
 use crate::components::{Collision, Display};
 
@@ -123,6 +124,8 @@ pub(crate) struct Grid {
     /// many cells that it crosses.
     brushes: Vec<u32>,
     vicinity: Vicinity,
+    /// The cells and entries that wide queries have gone through, for the runaway limit.
+    pub(super) searched: Counter,
 }
 
 /// The actors within a box around one actor, found once for the several sweeps of its move. It is valid until any
@@ -144,6 +147,7 @@ impl Default for Grid {
             oversized: EntryList::new(),
             brushes: Vec::new(),
             vicinity: Vicinity { aabb: AabbA::NONE, own: None, others: Vec::new() },
+            searched: Counter::default(),
         }
     }
 }
@@ -211,6 +215,7 @@ impl Grid {
     /// The brushes whose bounds meet these, in no particular order.
     #[inline]
     pub(super) fn brushes_near(&self, aabb: AabbA) -> impl Iterator<Item = Obj> + use<'_> {
+        self.searched.add(self.brushes.len());
         let near = self.brushes.iter().filter(move |&&index| self.boxes[index as usize].meets(aabb));
         near.map(|&index| self.entries[index as usize].actor)
     }
@@ -302,6 +307,13 @@ impl Grid {
     /// Calls `search` without inlining it, so that queries which the vicinity answers stay small.
     #[inline(never)]
     fn search_out_of_line(&self, aabb: AabbA, skipped: Option<usize>, found: &mut dyn FnMut(u32)) {
+        let [min, max] = aabb.cells();
+        let (span, entries) = (max - min + 1, self.entries.len() - self.vacant.len());
+        if span.max_element() >= SIDE - MAX_SPAN {
+            self.searched.add(entries);
+        } else if span.min_element() >= MAX_SPAN / 2 {
+            self.searched.add(entries.min(span.element_product() as usize));
+        }
         self.search(aabb, skipped, found);
     }
 
@@ -396,6 +408,7 @@ impl LevelState {
     pub(crate) fn actors_near(&self, bounds: Aabb) -> SmallVec<[Obj; 8]> {
         let mut near = SmallVec::<[Obj; 8]>::new();
         self.grid.each_near(Obj::NONE, AabbA::of(bounds), false, |actor, _| near.push(actor));
+        self.vm.charge(super::work::LOOK * near.len());
         near.sort_unstable_by_key(|&actor| self.actors.record(actor).slot);
         near
     }

@@ -108,6 +108,7 @@ impl LevelState {
         self.actors.need(actor, Stages::CHANNELS, !self.channels(actor).is_empty());
         for (actor_set, kind) in [
             (ActorSet::Pawns, Kind::PAWN),
+            (ActorSet::NavigationPoints, Kind::NAVIGATION_POINT),
             (ActorSet::Emitters, Kind::EMITTER),
             (ActorSet::Winds, Kind::WIND),
         ] {

@@ -21,6 +21,7 @@ mod lifecycle;
 mod map;
 mod meshes;
 mod patches;
+mod pawn_list;
 mod queries;
 mod relations;
 mod shape;
@@ -29,6 +30,7 @@ mod trace;
 mod url;
 pub(crate) mod variables;
 mod view;
+pub(crate) mod work;
 mod zones;
 
 use wandwork_script::{Event, MessageKind, Obj, Value, Vm};
@@ -48,6 +50,7 @@ use self::grid::Grid;
 pub(crate) use self::map::{Map, ReachSpec};
 pub(crate) use self::meshes::Channels;
 use self::patches::Patches;
+use self::pawn_list::PawnList;
 pub(crate) use self::queries::Queries;
 pub(crate) use self::shape::{Aabb, Shape};
 pub(crate) use self::stored::StoredLevel;
@@ -75,6 +78,7 @@ pub(crate) struct LevelState {
     pub(crate) queries: Queries,
     pub(crate) variables: Variables,
     events: Events,
+    pawn_list: PawnList,
     /// The engine's copy of `bBegunPlay`. No event is raised while it is false.
     pub(crate) has_begun_play: bool,
 }
@@ -84,6 +88,7 @@ impl LevelState {
         let mut level = Self {
             variables: Variables::find(&mut vm),
             events: Events::find(&mut vm),
+            pawn_list: PawnList::new(&mut vm),
             assets: Assets::of(&map),
             view: View::new(&map.bsp),
             vm,

@@ -19,7 +19,12 @@ pub(crate) struct Counter(Cell<u64>);
 impl Counter {
     #[inline(always)]
     pub(crate) fn count(&self) {
-        self.0.set(self.0.get() + 1);
+        self.add(1);
+    }
+
+    #[inline(always)]
+    pub(crate) fn add(&self, amount: usize) {
+        self.0.set(self.0.get() + amount as u64);
     }
 
     pub(crate) fn total(&self) -> u64 {

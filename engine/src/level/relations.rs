@@ -1,10 +1,10 @@
-//! The links between actors: `Owner`, `Base`, the chain of `Inventory`, and the level's `PawnList`.
+//! The links between actors: `Owner`, `Base`, and the chain of `Inventory`.
 
 use smallvec::SmallVec;
 use wandwork_script::Obj;
 
-use super::LevelState;
-use super::variables::{actor, level_info, pawn, player_pawn};
+use super::variables::{actor, player_pawn};
+use super::{LevelState, work};
 use crate::components::{Base, Component, Dependants, Kind, Owner};
 
 /// A chain of owners or bases is followed for this many links. The limit is our choice, and ends a ring that script
@@ -23,13 +23,20 @@ impl LevelState {
         });
         let world = &mut self.actors.world;
         if let Some(Ok(dependants)) = old.map(|old| world.query_one_mut::<&mut Dependants<R>>(old)) {
-            dependants.0.retain(|other| *other != actor);
+            dependants.0.remove(&actor);
+            // Going through a set takes as long as its capacity.
+            if dependants.0.capacity() > 16 + 4 * dependants.0.len() {
+                dependants.0.shrink_to_fit();
+            }
         }
         let Some(new) = new else { return };
         match world.query_one_mut::<&mut Dependants<R>>(new) {
-            Ok(dependants) => dependants.0.push(actor),
+            Ok(dependants) => _ = dependants.0.insert(actor),
             Err(_) => {
-                _ = world.insert_one(new, Dependants::<R>([actor][..].into(), std::marker::PhantomData))
+                _ = world.insert_one(
+                    new,
+                    Dependants::<R>(FromIterator::from_iter([actor]), std::marker::PhantomData),
+                )
             }
         }
     }
@@ -37,13 +44,36 @@ impl LevelState {
     /// The living actors whose `Owner` or `Base` this one is, in slot order.
     #[inline]
     pub(crate) fn dependants<R: Component>(&self, actor: Obj) -> SmallVec<[Obj; 4]> {
+        let mut living = SmallVec::<[Obj; 4]>::new();
+        if self.actors.record(actor).has_dependants {
+            self.each_dependant::<R>(actor, |other| living.extend(self.is_alive(other).then_some(other)));
+            living.sort_unstable_by_key(|&other| self.actors.record(other).slot);
+        }
+        living
+    }
+
+    /// Calls `visit` for each actor whose `Owner` or `Base` this one is, living or not, in no particular order.
+    pub(crate) fn each_dependant<R: Component>(&self, actor: Obj, visit: impl FnMut(Obj)) {
         let record = self.actors.record(actor);
         let found = record.has_dependants.then(|| self.actors.world.get::<&Dependants<R>>(record.entity));
-        let Some(Ok(dependants)) = found else { return SmallVec::new() };
-        let mut living: SmallVec<[Obj; 4]> =
-            dependants.0.iter().copied().filter(|&other| self.is_alive(other)).collect();
-        living.sort_unstable_by_key(|&other| self.actors.record(other).slot);
-        living
+        if let Some(Ok(dependants)) = found {
+            self.vm.charge(work::LOOK * dependants.0.len());
+            dependants.0.iter().copied().for_each(visit);
+        }
+    }
+
+    /// Calls `visit` for each actor that `owner` owns, directly or through others, in no particular order.
+    pub(crate) fn each_descendant(&self, owner: Obj, mut visit: impl FnMut(Obj)) {
+        let mut unvisited = SmallVec::<[Obj; 16]>::from_iter([owner]);
+        while let Some(parent) = unvisited.pop() {
+            self.each_dependant::<Owner>(parent, |child| {
+                visit(child);
+                // An actor has one owner, so the only ring that can be reached goes through the first.
+                if child != owner {
+                    unvisited.push(child);
+                }
+            });
+        }
     }
 
     /// Whether `rider` stands on `base`, directly or through other actors.
@@ -61,42 +91,21 @@ impl LevelState {
     pub(crate) fn inventory(&self, holder: Obj) -> impl Iterator<Item = Obj> + use<'_> {
         let next =
             |&holder: &Obj| Some(self.read(holder, actor::INVENTORY)).filter(|&item| self.is_alive(item));
-        std::iter::successors(next(&holder), next).take(self.actors.slots().len())
+        std::iter::successors(next(&holder), next)
+            .take(self.actors.slots().len())
+            .inspect(|_| self.vm.charge(work::LOOK))
     }
 
     fn chain(&self, first: Obj, next: impl Fn(Obj) -> Obj) -> impl Iterator<Item = Obj> {
         let linked = move |&actor: &Obj| Some(next(actor)).filter(|next| !next.is_none());
-        std::iter::successors(linked(&first), linked).take(MAX_CHAIN_LENGTH)
+        std::iter::successors(linked(&first), linked)
+            .take(MAX_CHAIN_LENGTH)
+            .inspect(|_| self.vm.charge(work::LOOK))
     }
 
     /// Whether the actor is a `PlayerPawn` that has a `Player`.
     #[inline]
     pub(crate) fn is_player(&self, actor: Obj) -> bool {
         self.is(actor, Kind::PLAYER_PAWN) && !self.read(actor, player_pawn::PLAYER).is_none()
-    }
-
-    /// The pawns in `Level.PawnList`, in order. Script can make the list a ring, so the number of slots bounds it.
-    pub(crate) fn pawns(&self) -> impl Iterator<Item = Obj> + use<'_> {
-        let listed = |pawn: Obj| self.is(pawn, Kind::PAWN).then_some(pawn);
-        let first = listed(self.read(self.map.info, level_info::PAWN_LIST));
-        std::iter::successors(first, move |&pawn| listed(self.read(pawn, pawn::NEXT_PAWN)))
-            .take(self.actors.slots().len())
-    }
-
-    /// Script's `AddPawn`, which puts the pawn at the head of `PawnList`.
-    pub(crate) fn add_pawn(&mut self, pawn: Obj) {
-        self.write(pawn, pawn::NEXT_PAWN, self.read(self.map.info, level_info::PAWN_LIST));
-        self.write(self.map.info, level_info::PAWN_LIST, pawn);
-    }
-
-    /// Script's `RemovePawn`. The pawn keeps its own `nextPawn`, so that a loop over the list can go on from it.
-    pub(crate) fn remove_pawn(&mut self, pawn: Obj) {
-        let next = self.read(pawn, pawn::NEXT_PAWN);
-        let before = self.pawns().find(|&other| self.read(other, pawn::NEXT_PAWN) == pawn);
-        if self.read(self.map.info, level_info::PAWN_LIST) == pawn {
-            self.write(self.map.info, level_info::PAWN_LIST, next);
-        } else if let Some(before) = before {
-            self.write(before, pawn::NEXT_PAWN, next);
-        }
     }
 }

@@ -13,22 +13,22 @@ use crate::systems::physics;
 
 #[rustfmt::skip]
 pub(super) const NATIVES: &[Native<Engine>] = &[
-    native!("Actor", "Spawn", spawn),
-    native!("Actor", "Destroy", actions::destroy),
-    native!("Actor", "Error", error),
-    native!("Actor", "SetOwner", actions::set_owner),
-    native!("Actor", "SetBase", actions::set_base),
+    native!("Actor", "Spawn", spawn).costing(2000),
+    native!("Actor", "Destroy", actions::destroy).costing(1000),
+    native!("Actor", "Error", error).costing(1000),
+    native!("Actor", "SetOwner", actions::set_owner).costing(300),
+    native!("Actor", "SetBase", actions::set_base).costing(300),
     native!("Actor", "SetTimer", set_timer),
     native!("Actor", "Sleep", sleep),
     native!("Actor", "FinishInterpolation", |engine: &mut Engine, this: Obj| actions::wait_for(engine, this, latent::INTERPOLATION)),
-    native!("Actor", "Move", |engine: &mut Engine, this: Obj, delta: Vec3| actions::move_actor(engine, this, delta, None).succeeded),
-    native!("Actor", "MoveSmooth", actions::move_smooth),
-    native!("Actor", "SetLocation", actions::far_move_actor),
-    native!("Actor", "SetRotation", set_rotation),
+    native!("Actor", "Move", |engine: &mut Engine, this: Obj, delta: Vec3| actions::move_actor(engine, this, delta, None).succeeded).costing(300),
+    native!("Actor", "MoveSmooth", actions::move_smooth).costing(300),
+    native!("Actor", "SetLocation", actions::far_move_actor).costing(300),
+    native!("Actor", "SetRotation", set_rotation).costing(300),
     native!("Actor", "SetPhysics", |engine: &mut Engine, this: Obj, mode: u8| actions::set_physics(engine, this, Physics(mode), None)),
-    native!("Actor", "AutonomousPhysics", autonomous_physics),
-    native!("Actor", "SetCollision", set_collision),
-    native!("Actor", "SetCollisionSize", set_collision_size),
+    native!("Actor", "AutonomousPhysics", autonomous_physics).costing(5000),
+    native!("Actor", "SetCollision", set_collision).costing(300),
+    native!("Actor", "SetCollisionSize", set_collision_size).costing(1000),
 ];
 
 fn spawn(

@@ -10,16 +10,16 @@ use crate::systems::poses;
 
 #[rustfmt::skip]
 pub(super) const NATIVES: &[Native<Engine>] = &[
-    native!("Actor", "PlayAnim", play_anim),
-    native!("Actor", "LoopAnim", loop_anim),
-    native!("Actor", "TweenAnim", |engine: &mut Engine, this: Obj, sequence: Name, seconds: f32| play_anim(engine, this, sequence, Some(0.0), Some(seconds), false, Name::NONE)),
+    native!("Actor", "PlayAnim", play_anim).costing(1000),
+    native!("Actor", "LoopAnim", loop_anim).costing(1000),
+    native!("Actor", "TweenAnim", |engine: &mut Engine, this: Obj, sequence: Name, seconds: f32| play_anim(engine, this, sequence, Some(0.0), Some(seconds), false, Name::NONE)).costing(1000),
     native!("Actor", "FinishAnim", finish_anim),
     native!("Actor", "IsAnimating", is_animating),
-    native!("Actor", "HasAnim", |engine: &mut Engine, this: Obj, sequence: Name| engine.level.sequence(this, sequence).is_some()),
-    native!("Actor", "GetAnimGroup", get_anim_group),
+    native!("Actor", "HasAnim", |engine: &mut Engine, this: Obj, sequence: Name| engine.level.sequence(this, sequence).is_some()).costing(300),
+    native!("Actor", "GetAnimGroup", get_anim_group).costing(300),
     native!("Actor", "LinkSkelAnim", |engine: &mut Engine, this: Obj, animation: Obj| engine.level.write(this, actor::SKEL_ANIM, animation)),
-    native!("Actor", "CreateAnimChannel", create_anim_channel),
-    native!("Actor", "BonePos", |engine: &mut Engine, this: Obj, bone: Name| poses::bone_position(&mut engine.level, this, bone)),
+    native!("Actor", "CreateAnimChannel", create_anim_channel).costing(3000),
+    native!("Actor", "BonePos", |engine: &mut Engine, this: Obj, bone: Name| poses::bone_position(&mut engine.level, this, bone)).costing(10_000),
     native!("Actor", "BoneNumber", bone_number),
     native!("Actor", "BoneName", |engine: &mut Engine, this: Obj, bone: u32| engine.level.mesh_of(this).bones.get(bone as usize).copied().unwrap_or_default()),
 ];

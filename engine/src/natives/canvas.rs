@@ -17,24 +17,31 @@ use crate::state::AssetRecipe;
 pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("Canvas", "DrawTile", |engine: &mut Engine, this: Obj, texture: Obj, xl: f32, yl: f32, u: f32, v: f32, ul: f32, vl: f32| draw_tile(engine, this, texture, [xl, yl, u, v, ul, vl], false)),
     native!("Canvas", "DrawTileClipped", |engine: &mut Engine, this: Obj, texture: Obj, xl: f32, yl: f32, u: f32, v: f32, ul: f32, vl: f32| draw_tile(engine, this, texture, [xl, yl, u, v, ul, vl], true)),
-    native!("Canvas", "DrawText", |engine: &mut Engine, this: Obj, text: Str, ends_row: Option<bool>| draw_wrapped(engine, this, text, ends_row.unwrap_or(true))),
-    native!("Canvas", "DrawTextClipped", draw_clipped),
-    native!("Canvas", "StrLen", |engine: &mut Engine, this: Obj, text: Str, x: Out<f32>, y: Out<f32>| return_size(measure_wrapped(engine, this, text), x, y)),
-    native!("Canvas", "TextSize", |engine: &mut Engine, this: Obj, text: Str, x: Out<f32>, y: Out<f32>| return_size(measure_line(engine, this, text), x, y)),
-    native!("Canvas", "DrawActor", |engine: &mut Engine, _: Obj, actor: Obj, _: bool, clears_depth: bool| draw_actor(engine, actor, None, clears_depth)),
-    native!("Canvas", "DrawClippedActor", |engine: &mut Engine, _: Obj, actor: Obj, _: bool, width: i32, height: i32, x: i32, y: i32, clears_depth: bool| draw_actor(engine, actor, Some(pixel_rect([x, y, width, height])), clears_depth)),
+    native!("Canvas", "DrawText", |engine: &mut Engine, this: Obj, text: Str, ends_row: Option<bool>| draw_wrapped(charged(engine, text), this, text, ends_row.unwrap_or(true))).costing(1000),
+    native!("Canvas", "DrawTextClipped", |engine: &mut Engine, this: Obj, text: Str, has_hotkey: bool| draw_clipped(charged(engine, text), this, text, has_hotkey)).costing(1000),
+    native!("Canvas", "StrLen", |engine: &mut Engine, this: Obj, text: Str, x: Out<f32>, y: Out<f32>| return_size(measure_wrapped(charged(engine, text), this, text), x, y)).costing(1000),
+    native!("Canvas", "TextSize", |engine: &mut Engine, this: Obj, text: Str, x: Out<f32>, y: Out<f32>| return_size(measure_line(charged(engine, text), this, text), x, y)).costing(1000),
+    native!("Canvas", "DrawActor", |engine: &mut Engine, _: Obj, actor: Obj, _: bool, clears_depth: bool| draw_actor(engine, actor, None, clears_depth)).costing(20_000),
+    native!("Canvas", "DrawClippedActor", |engine: &mut Engine, _: Obj, actor: Obj, _: bool, width: i32, height: i32, x: i32, y: i32, clears_depth: bool| draw_actor(engine, actor, Some(pixel_rect([x, y, width, height])), clears_depth)).costing(20_000),
     native!("Canvas", "DrawPortal", draw_portal),
-    native!("Canvas", "CreateFont", |engine: &mut Engine, _: Obj, _: u8, height: i32, is_bold: bool, is_italic: bool| make_asset(engine, AssetRecipe::Font { face: String::new(), height, is_bold, is_italic }).unwrap_or_default()),
+    native!("Canvas", "CreateFont", |engine: &mut Engine, _: Obj, _: u8, height: i32, is_bold: bool, is_italic: bool| make_asset(engine, AssetRecipe::Font { face: String::new(), height, is_bold, is_italic }).unwrap_or_default()).costing(20_000),
     // The canvas is scaled to the screen, so scripts need not scale.
     native!("Canvas", "GetDesktopDPI", || UNSCALED_DPI),
-    native!("Console", "CreateNativeFont", |engine: &mut Engine, _: Obj, face: Str, height: i32| make_asset(engine, AssetRecipe::Font { face: engine.level.vm.text(face), height, is_bold: false, is_italic: false }).unwrap_or_default()),
-    native!("Actor", "CreateTextureFromBMP", create_texture_from_bmp),
+    native!("Console", "CreateNativeFont", |engine: &mut Engine, _: Obj, face: Str, height: i32| make_asset(engine, AssetRecipe::Font { face: engine.level.vm.text(face), height, is_bold: false, is_italic: false }).unwrap_or_default()).costing(20_000),
+    native!("Actor", "CreateTextureFromBMP", create_texture_from_bmp).costing(500_000),
 ];
 
 /// The dots per inch at which Windows scales nothing.
 const UNSCALED_DPI: i32 = 96;
 /// `DrawPortal`'s field of view, in degrees, if script gives none.
 const DEFAULT_PORTAL_FOV: i32 = 90;
+
+/// Counts the laying out of a text toward the runaway limit.
+pub(super) fn charged(engine: &mut Engine, text: Str) -> &mut Engine {
+    const WORK_PER_GLYPH: usize = 50;
+    engine.level.vm.charge_for_text(text, WORK_PER_GLYPH);
+    engine
+}
 
 fn return_size(size: Vec2, x: Out<f32>, y: Out<f32>) {
     x.set(size.x);

@@ -8,13 +8,13 @@ use crate::level::events;
 
 #[rustfmt::skip]
 pub(super) const NATIVES: &[Native<Engine>] = &[
-    native!("Actor", "ConsoleCommand", command_for_text),
-    native!("PlayerPawn", "ConsoleCommand", command_for_text),
-    native!("Console", "ConsoleCommand", command_with_message),
-    native!("PlayerPawn", "ResetKeyboard", |engine: &mut Engine, _: Obj| console::reset_bindings(engine)),
+    native!("Actor", "ConsoleCommand", command_for_text).costing(50_000),
+    native!("PlayerPawn", "ConsoleCommand", command_for_text).costing(50_000),
+    native!("Console", "ConsoleCommand", command_with_message).costing(50_000),
+    native!("PlayerPawn", "ResetKeyboard", |engine: &mut Engine, _: Obj| console::reset_bindings(engine)).costing(1_000_000),
     native!("PlayerPawn", "CopyToClipboard", |engine: &mut Engine, _: Obj, text: Str| engine.player.clipboard = engine.level.vm.text(text)),
     native!("PlayerPawn", "PasteFromClipboard", |engine: &mut Engine, _: Obj| engine.level.vm.string(&engine.player.clipboard)),
-    native!("GameInfo", "ParseKillMessage", parse_kill_message),
+    native!("GameInfo", "ParseKillMessage", parse_kill_message).costing(500),
     stub!("PlayerPawn", "ScreenToWorld", "gives a zero vector", || glam::Vec3::ZERO),
     stub!("Console", "SaveTimeDemo", "writes nothing", || ()),
 ];

@@ -8,6 +8,6 @@ use crate::systems::decals;
 
 #[rustfmt::skip]
 pub(super) const NATIVES: &[Native<Engine>] = &[
-    native!("Decal", "AttachDecal", |engine: &mut Engine, this: Obj, distance: f32, along: Vec3| decals::attach_decal(engine, this, distance, along).unwrap_or_default()),
-    native!("Decal", "DetachDecal", |engine: &mut Engine, this: Obj| decals::detach_decal(&mut engine.level, this)),
+    native!("Decal", "AttachDecal", |engine: &mut Engine, this: Obj, distance: f32, along: Vec3| decals::attach_decal(engine, this, distance, along).unwrap_or_default()).costing(50_000),
+    native!("Decal", "DetachDecal", |engine: &mut Engine, this: Obj| decals::detach_decal(&mut engine.level, this)).costing(300),
 ];

@@ -10,8 +10,8 @@ use crate::level::MAX_GESTURE_POINTS;
 
 #[rustfmt::skip]
 pub(super) const NATIVES: &[Native<Engine>] = &[
-    native!("Gesture", "CompareGesture", compare_gesture),
-    native!("Gesture", "CompareGesturePoint", |engine: &mut Engine, this: Obj, point: Vec3| distance(&engine.level.gesture_points(this), point)),
+    native!("Gesture", "CompareGesture", compare_gesture).costing(1000),
+    native!("Gesture", "CompareGesturePoint", |engine: &mut Engine, this: Obj, point: Vec3| distance(&engine.level.gesture_points(this), point)).costing(20_000),
 ];
 
 /// The template has this many samples for each segment of the gesture's `Points`.
@@ -27,6 +27,8 @@ const MISS_SCALE: f64 = 5.0;
 const MAX_MISS_PENALTY: f64 = 2.0;
 /// The greatest penalty for one drawn point that is off the template.
 const MAX_STRAY_PENALTY: f64 = 3.0;
+/// What comparing a sample with a drawn point counts toward the runaway limit.
+const WORK_PER_PAIR: usize = 4;
 /// Scripts mark unused entries with this Z.
 const UNUSED: f32 = -1.0;
 
@@ -74,5 +76,7 @@ fn score(shape: &[Vec3], drawn: impl Iterator<Item = Vec3>, accuracy: f32) -> f3
 
 fn compare_gesture(engine: &mut Engine, this: Obj, drawn: Array, accuracy: f32) -> f32 {
     let shape = engine.level.gesture_points(this);
+    let points = engine.level.vm.elements::<Vec3>(drawn).len().min(MAX_GESTURE_POINTS);
+    engine.level.vm.charge(WORK_PER_PAIR * SAMPLES_IN_A_SEGMENT * shape.len() * (points + 1));
     score(&shape, engine.level.vm.elements(drawn), accuracy)
 }

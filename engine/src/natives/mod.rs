@@ -3,7 +3,8 @@
 //! Each file starts with its table. A row names the script class and function, and gives a Rust function whose
 //! parameters are the engine, the calling object, and then script's own parameters in order. `Option` marks an
 //! optional parameter whose default is not zero, and `Out` an `out` parameter. A `stub!` row gives a fixed answer,
-//! and `wandwork doctor` lists it.
+//! and `wandwork doctor` lists it. `costing` gives the work, in about nanoseconds, that each call counts toward the
+//! runaway limit. Collision queries are counted apart from that, and other work that varies is charged where it is done.
 
 mod actor;
 mod animation;

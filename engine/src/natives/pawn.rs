@@ -6,8 +6,8 @@ use wandwork_script::{Name, Native, Obj, Out, native, stub};
 use crate::actions;
 use crate::components::{Kind, Physics};
 use crate::engine::Engine;
-use crate::level::latent;
 use crate::level::variables::{actor, pawn};
+use crate::level::{latent, work};
 use crate::systems::ai;
 
 #[rustfmt::skip]
@@ -83,7 +83,8 @@ fn pick_any_target(
     aim: Vec3,
     start: Vec3,
 ) -> Obj {
-    let things = engine.level.actors.all().filter(|&other| !engine.level.is(other, Kind::PAWN)).collect();
+    let things =
+        engine.level.search_actors(work::LOOK).filter(|&other| !engine.level.is(other, Kind::PAWN)).collect();
     ai::pick_target(&mut engine.level, this, things, (best_aim, best_distance), (aim, start))
 }
 

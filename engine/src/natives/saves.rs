@@ -7,9 +7,9 @@ use crate::persistence::{self, save_name};
 
 #[rustfmt::skip]
 pub(super) const NATIVES: &[Native<Engine>] = &[
-    native!("Actor", "SaveGameSaveInfo", |engine: &mut Engine, _: Obj, name: Str, info: Obj| persistence::write_slot_info(engine, name, info).is_some()),
-    native!("Actor", "LoadGameSaveInfo", |engine: &mut Engine, _: Obj, name: Str, info: Obj| persistence::read_slot_info(engine, name, info).is_some()),
-    native!("Actor", "SaveGameExists", save_game_exists),
+    native!("Actor", "SaveGameSaveInfo", |engine: &mut Engine, _: Obj, name: Str, info: Obj| persistence::write_slot_info(engine, name, info).is_some()).costing(10_000_000),
+    native!("Actor", "LoadGameSaveInfo", |engine: &mut Engine, _: Obj, name: Str, info: Obj| persistence::read_slot_info(engine, name, info).is_some()).costing(200_000),
+    native!("Actor", "SaveGameExists", save_game_exists).costing(1_000_000),
 ];
 
 /// The slot of HP1's quick save, which is the only one that `SaveGameExists` asks about.

@@ -47,7 +47,7 @@ fn paint_text(
     font: Obj,
     colour: Option<[u8; 3]>,
 ) -> Vec2 {
-    let Some(font) = canvas::load_font(engine, font) else { return Vec2::ZERO };
+    let Some(font) = canvas::load_font(super::canvas::charged(engine, text), font) else { return Vec2::ZERO };
     let mut size = Vec2::ZERO;
     for glyph in engine.level.vm.text(text).encode_utf16().map(|character| font.glyph(character)) {
         let rect = Rect::new(start.x + size.x, start.y, glyph.size.x, glyph.size.y);

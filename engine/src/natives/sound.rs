@@ -10,13 +10,13 @@ use crate::systems::sound;
 
 #[rustfmt::skip]
 pub(super) const NATIVES: &[Native<Engine>] = &[
-    native!("Actor", "PlaySound", play_sound),
-    native!("Actor", "PlayOwnedSound", play_sound),
-    native!("Actor", "DemoPlaySound", play_sound),
+    native!("Actor", "PlaySound", play_sound).costing(1000),
+    native!("Actor", "PlayOwnedSound", play_sound).costing(1000),
+    native!("Actor", "DemoPlaySound", play_sound).costing(1000),
     native!("Actor", "StopSound", stop_sound),
     native!("Actor", "ModifySound", modify_sound),
     native!("Actor", "GetSoundDuration", |engine: &mut Engine, _: Obj, sound: Obj| sound::load_clip(engine, sound).map_or(0.0, |clip| clip.seconds)),
-    native!("Pawn", "ClientHearSound", client_hear_sound),
+    native!("Pawn", "ClientHearSound", client_hear_sound).costing(1000),
 ];
 
 /// Retail starts a sound only if the listener is within this fraction of its radius.

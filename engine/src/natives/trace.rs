@@ -13,8 +13,8 @@ use crate::systems::decals;
 pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("Actor", "Trace", trace),
     native!("Actor", "FastTrace", fast_trace),
-    native!("Actor", "TraceTexture", trace_texture),
-    native!("Actor", "GetWorldCollisionBox", get_world_collision_box),
+    native!("Actor", "TraceTexture", trace_texture).costing(5000),
+    native!("Actor", "GetWorldCollisionBox", get_world_collision_box).costing(500),
     native!("Actor", "GetRenderExtent", get_render_extent),
 ];
 

@@ -9,12 +9,12 @@ use crate::systems::entry_level;
 
 #[rustfmt::skip]
 pub(super) const NATIVES: &[Native<Engine>] = &[
-    native!("PlayerPawn", "ClientTravel", client_travel),
+    native!("PlayerPawn", "ClientTravel", client_travel).costing(50_000),
     native!("PlayerPawn", "GetEntryLevel", |engine: &mut Engine, _: Obj| entry_level::entry_level(engine)),
-    native!("LevelInfo", "GetLocalURL", |engine: &mut Engine, _: Obj| engine.level.vm.string(&engine.level.map.url.to_string())),
+    native!("LevelInfo", "GetLocalURL", |engine: &mut Engine, _: Obj| engine.level.vm.string(&engine.level.map.url.to_string())).costing(1000),
     native!("Actor", "GetURLMap", |engine: &mut Engine, _: Obj| engine.level.vm.string(&engine.level.map.url.map)),
-    native!("PlayerPawn", "UpdateURL", update_url),
-    native!("PlayerPawn", "GetDefaultURL", get_default_url),
+    native!("PlayerPawn", "UpdateURL", update_url).costing(50_000),
+    native!("PlayerPawn", "GetDefaultURL", get_default_url).costing(5000),
 ];
 
 /// Raises `PreClientTravel`, and asks for the change of level, which happens between ticks.

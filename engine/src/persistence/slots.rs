@@ -28,6 +28,9 @@ fn slot_number(text: &str) -> Option<u32> {
 /// Writes the level as it is now, which may be in mid-script: HP1 lifts its pause only around this command.
 pub(crate) fn save_game(engine: &mut Engine, slot: &str) -> Result<(), String> {
     let slot = slot_number(slot).ok_or_else(|| format!("expected a slot from 0 to {}", SLOTS.end - 1))?;
+    const WORK_PER_FILE: usize = 20_000_000;
+    const WORK_PER_OBJECT: usize = 2000;
+    engine.level.vm.charge(WORK_PER_FILE + WORK_PER_OBJECT * engine.level.vm.object_count());
     let action = engine.level.read(engine.level.map.info, level_info::LEVEL_ACTION);
     engine.level.write(engine.level.map.info, level_info::LEVEL_ACTION, LEVACT_SAVING);
     let saved = write::save_level(engine, None).map_err(|error| error.to_string());

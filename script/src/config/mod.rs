@@ -14,6 +14,11 @@ use crate::saving::LocalizedText;
 use crate::text::name_and_index;
 use crate::{ClassId, Name, Obj, Vm};
 
+/// The work of finding a key in an ini file, or of parsing one of its lines.
+const WORK_PER_KEY: usize = 500;
+/// The work of passing one line on the way to a key.
+const WORK_PER_LINE: usize = 10;
+
 /// The ini and localisation files read so far, by lower-case name. Changes are made to these copies.
 pub(crate) struct Config {
     files: FxHashMap<String, Ini>,
@@ -56,6 +61,7 @@ fn shipped_file(config_name: &str) -> String {
 impl Vm {
     /// An ini or localisation file with the user's changes applied. It is read on first use.
     fn text_file(&mut self, name: String) -> &mut Ini {
+        self.charge(WORK_PER_KEY);
         if !self.config.files.contains_key(&name) {
             let mut ini = self.install.ini(&name).unwrap_or_else(|error| {
                 self.report(&error);
@@ -88,6 +94,8 @@ impl Vm {
         values: impl IntoIterator<Item = String>,
     ) {
         let (file, values) = (shipped_file(name), values.into_iter().collect::<Vec<_>>());
+        let lines = self.text_file(file.clone()).section(section).count();
+        self.charge(WORK_PER_LINE * lines);
         if !self.text_file(file.clone()).all(section, key).eq(&values) {
             let lines = values.iter().map(|value| key.len() + value.len());
             self.count_permanent_bytes(2 * (section.len() + lines.sum::<usize>()));
@@ -163,7 +171,11 @@ impl Vm {
             property.flags.contains(PropertyFlags::CONFIG)
                 && (only.is_empty() || self.name_text(property.name).eq_ignore_ascii_case(only))
         };
-        self.all_properties(class).filter(is_wanted).copied().collect()
+        self.all_properties(class)
+            .inspect(|_| self.charge(WORK_PER_LINE))
+            .filter(is_wanted)
+            .copied()
+            .collect()
     }
 
     /// Fills the `config` variables in `words` from the settings.
@@ -220,6 +232,7 @@ impl Vm {
         words: &mut [u32],
         wanted: impl Fn(&Property) -> bool,
     ) {
+        self.charge(WORK_PER_KEY * lines.len());
         for (at, (key, value)) in lines.iter().enumerate() {
             let (name, index) = name_and_index(key);
             let property = self.names.find(name).and_then(|name| self.find_property(class, name));

@@ -86,6 +86,11 @@ impl Vm {
         self.arrays.words(array).chunks_exact(T::WORDS).map(|words| T::load(|index| words[index]))
     }
 
+    /// One of a dynamic array's elements.
+    pub fn element_at<T: Value>(&self, array: Array, index: usize) -> Option<T> {
+        self.arrays.words(array).chunks_exact(T::WORDS).nth(index).map(|words| T::load(|index| words[index]))
+    }
+
     /// Replaces the elements of a variable that is a dynamic array of `T`.
     pub fn set_elements<T: Value>(
         &mut self,

@@ -189,6 +189,7 @@ impl Vm {
                 _ => {}
             }
         }
+        self.watches.note_all();
         self.objects.created_since_collection = 0;
         self.objects.new_bytes = 0;
         self.collect_values();

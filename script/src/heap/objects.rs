@@ -7,6 +7,9 @@ use super::collect::MIN_GC_THRESHOLD;
 use crate::model::{DispatchId, ExportKey, HeaderField, StateId};
 use crate::{Array, ClassId, Name, Obj, Vm};
 
+/// The work of spelling out an object's name.
+const WORK_PER_NAME: usize = 100;
+
 /// The position of a statement in state code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct CodePosition {
@@ -244,6 +247,7 @@ impl Vm {
         for part in chain.take_while(|part| !part.is_none()).take(64) {
             parts.push(self.asset(part).map_or_else(|| self.object_name(part), |asset| asset.path()));
         }
+        self.charge(WORK_PER_NAME * parts.len());
         parts.reverse();
         if parts.is_empty() { "None".to_owned() } else { parts.join(".") }
     }
@@ -258,6 +262,7 @@ impl Vm {
     pub(crate) fn existing_object(&self, text: &str, class: ClassId) -> Option<Obj> {
         let name = text.rsplit('.').next()?;
         self.objects.handles().find(|&object| {
+            self.charge(WORK_PER_NAME);
             self.is_a(object, class)
                 && !self.objects.get(object).pending_kill
                 && self.classes[self.class_of(object)].defaults != object

@@ -152,6 +152,9 @@ impl Lowering<'_> {
     }
 
     fn emit(&mut self, op: Op) {
+        if let Some(work) = op.heavy_work() {
+            self.emit(Op::Charge { work });
+        }
         self.code.ops.push(op);
         self.code.offsets.push(self.offset as u16);
     }

@@ -4,6 +4,7 @@ use wandwork_package::ObjectRef;
 use wandwork_script_format::Expr;
 
 use super::{Hint, Lowering, Operand, Receiver, Val};
+use crate::Watch;
 use crate::model::{FrameLayout, HeaderField, Property, StaticClass, Storage, Type};
 use crate::run::{Binary, Op, Reg, Space, Unary, WithConstant};
 
@@ -36,11 +37,19 @@ pub(super) struct Place {
     /// The size of the whole place, with all the elements of a static array.
     pub(super) words: u32,
     length: u32,
+    watch: Option<Watch>,
 }
 
 impl Place {
-    const NOWHERE: Self =
-        Self { root: Root::Nowhere, offset: 0, index: None, ty: Type::Opaque, words: 1, length: 1 };
+    const NOWHERE: Self = Self {
+        root: Root::Nowhere,
+        offset: 0,
+        index: None,
+        ty: Type::Opaque,
+        words: 1,
+        length: 1,
+        watch: None,
+    };
 
     fn of(root: Root, offset: u32, property: &Property) -> Self {
         Self {
@@ -50,6 +59,7 @@ impl Place {
             ty: property.ty,
             words: property.total_words(),
             length: property.length,
+            watch: None,
         }
     }
 
@@ -195,6 +205,7 @@ impl Lowering<'_> {
                 match self.property(*reference) {
                     Some(member) if member.offset() as u32 + member.total_words() <= whole.words => Place {
                         index: whole.index,
+                        watch: whole.watch,
                         ..Place::of(whole.root, whole.offset + member.offset() as u32, &member)
                     },
                     Some(member) => Place::of(Root::Nowhere, 0, &member),
@@ -213,7 +224,7 @@ impl Lowering<'_> {
             _ => {
                 let value = self.value(expr, receiver, None);
                 let offset = self.copy_to_temporary(value, value.words).into();
-                Place { root: Root::Frame, offset, index: None, ty: value.ty, words: value.words, length: 1 }
+                Place { root: Root::Frame, offset, ty: value.ty, words: value.words, ..Place::NOWHERE }
             }
         }
     }
@@ -221,7 +232,10 @@ impl Lowering<'_> {
     fn variable(&mut self, reference: ObjectRef, Receiver { object, class }: Receiver) -> Place {
         let Some(property) = self.property(reference) else { return Place::NOWHERE };
         match property.storage {
-            Storage::Inline(offset) => Place::of(Root::Object(object), offset, &property),
+            Storage::Inline(offset) => Place {
+                watch: self.vm.watch_of(property.name),
+                ..Place::of(Root::Object(object), offset, &property)
+            },
             Storage::Host(field) => {
                 Place::of(Root::Hosted { object, field, words: property.total_words() as u8 }, 0, &property)
             }
@@ -269,6 +283,7 @@ impl Lowering<'_> {
             ty: element,
             words: self.vm.words_of(element),
             length: 1,
+            watch: whole.watch,
         }
     }
 
@@ -318,6 +333,9 @@ impl Lowering<'_> {
         let Place { offset, words, .. } = place;
         if let Some((register, _)) = place.as_hint() {
             return self.copy(register, words, value);
+        }
+        if let Some(watch) = place.watch {
+            self.emit(Op::NoteWrite { watch });
         }
         let from = self.register(value, words);
         match (place.root, place.index, words) {

@@ -26,9 +26,9 @@ pub(super) const fn natives<H: Host>() -> &'static [Native<H>] {
         native!("Object", "Repl", replace),
         native!("Object", "Chr", character),
         native!("Object", "Asc", |host: &mut H, _: Obj, text: Str| units(host, text).first().map_or(0, |&unit| i32::from(unit))),
-        native!("Object", "Log", log),
-        native!("Object", "Warn", warn),
-        native!("Object", "Localize", localize),
+        native!("Object", "Log", log).costing(1000),
+        native!("Object", "Warn", warn).costing(3000),
+        native!("Object", "Localize", localize).costing(5000),
         native!("Object", "GetLanguage", language),
     ] }
 }
@@ -50,7 +50,9 @@ pub(crate) fn eq_ignore_case(a: &[u16], b: &[u16]) -> bool {
 }
 
 fn order<H: Host>(host: &H, a: Str, b: Str) -> Ordering {
-    units(host, a).cmp(units(host, b))
+    let (a, b) = (units(host, a), units(host, b));
+    host.vm().charge(a.len().min(b.len()));
+    a.cmp(b)
 }
 
 fn append<H: Host>(host: &mut H, text: Out<Str>, spaced: bool, more: Str) -> Str {

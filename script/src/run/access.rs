@@ -236,11 +236,15 @@ impl Vm {
     #[inline(never)]
     pub(super) fn same_text(&self, a: Str, b: Str, ignore_case: bool) -> bool {
         let (a, b) = (self.strings.get(a), self.strings.get(b));
+        if a.len() == b.len() {
+            self.charge(a.len());
+        }
         if ignore_case { eq_ignore_case(a, b) } else { a == b }
     }
 
     #[inline(never)]
     pub(super) fn same_struct(&self, r: Registers, a: Reg, b: Reg, id: StructId) -> bool {
+        self.charge(2 * self.structs[id].shape.words as usize);
         let words =
             |at| (0..self.structs[id].shape.words as usize).map(|index| r.cell(at, index).get()).collect();
         let [a, b]: [smallvec::SmallVec<[u32; 16]>; 2] = [a, b].map(words);
@@ -248,6 +252,8 @@ impl Vm {
     }
 
     fn same_value(&self, ty: Type, a: &[u32], b: &[u32]) -> bool {
+        const WORK_PER_VALUE: usize = 10;
+        self.charge(WORK_PER_VALUE);
         let same_each = |ty, a: &[u32], b: &[u32]| {
             let words = self.words_of(ty) as usize;
             let mut pairs = a.chunks_exact(words).zip(b.chunks_exact(words));

@@ -41,7 +41,6 @@ impl Vm {
             (P::String, into) => {
                 self.collect_if_due()?;
                 let text = self.text(r.get(a));
-                self.charge(text.len());
                 self.parse_into(into, &text, r, to);
             }
             (P::Float, P::Bool) => r.set(to, r.get::<f32>(a).abs() > 0.0),

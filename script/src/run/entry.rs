@@ -73,7 +73,7 @@ pub(crate) fn enter<H: Host>(
 ) -> Option<()> {
     let vm = host.vm_mut();
     match vm.thread.entries {
-        0 => vm.thread.steps_left = super::thread::MAX_STEPS,
+        0 => vm.thread.allowance.renew(),
         MAX_CALL_DEPTH.. => _ = vm.too_deep(),
         _ => {}
     }

@@ -44,12 +44,6 @@ fn time_frame<H: Host>(
     span(host, Work::Script(code.number), None, |host| run_frame(host, stack, base, this, code, start)).0
 }
 
-#[cold]
-#[inline(never)]
-fn time_native<H: Host>(host: &mut H, native: NativeId, passed: Passed) {
-    span(host, Work::Native(native), None, |host| native.function()(host, passed));
-}
-
 fn run_frame<H: Host>(
     host: &mut H,
     stack: &Stack,
@@ -343,6 +337,8 @@ fn execute<H: Host>(
             Op::Stop => vm.stop_state_code(this()),
 
             Op::Announce { object, function } => host.function_entered(r.get(object), function as usize),
+            Op::Charge { work } => vm.charge(work as usize),
+            Op::NoteWrite { watch } => vm.watches.note(watch),
             Op::Warn { message } => vm.warn_at(site(*next), || code.messages[message as usize].clone()),
             Op::Fail { message } => return Err(vm.unwind(&code.messages[message as usize])),
             Op::MissingNative { message } => vm.diagnostics.missing_native(&code.messages[message as usize]),
@@ -431,13 +427,29 @@ fn run_native<H: Host>(host: &mut H, native: NativeId, passed: Passed, caller: S
     let vm = host.vm_mut();
     vm.collect_if_due()?;
     vm.thread.caller = caller;
+    let row = native.row::<H>();
+    vm.charge(row.work as usize);
     // `Core`'s natives are not timed, since they take less time than reading the clock would.
-    if native.of_host && vm.is_timing() {
-        time_native(host, native, passed);
+    if native.of_host {
+        run_host_native(host, native, row.run, passed);
     } else {
-        native.function()(host, passed);
+        (row.run)(host, passed);
     }
     if host.vm().thread.fault.is_some() { Err(Unwind) } else { Ok(()) }
+}
+
+/// Runs one of the host's natives, and charges the work that the host counts meanwhile.
+#[inline(never)]
+fn run_host_native<H: Host>(host: &mut H, native: NativeId, run: fn(&mut H, Passed), passed: Passed) {
+    let before = host.vm().thread.allowance.uncharged(host.work_done());
+    if host.vm().is_timing() {
+        std::hint::cold_path();
+        span(host, Work::Native(native), None, |host| run(host, passed));
+    } else {
+        run(host, passed);
+    }
+    let host_work = host.work_done();
+    host.vm_mut().charge_host_work(before, host_work);
 }
 
 impl Vm {

@@ -1,6 +1,7 @@
 //! Running lowered code.
 
 mod access;
+mod allowance;
 mod convert;
 mod entry;
 mod interpreter;
@@ -8,9 +9,10 @@ mod op;
 mod thread;
 mod timing;
 
+pub(crate) use allowance::MAX_SEARCH_WORK;
 pub(crate) use convert::float_to_int;
 pub use entry::{Arguments, Reply, call, call_with_text};
 pub(crate) use entry::{enter, resume};
 pub(crate) use op::{Binary, CallSite, Code, NativeSite, Op, Reg, Space, Unary, WithConstant};
-pub(crate) use thread::{MAX_FRAME_WORDS, MAX_SEARCH_WORK, Registers, Thread};
+pub(crate) use thread::{MAX_FRAME_WORDS, Registers, Thread};
 pub use timing::{TimedCall, TimedKind, lap};

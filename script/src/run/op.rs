@@ -2,9 +2,9 @@
 
 use wandwork_script_format::Conversion;
 
-use crate::ClassId;
 use crate::model::{ArrayTypeId, ExportKey, FrameLayout, HeaderField, StructId};
 use crate::native::NativeId;
+use crate::{ClassId, Watch};
 
 /// A register: the word offset of a value in the call frame.
 pub(crate) type Reg = u16;
@@ -321,6 +321,14 @@ pub(crate) enum Op {
     },
     Stop,
 
+    /// Counts the next instruction's work toward the runaway limit.
+    Charge {
+        work: u32,
+    },
+    /// Counts a write to a variable that the host watches.
+    NoteWrite {
+        watch: Watch,
+    },
     /// Logs a warning. Here and below, `message` is an index into the code's `messages`.
     Warn {
         message: u32,
@@ -341,6 +349,18 @@ pub(crate) enum Op {
 const _: () = assert!(size_of::<Op>() == 12);
 
 impl Op {
+    /// The instruction's work, if that is far more than most instructions do and is known beforehand.
+    pub(crate) fn heavy_work(&self) -> Option<u32> {
+        use Op::*;
+        const MIN_HEAVY_WORDS: u16 = 128;
+        match *self {
+            MoveMany { words, .. } | Zero { words, .. } | Load { words, .. } | Store { words, .. } => {
+                (words >= MIN_HEAVY_WORDS).then_some(words.into())
+            }
+            _ => None,
+        }
+    }
+
     pub(crate) fn goto_mut(&mut self) -> Option<&mut u32> {
         use Op::*;
         match self {

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::fmt::Write;
 use std::rc::Rc;
 
+use super::allowance::Allowance;
 use super::timing::CallTree;
 use super::{Binary, Reg, Unary, WithConstant};
 use crate::{MessageKind, Obj, Value, Vm};
@@ -15,15 +16,6 @@ pub(crate) const MAX_FRAME_WORDS: usize = WINDOW_WORDS - 1024;
 const STACK_WORDS: usize = 1 << 16;
 /// The limit on nested calls, which is retail's own.
 pub(super) const MAX_CALL_DEPTH: u32 = 250;
-/// The limit on steps, which are backward jumps and calls, in one event from the engine. Retail allows a
-/// tenth of this.
-pub(super) const MAX_STEPS: u32 = 10_000_000;
-/// Allocating this many characters or bytes counts as one step.
-const WORK_PER_STEP: usize = 256;
-/// Comparing one character costs as much as allocating this many.
-const WORK_PER_COMPARISON: usize = 4;
-/// The most characters that one event can compare.
-pub(crate) const MAX_SEARCH_WORK: usize = MAX_STEPS as usize * WORK_PER_STEP / WORK_PER_COMPARISON;
 /// An error lists this many of the innermost calls.
 const MAX_TRACE_CALLS: usize = 16;
 
@@ -101,7 +93,7 @@ pub(crate) struct Thread {
     pub(super) depth: u32,
     /// The number of calls from the host that have not returned.
     pub(super) entries: u32,
-    pub(super) steps_left: u32,
+    pub(super) allowance: Allowance,
     pub(super) fault: Option<Fault>,
     /// Where the innermost native was called from.
     pub(super) caller: Site,
@@ -112,8 +104,8 @@ pub(crate) struct Thread {
 impl Thread {
     pub(crate) fn new() -> Self {
         let stack = (0..STACK_WORDS + WINDOW_WORDS).map(|_| Cell::new(0)).collect();
-        let caller = Site::default();
-        Self { stack, top: 0, depth: 0, entries: 0, steps_left: 0, fault: None, caller, calls: None }
+        let (caller, allowance) = (Site::default(), Allowance::default());
+        Self { stack, top: 0, depth: 0, entries: 0, allowance, fault: None, caller, calls: None }
     }
 
     pub(crate) fn live_words(&self) -> impl Iterator<Item = u32> {
@@ -132,37 +124,6 @@ impl Vm {
     pub(super) fn unwind(&mut self, cause: impl Into<String>) -> Unwind {
         self.fail(cause);
         Unwind
-    }
-
-    #[inline(always)]
-    pub(super) fn step(&mut self) -> Result<(), Unwind> {
-        match self.thread.steps_left.checked_sub(1) {
-            Some(left) => self.thread.steps_left = left,
-            None => return Err(self.runaway()),
-        }
-        Ok(())
-    }
-
-    /// Counts work on this many characters or bytes as steps. If that uses up the limit, the next step fails.
-    #[inline]
-    pub(crate) fn charge(&mut self, work: usize) {
-        let steps = u32::try_from(work / WORK_PER_STEP).unwrap_or(u32::MAX);
-        self.thread.steps_left = self.thread.steps_left.saturating_sub(steps);
-    }
-
-    /// Like [`charge`](Self::charge), for a string search. A search gives up past [`MAX_SEARCH_WORK`] and then has
-    /// no true result, so that is an error at once.
-    #[inline]
-    pub(crate) fn charge_search(&mut self, work: usize) {
-        self.charge(work * WORK_PER_COMPARISON);
-        if work > MAX_SEARCH_WORK {
-            self.runaway();
-        }
-    }
-
-    #[cold]
-    fn runaway(&mut self) -> Unwind {
-        self.unwind(format!("runaway loop: more than {MAX_STEPS} loops and calls in one event"))
     }
 
     #[cold]

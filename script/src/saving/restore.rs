@@ -107,6 +107,7 @@ pub fn overwrite<H: Host>(host: &mut H, object: Obj, package: &Arc<Package>, exp
     let Some(key) = vm.link_key(package, export) else { return };
     let Some(header) = vm.object_header(key) else { return };
     vm.apply_tags(class, &mut words, key, &header.tags);
+    vm.watches.note_all();
     let Some(own) = vm.objects.get_mut(object).map(|object| &mut object.words) else { return };
     let held = own.len();
     own.copy_from_slice(&words[..held]);

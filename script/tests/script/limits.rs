@@ -70,8 +70,23 @@ fn work_on_long_strings_counts_toward_the_limits() {
     // The search tries half a million places, at each of which half a million characters match.
     stops("InStr(s $ s, s $ \"y\");", "script error: runaway loop...");
     stops("while (true) InStr(s, \"y\");", "script error: runaway loop...");
+    stops("while (true) if (s > s) i++;", "script error: runaway loop...");
     stops(
         "while (true) Localize(\"A\", \"B\", s $ i++);",
         "script error: script's objects, strings, arrays and names...",
+    );
+}
+
+#[test]
+fn a_long_string_can_be_built_and_taken_apart_a_character_at_a_time() {
+    check(
+        "function Main() {
+            local string a, b; local int i;
+            for (i = 0; i < 300000; i++) { a = a $ \"a\"; b = b $ (i & 7); }
+            Log(Len(a) @ Right(b, 10));
+            for (i = 0; a != \"\"; i++) a = Mid(a, 1);
+            Log(i);
+        }",
+        &["300000 6701234567", "300000"],
     );
 }

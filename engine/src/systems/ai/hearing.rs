@@ -8,7 +8,7 @@ use wandwork_script::Obj;
 use crate::components::Kind;
 use crate::engine::Engine;
 use crate::level::variables::{Variable, actor, pawn};
-use crate::level::{LevelState, events};
+use crate::level::{LevelState, events, work};
 
 /// A noise repeats an earlier one that is under this many seconds old, within this many units, and at least this share
 /// as loud. (Port)
@@ -60,6 +60,7 @@ pub(crate) fn make_noise(engine: &mut Engine, source: Obj, loudness: f32) {
     let listeners: Vec<Obj> = level.pawns().filter(|&listener| listener != instigator).collect();
     for listener in listeners {
         let level = &mut engine.level;
+        level.vm.charge(work::LOOK);
         if level.vm.handles(listener, level.event(events::HEAR_NOISE))
             && is_interested(level, listener, source, instigator)
             && can_hear(level, listener, level.location(source), loudness)

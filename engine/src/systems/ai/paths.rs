@@ -15,7 +15,7 @@ use super::steering::{ARRIVAL_RADIUS, MIN_ARRIVAL_HEIGHT};
 use crate::components::{Collision, Kind};
 use crate::engine::Engine;
 use crate::level::variables::{Variable, navigation_point, pawn};
-use crate::level::{LevelState, LifeState, ReachSpec, events};
+use crate::level::{ActorSet, LevelState, LifeState, ReachSpec, events, work};
 
 /// A route ends at a point within this many units of its destination, and this many of the nearest are tried. (Port)
 const MAX_GOAL_DISTANCE: f32 = 500.0;
@@ -42,6 +42,7 @@ fn reach_specs(
     point: Obj,
     list: Variable<[i32; 16]>,
 ) -> impl Iterator<Item = ReachSpec> + use<'_> {
+    level.vm.charge(work::PATH_NODE);
     // A negative index ends the list.
     let listed = level
         .read(point, list)
@@ -55,7 +56,7 @@ fn reach_specs(
 }
 
 fn navigation_points(level: &LevelState) -> impl Iterator<Item = Obj> + use<'_> {
-    level.actors.all().filter(|&actor| level.is(actor, Kind::NAVIGATION_POINT))
+    level.actors.listed(ActorSet::NavigationPoints).inspect(|_| level.vm.charge(work::LOOK))
 }
 
 /// HP1's `FindPath`: a depth-first search for the point whose object name is `goal`, whatever the pawn's size. Returns
@@ -117,12 +118,12 @@ fn may_use_reach_spec(level: &LevelState, pawn: Obj, spec: &ReachSpec) -> bool {
 
 /// The points within `range` of `centre` that the pawn may use, nearest first.
 fn navigation_points_near(level: &LevelState, pawn: Obj, centre: Vec3, range: f32) -> Vec<Obj> {
-    let distance = |point: Obj| level.location(point).distance(centre);
     let mut near: Vec<_> = navigation_points(level)
-        .filter(|&point| distance(point) <= range && may_use_point(level, pawn, point))
+        .map(|point| (level.location(point).distance(centre), point))
+        .filter(|&(distance, point)| distance <= range && may_use_point(level, pawn, point))
         .collect();
-    near.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
-    near
+    near.sort_by(|a, b| a.0.total_cmp(&b.0));
+    near.into_iter().map(|(_, point)| point).collect()
 }
 
 /// The points at which the pawn can join the network, nearest first.

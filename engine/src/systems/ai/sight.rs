@@ -4,7 +4,6 @@
 //! seeing leaves notes on the pawn: `Stimulus`, `LastSeenPos` and `LastSeeingPos`.
 
 use glam::Vec3;
-use smallvec::SmallVec;
 use wandwork_script::{Obj, Out};
 
 use crate::components::{Collision, Kind};
@@ -135,9 +134,7 @@ pub(crate) fn update_sight(engine: &mut Engine, pawn: Obj, delta_time: f32) {
     }
     level.write(pawn, pawn::SIGHT_COUNTER, counter);
     if level.vm.handles(pawn, level.event(events::SEE_PLAYER)) {
-        let players: SmallVec<[Obj; 4]> =
-            level.pawns().filter(|&other| other != pawn && level.read(other, pawn::IS_PLAYER)).collect();
-        for player in players {
+        for player in level.players().into_iter().filter(|&other| other != pawn) {
             if engine.level.is_alive(player) && can_see(&mut engine.level, pawn, player) {
                 engine.call_event(pawn, events::SEE_PLAYER, (player,));
             }

@@ -5,6 +5,7 @@ mod canvas;
 mod changed_game;
 mod console;
 mod history;
+mod indexes;
 mod navigation;
 mod render_events;
 mod runaways;
