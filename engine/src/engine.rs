@@ -120,9 +120,15 @@ impl Engine {
     }
 
     #[cold]
-    fn is_followed(&self, actor: Obj) -> bool {
-        self.level.is_actor(actor)
-            && self.session.tracer.followed.iter().any(|name| self.answers_to(actor, name))
+    fn is_followed(&mut self, actor: Obj) -> bool {
+        let mut is_followed = false;
+        for index in 0..self.session.tracer.followed.len() {
+            if self.level.is_actor(actor) && self.answers_to(actor, &self.session.tracer.followed[index].0) {
+                self.session.tracer.followed[index].1 = true;
+                is_followed = true;
+            }
+        }
+        is_followed
     }
 
     /// Logs an event. A `Tick` with no handler is left out, so that the trace is the same whether or not the actor

@@ -22,6 +22,12 @@ impl Game {
         self.engine.session.tracer.follow(actors);
     }
 
+    /// The names given to [`trace_events`](Self::trace_events) for which nothing has been told, which may be misspelt.
+    pub fn untraced_names(&self) -> Vec<String> {
+        let followed = self.engine.session.tracer.followed.iter();
+        followed.filter(|(_, is_traced)| !is_traced).map(|(name, _)| name.clone()).collect()
+    }
+
     /// Times every system, actor and script function from now on. The first calls, up to the given count, are also kept
     /// one by one as [`Profile::spans`]. Profiling changes nothing that the game does.
     pub fn start_profile(&mut self, max_spans: usize) {

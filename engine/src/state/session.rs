@@ -75,8 +75,8 @@ impl Session {
 /// Which actors' events are logged.
 #[derive(Default)]
 pub(crate) struct Tracer {
-    /// The names or classes of the actors to trace.
-    pub(crate) followed: Vec<String>,
+    /// The names or classes of the actors to trace, each with whether anything has been logged for it.
+    pub(crate) followed: Vec<(String, bool)>,
     /// The number of the present tick, counted from 1.
     pub(crate) tick: u64,
 }
@@ -88,6 +88,6 @@ impl Tracer {
     }
 
     pub(crate) fn follow(&mut self, name: &str) {
-        self.followed.push(name.trim().to_owned());
+        self.followed.push((name.trim().to_owned(), false));
     }
 }

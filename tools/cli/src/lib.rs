@@ -22,6 +22,7 @@ mod inspect;
 mod interrupt;
 mod output;
 mod overwriting;
+mod page;
 mod play;
 mod profile;
 mod replay;

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 use anyhow::{Error, Result};
 use tempfile::TempDir;
@@ -131,7 +131,11 @@ fn apply_flags(replay: &mut Replay, flags: &Flags) {
     recorded.strict = flags.strict;
     flags.apply_rules(replay.options());
     if recorded != *replay.options() {
-        output::note("note: the flags differ from the replay's, so its hashes are not checked");
+        // `compare` starts the same replay many times.
+        static NOTE: Once = Once::new();
+        NOTE.call_once(|| {
+            output::note("note: the flags differ from the replay's, so its hashes are not checked")
+        });
         replay.ignore_hashes();
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use wandwork_engine::{Game, InputScript};
@@ -38,6 +38,8 @@ pub(crate) struct Session {
     checked_replay: Option<(String, Option<f64>)>,
     /// A bug report's unpacked saves, which are deleted with the session.
     _saves: Option<TempDir>,
+    /// The copy of the user's folder that [`start_apart`](Self::start_apart) has made.
+    _user_folder: Option<TempDir>,
 }
 
 impl Session {
@@ -70,7 +72,18 @@ impl Session {
             jumps: 0,
             checked_replay: flags.replay.as_ref().map(|file| (file.display().to_string(), flags.seconds)),
             _saves,
+            _user_folder: None,
         })
+    }
+
+    /// Like [`start`](Self::start), but on a copy of the settings and saves in `--user-folder`, so that what one run
+    /// writes there cannot change the next.
+    pub(crate) fn start_apart(install: Arc<Install>, flags: &Flags) -> Result<Self> {
+        let Some(folder) = &flags.user_folder else { return Self::start(install, flags) };
+        let copy = copy_user_files(folder).with_context(|| format!("cannot copy {}", folder.display()))?;
+        let session =
+            Self::start(install, &Flags { user_folder: Some(copy.path().to_owned()), ..flags.clone() })?;
+        Ok(Self { _user_folder: Some(copy), ..session })
     }
 
     /// Feeds the scripted input that is due, then ticks. A replay has steps of its own. Returns the
@@ -160,4 +173,20 @@ impl Session {
 
 fn read_input(file: &Path) -> Result<InputScript> {
     Ok(InputScript::parse(&file.display().to_string(), &read_file(file)?)?)
+}
+
+fn copy_user_files(folder: &Path) -> std::io::Result<TempDir> {
+    let copy = tempfile::tempdir()?;
+    std::fs::create_dir(copy.path().join("Save"))?;
+    let saves = folder.join("Save").read_dir().into_iter().flatten().flatten();
+    let names = saves.map(|save| Path::new("Save").join(save.file_name())).chain(["Game.ini".into()]);
+    for name in names.filter(|name| folder.join(name).is_file()) {
+        std::fs::copy(folder.join(&name), copy.path().join(&name))?;
+    }
+    Ok(copy)
+}
+
+/// Tells that a name of `--events` has matched nothing.
+pub(crate) fn note_untraced(name: &str) {
+    output::note(format!("note: --events {name}: no actor of that name or class had an event"));
 }

@@ -49,13 +49,12 @@ pub(crate) fn run(args: Args) -> Result<()> {
         seconds: STOPS.last().map(|stop| stop.0),
         ..Flags::default()
     };
-    let start = |scheduler: &str| -> Result<Session> {
-        let flags = Flags { scheduler: Some(scheduler.to_owned()), ..flags.clone() };
-        let mut session = Session::start(install.clone(), &flags)?;
+    let start = |flags: &Flags| -> Result<Session> {
+        let mut session = Session::start(install.clone(), flags)?;
         session.script = InputScript::parse("the tour", WALK.as_bytes())?;
         Ok(session)
     };
-    let mut session = start("retail")?;
+    let mut session = start(&flags)?;
     let started = Instant::now();
     let mut stops = Vec::new();
     for (time, what, field) in STOPS {
@@ -77,9 +76,16 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let walk = json!({ "stops": stops, "ticks": game.ticks, "actors": game.actors, "run_ms": run_ms });
     let story = play_through(install.clone())?;
 
-    let compared =
-        compare::compare(&start, &["retail", "phased"].map(str::to_owned), &[CUE.to_owned()], &flags)?;
-    let mut profiled = profile::measure(&mut start("retail")?, &flags, 0).report;
+    let plan = compare::Plan {
+        start: &start,
+        schedulers: &["retail", "phased"].map(str::to_owned),
+        seeds: &[],
+        tolerance: Default::default(),
+        only: &[CUE.to_owned()],
+        flags: &flags,
+    };
+    let compared = plan.compare()?.to_json();
+    let mut profiled = profile::measure(&mut start(&flags)?, &flags, 0).report;
     profile::keep_top(&mut profiled, PROFILE_ROWS);
     if args.json {
         let mut report = walk;

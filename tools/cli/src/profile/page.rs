@@ -1,32 +1,27 @@
-//! A profile as one self-contained HTML page. The page has no script, and every name in it is escaped.
+//! A profile as one self-contained HTML page.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use glam::{DVec2, Vec2};
-use serde_json::Value;
 use wandwork_engine::debug::{Call, CallKind, Place};
 
 use super::Measured;
-use crate::output::{cell, printable};
+use crate::output::cell;
+use crate::page::{document, escape, table};
 
 const WIDTH: f64 = 1200.0;
 const ROW_HEIGHT: f64 = 20.0;
-const TABLE_ROWS: usize = 15;
 const MAX_BARS: usize = 600;
 /// How much of the level the map shows beyond the actors.
 const SURROUNDINGS: f32 = 768.0;
 /// The width of a letter in the flame graph.
 const LETTER_WIDTH: f64 = 7.0;
 
-fn escape(name: &str) -> String {
-    printable(name).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
-}
-
 pub(super) fn html(measured: &Measured, walls: &[[[f32; 2]; 2]]) -> String {
     let report = &measured.report;
     let profile = &measured.profile;
-    let title = escape(&format!("Profile of {}", cell("", &report["map"])));
+    let title = format!("Profile of {}", cell("", &report["map"]));
     let figures = [
         ("ticks", &report["ticks"]),
         ("ms a tick, median", &report["tick_ms"]["median"]),
@@ -41,45 +36,21 @@ pub(super) fn html(measured: &Measured, walls: &[[[f32; 2]; 2]]) -> String {
         ["systems", "functions", "classes", "actors", "archetypes", "load_ms", "collision_queries", "draws"];
     let tables =
         tables.map(|key| format!("<div><h2>{}</h2>{}</div>", key.replace('_', " "), table(&report[key])));
-    format!(
-        "<!DOCTYPE html>\n<html lang=\"en\"><meta charset=\"utf-8\">\
-        <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\
-        <meta name=\"viewport\" content=\"width=device-width\"><title>{title}</title><style>{style}</style>\n\
-        <h1>{title}</h1><header>{figures}</header>\n\
+    let body = format!(
+        "<header>{figures}</header>\n\
         <h2>Tick timeline</h2>{timeline}\n\
         <h2>Flame graph</h2><p class=\"note\">Width is time. Under the tick come <i class=\"system\">systems</i>, \
         <i class=\"class\">classes</i>, <i class=\"script\">script</i> and <i class=\"native\">natives</i>. \
         Point at anything for its figures.</p>{flames}\n\
         <h2>Where the time goes</h2><p class=\"note\">From above, with X to the right and Y down. \
         The stronger a square, the more time its actors took.</p>{map}\n\
-        <section>{tables}</section></html>\n",
-        style = include_str!("page.css"),
+        <section>{tables}</section>",
         timeline = timeline(&measured.tick_ms),
         flames = flames(&profile.calls),
         map = map(&profile.places, walls),
         tables = tables.concat(),
-    )
-}
-
-fn table(value: &Value) -> String {
-    let row = |tag: &str, cells: Vec<String>| {
-        format!(
-            "<tr>{}</tr>",
-            cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", escape(cell))).collect::<String>()
-        )
-    };
-    let mut rows = String::new();
-    for (key, value) in value.as_object().into_iter().flatten() {
-        rows += &row("td", vec![key.replace('_', " "), cell("", value)]);
-    }
-    let entries = value.as_array().into_iter().flatten().filter_map(Value::as_object);
-    for (index, entry) in entries.take(TABLE_ROWS).enumerate() {
-        if index == 0 {
-            rows += &row("th", entry.keys().map(|key| key.replace('_', " ")).collect());
-        }
-        rows += &row("td", entry.values().map(|value| cell("", value)).collect());
-    }
-    format!("<table>{rows}</table>")
+    );
+    document(&title, include_str!("page.css"), &body)
 }
 
 /// Draws the ticks as bars. A bar shows the slowest of the ticks that it stands for, and a bar far above the rest is

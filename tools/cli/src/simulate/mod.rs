@@ -14,7 +14,7 @@ use wandwork_render::{Renderer, write_png};
 use self::watch::Watch;
 use crate::flags::Flags;
 use crate::overwriting::FileKind;
-use crate::session::Session;
+use crate::session::{Session, note_untraced};
 use crate::timing::{milliseconds, percentile};
 use crate::{interrupt, output};
 
@@ -110,6 +110,9 @@ pub(crate) fn run(args: Args) -> Result<()> {
         }
         summarize(&mut session, load_ms, tick_ms, &mut report);
         output::report(&report, args.json)?;
+    }
+    for name in session.game.untraced_names() {
+        note_untraced(&name);
     }
     session.finish()
 }

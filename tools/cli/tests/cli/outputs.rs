@@ -13,13 +13,14 @@ fn desk_with_game() -> Desk {
     desk
 }
 
-const WRITERS: [&str; 10] = [
+const WRITERS: [&str; 11] = [
     "play g --record",
     "simulate g --seconds 0.1 --record",
     "simulate g --seconds 0.1 --sound",
     "simulate g --seconds 0.1 --screenshot",
     "profile g --seconds 0.1 --html",
     "profile g --seconds 0.1 --trace",
+    "compare g --seconds 0.1 --schedulers retail --html",
     "view g --screenshot",
     "compile Mod --game g -o",
     "import Hall.t3d --game g -o",
