@@ -39,9 +39,12 @@ fn is_large(game: &Game) -> bool {
 
 impl Checkpoints {
     pub(super) fn offer(&mut self, tick: usize, game: &Game) {
+        if !tick.is_multiple_of(TICKS_BETWEEN_CHECKPOINTS) {
+            return;
+        }
         if !is_large(game) {
             self.has_small_level = true;
-        } else if tick > 0 && tick.is_multiple_of(TICKS_BETWEEN_CHECKPOINTS) {
+        } else if tick > 0 {
             self.fingerprints.push((tick, game.fingerprint()));
         }
     }

@@ -67,8 +67,8 @@ impl Run {
             run.take_outcomes(&mut session.game, &mut casting, cast);
             if is_over || run.tracks.is_due(run.end.tick) {
                 run.take_places(&mut session.game, &mut casting, cast);
-                run.checkpoints.offer(run.end.tick, &session.game);
             }
+            run.checkpoints.offer(run.end.tick, &session.game);
             ensure!(
                 casting.ids.len() + run.milestones.len() <= MAX_RECORDS && run.traced.len() <= MAX_TRACED,
                 "too much has happened by tick {} to keep: compare fewer seconds, or follow fewer actors",
