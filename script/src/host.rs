@@ -22,7 +22,7 @@ pub struct HostField {
 
 /// The owner of a [`Vm`]. A `Vm` alone is a host with nothing but `Core`'s natives.
 pub trait Host: Sized + 'static {
-    /// The host's natives, in tables of at most 256 rows.
+    /// The host's natives, in as many tables as it likes.
     const NATIVES: &'static [&'static [Native<Self>]] = &[];
     /// Intrinsic classes, which no package declares. Each is a `Package.Class` path with the path of its
     /// parent.

@@ -64,34 +64,65 @@ pub fn stubs<H: Host>() -> impl Iterator<Item = ([&'static str; 2], &'static str
     all.filter_map(|native| Some(([native.class, native.name], native.stub?)))
 }
 
-/// The position of a native in the tables of `Core` or of the host.
+/// The position of a native among all the rows of `Core`'s tables and then the host's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct NativeId {
-    pub(crate) of_host: bool,
-    table: u8,
-    row: u8,
+pub(crate) struct NativeId(u16);
+
+/// The most natives that `Core` and a host may have between them.
+const MAX_NATIVES: usize = 1024;
+
+/// What a call needs of a native's row.
+pub(crate) struct Entry<H> {
+    pub(crate) run: fn(&mut H, Passed),
+    pub(crate) work: u32,
+}
+
+/// Lays all the tables end to end at compile time, so that a call finds its native with one load.
+const fn entries<H: Host>() -> [Entry<H>; MAX_NATIVES] {
+    let mut entries = [const { Entry { run: |_, _| {}, work: 0 } }; MAX_NATIVES];
+    let (mut owners, mut index): (&[_], _) = (&[natives::tables::<H>(), H::NATIVES], 0);
+    while let &[mut tables, ref other_owners @ ..] = owners {
+        while let &[mut rows, ref other_tables @ ..] = tables {
+            while let [row, other_rows @ ..] = rows {
+                entries[index] = Entry { run: row.run, work: row.work };
+                (index, rows) = (index + 1, other_rows);
+            }
+            tables = other_tables;
+        }
+        owners = other_owners;
+    }
+    entries
 }
 
 impl NativeId {
+    const FIRST_OF_HOST: u16 = {
+        let (mut tables, mut count) = (natives::tables::<crate::Vm>(), 0);
+        while let [rows, others @ ..] = tables {
+            (count, tables) = (count + rows.len() as u16, others);
+        }
+        count
+    };
+
     pub(crate) fn number(self) -> u32 {
-        u32::from_le_bytes([self.row, self.table, self.of_host.into(), 0])
+        self.0.into()
     }
 
     #[inline(always)]
-    pub(crate) fn row<H: Host>(self) -> &'static Native<H> {
-        let tables = if self.of_host { H::NATIVES } else { natives::tables::<H>() };
-        &tables[usize::from(self.table)][usize::from(self.row)]
+    pub(crate) fn is_of_host(self) -> bool {
+        self.0 >= Self::FIRST_OF_HOST
+    }
+
+    #[inline(always)]
+    pub(crate) fn entry<H: Host>(self) -> &'static Entry<H> {
+        let entries = const { &entries::<H>() };
+        &entries[usize::from(self.0)]
     }
 }
 
 /// Lists the class, name and id of every native.
 pub(crate) fn native_ids<H: Host>() -> impl Iterator<Item = ([&'static str; 2], NativeId)> {
-    [(false, natives::tables::<H>()), (true, H::NATIVES)].into_iter().flat_map(|(of_host, tables)| {
-        tables.iter().zip(0..=u8::MAX).flat_map(move |(rows, table)| {
-            let id = move |row| NativeId { of_host, table, row };
-            rows.iter().zip(0..=u8::MAX).map(move |(native, row)| ([native.class, native.name], id(row)))
-        })
-    })
+    let all = natives::tables::<H>().iter().chain(H::NATIVES).copied().flatten();
+    all.zip(0..).map(|(native, index)| ([native.class, native.name], NativeId(index)))
 }
 
 /// The arguments of one call of a native.

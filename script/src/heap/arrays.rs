@@ -23,14 +23,17 @@ impl Arrays {
         Self { entries: vec![None], free: Vec::new() }
     }
 
+    #[inline]
     pub(crate) fn words(&self, array: Array) -> &[u32] {
         self.entries.get(array.index()).and_then(Option::as_ref).map_or(&[], |elements| &elements.words)
     }
 
+    #[inline]
     pub(crate) fn words_mut(&mut self, array: Array) -> &mut [u32] {
         self.elements_mut(array).map_or(&mut [], |elements| &mut elements.words)
     }
 
+    #[inline]
     fn elements_mut(&mut self, array: Array) -> Option<&mut Elements> {
         self.entries.get_mut(array.index())?.as_mut()
     }

@@ -81,6 +81,7 @@ impl Strings {
     }
 
     /// Adds a string, cut to the longest allowed.
+    #[inline]
     pub(crate) fn add(&mut self, units: impl IntoIterator<Item = u16>) -> Str {
         let start = self.units.len();
         self.units.extend(units.into_iter().take(Self::MAX_LENGTH));
@@ -102,9 +103,8 @@ impl Strings {
 
     pub(crate) fn map(&mut self, string: Str, change: impl Fn(u16) -> u16) -> Str {
         let start = self.units.len();
-        self.units.extend_from_within(self.span(string).range());
-        for unit in &mut self.units[start..] {
-            *unit = change(*unit);
+        for index in self.span(string).range() {
+            self.units.push(change(self.units[index]));
         }
         self.newest(start)
     }
@@ -117,6 +117,7 @@ impl Strings {
     }
 
     /// Concatenates two strings with `between` between them. Returns `None` if the result would be too long.
+    #[inline]
     pub(crate) fn join(&mut self, left: Str, between: &[u16], right: Str) -> Option<Str> {
         let (mut left, right) = (self.span(left).range(), self.span(right).range());
         if left.len() + between.len() + right.len() > Self::MAX_LENGTH {

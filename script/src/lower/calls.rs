@@ -3,9 +3,9 @@
 use wandwork_script_format::{Expr, FunctionFlags, PropertyFlags};
 
 use super::places::{Place, is_place};
-use super::{Hint, Label, Lowering, Receiver, Val};
+use super::{Hint, Label, Lowering, Operand, Receiver, Val};
 use crate::model::{Body, ExportKey, FrameLayout, FunctionId, Property, StaticClass, Type};
-use crate::run::{CallSite, NativeSite, Op, Reg};
+use crate::run::{CallSite, NativeSite, Op, Reg, Target};
 use crate::{Cursor, Name};
 
 /// What the rest of a call needs to know about the arguments that have been lowered.
@@ -16,6 +16,17 @@ struct Prepared {
     /// Each `out` argument, with its parameter's registers.
     outs: Vec<(Place, Reg, u32)>,
     first_type: Option<Type>,
+    /// The index and register of each argument that is read where it lies, and not from the callee's frame.
+    lent: Vec<(usize, Reg)>,
+}
+
+/// How a callee takes its arguments.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Passing {
+    Script,
+    Native,
+    /// `Core`'s natives write to no parameter but an `out` one, so they may read the caller's own variables.
+    Lending,
 }
 
 fn is_out(parameter: &Property) -> bool {
@@ -66,8 +77,13 @@ impl Lowering<'_> {
         }
 
         let function = &self.vm.functions[id];
-        let (layout, result) = (function.layout, function.result.map(|id| self.vm.properties[id]));
+        let (mut layout, result) = (function.layout, function.result.map(|id| self.vm.properties[id]));
         let is_native = function.flags.contains(FunctionFlags::NATIVE);
+        let passing = match (&function.body, name, again) {
+            (Body::Native(native), None, None) if !native.is_of_host() => Passing::Lending,
+            _ if is_native => Passing::Native,
+            _ => Passing::Script,
+        };
         let parameters: Vec<Property> =
             function.parameters.iter().map(|&id| self.vm.properties[id]).collect();
         // The callee's locals overwrite everything above its parameters, so the places of `out` arguments are
@@ -75,18 +91,22 @@ impl Lowering<'_> {
         let kept = self.temporary(2 * parameters.iter().filter(|parameter| is_out(parameter)).count() as u32);
         let frame = self.temporary(layout.parameters_end.into());
         let cursor = self.temporary(if again.is_some() { Cursor::WORDS } else { 0 });
-        let prepared = self.arguments(&parameters, arguments, (kept, frame), is_native);
+        let prepared = self.arguments(&parameters, arguments, (kept, frame), passing);
         if let Some(again) = again {
             self.zero(cursor, Cursor::WORDS);
             self.place_label(again);
         }
 
-        let Prepared { given, outs, first_type } = prepared;
+        let Prepared { given, outs, first_type, lent } = prepared;
+        for (index, register) in lent {
+            layout.parameters[index] = register.wrapping_sub(frame);
+        }
         let site = |callee| CallSite {
             callee,
             given,
             result_end: layout.result_end,
             parameters_end: layout.parameters_end,
+            target: Target::UNKNOWN.into(),
         };
         let (this, index) = (receiver.object, self.code.calls.len() as u32);
         match (&self.vm.functions[id].body, name) {
@@ -125,8 +145,9 @@ impl Lowering<'_> {
         parameters: &[Property],
         arguments: &[Expr],
         (mut kept, frame): (Reg, Reg),
-        is_native: bool,
+        passing: Passing,
     ) -> Prepared {
+        let is_native = passing != Passing::Script;
         let mut prepared = Prepared::default();
         let temporaries = self.next_temporary;
         let mut omitted: Option<(Reg, u32)> = None;
@@ -155,8 +176,19 @@ impl Lowering<'_> {
                     }
                 }
             } else {
-                let ty = self.value_into(argument, to, words);
-                prepared.first_type = prepared.first_type.or((index == 0).then_some(ty));
+                let value = self.value(argument, self.this(), Some((to, words)));
+                let may_lend = passing == Passing::Lending && !is_out(parameter) && value.words == words;
+                match value.at {
+                    Operand::Register(register)
+                        if may_lend
+                            && self.is_variable(register)
+                            && !self.may_write_locals(&arguments[index + 1..]) =>
+                    {
+                        prepared.lent.push((index, register));
+                    }
+                    _ => self.copy(to, words, value),
+                }
+                prepared.first_type = prepared.first_type.or((index == 0).then_some(value.ty));
             }
             self.next_temporary = temporaries;
         }

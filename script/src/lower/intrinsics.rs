@@ -12,7 +12,8 @@ pub(crate) struct Operator {
     op: fn(Binary) -> Op,
     /// The instruction to use when the right operand is a constant.
     with_constant: Option<fn(WithConstant) -> Op>,
-    commutes: bool,
+    /// The instruction to use when the left operand is a constant. It takes the operands the other way round.
+    from_constant: Option<fn(WithConstant) -> Op>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +38,8 @@ pub(crate) enum Intrinsic {
     },
     Unary(fn(Unary) -> Op),
     Binary(Operator),
+    /// An operator whose instruction takes the operands the other way round.
+    Reversed(Operator),
     /// `+=` and the other compound assignments.
     Assign(Operator),
     /// `++` and `--` on an int.
@@ -47,11 +50,11 @@ pub(crate) enum Intrinsic {
 }
 
 const fn plain(op: fn(Binary) -> Op) -> Operator {
-    Operator { op, with_constant: None, commutes: false }
+    Operator { op, with_constant: None, from_constant: None }
 }
 
 const fn commuting(op: fn(Binary) -> Op, with_constant: fn(WithConstant) -> Op) -> Operator {
-    Operator { op, with_constant: Some(with_constant), commutes: true }
+    Operator { op, with_constant: Some(with_constant), from_constant: Some(with_constant) }
 }
 
 const ADD_INT: Operator = commuting(Op::AddInt, Op::AddIntConstant);
@@ -64,9 +67,14 @@ const SUBTRACT_FLOAT: Operator = Operator {
     with_constant: Some(|op| {
         Op::AddFloatConstant(WithConstant { b: (-f32::from_bits(op.b)).to_bits(), ..op })
     }),
+    from_constant: Some(Op::SubtractFloatFromConstant),
     ..plain(Op::SubtractFloat)
 };
 const MULTIPLY_FLOAT: Operator = commuting(Op::MultiplyFloat, Op::MultiplyFloatConstant);
+const DIVIDE_FLOAT: Operator =
+    Operator { with_constant: Some(Op::DivideFloatConstant), ..plain(Op::DivideFloat) };
+const MULTIPLY_VECTOR: Operator =
+    Operator { with_constant: Some(Op::MultiplyVectorConstant), ..plain(Op::MultiplyVector) };
 
 const fn compare(test: Test, swapped: bool, negated: bool) -> Intrinsic {
     Intrinsic::Compare { test, swapped, negated }
@@ -119,22 +127,22 @@ const INTRINSICS: &[(&str, Intrinsic)] = {
         ("Add_FloatFloat", Infix(ADD_FLOAT)),
         ("Subtract_FloatFloat", Infix(SUBTRACT_FLOAT)),
         ("Multiply_FloatFloat", Infix(MULTIPLY_FLOAT)),
-        ("Divide_FloatFloat", Infix(plain(Op::DivideFloat))),
+        ("Divide_FloatFloat", Infix(DIVIDE_FLOAT)),
         ("AddEqual_FloatFloat", Assign(ADD_FLOAT)),
         ("SubtractEqual_FloatFloat", Assign(SUBTRACT_FLOAT)),
         ("MultiplyEqual_FloatFloat", Assign(MULTIPLY_FLOAT)),
-        ("DivideEqual_FloatFloat", Assign(plain(Op::DivideFloat))),
+        ("DivideEqual_FloatFloat", Assign(DIVIDE_FLOAT)),
 
         ("Add_VectorVector", Infix(plain(Op::AddVector))),
         ("Subtract_VectorVector", Infix(plain(Op::SubtractVector))),
-        ("Multiply_VectorFloat", Infix(plain(Op::MultiplyVector))),
-        ("Multiply_FloatVector", Infix(plain(|op| Op::MultiplyVector(Binary { a: op.b, b: op.a, ..op })))),
+        ("Multiply_VectorFloat", Infix(MULTIPLY_VECTOR)),
+        ("Multiply_FloatVector", Intrinsic::Reversed(MULTIPLY_VECTOR)),
         ("Divide_VectorFloat", Infix(plain(Op::DivideVector))),
         ("Dot_VectorVector", Infix(plain(Op::Dot))),
         ("Cross_VectorVector", Infix(plain(Op::Cross))),
         ("AddEqual_VectorVector", Assign(plain(Op::AddVector))),
         ("SubtractEqual_VectorVector", Assign(plain(Op::SubtractVector))),
-        ("MultiplyEqual_VectorFloat", Assign(plain(Op::MultiplyVector))),
+        ("MultiplyEqual_VectorFloat", Assign(MULTIPLY_VECTOR)),
         ("DivideEqual_VectorFloat", Assign(plain(Op::DivideVector))),
         ("VSize", Intrinsic::Unary(Op::VectorSize)),
         ("Normal", Intrinsic::Unary(Op::Normal)),
@@ -191,6 +199,10 @@ impl Lowering<'_> {
                 let operands = self.operands(a, b);
                 self.apply(operator, operands, sizes, hint)
             }
+            Intrinsic::Reversed(operator) => {
+                let [a, b] = self.operands(a, b);
+                self.apply(operator, [b, a], [sizes[1], sizes[0], words], hint)
+            }
             Intrinsic::Assign(operator) => {
                 let place = self.place(a, self.this());
                 let place = self.hold_place(place, std::slice::from_ref(b));
@@ -230,9 +242,12 @@ impl Lowering<'_> {
 
     /// Emits a binary operator. `sizes` are the words of the two operands and of the result.
     fn apply(&mut self, operator: Operator, [a, b]: [Val; 2], sizes: [u32; 3], hint: Hint) -> Reg {
-        let (a, b) = if operator.commutes && matches!(a.at, Operand::Constant(_)) { (b, a) } else { (a, b) };
+        let (a, b, with_constant) = match (a.at, operator.from_constant) {
+            (Operand::Constant(_), Some(op)) => (b, a, Some(op)),
+            _ => (a, b, operator.with_constant),
+        };
         let a = self.register(a, sizes[0]);
-        if let (Some(op), Operand::Constant(b)) = (operator.with_constant, b.at) {
+        if let (Some(op), Operand::Constant(b)) = (with_constant, b.at) {
             let to = self.destination(hint, sizes[2]);
             self.emit(op(WithConstant { to, a, b }));
             return to;
@@ -295,6 +310,12 @@ impl Lowering<'_> {
             (Test::Less, Register(a), Constant(b)) => Op::IfLessConstant { when, a, b, goto },
             (Test::Less, Constant(b), Register(a)) if b as i32 != i32::MAX => {
                 Op::IfLessConstant { when: !when, a, b: b.wrapping_add(1), goto }
+            }
+            (Test::LessFloat, Register(a), Constant(b)) => {
+                Op::IfLessFloatConstant { when, a, b: f32::from_bits(b), goto }
+            }
+            (Test::LessFloat, Constant(b), Register(a)) => {
+                Op::IfGreaterFloatConstant { when, a, b: f32::from_bits(b), goto }
             }
             _ => {
                 let (a, b) = (self.register(a, 1), self.register(b, 1));

@@ -4,6 +4,7 @@
 //! tolerates.
 
 mod calls;
+mod fusion;
 mod intrinsics;
 mod places;
 mod statements;
@@ -64,6 +65,7 @@ impl Vm {
             function,
             code,
             labels: vec![0; script.statements().len()],
+            last_label: 0,
             offset: 0,
             first_temporary,
             next_temporary: first_temporary.into(),
@@ -71,6 +73,7 @@ impl Vm {
         lowering.announce();
         lowering.statements(script.statements());
         let code = Rc::new(lowering.finish());
+        self.thread.share(&code);
         self.codes.push(code.clone());
         code
     }
@@ -130,6 +133,8 @@ struct Lowering<'a> {
     function: Option<FunctionId>,
     code: Code,
     labels: Vec<u32>,
+    /// The index of the last instruction that a label was placed at.
+    last_label: usize,
     /// The bytecode offset of the current statement.
     offset: u32,
     first_temporary: Reg,
@@ -155,8 +160,13 @@ impl Lowering<'_> {
         if let Some(work) = op.heavy_work() {
             self.emit(Op::Charge { work });
         }
-        self.code.ops.push(op);
-        self.code.offsets.push(self.offset as u16);
+        match self.fused(op) {
+            Some((last, fused)) => *last = fused,
+            None => {
+                self.code.ops.push(op);
+                self.code.offsets.push(self.offset as u16);
+            }
+        }
     }
 
     fn message(&mut self, text: String) -> u32 {
@@ -182,7 +192,8 @@ impl Lowering<'_> {
     }
 
     fn place_label(&mut self, label: Label) {
-        self.labels[label.0 as usize] = self.code.ops.len() as u32;
+        self.last_label = self.code.ops.len();
+        self.labels[label.0 as usize] = self.last_label as u32;
     }
 
     /// Allocates registers, which are freed when the statement ends.
@@ -255,6 +266,7 @@ impl Lowering<'_> {
         for goto in self.code.ops.iter_mut().filter_map(Op::goto_mut) {
             *goto = self.labels[*goto as usize];
         }
+        fusion::absorb_successors(&mut self.code.ops);
         self.code
     }
 }

@@ -102,7 +102,7 @@ fn is_in_frame(expr: &Expr) -> bool {
 
 impl Lowering<'_> {
     /// Whether evaluating `later` might change a local, through an `out` argument or an assignment.
-    fn may_write_locals(&mut self, later: &[Expr]) -> bool {
+    pub(super) fn may_write_locals(&mut self, later: &[Expr]) -> bool {
         later.iter().any(|expr| {
             expr.any(&mut |inner| match inner {
                 Expr::VirtualCall(_, arguments) | Expr::GlobalCall(_, arguments) => {
@@ -126,7 +126,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn is_variable(&self, register: Reg) -> bool {
+    pub(super) fn is_variable(&self, register: Reg) -> bool {
         (FrameLayout::RESULT..self.first_temporary).contains(&register)
     }
 

@@ -37,10 +37,12 @@ fn units<H: Host>(host: &H, text: Str) -> &[u16] {
     host.vm().strings.get(text)
 }
 
+#[inline]
 fn upper(unit: u16) -> u16 {
     u8::try_from(unit).map_or(unit, |byte| byte.to_ascii_uppercase().into())
 }
 
+#[inline]
 fn lower(unit: u16) -> u16 {
     u8::try_from(unit).map_or(unit, |byte| byte.to_ascii_lowercase().into())
 }
@@ -98,7 +100,7 @@ fn right<H: Host>(host: &mut H, _: Obj, text: Str, count: i32) -> Str {
     host.vm_mut().strings.part(text, length.saturating_sub(count.max(0) as usize)..length)
 }
 
-fn recase<H: Host>(host: &mut H, text: Str, change: fn(u16) -> u16) -> Str {
+fn recase<H: Host>(host: &mut H, text: Str, change: impl Fn(u16) -> u16) -> Str {
     host.vm_mut().strings.map(text, change)
 }
 

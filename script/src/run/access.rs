@@ -197,8 +197,24 @@ impl Vm {
 
     /// The handle and offset of a dynamic array's element. The array grows to hold it, on reads as well as
     /// writes.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn element(
+        &mut self,
+        array: Array,
+        ty: ArrayTypeId,
+        index: i32,
+        site: Site,
+    ) -> Result<(Array, u32), Unwind> {
+        let stride = u64::from(self.array_types[ty].shape.words);
+        let offset = u64::from(index as u32) * stride;
+        if offset + stride <= self.arrays.words(array).len() as u64 {
+            return Ok((array, offset as u32));
+        }
+        self.element_outside(array, ty, index, site)
+    }
+
+    #[inline(never)]
+    fn element_outside(
         &mut self,
         array: Array,
         ty: ArrayTypeId,
@@ -236,10 +252,11 @@ impl Vm {
     #[inline(never)]
     pub(super) fn same_text(&self, a: Str, b: Str, ignore_case: bool) -> bool {
         let (a, b) = (self.strings.get(a), self.strings.get(b));
-        if a.len() == b.len() {
-            self.charge(a.len());
+        if a.len() != b.len() {
+            return false;
         }
-        if ignore_case { eq_ignore_case(a, b) } else { a == b }
+        self.charge(a.len());
+        if ignore_case { eq_ignore_case(a, b) } else { a.last() == b.last() && a == b }
     }
 
     #[inline(never)]

@@ -1,6 +1,7 @@
 //! The entry points by which the host calls script.
 
-use super::interpreter::{Callee, invoke, run};
+use super::calls::{Callee, invoke};
+use super::interpreter::run;
 use super::thread::{MAX_CALL_DEPTH, Site, Stack, Unwind};
 use super::{Reg, Registers};
 use crate::heap::CodePosition;

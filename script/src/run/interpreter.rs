@@ -1,17 +1,50 @@
-//! The loop over instructions, and calls between functions.
+//! The loop over instructions. Most calls of script, and their returns, stay within it.
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Sub};
 
+use arrayvec::ArrayVec;
 use glam::Vec3;
-use wandwork_script_format::FunctionFlags;
 
+use super::calls::{call_out, run_native};
 use super::thread::{MAX_CALL_DEPTH, Site, Stack, Unwind};
 use super::timing::{Work, span};
-use super::{CallSite, Code, Op, Reg, Registers, access, float_to_int};
-use crate::model::{Body, FrameLayout, FunctionId};
-use crate::native::NativeId;
+use super::{Code, Op, Registers, Target, access, float_to_int};
+use crate::model::FrameLayout;
 use crate::natives::{divide, vectors};
 use crate::{Array, Host, Obj, Passed, Vm};
+
+/// A call of script that is under way.
+#[derive(Clone, Copy)]
+struct Activation<'a> {
+    code: &'a Code,
+    /// The code's instructions, which a return would otherwise have to wait for.
+    ops: &'a [Op],
+    /// The index of the next instruction.
+    next: usize,
+    registers: Registers<'a>,
+    /// Where the registers start on the stack.
+    base: usize,
+}
+
+impl<'a> Activation<'a> {
+    /// Starts a call, unless that would overflow the stack.
+    #[inline(always)]
+    fn begin(vm: &mut Vm, stack: &'a Stack, base: usize, this: Obj, code: &'a Code) -> Option<Self> {
+        let registers = Registers::at(stack, base).filter(|_| vm.thread.depth < MAX_CALL_DEPTH)?;
+        let activation = Self { code, ops: &code.ops, next: 0, registers, base };
+        (vm.thread.depth, vm.thread.top) = (vm.thread.depth + 1, base + code.frame_words as usize);
+        registers.set(FrameLayout::THIS, this);
+        Some(activation)
+    }
+
+    #[inline(always)]
+    fn site(self) -> Site {
+        Site { this: self.registers.get(FrameLayout::THIS), code: self.code.number, next: self.next as u32 }
+    }
+}
+
+/// The calls that wait within one run of the loop, outermost first. A deeper call starts another run.
+type Callers<'a> = ArrayVec<Activation<'a>, 8>;
 
 /// Runs `code` from instruction `start`, in a frame at `base` that holds its arguments.
 #[inline(always)]
@@ -53,35 +86,27 @@ fn run_frame<H: Host>(
     start: u32,
 ) -> Result<(), Unwind> {
     let vm = host.vm_mut();
-    let (Some(registers), ..MAX_CALL_DEPTH) = (Registers::at(stack, base), vm.thread.depth) else {
-        return Err(vm.too_deep());
-    };
-    registers.set(FrameLayout::THIS, this);
-    vm.thread.depth += 1;
-    let outer_top = std::mem::replace(&mut vm.thread.top, base + code.frame_words as usize);
-    let mut next = start as usize;
-    let result = vm.step().and_then(|()| execute(host, stack, base, registers, code, &mut next));
+    let (outer_depth, outer_top) = (vm.thread.depth, vm.thread.top);
+    let Some(mut running) = Activation::begin(vm, stack, base, this, code) else { return Err(vm.too_deep()) };
+    running.next = start as usize;
+    let mut callers = Callers::new();
+    let result = execute(host, stack, &mut running, &mut callers);
     let vm = host.vm_mut();
-    vm.thread.depth -= 1;
-    vm.thread.top = outer_top;
+    (vm.thread.depth, vm.thread.top) = (outer_depth, outer_top);
     if result.is_err() {
-        vm.add_to_trace(Site { this, code: code.number, next: next as u32 });
+        vm.add_to_trace(running.site());
+        callers.iter().rev().for_each(|caller| vm.add_to_trace(caller.site()));
     }
     result
 }
 
 #[inline(always)]
-fn execute<H: Host>(
+fn execute<'a, H: Host>(
     host: &mut H,
-    stack: &Stack,
-    base: usize,
-    r: Registers,
-    code: &Code,
-    next: &mut usize,
+    stack: &'a Stack,
+    running: &mut Activation<'a>,
+    callers: &mut Callers<'a>,
 ) -> Result<(), Unwind> {
-    let ops = code.ops.as_slice();
-    let this = || r.get::<Obj>(FrameLayout::THIS);
-    let site = |next: usize| Site { this: this(), code: code.number, next: next as u32 };
     let jump_if = |next: &mut usize, taken: bool, goto: u32| {
         if taken {
             // The hint keeps this a branch. With a conditional move, every later instruction would wait for
@@ -90,17 +115,28 @@ fn execute<H: Host>(
             *next = goto as usize;
         }
     };
-    // `then!` runs the next instruction at once if it is of a kind that often follows this one. A test that
-    // the processor can predict costs far less than another jump through the dispatch table.
-    macro_rules! then {
-        ($($pattern:pat => $action:expr),+ $(,)?) => {{$(
-            if let Some(&$pattern) = ops.get(*next) {
-                *next += 1;
-                $action;
-            }
-        )+}};
-    }
+    host.vm_mut().step()?;
     loop {
+        let Activation { code, ops, registers: r, base, .. } = *running;
+        let next = &mut running.next;
+        let this = || r.get::<Obj>(FrameLayout::THIS);
+        let site = |next: usize| Site { this: this(), code: code.number, next: next as u32 };
+        // `chain!` runs an instruction, and the next one with it if that is of a kind that often follows. A test that
+        // the processor can predict costs far less than another jump through the dispatch table. The next one's
+        // operands are read first, since a load may have to wait until the addresses of earlier stores are known.
+        // So the first instruction must not use the names that the patterns bind.
+        macro_rules! chain {
+            ($first:expr; $($pattern:pat $(if $guard:expr)? => $second:expr),+ $(,)?) => {
+                match ops.get(*next) {
+                    $(Some(&$pattern) $(if $guard)? => {
+                        $first;
+                        *next += 1;
+                        $second;
+                    })+
+                    _ => $first,
+                }
+            };
+        }
         let op = &ops[*next];
         *next += 1;
         let vm = host.vm_mut();
@@ -109,6 +145,19 @@ fn execute<H: Host>(
                 match vm.objects.words::<$words>(r.get($object), $offset) {
                     Some(&words) => r.set($to, words),
                     None => vm.get_slowly(r, $to, r.get($object), $offset as usize, $words, site(*next)),
+                }
+            };
+        }
+        macro_rules! get_through {
+            ($via:ident, $object:ident, $offset:ident, $to:ident, $further:ident) => {
+                if let Some(&[found]) = vm.objects.words(r.get($object), $offset.into())
+                    && let Some(&[word]) = vm.objects.words(Obj(found), $further.into())
+                {
+                    r.set($via, found);
+                    r.set($to, word);
+                    *next += 1;
+                } else {
+                    vm.get_slowly(r, $via, r.get($object), $offset.into(), 1, site(*next));
                 }
             };
         }
@@ -128,34 +177,75 @@ fn execute<H: Host>(
                 }
             };
         }
-        macro_rules! after_sum {
-            () => {
-                then!(
-                    Op::AndConstant(op) => r.with_constant(op, u32::bitand),
+        macro_rules! count_up {
+            ($counter:ident, $limit:expr, $goto:ident) => {{
+                let count = r.get::<i32>($counter).wrapping_add(1);
+                *next += 1;
+                loop_if!(count < $limit, $goto);
+                r.set($counter, count);
+            }};
+        }
+        macro_rules! leave {
+            () => {{
+                let Some(caller) = callers.pop() else { return Ok(()) };
+                *running = caller;
+                vm.thread.depth -= 1;
+                vm.thread.top = caller.base + caller.code.frame_words as usize;
+                if let Some(&Op::Move(op)) = caller.ops.get(caller.next) {
+                    running.next += 1;
+                    caller.registers.unary(op, |word: u32| word);
+                }
+                continue;
+            }};
+        }
+        macro_rules! call {
+            ($this:ident, $frame:ident, $index:ident, $table:expr) => {{
+                let (call, table) = (&code.calls[$index as usize], $table);
+                if call.target.get().table != table {
+                    vm.retarget(call, table);
+                }
+                if let Some(callee) = stack.code(call.target.get().code)
+                    && !callers.is_full()
+                    && !vm.is_timing()
+                    && let Some(callee) =
+                        Activation::begin(vm, stack, base + usize::from($frame), $this, callee)
+                {
+                    callers.push(std::mem::replace(running, callee));
+                    vm.step()?;
+                } else {
+                    call_out(host, stack, (r, base), call, ($this, $frame), site(*next))?;
+                }
+            }};
+        }
+        // A sum is often masked, as when it becomes a byte, and is then not read back from memory.
+        macro_rules! sum {
+            ($to:expr, $sum:expr) => {{
+                let (to, sum) = ($to, $sum as u32);
+                chain!(r.set(to, sum);
+                    Op::AndConstant(mask) if mask.a == to => chain!(r.set(mask.to, sum & mask.b);
+                        Op::Set { from, object, offset } => set!(1, from, object, offset),
+                    ),
                     Op::Set { from, object, offset } => set!(1, from, object, offset),
                 )
-            };
+            }};
         }
         match *op {
             Op::Move(op) => r.unary(op, |word: u32| word),
             Op::Move3(op) => r.unary(op, |words: [u32; 3]| words),
             Op::MoveMany { to, from, words } => access::move_many(r, to, from, words),
-            Op::Constant { to, value } => {
-                r.set(to, value);
-                then!(
-                    Op::MultiplyVector(op) => r.binary(op, <Vec3 as Mul<f32>>::mul),
-                    Op::AddVector(op) => r.binary(op, <Vec3 as Add>::add),
-                );
-            }
+            Op::Constant { to: first, value } => chain!(r.set(first, value);
+                Op::Join { spaced, to, a, b } => r.set(to, vm.join(r.get(a), spaced, r.get(b))?),
+                Op::Return => leave!(),
+            ),
             Op::Constant3 { to, index } => r.set(to, code.triples[index as usize]),
             Op::Zero { to, words } => r.zero(to, words),
 
-            Op::Get { to, object, offset } => {
-                get!(1, to, object, offset);
-                then!(Op::Get { to, object, offset } => {
-                    get!(1, to, object, offset);
-                    then!(Op::Get { to, object, offset } => get!(1, to, object, offset));
-                });
+            Op::Get { to: first, object: holder, offset: at } => chain!(get!(1, first, holder, at);
+                Op::Get { to, object, offset } => get!(1, to, object, offset),
+                Op::GetThrough { via, object, offset, to, further } => get_through!(via, object, offset, to, further),
+            ),
+            Op::GetThrough { via, object, offset, to, further } => {
+                get_through!(via, object, offset, to, further)
             }
             Op::Get3 { to, object, offset } => get!(3, to, object, offset),
             Op::Set { from, object, offset } => set!(1, from, object, offset),
@@ -195,10 +285,7 @@ fn execute<H: Host>(
                 r.set(at, vm.copy_array(r.get::<Array>(at)));
             }
 
-            Op::AddInt(op) => {
-                r.binary(op, i32::wrapping_add);
-                after_sum!();
-            }
+            Op::AddInt(op) => sum!(op.to, r.get::<i32>(op.a).wrapping_add(r.get(op.b))),
             Op::SubtractInt(op) => r.binary(op, i32::wrapping_sub),
             Op::MultiplyInt(op) => r.binary(op, i32::wrapping_mul),
             Op::DivideInt(op) => r.binary(op, divide),
@@ -207,40 +294,37 @@ fn execute<H: Host>(
             Op::Xor(op) => r.binary(op, <u32 as BitXor>::bitxor),
             Op::ShiftLeft(op) => r.binary(op, i32::wrapping_shl),
             Op::ShiftRight(op) => r.binary(op, i32::wrapping_shr),
-            Op::AddIntConstant(op) => {
-                r.with_constant(op, i32::wrapping_add);
-                then!(
-                    Op::LoopIfLessConstant { a, b, goto } => {
-                        loop_if!(r.get::<i32>(a) < b as i32, goto);
-                        continue;
-                    },
-                    Op::LoopIfLess { a, b, goto } => loop_if!(r.get::<i32>(a) < r.get(b), goto),
-                    Op::Return => return Ok(()),
-                );
-            }
-            Op::MultiplyIntConstant(op) => {
-                r.with_constant(op, i32::wrapping_mul);
-                then!(Op::AddInt(op) => {
-                    r.binary(op, i32::wrapping_add);
-                    after_sum!();
-                });
+            Op::AddIntConstant(op) => chain!(r.with_constant(op, i32::wrapping_add); Op::Return => leave!()),
+            Op::MultiplyIntConstant(op) => r.with_constant(op, i32::wrapping_mul),
+            Op::AddScaledInt { to, a, b, scale } => {
+                sum!(to, r.get::<i32>(a).wrapping_add(r.get::<i32>(b).wrapping_mul(scale)))
             }
             Op::AndConstant(op) => r.with_constant(op, u32::bitand),
-            Op::AddFloat(op) => {
-                r.binary(op, <f32 as Add>::add);
-                then!(Op::Set { from, object, offset } => set!(1, from, object, offset), Op::Return => return Ok(()));
-            }
+            Op::AddFloat(op) => chain!(r.binary(op, <f32 as Add>::add);
+                Op::Set { from, object, offset } => set!(1, from, object, offset),
+                Op::Return => leave!(),
+            ),
             Op::SubtractFloat(op) => r.binary(op, <f32 as Sub>::sub),
             Op::MultiplyFloat(op) => r.binary(op, <f32 as Mul>::mul),
             Op::DivideFloat(op) => r.binary(op, <f32 as Div>::div),
             Op::AddFloatConstant(op) => r.with_constant(op, f32::add),
             Op::MultiplyFloatConstant(op) => r.with_constant(op, f32::mul),
+            Op::DivideFloatConstant(op) => r.with_constant(op, f32::div),
+            Op::SubtractFloatFromConstant(op) => r.with_constant(op, |a: f32, b| b - a),
+            Op::AddScaledFloat { to, a, b, scale } => {
+                let value = r.get::<f32>(a) + r.get::<f32>(b) * r.get::<f32>(scale);
+                chain!(r.set(to, value); Op::Set { from, object, offset } => set!(1, from, object, offset));
+            }
             Op::NegateFloat(op) => r.unary(op, f32::neg),
             Op::AddVector(op) => r.binary(op, <Vec3 as Add>::add),
             Op::SubtractVector(op) => r.binary(op, <Vec3 as Sub>::sub),
-            Op::MultiplyVector(op) => {
-                r.binary(op, <Vec3 as Mul<f32>>::mul);
-                then!(Op::AddVector(op) => r.binary(op, <Vec3 as Add>::add));
+            Op::MultiplyVector(op) => r.binary(op, <Vec3 as Mul<f32>>::mul),
+            Op::MultiplyVectorConstant(op) => r.set(op.to, r.get::<Vec3>(op.a) * f32::from_bits(op.b)),
+            Op::AddScaledVector { to, a, b, scale } => {
+                r.set(to, r.get::<Vec3>(a) + r.get::<Vec3>(b) * r.get::<f32>(scale))
+            }
+            Op::AddScaledVectorConstant { to, a, b, scale } => {
+                r.set(to, r.get::<Vec3>(a) + r.get::<Vec3>(b) * scale)
             }
             Op::DivideVector(op) => r.binary(op, <Vec3 as Div<f32>>::div),
             Op::Dot(op) => r.binary(op, vectors::dot),
@@ -268,6 +352,8 @@ fn execute<H: Host>(
             }
             Op::LoopIfLess { a, b, goto } => loop_if!(r.get::<i32>(a) < r.get(b), goto),
             Op::LoopIfLessConstant { a, b, goto } => loop_if!(r.get::<i32>(a) < b as i32, goto),
+            Op::CountUp { counter, limit, goto } => count_up!(counter, r.get(limit), goto),
+            Op::CountUpToConstant { counter, limit, goto } => count_up!(counter, limit, goto),
             Op::If { when, a, goto } => jump_if(next, r.get::<bool>(a) == when, goto),
             Op::IfEqual { when, a, b, goto } => jump_if(next, (r.get::<u32>(a) == r.get(b)) == when, goto),
             Op::IfLess { when, a, b, goto } => jump_if(next, (r.get::<i32>(a) < r.get(b)) == when, goto),
@@ -279,6 +365,12 @@ fn execute<H: Host>(
                 jump_if(next, (r.get::<f32>(a) == r.get(b)) == when, goto)
             }
             Op::IfLessFloat { when, a, b, goto } => jump_if(next, (r.get::<f32>(a) < r.get(b)) == when, goto),
+            Op::IfLessFloatConstant { when, a, b, goto } => {
+                jump_if(next, (r.get::<f32>(a) < b) == when, goto)
+            }
+            Op::IfGreaterFloatConstant { when, a, b, goto } => {
+                jump_if(next, (r.get::<f32>(a) > b) == when, goto)
+            }
             Op::IfAtMostFloat { when, a, b, goto } => {
                 jump_if(next, (r.get::<f32>(a) <= r.get(b)) == when, goto)
             }
@@ -288,27 +380,21 @@ fn execute<H: Host>(
                     r.zero(result, words);
                     *next = goto as usize;
                 } else {
-                    then!(Op::Move(op) => r.unary(op, |word: u32| word));
+                    chain!({}; Op::Move(op) => r.unary(op, |word: u32| word));
                 }
             }
 
             Op::Call { this, frame, site: index } => {
-                let call = code.calls[index as usize];
-                let callee =
-                    Callee { function: FunctionId(call.callee), this: r.get(this), given: call.given };
-                invoke(host, stack, base + usize::from(frame), callee, || site(*next))?;
+                let this = r.get(this);
+                call!(this, frame, index, Target::FINAL);
             }
-            Op::CallVirtual { this, frame, site: index } | Op::CallGlobal { this, frame, site: index } => {
-                let (call, this) = (code.calls[index as usize], r.get(this));
-                let object = vm.objects.get(this);
-                let is_global = matches!(op, Op::CallGlobal { .. });
-                let table = if is_global { vm.classes[object.class].dispatch } else { object.dispatch };
-                let found = vm.resolve(table, call.callee);
-                if let Some(function) = vm.fit_frame(found, call, r, frame, || site(*next))? {
-                    let callee = Callee { function, this, given: call.given };
-                    invoke(host, stack, base + usize::from(frame), callee, || site(*next))?;
-                }
-                then!(Op::Move(op) => r.unary(op, |word: u32| word));
+            Op::CallVirtual { this, frame, site: index } => {
+                let this = r.get(this);
+                call!(this, frame, index, vm.objects.get(this).dispatch);
+            }
+            Op::CallGlobal { this, frame, site: index } => {
+                let this = r.get(this);
+                call!(this, frame, index, vm.classes[vm.class_of(this)].dispatch);
             }
             Op::CallNative { this, frame, site: index } => {
                 let call = &code.natives[index as usize];
@@ -320,8 +406,9 @@ fn execute<H: Host>(
                     given: call.given,
                 };
                 run_native(host, call.native, passed, site(*next))?;
+                chain!({}; Op::Move(op) => r.unary(op, |word: u32| word));
             }
-            Op::Return => return Ok(()),
+            Op::Return => leave!(),
 
             Op::Checkpoint { offset } => r.set(FrameLayout::RESULT, vm.checkpoint(this(), offset)),
             Op::Yield { or_waiting } => {
@@ -346,161 +433,7 @@ fn execute<H: Host>(
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Callee {
-    pub(super) function: FunctionId,
-    pub(super) this: Obj,
-    pub(super) given: u16,
-}
-
-/// Calls a function whose arguments are in a frame at `base`, and leaves its result there.
-#[inline(always)]
-pub(super) fn invoke<H: Host>(
-    host: &mut H,
-    stack: &Stack,
-    base: usize,
-    callee: Callee,
-    caller: impl FnOnce() -> Site,
-) -> Result<(), Unwind> {
-    let vm = host.vm();
-    let function = &vm.functions[callee.function];
-    let is_masked = function.probe != 0 && vm.objects.get(callee.this).probe_mask & function.probe == 0;
-    match &function.body {
-        Body::Lowered(code) if !is_masked && !function.flags.contains(FunctionFlags::SINGULAR) => {
-            let code = code.clone();
-            run(host, stack, base, callee.this, &code, 0)
-        }
-        _ => invoke_slowly(host, stack, base, callee, is_masked, caller()),
-    }
-}
-
-/// The slow path of `invoke`: first calls, natives, and functions that are `singular`, disabled, empty or
-/// missing.
-#[inline(never)]
-fn invoke_slowly<H: Host>(
-    host: &mut H,
-    stack: &Stack,
-    base: usize,
-    Callee { function: id, this, given }: Callee,
-    is_masked: bool,
-    caller: Site,
-) -> Result<(), Unwind> {
-    let vm = host.vm_mut();
-    vm.lower_function(id);
-    let Some(registers) = Registers::at(stack, base) else { return Err(vm.too_deep()) };
-    let function = &vm.functions[id];
-    let (layout, is_singular) = (function.layout, function.flags.contains(FunctionFlags::SINGULAR));
-    registers.zero(FrameLayout::RESULT, layout.result_end - FrameLayout::RESULT);
-    match &function.body {
-        Body::Lowered(code) if !(is_masked || is_singular && vm.objects.get(this).in_singular) => {
-            let code = code.clone();
-            let mark = |vm: &mut Vm, inside| {
-                vm.objects.get_mut(this).filter(|_| is_singular).map(|object| object.in_singular = inside)
-            };
-            mark(vm, true);
-            let result = run(host, stack, base, this, &code, 0);
-            mark(host.vm_mut(), false);
-            result
-        }
-        &Body::Native(native) => {
-            let end = vm.thread.top.max(base + usize::from(layout.parameters_end));
-            let outer_top = std::mem::replace(&mut vm.thread.top, end);
-            let result = run_native(
-                host,
-                native,
-                Passed { registers, layout: &layout, this, frame: 0, given },
-                caller,
-            );
-            host.vm_mut().thread.top = outer_top;
-            result
-        }
-        Body::Missing | Body::Intrinsic(_) => {
-            vm.diagnostics.missing_native(&vm.key_path(function.source));
-            Ok(())
-        }
-        Body::Lowered(_) | Body::Stored(_) | Body::Empty => Ok(()),
-    }
-}
-
-#[inline(always)]
-fn run_native<H: Host>(host: &mut H, native: NativeId, passed: Passed, caller: Site) -> Result<(), Unwind> {
-    let vm = host.vm_mut();
-    vm.collect_if_due()?;
-    vm.thread.caller = caller;
-    let row = native.row::<H>();
-    vm.charge(row.work as usize);
-    // `Core`'s natives are not timed, since they take less time than reading the clock would.
-    if native.of_host {
-        run_host_native(host, native, row.run, passed);
-    } else {
-        (row.run)(host, passed);
-    }
-    if host.vm().thread.fault.is_some() { Err(Unwind) } else { Ok(()) }
-}
-
-/// Runs one of the host's natives, and charges the work that the host counts meanwhile.
-#[inline(never)]
-fn run_host_native<H: Host>(host: &mut H, native: NativeId, run: fn(&mut H, Passed), passed: Passed) {
-    let before = host.vm().thread.allowance.uncharged(host.work_done());
-    if host.vm().is_timing() {
-        std::hint::cold_path();
-        span(host, Work::Native(native), None, |host| run(host, passed));
-    } else {
-        run(host, passed);
-    }
-    let host_work = host.work_done();
-    host.vm_mut().charge_host_work(before, host_work);
-}
-
 impl Vm {
-    /// Checks that the function found by a virtual call has the frame layout that the caller prepared.
-    #[inline(always)]
-    fn fit_frame(
-        &mut self,
-        found: Option<FunctionId>,
-        call: CallSite,
-        registers: Registers,
-        frame: Reg,
-        site: impl FnOnce() -> Site,
-    ) -> Result<Option<FunctionId>, Unwind> {
-        let ends = found
-            .map(|id| &self.functions[id].layout)
-            .map(|layout| (layout.result_end, layout.parameters_end));
-        if ends == Some((call.result_end, call.parameters_end)) {
-            return Ok(found);
-        }
-        self.refit_frame(ends, call, registers, frame, site()).map(|()| found)
-    }
-
-    /// Adapts a frame that does not fit its callee. A package may have been compiled against a function that
-    /// has gained parameters since.
-    #[cold]
-    fn refit_frame(
-        &mut self,
-        ends: Option<(u16, u16)>,
-        call: CallSite,
-        registers: Registers,
-        frame: Reg,
-        site: Site,
-    ) -> Result<(), Unwind> {
-        let name = self.name_text(self.selectors.name(call.callee)).to_owned();
-        match ends {
-            Some((result_end, parameters_end)) if result_end == call.result_end => {
-                let extra = parameters_end.saturating_sub(call.parameters_end);
-                registers.zero(frame.wrapping_add(call.parameters_end), extra);
-            }
-            Some(_) => {
-                return Err(self.unwind(format!("{name} returns another type than its caller expects")));
-            }
-            None => {
-                self.warn_at(site, || format!("there is no function {name}"));
-                registers
-                    .zero(frame.wrapping_add(FrameLayout::RESULT), call.result_end - FrameLayout::RESULT);
-            }
-        }
-        Ok(())
-    }
-
     /// Stores where state code resumes. Returns the count of redirects, which the next `Yield` compares.
     #[inline]
     fn checkpoint(&mut self, object: Obj, offset: u32) -> u32 {

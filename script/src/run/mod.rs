@@ -2,6 +2,7 @@
 
 mod access;
 mod allowance;
+mod calls;
 mod convert;
 mod entry;
 mod interpreter;
@@ -13,6 +14,6 @@ pub(crate) use allowance::MAX_SEARCH_WORK;
 pub(crate) use convert::float_to_int;
 pub use entry::{Arguments, Reply, call, call_with_text};
 pub(crate) use entry::{enter, resume};
-pub(crate) use op::{Binary, CallSite, Code, NativeSite, Op, Reg, Space, Unary, WithConstant};
+pub(crate) use op::{Binary, CallSite, Code, NativeSite, Op, Reg, Space, Target, Unary, WithConstant};
 pub(crate) use thread::{MAX_FRAME_WORDS, Registers, Thread};
 pub use timing::{TimedCall, TimedKind, lap};

@@ -1,8 +1,10 @@
 //! The register code that bytecode is lowered to.
 
+use std::cell::Cell;
+
 use wandwork_script_format::Conversion;
 
-use crate::model::{ArrayTypeId, ExportKey, FrameLayout, HeaderField, StructId};
+use crate::model::{ArrayTypeId, DispatchId, ExportKey, FrameLayout, FunctionId, HeaderField, StructId};
 use crate::native::NativeId;
 use crate::{ClassId, Watch};
 
@@ -66,6 +68,15 @@ pub(crate) enum Op {
         to: Reg,
         object: Reg,
         offset: u32,
+    },
+    /// Does as `Get` does into `via`, and the next instruction is a `Get` from that object, as in `Level.TimeSeconds`.
+    /// Unless either read is of None, this does both and skips the next.
+    GetThrough {
+        via: Reg,
+        object: Reg,
+        offset: u16,
+        to: Reg,
+        further: u16,
     },
     Get3 {
         to: Reg,
@@ -154,6 +165,13 @@ pub(crate) enum Op {
     ShiftRight(Binary),
     AddIntConstant(WithConstant),
     MultiplyIntConstant(WithConstant),
+    /// Computes `a + b * scale`.
+    AddScaledInt {
+        to: Reg,
+        a: Reg,
+        b: Reg,
+        scale: i32,
+    },
     AndConstant(WithConstant),
     AddFloat(Binary),
     SubtractFloat(Binary),
@@ -161,10 +179,32 @@ pub(crate) enum Op {
     DivideFloat(Binary),
     AddFloatConstant(WithConstant),
     MultiplyFloatConstant(WithConstant),
+    DivideFloatConstant(WithConstant),
+    SubtractFloatFromConstant(WithConstant),
+    /// Computes `a + b * scale`. Here and for vectors, the product is rounded as a separate instruction's would be.
+    AddScaledFloat {
+        to: Reg,
+        a: Reg,
+        b: Reg,
+        scale: Reg,
+    },
     NegateFloat(Unary),
     AddVector(Binary),
     SubtractVector(Binary),
     MultiplyVector(Binary),
+    MultiplyVectorConstant(WithConstant),
+    AddScaledVector {
+        to: Reg,
+        a: Reg,
+        b: Reg,
+        scale: Reg,
+    },
+    AddScaledVectorConstant {
+        to: Reg,
+        a: Reg,
+        b: Reg,
+        scale: f32,
+    },
     DivideVector(Binary),
     Dot(Binary),
     Cross(Binary),
@@ -228,6 +268,17 @@ pub(crate) enum Op {
         b: u32,
         goto: u32,
     },
+    /// Ends a round of a `for` loop. It adds 1 to the counter, and then does the work of the `LoopIfLess` after it.
+    CountUp {
+        counter: Reg,
+        limit: Reg,
+        goto: u32,
+    },
+    CountUpToConstant {
+        counter: Reg,
+        limit: i32,
+        goto: u32,
+    },
     If {
         when: bool,
         a: Reg,
@@ -267,6 +318,18 @@ pub(crate) enum Op {
         when: bool,
         a: Reg,
         b: Reg,
+        goto: u32,
+    },
+    IfLessFloatConstant {
+        when: bool,
+        a: Reg,
+        b: f32,
+        goto: u32,
+    },
+    IfGreaterFloatConstant {
+        when: bool,
+        a: Reg,
+        b: f32,
         goto: u32,
     },
     IfAtMostFloat {
@@ -369,13 +432,14 @@ impl Op {
             IfEqual { goto, .. } | IfLess { goto, .. } => Some(goto),
             IfEqualConstant { goto, .. } | IfLessConstant { goto, .. } => Some(goto),
             IfEqualFloat { goto, .. } | IfLessFloat { goto, .. } | IfAtMostFloat { goto, .. } => Some(goto),
+            IfLessFloatConstant { goto, .. } | IfGreaterFloatConstant { goto, .. } => Some(goto),
             _ => None,
         }
     }
 }
 
 /// A call of a function that may be script.
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub(crate) struct CallSite {
     /// A selector for a virtual call, or a `FunctionId` for a final one.
     pub(crate) callee: u32,
@@ -384,6 +448,25 @@ pub(crate) struct CallSite {
     /// The frame layout that the caller prepares, which an override may not share.
     pub(crate) result_end: u16,
     pub(crate) parameters_end: u16,
+    /// An inline cache of what the last call found.
+    pub(crate) target: Cell<Target>,
+}
+
+/// What a call site means for the objects that have one dispatch table.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Target {
+    pub(super) table: DispatchId,
+    /// The number of the function's code, if the interpreter's loop may simply go on there, or else `NO_CODE`.
+    pub(super) code: u32,
+    pub(super) function: Option<FunctionId>,
+}
+
+impl Target {
+    pub(crate) const UNKNOWN: Self =
+        Self { table: DispatchId(u32::MAX), code: Self::NO_CODE, function: None };
+    /// Stands for the table of a final call, which needs none.
+    pub(super) const FINAL: DispatchId = DispatchId(u32::MAX - 1);
+    pub(super) const NO_CODE: u32 = u32::MAX;
 }
 
 #[derive(Clone, Copy, Debug)]

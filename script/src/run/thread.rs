@@ -1,12 +1,12 @@
 //! The stack that script runs on, its limits, and the locations given in errors and warnings.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::fmt::Write;
 use std::rc::Rc;
 
 use super::allowance::Allowance;
 use super::timing::CallTree;
-use super::{Binary, Reg, Unary, WithConstant};
+use super::{Binary, Code, Reg, Unary, WithConstant};
 use crate::{MessageKind, Obj, Value, Vm};
 
 /// The words that a 16-bit register number can reach.
@@ -19,7 +19,28 @@ pub(super) const MAX_CALL_DEPTH: u32 = 250;
 /// An error lists this many of the innermost calls.
 const MAX_TRACE_CALLS: usize = 16;
 
-pub(crate) type Stack = [Cell<u32>];
+/// The functions that are lowered after this many are called by the slower way. No game comes near it.
+const MAX_SHARED_CODES: usize = 8192;
+
+/// What the interpreter borrows for a whole event, while natives change the rest of the VM.
+pub(crate) struct Stack {
+    words: Box<[Cell<u32>; STACK_WORDS + WINDOW_WORDS]>,
+    /// Lowered code by its number. A call borrows it from here, and so need not count a reference.
+    codes: Box<[OnceCell<Rc<Code>>; MAX_SHARED_CODES]>,
+}
+
+impl Stack {
+    #[inline(always)]
+    pub(super) fn code(&self, number: u32) -> Option<&Code> {
+        self.codes.get(number as usize)?.get().map(Rc::as_ref)
+    }
+}
+
+/// Makes a large array without first building it on the machine's stack.
+fn boxed_array<T: Default, const N: usize>() -> Box<[T; N]> {
+    let items: Box<[T]> = std::iter::repeat_with(T::default).take(N).collect();
+    items.try_into().ok().expect("N items were taken")
+}
 
 /// A call frame. It spans all that a register number can reach, so an access needs no bounds check.
 #[derive(Clone, Copy)]
@@ -28,7 +49,7 @@ pub(crate) struct Registers<'a>(&'a [Cell<u32>; WINDOW_WORDS]);
 impl<'a> Registers<'a> {
     #[inline(always)]
     pub(super) fn at(stack: &'a Stack, base: usize) -> Option<Self> {
-        stack.get(base..)?.first_chunk().map(Self)
+        stack.words.get(base..)?.first_chunk().map(Self)
     }
 
     #[inline(always)]
@@ -103,13 +124,20 @@ pub(crate) struct Thread {
 
 impl Thread {
     pub(crate) fn new() -> Self {
-        let stack = (0..STACK_WORDS + WINDOW_WORDS).map(|_| Cell::new(0)).collect();
+        let stack = Rc::new(Stack { words: boxed_array(), codes: boxed_array() });
         let (caller, allowance) = (Site::default(), Allowance::default());
         Self { stack, top: 0, depth: 0, entries: 0, allowance, fault: None, caller, calls: None }
     }
 
+    /// Lets calls reach newly lowered code through [`Stack::code`].
+    pub(crate) fn share(&self, code: &Rc<Code>) {
+        if let Some(entry) = self.stack.codes.get(code.number as usize) {
+            entry.get_or_init(|| code.clone());
+        }
+    }
+
     pub(crate) fn live_words(&self) -> impl Iterator<Item = u32> {
-        self.stack.iter().take(self.top).map(Cell::get)
+        self.stack.words.iter().take(self.top).map(Cell::get)
     }
 }
 

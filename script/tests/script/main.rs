@@ -5,6 +5,7 @@ mod language;
 mod limits;
 mod natives;
 mod saving;
+mod shortcuts;
 mod states;
 
 use std::sync::{Arc, LazyLock};
