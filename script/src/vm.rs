@@ -15,7 +15,7 @@ use crate::run::{Code, Thread};
 use crate::watch::Watches;
 use crate::{Diagnostics, Host, Name, Obj, Random, Str};
 
-/// The work of converting one character between script's strings and Rust's, and of what a native then does with it.
+/// The work of converting one character of a script string to Rust's, and of what a native then does with it.
 const WORK_PER_CHARACTER: usize = 4;
 
 /// The classes, objects and running code of one game.
@@ -119,7 +119,6 @@ impl Vm {
 
     /// A script string with this text.
     pub fn string(&mut self, text: &str) -> Str {
-        self.charge(WORK_PER_CHARACTER * text.len());
         self.strings.add(text.encode_utf16())
     }
 

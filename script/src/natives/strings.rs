@@ -143,7 +143,11 @@ fn warn<H: Host>(host: &mut H, _: Obj, text: Str) {
 /// Script's `Localize`. HP1's scripts recognise a missing text by the leading `<` of the result.
 fn localize<H: Host>(host: &mut H, _: Obj, section: Str, key: Str, package: Str) -> Str {
     let vm = host.vm_mut();
-    let [section, key, package] = [section, key, package].map(|part| vm.text(part));
+    // A long argument finds nothing, and is charged again as a part of the result. So it pays less than `Vm::text` asks.
+    let [section, key, package] = [section, key, package].map(|part| {
+        vm.charge_for_text(part, 1);
+        String::from_utf16_lossy(vm.strings.get(part))
+    });
     let found = vm.localized(&package, &section, &key).map(str::to_owned);
     vm.string(&found.unwrap_or_else(|| format!("<?{}?{package}.{section}.{key}?>", vm.config.language)))
 }

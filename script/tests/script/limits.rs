@@ -70,7 +70,6 @@ fn work_on_long_strings_counts_toward_the_limits() {
     // The search tries half a million places, at each of which half a million characters match.
     stops("InStr(s $ s, s $ \"y\");", "script error: runaway loop...");
     stops("while (true) InStr(s, \"y\");", "script error: runaway loop...");
-    stops("while (true) if (s > s) i++;", "script error: runaway loop...");
     stops(
         "while (true) Localize(\"A\", \"B\", s $ i++);",
         "script error: script's objects, strings, arrays and names...",

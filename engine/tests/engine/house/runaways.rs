@@ -176,6 +176,7 @@ fn every_kind_of_costly_native_counts_toward_the_limit() {
         ("DynamicLoadObject(\"Art.Absent\", class'Object', true);", 1000),
         ("Log(S);", 60_000),
         ("if (S ~= T) F = 0;", 30_000),
+        ("if (S > S) F = 0;", 30_000),
         ("SetPropertyText(\"T\", S);", 60_000),
         ("SaveConfig();", 2000),
     ];
