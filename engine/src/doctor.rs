@@ -167,7 +167,7 @@ impl Doctor<'_> {
                 self.findings.absent_fields.insert(format!("{class}.{name}"));
             }
         }
-        let bound = BINDINGS.iter().map(|binding| format!("Engine.Actor.{}", binding.name));
+        let bound = BINDINGS.iter().map(|binding| format!("{}.{}", binding.class, binding.name));
         self.findings.absent_fields.extend(bound.filter(|path| self.install.find(path, |_| true).is_err()));
     }
 }

@@ -26,6 +26,14 @@ pub enum Error {
         /// The maps that the install has.
         known: Vec<String>,
     },
+    /// A scheduler refused the parameters that follow its name.
+    #[error("the scheduler {name}: {cause}")]
+    SchedulerParameter {
+        /// The scheduler's name.
+        name: String,
+        /// What is wrong with the parameters.
+        cause: String,
+    },
     /// No scheduler of this name is built in or registered.
     #[error("there is no scheduler {name}; there are {}", known.join(", "))]
     UnknownScheduler {

@@ -37,7 +37,7 @@ impl Host for Engine {
     fn fields() -> Vec<HostField> {
         BINDINGS
             .iter()
-            .map(|field| HostField { class: "Engine.Actor", name: field.name, words: field.words })
+            .map(|field| HostField { class: field.class, name: field.name, words: field.words })
             .collect()
     }
 

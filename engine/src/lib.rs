@@ -29,7 +29,7 @@
 //! | `error`, `hasher`, `ini`, `math` | Small tools that know nothing of a level |
 //! | `arena` | The model of arena movement, which knows no actor |
 //! | `options`, `input` | How a game is started, and all that enters it afterwards |
-//! | `components` | The plain data of an actor |
+//! | [`components`] | The plain data of an actor |
 //! | `level` | `LevelState`: the actors, the VM, the map and collision. Nothing here runs script |
 //! | `state` | State that is no actor's: the player, the canvas, sound, travel, the session and the render cache |
 //! | `engine` | `Engine`, which owns all the state and raises events. Only `&mut Engine` may run script |
@@ -52,7 +52,7 @@ mod actions;
 mod arena;
 mod canvas;
 mod commandlet;
-mod components;
+pub mod components;
 mod console;
 pub mod debug;
 mod doctor;
@@ -88,7 +88,7 @@ pub use input::{InputEvent, InputScript, InputScriptError, Key};
 pub use options::Options;
 pub use persistence::{SlotFile, Snapshot, Summary};
 pub use replay::Replay;
-pub use scheduler::{Actor, Level, Scheduler, register_scheduler};
+pub use scheduler::{Actor, Level, Parameters, Readable, Scheduler, register_scheduler};
 pub use state::{Playthrough, Request};
 pub use systems::Systems;
 pub use viewer::Viewer;

@@ -1,6 +1,6 @@
 //! Small functions on vectors and angles that movement, steering and effects share.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 use wandwork_script::Random;
 
 /// Retail's `MoveActor` ignores a move that is shorter than this along every axis, and takes a hit at this share of
@@ -11,13 +11,13 @@ pub(crate) const MOVE_EPSILON: f32 = 0.0001;
 const MIN_LENGTH_SQUARED: f32 = 1e-8;
 
 /// The part of a vector that lies in the horizontal plane.
-#[inline]
+#[inline(always)]
 pub(crate) fn horizontal(vector: Vec3) -> Vec3 {
     vector.with_z(0.0)
 }
 
 /// The vector's direction, or zero if it is too short or too long to have one. Unreal's `SafeNormal`.
-#[inline]
+#[inline(always)]
 pub(crate) fn safe_normal(vector: Vec3) -> Vec3 {
     let squared = vector.length_squared();
     if squared >= MIN_LENGTH_SQUARED && squared.is_finite() { vector / squared.sqrt() } else { Vec3::ZERO }
@@ -25,15 +25,16 @@ pub(crate) fn safe_normal(vector: Vec3) -> Vec3 {
 
 /// Shortens a vector that is longer than `max_length`. Unlike glam's own function, this accepts the negative limit
 /// that script may set.
-#[inline]
+#[inline(always)]
 pub(crate) fn clamp_length(vector: Vec3, max_length: f32) -> Vec3 {
     if vector.length_squared() > max_length * max_length { safe_normal(vector) * max_length } else { vector }
 }
 
 /// Whether a move is too short to make. A move that is not finite counts too, so that it is never made.
-#[inline]
+#[inline(always)]
 pub(crate) fn is_nearly_zero(delta: Vec3) -> bool {
-    delta.abs().max_element() < MOVE_EPSILON || !delta.is_finite()
+    let size = Vec3A::from(delta).abs();
+    size.cmplt(Vec3A::splat(MOVE_EPSILON)).all() || !size.cmplt(Vec3A::INFINITY).all()
 }
 
 /// The same angle in the range 0 to 65,535, which is one full turn.

@@ -17,8 +17,8 @@ pub struct Options {
     pub seed: u32,
     /// Makes a missing native or asset, or a script error, end the game: see [`Game::failure`](crate::Game::failure).
     pub strict: bool,
-    /// The scheduler's name: `retail`, `exhaustive`, `phased`, `shuffled`, `budgeted`, or a
-    /// [registered](crate::register_scheduler) name.
+    /// The scheduler's name: `retail`, `exhaustive`, `phased`, `shuffled`, `budgeted`, `batched`, or a
+    /// [registered](crate::register_scheduler) name. Its [parameters](crate::Parameters) may follow.
     pub scheduler: String,
     /// How the player moves.
     pub movement: Movement,

@@ -27,8 +27,8 @@ pub mod sound;
 pub mod stored;
 
 pub use collision::{
-    BadHull, BadModel, Bsp, Hit, HitSurface, HullEntry, HullPlane, NodeMask, Patch, PlacedBsp, Placement,
-    Region, TraceStep,
+    BadHull, BadModel, Bsp, Coverage, Hit, HitSurface, HullEntry, HullPlane, NodeMask, Patch, PlacedBsp,
+    Placement, Region, RegionCache, TraceStep,
 };
 pub use frame::{
     Camera, Canvas, CanvasFit, CanvasItem, CanvasMesh, CapturedFrame, Corona, Decal, Emitter, EmitterSource,

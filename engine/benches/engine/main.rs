@@ -3,6 +3,7 @@
 #[path = "../../tests/engine/support.rs"]
 mod support;
 
+mod columns;
 mod growth;
 mod history;
 mod loading;
@@ -43,6 +44,7 @@ fn main() {
         ("W7", || ticks("W7  a tick with 300 walking pawns", "Walker", 300)),
         ("W10", loading::large_map),
         ("W12", loading::scaling),
+        ("W14", columns::run),
         ("W15", history::run),
         ("growth", growth::run),
         ("schedulers", tools::schedulers),

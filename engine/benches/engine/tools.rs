@@ -12,7 +12,7 @@ fn stress() -> Vec<(String, Vec<u8>)> {
 }
 
 pub(crate) fn schedulers() {
-    let (files, names) = (stress(), ["retail", "phased", "shuffled", "budgeted", "exhaustive"]);
+    let (files, names) = (stress(), ["retail", "phased", "shuffled", "budgeted", "batched", "exhaustive"]);
     let mut games = names.map(|name| settled(Install::from_files(files.clone()), "Stress", name));
     let runs: Vec<_> = (0..RUNS).map(|_| games.each_mut().map(|game| mean_tick(game, 60))).collect();
     for (index, name) in names.into_iter().enumerate() {

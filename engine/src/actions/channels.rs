@@ -5,7 +5,7 @@ use wandwork_script::{ClassId, Name, Obj};
 
 use super::destroy;
 use super::spawn::{self, SpawnParams};
-use crate::components::{Animation, Display};
+use crate::components::{Animation, Display, SkelAnim};
 use crate::engine::Engine;
 use crate::level::variables::actor;
 use crate::level::{Channels, LevelState};
@@ -36,7 +36,7 @@ pub(crate) fn open_channel(
     let level = &mut engine.level;
     let mesh = level.get::<Display>(owner).mesh;
     level.change(channel, |display: &mut Display| display.mesh = mesh);
-    level.write(channel, actor::SKEL_ANIM, level.read(owner, actor::SKEL_ANIM));
+    level.set(channel, level.get::<SkelAnim>(owner));
     level.write(channel, actor::ANIM_BONE, number);
     level.write(channel, actor::ANIM_TRANSIENT, is_transient);
     if !combines {

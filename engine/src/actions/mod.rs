@@ -29,9 +29,13 @@ pub(crate) use self::emitters::{
     FloatParams, UNIFORM_DISTRIBUTION, add_particle_system, blend_of, longest_life, pick, start_emitter,
 };
 pub(crate) use self::messages::tell_player;
-pub(crate) use self::move_actor::{move_actor, move_by, test_move};
+pub(crate) use self::move_actor::{
+    LOOK_AHEAD, move_actor, move_by, sweep_of_move, test_move, time_of_move, trace_move,
+};
 pub(crate) use self::move_smooth::{move_smooth, slide, two_wall_adjust};
 pub(crate) use self::set_physics::{find_base, set_physics};
 pub(crate) use self::spawn::{SpawnParams, spawn};
 pub(crate) use self::teleport::{far_move_actor, relocate};
+pub(crate) use self::touch::cylinders_overlap;
 pub(crate) use self::wait::wait_for;
+pub(crate) use self::zones::body_points;

@@ -16,7 +16,7 @@ use crate::math::{MOVE_EPSILON, is_nearly_zero};
 
 /// A move sweeps this many units further than it goes, unless the actor is a brush. A sweep also backs off by 0.5,
 /// so an actor comes to rest 2.5 from a surface. (Retail)
-const LOOK_AHEAD: f32 = 2.0;
+pub(crate) const LOOK_AHEAD: f32 = 2.0;
 
 /// What came of [`move_actor`].
 #[derive(Clone, Copy, Debug)]
@@ -110,7 +110,7 @@ fn move_actor_or_rider(
         displacement = delta * contacts.blocker.map_or(1.0, |hit| hit.time);
     }
     if engine.session.tracer.is_on() {
-        trace_move(engine, actor, delta, contacts.blocker);
+        trace_move(engine, actor, engine.level.location(actor), delta, contacts.blocker);
     }
     if contacts.blocker.is_some_and(|hit| hit.time == 0.0) {
         return MoveResult { succeeded: false, hit: contacts.blocker };
@@ -125,6 +125,19 @@ fn move_actor_or_rider(
     }
     raise_contact_events(engine, actor, &contacts);
     MoveResult { succeeded: true, hit: contacts.blocker }
+}
+
+/// The sweep that a move by `delta` makes, which goes `look_ahead` units further.
+#[inline(always)]
+pub(crate) fn sweep_of_move(shape: Aabb, delta: Vec3, look_ahead: f32) -> Sweep {
+    Sweep::of(shape, delta + delta * (look_ahead / delta.length()))
+}
+
+/// The share of a move of this `length` that stops `look_ahead` units short of where its sweep was hit.
+#[inline(always)]
+pub(crate) fn time_of_move(time_of_sweep: f32, length: f32, look_ahead: f32) -> f32 {
+    let time = ((length + look_ahead) * time_of_sweep - look_ahead) / length;
+    if time > MOVE_EPSILON { time } else { 0.0 }
 }
 
 /// Sweeps `shape` by `delta`, and fills in `contacts`, which must be empty.
@@ -145,7 +158,7 @@ fn find_contacts(
     }
     let length = delta.length();
     let look_ahead = if is_brush { 0.0 } else { LOOK_AHEAD };
-    let sweep = Sweep::of(shape, delta + delta * (look_ahead / length));
+    let sweep = sweep_of_move(shape, delta, look_ahead);
     let world_hit = level.world_hit(sweep, collision.collide_world);
     if world_hit.is_none() && level.is_alone(actor, sweep) {
         return;
@@ -155,11 +168,8 @@ fn find_contacts(
     let mut hits = Hits::new();
     level.add_hits(actor, sweep, world_hit, collision.collide_actors, &can_hit, &mut hits);
     let first_blocker = hits.iter().position(|hit| level.is_blocked_by(actor, hit.actor));
-    contacts.blocker = first_blocker.map(|index| {
-        // The hit's time is a share of the longer sweep. This is the share of `delta` that stops `look_ahead` short.
-        let time = ((length + look_ahead) * hits[index].time - look_ahead) / length;
-        Hit { time: if time > MOVE_EPSILON { time } else { 0.0 }, ..hits[index] }
-    });
+    contacts.blocker = first_blocker
+        .map(|index| Hit { time: time_of_move(hits[index].time, length, look_ahead), ..hits[index] });
     if collision.collide_actors {
         let travelled = length * contacts.blocker.map_or(1.0, |hit| hit.time);
         let before_blocker = &hits[..first_blocker.unwrap_or(hits.len())];
@@ -227,14 +237,17 @@ fn raise_contact_events(engine: &mut Engine, actor: Obj, contacts: &Contacts) {
     zones::update_zones(engine, actor);
 }
 
-/// Logs the move for `--events`. Raises no event.
+/// Logs a move that starts at `start` for `--events`. Raises no event.
+#[inline(always)]
+pub(crate) fn trace_move(engine: &mut Engine, actor: Obj, start: Vec3, delta: Vec3, blocker: Option<Hit>) {
+    engine.trace(actor, |level| describe_move(level, start, delta, blocker));
+}
+
 #[cold]
-fn trace_move(engine: &mut Engine, actor: Obj, delta: Vec3, blocker: Option<Hit>) {
-    engine.trace(actor, |level| {
-        let end = level.location(actor) + delta * blocker.map_or(1.0, |hit| hit.time);
-        let obstacle = blocker.map(|Hit { time, normal, actor, .. }| {
-            format!(", stopped at {time:.4} by {} with normal {normal:.3}", level.vm.object_name(actor))
-        });
-        format!("moves by {delta:.2} to {end:.2}{}", obstacle.unwrap_or_default())
+fn describe_move(level: &LevelState, start: Vec3, delta: Vec3, blocker: Option<Hit>) -> String {
+    let end = start + delta * blocker.map_or(1.0, |hit| hit.time);
+    let obstacle = blocker.map(|Hit { time, normal, actor, .. }| {
+        format!(", stopped at {time:.4} by {} with normal {normal:.3}", level.vm.object_name(actor))
     });
+    format!("moves by {delta:.2} to {end:.2}{}", obstacle.unwrap_or_default())
 }

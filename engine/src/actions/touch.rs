@@ -3,7 +3,7 @@
 //! Each of the two lists the other in one of its four `Touching` slots. Only a move begins or ends a touch, so actors
 //! at rest are never tested.
 
-use glam::Vec3Swizzles;
+use glam::{Vec3, Vec3Swizzles};
 use wandwork_script::Obj;
 
 use crate::components::{Collision, Kind, Physics, Touching};
@@ -116,8 +116,13 @@ fn is_overlapping(level: &LevelState, actor: Obj, other: Obj) -> bool {
     let offset = level.location(actor) - level.location(other);
     !level.has_brush(actor)
         && !level.has_brush(other)
-        && offset.z.abs() < own.height + theirs.height
-        && offset.xy().length() < own.radius + theirs.radius
+        && cylinders_overlap(offset, own.radius + theirs.radius, own.height + theirs.height)
+}
+
+/// Whether two upright cylinders overlap, given the offset between them and the sums of their sizes.
+#[inline]
+pub(crate) fn cylinders_overlap(offset: Vec3, radii: f32, heights: f32) -> bool {
+    offset.z.abs() < heights && offset.xy().length() < radii
 }
 
 /// Raises `UnTouch` on the partners of an actor that is being destroyed.

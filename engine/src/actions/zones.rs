@@ -3,10 +3,9 @@
 use glam::Vec3;
 use wandwork_script::Obj;
 
-use crate::components::{Collision, Kind, Region};
+use crate::components::{BodyRegions, Collision, Kind, Region};
 use crate::engine::Engine;
 use crate::level::events;
-use crate::level::variables::pawn;
 
 /// Brings `Region` up to date, and for a pawn then `FootRegion` and `HeadRegion`.
 ///
@@ -32,15 +31,21 @@ pub(super) fn update_zones(engine: &mut Engine, actor: Obj) {
     if !engine.level.is(actor, Kind::PAWN) {
         return;
     }
-    let parts = [
-        (pawn::FOOT_REGION, events::FOOT_ZONE_CHANGE, -engine.level.get::<Collision>(actor).height),
-        (pawn::HEAD_REGION, events::HEAD_ZONE_CHANGE, engine.level.read(actor, pawn::EYE_HEIGHT)),
-    ];
-    for (region, event_id, height) in parts {
-        let new = engine.level.region_at(location + Vec3::Z * height);
-        if new.zone != engine.level.read(actor, region).zone {
-            engine.call_event(actor, event_id, (new.zone,));
-        }
-        engine.level.write(actor, region, new);
+    let [feet, eyes] = body_points(location, &engine.level.get(actor), &engine.level.get(actor));
+    let foot = engine.level.region_at(feet);
+    if foot.zone != engine.level.get::<BodyRegions>(actor).foot.zone {
+        engine.call_event(actor, events::FOOT_ZONE_CHANGE, (foot.zone,));
     }
+    engine.level.change(actor, |body: &mut BodyRegions| body.foot = foot);
+    let head = engine.level.region_at(eyes);
+    if head.zone != engine.level.get::<BodyRegions>(actor).head.zone {
+        engine.call_event(actor, events::HEAD_ZONE_CHANGE, (head.zone,));
+    }
+    engine.level.change(actor, |body: &mut BodyRegions| body.head = head);
+}
+
+/// The points whose regions are the `FootRegion` and the `HeadRegion` of a pawn at `location`.
+#[inline]
+pub(crate) fn body_points(location: Vec3, collision: &Collision, body: &BodyRegions) -> [Vec3; 2] {
+    [location + Vec3::Z * -collision.height, location + Vec3::Z * body.eye_height]
 }

@@ -10,19 +10,53 @@ use wandwork_world::mesh::Poser;
 /// Holds `AnimSequence`, `AnimFrame`, `AnimRate`, `AnimLast`, `AnimMinRate`, `TweenRate`, `TweenAlpha`, `bAnimLoop`,
 /// `bAnimFinished`, `bAnimNotify` and `bAnimMove`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Animation {
+#[non_exhaustive]
+pub struct Animation {
     pub(crate) sequence: Name,
-    pub(crate) frame: f32,
-    pub(crate) rate: f32,
+    /// How far the sequence has got.
+    pub frame: f32,
+    /// How fast the sequence plays. A negative rate is multiplied by the actor's speed.
+    pub rate: f32,
     pub(crate) last: f32,
     pub(crate) min_rate: f32,
     pub(crate) tween_rate: f32,
     pub(crate) tween_alpha: f32,
-    pub(crate) loops: bool,
-    pub(crate) finished: bool,
+    /// Whether the sequence starts again at its end.
+    pub loops: bool,
+    /// Whether the sequence has reached its end.
+    pub finished: bool,
     pub(crate) notify: bool,
     /// Whether the travel of bone 0 moves the actor, which is called root motion.
     pub(crate) anim_move: bool,
+}
+
+/// Holds `SkelAnim`, the `Animation` object whose sequences a skeletal mesh plays.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct SkelAnim(pub(crate) Obj);
+
+/// A stretch of a sequence that has no notify. It is a cache, which saves looking the sequence up in every tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct NotifyGap {
+    pub(crate) sequence: SequenceKey,
+    /// The frames at the stretch's ends, either of which may have a notify.
+    pub(crate) from: f32,
+    pub(crate) until: f32,
+}
+
+impl NotifyGap {
+    /// Whether the sequence is known to have no notify after `frame` and up to `target`.
+    #[inline(always)]
+    pub(crate) fn spans(&self, sequence: SequenceKey, frame: f32, target: f32) -> bool {
+        self.sequence == sequence && self.from <= frame && target < self.until
+    }
+}
+
+/// All that decides which stored sequence an actor plays.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct SequenceKey {
+    pub(crate) mesh: Obj,
+    pub(crate) skel_anim: Obj,
+    pub(crate) name: Name,
 }
 
 /// One layer of a pose: what an actor, or one of its animation channels, plays.

@@ -1,18 +1,18 @@
 //! The bundles in which components are stored, and the prefab that the actors of a class share.
 
-use std::cell::Cell;
-
-use hecs::{Entity, World};
 use wandwork_script::Obj;
 
-use super::animation::Animation;
+use super::animation::{Animation, NotifyGap, SkelAnim};
 use super::collision::Collision;
 use super::display::Display;
 use super::light::Light;
-use super::masks::Kind;
-use super::motion::{Acceleration, DesiredRotation, OldLocation, Physics, RotationRate, Velocity};
-use super::relations::{Base, Owner, Touching};
+use super::masks::{Kind, Stages};
+use super::motion::{Acceleration, DesiredRotation, MaxSpeed, OldLocation, Physics, RotationRate, Velocity};
+use super::pawn::{BodyRegions, Gait, MoveTimer, PawnTimers, Steering, Weapon};
+use super::relations::{Base, Owner, PendingTouch, Touching};
+use super::rows::PawnRow;
 use super::sound::AmbientSound;
+use super::storage::{Column, Cursor, Storage};
 use super::ticking::{Dynamic, LifeSpan, TickFlags, Timer};
 use super::transform::{Location, Region, Rotation};
 
@@ -26,8 +26,8 @@ pub(crate) trait Component: hecs::Component + Copy + Default + PartialEq {
 
     fn of_mut(all: &mut Components) -> &mut Self;
 
-    /// Picks this component's entry out of the cache.
-    fn recent(all: &Recent) -> &Cell<(Obj, Self)>;
+    /// Picks this component's column out of an archetype's.
+    fn column(all: &Columns) -> &Column<Self>;
 }
 
 /// A class's defaults as components, shared by its actors. A prefab never changes: a write to `default.X` makes a new
@@ -53,11 +53,22 @@ macro_rules! bundles {
             $($(pub(crate) $field: $type,)+)+
         }
 
-        /// For each component, the value that was last read or written, with its actor. A system asks for the same few
-        /// values again and again, and finding one in its archetype takes a search.
-        #[derive(Default)]
-        pub(crate) struct Recent {
-            $($($field: Cell<(Obj, $type)>,)+)+
+        /// Where each component's column lies in one archetype, if the archetype has that component.
+        pub(crate) struct Columns {
+            $($($field: Column<$type>,)+)+
+            pub(super) pawns: Option<Cursor<PawnRow<'static>>>,
+        }
+
+        impl Columns {
+            pub(super) fn of(archetype: &hecs::Archetype) -> Self {
+                Self { $($($field: Column::of(archetype),)+)+ pawns: Cursor::of(archetype) }
+            }
+
+            /// Finds the columns again after their archetype has got another row, for which hecs may have moved them.
+            pub(super) fn follow(&mut self, archetype: &hecs::Archetype) {
+                $($(self.$field.follow(archetype);)+)+
+                Cursor::follow(&mut self.pawns, archetype);
+            }
         }
 
         impl Components {
@@ -71,10 +82,10 @@ macro_rules! bundles {
                 bundles
             }
 
-            /// Gives an entity its own copies of the components in `bundles`.
-            pub(crate) fn insert(&self, bundles: Bundles, entity: Entity, world: &mut World) {
+            /// Gives an actor its own copies of the components in `bundles`.
+            pub(crate) fn insert(&self, bundles: Bundles, actor: Obj, storage: &mut Storage) {
                 $(if bundles.contains(Bundles::$bundle) {
-                    world.insert(entity, ($(self.$field,)+)).expect("an actor's entity lives as long as its record");
+                    storage.insert(actor, ($(self.$field,)+));
                 })+
             }
         }
@@ -98,7 +109,7 @@ macro_rules! bundles {
             }
 
             #[inline(always)]
-            fn recent(all: &Recent) -> &Cell<(Obj, Self)> {
+            fn column(all: &Columns) -> &Column<Self> {
                 &all.$field
             }
         })+)+
@@ -114,26 +125,29 @@ bundles! {
         desired_rotation: DesiredRotation,
         rotation_rate: RotationRate,
         old_location: OldLocation,
+        max_speed: MaxSpeed,
+        pending_touch: PendingTouch,
     }
     CONTACTS = 2 { owner: Owner, base: Base, touching: Touching, }
     TIMING = 3 { tick_flags: TickFlags, timer: Timer, life_span: LifeSpan, }
-    ANIMATION = 4 { animation: Animation, }
+    ANIMATION = 4 { animation: Animation, skel_anim: SkelAnim, notify_gap: NotifyGap, }
     LIGHT = 5 { light: Light, }
-}
-
-impl Components {
-    pub(crate) fn spawn(&self, bundles: Bundles, world: &mut World) -> Entity {
-        let entity = world.spawn(());
-        self.insert(bundles, entity, world);
-        entity
+    PAWN = 6 {
+        gait: Gait,
+        steering: Steering,
+        body_regions: BodyRegions,
+        move_timer: MoveTimer,
+        pawn_timers: PawnTimers,
+        weapon: Weapon,
     }
+    DYNAMIC = 7 { dynamic: Dynamic, }
 }
 
-/// Names the bundles and tags of an archetype, for a profile.
-pub(crate) fn describe(archetype: &hecs::Archetype) -> String {
+/// Names the bundles of an archetype, for a profile.
+pub(super) fn describe(archetype: &hecs::Archetype) -> String {
     let mut parts = Vec::new();
     let mut unnamed = archetype.component_types().len();
-    for (name, is_there, count) in bundles_of(archetype).chain([("DYNAMIC", archetype.has::<Dynamic>(), 1)]) {
+    for (name, is_there, count) in bundles_of(archetype) {
         if is_there {
             parts.push(name.to_lowercase());
             unnamed -= count;
@@ -143,4 +157,22 @@ pub(crate) fn describe(archetype: &hecs::Archetype) -> String {
         parts.push(format!("{unnamed} more"));
     }
     parts.join(" + ")
+}
+
+impl Bundles {
+    /// The bundles that an actor must own for the queries of these stages to find it.
+    pub(crate) fn queried_for(stages: Stages) -> Self {
+        let mut bundles = Self::DYNAMIC;
+        for (wanting, wanted) in [
+            (Stages::ANIMATE | Stages::CHANNELS, Self::ANIMATION),
+            (Stages::TIMER | Stages::LIFE_SPAN, Self::TIMING),
+            (Stages::PHYSICS, Self::MOTION),
+            (Stages::PAWN, Self::PAWN | Self::CONTACTS | Self::MOTION),
+        ] {
+            if stages.intersects(wanting) {
+                bundles |= wanted;
+            }
+        }
+        bundles
+    }
 }

@@ -7,17 +7,24 @@ use glam::Vec3;
 /// Holds `CollisionRadius`, `CollisionWidth`, `CollisionHeight`, `CollideType`, `bCollideActors`, `bCollideWorld`,
 /// `bCollideWhenPlacing`, `bBlockActors`, `bBlockPlayers`, `bProjTarget` and `bMovable`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Collision {
-    pub(crate) radius: f32,
+#[non_exhaustive]
+pub struct Collision {
+    /// The radius of the cylinder.
+    pub radius: f32,
     pub(crate) width: f32,
-    pub(crate) height: f32,
+    /// Half of the cylinder's height.
+    pub height: f32,
     /// One of the constants of this type, which are numbered as script's `ECollideType`.
     pub(crate) collide_type: u8,
-    pub(crate) collide_actors: bool,
-    pub(crate) collide_world: bool,
+    /// Whether the actor touches or blocks others at all.
+    pub collide_actors: bool,
+    /// Whether the level stops the actor.
+    pub collide_world: bool,
     pub(crate) collide_when_placing: bool,
-    pub(crate) block_actors: bool,
-    pub(crate) block_players: bool,
+    /// Whether the actor stops others that are not players.
+    pub block_actors: bool,
+    /// Whether the actor stops players and projectiles.
+    pub block_players: bool,
     pub(crate) proj_target: bool,
     pub(crate) movable: bool,
 }

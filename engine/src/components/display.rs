@@ -17,6 +17,7 @@ pub(crate) struct Display {
 }
 
 impl Display {
+    pub(crate) const NONE: u8 = 0;
     pub(crate) const SPRITE: u8 = 1;
     pub(crate) const MESH: u8 = 2;
     pub(crate) const BRUSH: u8 = 3;

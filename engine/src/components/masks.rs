@@ -41,5 +41,7 @@ bitflags::bitflags! {
         const ROOT_MOTION = 1 << 11;
         /// The actor is a particle emitter or a wind.
         const EFFECT = 1 << 12;
+        /// The actor is a `PlayerPawn`, which may be the one that reads the keys.
+        const PLAYER = 1 << 13;
     }
 }

@@ -15,5 +15,9 @@ pub(crate) struct Base(pub(crate) Obj);
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Touching(pub(crate) [Obj; 4]);
 
+/// Holds `PendingTouch`, the first of the actors that are to get `PostTouch` after this actor's physics.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct PendingTouch(pub(crate) Obj);
+
 /// The reverse of the relation `R`: the actors whose [`Owner`] or [`Base`] is this actor, in no particular order.
 pub(crate) struct Dependants<R>(pub(crate) FxHashSet<Obj>, pub(crate) std::marker::PhantomData<R>);

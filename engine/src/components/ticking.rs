@@ -2,6 +2,8 @@
 
 use wandwork_script::Obj;
 
+use super::masks::{Kind, Stages};
+
 /// Whether and when an actor ticks.
 ///
 /// Holds `bStatic`, `bNoDelete`, `bAlwaysTick`, `bStasis`, `bForceStasis` and `Role`.
@@ -22,17 +24,34 @@ impl TickFlags {
 
 /// Holds `TimerRate`, `TimerCounter` and `bTimerLoop`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Timer {
+#[non_exhaustive]
+pub struct Timer {
     /// The seconds between two `Timer` events. Zero stops the timer.
-    pub(crate) rate: f32,
+    pub rate: f32,
     /// The seconds that have been counted toward the next event.
-    pub(crate) counter: f32,
-    pub(crate) loops: bool,
+    pub counter: f32,
+    /// Whether the timer starts again after its event.
+    pub loops: bool,
 }
 
 /// Holds `LifeSpan`, the seconds until the actor is destroyed. Zero means no limit.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct LifeSpan(pub(crate) f32);
+pub struct LifeSpan(pub f32);
 
-/// Marks an actor that is not static, so that an ECS query can find it. It holds the actor's handle.
-pub(crate) struct Dynamic(pub(crate) Obj);
+/// What a query over columns must know of each row. Every actor that has ever been awake has one.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Dynamic {
+    pub(crate) actor: Obj,
+    pub(crate) kind: Kind,
+    /// A copy of the stages in the actor's record, or none if the actor is not to tick.
+    pub(crate) stages: Stages,
+}
+
+impl Dynamic {
+    /// Takes the actor out of this tick's queries, and adds it to those that are to take their turns one by one.
+    #[inline]
+    pub(crate) fn defer(&mut self, deferred: &mut Vec<Obj>) {
+        self.stages = Stages::empty();
+        deferred.push(self.actor);
+    }
+}

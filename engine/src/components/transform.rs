@@ -6,11 +6,11 @@ use wandwork_script::{Obj, Value};
 
 /// Holds `Location`, in world units.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Location(pub(crate) Vec3);
+pub struct Location(pub Vec3);
 
 /// Holds `Rotation`, with 65,536 units to a turn.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Rotation(pub(crate) Rotator);
+pub struct Rotation(pub Rotator);
 
 /// Holds `Region`, a `PointRegion` that says where a point lies in the BSP: `Zone`, `iLeaf` and `ZoneNumber`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -20,6 +20,14 @@ pub(crate) struct Region {
     pub(crate) leaf: i32,
     /// Zone zero is outside the world.
     pub(crate) zone_number: u8,
+}
+
+impl Region {
+    /// A place in the BSP, whose zone this actor stands for.
+    #[inline(always)]
+    pub(crate) fn new(zone: Obj, found: wandwork_world::Region) -> Self {
+        Self { zone, leaf: found.leaf.map_or(-1, |leaf| leaf as i32), zone_number: found.zone }
+    }
 }
 
 impl Value for Region {

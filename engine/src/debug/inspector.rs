@@ -74,7 +74,7 @@ fn outline(level: &LevelState, actor: Obj) -> Outline {
     Outline {
         actor: level.vm.object_name(actor),
         blocks: collision.collide_actors && (collision.block_actors || collision.block_players),
-        is_awake: level.actors.next_awake(record.slot as usize) == Some(record.slot as usize),
+        is_awake: level.actors.awake.contains(record.slot as usize),
         lines,
     }
 }

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use wandwork_script::{ClassId, TimedCall, TimedKind};
 
-use crate::components;
 use crate::engine::Engine;
 use crate::level::{LevelState, Queries};
 use crate::profiler::{self, PLACE_SIZE, TICK};
@@ -136,13 +135,8 @@ fn describe_call(level: &LevelState, call: TimedCall) -> Call {
 }
 
 fn archetypes(level: &LevelState) -> Vec<Archetype> {
-    let used = level.actors.world().archetypes().filter(|archetype| !archetype.is_empty());
-    let mut all: Vec<_> = used
-        .map(|archetype| Archetype {
-            components: components::describe(archetype),
-            actors: archetype.len() as usize,
-        })
-        .collect();
+    let used = level.actors.storage.archetypes();
+    let mut all: Vec<_> = used.map(|(components, actors)| Archetype { components, actors }).collect();
     all.sort_by(|a, b| (b.actors, &a.components).cmp(&(a.actors, &b.components)));
     all
 }

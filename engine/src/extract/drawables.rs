@@ -5,7 +5,7 @@ use wandwork_world::stored::PolyFlags;
 use wandwork_world::{Decal as DrawnDecal, Frame, MeshInstance, MeshLook, Sprite, Style};
 
 use super::poses;
-use crate::components::{Collision, Decal, Display, Kind, LifeSpan, Light, Region};
+use crate::components::{Collision, Decal, Display, Kind, LifeSpan, Light, Region, Weapon};
 use crate::engine::Engine;
 use crate::level::variables::{actor, decal, pawn, zone};
 use crate::level::{ActorSet, LevelState};
@@ -27,13 +27,11 @@ const PREFETCH_DISTANCE: usize = 2;
 pub(super) fn add_drawables(engine: &Engine, cache: &mut RenderCache, frame: &mut Frame) {
     let level = &engine.level;
     let drawables = level.actors.members(ActorSet::Drawables);
-    let fetch_components = level.actors.fetcher_for_drawing();
     frame.meshes.reserve(drawables.len());
     for (index, &actor) in drawables.iter().enumerate() {
         if let Some(&later) = drawables.get(index + PREFETCH_DISTANCE) {
             level.vm.prefetch(later);
         }
-        fetch_components(actor);
         if !camera::is_shown(engine, actor) || !level.is_zone_seen(actor) {
             continue;
         }
@@ -71,7 +69,7 @@ pub(crate) fn add_mesh(
     meshes: &mut Vec<MeshInstance>,
 ) {
     let Some(posed) = poses::own_pose(level, cache, actor) else { return };
-    let weapon = if level.is(actor, Kind::PAWN) { level.read(actor, pawn::WEAPON) } else { Obj::NONE };
+    let weapon = if level.is(actor, Kind::PAWN) { level.get::<Weapon>(actor).0 } else { Obj::NONE };
     let grip = if is_weapon_drawn(level, weapon) {
         posed.mesh.weapon_frame(&posed.pose, &posed.to_world)
     } else {

@@ -29,7 +29,7 @@ use crate::history::History;
 use crate::input::{Entry, InputEvent, Key, Recorder};
 use crate::options::Options;
 use crate::persistence;
-use crate::scheduler::{self, Scheduler};
+use crate::scheduler::{self, Counters, Scheduler};
 use crate::state::Request;
 use crate::systems::physics;
 
@@ -37,6 +37,7 @@ use crate::systems::physics;
 pub struct Game {
     pub(crate) engine: Box<Engine>,
     pub(crate) scheduler: Box<dyn Scheduler>,
+    counters: Counters,
     pub(crate) options: Options,
     pub(crate) recorder: Option<Recorder>,
     pub(crate) history: Option<History>,
@@ -72,6 +73,7 @@ impl Game {
         let game = Self {
             engine,
             scheduler,
+            counters: Counters::new(),
             options: options.clone(),
             recorder: None,
             history: None,
@@ -144,6 +146,11 @@ impl Game {
     /// How many ticks the level has had since it was entered or loaded.
     pub fn ticks_in_level(&self) -> u64 {
         self.engine.level.clock.ticks
+    }
+
+    /// The sums that the scheduler has [counted](crate::Level::count) over all the ticks that have run, by name.
+    pub fn scheduler_counters(&self) -> Vec<(String, u64)> {
+        self.counters.iter().map(|&(name, sum)| (name.to_owned(), sum)).collect()
     }
 
     /// Each key that has a binding, with its commands as the game's settings give them.

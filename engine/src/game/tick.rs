@@ -6,7 +6,7 @@ use crate::engine::Engine;
 use crate::input::Entry;
 use crate::level::events;
 use crate::persistence;
-use crate::scheduler::{self, Scheduler};
+use crate::scheduler::{self, Counters, Scheduler};
 use crate::systems::{entry_level, garbage, render_events, sound};
 use crate::{console, profiler};
 
@@ -70,7 +70,14 @@ impl Game {
                 if self.options.long_first_ticks && engine.level.clock.ticks < LONG_FIRST_TICKS {
                     seconds = *TICK_SECONDS.end();
                 }
-                tick_level(engine, &mut *self.scheduler, self.ticks, self.options.seed, seconds);
+                tick_level(
+                    engine,
+                    &mut *self.scheduler,
+                    &mut self.counters,
+                    self.ticks,
+                    self.options.seed,
+                    seconds,
+                );
             }
             profiler::timed(engine, "view", |engine| {
                 if persistence::is_between_levels(engine) {
@@ -86,9 +93,16 @@ impl Game {
 }
 
 /// Advances the level by this many real seconds. This part of a tick is left out between two levels.
-fn tick_level(engine: &mut Engine, scheduler: &mut dyn Scheduler, tick: u64, seed: u32, seconds: f32) {
+fn tick_level(
+    engine: &mut Engine,
+    scheduler: &mut dyn Scheduler,
+    counters: &mut Counters,
+    tick: u64,
+    seed: u32,
+    seconds: f32,
+) {
     let delta_time = engine.level.advance_clock(seconds);
-    scheduler::tick_actors(engine, scheduler, tick, seed, delta_time);
+    scheduler::tick_actors(engine, scheduler, counters, tick, seed, delta_time);
     entry_level::tick_entry(engine, seconds);
     canvas::advance_fade_in(engine, seconds);
     profiler::timed(engine, "garbage", garbage::collect);

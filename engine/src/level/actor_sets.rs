@@ -35,33 +35,6 @@ impl ActorSet {
     pub(super) const MAX_COUNT: usize = u16::BITS as usize;
 }
 
-/// A set of slots, with a bit for each.
-#[derive(Clone, Default)]
-pub(super) struct SlotSet(Vec<u64>);
-
-impl SlotSet {
-    pub(crate) fn set(&mut self, slot: usize, is_in: bool) {
-        if is_in && self.0.len() <= slot / 64 {
-            self.0.resize(slot / 64 + 1, 0);
-        }
-        if let Some(word) = self.0.get_mut(slot / 64) {
-            *word = *word & !(1 << (slot % 64)) | u64::from(is_in) << (slot % 64);
-        }
-    }
-
-    /// The first member from this slot on.
-    #[inline]
-    pub(super) fn next(&self, slot: usize) -> Option<usize> {
-        let mut index = slot / 64;
-        let mut word = self.0.get(index)? & !0 << (slot % 64);
-        while word == 0 {
-            index += 1;
-            word = *self.0.get(index)?;
-        }
-        Some(index * 64 + word.trailing_zeros() as usize)
-    }
-}
-
 impl Actors {
     /// Adds an actor to a set or removes it. Does nothing for an actor that has left the level.
     pub(crate) fn enlist(&mut self, actor: Obj, actor_set: ActorSet, is_in: bool) {
@@ -82,8 +55,7 @@ impl Actors {
     /// The members of a set, in slot order.
     #[inline]
     pub(crate) fn listed(&self, actor_set: ActorSet) -> impl Iterator<Item = Obj> + use<'_> {
-        let set = &self.actor_sets[actor_set as usize];
-        std::iter::successors(set.next(0), |slot| set.next(slot + 1)).map(|slot| self.slots[slot])
+        self.actor_sets[actor_set as usize].iter().map(|slot| self.slots[slot])
     }
 
     /// A copy of a set's members in slot order, for a loop whose body changes the level or runs script.

@@ -5,16 +5,15 @@
 
 use std::rc::Rc;
 
-use hecs::Entity;
 use rustc_hash::FxHashMap;
 use wandwork_script::{ClassId, Obj};
 
 use super::LevelState;
-use super::actor_sets::{ActorSet, SlotSet};
+use super::actor_sets::ActorSet;
 use super::hooks::Hook;
+use super::slot_set::SlotSet;
 use crate::components::{
-    Animation, Base, Bundles, Collision, Component, Components, DesiredRotation, Display, Kind, Location,
-    Physics, Prefab, Recent, Region, Rotation, RotationRate, Stages, Touching, Velocity,
+    Bundles, Component, Components, Dynamic, Kind, Location, Prefab, Rotation, Stages, Storage, Velocity,
 };
 
 /// How far an actor's destruction has got.
@@ -43,17 +42,17 @@ pub(crate) enum Turn {
     Taken,
 }
 
-/// What is needed to find an actor's components, and the facts that the scheduler checks for every actor. Records
-/// lie in a plain array, which is much quicker to read than an entity.
+/// The facts that the scheduler checks for every actor. Records lie in a plain array.
 #[derive(Clone)]
 pub(crate) struct Record {
-    pub(crate) entity: Entity,
     /// The class's defaults, from which the actor reads each bundle that it does not own.
     prefab: Option<Rc<Prefab>>,
     pub(crate) slot: u32,
     pub(crate) kind: Kind,
     /// The systems that have work for the actor. The hooks keep this up to date.
     pub(crate) stages: Stages,
+    /// The stages that have already run for the actor in this tick, over columns.
+    pub(crate) batched: Stages,
     pub(crate) life_state: LifeState,
     pub(crate) is_static: bool,
     /// Whether the actor's own move is under way, during which no base may carry it.
@@ -72,11 +71,11 @@ pub(crate) struct Record {
 
 impl Record {
     pub(crate) const NONE: Self = Self {
-        entity: Entity::DANGLING,
         prefab: None,
         slot: 0,
         kind: Kind::empty(),
         stages: Stages::empty(),
+        batched: Stages::empty(),
         life_state: LifeState::NoActor,
         is_static: false,
         is_moving: false,
@@ -87,6 +86,12 @@ impl Record {
         actor_sets: 0,
     };
 
+    /// Whether the object is an actor whose `bDeleteMe` is clear.
+    #[inline(always)]
+    pub(crate) fn is_alive(&self) -> bool {
+        matches!(self.life_state, LifeState::Alive | LifeState::Ending)
+    }
+
     /// Whether any system may have work for the actor. A tick does not visit the others.
     pub(crate) fn is_awake(&self) -> bool {
         !self.is_static && !(self.stages - Stages::STASIS).is_empty()
@@ -94,17 +99,19 @@ impl Record {
 }
 
 pub(crate) struct Actors {
-    pub(crate) world: hecs::World,
-    /// The component of each type that was last read or written. Every write must go through `LevelState::change`,
-    /// or this cache would go stale.
-    recent: Recent,
+    /// The components. Whoever writes one other than through `LevelState::change` must do the work of its hook.
+    pub(crate) storage: Storage,
     /// The records, indexed by VM handle. Entry 0 stands in for any object that is not an actor.
     pub(crate) records: Vec<Record>,
     /// Retail's actor list, which gives the order of a tick. A destroyed actor leaves None in its slot.
     pub(crate) slots: Vec<Obj>,
-    pub(super) awake: SlotSet,
+    pub(crate) awake: SlotSet,
+    /// For each bit of [`Stages`], the slots whose actors have it.
+    by_stage: [SlotSet; u16::BITS as usize],
     pub(super) actor_sets: [SlotSet; ActorSet::MAX_COUNT],
     pub(super) prefabs: FxHashMap<ClassId, Rc<Prefab>>,
+    /// The components that an object has which is not an actor.
+    blank: Components,
     /// Destroyed actors to which references have not been cleared yet.
     pub(crate) destroyed: Vec<Obj>,
 }
@@ -112,26 +119,17 @@ pub(crate) struct Actors {
 impl Default for Actors {
     fn default() -> Self {
         Self {
-            world: hecs::World::default(),
-            recent: Recent::default(),
+            storage: Storage::default(),
             records: vec![Record::NONE],
             slots: Vec::new(),
             awake: SlotSet::default(),
+            by_stage: Default::default(),
             actor_sets: Default::default(),
             prefabs: FxHashMap::default(),
+            blank: Components::default(),
             destroyed: Vec::new(),
         }
     }
-}
-
-/// Fills the `recent` cache with several components of one actor, if it owns all of them, in a single query.
-macro_rules! fetch {
-    ($actors:ident, $actor:ident; $($component:ident: $type:ty),+) => {
-        let entity = $actors.record($actor).entity;
-        if let Ok(($($component,)+)) = $actors.world.query_one_mut::<($(&$type,)+)>(entity) {
-            $(<$type>::recent(&$actors.recent).set(($actor, *$component));)+
-        }
-    };
 }
 
 impl Actors {
@@ -150,43 +148,19 @@ impl Actors {
         }
     }
 
-    /// Reads a component from the entity when the `recent` cache misses, and caches it.
+    /// Borrows a component from the actor's prefab. An object that is not an actor gives the component's default.
     #[inline(never)]
-    fn fetch<C: Component>(&self, actor: Obj) -> C {
-        let component =
-            self.world.get::<&C>(self.record(actor).entity).map_or_else(|_| C::default(), |found| *found);
-        C::recent(&self.recent).set((actor, component));
-        component
+    fn inherited<C: Component>(&self, actor: Obj) -> &C {
+        C::of(self.record(actor).prefab.as_ref().map_or(&self.blank, |prefab| &prefab.components))
     }
 
-    /// Caches all the components that physics reads with one query, which is cheaper than a query for each.
-    #[inline]
-    pub(crate) fn fetch_for_physics(&mut self, actor: Obj) {
-        fetch!(
-            self, actor;
-            location: Location, rotation: Rotation, region: Region, collision: Collision,
-            physics: Physics, velocity: Velocity, desired: DesiredRotation, rotation_rate: RotationRate,
-            base: Base, touching: Touching
-        );
-    }
-
-    /// Returns a function that fetches, with one query, the components that a frame reads of an animated actor.
-    /// The components are borrowed once for all its calls, since a shared borrow costs an atomic operation.
-    #[inline]
-    pub(crate) fn fetcher_for_drawing(&self) -> impl Fn(Obj) {
-        let view = self.world.view::<(&Location, &Rotation, &Region, &Collision, &Display, &Animation)>();
-        move |actor| {
-            if let Some((location, rotation, region, collision, display, animation)) =
-                view.get(self.record(actor).entity)
-            {
-                Location::recent(&self.recent).set((actor, *location));
-                Rotation::recent(&self.recent).set((actor, *rotation));
-                Region::recent(&self.recent).set((actor, *region));
-                Collision::recent(&self.recent).set((actor, *collision));
-                Display::recent(&self.recent).set((actor, *display));
-                Animation::recent(&self.recent).set((actor, *animation));
-            }
-        }
+    /// Gives an actor its own copies of those of these bundles that it still reads from its prefab.
+    #[cold]
+    fn take_bundles(&mut self, actor: Obj, bundles: Bundles) {
+        let Some(record) = self.records.get_mut(actor.index()) else { return };
+        let Some(prefab) = &record.prefab else { return };
+        prefab.components.insert(bundles - record.owned, actor, &mut self.storage);
+        record.owned |= bundles;
     }
 
     /// The actors in the level, in slot order.
@@ -199,14 +173,18 @@ impl Actors {
         &self.slots
     }
 
-    /// The first awake slot from this one on.
-    #[inline]
-    pub(crate) fn next_awake(&self, slot: usize) -> Option<usize> {
-        self.awake.next(slot)
+    pub(crate) fn awake_count(&self) -> usize {
+        self.awake.len()
     }
 
-    pub(crate) fn awake_count(&self) -> usize {
-        std::iter::successors(self.next_awake(0), |slot| self.next_awake(slot + 1)).count()
+    /// The slots of the awake actors that have any of these stages.
+    pub(crate) fn awake_with(&self, stages: Stages) -> SlotSet {
+        let mut slots = SlotSet::default();
+        for stage in stages {
+            slots.add_all(&self.by_stage[stage.bits().trailing_zeros() as usize]);
+        }
+        slots.keep_only(&self.awake);
+        slots
     }
 
     /// The destroyed actors to which references have not been cleared yet.
@@ -214,19 +192,12 @@ impl Actors {
         self.destroyed.iter().copied()
     }
 
-    /// The entities, for queries. A query's order is arbitrary, so sort by slot whatever script or a hash may see.
-    pub(crate) fn world(&self) -> &hecs::World {
-        &self.world
-    }
-
     /// Makes an entity for a new actor, in a new last slot. The entity owns only the bundles in which `values`
     /// differ from the prefab. The caller must then call `LevelState::on_add`.
     pub(crate) fn add(&mut self, actor: Obj, prefab: Rc<Prefab>, values: &Components) {
-        // The handle may have belonged to another actor, whose components may still be cached.
-        self.recent = Recent::default();
         let owned = values.differing_bundles(&prefab.components);
+        values.insert(owned, actor, &mut self.storage);
         let record = Record {
-            entity: values.spawn(owned, &mut self.world),
             slot: self.slots.len() as u32,
             kind: prefab.kind,
             prefab: Some(prefab),
@@ -242,13 +213,16 @@ impl Actors {
     /// Renumbers the slots in the given order, leaving none empty. It must not be called during a tick.
     pub(crate) fn reorder(&mut self, order: Vec<Obj>) {
         self.awake = SlotSet::default();
+        self.by_stage = Default::default();
         self.actor_sets = Default::default();
-        for (slot, &actor) in order.iter().enumerate() {
+        self.slots = order;
+        for slot in 0..self.slots.len() {
+            let actor = self.slots[slot];
             self.records[actor.index()].slot = slot as u32;
+            self.mark_stages(actor, self.record(actor).stages, true);
             self.review_sleep(actor);
             self.mark_actor_sets(actor, true);
         }
-        self.slots = order;
     }
 
     /// Sets or clears one of an actor's stages, which may wake it or put it to sleep.
@@ -256,30 +230,72 @@ impl Actors {
     pub(crate) fn need(&mut self, actor: Obj, stage: Stages, is_needed: bool) {
         if self.record(actor).stages.contains(stage) != is_needed {
             self.change_record(actor, |record| record.stages.set(stage, is_needed));
+            self.mark_stages(actor, stage, is_needed);
             self.review_sleep(actor);
         }
     }
 
-    /// Brings the set of awake slots up to date with an actor's record.
-    pub(super) fn review_sleep(&mut self, actor: Obj) {
-        let record = self.record(actor);
-        if matches!(record.life_state, LifeState::NoActor | LifeState::Gone) {
-            return;
+    fn mark_stages(&mut self, actor: Obj, stages: Stages, is_in: bool) {
+        let slot = self.record(actor).slot as usize;
+        if self.slots.get(slot) == Some(&actor) && !actor.is_none() {
+            for stage in stages {
+                self.by_stage[stage.bits().trailing_zeros() as usize].set(slot, is_in);
+            }
         }
-        let is_awake = record.is_awake();
-        self.awake.set(record.slot as usize, is_awake);
-        if !is_awake {
-            self.records[actor.index()].postponed = 0.0;
+    }
+
+    /// Brings the set of awake slots and the actor's [`Dynamic`] up to date with its record. An awake actor also gets
+    /// the bundles that its stages' queries ask for, since a query cannot see a prefab.
+    pub(crate) fn review_sleep(&mut self, actor: Obj) {
+        let record = self.record(actor);
+        let (kind, slot, is_awake) = (record.kind, record.slot as usize, record.is_awake());
+        let mut stages = Stages::empty();
+        match record.life_state {
+            LifeState::NoActor => return,
+            LifeState::Gone => {}
+            _ if is_awake => {
+                stages = record.stages;
+                let needed = Bundles::queried_for(stages);
+                if !record.owned.contains(needed) {
+                    self.take_bundles(actor, needed);
+                }
+                self.awake.set(slot, true);
+            }
+            _ => {
+                self.awake.set(slot, false);
+                self.records[actor.index()].postponed = 0.0;
+            }
+        }
+        if let Some(dynamic) = self.storage.get_mut(actor) {
+            *dynamic = Dynamic { actor, kind, stages };
+        }
+    }
+
+    /// As [`Dynamic::defer`], for one actor.
+    pub(crate) fn defer(&mut self, actor: Obj, deferred: &mut Vec<Obj>) {
+        if let Some(dynamic) =
+            self.storage.get_mut::<Dynamic>(actor).filter(|dynamic| !dynamic.stages.is_empty())
+        {
+            dynamic.defer(deferred);
+        }
+    }
+
+    /// Lets queries find an actor again that has been deferred.
+    #[inline]
+    pub(crate) fn resume(&mut self, actor: Obj) {
+        let stages = self.record(actor).stages;
+        if let Some(dynamic) = self.storage.get_mut::<Dynamic>(actor) {
+            dynamic.stages = stages;
         }
     }
 
     /// Borrows an extra component: one that script cannot see and few actors have, such as an emitter's particles.
     pub(crate) fn extra<T: hecs::Component>(&self, actor: Obj) -> Option<hecs::Ref<'_, T>> {
-        self.world.get::<&T>(self.record(actor).entity).ok()
+        self.storage.extra(actor)
     }
 
     pub(crate) fn extra_mut<T: hecs::Component>(&mut self, actor: Obj) -> Option<&mut T> {
-        self.world.query_one_mut::<&mut T>(self.record(actor).entity).ok()
+        self.storage.extra_mut(actor)
     }
 
     pub(crate) fn extra_or_default<T: hecs::Component + Default>(&mut self, actor: Obj) -> Option<&mut T> {
@@ -290,9 +306,10 @@ impl Actors {
     }
 
     pub(crate) fn set_extra<T: hecs::Component>(&mut self, actor: Obj, value: T) {
-        match self.extra_mut(actor) {
-            Some(extra) => *extra = value,
-            None => _ = self.world.insert_one(self.record(actor).entity, value),
+        if let Some(extra) = self.extra_mut(actor) {
+            *extra = value;
+        } else if self.record(actor).life_state != LifeState::NoActor {
+            self.storage.insert(actor, (value,));
         }
     }
 
@@ -311,59 +328,54 @@ impl Actors {
 impl LevelState {
     /// Returns a copy of a component, from the entity if that owns it and otherwise from the prefab. An object that
     /// is not an actor gives the component's default.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get<C: Component>(&self, actor: Obj) -> C {
-        let record = self.actors.record(actor);
-        if record.owned.contains(C::BUNDLE) {
-            let (holder, component) = C::recent(&self.actors.recent).get();
-            return if holder == actor { component } else { self.actors.fetch(actor) };
+        match self.actors.storage.get(actor) {
+            Some(own) => *own,
+            None => *self.actors.inherited(actor),
         }
-        record.prefab.as_ref().map_or_else(C::default, |prefab| *C::of(&prefab.components))
     }
 
     /// Returns the value that the actor's class had for a component when the actor was made.
     pub(crate) fn class_default<C: Component>(&self, actor: Obj) -> C {
-        self.actors.record(actor).prefab.as_ref().map_or_else(C::default, |prefab| *C::of(&prefab.components))
+        *self.actors.inherited(actor)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set<C: Hook>(&mut self, actor: Obj, value: C) {
         self.change(actor, |component| *component = value);
     }
 
     /// The one way in which a component changes, for scripts, natives and the console alike. The
     /// component's [`Hook`] then keeps the stages, the broad phase and the reverse look-ups in step. No script runs.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn change<C: Hook>(&mut self, actor: Obj, change: impl FnOnce(&mut C)) {
-        let record = self.actors.record(actor);
-        let (old, new) = if record.owned.contains(C::BUNDLE) {
-            let Ok(component) = self.actors.world.query_one_mut::<&mut C>(record.entity) else { return };
-            let old = *component;
-            change(component);
-            C::recent(&self.actors.recent).set((actor, *component));
-            (old, *component)
+        let (old, new);
+        if let Some(own) = self.actors.storage.get_mut::<C>(actor) {
+            old = *own;
+            change(own);
+            new = *own;
         } else {
-            let (old, mut new) = (self.get::<C>(actor), self.get::<C>(actor));
-            change(&mut new);
-            if new != old {
-                self.take_bundle(actor, new);
-            }
-            (old, new)
-        };
+            old = *self.actors.inherited(actor);
+            let mut changed = old;
+            change(&mut changed);
+            new = changed;
+            self.take_bundle(actor, new);
+        }
         if new != old {
             new.changed(old, self, actor);
         }
     }
 
     /// Gives an actor its own copy of a bundle, the first time that one of its components differs from the prefab.
-    #[cold]
+    #[inline(never)]
     fn take_bundle<C: Component>(&mut self, actor: Obj, value: C) {
-        let Some(record) = self.actors.records.get_mut(actor.index()) else { return };
-        let Some(prefab) = &record.prefab else { return };
-        let mut values = prefab.components;
-        *C::of_mut(&mut values) = value;
-        values.insert(C::BUNDLE, record.entity, &mut self.actors.world);
-        record.owned |= C::BUNDLE;
+        if value != *self.actors.inherited(actor) {
+            self.actors.take_bundles(actor, C::BUNDLE);
+            if let Some(own) = self.actors.storage.get_mut(actor) {
+                *own = value;
+            }
+        }
     }
 
     #[inline(always)]
@@ -374,7 +386,7 @@ impl LevelState {
     /// Whether the object is an actor whose `bDeleteMe` is clear.
     #[inline(always)]
     pub(crate) fn is_alive(&self, actor: Obj) -> bool {
-        matches!(self.actors.record(actor).life_state, LifeState::Alive | LifeState::Ending)
+        self.actors.record(actor).is_alive()
     }
 
     /// Whether the actor's class derives from any of the classes in `kind`.

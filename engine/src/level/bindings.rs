@@ -1,4 +1,4 @@
-//! The variables of script's `Actor` that are fields of components.
+//! The variables of script's `Actor`, `Pawn` and `Projectile` that are fields of components.
 //!
 //! Script reads and writes those very fields through [`BINDINGS`]. There is no second copy, so nothing is
 //! synchronised. To find the code that uses a variable, find its component and field here.
@@ -8,13 +8,20 @@ use wandwork_script::{HostWords, Obj, Value};
 use super::LevelState;
 use super::actors::LifeState;
 use crate::components::{
-    Acceleration, AmbientSound, Animation, Base, Collision, Component, Components, DesiredRotation, Display,
-    LifeSpan, Light, Location, OldLocation, Owner, Physics, Region, Rotation, RotationRate, TickFlags, Timer,
-    Touching, Velocity,
+    Acceleration, AmbientSound, Animation, Base, BodyRegions, Collision, Component, Components,
+    DesiredRotation, Display, Gait, LifeSpan, Light, Location, MaxSpeed, MoveTimer, OldLocation, Owner,
+    PawnTimers, PendingTouch, Physics, Region, Rotation, RotationRate, SkelAnim, Steering, TickFlags, Timer,
+    Touching, Velocity, Weapon,
 };
+
+const ACTOR: &str = "Engine.Actor";
+const PAWN: &str = "Engine.Pawn";
+const PROJECTILE: &str = "Engine.Projectile";
 
 /// How the VM reaches one variable that a component holds.
 pub(crate) struct Binding {
+    /// The class that declares the variable, as `Package.Class`.
+    pub(crate) class: &'static str,
     pub(crate) name: &'static str,
     /// The variable's size, in the VM's 32-bit words.
     pub(crate) words: usize,
@@ -42,7 +49,11 @@ const fn words_of<C, T: Value>(_: fn(C) -> T) -> usize {
 
 macro_rules! bind {
     ($name:literal, $component:ident.$field:tt) => {
+        bind!(ACTOR, $name, $component.$field)
+    };
+    ($class:ident, $name:literal, $component:ident.$field:tt) => {
         Binding {
+            class: $class,
             name: $name,
             words: words_of(|component: $component| component.$field),
             read: |level, actor| pack(level.get::<$component>(actor).$field),
@@ -54,13 +65,14 @@ macro_rules! bind {
 
 /// Binds a flag that follows from other state. Script's writes to it are ignored.
 const fn derived(name: &'static str, read: fn(&LevelState, Obj) -> HostWords) -> Binding {
-    Binding { name, words: 1, read, write: |_, _, _| {}, stage: |_, _| {} }
+    Binding { class: ACTOR, name, words: 1, read, write: |_, _, _| {}, stage: |_, _| {} }
 }
 
 pub(crate) static BINDINGS: &[Binding] = &[
     derived("bDeleteMe", |level, actor| pack(level.actors.record(actor).life_state >= LifeState::Deleted)),
     derived("bTicked", |level, actor| pack(level.has_ticked(actor) == level.tick_progress.parity)),
     Binding {
+        class: ACTOR,
         name: "Region",
         words: Region::WORDS,
         read: |level, actor| pack(level.get::<Region>(actor)),
@@ -135,4 +147,28 @@ pub(crate) static BINDINGS: &[Binding] = &[
     bind!("bSpecialLit", Light.special_lit),
     bind!("bDynamicLight", Light.dynamic_light),
     bind!("bDarkLight", Light.dark_light),
+    bind!(PAWN, "GroundSpeed", Gait.ground_speed),
+    bind!(PAWN, "AccelRate", Gait.accel_rate),
+    bind!(PAWN, "DesiredSpeed", Gait.desired_speed),
+    bind!(PAWN, "MaxStepHeight", Gait.max_step_height),
+    bind!(PAWN, "bIsWalking", Gait.is_walking),
+    bind!(PAWN, "bCanFly", Gait.can_fly),
+    bind!(PAWN, "bAvoidLedges", Gait.avoid_ledges),
+    bind!(PAWN, "MaxMountHeight", Gait.max_mount_height),
+    bind!(PAWN, "Destination", Steering.destination),
+    bind!(PAWN, "MinHitWall", Steering.min_hit_wall),
+    bind!(PAWN, "bFromWall", Steering.from_wall),
+    bind!(PAWN, "FootRegion", BodyRegions.foot),
+    bind!(PAWN, "HeadRegion", BodyRegions.head),
+    bind!(PAWN, "EyeHeight", BodyRegions.eye_height),
+    bind!(PAWN, "MoveTimer", MoveTimer.left),
+    bind!(PAWN, "AvgPhysicsTime", MoveTimer.avg_physics_time),
+    bind!(PAWN, "SightCounter", PawnTimers.sight_counter),
+    bind!(PAWN, "PainTime", PawnTimers.pain_time),
+    bind!(PAWN, "SpeechTime", PawnTimers.speech_time),
+    bind!(PAWN, "bAdvancedTactics", PawnTimers.advanced_tactics),
+    bind!(PAWN, "Weapon", Weapon.0),
+    bind!("PendingTouch", PendingTouch.0),
+    bind!("SkelAnim", SkelAnim.0),
+    bind!(PROJECTILE, "MaxSpeed", MaxSpeed.0),
 ];

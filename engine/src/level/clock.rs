@@ -18,6 +18,8 @@ pub(crate) struct TickProgress {
     pub(crate) out_of_turn: Vec<Obj>,
     /// What `bTicked` equals once an actor has run. It flips after each tick.
     pub(crate) parity: bool,
+    /// Whether the systems are to leave out their short cuts, so that tests can check those.
+    pub(crate) is_exhaustive: bool,
 }
 
 #[derive(Clone, Copy, Default)]

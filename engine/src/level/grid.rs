@@ -3,7 +3,7 @@
 //! It does the job of retail's collision hash, but its design and numbers are ours. It only narrows down the actors
 //! to test, and callers sort what they find, so it changes no answer.
 
-use glam::{I16Vec2, Vec2, Vec3, Vec3A, Vec3Swizzles};
+use glam::{I16Vec2, Vec2, Vec3, Vec3A, Vec4};
 use prefetch_index::prefetch_index;
 use smallvec::SmallVec;
 use wandwork_script::Obj;
@@ -26,13 +26,10 @@ const MARGIN: f32 = 1.0;
 /// A rectangle of cells, as its least and its greatest corner.
 type Cells = [I16Vec2; 2];
 
-/// The cell that holds a point which is measured in cells. The point is first shifted to be positive, because
-/// truncating is one instruction and flooring is a call.
+/// A cell's index in `Grid::cells`.
 #[inline(always)]
-fn cell_at(point: Vec3A) -> I16Vec2 {
-    /// Points farther than this many cells from the origin count as being at that distance.
-    const FARTHEST: f32 = 4096.0;
-    (point + FARTHEST).min(Vec3A::splat(2.0 * FARTHEST)).max(Vec3A::ZERO).xy().as_ivec2().as_i16vec2()
+fn cell_index(cell: I16Vec2) -> usize {
+    (cell.y.rem_euclid(SIDE) * SIDE + cell.x.rem_euclid(SIDE)) as usize
 }
 
 /// Calls `visit` with each cell's coordinates and its index in `Grid::cells`.
@@ -40,7 +37,8 @@ fn cell_at(point: Vec3A) -> I16Vec2 {
 fn each_cell([min, max]: Cells, mut visit: impl FnMut(I16Vec2, usize)) {
     for y in min.y..max.y + 1 {
         for x in min.x..max.x + 1 {
-            visit(I16Vec2::new(x, y), (y.rem_euclid(SIDE) * SIDE + x.rem_euclid(SIDE)) as usize);
+            let cell = I16Vec2::new(x, y);
+            visit(cell, cell_index(cell));
         }
     }
 }
@@ -53,9 +51,9 @@ fn is_oversized([min, max]: Cells) -> bool {
 /// line. `Aabb` stays unpadded, because the narrow phase computes in `Vec3`.
 #[derive(Clone, Copy)]
 #[repr(align(32))]
-pub(super) struct AabbA {
-    pub(super) centre: Vec3A,
-    pub(super) extent: Vec3A,
+pub(crate) struct AabbA {
+    pub(crate) centre: Vec3A,
+    pub(crate) extent: Vec3A,
 }
 
 impl AabbA {
@@ -79,7 +77,16 @@ impl AabbA {
 
     #[inline(always)]
     fn cells(self) -> Cells {
-        [cell_at((self.centre - self.extent) / CELL_SIZE), cell_at((self.centre + self.extent) / CELL_SIZE)]
+        /// Points farther than this many cells from the origin count as being at that distance.
+        const FARTHEST: f32 = 4096.0;
+        /// Adding this rounds a number to a whole one, and leaves that in the lowest bits. A cast takes ten times the
+        /// instructions, because it saturates.
+        const ROUNDER: f32 = 12_582_912.0;
+        let (min, max) = (self.centre - self.extent, self.centre + self.extent);
+        let corners = Vec4::new(min.x, min.y, max.x, max.y) / CELL_SIZE;
+        let rounded = corners.min(Vec4::splat(FARTHEST)).max(Vec4::splat(-FARTHEST)) + (ROUNDER + FARTHEST);
+        let cell = |x: f32, y: f32| I16Vec2::new(x.to_bits() as i16, y.to_bits() as i16);
+        [cell(rounded.x, rounded.y), cell(rounded.z, rounded.w)]
     }
 }
 
@@ -88,22 +95,27 @@ impl AabbA {
 #[repr(align(64))]
 struct GridEntry {
     actor: Obj,
-    /// The vector from the actor's location to the centre of its bounds.
-    offset: Vec3,
     cells: Cells,
-    /// Whether the actor's bounds change when it rotates.
-    turns: bool,
     is_brush: bool,
     /// The actor's shape if that is an upright cylinder, as most are. A sweep then needs none of its components.
     upright: Option<UprightCylinder>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct UprightCylinder {
-    pub(super) centre: Vec3,
-    pub(super) size: Vec3,
+pub(crate) struct UprightCylinder {
+    pub(crate) centre: Vec3,
+    pub(crate) size: Vec3,
     /// How far the cylinder's centre is above the actor's location.
-    lift: f32,
+    pub(crate) lift: f32,
+    /// The actor's `bBlockActors`.
+    pub(crate) block_actors: bool,
+}
+
+impl UprightCylinder {
+    #[inline]
+    pub(crate) fn shape(&self) -> Shape<'static> {
+        Shape::Cylinder { centre: self.centre, axes: None, size: self.size }
+    }
 }
 
 /// Indices into `Grid::entries`.
@@ -221,45 +233,42 @@ impl Grid {
     }
 
     /// Gives an entry new bounds, and moves it to other cells if it must.
-    #[inline]
+    #[inline(always)]
     fn shift(&mut self, index: usize, aabb: AabbA) {
         self.boxes[index] = aabb;
         if self.vicinity.own != Some(index) {
             self.vicinity.aabb = AabbA::NONE;
         }
         if aabb.cells() != self.entries[index].cells {
-            self.unlist(index);
-            self.list(index, aabb.cells());
+            self.relist(index, aabb.cells());
         }
     }
 
-    /// Starts to load into the processor's cache what [`focus`](Self::focus) will read for the next three actors.
-    /// Finding neighbours takes three dependent loads (entry, cells, neighbours), and the sooner an actor comes,
-    /// the later the load that is started for it.
+    #[inline(never)]
+    fn relist(&mut self, index: usize, cells: Cells) {
+        self.unlist(index);
+        self.list(index, cells);
+    }
+
+    /// Starts to load into the processor's cache what a search around each of the next two actors will read. That takes
+    /// two dependent loads, of the cells and then of the neighbours, and the sooner actor is at the second.
     #[inline]
-    pub(super) fn prefetch(&self, [sooner, later, last]: [Obj; 3]) {
-        if let Some(index) = self.index_of(last) {
-            prefetch_index(&self.entries, index);
+    pub(super) fn prefetch(&self, sooner: Obj, later: Obj) {
+        if let Some(index) = self.index_of(later) {
+            let [min, max] = self.entries[index].cells;
+            prefetch_index(&self.cells, cell_index(min));
+            prefetch_index(&self.cells, cell_index(max));
         }
-        let cells = |actor| {
-            self.index_of(actor).map(|index| self.entries[index].cells).filter(|&cells| !is_oversized(cells))
-        };
-        if let Some(cells) = cells(later) {
-            each_cell(cells, |_, cell| prefetch_index(&self.cells, cell));
-        }
-        let prefetch = |&index: &u32| {
-            prefetch_index(&self.boxes, index as usize);
-            prefetch_index(&self.entries, index as usize);
-        };
-        if let Some(cells) = cells(sooner) {
-            each_cell(cells, |_, cell| self.cells[cell].iter().for_each(prefetch));
+        if let Some(index) = self.index_of(sooner) {
+            for &other in &self.cells[cell_index(self.entries[index].cells[0])] {
+                prefetch_index(&self.boxes, other as usize);
+            }
         }
     }
 
     /// Finds the [`Vicinity`] for several queries within these bounds, between which only `actor` moves.
     #[inline(always)]
-    pub(super) fn focus(&mut self, actor: Obj, bounds: Aabb) {
-        let aabb = AabbA::of(bounds);
+    pub(super) fn focus(&mut self, actor: Obj, aabb: AabbA) {
         let own = self.index_of(actor);
         let mut others = std::mem::take(&mut self.vicinity.others);
         others.clear();
@@ -304,6 +313,22 @@ impl Grid {
         }
     }
 
+    /// Whether `test` holds for each actor but `source` whose bounds meet the box.
+    #[inline(always)]
+    pub(crate) fn all_near(
+        &self,
+        source: Obj,
+        aabb: AabbA,
+        mut test: impl FnMut(Obj, &Option<UprightCylinder>) -> bool,
+    ) -> bool {
+        let mut holds = true;
+        self.search(aabb, self.index_of(source), |index| {
+            let entry = &self.entries[index as usize];
+            holds &= test(entry.actor, &entry.upright);
+        });
+        holds
+    }
+
     /// Calls `search` without inlining it, so that queries which the vicinity answers stay small.
     #[inline(never)]
     fn search_out_of_line(&self, aabb: AabbA, skipped: Option<usize>, found: &mut dyn FnMut(u32)) {
@@ -317,6 +342,15 @@ impl Grid {
         self.search(aabb, skipped, found);
     }
 
+    #[inline(never)]
+    fn search_all(&self, aabb: AabbA, skipped: usize, found: &mut impl FnMut(u32)) {
+        for (index, other) in self.boxes.iter().enumerate() {
+            if other.meets(aabb) && index != skipped {
+                found(index as u32);
+            }
+        }
+    }
+
     #[inline(always)]
     fn search(&self, aabb: AabbA, skipped: Option<usize>, mut found: impl FnMut(u32)) {
         let skipped = skipped.unwrap_or(usize::MAX);
@@ -326,14 +360,25 @@ impl Grid {
         let span = (max - min + 1).as_i64vec2();
         // A large query tests every entry, which is cheaper than visiting its cells and cannot wrap around the grid.
         if span.max_element() >= (SIDE - MAX_SPAN).into() || span.x * span.y > self.entries.len() as i64 {
-            return (0..self.entries.len() as u32).filter(meets).for_each(found);
+            return self.search_all(aabb, skipped, &mut found);
         }
-        self.oversized.iter().copied().filter(meets).for_each(&mut found);
-        each_cell(cells, |cell, cell_index| {
-            // An actor may share several cells with the query, and only the first of them reports it.
-            let is_first = |&index: &u32| self.entries[index as usize].cells[0].max(min) == cell;
-            self.cells[cell_index].iter().copied().filter(meets).filter(is_first).for_each(&mut found);
-        });
+        for index in &self.oversized {
+            if meets(index) {
+                found(*index);
+            }
+        }
+        each_cell(
+            cells,
+            #[inline(always)]
+            |cell, cell_index| {
+                for index in &self.cells[cell_index] {
+                    // An actor may share several cells with the query, and only the first of them reports it.
+                    if meets(index) && self.entries[*index as usize].cells[0].max(min) == cell {
+                        found(*index);
+                    }
+                }
+            },
+        );
     }
 }
 
@@ -357,7 +402,12 @@ impl LevelState {
             Shape::Cylinder { centre, axes: None, size }
                 if collision.collide_type == Collision::ALIGNED_CYLINDER =>
             {
-                Some(UprightCylinder { centre, size, lift: collision.width })
+                Some(UprightCylinder {
+                    centre,
+                    size,
+                    lift: collision.width,
+                    block_actors: collision.block_actors,
+                })
             }
             _ => None,
         };
@@ -367,30 +417,24 @@ impl LevelState {
             !upright.is_some_and(|it| it.size.min_element() >= 0.0),
         );
         let is_brush = self.has_brush(actor);
-        let turns = is_brush || collision.collide_type != Collision::ALIGNED_CYLINDER;
-        let offset = bounds.centre - self.location(actor);
         let aabb = AabbA::of(bounds);
-        self.grid.put(GridEntry { actor, offset, cells: aabb.cells(), turns, is_brush, upright }, aabb);
+        self.grid.put(GridEntry { actor, cells: aabb.cells(), is_brush, upright }, aabb);
     }
 
-    /// Moves an actor's entry after a change of `Location`, without working out its shape again.
+    /// Moves an actor's entry after a change of `Location`. The result depends only on where the actor is, and not on
+    /// how it got there, so it is the same after a save has been loaded.
     #[inline(always)]
-    pub(super) fn shift_in_grid(&mut self, actor: Obj, from: Vec3, to: Vec3) {
+    pub(crate) fn shift_in_grid(&mut self, actor: Obj, to: Vec3) {
         let Some(index) = self.grid.index_of(actor) else { return };
-        if !from.is_finite() {
-            return self.update_grid(actor);
-        }
-        let entry = &mut self.grid.entries[index];
-        if let Some(upright) = &mut entry.upright {
-            upright.centre = to + Vec3::Z * upright.lift;
-        }
-        let aabb = AabbA { centre: (to + entry.offset).into(), ..self.grid.boxes[index] };
+        let Some(upright) = &mut self.grid.entries[index].upright else { return self.update_grid(actor) };
+        upright.centre = to + Vec3::Z * upright.lift;
+        let aabb = AabbA { centre: upright.centre.into(), ..self.grid.boxes[index] };
         self.grid.shift(index, aabb);
     }
 
     #[inline]
     pub(super) fn turn_in_grid(&mut self, actor: Obj) {
-        if self.grid.index_of(actor).is_some_and(|index| self.grid.entries[index].turns) {
+        if self.grid.index_of(actor).is_some_and(|index| self.grid.entries[index].upright.is_none()) {
             self.update_grid(actor);
         }
     }

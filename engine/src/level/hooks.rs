@@ -8,9 +8,10 @@ use wandwork_script::Obj;
 use super::actor_sets::ActorSet;
 use super::{LevelState, events};
 use crate::components::{
-    Acceleration, AmbientSound, Animation, Base, Collision, Component, DesiredRotation, Display, Dynamic,
-    Kind, LifeSpan, Light, Location, OldLocation, Owner, Physics, Region, Rotation, RotationRate, Stages,
-    TickFlags, Timer, Touching, Velocity,
+    Acceleration, AmbientSound, Animation, Base, BodyRegions, Collision, Component, DesiredRotation, Display,
+    Gait, Kind, LifeSpan, Light, Location, MaxSpeed, MoveTimer, NotifyGap, OldLocation, Owner, PawnTimers,
+    PendingTouch, Physics, Region, Rotation, RotationRate, SkelAnim, Stages, Steering, TickFlags, Timer,
+    Touching, Velocity, Weapon,
 };
 
 /// A component, with what must happen when its value changes.
@@ -34,7 +35,7 @@ macro_rules! hooks {
 }
 
 hooks! {
-    Location => |Location(new), Location(old), level, actor| level.shift_in_grid(actor, old, new);
+    Location => |Location(new), _, level, actor| level.shift_in_grid(actor, new);
     Rotation => |_, _, level, actor| level.turn_in_grid(actor);
     Collision => |_, _, level, actor| level.update_grid(actor);
     Display => |new, _, level, actor| {
@@ -59,9 +60,6 @@ hooks! {
     };
     TickFlags => |new, _, level, actor| {
         level.actors.change_record(actor, |record| record.is_static = new.is_static);
-        if !new.is_static {
-            level.actors.set_extra(actor, Dynamic(actor));
-        }
         level.actors.need(actor, Stages::STASIS, new.stasis);
         level.actors.review_sleep(actor);
     };
@@ -72,19 +70,15 @@ hooks! {
     Base => |Base(new), Base(old), level, actor| level.relink::<Base>(actor, old, new);
 }
 
-impl Hook for Region {}
+macro_rules! no_hooks {
+    ($($type:ty),+) => {
+        $(impl Hook for $type {})+
+    };
+}
 
-impl Hook for Velocity {}
-
-impl Hook for Acceleration {}
-
-impl Hook for DesiredRotation {}
-
-impl Hook for RotationRate {}
-
-impl Hook for OldLocation {}
-
-impl Hook for Touching {}
+no_hooks!(Region, Velocity, Acceleration, DesiredRotation, RotationRate, OldLocation, MaxSpeed);
+no_hooks!(Touching, PendingTouch, SkelAnim, NotifyGap);
+no_hooks!(Gait, Steering, BodyRegions, MoveTimer, PawnTimers, Weapon);
 
 impl LevelState {
     /// Runs the hooks for an actor that has just got its components.
@@ -103,6 +97,7 @@ impl LevelState {
         run::<AmbientSound>(self, actor);
         self.actors.enlist(actor, ActorSet::Lights, self.get::<Light>(actor).light_type != 0);
         self.actors.need(actor, Stages::PAWN, self.is(actor, Kind::PAWN));
+        self.actors.need(actor, Stages::PLAYER, self.is(actor, Kind::PLAYER_PAWN));
         self.actors.need(actor, Stages::PATH, self.is(actor, Kind::PATH_MANAGER));
         self.actors.need(actor, Stages::EFFECT, self.is(actor, Kind::EMITTER | Kind::WIND));
         self.actors.need(actor, Stages::CHANNELS, !self.channels(actor).is_empty());

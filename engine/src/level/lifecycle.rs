@@ -78,6 +78,7 @@ impl LevelState {
         self.set_life_state(actor, LifeState::Gone);
         self.actors.slots[slot] = Obj::NONE;
         self.actors.awake.set(slot, false);
+        self.actors.review_sleep(actor);
         self.actors.mark_actor_sets(actor, false);
         self.actors.destroyed.push(actor);
         self.update_grid(actor);

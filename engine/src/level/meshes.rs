@@ -9,7 +9,7 @@ use wandwork_world::mesh::MeshPlacement;
 use super::LevelState;
 use super::assets::{MeshInfo, Sequence};
 use super::variables::actor;
-use crate::components::{Collision, Display, Physics, Stages};
+use crate::components::{Collision, Display, Physics, SkelAnim, Stages};
 
 /// An actor's animation channels: the actors in its `AuxAnims`, each of which plays a sequence on part of the
 /// skeleton.
@@ -48,7 +48,7 @@ impl LevelState {
     /// The asset whose sequences an actor plays: its `SkelAnim` if that is set and the mesh is skeletal, or else the
     /// mesh.
     pub(crate) fn sequence_source(&mut self, actor: Obj, mesh: Rc<MeshInfo>) -> Rc<MeshInfo> {
-        let linked = self.read(actor, actor::SKEL_ANIM);
+        let linked = self.get::<SkelAnim>(actor).0;
         if linked.is_none() || linked == mesh.default_animation || mesh.bones.is_empty() {
             return mesh;
         }
@@ -63,8 +63,8 @@ impl LevelState {
     /// it then keeps even if the mesh changes.
     pub(crate) fn sequence(&mut self, actor: Obj, name: Name) -> Option<Sequence> {
         let mesh = self.mesh_of(actor);
-        if self.read(actor, actor::SKEL_ANIM).is_none() {
-            self.write(actor, actor::SKEL_ANIM, mesh.default_animation);
+        if self.get::<SkelAnim>(actor).0.is_none() {
+            self.set(actor, SkelAnim(mesh.default_animation));
         }
         self.sequence_source(actor, mesh).sequences.iter().find(|sequence| sequence.name == name).cloned()
     }

@@ -1,17 +1,20 @@
 //! A cache for each walking pawn of the small part of the level's BSP that is near it. It saves time, and changes
 //! no answer.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 use wandwork_script::Obj;
-use wandwork_world::{Bounds, Patch};
+use wandwork_world::{Coverage, Patch};
 
 use super::LevelState;
-use super::variables::pawn;
+use super::grid::AabbA;
+use super::shape::Aabb;
+use super::surroundings::Surroundings;
+use crate::components::{BodyRegions, Gait};
 
 /// A patch reaches ahead of its pawn by this many seconds of walking, so that it need not be cut again in every tick.
-const LOOK_AHEAD_SECONDS: f32 = 0.5;
+const LOOK_AHEAD_SECONDS: f32 = 1.0;
 /// A patch reaches ahead by at most this many units on each axis.
-const MAX_LOOK_AHEAD: f32 = 96.0;
+const MAX_LOOK_AHEAD: f32 = 128.0;
 /// With more walkers than this, their data no longer stays in the processor's cache between ticks, and prefetching
 /// pays.
 const MANY_WALKERS: usize = 512;
@@ -20,7 +23,9 @@ const MANY_WALKERS: usize = 512;
 pub(crate) struct Patches {
     /// The patches, in the order in which their handles first walked. A patch depends only on the BSP, so one left
     /// by a destroyed actor can be reused with its handle.
-    all: Vec<(Obj, Patch)>,
+    all: Vec<Patch>,
+    /// The handle of each patch in `all`.
+    walkers: Vec<Obj>,
     /// Each walker's index in `all`, by its handle.
     indices: Vec<Option<u32>>,
     current: usize,
@@ -32,50 +37,83 @@ impl Patches {
     /// The patch of the last pawn to walk. It answers a query outside its area from the whole BSP.
     #[inline]
     pub(crate) fn current(&self) -> &Patch {
-        self.all.get(self.current).map_or(&self.none, |(_, patch)| patch)
+        self.all.get(self.current).unwrap_or(&self.none)
     }
 
-    #[inline]
+    /// Makes a walker's patch the current one, and returns it.
+    #[inline(always)]
     fn choose(&mut self, walker: Obj) -> &mut Patch {
-        if self.indices.len() <= walker.index() {
-            self.indices.resize(walker.index() + 1, None);
+        self.current = match self.indices.get(walker.index()) {
+            Some(&Some(index)) => index as usize,
+            _ => self.add(walker),
+        };
+        &mut self.all[self.current]
+    }
+
+    /// As [`choose`](Self::choose). In a crowd, also prefetches for the next walkers, guessing that they come in the
+    /// order in which they first walked.
+    #[inline(always)]
+    pub(crate) fn choose_in_turn(&mut self, walker: Obj, around: &Surroundings) -> &mut Patch {
+        self.choose(walker);
+        if self.all.len() > MANY_WALKERS
+            && let [_, sooner, later, ..] = self.walkers[self.current..]
+        {
+            self.all[self.current + 1].prefetch(&around.map.bsp);
+            around.grid.prefetch(sooner, later);
         }
-        self.current = *self.indices[walker.index()].get_or_insert_with(|| {
-            self.all.push((walker, Patch::default()));
-            self.all.len() as u32 - 1
-        }) as usize;
-        &mut self.all[self.current].1
+        &mut self.all[self.current]
+    }
+
+    #[cold]
+    fn add(&mut self, walker: Obj) -> usize {
+        self.indices.resize(self.indices.len().max(walker.index() + 1), None);
+        self.indices[walker.index()] = Some(self.all.len() as u32);
+        self.all.push(Patch::default());
+        self.walkers.push(walker);
+        self.all.len() - 1
+    }
+}
+
+/// What the queries of one step need: the move, the probes for floor and ledge, and a step up. The margins are
+/// estimates, and a query that exceeds them is only slower.
+#[inline(always)]
+pub(crate) fn walker_coverage(
+    own: Aabb,
+    gait: &Gait,
+    eye_height: f32,
+    velocity: Vec3,
+    delta_time: f32,
+) -> Coverage {
+    let (centre, extent, velocity) =
+        (Vec3A::from(own.centre), Vec3A::from(own.extent), Vec3A::from(velocity));
+    let (delta, rise) = ((velocity * delta_time).abs(), gait.max_step_height);
+    // The probe for a ledge starts half a radius ahead, and goes deeper by as much.
+    let lead = 0.5 * extent.x;
+    let size = 1.1 * extent + delta + 3.0;
+    // A pawn on an open floor is not covered again until its box nears the edge of `sweeps`.
+    let roaming = delta + lead + 3.0;
+    Coverage {
+        centre,
+        extent,
+        sweeps: [
+            centre - size - Vec3A::new(lead, lead, lead + rise),
+            centre + size + Vec3A::new(lead, lead, rise),
+        ],
+        points: [centre - roaming.with_z(extent.z), centre + roaming.with_z(eye_height.max(0.0) + rise)],
+        step: delta.element_sum() + 3.0,
+        ahead: (velocity * LOOK_AHEAD_SECONDS)
+            .clamp(Vec3A::splat(-MAX_LOOK_AHEAD), Vec3A::splat(MAX_LOOK_AHEAD)),
     }
 }
 
 impl LevelState {
-    /// Prepares the grid and the pawn's patch for the queries of one step: the move, the probes for floor and
-    /// ledge, and a step up by `climb` units. The margins here are estimates, and a query that exceeds them is only
-    /// slower.
-    pub(crate) fn focus_on_walker(&mut self, walker: Obj, velocity: Vec3, delta_time: f32, climb: f32) {
-        let (own, rise) = (self.probe_box(walker), self.read(walker, pawn::MAX_STEP_HEIGHT));
-        let (delta, eyes) = ((velocity * delta_time).abs(), self.read(walker, pawn::EYE_HEIGHT));
-        // The probe for a ledge starts ahead, and goes deeper by as much.
-        let lead = velocity.normalize_or_zero() * 0.5 * own.extent.x;
-        let (size, depth) = (1.1 * own.extent + (delta + 3.0).with_z(3.0), rise + 0.5 * own.extent.x);
-        let around = |min: Vec3, max: Vec3| Bounds { min: own.centre + min, max: own.centre + max };
-        let sweeps =
-            around(lead.min(Vec3::ZERO).with_z(-depth) - size, lead.max(Vec3::ZERO).with_z(climb) + size);
-        let points = around((-delta).with_z(-own.extent.z), delta.with_z(eyes.max(0.0) + climb));
-        self.grid.focus(walker, sweeps.into());
-        let ahead =
-            (velocity * LOOK_AHEAD_SECONDS).clamp(Vec3::splat(-MAX_LOOK_AHEAD), Vec3::splat(MAX_LOOK_AHEAD));
-        self.patches.choose(walker).cover_each(&self.map.bsp, sweeps, points, ahead);
-        if self.patches.all.len() > MANY_WALKERS {
-            self.prefetch_next_walkers();
-        }
-    }
-
-    /// Prefetches for the next three walkers, guessing that they come in the order in which they first walked.
-    fn prefetch_next_walkers(&self) {
-        if let [_, (sooner, patch), (later, _), (last, _), ..] = &self.patches.all[self.patches.current..] {
-            patch.prefetch(&self.map.bsp);
-            self.grid.prefetch([*sooner, *later, *last]);
-        }
+    /// Prepares the grid and the pawn's patch for the queries of one step.
+    pub(crate) fn focus_on_walker(&mut self, walker: Obj, velocity: Vec3, delta_time: f32) {
+        let eye_height = self.get::<BodyRegions>(walker).eye_height;
+        let need =
+            walker_coverage(self.probe_box(walker), &self.get(walker), eye_height, velocity, delta_time);
+        let [min, max] = need.sweeps;
+        self.grid.focus(walker, AabbA { centre: min.midpoint(max), extent: (max - min) / 2.0 });
+        self.patches.choose(walker).cover(&self.map.bsp, &need);
     }
 }

@@ -1,5 +1,8 @@
 //! The links between actors: `Owner`, `Base`, and the chain of `Inventory`.
 
+use std::any::TypeId;
+use std::marker::PhantomData;
+
 use smallvec::SmallVec;
 use wandwork_script::Obj;
 
@@ -16,28 +19,18 @@ impl LevelState {
     /// the `LevelInfo` are not listed, because most actors are and nothing asks for them.
     pub(super) fn relink<R: Component>(&mut self, actor: Obj, old: Obj, new: Obj) {
         self.actors.change_record(new, |record| record.has_dependants = true);
-        let [old, new] = [old, new].map(|other| {
-            let is_world =
-                other == self.map.info && std::any::TypeId::of::<R>() == std::any::TypeId::of::<Base>();
-            (self.is_actor(other) && !is_world).then(|| self.actors.record(other).entity)
-        });
-        let world = &mut self.actors.world;
-        if let Some(Ok(dependants)) = old.map(|old| world.query_one_mut::<&mut Dependants<R>>(old)) {
+        let world = if TypeId::of::<R>() == TypeId::of::<Base>() { self.map.info } else { Obj::NONE };
+        if let Some(dependants) = self.actors.extra_mut::<Dependants<R>>(old) {
             dependants.0.remove(&actor);
             // Going through a set takes as long as its capacity.
             if dependants.0.capacity() > 16 + 4 * dependants.0.len() {
                 dependants.0.shrink_to_fit();
             }
         }
-        let Some(new) = new else { return };
-        match world.query_one_mut::<&mut Dependants<R>>(new) {
-            Ok(dependants) => _ = dependants.0.insert(actor),
-            Err(_) => {
-                _ = world.insert_one(
-                    new,
-                    Dependants::<R>(FromIterator::from_iter([actor]), std::marker::PhantomData),
-                )
-            }
+        if let Some(dependants) = self.actors.extra_mut::<Dependants<R>>(new) {
+            dependants.0.insert(actor);
+        } else if new != world {
+            self.actors.set_extra(new, Dependants::<R>(FromIterator::from_iter([actor]), PhantomData));
         }
     }
 
@@ -55,8 +48,8 @@ impl LevelState {
     /// Calls `visit` for each actor whose `Owner` or `Base` this one is, living or not, in no particular order.
     pub(crate) fn each_dependant<R: Component>(&self, actor: Obj, visit: impl FnMut(Obj)) {
         let record = self.actors.record(actor);
-        let found = record.has_dependants.then(|| self.actors.world.get::<&Dependants<R>>(record.entity));
-        if let Some(Ok(dependants)) = found {
+        let found = record.has_dependants.then(|| self.actors.extra::<Dependants<R>>(actor));
+        if let Some(Some(dependants)) = found {
             self.vm.charge(work::LOOK * dependants.0.len());
             dependants.0.iter().copied().for_each(visit);
         }

@@ -43,6 +43,14 @@ impl Aabb {
         Self { extent: self.extent + by, ..self }
     }
 
+    /// The box around an actor that is no brush, if it is an upright cylinder.
+    #[inline(always)]
+    pub(crate) fn of_upright(location: Vec3, collision: &Collision) -> Option<Self> {
+        let &Collision { radius, width, height, .. } = collision;
+        (collision.collide_type == Collision::ALIGNED_CYLINDER)
+            .then(|| Self { centre: location + Vec3::Z * width, extent: Vec3::new(radius, radius, height) })
+    }
+
     /// The least world-aligned box around a box that has these axes.
     fn around_turned(centre: Vec3, axes: Mat3, extent: Vec3) -> Self {
         Self { centre, extent: axes.abs() * extent.abs() }
@@ -265,15 +273,7 @@ impl LevelState {
         if self.has_brush(actor) {
             return self.shape(actor).bounds().grown(Vec3::splat(-BRUSH_SHRINK));
         }
-        if let Collision { collide_type: Collision::ALIGNED_CYLINDER, radius, width, height, .. } =
-            self.get(actor)
-        {
-            return Aabb {
-                centre: self.location(actor) + Vec3::Z * width,
-                extent: Vec3::new(radius, radius, height),
-            };
-        }
-        self.shape(actor).bounds()
+        Aabb::of_upright(self.location(actor), &self.get(actor)).unwrap_or_else(|| self.shape(actor).bounds())
     }
 
     /// Script's `GetWorldCollisionBox(true)`: the box around the actor's mesh as that is drawn, or else around its

@@ -8,7 +8,7 @@ use wandwork_script::Obj;
 use wandwork_world::{HitSurface, NodeMask};
 
 use super::LevelState;
-use super::grid::{AabbA, UprightCylinder};
+use super::grid::AabbA;
 use super::shape::{Aabb, Shape};
 use crate::components::{Collision, Kind};
 
@@ -85,7 +85,7 @@ impl Sweep {
     }
 
     #[inline(always)]
-    fn bounds(self) -> AabbA {
+    pub(crate) fn bounds(self) -> AabbA {
         let (start, end) = (Vec3A::from(self.start), Vec3A::from(self.end));
         AabbA { centre: (start + end) / 2.0, extent: (end - start).abs() / 2.0 + Vec3A::from(self.extent) }
     }
@@ -175,9 +175,7 @@ impl LevelState {
         self.grid.each_near(source, Sweep { end, ..sweep }.bounds(), !collide_actors, |actor, upright| {
             self.queries.actor_shapes.count();
             let hit = match *upright {
-                Some(UprightCylinder { centre, size, .. }) => Shape::Cylinder { centre, axes: None, size }
-                    .sweep(start, end, extent)
-                    .filter(|_| wanted(actor)),
+                Some(upright) => upright.shape().sweep(start, end, extent).filter(|_| wanted(actor)),
                 None => wanted(actor).then(|| self.shape(actor).sweep(start, end, extent)).flatten(),
             };
             let Some(mut hit) = hit else { return };

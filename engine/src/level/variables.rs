@@ -39,8 +39,6 @@ macro_rules! variables {
             use wandwork_package::Rotator;
             use wandwork_script::{Array, ClassId, Field, Name, Obj, Str};
 
-            use crate::components::Region;
-
             #[allow(non_snake_case, reason = "each field is named for its constant")]
             pub(crate) struct Found {
                 #[allow(dead_code, reason = "not every class is tested for")]
@@ -66,7 +64,6 @@ variables! {
         ALWAYS_RELEVANT: bool = "bAlwaysRelevant",
         LATENT_FLOAT: f32 = "LatentFloat",
         STANDING_COUNT: u8 = "StandingCount",
-        PENDING_TOUCH: Obj = "PendingTouch",
         MASS: f32 = "Mass",
         BUOYANCY: f32 = "Buoyancy",
         BOUNCE: bool = "bBounce",
@@ -76,7 +73,6 @@ variables! {
         IP_SPEED: f32 = "IPSpeed",
         TRAILER_SAME_ROTATION: bool = "bTrailerSameRotation",
         TRAILER_PRE_PIVOT: bool = "bTrailerPrePivot",
-        SKEL_ANIM: Obj = "SkelAnim",
         AUX_ANIMS: Array = "AuxAnims",
         ANIM_BONE: u8 = "AnimBone",
         ANIM_TRANSIENT: bool = "bAnimTransient",
@@ -105,50 +101,30 @@ variables! {
     }
     pawn in "Engine.Pawn" {
         NEXT_PAWN: Obj = "nextPawn",
-        WEAPON: Obj = "Weapon",
         WEAPON_LOC: Vec3 = "WeaponLoc",
         WEAPON_ROT: Rotator = "WeaponRot",
         IS_PLAYER: bool = "bIsPlayer",
         HEALTH: i32 = "Health",
-        GROUND_SPEED: f32 = "GroundSpeed",
         WATER_SPEED: f32 = "WaterSpeed",
         AIR_SPEED: f32 = "AirSpeed",
-        ACCEL_RATE: f32 = "AccelRate",
         JUMP_Z: f32 = "JumpZ",
         AIR_CONTROL: f32 = "AirControl",
-        MAX_STEP_HEIGHT: f32 = "MaxStepHeight",
-        MAX_MOUNT_HEIGHT: f32 = "MaxMountHeight",
         MAX_DESIRED_SPEED: f32 = "MaxDesiredSpeed",
-        MIN_HIT_WALL: f32 = "MinHitWall",
         MELEE_RANGE: f32 = "MeleeRange",
-        IS_WALKING: bool = "bIsWalking",
         CAN_JUMP: bool = "bCanJump",
         CAN_SWIM: bool = "bCanSwim",
-        CAN_FLY: bool = "bCanFly",
         CAN_STRAFE: bool = "bCanStrafe",
         CAN_DO_SPECIAL: bool = "bCanDoSpecial",
-        AVOID_LEDGES: bool = "bAvoidLedges",
         STOP_AT_LEDGES: bool = "bStopAtLedges",
-        ADVANCED_TACTICS: bool = "bAdvancedTactics",
-        DESTINATION: Vec3 = "Destination",
         FOCUS: Vec3 = "Focus",
         MOVE_TARGET: Obj = "MoveTarget",
         FACE_TARGET: Obj = "FaceTarget",
         SPECIAL_GOAL: Obj = "SpecialGoal",
-        MOVE_TIMER: f32 = "MoveTimer",
-        DESIRED_SPEED: f32 = "DesiredSpeed",
         REDUCED_SPEED: bool = "bReducedSpeed",
-        FROM_WALL: bool = "bFromWall",
-        AVG_PHYSICS_TIME: f32 = "AvgPhysicsTime",
         ROUTE_CACHE: [Obj; 16] = "RouteCache",
-        FOOT_REGION: Region = "FootRegion",
-        HEAD_REGION: Region = "HeadRegion",
-        PAIN_TIME: f32 = "PainTime",
-        SPEECH_TIME: f32 = "SpeechTime",
         REDUCED_DAMAGE_TYPE: Name = "ReducedDamageType",
         VIEW_ROTATION: Rotator = "ViewRotation",
         BASE_EYE_HEIGHT: f32 = "BaseEyeHeight",
-        EYE_HEIGHT: f32 = "EyeHeight",
         FOV_ANGLE: f32 = "FovAngle",
         BEHIND_VIEW: bool = "bBehindView",
         SIGHT_RADIUS: f32 = "SightRadius",
@@ -158,7 +134,6 @@ variables! {
         SKILL: f32 = "Skill",
         ALERTNESS: f32 = "Alertness",
         STIMULUS: f32 = "Stimulus",
-        SIGHT_COUNTER: f32 = "SightCounter",
         ENEMY: Obj = "Enemy",
         LAST_SEEN_TIME: f32 = "LastSeenTime",
         LAST_SEEN_POS: Vec3 = "LastSeenPos",
@@ -333,9 +308,7 @@ variables! {
         PLAYER_ONLY: bool = "bPlayerOnly",
         SPECIAL_COST: bool = "bSpecialCost",
     }
-    projectile in "Engine.Projectile" {
-        MAX_SPEED: f32 = "MaxSpeed",
-    }
+    projectile in "Engine.Projectile" {}
     decoration in "Engine.Decoration" {
         PUSHABLE: bool = "bPushable",
         BOBBING: bool = "bBobbing",

@@ -4,21 +4,16 @@ use glam::Vec3;
 use wandwork_script::Obj;
 
 use super::LevelState;
-use super::variables::{actor, pawn};
-use crate::components::{Kind, Region};
+use super::variables::actor;
+use crate::components::{BodyRegions, Kind, Region};
 
 impl LevelState {
-    /// The `PointRegion` of a point. A zone that has no living `ZoneInfo` belongs to the `LevelInfo`.
+    /// The `PointRegion` of a point.
     #[inline(always)]
     pub(crate) fn region_at(&self, point: Vec3) -> Region {
         self.queries.points.count();
         let found = self.patches.current().region(&self.map.bsp, point);
-        let zone = self.map.zones.get(usize::from(found.zone)).copied().filter(|&zone| self.is_alive(zone));
-        Region {
-            zone: zone.unwrap_or(self.map.info),
-            leaf: found.leaf.map_or(-1, |leaf| leaf as i32),
-            zone_number: found.zone,
-        }
+        Region::new(self.surroundings().zone_actor(found.zone), found)
     }
 
     /// The actor's `Region.Zone`.
@@ -34,8 +29,7 @@ impl LevelState {
         self.write(actor, actor::X_LEVEL, self.map.object);
         self.set(actor, region);
         if self.is(actor, Kind::PAWN) {
-            self.write(actor, pawn::FOOT_REGION, region);
-            self.write(actor, pawn::HEAD_REGION, region);
+            self.set(actor, BodyRegions { foot: region, head: region, ..self.get(actor) });
         }
     }
 }

@@ -3,8 +3,8 @@
 use wandwork_script::{Name, Native, Obj, native};
 
 use crate::actions;
+use crate::components::SkelAnim;
 use crate::engine::Engine;
-use crate::level::variables::actor;
 use crate::systems::animation::{self, AnimRequest};
 use crate::systems::poses;
 
@@ -17,7 +17,7 @@ pub(super) const NATIVES: &[Native<Engine>] = &[
     native!("Actor", "IsAnimating", is_animating),
     native!("Actor", "HasAnim", |engine: &mut Engine, this: Obj, sequence: Name| engine.level.sequence(this, sequence).is_some()).costing(300),
     native!("Actor", "GetAnimGroup", get_anim_group).costing(300),
-    native!("Actor", "LinkSkelAnim", |engine: &mut Engine, this: Obj, animation: Obj| engine.level.write(this, actor::SKEL_ANIM, animation)),
+    native!("Actor", "LinkSkelAnim", |engine: &mut Engine, this: Obj, animation: Obj| engine.level.set(this, SkelAnim(animation))),
     native!("Actor", "CreateAnimChannel", create_anim_channel).costing(3000),
     native!("Actor", "BonePos", |engine: &mut Engine, this: Obj, bone: Name| poses::bone_position(&mut engine.level, this, bone)).costing(10_000),
     native!("Actor", "BoneNumber", bone_number),

@@ -1,13 +1,12 @@
 //! Starting a map's actors, from the `GameInfo` to `SetInitialState`.
 
-use glam::Vec3;
 use wandwork_script::{ClassId, Obj, Str};
 
 use crate::actions::{self, SpawnParams};
-use crate::components::{Collision, Kind};
+use crate::components::{BodyRegions, Kind};
 use crate::engine::Engine;
 use crate::error::Error;
-use crate::level::variables::{actor, level_info, pawn};
+use crate::level::variables::{actor, level_info};
 use crate::level::{LevelState, events};
 
 /// Spawns the `GameInfo`, raises `InitGame`, and then raises each start-up event on every actor before the next event.
@@ -89,10 +88,10 @@ pub(crate) fn forget_the_editor(engine: &mut Engine) {
         let fitted = engine.level.fit_collision_to_mesh(engine.level.get(actor), engine.level.get(actor));
         engine.level.set(actor, fitted);
         if engine.level.is(actor, Kind::PAWN) {
-            let feet = engine.level.get::<Collision>(actor).height;
-            let eyes = engine.level.read(actor, pawn::EYE_HEIGHT);
-            engine.level.write(actor, pawn::FOOT_REGION, engine.level.region_at(location - Vec3::Z * feet));
-            engine.level.write(actor, pawn::HEAD_REGION, engine.level.region_at(location + Vec3::Z * eyes));
+            let body = engine.level.get::<BodyRegions>(actor);
+            let points = actions::body_points(location, &fitted, &body);
+            let [foot, head] = points.map(|point| engine.level.region_at(point));
+            engine.level.set(actor, BodyRegions { foot, head, ..body });
         }
     });
     let info = engine.level.map.info;

@@ -4,10 +4,10 @@ use glam::Vec3;
 use smallvec::SmallVec;
 use wandwork_script::Obj;
 
-use crate::components::{Dynamic, Owner, Physics, Region, Stages, TickFlags};
+use crate::components::{Owner, Physics, Region, Stages, TickFlags};
 use crate::engine::Engine;
-use crate::level::Turn;
 use crate::level::variables::level_info;
+use crate::level::{SlotSet, Turn};
 use crate::systems::{Systems, input};
 
 /// A handle to an actor, valid for one tick. Running a system for an actor that has been destroyed does nothing.
@@ -17,14 +17,23 @@ pub struct Actor(pub(super) Obj);
 /// The level, while a [`Scheduler`](super::Scheduler) ticks it.
 pub struct Level<'a> {
     pub(super) engine: &'a mut Engine,
-    pause: Pause,
+    pub(super) pause: Pause,
     tick: u64,
     seed: u32,
+    counters: &'a mut Counters,
+    pub(super) has_run_columns: bool,
+    /// The slots whose whole tick has been run over columns.
+    pub(super) finished: SlotSet,
+    /// The actors whose tick has been run over columns in part.
+    pub(super) deferred: Vec<Obj>,
 }
+
+/// The sums that a scheduler has reported, by name, in the order in which it first did.
+pub(crate) type Counters = Vec<(&'static str, u64)>;
 
 /// Which actors the `LevelInfo` stops for this tick. Actors with `bAlwaysTick` run in any pause.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Pause {
+pub(super) enum Pause {
     None,
     /// `bPlayersOnly` is set.
     AllButPlayers,
@@ -48,11 +57,6 @@ impl Level<'_> {
         self.engine.level.camera().location
     }
 
-    /// An actor's `Location`.
-    pub fn location(&self, actor: Actor) -> Vec3 {
-        self.engine.level.location(actor.0)
-    }
-
     /// An actor's index in the level's actor list, which is its place in retail's order.
     pub fn slot(&self, actor: Actor) -> usize {
         self.engine.level.actors.record(actor.0).slot as usize
@@ -65,23 +69,38 @@ impl Level<'_> {
 
     /// Every actor that is not static, in slot order.
     pub fn actors(&self) -> Vec<Actor> {
-        self.query(|_| true)
+        let actors = &self.engine.level.actors;
+        actors.all().filter(|&actor| !actors.record(actor).is_static).map(Actor).collect()
     }
 
     /// The actors that have work for any of these systems now, in slot order. Those that are paused or in
     /// stasis are left out.
     pub fn gather(&self, systems: Systems) -> Vec<Actor> {
-        let stages = systems.stages();
-        self.query(|actor| {
-            self.engine.level.actors.record(actor).stages.intersects(stages) && !self.is_resting(actor)
-        })
+        let actors = &self.engine.level.actors;
+        let slots = actors.awake_with(systems.stages());
+        slots
+            .iter()
+            .map(|slot| actors.slots()[slot])
+            .filter(|&actor| !self.is_resting(actor))
+            .map(Actor)
+            .collect()
     }
 
     /// Runs systems for an actor, in retail's order. They run script, so any actor may have moved or gone
     /// by the time this returns.
     #[inline]
     pub fn run(&mut self, actor: Actor, systems: Systems, delta_time: f32) {
-        self.run_systems::<false>(actor, systems, delta_time);
+        if !(self.has_run_columns && self.finished.contains(self.slot(actor))) {
+            self.run_systems::<false>(actor, systems, delta_time);
+        }
+    }
+
+    /// Adds to one of the scheduler's own counters, which `simulate`, `profile` and `compare` report.
+    pub fn count(&mut self, name: &'static str, amount: u64) {
+        match self.counters.iter_mut().find(|(known, _)| *known == name) {
+            Some((_, sum)) => *sum = sum.saturating_add(amount),
+            None => self.counters.push((name, amount)),
+        }
     }
 
     /// Adds to the seconds of level time that an actor has missed and is to be given later. Snapshots keep the sum.
@@ -118,7 +137,9 @@ impl Level<'_> {
         for Actor(actor) in order {
             if self.engine.level.actors.record(actor).turn == Turn::Pending {
                 self.set_turn(actor, Turn::BySlot);
-                self.visit_one::<false>(actor, &mut turn);
+                if !self.finished.contains(self.slot(Actor(actor))) {
+                    self.visit_one::<false>(actor, &mut turn);
+                }
             }
         }
         self.visit_slots::<false>(&mut turn);
@@ -127,7 +148,13 @@ impl Level<'_> {
 
 impl<'a> Level<'a> {
     /// Starts a tick. In a full pause this runs script, because the player still gets `PlayerInput`.
-    pub(super) fn begin(engine: &'a mut Engine, tick: u64, seed: u32, delta_time: f32) -> Self {
+    pub(super) fn begin(
+        engine: &'a mut Engine,
+        counters: &'a mut Counters,
+        tick: u64,
+        seed: u32,
+        delta_time: f32,
+    ) -> Self {
         let info = engine.level.map.info;
         let pause = if !engine.level.read(info, level_info::PAUSER).is_none() {
             Pause::All
@@ -136,7 +163,16 @@ impl<'a> Level<'a> {
         } else {
             Pause::None
         };
-        let level = Self { engine, pause, tick, seed };
+        let level = Self {
+            engine,
+            pause,
+            tick,
+            seed,
+            counters,
+            has_run_columns: false,
+            finished: SlotSet::default(),
+            deferred: Vec::new(),
+        };
         if pause == Pause::All && level.is_skipped(level.engine.player.pawn) {
             input::read_player_input(level.engine, delta_time);
         }
@@ -148,31 +184,22 @@ impl<'a> Level<'a> {
         for actor in self.engine.level.tick_progress.out_of_turn.drain(..) {
             self.engine.level.actors.change_record(actor, |record| record.turn = Turn::BySlot);
         }
+        for actor in self.deferred {
+            self.engine.level.actors.change_record(actor, |record| record.batched = Stages::empty());
+        }
         self.engine.level.tick_progress.cursor = 0;
         self.engine.level.tick_progress.parity ^= true;
-    }
-
-    /// The living, non-static actors that `is_wanted` accepts, sorted by slot so that the query's own order never
-    /// shows. Actors that have always been static have no `Dynamic`, so the query does not visit their archetypes.
-    fn query(&self, is_wanted: impl Fn(Obj) -> bool) -> Vec<Actor> {
-        let mut query = self.engine.level.actors.world().query::<&Dynamic>();
-        let living = query.iter().map(|dynamic| dynamic.0).filter(|&actor| self.engine.level.is_alive(actor));
-        let ticking =
-            living.filter(|&actor| !self.engine.level.actors.record(actor).is_static && is_wanted(actor));
-        let mut actors: Vec<Actor> = ticking.map(Actor).collect();
-        actors.sort_by_key(|&actor| self.slot(actor));
-        actors
     }
 
     /// Gives a turn to each awake slot from the cursor on, or with `EXHAUSTIVE` to every slot. The next slot is
     /// looked up after each turn, because script may have spawned or woken an actor.
     #[inline]
     pub(super) fn visit_slots<const EXHAUSTIVE: bool>(&mut self, turn: &mut impl FnMut(&mut Self, Actor)) {
-        let next_slot = |engine: &Engine| match engine.level.tick_progress.cursor {
+        let next_slot = |Self { engine, finished, .. }: &Self| match engine.level.tick_progress.cursor {
             cursor if EXHAUSTIVE => (cursor < engine.level.actors.slots().len()).then_some(cursor),
-            cursor => engine.level.actors.next_awake(cursor),
+            cursor => engine.level.actors.awake.next_except(finished, cursor),
         };
-        while let Some(slot) = next_slot(self.engine) {
+        while let Some(slot) = next_slot(self) {
             self.engine.level.tick_progress.cursor = slot + 1;
             self.visit_one::<EXHAUSTIVE>(self.engine.level.actors.slots()[slot], turn);
         }

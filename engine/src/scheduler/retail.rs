@@ -16,12 +16,13 @@ impl Scheduler for Retail {
     }
 }
 
-/// Retail's order, but every system is called for every actor, whatever its `Stages` say. It is slower, and exists
-/// so that tests can show that letting actors sleep changes nothing.
+/// Retail's order, but every system is called for every actor, whatever its `Stages` say, and takes no short
+/// cut. It is slower, and exists so that tests can show that sleeping and the short cuts change nothing.
 pub(super) struct Exhaustive;
 
 impl Scheduler for Exhaustive {
     fn tick(&mut self, level: &mut Level, delta_time: f32) {
+        level.engine.level.tick_progress.is_exhaustive = true;
         level.visit_slots::<true>(&mut |level, actor| {
             level.run_systems::<true>(actor, Systems::all(), delta_time)
         });

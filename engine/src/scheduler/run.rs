@@ -11,7 +11,7 @@ use crate::systems::{Systems, in_order};
 impl Level<'_> {
     /// Runs those of `systems` that have work for the actor, and stops if it is destroyed.
     ///
-    /// The actor's `Stages` are read again before each system, so a physics mode that `Tick` chooses runs in the
+    /// The actor's `Stages` are read again after each system, so a physics mode that `Tick` chooses runs in the
     /// same tick. Every system also checks for itself whether it has work, so `EXHAUSTIVE` can ignore the mask.
     #[inline(always)]
     pub(super) fn run_systems<const EXHAUSTIVE: bool>(
@@ -24,21 +24,28 @@ impl Level<'_> {
         if engine.level.vm.is_timing() {
             return run_systems_timed::<EXHAUSTIVE>(engine, actor, systems, delta_time);
         }
+        let mut work = work_left::<EXHAUSTIVE>(engine, actor);
         in_order(
             #[inline(always)]
-            |group, stages, _, system| {
-                if systems.contains(group) && has_work::<EXHAUSTIVE>(engine, actor, stages) {
+            |group, stages, _, system, _| {
+                if work.intersects(stages) && systems.contains(group) {
                     system(engine, actor, delta_time);
+                    work = work_left::<EXHAUSTIVE>(engine, actor);
                 }
             },
         );
     }
 }
 
+/// The stages that may have work for an actor now.
 #[inline(always)]
-fn has_work<const EXHAUSTIVE: bool>(engine: &Engine, actor: Obj, stages: Stages) -> bool {
-    (EXHAUSTIVE || engine.level.actors.record(actor).stages.intersects(stages))
-        && engine.level.is_alive(actor)
+fn work_left<const EXHAUSTIVE: bool>(engine: &Engine, actor: Obj) -> Stages {
+    let record = engine.level.actors.record(actor);
+    match record.is_alive() {
+        true if EXHAUSTIVE => Stages::all(),
+        true => record.stages - record.batched,
+        false => Stages::empty(),
+    }
 }
 
 /// Does the same as `Level::run_systems`, and times each system. It is kept apart so that the usual path stays
@@ -54,8 +61,8 @@ fn run_systems_timed<const EXHAUSTIVE: bool>(
     profiler::time_actor(engine, actor, |engine, stopwatch| {
         in_order(
             #[inline(always)]
-            |group, stages, name, system| {
-                if systems.contains(group) && has_work::<EXHAUSTIVE>(engine, actor, stages) {
+            |group, stages, name, system, _| {
+                if systems.contains(group) && work_left::<EXHAUSTIVE>(engine, actor).intersects(stages) {
                     stopwatch.lap(engine, name, |engine| system(engine, actor, delta_time));
                 }
             },

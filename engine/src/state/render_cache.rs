@@ -80,7 +80,7 @@ impl DrawnPoses {
     /// The place for one of an actor's poses. A pose that an earlier owner of the handle left there is discarded.
     #[inline]
     pub(crate) fn entry(&mut self, level: &LevelState, actor: Obj, kind: PoseKind) -> &mut Option<DrawnPose> {
-        let entity = level.actors.record(actor).entity;
+        let entity = level.actors.storage.entity(actor);
         if self.indices.len() <= actor.index() {
             self.indices.resize(actor.index() + 1, [None; 2]);
         }

@@ -2,7 +2,7 @@
 
 use wandwork_script::Obj;
 
-use crate::components::{Base, Display, Owner, Touching};
+use crate::components::{Base, BodyRegions, Display, Owner, PendingTouch, Region, Touching, Weapon};
 use crate::engine::Engine;
 use crate::level::{LevelState, Record};
 use crate::profiler;
@@ -40,8 +40,8 @@ fn forget_destroyed(engine: &mut Engine) {
         clear_dead_references(&mut engine.level, actor);
     }
     for actor in destroyed {
-        let record = std::mem::replace(&mut engine.level.actors.records[actor.index()], Record::NONE);
-        _ = engine.level.actors.world.despawn(record.entity);
+        engine.level.actors.records[actor.index()] = Record::NONE;
+        engine.level.actors.storage.despawn(actor);
         engine.level.vm.mark_pending_kill(actor);
         if actor == engine.player.pawn {
             engine.player.pawn = Obj::NONE;
@@ -57,4 +57,10 @@ fn clear_dead_references(level: &mut LevelState, actor: Obj) {
     level.set(actor, Touching(level.get::<Touching>(actor).0.map(|other| if_alive(level, other))));
     let display = level.get::<Display>(actor);
     level.set(actor, Display { shadow: if_alive(level, display.shadow), ..display });
+    level.set(actor, PendingTouch(if_alive(level, level.get::<PendingTouch>(actor).0)));
+    level.set(actor, Weapon(if_alive(level, level.get::<Weapon>(actor).0)));
+    let cleared = |region: Region| Region { zone: if_alive(level, region.zone), ..region };
+    let (region, body) = (cleared(level.get(actor)), level.get::<BodyRegions>(actor));
+    level.set(actor, BodyRegions { foot: cleared(body.foot), head: cleared(body.head), ..body });
+    level.set(actor, region);
 }

@@ -10,6 +10,9 @@
 //! - It copies a component out and stores it back, and holds no borrow while script runs.
 //! - After an event it reads again whatever script may have changed.
 //! - It checks for itself whether it has work. An actor's [`Stages`] only save the call.
+//!
+//! Some systems also have a form that runs over whole columns, for the ticks in which they raise no event. Both forms
+//! call the same functions for their arithmetic.
 
 pub(crate) mod ai;
 pub(crate) mod animation;
@@ -38,6 +41,7 @@ use wandwork_script::Obj;
 
 use crate::components::Stages;
 use crate::engine::Engine;
+use crate::level::LevelState;
 
 bitflags::bitflags! {
     /// A set of the systems that advance an actor. Retail runs them in the order in which they are declared here.
@@ -73,30 +77,35 @@ bitflags::bitflags! {
 /// Advances one actor by `DeltaTime`, in seconds of level time.
 pub(crate) type System = fn(&mut Engine, Obj, f32);
 
+/// Advances, by one query, every actor for which a system would raise no event. Any other that has work is left as it
+/// was, and [deferred](crate::components::Dynamic::defer) to the list.
+pub(crate) type ColumnSystem = fn(&mut LevelState, f32, &mut Vec<Obj>);
+
 /// Calls `row` for each system that advances an actor, in retail's order (docs/movement.md, "A tick").
 ///
 /// The table is written as calls and not as an array, so that inlining turns each row into a direct call.
 #[inline(always)]
 #[rustfmt::skip]
-pub(crate) fn in_order(mut row: impl FnMut(Systems, Stages, &'static str, System)) {
-    //  Group                Stages that give it work            In a profile   Function
-    row(Systems::ANIMATION,  Stages::ANIMATE | Stages::CHANNELS, "animation",   animation::run);
-    row(Systems::TICK,       Stages::TICK | Stages::PAWN,        "tick_events", tick_event::run);
-    row(Systems::STATE_CODE, Stages::STATE_CODE,                 "state_code",  state_code::run);
-    row(Systems::TIMERS,     Stages::TIMER,                      "timers",      timers::run);
-    row(Systems::TIMERS,     Stages::LIFE_SPAN,                  "life_spans",  life_span::run);
-    row(Systems::PHYSICS,    Stages::PATH,                       "paths",       physics::tick_interpolation_manager);
-    row(Systems::PHYSICS,    Stages::PHYSICS,                    "physics",     physics::perform_physics);
-    row(Systems::PAWN,       Stages::PAWN,                       "pawns",       pawn::run);
-    row(Systems::EFFECTS,    Stages::ROOT_MOTION,                "root_motion", root_motion::run);
-    row(Systems::EFFECTS,    Stages::EFFECT,                     "particles",   effects::run);
+pub(crate) fn in_order(mut row: impl FnMut(Systems, Stages, &'static str, System, Option<ColumnSystem>)) {
+    use physics::{perform_physics, tick_interpolation_manager};
+    //  Group                Stages that give it work            In a profile   For one actor               Over columns
+    row(Systems::ANIMATION,  Stages::ANIMATE | Stages::CHANNELS, "animation",   animation::run,             Some(animation::run_columns));
+    row(Systems::TICK,       Stages::TICK | Stages::PLAYER,      "tick_events", tick_event::run,            None);
+    row(Systems::STATE_CODE, Stages::STATE_CODE,                 "state_code",  state_code::run,            None);
+    row(Systems::TIMERS,     Stages::TIMER,                      "timers",      timers::run,                Some(timers::run_columns));
+    row(Systems::TIMERS,     Stages::LIFE_SPAN,                  "life_spans",  life_span::run,             Some(life_span::run_columns));
+    row(Systems::PHYSICS,    Stages::PATH,                       "paths",       tick_interpolation_manager, None);
+    row(Systems::PHYSICS,    Stages::PHYSICS,                    "physics",     perform_physics,            Some(physics::run_columns));
+    row(Systems::PAWN,       Stages::PAWN,                       "pawns",       pawn::run,                  Some(pawn::run_columns));
+    row(Systems::EFFECTS,    Stages::ROOT_MOTION,                "root_motion", root_motion::run,           None);
+    row(Systems::EFFECTS,    Stages::EFFECT,                     "particles",   effects::run,               None);
 }
 
 impl Systems {
     /// The stages that give any of these systems work.
     pub(crate) fn stages(self) -> Stages {
         let mut all = Stages::empty();
-        in_order(|group, stages, _, _| {
+        in_order(|group, stages, _, _, _| {
             if self.contains(group) {
                 all |= stages;
             }

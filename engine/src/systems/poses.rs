@@ -12,7 +12,7 @@ use wandwork_package::Rotator;
 use wandwork_script::{Name, Obj};
 use wandwork_world::mesh::{self, Mesh, Playback, Pose, Poser};
 
-use crate::components::{Animation, Owner, PoseCache, PoseLayer};
+use crate::components::{Animation, Owner, PoseCache, PoseLayer, SkelAnim, Weapon};
 use crate::level::variables::{actor, pawn};
 use crate::level::{ActorSet, Channels, LevelState, MeshInfo};
 
@@ -51,14 +51,7 @@ impl PoseLayer {
 fn part_of(level: &LevelState, actor: Obj, bone: usize) -> PoseLayer {
     let Animation { sequence, frame, tween_rate, tween_alpha, anim_move, .. } = level.get(actor);
     let tween = (tween_rate != 0.0 && level.vm.dialect().tweens_by_weight).then_some(tween_alpha);
-    PoseLayer {
-        bone,
-        linked: level.read(actor, actor::SKEL_ANIM),
-        sequence,
-        frame,
-        tween,
-        pins_root: anim_move,
-    }
+    PoseLayer { bone, linked: level.get::<SkelAnim>(actor).0, sequence, frame, tween, pins_root: anim_move }
 }
 
 /// The parts that make up an actor's pose, main sequence first, and the actor or channel that each comes from. An
@@ -150,7 +143,7 @@ pub(super) fn bone_frame(level: &mut LevelState, actor: Obj, bone: usize) -> Opt
 pub(super) fn update_poses(level: &mut LevelState) {
     if pawn::WEAPON_LOC(&level.variables).exists() {
         let armed =
-            level.actors.listed(ActorSet::Pawns).filter(|&pawn| !level.read(pawn, pawn::WEAPON).is_none());
+            level.actors.listed(ActorSet::Pawns).filter(|&pawn| !level.get::<Weapon>(pawn).0.is_none());
         for pawn in armed.collect::<SmallVec<[Obj; 4]>>() {
             let grip = observed_pose(level, pawn)
                 .and_then(|posed| posed.mesh.weapon_frame(&posed.pose, &posed.to_world));

@@ -10,5 +10,6 @@ mod natives;
 mod poses;
 mod resuming;
 mod rewinding;
+mod schedulers;
 mod sound;
 mod support;

@@ -78,7 +78,8 @@ fn playthrough(makes_frames: bool) -> Result<()> {
 
 fn stress() -> Result<()> {
     let install = Arc::new(Install::from_files(wandwork_demo::stress(2000, 64)?));
-    let runs = ["retail", "phased", "shuffled", "budgeted"].map(|scheduler| (scheduler, Movement::Retail));
+    let runs = ["retail", "phased", "shuffled", "budgeted", "batched"]
+        .map(|scheduler| (scheduler, Movement::Retail));
     for (scheduler, movement) in runs.into_iter().chain([("retail", Movement::Arena)]) {
         let mut options = Options::default();
         options.scheduler = scheduler.to_owned();

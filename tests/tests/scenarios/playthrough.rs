@@ -12,7 +12,7 @@ use crate::{home, stage};
 
 pub(crate) type Test = (&'static str, fn() -> Result<()>);
 
-pub(crate) const TESTS: [Test; 8] = [
+pub(crate) const TESTS: [Test; 9] = [
     ("playthrough_as_recorded", || check_story(stage::demo(), wandwork_demo::PLAYTHROUGH, "Unlatch")),
     ("playthrough_in_french", in_french),
     ("playthrough_by_the_test_player", by_the_test_player),
@@ -20,6 +20,7 @@ pub(crate) const TESTS: [Test; 8] = [
     ("playthrough_under_phased", || under("phased")),
     ("playthrough_under_shuffled", || under("shuffled")),
     ("playthrough_under_budgeted", || under("budgeted")),
+    ("playthrough_under_batched", || under("batched")),
     ("menus_outlast_a_damaged_save", a_damaged_save),
 ];
 

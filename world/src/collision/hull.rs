@@ -79,7 +79,7 @@ impl Hulls {
         Self { list, quads }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn quads(&self, number: u32) -> &[PlaneQuad] {
         let hull = &self.list[number as usize];
         &self.quads[number as usize / HULLS_PER_TASK][hull.first_quad as usize..]
@@ -113,6 +113,12 @@ impl Bsp {
         for quad in 0..4 {
             prefetch_index(quads, first_quad as usize + quad);
         }
+    }
+
+    /// Returns all the planes of a hull, in clipping order.
+    pub(super) fn planes(&self, hull: u32) -> impl Iterator<Item = Plane> {
+        let quads = self.hulls.quads(hull);
+        (0..self.hulls.list[hull as usize].plane_count()).map(|number| quads[number / 4].plane(number % 4))
     }
 
     /// Returns the planes that a hull takes from BSP nodes, without its bounds and bevels.

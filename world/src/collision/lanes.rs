@@ -16,9 +16,10 @@ pub(super) struct SweepLanes {
 impl SweepLanes {
     #[inline]
     pub(super) fn new([start, end, extent]: [Vec3A; 3]) -> Self {
+        let ends = |start, end| Vec4::new(start, end, start, end);
         Self {
-            ends: [0, 1, 2].map(|axis| Vec4::new(start[axis], end[axis], start[axis], end[axis])),
-            extent: extent.to_array().map(Vec4::splat),
+            ends: [ends(start.x, end.x), ends(start.y, end.y), ends(start.z, end.z)],
+            extent: [Vec4::splat(extent.x), Vec4::splat(extent.y), Vec4::splat(extent.z)],
         }
     }
 

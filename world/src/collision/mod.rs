@@ -1,6 +1,8 @@
 //! Point, line and box queries against a BSP model, with the margins that the games' scripts were tuned on.
 
+mod boxes;
 mod cells;
+mod clearing;
 mod hull;
 mod lanes;
 mod line;
@@ -9,6 +11,7 @@ mod placed;
 mod pruned;
 mod pruned_sweep;
 mod quads;
+mod region_cache;
 mod surface;
 mod sweep;
 mod validate;
@@ -17,10 +20,11 @@ use glam::Vec3;
 
 use self::cells::Cells;
 use self::hull::{Hull, Hulls};
-pub use self::patch::Patch;
+pub use self::patch::{Coverage, Patch};
 pub use self::placed::{PlacedBsp, Placement};
 use self::pruned::{PrunedTree, SimdBounds};
 use self::pruned_sweep::PrunedSweep;
+pub use self::region_cache::RegionCache;
 pub use self::surface::HitSurface;
 pub use self::validate::{BadHull, BadModel};
 use crate::geometry::Plane;

@@ -82,6 +82,11 @@ pub(super) fn regions(bsp_nodes: &[Node]) -> PrunedTree {
     }
 }
 
+/// The leaves of a tree that has these nodes and this root. A leaf may come more than once.
+pub(super) fn leaves(nodes: &[PrunedNode], root: u32) -> impl Iterator<Item = u32> {
+    nodes.iter().flat_map(|node| node.children).chain([root]).filter(|child| child & LEAF != 0)
+}
+
 fn join(nodes: &mut Vec<PrunedNode>, plane: Plane, children: [u32; 2]) -> u32 {
     if children[0] == children[1] {
         return children[0];
@@ -133,6 +138,11 @@ pub(super) fn region_at(nodes: &[PrunedNode], mut at: u32, point: Vec3) -> Regio
     while let Some(node) = nodes.get(at as usize) {
         at = node.children[usize::from(node.plane.distance(point) >= 0.0)];
     }
-    let region = at & !LEAF;
+    region_of_leaf(at)
+}
+
+#[inline]
+pub(super) fn region_of_leaf(leaf: u32) -> Region {
+    let region = leaf & !LEAF;
     Region { zone: (region % MAX_ZONES as u32) as u8, leaf: (region / MAX_ZONES as u32).checked_sub(1) }
 }

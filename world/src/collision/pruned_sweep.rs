@@ -11,11 +11,10 @@ use super::{BACK, BACK_OFF, Bsp, FRONT, Hit, HullEntry, backed_off, quads};
 /// A box sweep. Its vectors are `Vec3A`s, because a vector that is stored part by part and then loaded whole stalls
 /// the processor.
 pub(super) struct PrunedSweep {
-    start: Vec3A,
-    end: Vec3A,
-    extent: Vec3A,
-    /// The box that the pruned tree must cover. A hull outside it can only be entered after the sweep's end and
-    /// back-off.
+    pub start: Vec3A,
+    pub end: Vec3A,
+    pub extent: Vec3A,
+    /// The box that the pruned tree must cover.
     pub needed: SimdBounds,
 }
 
@@ -65,6 +64,9 @@ impl PrunedSweep {
         let vectors = [self.start, self.end, self.extent];
         let (lanes, mut pending) = (SweepLanes::new(vectors), SmallVec::<[u32; 32]>::new());
         let (mut best, mut best_time) = (None, LATEST_ENTRY);
+        // A hull outside this box can only be entered after the sweep's end and back-off.
+        let margin = self.extent + (BACK_OFF + ROUNDING);
+        let reach = [self.start.min(self.end) - margin, self.start.max(self.end) + margin];
         loop {
             while let Some(&PrunedNode { plane, children }) = nodes.get(at as usize) {
                 let ([d0, _], support, straddles) = lanes.measure(plane);
@@ -81,7 +83,7 @@ impl PrunedSweep {
             }
             let hull = at & !LEAF;
             if at != EMPTY
-                && bsp.hulls.list[hull as usize].intersects(self.needed)
+                && bsp.hulls.list[hull as usize].intersects(reach)
                 && let Some((time, plane)) = quads::clip(bsp.hulls.quads(hull), vectors, best_time)
             {
                 best = Some((time, hull, plane));

@@ -3,6 +3,7 @@
 
 use glam::{Mat4, Vec3, Vec3A, Vec4};
 
+use super::pruned::SimdBounds;
 use super::sweep::PARALLEL;
 use crate::geometry::Plane;
 
@@ -23,6 +24,26 @@ impl PlaneQuad {
         Self { normal: [parts.x_axis, parts.y_axis, parts.z_axis], w: parts.w_axis }
     }
 
+    pub(super) fn set(&mut self, lane: usize, plane: Plane) {
+        for (part, value) in self.normal.iter_mut().zip(plane.normal.to_array()) {
+            part[lane] = value;
+        }
+        self.w[lane] = plane.w;
+    }
+
+    /// How far a box of this half size reaches along each normal.
+    #[inline(always)]
+    fn support(&self, extent: Vec3A) -> Vec4 {
+        let [x, y, z] = self.normal;
+        dot([x.abs(), y.abs(), z.abs()], extent)
+    }
+
+    /// How far a box is in front of each plane.
+    #[inline(always)]
+    pub(super) fn gaps(&self, centre: Vec3A, extent: Vec3A) -> Vec4 {
+        dot(self.normal, centre) - self.w - self.support(extent)
+    }
+
     #[inline]
     pub(super) fn plane(&self, lane: usize) -> Plane {
         Plane::new(Vec3::from_array(self.normal.map(|part| part[lane])), self.w[lane])
@@ -34,6 +55,20 @@ fn dot([x, y, z]: [Vec4; 3], with: Vec3A) -> Vec4 {
     x * with.x + y * with.y + z * with.z
 }
 
+/// The plane of a hull that a box is farthest in front of, with that distance. It is negative if they overlap.
+pub(super) fn farthest_plane(quads: &[PlaneQuad], [min, max]: SimdBounds) -> (f32, Plane) {
+    let (centre, extent) = (min.midpoint(max), (max - min) / 2.0);
+    let (mut widest, mut best) = (f32::NEG_INFINITY, None);
+    for quad in quads {
+        let gaps = quad.gaps(centre, extent);
+        if gaps.max_element() > widest {
+            widest = gaps.max_element();
+            best = Some((quad, gaps));
+        }
+    }
+    (widest, best.map_or(Plane::new(Vec3::ZERO, 1.0), |(quad, gaps)| quad.plane(gaps.max_position())))
+}
+
 /// Returns the time at which a box enters the hull, if that is before `leave`, and the number of the plane that it
 /// enters by. The result equals that of clipping the planes one by one, to the bit.
 #[inline]
@@ -42,7 +77,7 @@ pub(super) fn clip(quads: &[PlaneQuad], [start, end, extent]: [Vec3A; 3], leave:
     let (mut entering, mut numbers) = (Vec4::ZERO, Vec4::new(0.0, 1.0, 2.0, 3.0));
     for quad in quads {
         let (d0, d1) = (dot(quad.normal, start) - quad.w, dot(quad.normal, end) - quad.w);
-        let support = dot(quad.normal.map(Vec4::abs), extent);
+        let support = quad.support(extent);
         let (gap, approach) = (d0 - support, d0 - d1);
         let (nears, recedes) =
             (approach.cmpgt(Vec4::splat(PARALLEL)), approach.cmplt(Vec4::splat(-PARALLEL)));

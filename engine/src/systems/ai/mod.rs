@@ -15,7 +15,9 @@ pub(crate) use self::paths::{clear_paths, find_path, find_path_toward, find_rand
 pub(crate) use self::reach::{
     actor_reachable, adjust_jump, find_stair_rotation, pick_wall_adjust, point_reachable,
 };
-pub(crate) use self::sight::{can_see, line_of_sight_to, pick_target, player_can_see_me, update_sight};
+pub(crate) use self::sight::{
+    can_see, count_sight_down, line_of_sight_to, pick_target, player_can_see_me, update_sight,
+};
 pub(crate) use self::steering::{
     move_to, move_toward, steer, strafe_facing, strafe_to, turn_to, turn_toward,
 };

@@ -7,7 +7,7 @@ use glam::Vec3;
 use wandwork_script::Obj;
 
 use crate::actions::{self, slide};
-use crate::components::{Collision, Kind, Physics, Velocity};
+use crate::components::{BodyRegions, Collision, Gait, Kind, Physics, Steering, Velocity};
 use crate::engine::Engine;
 use crate::level::variables::{pawn, zone};
 use crate::level::{Aabb, Layers, LevelState, Sweep};
@@ -58,7 +58,7 @@ fn is_reachable(level: &LevelState, pawn: Obj, goal: Vec3, goal_actor: Obj) -> b
         return false;
     }
     let walks = !matches!(level.get(pawn), Physics::FLYING | Physics::SWIMMING);
-    let up = Vec3::Z * if walks { level.read(pawn, pawn::MAX_STEP_HEIGHT) } else { 0.0 };
+    let up = Vec3::Z * if walks { level.get::<Gait>(pawn).max_step_height } else { 0.0 };
     let to_goal = |location: Vec3| if walks { horizontal(goal - location) } else { goal - location };
     let advance = |location: &mut Vec3, delta: Vec3| {
         let hit = actions::test_move(level, pawn, *location, delta);
@@ -110,11 +110,11 @@ fn jump_gravity(level: &LevelState, pawn: Obj) -> f32 {
 
 /// Script's `EAdjustJump`: the velocity of the jump that lands nearest to `Destination`.
 pub(crate) fn adjust_jump(level: &LevelState, pawn: Obj) -> Vec3 {
-    let offset = level.read(pawn, pawn::DESTINATION) - level.location(pawn);
+    let offset = level.get::<Steering>(pawn).destination - level.location(pawn);
     let (jump_z, gravity) = (level.read(pawn, pawn::JUMP_Z), jump_gravity(level, pawn));
     let seconds = (jump_z + (jump_z * jump_z - 2.0 * gravity * offset.z).max(0.0).sqrt()) / gravity;
     let speed = (horizontal(offset).length() / seconds.max(MIN_JUMP_SECONDS))
-        .min(level.read(pawn, pawn::GROUND_SPEED));
+        .min(level.get::<Gait>(pawn).ground_speed);
     (safe_normal(horizontal(offset)) * speed).with_z(jump_z)
 }
 
@@ -125,7 +125,7 @@ pub(crate) fn adjust_jump(level: &LevelState, pawn: Obj) -> Vec3 {
 pub(crate) fn pick_wall_adjust(engine: &mut Engine, pawn: Obj) -> bool {
     let level = &mut engine.level;
     let location = level.location(pawn);
-    let ahead = safe_normal(horizontal(level.read(pawn, pawn::DESTINATION) - location))
+    let ahead = safe_normal(horizontal(level.get::<Steering>(pawn).destination - location))
         * (2.0 * level.extent(pawn).x);
     let is_open_from = |offset: Vec3| {
         actions::test_move(level, pawn, location, offset).is_none()
@@ -135,13 +135,13 @@ pub(crate) fn pick_wall_adjust(engine: &mut Engine, pawn: Obj) -> bool {
     let jump_height = jump_z * jump_z / (2.0 * jump_gravity(level, pawn));
     let can_jump = level.get::<Physics>(pawn) == Physics::WALKING && level.read(pawn, pawn::CAN_JUMP);
     if can_jump && is_open_from(Vec3::Z * jump_height) {
-        level.set(pawn, Velocity((safe_normal(ahead) * level.read(pawn, pawn::GROUND_SPEED)).with_z(jump_z)));
+        level.set(pawn, Velocity((safe_normal(ahead) * level.get::<Gait>(pawn).ground_speed).with_z(jump_z)));
         actions::set_physics(engine, pawn, Physics::FALLING, None);
         return true;
     }
     let aside = Vec3::Z.cross(ahead) * SIDESTEP_WIDTHS;
     let Some(sidestep) = [aside, -aside].into_iter().find(|&side| is_open_from(side)) else { return false };
-    level.write(pawn, pawn::DESTINATION, location + sidestep);
+    level.change(pawn, |steering: &mut Steering| steering.destination = location + sidestep);
     true
 }
 
@@ -151,7 +151,7 @@ pub(crate) fn find_stair_rotation(level: &LevelState, pawn: Obj, delta_time: f32
     if delta_time > MAX_STAIR_DELTA_TIME {
         return view.pitch;
     }
-    let (own, eye_height) = (level.probe_box(pawn), level.read(pawn, pawn::EYE_HEIGHT));
+    let (own, eye_height) = (level.probe_box(pawn), level.get::<BodyRegions>(pawn).eye_height);
     let eye = own.centre + Vec3::Z * eye_height;
     let eye_above_feet = own.extent.z + eye_height;
     let floor_below = |point: Vec3| {

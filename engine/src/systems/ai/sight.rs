@@ -6,7 +6,7 @@
 use glam::Vec3;
 use wandwork_script::{Obj, Out};
 
-use crate::components::{Collision, Kind};
+use crate::components::{Collision, Kind, PawnTimers};
 use crate::engine::Engine;
 use crate::level::variables::pawn;
 use crate::level::{LevelState, events};
@@ -123,16 +123,16 @@ fn trace_sight_lines(level: &mut LevelState, pawn: Obj, other: Obj) -> bool {
 /// can see, and then `EnemyNotVisible` if its `Enemy` is out of sight.
 pub(crate) fn update_sight(engine: &mut Engine, pawn: Obj, delta_time: f32) {
     let level = &mut engine.level;
-    let mut counter = level.read(pawn, pawn::SIGHT_COUNTER) - delta_time;
-    if counter > 0.0 {
-        level.write(pawn, pawn::SIGHT_COUNTER, counter);
+    let mut timers = level.get(pawn);
+    let is_due = count_sight_down(&mut timers, delta_time);
+    // A counter that script has made NaN is not restarted.
+    if timers.sight_counter <= 0.0 {
+        timers.sight_counter = MIN_SIGHT_INTERVAL + SIGHT_INTERVAL_SPREAD * level.vm.random.fraction();
+    }
+    level.set(pawn, timers);
+    if !is_due {
         return;
     }
-    // A counter that script has made NaN is not restarted.
-    if counter <= 0.0 {
-        counter = MIN_SIGHT_INTERVAL + SIGHT_INTERVAL_SPREAD * level.vm.random.fraction();
-    }
-    level.write(pawn, pawn::SIGHT_COUNTER, counter);
     if level.vm.handles(pawn, level.event(events::SEE_PLAYER)) {
         for player in level.players().into_iter().filter(|&other| other != pawn) {
             if engine.level.is_alive(player) && can_see(&mut engine.level, pawn, player) {
@@ -147,6 +147,13 @@ pub(crate) fn update_sight(engine: &mut Engine, pawn: Obj, delta_time: f32) {
     } else if !enemy.is_none() {
         engine.call_event(pawn, events::ENEMY_NOT_VISIBLE, ());
     }
+}
+
+/// Takes a tick off `SightCounter`, and returns whether the pawn is to look around.
+#[inline]
+pub(crate) fn count_sight_down(timers: &mut PawnTimers, delta_time: f32) -> bool {
+    timers.sight_counter -= delta_time;
+    timers.sight_counter <= 0.0 || timers.sight_counter.is_nan()
 }
 
 /// Script's `PlayerCanSeeMe`. Only the local player counts, and it sees a wider actor from further off. Raises no

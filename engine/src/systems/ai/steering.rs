@@ -9,7 +9,9 @@ use wandwork_package::Rotator;
 use wandwork_script::Obj;
 
 use crate::actions;
-use crate::components::{Acceleration, Collision, DesiredRotation, Kind, Physics};
+use crate::components::{
+    Acceleration, Collision, DesiredRotation, Gait, Kind, MoveTimer, PawnTimers, Physics, Steering,
+};
 use crate::engine::Engine;
 use crate::level::variables::{pawn, zone};
 use crate::level::{LevelState, events, latent};
@@ -61,7 +63,7 @@ pub(crate) fn move_toward(engine: &mut Engine, pawn: Obj, target: Obj, speed: Op
     set_destination(level, pawn, level.location(target), speed.unwrap_or(1.0));
     begin_action(engine, pawn, latent::MOVE_TOWARD);
     if engine.level.is(target, Kind::PAWN) {
-        engine.level.write(pawn, pawn::MOVE_TIMER, MOVE_TIMER_TOWARD_PAWN);
+        engine.level.change(pawn, |timer: &mut MoveTimer| timer.left = MOVE_TIMER_TOWARD_PAWN);
     }
 }
 
@@ -106,7 +108,7 @@ fn set_strafe_destination(level: &mut LevelState, pawn: Obj, destination: Vec3) 
 fn set_destination(level: &mut LevelState, pawn: Obj, destination: Vec3, speed: f32) {
     let desired_speed = speed.min(level.read(pawn, pawn::MAX_DESIRED_SPEED)).max(0.0);
     let max_speed = match level.get(pawn) {
-        Physics::WALKING | Physics::FALLING | Physics::SPIDER => level.read(pawn, pawn::GROUND_SPEED),
+        Physics::WALKING | Physics::FALLING | Physics::SPIDER => level.get::<Gait>(pawn).ground_speed,
         Physics::FLYING => level.read(pawn, pawn::AIR_SPEED),
         Physics::SWIMMING => level.read(pawn, pawn::WATER_SPEED),
         _ => ASSUMED_SPEED,
@@ -115,10 +117,10 @@ fn set_destination(level: &mut LevelState, pawn: Obj, destination: Vec3, speed: 
         0.0 => MOVE_TIMER_AT_REST,
         speed => MOVE_TIMER_BASE + MOVE_TIMER_SLACK * destination.distance(level.location(pawn)) / speed,
     };
-    level.write(pawn, pawn::DESTINATION, destination);
-    level.write(pawn, pawn::DESIRED_SPEED, desired_speed);
+    level.change(pawn, |steering: &mut Steering| steering.destination = destination);
+    level.change(pawn, |gait: &mut Gait| gait.desired_speed = desired_speed);
     level.write(pawn, pawn::REDUCED_SPEED, false);
-    level.write(pawn, pawn::MOVE_TIMER, move_timer);
+    level.change(pawn, |timer: &mut MoveTimer| timer.left = move_timer);
 }
 
 /// Starts the latent action and steers once, with the events of [`steer`]. A script that restarts its move in every
@@ -139,17 +141,17 @@ pub(crate) fn steer(engine: &mut Engine, pawn: Obj, action: u32) -> bool {
     if matches!(action, latent::TURN_TO | latent::TURN_TOWARD) {
         if is_glider(level, pawn) {
             level
-                .set(pawn, Acceleration(level.rotation(pawn).forward() * level.read(pawn, pawn::ACCEL_RATE)));
+                .set(pawn, Acceleration(level.rotation(pawn).forward() * level.get::<Gait>(pawn).accel_rate));
         }
         return rotate_toward_focus(level, pawn);
     }
     rotate_toward_focus(level, pawn);
-    let destination = level.read(pawn, pawn::DESTINATION);
-    if level.read(pawn, pawn::ADVANCED_TACTICS) && level.get::<Physics>(pawn) == Physics::WALKING {
+    let destination = level.get::<Steering>(pawn).destination;
+    if level.get::<PawnTimers>(pawn).advanced_tactics && level.get::<Physics>(pawn) == Physics::WALKING {
         engine.call_event(pawn, events::ALTER_DESTINATION, ());
     }
     let is_over = accelerate_toward_destination(&mut engine.level, pawn);
-    engine.level.write(pawn, pawn::DESTINATION, destination);
+    engine.level.change(pawn, |steering: &mut Steering| steering.destination = destination);
     is_over
 }
 
@@ -175,7 +177,7 @@ fn track_target(level: &mut LevelState, pawn: Obj, action: u32) -> bool {
                 location.z += FLYER_AIM_HEIGHT * level.get::<Collision>(target).height;
             }
         }
-        level.write(pawn, pawn::DESTINATION, location);
+        level.change(pawn, |steering: &mut Steering| steering.destination = location);
     }
     level.write(pawn, pawn::FOCUS, location);
     true
@@ -206,16 +208,16 @@ fn accelerate_toward_destination(level: &mut LevelState, pawn: Obj) -> bool {
     if mode == Physics::FALLING {
         return false;
     }
-    let offset = level.read(pawn, pawn::DESTINATION) - level.location(pawn);
+    let offset = level.get::<Steering>(pawn).destination - level.location(pawn);
     let offset = if mode == Physics::WALKING { horizontal(offset) } else { offset };
     let velocity = level.velocity(pawn);
     let (speed, glides) = (velocity.length(), is_glider(level, pawn));
-    let is_close = offset.length() < CLOSE_TICKS * level.read(pawn, pawn::AVG_PHYSICS_TIME) * speed;
+    let is_close = offset.length() < CLOSE_TICKS * level.get::<MoveTimer>(pawn).avg_physics_time * speed;
     // A glider cannot stop on its destination, so being close is enough.
     let is_over =
-        has_arrived(level, pawn, offset) || glides && is_close || level.read(pawn, pawn::MOVE_TIMER) < 0.0;
+        has_arrived(level, pawn, offset) || glides && is_close || level.get::<MoveTimer>(pawn).left < 0.0;
 
-    let (accel_rate, direction) = (level.read(pawn, pawn::ACCEL_RATE), safe_normal(offset));
+    let (accel_rate, direction) = (level.get::<Gait>(pawn).accel_rate, safe_normal(offset));
     let acceleration = if glides {
         level.rotation(pawn).forward() * accel_rate
     } else if is_over {
@@ -231,7 +233,7 @@ fn accelerate_toward_destination(level: &mut LevelState, pawn: Obj) -> bool {
     level.set(pawn, Acceleration(acceleration));
     if !is_over && is_close && !level.read(pawn, pawn::REDUCED_SPEED) {
         level.write(pawn, pawn::REDUCED_SPEED, true);
-        level.write(pawn, pawn::DESIRED_SPEED, REDUCED_SPEED_SCALE * level.read(pawn, pawn::DESIRED_SPEED));
+        level.change(pawn, |gait: &mut Gait| gait.desired_speed *= REDUCED_SPEED_SCALE);
     }
     is_over
 }

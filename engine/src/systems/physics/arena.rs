@@ -10,7 +10,7 @@ use wandwork_script::Obj;
 use super::{Interrupted, check_mode, is_outside_world, velocity};
 use crate::actions;
 use crate::arena::{self, Body, Command, Contact, Event, FULL_PUSH, Outcome, State, Surroundings};
-use crate::components::{OldLocation, Physics, Velocity};
+use crate::components::{Gait, OldLocation, Physics, Velocity};
 use crate::engine::Engine;
 use crate::level::variables::{pawn, player_pawn, zone};
 use crate::level::{LevelState, events};
@@ -65,7 +65,7 @@ pub(crate) fn take_arena_keys(engine: &mut Engine, delta_time: f32) {
     if !is_steered(level, player) {
         return;
     }
-    let scale = if level.read(player, pawn::IS_WALKING) { IS_WALKING_SCALE } else { 1.0 };
+    let scale = if level.get::<Gait>(player).is_walking { IS_WALKING_SCALE } else { 1.0 };
     let key = |axis, scale: f32| {
         ((level.read::<f32>(player, axis) / HELD_AXIS).clamp(-1.0, 1.0) * FULL_PUSH * scale).round() as i8
     };
@@ -108,8 +108,8 @@ fn step_model(engine: &mut Engine, player: Obj, state: State, command: Command, 
     let zone = level.zone(player);
     let body = Body {
         half_height: level.extent(player).z,
-        step_height: level.read(player, pawn::MAX_STEP_HEIGHT),
-        run_speed: level.read(player, pawn::GROUND_SPEED),
+        step_height: level.get::<Gait>(player).max_step_height,
+        run_speed: level.get::<Gait>(player).ground_speed,
         swim_speed: level.read(player, pawn::WATER_SPEED),
         jump_speed: level.read(player, pawn::JUMP_Z),
         gravity: -level.read(zone, zone::ZONE_GRAVITY).z,
@@ -124,7 +124,10 @@ fn step_model(engine: &mut Engine, player: Obj, state: State, command: Command, 
     let command = Command { forward: level.read(player, pawn::VIEW_ROTATION).forward(), ..command };
     let (state, mut outcome) = arena::step(state, command, body, &PawnSurroundings { level, pawn: player });
     engine.arena = Some(Arena { state, command: None });
-    outcome.moves.push(velocity::scaled_zone_velocity(level, player, zone, delta_time) * delta_time);
+    outcome.moves.push(
+        velocity::scaled_zone_velocity(&level.surroundings(), zone, level.is_player(player), delta_time)
+            * delta_time,
+    );
     // Nothing is left to do, whether or not script interrupts.
     _ = apply_outcome(engine, player, &state, &outcome);
 }

@@ -11,7 +11,7 @@ use super::{
     velocity, walking, walls,
 };
 use crate::actions::{self, slide, two_wall_adjust};
-use crate::components::{Acceleration, Kind, Physics, Velocity};
+use crate::components::{Acceleration, BodyRegions, Gait, Kind, Physics, Velocity};
 use crate::engine::Engine;
 use crate::level::variables::{actor, decoration, pawn, zone};
 use crate::level::{Hit, Layers, LevelState, Sweep, events};
@@ -80,8 +80,14 @@ pub(super) fn fall(engine: &mut Engine, actor: Obj, mut time: TimeLeft) -> Resul
 
         let mean = mean_velocity(level, actor, zone, old_velocity, acceleration, sub_step);
         level.set(actor, Velocity(mean));
-        let delta =
-            (mean + velocity::zone_velocity(level, actor, zone, PLAYER_IGNORED_ZONE_SPEED)) * sub_step;
+        let delta = (mean
+            + velocity::zone_velocity(
+                &level.surroundings(),
+                zone,
+                level.is_player(actor),
+                PLAYER_IGNORED_ZONE_SPEED,
+            ))
+            * sub_step;
         let blocked = move_in_mode(engine, actor, delta, Physics::FALLING)?;
 
         if engine.level.read(actor, actor::BOUNCE) {
@@ -109,8 +115,13 @@ pub(super) fn fall(engine: &mut Engine, actor: Obj, mut time: TimeLeft) -> Resul
         let level = &mut engine.level;
         if let Some(measured) = velocity::measured_velocity(level, actor, sub_step) {
             let new_velocity = if blocked.is_some() {
-                let measured =
-                    measured - velocity::zone_velocity(level, actor, zone, PLAYER_IGNORED_ZONE_SPEED);
+                let measured = measured
+                    - velocity::zone_velocity(
+                        &level.surroundings(),
+                        zone,
+                        level.is_player(actor),
+                        PLAYER_IGNORED_ZONE_SPEED,
+                    );
                 measured.with_z(final_velocity(old_velocity, measured).z)
             } else {
                 // The mean of a free move is known exactly, and measuring it would only add rounding.
@@ -140,7 +151,7 @@ fn air_acceleration(level: &LevelState, actor: Obj, delta_time: f32) -> Vec3 {
         return wanted;
     }
     let wanted = horizontal(wanted);
-    let accel_rate = level.read(actor, pawn::ACCEL_RATE);
+    let accel_rate = level.get::<Gait>(actor).accel_rate;
     let mut air_control = level.read(actor, pawn::AIR_CONTROL);
     if air_control > STRONG_AIR_CONTROL {
         let next_move =
@@ -176,14 +187,14 @@ fn mean_velocity(
     sub_step: f32,
 ) -> Vec3 {
     let feet_count = old_velocity.z < 0.0 && level.is_player(actor) && !level.read(zone, zone::WATER_ZONE);
-    let drag_zone = if feet_count { level.read(actor, pawn::FOOT_REGION).zone } else { zone };
+    let drag_zone = if feet_count { level.get::<BodyRegions>(actor).foot.zone } else { zone };
     let friction =
         level.read(drag_zone, zone::WATER_ZONE).then(|| level.read(drag_zone, zone::ZONE_FLUID_FRICTION));
     let drag = friction.map_or(0.0, |friction| friction * sub_step);
     let mean = old_velocity * (1.0 - drag) + acceleration * (sub_step / 2.0);
     let speed = horizontal(old_velocity).length();
     // At full speed, air control may turn a pawn but not make it faster.
-    if level.is(actor, Kind::PAWN) && speed >= level.read(actor, pawn::GROUND_SPEED) {
+    if level.is(actor, Kind::PAWN) && speed >= level.get::<Gait>(actor).ground_speed {
         return clamp_length(horizontal(mean), speed).with_z(mean.z);
     }
     mean

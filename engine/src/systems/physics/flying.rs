@@ -8,9 +8,10 @@ use glam::Vec3;
 use wandwork_script::Obj;
 
 use super::velocity::{self, Friction, MoveLimits};
+use super::walls::InLevel;
 use super::{Interrupted, check_mode, is_outside_world, move_in_mode, walls};
 use crate::actions;
-use crate::components::{Collision, OldLocation, Physics, Velocity};
+use crate::components::{Collision, Gait, OldLocation, Physics, Velocity};
 use crate::engine::Engine;
 use crate::level::LevelState;
 use crate::level::variables::{pawn, zone};
@@ -36,7 +37,7 @@ pub(super) fn phys_flying(engine: &mut Engine, pawn: Obj, delta_time: f32) -> Re
     }
     let limits = MoveLimits {
         max_speed: level.read(pawn, pawn::AIR_SPEED),
-        max_acceleration: level.read(pawn, pawn::ACCEL_RATE),
+        max_acceleration: level.get::<Gait>(pawn).accel_rate,
         friction: Friction::Fluid(level.read(level.zone(pawn), zone::ZONE_FLUID_FRICTION)),
     };
     move_through_fluid(engine, pawn, Physics::FLYING, limits, Vec3::ZERO, delta_time)
@@ -50,7 +51,7 @@ pub(super) fn phys_swimming(engine: &mut Engine, pawn: Obj, delta_time: f32) -> 
     let (zone, start) = (level.zone(pawn), level.location(pawn));
     let limits = MoveLimits {
         max_speed: level.read(pawn, pawn::WATER_SPEED),
-        max_acceleration: SWIMMING_ACCEL_SCALE * level.read(pawn, pawn::ACCEL_RATE),
+        max_acceleration: SWIMMING_ACCEL_SCALE * level.get::<Gait>(pawn).accel_rate,
         friction: Friction::Fluid(level.read(zone, zone::ZONE_FLUID_FRICTION)),
     };
     let sinking =
@@ -113,14 +114,16 @@ fn move_through_fluid(
     velocity::set_old_location(level, pawn);
     let zone = level.zone(pawn);
     let own = velocity::calc_velocity(level, pawn, limits, Vec3::ONE, delta_time);
-    let delta =
-        (own + extra_velocity + velocity::scaled_zone_velocity(level, pawn, zone, delta_time)) * delta_time;
+    let delta = (own
+        + extra_velocity
+        + velocity::scaled_zone_velocity(&level.surroundings(), zone, level.is_player(pawn), delta_time))
+        * delta_time;
     let mut step_height = 0.0;
     if let Some(wall) = move_in_mode(engine, pawn, delta, mode)? {
         if wall.is_upright() && NEARLY_LEVEL.contains(&safe_normal(delta).z) {
             step_height = step_over(engine, pawn, mode, delta * (1.0 - wall.time))?;
         } else {
-            walls::slide_along_wall(engine, pawn, delta, wall, mode)?;
+            walls::slide_along_wall(&mut InLevel { engine, actor: pawn, mode }, delta, wall)?;
         }
     }
     let Some(measured) = velocity::measured_velocity(&engine.level, pawn, delta_time) else {
@@ -135,9 +138,9 @@ fn move_through_fluid(
 ///
 /// Raises the events of a move and `HitWall`.
 fn step_over(engine: &mut Engine, pawn: Obj, mode: Physics, delta: Vec3) -> Result<f32, Interrupted> {
-    let risen = move_vertically(engine, pawn, mode, engine.level.read(pawn, pawn::MAX_STEP_HEIGHT))?;
+    let risen = move_vertically(engine, pawn, mode, engine.level.get::<Gait>(pawn).max_step_height)?;
     if let Some(wall) = move_in_mode(engine, pawn, delta, mode)? {
-        walls::slide_along_wall(engine, pawn, delta, wall, mode)?;
+        walls::slide_along_wall(&mut InLevel { engine, actor: pawn, mode }, delta, wall)?;
     }
     Ok(risen + move_vertically(engine, pawn, mode, -risen)?)
 }

@@ -5,10 +5,9 @@
 use glam::Vec3;
 use wandwork_script::Obj;
 
-use super::walking::FLOOR_PROBE_MARGIN;
-use super::{Interrupted, TimeLeft, abandon_latent_move, check_mode, falling, is_in_mode, mounting};
+use super::{Interrupted, TimeLeft, abandon_latent_move, check_mode, falling, is_in_mode, mounting, walking};
 use crate::actions::{self, slide};
-use crate::components::{Acceleration, OldLocation, Physics, Velocity};
+use crate::components::{Acceleration, Gait, OldLocation, Physics, Velocity};
 use crate::engine::Engine;
 use crate::level::variables::{pawn, player_pawn, zone};
 use crate::level::{Aabb, Hit, Layers, LevelState, Sweep, events};
@@ -56,10 +55,21 @@ impl MayFallOnce {
 /// Whether the pawn would have a floor under it if it stood `offset` away.
 #[inline(always)]
 fn has_floor_at(level: &LevelState, pawn: Obj, offset: Vec3) -> bool {
-    let own = level.probe_box(pawn);
-    // The probe goes deeper by the length of the offset, so that a slope is not taken for a ledge.
-    let depth = level.read(pawn, pawn::MAX_STEP_HEIGHT) + FLOOR_PROBE_MARGIN + offset.length();
-    level.is_blocked(pawn, Sweep::of(Aabb { centre: own.centre + offset, ..own }, Vec3::NEG_Z * depth))
+    level.is_blocked(pawn, ledge_probe(level.probe_box(pawn), &level.get(pawn), offset))
+}
+
+/// The sweep that looks for a floor `offset` away. It goes deeper by the length of the offset, so that a slope is not
+/// taken for a ledge.
+#[inline(always)]
+pub(super) fn ledge_probe(own: Aabb, gait: &Gait, offset: Vec3) -> Sweep {
+    let depth = walking::floor_probe_depth(gait) + offset.length();
+    Sweep::of(Aabb { centre: own.centre + offset, ..own }, Vec3::NEG_Z * depth)
+}
+
+/// How many units ahead a pawn looks for a ledge.
+#[inline(always)]
+pub(super) fn look_ahead(radius: f32, gait: &Gait) -> f32 {
+    radius * if gait.avoid_ledges { 1.0 } else { SHORT_LOOK_AHEAD }
 }
 
 /// Traces back against `direction` from below the feet of a pawn at `beyond`. Returns the hit and its location.
@@ -82,14 +92,13 @@ pub(super) fn avoid_ledge(
 ) -> Result<Vec3, Interrupted> {
     let level = &mut engine.level;
     let is_player = level.is_player(pawn);
-    let looks_ahead =
-        if is_player { level.read(pawn, pawn::IS_WALKING) } else { !level.read(pawn, pawn::CAN_FLY) };
+    let gait = level.get::<Gait>(pawn);
+    let looks_ahead = if is_player { gait.is_walking } else { !gait.can_fly };
     if !looks_ahead {
         return Ok(delta);
     }
-    let avoids_ledges = level.read(pawn, pawn::AVOID_LEDGES);
     let direction = safe_normal(delta);
-    let ahead = direction * (level.extent(pawn).x * if avoids_ledges { 1.0 } else { SHORT_LOOK_AHEAD });
+    let ahead = direction * look_ahead(level.extent(pawn).x, &gait);
     if has_floor_at(level, pawn, ahead) || !has_floor_at(level, pawn, Vec3::ZERO) {
         return Ok(delta);
     }
@@ -98,7 +107,9 @@ pub(super) fn avoid_ledge(
     }
     let cliff = find_cliff_face(level, pawn, level.location(pawn) + ahead, direction);
     let cliff_normal = cliff.map(|(hit, _)| safe_normal(horizontal(hit.normal)));
-    if avoids_ledges && let Some(normal) = cliff_normal {
+    if gait.avoid_ledges
+        && let Some(normal) = cliff_normal
+    {
         if level.read(pawn, pawn::STOP_AT_LEDGES) {
             abandon_latent_move(level, pawn);
         }
@@ -143,7 +154,7 @@ pub(super) fn leave_ledge(
     time: TimeLeft,
     mut may_fall: MayFallOnce,
 ) -> Result<(), Interrupted> {
-    let holds_back = !may_fall.ask(engine, pawn)? || engine.level.read(pawn, pawn::IS_WALKING);
+    let holds_back = !may_fall.ask(engine, pawn)? || engine.level.get::<Gait>(pawn).is_walking;
     let level = &mut engine.level;
     let start = level.get::<OldLocation>(pawn).location;
     // A pawn whose floor was taken away has nowhere to be put back to, and must fall.

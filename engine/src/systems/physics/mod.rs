@@ -12,6 +12,7 @@
 //! (taken from the engine family, or chosen here). *Our choice* marks a number with no source at all.
 
 mod arena;
+mod columns;
 mod falling;
 mod flying;
 mod interpolating;
@@ -22,6 +23,8 @@ mod moving_brush;
 mod projectile;
 mod rolling;
 mod rotation;
+mod steps;
+mod stride;
 mod trailer;
 mod velocity;
 mod walking;
@@ -31,11 +34,11 @@ use glam::Vec3;
 use wandwork_script::Obj;
 
 pub(crate) use self::arena::{take_arena_keys, use_arena_movement};
+pub(crate) use self::columns::run_columns;
 pub(crate) use self::interpolation_manager::tick_interpolation_manager;
 use crate::actions;
-use crate::components::{Kind, Physics, Region};
+use crate::components::{Kind, MoveTimer, PendingTouch, Physics, Region};
 use crate::engine::Engine;
-use crate::level::variables::{actor, pawn};
 use crate::level::{Hit, LevelState, events};
 
 /// A tick has at most this many sub-steps. Walking and falling share them, since each hands its time left to the
@@ -89,11 +92,14 @@ impl TimeLeft {
 ///
 /// Raises the events of the mode, then those of [`rotation::rotate_to_desired`], then `PostTouch`.
 pub(crate) fn perform_physics(engine: &mut Engine, actor: Obj, delta_time: f32) {
-    engine.level.actors.fetch_for_physics(actor);
     let mode = engine.level.get::<Physics>(actor);
-    if mode == Physics::NONE {
-        return;
+    if mode != Physics::NONE && !(mode == Physics::WALKING && stride::try_stride(engine, actor, delta_time)) {
+        perform_with_events(engine, actor, mode, delta_time);
     }
+}
+
+#[inline(never)]
+fn perform_with_events(engine: &mut Engine, actor: Obj, mode: Physics, delta_time: f32) {
     let is_pawn = engine.level.is(actor, Kind::PAWN);
     let old_velocity = engine.level.velocity(actor);
     if !arena::try_arena_movement(engine, actor, delta_time) {
@@ -107,7 +113,7 @@ pub(crate) fn perform_physics(engine: &mut Engine, actor: Obj, delta_time: f32) 
         rotation::rotate_to_desired(engine, actor, delta_time, old_velocity);
     }
     if is_pawn {
-        advance_move_timer(&mut engine.level, actor, delta_time);
+        engine.level.change(actor, |timer| advance_move_timer(timer, delta_time));
     }
     raise_post_touch(engine, actor);
 }
@@ -143,23 +149,22 @@ fn run_mode(
     Ok(())
 }
 
-/// Counts `MoveTimer` down and updates `AvgPhysicsTime`. A latent move reads both to decide when it is over.
+/// Counts `MoveTimer` down and updates `AvgPhysicsTime`.
 #[inline]
-fn advance_move_timer(level: &mut LevelState, pawn: Obj, delta_time: f32) {
-    level.write(pawn, pawn::MOVE_TIMER, level.read(pawn, pawn::MOVE_TIMER) - delta_time);
-    let average = AVG_PHYSICS_TIME_OLD_SHARE * level.read(pawn, pawn::AVG_PHYSICS_TIME)
-        + AVG_PHYSICS_TIME_NEW_SHARE * delta_time;
-    level.write(pawn, pawn::AVG_PHYSICS_TIME, average);
+fn advance_move_timer(timer: &mut MoveTimer, delta_time: f32) {
+    timer.left -= delta_time;
+    timer.avg_physics_time =
+        AVG_PHYSICS_TIME_OLD_SHARE * timer.avg_physics_time + AVG_PHYSICS_TIME_NEW_SHARE * delta_time;
 }
 
 /// Takes the first actor off the `PendingTouch` list, and raises `PostTouch` on it.
 #[inline]
 fn raise_post_touch(engine: &mut Engine, actor: Obj) {
     let level = &mut engine.level;
-    let pending = level.read(actor, actor::PENDING_TOUCH);
+    let pending = level.get::<PendingTouch>(actor).0;
     if !pending.is_none() {
-        level.write(actor, actor::PENDING_TOUCH, level.read(pending, actor::PENDING_TOUCH));
-        level.write(pending, actor::PENDING_TOUCH, Obj::NONE);
+        level.set(actor, level.get::<PendingTouch>(pending));
+        level.set(pending, PendingTouch::default());
         engine.call_event(pending, events::POST_TOUCH, (actor,));
     }
 }
@@ -201,7 +206,7 @@ fn move_in_mode(
     Ok(hit)
 }
 
-/// Makes the pawn's latent move end at its next poll, by putting `MoveTimer` below zero.
+/// Makes the pawn's latent move end at its next poll.
 fn abandon_latent_move(level: &mut LevelState, pawn: Obj) {
-    level.write(pawn, pawn::MOVE_TIMER, -1.0);
+    level.change(pawn, MoveTimer::abandon);
 }

@@ -9,9 +9,8 @@ use wandwork_script::Obj;
 use wandwork_world::stored::PolyFlags;
 
 use crate::actions;
-use crate::components::{Display, Kind, Physics};
+use crate::components::{Display, Gait, Kind, Physics};
 use crate::engine::Engine;
-use crate::level::variables::pawn;
 use crate::level::{Hit, Layers, LevelState, Sweep, events};
 use crate::math::{horizontal, safe_normal};
 
@@ -25,11 +24,11 @@ const MOUNT_CLEARANCE: f32 = 2.0;
 /// Raises the events of [`actions::set_base`], then `Mount` with the offset to the spot on top.
 pub(super) fn try_mount(engine: &mut Engine, pawn: Obj, wall: &Hit) -> bool {
     let level = &mut engine.level;
-    if !level.is(pawn, Kind::PAWN) || level.read(pawn, pawn::MAX_MOUNT_HEIGHT) <= 0.0 {
+    if !level.is(pawn, Kind::PAWN) || level.get::<Gait>(pawn).max_mount_height <= 0.0 {
         return false;
     }
     let is_falling = level.get::<Physics>(pawn) == Physics::FALLING;
-    let min_rise = if is_falling { 0.0 } else { level.read(pawn, pawn::MAX_STEP_HEIGHT) };
+    let min_rise = if is_falling { 0.0 } else { level.get::<Gait>(pawn).max_step_height };
     let location = level.location(pawn);
     let Some(spot) = find_mount_spot(level, pawn, location, wall, min_rise) else { return false };
     actions::set_base(engine, pawn, wall.actor);
@@ -47,7 +46,7 @@ pub(super) fn find_mount_spot(
     wall: &Hit,
     min_rise: f32,
 ) -> Option<Vec3> {
-    let max_rise = level.read(pawn, pawn::MAX_MOUNT_HEIGHT);
+    let max_rise = level.get::<Gait>(pawn).max_mount_height;
     let (extent, normal) = (level.extent(pawn), wall.normal);
     let may_mount = max_rise > 0.0
         && level.rotation(pawn).forward().dot(normal) < 0.0

@@ -1,14 +1,13 @@
 //! `PHYS_Projectile`: straight flight, with no gravity and no sliding. Retail's `AActor::physProjectile`.
 
-use glam::Vec3;
 use wandwork_script::Obj;
 
 use super::{Interrupted, MAX_BOUNCES, check_mode, is_outside_world, velocity};
 use crate::actions;
-use crate::components::{Acceleration, Kind, OldLocation, Physics, Velocity};
+use crate::components::{Acceleration, Kind, MaxSpeed, OldLocation, Physics, Velocity};
 use crate::engine::Engine;
-use crate::level::variables::{actor, projectile, zone};
-use crate::level::{LevelState, events};
+use crate::level::variables::{actor, zone};
+use crate::level::{Surroundings, events};
 use crate::math::clamp_length;
 
 /// The share of `ZoneFluidFriction` that slows a projectile in water. (Retail)
@@ -24,7 +23,9 @@ pub(super) fn phys_projectile(engine: &mut Engine, actor: Obj, delta_time: f32) 
     }
     let level = &mut engine.level;
     velocity::set_old_location(level, actor);
-    level.set(actor, Velocity(projectile_velocity(level, actor, delta_time)));
+    let max_speed = level.is(actor, Kind::PROJECTILE).then(|| level.get(actor));
+    let drag = water_drag(&level.surroundings(), level.zone(actor), delta_time);
+    level.set(actor, projectile_velocity(level.get(actor), level.get(actor), max_speed, drag, delta_time));
     let mut time_left = delta_time;
     for _ in 0..=MAX_BOUNCES {
         let Some(hit) = actions::move_by(engine, actor, engine.level.velocity(actor) * time_left) else {
@@ -46,21 +47,28 @@ pub(super) fn phys_projectile(engine: &mut Engine, actor: Obj, delta_time: f32) 
     Ok(())
 }
 
-/// The velocity after the water's drag and `Acceleration`. Only an actor of class `Projectile` has a `MaxSpeed`.
-#[inline]
-fn projectile_velocity(level: &LevelState, actor: Obj, delta_time: f32) -> Vec3 {
-    let zone = level.zone(actor);
-    let drag = if level.read(zone, zone::WATER_ZONE) {
-        WATER_DRAG_SCALE * level.read(zone, zone::ZONE_FLUID_FRICTION) * delta_time
+/// The share of its velocity that a projectile loses in a tick in this zone.
+#[inline(always)]
+pub(super) fn water_drag(around: &Surroundings, zone: Obj, delta_time: f32) -> f32 {
+    if around.read(zone, zone::WATER_ZONE) {
+        WATER_DRAG_SCALE * around.read(zone, zone::ZONE_FLUID_FRICTION) * delta_time
     } else {
         0.0
-    };
-    let velocity =
-        level.velocity(actor) * (1.0 - drag).max(0.0) + level.get::<Acceleration>(actor).0 * delta_time;
-    let max_speed = if level.is(actor, Kind::PROJECTILE) {
-        level.read(actor, projectile::MAX_SPEED)
-    } else {
-        f32::INFINITY
-    };
-    clamp_length(velocity, max_speed)
+    }
+}
+
+/// The velocity after the water's drag and `Acceleration`. Only an actor of class `Projectile` has a `MaxSpeed`.
+#[inline(always)]
+pub(super) fn projectile_velocity(
+    Velocity(velocity): Velocity,
+    Acceleration(acceleration): Acceleration,
+    max_speed: Option<MaxSpeed>,
+    drag: f32,
+    delta_time: f32,
+) -> Velocity {
+    let velocity = velocity * (1.0 - drag).max(0.0) + acceleration * delta_time;
+    match max_speed {
+        Some(MaxSpeed(limit)) => Velocity(clamp_length(velocity, limit)),
+        None => Velocity(velocity),
+    }
 }

@@ -28,8 +28,14 @@ pub(super) fn phys_rolling(engine: &mut Engine, actor: Obj, mut time: TimeLeft) 
     let velocity = rolling_velocity(level, actor, zone, delta_time);
     level.set(actor, Velocity(velocity));
     while let Some(sub_step) = time.next_sub_step(MAX_SUB_STEP) {
-        let delta =
-            (velocity + velocity::scaled_zone_velocity(&engine.level, actor, zone, delta_time)) * sub_step;
+        let delta = (velocity
+            + velocity::scaled_zone_velocity(
+                &engine.level.surroundings(),
+                zone,
+                engine.level.is_player(actor),
+                delta_time,
+            ))
+            * sub_step;
         if let Some(hit) = actions::move_by(engine, actor, delta) {
             if !hit.is_walkable() {
                 walls::process_hit_wall(engine, actor, &hit);

@@ -8,10 +8,9 @@ use wandwork_package::Rotator;
 use wandwork_script::Obj;
 
 use crate::actions;
-use crate::components::{DesiredRotation, Kind, Physics, RotationRate};
+use crate::components::{DesiredRotation, Gait, Kind, Physics, RotationRate};
 use crate::engine::Engine;
-use crate::level::variables::pawn;
-use crate::level::{LevelState, events};
+use crate::level::events;
 use crate::math::wrap_angle;
 
 /// The roll of a walker, and of any other pawn, whose sideways acceleration equals its `AccelRate`. (Retail)
@@ -30,53 +29,106 @@ const LEVELLING_RATE: f32 = 8.0;
 /// Raises the events of a move, and `EndedRotation` if the turn reaches `DesiredRotation`.
 pub(super) fn rotate_to_desired(engine: &mut Engine, actor: Obj, delta_time: f32, old_velocity: Vec3) {
     let level = &mut engine.level;
-    let rotation_rate = level.get::<RotationRate>(actor);
+    let mut rate = level.get::<RotationRate>(actor);
     let is_pawn = level.is(actor, Kind::PAWN);
-    if !(is_pawn || rotation_rate.rotate_to_desired || rotation_rate.fixed_rotation_dir) {
+    if !(is_pawn || rate.turns()) {
         return;
     }
-    let (old, rate) = (level.rotation(actor), rotation_rate.rate);
-    let DesiredRotation(desired) = level.get(actor);
+    let (old, DesiredRotation(desired)) = (level.rotation(actor), level.get(actor));
     let new = if is_pawn {
-        let banks = rate.roll > 0;
-        if old == desired && !banks && !level.is_player(actor) {
-            return;
-        }
-        level
-            .set(actor, RotationRate { rotate_to_desired: true, fixed_rotation_dir: false, ..rotation_rate });
-        Rotator::new(
-            turn_short_way(old.pitch, desired.pitch, rate.pitch, delta_time),
-            turn_short_way(old.yaw, desired.yaw, rate.yaw, delta_time),
-            if banks { banked_roll(level, actor, old, rate.roll, delta_time, old_velocity) } else { 0 },
-        )
+        let banking = || Banking {
+            is_walking: level.get::<Physics>(actor) == Physics::WALKING,
+            velocity: level.velocity(actor),
+            old_velocity,
+            accel_rate: level.get::<Gait>(actor).accel_rate,
+        };
+        let new = turn_pawn(old, desired, &mut rate, level.is_player(actor), banking, delta_time);
+        level.set(actor, rate);
+        new
     } else {
-        let (from, to, rate) = (old.to_array(), desired.to_array(), rate.to_array());
-        Rotator::from_array(std::array::from_fn(|axis| {
-            match (rotation_rate.rotate_to_desired, rotation_rate.fixed_rotation_dir) {
-                (true, false) => turn_short_way(from[axis], to[axis], rate[axis], delta_time),
-                (true, true) => turn_fixed_way(from[axis], to[axis], rate[axis], delta_time),
-                (false, _) => spin(from[axis], rate[axis], delta_time),
-            }
-        }))
+        turn_actor(old, desired, &rate, delta_time)
     };
     if new == old {
         return;
     }
     let has_turned = actions::move_actor(engine, actor, Vec3::ZERO, Some(new)).succeeded;
-    if has_turned && new == desired && (is_pawn || rotation_rate.rotate_to_desired) {
+    if has_turned && ends_rotation(new, desired, &rate) {
         engine.call_event(actor, events::ENDED_ROTATION, ());
     }
 }
 
+/// Whether a turn that has changed the rotation to `new` raises `EndedRotation`.
+#[inline]
+pub(super) fn ends_rotation(new: Rotator, desired: Rotator, rate: &RotationRate) -> bool {
+    rate.rotate_to_desired && new == desired
+}
+
+/// What a pawn's lean into a turn depends on.
+pub(super) struct Banking {
+    pub(super) is_walking: bool,
+    pub(super) velocity: Vec3,
+    pub(super) old_velocity: Vec3,
+    pub(super) accel_rate: f32,
+}
+
+/// A pawn's rotation after a tick. A pawn that has anything to do also gets `bRotateToDesired`.
+#[inline(always)]
+pub(super) fn turn_pawn(
+    old: Rotator,
+    desired: Rotator,
+    rotation_rate: &mut RotationRate,
+    is_player: bool,
+    banking: impl FnOnce() -> Banking,
+    delta_time: f32,
+) -> Rotator {
+    let rate = rotation_rate.rate;
+    let banks = rate.roll > 0;
+    if old == desired && !banks && !is_player {
+        return old;
+    }
+    *rotation_rate = RotationRate { rate, rotate_to_desired: true, fixed_rotation_dir: false };
+    Rotator::new(
+        turn_short_way(old.pitch, desired.pitch, rate.pitch, delta_time),
+        turn_short_way(old.yaw, desired.yaw, rate.yaw, delta_time),
+        if banks { banked_roll(banking(), old, rate.roll, delta_time) } else { 0 },
+    )
+}
+
+/// The rotation after a tick of an actor that is not a pawn.
+#[inline(always)]
+pub(super) fn turn_actor(old: Rotator, desired: Rotator, rate: &RotationRate, delta_time: f32) -> Rotator {
+    let (to, by) = (desired, rate.rate);
+    match (rate.rotate_to_desired, rate.fixed_rotation_dir) {
+        (true, false) => Rotator::new(
+            turn_short_way(old.pitch, to.pitch, by.pitch, delta_time),
+            turn_short_way(old.yaw, to.yaw, by.yaw, delta_time),
+            turn_short_way(old.roll, to.roll, by.roll, delta_time),
+        ),
+        (true, true) => Rotator::new(
+            turn_fixed_way(old.pitch, to.pitch, by.pitch, delta_time),
+            turn_fixed_way(old.yaw, to.yaw, by.yaw, delta_time),
+            turn_fixed_way(old.roll, to.roll, by.roll, delta_time),
+        ),
+        (false, true) => Rotator::new(
+            spin(old.pitch, by.pitch, delta_time),
+            spin(old.yaw, by.yaw, delta_time),
+            spin(old.roll, by.roll, delta_time),
+        ),
+        (false, false) => old,
+    }
+}
+
 /// The angle that `rate` covers in a tick, cut to a whole number.
+#[inline(always)]
 fn angle_in_tick(rate: i32, delta_time: f32) -> i32 {
     (rate as f32 * delta_time) as i32
 }
 
 /// Turns an angle the short way round, and stops on `to`.
+#[inline]
 fn turn_short_way(from: i32, to: i32, rate: i32, delta_time: f32) -> i32 {
-    let max_turn = angle_in_tick(rate, delta_time).saturating_abs();
-    if max_turn == 0 || from == to {
+    let max_turn = if from == to { 0 } else { angle_in_tick(rate, delta_time).saturating_abs() };
+    if max_turn == 0 {
         return from;
     }
     let gap = i32::from(to.wrapping_sub(from) as i16);
@@ -94,23 +146,16 @@ fn turn_fixed_way(from: i32, to: i32, rate: i32, delta_time: f32) -> i32 {
 }
 
 /// Turns an angle without end.
+#[inline(always)]
 fn spin(from: i32, rate: i32, delta_time: f32) -> i32 {
     if rate == 0 { from } else { wrap_angle(from.wrapping_add(angle_in_tick(rate, delta_time))) }
 }
 
 /// A pawn's new roll, which eases toward a lean into its turn. `max_roll` is `RotationRate.Roll`, which for a pawn is
 /// a limit and not a rate.
-fn banked_roll(
-    level: &LevelState,
-    pawn: Obj,
-    rotation: Rotator,
-    max_roll: i32,
-    delta_time: f32,
-    old_velocity: Vec3,
-) -> i32 {
-    let velocity = level.velocity(pawn);
+fn banked_roll(banking: Banking, rotation: Rotator, max_roll: i32, delta_time: f32) -> i32 {
+    let Banking { is_walking, velocity, old_velocity, accel_rate } = banking;
     let acceleration = (velocity - old_velocity) / delta_time;
-    let is_walking = level.get::<Physics>(pawn) == Physics::WALKING;
     let is_slow = is_walking && velocity.length_squared() < MIN_BANKING_SPEED * MIN_BANKING_SPEED;
     let is_steady = acceleration.length_squared() <= MIN_BANKING_ACCELERATION * MIN_BANKING_ACCELERATION;
     let (target, rate) = if is_slow || is_steady {
@@ -118,7 +163,7 @@ fn banked_roll(
     } else {
         let bank = if is_walking { WALKING_BANK } else { FLYING_BANK };
         let right = Rotator { roll: 0, ..rotation }.axes().y_axis;
-        let target = acceleration.dot(right) * bank / level.read(pawn, pawn::ACCEL_RATE).max(1.0);
+        let target = acceleration.dot(right) * bank / accel_rate.max(1.0);
         (target.clamp(-max_roll as f32, max_roll as f32).round_ties_even(), BANKING_RATE)
     };
     let roll = f32::from(rotation.roll as i16);

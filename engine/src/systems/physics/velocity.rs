@@ -5,9 +5,9 @@
 use glam::Vec3;
 use wandwork_script::Obj;
 
-use crate::components::{Acceleration, OldLocation, Velocity};
-use crate::level::LevelState;
-use crate::level::variables::{actor, pawn, zone};
+use crate::components::{Acceleration, Gait, OldLocation, Velocity};
+use crate::level::variables::{actor, zone};
+use crate::level::{LevelState, Surroundings};
 use crate::math::{clamp_length, safe_normal};
 
 /// A braking walker stops dead below this many units a second. Scripts wait for exactly zero. (Retail)
@@ -51,7 +51,12 @@ pub(super) fn set_old_location(level: &mut LevelState, actor: Obj) {
 pub(super) fn measured_velocity(level: &LevelState, actor: Obj, seconds: f32) -> Option<Vec3> {
     let old_location = level.get::<OldLocation>(actor);
     (!old_location.just_teleported && seconds > 0.0)
-        .then(|| (level.location(actor) - old_location.location) / seconds)
+        .then(|| mean_velocity(old_location.location, level.location(actor), seconds))
+}
+
+#[inline]
+pub(super) fn mean_velocity(from: Vec3, to: Vec3, seconds: f32) -> Vec3 {
+    (to - from) / seconds
 }
 
 /// Sets `Velocity` to the [`measured_velocity`], if there is one.
@@ -62,37 +67,61 @@ pub(super) fn store_measured_velocity(level: &mut LevelState, actor: Obj, second
 }
 
 /// The zone's `ZoneVelocity`, or zero for a player if that is no faster than `ignored_speed`.
-pub(super) fn zone_velocity(level: &LevelState, actor: Obj, zone: Obj, ignored_speed: f32) -> Vec3 {
-    let velocity = level.read(zone, zone::ZONE_VELOCITY);
-    let is_ignored = velocity.length_squared() <= ignored_speed * ignored_speed && level.is_player(actor);
+#[inline(always)]
+pub(super) fn zone_velocity(around: &Surroundings, zone: Obj, is_player: bool, ignored_speed: f32) -> Vec3 {
+    let velocity = around.read(zone, zone::ZONE_VELOCITY);
+    let is_ignored = is_player && velocity.length_squared() <= ignored_speed * ignored_speed;
     if is_ignored { Vec3::ZERO } else { velocity }
 }
 
 /// What `ZoneVelocity` adds to the velocity of one tick's moves, in every mode but falling.
-pub(super) fn scaled_zone_velocity(level: &LevelState, actor: Obj, zone: Obj, delta_time: f32) -> Vec3 {
-    zone_velocity(level, actor, zone, PLAYER_IGNORED_ZONE_SPEED) * (ZONE_VELOCITY_SCALE * delta_time)
+#[inline(always)]
+pub(super) fn scaled_zone_velocity(
+    around: &Surroundings,
+    zone: Obj,
+    is_player: bool,
+    delta_time: f32,
+) -> Vec3 {
+    zone_velocity(around, zone, is_player, PLAYER_IGNORED_ZONE_SPEED) * (ZONE_VELOCITY_SCALE * delta_time)
 }
 
-/// Caps a pawn's `Acceleration`, then steers, brakes and accelerates its `Velocity`. Returns the new velocity.
-///
-/// `axes` is 1 on each axis along which the pawn may move, and 0 on the others.
+/// The share of its top speed that a pawn keeps to. The player ignores `DesiredSpeed`.
+#[inline]
+pub(super) fn desired_speed(gait: &Gait, is_player: bool) -> f32 {
+    if is_player { 1.0 } else { gait.desired_speed }
+}
+
+/// Runs [`accelerate`] on a pawn's own `Velocity` and `Acceleration`, at its `DesiredSpeed`. Returns the new velocity.
 pub(super) fn calc_velocity(
     level: &mut LevelState,
     pawn: Obj,
-    limits: MoveLimits,
+    mut limits: MoveLimits,
     axes: Vec3,
     delta_time: f32,
 ) -> Vec3 {
-    let mut velocity = level.velocity(pawn) * axes;
-    let mut acceleration = Vec3::ZERO;
-    level.change(pawn, |Acceleration(stored)| {
-        *stored = clamp_length(*stored * axes, limits.max_acceleration);
-        acceleration = *stored;
-    });
+    limits.max_speed *= desired_speed(&level.get(pawn), level.is_player(pawn));
+    let (velocity, acceleration) = accelerate(level.get(pawn), level.get(pawn), limits, axes, delta_time);
+    level.set(pawn, acceleration);
+    level.set(pawn, velocity);
+    velocity.0
+}
+
+/// Caps an acceleration, then steers, brakes and accelerates a velocity.
+///
+/// `axes` is 1 on each axis along which the pawn may move, and 0 on the others.
+#[inline(always)]
+pub(super) fn accelerate(
+    Velocity(velocity): Velocity,
+    Acceleration(acceleration): Acceleration,
+    limits: MoveLimits,
+    axes: Vec3,
+    delta_time: f32,
+) -> (Velocity, Acceleration) {
+    let mut velocity = velocity * axes;
+    let acceleration = clamp_length(acceleration * axes, limits.max_acceleration);
     // Friction swings the velocity toward the direction of the acceleration, which is how a pawn takes a corner.
-    let steered = |friction: f32| {
-        velocity - (velocity - safe_normal(acceleration) * velocity.length()) * (friction * delta_time)
-    };
+    let swing = velocity - safe_normal(acceleration) * velocity.length();
+    let steered = |friction: f32| velocity - swing * (friction * delta_time);
     velocity = match limits.friction {
         Friction::Ground(friction) if acceleration == Vec3::ZERO => braked(velocity, friction, delta_time),
         Friction::Ground(friction) => steered(friction),
@@ -101,10 +130,10 @@ pub(super) fn calc_velocity(
                 * (1.0 - friction * delta_time).max(0.0)
         }
     };
-    let desired_speed = if level.is_player(pawn) { 1.0 } else { level.read(pawn, pawn::DESIRED_SPEED) };
-    velocity = clamp_length(velocity + acceleration * delta_time, limits.max_speed * desired_speed);
-    level.set(pawn, Velocity(velocity));
-    velocity
+    (
+        Velocity(clamp_length(velocity + acceleration * delta_time, limits.max_speed)),
+        Acceleration(acceleration),
+    )
 }
 
 /// The share of gravity that an actor feels in water. It is negative if `Buoyancy` is over `Mass`.

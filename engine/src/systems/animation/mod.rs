@@ -4,17 +4,17 @@
 //! The `Animation` component holds the whole state, because scripts read and write it while a sequence plays.
 //! Animation advances whether or not anything is drawn.
 
+mod advance;
+
 use wandwork_script::{Name, Obj};
 
+pub(super) use self::advance::{run, run_columns};
 use super::root_motion;
 use crate::actions;
-use crate::components::{Animation, Display, Owner};
+use crate::components::{Animation, Display};
 use crate::engine::Engine;
-use crate::level::variables::actor;
-use crate::level::{LevelState, events, latent};
+use crate::level::{LevelState, latent};
 
-/// Retail advances a sequence at most this many times in a tick. Each notify or `AnimEnd` ends one pass.
-const MAX_PASSES: usize = 4;
 /// The length of HP1's tween, in seconds, when script gives no `TweenTime` or a negative one. It is retail's value.
 const DEFAULT_TWEEN_TIME: f32 = 0.5;
 /// UT's `TweenRate`, per second, for a sequence of one frame with no `TweenTime`. Public ports use this value.
@@ -40,7 +40,12 @@ pub(crate) struct AnimRequest {
 
 /// Script's `IsAnimating`: whether there is a sequence, and it or its tween is advancing.
 pub(crate) fn is_animating(level: &LevelState, animation: &Animation) -> bool {
-    let is_moving = if level.vm.dialect().tweens_by_weight {
+    is_advancing(animation, level.vm.dialect().tweens_by_weight)
+}
+
+#[inline(always)]
+fn is_advancing(animation: &Animation, tweens_by_weight: bool) -> bool {
+    let is_moving = if tweens_by_weight {
         animation.rate != 0.0 || animation.tween_rate != 0.0
     } else if animation.frame < 0.0 {
         animation.tween_rate != 0.0
@@ -135,110 +140,6 @@ pub(crate) fn finish_animation(engine: &mut Engine, actor: Obj) {
     }
 }
 
-/// Advances the actor's sequence. Ports the animation step of retail's `AActor::Tick`.
-///
-/// Writes `AnimFrame`, `AnimRate`, `TweenAlpha`, `TweenRate` and `bAnimFinished`. Raises the sequence's notifies
-/// and `AnimEnd`, and destroys the transient channels that have finished.
-pub(super) fn run(engine: &mut Engine, actor: Obj, delta_time: f32) {
-    close_finished_channels(engine, actor);
-    let mut left = delta_time;
-    for _ in 0..MAX_PASSES {
-        let animation = engine.level.get::<Animation>(actor);
-        if left <= 0.0 || !is_animating(&engine.level, &animation) || !engine.level.is_alive(actor) {
-            return;
-        }
-        if engine.level.vm.dialect().tweens_by_weight {
-            // The weight uses up no time. So, as in retail, a tween to a held frame advances in every pass, and
-            // ends in a quarter of its stated time.
-            advance_weight(engine, actor, animation, left);
-            left = advance_frame(engine, actor, left);
-        } else if animation.frame < 0.0 {
-            left = advance_lead_in(engine, actor, animation, left);
-        } else {
-            left = advance_frame(engine, actor, left);
-        }
-    }
-}
-
-/// Advances HP1's tween, the weight `TweenAlpha`. Raises `AnimEnd` when a tween to a held frame ends.
-fn advance_weight(engine: &mut Engine, actor: Obj, mut animation: Animation, seconds: f32) {
-    if animation.tween_rate > 0.0 {
-        animation.tween_alpha = (animation.tween_alpha + animation.tween_rate * seconds).min(1.0);
-        let is_over = animation.tween_alpha == 1.0;
-        animation.tween_rate = if is_over { 0.0 } else { animation.tween_rate };
-        store_animation(engine, actor, animation, is_over && animation.rate == 0.0);
-    }
-}
-
-/// Advances UT's tween, a negative `AnimFrame`, and returns the seconds left over. Raises `AnimEnd` when a tween to
-/// a held frame ends.
-fn advance_lead_in(engine: &mut Engine, actor: Obj, animation: Animation, seconds: f32) -> f32 {
-    let frame = animation.frame + animation.tween_rate * seconds;
-    let has_ended = frame >= 0.0 && animation.rate == 0.0;
-    store_animation(engine, actor, Animation { frame: frame.min(0.0), ..animation }, has_ended);
-    frame.max(0.0) / animation.tween_rate
-}
-
-/// Advances `AnimFrame` as far as the next notify or the sequence's end, raises that event, and returns the seconds
-/// left over.
-fn advance_frame(engine: &mut Engine, actor: Obj, seconds: f32) -> f32 {
-    let animation @ Animation { frame, last, rate, .. } = engine.level.get(actor);
-    if rate == 0.0 {
-        return seconds;
-    }
-    let speed = if rate > 0.0 {
-        rate
-    } else {
-        animation.min_rate.max(-rate * engine.level.velocity(listener_of(&engine.level, actor)).length())
-    };
-    let target = frame + speed * seconds;
-    let unused = |stop: f32| (target - stop) / speed;
-    if animation.notify
-        && let Some((time, function)) = next_notify(&mut engine.level, actor, &animation, target)
-    {
-        engine.level.set(actor, Animation { frame: time, ..animation });
-        let event = engine.level.vm.event_named(function);
-        engine.call_found_event(listener_of(&engine.level, actor), event, ());
-        return unused(time);
-    }
-    if target < last {
-        engine.level.set(actor, Animation { frame: target, ..animation });
-        return 0.0;
-    }
-    if !animation.loops {
-        store_animation(engine, actor, Animation { frame: last, rate: 0.0, ..animation }, true);
-        return unused(last);
-    }
-    // A loop ends at `AnimLast` as far as events go, but plays on to 1 and only then wraps to its first frame.
-    let finished = animation.finished || frame < last && engine.level.vm.latent(actor) == latent::ANIMATION;
-    let wrapped = if target < 1.0 { target } else { 0.0 };
-    engine.level.set(actor, Animation { frame: wrapped, finished, ..animation });
-    if frame < last {
-        engine.call_event(actor, events::ANIM_END, ());
-    }
-    unused(1.0).max(0.0)
-}
-
-/// The time and function of the earliest notify that lies after the present frame and not after `target`.
-fn next_notify(
-    level: &mut LevelState,
-    actor: Obj,
-    animation: &Animation,
-    target: f32,
-) -> Option<(f32, Name)> {
-    let notifies = level.sequence(actor, animation.sequence)?.notifies;
-    let passed = notifies.iter().filter(|(time, _)| animation.frame < *time && *time <= target);
-    passed.min_by(|a, b| a.0.total_cmp(&b.0)).copied()
-}
-
-/// Stores the component. If the sequence has ended, also sets `bAnimFinished` and raises `AnimEnd`.
-fn store_animation(engine: &mut Engine, actor: Obj, animation: Animation, has_ended: bool) {
-    engine.level.set(actor, Animation { finished: animation.finished || has_ended, ..animation });
-    if has_ended {
-        engine.call_event(listener_of(&engine.level, actor), events::ANIM_END, ());
-    }
-}
-
 /// Starts HP1's kind of tween, in which the new sequence plays at once with a weight that grows from 0 to 1.
 fn blend_in(animation: Animation, tween: Option<f32>) -> Animation {
     match tween.filter(|&seconds| seconds >= 0.0).unwrap_or(DEFAULT_TWEEN_TIME) {
@@ -262,13 +163,6 @@ fn lead_in(animation: Animation, request: AnimRequest, frames: f32) -> Animation
     Animation { frame, tween_rate, ..if request.rate == 0.0 { held } else { animation } }
 }
 
-/// The actor that gets the notifies, and the `AnimEnd` of a sequence that does not loop. A transient channel passes
-/// them to its owner.
-fn listener_of(level: &LevelState, actor: Obj) -> Obj {
-    let is_passed_on = level.read(actor, actor::ANIM_TRANSIENT) && level.channel_bone(actor) != 0;
-    if is_passed_on { level.get::<Owner>(actor).0 } else { actor }
-}
-
 /// The actor whose animation variables drive a bone: that bone's channel, or the actor itself if no bone is named.
 pub(crate) fn actor_animating_bone(level: &mut LevelState, actor: Obj, bone: Name) -> Option<Obj> {
     if bone.is_none() || asks_for_root_motion(level, bone) {
@@ -277,20 +171,4 @@ pub(crate) fn actor_animating_bone(level: &mut LevelState, actor: Obj, bone: Nam
     let bone = level.bone_number(actor, bone)?;
     let channel = level.channels(actor).into_iter().rfind(|&channel| level.channel_bone(channel) == bone);
     channel.or((bone == 0).then_some(actor))
-}
-
-/// Destroys the transient channels whose sequence has ended. Retail does this while it poses the mesh, but here the
-/// game must not depend on what is drawn.
-#[inline]
-fn close_finished_channels(engine: &mut Engine, owner: Obj) {
-    if !engine.level.has_channels(owner) {
-        return;
-    }
-    for channel in engine.level.channels(owner) {
-        let Animation { frame, last, loops, .. } = engine.level.get(channel);
-        if engine.level.read(channel, actor::ANIM_TRANSIENT) && !loops && frame >= last {
-            actions::destroy(engine, channel);
-        }
-    }
-    engine.level.set_channels(owner, engine.level.channels(owner));
 }

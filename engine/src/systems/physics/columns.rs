@@ -1,0 +1,201 @@
+//! Physics over whole columns: turning on the spot, straight flight, and [strides](super::stride).
+//!
+//! Every row sees the other actors where they were before any row moved, because the grid is brought up to date only
+//! at the end. So the order of the rows never shows.
+
+use glam::Vec3;
+use hecs::{Or, Without};
+use wandwork_script::Obj;
+use wandwork_world::{NodeMask, RegionCache};
+
+use super::{projectile, rotation, stride};
+use crate::actions::{self, LOOK_AHEAD};
+use crate::components::{
+    Collision, Gait, Kind, MaxSpeed, MoveRow, OldLocation, Physics, Region, Stages, Touching, TurnRow,
+};
+use crate::level::{Aabb, LevelState, Surroundings};
+use crate::math::is_nearly_zero;
+
+/// The box in which a flier's region is known reaches this many seconds ahead of it.
+const REGION_LOOK_AHEAD_SECONDS: f32 = 8.0;
+
+/// Runs the physics of each actor whose tick raises no event and involves no other actor, and defers the rest.
+pub(crate) fn run_columns(level: &mut LevelState, delta_time: f32, deferred: &mut Vec<Obj>) {
+    // An actor that flies gets a cache, which also gives it an archetype apart from those that only turn.
+    for actor in turn_all(level, delta_time, deferred) {
+        level.actors.set_extra(actor, RegionCache::default());
+    }
+    let mut moved = Vec::new();
+    fly_all(level, delta_time, deferred, &mut moved);
+    walk_all(level, delta_time, deferred, &mut moved);
+    for (actor, location) in moved {
+        level.shift_in_grid(actor, location);
+    }
+}
+
+/// Serves the actors that are no pawns and have never flown. Returns those that are about to.
+#[inline(never)]
+fn turn_all(level: &mut LevelState, delta_time: f32, deferred: &mut Vec<Obj>) -> Vec<Obj> {
+    let ((storage, _, around), mut new_fliers) = (level.split(), Vec::new());
+    for mut row in storage.query::<Without<TurnRow, Or<&Gait, &RegionCache>>>() {
+        if !row.dynamic.stages.contains(Stages::PHYSICS) {
+            continue;
+        }
+        if *row.physics == Physics::PROJECTILE {
+            new_fliers.push(row.dynamic.actor);
+        } else if !(*row.physics == Physics::ROTATING
+            && is_on_its_own(&row, &around)
+            && turn(&mut row, delta_time))
+        {
+            row.dynamic.defer(deferred);
+        }
+    }
+    new_fliers
+}
+
+type Flier<'a> = (TurnRow<'a>, MoveRow<'a>, &'a MaxSpeed, Option<&'a Touching>, &'a mut RegionCache);
+
+/// What a flier needs of the zone that it is in. The last one is kept, since the next row is often in it too.
+#[derive(Clone, Copy)]
+struct Air {
+    number: u8,
+    zone: Obj,
+    drag: f32,
+}
+
+impl Air {
+    #[inline(never)]
+    fn of(number: u8, around: &Surroundings, delta_time: f32) -> Self {
+        let zone = around.zone_actor(number);
+        Self { number, zone, drag: projectile::water_drag(around, zone, delta_time) }
+    }
+}
+
+#[inline(never)]
+fn fly_all(level: &mut LevelState, delta_time: f32, deferred: &mut Vec<Obj>, moved: &mut Vec<(Obj, Vec3)>) {
+    let (storage, _, around) = level.split();
+    let mut air = Air::of(0, &around, delta_time);
+    for mut flier in storage.query::<Without<Flier, &Gait>>() {
+        let (row, number) = (&flier.0, flier.1.region.zone_number);
+        if !row.dynamic.stages.contains(Stages::PHYSICS) {
+            continue;
+        }
+        if air.number != number {
+            air = Air::of(number, &around, delta_time);
+        }
+        let is_done = is_on_its_own(row, &around)
+            && match *row.physics {
+                Physics::PROJECTILE => fly(&mut flier, air, &around, delta_time, moved),
+                Physics::ROTATING => turn(&mut flier.0, delta_time),
+                _ => false,
+            };
+        if !is_done {
+            flier.0.dynamic.defer(deferred);
+        }
+    }
+}
+
+#[inline(never)]
+fn walk_all(level: &mut LevelState, delta_time: f32, deferred: &mut Vec<Obj>, moved: &mut Vec<(Obj, Vec3)>) {
+    let (storage, patches, around) = level.split();
+    let (mut pawns, touching_of) = storage.pawns();
+    for mut row in &mut pawns {
+        if !row.turn.dynamic.stages.contains(Stages::PHYSICS) {
+            continue;
+        }
+        if *row.turn.physics == Physics::WALKING
+            && let Some(location) = stride::stride(&mut row, &around, patches, &touching_of, delta_time)
+        {
+            moved.push((row.turn.dynamic.actor, location));
+        } else {
+            row.turn.dynamic.defer(deferred);
+        }
+    }
+}
+
+/// Whether an actor can move and turn with no effect on another, or on the shape that it has in the grid.
+#[inline(always)]
+pub(super) fn is_on_its_own(row: &TurnRow, around: &Surroundings) -> bool {
+    let collision = row.collision;
+    collision.movable
+        && (!collision.collide_actors || collision.collide_type == Collision::ALIGNED_CYLINDER)
+        && !row.dynamic.kind.contains(Kind::BRUSH)
+        && row.pending_touch.0.is_none()
+        && !matches!(row.riders, Some(riders) if around.is_any_alive(riders))
+}
+
+/// Turns an actor that is no pawn, unless that raises an event. Returns whether it did.
+#[inline(always)]
+fn turn(row: &mut TurnRow, delta_time: f32) -> bool {
+    let old = row.rotation.0;
+    let new = rotation::turn_actor(old, row.desired.0, row.rate, delta_time);
+    let has_event = rotation::ends_rotation(new, row.desired.0, row.rate) && new != old;
+    if !has_event {
+        row.rotation.0 = new;
+    }
+    !has_event
+}
+
+/// Flies an actor on, or returns false and leaves it as it was. One that moves in the grid is added to `moved`.
+#[inline(always)]
+fn fly(
+    flier: &mut Flier,
+    air: Air,
+    around: &Surroundings,
+    delta_time: f32,
+    moved: &mut Vec<(Obj, Vec3)>,
+) -> bool {
+    let (row, motion, max_speed, touching, cache) = flier;
+    let is_touching = matches!(touching, Some(touching) if **touching != Touching::default());
+    if air.number == 0 || motion.region.zone != air.zone || is_touching {
+        return false;
+    }
+    let max_speed = row.dynamic.kind.contains(Kind::PROJECTILE).then_some(**max_speed);
+    let velocity = projectile::projectile_velocity(
+        *motion.velocity,
+        *motion.acceleration,
+        max_speed,
+        air.drag,
+        delta_time,
+    );
+    let (start, delta) = (motion.location.0, velocity.0 * delta_time);
+    let (mut end, mut region) = (start, *motion.region);
+    if !is_nearly_zero(delta) {
+        end += delta;
+        let found = cache.region(&around.map.bsp, end, || velocity.0 * REGION_LOOK_AHEAD_SECONDS);
+        let Collision { collide_world, collide_actors, block_actors, block_players, .. } = *row.collision;
+        let is_solid = collide_world | collide_actors | block_actors | block_players;
+        if found.zone != air.number
+            || is_solid && !is_way_clear(row.dynamic.actor, start, delta, row.collision, around)
+        {
+            return false;
+        }
+        region = Region::new(air.zone, found);
+    }
+    if row.rate.turns() && !turn(row, delta_time) {
+        return false;
+    }
+    *motion.old_location = OldLocation { location: start, just_teleported: false };
+    motion.location.0 = end;
+    *motion.region = region;
+    *motion.velocity = velocity;
+    if row.collision.collide_actors {
+        moved.push((row.dynamic.actor, end));
+    }
+    true
+}
+
+/// Whether a move meets nothing of the world, and comes near no actor. An actor counts as near within a further move,
+/// so that two rows that fly at each other cannot both pass.
+#[inline(never)]
+fn is_way_clear(actor: Obj, start: Vec3, delta: Vec3, collision: &Collision, around: &Surroundings) -> bool {
+    let Some(own) = Aabb::of_upright(start, collision) else { return false };
+    let sweep = actions::sweep_of_move(own, delta, LOOK_AHEAD);
+    let near = actions::sweep_of_move(own.grown(Vec3::splat(delta.length())), delta, LOOK_AHEAD);
+    if !around.grid.all_near(actor, near.bounds(), |_, _| false) {
+        return false;
+    }
+    around.queries.sweeps.count();
+    !collision.collide_world
+        || around.map.bsp.trace(sweep.start, sweep.end, sweep.extent, NodeMask::MOVEMENT).is_none()
+}
