@@ -70,7 +70,9 @@ pub struct Diagnostics {
 impl Diagnostics {
     /// Adds a message, or counts it as dropped if too many are waiting.
     pub fn say(&mut self, kind: MessageKind, text: String) {
-        if self.waiting.len() < MAX_MESSAGES && self.waiting_bytes < MAX_TEXT_BYTES {
+        // The error that ends a flood of lines must not be lost in it. Errors are told once each, which bounds them.
+        let has_room = self.waiting.len() < MAX_MESSAGES && self.waiting_bytes < MAX_TEXT_BYTES;
+        if has_room || kind == MessageKind::Error {
             self.waiting_bytes += text.len();
             self.waiting.push(Message { kind, text });
         } else {

@@ -6,8 +6,8 @@ use super::{keys, settings};
 use crate::canvas::{self, RESOLUTIONS};
 use crate::engine::Engine;
 use crate::input::Key;
-use crate::level::LevelState;
 use crate::level::variables::{level_info, player_pawn};
+use crate::level::{LevelState, work};
 use crate::state::{Action, Jump, Request, SECTION, split_word};
 use crate::systems::input;
 use crate::{debug, persistence};
@@ -108,6 +108,7 @@ fn bind(engine: &mut Engine, line: &str) -> Result<(), String> {
     let (name, commands) = split_word(line);
     let key = Key::from_name(name).ok_or_else(|| format!("there is no key {name}"))?;
     engine.level.vm.change_setting("User", SECTION, key.name(), [commands.to_owned()]);
+    engine.level.vm.charge(work::KEY_BINDINGS);
     input::read_bindings(engine);
     Ok(())
 }

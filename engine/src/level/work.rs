@@ -12,6 +12,8 @@ pub(crate) const GLANCE: usize = 12;
 pub(crate) const LOOK: usize = 40;
 /// Visiting a navigation point and its reach specs.
 pub(crate) const PATH_NODE: usize = 500;
+/// Reading all the key bindings again.
+pub(crate) const KEY_BINDINGS: usize = 500_000;
 
 impl LevelState {
     /// The work of all the collision queries so far. The VM charges each native with those that it made.

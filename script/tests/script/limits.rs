@@ -89,3 +89,12 @@ fn a_long_string_can_be_built_and_taken_apart_a_character_at_a_time() {
         &["300000 6701234567", "300000"],
     );
 }
+
+#[test]
+fn the_error_that_ends_a_flood_of_lines_is_not_dropped_with_them() {
+    let (mut vm, object) =
+        start("function Main() { local int i; for (i = 0; i < 100005; i++) Log(i); assert(false); }");
+    let told = run(&mut vm, object, "Main");
+    assert!(told[100_000].starts_with("script error: the assertion"), "{}", told[100_000]);
+    assert_eq!(told[100_001..], ["note: 5 more messages were dropped"]);
+}

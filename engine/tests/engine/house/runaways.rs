@@ -173,6 +173,7 @@ fn every_kind_of_costly_native_counts_toward_the_limit() {
         ("Seeker.PickAnyTarget(F, F, vect(0, 0, 0), V);", 20_000),
         ("Spawn(class'Prop').Destroy();", 1000),
         ("ConsoleCommand(\"trigger Dozer\");", 100_000),
+        ("ConsoleCommand(\"set input F5 jump\");", 200_000),
         ("DynamicLoadObject(\"Art.Absent\", class'Object', true);", 1000),
         ("Log(S);", 60_000),
         ("if (S ~= T) F = 0;", 30_000),
