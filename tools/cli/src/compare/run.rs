@@ -85,6 +85,7 @@ impl Run {
         }
         session.finish()?;
         run.state_hash = session.game.state_hash();
+        run.counters = session.game.scheduler_counters();
         run.untraced = session.game.untraced_names();
         drop(session);
         let is_short = run.tick_ms.iter().sum::<f64>() < SHORT_TICK_MS * run.end.tick as f64;

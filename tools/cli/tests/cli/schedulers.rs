@@ -105,3 +105,15 @@ fn the_runs_do_not_see_each_others_saves() {
     desk.text("compare demo --map Castle --input keys --seconds 0.5 --schedulers retail --user-folder user");
     assert!(!desk.path("user/Save").exists());
 }
+
+#[test]
+fn a_scheduler_s_counters_are_reported() {
+    let desk = Desk::new();
+    desk.text("demo stress --actors 42 --rooms 1 --crowd spinners g");
+    let report = desk.json("compare g --seconds 1 --schedulers retail,batched --html page.html");
+    assert_eq!(column(&report["runs"], "verdict"), ["reference", "identical"]);
+    // Each of the 40 spinners is advanced in each of the 60 ticks.
+    let counters = report["runs"][1]["counters"].as_object().unwrap();
+    assert!(counters.values().any(|count| count.as_u64() >= Some(40 * 60)), "{counters:?}");
+    assert!(String::from_utf8(desk.read("page.html")).unwrap().contains("The scheduler's counters"));
+}
