@@ -165,6 +165,13 @@ impl Session {
         })
     }
 
+    /// Adds the scheduler's own counters to a report, if it has any.
+    pub(crate) fn add_counters(&self, report: &mut Value) {
+        for (name, sum) in self.game.scheduler_counters() {
+            report["counters"][name] = sum.into();
+        }
+    }
+
     /// Fails if the run has had a fault that `--strict` forbids.
     pub(crate) fn require_faultless(&self) -> Result<()> {
         self.game.failure().map_or(Ok(()), |failure| Err(failure.into()))

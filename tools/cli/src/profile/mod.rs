@@ -104,7 +104,7 @@ pub(crate) fn measure(session: &mut Session, flags: &Flags, max_spans: usize) ->
         shares.iter().map(row).collect()
     };
     let load = profile.load.iter().map(|phase| (phase.name.clone(), json!(rounded(phase.total_ms))));
-    let report = json!({
+    let mut report = json!({
         "map": session.game.report().map,
         "ticks": tick_ms.len(),
         "load_ms": load.collect::<serde_json::Map<_, _>>(),
@@ -122,6 +122,7 @@ pub(crate) fn measure(session: &mut Session, flags: &Flags, max_spans: usize) ->
         "peak_memory_mb": peak_bytes().map(|bytes| (bytes as f64 / 1e5).round() / 10.0),
         "state_hash": format!("{:016x}", session.game.state_hash()),
     });
+    session.add_counters(&mut report);
     Measured { profile, tick_ms, report }
 }
 

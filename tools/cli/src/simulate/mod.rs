@@ -135,6 +135,7 @@ pub(crate) fn summarize(session: &mut Session, load_ms: f64, mut tick_ms: Vec<f6
     ] {
         report[key] = value;
     }
+    session.add_counters(report);
 }
 
 /// The lines that are kept for `--json`. Otherwise they are printed as they come.

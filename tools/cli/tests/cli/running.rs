@@ -68,3 +68,14 @@ fn with_no_display_the_tour_reaches_the_classroom() {
     let end = places.last().unwrap();
     assert!(end[0].as_f64() > Some(1520.0) && end[2].as_f64() > Some(192.0), "{end}");
 }
+
+#[test]
+fn a_schedulers_parameters_are_taken_and_its_counters_reported() {
+    let desk = Desk::new();
+    desk.text("demo stress --actors 42 --rooms 1 --crowd spinners big");
+    for command in ["simulate", "profile"] {
+        let report = desk.json(&format!("{command} big --seconds 1 --scheduler batched"));
+        assert_eq!(report["counters"]["finished_in_columns"], 40 * 60, "{command}");
+    }
+    assert!(desk.error("simulate big --scheduler budgeted:nea=1", 1).contains("it has near, far"));
+}
