@@ -8,7 +8,7 @@ use wandwork_script::Obj;
 
 use super::encroach::{self, Pose, Touches};
 use super::{touch, zones};
-use crate::components::{Base, Collision, Kind, Location, Rotation};
+use crate::components::{Base, Collision, Kind, Location, Rotation, Stages};
 use crate::engine::Engine;
 use crate::level::variables::pawn;
 use crate::level::{Aabb, Hit, Hits, LevelState, Sweep, events};
@@ -182,9 +182,11 @@ fn find_contacts(
 ///
 /// Returns false if script refused the encroachment. Raises the first two groups of the events of a move.
 fn apply_move(engine: &mut Engine, actor: Obj, displacement: Vec3, turn: Option<(Rotator, Rotator)>) -> bool {
-    for &rider in &engine.level.dependants::<Base>(actor) {
-        let yaw = turn.map_or(0, |(old, new)| new.yaw.wrapping_sub(old.yaw));
-        carry_rider(engine, actor, rider, displacement, yaw);
+    if engine.level.actors.record(actor).stages.contains(Stages::ENTANGLED) {
+        for &rider in &engine.level.dependants::<Base>(actor) {
+            let yaw = turn.map_or(0, |(old, new)| new.yaw.wrapping_sub(old.yaw));
+            carry_rider(engine, actor, rider, displacement, yaw);
+        }
     }
     let level = &engine.level;
     if !level.is(actor, Kind::PAWN) {

@@ -96,12 +96,15 @@ fn unlink_touch(engine: &mut Engine, actor: Obj, other: Obj) {
 }
 
 /// Ends each touch with an actor that this one no longer overlaps. Raises `UnTouch` on both.
-#[inline]
+#[inline(always)]
 pub(super) fn end_stale_touches(engine: &mut Engine, actor: Obj) {
     let Touching(partners) = engine.level.get(actor);
-    if partners == [Obj::NONE; 4] {
-        return;
+    if partners != [Obj::NONE; 4] {
+        end_those_that_are_stale(engine, actor, partners);
     }
+}
+
+fn end_those_that_are_stale(engine: &mut Engine, actor: Obj, partners: [Obj; 4]) {
     for other in partners {
         if !other.is_none() && engine.level.is_alive(actor) && !is_overlapping(&engine.level, actor, other) {
             end_touch(engine, actor, other);

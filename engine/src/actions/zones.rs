@@ -5,7 +5,7 @@ use wandwork_script::Obj;
 
 use crate::components::{BodyRegions, Collision, Kind, Region};
 use crate::engine::Engine;
-use crate::level::events;
+use crate::level::{LevelState, events};
 
 /// Brings `Region` up to date, and for a pawn then `FootRegion` and `HeadRegion`.
 ///
@@ -16,6 +16,29 @@ pub(super) fn update_zones(engine: &mut Engine, actor: Obj) {
     if !engine.level.is_alive(actor) {
         return;
     }
+    if !(engine.level.is(actor, Kind::PAWN) && update_within_zones(&mut engine.level, actor)) {
+        update_with_events(engine, actor);
+    }
+}
+
+/// Brings a pawn's three regions up to date at once, unless a zone changes. Returns whether it did.
+#[inline(always)]
+fn update_within_zones(level: &mut LevelState, pawn: Obj) -> bool {
+    let (location, mut body) = (level.location(pawn), level.get::<BodyRegions>(pawn));
+    let [feet, eyes] = body_points(location, &level.get(pawn), &body);
+    let found = level.patches.current().regions(&level.map.bsp, [location, feet, eyes]);
+    let old = [level.get(pawn), body.foot, body.head];
+    let Some([region, foot, head]) = level.surroundings().regions_in_same_zones(old, found) else {
+        return false;
+    };
+    (body.foot, body.head) = (foot, head);
+    level.set(pawn, region);
+    level.set(pawn, body);
+    true
+}
+
+#[inline(never)]
+fn update_with_events(engine: &mut Engine, actor: Obj) {
     let mut location = engine.level.location(actor);
     let (old, new) = (engine.level.get::<Region>(actor), engine.level.region_at(location));
     if new.zone != old.zone {

@@ -34,7 +34,7 @@ bitflags::bitflags! {
         const PATH = 1 << 7;
         /// The actor has an owner, which may have to take its turn first.
         const OWNED = 1 << 8;
-        /// The actor may be in stasis. This bit alone does not keep it awake.
+        /// The actor falls into stasis if its zone is long out of sight.
         const STASIS = 1 << 9;
         /// The actor has animation channels, which may have finished.
         const CHANNELS = 1 << 10;
@@ -43,5 +43,12 @@ bitflags::bitflags! {
         const EFFECT = 1 << 12;
         /// The actor is a `PlayerPawn`, which may be the one that reads the keys.
         const PLAYER = 1 << 13;
+        /// Moving or turning the actor takes more than its own row: it is immovable, carries others, has a shape that
+        /// turns with it, or has a `PendingTouch`.
+        const ENTANGLED = 1 << 14;
+        /// The actor collides with something, or touches something.
+        const SOLID = 1 << 15;
+        /// The bits that say how the other stages are run, and do not keep an actor awake.
+        const TRAITS = Self::STASIS.bits() | Self::ENTANGLED.bits() | Self::SOLID.bits();
     }
 }

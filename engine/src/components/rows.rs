@@ -5,7 +5,7 @@ use hecs::Query;
 use super::collision::Collision;
 use super::motion::{Acceleration, DesiredRotation, OldLocation, Physics, RotationRate, Velocity};
 use super::pawn::{BodyRegions, Gait, MoveTimer, Steering};
-use super::relations::{Base, Dependants, PendingTouch, Touching};
+use super::relations::{Base, Touching};
 use super::ticking::Dynamic;
 use super::transform::{Location, Region, Rotation};
 
@@ -14,9 +14,6 @@ use super::transform::{Location, Region, Rotation};
 pub(crate) struct TurnRow<'a> {
     pub(crate) dynamic: &'a mut Dynamic,
     pub(crate) physics: &'a Physics,
-    pub(crate) collision: &'a Collision,
-    pub(crate) pending_touch: &'a PendingTouch,
-    pub(crate) riders: Option<&'a Dependants<Base>>,
     pub(crate) rotation: &'a mut Rotation,
     pub(crate) desired: &'a DesiredRotation,
     pub(crate) rate: &'a mut RotationRate,
@@ -37,6 +34,7 @@ pub(crate) struct MoveRow<'a> {
 pub(crate) struct PawnRow<'a> {
     pub(crate) turn: TurnRow<'a>,
     pub(crate) motion: MoveRow<'a>,
+    pub(crate) collision: &'a Collision,
     pub(crate) gait: &'a Gait,
     pub(crate) base: &'a Base,
     /// `Storage` hands this column out beside the row, so the row must never write it.

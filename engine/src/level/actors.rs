@@ -94,7 +94,7 @@ impl Record {
 
     /// Whether any system may have work for the actor. A tick does not visit the others.
     pub(crate) fn is_awake(&self) -> bool {
-        !self.is_static && !(self.stages - Stages::STASIS).is_empty()
+        !self.is_static && !(self.stages - Stages::TRAITS).is_empty()
     }
 }
 

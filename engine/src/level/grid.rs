@@ -260,8 +260,11 @@ impl Grid {
             prefetch_index(&self.cells, cell_index(max));
         }
         if let Some(index) = self.index_of(sooner) {
-            for &other in &self.cells[cell_index(self.entries[index].cells[0])] {
-                prefetch_index(&self.boxes, other as usize);
+            for corner in self.entries[index].cells {
+                for &other in &self.cells[cell_index(corner)] {
+                    prefetch_index(&self.boxes, other as usize);
+                    prefetch_index(&self.entries, other as usize);
+                }
             }
         }
     }

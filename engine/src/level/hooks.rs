@@ -37,7 +37,12 @@ macro_rules! hooks {
 hooks! {
     Location => |Location(new), _, level, actor| level.shift_in_grid(actor, new);
     Rotation => |_, _, level, actor| level.turn_in_grid(actor);
-    Collision => |_, _, level, actor| level.update_grid(actor);
+    Collision => |_, _, level, actor| {
+        level.update_grid(actor);
+        level.review_ties(actor);
+    };
+    Touching => |_, _, level, actor| level.review_ties(actor);
+    PendingTouch => |_, _, level, actor| level.review_ties(actor);
     Display => |new, _, level, actor| {
         let is_drawable = !new.hidden && matches!(new.draw_type, Display::SPRITE | Display::MESH | Display::SPRITE_ONCE);
         level.actors.enlist(actor, ActorSet::Drawables, is_drawable);
@@ -51,7 +56,10 @@ hooks! {
     };
     AmbientSound => |AmbientSound(new), _, level, actor| level.actors.enlist(actor, ActorSet::Ambient, !new.is_none());
     Light => |_, _, level, actor| level.actors.enlist(actor, ActorSet::Lights, true);
-    Physics => |new, _, level, actor| level.actors.need(actor, Stages::PHYSICS, new != Physics::NONE);
+    Physics => |new, _, level, actor| {
+        level.actors.need(actor, Stages::PHYSICS, new != Physics::NONE);
+        level.actors.need(actor, Stages::STASIS, level.may_fall_into_stasis(actor));
+    };
     Timer => |new, _, level, actor| level.actors.need(actor, Stages::TIMER, new.rate > 0.0);
     LifeSpan => |new, _, level, actor| level.actors.need(actor, Stages::LIFE_SPAN, new.0 != 0.0);
     Animation => |new, _, level, actor| {
@@ -60,14 +68,18 @@ hooks! {
     };
     TickFlags => |new, _, level, actor| {
         level.actors.change_record(actor, |record| record.is_static = new.is_static);
-        level.actors.need(actor, Stages::STASIS, new.stasis);
+        level.actors.need(actor, Stages::STASIS, level.may_fall_into_stasis(actor));
         level.actors.review_sleep(actor);
     };
     Owner => |Owner(new), Owner(old), level, actor| {
         level.actors.need(actor, Stages::OWNED, !new.is_none());
         level.relink::<Owner>(actor, old, new);
     };
-    Base => |Base(new), Base(old), level, actor| level.relink::<Base>(actor, old, new);
+    Base => |Base(new), Base(old), level, actor| {
+        level.relink::<Base>(actor, old, new);
+        level.review_ties(old);
+        level.review_ties(new);
+    };
 }
 
 macro_rules! no_hooks {
@@ -77,7 +89,7 @@ macro_rules! no_hooks {
 }
 
 no_hooks!(Region, Velocity, Acceleration, DesiredRotation, RotationRate, OldLocation, MaxSpeed);
-no_hooks!(Touching, PendingTouch, SkelAnim, NotifyGap);
+no_hooks!(SkelAnim, NotifyGap);
 no_hooks!(Gait, Steering, BodyRegions, MoveTimer, PawnTimers, Weapon);
 
 impl LevelState {
@@ -110,6 +122,31 @@ impl LevelState {
             self.actors.enlist(actor, actor_set, self.is(actor, kind));
         }
         self.review_script_stages(actor);
+        self.review_ties(actor);
+    }
+
+    /// Whether the actor has `bStasis`, and is at rest or has `bForceStasis` (docs/movement.md, "A tick").
+    pub(crate) fn may_fall_into_stasis(&self, actor: Obj) -> bool {
+        let TickFlags { stasis, force_stasis, .. } = self.get(actor);
+        stasis && (force_stasis || matches!(self.get(actor), Physics::NONE | Physics::ROTATING))
+    }
+
+    /// Updates the two bits that say what else an actor's moves concern.
+    fn review_ties(&mut self, actor: Obj) {
+        let collision = self.get::<Collision>(actor);
+        let is_entangled = !collision.movable
+            || collision.collide_actors && collision.collide_type != Collision::ALIGNED_CYLINDER
+            || self.is(actor, Kind::BRUSH)
+            || !self.get::<PendingTouch>(actor).0.is_none()
+            || self.has_any_dependant::<Base>(actor);
+        let Collision { collide_world, collide_actors, block_actors, block_players, .. } = collision;
+        let collides = collide_world || collide_actors || block_actors || block_players;
+        self.actors.need(actor, Stages::ENTANGLED, is_entangled);
+        self.actors.need(
+            actor,
+            Stages::SOLID,
+            collides || self.get::<Touching>(actor) != Touching::default(),
+        );
     }
 
     /// Updates the two stages that depend on an actor's script state: whether it handles `Tick`, and whether it has

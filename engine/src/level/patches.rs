@@ -18,6 +18,8 @@ const MAX_LOOK_AHEAD: f32 = 128.0;
 /// With more walkers than this, their data no longer stays in the processor's cache between ticks, and prefetching
 /// pays.
 const MANY_WALKERS: usize = 512;
+/// What stops a stride, such as a slope or a pawn in the way, usually lasts for at least this many more ticks.
+const TURNS_AFTER_A_FAILED_STRIDE: u8 = 2;
 
 #[derive(Default)]
 pub(crate) struct Patches {
@@ -26,6 +28,8 @@ pub(crate) struct Patches {
     all: Vec<Patch>,
     /// The handle of each patch in `all`.
     walkers: Vec<Obj>,
+    /// By handle, the turns for which no stride is to be tried.
+    rests: Vec<u8>,
     /// Each walker's index in `all`, by its handle.
     indices: Vec<Option<u32>>,
     current: usize,
@@ -58,10 +62,24 @@ impl Patches {
         if self.all.len() > MANY_WALKERS
             && let [_, sooner, later, ..] = self.walkers[self.current..]
         {
+            Patch::prefetch_head(&self.all, self.current + 2);
             self.all[self.current + 1].prefetch(&around.map.bsp);
             around.grid.prefetch(sooner, later);
         }
         &mut self.all[self.current]
+    }
+
+    /// Whether a pawn's last try at a stride failed so lately that another would be wasted. Counts this turn.
+    #[inline(always)]
+    pub(crate) fn is_resting_from_strides(&mut self, walker: Obj) -> bool {
+        let Some(rest @ 1..) = self.rests.get_mut(walker.index()) else { return false };
+        *rest -= 1;
+        true
+    }
+
+    pub(crate) fn note_failed_stride(&mut self, walker: Obj) {
+        self.rests.resize(self.rests.len().max(walker.index() + 1), 0);
+        self.rests[walker.index()] = TURNS_AFTER_A_FAILED_STRIDE;
     }
 
     #[cold]

@@ -45,6 +45,12 @@ impl LevelState {
         living
     }
 
+    /// Whether this is the `Owner` or `Base` of any actor, living or not.
+    pub(super) fn has_any_dependant<R: Component>(&self, actor: Obj) -> bool {
+        self.actors.record(actor).has_dependants
+            && self.actors.extra::<Dependants<R>>(actor).is_some_and(|dependants| !dependants.0.is_empty())
+    }
+
     /// Calls `visit` for each actor whose `Owner` or `Base` this one is, living or not, in no particular order.
     pub(crate) fn each_dependant<R: Component>(&self, actor: Obj, visit: impl FnMut(Obj)) {
         let record = self.actors.record(actor);

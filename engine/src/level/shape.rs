@@ -190,7 +190,7 @@ fn sweep_box(start: Vec3, delta: Vec3, size: Vec3) -> Option<(f32, Vec3)> {
 
 impl LevelState {
     /// Whether the actor collides as a brush model.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn has_brush(&self, actor: Obj) -> bool {
         self.is(actor, Kind::BRUSH) && self.assets.brush(self.get::<Display>(actor).brush).is_some()
     }

@@ -10,7 +10,7 @@ use super::map::Map;
 use super::patches::Patches;
 use super::queries::Queries;
 use super::variables::{Variable, Variables};
-use crate::components::{Dependants, Storage};
+use crate::components::{Region, Storage};
 
 /// What a moving actor may ask of the level, other than components.
 #[derive(Clone, Copy)]
@@ -43,10 +43,22 @@ impl Surroundings<'_> {
         self.records.get(actor.index()).is_some_and(Record::is_alive)
     }
 
-    /// Whether any of an actor's dependants is alive.
-    #[inline(never)]
-    pub(crate) fn is_any_alive<R>(&self, dependants: &Dependants<R>) -> bool {
-        dependants.0.iter().any(|&actor| self.is_alive(actor))
+    /// The regions of a pawn's centre, feet and head at the places that were `found`, unless any is in another zone.
+    #[inline(always)]
+    pub(crate) fn regions_in_same_zones(
+        &self,
+        mut regions: [Region; 3],
+        found: [wandwork_world::Region; 3],
+    ) -> Option<[Region; 3]> {
+        self.queries.points.count();
+        for part in 0..3 {
+            let (old, number) = (regions[part], found[part].zone);
+            if number != old.zone_number || self.zone_actor(number) != old.zone {
+                return None;
+            }
+            regions[part] = Region::new(old.zone, found[part]);
+        }
+        Some(regions)
     }
 
     /// The actor that stands for a zone. A zone that has no living `ZoneInfo` belongs to the `LevelInfo`.

@@ -4,7 +4,7 @@ use glam::Vec3;
 use smallvec::SmallVec;
 use wandwork_script::Obj;
 
-use crate::components::{Owner, Physics, Region, Stages, TickFlags};
+use crate::components::{Owner, Region, Stages, TickFlags};
 use crate::engine::Engine;
 use crate::level::variables::level_info;
 use crate::level::{SlotSet, Turn};
@@ -265,9 +265,7 @@ impl<'a> Level<'a> {
         };
         tick_flags.is_static
             || is_paused
-            || tick_flags.stasis
-                && (tick_flags.force_stasis
-                    || matches!(engine.level.get(actor), Physics::NONE | Physics::ROTATING))
+            || engine.level.may_fall_into_stasis(actor)
                 && engine.level.is_long_unseen(engine.level.get::<Region>(actor).zone_number)
     }
 

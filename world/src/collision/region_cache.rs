@@ -25,6 +25,7 @@ impl RegionCache {
     #[inline(always)]
     pub fn region(&mut self, bsp: &Bsp, point: Vec3, ahead: impl FnOnce() -> Vec3) -> Region {
         if !contains([Vec3A::from_vec4(self.min), self.max], [point.into(); 2]) {
+            std::hint::cold_path();
             self.refill(bsp, point, ahead());
         }
         pruned::region_of_leaf(self.min.w.to_bits())

@@ -8,10 +8,11 @@ use hecs::{Or, Without};
 use wandwork_script::Obj;
 use wandwork_world::{NodeMask, RegionCache};
 
+use super::stride::Company;
 use super::{projectile, rotation, stride};
 use crate::actions::{self, LOOK_AHEAD};
 use crate::components::{
-    Collision, Gait, Kind, MaxSpeed, MoveRow, OldLocation, Physics, Region, Stages, Touching, TurnRow,
+    Collision, Dynamic, Gait, Kind, MaxSpeed, MoveRow, Physics, Region, Stages, Touching, TurnRow,
 };
 use crate::level::{Aabb, LevelState, Surroundings};
 use crate::math::is_nearly_zero;
@@ -26,7 +27,9 @@ pub(crate) fn run_columns(level: &mut LevelState, delta_time: f32, deferred: &mu
         level.actors.set_extra(actor, RegionCache::default());
     }
     let mut moved = Vec::new();
-    fly_all(level, delta_time, deferred, &mut moved);
+    if fly_ghosts(level, delta_time, deferred) {
+        fly_solids(level, delta_time, deferred, &mut moved);
+    }
     walk_all(level, delta_time, deferred, &mut moved);
     for (actor, location) in moved {
         level.shift_in_grid(actor, location);
@@ -36,24 +39,21 @@ pub(crate) fn run_columns(level: &mut LevelState, delta_time: f32, deferred: &mu
 /// Serves the actors that are no pawns and have never flown. Returns those that are about to.
 #[inline(never)]
 fn turn_all(level: &mut LevelState, delta_time: f32, deferred: &mut Vec<Obj>) -> Vec<Obj> {
-    let ((storage, _, around), mut new_fliers) = (level.split(), Vec::new());
+    let (storage, mut new_fliers) = (&mut level.actors.storage, Vec::new());
     for mut row in storage.query::<Without<TurnRow, Or<&Gait, &RegionCache>>>() {
         if !row.dynamic.stages.contains(Stages::PHYSICS) {
             continue;
         }
         if *row.physics == Physics::PROJECTILE {
             new_fliers.push(row.dynamic.actor);
-        } else if !(*row.physics == Physics::ROTATING
-            && is_on_its_own(&row, &around)
-            && turn(&mut row, delta_time))
-        {
+        } else if !(*row.physics == Physics::ROTATING && turn(&mut row, delta_time)) {
             row.dynamic.defer(deferred);
         }
     }
     new_fliers
 }
 
-type Flier<'a> = (TurnRow<'a>, MoveRow<'a>, &'a MaxSpeed, Option<&'a Touching>, &'a mut RegionCache);
+type Flier<'a> = (TurnRow<'a>, MoveRow<'a>, &'a MaxSpeed, &'a mut RegionCache);
 
 /// What a flier needs of the zone that it is in. The last one is kept, since the next row is often in it too.
 #[derive(Clone, Copy)]
@@ -71,25 +71,52 @@ impl Air {
     }
 }
 
+/// Serves the actors that have flown, but for those that fly and are solid. Returns whether there are any of those.
 #[inline(never)]
-fn fly_all(level: &mut LevelState, delta_time: f32, deferred: &mut Vec<Obj>, moved: &mut Vec<(Obj, Vec3)>) {
+fn fly_ghosts(level: &mut LevelState, delta_time: f32, deferred: &mut Vec<Obj>) -> bool {
+    let (storage, _, around) = level.split();
+    let (mut air, mut has_solids) = (Air::of(0, &around, delta_time), false);
+    for mut flier in storage.query::<Without<Flier, &Gait>>() {
+        let stages = flier.0.dynamic.stages;
+        let is_done = match *flier.0.physics {
+            _ if !stages.contains(Stages::PHYSICS) => true,
+            Physics::PROJECTILE if stages.contains(Stages::SOLID) => {
+                has_solids = true;
+                true
+            }
+            Physics::PROJECTILE => fly(&mut flier, &mut air, &around, delta_time, |_, _| true),
+            Physics::ROTATING => turn(&mut flier.0, delta_time),
+            _ => false,
+        };
+        if !is_done {
+            flier.0.dynamic.defer(deferred);
+        }
+    }
+    has_solids
+}
+
+#[inline(never)]
+fn fly_solids(
+    level: &mut LevelState,
+    delta_time: f32,
+    deferred: &mut Vec<Obj>,
+    moved: &mut Vec<(Obj, Vec3)>,
+) {
     let (storage, _, around) = level.split();
     let mut air = Air::of(0, &around, delta_time);
-    for mut flier in storage.query::<Without<Flier, &Gait>>() {
-        let (row, number) = (&flier.0, flier.1.region.zone_number);
-        if !row.dynamic.stages.contains(Stages::PHYSICS) {
+    for (mut flier, collision, touching) in
+        storage.query::<Without<(Flier, &Collision, Option<&Touching>), &Gait>>()
+    {
+        let Dynamic { actor, stages, .. } = *flier.0.dynamic;
+        if !(stages.contains(Stages::PHYSICS | Stages::SOLID) && *flier.0.physics == Physics::PROJECTILE) {
             continue;
         }
-        if air.number != number {
-            air = Air::of(number, &around, delta_time);
-        }
-        let is_done = is_on_its_own(row, &around)
-            && match *row.physics {
-                Physics::PROJECTILE => fly(&mut flier, air, &around, delta_time, moved),
-                Physics::ROTATING => turn(&mut flier.0, delta_time),
-                _ => false,
-            };
-        if !is_done {
+        let is_clear = |start, delta| is_way_clear(actor, start, delta, collision, &around);
+        if touching.is_none_or(|touching| *touching == Touching::default())
+            && fly(&mut flier, &mut air, &around, delta_time, is_clear)
+        {
+            moved.push((actor, flier.1.location.0));
+        } else {
             flier.0.dynamic.defer(deferred);
         }
     }
@@ -104,7 +131,8 @@ fn walk_all(level: &mut LevelState, delta_time: f32, deferred: &mut Vec<Obj>, mo
             continue;
         }
         if *row.turn.physics == Physics::WALKING
-            && let Some(location) = stride::stride(&mut row, &around, patches, &touching_of, delta_time)
+            && let Some(location) =
+                stride::stride(&mut row, &around, patches, &touching_of, Company::Moving, delta_time)
         {
             moved.push((row.turn.dynamic.actor, location));
         } else {
@@ -113,41 +141,33 @@ fn walk_all(level: &mut LevelState, delta_time: f32, deferred: &mut Vec<Obj>, mo
     }
 }
 
-/// Whether an actor can move and turn with no effect on another, or on the shape that it has in the grid.
-#[inline(always)]
-pub(super) fn is_on_its_own(row: &TurnRow, around: &Surroundings) -> bool {
-    let collision = row.collision;
-    collision.movable
-        && (!collision.collide_actors || collision.collide_type == Collision::ALIGNED_CYLINDER)
-        && !row.dynamic.kind.contains(Kind::BRUSH)
-        && row.pending_touch.0.is_none()
-        && !matches!(row.riders, Some(riders) if around.is_any_alive(riders))
-}
-
-/// Turns an actor that is no pawn, unless that raises an event. Returns whether it did.
+/// Turns an actor that is no pawn, unless that raises an event or concerns another. Returns whether it did.
 #[inline(always)]
 fn turn(row: &mut TurnRow, delta_time: f32) -> bool {
     let old = row.rotation.0;
     let new = rotation::turn_actor(old, row.desired.0, row.rate, delta_time);
     let has_event = rotation::ends_rotation(new, row.desired.0, row.rate) && new != old;
-    if !has_event {
+    let is_quiet = !has_event && !row.dynamic.stages.contains(Stages::ENTANGLED);
+    if is_quiet {
         row.rotation.0 = new;
     }
-    !has_event
+    is_quiet
 }
 
-/// Flies an actor on, or returns false and leaves it as it was. One that moves in the grid is added to `moved`.
+/// Flies an actor on, or returns false and leaves it as it was. `is_clear` tests a move from a start by a delta.
 #[inline(always)]
 fn fly(
-    flier: &mut Flier,
-    air: Air,
+    (row, motion, max_speed, cache): &mut Flier,
+    air: &mut Air,
     around: &Surroundings,
     delta_time: f32,
-    moved: &mut Vec<(Obj, Vec3)>,
+    is_clear: impl FnOnce(Vec3, Vec3) -> bool,
 ) -> bool {
-    let (row, motion, max_speed, touching, cache) = flier;
-    let is_touching = matches!(touching, Some(touching) if **touching != Touching::default());
-    if air.number == 0 || motion.region.zone != air.zone || is_touching {
+    if air.number != motion.region.zone_number {
+        std::hint::cold_path();
+        *air = Air::of(motion.region.zone_number, around, delta_time);
+    }
+    if air.number == 0 || motion.region.zone != air.zone || row.dynamic.stages.contains(Stages::ENTANGLED) {
         return false;
     }
     let max_speed = row.dynamic.kind.contains(Kind::PROJECTILE).then_some(**max_speed);
@@ -159,29 +179,26 @@ fn fly(
         delta_time,
     );
     let (start, delta) = (motion.location.0, velocity.0 * delta_time);
-    let (mut end, mut region) = (start, *motion.region);
+    let (mut end, mut leaf) = (start, motion.region.leaf);
     if !is_nearly_zero(delta) {
         end += delta;
         let found = cache.region(&around.map.bsp, end, || velocity.0 * REGION_LOOK_AHEAD_SECONDS);
-        let Collision { collide_world, collide_actors, block_actors, block_players, .. } = *row.collision;
-        let is_solid = collide_world | collide_actors | block_actors | block_players;
-        if found.zone != air.number
-            || is_solid && !is_way_clear(row.dynamic.actor, start, delta, row.collision, around)
-        {
+        if found.zone != air.number || !is_clear(start, delta) {
             return false;
         }
-        region = Region::new(air.zone, found);
+        leaf = Region::new(air.zone, found).leaf;
     }
-    if row.rate.turns() && !turn(row, delta_time) {
-        return false;
+    if row.rate.turns() {
+        std::hint::cold_path();
+        if !turn(row, delta_time) {
+            return false;
+        }
     }
-    *motion.old_location = OldLocation { location: start, just_teleported: false };
+    motion.old_location.location = start;
+    motion.old_location.just_teleported = false;
     motion.location.0 = end;
-    *motion.region = region;
+    motion.region.leaf = leaf;
     *motion.velocity = velocity;
-    if row.collision.collide_actors {
-        moved.push((row.dynamic.actor, end));
-    }
     true
 }
 

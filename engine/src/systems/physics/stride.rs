@@ -13,15 +13,25 @@ use super::rotation::{self, Banking};
 use super::steps::{self, Walking};
 use super::walking::{self, FLOOR_BAND, Pace};
 use super::walls::{self, Moving};
-use super::{Interrupted, advance_move_timer, columns, ledges, velocity};
+use super::{Interrupted, advance_move_timer, ledges, velocity};
 use crate::actions::{self, LOOK_AHEAD};
-use crate::components::{Acceleration, Kind, OldLocation, PawnRow, Physics, Region, Touching, Velocity};
+use crate::components::{Acceleration, Kind, OldLocation, PawnRow, Physics, Stages, Touching, Velocity};
 use crate::engine::Engine;
 use crate::level::{Aabb, AabbA, Hit, Patches, Surroundings, Sweep, events, walker_coverage};
 use crate::math::{horizontal, is_nearly_zero, safe_normal};
 
 /// No part of a stride goes further than its first move would have, give or take this many units of rounding.
 const ROUNDING: f32 = 0.0625;
+
+/// What the other actors do while a pawn strides.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Company {
+    /// They wait for their turns, so the grid has their true places.
+    Still,
+    /// They stride at the same time, so a blocker must be two steps off. Two pawns that each see the other's old place
+    /// then cannot meet.
+    Moving,
+}
 
 /// Runs a walking pawn's physics if this tick is a stride, and returns whether it was. Runs no script.
 #[inline(always)]
@@ -31,11 +41,15 @@ pub(super) fn try_stride(engine: &mut Engine, pawn: Obj, delta_time: f32) -> boo
         return false;
     }
     let (storage, patches, around) = level.split();
+    if patches.is_resting_from_strides(pawn) {
+        return false;
+    }
     let Some((mut row, touching_of)) = storage.pawn(pawn) else { return false };
-    let moved = stride(&mut row, &around, patches, &touching_of, delta_time);
+    let moved = stride(&mut row, &around, patches, &touching_of, Company::Still, delta_time);
     drop(touching_of);
-    if let Some(location) = moved {
-        level.shift_in_grid(pawn, location);
+    match moved {
+        Some(location) => level.shift_in_grid(pawn, location),
+        None => level.patches.note_failed_stride(pawn),
     }
     moved.is_some()
 }
@@ -48,17 +62,18 @@ pub(super) fn stride(
     around: &Surroundings,
     patches: &mut Patches,
     touching_of: &impl Fn(Obj) -> Option<Touching>,
+    company: Company,
     delta_time: f32,
 ) -> Option<Vec3> {
-    let (collision, gait, region) = (row.turn.collision, row.gait, *row.motion.region);
+    let (collision, gait, region) = (row.collision, row.gait, *row.motion.region);
     let is_plain = (row.turn.dynamic.kind & (Kind::PAWN | Kind::PLAYER_PAWN) == Kind::PAWN)
-        & !row.turn.dynamic.stages.is_empty()
+        & (row.turn.dynamic.stages & (Stages::PHYSICS | Stages::ENTANGLED) == Stages::PHYSICS)
         & collision.collide_world
         & (collision.width == 0.0)
         & (row.base.0 == around.map.info)
         & (region.zone_number != 0)
         & (delta_time > 0.0);
-    if !(is_plain && columns::is_on_its_own(&row.turn, around)) {
+    if !is_plain {
         return None;
     }
     let own = Aabb::of_upright(row.motion.location.0, collision)?;
@@ -82,22 +97,14 @@ pub(super) fn stride(
         }
     };
     if !FLOOR_BAND.contains(&(depth * floor_time))
-        || !path.meets_no_actor(row, around, own, delta, step, touching_of)
+        || !path.meets_no_actor(row, around, own, (delta, step), touching_of, company)
     {
         return None;
     }
 
     let mut regions = [region, row.regions.foot, row.regions.head];
     if path.has_moved {
-        around.queries.points.count();
-        let found = patch.regions(bsp, path.body_points(row));
-        for part in 0..3 {
-            let (old, number) = (regions[part], found[part].zone);
-            if number != old.zone_number || around.zone_actor(number) != old.zone {
-                return None;
-            }
-            regions[part] = Region::new(old.zone, found[part]);
-        }
+        regions = around.regions_in_same_zones(regions, patch.regions(bsp, path.body_points(row)))?;
     }
     let start = row.motion.location.0;
     let measured = horizontal(velocity::mean_velocity(start, path.location, delta_time));
@@ -146,26 +153,25 @@ impl Path {
 
     #[inline(always)]
     fn body_points(&self, row: &PawnRow) -> [Vec3; 3] {
-        let [feet, eyes] = actions::body_points(self.location, row.turn.collision, row.regions);
+        let [feet, eyes] = actions::body_points(self.location, row.collision, row.regions);
         [self.location, feet, eyes]
     }
 
-    /// Whether no actor stops any sweep of the stride, and no touch begins or ends. The first move was by `delta`.
+    /// Whether no actor stops any sweep of the stride, and no touch begins or ends. The first move was by `delta`, whose
+    /// length is `step`.
     #[inline(always)]
     fn meets_no_actor(
         &self,
         row: &PawnRow,
         around: &Surroundings,
         own: Aabb,
-        delta: Vec3,
-        step: f32,
+        (delta, step): (Vec3, f32),
         touching_of: &impl Fn(Obj) -> Option<Touching>,
+        company: Company,
     ) -> bool {
-        let (actor, collision, Touching(partners)) =
-            (row.turn.dynamic.actor, row.turn.collision, *row.touching);
-        // A blocker must be two steps off. Then two pawns that stride at once, each seeing the other's old place,
-        // cannot meet.
-        let reach = 2.0 * (step + ROUNDING) + LOOK_AHEAD;
+        let (actor, collision, Touching(partners)) = (row.turn.dynamic.actor, row.collision, *row.touching);
+        let steps = if company == Company::Moving { 2.0 } else { 1.0 };
+        let reach = steps * (step + ROUNDING) + LOOK_AHEAD;
         let height = walking::floor_probe_depth(row.gait).abs() + self.detour.unwrap_or(0.0);
         let bounds = AabbA {
             centre: own.centre.into(),
@@ -182,8 +188,17 @@ impl Path {
                     return false;
                 };
                 let size = own.extent + upright.size;
+                let is_off = |from: Vec3, gap: f32| {
+                    (upright.centre - from).xy().length_squared() > (size.x.abs() + gap).powi(2)
+                };
+                let misses = || {
+                    let Sweep { start, end, extent } = actions::sweep_of_move(own, delta, LOOK_AHEAD);
+                    !collision.collide_actors || upright.shape().sweep(start, end, extent).is_none()
+                };
                 if upright.block_actors && (collision.block_actors || collision.block_players) {
-                    (upright.centre - own.centre).xy().length_squared() > (size.x.abs() + reach).powi(2)
+                    let is_straight = company == Company::Still && self.detour.is_none();
+                    is_off(own.centre, reach)
+                        || is_straight && is_off(self.location, ROUNDING) && (stays || misses())
                 } else if stays || self.detour.is_some() {
                     stays
                 } else if partners.contains(&other) {
@@ -191,8 +206,7 @@ impl Path {
                     actions::cylinders_overlap(self.location - upright.centre, size.x, size.z)
                         && touching_of(other).is_some_and(|Touching(theirs)| theirs.contains(&actor))
                 } else {
-                    let Sweep { start, end, extent } = actions::sweep_of_move(own, delta, LOOK_AHEAD);
-                    !collision.collide_actors || upright.shape().sweep(start, end, extent).is_none()
+                    misses()
                 }
             },
         );
