@@ -4,7 +4,6 @@
 //! to test, and callers sort what they find, so it changes no answer.
 
 use glam::{I16Vec2, Vec2, Vec3, Vec3A, Vec4};
-use prefetch_index::prefetch_index;
 use smallvec::SmallVec;
 use wandwork_script::Obj;
 
@@ -248,25 +247,6 @@ impl Grid {
     fn relist(&mut self, index: usize, cells: Cells) {
         self.unlist(index);
         self.list(index, cells);
-    }
-
-    /// Starts to load into the processor's cache what a search around each of the next two actors will read. That takes
-    /// two dependent loads, of the cells and then of the neighbours, and the sooner actor is at the second.
-    #[inline]
-    pub(super) fn prefetch(&self, sooner: Obj, later: Obj) {
-        if let Some(index) = self.index_of(later) {
-            let [min, max] = self.entries[index].cells;
-            prefetch_index(&self.cells, cell_index(min));
-            prefetch_index(&self.cells, cell_index(max));
-        }
-        if let Some(index) = self.index_of(sooner) {
-            for corner in self.entries[index].cells {
-                for &other in &self.cells[cell_index(corner)] {
-                    prefetch_index(&self.boxes, other as usize);
-                    prefetch_index(&self.entries, other as usize);
-                }
-            }
-        }
     }
 
     /// Finds the [`Vicinity`] for several queries within these bounds, between which only `actor` moves.

@@ -3,12 +3,11 @@
 
 use glam::{Vec3, Vec3A};
 use wandwork_script::Obj;
-use wandwork_world::{Coverage, Patch};
+use wandwork_world::{Bsp, Coverage, Patch};
 
 use super::LevelState;
 use super::grid::AabbA;
 use super::shape::Aabb;
-use super::surroundings::Surroundings;
 use crate::components::{BodyRegions, Gait};
 
 /// A patch reaches ahead of its pawn by this many seconds of walking, so that it need not be cut again in every tick.
@@ -26,8 +25,6 @@ pub(crate) struct Patches {
     /// The patches, in the order in which their handles first walked. A patch depends only on the BSP, so one left
     /// by a destroyed actor can be reused with its handle.
     all: Vec<Patch>,
-    /// The handle of each patch in `all`.
-    walkers: Vec<Obj>,
     /// By handle, the turns for which no stride is to be tried.
     rests: Vec<u8>,
     /// Each walker's index in `all`, by its handle.
@@ -54,17 +51,15 @@ impl Patches {
         &mut self.all[self.current]
     }
 
-    /// As [`choose`](Self::choose). In a crowd, also prefetches for the next walkers, guessing that they come in the
+    /// As [`choose`](Self::choose). In a crowd, also prefetches for the next walker, guessing that they come in the
     /// order in which they first walked.
     #[inline(always)]
-    pub(crate) fn choose_in_turn(&mut self, walker: Obj, around: &Surroundings) -> &mut Patch {
+    pub(crate) fn choose_in_turn(&mut self, walker: Obj, bsp: &Bsp) -> &mut Patch {
         self.choose(walker);
         if self.all.len() > MANY_WALKERS
-            && let [_, sooner, later, ..] = self.walkers[self.current..]
+            && let Some(next) = self.all.get_mut(self.current + 1)
         {
-            Patch::prefetch_head(&self.all, self.current + 2);
-            self.all[self.current + 1].prefetch(&around.map.bsp);
-            around.grid.prefetch(sooner, later);
+            next.prefetch(bsp);
         }
         &mut self.all[self.current]
     }
@@ -87,7 +82,6 @@ impl Patches {
         self.indices.resize(self.indices.len().max(walker.index() + 1), None);
         self.indices[walker.index()] = Some(self.all.len() as u32);
         self.all.push(Patch::default());
-        self.walkers.push(walker);
         self.all.len() - 1
     }
 }

@@ -44,6 +44,8 @@ impl Level<'_> {
         for &actor in &*deferred {
             self.finished.set(engine.level.actors.record(actor).slot as usize, false);
             engine.level.actors.resume(actor);
+            // An event is most likely due, and the actor's script has not run for many ticks.
+            engine.level.vm.prefetch(actor);
         }
         self.finished.len()
     }

@@ -4,7 +4,6 @@
 //! found to miss each hull, so an answer from a clearing is the tree's own answer, to the bit.
 
 use glam::{Vec3, Vec3A, Vec4};
-use prefetch_index::prefetch_index;
 use smallvec::SmallVec;
 
 use super::boxes::{CLEARANCE, NOWHERE, advanced, is_within_reach, shrink};
@@ -107,13 +106,6 @@ impl Clearing {
             }
         }
         clearing
-    }
-
-    #[inline]
-    pub(super) fn prefetch(&self) {
-        prefetch_index(&self.open, 0);
-        prefetch_index(std::slice::from_ref(&self.extent), 0);
-        prefetch_index(&self.wall_hulls, 0);
     }
 
     /// Whether a box has gone beyond the part of the floor that the clearing knows.

@@ -132,15 +132,6 @@ impl Patch {
         PrunedSweep::new(start, end, extent).filter(|sweep| contains(self.sweeps, sweep.needed))
     }
 
-    /// Prefetches one of several patches itself, which is the step before [`prefetch`](Self::prefetch).
-    #[inline]
-    pub fn prefetch_head(patches: &[Self], index: usize) {
-        if let Some(patch) = patches.get(index) {
-            prefetch_index(&patch.points, 0);
-            patch.clearing.prefetch();
-        }
-    }
-
     /// Prefetches the nodes and hulls that the patch's next queries will read, if they are like its last.
     #[inline]
     pub fn prefetch(&mut self, bsp: &Bsp) {

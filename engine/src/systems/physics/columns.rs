@@ -197,8 +197,13 @@ fn fly(
     motion.old_location.location = start;
     motion.old_location.just_teleported = false;
     motion.location.0 = end;
-    motion.region.leaf = leaf;
-    *motion.velocity = velocity;
+    // These seldom change, and a column that is not written need not go back to memory.
+    if motion.region.leaf != leaf {
+        motion.region.leaf = leaf;
+    }
+    if bytemuck::bytes_of(&motion.velocity.0) != bytemuck::bytes_of(&velocity.0) {
+        *motion.velocity = velocity;
+    }
     true
 }
 

@@ -85,7 +85,7 @@ pub(super) fn stride(
     }
 
     let (depth, lead) = (walking::floor_probe_depth(gait), ledges::look_ahead(own.extent.x, gait));
-    let (patch, bsp) = (patches.choose_in_turn(row.turn.dynamic.actor, around), &around.map.bsp);
+    let (patch, bsp) = (patches.choose_in_turn(row.turn.dynamic.actor, &around.map.bsp), &around.map.bsp);
     let reach = step + LOOK_AHEAD + ROUNDING;
     let (path, floor_time) = match patch.open_floor(own.centre, own.extent, reach, lead + ROUNDING, depth) {
         Some(time) if is_nearly_zero(delta) => (Path::at(row.motion.location.0), time),
