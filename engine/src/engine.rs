@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use wandwork_script::{Arguments, Event, MessageKind, Obj, Reply, Value, Vm, call};
+use wandwork_script::{Arguments, Event, MessageKind, Obj, Progress, Reply, Value, Vm, call};
 
 use crate::level::events::{self, EventId};
 use crate::level::{LevelState, LifeState, Map};
@@ -10,6 +10,27 @@ use crate::state::{
     Arena, CanvasState, EntryLevel, Player, Playthrough, RenderCache, Session, Sound, TravelInventory,
     TravelState,
 };
+
+/// Something that a debugger is told of.
+#[derive(Clone, Copy)]
+pub(crate) enum Observation {
+    /// The tick with this number is about to run.
+    Tick(u64),
+    /// A system of this name begins, for an actor or for none.
+    SystemBegins(&'static str, Obj),
+    SystemEnds,
+    Script(Progress),
+    /// The program wants the game stopped here, between ticks.
+    Break,
+}
+
+/// A debugger's side of one level. It reads the engine, and must change nothing that the game can see.
+pub(crate) trait Observer {
+    fn observe(&mut self, engine: &mut Engine, observation: Observation);
+
+    /// The same debugger's side of another level.
+    fn successor(&self) -> Box<dyn Observer>;
+}
 
 /// All the state of one level and of the run around it. Each level gets a new `Engine`.
 ///
@@ -30,6 +51,8 @@ pub(crate) struct Engine {
     pub(crate) entry: EntryLevel,
     pub(crate) playthrough: Playthrough,
     pub(crate) session: Session,
+    /// The debugger, if there is one. The level's VM is then debugged.
+    pub(crate) observer: Option<Box<dyn Observer>>,
     /// The only state that making a frame changes. Nothing in the simulation reads it.
     pub(crate) render_cache: RefCell<RenderCache>,
 }
@@ -47,6 +70,7 @@ impl Engine {
             entry: EntryLevel::default(),
             playthrough: Playthrough::default(),
             session: Session::default(),
+            observer: None,
             render_cache: RefCell::default(),
         })
     }
@@ -93,6 +117,22 @@ impl Engine {
         arguments: impl Arguments,
     ) -> T {
         self.call_event(object, event_id, arguments).map_or_else(T::zero, |reply| self.level.vm.result(reply))
+    }
+
+    /// Tells the debugger, if there is one. Runs no script.
+    #[inline(always)]
+    pub(crate) fn tell_observer(&mut self, observation: Observation) {
+        if self.observer.is_some()
+            && let Some(mut observer) = self.observer.take()
+        {
+            observer.observe(self, observation);
+            self.observer = Some(observer);
+        }
+    }
+
+    /// The observer to give to an engine that is to replace this one.
+    pub(crate) fn next_observer(&self) -> Option<Box<dyn Observer>> {
+        self.observer.as_ref().map(|observer| observer.successor())
     }
 
     /// Whether `name`, as typed in a command, means this actor. It may be `Player`, an actor's name or a class's name.

@@ -1,8 +1,8 @@
 //! The engine's side of the seam with the VM. Script re-enters the engine only through here.
 
-use wandwork_script::{Host, HostField, HostWords, Native, Obj, Vm};
+use wandwork_script::{Host, HostField, HostWords, Native, Obj, Progress, Vm};
 
-use crate::engine::Engine;
+use crate::engine::{Engine, Observation};
 use crate::level::BINDINGS;
 use crate::natives::TABLES;
 use crate::state::Happening;
@@ -72,6 +72,10 @@ impl Host for Engine {
     #[inline]
     fn work_done(&self) -> u64 {
         self.level.query_work()
+    }
+
+    fn observe(&mut self, progress: Progress) {
+        self.tell_observer(Observation::Script(progress));
     }
 
     fn frame_changed(&mut self, object: Obj) {

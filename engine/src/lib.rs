@@ -40,7 +40,7 @@
 //! | `scheduler` | The order in which actors and their systems run |
 //! | `extract` | A frame to draw and a soundscape to hear. It only reads the simulation |
 //! | `scenery` | The lightmaps and meshes of the map, built when a level starts |
-//! | [`debug`] | Watching, inspecting, staging and profiles |
+//! | [`debug`] | Watching, inspecting, staging, the debugger and profiles |
 //! | `persistence` | Loading a level, travel, saves and the user's files |
 //! | `console` | Console commands and key bindings |
 //! | `natives`, `host` | The natives of the package `Engine`, and the seam with the VM |
@@ -85,7 +85,7 @@ pub use doctor::{Findings, examine};
 pub use error::{Error, ReplayError};
 pub use game::{Game, Glimpse, Moment, Occasion, PlayerReport, Report};
 pub use input::{InputEvent, InputScript, InputScriptError, Key};
-pub use options::Options;
+pub use options::{AttachedDebugger, Options};
 pub use persistence::{SlotFile, Snapshot, Summary};
 pub use replay::Replay;
 pub use scheduler::{Actor, Level, Parameters, Readable, Scheduler, register_scheduler};

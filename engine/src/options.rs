@@ -1,6 +1,8 @@
 //! How a game is started.
 
+use std::any::Any;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use crate::arena::Movement;
 
@@ -29,6 +31,26 @@ pub struct Options {
     /// Folders of the original game's saves. A slot that is empty in the user's folder is read from these, or from
     /// the install's `Save` folder. They are never written.
     pub retail_saves: Vec<PathBuf>,
+    /// A [debugger](crate::debug::Debugger), which sees the game from its start-up events on.
+    pub debugger: Option<AttachedDebugger>,
+}
+
+/// A [`Debugger`](crate::debug::Debugger) as [`Options`] hold it. Make one with `into`.
+#[derive(Clone, Debug)]
+pub struct AttachedDebugger(pub(crate) Arc<dyn Any + Send + Sync>);
+
+impl AttachedDebugger {
+    /// The debugger itself, whose type belongs to a higher layer.
+    pub(crate) fn downcast<T: Any>(&self) -> Option<&T> {
+        self.0.downcast_ref()
+    }
+}
+
+impl PartialEq for AttachedDebugger {
+    /// A debugger changes nothing that a game does, so it makes no difference which one is attached.
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Default for Options {
@@ -42,6 +64,7 @@ impl Default for Options {
             long_first_ticks: true,
             user_folder: None,
             retail_saves: Vec::new(),
+            debugger: None,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Times the parts of a tick. This is the only code in the engine that reads a clock, and it never changes what a
+//! Times the parts of a tick, and names them to a debugger. This is the only code in the engine that reads a clock, and it never changes what a
 //! game does. See docs/profiling.md.
 
 use std::time::Instant;
@@ -6,7 +6,7 @@ use std::time::Instant;
 use glam::Vec3Swizzles;
 use wandwork_script::{ClassId, Obj, lap};
 
-use crate::engine::Engine;
+use crate::engine::{Engine, Observation};
 use crate::level::LevelState;
 
 /// A profile maps time onto squares of the level, seen from above. This is a square's side, in world units.
@@ -41,21 +41,26 @@ impl LoadTimer {
 /// Times one actor's systems. Each system's time begins where the last one's ended, which halves the readings of
 /// the clock.
 pub(crate) struct Stopwatch {
-    pub(crate) class: ClassId,
+    actor: Obj,
+    class: ClassId,
     last: u64,
 }
 
 impl Stopwatch {
     #[inline(always)]
     pub(crate) fn lap(&mut self, engine: &mut Engine, system: &'static str, run: impl FnOnce(&mut Engine)) {
+        engine.tell_observer(Observation::SystemBegins(system, self.actor));
         self.last = lap(engine, system, self.class, self.last, run);
+        engine.tell_observer(Observation::SystemEnds);
     }
 }
 
 /// Runs a part of the tick, under the name that a profile gives it.
 #[inline]
 pub(crate) fn timed(engine: &mut Engine, system: &'static str, run: impl FnOnce(&mut Engine)) {
+    engine.tell_observer(Observation::SystemBegins(system, Obj::NONE));
     lap(engine, system, ClassId::NONE, engine.level.vm.timing_now(), run);
+    engine.tell_observer(Observation::SystemEnds);
 }
 
 /// Runs a whole tick. Time that none of its parts accounts for is credited to the scheduler.
@@ -74,7 +79,7 @@ pub(crate) fn timed_tick(engine: &mut Engine, run: impl FnOnce(&mut Engine)) {
 #[inline]
 pub(crate) fn time_actor(engine: &mut Engine, actor: Obj, run: impl FnOnce(&mut Engine, &mut Stopwatch)) {
     let start = engine.level.vm.timing_now();
-    let mut stopwatch = Stopwatch { class: engine.level.vm.class_of(actor), last: start };
+    let mut stopwatch = Stopwatch { actor, class: engine.level.vm.class_of(actor), last: start };
     run(engine, &mut stopwatch);
     let fresh = &mut engine.session.profiler.fresh;
     if fresh.len() <= actor.index() {

@@ -1,7 +1,28 @@
 //! Holds the pointer inside the window while the game has the mouse, and gives it the shape that a menu asks for.
 
+use std::cell::RefCell;
+use std::sync::{Arc, Weak};
+
 use wandwork_engine::Cursor;
 use winit::window::{CursorGrabMode, CursorIcon, Window};
+
+thread_local! {
+    static WINDOW: RefCell<Weak<Window>> = const { RefCell::new(Weak::new()) };
+}
+
+/// Names the window that [`free_pointer`] acts on.
+pub(crate) fn set_window(window: &Arc<Window>) {
+    WINDOW.set(Arc::downgrade(window));
+}
+
+/// Lets go of the pointer from inside a tick, if this thread has a window.
+///
+/// A debugger calls this before it holds the thread, or its user could not reach the editor.
+pub fn free_pointer() {
+    if let Some(window) = WINDOW.with_borrow(Weak::upgrade) {
+        MouseCapture::Free.release(&window);
+    }
+}
 
 #[derive(Default)]
 pub(crate) enum MouseCapture {

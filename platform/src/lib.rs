@@ -44,6 +44,7 @@ mod window;
 #[cfg(all(test, target_os = "linux"))]
 mod window_test;
 
+pub use capture::free_pointer;
 pub use clock::TimeStep;
 pub use controls::Controls;
 pub use desktop::{Desktop, LaunchOptions};

@@ -95,6 +95,7 @@ impl<'a> App<'a> {
             .with_fullscreen(self.settings.display.full_screen.then_some(Fullscreen::Borderless(None)));
         let window =
             Arc::new(event_loop.create_window(attributes).map_err(|error| Error::Window(error.into()))?);
+        crate::capture::set_window(&window);
         let size = window.inner_size();
         let mut screen = Screen::new(window.clone(), size.width, size.height)?;
         screen.set_settings(self.settings.display.for_renderer());

@@ -1,6 +1,6 @@
 //! The seam between the VM and the program that owns it.
 
-use crate::{Native, Obj, Vm};
+use crate::{Native, Obj, Progress, Vm};
 
 /// The value of a [`HostField`], padded with zeros.
 pub type HostWords = [u32; 4];
@@ -56,6 +56,9 @@ pub trait Host: Sized + 'static {
     fn work_done(&self) -> u64 {
         0
     }
+
+    /// Called as script runs in a VM that is [debugged](Vm::start_debugging). Must run no script.
+    fn observe(&mut self, _progress: Progress) {}
 
     /// Called after an object's state, code position or probe mask has changed.
     fn frame_changed(&mut self, _object: Obj) {}

@@ -294,6 +294,7 @@ pub(crate) struct Function {
     pub(crate) flags: FunctionFlags,
     pub(crate) parameters: Vec<PropertyId>,
     pub(crate) result: Option<PropertyId>,
+    pub(crate) locals: Vec<PropertyId>,
     pub(crate) layout: FrameLayout,
     /// The function's bit in a probe mask, or 0 if it is not a probe function.
     pub(crate) probe: u64,

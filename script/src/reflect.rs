@@ -36,7 +36,7 @@ impl Vm {
     }
 
     /// Resolves `Name`, `Name[2]` or `Name.Member` to a variable, with the type and offset of the part named.
-    fn find_part(&self, class: ClassId, path: &str) -> Option<(Property, Type, usize)> {
+    pub(crate) fn find_part(&self, class: ClassId, path: &str) -> Option<(Property, Type, usize)> {
         let variable = self.properties[self.find_property(class, self.first_name(path)?)?];
         self.part_of(&variable, path).map(|(ty, offset)| (variable, ty, offset))
     }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::Game;
-use crate::debug::{self, Difference, Happening, Inspection, Outline, Participant};
+use crate::debug::{self, Condition, Difference, Happening, Inspection, Outline, Participant};
 use crate::error::Error;
 use crate::state::{Outcomes, Profile};
 
@@ -13,6 +13,16 @@ impl Game {
     /// `Latent`. Each value comes with its `Actor.Field`.
     pub fn watch(&mut self, what: &str) -> Result<Vec<(String, String)>, Error> {
         debug::watch(&mut self.engine, what)
+    }
+
+    /// Whether a name, as in [`watch`](Self::watch), stands for an actor now or may do so later. If not, it is misspelt.
+    pub fn may_come_to_exist(&self, actor: &str) -> bool {
+        debug::may_come_to_exist(&self.engine, actor)
+    }
+
+    /// Whether a condition holds now. The error says which field an actor lacks.
+    pub fn holds(&mut self, condition: &Condition) -> Result<bool, Error> {
+        condition.holds(&mut self.engine, None, self.ticks).map_err(Error::Command)
     }
 
     /// From now on, tells of the events, state changes, latent actions, moves and spawns of the actors

@@ -9,6 +9,7 @@ mod report;
 mod rewind;
 mod snapshots;
 mod tick;
+mod time_travel;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -21,7 +22,6 @@ pub use self::report::{PlayerReport, Report};
 pub use self::rewind::Glimpse;
 use crate::arena::Movement;
 use crate::canvas::{self, Cursor};
-use crate::console;
 use crate::engine::Engine;
 use crate::error::Error;
 use crate::extract::{self, Emitters};
@@ -32,6 +32,7 @@ use crate::persistence;
 use crate::scheduler::{self, Counters, Scheduler};
 use crate::state::Request;
 use crate::systems::physics;
+use crate::{console, debug};
 
 /// One running game.
 pub struct Game {
@@ -61,7 +62,7 @@ impl Game {
     /// rayon pool.
     pub fn start(install: impl Into<Arc<Install>>, options: &Options) -> Result<Self, Error> {
         scheduler::named(&options.scheduler)?;
-        let (engine, ticks) = persistence::open(install.into(), options)?;
+        let (engine, ticks) = persistence::open(install.into(), options, debug::observer_for(options))?;
         Self::from_engine(engine, options, ticks)
     }
 

@@ -87,7 +87,7 @@ impl Game {
         let mut glimpses = Vec::new();
         let mut earlier = self.game_at_keyframe(&segment.keyframe)?;
         for (number, tick) in (first..end).zip(&segment.ticks) {
-            earlier.play_again(tick);
+            self.unobserved(|| earlier.play_again(tick));
             if number == first || (end - 1 - number).is_multiple_of(stride.max(1)) {
                 let ticks_ago = self.ticks - number;
                 glimpses.push(Glimpse {
@@ -202,6 +202,7 @@ impl Game {
             settings,
             save,
             scenery,
+            self.engine.next_observer(),
         )?;
         keyframe.scenery.replace(engine.level.map.scenery.clone());
         Ok(engine)
@@ -211,7 +212,7 @@ impl Game {
     pub(super) fn game_at_keyframe(&self, keyframe: &Keyframe) -> Result<Self, Error> {
         Self::from_engine(
             self.engine_at(keyframe, None)?,
-            &Options { strict: false, ..self.options.clone() },
+            &Options { strict: false, debugger: None, ..self.options.clone() },
             keyframe.tick,
         )
     }
@@ -222,12 +223,12 @@ impl Game {
         let segment = &history.segments[history.segment_at(tick).ok_or(Error::NoHistory)?];
         let mut earlier = self.game_at_keyframe(&segment.keyframe)?;
         for tick in segment.ticks.iter().take((tick - segment.keyframe.tick) as usize) {
-            earlier.play_again(tick);
+            self.unobserved(|| earlier.play_again(tick));
         }
         Ok(earlier)
     }
 
-    fn play_again(&mut self, tick: &Tick) {
+    pub(super) fn play_again(&mut self, tick: &Tick) {
         for event in &tick.files {
             self.engine.session.files.expect(event.clone());
         }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use wandwork_package::Install;
 
 use super::Game;
+use crate::debug;
 use crate::error::Error;
 use crate::input::Entry;
 use crate::options::Options;
@@ -31,7 +32,8 @@ impl Game {
         let (files, changes, notes) = UserFiles::open(options, &install);
         let changes = options.user_folder.is_some().then_some(changes);
         let ticks = save.state.ticks();
-        let mut engine = persistence::resume(&install, files, changes, save, None)?;
+        let mut engine =
+            persistence::resume(&install, files, changes, save, None, debug::observer_for(options))?;
         for note in notes {
             engine.level.notice(note);
         }
@@ -50,6 +52,7 @@ impl Game {
             Some(changes),
             save,
             None,
+            self.engine.next_observer(),
         )?;
         self.prepare_to_leave()?;
         persistence::hand_over_session(&mut engine, &mut self.engine);

@@ -2,7 +2,7 @@
 
 use super::Game;
 use crate::canvas;
-use crate::engine::Engine;
+use crate::engine::{Engine, Observation};
 use crate::input::Entry;
 use crate::level::events;
 use crate::persistence;
@@ -27,6 +27,7 @@ impl Game {
             seconds.clamp(*TICK_SECONDS.start(), *TICK_SECONDS.end())
         };
         self.ticks_run += 1;
+        self.prepare_for_debugger();
         for jumps in 0.. {
             self.follow_jump();
             if self.try_tick(seconds, jumps < MAX_JUMPS_IN_A_TICK) {
@@ -42,12 +43,14 @@ impl Game {
         self.log_files();
         self.end_tick_of_history(has_travelled);
         self.record_tick(seconds);
+        self.follow_debugger();
     }
 
     /// Delivers the input and runs the tick. With `stops_for_jump`, a command that goes back in time ends the call
     /// before the tick runs, and the result is false.
     fn try_tick(&mut self, seconds: f32, stops_for_jump: bool) -> bool {
         self.engine.session.tracer.tick = self.ticks_run;
+        self.engine.tell_observer(Observation::Tick(self.ticks + 1));
         if let Some(history) = &mut self.history {
             history.begin_tick(seconds);
         }

@@ -16,7 +16,7 @@ use super::read::Save;
 use super::seal::is_sealed;
 use super::{begin_play, files, login, playthrough, restore};
 use crate::components::Kind;
-use crate::engine::Engine;
+use crate::engine::{Engine, Observer};
 use crate::error::Error;
 use crate::input::Found;
 use crate::level::variables::{actor, level_info, player_pawn};
@@ -39,7 +39,11 @@ pub(crate) struct PendingLevel {
 
 /// Opens the first level of a run. It also returns the count of ticks that led there, which is zero unless the map is a
 /// snapshot.
-pub(crate) fn open(install: Arc<Install>, options: &Options) -> Result<(Box<Engine>, u64), Error> {
+pub(crate) fn open(
+    install: Arc<Install>,
+    options: &Options,
+    observer: Option<Box<dyn Observer>>,
+) -> Result<(Box<Engine>, u64), Error> {
     let (files, changes, notes) = UserFiles::open(options, &install);
     let first_map = install.defaults().get("URL", "LocalMap");
     let mut url = Url::parse(options.map.as_deref().or(first_map).ok_or(Error::NoFirstMap)?);
@@ -61,7 +65,7 @@ pub(crate) fn open(install: Arc<Install>, options: &Options) -> Result<(Box<Engi
     };
     pending.vm.random = Random::new(options.seed);
     let ticks = pending.saved.as_ref().map_or(0, SavedLevel::ticks);
-    let mut engine = pending.begin(None, &TravelInventory::default(), files)?;
+    let mut engine = pending.begin(None, &TravelInventory::default(), files, observer)?;
     if !engine.level.map.is_loaded {
         engine.playthrough.slot = engine.player.saved_slot;
     }
@@ -80,9 +84,15 @@ pub(crate) fn resume(
     changes: Option<Changes>,
     mut save: Save,
     scenery: Option<Rc<Scenery>>,
+    observer: Option<Box<dyn Observer>>,
 ) -> Result<Box<Engine>, Error> {
     let changes = changes.unwrap_or_else(|| save.state.take_settings());
-    PendingLevel::of_save(install, changes, save, scenery)?.begin(None, &TravelInventory::default(), files)
+    PendingLevel::of_save(install, changes, save, scenery)?.begin(
+        None,
+        &TravelInventory::default(),
+        files,
+        observer,
+    )
 }
 
 impl PendingLevel {
@@ -172,6 +182,7 @@ impl PendingLevel {
         carried: Option<Carried>,
         inventory: &TravelInventory,
         files: UserFiles,
+        observer: Option<Box<dyn Observer>>,
     ) -> Result<Box<Engine>, Error> {
         let Self { mut vm, map, actors, saved, slot, mut timer } = self;
         if let Some(carried) = &carried {
@@ -180,7 +191,11 @@ impl PendingLevel {
         if let Some(saved) = &saved {
             saved.restore_objects(&mut vm, &map.package, &actors);
         }
+        if observer.is_some() {
+            vm.start_debugging();
+        }
         let mut engine = Engine::new(vm, map);
+        engine.observer = observer;
         files::use_files(&mut engine, files);
         if let Some(carried) = carried {
             carried::restore_carried(&mut engine, carried);

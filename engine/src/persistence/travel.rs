@@ -128,8 +128,12 @@ fn travel(engine: &mut Engine, destination: &Destination) -> Result<Box<Engine>,
     } else {
         TravelInventory::default()
     };
-    let mut next =
-        pending.begin(Some(carried::carry_over(engine)?), &inventory, engine.session.files.clone())?;
+    let mut next = pending.begin(
+        Some(carried::carry_over(engine)?),
+        &inventory,
+        engine.session.files.clone(),
+        engine.next_observer(),
+    )?;
     session::hand_over_session(&mut next, engine);
     playthrough::continue_playthrough(&mut next, engine);
     next.player.saved_slot = next.player.saved_slot.or(engine.player.saved_slot);

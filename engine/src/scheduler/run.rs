@@ -21,7 +21,7 @@ impl Level<'_> {
         delta_time: f32,
     ) {
         let engine = &mut *self.engine;
-        if engine.level.vm.is_timing() {
+        if engine.level.vm.is_observed() {
             return run_systems_timed::<EXHAUSTIVE>(engine, actor, systems, delta_time);
         }
         let mut work = work_left::<EXHAUSTIVE>(engine, actor);

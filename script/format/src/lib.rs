@@ -17,6 +17,7 @@ mod definition;
 mod encode;
 mod expr;
 mod flags;
+mod lines;
 mod script;
 
 pub use definition::{
@@ -25,4 +26,5 @@ pub use definition::{
 };
 pub use expr::{Context, Conversion, Expr, Label, Primitive};
 pub use flags::{ClassFlags, FunctionFlags, PROBES, PropertyFlags, StateFlags, probe_bit};
+pub use lines::{Line, class_of, lines_of, source_text};
 pub use script::{Script, Statement};

@@ -65,9 +65,7 @@ impl Vm {
             placed.push(place(self, parameter, &mut end));
         }
         layout.parameters_end = end;
-        for local in locals {
-            place(self, local, &mut end);
-        }
+        let locals = locals.into_iter().map(|local| place(self, local, &mut end)).collect();
         layout.locals_end = end;
 
         let name = self.link_name(key.package, self.export(key).name);
@@ -78,7 +76,16 @@ impl Vm {
             script_body(stored.body.script)
         };
         let probe = self.linker.probe(name);
-        Some(Function { source: key, flags: stored.flags, parameters: placed, result, layout, probe, body })
+        Some(Function {
+            source: key,
+            flags: stored.flags,
+            parameters: placed,
+            result,
+            locals,
+            layout,
+            probe,
+            body,
+        })
     }
 
     fn native_body(&mut self, key: ExportKey, name: Name, parameters: usize) -> Body {

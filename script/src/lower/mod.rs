@@ -50,6 +50,8 @@ impl Vm {
             frame_words: first_temporary.into(),
             number: self.codes.len() as u32,
             source,
+            function,
+            lines: Default::default(),
             offsets: Vec::new(),
             entries: Vec::new(),
             calls: Vec::new(),

@@ -40,6 +40,9 @@ impl Lowering<'_> {
             if self.function.is_none() {
                 self.code.entries.push((statement.offset, self.code.ops.len() as u32));
             }
+            if self.vm.is_debugged() {
+                self.emit(Op::Statement { offset: statement.offset });
+            }
             let temporaries = self.next_temporary;
             match &statement.expr {
                 Expr::Iterator(call, end) => {

@@ -18,7 +18,7 @@ const WORK_PER_COMPARISON: usize = 4;
 pub(crate) const MAX_SEARCH_WORK: usize = MAX_WORK as usize / WORK_PER_COMPARISON;
 
 /// What the running event has used. Its counts are cells, so that a query which only reads can still charge its work.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Allowance {
     steps_left: Cell<u32>,
     work: Cell<u64>,

@@ -155,7 +155,8 @@ impl Vm {
     #[inline]
     fn plain_code(&mut self, id: FunctionId, call: &CallSite) -> Option<u32> {
         let function = &self.functions[id];
-        if function.probe != 0
+        if self.is_debugged()
+            || function.probe != 0
             || function.flags.contains(FunctionFlags::SINGULAR)
             || (function.layout.result_end, function.layout.parameters_end)
                 != (call.result_end, call.parameters_end)

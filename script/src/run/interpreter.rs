@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::calls::{call_out, run_native};
 use super::thread::{MAX_CALL_DEPTH, Site, Stack, Unwind};
 use super::timing::{Work, span};
-use super::{Code, Op, Registers, Target, access, float_to_int};
+use super::{Code, Op, Registers, Target, access, debugging, float_to_int};
 use crate::model::FrameLayout;
 use crate::natives::{divide, vectors};
 use crate::{Array, Host, Obj, Passed, Vm};
@@ -56,17 +56,17 @@ pub(super) fn run<H: Host>(
     code: &Code,
     start: u32,
 ) -> Result<(), Unwind> {
-    match host.vm().is_timing() {
-        true => time_frame(host, stack, base, this, code, start),
+    match host.vm().is_observed() {
+        true => observe_frame(host, stack, base, this, code, start),
         false => run_frame(host, stack, base, this, code, start),
     }
 }
 
-/// Runs a frame under the profiler. This is a function of its own that takes its arguments by value, because
+/// Runs a frame under the profiler or the debugger. This is a function of its own that takes its arguments by value, because
 /// a closure in the caller would keep them in memory even when nothing is timed.
 #[cold]
 #[inline(never)]
-fn time_frame<H: Host>(
+fn observe_frame<H: Host>(
     host: &mut H,
     stack: &Stack,
     base: usize,
@@ -74,7 +74,14 @@ fn time_frame<H: Host>(
     code: &Code,
     start: u32,
 ) -> Result<(), Unwind> {
-    span(host, Work::Script(code.number), None, |host| run_frame(host, stack, base, this, code, start)).0
+    let timed = |host: &mut H| {
+        span(host, Work::Script(code.number), None, |host| run_frame(host, stack, base, this, code, start)).0
+    };
+    if host.vm().is_debugged() {
+        debugging::within_call(host, (this, code, base), timed)
+    } else {
+        timed(host)
+    }
 }
 
 fn run_frame<H: Host>(
@@ -424,6 +431,7 @@ fn execute<'a, H: Host>(
             Op::Stop => vm.stop_state_code(this()),
 
             Op::Announce { object, function } => host.function_entered(r.get(object), function as usize),
+            Op::Statement { offset } => debugging::begin_statement(host, code, offset),
             Op::Charge { work } => vm.charge(work as usize),
             Op::NoteWrite { watch } => vm.watches.note(watch),
             Op::Warn { message } => vm.warn_at(site(*next), || code.messages[message as usize].clone()),

@@ -4,6 +4,7 @@ mod access;
 mod allowance;
 mod calls;
 mod convert;
+mod debugging;
 mod entry;
 mod interpreter;
 mod op;
@@ -12,6 +13,7 @@ mod timing;
 
 pub(crate) use allowance::MAX_SEARCH_WORK;
 pub(crate) use convert::float_to_int;
+pub use debugging::{Progress, ScriptCall};
 pub use entry::{Arguments, Reply, call, call_with_text};
 pub(crate) use entry::{enter, resume};
 pub(crate) use op::{Binary, CallSite, Code, NativeSite, Op, Reg, Space, Target, Unary, WithConstant};

@@ -384,6 +384,10 @@ pub(crate) enum Op {
     },
     Stop,
 
+    /// Begins a statement, in a VM that is debugged.
+    Statement {
+        offset: u32,
+    },
     /// Counts the next instruction's work toward the runaway limit.
     Charge {
         work: u32,
@@ -484,6 +488,10 @@ pub(crate) struct Code {
     /// The index of this code in `Vm::codes`.
     pub(crate) number: u32,
     pub(crate) source: ExportKey,
+    /// `None` for state code.
+    pub(crate) function: Option<crate::model::FunctionId>,
+    /// Each statement's source line. It is empty if the class lacks its text.
+    pub(crate) lines: std::cell::OnceCell<Vec<wandwork_script_format::Line>>,
     /// For each instruction, its statement's offset in the bytecode.
     pub(crate) offsets: Vec<u16>,
     /// For state code, each statement's offset and first instruction.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::allowance::Allowance;
 use super::timing::CallTree;
-use super::{Binary, Code, Reg, Unary, WithConstant};
+use super::{Binary, Code, Reg, ScriptCall, Unary, WithConstant};
 use crate::{MessageKind, Obj, Value, Vm};
 
 /// The words that a 16-bit register number can reach.
@@ -120,13 +120,28 @@ pub(crate) struct Thread {
     pub(super) caller: Site,
     /// The profiler's tree, present only while calls are being timed.
     pub(super) calls: Option<Box<CallTree>>,
+    /// The calls that are under way, present only in a VM that is debugged.
+    pub(super) script_calls: Option<Vec<ScriptCall>>,
+    /// Whether either of those is present.
+    pub(super) is_observed: bool,
 }
 
 impl Thread {
     pub(crate) fn new() -> Self {
         let stack = Rc::new(Stack { words: boxed_array(), codes: boxed_array() });
         let (caller, allowance) = (Site::default(), Allowance::default());
-        Self { stack, top: 0, depth: 0, entries: 0, allowance, fault: None, caller, calls: None }
+        Self {
+            stack,
+            top: 0,
+            depth: 0,
+            entries: 0,
+            allowance,
+            fault: None,
+            caller,
+            calls: None,
+            script_calls: None,
+            is_observed: false,
+        }
     }
 
     /// Lets calls reach newly lowered code through [`Stack::code`].
@@ -134,6 +149,11 @@ impl Thread {
         if let Some(entry) = self.stack.codes.get(code.number as usize) {
             entry.get_or_init(|| code.clone());
         }
+    }
+
+    /// Some words of the stack, which holds the registers of every call.
+    pub(crate) fn words(&self, range: std::ops::Range<usize>) -> Vec<u32> {
+        range.map(|index| self.stack.words.get(index).map_or(0, Cell::get)).collect()
     }
 
     pub(crate) fn live_words(&self) -> impl Iterator<Item = u32> {
@@ -194,7 +214,11 @@ impl Vm {
         let offset = code.offsets.get(site.next.wrapping_sub(1) as usize).unwrap_or(&0);
         let state = self.state_name(site.this).map(|state| format!(" in state {}", self.name_text(state)));
         let (function, this) = (self.key_path(code.source), self.path(site.this));
-        format!("{function} at {offset:#06x}, on {this}{}", state.unwrap_or_default())
+        let place = match self.line_at(code, (*offset).into()) {
+            Some(line) => format!("line {}", line.number),
+            None => format!("{offset:#06x}"),
+        };
+        format!("{function} at {place}, on {this}{}", state.unwrap_or_default())
     }
 
     /// Logs a warning. Each instruction warns only once, since scripts make the same mistake every tick.

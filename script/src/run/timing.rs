@@ -58,6 +58,8 @@ pub(crate) struct CallTree {
 pub struct TimedCall {
     /// The host's name for the work, or a function's path.
     pub name: String,
+    /// The source line of a function's first statement, if its class has its text.
+    pub line: Option<u32>,
     /// The kind of work.
     pub kind: TimedKind,
     /// The index of the caller, which comes earlier in the list.
@@ -157,6 +159,7 @@ impl Vm {
         let (began, nodes, children, spans) = (clock.raw(), vec![root], FxHashMap::default(), Vec::new());
         let tree = CallTree { clock, began, nodes, children, current: 0, previous: 0, spans, max_spans };
         self.thread.calls = Some(Box::new(tree));
+        self.thread.is_observed = true;
     }
 
     /// Whether calls are being timed.
@@ -202,10 +205,15 @@ impl Vm {
                 }
             };
             let parent = (node.parent as usize).checked_sub(1);
-            TimedCall { name, kind, parent, calls: node.calls, seconds: self.timing_seconds(node.time) }
+            let line = match node.work {
+                Work::Script(code) => self.lines(&self.codes[code as usize]).first().map(|line| line.number),
+                _ => None,
+            };
+            TimedCall { name, line, kind, parent, calls: node.calls, seconds: self.timing_seconds(node.time) }
         });
         let calls = calls.collect();
         self.thread.calls = None;
+        self.thread.is_observed = self.is_debugged();
         calls
     }
 }

@@ -55,7 +55,7 @@ fn reading_through_none_gives_zero_of_the_right_type() {
         Other.R.Yaw = Loud();
         Log(Len(Other.S));
     }";
-    let none = "warning: accessed None, in Tests.Test.Main at 0x...";
+    let none = "warning: accessed None, in Tests.Test.Main at line ...";
     check(source, &[none, "0,0,0", none, "0.000000,0.000000,0.000000", "evaluated", none, none, "0"]);
 }
 

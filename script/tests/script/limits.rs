@@ -3,7 +3,7 @@
 use crate::{check, run, start};
 
 #[test]
-fn an_error_names_object_state_function_offset_and_callers() {
+fn an_error_names_object_state_function_line_and_callers() {
     let (mut vm, object) = start(
         "function Inner() { assert(false); }
         function Main() { GotoState('Busy'); Log(\"not reached\"); }
@@ -11,9 +11,9 @@ fn an_error_names_object_state_function_offset_and_callers() {
         state Busy { function BeginState() { Inner(); } }",
     );
     let expected = "script error: the assertion on line 2 failed
-  in Tests.Test.Inner at 0x0000, on Test0 in state Busy
-  in Tests.Test.Busy.BeginState at 0x0000, on Test0 in state Busy
-  in Tests.Test.Main at 0x0000, on Test0 in state Busy";
+  in Tests.Test.Inner at line 2, on Test0 in state Busy
+  in Tests.Test.Busy.BeginState at line 5, on Test0 in state Busy
+  in Tests.Test.Main at line 3, on Test0 in state Busy";
     assert_eq!(run(&mut vm, object, "Main"), [expected]);
     assert_eq!(run(&mut vm, object, "Later"), ["fine"]);
     assert_eq!(vm.diagnostics.errors(), 1);

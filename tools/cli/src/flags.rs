@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::Result;
+use wandwork_engine::debug::Debugger;
 use wandwork_engine::{Movement, Options, Replay};
 use wandwork_package::Install;
 
@@ -71,6 +72,9 @@ pub(crate) struct Flags {
     pub threads: Option<u16>,
     #[command(flatten)]
     pub choice: Choice,
+    /// The debugger that is to follow the game.
+    #[arg(skip)]
+    pub debugger: Option<Debugger>,
     /// The profile of the game that [`open`](Self::open) has opened.
     #[arg(skip)]
     pub opened_profile: OnceLock<GameProfile>,
@@ -147,6 +151,7 @@ impl Flags {
     /// The part of [`apply`](Self::apply) that sets how a game is run. It leaves the map and the user's files alone.
     pub(crate) fn apply_rules(&self, options: &mut Options) {
         options.strict = self.strict;
+        options.debugger = self.debugger.clone().map(Into::into);
         options.seed = self.seed.unwrap_or(options.seed);
         options.scheduler = self.scheduler.as_ref().unwrap_or(&options.scheduler).clone();
         options.movement = self.movement.unwrap_or(options.movement);

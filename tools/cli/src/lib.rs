@@ -11,6 +11,7 @@ mod compare;
 mod compile;
 mod completions;
 mod corpus;
+mod debug;
 mod demo;
 mod doctor;
 mod files;
@@ -61,6 +62,7 @@ enum Command {
     Simulate(simulate::Args),
     Compare(compare::Args),
     Profile(profile::Args),
+    Debug(debug::Args),
     Doctor(doctor::Args),
     Audit(audit::Args),
     Call(call::Args),
@@ -87,6 +89,7 @@ pub fn run(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Exit
         Command::Simulate(args) => simulate::run(args),
         Command::Compare(args) => compare::run(args),
         Command::Profile(args) => profile::run(args),
+        Command::Debug(args) => debug::run(args),
         Command::Doctor(args) => doctor::run(args),
         Command::Audit(args) => audit::run(args),
         Command::Call(args) => call::run(args),

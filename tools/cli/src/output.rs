@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
@@ -13,9 +14,26 @@ const MAX_COLUMN_WIDTH: usize = 48;
 
 static IS_STDOUT_CLOSED: AtomicBool = AtomicBool::new(false);
 
+static DIVERSION: OnceLock<fn(Stream, &str)> = OnceLock::new();
+
+#[derive(Clone, Copy)]
+pub(crate) enum Stream {
+    Output,
+    Error,
+}
+
+/// Hands all that is printed from now on to a function, for a command whose standard output carries a protocol.
+pub(crate) fn divert(take: fn(Stream, &str)) {
+    DIVERSION.get_or_init(|| take);
+}
+
 /// Writes to standard output. Unlike `print!`, it does not panic. If whatever read that has closed it, as `head` does,
 /// the command goes on, since its files and its exit status are still wanted.
 pub(crate) fn print(text: &str) -> Result<()> {
+    if let Some(take) = DIVERSION.get() {
+        take(Stream::Output, text);
+        return Ok(());
+    }
     let mut out = io::stdout().lock();
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
@@ -33,7 +51,11 @@ pub(crate) fn is_stdout_closed() -> bool {
 
 /// Writes a line to standard error, if it can.
 pub(crate) fn note(line: impl Display) {
-    _ = writeln!(io::stderr(), "{}", printable(&line.to_string()));
+    let line = printable(&line.to_string()) + "\n";
+    match DIVERSION.get() {
+        Some(take) => take(Stream::Error, &line),
+        None => _ = io::stderr().write_all(line.as_bytes()),
+    }
 }
 
 pub(crate) fn print_line(line: &str) -> Result<()> {

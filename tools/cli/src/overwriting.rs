@@ -30,6 +30,7 @@ pub(crate) enum FileKind {
     Source,
     Scripts,
     Map,
+    Snapshot,
     /// Any other file, which is replaced only by identical bytes.
     Other,
 }
@@ -54,11 +55,12 @@ impl FileKind {
 
     fn of_package(package: &Package) -> Self {
         let mut exports = (0..package.exports().len()).map(ObjectRef::from_export);
-        let is_saved_game =
-            Path::new(package.file()).extension().is_some_and(|end| end.eq_ignore_ascii_case("usa"))
-                || !package.exports_named("WandworkState").is_empty();
-        if exports.any(|export| package.class_name(export).eq_ignore_ascii_case("Level")) {
-            if is_saved_game { Self::Other } else { Self::Map }
+        if Path::new(package.file()).extension().is_some_and(|end| end.eq_ignore_ascii_case("usa")) {
+            Self::Other
+        } else if !package.exports_named("WandworkState").is_empty() {
+            Self::Snapshot
+        } else if exports.any(|export| package.class_name(export).eq_ignore_ascii_case("Level")) {
+            Self::Map
         } else if package.exports().iter().any(|export| export.is_class()) {
             Self::Scripts
         } else {
@@ -77,6 +79,7 @@ impl FileKind {
             Self::Source => "a class's source",
             Self::Scripts => "a package of classes",
             Self::Map => "a map",
+            Self::Snapshot => "a snapshot",
             Self::Other => "this object",
         }
     }

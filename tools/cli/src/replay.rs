@@ -130,6 +130,7 @@ fn apply_flags(replay: &mut Replay, flags: &Flags) {
     let mut recorded = replay.options().clone();
     recorded.strict = flags.strict;
     flags.apply_rules(replay.options());
+    recorded.debugger = replay.options().debugger.clone();
     if recorded != *replay.options() {
         // `compare` starts the same replay many times.
         static NOTE: Once = Once::new();

@@ -137,6 +137,11 @@ impl Session {
         flags.seconds.unwrap_or(default)
     }
 
+    /// Excuses a replay from being played out, since the user has asked for the run to end here.
+    pub(crate) fn stop_early(&mut self) {
+        self.checked_replay = None;
+    }
+
     /// Closes a recording, and fails if a replay has diverged or was not played out, or if `--strict` is not met.
     pub(crate) fn finish(&mut self) -> Result<()> {
         let unfinished = self.checked_replay.take().filter(|_| self.replay.is_checking());

@@ -1,17 +1,20 @@
 //! `wandwork simulate`
 
 mod watch;
+mod writes;
 
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
+use wandwork_engine::debug::Condition;
 use wandwork_engine::{Game, MessageKind};
 use wandwork_platform::SoundFile;
 use wandwork_render::{Renderer, write_png};
 
 use self::watch::Watch;
+use self::writes::Writes;
 use crate::flags::Flags;
 use crate::overwriting::FileKind;
 use crate::session::{Session, note_untraced};
@@ -19,10 +22,13 @@ use crate::timing::{milliseconds, percentile};
 use crate::{interrupt, output};
 
 const SCREENSHOT: [u32; 2] = [1024, 768];
+/// How long `--until` waits unless `--seconds` says otherwise.
+const UNTIL_SECONDS: f64 = 600.0;
 
 /// Plays a game without a window, and reports how it went
 ///
-/// Without --seconds it runs for 10 seconds, or until a second after the last input if that is later.
+/// Without --seconds it runs for 10 seconds, or until a second after the last input if that is later. With --until it
+/// runs for up to 10 minutes.
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// An install folder, a disc image, or `demo`
@@ -33,8 +39,17 @@ pub(crate) struct Args {
     #[arg(long, value_name = "ACTOR.FIELD")]
     watch: Vec<String>,
     /// Print only the watched fields, as CSV
-    #[arg(long, requires = "watch", conflicts_with_all = ["json", "log", "events"])]
+    #[arg(long, requires = "watch", conflicts_with_all = ["json", "log", "events", "writes"])]
     csv: bool,
+    /// List every change of a field, with the actor, the function and the line that made it (repeatable)
+    #[arg(long, value_name = "ACTOR.FIELD")]
+    writes: Vec<String>,
+    /// Stop after the first tick at whose end this holds, such as "Player.Health < 50"; fail if none does
+    #[arg(long, value_name = "CONDITION")]
+    until: Option<Condition>,
+    /// Save the game as it is at the end, for --resume
+    #[arg(long, value_name = "FILE")]
+    snapshot: Option<PathBuf>,
     /// Save the last frame
     #[arg(long, value_name = "PNG")]
     screenshot: Option<PathBuf>,
@@ -46,14 +61,16 @@ pub(crate) struct Args {
     json: bool,
 }
 
-pub(crate) fn run(args: Args) -> Result<()> {
+pub(crate) fn run(mut args: Args) -> Result<()> {
     args.flags.check_outputs(&[
         (args.screenshot.as_deref(), FileKind::Png),
         (args.sound.as_deref(), FileKind::Wav),
+        (args.snapshot.as_deref(), FileKind::Snapshot),
     ])?;
     // The renderer is made first, so that a long run is not wasted for want of a driver.
     let renderer = args.screenshot.is_some().then(Renderer::new).transpose()?;
     let install = args.flags.open(&args.game)?;
+    let mut writes = Writes::attach(&args.writes, &mut args.flags);
     let loading = Instant::now();
     let mut session = Session::start(install, &args.flags)?;
     let load_ms = milliseconds(loading);
@@ -62,13 +79,24 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let mut tick_ms = Vec::new();
     lines.take(&mut session.game, &args)?;
     watch.sample(&mut session.game, 0.0)?;
+    writes.collect(&mut session.game)?;
+    for actor in args.until.iter().flat_map(Condition::actors) {
+        ensure!(session.game.may_come_to_exist(actor), "--until: no actor or class is named {actor}");
+    }
+    let has_arrived = |game: &mut Game| match &args.until {
+        Some(condition) => game.holds(condition).context("--until"),
+        None => Ok(false),
+    };
+    let mut is_there = has_arrived(&mut session.game)?;
 
-    let seconds = session.length(&args.flags);
+    let waits = args.until.is_some() && args.flags.seconds.is_none();
+    let seconds = session.length(&args.flags).max(if waits { UNTIL_SECONDS } else { 0.0 });
     let mut sound = args.sound.as_deref().map(SoundFile::create).transpose()?;
     let Flags { strict, record, replay, resume, user_folder, .. } = &args.flags;
-    let only_prints =
-        !strict && [record, replay, resume, user_folder, &args.screenshot, &args.sound] == [&None; 6];
-    while !(session.is_over(seconds) || only_prints && output::is_stdout_closed()) {
+    let only_prints = !strict
+        && args.until.is_none()
+        && [record, replay, resume, user_folder, &args.screenshot, &args.sound, &args.snapshot] == [&None; 7];
+    while !(is_there || session.is_over(seconds) || only_prints && output::is_stdout_closed()) {
         // Returning drops the outputs, which completes a new file and leaves an old one as it was.
         ensure!(!interrupt::is_requested(), "interrupted at tick {}", tick_ms.len());
         let before = session.time;
@@ -81,6 +109,12 @@ pub(crate) fn run(args: Args) -> Result<()> {
         }
         lines.take(&mut session.game, &args)?;
         watch.sample(&mut session.game, session.time)?;
+        writes.collect(&mut session.game)?;
+        is_there = has_arrived(&mut session.game)?;
+    }
+    let has_missed = args.until.is_some() && !is_there;
+    if let Some(path) = args.snapshot.as_ref().filter(|_| !has_missed) {
+        wandwork_package::write_file(path, &session.game.snapshot()?)?;
     }
 
     if let Some(file) = sound {
@@ -103,6 +137,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
             ("log", args.flags.log && args.json, lines.log.into()),
             ("events", !args.flags.events.is_empty() && args.json, lines.events.into()),
             ("watch", !args.watch.is_empty(), watch.rows()),
+            ("writes", !args.writes.is_empty(), writes.rows(args.json)),
         ] {
             if is_wanted {
                 report[key] = value;
@@ -114,7 +149,15 @@ pub(crate) fn run(args: Args) -> Result<()> {
     for name in session.game.untraced_names() {
         note_untraced(&name);
     }
-    session.finish()
+    for field in watch.unseen().chain(writes.unseen()) {
+        output::note(format!("note: {field}: there was no such actor at the end of any tick"));
+    }
+    if is_there {
+        session.stop_early();
+    }
+    session.finish()?;
+    ensure!(!has_missed, "--until: it did not hold in {} ticks", session.game.report().ticks);
+    Ok(())
 }
 
 pub(crate) fn summarize(session: &mut Session, load_ms: f64, mut tick_ms: Vec<f64>, report: &mut Value) {
