@@ -39,7 +39,11 @@ pub(crate) fn may_come_to_exist(engine: &Engine, name: &str) -> bool {
         })
     };
     actors_named(engine, name).is_ok()
-        || install.names_with_extension("u").iter().any(|package| declares(package))
+        || install
+            .names_in_use()
+            .iter()
+            .chain(&install.names_with_extension("u"))
+            .any(|package| declares(package))
 }
 
 /// Splits `Actor.Member` into the actors that the first part names, and the member's name.

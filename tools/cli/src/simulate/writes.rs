@@ -45,27 +45,21 @@ impl Writes {
         self.fields.iter().filter_map(Field::unseen)
     }
 
-    /// The list. A table for people leaves out what is absent, and has the long values last.
+    /// The list. A table for people has the offset in place of a line that is not known, and leaves out what is absent.
     pub(super) fn rows(&self, as_json: bool) -> Value {
         let row = |write: &Write| {
-            let mut row = json!({
-                "tick": write.tick,
-                "field": write.field,
-                "by": write.by,
-                "function": write.function,
-                "line": write.line,
-                "offset": write.offset.filter(|_| as_json || write.line.is_none()),
-                "old": write.old,
-                "new": write.new,
-            });
-            if !as_json {
-                for cell in
-                    row.as_object_mut().into_iter().flat_map(|row| row.values_mut()).filter(|it| it.is_null())
-                {
-                    *cell = "".into();
-                }
+            let Write { tick, field, by, function, line, offset, old, new, .. } = write;
+            if as_json {
+                return json!({
+                    "tick": tick, "field": field, "old": old, "new": new,
+                    "by": by, "function": function, "line": line, "offset": offset,
+                });
             }
-            row
+            let place = line.map(|line| line.to_string()).or(offset.map(|offset| format!("{offset:#06x}")));
+            json!({
+                "tick": tick, "field": field, "by": by.as_deref().unwrap_or_default(), "function": function,
+                "line": place.unwrap_or_default(), "old": old, "new": new,
+            })
         };
         self.all.iter().map(row).collect()
     }

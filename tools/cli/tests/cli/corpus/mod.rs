@@ -1,6 +1,7 @@
 //! Tests on real files, from the folder named by `WANDWORK_CORPUS`.
 
 mod hp1;
+mod lines;
 #[cfg(target_os = "linux")]
 mod mutations;
 mod rewrite;
