@@ -54,7 +54,10 @@ pub use native::{NativeFn, Parameter, Passed, USUAL_WORK};
 pub use peek::{Part, Peek};
 pub use random::Random;
 pub use reflect::{SetPropertyError, Variable, property_text, save_config, set_property_text};
-pub use run::{Arguments, Progress, Reply, ScriptCall, TimedCall, TimedKind, call, call_with_text, lap};
+pub use run::{
+    Arguments, Progress, Reply, ScriptCall, TimedCall, TimedCost, TimedKind, TimedSpan, call, call_with_text,
+    lap,
+};
 pub use saving::{Manifest, Saver, overwrite};
 pub use state::{goto_state, run_state_code};
 pub use text::{leading_float, leading_int};

@@ -7,7 +7,7 @@ use super::encroach::{self, Pose, Touches};
 use super::{attach, move_actor, touch, zones};
 use crate::components::{Base, Collision, Location, OldLocation};
 use crate::engine::Engine;
-use crate::level::{Layers, LevelState, Sweep};
+use crate::level::{Layers, LevelState, QueryKind, Sweep};
 
 /// A spot is pushed off a surface by (this − the hit's time) × the box's size, so that it ends just clear. (Retail)
 const PUSH_OUT: f32 = 1.05;
@@ -19,6 +19,7 @@ const MAX_SHIFT_SQUARED: f32 = 1.5;
 /// Whether a box is clear of the level's geometry. Actors do not count.
 pub(super) fn fits(level: &LevelState, centre: Vec3, extent: Vec3) -> bool {
     level.queries.overlaps.count();
+    let _timing = level.queries.time(QueryKind::Overlap, Sweep { start: centre, end: centre, extent });
     let bsp = &level.map.bsp;
     centre.is_finite() && !bsp.is_solid(centre) && (extent == Vec3::ZERO || !bsp.overlaps(centre, extent))
 }

@@ -1,5 +1,7 @@
 //! The bundles in which components are stored, and the prefab that the actors of a class share.
 
+use std::any::TypeId;
+
 use wandwork_script::Obj;
 
 use super::animation::{Animation, NotifyGap, SkelAnim};
@@ -90,9 +92,9 @@ macro_rules! bundles {
             }
         }
 
-        /// Gives each bundle's name, whether the archetype has the bundle, and its count of components.
-        fn bundles_of(archetype: &hecs::Archetype) -> impl Iterator<Item = (&'static str, bool, usize)> {
-            [$((stringify!($bundle), $(archetype.has::<$type>())&&+, [$(stringify!($field)),+].len()),)+].into_iter()
+        /// Gives each bundle's name, and whether the archetype has the bundle.
+        fn bundles_of(archetype: &hecs::Archetype) -> impl Iterator<Item = (&'static str, bool)> {
+            [$((stringify!($bundle), $(archetype.has::<$type>())&&+),)+].into_iter()
         }
 
         $($(impl Component for $type {
@@ -143,20 +145,15 @@ bundles! {
     DYNAMIC = 7 { dynamic: Dynamic, }
 }
 
-/// Names the bundles of an archetype, for a profile.
-pub(super) fn describe(archetype: &hecs::Archetype) -> String {
-    let mut parts = Vec::new();
-    let mut unnamed = archetype.component_types().len();
-    for (name, is_there, count) in bundles_of(archetype) {
-        if is_there {
-            parts.push(name.to_lowercase());
-            unnamed -= count;
-        }
-    }
-    if unnamed > 0 {
-        parts.push(format!("{unnamed} more"));
-    }
-    parts.join(" + ")
+/// Names the bundles of an archetype, and those of the `extras` that it has, for a profile.
+pub(super) fn describe(archetype: &hecs::Archetype, extras: &[(TypeId, &str)]) -> String {
+    let bundles = bundles_of(archetype).filter(|&(_, is_there)| is_there);
+    let extras = extras.iter().filter(|(id, _)| archetype.has_dynamic(*id));
+    let extras = extras.map(|(_, path)| {
+        let parts = path.split_inclusive(['<', ' ']);
+        parts.filter_map(|part| part.rsplit("::").next()).collect::<String>()
+    });
+    bundles.map(|(name, _)| name.to_lowercase()).chain(extras).collect::<Vec<_>>().join(" + ")
 }
 
 impl Bundles {

@@ -15,6 +15,8 @@
 
 #![allow(unsafe_code, reason = "the gain and the invariant are stated above")]
 
+use std::any::{TypeId, type_name};
+
 use hecs::{Archetype, Bundle, Entity, Fetch, Query, World};
 use wandwork_script::Obj;
 
@@ -78,6 +80,8 @@ pub(crate) struct Storage {
     entities: Vec<Entity>,
     /// Each entity's actor, by the entity's id.
     actors: Vec<Obj>,
+    /// The types of extra component that have been added, with their names.
+    extras: Vec<(TypeId, &'static str)>,
 }
 
 impl Default for Storage {
@@ -86,7 +90,14 @@ impl Default for Storage {
         let is_empty = |archetype: &Archetype| archetype.component_types().len() == 0;
         assert!(world.archetypes().next().is_some_and(is_empty), "archetype 0 must have no columns");
         let columns = world.archetypes().map(Columns::of).collect();
-        Self { world, columns, places: Vec::new(), entities: Vec::new(), actors: Vec::new() }
+        Self {
+            world,
+            columns,
+            places: Vec::new(),
+            entities: Vec::new(),
+            actors: Vec::new(),
+            extras: Vec::new(),
+        }
     }
 }
 
@@ -155,10 +166,21 @@ impl Storage {
         self.world.query_mut()
     }
 
-    /// The bundles of each archetype that is in use, with its count of actors.
-    pub(crate) fn archetypes(&self) -> impl Iterator<Item = (String, usize)> + use<'_> {
-        let used = self.world.archetypes().filter(|archetype| !archetype.is_empty());
-        used.map(|archetype| (describe(archetype), archetype.len() as usize))
+    /// The components of each archetype that has actors which are `counted`, with the number of those.
+    pub(crate) fn archetypes(&self, counted: impl Fn(Obj) -> bool) -> Vec<(String, usize)> {
+        let row = |archetype: &Archetype| {
+            let actors = archetype.ids().iter().filter(|&&id| counted(self.actors[id as usize])).count();
+            (actors > 0).then(|| (describe(archetype, &self.extras), actors))
+        };
+        self.world.archetypes().filter_map(row).collect()
+    }
+
+    /// Adds a component that is in no bundle.
+    pub(crate) fn insert_extra<T: hecs::Component>(&mut self, actor: Obj, value: T) {
+        if self.extras.iter().all(|&(id, _)| id != TypeId::of::<T>()) {
+            self.extras.push((TypeId::of::<T>(), type_name::<T>()));
+        }
+        self.insert(actor, (value,));
     }
 
     /// Adds components to an actor's entity, or replaces them. The entity is spawned if there is none.
@@ -247,6 +269,6 @@ mod tests {
                 check::<LifeSpan>(&storage, actor);
             }
         }
-        assert!(storage.archetypes().any(|(_, actors)| actors > 64), "no column had to grow");
+        assert!(storage.archetypes(|_| true).iter().any(|&(_, actors)| actors > 64), "no column had to grow");
     }
 }

@@ -7,9 +7,11 @@ mod expression;
 mod inspector;
 mod observer;
 mod profile;
+mod shares;
 mod staging;
 mod stop;
 mod watch;
+mod worst_ticks;
 mod writes;
 
 pub(crate) use self::debugger::observer_for;
@@ -23,6 +25,8 @@ pub(crate) use self::profile::{continue_profile, finish_profile, start_profile};
 pub(crate) use self::staging::{stage_call, stage_set, stage_teleport, stage_trigger};
 pub use self::stop::{StackFrame, Stop, Variable};
 pub(crate) use self::watch::{may_come_to_exist, watch};
+pub(crate) use self::worst_ticks::end_profiled_tick;
 pub use crate::state::{
-    Archetype, Call, CallKind, Happening, Participant, Place, Profile, QueryCounts, Share, Span,
+    Archetype, Call, CallKind, Happening, Participant, Place, Profile, QueryCost, QueryCounts, Share,
+    SlowTick, Span,
 };

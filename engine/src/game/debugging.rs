@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::Game;
 use crate::debug::{self, Condition, Difference, Happening, Inspection, Outline, Participant};
 use crate::error::Error;
-use crate::state::{Outcomes, Profile};
+use crate::state::{Outcomes, Profile, TickLog};
 
 impl Game {
     /// Reads `Actor.Field` as text, for each actor that the first part names: `Player`, an actor's name,
@@ -41,7 +41,19 @@ impl Game {
     /// Times every system, actor and script function from now on. The first calls, up to the given count, are also kept
     /// one by one as [`Profile::spans`]. Profiling changes nothing that the game does.
     pub fn start_profile(&mut self, max_spans: usize) {
-        debug::start_profile(&mut self.engine, max_spans);
+        debug::start_profile(&mut self.engine, max_spans, None);
+    }
+
+    /// As [`start_profile`](Self::start_profile), and also times collision queries, counts their BSP nodes and keeps
+    /// the slowest ticks. [`end_profiled_tick`](Self::end_profiled_tick) must follow every tick.
+    pub fn start_detailed_profile(&mut self, max_spans: usize) {
+        debug::start_profile(&mut self.engine, max_spans, Some(TickLog::default()));
+    }
+
+    /// Tells a detailed profile the last tick's number, and its milliseconds by the caller's clock. The profiler does
+    /// its slower work here, so the caller should keep this call off that clock.
+    pub fn end_profiled_tick(&mut self, tick: u64, ms: f64) {
+        debug::end_profiled_tick(&mut self.engine, tick, ms);
     }
 
     /// Stops timing, and returns the profile of the ticks since [`start_profile`](Self::start_profile).

@@ -309,7 +309,7 @@ impl Actors {
         if let Some(extra) = self.extra_mut(actor) {
             *extra = value;
         } else if self.record(actor).life_state != LifeState::NoActor {
-            self.storage.insert(actor, (value,));
+            self.storage.insert_extra(actor, value);
         }
     }
 

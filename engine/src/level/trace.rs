@@ -9,6 +9,7 @@ use wandwork_world::{HitSurface, NodeMask};
 
 use super::LevelState;
 use super::grid::AabbA;
+use super::query_timer::QueryKind;
 use super::shape::{Aabb, Shape};
 use crate::components::{Collision, Kind};
 
@@ -140,7 +141,12 @@ impl LevelState {
         let queries = &self.queries;
         if extent == Vec3::ZERO { &queries.lines } else { &queries.sweeps }.count();
         let is_asked = collide_world && Sweep { start, end, extent }.is_finite();
-        if is_asked { self.patches.current().trace(&self.map.bsp, start, end, extent) } else { None }
+        if !is_asked {
+            return None;
+        }
+        let kind = if extent == Vec3::ZERO { QueryKind::Line } else { QueryKind::Sweep };
+        let _timing = queries.time(kind, Sweep { start, end, extent });
+        self.patches.current().trace(&self.map.bsp, start, end, extent)
     }
 
     /// Whether the grid knows, without a search, that a sweep can meet no actor. That is true of most of a walking
@@ -172,6 +178,7 @@ impl LevelState {
             hits.push(Hit::on_model(world, self.map.info));
         }
         let end = if fraction < 1.0 { sweep.at(fraction) } else { end };
+        let _timing = self.queries.time_actors();
         self.grid.each_near(source, Sweep { end, ..sweep }.bounds(), !collide_actors, |actor, upright| {
             self.queries.actor_shapes.count();
             let hit = match *upright {
@@ -224,8 +231,11 @@ impl LevelState {
     #[inline(always)]
     pub(crate) fn is_blocked(&self, source: Obj, sweep @ Sweep { start, end, extent }: Sweep) -> bool {
         self.queries.sweeps.count();
-        sweep.is_finite() && self.patches.current().is_blocked(&self.map.bsp, start, end, extent)
-            || self.first_hit(source, sweep, Layers::SOLIDS - Layers::LEVEL).is_some()
+        let timing = self.queries.time(QueryKind::Sweep, sweep);
+        let meets_world =
+            sweep.is_finite() && self.patches.current().is_blocked(&self.map.bsp, start, end, extent);
+        drop(timing);
+        meets_world || self.first_hit(source, sweep, Layers::SOLIDS - Layers::LEVEL).is_some()
     }
 
     fn is_in_layers(&self, source: Obj, actor: Obj, layers: Layers) -> bool {
@@ -243,6 +253,7 @@ impl LevelState {
     #[inline]
     pub(crate) fn is_line_clear(&self, start: Vec3, end: Vec3) -> bool {
         self.queries.sight_lines.count();
+        let _timing = self.queries.time(QueryKind::SightLine, Sweep::line(start, end));
         self.map.bsp.is_line_clear(start, end, NodeMask::SIGHT)
     }
 

@@ -12,6 +12,7 @@ impl LevelState {
     #[inline(always)]
     pub(crate) fn region_at(&self, point: Vec3) -> Region {
         self.queries.points.count();
+        let _timing = self.queries.time_point(point);
         let found = self.patches.current().region(&self.map.bsp, point);
         Region::new(self.surroundings().zone_actor(found.zone), found)
     }

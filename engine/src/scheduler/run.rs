@@ -63,7 +63,12 @@ fn run_systems_timed<const EXHAUSTIVE: bool>(
             #[inline(always)]
             |group, stages, name, system, _| {
                 if systems.contains(group) && work_left::<EXHAUSTIVE>(engine, actor).intersects(stages) {
-                    stopwatch.lap(engine, name, |engine| system(engine, actor, delta_time));
+                    let run = |engine: &mut Engine| system(engine, actor, delta_time);
+                    if stages == Stages::PHYSICS {
+                        stopwatch.lap_physics(engine, name, run);
+                    } else {
+                        stopwatch.lap(engine, name, run);
+                    }
                 }
             },
         );

@@ -7,6 +7,7 @@ mod font;
 mod outcomes;
 mod player;
 mod profile;
+mod profiler;
 mod render_cache;
 mod session;
 mod sound;
@@ -20,12 +21,15 @@ pub(crate) use self::font::Font;
 pub(crate) use self::outcomes::Outcomes;
 pub use self::outcomes::{Happening, Participant};
 pub(crate) use self::player::{Arena, Jump, Player};
-pub use self::profile::{Archetype, Call, CallKind, Place, Profile, QueryCounts, Share, Span};
+pub use self::profile::{
+    Archetype, Call, CallKind, Place, Profile, QueryCost, QueryCounts, Share, SlowTick, Span,
+};
+pub(crate) use self::profiler::{Profiler, TickLog, TickRecord, Usage};
 pub(crate) use self::render_cache::{
     Coronas, DrawnAssets, DrawnPose, PoseKind, RenderCache, ResolvedSequence,
 };
 pub use self::session::Request;
-pub(crate) use self::session::{Profiler, Session};
+pub(crate) use self::session::Session;
 pub(crate) use self::sound::{
     ActiveVoice, Channel, Clip, Music, SLOT_AMBIENT, SLOT_MISC, SLOT_NONE, SongProgress, Sound,
     SoundSettings, finite,

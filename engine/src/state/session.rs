@@ -1,11 +1,8 @@
 //! What belongs to the running program, and so outlives every level.
 
-use glam::IVec2;
-use rustc_hash::FxHashMap;
-
 use super::event_filters::EventFilters;
 use super::outcomes::Outcomes;
-use super::profile::Profile;
+use super::profiler::Profiler;
 use super::user_files::UserFiles;
 
 /// Something that the game asks of the program that runs it.
@@ -18,25 +15,6 @@ pub enum Request {
     Screenshot,
     /// The command `togglefullscreen`.
     ToggleFullScreen,
-}
-
-/// The measurements of the present level. Each pair is a count of turns and their time.
-#[derive(Default)]
-pub(crate) struct Profiler {
-    /// The phases of loading, each with its seconds.
-    pub(crate) load: Vec<(&'static str, f64)>,
-    /// The profile of the levels before this one.
-    pub(crate) earlier: Option<Profile>,
-    pub(crate) max_spans: usize,
-    pub(crate) ticks: u64,
-    /// By actor handle, the turns that have not yet been added to `places`.
-    pub(crate) fresh: Vec<(u64, u64)>,
-    /// The totals by actor name, since a handle is reused after its actor is destroyed.
-    pub(crate) actors: FxHashMap<String, (u64, u64)>,
-    /// By actor handle, the turns that are in `places` and not yet in `actors`.
-    pub(crate) placed: Vec<(u64, u64)>,
-    /// The time spent in each square of the map.
-    pub(crate) places: FxHashMap<IVec2, u64>,
 }
 
 /// What outlives a level. It is moved whole to the next engine at travel, restore and rewind.

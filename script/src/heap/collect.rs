@@ -129,6 +129,7 @@ impl Vm {
     /// a stored object reaches. It must not be called from a native. The host clears the references in its
     /// own fields.
     pub fn collect(&mut self, roots: impl IntoIterator<Item = Obj>) {
+        self.name_timed_spans();
         let pending_kill: Vec<bool> = self.objects.all.iter().map(|object| object.pending_kill).collect();
         let mut objects = Marks::new(pending_kill.len());
         let mut arrays = Marks::new(self.arrays.entries.len());

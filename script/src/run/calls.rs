@@ -131,7 +131,7 @@ fn run_host_native<H: Host>(host: &mut H, native: NativeId, run: fn(&mut H, Pass
     let before = host.vm().thread.allowance.uncharged(host.work_done());
     if host.vm().is_timing() {
         std::hint::cold_path();
-        span(host, Work::Native(native), None, |host| run(host, passed));
+        span(host, Work::Native(native), passed.this, None, |host| run(host, passed));
     } else {
         run(host, passed);
     }

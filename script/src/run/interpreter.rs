@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::calls::{call_out, run_native};
 use super::thread::{MAX_CALL_DEPTH, Site, Stack, Unwind};
-use super::timing::{Work, span};
+use super::timing::script_span;
 use super::{Code, Op, Registers, Target, access, debugging, float_to_int};
 use crate::model::FrameLayout;
 use crate::natives::{divide, vectors};
@@ -17,7 +17,8 @@ use crate::{Array, Host, Obj, Passed, Vm};
 #[derive(Clone, Copy)]
 struct Activation<'a> {
     code: &'a Code,
-    /// The code's instructions, which a return would otherwise have to wait for.
+    /// The code's instructions, which a return would otherwise have to wait for. Under the profiler this is empty, so
+    /// that the bounds check, which every instruction has anyway, leads to where instructions are counted.
     ops: &'a [Op],
     /// The index of the next instruction.
     next: usize,
@@ -75,7 +76,7 @@ fn observe_frame<H: Host>(
     start: u32,
 ) -> Result<(), Unwind> {
     let timed = |host: &mut H| {
-        span(host, Work::Script(code.number), None, |host| run_frame(host, stack, base, this, code, start)).0
+        script_span(host, code.number, this, |host| run_frame(host, stack, base, this, code, start))
     };
     if host.vm().is_debugged() {
         debugging::within_call(host, (this, code, base), timed)
@@ -96,6 +97,9 @@ fn run_frame<H: Host>(
     let (outer_depth, outer_top) = (vm.thread.depth, vm.thread.top);
     let Some(mut running) = Activation::begin(vm, stack, base, this, code) else { return Err(vm.too_deep()) };
     running.next = start as usize;
+    if vm.is_timing() {
+        running.ops = &[];
+    }
     let mut callers = Callers::new();
     let result = execute(host, stack, &mut running, &mut callers);
     let vm = host.vm_mut();
@@ -144,7 +148,14 @@ fn execute<'a, H: Host>(
                 }
             };
         }
-        let op = &ops[*next];
+        let op = match ops.get(*next) {
+            Some(op) => op,
+            None => {
+                std::hint::cold_path();
+                host.vm_mut().thread.instructions += 1;
+                &code.ops[*next]
+            }
+        };
         *next += 1;
         let vm = host.vm_mut();
         macro_rules! get {

@@ -18,4 +18,4 @@ pub use entry::{Arguments, Reply, call, call_with_text};
 pub(crate) use entry::{enter, resume};
 pub(crate) use op::{Binary, CallSite, Code, NativeSite, Op, Reg, Space, Target, Unary, WithConstant};
 pub(crate) use thread::{MAX_FRAME_WORDS, Registers, Thread};
-pub use timing::{TimedCall, TimedKind, lap};
+pub use timing::{TimedCall, TimedCost, TimedKind, TimedSpan, lap};

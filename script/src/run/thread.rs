@@ -118,6 +118,8 @@ pub(crate) struct Thread {
     pub(super) fault: Option<Fault>,
     /// Where the innermost native was called from.
     pub(super) caller: Site,
+    /// The instructions that the innermost frame has run, which are counted only while calls are being timed.
+    pub(super) instructions: u64,
     /// The profiler's tree, present only while calls are being timed.
     pub(super) calls: Option<Box<CallTree>>,
     /// The calls that are under way, present only in a VM that is debugged.
@@ -138,6 +140,7 @@ impl Thread {
             allowance,
             fault: None,
             caller,
+            instructions: 0,
             calls: None,
             script_calls: None,
             is_observed: false,

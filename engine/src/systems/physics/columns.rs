@@ -14,7 +14,7 @@ use crate::actions::{self, LOOK_AHEAD};
 use crate::components::{
     Collision, Dynamic, Gait, Kind, MaxSpeed, MoveRow, Physics, Region, Stages, Touching, TurnRow,
 };
-use crate::level::{Aabb, LevelState, Surroundings};
+use crate::level::{Aabb, LevelState, QueryKind, Surroundings};
 use crate::math::is_nearly_zero;
 
 /// The box in which a flier's region is known reaches this many seconds ahead of it.
@@ -214,10 +214,15 @@ fn is_way_clear(actor: Obj, start: Vec3, delta: Vec3, collision: &Collision, aro
     let Some(own) = Aabb::of_upright(start, collision) else { return false };
     let sweep = actions::sweep_of_move(own, delta, LOOK_AHEAD);
     let near = actions::sweep_of_move(own.grown(Vec3::splat(delta.length())), delta, LOOK_AHEAD);
+    let timing = around.queries.time_actors();
     if !around.grid.all_near(actor, near.bounds(), |_, _| false) {
         return false;
     }
+    drop(timing);
     around.queries.sweeps.count();
-    !collision.collide_world
-        || around.map.bsp.trace(sweep.start, sweep.end, sweep.extent, NodeMask::MOVEMENT).is_none()
+    if !collision.collide_world {
+        return true;
+    }
+    let _timing = around.queries.time(QueryKind::Sweep, sweep);
+    around.map.bsp.trace(sweep.start, sweep.end, sweep.extent, NodeMask::MOVEMENT).is_none()
 }

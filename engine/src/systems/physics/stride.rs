@@ -17,7 +17,7 @@ use super::{Interrupted, advance_move_timer, ledges, velocity};
 use crate::actions::{self, LOOK_AHEAD};
 use crate::components::{Acceleration, Kind, OldLocation, PawnRow, Physics, Stages, Touching, Velocity};
 use crate::engine::Engine;
-use crate::level::{Aabb, AabbA, Hit, Patches, Surroundings, Sweep, events, walker_coverage};
+use crate::level::{Aabb, AabbA, Hit, Patches, QueryKind, Surroundings, Sweep, events, walker_coverage};
 use crate::math::{horizontal, is_nearly_zero, safe_normal};
 
 /// No part of a stride goes further than its first move would have, give or take this many units of rounding.
@@ -104,6 +104,7 @@ pub(super) fn stride(
 
     let mut regions = [region, row.regions.foot, row.regions.head];
     if path.has_moved {
+        let _timing = around.queries.time_point(path.location);
         regions = around.regions_in_same_zones(regions, patch.regions(bsp, path.body_points(row)))?;
     }
     let start = row.motion.location.0;
@@ -178,6 +179,7 @@ impl Path {
             extent: Vec3A::from(own.extent) + Vec3A::new(reach, reach, height),
         };
         let (stays, mut kept_touches) = (is_nearly_zero(delta), 0);
+        let _timing = around.queries.time_actors();
         let is_clear = around.grid.all_near(
             actor,
             bounds,
@@ -235,6 +237,7 @@ impl Stepper<'_> {
             self.around.queries.sweeps.count();
             let ahead = safe_normal(delta) * ledges::look_ahead(self.own.extent.x, gait);
             let Sweep { start, end, extent } = ledges::ledge_probe(self.own, gait, ahead);
+            let _timing = self.around.queries.time(QueryKind::Sweep, Sweep { start, end, extent });
             if !self.patch.is_blocked(bsp, start, end, extent) {
                 return Err(Interrupted);
             }
@@ -270,6 +273,7 @@ impl Stepper<'_> {
     #[inline(always)]
     fn contact(&self, Sweep { start, end, extent }: Sweep) -> Option<(f32, Vec3)> {
         self.around.queries.sweeps.count();
+        let _timing = self.around.queries.time(QueryKind::Sweep, Sweep { start, end, extent });
         self.patch.contact(&self.around.map.bsp, start, end, extent)
     }
 }

@@ -16,7 +16,10 @@ fn a_profile_goes_on_into_the_next_level() {
     let calls =
         |name: &str| profile.systems.iter().find(|system| system.name == name).map(|system| system.calls);
     assert_eq!((profile.ticks, calls("scheduler"), calls("travel")), (120, Some(120), Some(1)));
-    assert_eq!(profile.actors.iter().filter(|actor| actor.name == "Caretaker").count(), 2);
+    // The caretaker has a row for its map, which covers both visits.
+    let rows: Vec<_> = profile.actors.iter().filter(|actor| actor.name == "Caretaker").collect();
+    assert_eq!((rows.len(), rows[0].map.as_deref()), (1, Some("Castle")));
+    assert!(rows[0].calls > 110, "{rows:?}");
 }
 
 #[test]

@@ -1,27 +1,29 @@
 //! `wandwork profile`
 
+mod budget;
 mod chrome;
 mod page;
+mod report;
+mod ticks;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use anyhow::Result;
-use serde_json::{Value, json};
+use anyhow::{Result, ensure};
+use serde_json::Value;
 use wandwork_engine::MessageKind;
-use wandwork_engine::debug::{Profile, Share};
-use wandwork_world::CapturedFrame;
-use wandwork_world::scene::{Culling, DrawList};
+use wandwork_engine::debug::Profile;
 
+use self::budget::{Allowance, Budget};
+pub(crate) use self::report::keep_top;
+use self::ticks::Ticks;
 use crate::flags::Flags;
 use crate::output;
 use crate::overwriting::FileKind;
 use crate::session::Session;
-use crate::timing::{percentiles, rounded};
 
-/// The limit on a trace's spans. So many take some 40 MB, which Perfetto still opens quickly.
+/// The limit on a trace's spans. So many take some 50 MB, which Perfetto still opens quickly.
 const MAX_SPANS: usize = 400_000;
-/// The report's lists that grow with the game, and that `--top` cuts short.
-const RANKINGS: [&str; 5] = ["systems", "classes", "actors", "functions", "archetypes"];
 
 /// Plays without a window, and reports where the time and memory go
 #[derive(clap::Args)]
@@ -30,12 +32,21 @@ pub(crate) struct Args {
     game: PathBuf,
     #[command(flatten)]
     flags: Flags,
+    /// Profile only these ticks, counted from 1, such as 2900, 100..200 or 100..
+    #[arg(long, value_name = "FROM..TO")]
+    ticks: Option<Ticks>,
     /// Write one page with a timeline, a flame graph and a map
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Write the first ticks, call by call, as a Chrome trace for Perfetto
+    /// Write the profiled ticks, call by call, as a Chrome trace for Perfetto
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// Fail if the run does more work than an earlier one, whose --json is in this file
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// How far the counts may exceed the baseline, or one count's limit: 2%, nodes=20% or sweeps=50000 [default: 5%]
+    #[arg(long, value_name = "LIMIT", value_delimiter = ',')]
+    budget: Vec<Allowance>,
     /// Keep this many rows of each list [default: 10, or all with --json]
     #[arg(long, value_name = "N")]
     top: Option<usize>,
@@ -44,115 +55,101 @@ pub(crate) struct Args {
     json: bool,
 }
 
+/// What to measure of a run.
+#[derive(Default)]
+pub(crate) struct Plan {
+    ticks: Ticks,
+    max_spans: usize,
+    keeps_walls: bool,
+}
+
 /// A profiled run.
 pub(crate) struct Measured {
     profile: Profile,
+    /// The number of the first tick that was profiled.
+    first_tick: u64,
     /// The milliseconds of each tick, by a clock outside the game.
     tick_ms: Vec<f64>,
+    /// The levels in which those ticks began, in order, each with its count of ticks.
+    levels: Vec<(String, usize)>,
+    /// Each level's floor plan, if the plan asked for them.
+    walls: BTreeMap<String, Vec<[[f32; 2]; 2]>>,
     pub report: Value,
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
     args.flags
         .check_outputs(&[(args.html.as_deref(), FileKind::Page), (args.trace.as_deref(), FileKind::Trace)])?;
+    let budget = Budget::new(args.baseline.as_deref(), &args.budget)?;
     let mut session = Session::start(args.flags.open(&args.game)?, &args.flags)?;
-    let mut measured = measure(&mut session, &args.flags, if args.trace.is_some() { MAX_SPANS } else { 0 });
+    let plan = Plan {
+        ticks: args.ticks.unwrap_or_default(),
+        max_spans: if args.trace.is_some() { MAX_SPANS } else { 0 },
+        keeps_walls: args.html.is_some(),
+    };
+    let mut measured = measure(&mut session, &args.flags, &plan)?;
     if let Some(path) = &args.trace {
         wandwork_package::write_file(path, chrome::trace(&measured.profile).as_bytes())?;
+        if let Some(tick) = measured.profile.spans.get(MAX_SPANS - 1).and_then(|span| span.tick) {
+            output::note(format!("note: the trace is full at tick {tick}; choose other ticks with --ticks"));
+        }
     }
     if let Some(path) = &args.html {
-        wandwork_package::write_file(path, page::html(&measured, &session.game.floor_plan()).as_bytes())?;
+        wandwork_package::write_file(path, page::html(&measured).as_bytes())?;
     }
+    let verdict = budget.check(&mut measured.report);
     keep_top(&mut measured.report, args.top.unwrap_or(if args.json { usize::MAX } else { 10 }));
-    output::report(&measured.report, args.json)?;
-    session.finish()
-}
-
-pub(crate) fn keep_top(report: &mut Value, rows: usize) {
-    for key in RANKINGS {
-        if let Some(list) = report[key].as_array_mut() {
-            list.truncate(rows);
-        }
+    if !args.json {
+        measured.report["worst_ticks"] = report::summaries(&measured.report["worst_ticks"]);
     }
+    output::report(&measured.report, args.json)?;
+    session.finish().and(verdict)
 }
 
-pub(crate) fn measure(session: &mut Session, flags: &Flags, max_spans: usize) -> Measured {
-    let seconds = session.length(flags);
-    let mut tick_ms = Vec::new();
-    session.game.start_profile(max_spans);
-    while !session.is_over(seconds) {
-        tick_ms.push(session.tick(flags.step(tick_ms.len())));
-        let messages = session.game.take_messages().into_iter();
-        for message in messages.filter(|message| flags.log || message.kind != MessageKind::Log) {
-            output::note_lines(message);
+pub(crate) fn measure(session: &mut Session, flags: &Flags, plan: &Plan) -> Result<Measured> {
+    let Ticks { first, last } = plan.ticks;
+    let seconds = if last.is_some() { flags.seconds.unwrap_or(f64::INFINITY) } else { session.length(flags) };
+    let mut ticks_run = 0;
+    while ticks_run + 1 < first && !session.is_over(seconds) {
+        play_tick(session, flags, &mut ticks_run);
+    }
+    ensure!(
+        first == 1 || !session.is_over(seconds),
+        "the run ends after tick {ticks_run}, before tick {first} of --ticks"
+    );
+    let (mut tick_ms, mut levels, mut walls) = (Vec::new(), Vec::<(String, usize)>::new(), BTreeMap::new());
+    session.game.start_detailed_profile(plan.max_spans);
+    while Some(ticks_run) != last && !session.is_over(seconds) {
+        match levels.last_mut().filter(|(map, _)| map == session.game.map()) {
+            Some((_, ticks)) => *ticks += 1,
+            None => {
+                let map = session.game.map().to_owned();
+                if plan.keeps_walls {
+                    walls.entry(map.clone()).or_insert_with(|| session.game.floor_plan());
+                }
+                levels.push((map, 1));
+            }
         }
+        let ms = play_tick(session, flags, &mut ticks_run);
+        session.game.end_profiled_tick(ticks_run, ms);
+        tick_ms.push(ms);
+    }
+    if Some(ticks_run) == last {
+        session.stop_early();
     }
     let profile = session.game.finish_profile();
-    let whole: f64 = tick_ms.iter().sum();
-    let rows = |shares: &[Share]| -> Value {
-        let row = |share: &Share| {
-            let percent = (share.self_ms / whole * 1000.0).round() / 10.0;
-            let [self_ms, total_ms] = [share.self_ms, share.total_ms].map(rounded);
-            json!({
-                "name": share.name,
-                "self_ms": self_ms,
-                "percent": percent,
-                "total_ms": total_ms,
-                "calls": share.calls,
-            })
-        };
-        shares.iter().map(row).collect()
-    };
-    let load = profile.load.iter().map(|phase| (phase.name.clone(), json!(rounded(phase.total_ms))));
-    let mut report = json!({
-        "map": session.game.report().map,
-        "ticks": tick_ms.len(),
-        "load_ms": load.collect::<serde_json::Map<_, _>>(),
-        "tick_ms": percentiles(tick_ms.clone()),
-        "systems": rows(&profile.systems),
-        "classes": rows(&profile.classes),
-        "actors": rows(&profile.actors),
-        "functions": rows(&profile.functions),
-        "collision_queries": profile.queries,
-        "awake_actors": profile.awake,
-        "dormant_actors": profile.dormant,
-        "archetypes": profile.archetypes,
-        "draws": draws(&session.game.capture_frame()),
-        "objects": profile.objects,
-        "peak_memory_mb": peak_bytes().map(|bytes| (bytes as f64 / 1e5).round() / 10.0),
-        "state_hash": format!("{:016x}", session.game.state_hash()),
-    });
-    session.add_counters(&mut report);
-    Measured { profile, tick_ms, report }
+    let mut measured = Measured { profile, first_tick: first, tick_ms, levels, walls, report: Value::Null };
+    measured.report = report::of(&measured, session);
+    Ok(measured)
 }
 
-/// What the last frame asks of a renderer, in a wide window. No GPU is needed to tell.
-fn draws(CapturedFrame { frame, emitters }: &CapturedFrame) -> Value {
-    let mut list = DrawList::default();
-    if let Some(scene) = &frame.scene {
-        scene.select(&frame.camera.view(16.0 / 9.0), &frame.movers, Culling::On, &mut list);
+/// Runs the next tick, prints its messages, and returns its milliseconds.
+fn play_tick(session: &mut Session, flags: &Flags, ticks_run: &mut u64) -> f64 {
+    let ms = session.tick(flags.step(*ticks_run as usize));
+    *ticks_run += 1;
+    let messages = session.game.take_messages().into_iter();
+    for message in messages.filter(|message| flags.log || message.kind != MessageKind::Log) {
+        output::note_lines(message);
     }
-    let calls = || list.solid.iter().chain(&list.blended);
-    json!({
-        "level_calls": calls().count(),
-        "level_triangles": calls().map(|draw| draw.indices.len() / 3).sum::<usize>(),
-        "meshes": frame.meshes.len(),
-        "sprites": frame.sprites.len(),
-        "decals": frame.decals.len(),
-        "emitters": emitters.len(),
-    })
-}
-
-#[cfg(target_os = "linux")]
-fn peak_bytes() -> Option<usize> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB"))?;
-    Some(peak.parse::<usize>().ok()? * 1024)
-}
-
-/// The memory that the process holds at present. A level's memory is kept until the level ends, so this is near the
-/// peak.
-#[cfg(not(target_os = "linux"))]
-fn peak_bytes() -> Option<usize> {
-    memory_stats::memory_stats().map(|memory| memory.physical_mem)
+    ms
 }

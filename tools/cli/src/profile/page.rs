@@ -1,26 +1,27 @@
-//! A profile as one self-contained HTML page.
+//! A profile as one self-contained HTML page. `page.js` draws all but the maps, from the data that is gathered here.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use glam::{DVec2, Vec2};
+use glam::Vec2;
+use serde_json::{Value, json};
 use wandwork_engine::debug::{Call, CallKind, Place};
 
-use super::Measured;
+use super::{Measured, report};
 use crate::output::cell;
-use crate::page::{document, escape, table};
+use crate::page::{escape, scripted_document};
+use crate::timing::rounded;
 
-const WIDTH: f64 = 1200.0;
-const ROW_HEIGHT: f64 = 20.0;
-const MAX_BARS: usize = 600;
+/// The timeline of a run with more ticks than this has only the slowest of every few.
+const MAX_POINTS: usize = 100_000;
+/// A single tick's lists are cut to this many rows, and its flame graph to boxes of this share, to keep the page small.
+const TICK_ROWS: usize = 40;
+const TICK_LEAST_SHARE: f64 = 0.002;
 /// How much of the level the map shows beyond the actors.
 const SURROUNDINGS: f32 = 768.0;
-/// The width of a letter in the flame graph.
-const LETTER_WIDTH: f64 = 7.0;
 
-pub(super) fn html(measured: &Measured, walls: &[[[f32; 2]; 2]]) -> String {
+pub(super) fn html(measured: &Measured) -> String {
     let report = &measured.report;
-    let profile = &measured.profile;
     let title = format!("Profile of {}", cell("", &report["map"]));
     let figures = [
         ("ticks", &report["ticks"]),
@@ -32,130 +33,118 @@ pub(super) fn html(measured: &Measured, walls: &[[[f32; 2]; 2]]) -> String {
     ];
     let figures: String =
         figures.map(|(what, value)| format!("<p><b>{}</b>{what}</p>", cell("", value))).concat();
-    let tables =
-        ["systems", "functions", "classes", "actors", "archetypes", "load_ms", "collision_queries", "draws"];
-    let tables =
-        tables.map(|key| format!("<div><h2>{}</h2>{}</div>", key.replace('_', " "), table(&report[key])));
-    let body = format!(
-        "<header>{figures}</header>\n\
-        <h2>Tick timeline</h2>{timeline}\n\
-        <h2>Flame graph</h2><p class=\"note\">Width is time. Under the tick come <i class=\"system\">systems</i>, \
-        <i class=\"class\">classes</i>, <i class=\"script\">script</i> and <i class=\"native\">natives</i>. \
-        Point at anything for its figures.</p>{flames}\n\
-        <h2>Where the time goes</h2><p class=\"note\">From above, with X to the right and Y down. \
-        The stronger a square, the more time its actors took.</p>{map}\n\
-        <section>{tables}</section>",
-        timeline = timeline(&measured.tick_ms),
-        flames = flames(&profile.calls),
-        map = map(&profile.places, walls),
-        tables = tables.concat(),
-    );
-    document(&title, include_str!("page.css"), &body)
+    let mut maps = String::new();
+    for (name, walls) in &measured.walls {
+        let places: Vec<_> = measured.profile.places.iter().filter(|place| place.map == *name).collect();
+        if !places.is_empty() {
+            _ = write!(maps, "<div><h3>{}</h3>{}</div>", escape(name), map(&places, walls));
+        }
+    }
+    let body = format!("<header>{figures}</header>\n{}<section>{maps}</section>", include_str!("page.html"));
+    scripted_document(&title, include_str!("page.css"), &body, include_str!("page.js"), &data(measured))
 }
 
-/// Draws the ticks as bars. A bar shows the slowest of the ticks that it stands for, and a bar far above the rest is
-/// cut off and marked.
-fn timeline(tick_ms: &[f64]) -> String {
-    const HEIGHT: f64 = 140.0;
-    let each = tick_ms.len().div_ceil(MAX_BARS).max(1);
-    let bars: Vec<f64> =
-        tick_ms.chunks(each).map(|ticks| ticks.iter().copied().fold(0.0, f64::max)).collect();
-    let mut sorted = bars.clone();
-    sorted.sort_by(f64::total_cmp);
-    let top = sorted.get(sorted.len() * 95 / 100).map_or(1.0, |usual| 2.0 * usual);
-    let width = WIDTH / bars.len() as f64;
-    let mut svg = String::new();
-    for (index, &ms) in bars.iter().enumerate() {
-        let x = index as f64 * width;
-        let height = (ms / top).min(1.0) * HEIGHT;
-        let tick = index * each + 1;
-        let y = ROW_HEIGHT + HEIGHT - height;
-        let class = if ms > top { "hot" } else { "bar" };
-        _ = write!(
-            svg,
-            r#"<rect class="{class}" x="{x:.2}" y="{y:.1}" width="{width:.2}" height="{height:.1}">"#
-        );
-        _ = write!(svg, "<title>tick {tick}: {ms:.3} ms</title></rect>");
-    }
-    let foot = HEIGHT + 2.0 * ROW_HEIGHT;
-    let last = tick_ms.len();
-    format!(
-        r#"<svg viewBox="0 0 {WIDTH} {foot}">{svg}<path class="rule" d="M0 {ROW_HEIGHT}H{WIDTH}"/><text y="14">{top:.3} ms</text>
-        <text y="{0}">tick 1</text><text x="{WIDTH}" y="{0}" text-anchor="end">tick {last}</text></svg>"#,
-        foot - 4.0
-    )
+/// What `page.js` calls `Data`.
+fn data(Measured { profile, report, tick_ms, first_tick, .. }: &Measured) -> Value {
+    let worst = profile.worst_ticks.iter().map(|tick| {
+        let mut part = report::slow_tick(tick);
+        report::keep_top(&mut part, TICK_ROWS);
+        part["flames"] = flames(&tick.calls, tick.ms * TICK_LEAST_SHARE);
+        part
+    });
+    let worst: Value = worst.collect();
+    let pairs = |key: &str| -> Value {
+        let entries = report[key].as_object().into_iter().flatten();
+        entries.map(|(name, value)| json!({ "name": name, "value": value })).collect()
+    };
+    json!({
+        "timeline": timeline(tick_ms, *first_tick),
+        "whole": {
+            "ms": report["tick_ms"]["total"],
+            "systems": report["systems"],
+            "functions": report["functions"],
+            "flames": flames(&profile.calls, 0.0),
+        },
+        "worst": worst,
+        "tables": {
+            "worst ticks": report::summaries(&worst),
+            "classes": report["classes"],
+            "actors": report["actors"],
+            "physics by mode": report["physics"]["modes"],
+            "collision queries": report["physics"]["queries"],
+            "physics by place": report["physics"]["places"],
+            "levels": report["levels"],
+            "archetypes": report["archetypes"],
+            "counts": pairs("counts"),
+            "draws": pairs("draws"),
+            "loading, in ms": pairs("load_ms"),
+        },
+    })
+}
+
+/// The points of the timeline, each a tick's number and its milliseconds.
+fn timeline(tick_ms: &[f64], first_tick: u64) -> Vec<(u64, f64)> {
+    let each = tick_ms.len().div_ceil(MAX_POINTS).max(1);
+    let slowest = |(chunk, first): (&[f64], u64)| {
+        (first..).zip(chunk.iter().copied().map(rounded)).max_by(|a, b| a.1.total_cmp(&b.1))
+    };
+    tick_ms.chunks(each).zip((first_tick..).step_by(each)).filter_map(slowest).collect()
 }
 
 /// A box of the flame graph, with those under it by name.
 #[derive(Default)]
 struct Flame<'a> {
     style: &'static str,
+    line: Option<u32>,
     ms: f64,
-    calls: u64,
+    count: u64,
     children: BTreeMap<&'a str, Flame<'a>>,
 }
 
-fn flames(calls: &[Call]) -> String {
+/// The top boxes of a flame graph. Boxes of less than `least_ms` are left out.
+fn flames(calls: &[Call], least_ms: f64) -> Value {
     let mut root = Flame::default();
     for call in calls {
         let mut chain: Vec<_> =
             std::iter::successors(Some(call), |call| Some(&calls[call.parent?])).collect();
         let mut flame = &mut root;
         while let Some(link) = chain.pop() {
-            let style = match link.kind {
-                CallKind::Script => "script",
-                CallKind::Native => "native",
-                _ => "system",
+            let (style, class) = match link.kind {
+                CallKind::Script => ("script", None),
+                CallKind::Native => ("native", None),
+                _ => ("system", link.class.as_ref()),
             };
-            for (name, style) in
-                [(&link.name, style)].into_iter().chain(link.class.iter().map(|name| (name, "class")))
-            {
+            for (name, style) in [(&link.name, style)].into_iter().chain(class.map(|name| (name, "class"))) {
                 flame = flame.children.entry(name).or_default();
                 if chain.is_empty() {
                     flame.style = style;
+                    flame.line = call.line;
                     flame.ms += call.total_ms;
-                    flame.calls += call.calls;
+                    flame.count += call.calls;
                 }
             }
         }
     }
-    let whole = root.children.values().map(|flame| flame.ms).sum();
-    let mut svg = String::new();
-    let bottom = root.draw_children(DVec2::ZERO, whole, &mut svg);
-    format!(r#"<svg class="flames" viewBox="0 0 {WIDTH} {bottom}">{svg}</svg>"#)
+    root.children(least_ms)
 }
 
 impl Flame<'_> {
-    /// Draws the boxes under this one, the widest first, and returns the lowest y that was reached.
-    fn draw_children(&self, mut at: DVec2, whole: f64, svg: &mut String) -> f64 {
-        let mut children: Vec<_> =
-            self.children.iter().filter(|(_, flame)| flame.ms / whole * WIDTH >= 0.5).collect();
+    /// The boxes under this one, the widest first.
+    fn children(&self, least_ms: f64) -> Value {
+        let mut children: Vec<_> = self.children.iter().filter(|(_, flame)| flame.ms >= least_ms).collect();
         children.sort_by(|a, b| b.1.ms.total_cmp(&a.1.ms));
-        let mut bottom = at.y;
-        for (name, flame @ Flame { style, ms, calls, .. }) in children {
-            let [x, y] = at.to_array();
-            let width = ms / whole * WIDTH;
-            let percent = ms / whole * 100.0;
-            let room = ((width - 6.0) / LETTER_WIDTH) as usize;
-            let label = match name.chars().count().saturating_sub(room) {
-                _ if room < 4 => String::new(),
-                0 => (*name).to_owned(),
-                extra => std::iter::once('…').chain(name.chars().skip(extra + 1)).collect(),
-            };
-            _ = write!(svg, "<g><title>{}: {ms:.3} ms, {percent:.1}%, {calls} calls</title>", escape(name));
-            _ = write!(
-                svg,
-                r#"<rect class="{style}" x="{x:.1}" y="{y}" width="{width:.1}" height="{ROW_HEIGHT}"/>"#
-            );
-            _ = write!(svg, r#"<text x="{:.1}" y="{}">{}</text></g>"#, x + 3.0, y + 14.0, escape(&label));
-            bottom = bottom.max(flame.draw_children(at.with_y(y + ROW_HEIGHT), whole, svg));
-            at.x += width;
-        }
-        bottom
+        let describe = |(name, flame @ Flame { style, line, ms, count, .. }): (&&str, &Flame)| {
+            let ms = (ms * 1e6).round() / 1e6;
+            let mut described =
+                json!({ "name": name, "style": style, "line": line, "ms": ms, "count": count });
+            described["children"] = flame.children(least_ms);
+            described
+        };
+        children.into_iter().map(describe).collect()
     }
 }
 
-fn map(places: &[Place], walls: &[[[f32; 2]; 2]]) -> String {
+fn map(places: &[&Place], walls: &[[[f32; 2]; 2]]) -> String {
     let bounds = |points: Vec<Vec2>| [Vec2::min, Vec2::max].map(|best| points.iter().copied().reduce(best));
     let [least, most] = bounds(places.iter().map(|place| place.corner.into()).collect());
     let [first, last] = bounds(walls.iter().flatten().map(|&end| end.into()).collect());
@@ -177,13 +166,18 @@ fn map(places: &[Place], walls: &[[[f32; 2]; 2]]) -> String {
     let size = max - min + 128.0;
     let mut svg = String::new();
     let max_ms = places.iter().map(|place| place.ms).fold(f64::MIN_POSITIVE, f64::max);
-    for Place { corner: [x, y], size, ms, .. } in places {
-        let strength = 0.06 + 0.94 * ms / max_ms;
+    let max_physics_ms = places.iter().map(|place| place.physics_ms).fold(f64::MIN_POSITIVE, f64::max);
+    for Place { corner: [x, y], size, ms, physics_ms, .. } in places {
+        let strength = |share: f64| if share > 0.0 { 0.06 + 0.94 * share } else { 0.0 };
+        let [all, physics] = [ms / max_ms, physics_ms / max_physics_ms].map(strength);
         _ = write!(
             svg,
-            r#"<rect class="hot" x="{x}" y="{y}" width="{size}" height="{size}" opacity="{strength:.2}">"#
+            r#"<rect class="hot" x="{x}" y="{y}" width="{size}" height="{size}" style="--all:{all:.2};--physics:{physics:.2}">"#
         );
-        _ = write!(svg, "<title>({x}, {y}): {ms:.3} ms</title></rect>");
+        _ = write!(
+            svg,
+            "<title>from ({x}, {y}): {ms:.3} ms, of which physics {physics_ms:.3}</title></rect>"
+        );
     }
     let mut lines: Vec<_> =
         walls.iter().map(|[[a, b], [c, d]]| format!("M{a:.0} {b:.0}L{c:.0} {d:.0}")).collect();
@@ -197,4 +191,12 @@ fn map(places: &[Place], walls: &[[[f32; 2]; 2]]) -> String {
         size.y,
         lines.concat()
     )
+}
+
+#[test]
+fn a_thinned_timeline_keeps_a_spike_at_its_own_tick() {
+    let mut tick_ms = vec![1.0; 3 * MAX_POINTS];
+    tick_ms[2899] = 9.0;
+    let points = timeline(&tick_ms, 1);
+    assert_eq!((points.len(), points.iter().find(|(_, ms)| *ms > 1.0)), (MAX_POINTS, Some(&(2900, 9.0))));
 }
