@@ -148,6 +148,7 @@ impl<'a> App<'a> {
         let Some(OpenWindow { screen, ui, window, wants_frame }) = &mut self.display else { return Ok(()) };
         let now = Instant::now();
         let pad = self.gamepads.poll();
+        let mut ui_time = Duration::ZERO;
         let (frame, actions) = match (&mut self.launcher, &mut self.playing) {
             (Some(launcher), _) if self.shows_launcher => {
                 for event in pad {
@@ -162,7 +163,9 @@ impl<'a> App<'a> {
                 }
                 let advanced = playing.advance(window, &self.home);
                 if playing.has_ui() {
-                    ui.run(window, |ui| playing.show(ui))
+                    let laying_out = Instant::now();
+                    ui.run(window, |ui| playing.show(ui));
+                    ui_time += laying_out.elapsed();
                 } else {
                     ui.skip()
                 }
@@ -171,7 +174,9 @@ impl<'a> App<'a> {
             _ => Default::default(),
         };
         let mut on_top = |target: wandwork_render::Target| {
+            let painting = Instant::now();
             ui.paint(window, target);
+            ui_time += painting.elapsed();
             if self.settings.display.vsync {
                 window.pre_present_notify();
             }
@@ -185,8 +190,8 @@ impl<'a> App<'a> {
         if is_shown {
             *wants_frame = false;
             window.request_redraw();
-            if let Some(playing) = &mut self.playing {
-                playing.frame_was_shown();
+            if let Some(playing) = self.playing.as_mut().filter(|_| is_playing) {
+                playing.frame_was_shown(screen, ui_time);
             }
         }
         self.earliest_frame = now + if self.shows_launcher { IDLE_FRAME_TIME } else { MIN_FRAME_TIME };

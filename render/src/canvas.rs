@@ -11,6 +11,7 @@ use wandwork_world::{CanvasFit, CanvasItem, CanvasMesh, Flash, Frame, Rect, Styl
 
 use crate::diff_buffer::DiffBuffer;
 use crate::gpu::{Gpu, LARGEST_SIDE};
+use crate::measure::FramePart;
 use crate::pipelines::PipelineKind;
 use crate::renderer::RenderContext;
 use crate::target::RenderTargets;
@@ -96,6 +97,7 @@ impl CanvasLayer {
                 CanvasItem::Mesh(item) => self.add_mesh(context, views, frame, item, &fit, screen),
                 CanvasItem::Portal { camera, rect } => {
                     let (pixels, size) = (fit.snap(*rect), rect.size());
+                    context.meter.lap(FramePart::Canvas);
                     if is_drawable(pixels, screen)
                         && let Some(view) =
                             views.add_root(context, frame, &camera.view_across(size.x / size.y))
@@ -265,6 +267,7 @@ impl CanvasLayer {
                     pass.set_bind_group(2, texture, &[]);
                     pass.set_vertex_buffer(0, self.buffer.buffer.slice(..));
                     pass.draw(0..6, placed.clone());
+                    context.meter.count_draw(6, placed.len(), |counts| &mut counts.canvas_triangles);
                 }
                 &Command::Mesh { view, pixels } => {
                     pass.set_viewport(pixels.min.x, pixels.min.y, pixels.size().x, pixels.size().y, 0.0, 1.0);

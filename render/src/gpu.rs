@@ -43,7 +43,10 @@ impl Gpu {
         let options =
             wgpu::RequestAdapterOptions { power_preference, compatible_surface, ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| Error::NoAdapter)?;
-        let request = adapter.request_device(&wgpu::DeviceDescriptor::default());
+        // Timestamps cost nothing until a pass asks for them, and cannot be enabled later.
+        let required_features = adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
+        let request =
+            adapter.request_device(&wgpu::DeviceDescriptor { required_features, ..Default::default() });
         let (device, queue) =
             pollster::block_on(request).map_err(|error| Error::Device(DeviceError::Request(error)))?;
 
@@ -56,6 +59,10 @@ impl Gpu {
             on_loss.get_or_init(|| DeviceError::Lost(why));
         });
         Ok(Self { adapter, device, queue, uploaded: AtomicU64::new(0), failure })
+    }
+
+    pub(crate) fn has_timestamps(&self) -> bool {
+        self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY)
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {

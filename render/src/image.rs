@@ -21,6 +21,7 @@ impl Renderer {
     ) -> Result<Image, Error> {
         self.submit();
         let output = self.output(width, height)?;
+        self.context.meter.begin_frame(&self.context.gpu);
         let mut encoder = self.record(frame, &mut particles, &output);
 
         let stride = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
@@ -28,7 +29,8 @@ impl Renderer {
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
         let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
         encoder.copy_texture_to_buffer(output.as_image_copy(), destination, output.size());
-        self.context.gpu.queue.submit([encoder.finish()]);
+        self.send(self.finish(encoder));
+        self.context.meter.end_frame();
         self.context.gpu.check()?;
 
         // The callback can be empty, because a failure to map shows when the range is asked for.
@@ -53,7 +55,9 @@ impl Renderer {
         let kept =
             self.offscreen.take().filter(|output| (output.width(), output.height()) == (width, height));
         let output = kept.map_or_else(|| self.output(width, height), Ok)?;
-        self.staged = Some(self.record(frame, &mut particles, &output).finish());
+        self.context.meter.begin_frame(&self.context.gpu);
+        let encoder = self.record(frame, &mut particles, &output);
+        self.staged = Some(self.finish(encoder));
         self.offscreen = Some(output);
         self.context.gpu.check()
     }
@@ -61,7 +65,8 @@ impl Renderer {
     /// Sends the GPU the frame that was [staged](Self::stage), if there is one.
     pub fn submit(&mut self) {
         if let Some(commands) = self.staged.take() {
-            self.context.gpu.queue.submit([commands]);
+            self.send(commands);
+            self.context.meter.end_frame();
         }
     }
 

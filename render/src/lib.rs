@@ -18,6 +18,7 @@ mod error;
 mod gpu;
 mod image;
 mod level;
+mod measure;
 mod pipelines;
 mod renderer;
 mod screen;
@@ -28,6 +29,7 @@ mod view;
 
 pub use error::{DeviceError, Error, WindowError};
 pub use image::{encode_png, write_png};
+pub use measure::{DrawCounts, FrameCost, FramePart, GpuPass, GpuTimes};
 pub use renderer::Renderer;
 pub use screen::{Screen, Target};
 pub use settings::Settings;

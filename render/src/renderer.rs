@@ -12,6 +12,7 @@ use crate::canvas::CanvasLayer;
 use crate::diff_buffer::DiffBuffer;
 use crate::gpu::{self, COLOUR, Gpu};
 use crate::level::GpuLevel;
+use crate::measure::{FramePart, GpuPass, Meter, PassQueries};
 use crate::pipelines::{PipelineKind, Pipelines};
 use crate::target::{RenderTargets, cleared};
 use crate::textures::TextureCache;
@@ -49,6 +50,7 @@ pub(crate) struct RenderContext {
     pub meshes: MeshStore,
     pub particles: Particles,
     pub textures: TextureCache,
+    pub meter: Meter,
 }
 
 impl RenderContext {
@@ -93,6 +95,7 @@ impl Renderer {
                 meshes: MeshStore::new(&gpu),
                 particles: Particles::new(&gpu),
                 textures: TextureCache::default(),
+                meter: Meter::default(),
                 gpu,
             },
         })
@@ -147,6 +150,7 @@ impl Renderer {
         let extent = screen.unwrap_or(world).extent();
 
         context.textures.begin();
+        context.meter.lap(FramePart::Recording);
         let view = context.main_view(&frame.camera, extent);
         views.begin(context, frame, &view);
         under.clear();
@@ -162,28 +166,33 @@ impl Renderer {
             over.add_flash(context, frame);
         }
         over.add_items(context, views, frame, &frame.canvas.over_flash, extent);
+        context.meter.lap(FramePart::Canvas);
         views.finish(context, frame, emitters);
+        context.meter.lap(FramePart::Actors);
         under.upload(&context.gpu);
         over.upload(&context.gpu);
+        context.meter.lap(FramePart::Canvas);
 
         let mut encoder = context.gpu.device.create_command_encoder(&Default::default());
         if let Some(level) = &mut context.level {
             level.upload_relit_lightmaps(&context.gpu, &mut encoder);
         }
         views.draw_children(&mut encoder, context, world);
-        let mut pass = world.begin(&mut encoder, MAIN_VIEW);
+        let mut pass = world.begin(&mut encoder, MAIN_VIEW, context.meter.queries(GpuPass::MainView));
         views.draw(&mut pass, context, world, MAIN_VIEW);
         under.draw(&mut pass, context, views, world, world.extent());
         if let Some(screen) = screen {
             drop(pass);
-            pass = screen.begin(&mut encoder, MAIN_VIEW);
+            pass = screen.begin(&mut encoder, MAIN_VIEW, context.meter.queries(GpuPass::Scaling));
         }
         over.draw(&mut pass, context, views, world, extent);
         drop(pass);
 
         let brightness = context.settings.brightness.unwrap_or(frame.brightness);
         gamma.set(&context.gpu, &[1.0 / (GAMMA_PER_BRIGHTNESS * brightness.max(0.01))]);
+        let queries = context.meter.queries(GpuPass::Gamma);
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            timestamp_writes: queries.as_ref().map(PassQueries::render),
             color_attachments: &[Some(cleared(&output.create_view(&Default::default())))],
             ..Default::default()
         });
@@ -192,7 +201,23 @@ impl Renderer {
         pass.set_bind_group(1, screen.unwrap_or(world).picture(MAIN_VIEW), &[]);
         pass.draw(0..3, 0..1);
         drop(pass);
+        context.meter.resolve(&mut encoder);
+        context.meter.lap(FramePart::Recording);
         encoder
+    }
+
+    /// Finishes a frame's commands, which is when wgpu checks them and translates them for the driver.
+    pub(crate) fn finish(&self, encoder: wgpu::CommandEncoder) -> wgpu::CommandBuffer {
+        self.context.meter.skip();
+        let commands = encoder.finish();
+        self.context.meter.lap(FramePart::Recording);
+        commands
+    }
+
+    pub(crate) fn send(&self, commands: wgpu::CommandBuffer) {
+        self.context.meter.skip();
+        self.context.gpu.queue.submit([commands]);
+        self.context.meter.lap(FramePart::Submitting);
     }
 
     fn load_scene(&mut self, frame: &Frame) {
@@ -201,10 +226,12 @@ impl Renderer {
             self.forget_level();
             let RenderContext { gpu, pipelines, level, .. } = &mut self.context;
             *level = frame.scene.as_ref().map(|scene| GpuLevel::upload(gpu, pipelines, scene));
+            self.context.meter.lap(FramePart::Uploading);
         }
         if let RenderContext { gpu, pipelines, level: Some(level), .. } = &mut self.context {
             level.update(gpu, pipelines, frame);
         }
+        self.context.meter.lap(FramePart::Lighting);
     }
 
     fn forget_level(&mut self) {

@@ -3,6 +3,7 @@
 use wgpu::TextureUsages;
 
 use crate::gpu::{COLOUR, DEPTH, Gpu};
+use crate::measure::PassQueries;
 use crate::pipelines::Pipelines;
 
 /// Colour targets of one size, one for each view. They are drawn one after another, so they share a depth buffer
@@ -46,6 +47,7 @@ impl RenderTargets {
         &self,
         encoder: &'a mut wgpu::CommandEncoder,
         number: usize,
+        queries: Option<PassQueries>,
     ) -> wgpu::RenderPass<'a> {
         let (picture, store) = (&self.pictures[number].0, wgpu::StoreOp::Discard);
         let colour = match &self.samples {
@@ -63,6 +65,7 @@ impl RenderTargets {
                 depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store }),
                 stencil_ops: None,
             }),
+            timestamp_writes: queries.as_ref().map(PassQueries::render),
             ..Default::default()
         })
     }

@@ -8,6 +8,7 @@ use wgpu::BufferUsages;
 
 use crate::actors::{Actors, ViewInputs};
 use crate::diff_buffer::DiffBuffer;
+use crate::measure::{FramePart, GpuPass};
 use crate::pipelines::PipelineKind;
 use crate::renderer::RenderContext;
 use crate::target::RenderTargets;
@@ -16,9 +17,9 @@ use crate::target::RenderTargets;
 pub(crate) const MAIN_VIEW: usize = 0;
 /// The most views in a frame, since each costs a render target. The shallowest and largest openings get theirs
 /// first.
-const MOST_VIEWS: usize = 12;
+pub(crate) const MOST_VIEWS: usize = 12;
 const DEEPEST_VIEW: u32 = 3;
-const MOST_CANVAS_MESHES: usize = 64;
+pub(crate) const MOST_CANVAS_MESHES: usize = 64;
 /// The most dynamic lights on surfaces, and the most spheres of fog, in one view. The nearest are kept.
 const MOST_LIGHTS: usize = 32;
 
@@ -91,6 +92,7 @@ impl Views {
             }
             parent += 1;
         }
+        context.meter.lap(FramePart::Culling);
         Some(root)
     }
 
@@ -101,11 +103,15 @@ impl Views {
         let (scene, number) = (frame.scene.as_ref()?, self.used);
         let viewpoint = next_viewpoint(&mut self.views, &mut self.used, context, view);
         scene.select(view, &frame.movers, context.culling, &mut viewpoint.list);
+        context.meter.count_view();
+        context.meter.lap(FramePart::Culling);
         context.level.as_mut()?.refresh(&context.gpu, frame, &viewpoint.list);
+        context.meter.lap(FramePart::Lighting);
         viewpoint.blended_indices.set(&context.gpu, &viewpoint.list.blended_indices);
         viewpoint.children.clear();
         viewpoint.depth = depth;
         viewpoint.prepare(context, frame, number == MAIN_VIEW);
+        context.meter.lap(FramePart::Actors);
         Some(number)
     }
 
@@ -171,7 +177,8 @@ impl Views {
         }
         targets.reserve(&context.gpu, &context.pipelines, self.used);
         for number in (MAIN_VIEW + 1..self.used).rev() {
-            let (mut pass, shown) = (targets.begin(encoder, number), self.views[number].view.shown());
+            let mut pass = targets.begin(encoder, number, context.meter.queries(GpuPass::ChildViews));
+            let shown = self.views[number].view.shown();
             if context.culling == Culling::On {
                 let pixel = |at: Vec2| at.clamp(Vec2::ZERO, targets.extent()).as_uvec2();
                 let (min, max) =
@@ -221,6 +228,7 @@ impl Views {
                 for draw in alike {
                     let instance = draw.mover.map_or(0, |mover| mover + 1);
                     pass.draw_indexed(draw.indices.clone(), 0, instance..instance + 1);
+                    context.meter.count_draw(draw.indices.len(), 1, |counts| &mut counts.level_triangles);
                 }
             }
             viewpoint.actors.draw(pass, context, late);

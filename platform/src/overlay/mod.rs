@@ -3,6 +3,7 @@
 //! The overlay only reads the game, so a game runs the same with it as without it.
 
 mod camera;
+mod frame_times;
 mod panel;
 
 use std::time::{Duration, Instant};
@@ -11,11 +12,14 @@ use egui::{Color32, Pos2, Rect};
 use glam::{Vec2, Vec3};
 use wandwork_engine::Game;
 use wandwork_engine::debug::{Inspection, Outline, Profile};
+use wandwork_render::Screen;
 use wandwork_world::{Camera, Frame, View};
 use winit::event::{MouseButton, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 
 use self::camera::FreeCamera;
+pub(crate) use self::frame_times::Work;
+use self::frame_times::{FrameFigures, FrameTimes};
 
 const PROFILE_INTERVAL: Duration = Duration::from_millis(500);
 /// Collision shapes are drawn up to this many units from the camera.
@@ -34,7 +38,10 @@ pub(crate) struct Overlay {
     profile: Profile,
     /// When the profile that is being measured began.
     timing_since: Option<Instant>,
-    draw_calls: usize,
+    frame_times: FrameTimes,
+    /// The figures of the last half second's frames.
+    frame_figures: FrameFigures,
+    lacks_timestamps: bool,
     last_update: Option<Instant>,
     /// The camera of the last frame.
     camera: Camera,
@@ -65,6 +72,27 @@ impl Overlay {
     /// Whether one tick has been asked for since the last call.
     pub(crate) fn take_step(&mut self) -> bool {
         std::mem::take(&mut self.wants_step)
+    }
+
+    /// The time at which some work starts, for [`add_work`](Self::add_work). A closed overlay reads no clock.
+    pub(crate) fn start_work(&self) -> Option<Instant> {
+        self.is_open.then(Instant::now)
+    }
+
+    pub(crate) fn add_work(&mut self, work: Work, started: Option<Instant>) {
+        if let Some(started) = started {
+            self.frame_times.add_work(work, started.elapsed());
+        }
+    }
+
+    /// Counts a frame that `screen` has shown. `ui_time` is what it took to lay out and paint egui.
+    pub(crate) fn add_frame(&mut self, screen: &mut Screen, ui_time: Duration) {
+        screen.set_measuring(self.is_open);
+        if self.is_open {
+            self.lacks_timestamps = !screen.has_timestamps();
+            self.frame_times.add_work(Work::Overlay, ui_time);
+            self.frame_times.add_frame(Instant::now(), screen.take_costs());
+        }
     }
 
     fn step(&mut self) {
@@ -122,14 +150,15 @@ impl Overlay {
         }
         self.camera = frame.camera;
         self.widening = (field_of_view / 2.0).to_radians().tan();
-        if now - *self.timing_since.get_or_insert(now) >= PROFILE_INTERVAL {
+        let interval = now - *self.timing_since.get_or_insert(now);
+        if interval >= PROFILE_INTERVAL {
             let profile = game.finish_profile();
             game.start_profile(0);
             if profile.ticks > 0 {
                 self.profile = profile;
             }
             self.timing_since = Some(now);
-            self.draw_calls = panel::draw_calls(frame);
+            self.frame_figures = self.frame_times.finish(interval);
         }
         self.outlines =
             if self.shows_shapes { game.outlines(self.camera.location, SHAPES_RADIUS) } else { Vec::new() };

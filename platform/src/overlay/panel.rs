@@ -2,22 +2,12 @@
 
 use egui::{Align2, Color32, Rect, RichText};
 use wandwork_engine::debug::{Inspection, Profile, Share};
-use wandwork_world::Frame;
-use wandwork_world::scene::{Culling, DrawList};
 
 use super::Overlay;
+use super::frame_times::FrameFigures;
 
 const WIDTH: f32 = 330.0;
 const ROWS: usize = 5;
-
-pub(super) fn draw_calls(frame: &Frame) -> usize {
-    let mut list = DrawList::default();
-    let view = frame.camera.view(16.0 / 9.0);
-    if let Some(scene) = &frame.scene {
-        scene.select(&view, &frame.movers, Culling::On, &mut list);
-    }
-    list.solid.len() + list.blended.len()
-}
 
 fn line(ui: &mut egui::Ui, text: String) {
     ui.add(
@@ -70,7 +60,10 @@ impl Overlay {
             line(ui, "WASD, Q and E fly; the right button turns".into());
         }
         line(ui, format!("camera at {:.0}", self.camera.location));
-        egui::ScrollArea::vertical().show(ui, |ui| show_profile(ui, &self.profile, self.draw_calls));
+        egui::ScrollArea::vertical().show(ui, |ui| {
+            show_frames(ui, &self.frame_figures, self.lacks_timestamps);
+            show_profile(ui, &self.profile);
+        });
     }
 
     fn show_actor(&mut self, ui: &mut egui::Ui, found: &Inspection) {
@@ -94,7 +87,27 @@ impl Overlay {
     }
 }
 
-fn show_profile(ui: &mut egui::Ui, profile: &Profile, draw_calls: usize) {
+fn show_frames(ui: &mut egui::Ui, figures: &FrameFigures, lacks_timestamps: bool) {
+    let FrameFigures { frames_a_second, mean, longest, parts, gpu, counts } = figures;
+    let two_columns = |ui: &mut egui::Ui, parts: &[(&str, f64)]| {
+        for pair in parts.chunks(2) {
+            line(ui, pair.iter().map(|(name, ms)| format!("{ms:6.2} ms {name:12}")).collect());
+        }
+    };
+    heading(ui, &format!("{frames_a_second:.0} frames a second: {mean:.1} ms, at worst {longest:.1}"));
+    line(ui, format!("{} draws, {} triangles, {} views", counts.draws, counts.triangles(), counts.views));
+    two_columns(ui, parts);
+    match gpu {
+        Some((total, passes)) => {
+            heading(ui, &format!("{total:.2} ms a frame on the GPU"));
+            two_columns(ui, passes);
+        }
+        None if lacks_timestamps => heading(ui, "This adapter has no timestamps to time the GPU"),
+        None => heading(ui, "The GPU's times have not arrived"),
+    }
+}
+
+fn show_profile(ui: &mut egui::Ui, profile: &Profile) {
     let ticks = profile.ticks.max(1) as f64;
     let whole: f64 = profile.systems.iter().map(|system| system.self_ms).sum();
     heading(ui, &format!("{:.1} µs a tick", whole.abs() / ticks * 1e3));
@@ -109,7 +122,7 @@ fn show_profile(ui: &mut egui::Ui, profile: &Profile, draw_calls: usize) {
     );
     let [sweeps, lines] = [profile.queries.sweeps, profile.queries.lines + profile.queries.sight_lines];
     line(ui, format!("{:.1} sweeps and {:.1} lines a tick", sweeps as f64 / ticks, lines as f64 / ticks));
-    line(ui, format!("{draw_calls} level draws, {} objects", profile.objects));
+    line(ui, format!("{} objects", profile.objects));
     let lists: [(&str, &[Share]); 4] = [
         ("Systems", &profile.systems),
         ("Functions", &profile.functions),

@@ -4,9 +4,12 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use wandwork_render::Screen;
+
 use super::Playing;
 use super::frames::Frames;
 use crate::controls::Hotkey;
+use crate::overlay::Work;
 
 /// Fast-forward runs this many ticks for each that is due. They have the usual length, so no outcome changes.
 const FAST_FORWARD_TICKS: u32 = 8;
@@ -28,7 +31,9 @@ impl Playing<'_> {
             }
             // Only the last two ticks are ever drawn.
             if ticks_left <= 2 {
+                let making = self.overlay.start_work();
                 self.frames.push(&mut *self.game);
+                self.overlay.add_work(Work::Making, making);
             }
         }
         ControlFlow::Continue(())
@@ -48,7 +53,10 @@ impl Playing<'_> {
         for event in events {
             self.game.input(event);
         }
-        self.game.tick(seconds)
+        let ticking = self.overlay.start_work();
+        let flow = self.game.tick(seconds);
+        self.overlay.add_work(Work::Ticks, ticking);
+        flow
     }
 
     /// Shows the game as it is, with no interpolation from the frames before.
@@ -56,9 +64,10 @@ impl Playing<'_> {
         self.frames = Frames::new(&mut *self.game);
     }
 
-    /// Restarts the clock after a level's first frame. That frame uploads the level to the GPU, and the game must not
-    /// catch up on that time.
-    pub(crate) fn frame_was_shown(&mut self) {
+    /// Tells the overlay of a frame, and restarts the clock after a level's first. That frame uploads the level to the
+    /// GPU, and the game must not catch up on that time. `ui_time` is what the overlay and the console took.
+    pub(crate) fn frame_was_shown(&mut self, screen: &mut Screen, ui_time: Duration) {
+        self.overlay.add_frame(screen, ui_time);
         let scene = self.frames.last.scene.as_ref().map(|scene| Arc::as_ptr(scene).addr());
         if self.shown_scene.replace(scene) != Some(scene) {
             self.last_frame = Some(Instant::now());

@@ -12,6 +12,7 @@ use super::store::StoredMesh;
 use super::{Batch, Draw, DrawStage, PipelineKind, VertexSource, ViewInputs};
 use crate::diff_buffer::DiffBuffer;
 use crate::gpu::Gpu;
+use crate::measure::{GpuPass, PassQueries};
 use crate::renderer::RenderContext;
 
 const POINTS_PER_GROUP: u32 = 64;
@@ -225,7 +226,10 @@ impl Meshes {
             let posing = gpu.bind(&pipelines.pose(gpu).get_bind_group_layout(0), &resources);
             (buffers.map(Clone::clone), [posing, gpu.bind(&pipelines.mesh_layout, &resources[..3])])
         });
-        let mut pass = encoder.begin_compute_pass(&Default::default());
+        let queries = context.meter.queries(GpuPass::Posing);
+        let timestamp_writes = queries.as_ref().map(PassQueries::compute);
+        let mut pass =
+            encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
         pass.set_pipeline(pipelines.pose(gpu));
         pass.set_bind_group(0, &*posing, &[]);
         pass.dispatch_workgroups(most_points.div_ceil(POINTS_PER_GROUP), self.instances.len() as u32, 1);

@@ -208,6 +208,7 @@ impl Actors {
                 self.bind(pass, context, batch.source);
             }
             let elements = batch.elements[0]..batch.elements[1];
+            context.meter.count_draw(elements.len(), instances.len(), |counts| &mut counts.actor_triangles);
             match batch.source {
                 VertexSource::Mesh { .. } => pass.draw_indexed(elements, 0, instances.clone()),
                 _ => pass.draw(elements, instances.clone()),

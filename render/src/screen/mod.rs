@@ -11,7 +11,7 @@ use wandwork_world::{EmitterSource, Frame};
 use wgpu::{CurrentSurfaceTexture, PresentMode, TextureFormat};
 
 use crate::gpu::{self, Gpu, LARGEST_SIDE};
-use crate::{Error, Renderer, Settings, WindowError};
+use crate::{Error, FrameCost, FramePart, Renderer, Settings, WindowError};
 
 /// A device is given up after this many failures in a row, once they have also lasted [`GIVE_UP_AFTER`].
 const MOST_FAILURES: u32 = 3;
@@ -24,6 +24,7 @@ pub struct Screen {
     size: [u32; 2],
     settings: Settings,
     culling: Culling,
+    is_measuring: bool,
     adapter: String,
     /// The swapchain, which is `None` from a loss until the next frame.
     swapchain: Option<Swapchain>,
@@ -71,6 +72,7 @@ impl Screen {
             size: [width, height],
             settings,
             culling: Culling::On,
+            is_measuring: false,
             adapter,
             swapchain: Some(swapchain),
             failures: None,
@@ -90,6 +92,21 @@ impl Screen {
     /// As [`Renderer::set_culling`].
     pub fn set_culling(&mut self, culling: Culling) {
         self.culling = culling;
+    }
+
+    /// As [`Renderer::set_measuring`].
+    pub fn set_measuring(&mut self, is_on: bool) {
+        self.is_measuring = is_on;
+    }
+
+    /// As [`Renderer::has_timestamps`]. It is false while the device is lost.
+    pub fn has_timestamps(&self) -> bool {
+        self.swapchain.as_ref().is_some_and(|swapchain| swapchain.renderer.has_timestamps())
+    }
+
+    /// As [`Renderer::take_costs`]. What `on_top` draws is neither counted nor timed.
+    pub fn take_costs(&mut self) -> Vec<FrameCost> {
+        self.swapchain.as_mut().map(|swapchain| swapchain.renderer.take_costs()).unwrap_or_default()
     }
 
     /// As [`Renderer::adapter`].
@@ -135,6 +152,7 @@ impl Screen {
         let mut swapchain = self.swapchain.take().map_or_else(|| Swapchain::new(&self.window), Ok)?;
         swapchain.renderer.set_settings(self.settings);
         swapchain.renderer.set_culling(self.culling);
+        swapchain.renderer.set_measuring(self.is_measuring);
         let shown =
             swapchain.present(frame, emitters, self.size.map(|side| side.min(LARGEST_SIDE)), on_top)?;
         self.swapchain = Some(swapchain);
@@ -184,6 +202,7 @@ impl Swapchain {
             self.surface.configure(&gpu.device, &self.config);
             gpu.check()?;
         }
+        self.renderer.context.meter.begin_frame(gpu);
         #[cfg(not(test))]
         let current = self.surface.get_current_texture();
         #[cfg(test)]
@@ -198,6 +217,7 @@ impl Swapchain {
             }
             _ => return gpu.check().map(|()| false),
         };
+        self.renderer.context.meter.lap(FramePart::Waiting);
         let mut encoder = self.renderer.record(frame, emitters, &output.texture);
         let gpu = &self.renderer.context.gpu;
         on_top(Target {
@@ -206,8 +226,10 @@ impl Swapchain {
             encoder: &mut encoder,
             texture: &output.texture,
         });
-        gpu.queue.submit([encoder.finish()]);
+        self.renderer.send(self.renderer.finish(encoder));
         gpu.queue.present(output);
+        self.renderer.context.meter.lap(FramePart::Waiting);
+        self.renderer.context.meter.end_frame();
         gpu.check().map(|()| true)
     }
 }

@@ -44,6 +44,12 @@ impl ApplicationHandler for Trial {
             (0..5).any(|_| screen.present(&Frame::default(), NO_PARTICLES, &mut |_| {}).unwrap())
         };
         assert!(shows(&mut screen));
+        assert_eq!(screen.take_costs(), []);
+        // A frame's cost arrives some frames later, and all the rest of this trial is measured too.
+        screen.set_measuring(true);
+        let cost = (0..1000).find_map(|_| shows(&mut screen).then(|| screen.take_costs().pop())?).unwrap();
+        assert_eq!(cost.gpu.is_some(), screen.has_timestamps());
+        assert!(!cost.cpu(crate::FramePart::Waiting).is_zero());
 
         screen.resize(0, 0);
         assert!(!shows(&mut screen));

@@ -8,6 +8,7 @@ mod corpus;
 mod damaged_assets;
 mod game;
 mod lights;
+mod measuring;
 mod openings;
 mod particles;
 mod pixels;
