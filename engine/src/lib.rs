@@ -42,7 +42,7 @@
 //! | `scenery` | The lightmaps and meshes of the map, built when a level starts |
 //! | [`debug`] | Watching, inspecting, staging, the debugger and profiles |
 //! | `persistence` | Loading a level, travel, saves and the user's files |
-//! | `console` | Console commands and key bindings |
+//! | `console` | Console commands, their help and completion, and key bindings |
 //! | `natives`, `host` | The natives of the package `Engine`, and the seam with the VM |
 //! | `history` | The last five minutes, for rewinding |
 //! | `game` | [`Game`], the public face of all the above |
@@ -81,6 +81,7 @@ mod viewer;
 pub use arena::{ArenaCases, Movement};
 pub use canvas::Cursor;
 pub use commandlet::{Outcome, run_commandlet};
+pub use console::Completion;
 pub use doctor::{Findings, examine};
 pub use error::{Error, ReplayError};
 pub use game::{Game, Glimpse, Moment, Occasion, PlayerReport, Report};

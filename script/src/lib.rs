@@ -25,6 +25,7 @@ mod fingerprint;
 mod heap;
 mod host;
 mod link;
+mod listing;
 mod lower;
 mod model;
 mod native;
@@ -47,6 +48,7 @@ pub use dispatch::Event;
 pub use fingerprint::fingerprint;
 pub use heap::Field;
 pub use host::{Host, HostField, HostWords};
+pub use listing::DeclaredParameter;
 pub use model::ClassId;
 pub use native::{Cursor, Native, Out, stubs};
 #[doc(hidden)]

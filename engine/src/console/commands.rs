@@ -1,24 +1,21 @@
 //! Console commands: script's `exec` functions first, then the engine's own.
 
-use wandwork_script::{MessageKind, Obj, call_with_text, leading_int};
+use wandwork_script::{MessageKind, Name, Obj, call_with_text};
 
-use super::{keys, settings};
-use crate::canvas::{self, RESOLUTIONS};
+use super::{builtin, help, keys};
 use crate::engine::Engine;
 use crate::input::Key;
 use crate::level::variables::{level_info, player_pawn};
-use crate::level::{LevelState, work};
-use crate::state::{Action, Jump, Request, SECTION, split_word};
+use crate::level::{LevelState, events, work};
+use crate::state::{Action, SECTION, split_word};
 use crate::systems::input;
-use crate::{debug, persistence};
 
 /// What a command printed, or why it did nothing.
 pub(super) type Answer = Result<String, String>;
 
 /// Runs a line that a person or a script has given. It may hold several commands between bars, and aliases.
 pub(crate) fn command(engine: &mut Engine, line: &str) -> Answer {
-    // The value of a `set` or the arguments of a `call` may hold bars, so those lines are not split.
-    if ["set", "call"].iter().any(|verb| verb.eq_ignore_ascii_case(split_word(line).0)) {
+    if takes_whole_line(line) {
         return run_command(engine, line);
     }
     let mut printed = Vec::new();
@@ -39,72 +36,51 @@ pub(super) fn command_with_echo(engine: &mut Engine, line: &str) {
     }
 }
 
-/// Runs one command, without expanding aliases. The first `exec` function of that name wins, among the `GameInfo`,
-/// the HUD, the player's pawn, its inventory and the console, in that order. Failing those, the command is the
-/// engine's own.
-pub(super) fn run_command(engine: &mut Engine, line: &str) -> Answer {
-    let (verb, rest) = split_word(line);
+/// Shows text in the game's own console, by raising its `Message` for each line.
+pub(crate) fn show_in_console(engine: &mut Engine, console: Obj, text: &str) {
+    for line in text.lines() {
+        let line = engine.level.vm.string(line);
+        engine.call_event(console, events::MESSAGE, (Obj::NONE, line, Name::NONE));
+    }
+}
+
+/// The value of a `set` or the arguments of a `call` may hold bars, so those lines are not split.
+pub(super) fn takes_whole_line(line: &str) -> bool {
+    ["set", "call"].iter().any(|verb| verb.eq_ignore_ascii_case(split_word(line).0))
+}
+
+/// The objects whose `exec` functions are commands, in the order in which they are asked: the `GameInfo`, the HUD, the
+/// player's pawn, its inventory and the console.
+pub(super) fn listeners(engine: &Engine) -> Vec<Obj> {
     let pawn = engine.player.pawn;
     let nearest = [
         engine.level.read(engine.level.map.info, level_info::GAME),
         engine.level.read(pawn, player_pawn::MY_HUD),
         pawn,
     ];
-    let listeners: Vec<Obj> =
-        nearest.into_iter().chain(engine.level.inventory(pawn)).chain([engine.player.console]).collect();
-    for listener in listeners {
-        if let Some(function) = engine.level.vm.exec_function(listener, verb) {
-            call_with_text(engine, listener, function, rest);
-            return Ok(String::new());
-        }
-    }
-    let (first, after_first) = split_word(rest);
-    match verb.to_ascii_lowercase().as_str() {
-        "exit" | "quit" => engine.session.wants_exit = true,
-        "flush" | "snap" => {}
-        "launcher" => request(engine, Request::Launcher),
-        "shot" => request(engine, Request::Screenshot),
-        "togglefullscreen" => request(engine, Request::ToggleFullScreen),
-        "savegame" => persistence::save_game(engine, first)?,
-        "rewind" => {
-            let seconds = rest.parse().ok().filter(|&seconds: &f64| seconds > 0.0);
-            engine.player.jump = Some(Jump::Rewind(seconds.ok_or("expected a number of seconds above 0")?));
-        }
-        "undo" => engine.player.jump = Some(Jump::Undo),
-        "start" if rest.contains("://") => {}
-        "open" | "start" => persistence::queue_travel(engine, rest, verb.eq_ignore_ascii_case("open"), false),
-        "getres" => return Ok(RESOLUTIONS.to_owned()),
-        "getcurrentres" => return Ok(canvas::resolution(engine)),
-        "getcolordepths" => return Ok("32 16".to_owned()),
-        "getcurrentcolordepth" => return Ok(canvas::colour_depth(&mut engine.level)),
-        "setres" => canvas::set_resolution(engine, first)?,
-        "get" => return settings::get_setting(engine, first, after_first),
-        "getping" | "getloss" => return Ok("0".to_owned()),
-        "keyname" => return Ok(Key::from_code(leading_int(rest) as u8).name().to_owned()),
-        "keybinding" => {
-            return Ok(engine.level.vm.settings("User").get(SECTION, rest).unwrap_or_default().to_owned());
-        }
-        "set" if first.eq_ignore_ascii_case("input") => bind(engine, after_first)?,
-        "set" => settings::set_setting(engine, first, after_first)
-            .unwrap_or_else(|| debug::stage_set(engine, first, after_first))?,
-        "teleport" => debug::stage_teleport(engine, first, after_first)?,
-        "trigger" => debug::stage_trigger(engine, first)?,
-        "dropevent" => engine.session.event_filters.add(rest)?,
-        "call" => return debug::stage_call(engine, first, after_first),
-        _ => return Err(format!("there is no command {verb}")),
-    }
-    Ok(String::new())
+    nearest.into_iter().chain(engine.level.inventory(pawn)).chain([engine.player.console]).collect()
 }
 
-/// Asks the platform for something that the engine cannot do itself.
-fn request(engine: &mut Engine, request: Request) {
-    if !engine.session.requests.contains(&request) {
-        engine.session.requests.push(request);
+/// Runs one command, and suggests another if there is none of that name.
+fn run_command(engine: &mut Engine, line: &str) -> Answer {
+    run_if_known(engine, line).unwrap_or_else(|| Err(help::unknown(engine, split_word(line).0)))
+}
+
+/// Runs one command, without expanding aliases, or returns `None` if there is none of that name. The first `exec`
+/// function among the [`listeners`] wins. Failing those, the command is the engine's own.
+pub(super) fn run_if_known(engine: &mut Engine, line: &str) -> Option<Answer> {
+    let (verb, rest) = split_word(line);
+    for listener in listeners(engine) {
+        if let Some(function) = engine.level.vm.exec_function(listener, verb) {
+            call_with_text(engine, listener, function, rest);
+            return Some(Ok(String::new()));
+        }
     }
+    builtin::find(verb).map(|command| (command.run)(engine, rest))
 }
 
 /// Runs `set input KEY COMMANDS`.
-fn bind(engine: &mut Engine, line: &str) -> Result<(), String> {
+pub(super) fn bind(engine: &mut Engine, line: &str) -> Result<(), String> {
     let (name, commands) = split_word(line);
     let key = Key::from_name(name).ok_or_else(|| format!("there is no key {name}"))?;
     engine.level.vm.change_setting("User", SECTION, key.name(), [commands.to_owned()]);

@@ -1,6 +1,6 @@
 //! Delivers an input event to the console, and then to the key's binding.
 
-use super::commands;
+use super::{commands, completion};
 use crate::engine::Engine;
 use crate::input::{InputEvent, Key};
 use crate::level::events;
@@ -12,6 +12,8 @@ use crate::{canvas, persistence};
 const IST_PRESS: u8 = 1;
 const IST_RELEASE: u8 = 3;
 const IST_AXIS: u8 = 4;
+
+const TAB: Key = Key::from_code(9);
 
 // The analogue inputs, by their codes in script's `EInputKey`.
 const MOUSE_X: Key = Key::from_code(228);
@@ -34,7 +36,12 @@ pub(crate) fn deliver_input(engine: &mut Engine, event: InputEvent) {
             if let Some(&(_, counts)) = WHEEL_NOTCHES.iter().find(|notch| notch.0 == key) {
                 move_axis(engine, WHEEL, counts);
             }
-            if !console_takes(engine, key, IST_PRESS, 0.0) && engine.player.hold(key) {
+            let typed = if key == TAB { completion::typed_line(engine) } else { None };
+            let is_taken = console_takes(engine, key, IST_PRESS, 0.0);
+            // A console that does something with Tab itself has changed or closed its line by now.
+            if let Some(line) = typed.filter(|line| completion::typed_line(engine).as_ref() == Some(line)) {
+                completion::complete_typed_line(engine, &line);
+            } else if !is_taken && engine.player.hold(key) {
                 act_on_edge(engine, &engine.player.bindings.of(key), true);
             }
         }
@@ -85,7 +92,7 @@ pub(super) fn act_on_edge(engine: &mut Engine, actions: &[Action], is_press: boo
                 engine.level.vm.set(pawn, button, (engine.level.vm.get(pawn, button) == 0).into())
             }
             // Keys are bound to commands of every state and mode, so most are unknown at any one time.
-            Action::Command(ref line) if is_press => _ = commands::run_command(engine, line),
+            Action::Command(ref line) if is_press => _ = commands::run_if_known(engine, line),
             _ => {}
         }
     }

@@ -1,8 +1,13 @@
 //! The console, which sees each key before its binding does, and runs commands.
 
+mod builtin;
 mod commands;
+mod completion;
+mod help;
 mod keys;
 mod settings;
 
-pub(crate) use self::commands::{bound_keys, command, reset_bindings};
+pub(crate) use self::commands::{bound_keys, command, reset_bindings, show_in_console};
+pub use self::completion::Completion;
+pub(crate) use self::completion::complete;
 pub(crate) use self::keys::deliver_input;

@@ -164,6 +164,12 @@ impl Game {
         self.engine.session.wants_exit || self.failure().is_some()
     }
 
+    /// Completes the last word of a console line: a command, or the map, key, class, actor, variable or function that
+    /// the command takes there. `more_commands` are those that the caller handles itself. The game is not changed.
+    pub fn complete(&mut self, line: &str, more_commands: &[&str]) -> console::Completion {
+        console::complete(&mut self.engine, line, more_commands)
+    }
+
     /// Runs a console command at once, between ticks, and returns what it printed.
     pub fn command(&mut self, line: &str) -> Result<String, Error> {
         if let Some(history) = &mut self.history {

@@ -178,6 +178,7 @@ variables! {
         DREW_WORLD: bool = "bDrewWorld",
         FADEOUT_TIME: f32 = "FadeoutTime",
         FADEIN_TIME: f32 = "FadeinTime",
+        TYPED_STR: Str = "TypedStr",
     }
     canvas in "Engine.Canvas" {
         VIEWPORT: Obj = "Viewport",

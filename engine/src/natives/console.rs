@@ -1,10 +1,9 @@
 //! Console commands, key bindings and the clipboard.
 
-use wandwork_script::{Name, Native, Obj, Str, native, stub};
+use wandwork_script::{Native, Obj, Str, native, stub};
 
 use crate::console;
 use crate::engine::Engine;
-use crate::level::events;
 
 #[rustfmt::skip]
 pub(super) const NATIVES: &[Native<Engine>] = &[
@@ -35,10 +34,7 @@ fn command_for_text(engine: &mut Engine, _: Obj, line: Str) -> Str {
 /// Runs a console command, and raises the console's `Message` with what it printed.
 fn command_with_message(engine: &mut Engine, this: Obj, line: Str) -> bool {
     let Some(printed) = command(engine, line) else { return false };
-    if !printed.is_empty() {
-        let text = engine.level.vm.string(&printed);
-        engine.call_event(this, events::MESSAGE, (Obj::NONE, text, Name::NONE));
-    }
+    console::show_in_console(engine, this, &printed);
     true
 }
 

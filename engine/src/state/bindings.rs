@@ -62,6 +62,12 @@ impl Bindings {
         bindings
     }
 
+    /// Each alias's name, with its commands. The ini's unused entries are left out.
+    pub(crate) fn aliases(&self) -> impl DoubleEndedIterator<Item = (&str, &str)> {
+        let aliases = self.aliases.iter().map(|(name, commands)| (name.as_str(), commands.as_str()));
+        aliases.filter(|(name, commands)| !name.is_empty() && !commands.is_empty())
+    }
+
     pub(crate) fn of(&self, key: Key) -> Rc<[Action]> {
         self.keys.get(usize::from(key.code())).cloned().unwrap_or_default()
     }

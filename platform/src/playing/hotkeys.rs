@@ -1,6 +1,6 @@
-//! What the hotkeys and the console's lines do.
+//! What the hotkeys do.
 
-use wandwork_engine::{InputEvent, Request};
+use wandwork_engine::Request;
 use winit::window::Window;
 
 use super::rewind::Rewind;
@@ -8,13 +8,6 @@ use super::{Playing, WindowAction};
 use crate::controls::Hotkey;
 use crate::error::with_causes;
 use crate::{Home, HostCommand};
-
-/// The console's lines that the window handles itself. Any other line goes to the game.
-const CONSOLE_COMMANDS: [(&str, HostCommand); 3] = [
-    ("quicksave", HostCommand::QuickSave),
-    ("quickload", HostCommand::QuickLoad),
-    ("bugreport", HostCommand::Report),
-];
 
 impl Playing<'_> {
     pub(super) fn press_hotkey(&mut self, hotkey: Hotkey, window: &Window, home: &Home) {
@@ -48,20 +41,6 @@ impl Playing<'_> {
                 _ => {}
             }
         }
-    }
-
-    pub(super) fn run_console_line(&mut self, line: String) {
-        if let Some(&(_, command)) =
-            CONSOLE_COMMANDS.iter().find(|(name, _)| name.eq_ignore_ascii_case(&line))
-        {
-            return self.run_command(command);
-        }
-        // The line goes in as input, so that a replay records it. One tick carries it out, since the game is paused.
-        self.game.input(InputEvent::Command(line));
-        if self.game.tick(self.clock.default_step()).is_break() {
-            self.window_actions.push(WindowAction::Close);
-        }
-        self.cut_to_present();
     }
 
     /// How often the game has gone to another time, by a load, a rewind or an undo.

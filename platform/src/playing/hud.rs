@@ -10,6 +10,12 @@ const MAX_NOTICES: usize = 4;
 const MAX_LINES: usize = 300;
 const BACKING: Color32 = Color32::from_black_alpha(215);
 
+/// What the player asks of the line in the console.
+pub(super) enum ConsoleAction {
+    Run(String),
+    Complete(String),
+}
+
 #[derive(Default)]
 pub(super) struct Hud {
     notices: VecDeque<(String, Instant)>,
@@ -19,6 +25,8 @@ pub(super) struct Hud {
     history: Vec<String>,
     /// How far back in the history the arrows have gone.
     recalled: usize,
+    /// How often the line has been replaced. Each replacement is a new field to egui, so that the cursor is at its end.
+    replacements: u64,
 }
 
 impl Hud {
@@ -32,19 +40,24 @@ impl Hud {
         self.lines.drain(..self.lines.len().saturating_sub(MAX_LINES));
     }
 
+    pub(super) fn replace_typed(&mut self, line: String) {
+        self.typed = line;
+        self.replacements += 1;
+    }
+
     /// Drops the notices that have expired, and returns whether nothing is left to draw.
     pub(super) fn is_empty(&mut self) -> bool {
         self.notices.retain(|(_, since)| since.elapsed() < NOTICE_TIME);
         self.notices.is_empty() && !self.is_console_open
     }
 
-    /// Draws the HUD, and returns the line that was entered in the console, if any. `pointer` is in pixels.
+    /// Draws the HUD, and returns what was asked of the console, if anything. `pointer` is in pixels.
     pub(super) fn show(
         &mut self,
         ui: &mut egui::Ui,
         status: Option<&str>,
         pointer: Option<[f32; 2]>,
-    ) -> Option<String> {
+    ) -> Option<ConsoleAction> {
         let plate = egui::Frame::new().fill(BACKING).inner_margin(8).corner_radius(4);
         let context = ui.ctx().clone();
         let width = ui.max_rect().width();
@@ -74,13 +87,16 @@ impl Hud {
         if self.is_console_open { panel.show(ui, |ui| self.console(ui)).inner } else { None }
     }
 
-    fn console(&mut self, ui: &mut egui::Ui) -> Option<String> {
+    fn console(&mut self, ui: &mut egui::Ui) -> Option<ConsoleAction> {
         let pressed = |key| ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key));
-        let [up, down, enter] = [egui::Key::ArrowUp, egui::Key::ArrowDown, egui::Key::Enter].map(pressed);
+        let [up, down, enter, tab] =
+            [egui::Key::ArrowUp, egui::Key::ArrowDown, egui::Key::Enter, egui::Key::Tab].map(pressed);
         if up || down {
             self.recalled =
                 (self.recalled + usize::from(up)).saturating_sub(down.into()).min(self.history.len());
-            self.typed = self.history.get(self.history.len() - self.recalled).cloned().unwrap_or_default();
+            self.replace_typed(
+                self.history.get(self.history.len() - self.recalled).cloned().unwrap_or_default(),
+            );
         }
         let height = ui.available_height() - 30.0;
         egui::ScrollArea::vertical().max_height(height).auto_shrink(false).stick_to_bottom(true).show(
@@ -92,10 +108,17 @@ impl Hud {
             },
         );
         let edit = egui::TextEdit::singleline(&mut self.typed).font(egui::TextStyle::Monospace);
-        // A recalled line is a new field, so that the cursor is at its end.
-        let id = egui::Id::unique(("typed", self.recalled));
+        let id = egui::Id::unique(("typed", self.replacements));
         ui.memory_mut(|memory| memory.request_focus(id));
-        ui.add(edit.id(id).desired_width(f32::INFINITY).hint_text("A command"));
+        ui.add(
+            edit.id(id)
+                .lock_focus(true)
+                .desired_width(f32::INFINITY)
+                .hint_text("A command, or help; Tab completes"),
+        );
+        if tab && !enter {
+            return Some(ConsoleAction::Complete(self.typed.clone()));
+        }
         let line = self.typed.trim().to_owned();
         if !enter || line.is_empty() {
             return None;
@@ -104,6 +127,6 @@ impl Hud {
         self.recalled = 0;
         self.history.push(line.clone());
         self.print([format!("> {line}")]);
-        Some(line)
+        Some(ConsoleAction::Run(line))
     }
 }

@@ -1,5 +1,6 @@
 //! A game in the window. [`Playing::advance`] is one frame of it, and each of that frame's steps has a file here.
 
+mod console;
 mod frames;
 mod hotkeys;
 mod hud;
@@ -15,13 +16,13 @@ use wandwork_world::{EmitterSource, Frame};
 use winit::window::Window;
 
 use self::frames::Frames;
-use self::hud::Hud;
+use self::hud::{ConsoleAction, Hud};
 use self::rewind::Rewind;
 use self::screenshots::Screenshot;
 use crate::capture::{MouseCapture, ShownCursor};
 use crate::clock::Clock;
 use crate::controls::Hotkey;
-use crate::overlay::Overlay;
+use crate::overlay::{Overlay, Work};
 use crate::sound::Speakers;
 use crate::{Controls, Error, Home, Playable, Settings, TimeStep};
 
@@ -159,11 +160,15 @@ impl<'a> Playing<'a> {
         self.hud.print(self.game.take_log());
         self.report_finished_screenshots();
 
+        let making = self.overlay.start_work();
         let mut frame = match self.rewind.as_ref().and_then(|rewind| rewind.shown.as_ref()) {
             Some(past) => past.picture.frame.clone(),
             None => self.frames.blend(self.clock.alpha()),
         };
+        self.overlay.add_work(Work::Making, making);
+        let updating = self.overlay.start_work();
         self.overlay.update(self.game.game(), &mut frame, self.settings.display.for_renderer().field_of_view);
+        self.overlay.add_work(Work::Overlay, updating);
         (frame, std::mem::take(&mut self.window_actions))
     }
 
@@ -201,8 +206,10 @@ impl<'a> Playing<'a> {
         let was_paused = self.is_paused();
         self.overlay.show(ui);
         self.update_sound_pause(was_paused);
-        if let Some(line) = self.hud.show(ui, self.status().as_deref(), self.pad_pointer()) {
-            self.run_console_line(line);
+        match self.hud.show(ui, self.status().as_deref(), self.pad_pointer()) {
+            Some(ConsoleAction::Run(line)) => self.run_console_line(line),
+            Some(ConsoleAction::Complete(line)) => self.complete_console_line(&line),
+            None => {}
         }
     }
 }

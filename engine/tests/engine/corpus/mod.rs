@@ -1,6 +1,7 @@
 //! The engine on real maps, run by their game's own scripts.
 
 mod arena;
+mod console;
 mod every_map;
 mod movers;
 mod walking;

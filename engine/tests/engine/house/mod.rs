@@ -4,6 +4,7 @@ mod assets;
 mod canvas;
 mod changed_game;
 mod console;
+mod help;
 mod history;
 mod indexes;
 mod navigation;

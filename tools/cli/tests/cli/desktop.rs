@@ -153,6 +153,19 @@ fn the_launcher_goes_from_first_start_to_a_game_on_a_disc_image() {
     launch_from(&desk, "disc.iso");
 }
 
+#[test]
+#[ignore = "needs Xvfb, and a GPU or lavapipe"]
+fn tab_completes_in_the_window_s_console_and_typing_goes_on_after_the_completed_word() {
+    let (desk, display) = (Desk::new(), Display::start());
+    let _game = display.open(&desk, "demo --map Castle");
+    wait_for_log(&desk, "drawing with");
+    // Keys that arrive within one frame are all typed before Tab is handled, so the test leaves a pause after it.
+    for keys in ["key grave sleep 1 type hel", "key Tab sleep 3 type savegame", "key Return"] {
+        display.xdotool(keys);
+    }
+    wait_for_log(&desk, "SaveGame N: Saves in slot N");
+}
+
 /// Presses the key for a report, and returns its `report.json` and what playing it gives.
 fn report(display: &Display, desk: &Desk, number: u32) -> (Value, Value) {
     let file = format!("home/reports/report-{number:04}.zip");
