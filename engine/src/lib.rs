@@ -92,5 +92,5 @@ pub use replay::Replay;
 pub use scheduler::{Actor, Level, Parameters, Readable, Scheduler, register_scheduler};
 pub use state::{Playthrough, Request};
 pub use systems::Systems;
-pub use viewer::Viewer;
+pub use viewer::{Viewer, Viewpoint};
 pub use wandwork_script::{Message, MessageKind};

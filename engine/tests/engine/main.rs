@@ -13,3 +13,4 @@ mod rewinding;
 mod schedulers;
 mod sound;
 mod support;
+mod viewpoints;

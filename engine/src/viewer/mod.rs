@@ -1,11 +1,14 @@
 //! A level to look at, with none of its script run.
 
+mod viewpoints;
+
 use std::sync::Arc;
 
 use wandwork_package::{Install, Rotator};
 use wandwork_script::{Message, Obj, Vm};
 use wandwork_world::{Camera, EmitterSource, Frame};
 
+pub use self::viewpoints::Viewpoint;
 use crate::engine::Engine;
 use crate::error::Error;
 use crate::extract::{self, Emitters};
