@@ -69,7 +69,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     builtin("Quit", Takes::Other, exit, "Ends the game"),
     builtin("rewind SECONDS", Takes::Other, rewind, "Goes back in time"),
     builtin("SaveGame N", Takes::Other, save_game, "Saves in slot N"),
-    builtin("set ACTOR.FIELD VALUE", Takes::FieldOrSetting, set, "Writes a variable. Also `set SECTION KEY VALUE` and `set Input KEY COMMANDS`"),
+    builtin("set ACTOR.FIELD VALUE", Takes::FieldOrSetting, set, "Writes a variable; also SECTION KEY VALUE, or Input KEY COMMANDS"),
     builtin("SetRes WxH[xBITS]", Takes::Other, set_res, "Sets the canvas's resolution"),
     builtin("Shot", Takes::Other, |engine, _| request(engine, Request::Screenshot), "Saves a screenshot"),
     builtin("Snap", Takes::Other, |_, _| silence(), "Does nothing"),

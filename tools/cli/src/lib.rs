@@ -16,6 +16,7 @@ mod demo;
 mod doctor;
 mod files;
 mod flags;
+mod frames;
 mod game;
 mod game_profile;
 mod import;

@@ -21,7 +21,8 @@ pub(crate) fn document(title: &str, style: &str, body: &str) -> String {
 pub(crate) fn scripted_document(title: &str, style: &str, body: &str, script: &str, data: &Value) -> String {
     // A browser hashes a script with plain line ends, whatever the file has.
     let script = script.replace("\r\n", "\n");
-    let policy = format!("; script-src 'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(&script)));
+    let policy =
+        format!("; img-src data:; script-src 'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(&script)));
     // Only a `<` can end the element, and in JSON that can only stand within a string.
     let data = data.to_string().replace('<', "\\u003c");
     let scripts = format!(

@@ -85,7 +85,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
         flags: &flags,
     };
     let compared = plan.compare()?.to_json();
-    let mut profiled = profile::measure(&mut start(&flags)?, &flags, &profile::Plan::default())?.report;
+    let mut profiled = profile::measure(&mut start(&flags)?, &flags, &profile::Plan::default(), None)?.report;
     profile::keep_top(&mut profiled, PROFILE_ROWS);
     if args.json {
         let mut report = walk;

@@ -14,7 +14,9 @@ use wandwork_world::{Camera, EmitterSource, Frame};
 use crate::overwriting::{self, FileKind};
 use crate::{game, output};
 
-const STEP: f32 = 1.0 / 60.0;
+pub(crate) const STEP: f32 = 1.0 / 60.0;
+/// A picture is taken after this many ticks, by when particles have spread.
+pub(crate) const SETTLING_TICKS: u32 = 60;
 /// The camera's speed, in units a second.
 const SPEED: f32 = 400.0;
 const SHIFT_SPEED_FACTOR: f32 = 5.0;
@@ -53,7 +55,7 @@ pub(crate) struct Args {
     size: (u32, u32),
 }
 
-fn size(text: &str) -> Result<(u32, u32), &'static str> {
+pub(crate) fn size(text: &str) -> Result<(u32, u32), &'static str> {
     let sides = text.split_once('x').and_then(|(width, height)| width.parse().ok().zip(height.parse().ok()));
     sides.ok_or("expected a size such as 1280x720")
 }
@@ -73,6 +75,22 @@ fn camera(text: &str) -> Result<Camera, &'static str> {
     })
 }
 
+/// The flag that brings `view` to a camera's place and direction.
+pub(crate) fn camera_flag(camera: &Camera) -> String {
+    let Camera { location: Vec3 { x, y, z }, rotation: Rotator { pitch, yaw, .. }, .. } = camera;
+    format!("--camera {x:.0},{y:.0},{z:.0},{pitch},{yaw}")
+}
+
+fn camera_without_a_start(viewer: &mut Viewer) -> Camera {
+    let found = viewer.opening_camera();
+    let (lacks, camera) = (if found.is_some() { "" } else { " and no floor" }, found.unwrap_or_default());
+    output::note(format!(
+        "note: the map has no player start{lacks}, so the view is from {}",
+        camera_flag(&camera)
+    ));
+    camera
+}
+
 pub(crate) fn run(args: Args) -> Result<()> {
     overwriting::check(&[(args.screenshot.as_deref(), FileKind::Png)], &[])?;
     let mut viewer = Viewer::open(args.choice.open(&args.game)?.0, args.map.as_deref())?;
@@ -81,8 +99,13 @@ pub(crate) fn run(args: Args) -> Result<()> {
         Some(number) => *starts
             .get(number)
             .with_context(|| format!("there is no start {number}: the map has {}", starts.len()))?,
-        None => args.camera.or(starts.first().copied()).unwrap_or_default(),
+        None => {
+            args.camera.or(starts.first().copied()).unwrap_or_else(|| camera_without_a_start(&mut viewer))
+        }
     };
+    if viewer.is_solid(camera.location) {
+        output::note("note: the camera is in solid space, so it may see nothing");
+    }
     let mut fly_camera = FlyCamera {
         viewer,
         camera,
@@ -96,7 +119,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
         let desktop = Desktop::connect().map_err(|error| anyhow!("{error}; --screenshot needs none"))?;
         return Ok(desktop.play(&mut fly_camera, "Wandwork", TimeStep::Fixed(STEP))?);
     };
-    for _ in 1..60 {
+    for _ in 1..SETTLING_TICKS {
         _ = fly_camera.tick(STEP);
     }
     Ok(write_png(
@@ -127,14 +150,12 @@ impl FlyCamera {
     }
 
     fn press(&mut self, key: Key) {
-        let Camera { location: Vec3 { x, y, z }, rotation: Rotator { pitch, yaw, .. }, shot, .. } =
-            self.camera;
         match key.name() {
             "Escape" => self.is_over = true,
-            "P" => _ = output::print_line(&format!("--camera {x:.0},{y:.0},{z:.0},{pitch},{yaw}")),
+            "P" => _ = output::print_line(&camera_flag(&self.camera)),
             "Tab" if !self.starts.is_empty() => {
                 self.start = (self.start + 1) % self.starts.len();
-                self.camera = Camera { shot: shot + 1, ..self.starts[self.start] };
+                self.camera = Camera { shot: self.camera.shot + 1, ..self.starts[self.start] };
             }
             _ => self.held.push(key),
         }

@@ -8,6 +8,7 @@ mod ticks;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use serde_json::Value;
@@ -18,6 +19,7 @@ use self::budget::{Allowance, Budget};
 pub(crate) use self::report::keep_top;
 use self::ticks::Ticks;
 use crate::flags::Flags;
+use crate::frames::{Drawing, DrawingFlags};
 use crate::output;
 use crate::overwriting::FileKind;
 use crate::session::Session;
@@ -47,6 +49,8 @@ pub(crate) struct Args {
     /// How far the counts may exceed the baseline, or one count's limit: 2%, nodes=20% or sweeps=50000 [default: 5%]
     #[arg(long, value_name = "LIMIT", value_delimiter = ',')]
     budget: Vec<Allowance>,
+    #[command(flatten)]
+    drawing: DrawingFlags,
     /// Keep this many rows of each list [default: 10, or all with --json]
     #[arg(long, value_name = "N")]
     top: Option<usize>,
@@ -81,13 +85,16 @@ pub(crate) fn run(args: Args) -> Result<()> {
     args.flags
         .check_outputs(&[(args.html.as_deref(), FileKind::Page), (args.trace.as_deref(), FileKind::Trace)])?;
     let budget = Budget::new(args.baseline.as_deref(), &args.budget)?;
-    let mut session = Session::start(args.flags.open(&args.game)?, &args.flags)?;
+    let install = Arc::new(args.flags.open(&args.game)?);
+    let mut session = Session::start(install.clone(), &args.flags)?;
+    let mut drawing = Drawing::start(&args.drawing, &session.game, args.flags.map.as_deref())?;
     let plan = Plan {
         ticks: args.ticks.unwrap_or_default(),
         max_spans: if args.trace.is_some() { MAX_SPANS } else { 0 },
         keeps_walls: args.html.is_some(),
     };
-    let mut measured = measure(&mut session, &args.flags, &plan)?;
+    let mut measured = measure(&mut session, &args.flags, &plan, drawing.as_mut())?;
+    let findings = drawing.map_or(Ok(Vec::new()), |drawing| drawing.finish(install, args.html.is_some()))?;
     if let Some(path) = &args.trace {
         wandwork_package::write_file(path, chrome::trace(&measured.profile).as_bytes())?;
         if let Some(tick) = measured.profile.spans.get(MAX_SPANS - 1).and_then(|span| span.tick) {
@@ -95,18 +102,31 @@ pub(crate) fn run(args: Args) -> Result<()> {
         }
     }
     if let Some(path) = &args.html {
-        wandwork_package::write_file(path, page::html(&measured).as_bytes())?;
+        wandwork_package::write_file(path, page::html(&measured, &findings).as_bytes())?;
     }
     let verdict = budget.check(&mut measured.report);
-    keep_top(&mut measured.report, args.top.unwrap_or(if args.json { usize::MAX } else { 10 }));
-    if !args.json {
+    let top = args.top.unwrap_or(if args.json { usize::MAX } else { 10 });
+    keep_top(&mut measured.report, top);
+    if args.json {
+        for found in &findings {
+            measured.report[found.key()] = found.to_json(top);
+        }
+    } else {
         measured.report["worst_ticks"] = report::summaries(&measured.report["worst_ticks"]);
     }
     output::report(&measured.report, args.json)?;
+    if !args.json {
+        findings.iter().try_for_each(|found| output::print(&found.to_text(top)))?;
+    }
     session.finish().and(verdict)
 }
 
-pub(crate) fn measure(session: &mut Session, flags: &Flags, plan: &Plan) -> Result<Measured> {
+pub(crate) fn measure(
+    session: &mut Session,
+    flags: &Flags,
+    plan: &Plan,
+    mut drawing: Option<&mut Drawing>,
+) -> Result<Measured> {
     let Ticks { first, last } = plan.ticks;
     let seconds = if last.is_some() { flags.seconds.unwrap_or(f64::INFINITY) } else { session.length(flags) };
     let mut ticks_run = 0;
@@ -133,6 +153,9 @@ pub(crate) fn measure(session: &mut Session, flags: &Flags, plan: &Plan) -> Resu
         let ms = play_tick(session, flags, &mut ticks_run);
         session.game.end_profiled_tick(ticks_run, ms);
         tick_ms.push(ms);
+        if let Some(drawing) = &mut drawing {
+            drawing.after_tick(&session.game, ticks_run)?;
+        }
     }
     if Some(ticks_run) == last {
         session.stop_early();

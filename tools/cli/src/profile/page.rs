@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use wandwork_engine::debug::{Call, CallKind, Place};
 
 use super::{Measured, report};
+use crate::frames::Findings;
 use crate::output::cell;
 use crate::page::{escape, scripted_document};
 use crate::timing::rounded;
@@ -20,7 +21,7 @@ const TICK_LEAST_SHARE: f64 = 0.002;
 /// How much of the level the map shows beyond the actors.
 const SURROUNDINGS: f32 = 768.0;
 
-pub(super) fn html(measured: &Measured) -> String {
+pub(super) fn html(measured: &Measured, findings: &[Findings]) -> String {
     let report = &measured.report;
     let title = format!("Profile of {}", cell("", &report["map"]));
     let figures = [
@@ -40,8 +41,11 @@ pub(super) fn html(measured: &Measured) -> String {
             _ = write!(maps, "<div><h3>{}</h3>{}</div>", escape(name), map(&places, walls));
         }
     }
-    let body = format!("<header>{figures}</header>\n{}<section>{maps}</section>", include_str!("page.html"));
-    scripted_document(&title, include_str!("page.css"), &body, include_str!("page.js"), &data(measured))
+    let views: String = findings.iter().map(Findings::html).collect();
+    let style = [include_str!("page.css"), Findings::STYLE].concat();
+    let body =
+        format!("<header>{figures}</header>\n{views}{}<section>{maps}</section>", include_str!("page.html"));
+    scripted_document(&title, &style, &body, include_str!("page.js"), &data(measured))
 }
 
 /// What `page.js` calls `Data`.

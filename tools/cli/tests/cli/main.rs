@@ -10,6 +10,7 @@ mod demo;
 mod desktop;
 mod disc;
 mod doctor;
+mod frames;
 mod game_profiles;
 mod gamepad;
 mod import;

@@ -1,5 +1,6 @@
 //! `wandwork view`
 
+use crate::frames::{desk_with_hall, pixels};
 use crate::support::Desk;
 
 #[test]
@@ -28,4 +29,22 @@ fn a_mod_s_png_replaces_a_texture_and_a_damaged_one_is_named() {
     std::fs::remove_file(desk.path("mod/CastleArt.Carpet.png")).unwrap();
     desk.text("inspect CastleArt Planks --game demo -o mod/CastleArt.Carpet.png");
     assert!(picture("--mod mod").1 != plain);
+}
+
+#[test]
+#[ignore = "needs a GPU or lavapipe"]
+fn a_map_with_no_player_start_is_seen_from_inside_and_a_note_says_from_where() {
+    let desk = desk_with_hall(false);
+    let picture = |more: &str| {
+        let said =
+            desk.error(&format!("view demo --map Hall.unr --size 64x48 --screenshot shot.png {more}"), 0);
+        (said, pixels(&desk.read("shot.png")))
+    };
+    let (said, chosen) = picture("");
+    let lit = chosen.chunks(4).filter(|pixel| pixel[..3] != [0; 3]).count();
+    assert!(lit > 64 * 48 / 2, "{lit} pixels are not black");
+    let (_, flag) = said.split_once("note: the map has no player start, so the view is from ").expect(&said);
+    let (said, again) = picture(flag.lines().next().unwrap());
+    assert!(again == chosen && !said.contains("note:"), "{said}");
+    assert!(picture("--camera 0,0,0,0,0").0.contains("note: the camera is in solid space"));
 }
