@@ -27,6 +27,8 @@ pub(super) struct Hud {
     recalled: usize,
     /// How often the line has been replaced. Each replacement is a new field to egui, so that the cursor is at its end.
     replacements: u64,
+    /// The input that came after a Tab within one frame. It waits a frame, until the line has been completed.
+    after_tab: Vec<egui::Event>,
 }
 
 impl Hud {
@@ -87,7 +89,18 @@ impl Hud {
         if self.is_console_open { panel.show(ui, |ui| self.console(ui)).inner } else { None }
     }
 
+    fn hold_back_after_tab(&mut self, events: &mut Vec<egui::Event>) {
+        events.splice(..0, self.after_tab.drain(..));
+        let is_tab = |event: &egui::Event| {
+            matches!(event, egui::Event::Key { key: egui::Key::Tab, pressed: true, .. })
+        };
+        if let Some(tab) = events.iter().position(is_tab) {
+            self.after_tab = events.split_off(tab + 1);
+        }
+    }
+
     fn console(&mut self, ui: &mut egui::Ui) -> Option<ConsoleAction> {
+        ui.input_mut(|input| self.hold_back_after_tab(&mut input.events));
         let pressed = |key| ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key));
         let [up, down, enter, tab] =
             [egui::Key::ArrowUp, egui::Key::ArrowDown, egui::Key::Enter, egui::Key::Tab].map(pressed);

@@ -57,7 +57,7 @@ impl Drawing {
             return Ok(None);
         }
         Ok(Some(Self {
-            bench: Bench::new(flags.size, flags.rank).context("--draw and --tour cannot draw")?,
+            bench: Bench::new(flags.size, flags.rank).context("drawing cannot be measured")?,
             run: flags.draw.then(Run::default),
             tour_places: flags.tour.then_some(flags.places.into()),
             first_map: (game.map().to_owned(), map.unwrap_or(game.map()).to_owned()),

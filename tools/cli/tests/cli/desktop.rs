@@ -159,10 +159,8 @@ fn tab_completes_in_the_window_s_console_and_typing_goes_on_after_the_completed_
     let (desk, display) = (Desk::new(), Display::start());
     let _game = display.open(&desk, "demo --map Castle");
     wait_for_log(&desk, "drawing with");
-    // Keys that arrive within one frame are all typed before Tab is handled, so the test leaves a pause after it.
-    for keys in ["key grave sleep 1 type hel", "key Tab sleep 3 type savegame", "key Return"] {
-        display.xdotool(keys);
-    }
+    // These keys come faster than a software driver draws, so several reach the console in one frame.
+    display.xdotool("key grave h e l Tab s a v Tab Return");
     wait_for_log(&desk, "SaveGame N: Saves in slot N");
 }
 

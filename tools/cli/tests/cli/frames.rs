@@ -119,7 +119,7 @@ fn only_drawing_needs_an_adapter() {
     assert!(without_adapter("").status.success());
     let refused = without_adapter("--tour");
     assert_eq!(refused.status.code(), Some(1));
-    assert!(String::from_utf8(refused.stderr).unwrap().contains("cannot draw: no graphics adapter"));
+    assert!(String::from_utf8(refused.stderr).unwrap().contains("cannot be measured: no graphics adapter"));
     for wrong in ["--places 3", "--rank draws", "--size 8x8", "--tour --places 0", "--draw --size big"] {
         desk.error(&format!("profile demo {wrong}"), 2);
     }
