@@ -148,13 +148,12 @@ fn execute<'a, H: Host>(
                 }
             };
         }
-        let op = match ops.get(*next) {
-            Some(op) => op,
-            None => {
-                std::hint::cold_path();
-                host.vm_mut().thread.instructions += 1;
-                &code.ops[*next]
-            }
+        let op = if *next < ops.len() {
+            &ops[*next]
+        } else {
+            std::hint::cold_path();
+            host.vm_mut().thread.instructions += 1;
+            &code.ops[*next]
         };
         *next += 1;
         let vm = host.vm_mut();

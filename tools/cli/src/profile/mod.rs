@@ -24,7 +24,7 @@ use crate::output;
 use crate::overwriting::FileKind;
 use crate::session::Session;
 
-/// The limit on a trace's spans. So many take some 50 MB, which Perfetto still opens quickly.
+/// The limit on a trace's spans. So many take some 60 MB, which Perfetto still opens quickly.
 const MAX_SPANS: usize = 400_000;
 
 /// Plays without a window, and reports where the time and memory go
