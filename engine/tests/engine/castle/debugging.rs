@@ -19,7 +19,8 @@ fn a_profile_goes_on_into_the_next_level() {
     // The caretaker has a row for its map, which covers both visits.
     let rows: Vec<_> = profile.actors.iter().filter(|actor| actor.name == "Caretaker").collect();
     assert_eq!((rows.len(), rows[0].map.as_deref()), (1, Some("Castle")));
-    assert!(rows[0].calls > 110, "{rows:?}");
+    // It has a turn in each tick that is not between the levels, and only those ticks look for garbage.
+    assert_eq!(Some(rows[0].calls), calls("garbage"));
 }
 
 #[test]
