@@ -18,7 +18,7 @@ use crate::{Array, Host, Obj, Passed, Vm};
 struct Activation<'a> {
     code: &'a Code,
     /// The code's instructions, which a return would otherwise have to wait for. Under the profiler this is empty, so
-    /// that the bounds check, which every instruction has anyway, leads to where instructions are counted.
+    /// that no two instructions share a dispatch, and each is counted.
     ops: &'a [Op],
     /// The index of the next instruction.
     next: usize,
@@ -59,7 +59,7 @@ pub(super) fn run<H: Host>(
 ) -> Result<(), Unwind> {
     match host.vm().is_observed() {
         true => observe_frame(host, stack, base, this, code, start),
-        false => run_frame(host, stack, base, this, code, start),
+        false => run_frame::<H, false>(host, stack, base, this, code, start),
     }
 }
 
@@ -76,7 +76,9 @@ fn observe_frame<H: Host>(
     start: u32,
 ) -> Result<(), Unwind> {
     let timed = |host: &mut H| {
-        script_span(host, code.number, this, |host| run_frame(host, stack, base, this, code, start))
+        script_span(host, code.number, this, |host| {
+            run_frame::<H, true>(host, stack, base, this, code, start)
+        })
     };
     if host.vm().is_debugged() {
         debugging::within_call(host, (this, code, base), timed)
@@ -85,7 +87,8 @@ fn observe_frame<H: Host>(
     }
 }
 
-fn run_frame<H: Host>(
+/// The loop is compiled twice, since even a cold branch for the profiler's count makes script 4% slower.
+fn run_frame<H: Host, const IS_OBSERVED: bool>(
     host: &mut H,
     stack: &Stack,
     base: usize,
@@ -97,11 +100,11 @@ fn run_frame<H: Host>(
     let (outer_depth, outer_top) = (vm.thread.depth, vm.thread.top);
     let Some(mut running) = Activation::begin(vm, stack, base, this, code) else { return Err(vm.too_deep()) };
     running.next = start as usize;
-    if vm.is_timing() {
+    if IS_OBSERVED && vm.is_timing() {
         running.ops = &[];
     }
     let mut callers = Callers::new();
-    let result = execute(host, stack, &mut running, &mut callers);
+    let result = execute::<H, IS_OBSERVED>(host, stack, &mut running, &mut callers);
     let vm = host.vm_mut();
     (vm.thread.depth, vm.thread.top) = (outer_depth, outer_top);
     if result.is_err() {
@@ -112,7 +115,7 @@ fn run_frame<H: Host>(
 }
 
 #[inline(always)]
-fn execute<'a, H: Host>(
+fn execute<'a, H: Host, const IS_OBSERVED: bool>(
     host: &mut H,
     stack: &'a Stack,
     running: &mut Activation<'a>,
@@ -148,10 +151,9 @@ fn execute<'a, H: Host>(
                 }
             };
         }
-        let op = if *next < ops.len() {
+        let op = if !IS_OBSERVED || *next < ops.len() {
             &ops[*next]
         } else {
-            std::hint::cold_path();
             host.vm_mut().thread.instructions += 1;
             &code.ops[*next]
         };
@@ -441,7 +443,8 @@ fn execute<'a, H: Host>(
             Op::Stop => vm.stop_state_code(this()),
 
             Op::Announce { object, function } => host.function_entered(r.get(object), function as usize),
-            Op::Statement { offset } => debugging::begin_statement(host, code, offset),
+            Op::Statement { offset } if IS_OBSERVED => debugging::begin_statement(host, code, offset),
+            Op::Statement { .. } => {}
             Op::Charge { work } => vm.charge(work as usize),
             Op::NoteWrite { watch } => vm.watches.note(watch),
             Op::Warn { message } => vm.warn_at(site(*next), || code.messages[message as usize].clone()),

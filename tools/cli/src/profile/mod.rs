@@ -22,7 +22,7 @@ use crate::flags::Flags;
 use crate::frames::{Drawing, DrawingFlags};
 use crate::output;
 use crate::overwriting::FileKind;
-use crate::session::Session;
+use crate::session::{Session, note_untraced};
 
 /// The limit on a trace's spans. So many take some 60 MB, which Perfetto still opens quickly.
 const MAX_SPANS: usize = 400_000;
@@ -117,6 +117,9 @@ pub(crate) fn run(args: Args) -> Result<()> {
     output::report(&measured.report, args.json)?;
     if !args.json {
         findings.iter().try_for_each(|found| output::print(&found.to_text(top)))?;
+    }
+    for name in session.game.untraced_names() {
+        note_untraced(&name);
     }
     session.finish().and(verdict)
 }
