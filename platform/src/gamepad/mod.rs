@@ -1,5 +1,6 @@
 //! Gamepads, plugged in at any time. All of them act as one.
 
+mod family;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(not(target_os = "linux"))]
@@ -7,10 +8,69 @@ mod other;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::family::PadFamily;
 #[cfg(target_os = "linux")]
-pub(crate) use self::linux::Gamepads;
+use self::linux::Devices;
 #[cfg(not(target_os = "linux"))]
-pub(crate) use self::other::Gamepads;
+use self::other::Devices;
+
+/// Every gamepad that is plugged in.
+pub(crate) struct Gamepads {
+    devices: Devices,
+    roster: Roster,
+}
+
+impl Gamepads {
+    pub(crate) fn open() -> Self {
+        Self { devices: Devices::open(), roster: Roster::default() }
+    }
+
+    pub(crate) fn poll(&mut self) -> Vec<PadEvent> {
+        let reports = self.devices.poll().into_iter();
+        reports.inspect(|report| self.roster.note(report)).filter_map(|report| report.event).collect()
+    }
+
+    /// The make of the gamepad that was used last, or `None` if none is plugged in.
+    #[allow(dead_code)]
+    pub(crate) fn family(&self) -> Option<PadFamily> {
+        self.roster.family()
+    }
+}
+
+/// What the device layer says of one gamepad.
+struct Report {
+    /// A number that no other connected gamepad has.
+    pad: usize,
+    family: PadFamily,
+    /// `None` only says that the gamepad is there.
+    event: Option<PadEvent>,
+}
+
+/// The connected gamepads by their numbers. The one that was used last is at the end.
+#[derive(Default)]
+struct Roster(Vec<(usize, PadFamily)>);
+
+impl Roster {
+    fn note(&mut self, &Report { pad, family, event }: &Report) {
+        let is_used = match event {
+            Some(PadEvent::Disconnected) => return self.0.retain(|&(other, _)| other != pad),
+            Some(PadEvent::Button(_, is_down)) => is_down,
+            // The sticks of a gamepad that lies idle still tremble.
+            Some(PadEvent::Axis(_, value)) => value.abs() > PRESS_THRESHOLD,
+            None => false,
+        };
+        if is_used {
+            self.0.retain(|&(other, _)| other != pad);
+            self.0.push((pad, family));
+        } else if self.0.iter().all(|&(other, _)| other != pad) {
+            self.0.insert(0, (pad, family));
+        }
+    }
+
+    fn family(&self) -> Option<PadFamily> {
+        self.0.last().map(|&(_, family)| family)
+    }
+}
 
 /// What a gamepad did, as the device layer reports it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -138,4 +198,23 @@ fn apply_response_curve([x, y]: [f32; 2]) -> [f32; 2] {
     let length = (x * x + y * y).sqrt();
     let push = ((length - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0);
     [x, y].map(|part| part / length.max(DEAD_ZONE) * push * push)
+}
+
+#[test]
+fn buttons_are_named_for_the_gamepad_that_was_used_last() {
+    let mut roster = Roster::default();
+    let (xbox, sony, nintendo) = ((0, 0x045e), (1, 0x054c), (2, 0x057e));
+    for ((pad, vendor), event, expected) in [
+        (sony, None, Some("Cross")),
+        (nintendo, None, Some("Cross")),
+        (nintendo, Some(PadEvent::Axis(PadAxis::LeftX, 0.05)), Some("Cross")),
+        (nintendo, Some(PadEvent::Axis(PadAxis::LeftX, -1.0)), Some("B")),
+        (xbox, Some(PadEvent::Button(PadButton::Start, true)), Some("A")),
+        (sony, Some(PadEvent::Disconnected), Some("A")),
+        (xbox, Some(PadEvent::Disconnected), Some("B")),
+        (nintendo, Some(PadEvent::Disconnected), None),
+    ] {
+        roster.note(&Report { pad, family: PadFamily::of_vendor(vendor), event });
+        assert_eq!(roster.family().map(|family| PadButton::South.label(family)), expected, "{event:?}");
+    }
 }

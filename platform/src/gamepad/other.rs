@@ -1,20 +1,43 @@
 //! Gamepads on Windows and macOS.
 
-use gilrs::{Axis, Button, EventType, Gilrs};
+use gilrs::ev::filter::axis_dpad_to_button;
+use gilrs::{Axis, Button, EventType, Filter, Gamepad, Gilrs, GilrsBuilder};
 
-use super::{PadAxis, PadButton, PadEvent};
+use super::{PRESS_THRESHOLD, PadAxis, PadButton, PadEvent, PadFamily, RELEASE_THRESHOLD, Report};
 
-pub(crate) struct Gamepads(Option<Gilrs>);
+pub(super) struct Devices {
+    gilrs: Option<Gilrs>,
+    /// The gamepads that were there from the start, for which gilrs may send no event.
+    found: Vec<Report>,
+}
 
-impl Gamepads {
-    pub(crate) fn open() -> Self {
-        Self(Gilrs::new().ok())
+impl Devices {
+    pub(super) fn open() -> Self {
+        // gilrs's own filters would apply a second dead zone, and it takes a trigger for pressed only at 75%.
+        let builder = GilrsBuilder::new().with_default_filters(false).set_update_state(false);
+        let gilrs = builder.set_axis_to_btn(PRESS_THRESHOLD, RELEASE_THRESHOLD).build().ok();
+        let found = gilrs.iter().flat_map(Gilrs::gamepads).map(|(_, pad)| report(pad, None)).collect();
+        Self { gilrs, found }
     }
 
-    pub(crate) fn poll(&mut self) -> Vec<PadEvent> {
-        let events = std::iter::from_fn(|| self.0.as_mut()?.next_event());
-        events.filter_map(|event| translate(event.event)).collect()
+    pub(super) fn poll(&mut self) -> Vec<Report> {
+        let mut reports = std::mem::take(&mut self.found);
+        let Some(gilrs) = &mut self.gilrs else { return reports };
+        while let Some(event) = gilrs.next_event().filter_ev(&axis_dpad_to_button, gilrs) {
+            // The filter and the triggers' thresholds read the state, so it must follow the filtered events.
+            gilrs.update(&event);
+            let translated = translate(event.event);
+            if translated.is_some() || event.event == EventType::Connected {
+                reports.push(report(gilrs.gamepad(event.id), translated));
+            }
+        }
+        reports
     }
+}
+
+fn report(pad: Gamepad, event: Option<PadEvent>) -> Report {
+    let family = pad.vendor_id().map(PadFamily::of_vendor).unwrap_or_default();
+    Report { pad: pad.id().into(), family, event }
 }
 
 fn translate(event: EventType) -> Option<PadEvent> {
