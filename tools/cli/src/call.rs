@@ -10,7 +10,7 @@ use crate::{game, output};
 /// Runs a commandlet's Main and prints its Log lines
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// An install folder, a disc image, or `demo`
+    /// A game's folder, disc image or zip, or `demo`
     game: PathBuf,
     /// A subclass of Commandlet
     #[arg(value_name = "PACKAGE.CLASS")]

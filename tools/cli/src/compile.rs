@@ -65,9 +65,11 @@ fn read_sources(folder: &Path) -> Result<Vec<Source>> {
     files.iter().map(source).collect()
 }
 
-/// A folder's entries, sorted so that the package is the same on every system.
+/// A folder's entries without the litter, sorted so that the package is the same on every system.
 fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut entries = folder.read_dir()?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    entries
+        .retain(|path| !wandwork_package::is_litter(&path.file_name().unwrap_or_default().to_string_lossy()));
     entries.sort();
     Ok(entries)
 }

@@ -22,7 +22,7 @@ pub(crate) const FAULTS: [&str; 5] =
 /// The report holds names and checksums only, so it can be pasted into a bug report.
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// An install folder, a disc image, or `demo`
+    /// A game's folder, disc image or zip, or `demo`
     game: PathBuf,
     #[command(flatten)]
     choice: Choice,

@@ -95,7 +95,7 @@ impl Flags {
         if let Some(file) = self.resume.as_deref().filter(|file| BugReport::is_report_file(file)) {
             let report = BugReport::read(file)?;
             choice.language.get_or_insert(report.language);
-            if choice.mods.is_empty() && report.mods.iter().all(|folder| folder.is_dir()) {
+            if choice.mods.is_empty() && report.mods.iter().all(|path| path.exists()) {
                 choice.mods = report.mods;
             }
         }

@@ -16,8 +16,8 @@ pub(crate) struct Choice {
     /// One of the game's languages, such as int or ger [default: the installed one, or a disc's first]
     #[arg(long, value_name = "CODE")]
     pub language: Option<String>,
-    /// A folder to lay over the game; a later one hides an earlier one's files (repeatable)
-    #[arg(long = "mod", value_name = "DIR")]
+    /// A folder or zip to lay over the game; a later one hides an earlier one's files (repeatable)
+    #[arg(long = "mod", value_name = "PATH")]
     pub mods: Vec<PathBuf>,
     /// What is known about the game, in place of what Wandwork knows
     #[arg(long = "game-profile", value_name = "FILE.toml")]
@@ -36,7 +36,7 @@ impl Choice {
     }
 }
 
-/// Opens an install folder, a disc image, or the built-in game.
+/// Opens a copy of a game, or the built-in game.
 pub(crate) fn open(game: &Path) -> Result<Install> {
     open_with(game, &Choices::default())
 }

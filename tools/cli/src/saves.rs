@@ -14,7 +14,7 @@ use crate::{game, output};
 /// Lists a game's moments and saved games; `play --resume FILE` goes on from any moment
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// An install folder, a disc image, or `demo`
+    /// A game's folder, disc image or zip, or `demo`
     #[arg(default_value = game::DEMO)]
     game: PathBuf,
     #[command(flatten)]

@@ -20,7 +20,7 @@ const MAX_COORDINATE: f32 = 1e6;
 /// Explains one sweep through a level's BSP, node by node
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// An install folder, a disc image, or `demo`
+    /// A game's folder, disc image or zip, or `demo`
     game: PathBuf,
     /// A map's name or path [default: the game's first map]
     #[arg(long)]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use wandwork_package::{read_file, write_file};
+use wandwork_package::{Install, read_file, write_file};
 use wandwork_platform::Home;
 
 use crate::game;
@@ -52,9 +52,7 @@ impl UserFolder {
         if let Some(name) = &profile.folder {
             return Ok(Self { path: games.join(name), record: None });
         }
-        let absolute = game.canonicalize().unwrap_or_else(|_| game.to_owned());
-        let is_system = absolute.file_name().is_some_and(|name| name.eq_ignore_ascii_case("system"));
-        let root = absolute.parent().filter(|_| is_system).unwrap_or(&absolute);
+        let root = Install::locate(game).unwrap_or_else(|_| game.to_owned());
         let stem = format!("{}-", root.file_stem().unwrap_or_default().display());
         let by_path = games.join(format!("{stem}{}", &digest(root.as_os_str().as_encoded_bytes())[..8]));
         let record = GameRecord {

@@ -33,7 +33,7 @@ const STRAIGHT_UP: i32 = 16_384;
                         hurries, Tab goes to the next player start, P prints the camera, Escape ends."
 )]
 pub(crate) struct Args {
-    /// An install folder, a disc image, or `demo`
+    /// A game's folder, disc image or zip, or `demo`
     #[arg(default_value = game::DEMO)]
     game: PathBuf,
     #[command(flatten)]

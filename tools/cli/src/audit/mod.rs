@@ -28,7 +28,7 @@ const ASTRAY_YAW: u16 = 8192;
 /// Each map runs for 20 seconds. With --map, only that map and its scenes are run.
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// An install folder, a disc image, or `demo`
+    /// A game's folder, disc image or zip, or `demo`
     game: PathBuf,
     #[command(flatten)]
     flags: Flags,

@@ -36,7 +36,7 @@ const MAX_SEEDS: usize = 1000;
 #[command(mut_arg("scheduler", |flag| flag.hide(true).conflicts_with("schedulers")))]
 #[command(mut_arg("record", |flag| flag.hide(true).conflicts_with("schedulers")))]
 pub(crate) struct Args {
-    /// An install folder, a disc image, or `demo`
+    /// A game's folder, disc image or zip, or `demo`
     game: PathBuf,
     /// The reference and then the others, or one name to check against itself
     #[arg(long, value_name = "A,B,...", value_parser = schedulers)]

@@ -30,7 +30,7 @@ const MAX_SPANS: usize = 400_000;
 /// Plays without a window, and reports where the time and memory go
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// An install folder, a disc image, or `demo`
+    /// A game's folder, disc image or zip, or `demo`
     game: PathBuf,
     #[command(flatten)]
     flags: Flags,

@@ -31,7 +31,7 @@ const UNTIL_SECONDS: f64 = 600.0;
 /// runs for up to 10 minutes.
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// An install folder, a disc image, or `demo`
+    /// A game's folder, disc image or zip, or `demo`
     game: PathBuf,
     #[command(flatten)]
     flags: Flags,

@@ -1,21 +1,28 @@
 //! Disc images: ISO 9660 with Joliet or Rock Ridge names, in plain or raw sectors.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
-use std::path::Path;
+use std::io;
 
 use parking_lot::Mutex;
+
+use super::span::Span;
 
 const SECTOR: u64 = 2048;
 const FIRST_DESCRIPTOR: u32 = 16;
 /// The sector layouts, each as a sector's size in the file and the offset of its data: a plain image, raw
-/// mode 1, raw mode 2, and those two with subchannels.
-const SECTOR_LAYOUTS: [(u64, u64); 5] = [(SECTOR, 0), (2352, 16), (2352, 24), (2448, 16), (2448, 24)];
+/// mode 1, raw mode 2, those two with subchannels, and mode 2 without its sync bytes and header.
+const SECTOR_LAYOUTS: [(u64, u64); 6] =
+    [(SECTOR, 0), (2352, 16), (2352, 24), (2448, 16), (2448, 24), (2336, 8)];
+// The flags of a directory record, from ECMA-119 9.1.6.
+const FOLDER: u8 = 2;
+/// The record is of a file that only goes with the one of its name, such as a Macintosh resource fork.
+const ASSOCIATED: u8 = 4;
+/// The file goes on in the next record.
+const MULTI_EXTENT: u8 = 128;
 const MAX_FOLDER_BYTES: u32 = 4 << 20;
 
 #[derive(Debug)]
 pub(super) struct Image {
-    file: Mutex<File>,
+    span: Mutex<Span>,
     length: u64,
     layout: (u64, u64),
     is_joliet: bool,
@@ -25,7 +32,7 @@ pub(super) struct Image {
 pub(super) struct Entry {
     sector: u32,
     size: u32,
-    pub(super) is_folder: bool,
+    flags: u8,
 }
 
 impl Entry {
@@ -33,20 +40,24 @@ impl Entry {
         let number = |at: usize| Some(u32::from_le_bytes(*record.get(at..)?.first_chunk()?));
         // Extended attributes come before the data.
         let sector = number(2)?.checked_add(record[1].into())?;
-        Some(Self { sector, size: number(10)?, is_folder: record.get(25)? & 2 != 0 })
+        Some(Self { sector, size: number(10)?, flags: *record.get(25)? })
+    }
+
+    pub(super) fn is_folder(&self) -> bool {
+        self.flags & FOLDER != 0
     }
 }
 
 impl Image {
-    /// Opens an image by trying each sector layout, and returns it with its root folder.
-    pub(super) fn open(path: &Path) -> io::Result<(Self, Entry)> {
-        let file = File::open(path)?;
-        let length = file.metadata()?.len();
-        let mut image = Self { file: Mutex::new(file), length, layout: SECTOR_LAYOUTS[0], is_joliet: false };
+    /// Opens an image by trying each sector layout, and returns it with its root folder. Returns `None` for bytes that
+    /// are no image.
+    pub(super) fn open(span: Span) -> Option<(Self, Entry)> {
+        let length = span.length;
+        let mut image = Self { span: Mutex::new(span), length, layout: SECTOR_LAYOUTS[0], is_joliet: false };
         for layout in SECTOR_LAYOUTS {
             image.layout = layout;
             let descriptors = (FIRST_DESCRIPTOR..FIRST_DESCRIPTOR + 32).map_while(|sector| {
-                let bytes = image.read(&Entry { sector, size: SECTOR as u32, is_folder: false }).ok()?;
+                let bytes = image.read(&Entry { sector, size: SECTOR as u32, flags: 0 }).ok()?;
                 (&bytes[1..6] == b"CD001" && bytes[0] != 255).then_some(bytes)
             });
             // Volume descriptor type 1 is the primary one, and type 2 with the escape `%/` is Joliet's. The
@@ -56,10 +67,10 @@ impl Image {
                 && let Some(root) = Entry::of_record(&best[156..])
             {
                 image.is_joliet = is_joliet(&best);
-                return Ok((image, Entry { is_folder: true, ..root }));
+                return Some((image, Entry { flags: FOLDER, ..root }));
             }
         }
-        Err(io::Error::other("neither a game's folder nor a disc image (ISO 9660)"))
+        None
     }
 
     pub(super) fn read(&self, entry: &Entry) -> io::Result<Vec<u8>> {
@@ -69,9 +80,12 @@ impl Image {
         if span > 0 && start + span > self.length {
             return Err(io::Error::other("the disc image ends before this does; it is cut off or damaged"));
         }
-        let (mut file, mut bytes) = (self.file.lock(), vec![0; span as usize]);
-        file.seek(SeekFrom::Start(start))?;
-        file.read_exact(&mut bytes)?;
+        if entry.flags & MULTI_EXTENT != 0 {
+            return Err(io::Error::other(
+                "it is stored in pieces; mount the image, and choose the mounted disc",
+            ));
+        }
+        let mut bytes = self.span.lock().read(start, span)?;
         if stride != SECTOR {
             bytes = bytes
                 .chunks(stride as usize)
@@ -93,7 +107,8 @@ impl Image {
                 rest.split_off(..usize::from(*rest.first().filter(|&&length| length > 0)?))
             })
         });
-        Ok(records.filter_map(|record| self.name(record).zip(Entry::of_record(record))).collect())
+        let entries = records.filter_map(|record| self.name(record).zip(Entry::of_record(record)));
+        Ok(entries.filter(|(_, entry)| entry.flags & ASSOCIATED == 0).collect())
     }
 
     /// The name in a directory record, or `None` for the records of the folder itself and of its parent.

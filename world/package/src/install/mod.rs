@@ -1,8 +1,14 @@
-//! A game's files as people have them: a folder or a disc, in one of its languages, with mods on top.
+//! A game's files as people have them: a folder, a disc or a zip, in one of its languages, with mods on top.
 
+mod advice;
+mod archive;
+mod file;
 mod iso;
 mod languages;
 mod listing;
+mod locate;
+mod sheet;
+mod span;
 #[cfg(test)]
 mod tests;
 
@@ -12,8 +18,10 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+use self::file::InstallFile;
+pub use self::file::is_litter;
 use self::languages::{ENGLISH, find_language, language_folders, language_of};
-use self::listing::{InstallFile, Listing, normalize};
+use self::listing::{Listing, normalize};
 use crate::{Error, Ini, Package};
 
 /// The package paths that are searched after any that the ini names.
@@ -30,7 +38,7 @@ const MAX_ABSENT_NAME_BYTES: usize = 256;
 pub struct Choices {
     /// One of [`Install::languages`]. By default it is the installed one, or a disc's first.
     pub language: Option<String>,
-    /// The folders of mods, each of which overrides the game and the mods before it. A mod's folder is laid
+    /// The folders or zips of mods, each of which overrides the game and the mods before it. A mod is laid
     /// out like an install, or holds its files loose.
     pub mods: Vec<PathBuf>,
 }
@@ -61,14 +69,23 @@ pub struct Install {
 }
 
 impl Install {
-    /// Opens a game's folder, its `System` folder, or a disc image.
+    /// The canonical path of the game's folder, disc image or zip that a typed or dropped path means.
+    ///
+    /// The path may also be that of a cue sheet, of a file or folder in the game, or of a folder that holds just one
+    /// game, and may start with `~`. Little is read, so [`open`](Self::open) may still find that a zip or an image holds
+    /// no game. The error says what the user can do next.
+    pub fn locate(path: &Path) -> Result<PathBuf, Error> {
+        locate::locate(path)
+    }
+
+    /// Opens the game that [`locate`](Self::locate) finds.
     pub fn open(path: &Path) -> Result<Self, Error> {
         Self::open_with(path, &Choices::default())
     }
 
     /// Like [`open`](Self::open), in a language and with mods.
     pub fn open_with(path: &Path, choices: &Choices) -> Result<Self, Error> {
-        Self::assemble(listing::of_game(path)?, choices, &path.display().to_string())
+        Self::assemble(listing::list(&locate::game_root(path)?)?, choices, &path.display().to_string())
     }
 
     /// An install held in memory, from paths such as `System/Core.u` and their contents.
@@ -87,7 +104,19 @@ impl Install {
     /// Opens one package with the install that it lies in, or with an empty one if it lies in none.
     pub fn around(file: &Path) -> Result<(Self, Arc<Package>), Error> {
         let package = Package::open(file)?;
-        let root = file.canonicalize().ok().and_then(|file| Some(file.parent()?.parent()?.to_owned()));
+        let root = locate::canonical(file).ok().and_then(|file| {
+            // A mod that is laid out like an install counts as one.
+            let has_system = |root: &&Path| {
+                InstallFile::on_disk(root)
+                    .entries()
+                    .is_ok_and(|entries| locate::system_of(&entries).is_some())
+            };
+            file.ancestors()
+                .nth(2)
+                .filter(has_system)
+                .map(Path::to_owned)
+                .or_else(|| locate::game_around(&file))
+        });
         let install = root.and_then(|root| Self::open(&root).ok()).unwrap_or_default();
         let package = install.add(package);
         Ok((install, package))
@@ -102,10 +131,10 @@ impl Install {
         let mut install =
             Self { files: listing::flatten(all, laid_over.map(|folder| &*folder.0)), ..Self::default() };
         let own = language_of(&install.read_ini(DEFAULTS)?);
-        for (layer, folder) in (1..).zip(&choices.mods) {
+        install.mods = choices.mods.iter().map(|path| locate::expand(path)).collect();
+        for (layer, folder) in (1..).zip(&install.mods) {
             install.files.extend(listing::of_mod(folder, layer)?);
         }
-        install.mods.clone_from(&choices.mods);
         install.defaults = install.read_ini(DEFAULTS)?;
         install.folder_languages = folders.iter().map(|(_, code)| code.clone()).collect();
         install.defaults.set("Engine.Engine", "Language", [own]);
@@ -193,7 +222,7 @@ impl Install {
         ENGLISH.into_iter().chain(codes).find_map(|code| self.best_file(name, Some(code)))
     }
 
-    /// The folders of the mods.
+    /// The folders or zips of the mods.
     pub fn mods(&self) -> &[PathBuf] {
         &self.mods
     }

@@ -1,3 +1,5 @@
+mod copies;
+
 use std::path::Path;
 
 use super::{Choices, Install};
@@ -156,12 +158,11 @@ fn later_mods_hide_earlier_ones_and_the_game() {
 #[test]
 fn what_is_no_game_is_described() {
     let root = tempfile::tempdir().unwrap();
-    write(root.path(), &[("Games/One/System/Core.u", Vec::new()), ("Notes/a.txt", vec![0; 50_000])]);
+    write(root.path(), &[("Notes/a.txt", vec![0; 50_000])]);
     let error = |path: &str| Install::open(&root.path().join(path)).unwrap_err().to_string();
-    assert!(error("Games").ends_with("One has one"), "{}", error("Games"));
     let wanted = "(it has no System folder); it holds a.txt. A game's folder holds System, Maps and Textures";
     assert!(error("Notes").ends_with(wanted), "{}", error("Notes"));
-    assert!(error("Notes/a.txt").ends_with("a.txt: neither a game's folder nor a disc image (ISO 9660)"));
+    assert!(error("Notes/a.txt").contains("a.txt: it is no zip, disc image or file of a game; choose"));
 }
 
 #[test]
