@@ -74,7 +74,10 @@ pub(crate) fn report(install: &Arc<Install>, profile: &GameProfile, progress: &P
         let digest = Sha256::digest(install.read(&format!("System/{name}.u"))?.ok()?);
         Some((name, json!(format!("{digest:x}")[..8])))
     });
-    let undecoded = found.undecoded.iter().map(|(name, error)| json!({ "name": name, "error": error }));
+    let (unused, undecoded): (Vec<_>, Vec<_>) =
+        found.undecoded.iter().partition(|(path, _)| is_unused_code(path, install, profile));
+    harmless.extend(unused.into_iter().map(|(path, _)| path.clone()));
+    let undecoded = undecoded.into_iter().map(|(name, error)| json!({ "name": name, "error": error }));
     Ok(json!({
         "wandwork": env!("CARGO_PKG_VERSION"),
         "system": format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
@@ -95,6 +98,17 @@ pub(crate) fn report(install: &Arc<Install>, profile: &GameProfile, progress: &P
         "absent_fields": found.absent_fields,
         "checksums": checksums.collect::<serde_json::Map<_, _>>(),
     }))
+}
+
+/// Whether an object is a class, or a part of one, in a package whose classes are never loaded.
+fn is_unused_code(path: &str, install: &Install, profile: &GameProfile) -> bool {
+    let is_listed = |package: &str| profile.unused_code.iter().any(|it| it.eq_ignore_ascii_case(package));
+    path.split_once('.').is_some_and(|(package, _)| is_listed(package))
+        && install.find(path, |_| true).is_ok_and(|asset| {
+            let package = asset.package();
+            let mut owners = package.enclosing(asset.reference());
+            owners.any(|owner| package.class_name(owner).eq_ignore_ascii_case("Class"))
+        })
 }
 
 fn abbreviated_list(names: &BTreeSet<String>) -> String {

@@ -37,6 +37,9 @@ pub(crate) struct Flags {
     /// How the player moves: `retail` or `arena` [default: retail]
     #[arg(long, value_name = "NAME")]
     pub movement: Option<Movement>,
+    /// Switch on one of the game's comforts, such as skip-cutscenes (repeatable)
+    #[arg(long = "comfort", value_name = "NAME")]
+    pub comforts: Vec<String>,
     /// Write a replay of this run
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,

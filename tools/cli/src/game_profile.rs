@@ -8,6 +8,8 @@ use serde::Deserialize;
 use wandwork_engine::InputEvent;
 use wandwork_package::{Ini, Install};
 
+use crate::comforts::Comfort;
+
 /// The profiles in the executable. An install gets the first that recognises it.
 const SHIPPED: [(&str, &str); 3] = [
     ("hp2.toml", include_str!("../profiles/hp2.toml")),
@@ -33,6 +35,9 @@ pub(crate) struct GameProfile {
     imports: Vec<Import>,
     /// Packages and objects whose absence is no fault: an intact copy lacks them, or play never needs them.
     harmless: Vec<String>,
+    /// Packages whose classes play never loads, so that it is no fault if they cannot be read.
+    pub unused_code: Vec<String>,
+    comforts: Vec<Comfort>,
     #[serde(rename = "cures")]
     pub workarounds: Vec<Workaround>,
     pub audit: Audit,
@@ -136,6 +141,11 @@ impl GameProfile {
             |name: &String| !name.is_empty() && !name.starts_with('.') && !name.contains(['/', '\\', ':']);
         ensure!(names.all(is_plain), "folder, documents and an import's file must be plain names");
         Ok(profile)
+    }
+
+    /// The comforts that the game offers. Each is off unless [`Flags`](crate::flags::Flags) name it.
+    pub(crate) fn comforts(&self) -> &[Comfort] {
+        &self.comforts
     }
 
     /// The original's own folder, on this system or under Wine, if it has been played here.

@@ -7,6 +7,7 @@ mod arena_report;
 mod audit;
 mod bug_report;
 mod call;
+mod comforts;
 mod compare;
 mod compile;
 mod completions;

@@ -7,9 +7,11 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use wandwork_engine::{Game, InputScript};
+use wandwork_engine::{Game, InputEvent, InputScript};
 use wandwork_package::Install;
+use wandwork_world::{Flash, Frame};
 
+use crate::comforts::Comforts;
 use crate::files::read_file;
 use crate::flags::Flags;
 use crate::game::add_packages;
@@ -29,6 +31,7 @@ pub(crate) struct Session {
     pub replay: ReplayState,
     /// The sum of the steps, in seconds.
     pub time: f64,
+    comforts: Comforts,
     workarounds: Vec<Workaround>,
     /// The map whose workarounds were run last. It is empty if those of the present map are still to be run.
     workarounds_map: String,
@@ -46,6 +49,7 @@ impl Session {
     pub(crate) fn start(install: impl Into<Arc<Install>>, flags: &Flags) -> Result<Self> {
         let install = install.into();
         let script = flags.input.as_deref().map(read_input).transpose()?;
+        let comforts = Comforts::choose(flags.profile().comforts(), &flags.comforts)?;
         add_packages(&install, &flags.packages)?;
         let (mut game, replay, _saves) = ReplayState::start(install, flags)?;
         for actor in flags.events.iter() {
@@ -67,6 +71,7 @@ impl Session {
             script: script.unwrap_or_default(),
             replay,
             time: 0.0,
+            comforts,
             workarounds,
             workarounds_map: String::new(),
             jumps: 0,
@@ -91,15 +96,52 @@ impl Session {
     pub(crate) fn tick(&mut self, seconds: f64) -> f64 {
         let seconds = self.replay.next_step().unwrap_or(seconds);
         self.apply_workarounds();
-        for event in self.script.due(self.time) {
-            self.game.input(event);
+        // A replay already holds the commands of the comforts that it was recorded with.
+        if !self.is_replaying() {
+            self.comforts.apply_rules(&mut self.game);
+        }
+        for event in self.script.due(self.time).collect::<Vec<_>>() {
+            self.input(event);
         }
         let ticking = Instant::now();
         self.game.tick(seconds as f32);
         let tick_ms = milliseconds(ticking);
         self.time += seconds;
         self.replay.advance(&mut self.game);
+        if !self.is_replaying() {
+            self.comforts.observe(&mut self.game);
+        }
         tick_ms
+    }
+
+    fn is_replaying(&self) -> bool {
+        !matches!(self.replay, ReplayState::None | ReplayState::Recording(..))
+    }
+
+    /// Queues something that the player did for the next tick, unless it asks to skip a cutscene.
+    pub(crate) fn input(&mut self, event: InputEvent) {
+        if self.is_replaying() || !self.comforts.takes(&event, &mut self.game) {
+            self.game.input(event);
+        }
+    }
+
+    /// Whether a cutscene is being skipped. The caller then runs the same ticks as ever, but as fast as it can.
+    pub(crate) fn is_skipping(&self) -> bool {
+        !self.is_replaying() && self.comforts.is_skipping()
+    }
+
+    /// Whether a press of Jump would start to skip a cutscene.
+    pub(crate) fn can_skip(&self) -> bool {
+        !self.is_replaying() && self.comforts.can_skip()
+    }
+
+    /// The game's frame as the player is to see it.
+    pub(crate) fn frame(&self) -> Frame {
+        let mut frame = self.game.frame();
+        if self.comforts.hides_flashes() {
+            frame.flash = Flash::default();
+        }
+        frame
     }
 
     /// Runs the profile's workarounds, once in each level.

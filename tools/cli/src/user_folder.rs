@@ -102,3 +102,27 @@ impl UserFolder {
         Ok(())
     }
 }
+
+#[test]
+fn every_spelling_of_a_copy_has_the_same_folder() {
+    use std::io::Write;
+
+    let root = tempfile::tempdir().unwrap();
+    let path = |name: &str| root.path().join(name);
+    let core = wandwork_package::PackageWriter::new().finish();
+    write_file(&path("Games/One/System/Core.u"), &core).unwrap();
+    write_file(&path("Games/One/Help/Read me.txt"), b"").unwrap();
+    let mut zip = zip::ZipWriter::new(std::fs::File::create(path("Download.zip")).unwrap());
+    zip.start_file("One/System/Core.u", zip::write::SimpleFileOptions::default()).unwrap();
+    zip.write_all(&core).unwrap();
+    zip.finish().unwrap();
+
+    let home = Home::at(&path("home"));
+    let find = |name: &str| UserFolder::find(&home, &path(name), &GameProfile::default()).unwrap();
+    let first = find("Games/One");
+    for name in ["Games", "Games/One/System/Core.u", "Games/One/Help", "Games/One/Help/../System"] {
+        assert_eq!(find(name).path, first.path, "{name}");
+    }
+    first.remember().unwrap();
+    assert_eq!(find("Download.zip").path, first.path);
+}

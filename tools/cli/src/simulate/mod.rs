@@ -121,12 +121,8 @@ pub(crate) fn run(mut args: Args) -> Result<()> {
         file.finish()?;
     }
     if let Some((mut renderer, path)) = renderer.zip(args.screenshot.as_ref()) {
-        let image = renderer.image(
-            &session.game.frame(),
-            session.game.particles(1.0),
-            SCREENSHOT[0],
-            SCREENSHOT[1],
-        )?;
+        let image =
+            renderer.image(&session.frame(), session.game.particles(1.0), SCREENSHOT[0], SCREENSHOT[1])?;
         write_png(&image, path)?;
     }
     if args.csv {

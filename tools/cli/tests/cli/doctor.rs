@@ -42,6 +42,11 @@ fn doctor_names_each_kind_of_gap() {
     assert!(report["absent_fields"].as_array().unwrap().contains(&json!("Engine.PlayerPawn.FlashScale")));
     assert!(errors.contains("game: 2 missing natives, 1 missing packages"), "{errors}");
 
+    desk.write("mine.toml", "unused_code = ['odd', 'Torn']");
+    let (report, _) = failed(&desk, "doctor game --game-profile mine.toml");
+    assert_eq!(crate::support::column(&report["undecoded"], "name"), ["Torn"]);
+    assert_eq!(report["harmless"], json!(["Odd.Code.Get"]));
+
     desk.write("mine.toml", "harmless = ['gone', 'Shed.Tool']");
     let (report, _) = failed(&desk, "doctor game --game-profile mine.toml");
     assert_eq!(

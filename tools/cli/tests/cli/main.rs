@@ -4,6 +4,7 @@ mod arena;
 mod audit;
 mod base;
 mod compile;
+mod copies;
 mod corpus;
 mod debug_adapter;
 mod demo;

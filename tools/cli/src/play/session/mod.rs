@@ -220,7 +220,7 @@ impl Playable for PlaySession {
     fn tick(&mut self, seconds: f32) -> ControlFlow<()> {
         if self.session.replay.next_step().is_none() {
             for event in self.input.drain(..) {
-                self.session.game.input(event);
+                self.session.input(event);
             }
         }
         // A replay drops the player's input, but a new window size is kept for when the player takes over.
@@ -245,7 +245,7 @@ impl Playable for PlaySession {
     }
 
     fn frame(&mut self) -> Frame {
-        self.session.game.frame()
+        self.session.frame()
     }
 
     fn particles(&mut self, alpha: f32) -> Box<dyn EmitterSource + '_> {
