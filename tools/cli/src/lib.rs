@@ -38,6 +38,8 @@ mod tour;
 mod trace;
 mod user_folder;
 mod view;
+#[cfg(windows)]
+mod windows_console;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -82,7 +84,12 @@ enum Command {
 /// Carries out a command line, whose first word is the program's name.
 pub fn run(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
     let cli = Cli::parse_from(words);
-    let result = match cli.command.unwrap_or(Command::Play(cli.play)) {
+    let command = cli.command.unwrap_or(Command::Play(cli.play));
+    #[cfg(windows)]
+    if matches!(command, Command::Play(_) | Command::Launcher(_)) {
+        windows_console::close_if_own();
+    }
+    let result = match command {
         Command::Play(args) => play::run(args),
         Command::Launcher(args) => play::launch(args),
         Command::Completions(args) => completions::run(args),
