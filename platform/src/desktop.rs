@@ -1,5 +1,6 @@
 //! How a program gets a window: for one game, or with the launcher.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -35,6 +36,19 @@ impl LaunchOptions {
     pub fn new(home: Home) -> Self {
         let (settings, notices) = Settings::load(&home);
         Self { home, settings, game: None, notices, is_unattended: false, stop: Arc::default() }
+    }
+
+    /// Makes a game the chosen one, as playing it from the launcher does. `None` is the built-in game. The choice is
+    /// saved unless the window is unattended.
+    pub fn choose(&mut self, path: Option<PathBuf>) {
+        let old = self.settings.clone();
+        self.settings.choose(path);
+        if !self.is_unattended
+            && self.settings != old
+            && let Err(error) = self.settings.save_changes(&old, &self.home)
+        {
+            self.notices.push(format!("The settings are not kept: {error}"));
+        }
     }
 }
 

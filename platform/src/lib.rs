@@ -30,15 +30,18 @@ mod capture;
 mod clock;
 mod controls;
 mod desktop;
+mod dialogs;
 mod error;
 mod gamepad;
 mod home;
 mod launcher;
 mod overlay;
+mod placement;
 mod playable;
 mod playing;
 mod settings;
 mod sound;
+mod theme;
 mod ui;
 mod window;
 #[cfg(all(test, target_os = "linux"))]
@@ -48,10 +51,13 @@ pub use capture::free_pointer;
 pub use clock::TimeStep;
 pub use controls::Controls;
 pub use desktop::{Desktop, LaunchOptions};
+pub use dialogs::show_error;
 pub use error::{Cause, Error};
 pub use gamepad::{PadAxis, PadButton, PadEvent};
 pub use home::Home;
-pub use launcher::{GameDescription, GameLibrary, MomentCard, MomentLine, StartPoint, StartedGame};
-pub use playable::{HostCommand, Playable};
+pub use launcher::{
+    Comfort, GameDescription, GameLibrary, Health, MomentCard, MomentLine, StartPoint, StartedGame,
+};
+pub use playable::{HostCommand, Playable, Skipping};
 pub use settings::{GameChoice, Settings};
 pub use sound::SoundFile;

@@ -1,6 +1,7 @@
 //! The seam between the window and whatever it plays.
 
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 
 use wandwork_engine::{Game, InputEvent};
 use wandwork_world::sound::Soundscape;
@@ -43,6 +44,16 @@ pub trait Playable {
         Ok(None)
     }
 
+    /// Whether a cutscene is being skipped, for which the window runs ticks as fast as it can.
+    fn skipping(&self) -> Skipping {
+        Skipping::No
+    }
+
+    /// The last bug report that has been written. This may be asked after a crash too.
+    fn last_report(&self) -> Option<PathBuf> {
+        None
+    }
+
     /// Called when the player turns to the launcher or to another window, from which they may never come back.
     fn pause(&mut self) {}
 
@@ -51,7 +62,7 @@ pub trait Playable {
         Ok(())
     }
 
-    /// Called after a panic with its message, perhaps in mid-tick. No other call follows. Returns a message that tells
+    /// Called after a panic with its message, perhaps in mid-tick. The game is not played on. Returns a message that tells
     /// the player where the bug report is, if one was written.
     fn report_crash(&mut self, _panic: &str) -> Result<Option<String>, Cause> {
         Ok(None)
@@ -69,6 +80,17 @@ pub trait Playable {
     fn take_notices(&mut self) -> Vec<String> {
         Vec::new()
     }
+}
+
+/// Where a game stands with the skipping of cutscenes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Skipping {
+    /// There is nothing to skip.
+    No,
+    /// The key for jumping would skip what is being shown.
+    Possible,
+    /// It is being skipped.
+    Now,
 }
 
 /// A player's command for the program that hosts the game. The game's own script never sees it.
@@ -115,6 +137,14 @@ impl<P: Playable + ?Sized> Playable for &mut P {
 
     fn execute(&mut self, command: HostCommand) -> Result<Option<String>, Cause> {
         P::execute(self, command)
+    }
+
+    fn skipping(&self) -> Skipping {
+        P::skipping(self)
+    }
+
+    fn last_report(&self) -> Option<PathBuf> {
+        P::last_report(self)
     }
 
     fn pause(&mut self) {

@@ -26,6 +26,11 @@ impl Ui {
         _ = self.state.on_window_event(window, event);
     }
 
+    /// Sets how many pixels a point has.
+    pub(crate) fn set_scale(&self, window: &Window, scale: f32) {
+        self.state.egui_ctx().set_zoom_factor(scale / window.scale_factor() as f32);
+    }
+
     /// Lays out what the next frame shows.
     pub(crate) fn run(&mut self, window: &Window, content: impl FnMut(&mut egui::Ui)) {
         let input = self.state.take_egui_input(window);

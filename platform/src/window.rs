@@ -6,26 +6,27 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use wandwork_engine::InputEvent;
 use wandwork_render::Screen;
 use wandwork_world::NO_PARTICLES;
 use winit::application::ApplicationHandler;
-use winit::dpi::LogicalSize;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::keyboard::{KeyCode, ModifiersState, PhysicalKey};
 use winit::window::{Fullscreen, Window, WindowId};
 
 use crate::capture::MouseCapture;
 use crate::error::with_causes;
 use crate::gamepad::Gamepads;
 use crate::launcher::{Launcher, LauncherAction};
+use crate::placement::Placement;
 use crate::playing::{Playing, WindowAction};
 use crate::ui::Ui;
-use crate::{Error, Home, Settings};
+use crate::{Error, Home, HostCommand, Settings, theme};
 
-const INITIAL_SIZE: LogicalSize<u32> = LogicalSize::new(1024, 768);
 /// The shortest time between frames, which keeps the loop from spinning when nothing waits for the display.
 const MIN_FRAME_TIME: Duration = Duration::from_millis(2);
-/// The time between frames for a hidden window, and for the launcher.
+/// The time between frames for a hidden window and for the launcher, which at rest only reads the gamepads so often.
 const IDLE_FRAME_TIME: Duration = Duration::from_millis(20);
 
 struct OpenWindow {
@@ -51,6 +52,9 @@ pub(crate) struct App<'a> {
     pub(crate) is_unattended: bool,
     pub(crate) stop: Arc<AtomicBool>,
     gamepads: Gamepads,
+    modifiers: ModifiersState,
+    /// Where the window is. It is saved when the window closes.
+    placement: Placement,
     /// The next frame is made when the window asks for one, but no sooner than this.
     earliest_frame: Instant,
     /// When the next frame is due.
@@ -69,6 +73,8 @@ impl<'a> App<'a> {
         Self {
             title,
             home,
+            placement: settings.window.clone(),
+            modifiers: ModifiersState::empty(),
             settings,
             display: None,
             shows_launcher: playing.is_none(),
@@ -90,7 +96,7 @@ impl<'a> App<'a> {
     }
 
     fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
-        let attributes = Window::default_attributes().with_title(self.title).with_inner_size(INITIAL_SIZE);
+        let attributes = self.placement.attributes(event_loop).with_title(self.title);
         let attributes = attributes
             .with_fullscreen(self.settings.display.full_screen.then_some(Fullscreen::Borderless(None)));
         let window =
@@ -117,6 +123,9 @@ impl<'a> App<'a> {
         }
         if let Some(launcher) = self.launcher.as_mut().filter(|_| is_wanted) {
             launcher.enter(self.settings.clone(), self.playing.is_some());
+            if let Some(report) = self.playing.as_ref().and_then(|playing| playing.game.last_report()) {
+                launcher.remember_report(report);
+            }
         }
     }
 
@@ -143,6 +152,29 @@ impl<'a> App<'a> {
         }
     }
 
+    fn toggle_full_screen(&mut self) {
+        let mut settings = self.settings.clone();
+        settings.display.full_screen ^= true;
+        if let Some(launcher) = &mut self.launcher {
+            launcher.settings.display.full_screen = settings.display.full_screen;
+        }
+        self.change_settings(settings);
+    }
+
+    /// Handles the keys that switch to full screen wherever the player is, and returns whether this was one.
+    fn takes_key(&mut self, event: &WindowEvent) -> bool {
+        let WindowEvent::KeyboardInput { event, is_synthetic: false, .. } = event else { return false };
+        let PhysicalKey::Code(code) = event.physical_key else { return false };
+        let is_alt_enter = self.modifiers.alt_key() && matches!(code, KeyCode::Enter | KeyCode::NumpadEnter);
+        let is_hotkey = self.shows_launcher
+            && self.launcher.as_ref().is_some_and(|launcher| launcher.is_full_screen_key(code));
+        let takes = event.state.is_pressed() && (is_alt_enter || is_hotkey);
+        if takes && !event.repeat {
+            self.toggle_full_screen();
+        }
+        takes
+    }
+
     /// Runs one frame of the launcher or of the game.
     fn advance(&mut self, event_loop: &ActiveEventLoop) -> Result<(), Error> {
         let Some(OpenWindow { screen, ui, window, wants_frame }) = &mut self.display else { return Ok(()) };
@@ -154,6 +186,13 @@ impl<'a> App<'a> {
                 for event in pad {
                     launcher.pad(event);
                 }
+                launcher.set_pad_family(self.gamepads.family());
+                if !launcher.update() {
+                    self.next_frame = now + IDLE_FRAME_TIME;
+                    self.handle_launcher_action(event_loop);
+                    return Ok(());
+                }
+                ui.set_scale(window, theme::launcher_scale(window.inner_size().into()));
                 ui.run(window, |ui| launcher.show(ui));
                 Default::default()
             }
@@ -161,9 +200,14 @@ impl<'a> App<'a> {
                 for event in pad {
                     playing.pad(event);
                 }
+                playing.pad_family = self.gamepads.family();
                 let advanced = playing.advance(window, &self.home);
                 if playing.has_ui() {
                     let laying_out = Instant::now();
+                    ui.set_scale(
+                        window,
+                        theme::game_scale(window.inner_size().into(), window.scale_factor()),
+                    );
                     ui.run(window, |ui| playing.show(ui));
                     ui_time += laying_out.elapsed();
                 } else {
@@ -192,6 +236,8 @@ impl<'a> App<'a> {
             window.request_redraw();
             if let Some(playing) = self.playing.as_mut().filter(|_| is_playing) {
                 playing.frame_was_shown(screen, ui_time);
+            } else if let Some(launcher) = &mut self.launcher {
+                launcher.frame_was_shown();
             }
         }
         self.earliest_frame = now + if self.shows_launcher { IDLE_FRAME_TIME } else { MIN_FRAME_TIME };
@@ -201,11 +247,7 @@ impl<'a> App<'a> {
                 WindowAction::Close => event_loop.exit(),
                 WindowAction::ShowLauncher if self.launcher.is_none() => {}
                 WindowAction::ShowLauncher => self.show_launcher(true),
-                WindowAction::ToggleFullScreen => {
-                    let mut settings = self.settings.clone();
-                    settings.display.full_screen ^= true;
-                    self.change_settings(settings);
-                }
+                WindowAction::ToggleFullScreen => self.toggle_full_screen(),
             }
         }
         self.handle_launcher_action(event_loop);
@@ -215,8 +257,13 @@ impl<'a> App<'a> {
     fn handle_launcher_action(&mut self, event_loop: &ActiveEventLoop) {
         let Some(launcher) = self.launcher.as_mut().filter(|_| self.shows_launcher) else { return };
         let action = launcher.take_action();
-        let settings = launcher.settings().clone();
-        if settings != self.settings {
+        for line in launcher.take_commands() {
+            if let Some(playing) = &mut self.playing {
+                playing.game.input(InputEvent::Command(line));
+            }
+        }
+        if launcher.settings != self.settings {
+            let settings = launcher.settings.clone();
             self.change_settings(settings);
         }
         match action {
@@ -228,6 +275,7 @@ impl<'a> App<'a> {
                 }
                 self.show_launcher(false);
             }
+            Some(LauncherAction::Report) => self.write_report(),
             Some(LauncherAction::Start(start_point)) => {
                 // The old game is left first, since two games must not share a folder of saves, and leaving saves the
                 // old game's last moment.
@@ -238,6 +286,19 @@ impl<'a> App<'a> {
                 self.show_launcher(self.playing.is_none());
             }
             None => {}
+        }
+    }
+
+    /// Has the suspended game write a bug report, and shows that in the launcher.
+    fn write_report(&mut self) {
+        let (Some(playing), Some(launcher)) = (&mut self.playing, &mut self.launcher) else { return };
+        match playing.game.execute(HostCommand::Report).map(|_| playing.game.last_report()) {
+            Ok(Some(report)) => {
+                playing.game.log(&format!("A bug report is in {}", report.display()));
+                launcher.show_report(report);
+            }
+            Ok(None) => {}
+            Err(error) => launcher.show_notice(with_causes(&*error)),
         }
     }
 
@@ -263,7 +324,12 @@ impl<'a> App<'a> {
                     MouseCapture::default().release(&display.window);
                     launcher.show_notice(crash.to_string());
                     self.failure = Some(crash);
-                    return self.show_launcher(true);
+                    self.show_launcher(true);
+                    let report = playing.and_then(|playing| playing.game.last_report());
+                    if let Some((launcher, report)) = self.launcher.as_mut().zip(report) {
+                        launcher.show_report(report);
+                    }
+                    return;
                 }
                 crash
             }
@@ -294,6 +360,9 @@ impl ApplicationHandler for App<'_> {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if self.takes_key(&event) {
+            return;
+        }
         let Some(OpenWindow { screen, ui, window, wants_frame }) = &mut self.display else { return };
         let is_for_ui = match (&mut self.launcher, &mut self.playing) {
             (Some(launcher), _) if self.shows_launcher => launcher.window_event(&event),
@@ -306,10 +375,20 @@ impl ApplicationHandler for App<'_> {
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => {
-                *wants_frame = true;
+                // One request answers each frame. Any other comes from the system, which has lost the picture.
+                if std::mem::replace(wants_frame, true)
+                    && let Some(launcher) = &mut self.launcher
+                {
+                    launcher.wake();
+                }
                 self.next_frame = self.earliest_frame;
             }
-            WindowEvent::Resized(size) => screen.resize(size.width, size.height),
+            WindowEvent::Resized(size) => {
+                screen.resize(size.width, size.height);
+                self.placement.follow(window);
+            }
+            WindowEvent::Moved(_) => self.placement.follow(window),
+            WindowEvent::ModifiersChanged(modifiers) => self.modifiers = modifiers.state(),
             WindowEvent::DroppedFile(path) if self.launcher.is_some() => {
                 if !self.shows_launcher {
                     self.show_launcher(true);
@@ -341,7 +420,15 @@ impl ApplicationHandler for App<'_> {
     /// The surface must go while the connection to the display is still open. On macOS, Quit ends the process
     /// straight after this.
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        if let Some(launcher) = &mut self.launcher {
+            launcher.finish_edits();
+        }
         self.leave_game();
+        if self.placement != self.settings.window && !self.is_unattended {
+            let mut settings = self.settings.clone();
+            settings.window = self.placement.clone();
+            self.change_settings(settings);
+        }
         self.display = None;
     }
 }

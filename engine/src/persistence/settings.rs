@@ -38,7 +38,7 @@ impl SettingsFile {
 
     /// Writes the settings that have changed. The file is read again first, since a person or another process may have
     /// edited it.
-    fn write(&mut self, changes: &Changes) -> Result<(), Error> {
+    pub(crate) fn write(&mut self, changes: &Changes) -> Result<(), Error> {
         let Some(folder) = self.folder.as_ref().filter(|_| self.kept != *changes) else { return Ok(()) };
         let _lock = FolderLock::acquire(folder)?;
         let path = folder.join(NAME);

@@ -4,6 +4,7 @@ mod castle;
 mod corpus;
 #[cfg(target_os = "linux")]
 mod endurance;
+mod game_settings;
 mod house;
 mod layers;
 mod natives;

@@ -74,16 +74,8 @@ const FALLBACK_KEYS: [(&str, &str); 6] = [
     ("AltFire", "LeftMouse"),
 ];
 
-/// The launcher's W, A, S and D preset, as keys and their targets. E takes over whatever the game has on A, and Q what
-/// it has on Z.
-pub(crate) const WASD: [(&str, &str); 6] = [
-    ("W", "MoveForward"),
-    ("S", "MoveBackward"),
-    ("A", "StrafeLeft"),
-    ("D", "StrafeRight"),
-    ("E", "A"),
-    ("Q", "Z"),
-];
+/// macOS takes Ctrl with an arrow for itself, which is how these games are played. So another key jumps there too.
+const MAC_JUMP_KEY: &str = "Slash";
 
 /// The targets that the launcher offers to bind.
 pub(crate) fn bindable_targets() -> impl Iterator<Item = &'static str> {
@@ -93,6 +85,11 @@ pub(crate) fn bindable_targets() -> impl Iterator<Item = &'static str> {
 }
 
 impl Hotkey {
+    /// Every hotkey's name in the settings.
+    pub(crate) fn names() -> [&'static str; 11] {
+        HOTKEYS.map(|hotkey| hotkey.1)
+    }
+
     pub(crate) fn named(name: &str) -> Option<Self> {
         HOTKEYS.iter().find(|hotkey| hotkey.1.eq_ignore_ascii_case(name)).map(|hotkey| hotkey.0)
     }
@@ -100,10 +97,11 @@ impl Hotkey {
 
 impl ControlSettings {
     /// The target of a key, which by default is the key itself. An empty target does nothing.
-    pub(super) fn key_target(&self, key: Key) -> &str {
+    pub(crate) fn key_target(&self, key: Key) -> &str {
         let custom = self.keys.iter().find(|(name, _)| name.eq_ignore_ascii_case(key.name()));
         let default =
             HOTKEYS.iter().find(|hotkey| hotkey.2 == key.name()).map_or(key.name(), |hotkey| hotkey.1);
+        let default = if cfg!(target_os = "macos") && default == MAC_JUMP_KEY { "Jump" } else { default };
         custom.map_or(default, |(_, target)| target)
     }
 
@@ -111,6 +109,12 @@ impl ControlSettings {
         let default =
             DEFAULT_PAD_BINDINGS.iter().find(|default| default.0 == button).map_or("", |default| default.1);
         self.pad.get(&button).map_or(default, String::as_str)
+    }
+
+    /// The gamepad's buttons that are bound to `target`.
+    pub(crate) fn buttons_for(&self, target: &str) -> Vec<PadButton> {
+        let buttons = DEFAULT_PAD_BINDINGS.into_iter().map(|(button, _)| button);
+        buttons.filter(|&button| self.pad_target(button).eq_ignore_ascii_case(target)).collect()
     }
 
     /// The names of the keys that are bound to `target`.
@@ -122,6 +126,11 @@ impl ControlSettings {
     }
 }
 
+/// Whether one of the commands of a game's binding is this alias.
+pub(crate) fn has_alias(binding: &str, alias: &str) -> bool {
+    !alias.is_empty() && binding.split('|').any(|part| part.trim().eq_ignore_ascii_case(alias))
+}
+
 /// The key to send to the game for `target`. If several keys have the alias, the lowest code wins: a mouse button
 /// before a key, and an arrow before a letter.
 pub(super) fn key_for(target: &str, game: Option<&mut Game>) -> Option<Key> {
@@ -129,10 +138,7 @@ pub(super) fn key_for(target: &str, game: Option<&mut Game>) -> Option<Key> {
         return Some(key);
     }
     if let Some(game) = game {
-        let has_alias =
-            |binding: &str| binding.split('|').any(|part| part.trim().eq_ignore_ascii_case(target));
-        let bound =
-            game.bindings().into_iter().filter(|(_, binding)| !target.is_empty() && has_alias(binding));
+        let bound = game.bindings().into_iter().filter(|(_, binding)| has_alias(binding, target));
         if let Some(key) = bound.map(|(key, _)| key).min() {
             return Some(key);
         }

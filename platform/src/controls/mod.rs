@@ -2,6 +2,7 @@
 
 mod bindings;
 pub(crate) mod keys;
+mod labels;
 #[cfg(test)]
 mod tests;
 
@@ -9,8 +10,9 @@ use std::collections::VecDeque;
 
 use wandwork_engine::{Game, InputEvent, Key};
 
-pub(crate) use self::bindings::{DEFAULT_PAD_BINDINGS, Hotkey, WASD, bindable_targets};
+pub(crate) use self::bindings::{DEFAULT_PAD_BINDINGS, Hotkey, bindable_targets, has_alias};
 use self::keys::Button;
+pub(crate) use self::labels::{hotkey_reminders, key_label, target_label};
 use crate::gamepad::PadState;
 use crate::settings::ControlSettings;
 use crate::{PadButton, PadEvent, Settings};

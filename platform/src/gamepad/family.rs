@@ -27,7 +27,6 @@ impl PadFamily {
 
 impl PadButton {
     /// What is printed on this button, in plain words.
-    #[allow(dead_code)]
     pub(crate) fn label(self, family: PadFamily) -> &'static str {
         let [xbox, play_station, nintendo] = match self {
             Self::South => ["A", "Cross", "B"],

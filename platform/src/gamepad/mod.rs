@@ -31,7 +31,6 @@ impl Gamepads {
     }
 
     /// The make of the gamepad that was used last, or `None` if none is plugged in.
-    #[allow(dead_code)]
     pub(crate) fn family(&self) -> Option<PadFamily> {
         self.roster.family()
     }

@@ -1,179 +1,236 @@
-//! How the launcher is drawn.
+//! How a page of the launcher is laid out.
 
-use egui::text::{LayoutJob, TextWrapping};
-use egui::{Align2, Color32, FontId, Pos2, Rect, RichText, Sense, Ui, Vec2, vec2};
+use egui::{Align, Layout, RichText, Sense, Ui, UiBuilder, vec2};
 
+use super::browsing::Wanted;
+use super::home_pages::BUILT_IN_LABEL;
 use super::input::Navigation;
-use super::setting_pages::label_for;
-use super::{Launcher, Page, Row};
-use crate::error::with_causes;
+use super::row::Kind;
+use super::{Launcher, Page, Row, name_of, paint};
+use crate::PadButton;
+use crate::controls::{hotkey_reminders, key_label, target_label};
+use crate::theme::{ACCENT, DIM_TEXT, ERROR_TEXT, PANEL, TEXT};
 
-const BACKGROUND: Color32 = Color32::from_rgb(18, 20, 30);
-const PANEL: Color32 = Color32::from_rgb(27, 30, 44);
-const SELECTION: Color32 = Color32::from_rgb(58, 56, 84);
-const ACCENT: Color32 = Color32::from_rgb(240, 200, 110);
-const TEXT: Color32 = Color32::from_rgb(232, 230, 224);
-const DIM_TEXT: Color32 = Color32::from_rgb(165, 168, 184);
-const ERROR_TEXT: Color32 = Color32::from_rgb(255, 160, 135);
-const ROW_HEIGHT: f32 = 40.0;
-const CARD_HEIGHT: f32 = 92.0;
-const ARROW_WIDTH: f32 = 34.0;
+const CONTENT_WIDTH: f32 = 860.0;
+const FOOTER_HEIGHT: f32 = 64.0;
+const REMINDERS_WIDTH: f32 = 380.0;
 
 impl Launcher {
     pub(crate) fn show(&mut self, ui: &mut Ui) {
-        self.poll_threads();
-        self.repeat_held_direction();
-        let sheet = |fill| egui::Frame::new().fill(fill).inner_margin(20);
-        egui::Panel::bottom("hints").frame(sheet(PANEL).inner_margin(10)).show(ui, |ui| {
-            let hints =
-                "Choose with the arrows, the mouse or a gamepad.    Enter or A: select    Escape or B: back";
-            ui.label(RichText::new(hints).size(14.0).color(DIM_TEXT));
-        });
-        let side = egui::Panel::right("about").resizable(false).exact_size(ui.available_width() * 0.4);
-        side.frame(sheet(PANEL)).show(ui, |ui| self.show_about(ui));
-        egui::CentralPanel::default().frame(sheet(BACKGROUND)).show(ui, |ui| {
-            ui.label(RichText::new(self.title()).size(30.0).color(ACCENT));
-            if let Page::Browser { folder, .. } = self.page() {
-                ui.label(RichText::new(folder.display().to_string()).size(16.0).color(TEXT));
-                let typed = if self.typed_path.is_empty() {
-                    RichText::new("Or type a path, or drop a folder on this window").color(DIM_TEXT)
-                } else {
-                    RichText::new(format!("{}|", self.typed_path)).color(ACCENT)
-                };
-                ui.label(typed.size(16.0));
-            }
-            if let Some(notice) = &self.notice {
-                ui.label(RichText::new(notice).size(16.0).color(ERROR_TEXT));
-            }
-            ui.add_space(10.0);
-            let list =
-                egui::ScrollArea::vertical().id_salt(self.pages.len()).auto_shrink(false).animated(false);
-            list.show(ui, |ui| self.show_rows(ui));
-        });
-    }
-
-    fn title(&self) -> String {
-        match self.page() {
-            Page::Home => "Wandwork",
-            Page::Games | Page::Browser { is_for_mod: false, .. } => "Choose a game",
-            Page::Moments(_) => "Go back to a moment",
-            Page::Maps => "Start at",
-            Page::Mods | Page::Browser { is_for_mod: true, .. } => "Mods",
-            Page::Display => "Display and sound",
-            Page::Controls => "Controls",
-            Page::Keys => "Keys",
-            Page::KeyFor(target) => return format!("Press a key for: {}", label_for(target)),
-            Page::Pad => "Gamepad",
-        }
-        .to_owned()
-    }
-
-    fn show_rows(&mut self, ui: &mut Ui) {
+        let screen = ui.max_rect();
+        paint::night_sky(ui.painter(), screen);
+        let column = screen.shrink2(vec2(((screen.width() - CONTENT_WIDTH) / 2.0).max(16.0), 0.0));
+        let (body, footer) = column.split_top_bottom_at_y(screen.bottom() - FOOTER_HEIGHT);
         let rows = self.rows();
+        let selected = &rows[self.selected().0.min(rows.len() - 1)];
+        self.show_footer(&mut ui.new_child(UiBuilder::new().max_rect(footer)), selected);
+
+        let ui = &mut ui.new_child(UiBuilder::new().max_rect(body));
+        ui.add_space(20.0);
+        self.show_heading(ui);
+        ui.add_space(10.0);
+        let mut list = ui.available_rect_before_wrap();
+        if *self.page() == Page::Pause {
+            let (left, right) = list.split_left_right_at_x(list.right() - REMINDERS_WIDTH);
+            self.show_reminders(&mut ui.new_child(UiBuilder::new().max_rect(right)));
+            list = left.with_max_x(left.right() - 24.0);
+        }
+        let scroll =
+            egui::ScrollArea::vertical().id_salt(self.pages.len()).auto_shrink(false).animated(false);
+        let ui = &mut ui.new_child(UiBuilder::new().max_rect(list));
+        // A bar that is always there shows that a list goes on.
+        ui.spacing_mut().scroll =
+            egui::style::ScrollStyle { foreground_color: true, ..egui::style::ScrollStyle::solid() };
+        scroll.show(ui, |ui| self.show_rows(ui, &rows));
+        if ui.input(|input| input.is_scrolling()) {
+            self.wake();
+        }
+    }
+
+    fn game_name(&self) -> String {
+        let file_name = || self.current.as_deref().map_or(BUILT_IN_LABEL.to_owned(), name_of);
+        self.description().map_or_else(file_name, |about| about.name.clone())
+    }
+
+    /// The page's title, and the words under it.
+    fn heading(&self) -> (String, String) {
+        let game = self.game_name();
+        let next_start =
+            if self.is_current_suspended() { " Changes apply at the next Continue or Play." } else { "" };
+        let (title, words) = match self.page() {
+            Page::Welcome => {
+                let wanted = self.library.wanted_game();
+                (
+                    "What would you like to play?",
+                    format!("Wandwork plays {wanted} from your own copy, which it only reads."),
+                )
+            }
+            Page::Home => ("Wandwork", String::new()),
+            Page::Pause => ("Paused", game),
+            Page::Report(report) => {
+                let advice = "Send that file to Wandwork's maintainers, or to whoever gave you Wandwork. Send it privately, \
+                              since it holds a level of your game and the names of your folders.";
+                ("The bug report is written", format!("{}\n{advice}", report.display()))
+            }
+            Page::Add(Wanted::Game, _) if self.games.is_searching => {
+                ("Where is your copy?", "Looking in the usual places…".to_owned())
+            }
+            Page::Add(Wanted::Game, _) => {
+                ("Where is your copy?", "Choose it below, or drop it on this window.".to_owned())
+            }
+            Page::Add(Wanted::Mod, _) => {
+                ("Where is the mod?", "Choose it below, or drop it on this window.".to_owned())
+            }
+            Page::Browser { folder, .. } => return (name_of(folder), folder.display().to_string()),
+            Page::Game => {
+                return (
+                    game,
+                    self.current.as_ref().map(|path| path.display().to_string()).unwrap_or_default(),
+                );
+            }
+            Page::Moments(_) => ("Go back to a moment", game),
+            Page::Maps => ("Try a level", game),
+            Page::Mods => {
+                ("Mods", format!("Where two mods have the same file, the lower one wins.{next_start}"))
+            }
+            Page::Comforts => {
+                ("Comforts", format!("With all of these off, the game is as it was made.{next_start}"))
+            }
+            Page::Health => {
+                let health = self.games.get(&self.current).and_then(|known| known.health.as_ref());
+                ("Its files", health.map_or("Checking…".to_owned(), |health| health.verdict.clone()))
+            }
+            Page::Settings => ("Settings", game),
+            Page::Picture => ("Picture", game),
+            Page::Sound => ("Sound", game),
+            Page::Controls => ("Mouse and sticks", game),
+            Page::Keys => ("Keys", game),
+            Page::KeyFor(target) => {
+                return (
+                    format!("Press a key for {}", target_label(target)),
+                    "Escape leaves it as it is.".to_owned(),
+                );
+            }
+            Page::Clash(_, key) => {
+                return (
+                    format!("{} is in use", key_label(key.name())),
+                    format!("It is a key for {}.", self.use_of(*key)),
+                );
+            }
+            Page::Pad => ("Gamepad", "What each button does in play, in every game.".to_owned()),
+        };
+        (title.to_owned(), words)
+    }
+
+    fn show_heading(&self, ui: &mut Ui) {
+        let (title, words) = self.heading();
+        ui.style_mut().interaction.selectable_labels = false;
+        ui.add(egui::Label::new(RichText::new(title).size(32.0).color(ACCENT)).truncate());
+        if !words.is_empty() {
+            ui.label(RichText::new(words).size(16.0).color(DIM_TEXT));
+        }
+        if self.takes_text() {
+            let prompt = if matches!(self.page(), Page::Report(_)) {
+                "Type what went wrong"
+            } else {
+                "Or type its path"
+            };
+            let (text, colour) = if self.typed.is_empty() {
+                (prompt.to_owned(), DIM_TEXT)
+            } else {
+                (format!("{}|", self.typed), ACCENT)
+            };
+            ui.add_space(6.0);
+            egui::Frame::new().fill(PANEL).corner_radius(6).inner_margin(10).show(ui, |ui| {
+                ui.set_width(ui.available_width());
+                ui.label(RichText::new(text).size(17.0).color(colour));
+            });
+        }
+        let failure =
+            self.games.get(&self.current).and_then(|known| known.description.as_ref()?.as_ref().err());
+        if let Some(notice) =
+            self.notice.as_ref().or(failure.filter(|_| matches!(self.page(), Page::Game | Page::Mods)))
+        {
+            ui.add_space(4.0);
+            egui::ScrollArea::vertical().id_salt("notice").max_height(110.0).show(ui, |ui| {
+                ui.label(RichText::new(notice).size(16.0).color(ERROR_TEXT));
+            });
+        }
+    }
+
+    fn show_footer(&self, ui: &mut Ui, selected: &Row) {
+        let with_pad = |key: &str, button: PadButton| match self.pad_family {
+            Some(family) => format!("{key} or {}", button.label(family)),
+            None => key.to_owned(),
+        };
+        let mut hints = format!("Arrows: move      {}: choose", with_pad("Enter", PadButton::South));
+        if self.pages.len() > 1 || self.has_suspended_game {
+            hints += &format!("      {}: back", with_pad("Escape", PadButton::East));
+        }
+        ui.with_layout(Layout::bottom_up(Align::LEFT), |ui| {
+            ui.add_space(10.0);
+            ui.label(RichText::new(hints).size(14.0).color(DIM_TEXT));
+            ui.add_space(4.0);
+            ui.add(egui::Label::new(RichText::new(&selected.help).size(15.0).color(TEXT)).truncate());
+        });
+    }
+
+    fn show_reminders(&self, ui: &mut Ui) {
+        egui::Frame::new().fill(PANEL).corner_radius(8).inner_margin(16).show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            ui.label(RichText::new("While you play").size(18.0).color(TEXT));
+            ui.add_space(8.0);
+            egui::Grid::new("reminders").spacing([20.0, 12.0]).show(ui, |ui| {
+                for reminder in hotkey_reminders(&self.settings.controls, self.pad_family) {
+                    for (text, colour) in reminder.into_iter().zip([DIM_TEXT, ACCENT, ACCENT]) {
+                        ui.label(RichText::new(text).size(15.0).color(colour));
+                    }
+                    ui.end_row();
+                }
+            });
+        });
+    }
+
+    fn show_rows(&mut self, ui: &mut Ui, rows: &[Row]) {
         let selection_moved = std::mem::take(&mut self.selection_moved);
-        let selected = self.selected().min(rows.len() - 1);
-        let is_mouse_moving = ui.input(|it| it.pointer.delta() != vec2(0.0, 0.0));
+        let (selected, column) = (self.selected().0.min(rows.len() - 1), self.selected().1);
+        let is_moving =
+            ui.input(|input| input.events.iter().any(|event| matches!(event, egui::Event::PointerMoved(_))));
+        let follows_pointer = is_moving && std::mem::replace(&mut self.has_seen_pointer, true);
         let mut clicked = None;
         for (index, row) in rows.iter().enumerate() {
-            let height = if row.is_card { CARD_HEIGHT } else { ROW_HEIGHT };
-            let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::CLICK);
+            let (rect, response) =
+                ui.allocate_exact_size(vec2(ui.available_width(), paint::height_of(row)), Sense::CLICK);
             if index == selected && selection_moved {
                 ui.scroll_to_rect(rect, None);
             }
-            if ui.is_rect_visible(rect) {
-                let picture = row.picture.as_ref().and_then(|path| self.picture(ui.ctx(), path));
-                paint_row(ui, rect, row, picture, index == selected);
+            if !ui.is_rect_visible(rect) {
+                continue;
             }
-            if response.hovered() && is_mouse_moving || response.clicked() {
-                self.select(index);
+            let picture = match &row.kind {
+                Kind::Card { picture: Some(path), .. } => self.picture(ui.ctx(), path),
+                _ => None,
+            };
+            let controls = paint::control_rects(ui.painter(), rect, row);
+            paint::row(
+                ui.painter(),
+                rect,
+                row,
+                picture,
+                (index == selected).then_some(column.min(controls.len() - 1)),
+            );
+            let Some(at) = response.interact_pointer_pos().or(response.hover_pos()) else { continue };
+            let under = controls.iter().position(|control| control.contains(at));
+            if follows_pointer || response.clicked() {
+                self.select(index, under.unwrap_or(0));
             }
-            if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-                clicked = Some(if row.is_dial && left_arrow(rect).contains(at) {
-                    Navigation::Left
-                } else {
-                    Navigation::Confirm
-                });
+            if response.clicked() && under.is_some() {
+                let goes_left = matches!(row.kind, Kind::Dial) && paint::left_arrow(rect).contains(at);
+                clicked = Some(if goes_left { Navigation::Left } else { Navigation::Confirm });
             }
         }
         if let Some(navigation) = clicked {
             self.navigate(navigation);
         }
-    }
-
-    fn show_about(&self, ui: &mut Ui) {
-        let Some(chosen) = &self.chosen else { return };
-        let about = match &chosen.description {
-            Ok(about) => about,
-            Err(error) => {
-                ui.label(RichText::new(with_causes(&**error)).size(16.0).color(ERROR_TEXT));
-                return;
-            }
-        };
-        ui.label(RichText::new(&about.name).size(20.0).color(TEXT));
-        if let Some(path) = &chosen.choice.path {
-            ui.label(RichText::new(path.display().to_string()).size(14.0).color(DIM_TEXT));
-        }
-        ui.separator();
-        egui::ScrollArea::vertical().auto_shrink(false).animated(false).show(ui, |ui| {
-            ui.scroll_with_delta(vec2(0.0, -20.0 * self.pad.right_stick()[1]));
-            let findings = chosen.findings.as_deref().unwrap_or("Examining the game's files…");
-            ui.label(RichText::new(findings).monospace().size(13.0).color(DIM_TEXT));
-        });
-    }
-}
-
-fn left_arrow(row: Rect) -> Rect {
-    Rect::from_min_size(row.left_top() + vec2(row.width() * 0.52, 0.0), vec2(ARROW_WIDTH, row.height()))
-}
-
-fn paint_row(ui: &Ui, rect: Rect, row: &Row, picture: Option<egui::TextureId>, is_selected: bool) {
-    let painter = ui.painter();
-    if is_selected {
-        painter.rect_filled(rect, 6, SELECTION);
-    }
-    let write = |text: &str, at, anchor: Align2, width, colour| {
-        let mut job = LayoutJob::simple_singleline(text.to_owned(), FontId::proportional(19.0), colour);
-        job.wrap = TextWrapping::truncate_at_width(width);
-        let galley = painter.layout_job(job);
-        painter.galley(anchor.anchor_size(at, galley.size()).min, galley, colour);
-    };
-    let inner = rect.shrink2(vec2(12.0, 0.0));
-    let colour = if is_selected { ACCENT } else { TEXT };
-    if row.is_card {
-        let height = rect.height() - 12.0;
-        let frame = Rect::from_min_size(rect.min + vec2(6.0, 6.0), vec2(height * 16.0 / 9.0, height));
-        match picture {
-            Some(picture) => {
-                _ = painter.image(picture, frame, Rect::from_min_size(Pos2::ZERO, Vec2::ONE), Color32::WHITE)
-            }
-            None => _ = painter.rect_filled(frame, 0, PANEL),
-        }
-        let corner = frame.right_top() + vec2(14.0, 2.0);
-        write(&row.label, corner, Align2::LEFT_TOP, inner.right() - corner.x, colour);
-        painter.text(
-            corner + vec2(0.0, 30.0),
-            Align2::LEFT_TOP,
-            &row.value,
-            FontId::proportional(15.0),
-            DIM_TEXT,
-        );
-        return;
-    }
-    let label_share = if row.value.is_empty() {
-        1.0
-    } else if row.is_dial {
-        0.52
-    } else {
-        0.42
-    };
-    write(&row.label, inner.left_center(), Align2::LEFT_CENTER, inner.width() * label_share, colour);
-    if row.is_dial {
-        let left = left_arrow(rect).center();
-        let right = inner.right_center() - vec2(6.0, 0.0);
-        write("‹", left, Align2::CENTER_CENTER, ARROW_WIDTH, colour);
-        write("›", right, Align2::CENTER_CENTER, ARROW_WIDTH, colour);
-        write(&row.value, left.lerp(right, 0.5), Align2::CENTER_CENTER, right.x - left.x - 16.0, DIM_TEXT);
-    } else {
-        write(&row.value, inner.right_center(), Align2::RIGHT_CENTER, inner.width() * 0.56, DIM_TEXT);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Launcher, LauncherAction, Page, Row, StartPoint};
+use super::{Launcher, Page, Row, StartPoint};
 
 /// The limit on a decoded picture, in bytes. No moment's picture comes near it.
 const MAX_PICTURE_BYTES: usize = 4 << 20;
@@ -35,9 +35,7 @@ impl Launcher {
     pub(super) fn moment_rows(&self, line_index: usize) -> Vec<Row> {
         let lines = self.description().map_or(&[][..], |about| &about.lines);
         let (Some(line), count) = (lines.get(line_index), lines.len()) else { return Vec::new() };
-        let begin = |start_point| {
-            move |launcher: &mut Self| launcher.action = Some(LauncherAction::Start(start_point))
-        };
+        let begin = |start_point| move |launcher: &mut Self| launcher.play(start_point);
         let mut rows = Vec::new();
         if count > 1 {
             rows.push(Row::dial("Whose", line.name.clone(), move |launcher, by| {
@@ -48,10 +46,10 @@ impl Launcher {
                 rows.push(Row::button("Continue this slot", "", begin(StartPoint::Slot(slot))));
             }
         }
-        rows.extend(line.moments.iter().map(|moment| Row {
-            is_card: true,
-            picture: moment.picture.clone(),
-            ..Row::button(&moment.level, &moment.details, begin(StartPoint::Moment(moment.file.clone())))
+        rows.extend(line.moments.iter().map(|moment| {
+            let row =
+                Row::button(&moment.level, &moment.details, begin(StartPoint::Moment(moment.file.clone())));
+            row.card(moment.picture.clone())
         }));
         rows
     }

@@ -1,67 +1,129 @@
-//! The pages for display, sound and controls.
+//! The pages for the picture, sound and controls.
+//!
+//! A setting that a game has on its own options page is changed there, and nowhere else, so the two always agree.
 
-use wandwork_engine::Key;
+use wandwork_engine::GameSetting;
 
 use super::{Launcher, Page, Row, cycle};
 use crate::Settings;
-use crate::controls::{DEFAULT_PAD_BINDINGS, Hotkey, WASD, bindable_targets};
+use crate::error::with_causes;
 
-/// The label for a target or a button: `QuickSave` becomes `Quick save`.
-pub(super) fn label_for(name: &str) -> String {
-    let spaced = name.char_indices().map(|(at, letter)| {
-        if at > 0 && letter.is_uppercase() {
-            format!(" {}", letter.to_lowercase())
-        } else {
-            letter.to_string()
-        }
-    });
-    match name {
-        "" => "Nothing".to_owned(),
-        "AltFire" => "Cast (alt fire)".to_owned(),
-        _ => spaced.collect(),
-    }
-}
+const GAMES_OWN: &str = "This is the game's own setting, as in its options menu.";
 
 fn percent(share: f64) -> String {
     format!("{:.0}%", share * 100.0)
 }
 
+/// One step from a value, on the grid of steps from `min`, so that a value from elsewhere comes to a round one.
+fn stepped(value: f64, by: i32, [min, max, step]: [f64; 3]) -> f64 {
+    let steps = ((value - min) / step).round() + f64::from(by);
+    ((min + steps * step).clamp(min, max) * 1000.0).round() / 1000.0
+}
+
 impl Launcher {
+    pub(super) fn game_setting(&self, setting: GameSetting) -> Option<&str> {
+        self.description()?.settings.get(&setting).map(String::as_str)
+    }
+
+    pub(super) fn set_game_setting(&mut self, setting: GameSetting, value: String) {
+        let Some(about) = self.games.description_mut(&self.current) else { return };
+        if about.settings.insert(setting, value.clone()).as_ref() != Some(&value) {
+            self.unwritten.retain(|(other, _)| *other != setting);
+            self.unwritten.push((setting, value));
+        }
+    }
+
+    /// Gives each of some settings the value that the game ships with.
+    pub(super) fn reset_game_settings(&mut self, is_meant: impl Fn(GameSetting) -> bool) {
+        let shipped = self.description().map(|about| about.shipped_settings.clone()).unwrap_or_default();
+        for (setting, value) in shipped.into_iter().filter(|(setting, _)| is_meant(*setting)) {
+            self.set_game_setting(setting, value);
+        }
+    }
+
+    pub(super) fn write_game_settings(&mut self) {
+        let changes = std::mem::take(&mut self.unwritten);
+        if changes.is_empty() {
+            return;
+        }
+        if self.is_current_suspended() {
+            self.commands.extend(changes.iter().map(|(setting, value)| setting.command(value)));
+        }
+        if let Err(error) = self.library.change_settings(&self.choice(), &changes) {
+            self.show_notice(format!("The settings are not kept: {}", with_causes(&*error)));
+        }
+    }
+
+    fn game_number_row(
+        &self,
+        label: &str,
+        setting: GameSetting,
+        range: [f64; 3],
+        text: fn(f64) -> String,
+    ) -> Option<Row> {
+        let value = self
+            .game_setting(setting)?
+            .parse()
+            .ok()
+            .filter(|value: &f64| value.is_finite())
+            .unwrap_or(range[0]);
+        let row = Row::dial(label, text(value), move |launcher, by| {
+            launcher.set_game_setting(setting, stepped(value, by, range).to_string());
+        });
+        Some(row.help(GAMES_OWN))
+    }
+
     fn toggle_row(&self, label: &str, field: fn(&mut Settings) -> &mut bool) -> Row {
-        let value = if *field(&mut self.settings.clone()) { "On" } else { "Off" };
-        Row::dial(label, value, move |launcher, _| *field(&mut launcher.settings) ^= true)
+        Row::switch(label, *field(&mut self.settings.clone()), move |launcher| {
+            *field(&mut launcher.settings) ^= true
+        })
     }
 
     fn number_row(
         &self,
         label: &str,
         field: fn(&mut Settings) -> &mut f64,
-        [min, max, step]: [f64; 3],
+        range: [f64; 3],
         text: fn(f64) -> String,
     ) -> Row {
         let value = *field(&mut self.settings.clone());
         Row::dial(label, text(value), move |launcher, by| {
-            let new = ((value + f64::from(by) * step) * 100.0).round() / 100.0;
-            *field(&mut launcher.settings) = new.max(min).min(max);
+            *field(&mut launcher.settings) = stepped(value, by, range)
         })
     }
 
-    pub(super) fn display_rows(&self) -> Vec<Row> {
-        let brightness = self.settings.display.brightness;
+    /// A row for a factor in `settings.toml` that scales one of the game's own settings, if it is in use.
+    fn factor_row(&self, what: &str, field: fn(&mut Settings) -> &mut f64) -> Option<Row> {
+        let factor = *field(&mut self.settings.clone());
+        let label = format!("Stop scaling {what} to {}", percent(factor));
+        let row = Row::button(label, "", move |launcher| *field(&mut launcher.settings) = 1.0);
+        (factor != 1.0).then(|| {
+            row.help("Your settings.toml does this for every game, on top of the game's own setting.")
+        })
+    }
+
+    pub(super) fn setting_rows(&self) -> Vec<Row> {
+        let pages = [
+            ("Picture", Page::Picture),
+            ("Sound", Page::Sound),
+            ("Mouse and sticks", Page::Controls),
+            ("Keys", Page::Keys),
+            ("Gamepad", Page::Pad),
+        ];
+        let mut rows: Vec<Row> = pages.into_iter().map(|(label, page)| Row::link(label, "", page)).collect();
+        rows.push(self.toggle_row("Pause in the background", |it| &mut it.controls.pause_without_focus));
+        rows
+    }
+
+    pub(super) fn picture_rows(&self) -> Vec<Row> {
         let anisotropy = self.settings.display.anisotropy;
-        let levels: Vec<_> =
-            std::iter::once(None).chain((1..=10).map(|tenths| Some(f64::from(tenths) / 10.0))).collect();
-        vec![
-            self.number_row("Volume", |it| &mut it.sound.volume, [0.0, 1.0, 0.05], percent),
-            self.toggle_row("Full screen", |it| &mut it.display.full_screen),
-            self.toggle_row("Wait for the display (vsync)", |it| &mut it.display.vsync),
-            Row::dial(
-                "Brightness",
-                brightness.map_or("The game's own".to_owned(), percent),
-                move |launcher, by| {
-                    launcher.settings.display.brightness = cycle(&levels, &brightness, by).flatten();
-                },
-            ),
+        let brightness =
+            self.game_number_row("Brightness", GameSetting::Brightness, [0.1, 1.0, 0.025], |it| {
+                percent(it / 0.4)
+            });
+        let rows = [
+            self.toggle_row("Full screen", |it| &mut it.display.full_screen)
+                .help("Alt+Enter switches this at any time."),
             self.number_row(
                 "Field of view",
                 |it| &mut it.display.field_of_view,
@@ -78,77 +140,49 @@ impl Launcher {
             Row::dial("Anisotropic filtering", format!("{anisotropy}×"), move |launcher, by| {
                 launcher.settings.display.anisotropy = cycle(&[1, 2, 4, 8, 16], &anisotropy, by).unwrap_or(1);
             }),
-        ]
+            self.toggle_row("Wait for the display (vsync)", |it| &mut it.display.vsync),
+        ];
+        brightness.into_iter().chain(rows).collect()
+    }
+
+    pub(super) fn sound_rows(&self) -> Vec<Row> {
+        let volume = |label, setting| {
+            self.game_number_row(label, setting, [0.0, 255.0, 17.0], |it| percent(it / 255.0))
+        };
+        let rows = [
+            volume("Music", GameSetting::MusicVolume),
+            volume("Sounds and speech", GameSetting::SoundVolume),
+            self.factor_row("the volume", |it| &mut it.sound.volume),
+        ];
+        rows.into_iter().flatten().collect()
     }
 
     pub(super) fn control_rows(&self) -> Vec<Row> {
-        let has_wasd = WASD
-            .iter()
-            .all(|&(key, target)| self.settings.controls.keys.get(key).is_some_and(|it| it == target));
-        vec![
-            Row::dial(
-                "Move with W, A, S and D",
-                if has_wasd { "On" } else { "As the game has it" },
-                move |launcher, _| {
-                    let keys = &mut launcher.settings.controls.keys;
-                    for (key, target) in WASD {
-                        if has_wasd {
-                            keys.remove(key);
-                        } else {
-                            keys.insert(key.to_owned(), target.to_owned());
-                        }
-                    }
-                },
+        let invert = self.game_setting(GameSetting::InvertMouse).map(|value| {
+            let is_on = value.eq_ignore_ascii_case("True") || value == "1";
+            let flip = move |launcher: &mut Self| {
+                launcher.set_game_setting(
+                    GameSetting::InvertMouse,
+                    if is_on { "False" } else { "True" }.to_owned(),
+                );
+            };
+            Row::switch("Invert the mouse", is_on, flip).help(GAMES_OWN)
+        });
+        let as_mouse = "The right stick stands for the mouse, so the mouse's setting applies to it as well.";
+        let rows = [
+            self.game_number_row("Mouse speed", GameSetting::MouseSensitivity, [0.5, 10.5, 0.5], |it| {
+                format!("{it:.1}")
+            }),
+            invert,
+            self.factor_row("the mouse's speed", |it| &mut it.controls.mouse_speed),
+            Some(
+                self.number_row("Stick speed", |it| &mut it.controls.stick_speed, [0.1, 5.0, 0.1], percent)
+                    .help(as_mouse),
             ),
-            self.number_row("Mouse speed", |it| &mut it.controls.mouse_speed, [0.1, 5.0, 0.1], percent),
-            self.number_row("Stick speed", |it| &mut it.controls.stick_speed, [0.1, 5.0, 0.1], percent),
-            self.toggle_row("Invert the right stick", |it| &mut it.controls.invert_stick),
-            self.toggle_row("Pause in the background", |it| &mut it.controls.pause_without_focus),
-            Row::link("Keys", "", Page::Keys),
-            Row::link("Gamepad", "", Page::Pad),
-            Row::button("Reset all controls", "", |launcher| launcher.settings.controls = Default::default()),
-        ]
-    }
-
-    pub(super) fn key_rows(&self) -> Vec<Row> {
-        let rows = bindable_targets().map(|target| {
-            let keys = self.settings.controls.keys_for(target).join(", ");
-            let none = if Hotkey::named(target).is_some() { "None" } else { "As the game has it" };
-            Row::link(&label_for(target), if keys.is_empty() { none } else { &keys }, Page::KeyFor(target))
-        });
-        rows.collect()
-    }
-
-    /// Binds `key` to the target that the page waits for, in place of the key that was chosen before. A hotkey's
-    /// default key goes back to the game.
-    pub(super) fn bind_key(&mut self, key: Key) {
-        let Page::KeyFor(target) = *self.page() else { return };
-        let controls = &mut self.settings.controls;
-        controls.keys.retain(|name, bound| {
-            !bound.eq_ignore_ascii_case(target) && !name.eq_ignore_ascii_case(key.name())
-        });
-        if Hotkey::named(target).is_some() {
-            let default =
-                controls.keys_for(target).into_iter().map(|name| (name.to_owned(), name.to_owned()));
-            controls.keys.extend(default);
-        }
-        controls.keys.insert(key.name().to_owned(), target.to_owned());
-        self.back();
-    }
-
-    pub(super) fn pad_rows(&self) -> Vec<Row> {
-        let rows = DEFAULT_PAD_BINDINGS.map(|(button, default)| {
-            let target = self.settings.controls.pad_target(button).to_owned();
-            Row::dial(label_for(&format!("{button:?}")), label_for(&target), move |launcher, by| {
-                let mut targets: Vec<_> = bindable_targets().chain([""]).map(str::to_owned).collect();
-                if !targets.iter().any(|target| target == default) {
-                    targets.push(default.to_owned());
-                }
-                if let Some(new) = cycle(&targets, &target, by) {
-                    launcher.settings.controls.pad.insert(button, new);
-                }
-            })
-        });
-        rows.into()
+            Some(
+                self.toggle_row("Invert the right stick", |it| &mut it.controls.invert_stick).help(as_mouse),
+            ),
+        ];
+        rows.into_iter().flatten().collect()
     }
 }

@@ -50,7 +50,7 @@ impl Playing<'_> {
 
     /// Carries out a command, and shows the player its message or its error.
     pub(crate) fn run_command(&mut self, command: HostCommand) {
-        let jumps_before = self.jumps();
+        let (jumps_before, report_before) = (self.jumps(), self.game.last_report());
         let message = self.game.execute(command).unwrap_or_else(|error| Some(with_causes(&*error)));
         if let Some(mut text) = message {
             if let Some(key) = self.settings.controls.keys_for("Undo").first()
@@ -58,6 +58,11 @@ impl Playing<'_> {
                 && self.jumps() != jumps_before
             {
                 text += &format!(". {key} undoes that");
+            }
+            if let Some(key) = self.settings.controls.keys_for("Launcher").first()
+                && self.game.last_report() != report_before
+            {
+                text += &format!(". {key} lets you add a note, and says where to send it");
             }
             self.notify(text);
         }

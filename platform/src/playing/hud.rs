@@ -3,7 +3,10 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use egui::{Align2, Color32, RichText};
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{Align2, Color32, FontId, RichText, TextFormat};
+
+use crate::theme;
 
 const NOTICE_TIME: Duration = Duration::from_secs(5);
 const MAX_NOTICES: usize = 4;
@@ -14,6 +17,24 @@ const BACKING: Color32 = Color32::from_black_alpha(215);
 pub(super) enum ConsoleAction {
     Run(String),
     Complete(String),
+}
+
+/// Lists the first few hotkeys along the bottom of the window, each by its label, key and button.
+pub(super) fn show_reminders(ui: &egui::Ui, reminders: &[[String; 3]]) {
+    const SHOWN: usize = 5;
+    let mut line = LayoutJob::default();
+    line.wrap = TextWrapping::truncate_at_width(ui.max_rect().width() - 16.0);
+    for [label, key, button] in reminders.iter().take(SHOWN) {
+        let names: Vec<&str> =
+            [key, button].into_iter().map(String::as_str).filter(|name| !name.is_empty()).collect();
+        let gap = if line.is_empty() { 0.0 } else { 20.0 };
+        line.append(&names.join(" / "), gap, TextFormat::simple(FontId::proportional(14.0), theme::ACCENT));
+        line.append(label, 6.0, TextFormat::simple(FontId::proportional(14.0), theme::TEXT));
+    }
+    let line = ui.painter().layout_job(line);
+    let place = Align2::CENTER_BOTTOM.align_size_within_rect(line.size(), ui.max_rect().shrink(6.0));
+    ui.painter().rect_filled(place.expand2(egui::vec2(10.0, 4.0)), 4, BACKING);
+    ui.painter().galley(place.min, line, theme::TEXT);
 }
 
 #[derive(Default)]
@@ -69,7 +90,7 @@ impl Hud {
             ui.set_max_width(width - 48.0);
             plate.show(ui, |ui| ui.label(RichText::new(text).size(size).color(Color32::WHITE)));
         };
-        area("notices").anchor(Align2::LEFT_BOTTOM, [12.0, -12.0]).show(&context, |ui| {
+        area("notices").anchor(Align2::LEFT_BOTTOM, [12.0, -36.0]).show(&context, |ui| {
             for (text, _) in &self.notices {
                 label(ui, text, 16.0);
             }

@@ -20,7 +20,11 @@ impl Playing<'_> {
         let is_for_overlay = !self.hud.is_console_open && self.overlay.consumes(event, closes);
         match *event {
             _ if is_for_overlay => {}
-            WindowEvent::Resized(size) => self.resize(size.into()),
+            WindowEvent::Resized(size) => {
+                self.resize(size.into());
+                // The pointer is taken again below, in the new centre.
+                self.capture.release(window);
+            }
             WindowEvent::Focused(true) => {
                 self.has_focus = Some(true);
                 self.is_mouse_freed = false;
@@ -37,8 +41,10 @@ impl Playing<'_> {
                 return is_for_console;
             }
             _ if self.hud.is_console_open => {}
-            WindowEvent::CursorMoved { position, .. } if self.is_in_menu => {
-                self.controls.move_pointer(position.into())
+            WindowEvent::CursorMoved { position, .. } => {
+                if self.pointer.moves_to(position.into()) && self.is_in_menu {
+                    self.controls.move_pointer(position.into());
+                }
             }
             // The click that takes the mouse back is not the game's.
             WindowEvent::MouseInput { state, .. }
@@ -47,6 +53,9 @@ impl Playing<'_> {
                 self.is_mouse_freed = false;
             }
             WindowEvent::MouseInput { state, button, .. } => {
+                if let Some(position) = self.pointer.clicks().filter(|_| self.is_in_menu) {
+                    self.controls.move_pointer(position);
+                }
                 self.controls.button(Button::Mouse(button), state.is_pressed())
             }
             WindowEvent::MouseWheel { delta, .. } => self.controls.scroll(match delta {
@@ -87,7 +96,7 @@ impl Playing<'_> {
     }
 
     pub(crate) fn move_mouse(&mut self, delta: (f64, f64)) {
-        if self.capture.accepts(delta) && self.rewind.is_none() {
+        if let Some(delta) = self.capture.filter(delta).filter(|_| self.rewind.is_none()) {
             self.controls.move_mouse(delta);
         }
     }
@@ -123,6 +132,7 @@ impl Playing<'_> {
         let is_in_menu = menu_cursor.is_some();
         if self.is_in_menu != is_in_menu {
             self.is_in_menu = is_in_menu;
+            self.pointer.menu_opens();
             self.is_mouse_freed = false;
         }
         self.update_capture(window);
@@ -138,7 +148,9 @@ impl Playing<'_> {
             || self.hud.is_console_open
             || self.overlay.is_open;
         if self.has_focus == Some(true) && !needs_pointer {
-            self.capture.request();
+            if let Some(centre) = self.capture.request(window) {
+                self.pointer.moves_to(centre);
+            }
             self.capture.grab_if_requested(window);
         } else if !self.capture.is_free() {
             self.capture.release(window);

@@ -19,12 +19,13 @@ use self::frames::Frames;
 use self::hud::{ConsoleAction, Hud};
 use self::rewind::Rewind;
 use self::screenshots::Screenshot;
-use crate::capture::{MouseCapture, ShownCursor};
+use crate::capture::{MouseCapture, RestingPointer, ShownCursor};
 use crate::clock::Clock;
-use crate::controls::Hotkey;
+use crate::controls::{Hotkey, hotkey_reminders};
+use crate::gamepad::PadFamily;
 use crate::overlay::{Overlay, Work};
 use crate::sound::Speakers;
-use crate::{Controls, Error, Home, Playable, Settings, TimeStep};
+use crate::{Controls, Error, Home, Playable, Settings, Skipping, TimeStep};
 
 /// What a game asks the window to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +50,8 @@ pub(crate) struct Playing<'a> {
     controls: Controls,
     capture: MouseCapture,
     cursor: ShownCursor,
+    pointer: RestingPointer,
+    pub(crate) pad_family: Option<PadFamily>,
     /// Whether Escape has freed the mouse, in a game that opens no menu for that key.
     is_mouse_freed: bool,
     is_in_menu: bool,
@@ -80,6 +83,8 @@ impl<'a> Playing<'a> {
             controls: Controls::new(settings),
             capture: MouseCapture::default(),
             cursor: ShownCursor::default(),
+            pointer: RestingPointer::default(),
+            pad_family: None,
             is_mouse_freed: false,
             is_in_menu: false,
             has_focus: None,
@@ -187,7 +192,20 @@ impl<'a> Playing<'a> {
         if self.is_paused() && !self.hud.is_console_open && !self.overlay.is_paused() {
             return Some("Paused".to_owned());
         }
-        self.controls.is_held(Hotkey::FastForward).then(|| "Fast-forward".to_owned())
+        match self.game.skipping() {
+            Skipping::Now => Some("Skipping".to_owned()),
+            _ if self.controls.is_held(Hotkey::FastForward) => Some("Fast-forward".to_owned()),
+            Skipping::Possible if !self.is_in_menu => Some("Jump skips this".to_owned()),
+            _ => None,
+        }
+    }
+
+    /// Whether the hotkeys are listed, which they are whenever the player is not busy playing.
+    fn shows_reminders(&self) -> bool {
+        self.has_game
+            && !self.hud.is_console_open
+            && !self.overlay.is_open
+            && (self.is_in_menu || self.is_input_blocked())
     }
 
     fn pad_pointer(&self) -> Option<[f32; 2]> {
@@ -199,6 +217,7 @@ impl<'a> Playing<'a> {
         !self.hud.is_empty()
             || self.overlay.is_open
             || self.status().is_some()
+            || self.shows_reminders()
             || self.pad_pointer().is_some()
     }
 
@@ -206,6 +225,9 @@ impl<'a> Playing<'a> {
         let was_paused = self.is_paused();
         self.overlay.show(ui);
         self.update_sound_pause(was_paused);
+        if self.shows_reminders() {
+            hud::show_reminders(ui, &hotkey_reminders(&self.settings.controls, self.pad_family));
+        }
         match self.hud.show(ui, self.status().as_deref(), self.pad_pointer()) {
             Some(ConsoleAction::Run(line)) => self.run_console_line(line),
             Some(ConsoleAction::Complete(line)) => self.complete_console_line(&line),

@@ -8,6 +8,7 @@ use wandwork_render::Screen;
 
 use super::Playing;
 use super::frames::Frames;
+use crate::Skipping;
 use crate::controls::Hotkey;
 use crate::overlay::Work;
 
@@ -28,6 +29,9 @@ impl Playing<'_> {
                 if started.elapsed() < FAST_FORWARD_BUDGET {
                     self.tick(seconds, ticks_left)?;
                 }
+            }
+            while self.game.skipping() == Skipping::Now && started.elapsed() < FAST_FORWARD_BUDGET {
+                self.tick(seconds, ticks_left)?;
             }
             // Only the last two ticks are ever drawn.
             if ticks_left <= 2 {

@@ -1,6 +1,7 @@
 //! Keeps the speakers in step with the game.
 
 use super::Playing;
+use crate::Skipping;
 use crate::controls::Hotkey;
 
 impl Playing<'_> {
@@ -8,7 +9,7 @@ impl Playing<'_> {
         let Some(speakers) = &mut self.speakers else { return };
         let mut soundscape = self.frames.sound.clone();
         // Voices are silent in fast-forward. Afterwards each starts again at the position that the game has reached.
-        if self.controls.is_held(Hotkey::FastForward) {
+        if self.controls.is_held(Hotkey::FastForward) || self.game.skipping() == Skipping::Now {
             soundscape.voices.clear();
         }
         for problem in speakers.sync(&soundscape) {

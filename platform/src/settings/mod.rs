@@ -12,6 +12,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::PadButton;
+use crate::placement::Placement;
 
 const FILE: &str = "settings.toml";
 const VERSION: u32 = 1;
@@ -24,6 +25,7 @@ pub struct Settings {
     pub(crate) display: Display,
     pub(crate) sound: Sound,
     pub(crate) controls: ControlSettings,
+    pub(crate) window: Placement,
     /// The games that have been chosen, the latest first.
     pub(crate) games: Vec<GameChoice>,
 }
@@ -39,8 +41,19 @@ pub struct GameChoice {
     pub language: Option<String>,
     /// The mods' folders. Each mod hides the files of those before it.
     pub mods: Vec<PathBuf>,
+    /// Those of the `mods` that are switched off.
+    pub mods_off: Vec<PathBuf>,
+    /// The names of the comforts that are switched on.
+    pub comforts: Vec<String>,
     /// The map to start at. `None` is the game's first map.
     pub map: Option<String>,
+}
+
+impl GameChoice {
+    /// The mods that are switched on, in order.
+    pub fn active_mods(&self) -> impl Iterator<Item = &PathBuf> {
+        self.mods.iter().filter(|folder| !self.mods_off.contains(folder))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -49,7 +62,7 @@ pub(crate) struct Display {
     pub(crate) full_screen: bool,
     pub(crate) vsync: bool,
     pub(crate) field_of_view: f64,
-    /// `None` leaves the brightness to the game's own setting.
+    /// See [`Settings::first_brightness`].
     pub(crate) brightness: Option<f64>,
     pub(crate) anisotropy: u16,
     pub(crate) msaa: bool,
@@ -81,6 +94,7 @@ impl Default for Settings {
             display: Display::default(),
             sound: Sound::default(),
             controls: ControlSettings::default(),
+            window: Placement::default(),
             games: Vec::new(),
         }
     }
@@ -128,7 +142,6 @@ impl Display {
         settings.msaa = self.msaa;
         settings.field_of_view = self.field_of_view as f32;
         settings.render_scale = self.render_scale as f32;
-        settings.brightness = self.brightness.map(|brightness| brightness as f32);
         settings
     }
 }
@@ -139,10 +152,34 @@ impl Settings {
         self.games.first().cloned().unwrap_or_default()
     }
 
-    /// Makes a game the chosen one. It keeps the language, mods and map that it had before.
+    /// Whether no game has ever been chosen.
+    pub fn is_first_start(&self) -> bool {
+        self.games.is_empty()
+    }
+
+    /// The brightness for a game whose own setting the player has never changed.
+    pub fn first_brightness(&self) -> Option<f64> {
+        self.display.brightness.map(|brightness| brightness.clamp(0.1, 1.0))
+    }
+
+    /// How a game is to be played, whether or not it is listed.
+    pub(crate) fn game(&self, path: &Option<PathBuf>) -> GameChoice {
+        let listed = self.games.iter().find(|game| game.path == *path).cloned();
+        listed.unwrap_or(GameChoice { path: path.clone(), ..GameChoice::default() })
+    }
+
+    /// A game's entry, which is added last if it is not listed.
+    pub(crate) fn game_mut(&mut self, path: &Option<PathBuf>) -> &mut GameChoice {
+        match self.games.iter().position(|game| game.path == *path) {
+            Some(index) => &mut self.games[index],
+            None => self.games.push_mut(GameChoice { path: path.clone(), ..GameChoice::default() }),
+        }
+    }
+
+    /// Makes a game the chosen one. It keeps the language and the mods that it had before.
     pub(crate) fn choose(&mut self, path: Option<PathBuf>) -> &mut GameChoice {
-        let known =
-            self.games.iter().position(|game| game.path == path).map(|index| self.games.remove(index));
-        self.games.insert_mut(0, known.unwrap_or(GameChoice { path, ..GameChoice::default() }))
+        let game = self.game(&path);
+        self.games.retain(|game| game.path != path);
+        self.games.insert_mut(0, game)
     }
 }

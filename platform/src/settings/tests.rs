@@ -35,13 +35,30 @@ fn the_kept_sample_of_version_1_loads_and_comes_back_the_same() {
     );
     let display = settings.display.for_renderer();
     let controls = &settings.controls;
-    assert_eq!((display.field_of_view, display.brightness, display.vsync), (100.0, Some(0.6), false));
+    assert_eq!(
+        (display.field_of_view, settings.first_brightness(), display.vsync),
+        (100.0, Some(0.6), false)
+    );
     assert_eq!((settings.sound.volume, controls.mouse_speed, controls.invert_stick), (0.5, 1.5, true));
     assert_eq!([&controls.keys["W"], &controls.pad[&PadButton::North]], ["MoveForward", "QuickLoad"]);
 
     let folder = tempfile::tempdir().unwrap();
     let home = Home::at(&folder.path().join("new"));
     assert_eq!(Settings::load(&home), (Settings::default(), vec![]));
+    settings.save_changes(&Settings::default(), &home).unwrap();
+    assert_eq!(Settings::load(&home), (settings, vec![]));
+}
+
+#[test]
+fn the_sample_with_every_key_comes_back_the_same() {
+    let (settings, notes) = Settings::parse(include_str!("../../samples/settings.toml")).unwrap();
+    let game = settings.chosen();
+    assert_eq!(
+        (game.active_mods().collect(), game.comforts.len(), notes),
+        (vec![&PathBuf::from("/mods/b")], 1, vec![])
+    );
+    assert_eq!((settings.window.size, settings.window.position), (Some([1280, 800]), Some([-1200, 40])));
+    let (_folder, home) = home_with("");
     settings.save_changes(&Settings::default(), &home).unwrap();
     assert_eq!(Settings::load(&home), (settings, vec![]));
 }

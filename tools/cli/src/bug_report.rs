@@ -20,6 +20,8 @@ const VERSION: u64 = 1;
 const ABOUT: &str = "report.json";
 const SNAPSHOT: &str = "moment.snapshot";
 const REPLAY: &str = "since.replay";
+const PICTURE: &str = "picture.png";
+const NOTE: &str = "note.txt";
 const SAVES: &str = "Save/";
 /// The limit on all that is unpacked from one report, in bytes.
 const MAX_UNPACKED_BYTES: u64 = 1 << 30;
@@ -33,6 +35,8 @@ pub(crate) struct BugReport {
     pub mods: Vec<PathBuf>,
     /// The folder that the report's saved games have been unpacked to, so that whoever plays on can load them.
     pub saves: Option<TempDir>,
+    /// What the player saw, as a PNG. It is only written.
+    pub picture: Option<Vec<u8>>,
 }
 
 impl BugReport {
@@ -69,6 +73,7 @@ impl BugReport {
             (SNAPSHOT.to_owned(), self.snapshot),
             (REPLAY.to_owned(), self.replay.into_bytes()),
         ];
+        files.extend(self.picture.map(|picture| (PICTURE.to_owned(), picture)));
         if let Ok(bytes) = read_file(&home.join("settings.toml")) {
             files.push(("settings.toml".to_owned(), bytes));
         }
@@ -92,6 +97,21 @@ impl BugReport {
         let path = home.new_file("reports", "report", "zip")?;
         write_file(&path, &bytes).inspect_err(|_| _ = std::fs::remove_file(&path))?;
         Ok(path)
+    }
+
+    /// Puts the player's note into a report, in place of any earlier one.
+    pub(crate) fn write_note(file: &Path, note: &str) -> Result<()> {
+        let mut old = zip::ZipArchive::new(Cursor::new(read_file(file)?))?;
+        let mut new = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        for index in 0..old.len() {
+            let entry = old.by_index_raw(index)?;
+            if entry.name() != NOTE {
+                new.raw_copy_file(entry)?;
+            }
+        }
+        new.start_file(NOTE, zip::write::SimpleFileOptions::default())?;
+        writeln!(new, "{note}")?;
+        Ok(write_file(file, &new.finish()?.into_inner())?)
     }
 
     pub(crate) fn read(file: &Path) -> Result<Self> {
@@ -131,6 +151,7 @@ impl BugReport {
                 .map(PathBuf::from)
                 .collect(),
             saves: Some(saves),
+            picture: None,
         })
     }
 }

@@ -51,6 +51,11 @@ fn open_with(game: &Path, choices: &Choices) -> Result<Install> {
     Ok(install)
 }
 
+/// The folder or file that a GAME argument leads to, or `None` for the built-in game.
+pub(crate) fn located(game: &Path) -> Result<Option<PathBuf>> {
+    Ok((game != Path::new(DEMO)).then(|| std::path::absolute(game)).transpose()?)
+}
+
 pub(crate) fn add_packages(install: &Install, files: &[PathBuf]) -> Result<()> {
     for file in files {
         install.add(Package::open(file)?);

@@ -119,6 +119,12 @@ impl GameProfile {
         Ok(profile)
     }
 
+    /// The name of the game that players bring a copy of, which is the first shipped one that can be played.
+    pub(crate) fn wanted_name() -> String {
+        let mut shipped = SHIPPED.iter().filter_map(|(_, text)| Self::parse(text).ok());
+        shipped.find(|profile| profile.refusal.is_none()).and_then(|profile| profile.name).unwrap_or_default()
+    }
+
     fn read(file: &Path) -> Result<Self> {
         ensure!(file.metadata()?.len() <= MAX_FILE_BYTES && file.is_file(), "not a file of at most 4 MiB");
         Self::parse(&std::fs::read_to_string(file)?)

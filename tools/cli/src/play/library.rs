@@ -1,26 +1,36 @@
 //! The games, as the launcher sees them.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
+use wandwork_engine::{GameSetting, GameSettings};
 use wandwork_package::Install;
 use wandwork_platform::{
-    Cause, GameChoice, GameDescription, GameLibrary, Home, MomentCard, MomentLine, StartPoint, StartedGame,
+    Cause, GameChoice, GameDescription, GameLibrary, Health, Home, MomentCard, MomentLine, StartPoint,
+    StartedGame,
 };
 
+use super::log;
 use super::session::{self, StartMode};
+use crate::bug_report::BugReport;
 use crate::flags::Flags;
+use crate::game_profile::GameProfile;
 use crate::output::{self, Progress};
 use crate::timeline::{Entry, Line, ResumePoint, Timeline};
 use crate::user_folder::UserFolder;
 use crate::{doctor, game};
 
 /// Opens games on this computer, and finds their saves in the user's folder.
-pub(super) struct InstalledGames(pub Home);
+pub(super) struct InstalledGames {
+    pub home: Home,
+    /// See [`Settings::first_brightness`](wandwork_platform::Settings::first_brightness).
+    pub first_brightness: Option<f64>,
+}
 
 /// Fills in the flags that were not given from the launcher's choice, and returns the game's path.
 pub(super) fn apply_choice(flags: &mut Flags, choice: &GameChoice) -> PathBuf {
-    flags.choice.mods.splice(..0, choice.mods.iter().cloned());
+    flags.choice.mods.splice(..0, choice.active_mods().cloned());
     if flags.replay.is_none() {
         flags.choice.language = flags.choice.language.take().or(choice.language.clone());
         flags.map = flags.map.take().or(choice.map.clone());
@@ -40,6 +50,10 @@ fn with_game<T>(
 }
 
 impl GameLibrary for InstalledGames {
+    fn wanted_game(&self) -> String {
+        GameProfile::wanted_name()
+    }
+
     fn describe(&self, choice: &GameChoice) -> Result<GameDescription, Cause> {
         with_game(choice, |install, game, flags| {
             let mut about = GameDescription::default();
@@ -48,25 +62,44 @@ impl GameLibrary for InstalledGames {
             about.language = install.language().to_owned();
             about.languages = install.languages();
             about.maps = game::maps(&install);
-            let timeline = Timeline::new(UserFolder::find(&self.0, &game, flags.profile())?.path);
+            about.path = game::located(&game)?;
+            about.user_folder = UserFolder::find(&self.home, &game, flags.profile())?.path;
+            let install = Arc::new(install);
+            let read =
+                |settings: &mut GameSettings| GameSetting::all().map(|it| (it, settings.get(it))).collect();
+            let mut own = GameSettings::open(install.clone(), Some(&about.user_folder))?;
+            (about.settings, about.shipped_settings) =
+                (read(&mut own), read(&mut GameSettings::open(install, None)?));
+            if let Some(brightness) =
+                self.first_brightness.filter(|_| !own.is_changed(GameSetting::Brightness))
+            {
+                about.settings.insert(GameSetting::Brightness, brightness.to_string());
+            }
+            let timeline = Timeline::new(about.user_folder.clone());
             let entries = timeline.entries();
             let is_intact =
                 |point: &ResumePoint| !matches!(point, ResumePoint::Moment(Entry { damage: Some(_), .. }));
-            about.latest =
-                timeline.resume_points(&entries, None).find(is_intact).map(|point| point.to_string());
+            let latest = timeline.resume_points(&entries, None).find(is_intact);
+            about.latest = latest.as_ref().map(ResumePoint::to_string);
+            about.picture = match latest {
+                Some(ResumePoint::Moment(entry)) => entry.picture(),
+                _ => None,
+            };
+            // The very last moment's picture may not have been drawn before the program ended.
+            about.picture = about.picture.or_else(|| entries.iter().rev().find_map(Entry::picture));
             about.lines = lines(&entries);
             Ok(about)
         })
     }
 
-    fn examine(&self, choice: &GameChoice) -> Result<String, Cause> {
+    fn examine(&self, choice: &GameChoice) -> Result<Health, Cause> {
         with_game(choice, |install, _, flags| {
             let mut report = doctor::report(&install.into(), flags.profile(), &Progress::hidden())?;
             let faults = doctor::faults(&report);
             let verdict = if faults.is_empty() {
-                "Nothing that it needs is missing.".to_owned()
+                "All its files are there.".to_owned()
             } else {
-                format!("It may not play to its end: {}.", faults.join(", "))
+                "Some of what it needs is missing, so it may not play to its end.".to_owned()
             };
             let is_shown = |key: &str, value: &serde_json::Value| {
                 ["packages", "objects"].contains(&key)
@@ -75,12 +108,24 @@ impl GameLibrary for InstalledGames {
             if let Some(keys) = report.as_object_mut() {
                 keys.retain(|key, value| is_shown(key, value));
             }
-            Ok(format!("{verdict}\n\n{}", output::to_text(&report)))
+            Ok(Health { is_sound: faults.is_empty(), verdict, details: output::to_text(&report) })
         })
     }
 
+    fn change_settings(&self, choice: &GameChoice, changes: &[(GameSetting, String)]) -> Result<(), Cause> {
+        with_game(choice, |install, game, flags| {
+            let folder = UserFolder::find(&self.home, &game, flags.profile())?;
+            GameSettings::open(install.into(), Some(&folder.path))?.change(changes)?;
+            folder.remember()
+        })
+    }
+
+    fn write_note(&self, report: &Path, note: &str) -> Result<(), Cause> {
+        Ok(BugReport::write_note(report, note)?)
+    }
+
     fn start(&self, choice: &GameChoice, start_point: &StartPoint) -> Result<StartedGame, Cause> {
-        with_game(choice, |install, game, mut flags| {
+        let started = with_game(choice, |install, game, mut flags| {
             let start = match start_point {
                 StartPoint::Latest => StartMode::Latest(None),
                 StartPoint::Slot(slot) => StartMode::Latest(Some(Line::Slot(Some(*slot)))),
@@ -88,10 +133,15 @@ impl GameLibrary for InstalledGames {
                     flags.resume = Some(file.clone());
                     StartMode::FromFlags
                 }
+                StartPoint::Map(map) => {
+                    flags.map = Some(map.clone());
+                    StartMode::FromFlags
+                }
                 _ => StartMode::FromFlags,
             };
-            session::start(install, &game, flags, &self.0, start)
-        })
+            session::start(install, &game, flags, &self.home, start, self.first_brightness)
+        });
+        started.inspect_err(|error| log::write(&format!("error: {error:#}")))
     }
 }
 

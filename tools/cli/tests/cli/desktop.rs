@@ -111,12 +111,11 @@ fn enter(display: &Display, desk: &Desk, line: &str, answer: &str) {
 
 fn launch_from(desk: &Desk, game: &str) {
     let display = Display::start();
-    let first = display.open(desk, "launcher");
-    // The keys pick *Game*, then *Choose a folder or disc image*, and type a path from the home folder.
-    display.xdotool(&format!("key Down Return Return type {game}"));
+    let first = display.open(desk, "");
+    // The keys pick *Play your own copy*, and type a path.
+    display.xdotool(&format!("key Return type ~/{game}"));
     display.xdotool("key Return");
     wait_for_text(desk, "home/settings.toml", game);
-    display.xdotool("key Return");
     wait_for_log(desk, &format!("playing {}", desk.path(game).display()));
     wait_for_log(desk, "drawing with");
     enter(&display, desk, "get Core.System SavePath", "../Save");
@@ -175,6 +174,7 @@ fn report(display: &Display, desk: &Desk, number: u32) -> (Value, Value) {
         zip.by_name(name).unwrap().read_to_string(&mut text).unwrap();
         text
     });
+    assert!(zip.by_name("picture.png").unwrap().size() > 20_000);
     assert!(log.contains("playing demo") && doctor.contains("missing_natives"));
     (serde_json::from_str(&about).unwrap(), desk.json(&format!("simulate demo --resume {file}")))
 }

@@ -1,6 +1,7 @@
 //! A game that a person is playing: its log, its moments, and its bug reports.
 
 mod moments;
+mod report;
 mod start;
 #[cfg(test)]
 mod tests;
@@ -10,9 +11,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use wandwork_engine::{Game, InputEvent, MessageKind};
+use wandwork_engine::{Game, GameSetting, GameSettings, InputEvent, MessageKind};
 use wandwork_package::Install;
-use wandwork_platform::{Cause, Home, HostCommand, Playable, StartedGame, TimeStep};
+use wandwork_platform::{Cause, Home, HostCommand, Playable, Skipping, StartedGame, TimeStep};
 use wandwork_world::sound::Soundscape;
 use wandwork_world::{EmitterSource, Frame};
 
@@ -23,7 +24,7 @@ use crate::flags::{Flags, Rate};
 use crate::output;
 use crate::replay::ReplayState;
 use crate::session::Session;
-use crate::timeline::{self, MomentWriter, Timeline, Wait};
+use crate::timeline::{MomentWriter, Timeline, Wait};
 use crate::user_folder::UserFolder;
 
 const RECORDING_NOTE: &str =
@@ -35,14 +36,27 @@ pub(super) fn start(
     flags: Flags,
     home: &Home,
     start: StartMode,
+    first_brightness: Option<f64>,
 ) -> Result<StartedGame> {
-    let play = PlaySession::start(install.into(), game, flags, home, start, true)?;
+    let mut play = PlaySession::start(install.into(), game, flags, home, start, true)?;
+    if let Some(brightness) = first_brightness.filter(|_| play.writer.is_some())
+        && !GameSettings::open(play.install.clone(), play.flags.user_folder.as_deref())?
+            .is_changed(GameSetting::Brightness)
+    {
+        _ = play.session.game.command(&GameSetting::Brightness.command(brightness));
+    }
     let step = match (play.session.replay.next_step(), play.flags.rate()) {
         (Some(seconds), _) => TimeStep::Fixed(seconds as f32),
         (None, Rate::Fixed(hz)) => TimeStep::Fixed(hz.recip() as f32),
         (None, Rate::Variable) => TimeStep::Variable,
     };
     Ok(StartedGame::new(play, step))
+}
+
+/// Whether a user folder holds no sign of play.
+fn is_unplayed(folder: &Path) -> bool {
+    let mut entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    !entries.any(|path| path.is_dir() || path.extension().is_some_and(|end| end == "snapshot"))
 }
 
 struct PlaySession {
@@ -61,6 +75,9 @@ struct PlaySession {
     input: Vec<InputEvent>,
     /// The map at the end of the last tick, for the log and for a report after a crash.
     map: String,
+    /// Whether moments and bug reports get pictures, which takes a GPU or a software driver.
+    draws_pictures: bool,
+    last_report: Option<PathBuf>,
     console_lines: Vec<String>,
     notices: Vec<String>,
 }
@@ -88,7 +105,8 @@ impl PlaySession {
         if is_own && let Some(documents) = &documents {
             flags.retail_saves.push(documents.join("Save"));
         }
-        let is_new = flags.user_folder.as_ref().is_some_and(|folder| !folder.exists());
+        // The launcher may have made the folder already, for the game's settings.
+        let is_new = flags.user_folder.as_ref().is_some_and(|folder| is_unplayed(folder));
         log::write(&format!("playing {} in language {}", game.display(), install.language()));
 
         let timeline = flags.user_folder.clone().filter(|_| is_own).map(Timeline::new);
@@ -123,6 +141,8 @@ impl PlaySession {
             kept_at: 0.0,
             fallback_at: 0.0,
             input: Vec::new(),
+            draws_pictures,
+            last_report: None,
             console_lines: Vec::new(),
             notices: Vec::new(),
         };
@@ -168,32 +188,6 @@ impl PlaySession {
         let outcome = go(&mut self.session.game);
         self.keep_moments_taken();
         outcome
-    }
-
-    /// Writes a bug report, and returns a message with its path. After a crash the game is in mid-tick, so it is asked
-    /// for nothing but its history.
-    fn report(&mut self, crash: Option<&str>) -> Result<String> {
-        let game = &mut self.session.game;
-        let (snapshot, replay) = game.recent_play().context("the game has no snapshot")?;
-        let state_hash = crash.is_none().then(|| game.state_hash());
-        let report = BugReport {
-            snapshot: snapshot.to_bytes(),
-            replay,
-            language: self.install.language().to_owned(),
-            mods: timeline::mods_of(&self.install).into_iter().map(PathBuf::from).collect(),
-            saves: None,
-        };
-        let about = serde_json::json!({
-            "game": self.game.display().to_string(),
-            "map": self.map,
-            "state_hash": state_hash.map(|hash| format!("{hash:016x}")),
-            "crash": crash,
-        });
-        let own_saves = self.flags.user_folder.iter().map(|folder| folder.join("Save"));
-        let saves: Vec<_> = own_saves.chain(self.flags.retail_saves.iter().cloned()).collect();
-        let path =
-            report.write(&self.home, about, &log::recent(), &self.install, self.flags.profile(), &saves)?;
-        Ok(format!("A bug report is in {}", path.display()))
     }
 
     fn rewind(&mut self, ticks: u64) -> Result<String> {
@@ -273,6 +267,14 @@ impl Playable for PlaySession {
             HostCommand::Report => Some(self.report(None).context("No bug report was written")?),
             _ => None,
         })
+    }
+
+    fn skipping(&self) -> Skipping {
+        Skipping::No
+    }
+
+    fn last_report(&self) -> Option<PathBuf> {
+        self.last_report.clone()
     }
 
     fn pause(&mut self) {
