@@ -53,7 +53,7 @@ fn open_with(game: &Path, choices: &Choices) -> Result<Install> {
 
 /// The folder or file that a GAME argument leads to, or `None` for the built-in game.
 pub(crate) fn located(game: &Path) -> Result<Option<PathBuf>> {
-    Ok((game != Path::new(DEMO)).then(|| std::path::absolute(game)).transpose()?)
+    Ok((game != Path::new(DEMO)).then(|| Install::locate(game)).transpose()?)
 }
 
 pub(crate) fn add_packages(install: &Install, files: &[PathBuf]) -> Result<()> {

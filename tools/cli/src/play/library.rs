@@ -7,8 +7,8 @@ use anyhow::Result;
 use wandwork_engine::{GameSetting, GameSettings};
 use wandwork_package::Install;
 use wandwork_platform::{
-    Cause, GameChoice, GameDescription, GameLibrary, Health, Home, MomentCard, MomentLine, StartPoint,
-    StartedGame,
+    Cause, Comfort, GameChoice, GameDescription, GameLibrary, Health, Home, MomentCard, MomentLine,
+    StartPoint, StartedGame,
 };
 
 use super::log;
@@ -28,14 +28,24 @@ pub(super) struct InstalledGames {
     pub first_brightness: Option<f64>,
 }
 
-/// Fills in the flags that were not given from the launcher's choice, and returns the game's path.
-pub(super) fn apply_choice(flags: &mut Flags, choice: &GameChoice) -> PathBuf {
+/// The path of the launcher's choice, as a GAME argument.
+pub(super) fn path_of(choice: &GameChoice) -> PathBuf {
+    choice.path.clone().unwrap_or(game::DEMO.into())
+}
+
+/// Opens the launcher's choice, and fills in from it the flags that were not given.
+pub(super) fn open_choice(flags: &mut Flags, choice: &GameChoice) -> Result<Install> {
     flags.choice.mods.splice(..0, choice.active_mods().cloned());
     if flags.replay.is_none() {
         flags.choice.language = flags.choice.language.take().or(choice.language.clone());
         flags.map = flags.map.take().or(choice.map.clone());
     }
-    choice.path.clone().unwrap_or(game::DEMO.into())
+    let install = flags.open(&path_of(choice))?;
+    // A comfort that the game no longer offers is no reason not to play.
+    let offered = flags.profile().comforts().iter().map(|comfort| comfort.name.clone());
+    let chosen: Vec<String> = offered.filter(|name| choice.comforts.contains(name)).collect();
+    flags.comforts.extend(chosen);
+    Ok(install)
 }
 
 /// Opens the chosen game, and runs `work` on its install, its path and its flags.
@@ -44,9 +54,8 @@ fn with_game<T>(
     work: impl FnOnce(Install, PathBuf, Flags) -> Result<T>,
 ) -> Result<T, Cause> {
     let mut flags = Flags::default();
-    let game = apply_choice(&mut flags, choice);
-    let install = flags.open(&game)?;
-    Ok(work(install, game, flags)?)
+    let install = open_choice(&mut flags, choice)?;
+    Ok(work(install, path_of(choice), flags)?)
 }
 
 impl GameLibrary for InstalledGames {
@@ -63,6 +72,16 @@ impl GameLibrary for InstalledGames {
             about.languages = install.languages();
             about.maps = game::maps(&install);
             about.path = game::located(&game)?;
+            about.comforts = flags
+                .profile()
+                .comforts()
+                .iter()
+                .map(|comfort| Comfort {
+                    name: comfort.name.clone(),
+                    label: comfort.label.clone(),
+                    description: comfort.description.clone(),
+                })
+                .collect();
             about.user_folder = UserFolder::find(&self.home, &game, flags.profile())?.path;
             let install = Arc::new(install);
             let read =

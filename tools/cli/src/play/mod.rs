@@ -114,9 +114,10 @@ fn start_game(args: Args, opened: Option<Result<Install>>, options: &mut LaunchO
     if is_plain_start && options.settings.is_first_start() && !has_wishes {
         return Ok(());
     }
-    let game = named.unwrap_or_else(|| library::apply_choice(&mut flags, &options.settings.chosen()));
-    let (install, brightness) =
-        (opened.unwrap_or_else(|| flags.open(&game)), options.settings.first_brightness());
+    let chosen = options.settings.chosen();
+    let game = named.unwrap_or_else(|| library::path_of(&chosen));
+    let install = opened.unwrap_or_else(|| library::open_choice(&mut flags, &chosen));
+    let brightness = options.settings.first_brightness();
     match install.and_then(|install| session::start(install, &game, flags, &options.home, start, brightness))
     {
         Ok(started) => {

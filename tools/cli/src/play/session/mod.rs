@@ -270,7 +270,11 @@ impl Playable for PlaySession {
     }
 
     fn skipping(&self) -> Skipping {
-        Skipping::No
+        match () {
+            _ if self.session.is_skipping() => Skipping::Now,
+            _ if self.session.can_skip() => Skipping::Possible,
+            _ => Skipping::No,
+        }
     }
 
     fn last_report(&self) -> Option<PathBuf> {
