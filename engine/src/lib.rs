@@ -48,6 +48,8 @@
 //! | `game` | [`Game`], the public face of all the above |
 //! | `replay`, `viewer`, `doctor`, `commandlet` | The other ways to use an install |
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 mod actions;
 mod arena;
 mod canvas;

@@ -17,6 +17,8 @@
 //! # Ok::<(), wandwork_package::Error>(())
 //! ```
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 mod config;
 mod diagnostics;
 mod digest;

@@ -15,6 +15,8 @@
 //! # Ok::<(), wandwork_world::BadModel>(())
 //! ```
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 mod collision;
 mod frame;
 mod geometry;

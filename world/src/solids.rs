@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3};
 use wandwork_package::ObjectRef;
+use wandwork_package::portable::Float;
 
 use crate::collision::{BACK, FRONT};
 use crate::geometry::{Bounds, Plane};
@@ -284,7 +285,7 @@ fn clip(corners: &[DVec3], plane: Plane) -> Vec<DVec3> {
         if da <= ON_PLANE {
             kept.push(a);
         }
-        if da.min(db) < -ON_PLANE && da.max(db) > ON_PLANE {
+        if da.at_most(db) < -ON_PLANE && da.at_least(db) > ON_PLANE {
             kept.push(a.lerp(b, da / (da - db)));
         }
     }

@@ -2,6 +2,7 @@
 
 use std::hash::Hasher;
 
+use wandwork_package::portable::Float;
 use wandwork_script::{Obj, Random};
 
 use crate::components::{Kind, ParticleSystem};
@@ -90,19 +91,19 @@ pub(crate) fn add_particle_system(level: &mut LevelState, emitter: Obj, is_prime
         [particle_fx::AGE, particle_fx::ELAPSED_TIME].map(|time| finite(level.read(emitter, time)));
     if is_primed && level.read(emitter, particle_fx::STEADY_STATE) {
         let longest = finite(longest_life(level, emitter));
-        age = age.max(longest);
+        age = age.at_least(longest);
         elapsed = age - longest;
     }
     level.write(emitter, particle_fx::AGE, age as f32);
     let random = Random::new((seed.finish() >> 32) as u32);
     level.actors.set_extra(
         emitter,
-        ParticleSystem { random, age, simulated_age: elapsed.min(age), ..ParticleSystem::default() },
+        ParticleSystem { random, age, simulated_age: elapsed.at_most(age), ..ParticleSystem::default() },
     );
 }
 
 /// The longest lifetime of an emitter's particles, in seconds. Zero means that they are immortal.
 pub(crate) fn longest_life(level: &mut LevelState, emitter: Obj) -> f32 {
     let [base, spread] = blend_of(level, emitter).pair(level, particle_fx::LIFETIME);
-    (base + spread.max(0.0)).max(0.0)
+    (base + spread.at_least(0.0)).at_least(0.0)
 }

@@ -2,6 +2,7 @@
 //! of this is our choice.
 
 use glam::Vec3;
+use wandwork_package::portable::Float;
 
 use super::slide::project_on_plane;
 use super::{FULL_PUSH, Legs, Step, flag};
@@ -40,10 +41,11 @@ impl Step<'_> {
         self.state.velocity = project_on_plane(self.state.velocity, ground);
         self.apply_friction(GROUND_FRICTION * self.body.grip);
         let wading = f32::from(self.state.water_level.min(3)) / 3.0;
-        let top_speed = self.body.run_speed + (self.body.swim_speed - self.body.run_speed).min(0.0) * wading;
-        let acceleration = AIR_ACCELERATION.max(GROUND_ACCELERATION * self.body.grip.min(1.0));
+        let top_speed =
+            self.body.run_speed + (self.body.swim_speed - self.body.run_speed).at_most(0.0) * wading;
+        let acceleration = AIR_ACCELERATION.at_least(GROUND_ACCELERATION * self.body.grip.at_most(1.0));
         self.accelerate(
-            Wish { direction: onto_ground(wish.direction), speed: wish.speed.min(top_speed) },
+            Wish { direction: onto_ground(wish.direction), speed: wish.speed.at_most(top_speed) },
             acceleration,
         );
         let velocity = self.state.velocity;
@@ -64,7 +66,7 @@ impl Step<'_> {
     /// The routine `swim`, which starts a leap instead if the swimmer is heading for a bank.
     pub(super) fn swim(&mut self) {
         if let Some(rise) = self.bank_ahead() {
-            self.state.velocity.z = (2.0 * self.body.gravity.max(0.0) * (rise + BANK_CLEARANCE)).sqrt();
+            self.state.velocity.z = (2.0 * self.body.gravity.at_least(0.0) * (rise + BANK_CLEARANCE)).sqrt();
             self.state.flags |= flag::LEAVING_WATER;
             self.state.mode_timer = MAX_LEAP_MILLISECONDS;
             return self.leave_water();
@@ -133,7 +135,7 @@ impl Step<'_> {
     /// Slows the player by `ground_friction`, and by the water that it is in.
     fn apply_friction(&mut self, ground_friction: f32) {
         let speed = self.state.velocity.length();
-        let by_ground = ground_friction * speed.max(MIN_FRICTION_SPEED * self.body.run_speed);
+        let by_ground = ground_friction * speed.at_least(MIN_FRICTION_SPEED * self.body.run_speed);
         let by_water = WATER_FRICTION * f32::from(self.state.water_level) * speed;
         let left = speed - (by_ground + by_water) * self.seconds();
         self.state.velocity *= if left > 0.0 { left / speed } else { 0.0 };
@@ -142,8 +144,8 @@ impl Step<'_> {
     /// Only the speed along the wish is limited. So turning the wish aside in the air gains speed, which
     /// is what strafe-jumping does.
     fn accelerate(&mut self, Wish { direction, speed }: Wish, acceleration: f32) {
-        let lacking = (speed - self.state.velocity.dot(direction)).max(0.0);
-        self.state.velocity += direction * lacking.min(acceleration * speed * self.seconds());
+        let lacking = (speed - self.state.velocity.dot(direction)).at_least(0.0);
+        self.state.velocity += direction * lacking.at_most(acceleration * speed * self.seconds());
     }
 
     /// The horizontal wish that the keys make. Two keys at once are no faster than one.
@@ -156,7 +158,7 @@ impl Step<'_> {
     /// The keys as (ahead, right, up), each from -1 to 1.
     fn keys(&self) -> Vec3 {
         let keys = [self.command.ahead, self.command.right, self.command.up];
-        Vec3::from_array(keys.map(|key| (f32::from(key) / FULL_PUSH).max(-1.0)))
+        Vec3::from_array(keys.map(|key| (f32::from(key) / FULL_PUSH).at_least(-1.0)))
     }
 
     fn heading(&self) -> Vec3 {

@@ -2,6 +2,7 @@
 
 use glam::{Vec3, vec3};
 use serde::{Deserialize, Serialize};
+use wandwork_package::portable::Float;
 
 use super::routing::Routine;
 use super::{Body, Command, Contact, State, Step, Surroundings, flag};
@@ -62,7 +63,7 @@ impl Surroundings for Supplied {
         let normal = self.0.ground_normal.normalize_or(Vec3::Z);
         let (gap, approach) = ((from - self.0.position).dot(normal), -delta.dot(normal));
         let meets = self.0.has_ground_plane && approach > 1e-4 && gap < approach;
-        meets.then(|| Contact { time: (gap / approach).max(0.0), normal, ground: self.0.ground })
+        meets.then(|| Contact { time: (gap / approach).at_least(0.0), normal, ground: self.0.ground })
     }
 
     fn is_water(&self, point: Vec3) -> bool {

@@ -3,6 +3,7 @@
 
 use glam::Vec3;
 use smallvec::SmallVec;
+use wandwork_package::portable::Float;
 
 use super::{Contact, Step};
 use crate::math::{horizontal, is_nearly_zero, safe_normal};
@@ -33,7 +34,7 @@ fn clip_velocity(velocity: Vec3, normals: &[Vec3]) -> Vec3 {
     let is_free =
         |delta: &Vec3| normals.iter().all(|normal| delta.dot(*normal) >= -ENTRY_TOLERANCE * delta.length());
     let free = std::iter::once(velocity).chain(along_planes).chain(creases).filter(is_free);
-    free.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default()
+    free.max_by(|a, b| a.length_squared().order(&b.length_squared())).unwrap_or_default()
 }
 
 impl Step<'_> {

@@ -1,6 +1,7 @@
 //! The screen as scripts know it: the mode that they have chosen, the canvas's size, the pointer and the fade.
 
 use glam::{UVec2, Vec2};
+use wandwork_package::portable::Float;
 use wandwork_script::{leading_float, leading_int};
 use wandwork_world::{CanvasFit, Frame};
 
@@ -131,8 +132,10 @@ pub(crate) fn begin_fade_in(engine: &mut Engine) {
 #[inline]
 pub(crate) fn advance_fade_in(engine: &mut Engine, real_delta_time: f32) {
     if engine.canvas.screen.fade_in < 1.0 {
-        let seconds = engine.level.read(engine.player.console, console::FADEIN_TIME).max(real_delta_time);
-        engine.canvas.screen.fade_in = (engine.canvas.screen.fade_in + real_delta_time / seconds).min(1.0);
+        let seconds =
+            engine.level.read(engine.player.console, console::FADEIN_TIME).at_least(real_delta_time);
+        engine.canvas.screen.fade_in =
+            (engine.canvas.screen.fade_in + real_delta_time / seconds).at_most(1.0);
     }
 }
 

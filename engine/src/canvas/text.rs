@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use glam::Vec2;
+use wandwork_package::portable::Float;
 use wandwork_script::{Obj, Str};
 use wandwork_world::{CanvasItem, Rect, Style, Tile};
 
@@ -31,7 +32,7 @@ impl Pen {
     fn measure(&self, line: &[u16]) -> Vec2 {
         let glyphs = line.iter().map(|&character| self.font.glyph(character).size);
         let size = glyphs.fold(Vec2::ZERO, |size, glyph| {
-            Vec2::new(size.x + glyph.x + self.spacing.x, size.y.max(glyph.y))
+            Vec2::new(size.x + glyph.x + self.spacing.x, size.y.at_least(glyph.y))
         });
         Vec2::new(
             size.x,
@@ -114,7 +115,7 @@ pub(crate) fn draw_wrapped(engine: &mut Engine, canvas: Obj, text: Str, ends_row
         draw_line(engine, canvas, &pen, line, cursor + Vec2::new(indent, size.y), None);
         size = stack(size, own);
     }
-    let row = engine.level.read(canvas, canvas::CUR_YL).max(size.y);
+    let row = engine.level.read(canvas, canvas::CUR_YL).at_least(size.y);
     engine.level.write(canvas, canvas::CUR_X, if ends_row { 0.0 } else { cursor.x + size.x });
     engine.level.write(canvas, canvas::CUR_Y, cursor.y + if ends_row { row } else { 0.0 });
     engine.level.write(canvas, canvas::CUR_YL, if ends_row { 0.0 } else { row });
@@ -165,5 +166,5 @@ fn draw_line(engine: &mut Engine, canvas: Obj, pen: &Pen, line: &[u16], start: V
 
 /// The size of a block of text after one more line is put below it.
 fn stack(above: Vec2, line: Vec2) -> Vec2 {
-    Vec2::new(above.x.max(line.x), above.y + line.y)
+    Vec2::new(above.x.at_least(line.x), above.y + line.y)
 }

@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::{Mat3, Vec2, Vec3};
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 use wandwork_world::NodeMask;
 
@@ -101,7 +102,7 @@ pub(crate) fn actor_along(level: &LevelState, start: Vec3, direction: Vec3) -> O
         let hit = shape.sweep(start, start + delta, Vec3::ZERO).filter(|hit| hit.time > 0.0)?;
         Some((display.hidden && !collision.block_actors, hit.time, actor))
     });
-    let nearest = hits.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    let nearest = hits.min_by(|a, b| a.0.cmp(&b.0).then(a.1.order(&b.1)));
     nearest.map(|(_, _, actor)| level.vm.object_name(actor))
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use wandwork_package::portable::Float;
 use wandwork_script::TimedCost;
 
 use crate::profiler::TICK;
@@ -70,7 +71,7 @@ fn shares<'a>(calls: &'a [Call], name: impl Fn(&'a Call) -> Option<&'a str>) -> 
     }
     merged(shares.into_iter().map(|(name, share)| Share {
         name: name.to_owned(),
-        self_ms: share.self_ms.max(0.0),
+        self_ms: share.self_ms.at_least(0.0),
         ..share
     }))
 }
@@ -89,7 +90,7 @@ pub(super) fn merged(shares: impl IntoIterator<Item = Share>) -> Vec<Share> {
         }
         is_same
     });
-    shares.sort_by(|a, b| b.self_ms.total_cmp(&a.self_ms));
+    shares.sort_by(|a, b| b.self_ms.order(&a.self_ms));
     shares
 }
 

@@ -1,5 +1,6 @@
 //! Keeps the slowest ticks of a detailed profile, each with its own tree of calls.
 
+use wandwork_package::portable::Float;
 use wandwork_script::TimedCost;
 
 use super::shares::{function_shares, merged, system_shares};
@@ -66,6 +67,6 @@ fn slow_tick(TickRecord { tick, ms, calls: mut costs }: TickRecord, all: &[Call]
     let calls: Vec<Call> = costs.iter().map(call).collect();
     let mut systems = system_shares(&calls);
     let other_ms = ms - systems.iter().map(|system| system.self_ms).sum::<f64>();
-    systems.push(Share::whole("other", other_ms.max(0.0), 1));
+    systems.push(Share::whole("other", other_ms.at_least(0.0), 1));
     SlowTick { tick, ms, systems: merged(systems), functions: function_shares(&calls), calls }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use wandwork_package::ObjectRef;
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 use wandwork_world::scene::{self, Hsv};
 use wandwork_world::{Corona, Frame};
@@ -127,7 +128,7 @@ fn fade_coronas(Coronas { fades, faded_at }: &mut Coronas, in_sight: Vec<Obj>, r
             fades.push((light, 0.0));
         }
         if let Some((_, fade)) = fades.iter_mut().find(|(known, _)| *known == light) {
-            *fade = (*fade + CORONA_GAIN_RATE * seconds).min(1.0);
+            *fade = (*fade + CORONA_GAIN_RATE * seconds).at_most(1.0);
         }
     }
 }

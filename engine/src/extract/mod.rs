@@ -10,6 +10,7 @@ mod poses;
 mod sound;
 
 use glam::Affine3A;
+use wandwork_package::portable::{self, Float};
 use wandwork_script::Obj;
 use wandwork_world::{Flash, Frame, Placement, Sky, Warp};
 
@@ -43,7 +44,7 @@ pub(crate) fn frame(engine: &Engine, cache: &mut RenderCache) -> Frame {
     frame.flash = if settings.has_flashes { flash(level, player.pawn) } else { Flash::default() };
     if canvas.screen.fade_in < 1.0 {
         // Script fades a new level in as well, so the darker of the two fades is used.
-        frame.flash.scale = frame.flash.scale.min(canvas.screen.fade_in);
+        frame.flash.scale = frame.flash.scale.at_most(canvas.screen.fade_in);
     }
     frame.brightness = settings.brightness;
     frame.canvas.clone_from(&canvas.overlay.canvas);
@@ -84,7 +85,7 @@ fn warp(level: &LevelState, zone: u8, actor: Obj) -> Option<Warp> {
         let [origin, x, y, z] = level.read(actor, warp_zone::WARP_COORDS).map(Into::into);
         Affine3A::from_cols(x, y, z, origin)
     };
-    let to_far_side = to_world(warps::far_side(level, actor)?) * to_world(actor).inverse();
-    (to_far_side.is_finite() && to_far_side.matrix3.determinant() != 0.0)
+    let to_far_side = to_world(warps::far_side(level, actor)?) * portable::inverse(to_world(actor));
+    (to_far_side.is_finite() && portable::determinant(to_far_side) != 0.0)
         .then_some(Warp { zone, to_far_side })
 }

@@ -6,6 +6,7 @@ use std::mem::offset_of;
 
 use glam::{BVec3A, Vec3, Vec3A, Vec4};
 use prefetch_index::prefetch_index;
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 use wandwork_world::{Emitter, EmitterSource, Particle as DrawnParticle, ParticleShape, Style};
 
@@ -144,7 +145,7 @@ impl Interpolated<'_> {
         for (particle, drawn) in
             self.particles.iter().zip(output).filter(|(particle, _)| particle.drip_time > 0.0)
         {
-            drawn.size = particle.size * (self.age(particle) / particle.drip_time).min(1.0);
+            drawn.size = particle.size * (self.age(particle) / particle.drip_time).at_most(1.0);
             if self.age(particle) < particle.drip_time {
                 drawn.velocity = Vec3::ZERO;
             }
@@ -172,7 +173,7 @@ impl EmitterSource for Emitters<'_> {
     }
 
     fn each_emitter(&mut self, show: &mut dyn FnMut(&Emitter)) {
-        let lag = if self.alpha < 1.0 { 1.0 - self.alpha.max(0.0) } else { 0.0 };
+        let lag = if self.alpha < 1.0 { 1.0 - self.alpha.at_least(0.0) } else { 0.0 };
         // One buffer serves every emitter, so it stays in the processor's cache.
         let mut buffer = Vec::new();
         for emitter in self.engine.level.actors.listed(ActorSet::Emitters) {

@@ -1,6 +1,7 @@
 //! Describes the playing sounds and music to the mixer.
 
 use glam::Vec3;
+use wandwork_package::portable::Float;
 use wandwork_world::sound::{Reverb, Song, Soundscape, Voice};
 
 use crate::components::Region;
@@ -74,7 +75,7 @@ fn heard_voices(engine: &Engine) -> Vec<Voice> {
     let heard = live.map(|voice| (voice, false)).chain(ended).map(|(voice, has_ended)| {
         let ActiveVoice { clip, channel, .. } = voice;
         let in_view = to_view * (Vec3::from(channel.location) - camera.location);
-        let pan_share = (in_view.length() / (NEAR_SHARE_OF_RADIUS * channel.radius)).min(1.0);
+        let pan_share = (in_view.length() / (NEAR_SHARE_OF_RADIUS * channel.radius)).at_most(1.0);
         let angle = if clip.is_stereo { 0.0 } else { libm::atan2f(in_view.y, in_view.x.abs()) * pan_share };
         let loudness = if channel.volume > 0.0 { finite(channel.loudness(camera.location)) } else { 0.0 };
         Voice {

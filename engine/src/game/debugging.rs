@@ -1,6 +1,7 @@
 //! The methods of [`Game`] for debugging tools: watching, tracing, inspecting, comparing and profiling.
 
 use glam::Vec3;
+use wandwork_package::portable::Float;
 
 use super::Game;
 use crate::debug::{self, Condition, Difference, Happening, Inspection, Outline, Participant};
@@ -123,7 +124,7 @@ impl Game {
                 model.vertices.iter().skip(node.first_vertex as usize).take(node.vertex_count.into());
             let points = vertices.filter_map(|vertex| model.points.get(vertex.point as usize));
             let along = Vec3::Z.cross(node.plane.normal);
-            let by_place = |a: &&Vec3, b: &&Vec3| a.dot(along).total_cmp(&b.dot(along));
+            let by_place = |a: &&Vec3, b: &&Vec3| a.dot(along).order(&b.dot(along));
             Some([points.clone().min_by(by_place)?, points.max_by(by_place)?].map(|end| [end.x, end.y]))
         });
         ends.collect()

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use wandwork_package::decode_text;
+use wandwork_package::portable::Float;
 
 use super::event::InputEvent;
 use super::text::{first_word, parse_event};
@@ -46,7 +47,7 @@ impl InputScript {
         };
         let mut events: Vec<_> =
             lines.filter(|(text, _)| !text.is_empty()).map(parse).collect::<Result<_, _>>()?;
-        events.sort_by(|a, b| a.0.total_cmp(&b.0));
+        events.sort_by(|a, b| a.0.order(&b.0));
         Ok(Self { events: events.into() })
     }
 

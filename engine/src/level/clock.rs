@@ -1,5 +1,6 @@
 //! The level's time, and how far the present tick has got.
 
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 
 use super::LevelState;
@@ -38,7 +39,7 @@ impl LevelState {
     /// Writes `TimeSeconds`. The clock runs even in a pause, because HP1's story book is timed by it.
     pub(crate) fn advance_clock(&mut self, real_delta_time: f32) -> f32 {
         let delta_time = real_delta_time * self.read(self.map.info, level_info::TIME_DILATION);
-        let delta_time = if delta_time > 0.0 { delta_time.min(MAX_DILATED_DELTA_TIME) } else { 0.0 };
+        let delta_time = if delta_time > 0.0 { delta_time.at_most(MAX_DILATED_DELTA_TIME) } else { 0.0 };
         self.clock = Clock {
             ticks: self.clock.ticks.saturating_add(1),
             seconds: self.clock.seconds + f64::from(delta_time),

@@ -5,6 +5,7 @@
 
 use glam::{I16Vec2, Vec2, Vec3, Vec3A, Vec4};
 use smallvec::SmallVec;
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 
 use super::LevelState;
@@ -425,7 +426,7 @@ impl LevelState {
     /// Calls `visit` for each colliding actor whose location may be within `radius` of a point, or within that plus
     /// its own radius. The order is arbitrary, an actor may come twice, and other actors may come too.
     pub(crate) fn each_around(&self, centre: Vec3, radius: f32, mut visit: impl FnMut(Obj)) {
-        let extent = Vec2::splat(radius.max(0.0)).extend(f32::INFINITY);
+        let extent = Vec2::splat(radius.at_least(0.0)).extend(f32::INFINITY);
         self.grid.each_near(Obj::NONE, AabbA::of(Aabb { centre, extent }), false, |actor, _| visit(actor));
         // The bounds of an odd shape need not contain its actor's location, so the grid could miss it.
         self.actors.listed(ActorSet::OddShapes).for_each(visit);

@@ -2,6 +2,7 @@
 //! no answer.
 
 use glam::{Vec3, Vec3A};
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 use wandwork_world::{Bsp, Coverage, Patch};
 
@@ -111,8 +112,8 @@ pub(crate) fn walker_coverage(
             centre - size - Vec3A::new(lead, lead, lead + rise),
             centre + size + Vec3A::new(lead, lead, rise),
         ],
-        points: [centre - roaming.with_z(extent.z), centre + roaming.with_z(eye_height.max(0.0) + rise)],
-        step: delta.element_sum() + 3.0,
+        points: [centre - roaming.with_z(extent.z), centre + roaming.with_z(eye_height.at_least(0.0) + rise)],
+        step: delta.to_vec3().element_sum() + 3.0,
         ahead: (velocity * LOOK_AHEAD_SECONDS)
             .clamp(Vec3A::splat(-MAX_LOOK_AHEAD), Vec3A::splat(MAX_LOOK_AHEAD)),
     }

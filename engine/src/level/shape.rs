@@ -3,6 +3,7 @@
 
 use glam::{Mat3, Vec3, Vec3Swizzles};
 use wandwork_package::Rotator;
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 use wandwork_world::{Bounds, NodeMask, PlacedBsp, Placement, Scale};
 
@@ -112,7 +113,7 @@ impl Shape<'_> {
                     .map(|hit| Hit::on_model(hit, Obj::NONE));
             }
         };
-        Some(Hit { time: (time - TIME_MARGIN).max(0.0), normal, actor: Obj::NONE, on_model: None })
+        Some(Hit { time: (time - TIME_MARGIN).at_least(0.0), normal, actor: Obj::NONE, on_model: None })
     }
 
     /// Whether a box reaches into the shape. Merely touching it is not enough.
@@ -163,7 +164,7 @@ fn sweep_cylinder(start: Vec3, delta: Vec3, size: Vec3) -> Option<(f32, Vec3)> {
         }
         _ => return None,
     };
-    let (enter, leave) = (enter_caps.max(enter_side), leave_caps.min(leave_side));
+    let (enter, leave) = (enter_caps.at_least(enter_side), leave_caps.at_most(leave_side));
     let normal = if enter_caps > enter_side { Vec3::Z * -delta.z.signum() } else { radial(enter) };
     (enter < leave && leave > 0.0 && enter <= 1.0).then_some((enter, normal))
 }
@@ -183,7 +184,7 @@ fn sweep_box(start: Vec3, delta: Vec3, size: Vec3) -> Option<(f32, Vec3)> {
         if from > enter {
             (enter, normal) = (from, Vec3::AXES[axis] * -delta[axis].signum());
         }
-        leave = leave.min(until);
+        leave = leave.at_most(until);
     }
     (enter < leave && leave > 0.0 && enter <= 1.0).then_some((enter, normal))
 }

@@ -4,6 +4,7 @@
 
 use glam::{Vec3, Vec3A};
 use smallvec::SmallVec;
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 use wandwork_world::{HitSurface, NodeMask};
 
@@ -173,7 +174,7 @@ impl LevelState {
         let (mut fraction, mut length) = (1.0, 0.0);
         if let Some(world) = world {
             length = start.distance(end);
-            fraction = (world.time + PAST_WORLD / length).min(1.0);
+            fraction = (world.time + PAST_WORLD / length).at_most(1.0);
             collide_actors &= world.time * length >= NEAR_HIT_DISTANCE || world.time >= NEAR_HIT_TIME;
             hits.push(Hit::on_model(world, self.map.info));
         }
@@ -192,7 +193,7 @@ impl LevelState {
                 world.filter(|world| hit.on_model.is_some() && world.normal.dot(hit.normal) > FLUSH_COSINE)
                 && (hit.time - world.time).abs() * length < FLUSH_MOVER
             {
-                hit.time = (world.time - FLUSH_MOVER / length).max(0.0);
+                hit.time = (world.time - FLUSH_MOVER / length).at_least(0.0);
             }
             hits.push(hit);
         });
@@ -201,7 +202,7 @@ impl LevelState {
             let rank = |hit: &Hit| {
                 if hit.actor == self.map.info { u32::MAX } else { self.actors.record(hit.actor).slot }
             };
-            hits.sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then_with(|| rank(a).cmp(&rank(b))));
+            hits.sort_unstable_by(|a, b| a.time.order(&b.time).then_with(|| rank(a).cmp(&rank(b))));
         }
     }
 

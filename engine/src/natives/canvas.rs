@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use wandwork_package::Rotator;
+use wandwork_package::portable::Float;
 use wandwork_script::{Native, Obj, Out, Str, native};
 use wandwork_world::{Camera, CanvasItem, CanvasMesh, Rect, Style, Tile};
 
@@ -83,7 +84,7 @@ fn draw_tile(
         }
     }
     engine.level.write(this, canvas::CUR_X, cursor.x + width + spacing.x);
-    let row_height = engine.level.read(this, canvas::CUR_YL).max(height + spacing.y);
+    let row_height = engine.level.read(this, canvas::CUR_YL).at_least(height + spacing.y);
     engine.level.write(this, canvas::CUR_YL, row_height);
 }
 

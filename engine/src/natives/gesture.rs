@@ -3,6 +3,7 @@
 //! The formula and its numbers are those of retail's `CompareGesture`.
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
+use wandwork_package::portable::Float;
 use wandwork_script::{Array, Native, Obj, native};
 
 use crate::engine::Engine;
@@ -45,7 +46,7 @@ fn flat(point: Vec3) -> DVec2 {
 
 /// The distance from a point to the nearest of the others, capped at 1.
 fn nearest(point: DVec2, others: &[DVec2]) -> f64 {
-    others.iter().map(|other| other.distance_squared(point)).fold(1.0, f64::min).sqrt()
+    others.iter().map(|other| other.distance_squared(point)).fold(1.0, f64::at_most).sqrt()
 }
 
 /// The distance from a point to the nearest sample of a shape, capped at 1.
@@ -60,7 +61,7 @@ fn score(shape: &[Vec3], drawn: impl Iterator<Item = Vec3>, accuracy: f32) -> f3
         drawn.take(MAX_GESTURE_POINTS).filter(|point| point.z != UNUSED).map(flat).collect();
     let (template, accuracy) = (template(shape), f64::from(accuracy));
     let weight =
-        |ratio: f64, max_weight: f64| if accuracy == 0.0 { 0.0 } else { ratio.trunc().min(max_weight) };
+        |ratio: f64, max_weight: f64| if accuracy == 0.0 { 0.0 } else { ratio.trunc().at_most(max_weight) };
     let mut penalty = if drawn.len() < MIN_POINTS { PENALTY_FOR_FEW } else { 0.0 };
     let mut credit = 0.0;
     for &sample in &template {

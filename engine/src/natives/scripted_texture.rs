@@ -1,6 +1,7 @@
 //! The natives with which an actor paints a `ScriptedTexture`.
 
 use glam::Vec2;
+use wandwork_package::portable::Float;
 use wandwork_script::{Native, Obj, Out, Str, native};
 use wandwork_world::Rect;
 use wandwork_world::scene::ScriptedTile;
@@ -59,7 +60,7 @@ fn paint_text(
             colour,
         });
         add_tile(&mut engine.level, this, tile);
-        size = Vec2::new(size.x + glyph.size.x, size.y.max(glyph.size.y));
+        size = Vec2::new(size.x + glyph.size.x, size.y.at_least(glyph.size.y));
     }
     size
 }

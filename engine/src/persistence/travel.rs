@@ -1,5 +1,6 @@
 //! Leaving one level for another, or for a saved game: the fade, the loading screen, and what a failure does.
 
+use wandwork_package::portable::Float;
 use wandwork_script::Str;
 
 use super::load::PendingLevel;
@@ -61,7 +62,8 @@ pub(crate) fn advance_travel(engine: &mut Engine, seconds: f32) {
     let fade_time = engine.level.read(engine.player.console, console::FADEOUT_TIME);
     match &mut engine.travel {
         TravelState::Fading(_, brightness) => {
-            *brightness = if fade_time > 0.0 { (*brightness - seconds / fade_time).max(0.0) } else { 0.0 };
+            *brightness =
+                if fade_time > 0.0 { (*brightness - seconds / fade_time).at_least(0.0) } else { 0.0 };
             let brightness = *brightness;
             set_fade(engine, brightness);
             render_events::raise_render_events(engine, seconds);
@@ -93,7 +95,11 @@ pub(crate) fn arrive(engine: &mut Engine) -> Option<Box<Engine>> {
 fn brightness_of_fade(engine: &Engine) -> f32 {
     let fades = engine.level.read(engine.player.console, console::DREW_WORLD)
         && engine.level.read(engine.player.console, console::FADEOUT_TIME) > 0.0;
-    if fades { engine.level.read(engine.player.pawn, player_pawn::FLASH_FOG_PLANE)[3].min(1.0) } else { 0.0 }
+    if fades {
+        engine.level.read(engine.player.pawn, player_pawn::FLASH_FOG_PLANE)[3].at_most(1.0)
+    } else {
+        0.0
+    }
 }
 
 fn set_fade(engine: &mut Engine, brightness: f32) {

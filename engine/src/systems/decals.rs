@@ -1,6 +1,7 @@
 //! Marks on surfaces, and the blob shadows that scripts make of them.
 
 use glam::Vec3;
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 use wandwork_world::NodeMask;
 use wandwork_world::stored::{NodeFlags, PolyFlags};
@@ -37,7 +38,7 @@ pub(crate) fn attach_decal(engine: &mut Engine, decal: Obj, distance: f32, direc
     let world = level.map.bsp.trace(line.start, line.end, Vec3::ZERO, DECAL_NODES);
     let world = world.map(|hit| Hit::on_model(hit, level.map.info));
     let mover = level.first_hit(decal, line, Layers::MOVERS);
-    let hit = [mover, world].into_iter().flatten().min_by(|a, b| a.time.total_cmp(&b.time))?;
+    let hit = [mover, world].into_iter().flatten().min_by(|a, b| a.time.order(&b.time))?;
     let surface = level.surface_under(&hit, line.at(hit.time), SURFACE_TOLERANCE)?;
     if surface.flags.intersects(PolyFlags::AUTO_PAN_U | PolyFlags::AUTO_PAN_V) {
         return None;
@@ -70,7 +71,7 @@ pub(crate) fn decal_texture_at(level: &LevelState, point: Vec3) -> Option<Obj> {
         let Decal { location, normal, direction, size } = decal_of(level, decal);
         let along = direction.reject_from_normalized(normal).normalize_or(normal.any_orthonormal_vector());
         let [up, u, v] = [normal, along, normal.cross(along)].map(|axis| axis.dot(point - location).abs());
-        up <= SURFACE_TOLERANCE && u.max(v) <= size / 2.0
+        up <= SURFACE_TOLERANCE && u.at_least(v) <= size / 2.0
     });
     covering.map(|decal| level.read(decal, actor::TEXTURE))
 }

@@ -1,6 +1,6 @@
 //! HP1's root motion, by which a climb's animation carries the climber.
 
-use glam::Vec3;
+use glam::{Mat3, Vec3};
 use wandwork_script::Obj;
 use wandwork_world::mesh::Playback;
 
@@ -52,7 +52,7 @@ pub(super) fn run(engine: &mut Engine, actor: Obj, _: f32) {
     {
         actions::move_by(engine, actor, slide(delta, &hit));
     }
-    let shortfall = to_world.inverse() * (delta - (engine.level.location(actor) - start));
+    let shortfall = Mat3::from(to_world).inverse() * (delta - (engine.level.location(actor) - start));
     // Nothing is owed if an event of the move has started another sequence.
     if let Some(motion) = engine.level.actors.extra_mut::<RootMotion>(actor)
         && motion.frame == now.frame

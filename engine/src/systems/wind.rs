@@ -1,6 +1,7 @@
 //! HP1's `Wind` actors, which blow damped particles about.
 
 use glam::{IVec3, Vec3};
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 
 use crate::level::variables::wind;
@@ -36,7 +37,9 @@ pub(crate) fn wind_of(level: &LevelState, source: Obj, point: Vec3) -> Vec3 {
     let steady = direction + level.read(source, wind::FLUC);
     let turbulence = noise(point / TURBULENCE_CELL_SIZE) * steady.length() * fluctuation(level, source);
     let core = 1.0 - f32::from(level.read(source, wind::WIND_RADIUS_INNER)) / 256.0;
-    (steady + turbulence) * level.read(source, wind::WIND_SPEED) * ((1.0 - distance / range) / core).min(1.0)
+    (steady + turbulence)
+        * level.read(source, wind::WIND_SPEED)
+        * ((1.0 - distance / range) / core).at_most(1.0)
 }
 
 fn fluctuation(level: &LevelState, source: Obj) -> f32 {

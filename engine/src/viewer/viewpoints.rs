@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use wandwork_package::Rotator;
+use wandwork_package::portable::Float;
 use wandwork_world::stored::{MAX_ZONES, Node};
 use wandwork_world::{Bsp, Camera, NodeMask};
 
@@ -67,14 +68,13 @@ impl Viewer {
                 distance * marked * if is_new(place) { NEW_ZONE_WEIGHT } else { 1.0 }
             };
             // Before the first choice all merits are infinite, and the earliest of equals wins.
-            let Some((best, _)) =
-                candidates.iter().rev().max_by(|a, b| merit(a).total_cmp(&merit(b))).cloned()
+            let Some((best, _)) = candidates.iter().rev().max_by(|a, b| merit(a).order(&merit(b))).cloned()
             else {
                 break;
             };
             has_viewpoint[usize::from(best.zone) % MAX_ZONES] = true;
             for (place, distance) in &mut candidates {
-                *distance = distance.min(place.location.distance(best.location));
+                *distance = distance.at_most(place.location.distance(best.location));
             }
             chosen.push(best);
         }

@@ -12,6 +12,8 @@
 //! assert_eq!(script.size(), 11);
 //! ```
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 mod decode;
 mod definition;
 mod encode;

@@ -36,10 +36,6 @@ pub(crate) fn check(file: &Path, key: &str, hash: u64) -> Result<()> {
         let lines: String = pins.iter().map(|(key, hash)| format!("{key} {hash}\n")).collect();
         return Ok(std::fs::write(file, lines)?);
     }
-    // glam rounds some sums differently on other processors.
-    if !cfg!(target_arch = "x86_64") {
-        return Ok(());
-    }
     let pinned = pins.get(key).copied().unwrap_or("none");
     ensure!(
         pinned == found,

@@ -1,5 +1,7 @@
 //! A spatial index that finds the boxes which touch a given box, so that no step of a build is quadratic.
 
+use wandwork_package::portable::Float;
+
 use crate::polygon::Aabb;
 
 const ITEMS_PER_LEAF: usize = 8;
@@ -28,7 +30,7 @@ impl BoxIndex {
         let centres = Aabb::around(items.iter().map(|item| item.1.min + item.1.max));
         let (axis, middle) = ((centres.max - centres.min).max_position(), items.len() / 2);
         let place = |item: &(usize, Aabb)| item.1.min[axis] + item.1.max[axis];
-        items.select_nth_unstable_by(middle, |a, b| place(a).total_cmp(&place(b)));
+        items.select_nth_unstable_by(middle, |a, b| place(a).order(&place(b)));
         let (low, high) = items.split_at_mut(middle);
         Self { bounds, content: Content::Halves(Box::new([Self::of(low), Self::of(high)])) }
     }

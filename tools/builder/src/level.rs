@@ -1,6 +1,7 @@
 //! Puts a map's geometry, light, paths and actors together in one package.
 
 use glam::{DAffine3, DMat3};
+use wandwork_package::portable::Float;
 use wandwork_package::{Install, ObjectFlags, ObjectRef, Stored};
 use wandwork_world::Bsp;
 use wandwork_world::stored::{Level, MAX_ZONES, Model, Polygon, Polys, ReachSpec, Url};
@@ -88,7 +89,7 @@ impl Build<'_> {
             is_fixed_light.then(|| StaticLight {
                 actor: placed.object,
                 location: placed.actor.location.as_dvec3(),
-                radius: 25.0 * (number("LightRadius") + 1.0) * number("DrawScale").max(1.0),
+                radius: 25.0 * (number("LightRadius") + 1.0) * number("DrawScale").at_least(1.0),
                 special: number("bSpecialLit") != 0.0,
             })
         };

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
+use wandwork_package::portable::Float;
 use wandwork_world::stored::ReachSpec;
 use wandwork_world::{Bsp, NodeMask};
 
@@ -143,7 +144,7 @@ fn walks(map: &Map, bsp: &Bsp, points: &[usize], longest: f32, observer: Observe
         let mut near: Vec<_> =
             near.into_iter().map(|to| Path::new(map, [from, points[to]], SIZES[0])).collect();
         near.retain(|path| path.ends[1] != from && path.length <= longest);
-        near.sort_by(|a, b| a.length.total_cmp(&b.length));
+        near.sort_by(|a, b| a.length.order(&b.length));
         let sized = |path: Path| {
             let fits = |&[radius, height]: &[i32; 2]| {
                 can_walk(bsp, path.ends.map(at), Vec3::new(radius as f32, radius as f32, height as f32))
@@ -154,7 +155,7 @@ fn walks(map: &Map, bsp: &Bsp, points: &[usize], longest: f32, observer: Observe
         paths.extend(near.into_iter().filter_map(sized).take(MAX_PATHS));
         stage.count(());
     }
-    paths.sort_by(|a, b| a.length.total_cmp(&b.length));
+    paths.sort_by(|a, b| a.length.order(&b.length));
 
     // Only shorter paths that have been kept can replace a path, so pruning never cuts a point off.
     let mut kept = vec![Vec::<Path>::new(); map.actors.len()];

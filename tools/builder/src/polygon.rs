@@ -1,6 +1,7 @@
 //! Planes and convex polygons in double precision, in which all cutting is done.
 
 use glam::DVec3;
+use wandwork_package::portable::Float;
 
 /// The world reaches this many units from the origin along each axis.
 pub(crate) const WORLD: f64 = 32768.0;
@@ -118,7 +119,7 @@ impl Polygon {
             if from >= -ON_PLANE {
                 front.push(a);
             }
-            if from.min(to) < -ON_PLANE && from.max(to) > ON_PLANE {
+            if from.at_most(to) < -ON_PLANE && from.at_least(to) > ON_PLANE {
                 let crossing = a + (b - a) * (from / (from - to));
                 back.push(crossing);
                 front.push(crossing);

@@ -20,6 +20,8 @@
 //! # Ok::<(), wandwork_package::Error>(())
 //! ```
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 mod asset;
 mod dialect;
 mod error;
@@ -28,6 +30,7 @@ mod ini;
 mod install;
 mod package;
 mod package_writer;
+pub mod portable;
 mod reader;
 mod rotator;
 mod stored;

@@ -5,6 +5,7 @@
 
 use glam::{Vec3, Vec3A, Vec4};
 use smallvec::SmallVec;
+use wandwork_package::portable::Float;
 
 use super::boxes::{CLEARANCE, NOWHERE, advanced, is_within_reach, shrink};
 use super::lanes::DESCENT_MARGIN;
@@ -96,7 +97,7 @@ impl Clearing {
                 obstacles.push((gap, plane, hull));
             }
         }
-        obstacles.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        obstacles.sort_unstable_by(|a, b| a.0.order(&b.0));
         for (lane, &(_, plane, hull)) in obstacles.iter().enumerate() {
             if lane < clearing.wall_hulls.len() {
                 clearing.walls.set(lane, plane);
@@ -197,7 +198,7 @@ impl Clearing {
     ) -> Option<f32> {
         let level = |distance: f32| Vec3A::new(distance, distance, 0.0);
         let ([min, max], reach, lead) =
-            (self.down_to_floor(centre), level(step + OVERRUN), level(lead.max(step)));
+            (self.down_to_floor(centre), level(step + OVERRUN), level(lead.at_least(step)));
         let is_open = self.passes_floor([centre - lead, centre + lead], extent, centre.z - depth)
             & (centre.z - depth - extent.z >= self.open[0].z)
             & self.holds([min - reach, max + reach]);
@@ -217,7 +218,7 @@ fn level_top(bsp: &Bsp, hull: u32) -> Option<f32> {
     let mut height = f32::INFINITY;
     for plane in bsp.planes(hull) {
         if plane.normal == Vec3::Z {
-            height = height.min(plane.w);
+            height = height.at_most(plane.w);
         } else if plane.normal.z > 0.0 || !plane.normal.extend(plane.w).is_finite() {
             return None;
         }

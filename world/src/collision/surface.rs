@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use wandwork_package::ObjectRef;
+use wandwork_package::portable::Float;
 
 use super::{Bsp, Hit, HullPlane};
 use crate::stored::{Node, PolyFlags};
@@ -60,6 +61,6 @@ impl Bsp {
         let corners = self.model.polygon(node);
         let edges = corners.clone().zip(corners.cycle().skip(1));
         let beyond = edges.map(|(a, b)| (b - a).cross(node.plane.normal).normalize_or_zero().dot(point - a));
-        beyond.fold(0.0, f32::max)
+        beyond.fold(0.0, f32::at_least)
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::{Vec3, Vec3A};
 use smallvec::SmallVec;
+use wandwork_package::portable::Float;
 
 use super::lanes::SweepLanes;
 use super::pruned::SimdBounds;
@@ -163,7 +164,7 @@ impl Sweep {
                     entering = (plane, kind);
                 }
             } else if approach < -PARALLEL {
-                leave = leave.min(gap / approach);
+                leave = leave.at_most(gap / approach);
             } else if d0 > support && d1 > support {
                 return false;
             }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 use rustc_hash::FxHashMap;
 use wandwork_package::Rotator;
+use wandwork_package::portable::Float;
 
 use super::{Camera, Canvas, CanvasItem, Frame, MeshInstance};
 
@@ -26,7 +27,7 @@ impl Frame {
         if scenes[0] != scenes[1] || alpha.is_nan() || alpha >= 1.0 {
             return next.clone();
         }
-        let alpha = alpha.max(0.0);
+        let alpha = alpha.at_least(0.0);
         let mut frame = next.clone();
         frame.camera = Camera::blend(&previous.camera, &next.camera, alpha);
         frame.time = lerp(previous.time, next.time, alpha);

@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, Mat3, Mat4, Vec2, Vec3, Vec4};
 use wandwork_package::Rotator;
+use wandwork_package::portable::{self, Float};
 
 use super::{Rect, Sky};
 use crate::geometry::Plane;
@@ -34,7 +35,7 @@ impl Camera {
     /// What this camera sees on a screen whose width is `aspect` times its height.
     pub fn view(&self, aspect: f32) -> View {
         let across = libm::tanf(self.fov.clamp(1.0, 179.0).to_radians() / 2.0);
-        let half_height = across / aspect.min(4.0 / 3.0);
+        let half_height = across / aspect.at_most(4.0 / 3.0);
         let half_size = Vec2::new(half_height * aspect, half_height);
         View {
             eye: self.location,
@@ -110,7 +111,7 @@ impl View {
     /// Transforms the view's eye and axes. If the transform mirrors, the right axis is flipped back to keep the
     /// winding of faces, and the flag that is returned says that the picture must be flipped instead.
     pub(crate) fn transformed(&self, by: Affine3A) -> (Self, bool) {
-        let (mut axes, is_flipped) = (Mat3::from(by.matrix3) * self.axes, by.matrix3.determinant() < 0.0);
+        let (mut axes, is_flipped) = (Mat3::from(by.matrix3) * self.axes, portable::determinant(by) < 0.0);
         if is_flipped {
             axes.y_axis *= -1.0;
         }
@@ -126,7 +127,7 @@ impl View {
         let depth = self.clip.map_or(Vec4::W * NEAR, |clip| {
             let steepest = clip.normal.dot(forward)
                 + (Vec2::new(clip.normal.dot(right), clip.normal.dot(up)).abs()).dot(self.half_size);
-            forward.extend(0.0) - clip.normal.extend(clip.distance(self.eye)) / steepest.max(1e-3)
+            forward.extend(0.0) - clip.normal.extend(clip.distance(self.eye)) / steepest.at_least(1e-3)
         });
         Mat4::from_cols(x.extend(0.0), y.extend(0.0), depth, forward.extend(0.0)).transpose()
     }

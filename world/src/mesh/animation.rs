@@ -4,6 +4,7 @@ use std::f32::consts::PI;
 use std::sync::Arc;
 
 use glam::{Quat, Vec3, Vec3A, Vec4, Vec4Swizzles};
+use wandwork_package::portable::{self, Float};
 use wandwork_package::{Asset, Error, Package};
 
 use super::error::BadMesh;
@@ -169,7 +170,7 @@ impl Animation {
             let outer = sampler.sample(track, Joint::default());
             Joint {
                 rotation: outer.rotation * inner.rotation,
-                position: outer.rotation * inner.position + outer.position,
+                position: portable::rotate(outer.rotation, inner.position) + outer.position,
             }
         });
         if is_pinned { Joint { position: rest.position, ..joint } } else { joint }
@@ -223,7 +224,7 @@ impl Clip {
     pub(super) fn at(&self, frame: f32) -> Sampler<'_> {
         Sampler {
             clip: self,
-            time: if frame > 0.0 { frame.min(1.0) * self.length } else { 0.0 },
+            time: if frame > 0.0 { frame.at_most(1.0) * self.length } else { 0.0 },
             is_approximate: false,
             found: None,
             approximate: ApproximateSlerp::default(),
@@ -279,10 +280,10 @@ impl<'a> Sampler<'a> {
     }
 }
 
-/// Keeps `Quat::slerp` out of line, since it is long and would crowd the loops that seldom need it.
+/// Keeps the exact slerp out of line, since it is long and would crowd the loops that seldom need it.
 #[inline(never)]
 fn slerp(from: &Quat, to: &Quat, share: f32) -> Quat {
-    from.slerp(*to, share)
+    portable::slerp(*from, *to, share)
 }
 
 /// Approximates `slerp` at one share t to within a thousandth of a radian, with no division, root or sine. Each
@@ -301,7 +302,7 @@ impl ApproximateSlerp {
     #[inline(always)]
     fn between(&self, from: Quat, to: Quat) -> Quat {
         const LEAST_COSINE: f32 = 0.85;
-        let (cosine, [t, a, b, c]) = (Vec4::from(from).dot_into_vec(to.into()), self.0);
+        let (cosine, [t, a, b, c]) = (portable::dot(from.into(), to.into()), self.0);
         if cosine.abs().x < LEAST_COSINE {
             std::hint::cold_path();
             return slerp(&from, &to, t.y);
@@ -331,7 +332,7 @@ impl<'a> KeyPools<'a> {
         }
         let rotation = |key: &[i16; 3]| {
             let axis = Vec3::from_array(key.map(|part| libm::sinf(f32::from(part) * (PI / 65534.0))));
-            Quat::from_vec4(axis.extend((1.0 - axis.length_squared()).max(0.0).sqrt()))
+            Quat::from_vec4(axis.extend((1.0 - axis.length_squared()).at_least(0.0).sqrt()))
         };
         let position = |key: &[i16; 3]| Vec3::from_array(key.map(f32::from)) * track.position_scale / 32767.0;
         let time = |steps: &mut u64, &step: &u8| {

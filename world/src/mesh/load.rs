@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
+use glam::{Affine3A, Quat, Vec2, Vec3};
+use wandwork_package::portable::{self, Float};
 use wandwork_package::{Asset, Error, Install, ObjectRef, Package};
 
 use super::animation::MOST_BONES;
@@ -20,7 +21,7 @@ pub(super) fn unmirrored(point: Vec3) -> Vec3 {
 /// Converts a stored bone rotation to the world's handedness. Files hold the conjugate of each rotation, except for
 /// the root's before HP1.
 pub(super) fn unmirrored_rotation(package: &Package, bone: usize, stored: Quat) -> Quat {
-    let turn = Quat::from_vec4(Vec4::from(stored).normalize_or(Vec4::W));
+    let turn = portable::normalize_or_identity(stored);
     let turn = if bone == 0 && package.version() < FIRST_HP1_VERSION { turn } else { turn.conjugate() };
     Quat::from_xyzw(-turn.x, turn.y, -turn.z, turn.w)
 }
@@ -161,7 +162,7 @@ impl Mesh {
                 }
                 let weight = if is_rigid { 1.0 } else { f32::from(weight) / 65535.0 };
                 self.influences.push(Influence { point: point.into(), bone: bone as u32, local, weight });
-                self.bones[bone].reach = self.bones[bone].reach.max(local.length());
+                self.bones[bone].reach = self.bones[bone].reach.at_least(local.length());
             }
         }
         self.influences.sort_by_key(|influence| influence.point);

@@ -19,6 +19,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat3, Mat3A, Quat, Vec2, Vec3, Vec3A, Vec4};
 use wandwork_package::ObjectRef;
+use wandwork_package::portable;
 
 pub use self::animation::{Animation, Notify, Sequence};
 pub use self::placement::MeshPlacement;
@@ -120,7 +121,7 @@ impl Joint {
             return other;
         }
         Self {
-            rotation: self.rotation.slerp(other.rotation, share).normalize(),
+            rotation: portable::normalize(portable::slerp(self.rotation, other.rotation, share)),
             position: self.position.lerp(other.position, share),
         }
     }
@@ -130,9 +131,9 @@ impl Joint {
     #[inline(always)]
     fn nlerp(self, other: Self, share: f32) -> Self {
         let (from, to) = (Vec4::from(self.rotation), Vec4::from(other.rotation));
-        let to = to * Vec4::ONE.copysign(from.dot_into_vec(to));
+        let to = to * Vec4::ONE.copysign(portable::dot(from, to));
         Self {
-            rotation: Quat::from_vec4((from + (to - from) * share).normalize()),
+            rotation: portable::normalize(Quat::from_vec4(from + (to - from) * share)),
             position: self.position + (other.position - self.position) * share,
         }
     }

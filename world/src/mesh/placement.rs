@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, Mat3, Vec3, Vec3A};
 use wandwork_package::Rotator;
+use wandwork_package::portable;
 
 use super::{Mesh, Pose, WeaponAttachment};
 
@@ -59,7 +60,7 @@ impl Mesh {
     pub fn bone_frame(&self, pose: &Pose, to_world: &Affine3A, bone: usize) -> Option<Affine3A> {
         let frame = *to_world * *pose.bones().get(bone)?;
         let x = frame.matrix3.x_axis;
-        Some(orthonormal_frame(frame.translation, x, frame.matrix3.z_axis.cross(x)))
+        Some(orthonormal_frame(frame.translation, x, portable::cross(frame.matrix3.z_axis, x)))
     }
 
     /// The position and unit axes in the world at which the mesh holds a weapon, or `None` if it cannot hold one.
@@ -70,13 +71,13 @@ impl Mesh {
             WeaponAttachment::Triangle(corners) => {
                 let [a, b, c] =
                     corners.map(|point| to_world.transform_point3a(self.morphed(pose, point).into()));
-                orthonormal_frame(a.midpoint(c), b - a, (b - a).cross(c - a))
+                orthonormal_frame(a.midpoint(c), b - a, portable::cross(b - a, c - a))
             }
             WeaponAttachment::Bone(bone, adjust) => {
                 let frame = *to_world * *pose.bones().get(*bone)? * *adjust;
                 let x = frame.matrix3.x_axis;
                 // This order of the cross product makes the weapon's Z the opposite of the bone's, as in retail.
-                orthonormal_frame(frame.translation, x, x.cross(frame.matrix3.z_axis))
+                orthonormal_frame(frame.translation, x, portable::cross(x, frame.matrix3.z_axis))
             }
         })
     }
@@ -86,5 +87,5 @@ impl Mesh {
 fn orthonormal_frame(origin: Vec3A, x: Vec3A, y: Vec3A) -> Affine3A {
     let x = x.normalize_or(Vec3A::X);
     let y = y.try_normalize().unwrap_or_else(|| x.any_orthonormal_vector());
-    Affine3A::from_cols(x, y, x.cross(y), origin)
+    Affine3A::from_cols(x, y, portable::cross(x, y), origin)
 }

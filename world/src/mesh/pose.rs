@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 use glam::{Affine3A, Quat, Vec3A, Vec4, Vec4Swizzles};
 use prefetch_index::prefetch_index;
 use smallvec::{SmallVec, smallvec};
+use wandwork_package::portable::Float;
 
 use super::bound_clip::BoundClip;
 use super::{Joint, Mesh};
@@ -63,7 +64,7 @@ impl Pose {
 
     #[inline]
     pub(super) fn of_bound_clip(bound_clip: Arc<BoundClip>, frame: f32) -> Self {
-        let frame = if frame > 0.0 { frame.min(1.0) } else { 0.0 };
+        let frame = if frame > 0.0 { frame.at_most(1.0) } else { 0.0 };
         Self { skeleton: Skeleton::Deferred(bound_clip, frame), ..Self::default() }
     }
 
@@ -199,7 +200,7 @@ impl Pose {
                     None => all.push((frame, weight)),
                 }
             }
-            all.sort_by(|a, b| b.1.total_cmp(&a.1));
+            all.sort_by(|a, b| b.1.order(&a.1));
             all.truncate(MOST_FRAMES);
             self.frames =
                 scaled(&all, all.iter().map(|frame| frame.1).sum::<f32>().recip()).into_iter().collect();

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 use smallvec::SmallVec;
+use wandwork_package::portable::Float;
 
 use super::bound_clip::BoundClip;
 use super::{Animation, Joint, Mesh, Pose};
@@ -118,11 +119,11 @@ impl Poser {
             self.play(main, 0, 1.0, joints);
             if let Some(share) = lead_in.or(main.tween).filter(|_| self.has_posed) {
                 for (joint, earlier) in joints.iter_mut().zip(self.pose.sampled()) {
-                    *joint = earlier.mix(*joint, share.max(0.0));
+                    *joint = earlier.mix(*joint, share.at_least(0.0));
                 }
             }
             for (root, channel) in channels {
-                let share = channel.tween.filter(|_| self.has_posed).unwrap_or(1.0).max(0.0);
+                let share = channel.tween.filter(|_| self.has_posed).unwrap_or(1.0).at_least(0.0);
                 self.play(&channel, root, share, joints);
             }
             self.spare = std::mem::replace(&mut self.pose, pose);
@@ -150,7 +151,7 @@ impl Poser {
     fn lead_in(&mut self, playback: &Playback) -> Option<f32> {
         let earlier = self.lead_in.take();
         let sequence = self.mesh.sequences(playback.animation).get(playback.sequence?)?;
-        let progress = (1.0 + playback.frame * sequence.frames as f32).max(0.0);
+        let progress = (1.0 + playback.frame * sequence.frames as f32).at_least(0.0);
         if progress >= 1.0 || playback.frame.is_nan() {
             return None;
         }
@@ -165,7 +166,7 @@ impl Poser {
         let last = (self.mesh.frames.len() / self.mesh.point_count - 1) as u32;
         let sequence = playback.sequence.and_then(|sequence| self.mesh.sequences.get(sequence));
         let (first, count) = sequence.map_or((0, 1), |sequence| (sequence.first_frame, sequence.frames));
-        let at = if playback.frame.is_finite() { playback.frame.max(0.0) * count as f32 } else { 0.0 };
+        let at = if playback.frame.is_finite() { playback.frame.at_least(0.0) * count as f32 } else { 0.0 };
         let frame = |step: u32| (first + (at as u32).wrapping_add(step) % count).min(last);
         let share = if at.is_finite() { at.fract() } else { 0.0 };
         self.pose.frames.extend([(frame(0), 1.0 - share), (frame(1), share)]);

@@ -1,6 +1,7 @@
 //! Openings are the surfaces that show another view: sky backdrops, mirrors and warp portals.
 
 use glam::{Affine3A, Mat3, Vec3};
+use wandwork_package::portable::{self, Float};
 
 use super::visibility::ScreenWindow;
 use super::{DrawList, Scene};
@@ -86,7 +87,7 @@ impl Scene {
             Some(ChildView { opening: seen.opening, view: View { window, ..child }, is_flipped })
         };
         let mut children: Vec<_> = list.openings.iter().filter_map(child).collect();
-        children.sort_by(|a, b| b.view.window.area().total_cmp(&a.view.window.area()));
+        children.sort_by(|a, b| b.view.window.area().order(&a.view.window.area()));
         children
     }
 
@@ -118,7 +119,7 @@ impl Scene {
 }
 
 fn transformed(plane: Plane, by: Affine3A) -> Plane {
-    let normal = (by.matrix3.inverse().transpose() * plane.normal).normalize_or_zero();
+    let normal = (portable::inverse(by).matrix3.transpose() * plane.normal).normalize_or_zero();
     Plane::through(by.transform_point3(plane.normal * plane.w), normal)
 }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use glam::{Affine3A, BVec3, Vec3};
+use wandwork_package::portable::Float;
 
 use super::batches::Batch;
 use super::openings::VisibleOpening;
@@ -174,7 +175,7 @@ impl Scene {
             .iter()
             .filter_map(|batch| Some((distance(&mover(batch.mover?)?.0, batch.bounds), batch)));
         let mut of_movers: Vec<_> = of_movers.collect();
-        of_movers.sort_by(|a, b| b.0.total_cmp(&a.0));
+        of_movers.sort_by(|a, b| b.0.order(&a.0));
         for (_, batch) in of_movers {
             add_blended(batch);
         }

@@ -3,6 +3,7 @@
 //! A noise is only a signal to other pawns' scripts. It has nothing to do with the sounds that the player hears.
 
 use glam::Vec3;
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 
 use crate::components::Kind;
@@ -115,9 +116,9 @@ fn can_hear(level: &mut LevelState, listener: Obj, spot: Vec3, loudness: f32) ->
     if spot.distance(ear) > HEARING_RANGE * loudness {
         return false;
     }
-    let nearness = (UNIT_NEARNESS_DISTANCE_SQUARED / spot.distance_squared(ear)).min(MAX_NEARNESS);
+    let nearness = (UNIT_NEARNESS_DISTANCE_SQUARED / spot.distance_squared(ear)).at_most(MAX_NEARNESS);
     let stimulus =
-        loudness * nearness + level.read(listener, pawn::ALERTNESS) * nearness.min(MAX_ALERTNESS_SHARE);
+        loudness * nearness + level.read(listener, pawn::ALERTNESS) * nearness.at_most(MAX_ALERTNESS_SHARE);
     level.write(listener, pawn::STIMULUS, stimulus);
     stimulus >= level.read(listener, pawn::HEARING_THRESHOLD) && level.is_line_clear(spot, ear)
 }

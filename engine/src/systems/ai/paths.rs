@@ -8,6 +8,7 @@ use std::collections::BinaryHeap;
 
 use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
+use wandwork_package::portable::Float;
 use wandwork_script::{Name, Obj};
 
 use super::reach::{self, MAX_REACH_DISTANCE};
@@ -122,7 +123,7 @@ fn navigation_points_near(level: &LevelState, pawn: Obj, centre: Vec3, range: f3
         .map(|point| (level.location(point).distance(centre), point))
         .filter(|&(distance, point)| distance <= range && may_use_point(level, pawn, point))
         .collect();
-    near.sort_by(|a, b| a.0.total_cmp(&b.0));
+    near.sort_by(|a, b| a.0.order(&b.0));
     near.into_iter().map(|(_, point)| point).collect()
 }
 

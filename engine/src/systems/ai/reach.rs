@@ -4,6 +4,7 @@
 //! The answers come from test moves, which move nothing and raise no event.
 
 use glam::Vec3;
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 
 use crate::actions::{self, slide};
@@ -86,12 +87,12 @@ fn is_reachable(level: &LevelState, pawn: Obj, goal: Vec3, goal_actor: Obj) -> b
     }
     // A walker has gone horizontally so far. From over the goal it may drop, but it cannot rise.
     if walks && to_goal(location).length() < REACH_TOLERANCE {
-        let drop = (goal.z - location.z).min(0.0);
+        let drop = (goal.z - location.z).at_most(0.0);
         advance(&mut location, Vec3::Z * drop);
     }
     let heights = level.get::<Collision>(pawn).height + level.get::<Collision>(goal_actor).height;
     to_goal(location).length() < REACH_TOLERANCE
-        && (goal.z - location.z).abs() <= heights.max(REACH_TOLERANCE)
+        && (goal.z - location.z).abs() <= heights.at_least(REACH_TOLERANCE)
 }
 
 /// A pawn keeps out of a zone that would hurt or drown it, unless it is there already.
@@ -105,16 +106,16 @@ fn may_enter_zone(level: &LevelState, pawn: Obj, zone: Obj) -> bool {
 
 /// The downward pull on a jump, as a positive number.
 fn jump_gravity(level: &LevelState, pawn: Obj) -> f32 {
-    -level.read(level.zone(pawn), zone::ZONE_GRAVITY).z.min(-MIN_GRAVITY)
+    -level.read(level.zone(pawn), zone::ZONE_GRAVITY).z.at_most(-MIN_GRAVITY)
 }
 
 /// Script's `EAdjustJump`: the velocity of the jump that lands nearest to `Destination`.
 pub(crate) fn adjust_jump(level: &LevelState, pawn: Obj) -> Vec3 {
     let offset = level.get::<Steering>(pawn).destination - level.location(pawn);
     let (jump_z, gravity) = (level.read(pawn, pawn::JUMP_Z), jump_gravity(level, pawn));
-    let seconds = (jump_z + (jump_z * jump_z - 2.0 * gravity * offset.z).max(0.0).sqrt()) / gravity;
-    let speed = (horizontal(offset).length() / seconds.max(MIN_JUMP_SECONDS))
-        .min(level.get::<Gait>(pawn).ground_speed);
+    let seconds = (jump_z + (jump_z * jump_z - 2.0 * gravity * offset.z).at_least(0.0).sqrt()) / gravity;
+    let speed = (horizontal(offset).length() / seconds.at_least(MIN_JUMP_SECONDS))
+        .at_most(level.get::<Gait>(pawn).ground_speed);
     (safe_normal(horizontal(offset)) * speed).with_z(jump_z)
 }
 
@@ -178,5 +179,5 @@ pub(crate) fn find_stair_rotation(level: &LevelState, pawn: Obj, delta_time: f32
     } else {
         STAIR_EASING_RATE * delta_time
     };
-    (pitch + (target - pitch) * blend.min(1.0)) as i32
+    (pitch + (target - pitch) * blend.at_most(1.0)) as i32
 }

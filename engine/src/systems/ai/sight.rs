@@ -4,6 +4,7 @@
 //! seeing leaves notes on the pawn: `Stimulus`, `LastSeenPos` and `LastSeeingPos`.
 
 use glam::Vec3;
+use wandwork_package::portable::Float;
 use wandwork_script::{Obj, Out};
 
 use crate::components::{Collision, Kind, PawnTimers};
@@ -60,7 +61,7 @@ pub(crate) fn line_of_sight_to(level: &mut LevelState, pawn: Obj, other: Obj) ->
     let ranges = if level.read(pawn, pawn::IS_PLAYER) { PLAYER_RANGE } else { NON_PLAYER_RANGE };
     let range = if level.is(other, Kind::PAWN) {
         let visibility = f32::from(level.read(other, pawn::VISIBILITY));
-        ranges.to_pawns * (VISIBILITY_SCALE * (visibility + VISIBILITY_BIAS)).min(1.0)
+        ranges.to_pawns * (VISIBILITY_SCALE * (visibility + VISIBILITY_BIAS)).at_most(1.0)
     } else {
         ranges.to_others
     };
@@ -75,13 +76,13 @@ pub(crate) fn can_see(level: &mut LevelState, pawn: Obj, other: Obj) -> bool {
         return false;
     }
     let visibility = if level.is(other, Kind::PAWN) {
-        (f32::from(level.read(other, pawn::VISIBILITY)) / FULL_VISIBILITY).min(1.0)
+        (f32::from(level.read(other, pawn::VISIBILITY)) / FULL_VISIBILITY).at_most(1.0)
     } else {
         1.0
     };
     let max_range =
         if level.read(pawn, pawn::IS_PLAYER) { MAX_PLAYER_SIGHT_RADIUS } else { MAX_SIGHT_RADIUS };
-    let range = (level.read(pawn, pawn::SIGHT_RADIUS) * visibility).min(max_range);
+    let range = (level.read(pawn, pawn::SIGHT_RADIUS) * visibility).at_most(max_range);
     let offset = level.location(other) - level.location(pawn);
     let inside_edge =
         level.rotation(pawn).forward().dot(safe_normal(offset)) - level.read(pawn, pawn::PERIPHERAL_VISION);
@@ -89,7 +90,7 @@ pub(crate) fn can_see(level: &mut LevelState, pawn: Obj, other: Obj) -> bool {
     let stimulus = STIMULUS_AT_EDGE + inside_edge * slope;
     level.write(pawn, pawn::STIMULUS, stimulus);
     // A target above or below counts as further off, the more so for a pawn with little `Skill`.
-    let height = offset.z / (level.read(pawn, pawn::SKILL) + 1.0).max(1.0);
+    let height = offset.z / (level.read(pawn, pawn::SKILL) + 1.0).at_least(1.0);
     let distance = (offset.length_squared() + height * height).sqrt();
     stimulus > 0.0 && distance / stimulus <= range && trace_sight_lines(level, pawn, other)
 }
@@ -186,7 +187,7 @@ pub(crate) fn pick_target(
     for candidate in candidates.into_iter().filter(|&candidate| candidate != pawn) {
         let offset = level.location(candidate) - start;
         let cosine = fire_direction.dot(safe_normal(offset));
-        if cosine > best_aim.get().max(0.0)
+        if cosine > best_aim.get().at_least(0.0)
             && level.get::<Collision>(candidate).proj_target
             && offset.length() <= PICK_TARGET_RANGE
             && line_of_sight_to(level, pawn, candidate)

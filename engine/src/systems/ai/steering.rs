@@ -6,6 +6,7 @@
 
 use glam::Vec3;
 use wandwork_package::Rotator;
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 
 use crate::actions;
@@ -106,7 +107,7 @@ fn set_strafe_destination(level: &mut LevelState, pawn: Obj, destination: Vec3) 
 
 /// Sets `Destination` and `DesiredSpeed`, and sets `MoveTimer` to the time after which the move is given up.
 fn set_destination(level: &mut LevelState, pawn: Obj, destination: Vec3, speed: f32) {
-    let desired_speed = speed.min(level.read(pawn, pawn::MAX_DESIRED_SPEED)).max(0.0);
+    let desired_speed = speed.at_most(level.read(pawn, pawn::MAX_DESIRED_SPEED)).at_least(0.0);
     let max_speed = match level.get(pawn) {
         Physics::WALKING | Physics::FALLING | Physics::SPIDER => level.get::<Gait>(pawn).ground_speed,
         Physics::FLYING => level.read(pawn, pawn::AIR_SPEED),
@@ -251,5 +252,5 @@ fn has_arrived(level: &LevelState, pawn: Obj, offset: Vec3) -> bool {
         }
     }
     horizontal(offset).length_squared() < ARRIVAL_RADIUS * ARRIVAL_RADIUS
-        && offset.z.abs() < own.height.max(MIN_ARRIVAL_HEIGHT)
+        && offset.z.abs() < own.height.at_least(MIN_ARRIVAL_HEIGHT)
 }

@@ -3,6 +3,7 @@
 //! The `advance_*` functions hold the rules, and change only an [`Animation`]. [`run`] raises the events that they
 //! report, and [`run_columns`] serves the actors for which they report none.
 
+use wandwork_package::portable::Float;
 use wandwork_script::{Name, Obj};
 
 use super::is_advancing;
@@ -67,7 +68,9 @@ fn run_passes(engine: &mut Engine, actor: Obj, delta_time: f32) {
             let speed = if animation.rate > 0.0 {
                 animation.rate
             } else {
-                animation.min_rate.max(-animation.rate * level.velocity(listener_of(level, actor)).length())
+                animation
+                    .min_rate
+                    .at_least(-animation.rate * level.velocity(listener_of(level, actor)).length())
             };
             (left, cue) = advance_frame(&mut animation, speed, left, |animation, target| {
                 next_notify(level, actor, animation, target)
@@ -160,7 +163,7 @@ fn without_cue(
 /// of its stated time.
 #[inline(always)]
 fn advance_weight(animation: &mut Animation, seconds: f32) -> Option<Cue> {
-    animation.tween_alpha = (animation.tween_alpha + animation.tween_rate * seconds).min(1.0);
+    animation.tween_alpha = (animation.tween_alpha + animation.tween_rate * seconds).at_most(1.0);
     let is_over = animation.tween_alpha == 1.0;
     animation.tween_rate = if is_over { 0.0 } else { animation.tween_rate };
     (is_over && animation.rate == 0.0).then_some(Cue::End)
@@ -170,8 +173,8 @@ fn advance_weight(animation: &mut Animation, seconds: f32) -> Option<Cue> {
 #[inline(always)]
 fn advance_lead_in(animation: &mut Animation, seconds: f32) -> (f32, Option<Cue>) {
     let frame = animation.frame + animation.tween_rate * seconds;
-    animation.frame = frame.min(0.0);
-    (frame.max(0.0) / animation.tween_rate, (frame >= 0.0 && animation.rate == 0.0).then_some(Cue::End))
+    animation.frame = frame.at_most(0.0);
+    (frame.at_least(0.0) / animation.tween_rate, (frame >= 0.0 && animation.rate == 0.0).then_some(Cue::End))
 }
 
 /// Advances `AnimFrame` as far as the next cue, and returns the seconds left over. `next_notify` gives the first
@@ -206,7 +209,7 @@ fn advance_frame(
     }
     // A loop ends at `AnimLast` as far as events go, but plays on to 1 and only then wraps to its first frame.
     animation.frame = if target < 1.0 { target } else { 0.0 };
-    (unused(1.0).max(0.0), (frame < last).then_some(Cue::LoopEnd))
+    (unused(1.0).at_least(0.0), (frame < last).then_some(Cue::LoopEnd))
 }
 
 /// Stores the component, and raises the event of the cue that it has come to.
@@ -260,7 +263,7 @@ fn is_in_gap(level: &LevelState, actor: Obj, animation: &Animation, target: f32)
 fn find_notify(level: &mut LevelState, actor: Obj, animation: &Animation) -> Option<(f32, Name)> {
     let notifies = level.sequence(actor, animation.sequence)?.notifies;
     let ahead = notifies.iter().filter(|(time, _)| animation.frame < *time);
-    let next = ahead.min_by(|a, b| a.0.total_cmp(&b.0)).copied();
+    let next = ahead.min_by(|a, b| a.0.order(&b.0)).copied();
     let sequence = sequence_key(animation, &level.get(actor), &level.get(actor));
     let until = next.map_or(f32::INFINITY, |(time, _)| time);
     level.set(actor, NotifyGap { sequence, from: animation.frame, until });

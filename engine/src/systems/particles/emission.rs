@@ -1,6 +1,7 @@
 //! The birth of particles: how many an emitter emits, where they start, and with which values.
 
 use glam::{Mat3, Vec2, Vec3};
+use wandwork_package::portable::Float;
 use wandwork_script::{Obj, Random};
 
 use super::motion::Forces;
@@ -35,7 +36,7 @@ impl BirthParams {
         let mut chance = || system.random.fraction();
         let size = chance();
         let particle = Particle {
-            lifetime: pick(self.lifetime, chance()).max(0.0),
+            lifetime: pick(self.lifetime, chance()).at_least(0.0),
             drip_time: pick(self.drip_time, chance()),
             spin_rate: pick(self.spin_rate, chance()),
             size: Vec2::from_array(self.size.map(|side| pick(side, size))),
@@ -155,7 +156,7 @@ fn births_due(
     let born = level.read(emitter, particle_fx::PARTICLES_EMITTED);
     let limit = level.read(emitter, particle_fx::PARTICLES_MAX);
     if limit > 0 {
-        count = count.min(limit.saturating_sub(born) as f32);
+        count = count.at_most(limit.saturating_sub(born) as f32);
     }
     // Particles that would be dead by now are skipped, but still count toward `ParticlesEmitted`.
     let mut skipped = 0.0;
@@ -170,7 +171,7 @@ fn births_due(
     system.since_last_birth = 0.0;
     level.write(emitter, particle_fx::EMISSION_RESIDUE, count.fract());
     level.write(emitter, particle_fx::PARTICLES_EMITTED, born.saturating_add(count as i32));
-    ((count - skipped).min(MAX_BIRTHS) as usize, span)
+    ((count - skipped).at_most(MAX_BIRTHS) as usize, span)
 }
 
 /// Emits the particles that are due after `seconds`, but no more than `room`, and moves each on by the time since its

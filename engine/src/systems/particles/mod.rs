@@ -9,6 +9,7 @@ mod params;
 
 use glam::Vec3;
 use wandwork_package::Rotator;
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 
 use self::motion::MAX_STEP_SECONDS;
@@ -33,7 +34,7 @@ pub(super) fn age_emitter(engine: &mut Engine, emitter: Obj, delta_time: f32) {
     // Script may have written `Age` since the last tick.
     if script_age != system.age as f32 && script_age.is_finite() {
         system.age = script_age.into();
-        system.simulated_age = system.simulated_age.min(system.age);
+        system.simulated_age = system.simulated_age.at_most(system.age);
     }
     system.age += f64::from(delta_time);
     let (age, is_empty) = (system.age as f32, system.particles.is_empty());
@@ -59,7 +60,7 @@ pub(crate) fn update_emitters(engine: &mut Engine) {
         system.is_in_sight = !display.hidden
             && display.draw_type == Display::PARTICLES
             && engine.level.is_zone_seen(emitter)
-            && engine.level.is_ahead(location, system.bounding_radius.max(MIN_BOUNDING_RADIUS))
+            && engine.level.is_ahead(location, system.bounding_radius.at_least(MIN_BOUNDING_RADIUS))
             && camera::is_shown(engine, emitter);
         let has_moved = system.last_transform.is_some_and(|(last_location, _)| last_location != location);
         if system.is_in_sight || has_moved {
@@ -87,7 +88,7 @@ fn catch_up(level: &mut LevelState, emitter: Obj, system: &mut ParticleSystem, h
     if longest > 0.0 && seconds > longest {
         system.particles.retain(|particle| particle.lifetime == 0.0);
         if !has_moved && level.read(emitter, particle_fx::STEADY_STATE) {
-            seconds = seconds.min(longest.max(MAX_STEP_SECONDS));
+            seconds = seconds.at_most(longest.at_least(MAX_STEP_SECONDS));
         }
     }
     let forces = motion::forces_on(level, emitter);
@@ -111,7 +112,7 @@ fn catch_up(level: &mut LevelState, emitter: Obj, system: &mut ParticleSystem, h
         emission::emit(level, emitter, system, &forces, seconds, room);
     }
     let farthest = system.particles.iter().map(|particle| particle.location.distance_squared(forces.centre));
-    system.bounding_radius = farthest.fold(0.0, f32::max).sqrt();
+    system.bounding_radius = farthest.fold(0.0, f32::at_least).sqrt();
 }
 
 /// Script's `ParticleFX.NumParticles`.

@@ -5,6 +5,7 @@
 //! same events as from any other move.
 
 use glam::Vec3;
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 
 use super::{Interrupted, check_mode, is_outside_world, velocity};
@@ -143,7 +144,7 @@ fn check_steered(level: &LevelState, player: Obj) -> Result<(), Interrupted> {
 
 /// Whether script has thrown the player upward since its `Velocity` was set to `velocity`.
 fn was_thrown_up(level: &LevelState, player: Obj, velocity: Vec3) -> bool {
-    level.velocity(player).z > velocity.z.max(0.0)
+    level.velocity(player).z > velocity.z.at_least(0.0)
 }
 
 /// Makes the model's moves for real, and gives the pawn the `Physics` and `Base` that match the model's state.

@@ -4,6 +4,7 @@
 //! an exact parabola at any tick rate.
 
 use glam::Vec3;
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 
 use super::{
@@ -160,7 +161,7 @@ fn air_acceleration(level: &LevelState, actor: Obj, delta_time: f32) -> Vec3 {
             air_control = AIR_CONTROL_NEAR_WALL;
         }
     }
-    let shortfall = (MIN_AIR_SPEED - horizontal(level.velocity(actor)).length()).max(0.0);
+    let shortfall = (MIN_AIR_SPEED - horizontal(level.velocity(actor)).length()).at_least(0.0);
     let boost = if delta_time > 0.0 { shortfall / delta_time } else { 0.0 };
     clamp_length(wanted, air_control * accel_rate + boost)
 }
@@ -283,7 +284,7 @@ fn roll_off_edge(level: &mut LevelState, decoration: Obj) -> bool {
     level.write(decoration, decoration::NUM_LANDINGS, if rolls { landings + 1 } else { 0 });
     if rolls {
         let fall_speed = (-level.velocity(decoration).z)
-            .clamp(MIN_ROLL_FALL_SPEED, own.extent.x.max(0.0) + MIN_ROLL_FALL_SPEED);
+            .clamp(MIN_ROLL_FALL_SPEED, own.extent.x.at_least(0.0) + MIN_ROLL_FALL_SPEED);
         level.set(decoration, Velocity(safe_normal(direction) * (ROLL_SPEED_SCALE * fall_speed)));
     }
     rolls

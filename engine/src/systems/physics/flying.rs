@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use glam::Vec3;
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 
 use super::velocity::{self, Friction, MoveLimits};
@@ -79,7 +80,8 @@ pub(super) fn phys_swimming(engine: &mut Engine, pawn: Obj, delta_time: f32) -> 
         if velocity.z > 0.0 {
             // The hop does not lower a leap that script has given the pawn.
             let script_leap = if is_still_swimming { 0.0 } else { velocity.z };
-            velocity.z = script_leap.max(HOP_SPEED + HOP_SHARE_OF_SPEED * horizontal(*velocity).length());
+            velocity.z =
+                script_leap.at_least(HOP_SPEED + HOP_SHARE_OF_SPEED * horizontal(*velocity).length());
         }
     });
     Ok(())

@@ -5,6 +5,7 @@
 
 use glam::Vec3;
 use wandwork_package::Rotator;
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 
 use super::interpolating::{MAX_SEGMENTS_PER_TICK, as_interpolation_point, rotation_between};
@@ -51,12 +52,12 @@ impl Curve {
             return Some(alpha(far));
         }
         // The guess is too far off, so the right change is bracketed and then found by bisection.
-        far = far.max(f32::EPSILON).min(gap);
+        far = far.at_least(f32::EPSILON).at_most(gap);
         while covered(far) < distance {
             if far >= gap {
                 return None;
             }
-            far = (2.0 * far).min(gap);
+            far = (2.0 * far).at_most(gap);
         }
         let mut near = 0.0_f32;
         for _ in 0..BISECTIONS {
@@ -132,7 +133,7 @@ fn fly_segment(engine: &mut Engine, manager: Obj, flight: Flight, seconds: f32) 
     };
     let pause = level.read(manager, interpolation_manager::REMAINING_PAUSE);
     if pause > 0.0 {
-        level.write(manager, interpolation_manager::REMAINING_PAUSE, (pause - seconds).max(0.0));
+        level.write(manager, interpolation_manager::REMAINING_PAUSE, (pause - seconds).at_least(0.0));
         measure_flight(level, flight, 0.0);
         return seconds - pause;
     }
@@ -169,8 +170,9 @@ fn fly_segment(engine: &mut Engine, manager: Obj, flight: Flight, seconds: f32) 
     actions::move_actor(engine, owner, delta, Some(rotation));
 
     // An owner that is catching up has spent the time of its own move, which is longer than the curve's.
-    let unused_by_owner = if distance > 0.0 { (1.0 - delta.length() / max_distance).max(0.0) } else { 1.0 };
-    let time_left = unused.map_or(0.0, |unused| unused.min(unused_by_owner) * seconds);
+    let unused_by_owner =
+        if distance > 0.0 { (1.0 - delta.length() / max_distance).at_least(0.0) } else { 1.0 };
+    let time_left = unused.map_or(0.0, |unused| unused.at_most(unused_by_owner) * seconds);
     // The velocity is set before `InterpolateEnd`, so that script has the last word on a path that ends.
     measure_flight(&mut engine.level, flight, time_left);
     if unused.is_none() {

@@ -31,6 +31,7 @@ mod walking;
 mod walls;
 
 use glam::Vec3;
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 
 pub(crate) use self::arena::{take_arena_keys, use_arena_movement};
@@ -76,7 +77,8 @@ impl TimeLeft {
         if !has_time || self.sub_steps == 0 {
             return None;
         }
-        let sub_step = if self.seconds > longest { longest.min(self.seconds / 2.0) } else { self.seconds };
+        let sub_step =
+            if self.seconds > longest { longest.at_most(self.seconds / 2.0) } else { self.seconds };
         self.sub_steps -= 1;
         self.seconds -= sub_step;
         Some(sub_step)

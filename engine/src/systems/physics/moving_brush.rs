@@ -4,6 +4,7 @@
 
 use glam::Vec3;
 use wandwork_package::Rotator;
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 
 use super::{is_in_mode, velocity};
@@ -54,7 +55,7 @@ fn move_toward_key(engine: &mut Engine, mover: Obj, seconds: f32) -> f32 {
     let (old_alpha, rate) = (level.read(mover, mover::PHYS_ALPHA), level.read(mover, mover::PHYS_RATE));
     let unclamped = old_alpha + rate * seconds;
     let time_left = if old_alpha < 1.0 && unclamped > 1.0 { (unclamped - 1.0) / rate } else { 0.0 };
-    let alpha = unclamped.min(1.0);
+    let alpha = unclamped.at_most(1.0);
     let glides = level.read(mover, mover::MOVER_GLIDE_TYPE) == GLIDE_BY_TIME;
     let blend = if glides { smoothstep(alpha) } else { alpha };
     let (key_location, key_rotation) = level.key_pose(mover, level.read(mover, mover::KEY_NUM));

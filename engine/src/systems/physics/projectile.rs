@@ -1,5 +1,6 @@
 //! `PHYS_Projectile`: straight flight, with no gravity and no sliding. Retail's `AActor::physProjectile`.
 
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 
 use super::{Interrupted, MAX_BOUNCES, check_mode, is_outside_world, velocity};
@@ -66,7 +67,7 @@ pub(super) fn projectile_velocity(
     drag: f32,
     delta_time: f32,
 ) -> Velocity {
-    let velocity = velocity * (1.0 - drag).max(0.0) + acceleration * delta_time;
+    let velocity = velocity * (1.0 - drag).at_least(0.0) + acceleration * delta_time;
     match max_speed {
         Some(MaxSpeed(limit)) => Velocity(clamp_length(velocity, limit)),
         None => Velocity(velocity),

@@ -3,6 +3,7 @@
 //! The sub-steps and the floor probe are retail's. The rest is from a port.
 
 use glam::Vec3;
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 
 use super::{Interrupted, TimeLeft, check_mode, ledges, velocity, walking, walls};
@@ -66,7 +67,7 @@ pub(super) fn phys_rolling(engine: &mut Engine, actor: Obj, mut time: TimeLeft) 
 fn rolling_velocity(level: &LevelState, actor: Obj, zone: Obj, delta_time: f32) -> Vec3 {
     let Acceleration(acceleration) = level.get(actor);
     let mut velocity = level.velocity(actor);
-    let grip = (level.read(zone, zone::ZONE_GROUND_FRICTION) * delta_time).min(1.0);
+    let grip = (level.read(zone, zone::ZONE_GROUND_FRICTION) * delta_time).at_most(1.0);
     velocity -= (safe_normal(velocity) - safe_normal(acceleration)) * (velocity.length() * grip);
     velocity * (1.0 - level.read(zone, zone::ZONE_FLUID_FRICTION) * delta_time) + acceleration * delta_time
 }

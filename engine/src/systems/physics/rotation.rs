@@ -5,6 +5,7 @@
 
 use glam::Vec3;
 use wandwork_package::Rotator;
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 
 use crate::actions;
@@ -163,10 +164,10 @@ fn banked_roll(banking: Banking, rotation: Rotator, max_roll: i32, delta_time: f
     } else {
         let bank = if is_walking { WALKING_BANK } else { FLYING_BANK };
         let right = Rotator { roll: 0, ..rotation }.axes().y_axis;
-        let target = acceleration.dot(right) * bank / accel_rate.max(1.0);
+        let target = acceleration.dot(right) * bank / accel_rate.at_least(1.0);
         (target.clamp(-max_roll as f32, max_roll as f32).round_ties_even(), BANKING_RATE)
     };
     let roll = f32::from(rotation.roll as i16);
     // The result must not be negative, because HP1's broom takes a roll over 32768 for a turn to the left.
-    wrap_angle((roll + (target - roll) * (rate * delta_time).min(1.0)).round_ties_even() as i32)
+    wrap_angle((roll + (target - roll) * (rate * delta_time).at_most(1.0)).round_ties_even() as i32)
 }

@@ -1,6 +1,7 @@
 //! A walker's way over what blocks it: up by `MaxStepHeight`, on, and down again. Retail's `APawn::stepUp`.
 
 use glam::Vec3;
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 
 use super::walls::{self, InLevel, Moving};
@@ -93,7 +94,7 @@ fn is_pushing_decoration(level: &LevelState, pawn: Obj, delta: Vec3, wall: &Hit)
 /// Slows a pawn by the mass of the decoration that it pushes.
 fn share_momentum(level: &mut LevelState, pawn: Obj, decoration: Obj) {
     let mass = level.read(pawn, actor::MASS);
-    let share = mass / (mass + level.read(decoration, actor::MASS)).max(f32::MIN_POSITIVE);
+    let share = mass / (mass + level.read(decoration, actor::MASS)).at_least(f32::MIN_POSITIVE);
     level.change(pawn, |Velocity(velocity)| *velocity *= share);
     // `bJustTeleported` keeps the end of the tick from replacing this velocity with the measured one.
     level.change(pawn, |old_location: &mut OldLocation| old_location.just_teleported = true);

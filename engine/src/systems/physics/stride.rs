@@ -6,6 +6,7 @@
 //! scheduler takes no strides, which is how the tests check that.
 
 use glam::{Vec3, Vec3A, Vec3Swizzles};
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 use wandwork_world::Patch;
 
@@ -288,7 +289,7 @@ impl Moving for Stepper<'_> {
         if offset.xy().length_squared() > (self.step + ROUNDING).powi(2) {
             return Err(Interrupted);
         }
-        self.path.detour = self.path.detour.map(|height| height.max(offset.z.abs() + LOOK_AHEAD));
+        self.path.detour = self.path.detour.map(|height| height.at_least(offset.z.abs() + LOOK_AHEAD));
         let hit =
             self.contact(actions::sweep_of_move(self.shape(), delta, LOOK_AHEAD)).map(|(time, normal)| Hit {
                 time: actions::time_of_move(time, delta.length(), LOOK_AHEAD),

@@ -3,6 +3,7 @@
 //! Most modes end by measuring `Velocity` from how far the actor really went. That is how a wall takes speed away.
 
 use glam::Vec3;
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 
 use crate::components::{Acceleration, Gait, OldLocation, Velocity};
@@ -126,8 +127,8 @@ pub(super) fn accelerate(
         Friction::Ground(friction) if acceleration == Vec3::ZERO => braked(velocity, friction, delta_time),
         Friction::Ground(friction) => steered(friction),
         Friction::Fluid(friction) => {
-            steered(friction.max(MIN_FLUID_STEERING).min(delta_time.recip()))
-                * (1.0 - friction * delta_time).max(0.0)
+            steered(friction.at_least(MIN_FLUID_STEERING).at_most(delta_time.recip()))
+                * (1.0 - friction * delta_time).at_least(0.0)
         }
     };
     (
@@ -138,15 +139,16 @@ pub(super) fn accelerate(
 
 /// The share of gravity that an actor feels in water. It is negative if `Buoyancy` is over `Mass`.
 pub(super) fn gravity_scale_in_water(level: &LevelState, actor: Obj) -> f32 {
-    1.0 - level.read(actor, actor::BUOYANCY) / level.read(actor, actor::MASS).max(1.0)
+    1.0 - level.read(actor, actor::BUOYANCY) / level.read(actor, actor::MASS).at_least(1.0)
 }
 
 /// A walker's velocity after `delta_time` with no acceleration.
 #[inline]
 fn braked(mut velocity: Vec3, friction: f32, delta_time: f32) -> Vec3 {
-    let mut time_left = delta_time.min(MAX_BRAKING_SECONDS);
+    let mut time_left = delta_time.at_most(MAX_BRAKING_SECONDS);
     while time_left > 0.0 && velocity != Vec3::ZERO {
-        velocity *= (1.0 - BRAKING_FRICTION_SCALE * friction * time_left.min(MAX_BRAKING_SUB_STEP)).max(0.0);
+        velocity *=
+            (1.0 - BRAKING_FRICTION_SCALE * friction * time_left.at_most(MAX_BRAKING_SUB_STEP)).at_least(0.0);
         time_left -= MAX_BRAKING_SUB_STEP;
     }
     if velocity.length_squared() < STOPPING_SPEED * STOPPING_SPEED { Vec3::ZERO } else { velocity }

@@ -6,6 +6,7 @@
 use std::ops::RangeInclusive;
 
 use glam::Vec3;
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 
 use super::ledges::{self, MayFallOnce};
@@ -165,7 +166,7 @@ pub(super) fn slip_down_slope(engine: &mut Engine, actor: Obj, normal: Vec3, sub
     let friction = level.read(zone, zone::ZONE_GROUND_FRICTION);
     if normal.z < 1.0 && normal.z * friction < MIN_GRIP {
         let fall = level.read(zone, zone::ZONE_GRAVITY)
-            * (sub_step * sub_step / (2.0 * friction.max(MIN_SLIP_FRICTION)));
+            * (sub_step * sub_step / (2.0 * friction.at_least(MIN_SLIP_FRICTION)));
         actions::move_by(engine, actor, fall - normal * fall.dot(normal));
     }
 }

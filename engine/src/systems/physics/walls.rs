@@ -1,6 +1,7 @@
 //! What the physics modes do at a wall: tell script, and slide along it. Retail's `AActor::processHitWall`.
 
 use glam::Vec3;
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 
 use super::{Interrupted, check_mode, move_in_mode};
@@ -71,7 +72,7 @@ pub(super) fn steers_into(
     mode: Physics,
 ) -> bool {
     let direction = |vector| safe_normal(if mode == Physics::WALKING { horizontal(vector) } else { vector });
-    let cosine = direction(steering.destination - location).dot(direction(wall.normal)).min(1.0);
+    let cosine = direction(steering.destination - location).dot(direction(wall.normal)).at_most(1.0);
     let is_glancing = cosine > steering.min_hit_wall;
     acceleration != Vec3::ZERO && !is_glancing
 }

@@ -1,5 +1,6 @@
 //! Voices: which sound gets one of the few channels, and how long it keeps it.
 
+use wandwork_package::portable::Float;
 use wandwork_script::Obj;
 use wandwork_world::sound::Voice;
 
@@ -27,7 +28,7 @@ pub(crate) fn start_voice(engine: &mut Engine, actor: Obj, sound: Obj, mut chann
         state.end(old);
     } else if state.voices.len() >= state.settings.channels {
         let claims = state.voices.iter().map(|voice| voice.channel.loudness(ear)).enumerate();
-        let Some((faintest, least)) = claims.min_by(|a, b| a.1.total_cmp(&b.1)) else { return };
+        let Some((faintest, least)) = claims.min_by(|a, b| a.1.order(&b.1)) else { return };
         // Two ambient sounds that are equally loud would take the channel from each other every tick.
         if channel.loudness(ear) < least || channel.is_ambient && channel.loudness(ear) == least {
             return;

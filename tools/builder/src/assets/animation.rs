@@ -3,6 +3,7 @@
 use std::f32::consts::PI;
 
 use glam::{Quat, Vec3};
+use wandwork_package::portable::{self, Float};
 use wandwork_world::stored::{self, AnimationBone, Keys, Move, NativeData, PackedKeys, PackedTrack};
 
 use super::Assets;
@@ -119,12 +120,12 @@ fn pack(
     pools.rotations.extend(track.rotations.iter().map(|turn| {
         // The stored quaternion is mirrored in Y and conjugated. Its sign is chosen to make W positive, so
         // that W need not be stored.
-        let axis = mirrored(turn.normalize().xyz()) * turn.w.signum();
+        let axis = mirrored(portable::normalize(*turn).xyz()) * turn.w.signum();
         axis.to_array().map(|part| (libm::asinf(part.clamp(-1.0, 1.0)) * (65534.0 / PI)).round() as i16)
     }));
     let positions = track.offsets.iter().map(|&offset| rest.position + mirrored(offset));
     let position_scale =
-        positions.clone().fold(f32::MIN_POSITIVE, |scale, at| scale.max(at.abs().max_element()));
+        positions.clone().fold(f32::MIN_POSITIVE, |scale, at| scale.at_least(at.abs().max_element()));
     pools.positions.extend(
         positions.map(|at| (at / position_scale * 32767.0).round().to_array().map(|part| part as i16)),
     );

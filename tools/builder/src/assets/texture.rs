@@ -3,6 +3,7 @@
 use color_quant::NeuQuant;
 use glam::Vec4;
 use rustc_hash::FxHashMap;
+use wandwork_package::portable::Float;
 use wandwork_package::{ObjectFlags, ObjectRef, PackageWriter, Tag, TagValue};
 use wandwork_world::stored::{Image, Mip, NativeData, Palette, Texture};
 
@@ -218,7 +219,7 @@ fn halved(image: &Image) -> Option<Image> {
     let pixel = |index: u32| {
         let (x, y) = (index % width * 2, index / width * 2);
         let sum = texel(x, y) + texel(x + 1, y) + texel(x, y + 1) + texel(x + 1, y + 1);
-        (sum / sum.w.max(1.0)).with_w(sum.w * 64.0).to_array().map(|channel| (channel + 0.5) as u8)
+        (sum / sum.w.at_least(1.0)).with_w(sum.w * 64.0).to_array().map(|channel| (channel + 0.5) as u8)
     };
     (image.pixels.len() > 1).then(|| Image {
         width,

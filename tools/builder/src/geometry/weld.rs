@@ -3,6 +3,7 @@
 use glam::{DVec3, I64Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use wandwork_package::portable::Float;
 
 use crate::box_index::BoxIndex;
 use crate::polygon::{Aabb, Polygon};
@@ -41,7 +42,7 @@ fn with_junctions(mut outline: Vec<usize>, points: &[DVec3], index: &BoxIndex) -
             let is_near = points[point].distance(start + edge * share(point)) < ON_EDGE;
             is_near && (0.0..1.0).contains(&share(point)) && !outline.contains(&point)
         });
-        between.sort_by(|&a, &b| share(a).total_cmp(&share(b)));
+        between.sort_by(|&a, &b| share(a).order(&share(b)));
         whole.push(from);
         whole.extend(between);
     }

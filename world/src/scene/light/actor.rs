@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use glam::Vec3;
+use wandwork_package::portable::Float;
 use wandwork_package::{ObjectRef, Rotator};
 
 use super::intensity::noise;
@@ -157,7 +158,7 @@ pub(super) mod effect {
 impl Light {
     /// How far the light reaches, in world units.
     pub fn world_radius(&self) -> f32 {
-        RADIUS_UNIT * (f32::from(self.radius) + 1.0) * self.draw_scale.max(1.0)
+        RADIUS_UNIT * (f32::from(self.radius) + 1.0) * self.draw_scale.at_least(1.0)
     }
 
     pub(super) fn boost(&self) -> f32 {

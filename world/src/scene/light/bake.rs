@@ -1,6 +1,7 @@
 //! Sums the lights of one lightmap.
 
 use glam::{Vec3, Vec4};
+use wandwork_package::portable;
 
 use super::intensity::{EvaluatedLight, LumelOffsets, UNMASKED};
 use crate::collision::Placement;
@@ -45,7 +46,7 @@ impl LumelGrid {
             origin: to_world.transform_point3(self.origin),
             across: to_world.transform_vector3(self.across),
             down: to_world.transform_vector3(self.down),
-            normal: (to_world.matrix3.inverse().transpose() * self.normal).normalize_or_zero(),
+            normal: (portable::inverse(to_world).matrix3.transpose() * self.normal).normalize_or_zero(),
             ..*self
         }
     }

@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec4};
+use wandwork_package::portable::Float;
 
 use super::actor::{Light, LightTime, effect};
 
@@ -185,7 +186,7 @@ impl EvaluatedLight {
     pub(super) fn facing(&self, normal: Vec3, height: f32) -> Facing {
         let incidence = match self.incidence {
             Incidence::Point => height.abs() / self.radius,
-            Incidence::Plane(forward) => (-forward.dot(normal)).max(0.0),
+            Incidence::Plane(forward) => (-forward.dot(normal)).at_least(0.0),
             Incidence::None => 1.0,
         };
         Facing { gain: self.boost * incidence, point: self.incidence == Incidence::Point }

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use wandwork_package::ObjectRef;
+use wandwork_package::portable::Float;
 
 use super::actor::{Light, LightTime, RADIUS_UNIT};
 use super::intensity::{DynamicLight, EvaluatedLight};
@@ -173,7 +174,7 @@ fn in_sight<T: Copy>(all: &[T], view: &View, sphere: impl Fn(&T) -> (Vec3, f32))
         frustum.may_see(Bounds { min: centre - radius, max: centre + radius })
     };
     let mut seen: Vec<T> = all.iter().copied().filter(|item| is_seen(sphere(item))).collect();
-    seen.sort_by(|a, b| sphere(a).0.distance(view.eye()).total_cmp(&sphere(b).0.distance(view.eye())));
+    seen.sort_by(|a, b| sphere(a).0.distance(view.eye()).order(&sphere(b).0.distance(view.eye())));
     seen
 }
 

@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use wandwork_package::portable::Float;
 
 use super::leaf_lights;
 use super::live::{ActiveLight, Lighting};
@@ -135,10 +136,10 @@ impl ChosenLights {
         }
         self.fades.retain(|(light, fade)| {
             let is_chosen = chosen.contains(light);
-            *fade = (*fade + if is_chosen { step } else { -step }).min(1.0);
+            *fade = (*fade + if is_chosen { step } else { -step }).at_most(1.0);
             is_chosen || *fade > 0.0
         });
-        self.fades.sort_by(|a, b| b.1.total_cmp(&a.1));
+        self.fades.sort_by(|a, b| b.1.order(&a.1));
     }
 }
 
@@ -161,14 +162,14 @@ fn best<'a>(
         (matches && nearness * light.brightness > 0.0).then_some((light, nearness * light.brightness))
     };
     let mut ranked: SmallVec<[_; 32]> = lights.filter_map(rank).collect();
-    ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+    ranked.sort_by(|a, b| b.1.order(&a.1));
     let (mut chosen, mut least) = (Keys::new(), 0.0_f32);
     for (light, rank) in ranked {
         if chosen.len() == MOST_PICKS || rank < least {
             break;
         }
         if reaches(light) {
-            least = least.max(rank * FAINTEST);
+            least = least.at_least(rank * FAINTEST);
             chosen.push(light.key);
         }
     }

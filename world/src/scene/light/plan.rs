@@ -2,6 +2,7 @@
 
 use glam::{Mat3, Vec2};
 use smallvec::SmallVec;
+use wandwork_package::portable::Float;
 
 use super::actor::LightTime;
 use super::atlas::{AtlasLayout, LARGEST_TILE};
@@ -31,7 +32,7 @@ impl LightPlan {
             |&source: &MoverSource| LitMover { source, shadow_bits: Vec::new(), tiles: Vec::new() };
         let mut plan = Self {
             lights: source.lights.clone(),
-            brightness: source.brightness.max(0.0),
+            brightness: source.brightness.at_least(0.0),
             evaluated_lights: Vec::new(),
             is_listed: vec![false; source.lights.len()],
             number_of_export: vec![None; source.map.exports().len()],

@@ -13,13 +13,20 @@ use crate::scene::{DrawList, Scene};
 
 /// Relit lightmaps for the pages of [`Scene::lightmaps`], packed side by side in one image so that they upload at
 /// once.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct LightmapUpdates {
     pixels: Vec<[u8; 4]>,
     updates: Vec<LightmapUpdate>,
     /// Where in the image the next lightmap goes.
     column: usize,
     row: usize,
+    alignment: usize,
+}
+
+impl Default for LightmapUpdates {
+    fn default() -> Self {
+        Self::aligned_to(1)
+    }
 }
 
 /// One relit lightmap with its border. Each pair of numbers is across, then down.
@@ -39,6 +46,11 @@ pub struct LightmapUpdate {
 impl LightmapUpdates {
     /// The width of the image, in pixels.
     pub const WIDTH: usize = PAGE_WIDTH;
+
+    /// An empty image, in which each lightmap will start at a column that is a multiple of `columns`.
+    pub fn aligned_to(columns: usize) -> Self {
+        Self { pixels: Vec::new(), updates: Vec::new(), column: 0, row: 0, alignment: columns.max(1) }
+    }
 
     /// The image, in rows from the top.
     pub fn pixels(&self) -> &[[u8; 4]] {
@@ -73,7 +85,7 @@ impl LightmapUpdates {
             page: slot.page.into(),
             corner: [slot.column.into(), slot.row.into()],
         });
-        self.column += width;
+        self.column = (self.column + width).next_multiple_of(self.alignment);
     }
 }
 

@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Quat, Vec2, Vec3, vec3};
 use wandwork_builder::{Sequence, Track};
+use wandwork_package::portable;
 
 use super::skeleton::{JOINTS, Joint, LEFT, RIGHT, Side};
 use crate::art::canvas::ramp;
@@ -39,7 +40,8 @@ impl Pose {
     }
 
     fn mix(self, other: Self, share: f32) -> Self {
-        let turns = std::array::from_fn(|joint| self.turns[joint].slerp(other.turns[joint], share));
+        let turns =
+            std::array::from_fn(|joint| portable::slerp(self.turns[joint], other.turns[joint], share));
         Self {
             turns,
             root: self.root.lerp(other.root, share),

@@ -8,6 +8,7 @@ mod water;
 use std::sync::Arc;
 
 use glam::IVec2;
+use wandwork_package::portable::Float;
 
 pub(super) use self::fire::Fire;
 pub(super) use self::ice::Ice;
@@ -182,7 +183,7 @@ impl Animator {
                 self.prime();
                 true
             }
-            Some(last) => self.is_due((frame.real_time - last).max(0.0) as f32) && self.step(),
+            Some(last) => self.is_due((frame.real_time - last).at_least(0.0) as f32) && self.step(),
         };
         let mut is_painted = false;
         if let AnimationKind::Procedural(generator, palette) = &mut self.animation.kind
@@ -216,7 +217,7 @@ impl Animator {
         self.since_step += seconds;
         let (rates, early) = match self.animation.rates {
             [_, 0.0] => ([USUAL_RATE; 2], EARLY),
-            rates => (rates.map(|rate| if rate > 0.1 { rate.min(100.0) } else { 0.1 }), 0.0),
+            rates => (rates.map(|rate| if rate > 0.1 { rate.at_most(100.0) } else { 0.1 }), 0.0),
         };
         let [longest, shortest] = rates.map(f32::recip);
         let is_due = seconds > 0.0 && self.waited + early >= shortest;

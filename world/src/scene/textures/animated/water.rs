@@ -6,6 +6,7 @@
 use std::f32::consts::TAU;
 
 use glam::{IVec2, Vec2, ivec2};
+use wandwork_package::portable::Float;
 
 use super::{Generator, IndexedImage, Random, wrap};
 use crate::scene::textures::export::TextureExport;
@@ -87,7 +88,7 @@ impl Water {
         self.waited += seconds;
         let is_due = self.waited + super::EARLY >= STEP;
         if is_due {
-            self.waited = (self.waited - STEP).min(STEP);
+            self.waited = (self.waited - STEP).at_most(STEP);
             if let Some(source) = &mut self.source {
                 source.step(STEP);
             }
