@@ -58,7 +58,7 @@ pub(crate) struct Playing<'a> {
     /// `None` until the window first gets the focus, which may never happen without a window manager.
     has_focus: Option<bool>,
     settings: Settings,
-    speakers: Option<Speakers>,
+    speakers: Speakers,
     hud: Hud,
     overlay: Overlay,
     screenshots: Vec<Screenshot>,
@@ -68,8 +68,6 @@ pub(crate) struct Playing<'a> {
 
 impl<'a> Playing<'a> {
     pub(crate) fn new(mut game: Box<dyn Playable + 'a>, step: TimeStep, settings: &Settings) -> Self {
-        let speakers =
-            Speakers::open().inspect_err(|why| game.log(&format!("there is no sound: {why}"))).ok();
         let frames = Frames::new(&mut *game);
         let has_game = game.game().is_some();
         Self {
@@ -89,7 +87,7 @@ impl<'a> Playing<'a> {
             is_in_menu: false,
             has_focus: None,
             settings: settings.clone(),
-            speakers,
+            speakers: Speakers::open(),
             hud: Hud::default(),
             overlay: Overlay::default(),
             screenshots: Vec::new(),
@@ -106,10 +104,8 @@ impl<'a> Playing<'a> {
         self.has_focus = window.has_focus().then_some(true);
         self.controls.set_settings(settings);
         self.resize(window.inner_size().into());
-        if let Some(speakers) = &mut self.speakers {
-            speakers.set_volume(settings.sound.volume as f32);
-            speakers.set_paused(false);
-        }
+        self.speakers.set_volume(settings.sound.volume as f32);
+        self.speakers.set_paused(false);
     }
 
     /// Stops the game before the launcher is shown.
@@ -117,9 +113,7 @@ impl<'a> Playing<'a> {
         self.finish_rewind();
         self.game.pause();
         self.release_input(window);
-        if let Some(speakers) = &mut self.speakers {
-            speakers.set_paused(true);
-        }
+        self.speakers.set_paused(true);
     }
 
     pub(crate) fn leave(mut self) -> Result<(), Error> {

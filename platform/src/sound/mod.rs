@@ -1,5 +1,7 @@
-//! Mixes a game's [`Soundscape`], to the speakers or to a file.
+//! Mixes a game's [`Soundscape`](wandwork_world::sound::Soundscape), to the speakers or to a file.
 
+#[cfg(not(target_os = "linux"))]
+mod cpal;
 mod decode;
 mod file;
 mod mixer;
@@ -7,14 +9,15 @@ mod mixer;
 mod pulse;
 mod reverb;
 mod song;
+mod speakers;
 #[cfg(test)]
 mod tests;
 
 pub use file::SoundFile;
 use kira::backend::{Backend, Renderer};
-use wandwork_world::sound::Soundscape;
 
 use self::mixer::Mixer;
+pub(crate) use self::speakers::Speakers;
 
 /// The sample rate, in Hz, of a WAV file and of the PulseAudio stream. Other outputs use their device's rate.
 const SAMPLE_RATE: u32 = 44_100;
@@ -50,50 +53,4 @@ fn render(renderer: &mut Renderer, frames: usize) -> Vec<f32> {
     renderer.on_start_processing();
     renderer.process(&mut samples, 2);
     samples
-}
-
-/// The system's default audio output.
-pub(crate) struct Speakers {
-    #[cfg(target_os = "linux")]
-    mixer: Mixer<PullBackend>,
-    #[cfg(target_os = "linux")]
-    _output: pulse::Output,
-    #[cfg(not(target_os = "linux"))]
-    mixer: Mixer<kira::DefaultBackend>,
-}
-
-impl Speakers {
-    #[cfg(target_os = "linux")]
-    pub(crate) fn open() -> Result<Self, String> {
-        let socket =
-            pulseaudio::socket_path_from_env().ok_or("no PulseAudio or PipeWire server was found")?;
-        Self::at(socket)
-    }
-
-    #[cfg(target_os = "linux")]
-    fn at(socket: std::path::PathBuf) -> Result<Self, String> {
-        let (mixer, renderer) = Mixer::pulled(song::Pace::RealTime);
-        Ok(Self { mixer, _output: pulse::Output::start(socket, renderer)? })
-    }
-
-    #[cfg(not(target_os = "linux"))]
-    pub(crate) fn open() -> Result<Self, String> {
-        let mixer = Mixer::new(Default::default(), song::Pace::RealTime);
-        Ok(Self { mixer: mixer.map_err(|error: kira::backend::cpal::Error| error.to_string())? })
-    }
-
-    /// Starts, changes and stops sounds to match `soundscape`. Returns a message for each sound that cannot be played,
-    /// the first time that it is met.
-    pub(crate) fn sync(&mut self, soundscape: &Soundscape) -> Vec<String> {
-        self.mixer.sync(soundscape)
-    }
-
-    /// Sets a gain from 0 to 1, which applies on top of the game's own volume settings.
-    pub(crate) fn set_volume(&mut self, volume: f32) {
-        self.mixer.set_volume(volume);
-    }
-
-    pub(crate) fn set_paused(&mut self, is_paused: bool) {
-        self.mixer.set_paused(is_paused);
-    }
 }

@@ -1,52 +1,74 @@
 //! Output on Linux: PulseAudio's own protocol, which PipeWire speaks too. It needs no system library.
 
+use std::ffi::OsString;
 use std::io::BufReader;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use kira::backend::Renderer;
 use pulseaudio::protocol::{self, Command, CommandReply, ProtocolError};
 
-use super::{SAMPLE_RATE, render};
+use super::mixer::Mixer;
+use super::song::Pace;
+use super::{PullBackend, SAMPLE_RATE, render};
 
 const FRAME_BYTES: u32 = 8;
 /// The latency from the mixer to the speakers: 40 ms, as in retail.
 const LATENCY_FRAMES: u32 = SAMPLE_RATE / 25;
 /// How long a server may take to answer at the start.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
-const RETRY_INTERVAL: Duration = Duration::from_millis(500);
 
-/// A thread that feeds the server. The thread ends when this value is dropped.
+/// A mixer, and a thread that feeds the server from it. The thread ends when either the server or this value goes.
 pub(super) struct Output {
+    pub(super) mixer: Mixer<PullBackend>,
+    feeder: JoinHandle<()>,
     _alive: Arc<()>,
 }
 
 impl Output {
-    pub(super) fn start(socket: PathBuf, renderer: Renderer) -> Result<Self, String> {
-        let first = Connection::open(&socket).map_err(|cause| format!("{}: {cause}", socket.display()))?;
+    pub(super) fn open() -> Result<Self, String> {
+        Self::at(&sockets(std::env::var_os))
+    }
+
+    /// Plays through the first of these sockets at which a server answers.
+    pub(super) fn at(sockets: &[PathBuf]) -> Result<Self, String> {
+        let mut failure = "no PulseAudio or PipeWire server was found".to_owned();
+        let mut open = |socket: &PathBuf| {
+            let note = |cause| failure = format!("PulseAudio or PipeWire at {}: {cause}", socket.display());
+            Connection::open(socket).map_err(note).ok()
+        };
+        let mut connection = sockets.iter().find_map(&mut open).ok_or(failure)?;
+        let (mixer, mut renderer) = Mixer::pulled(Pace::RealTime);
         let alive = Arc::new(());
         let watched = Arc::downgrade(&alive);
-        let thread = std::thread::Builder::new().name("sound".into());
-        thread.spawn(move || serve(first, &socket, renderer, &watched)).map_err(|cause| cause.to_string())?;
-        Ok(Self { _alive: alive })
+        let feed = move || while watched.strong_count() > 0 && connection.feed(&mut renderer).is_ok() {};
+        let feeder = std::thread::Builder::new().name("sound".into()).spawn(feed);
+        Ok(Self { mixer, feeder: feeder.map_err(|cause| cause.to_string())?, _alive: alive })
+    }
+
+    pub(super) fn is_lost(&mut self) -> bool {
+        self.feeder.is_finished()
     }
 }
 
-/// Feeds the server until `alive` is dropped. If the server goes away, the sound runs on unheard until it is back.
-fn serve(first: Connection, socket: &Path, mut renderer: Renderer, alive: &Weak<()>) {
-    let mut connection = Some(first);
-    while alive.strong_count() > 0 {
-        connection = match connection {
-            Some(mut open) => open.feed(&mut renderer).is_ok().then_some(open),
-            None => {
-                std::thread::sleep(RETRY_INTERVAL);
-                render(&mut renderer, (RETRY_INTERVAL.as_secs_f32() * SAMPLE_RATE as f32) as usize);
-                Connection::open(socket).ok()
-            }
-        };
+/// Where the environment says that the server's socket is. `PULSE_SERVER` is a list, in which a local socket is
+/// `unix:PATH` or an absolute path, perhaps after a `{machine}`. If it has any, they are the only ones.
+fn sockets(variable: impl Fn(&'static str) -> Option<OsString>) -> Vec<PathBuf> {
+    let local = |server: &str| {
+        let server =
+            server.strip_prefix('{').and_then(|rest| rest.split_once('}')).map_or(server, |parts| parts.1);
+        server.strip_prefix("unix:").or(server.starts_with('/').then_some(server)).map(PathBuf::from)
+    };
+    let servers = variable("PULSE_SERVER").unwrap_or_default();
+    let named: Vec<_> = servers.to_string_lossy().split_whitespace().filter_map(local).collect();
+    if !named.is_empty() {
+        return named;
     }
+    let usual = [("PULSE_RUNTIME_PATH", "native"), ("XDG_RUNTIME_DIR", "pulse/native")];
+    usual.into_iter().filter_map(|(name, file)| Some(PathBuf::from(variable(name)?).join(file))).collect()
 }
 
 struct Connection {
@@ -125,4 +147,18 @@ impl Connection {
         }
         Ok(())
     }
+}
+
+#[test]
+fn the_socket_is_sought_where_the_environment_says() {
+    let with = |server: &str| {
+        sockets(|name| match name {
+            "PULSE_SERVER" => Some(server.into()),
+            "PULSE_RUNTIME_PATH" => Some("/own".into()),
+            _ => Some("/run/user/7".into()),
+        })
+    };
+    assert_eq!(with("/a tcp:host {machine}unix:/b"), ["/a", "/b"].map(PathBuf::from));
+    assert_eq!(with("tcp:host"), ["/own/native", "/run/user/7/pulse/native"].map(PathBuf::from));
+    assert!(sockets(|_| None).is_empty());
 }

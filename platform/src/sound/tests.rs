@@ -320,7 +320,7 @@ fn corpus_modules_play_from_any_section_and_every_sound_decodes_to_its_duration(
 #[cfg(target_os = "linux")]
 #[test]
 #[ignore = "needs pulseaudio"]
-fn sound_reaches_a_pulseaudio_servers_null_sink_even_after_it_restarts() {
+fn sound_reaches_a_pulseaudio_servers_null_sink_though_it_starts_late_and_restarts() {
     use std::io::Read;
     use std::process::{Child, Command, Stdio};
 
@@ -376,12 +376,28 @@ fn sound_reaches_a_pulseaudio_servers_null_sink_even_after_it_restarts() {
         })
     };
 
-    assert!(super::Speakers::at(socket.clone()).is_err());
-    let server = start_server();
-    let mut speakers = super::Speakers::at(socket.clone()).unwrap();
-    speakers.sync(&soundscape_of(&[Voice { loops: true, pan: 0.64, ..voice(wav(&tone(500.0, 0.2))) }], &[]));
-    assert!(hears_the_tone());
-    drop(server);
-    let _server = start_server();
-    assert!(hears_the_tone());
+    let sockets = [folder.path().join("absent"), socket.clone()];
+    let mut speakers = super::Speakers::opened_by(Arc::new(move || super::pulse::Output::at(&sockets)));
+    assert!(speakers.take_change() && speakers.absence().is_some_and(|cause| cause.contains("socket")));
+    assert!(!speakers.take_change());
+    // The recorder expects half of this gain, so each new device must be given the volume.
+    speakers.set_volume(0.5);
+    let looping = Voice { loops: true, pan: 0.64, gain: 2.0, ..voice(wav(&tone(500.0, 0.2))) };
+    let soundscape = soundscape_of(&[looping], &[]);
+    let mut next_absence = || {
+        let has_changed = |_| {
+            std::thread::sleep(std::time::Duration::from_millis(50));
+            speakers.sync(&soundscape);
+            speakers.take_change()
+        };
+        assert!((0..600).any(has_changed));
+        speakers.absence().map(str::to_owned)
+    };
+    for _ in 0..2 {
+        let server = start_server();
+        assert_eq!(next_absence(), None);
+        assert!(hears_the_tone());
+        drop(server);
+        assert_eq!(next_absence().unwrap(), "the sound device was lost");
+    }
 }
