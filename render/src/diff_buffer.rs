@@ -94,7 +94,7 @@ fn the_buffer_holds_what_was_set_whether_it_streams_or_compares() {
     use wgpu::BufferUsages;
 
     const SIZE: usize = 2 * FEWEST_PAGES_TO_STREAM * PAGE;
-    let gpu = Gpu::new(&crate::gpu::instance(), None).unwrap();
+    let gpu = crate::adapters::open_best(|_, adapter| Gpu::new(adapter)).unwrap();
     let mut diff_buffer = DiffBuffer::new(&gpu, BufferUsages::MAP_READ, 0);
     let mut sent = |bytes: &[u8]| {
         let before = gpu.uploaded.load(Relaxed);

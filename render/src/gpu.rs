@@ -13,16 +13,6 @@ pub(crate) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 /// The longest side of a texture under wgpu's default limits, in pixels.
 pub(crate) const LARGEST_SIDE: u32 = 8192;
 
-pub(crate) fn instance() -> wgpu::Instance {
-    let defaults = wgpu::InstanceDescriptor::new_without_display_handle();
-    // A release build drops wgpu's default flags: nothing is drawn indirectly, and each label costs a call of the
-    // driver.
-    let flags = if cfg!(debug_assertions) { defaults.flags } else { wgpu::InstanceFlags::DISCARD_HAL_LABELS };
-    wgpu::Instance::new(
-        wgpu::InstanceDescriptor { backends: wgpu::Backends::PRIMARY, flags, ..defaults }.with_env(),
-    )
-}
-
 pub(crate) struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
@@ -34,15 +24,7 @@ pub(crate) struct Gpu {
 }
 
 impl Gpu {
-    pub(crate) fn new(
-        instance: &wgpu::Instance,
-        compatible_surface: Option<&wgpu::Surface>,
-    ) -> Result<Self, Error> {
-        let power_preference =
-            wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
-        let options =
-            wgpu::RequestAdapterOptions { power_preference, compatible_surface, ..Default::default() };
-        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| Error::NoAdapter)?;
+    pub(crate) fn new(adapter: wgpu::Adapter) -> Result<Self, Error> {
         // Timestamps cost nothing until a pass asks for them, and cannot be enabled later.
         let required_features = adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
         let request =

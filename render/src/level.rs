@@ -88,7 +88,7 @@ impl GpuLevel {
                 .zip(0..u64::BITS)
                 .fold(0, |zones, (zone, number)| zones | u64::from(zone.has_fog) << number),
             animators: HashMap::new(),
-            updates: LightmapUpdates::default(),
+            updates: LightmapUpdates::aligned_to(copy_alignment(gpu)),
             update_buffer: DiffBuffer::new(gpu, BufferUsages::COPY_SRC, 0),
             bindings,
             textures: textures.collect(),
@@ -149,6 +149,12 @@ impl GpuLevel {
     pub(crate) fn textures(&self, state: DrawState) -> &wgpu::BindGroup {
         &self.textures[state.texture_set as usize].1[usize::from(state.smooth)]
     }
+}
+
+/// The multiple of pixels at which a copy from a buffer should start. On Direct3D 12, wgpu may allocate another buffer
+/// for each copy that does not start at a multiple of 512 bytes. Elsewhere the gaps would only lengthen the upload.
+fn copy_alignment(gpu: &Gpu) -> usize {
+    if gpu.adapter.get_info().backend == wgpu::Backend::Dx12 { 512 / 4 } else { 1 }
 }
 
 /// Each zone's auto pan and then the small wavy offset, in texels.

@@ -12,6 +12,7 @@
 //! ```
 
 mod actors;
+mod adapters;
 mod canvas;
 mod diff_buffer;
 mod error;
@@ -23,6 +24,7 @@ mod pipelines;
 mod renderer;
 mod screen;
 mod settings;
+mod shaders;
 mod target;
 mod textures;
 mod view;

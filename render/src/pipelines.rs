@@ -12,6 +12,7 @@ use crate::Settings;
 use crate::actors::SectionInstance;
 use crate::canvas::Quad;
 use crate::gpu::{COLOUR, DEPTH, Gpu, array_view};
+use crate::shaders::Shader;
 
 const BLENDS: usize = Blend::Alpha as usize + 1;
 
@@ -78,25 +79,15 @@ impl Pipelines {
 
         let layout = |view, own| pipeline_layout(device, &[view, own, Some(&texture_layout)]);
         let view = Some(&uniform_layout);
-        let actors = [
-            include_str!("view.wgsl"),
-            include_str!("actors/instance.wgsl"),
-            include_str!("actors/paint.wgsl"),
-            include_str!("actors/mesh.wgsl"),
-            include_str!("actors/quad.wgsl"),
-        ];
-        let actors = shader(device, &actors);
+        let actors = Shader::Actors.compile(device);
         let display_layout = pipeline_layout(device, &[view, Some(&texture_layout)]);
         Self {
             output,
             samples: settings.samples(),
-            surfaces: (
-                shader(device, &[include_str!("view.wgsl"), include_str!("surface.wgsl")]),
-                layout(view, Some(&level_layout)),
-            ),
+            surfaces: (Shader::Surfaces.compile(device), layout(view, Some(&level_layout))),
             meshes: (actors.clone(), layout(view, Some(&mesh_layout))),
             quads: (actors, layout(view, None)),
-            canvas: (shader(device, &[include_str!("canvas.wgsl")]), layout(None, None)),
+            canvas: (Shader::Canvas.compile(device), layout(None, None)),
             display: display_pipeline(device, &display_layout, output),
             lightmap_sampler: repeating_sampler(device, wgpu::FilterMode::Linear, 1),
             samplers: [
@@ -120,11 +111,10 @@ impl Pipelines {
 
     pub(crate) fn pose(&self, gpu: &Gpu) -> &wgpu::ComputePipeline {
         self.pose.get_or_init(|| {
-            let parts = [include_str!("actors/instance.wgsl"), include_str!("actors/pose.wgsl")];
             gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some("pose"),
                 layout: None,
-                module: &shader(&gpu.device, &parts),
+                module: &Shader::Pose.compile(&gpu.device),
                 entry_point: None,
                 compilation_options: Default::default(),
                 cache: None,
@@ -226,11 +216,6 @@ fn buffers(kind: PipelineKind) -> Vec<Option<wgpu::VertexBufferLayout<'static>>>
     }
 }
 
-fn shader(device: &wgpu::Device, parts: &[&str]) -> wgpu::ShaderModule {
-    let source = wgpu::ShaderSource::Wgsl(parts.concat().into());
-    device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
-}
-
 fn group_layout(device: &wgpu::Device, types: &[BindingType]) -> wgpu::BindGroupLayout {
     let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
     let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
@@ -285,7 +270,7 @@ fn display_pipeline(
     layout: &wgpu::PipelineLayout,
     output: wgpu::TextureFormat,
 ) -> wgpu::RenderPipeline {
-    let module = &device.create_shader_module(wgpu::include_wgsl!("display.wgsl"));
+    let module = &Shader::Display.compile(device);
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some("display"),
         layout: Some(layout),

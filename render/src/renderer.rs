@@ -10,14 +10,14 @@ use wandwork_world::{Camera, EmitterSource, Frame, Rect, View};
 use crate::actors::{MeshStore, Particles};
 use crate::canvas::CanvasLayer;
 use crate::diff_buffer::DiffBuffer;
-use crate::gpu::{self, COLOUR, Gpu};
+use crate::gpu::{COLOUR, Gpu};
 use crate::level::GpuLevel;
 use crate::measure::{FramePart, GpuPass, Meter, PassQueries};
 use crate::pipelines::{PipelineKind, Pipelines};
 use crate::target::{RenderTargets, cleared};
 use crate::textures::TextureCache;
 use crate::view::{MAIN_VIEW, Views};
-use crate::{Error, Settings};
+use crate::{Error, Settings, adapters};
 
 /// Retail's display gamma is this times its `Brightness` setting, so the default of 0.4 changes nothing.
 const GAMMA_PER_BRIGHTNESS: f32 = 2.5;
@@ -68,9 +68,9 @@ impl RenderContext {
 }
 
 impl Renderer {
-    /// Opens the best adapter that there is, whether a GPU or a software driver.
+    /// Opens the best adapter that works, whether a GPU or a software driver.
     pub fn new() -> Result<Self, Error> {
-        Self::with(Gpu::new(&gpu::instance(), None)?, COLOUR)
+        adapters::open_best(|_, adapter| Self::with(Gpu::new(adapter)?, COLOUR))
     }
 
     pub(crate) fn with(gpu: Gpu, output: wgpu::TextureFormat) -> Result<Self, Error> {

@@ -59,6 +59,8 @@ struct Fragment {
     // absent.
     @location(4) @interpolate(flat) layers: vec4i,
     @location(5) @interpolate(flat) flags: u32,
+    // The distance along the view's axis.
+    @location(6) depth: f32,
 }
 
 @vertex
@@ -71,8 +73,9 @@ fn vertex(in: Vertex, @builtin(instance_index) instance: u32) -> Fragment {
     let from_eye = (placements[instance] * vec4f(in.position, 1.0)).xyz - view.eye;
     let is_fogged = has_fog(in.page_and_zone.y) && (material.flags & (TRANSLUCENT | UNLIT)) == 0u;
     let has_detail = material.detail_texel_size.x != 0.0 && view.shows_detail != 0u && !is_fogged;
+    let clip = view.to_clip * vec4f(from_eye, 1.0);
     return Fragment(
-        view.to_clip * vec4f(from_eye, 1.0),
+        clip,
         texels * material.texel_size,
         in.lumels / vec2f(textureDimensions(lightmaps)),
         from_eye,
@@ -84,6 +87,7 @@ fn vertex(in: Vertex, @builtin(instance_index) instance: u32) -> Fragment {
             select(-1, i32(material.detail_layer), has_detail),
         ),
         (material.flags & ~FOGGED) | select(0u, FOGGED, is_fogged),
+        clip.w,
     );
 }
 
@@ -135,10 +139,10 @@ fn lit(in: Fragment) -> vec4f {
     if in.layers.w >= 0 {
         // The detail texture is applied up to three times, each finer than the last and seen only from nearer.
         var scale = 1.0;
-        for (var reach = DETAIL_REACH; reach * in.position.w > 1.0 && scale < 20.0; reach *= DETAIL_REACH_STEP) {
+        for (var reach = DETAIL_REACH; reach > in.depth && scale < 20.0; reach *= DETAIL_REACH_STEP) {
             let uv = in.overlay_uvs.zw * scale;
             let fine = textureSampleGrad(overlays, lightmap_sampler, uv, in.layers.w, steps[0].zw * scale, steps[1].zw * scale);
-            let share = saturate(100.0 * (reach * in.position.w - 1.0) / 255.0);
+            let share = saturate(100.0 * (reach / in.depth - 1.0) / 255.0);
             colour = saturate(2.0 * colour * mix(vec3f(128.0 / 255.0), fine.rgb, share));
             scale *= DETAIL_SCALE_STEP;
         }

@@ -147,7 +147,7 @@ impl State {
 #[test]
 #[ignore = "needs a GPU or lavapipe"]
 fn a_device_without_timestamps_still_gives_the_processor_s_times() {
-    let mut gpu = Gpu::new(&crate::gpu::instance(), None).unwrap();
+    let mut gpu = crate::adapters::open_best(|_, adapter| Gpu::new(adapter)).unwrap();
     (gpu.device, gpu.queue) = pollster::block_on(gpu.adapter.request_device(&Default::default())).unwrap();
     let mut renderer = Renderer::with(gpu, crate::gpu::COLOUR).unwrap();
     renderer.set_measuring(true);

@@ -8,15 +8,17 @@ use std::time::{Duration, Instant};
 
 use wandwork_world::scene::Culling;
 use wandwork_world::{EmitterSource, Frame};
-use wgpu::{CurrentSurfaceTexture, PresentMode, TextureFormat};
+use wgpu::{AdapterInfo, CurrentSurfaceTexture, DeviceType, PresentMode, TextureFormat};
 
-use crate::gpu::{self, Gpu, LARGEST_SIDE};
-use crate::{Error, FrameCost, FramePart, Renderer, Settings, WindowError};
+use crate::gpu::{Gpu, LARGEST_SIDE};
+use crate::{Error, FrameCost, FramePart, Renderer, Settings, WindowError, adapters};
 
 /// A device is given up after this many failures in a row, once they have also lasted [`GIVE_UP_AFTER`].
 const MOST_FAILURES: u32 = 3;
 /// A driver takes seconds to start again, so failures are borne for this long.
 const GIVE_UP_AFTER: Duration = Duration::from_secs(10);
+/// A GPU that was lost has this long to come back, before a software driver may take its place.
+const WAIT_FOR_GPU: Duration = Duration::from_secs(7);
 
 /// Draws frames to a window. It outlives the loss of its surface, and of its device.
 pub struct Screen {
@@ -26,6 +28,9 @@ pub struct Screen {
     culling: Culling,
     is_measuring: bool,
     adapter: String,
+    is_software: bool,
+    /// An entry for each swapchain that has failed without showing a frame, since one was last shown.
+    fruitless: Vec<AdapterInfo>,
     /// The swapchain, which is `None` from a loss until the next frame.
     swapchain: Option<Swapchain>,
     /// The number of failures since a frame was last shown, and the time of the first of them.
@@ -52,6 +57,7 @@ struct Swapchain {
     config: wgpu::SurfaceConfiguration,
     /// Whether the surface must be configured before it is next drawn to.
     stale: bool,
+    has_shown: bool,
     /// A test's replacement for the surface's next answer, since no driver times out or loses a surface on request.
     #[cfg(test)]
     next_answer: Option<CurrentSurfaceTexture>,
@@ -65,7 +71,7 @@ impl Screen {
         height: u32,
     ) -> Result<Self, Error> {
         let window: Arc<dyn wgpu::DisplayAndWindowHandle> = Arc::new(window);
-        let swapchain = Swapchain::new(&window)?;
+        let swapchain = Swapchain::new(&window, |_| true)?;
         let (adapter, settings) = (swapchain.renderer.adapter(), Settings::default());
         Ok(Self {
             window,
@@ -74,6 +80,8 @@ impl Screen {
             culling: Culling::On,
             is_measuring: false,
             adapter,
+            is_software: swapchain.adapter().device_type == DeviceType::Cpu,
+            fruitless: Vec::new(),
             swapchain: Some(swapchain),
             failures: None,
         })
@@ -114,6 +122,17 @@ impl Screen {
         self.adapter.clone()
     }
 
+    /// Whether the adapter is a software driver, which is too slow to play on.
+    pub fn is_software(&self) -> bool {
+        self.is_software
+    }
+
+    /// False from a loss until the next call of [`present`](Self::present). Whoever kept anything of a [`Target`]'s
+    /// device must drop it before that call, or Direct3D 12 cannot open the same GPU again.
+    pub fn has_device(&self) -> bool {
+        self.swapchain.is_some()
+    }
+
     /// Draws and shows a frame, waiting for the display if it is ahead and vsync is on.
     ///
     /// `on_top` draws over the finished picture. Returns false, without waiting, if the frame was dropped because
@@ -129,7 +148,10 @@ impl Screen {
         }
         let outcome = self.try_to_present(frame, &mut particles, on_top);
         match outcome {
-            Ok(true) => self.failures = None,
+            Ok(true) => {
+                self.failures = None;
+                self.fruitless.clear();
+            }
             Ok(false) => {}
             Err(_) => {
                 let (count, since) = self.failures.get_or_insert_with(|| (0, Instant::now()));
@@ -149,25 +171,58 @@ impl Screen {
         emitters: &mut dyn EmitterSource,
         on_top: &mut dyn FnMut(Target),
     ) -> Result<bool, Error> {
-        let mut swapchain = self.swapchain.take().map_or_else(|| Swapchain::new(&self.window), Ok)?;
+        let mut swapchain = self.swapchain.take().map_or_else(|| self.reopen(), Ok)?;
         swapchain.renderer.set_settings(self.settings);
         swapchain.renderer.set_culling(self.culling);
         swapchain.renderer.set_measuring(self.is_measuring);
-        let shown =
-            swapchain.present(frame, emitters, self.size.map(|side| side.min(LARGEST_SIDE)), on_top)?;
-        self.swapchain = Some(swapchain);
-        Ok(shown)
+        let shown = swapchain.present(frame, emitters, self.size.map(|side| side.min(LARGEST_SIDE)), on_top);
+        match shown {
+            Ok(is_shown) => {
+                swapchain.has_shown |= is_shown;
+                self.swapchain = Some(swapchain);
+            }
+            Err(_) if swapchain.has_shown => {}
+            Err(_) => self.fruitless.push(swapchain.adapter()),
+        }
+        shown
+    }
+
+    /// Makes a swapchain after a failure. An adapter that keeps opening but never shows a frame gives way to another.
+    fn reopen(&mut self) -> Result<Swapchain, Error> {
+        let waits_for_gpu =
+            !self.is_software && self.failures.is_some_and(|(_, since)| since.elapsed() < WAIT_FOR_GPU);
+        let is_allowed = |adapter: &AdapterInfo| !waits_for_gpu || adapter.device_type != DeviceType::Cpu;
+        let is_promising = |adapter: &AdapterInfo| {
+            self.fruitless.iter().filter(|&other| other == adapter).count() < MOST_FAILURES as usize
+        };
+        let swapchain = Swapchain::new(&self.window, |adapter| is_allowed(adapter) && is_promising(adapter))
+            .or_else(|_| Swapchain::new(&self.window, is_allowed))?;
+        self.adapter = swapchain.renderer.adapter();
+        self.is_software = swapchain.adapter().device_type == DeviceType::Cpu;
+        Ok(swapchain)
     }
 }
 
 impl Swapchain {
-    fn new(window: &Arc<dyn wgpu::DisplayAndWindowHandle>) -> Result<Self, Error> {
-        let instance = gpu::instance();
-        let surface = instance.create_surface(window.clone()).map_err(|error| {
-            // With no driver at all, it is the surface that fails first.
-            Gpu::new(&instance, None).err().unwrap_or(Error::Window(WindowError::Surface(error)))
-        })?;
-        let gpu = Gpu::new(&instance, Some(&surface))?;
+    /// Opens the best adapter that `is_wanted` and that can draw to the window.
+    fn new(
+        window: &Arc<dyn wgpu::DisplayAndWindowHandle>,
+        is_wanted: impl Fn(&AdapterInfo) -> bool,
+    ) -> Result<Self, Error> {
+        adapters::open_best(|instance, adapter| {
+            if !is_wanted(&adapter.get_info()) {
+                return Err(Error::NoAdapter);
+            }
+            let surface = instance.create_surface(window.clone());
+            Self::on(surface.map_err(|error| Error::Window(WindowError::Surface(error)))?, adapter)
+        })
+    }
+
+    fn on(surface: wgpu::Surface<'static>, adapter: wgpu::Adapter) -> Result<Self, Error> {
+        if !adapter.is_surface_supported(&surface) {
+            return Err(Error::NoAdapter);
+        }
+        let gpu = Gpu::new(adapter)?;
         // The default is an sRGB format, which would brighten colours that are in display space already.
         let offered = surface.get_capabilities(&gpu.adapter).formats;
         let plain = [TextureFormat::Bgra8Unorm, TextureFormat::Rgba8Unorm, TextureFormat::Rgb10a2Unorm];
@@ -181,9 +236,14 @@ impl Swapchain {
             surface,
             config,
             stale: true,
+            has_shown: false,
             #[cfg(test)]
             next_answer: None,
         })
+    }
+
+    fn adapter(&self) -> AdapterInfo {
+        self.renderer.context.gpu.adapter.get_info()
     }
 
     fn present(

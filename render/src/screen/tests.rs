@@ -13,7 +13,7 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::platform::x11::EventLoopBuilderExtX11;
 use winit::window::{Window, WindowId};
 
-use super::{GIVE_UP_AFTER, MOST_FAILURES, Screen, Swapchain};
+use super::{GIVE_UP_AFTER, MOST_FAILURES, Screen};
 use crate::{Error, Renderer, Settings};
 
 /// This variable is set in the copy of a test that runs in a process of its own.
@@ -66,7 +66,7 @@ impl ApplicationHandler for Trial {
         {
             screen.swapchain.as_mut().unwrap().next_answer = Some(answer);
             assert!(!screen.present(&Frame::default(), NO_PARTICLES, &mut |_| {}).unwrap());
-            assert_eq!(screen.swapchain.is_some(), keeps_swapchain);
+            assert_eq!(screen.has_device(), keeps_swapchain);
             assert!(shows(&mut screen));
         }
         screen.swapchain.as_ref().unwrap().renderer.context.gpu.device.destroy();
@@ -75,10 +75,24 @@ impl ApplicationHandler for Trial {
         assert!(screen.swapchain.as_ref().unwrap().renderer.settings().msaa);
 
         let lose = |screen: &mut Screen| {
-            let swapchain = screen.swapchain.get_or_insert_with(|| Swapchain::new(&screen.window).unwrap());
-            swapchain.next_answer = Some(Lost);
+            let swapchain = screen.swapchain.take().unwrap_or_else(|| screen.reopen().unwrap());
+            screen.swapchain.insert(swapchain).next_answer = Some(Lost);
             screen.present(&Frame::default(), NO_PARTICLES, &mut |_| {})
         };
+        // An adapter that shows nothing gives way, if the machine has another. Otherwise it is tried again.
+        let first = screen.swapchain.as_ref().unwrap().adapter();
+        assert_eq!(screen.is_software(), first.device_type == wgpu::DeviceType::Cpu);
+        let other =
+            super::Swapchain::new(&screen.window, |adapter| *adapter != first).map(|other| other.adapter());
+        for _ in 0..=MOST_FAILURES {
+            screen.failures = None;
+            assert!(!lose(&mut screen).unwrap());
+        }
+        screen.failures = None;
+        assert!(shows(&mut screen));
+        println!("{} gave way to {}", first.name, screen.adapter());
+        assert_eq!(screen.swapchain.as_ref().unwrap().adapter(), other.unwrap_or(first));
+
         screen.failures = Some((MOST_FAILURES, Instant::now() + 100 * GIVE_UP_AFTER));
         assert!(!lose(&mut screen).unwrap(), "many failures in a short time are borne");
         screen.failures = Some((0, Instant::now() - GIVE_UP_AFTER));
