@@ -36,6 +36,7 @@ mod gamepad;
 mod home;
 mod launcher;
 mod overlay;
+mod painter;
 mod placement;
 mod playable;
 mod playing;

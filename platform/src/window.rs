@@ -219,7 +219,7 @@ impl<'a> App<'a> {
         };
         let mut on_top = |target: wandwork_render::Target| {
             let painting = Instant::now();
-            ui.paint(window, target);
+            ui.paint(target);
             ui_time += painting.elapsed();
             if self.settings.display.vsync {
                 window.pre_present_notify();
@@ -231,6 +231,9 @@ impl<'a> App<'a> {
                 Some(playing) => screen.present(&frame, playing.particles(), &mut on_top)?,
                 None => screen.present(&frame, NO_PARTICLES, &mut on_top)?,
             };
+        if !screen.has_device() {
+            ui.forget_device();
+        }
         if is_shown {
             *wants_frame = false;
             window.request_redraw();
