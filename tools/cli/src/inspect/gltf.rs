@@ -206,7 +206,9 @@ fn add_skin(document: &mut Document, mesh: &Mesh, rest: &Pose, attributes: &mut 
         let mut weights = Vec::new();
         for run in mesh.corners().iter().map(|corner| of_point[corner.point as usize]) {
             let sum = run.iter().map(|influence| influence.weight).sum::<f32>().max(f32::MIN_POSITIVE);
-            let four = [0, 1, 2, 3].map(|index| run.get(4 * set + index));
+            // glTF wants joint 0 wherever the weight is zero.
+            let four = [0, 1, 2, 3]
+                .map(|index| run.get(4 * set + index).filter(|influence| influence.weight != 0.0));
             joints.push(four.map(|influence| influence.map_or(0, |influence| influence.bone as u16)));
             weights.push(four.map(|influence| influence.map_or(0.0, |influence| influence.weight / sum)));
         }
