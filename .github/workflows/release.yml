@@ -10,6 +10,7 @@ permissions:
 
 env:
   RUSTUP_TOOLCHAIN: "1.95"
+  CARGO_INCREMENTAL: "0"
 
 defaults:
   run:
@@ -18,20 +19,21 @@ defaults:
 jobs:
   build:
     strategy:
+      fail-fast: false
       matrix:
         include:
           - { system: linux, os: ubuntu-24.04 }
-          - { system: windows, os: windows-2022 }
-          - { system: macos, os: macos-14 }
+          - { system: windows, os: windows-2025 }
+          - { system: macos, os: macos-15 }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95 --profile minimal
+      - uses: actions/checkout@v7
+      - uses: ./.github/actions/rust
       - run: tools/release/build ${{ matrix.system }}
       - if: matrix.system == 'linux'
         run: tests/archive dist/*.tar.gz
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.system }}
           path: dist/*
@@ -44,7 +46,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: sha256sum wandwork-* >SHA256SUMS
