@@ -36,7 +36,7 @@ impl Shader {
     }
 }
 
-#[cfg(any())]
+#[cfg(test)]
 mod tests {
     use std::path::Path;
 
