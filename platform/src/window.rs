@@ -248,7 +248,11 @@ impl<'a> App<'a> {
         for action in actions {
             match action {
                 WindowAction::Close => event_loop.exit(),
-                WindowAction::ShowLauncher if self.launcher.is_none() => {}
+                WindowAction::ShowLauncher | WindowAction::ShowGames if self.launcher.is_none() => {}
+                WindowAction::ShowGames => {
+                    self.show_launcher(true);
+                    self.launcher.iter_mut().for_each(Launcher::show_games);
+                }
                 WindowAction::ShowLauncher => self.show_launcher(true),
                 WindowAction::ToggleFullScreen => self.toggle_full_screen(),
             }

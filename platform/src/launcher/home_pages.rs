@@ -6,6 +6,8 @@ use super::{Launcher, LauncherAction, Page, Row, StartPoint, name_of};
 use crate::GameChoice;
 
 pub(super) const BUILT_IN_LABEL: &str = "The built-in game";
+/// The first page offers this many of the copies that were found, so that its other choices stay in sight.
+const MAX_FOUND_AT_FIRST: usize = 2;
 
 impl Launcher {
     pub(super) fn welcome_rows(&self) -> Vec<Row> {
@@ -13,6 +15,7 @@ impl Launcher {
             .games
             .found
             .iter()
+            .take(MAX_FOUND_AT_FIRST)
             .cloned()
             .map(|(path, name)| {
                 let place = format!("Found in {}", path.display());
@@ -40,6 +43,11 @@ impl Launcher {
         });
         rows.push(Row::with_buttons("", "", vec![settings, quit()]));
         rows
+    }
+
+    /// Opens the games' cards over the pause menu, for a game whose own menu offers to play another.
+    pub(crate) fn show_games(&mut self) {
+        self.open_page(Page::Home);
     }
 
     /// The games that have a card: the one that was played last comes first, and the built-in game is always there.

@@ -35,7 +35,7 @@ impl Playing<'_> {
         let Some(game) = self.game.game() else { return };
         for request in game.take_requests() {
             match request {
-                Request::Launcher => self.press_hotkey(Hotkey::Launcher, window, home),
+                Request::Launcher => self.window_actions.push(WindowAction::ShowGames),
                 Request::Screenshot => self.press_hotkey(Hotkey::Screenshot, window, home),
                 Request::ToggleFullScreen => self.press_hotkey(Hotkey::FullScreen, window, home),
                 _ => {}

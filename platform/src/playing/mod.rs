@@ -32,6 +32,7 @@ use crate::{Controls, Error, Home, Playable, Settings, Skipping, TimeStep};
 pub(crate) enum WindowAction {
     Close,
     ShowLauncher,
+    ShowGames,
     ToggleFullScreen,
 }
 
