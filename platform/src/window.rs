@@ -48,6 +48,7 @@ pub(crate) struct App<'a> {
     playing: Option<Playing<'a>>,
     launcher: Option<Launcher>,
     shows_launcher: bool,
+    has_warned_of_software: bool,
     /// Whether a crash closes the window, in place of opening the launcher.
     pub(crate) is_unattended: bool,
     pub(crate) stop: Arc<AtomicBool>,
@@ -78,6 +79,7 @@ impl<'a> App<'a> {
             settings,
             display: None,
             shows_launcher: playing.is_none(),
+            has_warned_of_software: false,
             is_unattended: launcher.is_none(),
             stop: Arc::default(),
             playing,
@@ -118,6 +120,9 @@ impl<'a> App<'a> {
             (Some(playing), false) => {
                 playing.game.log(&format!("drawing with {}", screen.adapter()));
                 playing.resume(window, &self.settings);
+                if screen.is_software() && !std::mem::replace(&mut self.has_warned_of_software, true) {
+                    playing.show_notice("No graphics card could be used, so the game may be slow.".into());
+                }
             }
             (None, _) => {}
         }
