@@ -22,8 +22,8 @@ pub(super) enum ConsoleAction {
 /// Lists the first few hotkeys along the bottom of the window, each by its label, key and button.
 pub(super) fn show_reminders(ui: &egui::Ui, reminders: &[[String; 3]]) {
     const SHOWN: usize = 5;
-    let mut line = LayoutJob::default();
-    line.wrap = TextWrapping::truncate_at_width(ui.max_rect().width() - 16.0);
+    let wrap = TextWrapping::truncate_at_width(ui.max_rect().width() - 16.0);
+    let mut line = LayoutJob { wrap, ..LayoutJob::default() };
     for [label, key, button] in reminders.iter().take(SHOWN) {
         let names: Vec<&str> =
             [key, button].into_iter().map(String::as_str).filter(|name| !name.is_empty()).collect();

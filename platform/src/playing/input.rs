@@ -42,7 +42,8 @@ impl Playing<'_> {
             }
             _ if self.hud.is_console_open => {}
             WindowEvent::CursorMoved { position, .. } => {
-                if self.pointer.moves_to(position.into()) && self.is_in_menu {
+                let has_moved = self.pointer.moves_to(position.into());
+                if has_moved && self.is_in_menu {
                     self.controls.move_pointer(position.into());
                 }
             }
