@@ -181,7 +181,8 @@ fn add_brush(placed: &mut Placed, lighting: &Lighting, encoder: &mut Encoder) ->
     let mut geometry = Geometry::new(&actor.brushes, false, &[], UNOBSERVED)
         .map_err(|(number, why)| format!("brush {number}: {why}"))?;
     let turn = actor.rotation.map_or(DMat3::IDENTITY, |rotation| rotation.exact_axes());
-    let as_placed = DAffine3::from_mat3_translation(turn, actor.location.as_dvec3());
+    let as_placed = DAffine3::from_mat3_translation(turn, actor.location.as_dvec3())
+        * DAffine3::from_translation(-actor.vector("PrePivot"));
     lighting.apply(&mut geometry, actor.lit_at.unwrap_or(as_placed), UNOBSERVED);
     let mut model = paint(geometry, encoder)?;
     let polys = polygons(&mut model, placed.object, encoder);

@@ -7,7 +7,7 @@ mod value;
 
 use std::rc::Rc;
 
-use glam::{DAffine3, Vec3};
+use glam::{DAffine3, DVec3, Vec3};
 use wandwork_package::{ObjectFlags, ObjectHeader, ObjectRef, Rotator, StoredFrame, Tag};
 
 pub(crate) use self::class::{Class, Classes, Field, Type};
@@ -25,8 +25,8 @@ pub struct Actor {
     pub(crate) location: Vec3,
     pub(crate) rotation: Option<Rotator>,
     pub(crate) brushes: Vec<(Brush, Role)>,
-    /// The transform from the actor's brushes to where they are lit, if that is not given by its location and
-    /// rotation.
+    /// The transform from the actor's brushes to where they are lit, if that is not given by its location,
+    /// rotation and `PrePivot`.
     pub(crate) lit_at: Option<DAffine3>,
     pub(crate) properties: Vec<(String, Value)>,
 }
@@ -61,6 +61,20 @@ impl Actor {
     pub fn subtract(&mut self, brush: Brush) -> &mut Self {
         self.brushes.push((brush, Role::Structure { solid: false }));
         self
+    }
+
+    /// The vector that a property was last set to, or else zero.
+    pub(crate) fn vector(&self, property: &str) -> DVec3 {
+        fn last<'a>(values: &'a [(String, Value)], name: &str) -> Option<&'a Value> {
+            values.iter().rfind(|(given, _)| given.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+        }
+        let Some(Value::Members(members)) = last(&self.properties, property) else {
+            return DVec3::ZERO;
+        };
+        DVec3::from(["X", "Y", "Z"].map(|axis| match last(members, axis) {
+            Some(&Value::Number(number)) => number,
+            _ => 0.0,
+        }))
     }
 }
 

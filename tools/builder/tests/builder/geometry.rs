@@ -126,6 +126,23 @@ fn a_mover_has_its_own_tree_polygons_and_light() {
     assert_eq!([50.0, 108.0].map(|z| through(z).map(|hit| hit.normal)), [Some(Vec3::NEG_X), None]);
 }
 
+/// The pivot moves the door from 200 east of the light to 200 west of it, so its eastern face is the lit one.
+#[test]
+fn a_mover_is_lit_where_its_pivot_puts_it() {
+    let mut map = room();
+    map.place("Light", [0., 0., 64.]);
+    let door = map.place("Mover", [200., 0., 0.]).add(Brush::cuboid([-8., -64., 0.], [8., 64., 128.]));
+    door.set("PrePivot", Vec3::X * 400.0);
+    let built = build(&map);
+    let model = Model::load(&built.package, built.object("Mover0", "Brush")).unwrap();
+    let polys: Polys = stored::load(&built.package, model.polys, "Polys").unwrap();
+    let is_lit = |normal: Vec3| {
+        let face = polys.polygons.iter().find(|polygon| polygon.normal == normal).unwrap();
+        model.lightmaps[face.brush_polygon as usize].first_light >= 0
+    };
+    assert_eq!([Vec3::X, Vec3::NEG_X].map(is_lit), [true, false]);
+}
+
 #[test]
 fn a_large_map_is_the_same_on_any_number_of_threads() {
     let mut map = Map::new("Test");
