@@ -54,7 +54,7 @@ pub(super) fn water() -> Image {
 pub(super) fn swell() -> Image {
     picture(256, 256, |at| {
         let swell = noise(at / 256.0, [8, 32], 3);
-        rgb(0x2c4660).lerp(rgb(0x4c6880), ramp(-1.0, 1.0, swell)).lerp(rgb(0x98a0a0), ramp(0.7, 1.4, swell))
+        rgb(0x404460).lerp(rgb(0x646880), ramp(-1.0, 1.0, swell)).lerp(rgb(0x98a0a0), ramp(0.7, 1.4, swell))
     })
 }
 

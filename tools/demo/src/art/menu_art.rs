@@ -81,8 +81,8 @@ fn skyline(towers: &[[f32; 3]], ground: u32, light: Vec2) -> Image {
         let is_tower = towers
             .iter()
             .any(|&[middle, half, top]| (at.x - middle).abs() < half.min((at.y - top) * 0.6) || at.y > 104.0);
-        let sky = rgb(0x3c64ac).lerp(rgb(0xf2c39a), ramp(0.0, 100.0, at.y));
-        let scene = if is_tower { rgb(0x302840).lerp(rgb(ground), ramp(100.0, 106.0, at.y)) } else { sky };
+        let sky = rgb(0x182058).lerp(rgb(0xc0607c), ramp(20.0, 110.0, at.y));
+        let scene = if is_tower { rgb(0x100c20).lerp(rgb(ground), ramp(100.0, 106.0, at.y)) } else { sky };
         scene.lerp(rgb(0xffe080), ramp(9.0, 2.0, at.distance(light)))
     })
 }

@@ -13,7 +13,7 @@ mod sky;
 use wandwork_builder::{Assets, Error, Paint};
 
 pub(crate) use self::elements::{HEARTH_TEXELS, TORCH_TEXELS};
-pub(crate) use self::sky::{SKY_SIDES, SKY_TEXELS};
+pub(crate) use self::sky::{DUSK, Hour, MOON_TEXELS, NIGHT, SKY_SIDES, SKY_TEXELS};
 
 pub(crate) const PACKAGE: &str = "CastleArt";
 
@@ -41,15 +41,13 @@ pub(crate) fn package() -> Result<Vec<u8>, Error> {
         ("Flame", ornaments::flame()),
         ("Ivy", ornaments::ivy()),
         ("Gilt", ornaments::gilt()),
-        ("Clouds", sky::clouds()),
-        ("FarHills", sky::hills(0x8c86ac, 0xdcb4a0)),
-        ("MiddleHills", sky::hills(0x5a6488, 0xa898a0)),
-        ("NearHills", sky::hills(0x2e4450, 0x66707c)),
+        ("LampGlass", ornaments::lamp_glass()),
     ];
     let mut assets = Assets::new(PACKAGE);
-    for (name, picture) in pictures.into_iter().chain(SKY_SIDES.map(|(name, axes)| (name, sky::side(axes)))) {
+    for (name, picture) in pictures {
         assets.texture(name, &picture)?;
     }
+    sky::add(&mut assets)?;
     elements::add(&mut assets)?;
     Ok(assets.finish())
 }

@@ -10,6 +10,8 @@ use crate::random::hash_random;
 
 const LEAD: Vec3 = rgb(0x17151a);
 const GOLD: Vec3 = rgb(0xe2b44c);
+/// Stained glass is unlit, so it is painted as dim and as cool as the moon shows it.
+const MOONLIT: Vec3 = Vec3::new(0.62, 0.68, 0.84);
 const BLUES: [u32; 5] = [0x2450b8, 0x3a78d8, 0x1f3c98, 0x4c9ad8, 0x3058c8];
 const WARMS: [u32; 4] = [0xd03430, 0xe88c28, 0xb02448, 0xf0bc40];
 const GREENS: [u32; 3] = [0x2c9858, 0x58b860, 0x208070];
@@ -18,7 +20,7 @@ const GREENS: [u32; 3] = [0x2c9858, 0x58b860, 0x208070];
 type Pane = (Vec3, f32);
 
 fn glazed((colour, margin): Pane, at: Vec2) -> Vec3 {
-    (colour * (1.0 + 0.16 * noise(at / 256.0, [32, 16], 2))).lerp(LEAD, stroke(margin, 1.7))
+    (colour * MOONLIT * (1.0 + 0.16 * noise(at / 256.0, [32, 16], 2))).lerp(LEAD, stroke(margin, 1.7))
 }
 
 fn diamonds(at: Vec2, size: Vec2, colours: &[u32]) -> Pane {
@@ -83,6 +85,14 @@ pub(super) fn rose() -> Image {
         let ground =
             roundel(at.rotate(Vec2::from_angle(-petal * TAU / 8.0)) - vec2(80.0, 0.0), 28.0, field, ground);
         glazed(roundel(at, 48.0, &[0xd03430, 0xa82040], ground), at)
+    })
+}
+
+/// Leaded glass with a lamp behind it.
+pub(super) fn lamp_glass() -> Image {
+    picture(64, 128, |at| {
+        let glow = rgb(0xfff0b0).lerp(rgb(0xe07820), ramp(8.0, 70.0, at.distance(vec2(32.0, 84.0))));
+        glow.lerp(LEAD, 0.8 * stroke(diamonds(at, vec2(21.3, 32.0), &[0]).1, 1.6))
     })
 }
 

@@ -3,15 +3,16 @@
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{Affine3A, Quat, Vec2, Vec3, vec2, vec3};
-use wandwork_builder::{Assets, Error, Face, Shape};
+use wandwork_builder::{Assets, Error, Face, Sequence, Shape};
 use wandwork_world::stored::{Image, PolyFlags};
 
 use super::canvas::{noise, picture, ramp, rgb};
 
 pub(crate) const PACKAGE: &str = "Props";
+const DRIFT_FRAMES: u16 = 8;
 const SWATCHES: [u32; 16] = [
-    0xd8a838, 0x8a5c28, 0x565c68, 0x9a2c3c, 0xf0e4c4, 0x2c8c94, 0x2c2040, 0xf08030, 0xffc040, 0x70d8ff,
-    0xfff4c0, 0xff8830, 0xc890ff, 0, 0, 0,
+    0xd8a838, 0x8a5c28, 0x565c68, 0x9a2c3c, 0xf0e4c4, 0x2c8c94, 0x2c2040, 0xf08030, 0x7450b8, 0xffc040,
+    0x70d8ff, 0xfff4c0, 0xff8830, 0xc890ff, 0x080410, 0xe8ff90,
 ];
 
 /// A colour swatch, as an index into `SWATCHES`. Those from `Amber` on are unlit.
@@ -25,11 +26,14 @@ enum Material {
     Teal,
     Murk,
     Orange,
+    Shroud,
     Amber,
     Azure,
     Candle,
     Fire,
     Violet,
+    Void,
+    Glare,
 }
 
 use Material::*;
@@ -96,6 +100,21 @@ impl Prop {
         self.0.points.extend(corners);
         for last in 2..corners.len() {
             self.face(material, [first, first + last - 1, first + last]);
+        }
+    }
+
+    /// Adds a horn or a limb, which narrows along `path` from `radius` to a point.
+    fn taper(&mut self, material: Material, radius: f32, path: &[Vec3]) {
+        let girth = |joint: usize| radius * (1.0 - joint as f32 / (path.len() - 1) as f32);
+        for (joint, ends) in path.windows(2).enumerate() {
+            let (way, length) = (ends[1] - ends[0]).normalize_and_length();
+            let place = Affine3A::from_rotation_translation(Quat::from_rotation_arc(Vec3::Z, way), ends[0]);
+            self.revolve(
+                material,
+                place,
+                6,
+                &[[0.0, -0.6 * radius], [girth(joint), 0.0], [girth(joint + 1), length]],
+            );
         }
     }
 
@@ -186,13 +205,48 @@ fn kite(prop: &mut Prop) {
     prop.0.origin = Vec3::Z * 46.0;
 }
 
+/// A horned hood with a glaring face in it, over clawed arms and a cloak whose rags smoulder.
 fn wisp(prop: &mut Prop) {
-    let body = [[0.0, -24.0], [4.0, -15.0], [11.0, -6.0], [14.0, 3.0], [10.0, 12.0], [0.0, 16.0]];
-    prop.revolve(Murk, at([0.0; 3]), 12, &body);
-    for side in [-1.0, 1.0] {
-        prop.ball(Violet, [11.0, side * 5.0, 4.0], [2.5, 2.6, 3.6]);
-        prop.revolve(Murk, at([0.0, side * 8.0, 10.0]), 6, &[[4.0, 0.0], [0.0, 12.0]]);
+    let cloak = [[0.0, -10.0], [11.5, -11.0], [9.0, -3.0], [6.5, 3.0], [0.0, 5.0]];
+    prop.revolve(Shroud, at([-1.0, 0.0, 0.0]), 10, &cloak).ball(Shroud, [0.0, 0.0, 8.0], [9.5, 10.0, 9.5]);
+    prop.ball(Void, [5.0, 0.0, 7.5], [5.5, 7.8, 7.4]).ring(Murk, lying([6.8, 0.0, 7.5]), 7.6, 1.3);
+    prop.taper(Shroud, 6.0, &[vec3(-3.0, 0.0, 12.0), vec3(-11.0, 0.0, 15.0), vec3(-17.0, 0.0, 10.0)]);
+    for rag in 0..9_u8 {
+        let way = Vec2::from_angle(TAU * f32::from(rag) / 9.0);
+        let along = |out: f32, back: f32, z: f32| (way * out - Vec2::X * back).extend(z);
+        let (middle, tip) =
+            (along(10.0, 2.0, -15.0), along(7.0, 6.0, if rag % 2 == 0 { -24.0 } else { -21.0 }));
+        prop.taper(Shroud, 4.4, &[along(7.5, 1.0, -9.0), middle, middle.midpoint(tip)]);
+        prop.taper(Violet, 1.7, &[middle, tip]);
     }
+    for side in [-1.0, 1.0] {
+        let point = |x: f32, y: f32, z: f32| vec3(x, side * y, z);
+        prop.taper(Paper, 2.6, &[point(1.0, 7.0, 13.0), point(1.0, 12.5, 16.5), point(3.0, 11.0, 22.0)]);
+        let hand = point(11.0, 14.0, -1.0);
+        prop.taper(Shroud, 4.0, &[point(0.0, 6.0, 0.0), point(4.0, 14.0, -4.0), hand, hand + Vec3::X * 2.0]);
+        for spread in [-3.0, 0.0, 3.0] {
+            prop.taper(
+                Violet,
+                1.1,
+                &[hand, hand + vec3(3.5, spread, 1.5), hand + vec3(6.0, 1.3 * spread, -2.5)],
+            );
+        }
+        let eye = [point(11.0, 1.0, 7.6), point(10.4, 4.4, 7.0), point(9.6, 6.0, 11.2)];
+        let fang = |y: f32| [point(10.8, y, 4.6), point(10.4, y + 1.0, 2.2), point(10.2, y + 2.0, 5.0)];
+        for [a, b, c] in [eye, fang(0.0), fang(2.0)] {
+            prop.flat(Glare, &[a, b, c]);
+            prop.flat(Glare, &[a, c, b]);
+        }
+    }
+}
+
+/// The frames of a wisp's drift. A ripple runs down it, and grows towards the hem.
+fn drifting(points: &[Vec3]) -> Vec<Vec3> {
+    let sway = |frame: u16, point: Vec3| {
+        let phase = TAU * f32::from(frame) / f32::from(DRIFT_FRAMES) + point.z / 6.0 + point.y / 9.0;
+        point + (Vec2::from_angle(phase) * 2.5 * ramp(1.0, -24.0, point.z)).extend(0.0)
+    };
+    (0..DRIFT_FRAMES).flat_map(|frame| points.iter().map(move |&point| sway(frame, point))).collect()
 }
 
 fn brazier(prop: &mut Prop) {
@@ -214,7 +268,7 @@ type Model = fn(&mut Prop);
 
 /// The bytes of the package.
 pub(crate) fn package() -> Result<Vec<u8>, Error> {
-    let models: [(&str, Model); 10] = [
+    let models: [(&str, Model); 9] = [
         ("WandMesh", wand),
         ("GongMesh", gong),
         ("PadlockMesh", padlock),
@@ -223,16 +277,21 @@ pub(crate) fn package() -> Result<Vec<u8>, Error> {
         ("EmberMesh", ember),
         ("HoopMesh", hoop),
         ("KiteMesh", kite),
-        ("WispMesh", wisp),
         ("BrazierMesh", brazier),
     ];
     let mut assets = Assets::new(PACKAGE);
     let swatches = picture(64, 64, |at| rgb(SWATCHES[at.y as usize / 16 * 4 + at.x as usize / 16]));
     assets.texture("Swatches", &swatches)?.texture("Rock", &rock())?;
-    for (name, model) in models {
+    let shape = |model: Model| {
         let mut prop = Prop::default();
         model(&mut prop);
-        assets.vertex_mesh(name, &Shape { textures: vec!["Swatches".to_owned()], ..prop.0 }, &[])?;
+        Shape { textures: vec!["Swatches".to_owned()], ..prop.0 }
+    };
+    for (name, model) in models {
+        assets.vertex_mesh(name, &shape(model), &[])?;
     }
+    let wisp = shape(wisp);
+    let drift = Sequence { name: "Drift".to_owned(), frames: DRIFT_FRAMES, rate: 7.0, ..Sequence::default() };
+    assets.vertex_mesh("WispMesh", &Shape { points: drifting(&wisp.points), ..wisp }, &[drift])?;
     Ok(assets.finish())
 }

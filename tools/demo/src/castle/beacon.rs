@@ -2,16 +2,16 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec3, vec3};
-use wandwork_builder::{Actor, Brush, Map, Paint};
+use glam::{Vec2, Vec3, vec2, vec3};
+use wandwork_builder::{Brush, Map, Paint};
 use wandwork_package::Rotator;
 use wandwork_world::stored::PolyFlags;
 
 use super::layout::STANDING;
 use super::masonry::TRIM;
-use super::outside;
-use super::site::{EAST, Site, WEST, block, open_air};
-use crate::art::paint;
+use super::site::{EAST, Site, Tint, WEST, block, dimmed, drum, open_air, pane};
+use super::sky::{self, AFTERGLOW, MOONLIGHT};
+use crate::art::{DUSK, NIGHT, paint};
 use crate::random::hash_random;
 
 /// Half the side of the sea, and how high the air over it is.
@@ -44,6 +44,17 @@ const STACKS: [Vec3; 9] = [
     vec3(-1900.0, 1200.0, 480.0),
     vec3(900.0, -1300.0, 420.0),
 ];
+/// The boats that wait for the beacon. X and Y say where each lies, and Z is its yaw.
+const BOATS: [Vec3; 5] = [
+    vec3(3300.0, -1500.0, 9000.0),
+    vec3(5200.0, 900.0, 20000.0),
+    vec3(1500.0, 3500.0, 58000.0),
+    vec3(2300.0, 4700.0, 30000.0),
+    vec3(-2600.0, 2300.0, 14000.0),
+];
+/// On the title, the sky is turned so that the afterglow lies behind the tower.
+const TITLE_SKY_YAW: i32 = -16384;
+const TITLE_MOON: Vec3 = vec3(0.8, 0.5, 0.33);
 
 pub(super) fn level() -> Map {
     let mut map = Map::new("Beacon");
@@ -51,13 +62,17 @@ pub(super) fn level() -> Map {
     map.place("PlayerStart", START + STANDING - Vec3::X * 100.0);
     map.place("School.Pupil", START + STANDING - Vec3::X * 100.0).named("Pupil");
     let site = &mut Site::new(&mut map);
-    seascape(site, Vec3::ZERO);
+    seascape(site, Vec3::ZERO, [162, 130, 75]);
+    sky::build(site, &NIGHT, EAST, NIGHT.glow_at);
+    skylight(site, NIGHT.glow_at, dimmed(MOONLIGHT, 190));
+    // The far side of the sky gives a little light too, so that no rock is a mere black shape to a flier.
+    skylight(site, vec3(-0.8, 0.35, 0.45), [165, 110, 70]);
     tower(&mut site.at(START, EAST), START.z, 260.0);
     site.place("School.HintTrigger", START + STANDING).set("Key", "Kite").set("CollisionRadius", 90);
     site.place("School.Ember", START + vec3(-60.0, 150.0, 40.0));
     course(site);
     let top = &mut site.at(BEACON, EAST);
-    beacon(top).set("bEmit", false);
+    beacon(top);
     climax(top);
     map
 }
@@ -69,8 +84,14 @@ pub(super) fn title() -> Map {
     map.place("PlayerStart", eye);
     map.place("School.Onlooker", eye).named("Onlooker").turned(Rotator::new(-1500, 0, 0));
     let site = &mut Site::new(&mut map);
-    seascape(site, -BEACON.with_z(0.0));
-    beacon(&mut site.at(Vec3::Z * BEACON.z, EAST));
+    seascape(site, -BEACON.with_z(0.0), [178, 130, 80]);
+    sky::build(site, &DUSK, TITLE_SKY_YAW, TITLE_MOON);
+    skylight(site, Rotator::new(0, TITLE_SKY_YAW, 0).axes() * DUSK.glow_at.with_z(0.25), AFTERGLOW);
+    skylight(site, vec3(-0.5, -0.75, 0.45), [168, 120, 85]);
+    let top = &mut site.at(Vec3::Z * BEACON.z, EAST);
+    beacon(top);
+    let gloom = top.place("School.Gloom", [-220.0, 0.0, 210.0]).set("DrawScale", 4.5);
+    gloom.set("SoundVolume", 0).set("Physics", "PHYS_None").turned(Rotator::new(0, WEST + 11000, 0));
     map
 }
 
@@ -86,27 +107,38 @@ fn rock() -> Paint {
     Paint::new("Props.Rock").scaled(3.0).lumels(64.0)
 }
 
-fn seascape(site: &mut Site, offset: Vec3) {
+/// Lights the whole sea from the direction `source`.
+fn skylight(site: &mut Site, source: Vec3, tint: Tint) {
+    site.skylight((source * 6000.0).with_z(CEILING - 64.0), source, tint);
+}
+
+fn seascape(site: &mut Site, offset: Vec3, air: Tint) {
     let reflecting = PolyFlags::MIRROR | PolyFlags::MODULATED;
     let sea = paint("Swell").scaled(6.0).flagged(reflecting | PolyFlags::UNLIT | PolyFlags::AUTO_PAN_V);
     site.subtract(open_air([-REACH, -REACH, 0.0], [REACH, REACH, CEILING]).painted_toward(Vec3::NEG_Z, &sea));
     let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
     site.portal(Brush::sheet(corners.map(|[x, y]| vec3(x * REACH, y * REACH, SPRAY))));
-    let air = [165, 190, 255];
     site.zone("Air", Vec3::Z * (CEILING - 64.0), air);
     let spray = site.place("ZoneInfo", [REACH - 64.0, 0.0, SPRAY / 2.0]).named("SprayZone");
     spray.set("bPainZone", true).set("DamagePerSec", 1000).set("TexVPanSpeed", 0.1);
     spray.set("AmbientHue", air[0]).set("AmbientSaturation", air[1]).set("AmbientBrightness", air[2]);
-    let sun = site.light([-4000.0, -3400.0, CEILING - 64.0], [28, 160, 255], 6300.0);
-    sun.set("LightSource", "LD_Plane").set("DrawScale", 5).turned(Rotator::facing(vec3(0.7, 0.55, -0.45)));
-    // A second light comes from the far side of the sky. Without it, whatever faces away from the sun would
-    // be black.
-    let dusk = site.light([5000.0, 5000.0, CEILING - 64.0], [175, 150, 120], 6300.0);
-    dusk.set("LightSource", "LD_Plane").set("DrawScale", 5).turned(Rotator::facing(vec3(-0.75, -0.5, -0.4)));
     for (index, top) in (0..).zip(STACKS) {
         stack(site, top + offset, 150.0 + 90.0 * hash_random(index, 1), index);
     }
-    outside::sky(&mut site.at(Vec3::Z * 8192.0, EAST));
+    for place in BOATS {
+        boat(&mut site.at(place.with_z(0.0) + offset, place.z as i32));
+    }
+}
+
+/// A fishing boat under sail, with a lantern at its stern.
+fn boat(site: &mut Site) {
+    let deck = [[150.0, 0.0], [50.0, 44.0], [-110.0, 36.0], [-110.0, -36.0], [50.0, -44.0]];
+    let hull = deck.into_iter().flat_map(|[x, y]| [vec3(x, y, 48.0), vec3(0.8 * x, 0.6 * y, -4.0)]);
+    site.add_non_solid(Brush::around(hull).painted(&paint("Planks")));
+    site.add_non_solid(drum([30.0, 0.0, 48.0], [3.5, 2.0], 250.0, "Oak"));
+    let sail = [vec2(-26.0, 84.0), vec2(84.0, 76.0), vec2(-26.0, 290.0)];
+    site.at(Vec3::ZERO, 19000).add_non_solid(pane(&sail, 0.0, &paint("Parchment")));
+    site.at([-90.0, 14.0, 54.0], EAST).lantern(22.0, 320.0);
 }
 
 fn stack(site: &mut Site, top: Vec3, radius: f32, seed: i32) {
@@ -118,6 +150,11 @@ fn stack(site: &mut Site, top: Vec3, radius: f32, seed: i32) {
     };
     site.add_semisolid(Brush::around((0..18).map(point)).painted(&rock()));
     boulders(site, top.with_z(0.0), 1.3 * radius, seed);
+    // A lantern on a bracket warns a flier of each rock, from the side that faces the first tower.
+    let mut side =
+        site.at(top.with_z(0.55 * top.z), Rotator::facing(-top.with_z(0.0)).yaw + 5000 * (seed % 3 - 1));
+    side.add_non_solid(block([0.0, -3.0, -11.0], [1.1 * radius + 70.0, 3.0, -5.0], "Iron"));
+    side.at([1.1 * radius + 60.0, 0.0, 0.0], EAST).lantern(24.0, 460.0);
 }
 
 /// Adds a ring of boulders at the water's edge.
@@ -169,6 +206,9 @@ fn tower(site: &mut Site, height: f32, radius: f32) {
         if side > 1 && side < SIDES - 1 {
             edge.add_semisolid(merlon.painted_toward(Vec3::Z, &paint(TRIM)));
         }
+        if side % 4 == 2 {
+            edge.at([0.96 * radius - 24.0, 0.0, 56.0], WEST).torch();
+        }
     }
 }
 
@@ -194,8 +234,8 @@ fn course(site: &mut Site) {
     }
 }
 
-/// Adds the beacon's tower and brazier, and returns the actor of its fire.
-fn beacon<'a>(site: &'a mut Site) -> &'a mut Actor {
+/// Adds the beacon's tower and brazier, which is dark until it is kindled.
+fn beacon(site: &mut Site) {
     tower(site, BEACON.z, BEACON_RADIUS);
     let plinth = Brush::round([-220.0, 0.0, 0.0], [110.0; 2], 16.0, 12).painted(&paint(TRIM));
     site.add_semisolid(plinth);
@@ -203,7 +243,7 @@ fn beacon<'a>(site: &'a mut Site) -> &'a mut Actor {
     let wind = site.place("Wind", Vec3::Z * 300.0).set("WindSource", "LD_Plane").set("WindRadius", 48);
     wind.set("WindFluctuation", 160).turned(Rotator::new(0, 9000, 0));
     let fire = site.place("School.Flames", [-220.0, 0.0, 76.0]).named("Fire").set("Tag", "Kindled");
-    fire.turned(Rotator::new(16384, 0, 0))
+    fire.set("bEmit", false).turned(Rotator::new(16384, 0, 0));
 }
 
 fn climax(site: &mut Site) {
@@ -217,6 +257,9 @@ fn climax(site: &mut Site) {
     flame.turned(Rotator::new(16384, 0, 0));
     let hint = site.place("School.HintTrigger", Vec3::ZERO).set("Key", "Flame").set("Tag", "GloomGone");
     hint.set("bCollideActors", false);
+    let blaze = site.place("TriggerLight", [-220.0, 0.0, 190.0]).named("Blaze").set("Tag", "Kindled");
+    blaze.set("InitialState", "TriggerTurnsOn").set("ChangeTime", 1.5).set("LightEffect", "LE_FireWaver");
+    blaze.set("LightHue", 29).set("LightSaturation", 15).set("LightBrightness", 160).set("LightRadius", 110);
     site.place("School.Finale", Vec3::ZERO).named("Finale").set("Tag", "Kindled");
     let view = site.place("School.Viewpoint", [-20.0, 170.0, 90.0]).named("FinaleView");
     view.turned(Rotator::new(-700, WEST + 8200, 0));

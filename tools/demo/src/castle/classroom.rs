@@ -10,6 +10,7 @@ use super::masonry::Arch;
 use super::site::{
     EAST, NORTH, SOUTH, Site, WEST, block, drum, extruded, fitted, open_air, rectangle, strut,
 };
+use super::sky::MOONLIGHT;
 use crate::art::paint;
 use crate::random::hash_random;
 
@@ -31,7 +32,7 @@ pub(super) fn build(site: &mut Site) {
             pupil_desk(&mut site.at([x, side as f32 * 144.0, UPPER_FLOOR], EAST), hash_random(row, side));
         }
     }
-    site.zone("Classroom", AISLE[1] + STANDING, [25, 200, 70]);
+    site.zone("Classroom", AISLE[1] + STANDING, [162, 100, 56]);
 }
 
 fn shell(site: &mut Site) {
@@ -87,10 +88,10 @@ fn shell(site: &mut Site) {
     wall.subtract(
         extruded(&rectangle(100.0, heights), [2.0, 5.0], "Oak").painted_toward(Vec3::NEG_X, &slate),
     );
-    wall.light([130.0, 0.0, 150.0], [27, 190, 80], 350.0);
+    wall.light([130.0, 0.0, 150.0], [27, 140, 70], 350.0);
 
     site.subtract(open_air([1100.0, -2000.0, -400.0], [2600.0, -HALF_WIDTH - 32.0, 1100.0]));
-    site.light([1200.0, -1900.0, 900.0], [30, 160, 255], 6300.0).set("LightRadiusInner", 120);
+    site.light([1200.0, -1900.0, 900.0], MOONLIGHT, 6300.0).set("LightRadiusInner", 150);
 }
 
 /// Adds the classroom's door, which swings inward while any pawn is near.
@@ -130,7 +131,7 @@ fn tutor_desk(site: &mut Site) {
         site.add_semisolid(block([-20.0, side * 30.0, 0.0], [20.0, side * 55.0, 31.0], "Oak"));
     }
     site.at([4.0, 0.0, 36.0], EAST).open_book();
-    site.candle(vec3(-6.0, -44.0, 36.0));
+    site.table_candle(vec3(-6.0, -44.0, 36.0));
     site.add_non_solid(drum([0.0, 40.0, 36.0], [4.0, 2.0], 5.0, "Iron"));
     site.add_non_solid(strut([0.0, 40.0, 40.0], [3.0, 46.0, 54.0], 0.8, "Parchment"));
 }
@@ -139,5 +140,6 @@ fn pupil_desk(site: &mut Site, random: f32) {
     site.trestle(vec2(16.0, 64.0), 32.0);
     site.at([-36.0, 0.0, 0.0], EAST).trestle(vec2(8.0, 58.0), 18.0);
     site.at([-2.0, 70.0 * random - 35.0, 32.0], (6000.0 * (random - 0.5)) as i32).open_book();
+    site.table_candle(vec3(8.0, if random < 0.5 { -52.0 } else { 52.0 }, 32.0));
     site.add_non_solid(drum([9.0, if random < 0.5 { 30.0 } else { -30.0 }, 32.0], [2.5, 1.5], 4.0, "Iron"));
 }

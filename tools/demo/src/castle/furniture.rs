@@ -7,11 +7,14 @@ use wandwork_builder::{Actor, Brush};
 use wandwork_world::stored::PolyFlags;
 
 use super::masonry::{Arch, TRIM};
-use super::site::{EAST, SOUTH, Site, Tint, WEST, block, drum, extruded, fitted, pane, rectangle, strut};
+use super::site::{
+    EAST, NORTH, SOUTH, Site, Tint, WEST, block, dimmed, drum, extruded, fitted, pane, rectangle, strut,
+};
 use crate::art::{HEARTH_TEXELS, PACKAGE, TORCH_TEXELS, paint};
+use crate::random::hash_random;
 
-const FIRELIGHT: Tint = [25, 105, 165];
-const CANDLELIGHT: Tint = [28, 125, 175];
+const FIRELIGHT: Tint = [25, 70, 215];
+const CANDLELIGHT: Tint = [28, 95, 140];
 
 fn haloed(light: &mut Actor, scale: f32) {
     light.set("bCorona", true).set("Skin", format!("{PACKAGE}.Halo")).set("DrawScale", scale);
@@ -66,13 +69,40 @@ impl Site<'_> {
         self.add_non_solid(strut([1.0, 0.0, -22.0], [16.0, 0.0, -4.0], 3.0, "Iron"));
         self.add_non_solid(drum([16.0, 0.0, -8.0], [2.0, 6.0], 9.0, "Iron"));
         self.flame([16.0, 0.0, 1.0], 40.0);
-        haloed(self.light([20.0, 0.0, 12.0], FIRELIGHT, 380.0).set("LightEffect", "LE_TorchWaver"), 0.2);
+        haloed(self.firelight([20.0, 0.0, 12.0], FIRELIGHT, 350.0), 0.2);
+    }
+
+    /// Adds a light that wavers, and swells at a pace of its own, so that no two flames keep time.
+    pub(super) fn firelight(&mut self, at: impl Into<Vec3> + Copy, tint: Tint, reach: f32) -> &mut Actor {
+        let place = self.point(at).as_ivec3();
+        let random = |seed: i32| hash_random(place.x + seed, place.y + place.z);
+        let light = self.light(at, tint, reach).set("LightEffect", "LE_TorchWaver");
+        light.set("LightType", "LT_SubtlePulse").set("LightPeriod", 14 + (14.0 * random(0)) as u8);
+        light.set("LightPhase", (255.0 * random(1)) as u8)
+    }
+
+    /// Adds a lantern that stands on the origin, and is `size` wide.
+    pub(super) fn lantern(&mut self, size: f32, reach: f32) {
+        let (half, top) = (size / 2.0, 1.5 * size);
+        let glass = fitted("LampGlass", [64.0, 128.0], half, [0.0, top]).flagged(PolyFlags::UNLIT);
+        for yaw in [EAST, SOUTH, WEST, NORTH] {
+            self.at(Vec3::ZERO, yaw).add_non_solid(pane(&rectangle(half, [0.0, top]), half, &glass));
+        }
+        self.add_non_solid(drum(Vec3::Z * top, [0.85 * size, 0.0], 0.6 * size, "Iron"));
+        self.add_non_solid(drum(Vec3::NEG_Z * 0.2 * size, [0.5 * size, 0.8 * size], 0.2 * size, "Iron"));
+        haloed(self.firelight(Vec3::Z * size, dimmed(FIRELIGHT, 255), reach), 0.16);
     }
 
     pub(super) fn candle(&mut self, at: Vec3) {
         self.add_non_solid(drum(at, [3.0, 1.5], 2.0, "Iron"));
         self.add_non_solid(drum(at, [1.2; 2], 12.0, "Parchment").flagged(PolyFlags::UNLIT));
         self.flame(at + Vec3::Z * 12.0, 11.0);
+    }
+
+    /// A candle with a pool of light of its own.
+    pub(super) fn table_candle(&mut self, at: Vec3) {
+        self.candle(at);
+        self.light(at + Vec3::Z * 26.0, dimmed(CANDLELIGHT, 170), 150.0);
     }
 
     /// A hoop of candles about the origin, which hangs from `drop` above.
@@ -125,7 +155,7 @@ impl Site<'_> {
         self.trestle(vec2(26.0, half_length), 34.0);
         for side in [-1.0, 1.0] {
             self.at([side * 44.0, 0.0, 0.0], EAST).trestle(vec2(9.0, half_length - 8.0), 19.0);
-            self.candle(vec3(0.0, side * half_length / 2.0, 34.0));
+            self.table_candle(vec3(0.0, side * half_length / 2.0, 34.0));
             for place in [-0.75, -0.25, 0.25, 0.75] {
                 self.add_non_solid(drum(
                     [side * 15.0, place * half_length, 34.0],
@@ -135,6 +165,13 @@ impl Site<'_> {
                 ));
             }
         }
+    }
+
+    pub(super) fn barrel(&mut self) {
+        self.add_semisolid(drum(Vec3::ZERO, [17.0, 21.0], 26.0, "Planks"));
+        self.add_semisolid(drum(Vec3::Z * 26.0, [21.0, 17.0], 26.0, "Planks"));
+        self.add_non_solid(drum(Vec3::Z * 10.0, [19.4, 20.0], 4.0, "Iron"));
+        self.add_non_solid(drum(Vec3::Z * 38.0, [20.0, 19.4], 4.0, "Iron"));
     }
 
     /// A book that lies open.
@@ -187,6 +224,6 @@ impl Site<'_> {
         for yaw in [-4000, WEST + 4000] {
             self.at([-8.0, 0.0, 9.0], yaw).fire("HearthFire", HEARTH_TEXELS, 40.0, 76.0);
         }
-        hazy(self.light([6.0, 0.0, 40.0], [25, 60, 240], 520.0).set("LightEffect", "LE_FireWaver"), 130.0, 2);
+        hazy(self.light([6.0, 0.0, 40.0], [19, 35, 255], 600.0).set("LightEffect", "LE_FireWaver"), 130.0, 2);
     }
 }

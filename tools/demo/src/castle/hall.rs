@@ -5,6 +5,7 @@ use glam::{Vec3, vec2};
 use super::layout::HALL_HALF_LENGTH as END;
 use super::masonry::{Arch, TRIM};
 use super::site::{EAST, NORTH, SOUTH, Site, WEST, block, extruded, open_air, strut};
+use super::sky::MOONLIGHT;
 use crate::art::paint;
 
 // Across the hall, the nave and the outer wall are measured from the middle line. The arcade is a thickness.
@@ -48,12 +49,12 @@ pub(super) fn build(site: &mut Site) {
         truss(&mut site.at([x, 0.0, EAVES], EAST));
     }
     for x in [-512.0, 0.0, 512.0] {
-        site.at([x, 0.0, 270.0], EAST).chandelier(EAVES - 290.0, 700.0);
+        site.at([x, 0.0, 270.0], EAST).chandelier(EAVES - 290.0, 600.0);
     }
     site.add_semisolid(block([-END, -8.0, RIDGE - 28.0], [END, 8.0, RIDGE], "Oak"));
     site.carpet([-END + 32.0, END - 32.0], 61.33);
-    sunlight(site);
-    site.zone("Hall", [0.0, 0.0, 200.0], [165, 190, 70]);
+    moonlight(site);
+    site.zone("Hall", [0.0, 0.0, 200.0], [162, 95, 52]);
 }
 
 /// The wall between the nave and the aisle on the +Y side.
@@ -115,12 +116,12 @@ fn truss(site: &mut Site) {
     }
 }
 
-/// Open air beyond the northern windows, for the evening sun to shine from.
-fn sunlight(site: &mut Site) {
+/// Open air beyond the northern windows, for the moon to shine from.
+fn moonlight(site: &mut Site) {
     site.subtract(open_air([-END, -2600.0, 0.0], [END, -OUTER_WALL - 32.0, 1600.0]));
     site.subtract(open_air(
         [-END, -OUTER_WALL - 32.0, AISLE_CEILING + 16.0],
         [END, -NAVE - 32.0, EAVES + 200.0],
     ));
-    site.light([-700.0, -2500.0, 1500.0], [30, 160, 255], 6300.0).set("LightRadiusInner", 150);
+    site.light([-700.0, -2500.0, 1500.0], MOONLIGHT, 6300.0).set("LightRadiusInner", 150);
 }

@@ -84,13 +84,13 @@ impl Site<'_> {
                 .painted(&glass)
                 .flagged(PolyFlags::UNLIT | PolyFlags::MASKED),
         );
-        self.light([30.0, 0.0, arch.spring * 0.7], [160, 150, 80], arch.height() * 1.3);
+        self.light([30.0, 0.0, arch.spring * 0.7], [160, 100, 75], arch.height() * 1.3);
     }
 
     /// A window seen from outside, with a lamp within. It stands out from a wall that need not be flat.
     pub(super) fn lit_window(&mut self, half_width: f32, sill: f32) {
         let (arch, mut site) = (Arch { half_width, spring: 3.0 * half_width }, self.at(Vec3::Z * sill, 0));
-        let glass = fitted("Lancet", [128.0, 256.0], half_width, [0.0, arch.height()]);
+        let glass = fitted("LampGlass", [64.0, 128.0], half_width, [0.0, arch.height()]);
         site.add_non_solid(extruded(&arch.outline(SURROUND * 0.75), [-32.0, RELIEF], TRIM));
         site.add_non_solid(pane(&arch.outline(0.0), RELIEF + 1.0, &glass.flagged(PolyFlags::UNLIT)));
     }
@@ -118,7 +118,7 @@ impl Site<'_> {
         self.subtract(
             extruded(&circle(radius), [-8.0, 2.0 * RELIEF], TRIM).painted_toward(Vec3::NEG_X, &glass),
         );
-        hazy(self.light([70.0, 0.0, 0.0], [185, 170, 110], radius * 4.0), radius * 2.6, 9);
+        hazy(self.light([70.0, 0.0, 0.0], [172, 110, 85], radius * 4.0), radius * 2.6, 9);
     }
 
     pub(super) fn pillar(&mut self, radius: f32, height: f32) {

@@ -11,6 +11,7 @@ mod outside;
 mod pool;
 mod practice;
 mod site;
+mod sky;
 mod stair;
 #[cfg(test)]
 mod tests;
@@ -53,7 +54,7 @@ fn map() -> Map {
     stair::build(site);
     classroom::build(site);
     practice::build(site);
-    outside::sky(&mut site.at(Vec3::Z * 8192.0, EAST));
+    sky::build(site, &art::DUSK, EAST, outside::MOON);
     cast::place(&mut map);
     map
 }

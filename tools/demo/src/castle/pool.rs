@@ -30,5 +30,5 @@ pub(super) fn build(site: &mut Site) {
     site.add_non_solid(sheet(SURFACE + 1.0).painted(&paint("Water").scaled(1.0)).flagged(ripples));
     let water = site.place("ZoneInfo", [0.0, 0.0, -DEPTH / 2.0]).named("PoolZone").set("ZoneName", "Pool");
     water.set("bWaterZone", true).set("TexUPanSpeed", 0.2);
-    water.set("AmbientHue", 140).set("AmbientSaturation", 90).set("AmbientBrightness", 170);
+    water.set("AmbientHue", 140).set("AmbientSaturation", 90).set("AmbientBrightness", 70);
 }

@@ -6,12 +6,16 @@ use wandwork_world::stored::PolyFlags;
 
 use super::layout::{SIDE_DOOR, STANDING, UPPER_FLOOR};
 use super::masonry::{Arch, TRIM};
-use super::site::{EAST, NORTH, SOUTH, Site, WEST, block, extruded};
+use super::site::{EAST, NORTH, SOUTH, Site, WEST, block, extruded, open_air, strut};
+use super::sky::MOONLIGHT;
 use crate::art::paint;
 
 const HALF_WIDTH: f32 = 192.0;
 const WALL: f32 = 32.0;
 const GATEWAY: Arch = Arch { half_width: 52.0, spring: 96.0 };
+const WINDOW: Arch = Arch { half_width: 40.0, spring: 84.0 };
+/// How far a pier stands out from its wall.
+const PIER: f32 = 16.0;
 /// Along Y, where each room starts and ends.
 const GONG_ROOM: [f32; 2] = [SIDE_DOOR.y + WALL, 752.0];
 const BLOCK_ROOM: [f32; 2] = [784.0, 1808.0];
@@ -33,7 +37,8 @@ pub(super) fn build(site: &mut Site) {
     lock_room(upper);
     upper.subtract(block([-64.0, PASSAGE[0], 0.0], [64.0, PASSAGE[1], 200.0], "Ashlar"));
     upper.at([0.0, PASSAGE[1], 56.0], NORTH).stained_window(Arch { half_width: 36.0, spring: 72.0 });
-    upper.zone("Passage", [0.0, PASSAGE[0] + 64.0, 64.0], [160, 150, 120]);
+    upper.at([64.0, PASSAGE[0] + 96.0, 132.0], WEST).torch();
+    upper.zone("Passage", [0.0, PASSAGE[0] + 64.0, 64.0], [162, 100, 60]);
     upper.place("School.LevelExit", STANDING.with_y(PASSAGE[1] - 64.0)).named("Exit").set("Map", "Beacon");
 }
 
@@ -48,10 +53,29 @@ fn room(site: &mut Site, name: &str, [from, to]: [f32; 2], height: f32) {
             [HALF_WIDTH, y + 9.0, height],
             "Oak",
         ));
-        site.at([-HALF_WIDTH, y, height - 140.0], EAST).torch();
-        site.at([HALF_WIDTH, y, height - 140.0], WEST).torch();
+        pier(&mut site.at([-HALF_WIDTH, y, 0.0], EAST), height - 22.0);
+        pier(&mut site.at([HALF_WIDTH, y, 0.0], WEST), height - 22.0);
     }
-    site.zone(name, [0.0, from + 64.0, 64.0], [165, 190, 80]);
+    site.zone(name, [0.0, from + 64.0, 64.0], [162, 100, 60]);
+}
+
+/// A pier with a torch on it, and a brace to the beam that lies at `height`.
+fn pier(site: &mut Site, height: f32) {
+    let cap = height - 56.0;
+    site.add_semisolid(block([0.0, -18.0, 0.0], [PIER, 18.0, cap], TRIM));
+    site.add_semisolid(block([0.0, -23.0, cap], [PIER + 6.0, 23.0, cap + 10.0], TRIM));
+    site.add_semisolid(strut([6.0, 0.0, cap + 6.0], [64.0, 0.0, height + 4.0], 11.0, "Oak"));
+    site.at([PIER, 0.0, height - 118.0], EAST).torch();
+}
+
+/// Adds windows along a room's western wall, and open air beyond them in which the moon's light stands at `moon`.
+/// Each room has air of its own, which keeps it a zone of its own.
+fn moonlit_windows(site: &mut Site, [from, to]: [f32; 2], sill: f32, places: &[f32], moon: Vec3) {
+    site.subtract(open_air([moon.x - 32.0, from, sill - 64.0], [-HALF_WIDTH - WALL, to, moon.z + 32.0]));
+    for &y in places {
+        site.at([-HALF_WIDTH, y, sill], EAST).clear_window(WINDOW);
+    }
+    site.light(moon, MOONLIGHT, 6300.0).set("LightRadiusInner", 150);
 }
 
 /// A door in the wall that starts at `y`, which rises for good when its name is triggered.
@@ -77,6 +101,9 @@ fn gong_room(site: &mut Site) {
     site.at([124.0, GONG_ROOM[1], 230.0], NORTH).banner("PlumBanner", 30.0);
     site.place("School.Ember", [140.0, GONG_ROOM[1] - 56.0, 40.0]).named("GongEmber");
     gate(site, GONG_ROOM[1], "GongGate");
+    for [x, y] in [[164.0, 500.0], [160.0, 546.0], [-164.0, 480.0]] {
+        site.at([x, y, 0.0], EAST).barrel();
+    }
 }
 
 fn block_room(site: &mut Site) {
@@ -103,6 +130,10 @@ fn block_room(site: &mut Site) {
             site.at([side * HALF_WIDTH, y, 124.0], yaw).torch();
         }
     }
+    moonlit_windows(site, BLOCK_ROOM, RISE + 84.0, &[1040.0, 1296.0, 1552.0], vec3(-1100.0, 1000.0, 1500.0));
+    for [x, y] in [[164.0, 1030.0], [162.0, 1076.0], [-164.0, 1090.0]] {
+        site.at([x, y, 0.0], EAST).barrel();
+    }
     site.place("School.Ember", [-150.0, LEDGE - 48.0, 40.0]);
     site.place("School.SavePoint", [0.0, LEDGE + 128.0, RISE + 48.0]).named("Hourglass").set("Number", 0);
     site.place("School.SpellBook", [0.0, LEDGE + 288.0, RISE + 48.0]).named("Book");
@@ -112,12 +143,17 @@ fn lock_room(site: &mut Site) {
     room(site, "LockRoom", LOCK_ROOM, 272.0);
     site.at([0.0, BLOCK_ROOM[1], 0.0], NORTH).doorway(GATEWAY, WALL);
     hint(site, LOCK_ROOM[0] + 16.0, "Pit");
+    moonlit_windows(site, LOCK_ROOM, 96.0, &[2112.0, 2384.0], vec3(-1400.0, 2000.0, 1000.0));
 
     site.subtract(climbable(block([-HALF_WIDTH, PIT[0], -448.0], [HALF_WIDTH, PIT[1], 0.0], "Ashlar")));
     let lid = [[-1.0, 0.0], [1.0, 0.0], [1.0, 1.0], [-1.0, 1.0]];
     site.portal(Brush::sheet(lid.map(|[x, y]| vec3(x * HALF_WIDTH, PIT[0] + y * (PIT[1] - PIT[0]), -320.0))));
     let depths = site.place("ZoneInfo", [0.0, PIT[0] + 64.0, -400.0]).named("PitZone");
     depths.set("bPainZone", true).set("DamagePerSec", 1000);
+    // A red glow from below marks the pit's edges.
+    for x in [-96.0, 96.0] {
+        site.firelight([x, PIT[0] + 40.0, -110.0], [8, 20, 255], 280.0);
+    }
 
     site.at([120.0, LOCK_ROOM[1] - 120.0, 72.0], NORTH).place("School.Wisp", Vec3::ZERO).named("Wisp");
     site.place("School.Ember", [-140.0, LOCK_ROOM[1] - 56.0, 40.0]);

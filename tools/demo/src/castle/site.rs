@@ -16,6 +16,10 @@ pub(super) const NORTH: i32 = 49152;
 /// A light's hue, saturation (255 is white) and brightness.
 pub(super) type Tint = [u8; 3];
 
+pub(super) const fn dimmed([hue, saturation, _]: Tint, brightness: u8) -> Tint {
+    [hue, saturation, brightness]
+}
+
 /// A local frame in the map: an origin and a yaw. For a site on a wall, +X points into the room.
 pub(super) struct Site<'a> {
     map: &'a mut Map,
@@ -32,7 +36,7 @@ impl<'a> Site<'a> {
         Site { origin: self.point(origin), turn: self.turn + Rotator::new(0, yaw, 0), map: self.map }
     }
 
-    fn point(&self, local: impl Into<Vec3>) -> Vec3 {
+    pub(super) fn point(&self, local: impl Into<Vec3>) -> Vec3 {
         self.origin + self.turn.axes() * local.into()
     }
 

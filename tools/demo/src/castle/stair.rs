@@ -44,8 +44,8 @@ pub(super) fn build(site: &mut Site) {
         site.at([EAST_WALL, side * 186.0, UPPER_FLOOR + 220.0], WEST).banner("TealBanner", 32.0);
     }
     site.at([EAST_WALL, 0.0, 540.0], WEST).rose_window(84.0);
-    site.at([1100.0, 0.0, 400.0], EAST).chandelier(334.0, 760.0);
-    site.zone("Stair", STAIR_FOOT + Vec3::Z * 100.0, [165, 190, 70]);
+    site.at([1100.0, 0.0, 400.0], EAST).chandelier(334.0, 600.0);
+    site.zone("Stair", STAIR_FOOT + Vec3::Z * 100.0, [162, 95, 60]);
 }
 
 fn flight(site: &mut Site) {

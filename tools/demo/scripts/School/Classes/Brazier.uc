@@ -27,6 +27,6 @@ defaultproperties
 	LightEffect=LE_NonIncidence
 	LightHue=22
 	LightSaturation=80
-	LightBrightness=200
-	LightRadius=20
+	LightBrightness=60
+	LightRadius=12
 }

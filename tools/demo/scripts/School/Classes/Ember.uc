@@ -12,4 +12,9 @@ defaultproperties
 {
 	Mesh=LodMesh'Props.EmberMesh'
 	FoundSound=Sound'Noises.Pickup'
+	LightType=LT_Steady
+	LightHue=22
+	LightSaturation=50
+	LightBrightness=170
+	LightRadius=4
 }

@@ -34,4 +34,5 @@ defaultproperties
 	CollisionHeight=50
 	SoundPitch=40
 	SoundRadius=40
+	LightRadius=6
 }

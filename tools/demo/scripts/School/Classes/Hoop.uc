@@ -8,6 +8,7 @@ function Light()
 	local Twinkle Sparkle;
 
 	ScaleGlow = 2;
+	LightType = LT_Steady;
 	Sparkle = Spawn(class'Twinkle', self);
 	Sparkle.ParticlesPerSec.Base = 160;
 	Sparkle.SizeWidth.Base = 32;
@@ -26,6 +27,11 @@ defaultproperties
 	DrawType=DT_Mesh
 	Mesh=LodMesh'Props.HoopMesh'
 	ScaleGlow=0.6
+	AmbientGlow=60
 	CollisionRadius=100
 	CollisionHeight=80
+	LightHue=26
+	LightSaturation=60
+	LightBrightness=255
+	LightRadius=16
 }

@@ -10,4 +10,9 @@ defaultproperties
 	Badge=Texture'MenuArt.PushBadge'
 	SpawnSound=Sound'Noises.PushCast'
 	Incantation=Sound'Speech.PupilPush'
+	LightType=LT_Steady
+	LightHue=20
+	LightSaturation=40
+	LightBrightness=255
+	LightRadius=9
 }

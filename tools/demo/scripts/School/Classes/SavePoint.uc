@@ -14,4 +14,9 @@ defaultproperties
 	Mesh=LodMesh'Props.HourglassMesh'
 	FoundSound=Sound'Noises.Saved'
 	CollisionRadius=32
+	LightType=LT_Steady
+	LightHue=140
+	LightSaturation=70
+	LightBrightness=190
+	LightRadius=6
 }

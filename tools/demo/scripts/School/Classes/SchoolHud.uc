@@ -106,13 +106,23 @@ function DrawCounters(Canvas C, Pupil Star)
 		DrawCaption(C, Font'Lettering.Body', Filled('Hoops', Star.Kite.Passed @ "/" @ Star.Kite.Hoops), White, 42);
 }
 
+// Darkens what lies behind a text, so that it can be read against any sky.
+function DrawGround(Canvas C, float X, float Y, float Width, float Height)
+{
+	C.Style = 4;
+	C.SetPos(X, Y);
+	C.DrawRect(Texture'MenuArt.Shade', Width, Height);
+	C.Style = 1;
+}
+
 function DrawCount(Canvas C, Texture Icon, coerce string Count, float Y)
 {
 	local float Width, Height;
 
-	DrawIcon(C, Icon, C.SizeX - Margin - IconSize, Y, true);
 	C.Font = Font'Lettering.Body';
 	C.TextSize(Count, Width, Height);
+	DrawGround(C, C.SizeX - Margin - IconSize - 12 - Width, Y, Width + IconSize + 16, IconSize);
+	DrawIcon(C, Icon, C.SizeX - Margin - IconSize, Y, true);
 	C.SetPos(C.SizeX - Margin - IconSize - 4 - Width, Y);
 	C.DrawText(Count);
 }
@@ -128,10 +138,7 @@ function DrawCaption(Canvas C, Font Face, string Text, color Tint, float Bottom)
 	C.SetClip(FMin(C.SizeX, 640) - 2 * Margin, C.SizeY);
 	C.SetPos(0, 0);
 	C.StrLen(Text, Width, Height);
-	C.Style = 4;
-	C.SetPos(int((C.SizeX - Width) / 2) - 8, Bottom - Height);
-	C.DrawRect(Texture'MenuArt.Shade', Width + 16, Height + 2);
-	C.Style = 1;
+	DrawGround(C, int((C.SizeX - Width) / 2) - 8, Bottom - Height, Width + 16, Height + 2);
 	C.SetPos(C.SizeX / 2, Bottom - Height);
 	C.DrawText(Text);
 	C.SetClip(C.SizeX, C.SizeY);

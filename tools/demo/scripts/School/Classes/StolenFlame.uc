@@ -34,7 +34,7 @@ defaultproperties
 	CollisionRadius=32
 	CollisionHeight=40
 	LightHue=25
-	LightSaturation=90
-	LightBrightness=140
-	LightRadius=8
+	LightSaturation=60
+	LightBrightness=240
+	LightRadius=12
 }

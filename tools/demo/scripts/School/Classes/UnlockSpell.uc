@@ -10,4 +10,9 @@ defaultproperties
 	Badge=Texture'MenuArt.UnlockBadge'
 	SpawnSound=Sound'Noises.UnlockCast'
 	Incantation=Sound'Speech.PupilUnlock'
+	LightType=LT_Steady
+	LightHue=145
+	LightSaturation=60
+	LightBrightness=255
+	LightRadius=9
 }

@@ -14,6 +14,15 @@ function GiveTo(Pawn Other)
 	bHidden = false;
 }
 
+// Its light follows its tip, and swells while he aims.
+event Tick(float DeltaTime)
+{
+	if (Pawn(Owner) == None)
+		return;
+	SetLocation(Pawn(Owner).WeaponLoc + 16 * vector(Pawn(Owner).WeaponRot));
+	LightBrightness = Clamp(LightBrightness + (2 * int(bPointing) - 1) * int(600 * DeltaTime), default.LightBrightness, 255);
+}
+
 function Learn(class<Spell> NewSpell)
 {
 	Known[NewSpell.default.Kind] = NewSpell;
@@ -68,4 +77,9 @@ defaultproperties
 	DrawType=DT_None
 	ThirdPersonMesh=LodMesh'Props.WandMesh'
 	bCollideActors=False
+	LightType=LT_Steady
+	LightHue=32
+	LightSaturation=170
+	LightBrightness=110
+	LightRadius=7
 }

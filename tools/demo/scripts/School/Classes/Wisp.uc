@@ -14,6 +14,7 @@ var Pupil Prey;
 event PostBeginPlay()
 {
 	Home = Location;
+	LoopAnim('Drift');
 	Shadow = Spawn(class'BlobShadow', self);
 	Spawn(class'Twinkle', self).Dye(Violet);
 }
@@ -95,4 +96,11 @@ defaultproperties
 	bProjTarget=True
 	CollisionRadius=16
 	CollisionHeight=20
+	LightType=LT_SubtlePulse
+	LightHue=195
+	LightSaturation=60
+	LightBrightness=255
+	LightRadius=7
+	LightPeriod=50
+	AmbientGlow=80
 }
