@@ -186,14 +186,20 @@ fn hotkeys_work_and_a_bug_report_reproduces_its_moment_in_a_new_process() {
     desk.write("home/settings.toml", "version = 1\n[controls.keys]\nI = 'MoveForward'");
     let _game = display.open(&desk, "demo --map Castle");
     wait_for_log(&desk, "drawing with");
-    display.xdotool("sleep 1 key F5");
+    display.xdotool("key F5");
     wait_for_log(&desk, "Quick saved");
+    let ticks = |run: &Value| run["ticks"].as_i64().unwrap();
     let x = |run: &Value| run["player"]["location"][0].as_f64().unwrap();
     let quick_save = || {
         let listed = desk.json("saves demo");
         let quick = listed["moments"].as_array().unwrap().iter().rfind(|moment| moment["kind"] == "quick");
         desk.json(&format!("simulate demo --resume {} --seconds 0", quick.unwrap()["file"].as_str().unwrap()))
     };
+    // The level fades in from black over its first three ticks, and a report's picture must show something.
+    wait_until("a quick save after the fade", || {
+        display.xdotool("key F5 sleep 1");
+        ticks(&quick_save()) > 3
+    });
     let start = quick_save();
 
     let mut number = 0;
@@ -218,7 +224,6 @@ fn hotkeys_work_and_a_bug_report_reproduces_its_moment_in_a_new_process() {
 
     // No tick runs in three seconds without the focus, where there would otherwise be some 180.
     let root = display.xdotool("search --maxdepth 0 --name .*");
-    let ticks = |run: &Value| run["ticks"].as_i64().unwrap();
     display.xdotool(&format!("key F5 windowfocus {} sleep 3", root.trim()));
     let saved = quick_save();
     display.xdotool("search --onlyvisible --name Wandwork windowfocus --sync key F8 sleep 0");
