@@ -29,6 +29,7 @@ const LAYERS: &[&str] = &[
     "host",
     "history",
     "game",
+    "game_settings",
     "replay",
     "viewer",
     "doctor",

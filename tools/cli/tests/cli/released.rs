@@ -85,10 +85,11 @@ fn an_old_save_is_preferred_to_the_snapshot_of_entering_its_level() {
 
 #[test]
 #[ignore = "needs Xvfb, and a GPU or lavapipe"]
-fn an_old_user_folder_continues_and_quick_loads_and_none_of_its_files_changes() {
+fn an_old_user_folder_continues_and_quick_loads_and_loses_nothing() {
     let (desk, display) = (desk_with(HOME, "home"), Display::start());
-    let files =
-        ["settings.toml", "games/demo/left.snapshot", "games/demo/quick.snapshot", "games/demo/Game.ini"];
+    let settings = || String::from_utf8(desk.read("home/settings.toml")).unwrap();
+    let old_settings = settings();
+    let files = ["games/demo/left.snapshot", "games/demo/quick.snapshot", "games/demo/Game.ini"];
     let contents = || files.map(|file| desk.read(&format!("home/{file}")));
     let (before, mut game) = (contents(), display.open(&desk, "play demo --continue"));
     wait_for_log(&desk, "drawing with");
@@ -105,4 +106,9 @@ fn an_old_user_folder_continues_and_quick_loads_and_none_of_its_files_changes() 
         contents() == before
             && !String::from_utf8(desk.read("home/wandwork.log")).unwrap().contains("does nothing")
     );
+    // The settings gain the window's place and the game that was played.
+    let new_settings = settings();
+    let mut lines = new_settings.lines();
+    let mut kept = old_settings.lines().filter(|&line| line != "games = []");
+    assert!(kept.all(|old| lines.any(|new| new == old)), "{new_settings}");
 }
