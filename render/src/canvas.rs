@@ -9,6 +9,7 @@ use wandwork_world::scene::{Blend, Texture};
 use wandwork_world::stored::{Image, PolyFlags};
 use wandwork_world::{CanvasFit, CanvasItem, CanvasMesh, Flash, Frame, Rect, Style, Tile, View};
 
+use crate::Look;
 use crate::diff_buffer::DiffBuffer;
 use crate::gpu::{Gpu, LARGEST_SIDE};
 use crate::measure::FramePart;
@@ -254,14 +255,15 @@ impl CanvasLayer {
         context: &RenderContext,
         views: &Views,
         world: &RenderTargets,
-        screen: Vec2,
+        target: &RenderTargets,
     ) {
+        let screen = target.extent();
         for command in &self.commands {
             match command {
                 Command::Quads { state, placed, .. } => {
-                    pass.set_pipeline(context.pipeline(state.kind, state.blend));
+                    pass.set_pipeline(context.pipeline(target.look, state.kind, state.blend));
                     let texture = match state.source {
-                        QuadTexture::Texture(number) => context.textures.group(number),
+                        QuadTexture::Texture(number) => context.textures.group(number, Look::Original),
                         QuadTexture::Picture(number) => world.picture(number),
                     };
                     pass.set_bind_group(2, texture, &[]);
@@ -271,7 +273,7 @@ impl CanvasLayer {
                 }
                 &Command::Mesh { view, pixels } => {
                     pass.set_viewport(pixels.min.x, pixels.min.y, pixels.size().x, pixels.size().y, 0.0, 1.0);
-                    views.draw_canvas_mesh(pass, context, view);
+                    views.draw_canvas_mesh(pass, context, target.look, view);
                     pass.set_viewport(0.0, 0.0, screen.x, screen.y, 0.0, 1.0);
                 }
             }

@@ -9,6 +9,9 @@ use crate::{DeviceError, Error};
 
 /// The format of every picture and texture. It is not an sRGB format, so nothing is converted on the way in or out.
 pub(crate) const COLOUR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+/// The format of the world's pictures in the enhanced look. Colours may exceed 1, and alpha is the distance along the
+/// view's axis.
+pub(crate) const HDR_COLOUR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 pub(crate) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 /// The longest side of a texture under wgpu's default limits, in pixels.
 pub(crate) const LARGEST_SIDE: u32 = 8192;

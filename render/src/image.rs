@@ -11,7 +11,8 @@ use crate::gpu::{COLOUR, LARGEST_SIDE};
 use crate::{DeviceError, Error, Renderer};
 
 impl Renderer {
-    /// Draws a frame with its particles and waits for the picture, which is opaque.
+    /// Draws a frame with its particles and waits for the picture, which is opaque. In the enhanced look it first waits
+    /// for the level to be relit.
     pub fn image(
         &mut self,
         frame: &Frame,

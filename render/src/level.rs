@@ -9,9 +9,10 @@ use wandwork_world::stored::MAX_ZONES;
 use wandwork_world::{Frame, Placement};
 use wgpu::{BindingResource, BufferUsages};
 
+use crate::Look;
 use crate::diff_buffer::DiffBuffer;
 use crate::gpu::{Gpu, array_view};
-use crate::pipelines::Pipelines;
+use crate::pipelines::{ByLook, Pipelines};
 
 /// Retail's auto pan moves a texture by this many texels a second, at a zone's speed of 1.
 const PAN_RATE: f64 = 35.0;
@@ -28,7 +29,7 @@ pub(crate) struct GpuLevel {
     pub fog_zones: u64,
     bindings: LevelBindings,
     /// For each texture set: its array, and its bind groups without and with filtering.
-    textures: Vec<(wgpu::Texture, [wgpu::BindGroup; 2])>,
+    textures: Vec<(wgpu::Texture, [ByLook<wgpu::BindGroup>; 2])>,
     /// The animators of the textures that have been seen, by set and layer.
     animators: HashMap<(u32, u32), Option<Animator>>,
     updates: LightmapUpdates,
@@ -146,8 +147,8 @@ impl GpuLevel {
         self.updates.clear();
     }
 
-    pub(crate) fn textures(&self, state: DrawState) -> &wgpu::BindGroup {
-        &self.textures[state.texture_set as usize].1[usize::from(state.smooth)]
+    pub(crate) fn textures(&self, state: DrawState, look: Look) -> &wgpu::BindGroup {
+        &self.textures[state.texture_set as usize].1[usize::from(state.smooth)][look as usize]
     }
 }
 

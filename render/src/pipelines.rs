@@ -8,11 +8,11 @@ use wandwork_world::mesh::Corner;
 use wandwork_world::scene::{Blend, DecalVertex, Vertex};
 use wgpu::{BindingType, BlendFactor, BufferBindingType, VertexAttribute, VertexStepMode, vertex_attr_array};
 
-use crate::Settings;
 use crate::actors::SectionInstance;
 use crate::canvas::Quad;
-use crate::gpu::{COLOUR, DEPTH, Gpu, array_view};
+use crate::gpu::{COLOUR, DEPTH, Gpu, HDR_COLOUR, array_view};
 use crate::shaders::Shader;
+use crate::{Look, Settings};
 
 const BLENDS: usize = Blend::Alpha as usize + 1;
 
@@ -40,25 +40,35 @@ pub(crate) enum PipelineKind {
 /// A shader, and the layout that its entry points use.
 type Program = (wgpu::ShaderModule, wgpu::PipelineLayout);
 
+/// The programs that draw the world in one look.
+struct Programs {
+    surfaces: Program,
+    meshes: Program,
+    quads: Program,
+}
+
+/// A value for each [`Look`].
+pub(crate) type ByLook<T> = [T; Look::ALL.len()];
+
 pub(crate) struct Pipelines {
     /// The format of what the last pass draws to.
     pub output: wgpu::TextureFormat,
-    pub samples: u32,
+    pub samples: ByLook<u32>,
     /// The layout of a bind group that holds one uniform buffer.
     pub uniform_layout: wgpu::BindGroupLayout,
     pub level_layout: wgpu::BindGroupLayout,
     pub mesh_layout: wgpu::BindGroupLayout,
+    pub texture_layout: wgpu::BindGroupLayout,
+    /// The layout of what only the enhanced look reads.
+    pub enhanced_layout: wgpu::BindGroupLayout,
     pub display: wgpu::RenderPipeline,
     pub lightmap_sampler: wgpu::Sampler,
-    /// The samplers without and with filtering.
-    samplers: [wgpu::Sampler; 2],
-    texture_layout: wgpu::BindGroupLayout,
-    surfaces: Program,
-    meshes: Program,
-    quads: Program,
+    nearest_sampler: wgpu::Sampler,
+    smooth_samplers: ByLook<wgpu::Sampler>,
+    programs: ByLook<OnceLock<Programs>>,
     canvas: Program,
     pose: OnceLock<wgpu::ComputePipeline>,
-    made: [[OnceLock<wgpu::RenderPipeline>; BLENDS]; PipelineKind::ClearDepth as usize + 1],
+    made: ByLook<[[OnceLock<wgpu::RenderPipeline>; BLENDS]; PipelineKind::ClearDepth as usize + 1]>,
 }
 
 impl Pipelines {
@@ -76,24 +86,34 @@ impl Pipelines {
         let level_layout = group_layout(device, &[storage, storage, storage, texture, sampler, texture]);
         let mesh_layout = group_layout(device, &[storage; 3]);
         let texture_layout = group_layout(device, &[texture, sampler]);
+        let shadow_atlas = BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Depth,
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        };
+        let comparer = BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
+        let uniform = buffer(BufferBindingType::Uniform);
+        let enhanced_layout = group_layout(
+            device,
+            &[uniform, uniform, shadow_atlas, comparer, storage, storage, storage, texture, texture],
+        );
 
-        let layout = |view, own| pipeline_layout(device, &[view, own, Some(&texture_layout)]);
-        let view = Some(&uniform_layout);
-        let actors = Shader::Actors.compile(device);
-        let display_layout = pipeline_layout(device, &[view, Some(&texture_layout)]);
+        let display_layout = pipeline_layout(device, &[Some(&uniform_layout), Some(&texture_layout)]);
         Self {
             output,
-            samples: settings.samples(),
-            surfaces: (Shader::Surfaces.compile(device), layout(view, Some(&level_layout))),
-            meshes: (actors.clone(), layout(view, Some(&mesh_layout))),
-            quads: (actors, layout(view, None)),
-            canvas: (Shader::Canvas.compile(device), layout(None, None)),
+            samples: Look::ALL.map(|look| settings.samples(look)),
+            programs: Default::default(),
+            canvas: (
+                Shader::Canvas.compile(device),
+                pipeline_layout(device, &[None, None, Some(&texture_layout)]),
+            ),
             display: display_pipeline(device, &display_layout, output),
             lightmap_sampler: repeating_sampler(device, wgpu::FilterMode::Linear, 1),
-            samplers: [
-                repeating_sampler(device, wgpu::FilterMode::Nearest, 1),
-                repeating_sampler(device, wgpu::FilterMode::Linear, settings.anisotropy),
-            ],
+            nearest_sampler: repeating_sampler(device, wgpu::FilterMode::Nearest, 1),
+            smooth_samplers: Look::ALL.map(|look| {
+                repeating_sampler(device, wgpu::FilterMode::Linear, settings.anisotropy_in(look))
+            }),
+            enhanced_layout,
             uniform_layout,
             level_layout,
             mesh_layout,
@@ -103,10 +123,39 @@ impl Pipelines {
         }
     }
 
-    pub(crate) fn bind_texture(&self, gpu: &Gpu, texture: &wgpu::Texture, smooth: bool) -> wgpu::BindGroup {
-        let (view, sampler) = (array_view(texture), &self.samplers[usize::from(smooth)]);
-        let resources = [wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(sampler)];
-        gpu.bind(&self.texture_layout, &resources)
+    pub(crate) fn bind_texture(
+        &self,
+        gpu: &Gpu,
+        texture: &wgpu::Texture,
+        smooth: bool,
+    ) -> ByLook<wgpu::BindGroup> {
+        let view = array_view(texture);
+        self.smooth_samplers.each_ref().map(|smooth_sampler| {
+            let sampler = if smooth { smooth_sampler } else { &self.nearest_sampler };
+            let resources =
+                [wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(sampler)];
+            gpu.bind(&self.texture_layout, &resources)
+        })
+    }
+
+    fn programs(&self, device: &wgpu::Device, look: Look) -> &Programs {
+        self.programs[look as usize].get_or_init(|| {
+            let (shaders, extra) = match look {
+                Look::Original => ([Shader::Surfaces, Shader::Actors], None),
+                Look::Enhanced => {
+                    ([Shader::EnhancedSurfaces, Shader::EnhancedActors], Some(&self.enhanced_layout))
+                }
+            };
+            let layout = |own| {
+                pipeline_layout(device, &[Some(&self.uniform_layout), own, Some(&self.texture_layout), extra])
+            };
+            let [surfaces, actors] = shaders.map(|shader| shader.compile(device));
+            Programs {
+                surfaces: (surfaces, layout(Some(&self.level_layout))),
+                meshes: (actors.clone(), layout(Some(&self.mesh_layout))),
+                quads: (actors, layout(None)),
+            }
+        })
     }
 
     pub(crate) fn pose(&self, gpu: &Gpu) -> &wgpu::ComputePipeline {
@@ -122,27 +171,45 @@ impl Pipelines {
         })
     }
 
-    pub(crate) fn get(&self, gpu: &Gpu, kind: PipelineKind, blend: Blend) -> &wgpu::RenderPipeline {
-        self.made[kind as usize][blend as usize].get_or_init(|| self.make(&gpu.device, kind, blend))
+    pub(crate) fn get(
+        &self,
+        gpu: &Gpu,
+        look: Look,
+        kind: PipelineKind,
+        blend: Blend,
+    ) -> &wgpu::RenderPipeline {
+        self.made[look as usize][kind as usize][blend as usize]
+            .get_or_init(|| self.make(&gpu.device, look, kind, blend))
     }
 
-    fn make(&self, device: &wgpu::Device, kind: PipelineKind, blend: Blend) -> wgpu::RenderPipeline {
-        let textured = if blend == Blend::Opaque { "opaque" } else { "masked" };
-        let ((module, layout), vertex, fragment) = match kind {
-            PipelineKind::Surface => (&self.surfaces, "vertex", textured),
-            PipelineKind::Opening => (&self.surfaces, "vertex", "opening"),
-            PipelineKind::FlippedOpening => (&self.surfaces, "vertex", "flipped_opening"),
-            PipelineKind::Mesh | PipelineKind::TwoSidedMesh => (&self.meshes, "mesh", textured),
-            PipelineKind::Quad => (&self.quads, "quad", textured),
-            PipelineKind::Decal => (&self.quads, "decal", textured),
-            PipelineKind::Tile => (&self.canvas, "vertex", "tile"),
-            PipelineKind::Plain | PipelineKind::ClearDepth => (&self.canvas, "vertex", "plain"),
+    fn make(
+        &self,
+        device: &wgpu::Device,
+        look: Look,
+        kind: PipelineKind,
+        blend: Blend,
+    ) -> wgpu::RenderPipeline {
+        let (module, layout) = match kind {
+            PipelineKind::Surface | PipelineKind::Opening | PipelineKind::FlippedOpening => {
+                &self.programs(device, look).surfaces
+            }
+            PipelineKind::Mesh | PipelineKind::TwoSidedMesh => &self.programs(device, look).meshes,
+            PipelineKind::Quad | PipelineKind::Decal => &self.programs(device, look).quads,
+            PipelineKind::Tile | PipelineKind::Plain | PipelineKind::ClearDepth => &self.canvas,
         };
+        let [vertex, fragment] = entry_points(look, kind, blend);
         let is_flat = matches!(kind, PipelineKind::Tile | PipelineKind::Plain | PipelineKind::ClearDepth);
         let culls = matches!(
             kind,
             PipelineKind::Surface | PipelineKind::Opening | PipelineKind::FlippedOpening | PipelineKind::Mesh
         );
+        // Only what is solid has a distance to leave in the enhanced look's alpha.
+        let keeps_alpha = look == Look::Enhanced && (is_flat || !blend.is_solid());
+        let target = wgpu::ColorTargetState {
+            format: colour_format(look),
+            blend: blend_state(blend),
+            write_mask: if keeps_alpha { wgpu::ColorWrites::COLOR } else { wgpu::ColorWrites::ALL },
+        };
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(fragment),
             layout: Some(layout),
@@ -177,16 +244,49 @@ impl Pipelines {
                 module,
                 entry_point: Some(fragment),
                 compilation_options: Default::default(),
-                targets: &[Some(wgpu::ColorTargetState { blend: blend_state(blend), ..COLOUR.into() })],
+                targets: &[Some(target)],
             }),
-            multisample: wgpu::MultisampleState { count: self.samples, ..Default::default() },
+            multisample: wgpu::MultisampleState { count: self.samples[look as usize], ..Default::default() },
             multiview_mask: None,
             cache: None,
         })
     }
 }
 
-fn buffers(kind: PipelineKind) -> Vec<Option<wgpu::VertexBufferLayout<'static>>> {
+pub(crate) fn colour_format(look: Look) -> wgpu::TextureFormat {
+    if look == Look::Enhanced { HDR_COLOUR } else { COLOUR }
+}
+
+/// The names of a pipeline's vertex and fragment shaders.
+fn entry_points(look: Look, kind: PipelineKind, blend: Blend) -> [&'static str; 2] {
+    let by_blend = |[opaque, masked, blended]: [&'static str; 3]| match blend {
+        Blend::Opaque => opaque,
+        Blend::Masked => masked,
+        _ => blended,
+    };
+    let painted = by_blend(match look {
+        Look::Original => ["opaque", "masked", "masked"],
+        Look::Enhanced => ["enhanced_opaque", "enhanced_masked", "enhanced_blended"],
+    });
+    match (kind, look) {
+        (PipelineKind::Surface, Look::Original) => ["vertex", painted],
+        (PipelineKind::Surface, Look::Enhanced) => ["enhanced_vertex", painted],
+        (PipelineKind::Opening, Look::Original) => ["vertex", "opening"],
+        (PipelineKind::Opening, Look::Enhanced) => ["vertex", "enhanced_opening"],
+        (PipelineKind::FlippedOpening, Look::Original) => ["vertex", "flipped_opening"],
+        (PipelineKind::FlippedOpening, Look::Enhanced) => ["vertex", "enhanced_flipped_opening"],
+        (PipelineKind::Mesh | PipelineKind::TwoSidedMesh, Look::Original) => ["mesh", painted],
+        (PipelineKind::Mesh | PipelineKind::TwoSidedMesh, Look::Enhanced) => {
+            ["enhanced_mesh", by_blend(["opaque_mesh", "masked_mesh", "blended_mesh"])]
+        }
+        (PipelineKind::Quad, _) => ["quad", painted],
+        (PipelineKind::Decal, _) => ["decal", painted],
+        (PipelineKind::Tile, _) => ["vertex", "tile"],
+        (PipelineKind::Plain | PipelineKind::ClearDepth, _) => ["vertex", "plain"],
+    }
+}
+
+pub(crate) fn buffers(kind: PipelineKind) -> Vec<Option<wgpu::VertexBufferLayout<'static>>> {
     use VertexStepMode::{Instance, Vertex as Each};
     const SURFACE: &[VertexAttribute] = &vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Float32x2, 3 => Uint32, 4 => Uint16x2, 5 => Sint16x2];
     const CORNER: &[VertexAttribute] = &vertex_attr_array![0 => Uint32, 1 => Float32x2];
@@ -216,14 +316,14 @@ fn buffers(kind: PipelineKind) -> Vec<Option<wgpu::VertexBufferLayout<'static>>>
     }
 }
 
-fn group_layout(device: &wgpu::Device, types: &[BindingType]) -> wgpu::BindGroupLayout {
+pub(crate) fn group_layout(device: &wgpu::Device, types: &[BindingType]) -> wgpu::BindGroupLayout {
     let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
     let entry = |(&ty, binding)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
     let entries: Vec<_> = types.iter().zip(0..).map(entry).collect();
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
 }
 
-fn pipeline_layout(
+pub(crate) fn pipeline_layout(
     device: &wgpu::Device,
     bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
 ) -> wgpu::PipelineLayout {

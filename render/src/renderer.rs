@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-use wandwork_world::scene::{Blend, Culling, Texture};
+use wandwork_world::scene::{Blend, Culling, LightCache, Texture};
 use wandwork_world::stored::PolyFlags;
 use wandwork_world::{Camera, EmitterSource, Frame, Rect, View};
 
 use crate::actors::{MeshStore, Particles};
 use crate::canvas::CanvasLayer;
 use crate::diff_buffer::DiffBuffer;
+use crate::enhanced::{Enhanced, TracedPages};
 use crate::gpu::{COLOUR, Gpu};
 use crate::level::GpuLevel;
 use crate::measure::{FramePart, GpuPass, Meter, PassQueries};
@@ -17,7 +18,7 @@ use crate::pipelines::{PipelineKind, Pipelines};
 use crate::target::{RenderTargets, cleared};
 use crate::textures::TextureCache;
 use crate::view::{MAIN_VIEW, Views};
-use crate::{Error, Settings, adapters};
+use crate::{Error, Look, Settings, adapters};
 
 /// Retail's display gamma is this times its `Brightness` setting, so the default of 0.4 changes nothing.
 const GAMMA_PER_BRIGHTNESS: f32 = 2.5;
@@ -31,7 +32,7 @@ pub struct Renderer {
     /// The layer under the flash, and the layer that holds the flash and what lies over it.
     layers: [CanvasLayer; 2],
     world: Option<RenderTargets>,
-    /// Targets of the output's size, needed only while the world is drawn at another size.
+    /// Targets of the output's size, needed only while the world is drawn at another size or in the enhanced look.
     screen: Option<RenderTargets>,
     gamma: DiffBuffer,
     gamma_group: wgpu::BindGroup,
@@ -51,11 +52,22 @@ pub(crate) struct RenderContext {
     pub particles: Particles,
     pub textures: TextureCache,
     pub meter: Meter,
+    /// The level's traced light. It is kept in the original look too, so that flipping back is quick.
+    pub traced: TracedPages,
+    /// What the enhanced look needs, while it is the look.
+    pub enhanced: Option<Enhanced>,
 }
 
 impl RenderContext {
-    pub(crate) fn pipeline(&self, kind: PipelineKind, blend: Blend) -> &wgpu::RenderPipeline {
-        self.pipelines.get(&self.gpu, kind, blend)
+    pub(crate) fn pipeline(&self, look: Look, kind: PipelineKind, blend: Blend) -> &wgpu::RenderPipeline {
+        self.pipelines.get(&self.gpu, look, kind, blend)
+    }
+
+    /// Binds what a look's pipelines read besides the view, the level and a texture.
+    pub(crate) fn bind_look(&self, pass: &mut wgpu::RenderPass, look: Look) {
+        if let Some(enhanced) = self.enhanced.as_ref().filter(|_| look == Look::Enhanced) {
+            enhanced.bind(pass);
+        }
     }
 
     pub(crate) fn texture(&mut self, frame: &Frame, texture: &Arc<Texture>, flags: PolyFlags) -> usize {
@@ -96,6 +108,8 @@ impl Renderer {
                 particles: Particles::new(&gpu),
                 textures: TextureCache::default(),
                 meter: Meter::default(),
+                traced: TracedPages::new(&gpu),
+                enhanced: None,
                 gpu,
             },
         })
@@ -106,16 +120,30 @@ impl Renderer {
         self.context.settings
     }
 
-    /// Changes the settings from the next frame on. A change of MSAA or anisotropy uploads the level again.
+    /// Changes the settings from the next frame on. A change of MSAA, anisotropy or quality uploads the level again.
     pub fn set_settings(&mut self, settings: Settings) {
         let (context, settings) = (&mut self.context, settings.within_range());
         let before = std::mem::replace(&mut context.settings, settings);
-        if (before.msaa, before.anisotropy) != (settings.msaa, settings.anisotropy) {
+        if (before.msaa, before.anisotropy, before.quality)
+            != (settings.msaa, settings.anisotropy, settings.quality)
+        {
+            context.enhanced = None;
             context.pipelines = Pipelines::new(&context.gpu, context.pipelines.output, &settings);
             self.world = None;
             self.screen = None;
             self.forget_level();
         }
+    }
+
+    /// Chooses where the enhanced look keeps the light that it has traced. At first it is kept nowhere.
+    pub fn set_light_cache(&mut self, cache: Option<LightCache>) {
+        self.context.traced.cache = cache;
+    }
+
+    /// Chooses whether a frame in the enhanced look waits for the level to be relit, as it does at first. If not, it
+    /// uses the lightmaps until then, as a [`Screen`](crate::Screen) does.
+    pub fn set_waiting_for_light(&mut self, waits: bool) {
+        self.context.traced.waits = waits;
     }
 
     /// Turns culling on or off. It is on at first, and turning it off shows whether it is to blame for a hole.
@@ -144,9 +172,11 @@ impl Renderer {
         self.load_scene(frame);
         let Self { context, views, layers: [under, over], world, screen, gamma, gamma_group, .. } = self;
         let size = [output.width(), output.height()];
-        let world = targets_of_size(world, context, context.settings.world_size(size));
-        screen.take_if(|_| world.size == size);
-        let screen = (world.size != size).then(|| &*targets_of_size(screen, context, size));
+        let look = context.settings.look;
+        let world = fitting_targets(world, context, look, context.settings.world_size(size));
+        let needs_screen = world.size != size || look == Look::Enhanced;
+        screen.take_if(|_| !needs_screen);
+        let screen = needs_screen.then(|| &*fitting_targets(screen, context, Look::Original, size));
         let extent = screen.unwrap_or(world).extent();
 
         context.textures.begin();
@@ -159,7 +189,7 @@ impl Renderer {
         }
         under.add_items(context, views, frame, &frame.canvas.under_flash, world.extent());
         over.clear();
-        if screen.is_some() {
+        if screen.is_some() && look == Look::Original {
             over.add_picture(MAIN_VIEW, Rect { min: Vec2::ZERO, max: Vec2::ONE });
         }
         if context.settings.flashes && !frame.hides_world {
@@ -169,6 +199,11 @@ impl Renderer {
         context.meter.lap(FramePart::Canvas);
         views.finish(context, frame, emitters);
         context.meter.lap(FramePart::Actors);
+        if let Some(mut enhanced) = context.enhanced.take() {
+            enhanced.prepare(context, frame, views, world);
+            context.enhanced = Some(enhanced);
+            context.meter.lap(FramePart::Lighting);
+        }
         under.upload(&context.gpu);
         over.upload(&context.gpu);
         context.meter.lap(FramePart::Canvas);
@@ -177,15 +212,19 @@ impl Renderer {
         if let Some(level) = &mut context.level {
             level.upload_relit_lightmaps(&context.gpu, &mut encoder);
         }
+        views.pose(&mut encoder, context);
+        context.enhanced.iter().for_each(|enhanced| enhanced.draw_shadows(&mut encoder, context, views));
         views.draw_children(&mut encoder, context, world);
         let mut pass = world.begin(&mut encoder, MAIN_VIEW, context.meter.queries(GpuPass::MainView));
         views.draw(&mut pass, context, world, MAIN_VIEW);
-        under.draw(&mut pass, context, views, world, world.extent());
+        under.draw(&mut pass, context, views, world, world);
         if let Some(screen) = screen {
             drop(pass);
+            context.enhanced.iter().for_each(|enhanced| enhanced.post.draw_effects(&mut encoder, context));
             pass = screen.begin(&mut encoder, MAIN_VIEW, context.meter.queries(GpuPass::Scaling));
+            context.enhanced.iter().for_each(|enhanced| enhanced.post.draw_picture(&mut pass));
         }
-        over.draw(&mut pass, context, views, world, extent);
+        over.draw(&mut pass, context, views, world, screen.unwrap_or(world));
         drop(pass);
 
         let brightness = context.settings.brightness.unwrap_or(frame.brightness);
@@ -231,12 +270,21 @@ impl Renderer {
         if let RenderContext { gpu, pipelines, level: Some(level), .. } = &mut self.context {
             level.update(gpu, pipelines, frame);
         }
+        let RenderContext { gpu, pipelines, settings, level, traced, enhanced, .. } = &mut self.context;
+        traced.follow(gpu, level.as_ref(), settings.look == Look::Enhanced);
+        match settings.look {
+            Look::Original => *enhanced = None,
+            Look::Enhanced => {
+                enhanced.get_or_insert_with(|| Enhanced::new(gpu, pipelines, settings)).begin(frame)
+            }
+        }
         self.context.meter.lap(FramePart::Lighting);
     }
 
     fn forget_level(&mut self) {
         let context = &mut self.context;
         context.level = None;
+        context.enhanced.iter_mut().for_each(Enhanced::forget_level);
         context.meshes = MeshStore::new(&context.gpu);
         context.textures = TextureCache::default();
         // The views are reset too, since they remember lights by their numbers in the old scene.
@@ -244,11 +292,12 @@ impl Renderer {
     }
 }
 
-fn targets_of_size<'a>(
+fn fitting_targets<'a>(
     targets: &'a mut Option<RenderTargets>,
     context: &RenderContext,
+    look: Look,
     size: [u32; 2],
 ) -> &'a mut RenderTargets {
-    targets.take_if(|targets| targets.size != size);
-    targets.get_or_insert_with(|| RenderTargets::new(&context.gpu, &context.pipelines, size))
+    targets.take_if(|targets| (targets.look, targets.size) != (look, size));
+    targets.get_or_insert_with(|| RenderTargets::new(&context.gpu, &context.pipelines, look, size))
 }

@@ -2,10 +2,68 @@
 
 use crate::gpu::LARGEST_SIDE;
 
+/// How a level is lit and shown. It never changes the game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Look {
+    /// As the game was made.
+    #[default]
+    Original,
+    /// Relit from the level's own lights, with real shadows and a high dynamic range.
+    Enhanced,
+}
+
+impl Look {
+    pub(crate) const ALL: [Self; 2] = [Self::Original, Self::Enhanced];
+}
+
+/// How much the enhanced look may ask of the GPU.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Quality {
+    /// For an integrated GPU.
+    Low,
+    /// For most GPUs.
+    #[default]
+    Medium,
+    /// The most shadows and the finest filtering.
+    High,
+}
+
+/// What a [`Quality`] stands for.
+pub(crate) struct Preset {
+    /// With one sample to a pixel, edges are smoothed in the finished picture.
+    pub samples: u32,
+    pub anisotropy: u16,
+    /// The shadow atlas has this many tiles along each side, and each tile this many texels.
+    pub shadow_tiles: u32,
+    pub shadow_side: u32,
+    /// The samples along each shaft of light, or 0 for no shafts.
+    pub shaft_steps: u32,
+}
+
+impl Quality {
+    pub(crate) fn preset(self) -> Preset {
+        match self {
+            Self::Low => {
+                Preset { samples: 1, anisotropy: 4, shadow_tiles: 2, shadow_side: 256, shaft_steps: 0 }
+            }
+            Self::Medium => {
+                Preset { samples: 4, anisotropy: 8, shadow_tiles: 3, shadow_side: 384, shaft_steps: 8 }
+            }
+            Self::High => {
+                Preset { samples: 4, anisotropy: 16, shadow_tiles: 4, shadow_side: 512, shaft_steps: 16 }
+            }
+        }
+    }
+}
+
 /// How frames are drawn. The default is the original's look. A value outside its range counts as the nearest within.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
+    /// The look.
+    pub look: Look,
+    /// The enhanced look's preset. It raises `anisotropy` and `msaa` for the world, and never lowers them.
+    pub quality: Quality,
     /// Whether a [`Screen`](crate::Screen) waits for its display.
     pub vsync: bool,
     /// The angle, from 40 to 140 degrees, that is shown when the game asks for 90. Other angles scale with it.
@@ -31,6 +89,8 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
+            look: Look::Original,
+            quality: Quality::Medium,
             vsync: true,
             field_of_view: 90.0,
             brightness: None,
@@ -64,8 +124,19 @@ impl Settings {
     }
 
     /// The samples to a pixel. Every adapter supports 1 and 4.
-    pub(crate) fn samples(&self) -> u32 {
-        if self.msaa { 4 } else { 1 }
+    pub(crate) fn samples(&self, look: Look) -> u32 {
+        match look {
+            _ if self.msaa => 4,
+            Look::Original => 1,
+            Look::Enhanced => self.quality.preset().samples,
+        }
+    }
+
+    pub(crate) fn anisotropy_in(&self, look: Look) -> u16 {
+        match look {
+            Look::Original => self.anisotropy,
+            Look::Enhanced => self.anisotropy.max(self.quality.preset().anisotropy),
+        }
     }
 
     pub(crate) fn world_size(&self, screen: [u32; 2]) -> [u32; 2] {

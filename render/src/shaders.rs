@@ -24,6 +24,13 @@ macro_rules! shaders {
 shaders! {
     Surfaces: "view.wgsl", "surface.wgsl";
     Actors: "view.wgsl", "actors/instance.wgsl", "actors/paint.wgsl", "actors/mesh.wgsl", "actors/quad.wgsl";
+    EnhancedSurfaces: "view.wgsl", "surface.wgsl", "actors/instance.wgsl", "enhanced/shadow.wgsl", "enhanced/light.wgsl",
+        "enhanced/surface.wgsl";
+    EnhancedActors: "view.wgsl", "actors/instance.wgsl", "actors/paint.wgsl", "actors/mesh.wgsl", "actors/quad.wgsl",
+        "enhanced/shadow.wgsl", "enhanced/light.wgsl", "enhanced/actors.wgsl";
+    MeshShadows: "actors/instance.wgsl", "enhanced/shadow.wgsl", "enhanced/mesh_shadow.wgsl";
+    MoverShadows: "enhanced/shadow.wgsl", "enhanced/mover_shadow.wgsl";
+    Post: "enhanced/post.wgsl", "enhanced/shafts.wgsl";
     Pose: "actors/instance.wgsl", "actors/pose.wgsl";
     Canvas: "canvas.wgsl";
     Display: "display.wgsl";

@@ -65,6 +65,10 @@ struct Fragment {
 
 @vertex
 fn vertex(in: Vertex, @builtin(instance_index) instance: u32) -> Fragment {
+    return placed(in, instance);
+}
+
+fn placed(in: Vertex, instance: u32) -> Fragment {
     let material = materials[in.material];
     let pans = (vec2u(material.flags) & vec2u(AUTO_PAN_U, AUTO_PAN_V)) != vec2u();
     let texels = in.texels + vec2f(in.pan)
@@ -114,11 +118,13 @@ fn intensity(light: DynamicLight, offset: vec3f, normal: vec3f, lumel: vec2u) ->
     }
 }
 
-fn lit(in: Fragment) -> vec4f {
-    let texel = textureSampleBias(textures, texture_sampler, in.uv, in.layers.x, LOD_BIAS);
-    var light = textureSampleLevel(lightmaps, lightmap_sampler, in.light_uv, in.layers.y, 0.0).rgb * BRIGHTEST_LUMEL;
+fn lumel_at(in: Fragment) -> vec3f {
+    return textureSampleLevel(lightmaps, lightmap_sampler, in.light_uv, in.layers.y, 0.0).rgb * BRIGHTEST_LUMEL;
+}
+
+fn with_dynamic_lights(in: Fragment, baked: vec3f) -> vec3f {
+    var light = baked;
     let across = cross(dpdx(in.from_eye), dpdy(in.from_eye));
-    let steps = array(dpdx(in.overlay_uvs) * exp2(LOD_BIAS), dpdy(in.overlay_uvs) * exp2(LOD_BIAS));
     for (var index = 0u; index < view.light_count; index++) {
         let dynamic_light = view.lights[index];
         if (dynamic_light.special != 0u) == ((in.flags & SPECIAL_LIT) != 0u) {
@@ -129,13 +135,23 @@ fn lit(in: Fragment) -> vec4f {
             light = clamp(light + added, vec3f(), vec3f(BRIGHTEST_LUMEL));
         }
     }
+    return light;
+}
 
+fn lit(in: Fragment) -> vec4f {
+    return shaded(in, with_dynamic_lights(in, lumel_at(in)), 1.0);
+}
+
+// The surface's colour under this light, with no channel above `brightest`.
+fn shaded(in: Fragment, light: vec3f, brightest: f32) -> vec4f {
+    let texel = textureSampleBias(textures, texture_sampler, in.uv, in.layers.x, LOD_BIAS);
+    let steps = array(dpdx(in.overlay_uvs) * exp2(LOD_BIAS), dpdy(in.overlay_uvs) * exp2(LOD_BIAS));
     var colour = texel.rgb;
     if in.layers.z >= 0 {
         let large = textureSampleGrad(overlays, lightmap_sampler, in.overlay_uvs.xy, in.layers.z, steps[0].xy, steps[1].xy);
         colour = saturate(2.0 * colour * large.rgb);
     }
-    colour = saturate(colour * select(light, vec3f(1.0), (in.flags & UNLIT) != 0u));
+    colour = min(colour * select(light, vec3f(1.0), (in.flags & UNLIT) != 0u), vec3f(brightest));
     if in.layers.w >= 0 {
         // The detail texture is applied up to three times, each finer than the last and seen only from nearer.
         var scale = 1.0;
@@ -143,7 +159,7 @@ fn lit(in: Fragment) -> vec4f {
             let uv = in.overlay_uvs.zw * scale;
             let fine = textureSampleGrad(overlays, lightmap_sampler, uv, in.layers.w, steps[0].zw * scale, steps[1].zw * scale);
             let share = saturate(100.0 * (reach / in.depth - 1.0) / 255.0);
-            colour = saturate(2.0 * colour * mix(vec3f(128.0 / 255.0), fine.rgb, share));
+            colour = min(2.0 * colour * mix(vec3f(128.0 / 255.0), fine.rgb, share), vec3f(brightest));
             scale *= DETAIL_SCALE_STEP;
         }
     }
@@ -177,6 +193,9 @@ fn opening(in: Fragment) -> @location(0) vec4f {
 
 @fragment
 fn flipped_opening(in: Fragment) -> @location(0) vec4f {
-    let pixel = vec2u(in.position.xy);
+    return flipped_texel(vec2u(in.position.xy));
+}
+
+fn flipped_texel(pixel: vec2u) -> vec4f {
     return textureLoad(textures, vec2u(textureDimensions(textures).x - 1u - pixel.x, pixel.y), 0, 0);
 }

@@ -2,14 +2,17 @@
 
 use wgpu::TextureUsages;
 
-use crate::gpu::{COLOUR, DEPTH, Gpu};
+use crate::Look;
+use crate::gpu::{DEPTH, Gpu};
 use crate::measure::PassQueries;
-use crate::pipelines::Pipelines;
+use crate::pipelines::{Pipelines, colour_format};
 
 /// Colour targets of one size, one for each view. They are drawn one after another, so they share a depth buffer
 /// and an MSAA buffer.
 pub(crate) struct RenderTargets {
     pub size: [u32; 2],
+    /// The look whose pipelines can draw to these targets.
+    pub look: Look,
     depth: wgpu::TextureView,
     samples: Option<wgpu::TextureView>,
     /// Each picture as an attachment to draw to, and as a texture to read.
@@ -17,10 +20,11 @@ pub(crate) struct RenderTargets {
 }
 
 impl RenderTargets {
-    pub(crate) fn new(gpu: &Gpu, pipelines: &Pipelines, size: [u32; 2]) -> Self {
-        let attachment = |format| gpu.attachment(format, size, pipelines.samples);
-        let samples = (pipelines.samples > 1).then(|| attachment(COLOUR));
-        let mut targets = Self { size, depth: attachment(DEPTH), samples, pictures: Vec::new() };
+    pub(crate) fn new(gpu: &Gpu, pipelines: &Pipelines, look: Look, size: [u32; 2]) -> Self {
+        let count = pipelines.samples[look as usize];
+        let attachment = |format| gpu.attachment(format, size, count);
+        let samples = (count > 1).then(|| attachment(colour_format(look)));
+        let mut targets = Self { size, look, depth: attachment(DEPTH), samples, pictures: Vec::new() };
         targets.reserve(gpu, pipelines, 1);
         targets
     }
@@ -32,14 +36,18 @@ impl RenderTargets {
     pub(crate) fn reserve(&mut self, gpu: &Gpu, pipelines: &Pipelines, pictures: usize) {
         while self.pictures.len() < pictures {
             let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
-            let colour = gpu.texture(COLOUR, usage, [self.size[0], self.size[1], 1], 1);
-            let group = pipelines.bind_texture(gpu, &colour, true);
+            let colour = gpu.texture(colour_format(self.look), usage, [self.size[0], self.size[1], 1], 1);
+            let [group, _] = pipelines.bind_texture(gpu, &colour, true);
             self.pictures.push((colour.create_view(&Default::default()), group));
         }
     }
 
     pub(crate) fn picture(&self, number: usize) -> &wgpu::BindGroup {
         &self.pictures[number].1
+    }
+
+    pub(crate) fn picture_view(&self, number: usize) -> &wgpu::TextureView {
+        &self.pictures[number].0
     }
 
     /// Begins a render pass on a picture, cleared to black.

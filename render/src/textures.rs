@@ -7,8 +7,9 @@ use wandwork_world::Frame;
 use wandwork_world::scene::{Alpha, Animator, Blend, Texture};
 use wandwork_world::stored::PolyFlags;
 
+use crate::Look;
 use crate::gpu::Gpu;
-use crate::pipelines::Pipelines;
+use crate::pipelines::{ByLook, Pipelines};
 
 /// A texture's address, its source of alpha, and whether it is filtered. The address stays unique because the cache
 /// keeps a `Weak`.
@@ -26,7 +27,7 @@ struct CachedTexture {
     key: Key,
     source: Weak<Texture>,
     texture: wgpu::Texture,
-    group: wgpu::BindGroup,
+    groups: ByLook<wgpu::BindGroup>,
     animator: Option<Animator>,
     last_frame: u64,
 }
@@ -65,12 +66,12 @@ impl TextureCache {
             if animator.is_none() {
                 gpu.upload(&texture, 0, &layer.decode());
             }
-            let group = pipelines.bind_texture(gpu, &texture, smooth);
+            let groups = pipelines.bind_texture(gpu, &texture, smooth);
             self.entries.push(CachedTexture {
                 key,
                 source: Arc::downgrade(source),
                 texture,
-                group,
+                groups,
                 animator,
                 last_frame: 0,
             });
@@ -87,7 +88,7 @@ impl TextureCache {
         number
     }
 
-    pub(crate) fn group(&self, number: usize) -> &wgpu::BindGroup {
-        &self.entries[number].group
+    pub(crate) fn group(&self, number: usize, look: Look) -> &wgpu::BindGroup {
+        &self.entries[number].groups[look as usize]
     }
 }

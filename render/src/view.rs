@@ -6,7 +6,8 @@ use wandwork_world::scene::{Blend, ChildView, Culling, DrawList, DrawState, Dyna
 use wandwork_world::{EmitterSource, Frame, MeshInstance, View};
 use wgpu::BufferUsages;
 
-use crate::actors::{Actors, ViewInputs};
+use crate::Look;
+use crate::actors::{Actors, ViewInputs, ViewKind};
 use crate::diff_buffer::DiffBuffer;
 use crate::measure::{FramePart, GpuPass};
 use crate::pipelines::PipelineKind;
@@ -110,7 +111,7 @@ impl Views {
         viewpoint.blended_indices.set(&context.gpu, &viewpoint.list.blended_indices);
         viewpoint.children.clear();
         viewpoint.depth = depth;
-        viewpoint.prepare(context, frame, number == MAIN_VIEW);
+        viewpoint.prepare(context, frame, if number == MAIN_VIEW { ViewKind::Main } else { ViewKind::Child });
         context.meter.lap(FramePart::Actors);
         Some(number)
     }
@@ -136,7 +137,7 @@ impl Views {
             ..Frame::default()
         };
         let viewpoint = next_viewpoint(&mut self.canvas_meshes, &mut self.canvas_meshes_used, context, view);
-        viewpoint.prepare(context, &alone, false);
+        viewpoint.prepare(context, &alone, ViewKind::CanvasMesh);
         viewpoint.actors.upload(&context.gpu);
         Some(self.canvas_meshes_used - 1)
     }
@@ -149,7 +150,10 @@ impl Views {
         frame: &Frame,
         emitters: &mut dyn EmitterSource,
     ) {
-        context.particles.upload(&context.gpu, emitters);
+        let RenderContext { particles, gpu, enhanced, .. } = context;
+        particles.upload(gpu, emitters, |emitter| {
+            enhanced.iter_mut().for_each(|enhanced| enhanced.glows.add(emitter))
+        });
         let Some(scene) = &frame.scene else { return };
         let first = usize::from(!self.shows_main);
         for Viewpoint { view, list, actors, .. } in self.views.iter_mut().take(self.used).skip(first) {
@@ -158,13 +162,13 @@ impl Views {
         }
     }
 
-    /// Poses every view's meshes, and draws all the pictures but the main one.
-    pub(crate) fn draw_children(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        context: &RenderContext,
-        targets: &mut RenderTargets,
-    ) {
+    /// The main view as the level is seen in it, and its actors, unless the frame shows no world.
+    pub(crate) fn main(&self) -> Option<(&View, &DrawList, &Actors)> {
+        self.views.first().filter(|_| self.shows_main).map(|main| (&main.view, &main.list, &main.actors))
+    }
+
+    /// Poses every view's meshes.
+    pub(crate) fn pose(&mut self, encoder: &mut wgpu::CommandEncoder, context: &RenderContext) {
         let first = usize::from(!self.shows_main);
         for viewpoint in self
             .views
@@ -175,6 +179,15 @@ impl Views {
         {
             viewpoint.actors.pose(encoder, context);
         }
+    }
+
+    /// Draws all the pictures but the main one.
+    pub(crate) fn draw_children(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        context: &RenderContext,
+        targets: &mut RenderTargets,
+    ) {
         targets.reserve(&context.gpu, &context.pipelines, self.used);
         for number in (MAIN_VIEW + 1..self.used).rev() {
             let mut pass = targets.begin(encoder, number, context.meter.queries(GpuPass::ChildViews));
@@ -199,7 +212,7 @@ impl Views {
         let Some(level) = context.level.as_ref().filter(|_| number != MAIN_VIEW || self.shows_main) else {
             return;
         };
-        let viewpoint = &self.views[number];
+        let (viewpoint, look) = (&self.views[number], targets.look);
         let pipeline_and_textures = |state: DrawState| match viewpoint
             .children
             .iter()
@@ -207,12 +220,14 @@ impl Views {
         {
             Some(&(ChildView { is_flipped, .. }, child)) => {
                 let kind = if is_flipped { PipelineKind::FlippedOpening } else { PipelineKind::Opening };
-                Some((context.pipeline(kind, Blend::Opaque), targets.picture(child)))
+                Some((context.pipeline(look, kind, Blend::Opaque), targets.picture(child)))
             }
-            None => (!state.is_hidden_without_view)
-                .then(|| (context.pipeline(PipelineKind::Surface, state.blend), level.textures(state))),
+            None => (!state.is_hidden_without_view).then(|| {
+                (context.pipeline(look, PipelineKind::Surface, state.blend), level.textures(state, look))
+            }),
         };
         pass.set_bind_group(0, &viewpoint.uniform_group, &[]);
+        context.bind_look(pass, look);
         let lists = [
             (&viewpoint.list.solid, &level.indices, false),
             (&viewpoint.list.blended, &viewpoint.blended_indices.buffer, true),
@@ -231,7 +246,7 @@ impl Views {
                     context.meter.count_draw(draw.indices.len(), 1, |counts| &mut counts.level_triangles);
                 }
             }
-            viewpoint.actors.draw(pass, context, late);
+            viewpoint.actors.draw(pass, context, look, late);
         }
     }
 
@@ -239,11 +254,13 @@ impl Views {
         &self,
         pass: &mut wgpu::RenderPass,
         context: &RenderContext,
+        look: Look,
         number: usize,
     ) {
+        context.bind_look(pass, look);
         pass.set_bind_group(0, &self.canvas_meshes[number].uniform_group, &[]);
         for late in [false, true] {
-            self.canvas_meshes[number].actors.draw(pass, context, late);
+            self.canvas_meshes[number].actors.draw(pass, context, look, late);
         }
     }
 }
@@ -276,7 +293,7 @@ impl Viewpoint {
     }
 
     /// Chooses the view's lights and fog, and gathers the actors that it can see.
-    fn prepare(&mut self, context: &mut RenderContext, frame: &Frame, is_main: bool) {
+    fn prepare(&mut self, context: &mut RenderContext, frame: &Frame, kind: ViewKind) {
         let (Some(scene), Some(level), view) = (&frame.scene, &context.level, &self.view) else { return };
         let fog_zones = if context.settings.volumetric_fog { level.fog_zones } else { 0 };
         let mut uniform = Uniform {
@@ -289,12 +306,12 @@ impl Viewpoint {
         uniform.light_count = fill(&mut uniform.lights, &level.lighting.dynamic_lights(view));
         uniform.fog_count = fill(&mut uniform.fog, &level.lighting.fog(view));
         self.uniform.set(&context.gpu, &[uniform]);
-        self.actors.gather(&mut ViewInputs { context, frame, scene, list: &self.list, view }, is_main);
+        self.actors.gather(&mut ViewInputs { context, frame, scene, list: &self.list, view }, kind);
     }
 }
 
 /// Copies as many items as fit into `slots`, and returns their number.
-fn fill<T: Copy>(slots: &mut [T], items: &[T]) -> u32 {
+pub(crate) fn fill<T: Copy>(slots: &mut [T], items: &[T]) -> u32 {
     let count = slots.len().min(items.len());
     slots[..count].copy_from_slice(&items[..count]);
     count as u32

@@ -1,5 +1,8 @@
 // One mesh in one view, as both posing and drawing read it.
 
+const PLANE_LIGHT = 1u;
+const AMBIENT_LIGHT = 2u;
+
 struct Light {
     location: vec3f,
     radius: f32,

@@ -1,8 +1,5 @@
 // Draws meshes, lit at each vertex.
 
-const PLANE_LIGHT = 1u;
-const AMBIENT_LIGHT = 2u;
-
 @group(1) @binding(0) var<storage> tables: array<u32>;
 @group(1) @binding(1) var<storage> instances: array<Instance>;
 @group(1) @binding(2) var<storage> points: array<vec4f>;
@@ -39,31 +36,52 @@ fn light_at(number: u32, position: vec3f, normal: vec3f, to_eye: vec3f) -> vec3f
     return total;
 }
 
-@vertex
-fn mesh(
+struct Corner {
     @location(0) point: u32,
-    @location(1) stored_uv: vec2f,
+    @location(1) uv: vec2f,
     @location(2) instance: u32,
     @location(3) flags: u32,
     @location(4) uv_scale: f32,
-) -> Fragment {
-    let posed = points[instances[instance].first_point + point].xyz;
-    let normal = normal_at(instance, point, posed);
-    let position = posed + normal * instances[instance].fatness;
-    let to_eye = unit_or(view.eye - position, normal);
-    var uv = stored_uv * uv_scale;
-    var light = vec3f(instances[instance].unlit);
-    if (flags & ENVIRONMENT) != 0u {
-        let ray = reflect(-to_eye, normal);
+}
+
+struct PosedCorner {
+    position: vec3f,
+    normal: vec3f,
+}
+
+fn posed(in: Corner) -> PosedCorner {
+    let position = points[instances[in.instance].first_point + in.point].xyz;
+    let normal = normal_at(in.instance, in.point, position);
+    return PosedCorner(position + normal * instances[in.instance].fatness, normal);
+}
+
+fn takes_light(flags: u32) -> bool {
+    return (flags & (ENVIRONMENT | UNLIT)) == 0u;
+}
+
+// Paints a corner. `lit` is its light if it takes any.
+fn painted_corner(in: Corner, at: PosedCorner, lit: vec3f) -> Fragment {
+    var uv = in.uv * in.uv_scale;
+    var light = select(vec3f(instances[in.instance].unlit), lit, takes_light(in.flags));
+    if (in.flags & ENVIRONMENT) != 0u {
+        let ray = reflect(-unit_or(view.eye - at.position, at.normal), at.normal);
         uv = (ray.xy + 1.0) / 2.0;
         light = vec3f(sqrt(sqrt(max(ray.z, 0.0))));
-    } else if (flags & UNLIT) == 0u {
-        light = light_at(instance, position, normal, to_eye);
     }
-    var out = painted(position, uv, vec4f(light, instances[instance].opacity), flags);
-    if has_fog(instances[instance].shiny_and_zone >> 16u) && (flags & (UNLIT | TRANSLUCENT | MODULATED)) == 0u {
-        out.fog = fog_before(position - view.eye).rgb;
+    var out = painted(at.position, uv, vec4f(light, instances[in.instance].opacity), in.flags);
+    if has_fog(instances[in.instance].shiny_and_zone >> 16u) && (in.flags & (UNLIT | TRANSLUCENT | MODULATED)) == 0u {
+        out.fog = fog_before(at.position - view.eye).rgb;
     }
     return out;
+}
+
+@vertex
+fn mesh(in: Corner) -> Fragment {
+    let at = posed(in);
+    var light = vec3f();
+    if takes_light(in.flags) {
+        light = light_at(in.instance, at.position, at.normal, unit_or(view.eye - at.position, at.normal));
+    }
+    return painted_corner(in, at, light);
 }
 

@@ -7,9 +7,10 @@ use wandwork_world::stored::PolyFlags;
 use wandwork_world::{Bounds, MeshInstance, MeshLook, View};
 use wgpu::BufferUsages;
 
+use super::casters::{CasterSection, MeshCaster};
 use super::draws::in_their_order;
 use super::store::StoredMesh;
-use super::{Batch, Draw, DrawStage, PipelineKind, VertexSource, ViewInputs};
+use super::{Batch, Draw, DrawStage, PipelineKind, VertexSource, ViewInputs, ViewKind};
 use crate::diff_buffer::DiffBuffer;
 use crate::gpu::Gpu;
 use crate::measure::{GpuPass, PassQueries};
@@ -26,6 +27,8 @@ const SHINY_GLOW: f32 = 0.7;
 const SHINY_GAIN: f32 = 6.0;
 /// The `SpecularWidth` at which HP1's highlight has no threshold, which is also its default.
 const FULL_SPECULAR_WIDTH: f32 = 170.0;
+/// A mesh that is out of sight by less than this many world units may still cast a shadow into it.
+const SHADOW_MARGIN: f32 = 192.0;
 
 /// One mesh in one view, laid out as `instance.wgsl` declares it.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -54,11 +57,12 @@ struct Instance {
 #[repr(C)]
 pub(crate) struct SectionInstance {
     instance: u32,
-    flags: u32,
+    pub flags: u32,
     uv_scale: f32,
 }
 
 pub(super) struct Meshes {
+    pub casters: Vec<MeshCaster>,
     lights: MeshLights,
     instances: Vec<Instance>,
     bones: Vec<[Vec4; 2]>,
@@ -77,6 +81,7 @@ pub(super) struct Meshes {
 impl Meshes {
     pub(super) fn new(gpu: &Gpu) -> Self {
         Self {
+            casters: Vec::new(),
             lights: MeshLights::default(),
             instances: Vec::new(),
             bones: Vec::new(),
@@ -92,21 +97,39 @@ impl Meshes {
         }
     }
 
-    pub(super) fn gather(&mut self, inputs: &mut ViewInputs, is_main: bool, draws: &mut Vec<Draw>) {
+    pub(super) fn gather(&mut self, inputs: &mut ViewInputs, kind: ViewKind, draws: &mut Vec<Draw>) {
         let frame = inputs.frame;
         self.lights.begin(frame.time);
         self.instances.clear();
         self.bones.clear();
         self.sections.clear();
         self.sorted_indices.clear();
+        self.casters.clear();
         self.point_count = 0;
+        let is_main = kind == ViewKind::Main;
+        let is_enhanced = inputs.context.enhanced.is_some() && kind != ViewKind::CanvasMesh;
+        let margin = if is_enhanced && is_main { SHADOW_MARGIN } else { 0.0 };
         for mesh in frame.meshes.iter().filter(|mesh| !(is_main && mesh.look.hides_from_main_view)) {
             let fits = self.instances.len() < MOST_INSTANCES
                 && mesh.mesh.point_count() <= (MOST_POINTS - self.point_count) as usize;
             let first_bone = self.bones.len();
             let bounds = mesh.mesh.append_gpu_bones(&mesh.pose, &mut self.bones);
-            if fits && bounds.is_some_and(|own| inputs.scene.may_see(inputs.list, world_bounds(mesh, own))) {
+            let is_near_sight = |bounds: &Bounds| {
+                inputs.scene.may_see(inputs.list, *bounds)
+                    || margin > 0.0
+                        && inputs.scene.may_see(
+                            inputs.list,
+                            Bounds { min: bounds.min - margin, max: bounds.max + margin },
+                        )
+            };
+            if let Some(bounds) =
+                bounds.filter(|_| fits).map(|own| world_bounds(mesh, own)).filter(is_near_sight)
+            {
+                let first_draw = draws.len();
                 self.add(inputs, mesh, draws);
+                if is_enhanced {
+                    self.enhance(inputs, mesh, is_main.then_some(bounds), &draws[first_draw..]);
+                }
             } else {
                 self.bones.truncate(first_bone);
             }
@@ -163,6 +186,36 @@ impl Meshes {
             }
         } else {
             draws.extend((0..mesh.mesh.sections().len()).filter_map(section_draw));
+        }
+    }
+
+    /// Gives the last instance its bounced light. With its bounds, it also becomes a caster.
+    fn enhance(
+        &mut self,
+        inputs: &mut ViewInputs,
+        mesh: &MeshInstance,
+        bounds: Option<Bounds>,
+        draws: &[Draw],
+    ) {
+        let RenderContext { enhanced: Some(enhanced), traced, .. } = inputs.context else { return };
+        let Some(Instance { lighting, .. }) = self.instances.last_mut() else { return };
+        lighting.ambient +=
+            mesh.look.scale_glow * enhanced.mesh_bounces.at(traced, inputs.scene, mesh.id, mesh.location);
+        let section = |draw: &Draw| CasterSection {
+            instance: self.sections[draw.instances.start as usize],
+            texture: draw.batch.texture,
+            indices: draw.batch.elements[0]..draw.batch.elements[1],
+        };
+        let solid = || draws.iter().filter(|draw| draw.stage == DrawStage::Solid);
+        if let Some((bounds, VertexSource::Mesh { number, is_sorted: false })) =
+            bounds.zip(solid().next().map(|draw| draw.batch.source))
+        {
+            self.casters.push(MeshCaster {
+                mesh: number,
+                bounds,
+                lights: lighting.lights,
+                sections: solid().map(section).collect(),
+            });
         }
     }
 

@@ -1,5 +1,6 @@
 //! Turns a frame's meshes, sprites, decals and particles into one view's draws.
 
+mod casters;
 mod draws;
 mod meshes;
 mod particles;
@@ -14,16 +15,26 @@ use wandwork_world::stored::PolyFlags;
 use wandwork_world::{Bounds, Decal, Frame, Particle, ParticleShape, Sprite, Style, View};
 use wgpu::BufferUsages;
 
+pub(crate) use self::casters::MeshCaster;
 use self::draws::{Batch, Draw, DrawStage, VertexSource};
 use self::meshes::Meshes;
 pub(crate) use self::meshes::SectionInstance;
 use self::particles::EmitterRange;
 pub(crate) use self::particles::Particles;
 pub(crate) use self::store::MeshStore;
+use crate::Look;
 use crate::diff_buffer::DiffBuffer;
 use crate::gpu::Gpu;
 use crate::pipelines::PipelineKind;
 use crate::renderer::RenderContext;
+
+/// What a view is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum ViewKind {
+    Main,
+    Child,
+    CanvasMesh,
+}
 
 /// What a view's actors are prepared from.
 pub(crate) struct ViewInputs<'a> {
@@ -64,11 +75,11 @@ impl Actors {
     }
 
     /// Adds the draws of the meshes, decals and sprites that are in sight.
-    pub(crate) fn gather(&mut self, inputs: &mut ViewInputs, is_main: bool) {
+    pub(crate) fn gather(&mut self, inputs: &mut ViewInputs, kind: ViewKind) {
         let frame = inputs.frame;
         self.draws.clear();
         self.decals.clear();
-        self.meshes.gather(inputs, is_main, &mut self.draws);
+        self.meshes.gather(inputs, kind, &mut self.draws);
         for decal in &frame.decals {
             self.add_decal(inputs, decal);
         }
@@ -102,6 +113,21 @@ impl Actors {
     /// to the mesh store.
     pub(crate) fn pose(&mut self, encoder: &mut wgpu::CommandEncoder, context: &RenderContext) {
         self.meshes.pose(encoder, context);
+    }
+
+    /// The meshes that may cast shadows. Only the main view has any, and only in the enhanced look.
+    pub(crate) fn casters(&self) -> &[MeshCaster] {
+        &self.meshes.casters
+    }
+
+    /// Binds a caster's posed points, its corners and its indices.
+    pub(crate) fn bind_caster(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        context: &RenderContext,
+        caster: &MeshCaster,
+    ) {
+        self.meshes.bind(pass, context.meshes.mesh(caster.mesh), false);
     }
 
     fn add_decal(&mut self, inputs: &mut ViewInputs, decal: &Decal) {
@@ -192,17 +218,17 @@ impl Actors {
 
     /// Records the draws that come before the level's blended surfaces, or with `late` the draws that come after
     /// them.
-    pub(crate) fn draw(&self, pass: &mut wgpu::RenderPass, context: &RenderContext, late: bool) {
+    pub(crate) fn draw(&self, pass: &mut wgpu::RenderPass, context: &RenderContext, look: Look, late: bool) {
         let mut last: Option<&Batch> = None;
         for Draw { batch, instances, .. } in
             self.draws.iter().filter(|draw| (draw.stage == DrawStage::Translucent) == late)
         {
             let before = last.replace(batch);
             if before.is_none_or(|before| (before.kind, before.blend) != (batch.kind, batch.blend)) {
-                pass.set_pipeline(context.pipeline(batch.kind, batch.blend));
+                pass.set_pipeline(context.pipeline(look, batch.kind, batch.blend));
             }
             if before.is_none_or(|before| before.texture != batch.texture) {
-                pass.set_bind_group(2, context.textures.group(batch.texture), &[]);
+                pass.set_bind_group(2, context.textures.group(batch.texture, look), &[]);
             }
             if before.is_none_or(|before| (before.kind, before.source) != (batch.kind, batch.source)) {
                 self.bind(pass, context, batch.source);

@@ -37,7 +37,13 @@ impl Particles {
         Self { buffer, emitter_ranges: Vec::new(), are_moving: false }
     }
 
-    pub(crate) fn upload(&mut self, gpu: &Gpu, source: &mut dyn EmitterSource) {
+    /// Sends the particles, and shows each emitter to `watch` on the way.
+    pub(crate) fn upload(
+        &mut self,
+        gpu: &Gpu,
+        source: &mut dyn EmitterSource,
+        mut watch: impl FnMut(&Emitter),
+    ) {
         let room = source.particle_count().min(MOST_PARTICLES);
         let mut emitter_ranges = Vec::<EmitterRange>::with_capacity(self.emitter_ranges.len());
         let mut read = |write: &mut dyn FnMut(&[Particle])| {
@@ -46,6 +52,7 @@ impl Particles {
                 if (1..=room - first as usize).contains(&emitter.particles.len()) {
                     emitter_ranges.push(EmitterRange::new(emitter, first));
                     write(&emitter.particles);
+                    watch(emitter);
                 }
             });
         };

@@ -58,11 +58,16 @@ impl FramePart {
 pub enum GpuPass {
     /// The compute passes that pose meshes.
     Posing,
+    /// The enhanced look's shadows of meshes and movers.
+    Shadows,
     /// Skies, mirrors, warps and the canvas's portals.
     ChildViews,
     /// The camera's own view. It includes the canvas, unless the world is drawn at another resolution.
     MainView,
-    /// Scaling the world to the screen, and the canvas over it. There is no such pass at a render scale of 1.
+    /// The enhanced look's bloom and shafts of light.
+    Effects,
+    /// Scaling or tone mapping the world to the screen, and the canvas over it. The original look has no such pass at a
+    /// render scale of 1.
     Scaling,
     /// Copying the picture to the output, with gamma.
     Gamma,
@@ -70,12 +75,22 @@ pub enum GpuPass {
 
 impl GpuPass {
     /// Every kind of pass, in the order of a frame.
-    pub const ALL: [Self; 5] = [Self::Posing, Self::ChildViews, Self::MainView, Self::Scaling, Self::Gamma];
+    pub const ALL: [Self; 7] = [
+        Self::Posing,
+        Self::Shadows,
+        Self::ChildViews,
+        Self::MainView,
+        Self::Effects,
+        Self::Scaling,
+        Self::Gamma,
+    ];
 
     /// The pass's name in reports.
     pub fn name(self) -> &'static str {
         match self {
             Self::Posing => "posing",
+            Self::Shadows => "shadows",
+            Self::Effects => "effects",
             Self::ChildViews => "child_views",
             Self::MainView => "main_view",
             Self::Scaling => "scaling",

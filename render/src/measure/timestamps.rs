@@ -6,11 +6,12 @@ use std::time::Duration;
 use wgpu::BufferUsages;
 
 use super::{GpuPass, GpuTimes};
+use crate::enhanced::MOST_BLOOM_LEVELS;
 use crate::gpu::Gpu;
 use crate::view::{MOST_CANVAS_MESHES, MOST_VIEWS};
 
-/// Each view is posed and drawn, each mesh of the canvas is posed, and scaling and gamma follow.
-const MOST_PASSES: usize = 2 * MOST_VIEWS + MOST_CANVAS_MESHES + 2;
+/// Each view is posed and drawn, each mesh of the canvas is posed, and there are shadows, bloom, shafts, scaling and gamma.
+const MOST_PASSES: usize = 2 * MOST_VIEWS + MOST_CANVAS_MESHES + 2 * MOST_BLOOM_LEVELS + 4;
 const BYTES_PER_PASS: usize = 2 * wgpu::QUERY_SIZE as usize;
 
 /// The queries and buffers of one frame in flight.
@@ -112,6 +113,6 @@ fn passes_are_summed_by_kind_in_the_adapter_s_own_ticks() {
     let passes = [GpuPass::ChildViews, GpuPass::ChildViews, GpuPass::MainView, GpuPass::Gamma];
     // The main view overlaps the second child, the last pass ends before it starts, and the last pair is stale.
     let times = times(&passes, &[[100, 110], [120, 150], [140, 200], [210, 205], [0, 9999]], 2.5);
-    assert_eq!(GpuPass::ALL.map(|pass| times.of(pass).as_nanos()), [0, 100, 150, 0, 0]);
+    assert_eq!(GpuPass::ALL.map(|pass| times.of(pass).as_nanos()), [0, 0, 100, 150, 0, 0, 0]);
     assert_eq!(times.total().as_nanos(), 262);
 }

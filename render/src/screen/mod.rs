@@ -6,7 +6,7 @@ mod tests;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use wandwork_world::scene::Culling;
+use wandwork_world::scene::{Culling, LightCache};
 use wandwork_world::{EmitterSource, Frame};
 use wgpu::{AdapterInfo, CurrentSurfaceTexture, DeviceType, PresentMode, TextureFormat};
 
@@ -25,6 +25,7 @@ pub struct Screen {
     window: Arc<dyn wgpu::DisplayAndWindowHandle>,
     size: [u32; 2],
     settings: Settings,
+    light_cache: Option<LightCache>,
     culling: Culling,
     is_measuring: bool,
     adapter: String,
@@ -77,6 +78,7 @@ impl Screen {
             window,
             size: [width, height],
             settings,
+            light_cache: None,
             culling: Culling::On,
             is_measuring: false,
             adapter,
@@ -95,6 +97,16 @@ impl Screen {
     /// As [`Renderer::set_settings`].
     pub fn set_settings(&mut self, settings: Settings) {
         self.settings = settings;
+    }
+
+    /// As [`Renderer::set_light_cache`].
+    pub fn set_light_cache(&mut self, cache: Option<LightCache>) {
+        self.light_cache = cache;
+    }
+
+    /// Whether the level is being relit for the enhanced look. A screen does not wait for that, but fades it in.
+    pub fn is_relighting(&self) -> bool {
+        self.swapchain.as_ref().is_some_and(|swapchain| swapchain.renderer.context.traced.is_under_way())
     }
 
     /// As [`Renderer::set_culling`].
@@ -173,6 +185,8 @@ impl Screen {
     ) -> Result<bool, Error> {
         let mut swapchain = self.swapchain.take().map_or_else(|| self.reopen(), Ok)?;
         swapchain.renderer.set_settings(self.settings);
+        swapchain.renderer.context.traced.cache.clone_from(&self.light_cache);
+        swapchain.renderer.set_waiting_for_light(false);
         swapchain.renderer.set_culling(self.culling);
         swapchain.renderer.set_measuring(self.is_measuring);
         let shown = swapchain.present(frame, emitters, self.size.map(|side| side.min(LARGEST_SIDE)), on_top);

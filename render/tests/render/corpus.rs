@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use wandwork_package::{Asset, Install, ObjectRef, Rotator};
+use wandwork_render::Look;
 use wandwork_world::mesh::{MeshPlacement, Playback, Poser};
 use wandwork_world::scene::{Alpha, Culling, Scene};
 use wandwork_world::stored::{Image, Model, PolyFlags};
@@ -118,6 +119,41 @@ fn levels_are_lit_in_many_shades() {
         assert!(lit.clone().count() > images.len() * PIXELS / 3, "{name}");
         assert!(lit.collect::<HashSet<_>>().len() > 1000, "{name}");
     }
+}
+
+#[test]
+#[ignore = "needs the corpus, and a GPU or lavapipe"]
+fn the_enhanced_look_keeps_each_level_s_brightness() {
+    let brightness = |images: &[Image]| {
+        let pixels = images.iter().flat_map(|image| &image.pixels);
+        pixels
+            .map(|&[r, g, b, _]| 0.299 * f64::from(r) + 0.587 * f64::from(g) + 0.114 * f64::from(b))
+            .sum::<f64>()
+    };
+    let mut strays = Vec::new();
+    for name in common::corpus().unwrap().names_with_extension("unr") {
+        let (frames, mut renderer) = (views(&name, |_| {}), crate::renderer());
+        let [original, enhanced] = [Look::Original, Look::Enhanced].map(|look| {
+            let mut settings = renderer.settings();
+            settings.look = look;
+            renderer.set_settings(settings);
+            frames[..4]
+                .iter()
+                .map(|frame| renderer.image(frame, NO_PARTICLES, 480, 270).unwrap())
+                .collect::<Vec<_>>()
+        });
+        for (turn, (before, after)) in original.iter().zip(&enhanced).enumerate() {
+            let pixels = [&before.pixels[..], &after.pixels].concat();
+            keep(&Image { height: 2 * before.height, pixels, ..*before }, &format!("Looks {name} {turn}"));
+        }
+        // The view that the player starts with counts, and so do the four views round that place together.
+        for count in [1, 4] {
+            let [before, after] = [&original, &enhanced].map(|images| brightness(&images[..count]));
+            println!("{name}, {count} views: {:.3}", after / before);
+            strays.extend(((after - before).abs() > 0.2 * before).then(|| (name.clone(), after / before)));
+        }
+    }
+    assert_eq!(strays, []);
 }
 
 /// Leaves a picture to be looked at, in Cargo's scratch folder.

@@ -6,6 +6,7 @@ mod canvas;
 mod common;
 mod corpus;
 mod damaged_assets;
+mod enhanced;
 mod game;
 mod lights;
 mod measuring;
@@ -24,6 +25,7 @@ fn renderer() -> MutexGuard<'static, Renderer> {
     static RENDERER: LazyLock<Mutex<Renderer>> = LazyLock::new(|| Mutex::new(Renderer::new().unwrap()));
     let mut renderer = RENDERER.lock().unwrap_or_else(PoisonError::into_inner);
     renderer.set_culling(wandwork_world::scene::Culling::On);
+    renderer.set_settings(Default::default());
     renderer
 }
 

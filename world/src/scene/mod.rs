@@ -17,6 +17,7 @@ mod sides;
 mod textures;
 mod visibility;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use wandwork_package::{Asset, Install, ObjectRef, Package};
@@ -26,8 +27,8 @@ pub use self::decals::DecalVertex;
 use self::faces::Faces;
 use self::light::LightPlan;
 pub use self::light::{
-    DynamicLight, FogSphere, Hsv, Light, Lighting, LightmapUpdate, LightmapUpdates, MeshLight, MeshLighting,
-    MeshLights,
+    DynamicLight, FogSphere, Hsv, Light, LightCache, Lighting, LightmapUpdate, LightmapUpdates, MeshLight,
+    MeshLighting, MeshLights, Shaft, TracedLight, TracedVertex, Tracing,
 };
 pub use self::materials::{Blend, DrawState, Material, Vertex};
 pub use self::openings::ChildView;
@@ -41,6 +42,7 @@ pub use self::textures::{
 };
 pub(crate) use self::visibility::ScreenWindow;
 use crate::collision::{Bsp, Placement};
+use crate::geometry::Bounds;
 use crate::stored::{Image, PolyFlags};
 
 /// What a scene is built from: a map's geometry, and the fields of its actors that drawing depends on.
@@ -121,6 +123,18 @@ pub struct MoverSource {
     pub lit_at: Placement,
     /// `bDynamicLightMover`: whether the mover takes the lights of whichever leaf it is in, with no shadows.
     pub relit: bool,
+}
+
+/// What a mover looks like, for lighting it and for its shadow.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct MoverShape {
+    /// The mover as the scene was built with it.
+    pub source: MoverSource,
+    /// The box around its polygons, in its brush's space. There is none if it has no polygons.
+    pub bounds: Option<Bounds>,
+    /// The ranges of [`Scene::indices`] that hold its opaque triangles.
+    pub opaque: Vec<Range<u32>>,
 }
 
 /// A level prepared for drawing, in its first state. It does not depend on the number of threads that built it.
@@ -217,6 +231,23 @@ impl Scene {
         };
         let mirrors = self.geometry.solid.iter().filter(|batch| batch.state.opening.is_some_and(is_mirror));
         mirrors.fold(0, |zones, batch| zones | 1 << batch.zone)
+    }
+
+    /// The level's BSP.
+    pub fn bsp(&self) -> &Bsp {
+        &self.bsp
+    }
+
+    /// Gathers each mover's shape, in the order that [`Frame::movers`](crate::Frame::movers) follows.
+    pub fn mover_shapes(&self) -> Vec<MoverShape> {
+        let bare = |source| MoverShape { source, bounds: None, opaque: Vec::new() };
+        let mut shapes: Vec<_> = self.light.mover_sources().map(bare).collect();
+        for batch in self.geometry.solid.iter().chain(&self.geometry.blended) {
+            let Some(shape) = batch.mover.map(|mover| &mut shapes[mover as usize]) else { continue };
+            shape.bounds = Some(shape.bounds.map_or(batch.bounds, |bounds| bounds.union(batch.bounds)));
+            shape.opaque.extend((batch.state.blend == Blend::Opaque).then(|| batch.indices.clone()));
+        }
+        shapes
     }
 
     /// The actors, as the map names them, whose light reaches the leaf that holds a point.

@@ -127,9 +127,9 @@ impl Default for Light {
 }
 
 /// Values of `LightType`.
-mod kind {
+pub(super) mod kind {
     pub(super) const NONE: u8 = 0;
-    pub(super) const STEADY: u8 = 1;
+    pub(crate) const STEADY: u8 = 1;
     pub(super) const PULSE: u8 = 2;
     pub(super) const BLINK: u8 = 3;
     pub(super) const FLICKER: u8 = 4;

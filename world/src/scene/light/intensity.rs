@@ -149,6 +149,23 @@ impl EvaluatedLight {
         })
     }
 
+    /// The colour with any waver applied to the light as a whole, where a lightmap has it lumel by lumel.
+    pub(super) fn even_colour(&self, place: u32) -> Vec3 {
+        match self.effect {
+            Effect::Waver { least, seed } => {
+                self.colour * (least + (1.0 - least) * noise(place ^ seed.wrapping_mul(0x2C1B_3C6D)).x)
+            }
+            _ => self.colour,
+        }
+    }
+
+    /// The intensity at one point of a surface.
+    pub(super) fn intensity_at(&self, point: Vec3, normal: Vec3) -> f32 {
+        let offset = point - self.location;
+        let [x, y, z] = (offset / self.radius).to_array().map(Vec4::splat);
+        self.intensity(self.facing(normal, offset.dot(normal)), LumelOffsets { x, y, z }, 0).x
+    }
+
     pub(super) fn is_dark(&self) -> bool {
         self.colour.min_element() < 0.0
     }

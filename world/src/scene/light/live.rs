@@ -153,6 +153,30 @@ impl Lighting {
         self.relighter.relight(scene, list, &self.number_of_actor, updates);
     }
 
+    /// What each of the scene's lights now adds to a texel's multiplier where it falls in full.
+    pub fn colours(&self) -> impl Iterator<Item = Vec3> {
+        let lights = self.relighter.lights().iter().zip(0..);
+        lights.map(|(light, number)| light.map_or(Vec3::ZERO, |light| light.even_colour(number)))
+    }
+
+    /// The numbers of the scene's lights that the last frame described, which are those that script may change.
+    pub fn scripted(&self) -> &[usize] {
+        &self.overridden
+    }
+
+    /// What a zone's ambient light adds to the multiplier of a surface's texel.
+    pub fn ambient_on_surfaces(&self, scene: &Scene, zone: u8) -> Vec3 {
+        scene.zone(zone).ambient.to_rgb() * super::AMBIENT_GAIN
+    }
+
+    /// Whether any light that is on stands within `reach` of a point.
+    pub fn has_light_near(&self, point: Vec3, reach: f32) -> bool {
+        let mut lights = self.listed.iter().chain(&self.dynamic);
+        lights.any(|light| {
+            light.brightness > 0.0 && light.mesh.location.distance_squared(point) < reach * reach
+        })
+    }
+
     /// The dynamic lights that a view's surfaces may take, the nearest first.
     pub fn dynamic_lights(&self, view: &View) -> Vec<DynamicLight> {
         in_sight(&self.unshadowed, view, |light| (light.location, light.reach()))

@@ -53,6 +53,15 @@ pub struct MeshLighting {
 
 type Keys = SmallVec<[u32; MOST_PICKS]>;
 
+/// What lights are chosen for.
+#[derive(Clone, Copy)]
+struct Receiver {
+    id: u32,
+    location: Vec3,
+    special: bool,
+    zone: u8,
+}
+
 /// The lights of one mesh, and how far each has faded in.
 struct ChosenLights {
     /// The strongest lights of the mesh's leaf that had a clear line to it at the last trace.
@@ -83,6 +92,40 @@ impl MeshLights {
     /// Returns the light on a mesh, and the mesh's zone. A mesh in zone 0 is drawn unlit.
     pub fn light(&mut self, scene: &Scene, lights: &Lighting, mesh: &MeshInstance) -> (MeshLighting, u8) {
         let (look, zone) = (&mesh.look, scene.bsp.region(mesh.location).zone);
+        let glow = match look.ambient_glow {
+            PULSING_GLOW => 0.25 + 0.2 * libm::sinf(8.0 * self.time),
+            glow => f32::from(glow) / 255.0,
+        };
+        let special = look.flags.contains(PolyFlags::SPECIAL_LIT);
+        let lighting = MeshLighting {
+            ambient: 2.0 * look.scale_glow * scene.zone(zone).ambient.to_rgb() + glow,
+            unlit: (look.scale_glow / 2.0 + f32::from(look.ambient_glow) / 256.0).clamp(0.0, 1.0),
+            lights: self.choose(
+                scene,
+                lights,
+                Receiver { id: mesh.id, location: mesh.location, special, zone },
+            ),
+        };
+        (lighting, zone)
+    }
+
+    /// Returns the lights on something else, such as a mover, that is known by `id` from frame to frame.
+    pub fn lights_at(
+        &mut self,
+        scene: &Scene,
+        lights: &Lighting,
+        id: u32,
+        location: Vec3,
+    ) -> [MeshLight; MOST_PICKS + 1] {
+        self.choose(
+            scene,
+            lights,
+            Receiver { id, location, special: false, zone: scene.bsp.region(location).zone },
+        )
+    }
+
+    #[inline]
+    fn choose(&mut self, scene: &Scene, lights: &Lighting, mesh: Receiver) -> [MeshLight; MOST_PICKS + 1] {
         let unseen = || ChosenLights {
             in_line: Keys::new(),
             fades: SmallVec::new(),
@@ -96,7 +139,7 @@ impl MeshLights {
             picks.traced_at = mesh.location;
         }
         picks.last_frame = self.frame;
-        let chosen = if zone == 0 {
+        let chosen = if mesh.zone == 0 {
             Keys::new()
         } else if lights.dynamic.is_empty() {
             Keys::from_slice(&picks.in_line)
@@ -106,20 +149,12 @@ impl MeshLights {
         };
         picks.fade(&chosen, step);
 
-        let glow = match look.ambient_glow {
-            PULSING_GLOW => 0.25 + 0.2 * libm::sinf(8.0 * self.time),
-            glow => f32::from(glow) / 255.0,
-        };
-        let mut lighting = MeshLighting {
-            ambient: 2.0 * look.scale_glow * scene.zone(zone).ambient.to_rgb() + glow,
-            unlit: (look.scale_glow / 2.0 + f32::from(look.ambient_glow) / 256.0).clamp(0.0, 1.0),
-            ..MeshLighting::default()
-        };
+        let mut slots = [MeshLight::default(); MOST_PICKS + 1];
         let faded = picks.fades.iter().filter_map(|&(key, fade)| Some((lights.find(key)?.mesh, fade)));
-        for (slot, (light, fade)) in lighting.lights.iter_mut().zip(faded) {
+        for (slot, (light, fade)) in slots.iter_mut().zip(faded) {
             *slot = MeshLight { colour: light.colour * fade, ..light };
         }
-        (lighting, zone)
+        slots
     }
 }
 
@@ -143,7 +178,7 @@ impl ChosenLights {
     }
 }
 
-fn in_line(scene: &Scene, lights: &Lighting, mesh: &MeshInstance) -> Keys {
+fn in_line(scene: &Scene, lights: &Lighting, mesh: Receiver) -> Keys {
     let listed = leaf_lights(&scene.bsp, mesh.location)
         .filter_map(|actor| lights.listed.get(*lights.number_of_actor.get(&actor)?));
     best(listed.filter(|light| !light.dynamic), mesh, |light| {
@@ -153,12 +188,12 @@ fn in_line(scene: &Scene, lights: &Lighting, mesh: &MeshInstance) -> Keys {
 
 fn best<'a>(
     lights: impl Iterator<Item = &'a ActiveLight>,
-    mesh: &MeshInstance,
+    mesh: Receiver,
     reaches: impl Fn(&ActiveLight) -> bool,
 ) -> Keys {
     let rank = |light: &'a ActiveLight| {
         let nearness = 1.0 - light.mesh.location.distance(mesh.location) / light.mesh.radius;
-        let matches = light.special == mesh.look.flags.contains(PolyFlags::SPECIAL_LIT);
+        let matches = light.special == mesh.special;
         (matches && nearness * light.brightness > 0.0).then_some((light, nearness * light.brightness))
     };
     let mut ranked: SmallVec<[_; 32]> = lights.filter_map(rank).collect();

@@ -8,6 +8,7 @@ mod live;
 mod meshes;
 mod plan;
 mod relight;
+mod traced;
 
 use std::ops::Range;
 
@@ -23,6 +24,7 @@ use self::intensity::EvaluatedLight;
 pub use self::live::{FogSphere, Lighting};
 pub use self::meshes::{MeshLight, MeshLighting, MeshLights};
 pub use self::relight::{LightmapUpdate, LightmapUpdates};
+pub use self::traced::{LightCache, Shaft, TracedLight, TracedVertex, Tracing};
 use super::MoverSource;
 use crate::collision::{Bsp, Placement};
 use crate::stored::{Image, Model};
@@ -119,6 +121,10 @@ impl LightPlan {
     /// where its shadows were stored.
     fn is_baked(&self, number: usize, now: &Light) -> bool {
         !now.dynamic || self.is_listed[number] && now.location == self.lights[number].location
+    }
+
+    pub(super) fn mover_sources(&self) -> impl Iterator<Item = MoverSource> {
+        self.movers.iter().map(|mover| mover.source)
     }
 
     fn number_of(&self, actor: ObjectRef) -> Option<u32> {

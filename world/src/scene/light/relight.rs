@@ -121,6 +121,11 @@ impl Relighter {
         }
     }
 
+    /// Each of the scene's lights as lightmaps now take it.
+    pub(super) fn lights(&self) -> &[Option<EvaluatedLight>] {
+        &self.evaluated_lights
+    }
+
     pub(super) fn set(&mut self, plan: &LightPlan, light: usize, evaluated: Option<EvaluatedLight>) {
         if std::mem::replace(&mut self.evaluated_lights[light], evaluated) == evaluated {
             return;

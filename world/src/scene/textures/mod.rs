@@ -83,6 +83,17 @@ impl TextureLayer {
         }
     }
 
+    /// The mean of the texels' red, green and blue, in `0..=1`.
+    pub fn mean_colour(&self) -> glam::Vec3 {
+        let mips = self.decode();
+        // The last mips of some textures are left blank.
+        let mip = mips.iter().rfind(|mip| mip.pixels.len() >= 64).or(mips.first());
+        let pixels = mip.map_or(&[][..], |mip| &mip.pixels);
+        let colours =
+            pixels.iter().map(|&[red, green, blue, _]| glam::Vec3::from([red, green, blue].map(f32::from)));
+        colours.sum::<glam::Vec3>() / (255 * pixels.len().max(1)) as f32
+    }
+
     /// Makes an animator, if the texture is animated, procedural or scripted.
     pub fn animator(&self) -> Option<Animator> {
         if let Texels::Animated(animation) = &*self.texels {
