@@ -4,6 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use wandwork_render::{Look, Quality};
+use wandwork_world::scene::LightCache;
 use winit::event_loop::EventLoop;
 
 use crate::launcher::Launcher;
@@ -12,7 +14,12 @@ use crate::window::App;
 use crate::{Error, GameLibrary, Home, Playable, Settings, StartedGame, TimeStep};
 
 /// A connection to the display. A process can make only one, on its main thread.
-pub struct Desktop(EventLoop<()>);
+pub struct Desktop {
+    event_loop: EventLoop<()>,
+    look: Option<Look>,
+    quality: Option<Quality>,
+    light_cache: Option<LightCache>,
+}
 
 /// What a window starts with.
 #[non_exhaustive]
@@ -59,21 +66,40 @@ impl Desktop {
         // Tests run on other threads.
         #[cfg(all(test, target_os = "linux"))]
         winit::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut builder, true);
-        builder.build().map(Self).map_err(Error::NoDisplay)
+        let event_loop = builder.build().map_err(Error::NoDisplay)?;
+        Ok(Self { event_loop, look: None, quality: None, light_cache: None })
+    }
+
+    /// Has the window start with this look or preset in place of the settings'. The settings' file is not changed.
+    pub fn start_with_look(&mut self, look: Option<Look>, quality: Option<Quality>) {
+        (self.look, self.quality) = (look, quality);
+    }
+
+    /// Chooses where the window and its screenshots keep relit levels. At first they are kept nowhere.
+    pub fn set_light_cache(&mut self, cache: Option<LightCache>) {
+        self.light_cache = cache;
+    }
+
+    fn starting_settings(&self, mut settings: Settings) -> Settings {
+        settings.display.look = self.look.unwrap_or(settings.display.look);
+        settings.display.quality = self.quality.unwrap_or(settings.display.quality);
+        settings
     }
 
     /// Plays until the game ends or the window is closed, with the usual settings and no launcher.
     ///
     /// The game has the mouse while the window has the focus. Escape frees it, and a click takes it back.
     pub fn play(self, game: &mut dyn Playable, title: &str, step: TimeStep) -> Result<(), Error> {
-        let settings = Settings::default();
+        let settings = self.starting_settings(Settings::default());
         let playing = Playing::new(Box::new(game), step, &settings);
-        App::new(title, Home::standard(), settings, Some(playing), None).run(self.0)
+        App::new(title, Home::standard(), settings, self.light_cache, Some(playing), None)
+            .run(self.event_loop)
     }
 
     /// Shows the launcher or a game, and lets the player go from one to the other, until they quit.
     pub fn launch(self, library: Arc<dyn GameLibrary>, options: LaunchOptions) -> Result<(), Error> {
         let LaunchOptions { home, settings, game, notices, is_unattended, stop } = options;
+        let settings = self.starting_settings(settings);
         let mut playing = game.map(|started| Playing::new(started.game, started.step, &settings));
         let mut launcher = Launcher::new(library, settings.clone());
         if let Some(playing) = &mut playing {
@@ -84,9 +110,9 @@ impl Desktop {
         if !notices.is_empty() {
             launcher.show_notice(notices.join("\n"));
         }
-        let mut app = App::new("Wandwork", home, settings, playing, Some(launcher));
+        let mut app = App::new("Wandwork", home, settings, self.light_cache, playing, Some(launcher));
         app.is_unattended = is_unattended;
         app.stop = stop;
-        app.run(self.0)
+        app.run(self.event_loop)
     }
 }

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use wandwork_engine::InputEvent;
 use wandwork_render::Screen;
 use wandwork_world::NO_PARTICLES;
+use wandwork_world::scene::LightCache;
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
@@ -21,6 +22,7 @@ use crate::gamepad::Gamepads;
 use crate::launcher::{Launcher, LauncherAction};
 use crate::placement::Placement;
 use crate::playing::{Playing, WindowAction};
+use crate::settings::Display;
 use crate::ui::Ui;
 use crate::{Error, Home, HostCommand, Settings, theme};
 
@@ -43,6 +45,7 @@ pub(crate) struct App<'a> {
     home: Home,
     /// The settings that are in force, and that have been saved.
     settings: Settings,
+    light_cache: Option<LightCache>,
     display: Option<OpenWindow>,
     /// The game, which is suspended while the launcher is shown.
     playing: Option<Playing<'a>>,
@@ -68,6 +71,7 @@ impl<'a> App<'a> {
         title: &'a str,
         home: Home,
         settings: Settings,
+        light_cache: Option<LightCache>,
         playing: Option<Playing<'a>>,
         launcher: Option<Launcher>,
     ) -> Self {
@@ -77,6 +81,7 @@ impl<'a> App<'a> {
             placement: settings.window.clone(),
             modifiers: ModifiersState::empty(),
             settings,
+            light_cache,
             display: None,
             shows_launcher: playing.is_none(),
             has_warned_of_software: false,
@@ -107,6 +112,7 @@ impl<'a> App<'a> {
         let size = window.inner_size();
         let mut screen = Screen::new(window.clone(), size.width, size.height)?;
         screen.set_settings(self.settings.display.for_renderer());
+        screen.set_light_cache(self.light_cache.clone());
         self.display = Some(OpenWindow { screen, ui: Ui::new(&window), window, wants_frame: true });
         self.show_launcher(self.shows_launcher);
         Ok(())
@@ -119,6 +125,7 @@ impl<'a> App<'a> {
             (Some(playing), true) => playing.suspend(window),
             (Some(playing), false) => {
                 playing.game.log(&format!("drawing with {}", screen.adapter()));
+                playing.light_cache.clone_from(&self.light_cache);
                 playing.resume(window, &self.settings);
                 if screen.is_software() && !std::mem::replace(&mut self.has_warned_of_software, true) {
                     playing.show_notice("No graphics card could be used, so the game may be slow.".into());
@@ -158,10 +165,15 @@ impl<'a> App<'a> {
     }
 
     fn toggle_full_screen(&mut self) {
+        self.change_display(|display| display.full_screen ^= true);
+    }
+
+    /// Makes a hotkey's change to the settings, and to the launcher's copy of them.
+    fn change_display(&mut self, change: impl FnOnce(&mut Display)) {
         let mut settings = self.settings.clone();
-        settings.display.full_screen ^= true;
+        change(&mut settings.display);
         if let Some(launcher) = &mut self.launcher {
-            launcher.settings.display.full_screen = settings.display.full_screen;
+            launcher.settings.display = settings.display.clone();
         }
         self.change_settings(settings);
     }
@@ -260,6 +272,7 @@ impl<'a> App<'a> {
                 }
                 WindowAction::ShowLauncher => self.show_launcher(true),
                 WindowAction::ToggleFullScreen => self.toggle_full_screen(),
+                WindowAction::SetLook(look) => self.change_display(|display| display.look = look),
             }
         }
         self.handle_launcher_action(event_loop);

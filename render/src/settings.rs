@@ -13,7 +13,16 @@ pub enum Look {
 }
 
 impl Look {
-    pub(crate) const ALL: [Self; 2] = [Self::Original, Self::Enhanced];
+    /// Both looks.
+    pub const ALL: [Self; 2] = [Self::Original, Self::Enhanced];
+
+    /// The look's name in flags and reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Original => "original",
+            Self::Enhanced => "enhanced",
+        }
+    }
 }
 
 /// How much the enhanced look may ask of the GPU.
@@ -41,6 +50,18 @@ pub(crate) struct Preset {
 }
 
 impl Quality {
+    /// Every preset, from the lightest up.
+    pub const ALL: [Self; 3] = [Self::Low, Self::Medium, Self::High];
+
+    /// The preset's name in flags and reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Low => "low",
+            Self::Medium => "medium",
+            Self::High => "high",
+        }
+    }
+
     pub(crate) fn preset(self) -> Preset {
         match self {
             Self::Low => {

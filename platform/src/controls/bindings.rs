@@ -21,10 +21,11 @@ pub(crate) enum Hotkey {
     FullScreen,
     Launcher,
     Overlay,
+    SwitchLook,
 }
 
 /// Each hotkey, with its name in the settings and its default key.
-const HOTKEYS: [(Hotkey, &str, &str); 11] = [
+const HOTKEYS: [(Hotkey, &str, &str); 12] = [
     (Hotkey::QuickSave, "QuickSave", "F5"),
     (Hotkey::QuickLoad, "QuickLoad", "F9"),
     (Hotkey::FastForward, "FastForward", "F6"),
@@ -36,6 +37,7 @@ const HOTKEYS: [(Hotkey, &str, &str); 11] = [
     (Hotkey::FullScreen, "FullScreen", "F11"),
     (Hotkey::Launcher, "Launcher", "F10"),
     (Hotkey::Overlay, "Overlay", "F3"),
+    (Hotkey::SwitchLook, "SwitchLook", "F4"),
 ];
 
 pub(crate) const DEFAULT_PAD_BINDINGS: [(PadButton, &str); 20] = {
@@ -86,7 +88,7 @@ pub(crate) fn bindable_targets() -> impl Iterator<Item = &'static str> {
 
 impl Hotkey {
     /// Every hotkey's name in the settings.
-    pub(crate) fn names() -> [&'static str; 11] {
+    pub(crate) fn names() -> [&'static str; 12] {
         HOTKEYS.map(|hotkey| hotkey.1)
     }
 

@@ -20,6 +20,7 @@ pub(crate) fn target_label(target: &str) -> String {
         "Walking" => "Walk slowly",
         "Launcher" => "Pause menu",
         "Overlay" => "Engineer's overlay",
+        "SwitchLook" => "Switch the look",
         "FastForward" => "Fast-forward",
         _ => return spaced(target),
     }
@@ -48,6 +49,7 @@ pub(crate) fn hotkey_reminders(controls: &ControlSettings, pad: Option<PadFamily
         "FastForward",
         "Undo",
         "Screenshot",
+        "SwitchLook",
         "BugReport",
         "FullScreen",
     ];

@@ -3,10 +3,12 @@
 //! A setting that a game has on its own options page is changed there, and nowhere else, so the two always agree.
 
 use wandwork_engine::GameSetting;
+use wandwork_render::{Look, Quality};
 
 use super::{Launcher, Page, Row, cycle};
 use crate::Settings;
 use crate::error::with_causes;
+use crate::settings::Display;
 
 const GAMES_OWN: &str = "This is the game's own setting, as in its options menu.";
 
@@ -142,7 +144,30 @@ impl Launcher {
             }),
             self.toggle_row("Wait for the display (vsync)", |it| &mut it.display.vsync),
         ];
-        brightness.into_iter().chain(rows).collect()
+        self.look_rows().into_iter().chain(brightness).chain(rows).collect()
+    }
+
+    fn look_rows(&self) -> [Row; 2] {
+        let Display { look, quality, .. } = self.settings.display;
+        let (look_label, look_help) = match look {
+            Look::Original => ("Original", "As the game was made."),
+            Look::Enhanced => ("Enhanced", "Each level is relit from its own lights, with real shadows."),
+        };
+        let (quality_label, quality_help) = match quality {
+            Quality::Low => ("Low", "For an integrated graphics card."),
+            Quality::Medium => ("Medium", "For most graphics cards."),
+            Quality::High => ("High", "The most shadows and the finest filtering."),
+        };
+        [
+            Row::dial("Look", look_label, move |launcher, by| {
+                launcher.settings.display.look = cycle(&Look::ALL, &look, by).unwrap_or_default();
+            })
+            .help(look_help),
+            Row::dial("Quality of the enhanced look", quality_label, move |launcher, by| {
+                launcher.settings.display.quality = cycle(&Quality::ALL, &quality, by).unwrap_or_default();
+            })
+            .help(quality_help),
+        ]
     }
 
     pub(super) fn sound_rows(&self) -> Vec<Row> {

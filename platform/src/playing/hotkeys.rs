@@ -1,6 +1,7 @@
 //! What the hotkeys do.
 
 use wandwork_engine::Request;
+use wandwork_render::Look;
 use winit::window::Window;
 
 use super::rewind::Rewind;
@@ -12,7 +13,7 @@ use crate::{Home, HostCommand};
 impl Playing<'_> {
     pub(super) fn press_hotkey(&mut self, hotkey: Hotkey, window: &Window, home: &Home) {
         // A rewind is finished first, since the player means the key for the moment that is on screen.
-        if hotkey != Hotkey::FastForward {
+        if !matches!(hotkey, Hotkey::FastForward | Hotkey::SwitchLook) {
             self.finish_rewind();
         }
         match hotkey {
@@ -26,8 +27,20 @@ impl Playing<'_> {
             Hotkey::FullScreen => self.window_actions.push(WindowAction::ToggleFullScreen),
             Hotkey::Launcher => self.window_actions.push(WindowAction::ShowLauncher),
             Hotkey::Overlay => self.overlay.toggle(self.game.game()),
+            Hotkey::SwitchLook => self.switch_look(),
             Hotkey::FastForward => {}
         }
+    }
+
+    fn switch_look(&mut self) {
+        let (look, notice) = match self.settings.display.look {
+            Look::Original => (Look::Enhanced, "Enhanced look"),
+            Look::Enhanced => (Look::Original, "Original look"),
+        };
+        self.settings.display.look = look;
+        self.window_actions.push(WindowAction::SetLook(look));
+        self.game.log(notice);
+        self.hud.announce(notice.to_owned());
     }
 
     /// Treats script's requests as presses of the matching hotkeys.

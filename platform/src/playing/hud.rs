@@ -9,6 +9,7 @@ use egui::{Align2, Color32, FontId, RichText, TextFormat};
 use crate::theme;
 
 const NOTICE_TIME: Duration = Duration::from_secs(5);
+const ANNOUNCEMENT_TIME: Duration = Duration::from_secs(2);
 const MAX_NOTICES: usize = 4;
 const MAX_LINES: usize = 300;
 const BACKING: Color32 = Color32::from_black_alpha(215);
@@ -37,9 +38,19 @@ pub(super) fn show_reminders(ui: &egui::Ui, reminders: &[[String; 3]]) {
     ui.painter().galley(place.min, line, theme::TEXT);
 }
 
+/// Says something in small, dim type in the bottom right corner, above the list of hotkeys.
+pub(super) fn show_aside(ui: &egui::Ui, text: &str) {
+    let line = ui.painter().layout_no_wrap(text.to_owned(), FontId::proportional(13.0), theme::DIM_TEXT);
+    let place = Align2::RIGHT_BOTTOM
+        .align_size_within_rect(line.size(), ui.max_rect().shrink2(egui::vec2(18.0, 40.0)));
+    ui.painter().rect_filled(place.expand2(egui::vec2(6.0, 3.0)), 4, BACKING);
+    ui.painter().galley(place.min, line, theme::DIM_TEXT);
+}
+
 #[derive(Default)]
 pub(super) struct Hud {
     notices: VecDeque<(String, Instant)>,
+    announcement: Option<(String, Instant)>,
     pub(super) is_console_open: bool,
     lines: VecDeque<String>,
     typed: String,
@@ -58,6 +69,11 @@ impl Hud {
         self.notices.drain(..self.notices.len().saturating_sub(MAX_NOTICES));
     }
 
+    /// Briefly shows the new value of something that a key changes, in place of the last such value.
+    pub(super) fn announce(&mut self, text: String) {
+        self.announcement = Some((text, Instant::now()));
+    }
+
     pub(super) fn print(&mut self, lines: impl IntoIterator<Item = String>) {
         self.lines.extend(lines);
         self.lines.drain(..self.lines.len().saturating_sub(MAX_LINES));
@@ -71,7 +87,8 @@ impl Hud {
     /// Drops the notices that have expired, and returns whether nothing is left to draw.
     pub(super) fn is_empty(&mut self) -> bool {
         self.notices.retain(|(_, since)| since.elapsed() < NOTICE_TIME);
-        self.notices.is_empty() && !self.is_console_open
+        self.announcement.take_if(|(_, since)| since.elapsed() >= ANNOUNCEMENT_TIME);
+        self.notices.is_empty() && self.announcement.is_none() && !self.is_console_open
     }
 
     /// Draws the HUD, and returns what was asked of the console, if anything. `pointer` is in pixels.
@@ -91,7 +108,7 @@ impl Hud {
             plate.show(ui, |ui| ui.label(RichText::new(text).size(size).color(Color32::WHITE)));
         };
         area("notices").anchor(Align2::LEFT_BOTTOM, [12.0, -36.0]).show(&context, |ui| {
-            for (text, _) in &self.notices {
+            for (text, _) in self.notices.iter().chain(&self.announcement) {
                 label(ui, text, 16.0);
             }
         });

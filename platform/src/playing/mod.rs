@@ -10,15 +10,17 @@ mod rewind;
 mod screenshots;
 mod sound;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use wandwork_render::Look;
+use wandwork_world::scene::LightCache;
 use wandwork_world::{EmitterSource, Frame};
 use winit::window::Window;
 
 use self::frames::Frames;
 use self::hud::{ConsoleAction, Hud};
 use self::rewind::Rewind;
-use self::screenshots::Screenshot;
+use self::screenshots::Screenshots;
 use crate::capture::{MouseCapture, RestingPointer, ShownCursor};
 use crate::clock::Clock;
 use crate::controls::{Hotkey, hotkey_reminders};
@@ -27,6 +29,9 @@ use crate::overlay::{Overlay, Work};
 use crate::sound::Speakers;
 use crate::{Controls, Error, Home, Playable, Settings, Skipping, TimeStep};
 
+/// A relighting is mentioned only after this long, so that one from the cache does not flash a message.
+const UNMENTIONED_RELIGHTING: Duration = Duration::from_millis(700);
+
 /// What a game asks the window to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum WindowAction {
@@ -34,6 +39,7 @@ pub(crate) enum WindowAction {
     ShowLauncher,
     ShowGames,
     ToggleFullScreen,
+    SetLook(Look),
 }
 
 pub(crate) struct Playing<'a> {
@@ -62,7 +68,10 @@ pub(crate) struct Playing<'a> {
     speakers: Speakers,
     hud: Hud,
     overlay: Overlay,
-    screenshots: Vec<Screenshot>,
+    screenshots: Screenshots,
+    pub(crate) light_cache: Option<LightCache>,
+    /// Since when the screen has been relighting the level for the enhanced look, if it is doing so.
+    relighting_since: Option<Instant>,
     size: [u32; 2],
     window_actions: Vec<WindowAction>,
 }
@@ -91,7 +100,9 @@ impl<'a> Playing<'a> {
             speakers: Speakers::open(),
             hud: Hud::default(),
             overlay: Overlay::default(),
-            screenshots: Vec::new(),
+            screenshots: Screenshots::default(),
+            light_cache: None,
+            relighting_since: None,
             size: [0; 2],
             window_actions: Vec::new(),
         }
@@ -112,6 +123,7 @@ impl<'a> Playing<'a> {
     /// Stops the game before the launcher is shown.
     pub(crate) fn suspend(&mut self, window: &Window) {
         self.finish_rewind();
+        self.start_screenshots();
         self.game.pause();
         self.release_input(window);
         self.speakers.set_paused(true);
@@ -158,7 +170,7 @@ impl<'a> Playing<'a> {
             self.hud.notify(notice);
         }
         self.hud.print(self.game.take_log());
-        self.report_finished_screenshots();
+        self.update_screenshots();
 
         let making = self.overlay.start_work();
         let mut frame = match self.rewind.as_ref().and_then(|rewind| rewind.shown.as_ref()) {
@@ -203,6 +215,10 @@ impl<'a> Playing<'a> {
             && (self.is_in_menu || self.is_input_blocked())
     }
 
+    fn shows_relighting(&self) -> bool {
+        self.relighting_since.is_some_and(|since| since.elapsed() > UNMENTIONED_RELIGHTING)
+    }
+
     fn pad_pointer(&self) -> Option<[f32; 2]> {
         self.controls.pad_pointer().filter(|_| self.is_in_menu)
     }
@@ -213,6 +229,7 @@ impl<'a> Playing<'a> {
             || self.overlay.is_open
             || self.status().is_some()
             || self.shows_reminders()
+            || self.shows_relighting()
             || self.pad_pointer().is_some()
     }
 
@@ -222,6 +239,9 @@ impl<'a> Playing<'a> {
         self.update_sound_pause(was_paused);
         if self.shows_reminders() {
             hud::show_reminders(ui, &hotkey_reminders(&self.settings.controls, self.pad_family));
+        }
+        if self.shows_relighting() {
+            hud::show_aside(ui, "Relighting the level…");
         }
         match self.hud.show(ui, self.status().as_deref(), self.pad_pointer()) {
             Some(ConsoleAction::Run(line)) => self.run_console_line(line),

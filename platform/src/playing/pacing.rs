@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use wandwork_render::Screen;
+use wandwork_render::{Look, Screen};
 
 use super::Playing;
 use super::frames::Frames;
@@ -72,6 +72,8 @@ impl Playing<'_> {
     /// GPU, and the game must not catch up on that time. `ui_time` is what the overlay and the console took.
     pub(crate) fn frame_was_shown(&mut self, screen: &mut Screen, ui_time: Duration) {
         self.overlay.add_frame(screen, ui_time);
+        let is_relighting = screen.is_relighting() && self.settings.display.look == Look::Enhanced;
+        self.relighting_since = is_relighting.then(|| self.relighting_since.unwrap_or_else(Instant::now));
         let scene = self.frames.last.scene.as_ref().map(|scene| Arc::as_ptr(scene).addr());
         if self.shown_scene.replace(scene) != Some(scene) {
             self.last_frame = Some(Instant::now());

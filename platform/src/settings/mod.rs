@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use wandwork_render::{Look, Quality};
 
 use crate::PadButton;
 use crate::placement::Placement;
@@ -67,6 +68,25 @@ pub(crate) struct Display {
     pub(crate) anisotropy: u16,
     pub(crate) msaa: bool,
     pub(crate) render_scale: f64,
+    #[serde(with = "StoredLook")]
+    pub(crate) look: Look,
+    #[serde(with = "StoredQuality")]
+    pub(crate) quality: Quality,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Look", rename_all = "lowercase")]
+enum StoredLook {
+    Original,
+    Enhanced,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Quality", rename_all = "lowercase")]
+enum StoredQuality {
+    Low,
+    Medium,
+    High,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -104,6 +124,8 @@ impl Default for Display {
     fn default() -> Self {
         let defaults = wandwork_render::Settings::default();
         Self {
+            look: defaults.look,
+            quality: defaults.quality,
             full_screen: false,
             vsync: defaults.vsync,
             field_of_view: defaults.field_of_view.into(),
@@ -137,6 +159,8 @@ impl Default for ControlSettings {
 impl Display {
     pub(crate) fn for_renderer(&self) -> wandwork_render::Settings {
         let mut settings = wandwork_render::Settings::default();
+        settings.look = self.look;
+        settings.quality = self.quality;
         settings.vsync = self.vsync;
         settings.anisotropy = self.anisotropy;
         settings.msaa = self.msaa;

@@ -35,6 +35,7 @@ fn the_kept_sample_of_version_1_loads_and_comes_back_the_same() {
     );
     let display = settings.display.for_renderer();
     let controls = &settings.controls;
+    assert_eq!((display.look, display.quality), (Look::Original, Quality::Medium));
     assert_eq!(
         (display.field_of_view, settings.first_brightness(), display.vsync),
         (100.0, Some(0.6), false)
@@ -57,6 +58,8 @@ fn the_sample_with_every_key_comes_back_the_same() {
         (game.active_mods().collect(), game.comforts.len(), notes),
         (vec![&PathBuf::from("/mods/b")], 1, vec![])
     );
+    let display = settings.display.for_renderer();
+    assert_eq!((display.look, display.quality), (Look::Enhanced, Quality::High));
     assert_eq!((settings.window.size, settings.window.position), (Some([1280, 800]), Some([-1200, 40])));
     let (_folder, home) = home_with("");
     settings.save_changes(&Settings::default(), &home).unwrap();
@@ -100,6 +103,7 @@ fn a_wrong_line_gets_a_note_and_the_others_apply() {
         ("sound.volume = 'loud'", "sound.volume does nothing: invalid type"),
         ("sound.volume = nan", "sound.volume does nothing: it must be from 0 to 1"),
         ("display.field_of_view = nan", "display.field_of_view does nothing: it must be a number"),
+        ("display.look = 'new'", "display.look does nothing: unknown variant `new`, expected `original` or"),
         ("dispaly.vsync = false", "dispaly does nothing: unknown field"),
         ("controls.keys.Spcae = 'Jump'", "there is no key Spcae; did you mean Space?"),
         ("controls.keys.K = 'QuikSave'", "unless the game has an alias QuikSave; did you mean QuickSave?"),

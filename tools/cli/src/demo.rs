@@ -54,6 +54,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let (files, folder, force) = match args.action {
         None => {
             return play::run(play::Args {
+                look: Default::default(),
                 game: Some(game::DEMO.into()),
                 continues: false,
                 slot: None,

@@ -76,7 +76,7 @@ pub(crate) fn demo_files() -> Vec<(String, Vec<u8>)> {
     cache_folder().map_or_else(wandwork_demo::files, |cache| wandwork_demo::cached_files(&cache.join(DEMO)))
 }
 
-fn cache_folder() -> Option<PathBuf> {
+pub(crate) fn cache_folder() -> Option<PathBuf> {
     path_from_environment("WANDWORK_CACHE").or_else(|| Some(dirs::cache_dir()?.join("wandwork")))
 }
 

@@ -23,6 +23,7 @@ mod game_profile;
 mod import;
 mod inspect;
 mod interrupt;
+mod look;
 mod output;
 mod overwriting;
 mod page;

@@ -7,10 +7,11 @@ use anyhow::{Context, Result, anyhow};
 use glam::Vec3;
 use wandwork_engine::{InputEvent, Key, Viewer};
 use wandwork_package::Rotator;
-use wandwork_platform::{Desktop, Playable, TimeStep};
-use wandwork_render::{Renderer, write_png};
+use wandwork_platform::{Playable, TimeStep};
+use wandwork_render::write_png;
 use wandwork_world::{Camera, EmitterSource, Frame};
 
+use crate::look::LookFlags;
 use crate::overwriting::{self, FileKind};
 use crate::{game, output};
 
@@ -53,6 +54,8 @@ pub(crate) struct Args {
     /// The screenshot's size
     #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720", requires = "screenshot")]
     size: (u32, u32),
+    #[command(flatten)]
+    look: LookFlags,
 }
 
 pub(crate) fn size(text: &str) -> Result<(u32, u32), &'static str> {
@@ -116,14 +119,19 @@ pub(crate) fn run(args: Args) -> Result<()> {
     };
     _ = fly_camera.tick(STEP);
     let Some(file) = args.screenshot else {
-        let desktop = Desktop::connect().map_err(|error| anyhow!("{error}; --screenshot needs none"))?;
+        let desktop = args.look.desktop().map_err(|error| anyhow!("{error}; --screenshot needs none"))?;
         return Ok(desktop.play(&mut fly_camera, "Wandwork", TimeStep::Fixed(STEP))?);
     };
     for _ in 1..SETTLING_TICKS {
         _ = fly_camera.tick(STEP);
     }
     Ok(write_png(
-        &Renderer::new()?.image(&fly_camera.frame(), fly_camera.particles(1.0), args.size.0, args.size.1)?,
+        &args.look.renderer()?.image(
+            &fly_camera.frame(),
+            fly_camera.particles(1.0),
+            args.size.0,
+            args.size.1,
+        )?,
         &file,
     )?)
 }

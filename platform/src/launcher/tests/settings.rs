@@ -112,3 +112,12 @@ fn no_choice_locks_the_player_out_of_the_menus() {
     harness.expect("must keep a button");
     assert_eq!(harness.launcher.settings, before);
 }
+
+#[test]
+fn the_picture_page_chooses_the_look_and_its_preset() {
+    let mut harness = Harness::later(Device::Pad, true);
+    harness.press_all(&["Settings", "Picture", "Look", "Quality of the enhanced look"]);
+    let chosen = harness.launcher.settings.display.for_renderer();
+    assert_eq!((chosen.look.name(), chosen.quality.name()), ("enhanced", "high"));
+    assert_eq!(harness.launcher.take_commands(), [""; 0]);
+}

@@ -62,7 +62,13 @@ fn run_game(launch: Launch, mut inspector: Inspector) -> Result<()> {
         flags.debugger = Some(Debugger::with_client(inspector, breakpoints, stops_on_entry));
     }
     if has_window {
-        return play::run(play::Args { game: Some(game), continues: false, slot: None, flags });
+        return play::run(play::Args {
+            game: Some(game),
+            continues: false,
+            slot: None,
+            flags,
+            look: Default::default(),
+        });
     }
     let mut session = Session::start(flags.open(&game)?, &flags)?;
     let seconds = session.length(&flags);

@@ -14,6 +14,7 @@ use wandwork_package::Install;
 pub(crate) use self::report::Findings;
 use self::run::Run;
 use self::sample::{Bench, Rank};
+use crate::look::LookFlags;
 use crate::view;
 
 /// The page shows this many rows of each list, which fill three rows of three.
@@ -39,6 +40,8 @@ pub(crate) struct DrawingFlags {
     /// The size at which frames and views are drawn
     #[arg(long, value_name = "WxH", value_parser = view::size, default_value = "640x360", requires = "drawing")]
     size: (u32, u32),
+    #[command(flatten)]
+    look: LookFlags,
 }
 
 /// The measuring of drawing, from before a run's first tick until after its last.
@@ -57,7 +60,7 @@ impl Drawing {
             return Ok(None);
         }
         Ok(Some(Self {
-            bench: Bench::new(flags.size, flags.rank).context("drawing cannot be measured")?,
+            bench: Bench::new(flags.size, flags.rank, flags.look).context("drawing cannot be measured")?,
             run: flags.draw.then(Run::default),
             tour_places: flags.tour.then_some(flags.places.into()),
             first_map: (game.map().to_owned(), map.unwrap_or(game.map()).to_owned()),

@@ -181,6 +181,8 @@ impl Findings {
             "adapter": bench.renderer.adapter(),
             "timestamps": bench.renderer.has_timestamps(),
             "size": [bench.size.0, bench.size.1],
+            "look": bench.renderer.settings().look.name(),
+            "quality": bench.renderer.settings().quality.name(),
             "ranked_by": bench.rank.name(),
             "count": totals.total_ms.len(),
             "draws": totals.draws,
@@ -234,10 +236,11 @@ impl Findings {
         };
         let summary = &self.summary;
         let about = format!(
-            "Of {} {things} at {} by {}, ranked by {}, on {}. The median took {} ms. Times are in milliseconds. {}",
+            "Of {} {things} at {} by {} in the {} look, ranked by {}, on {}. The median took {} ms. Times are in milliseconds. {}",
             summary["count"],
             summary["size"][0],
             summary["size"][1],
+            cell("", &summary["look"]),
             cell("", &summary["ranked_by"]),
             cell("", &summary["adapter"]),
             summary["total_ms"]["median"],

@@ -1,10 +1,14 @@
 //! Draws one frame off the screen, and measures it.
 
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use wandwork_render::{FrameCost, FramePart, Renderer, encode_png};
+use wandwork_render::{FrameCost, FramePart, Look, Renderer, encode_png};
+use wandwork_world::scene::Scene;
 use wandwork_world::{Camera, EmitterSource, Frame, NO_PARTICLES};
+
+use crate::look::LookFlags;
 
 /// The longer side of a picture on the page, in pixels.
 const PICTURE_SIDE: u32 = 480;
@@ -67,17 +71,19 @@ pub(super) struct Bench {
     pub renderer: Renderer,
     pub size: (u32, u32),
     pub rank: Rank,
+    /// The level that was last relit.
+    relit: Weak<Scene>,
 }
 
 impl Bench {
-    pub(super) fn new(size: (u32, u32), rank: Rank) -> Result<Self> {
-        let mut renderer = Renderer::new()?;
+    pub(super) fn new(size: (u32, u32), rank: Rank, look: LookFlags) -> Result<Self> {
+        let mut renderer = look.renderer()?;
         // An empty frame checks the size before the run, and makes the targets so that no measured frame pays for them.
         renderer.stage(&Frame::default(), NO_PARTICLES, size.0, size.1)?;
         renderer.submit();
         renderer.wait()?;
         renderer.set_measuring(true);
-        Ok(Self { renderer, size, rank })
+        Ok(Self { renderer, size, rank, relit: Weak::new() })
     }
 
     /// Makes a frame, draws it and waits for the GPU, so that no two frames overlap.
@@ -86,16 +92,38 @@ impl Bench {
         make: impl FnOnce() -> Frame,
         particles: impl EmitterSource,
     ) -> Result<(Sample, Frame)> {
-        let start = Instant::now();
+        let asked = Instant::now();
         let frame = make();
-        let making = start.elapsed();
+        let making = asked.elapsed();
+        self.relight(&frame)?;
+        let start = Instant::now();
         self.renderer.stage(&frame, particles, self.size.0, self.size.1)?;
         self.renderer.submit();
         let submitted = start.elapsed();
         self.renderer.wait()?;
-        let total = start.elapsed();
+        let drawing = start.elapsed();
         let cost = self.renderer.take_costs().pop().context("the GPU did not finish a frame")?;
-        Ok((Sample { camera: frame.camera, total, making, waiting: total - submitted, cost }, frame))
+        Ok((
+            Sample {
+                camera: frame.camera,
+                total: making + drawing,
+                making,
+                waiting: drawing - submitted,
+                cost,
+            },
+            frame,
+        ))
+    }
+
+    /// Has a new level relit by a frame that is not measured, since in a window no frame waits for that.
+    fn relight(&mut self, frame: &Frame) -> Result<()> {
+        let scene = frame.scene.as_ref().map(Arc::downgrade).unwrap_or_default();
+        if self.renderer.settings().look == Look::Enhanced && !scene.ptr_eq(&self.relit) {
+            self.relit = scene;
+            self.renderer.image(frame, NO_PARTICLES, self.size.0, self.size.1)?;
+            self.renderer.take_costs();
+        }
+        Ok(())
     }
 
     /// A small PNG file of a frame, in the shape that it was measured in.

@@ -15,6 +15,7 @@ use wandwork_platform::{Desktop, Home, LaunchOptions};
 use self::library::InstalledGames;
 use self::session::StartMode;
 use crate::flags::Flags;
+use crate::look::LookFlags;
 use crate::timeline::Line;
 use crate::{game, interrupt, output, tour};
 
@@ -31,6 +32,8 @@ pub(crate) struct Args {
     pub slot: Option<u32>,
     #[command(flatten)]
     pub flags: Flags,
+    #[command(flatten)]
+    pub look: LookFlags,
 }
 
 /// Opens the launcher, which finds games and keeps settings
@@ -38,7 +41,8 @@ pub(crate) struct Args {
 pub(crate) struct LauncherArgs {}
 
 pub(crate) fn launch(_: LauncherArgs) -> Result<()> {
-    let desktop = Desktop::connect().map_err(|error| anyhow!("{error}; the launcher needs one"))?;
+    let desktop =
+        LookFlags::default().desktop().map_err(|error| anyhow!("{error}; the launcher needs one"))?;
     open_window(desktop, launch_options()).inspect_err(|error| tell_failure(error, true))
 }
 
@@ -74,7 +78,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let Args { game: named, flags, .. } = &args;
     flags.check_outputs(&[])?;
     let opened = named.as_ref().map(|game| flags.open(game));
-    let desktop = match Desktop::connect() {
+    let desktop = match args.look.desktop() {
         Ok(desktop) => desktop,
         Err(error) => {
             opened.transpose()?;
@@ -103,7 +107,7 @@ fn is_scripted(flags: &Flags) -> bool {
 /// Gives the window its game: the one that was named and has been `opened`, or else the one that was played last. The
 /// window opens on the launcher if it gets none.
 fn start_game(args: Args, opened: Option<Result<Install>>, options: &mut LaunchOptions) -> Result<()> {
-    let Args { game: named, continues, slot, mut flags } = args;
+    let Args { game: named, continues, slot, mut flags, .. } = args;
     let start = match continues {
         true => StartMode::Latest(slot.map(|slot| Line::Slot(Some(slot)))),
         false => StartMode::FromFlags,

@@ -11,11 +11,12 @@ use serde_json::{Value, json};
 use wandwork_engine::debug::Condition;
 use wandwork_engine::{Game, MessageKind};
 use wandwork_platform::SoundFile;
-use wandwork_render::{Renderer, write_png};
+use wandwork_render::write_png;
 
 use self::watch::Watch;
 use self::writes::Writes;
 use crate::flags::Flags;
+use crate::look::LookFlags;
 use crate::overwriting::FileKind;
 use crate::session::{Session, note_untraced};
 use crate::timing::{milliseconds, percentile};
@@ -53,6 +54,8 @@ pub(crate) struct Args {
     /// Save the last frame
     #[arg(long, value_name = "PNG")]
     screenshot: Option<PathBuf>,
+    #[command(flatten)]
+    look: LookFlags,
     /// Save all that is heard
     #[arg(long, value_name = "WAV")]
     sound: Option<PathBuf>,
@@ -68,7 +71,7 @@ pub(crate) fn run(mut args: Args) -> Result<()> {
         (args.snapshot.as_deref(), FileKind::Snapshot),
     ])?;
     // The renderer is made first, so that a long run is not wasted for want of a driver.
-    let renderer = args.screenshot.is_some().then(Renderer::new).transpose()?;
+    let renderer = args.screenshot.is_some().then(|| args.look.renderer()).transpose()?;
     let install = args.flags.open(&args.game)?;
     let mut writes = Writes::attach(&args.writes, &mut args.flags);
     let loading = Instant::now();
