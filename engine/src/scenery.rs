@@ -9,7 +9,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use wandwork_package::ObjectRef;
 use wandwork_script::Obj;
-use wandwork_world::scene::{self, Hsv, MoverSource, Scene, SceneSource, ZoneLook};
+use wandwork_world::ChangedZone;
+use wandwork_world::scene::{self, MoverSource, Scene, SceneSource, ZoneLook};
 use wandwork_world::stored::MAX_ZONES;
 
 use crate::components::{Display, Kind, Light, TickFlags};
@@ -87,21 +88,12 @@ fn register_zone(level: &mut LevelState, number: usize) -> ZoneLook {
         level.map.zones.get(number).copied().filter(|&zone| level.is_alive(zone)).unwrap_or(level.map.info);
     let sky = level.read(actor, zone::SKY_ZONE);
     let sky = level.is_alive(sky).then(|| register_sky(level, sky));
-    let [hue, saturation, brightness] =
-        [zone::AMBIENT_HUE, zone::AMBIENT_SATURATION, zone::AMBIENT_BRIGHTNESS]
-            .map(|part| level.read(actor, part));
-    let pan_speed = [zone::TEX_U_PAN_SPEED, zone::TEX_V_PAN_SPEED].map(|speed| level.read(actor, speed));
+    let ChangedZone { ambient, pan_speed, .. } = extract::describe_zone(level, number as u8);
     let is_warp = warps::is_warp_zone(level, actor);
     if is_warp {
         level.drawing.warps.push((number as u8, actor));
     }
-    ZoneLook {
-        is_warp,
-        has_fog: level.read(actor, zone::FOG_ZONE),
-        ambient: Hsv { hue, saturation, brightness },
-        pan_speed,
-        sky,
-    }
+    ZoneLook { is_warp, has_fog: level.read(actor, zone::FOG_ZONE), ambient, pan_speed, sky }
 }
 
 /// Counts a sky's zone as always seen, and returns the sky's index in the level's list.

@@ -1,4 +1,4 @@
-//! Draws over the world, in order: coronas, the canvas's tiles, meshes and portals, and the flash.
+//! Draws under and over the world, in order: coronas, the canvas's tiles, meshes and portals, and the flash.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -64,7 +64,7 @@ enum Command {
     },
 }
 
-/// The coronas, tiles and meshes that are drawn in order over the world, on one render target.
+/// The coronas, tiles and meshes that are drawn in order, on one render target.
 pub(crate) struct CanvasLayer {
     commands: Vec<Command>,
     buffer: DiffBuffer,
@@ -206,6 +206,13 @@ impl CanvasLayer {
                 PipelineKind::Plain,
                 flash.fog.extend(1.0 - flash.scale.clamp(0.0, 1.0)),
             );
+        }
+    }
+
+    /// Clears the depth of the layer's meshes, so that whatever is drawn next covers them.
+    pub(crate) fn leave_no_depth(&mut self, context: &mut RenderContext, frame: &Frame) {
+        if self.commands.iter().any(|command| matches!(command, Command::Mesh { .. })) {
+            self.add_plain(context, frame, PipelineKind::ClearDepth, Vec4::ZERO);
         }
     }
 

@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::{Mat4, Vec2};
-use wandwork_world::scene::{Animator, DrawList, DrawState, Lighting, LightmapUpdates, Scene, TextureSet};
+use glam::{Mat4, Vec2, Vec4};
+use wandwork_world::scene::{
+    Animator, DrawList, DrawState, Lighting, LightmapUpdates, Scene, TextureSet, ZoneLook,
+};
 use wandwork_world::stored::MAX_ZONES;
-use wandwork_world::{Frame, Placement};
+use wandwork_world::{ChangedZone, Frame, Placement};
 use wgpu::{BindingResource, BufferUsages};
 
 use crate::Look;
@@ -36,11 +38,14 @@ pub(crate) struct GpuLevel {
     update_buffer: DiffBuffer,
     /// The movers' placements as they were last uploaded.
     movers: Vec<Option<Placement>>,
+    /// The zones whose changes of ambient light were last uploaded.
+    changed_zones: Vec<ChangedZone>,
 }
 
 /// The resources that every draw of the level's surfaces reads.
 struct LevelBindings {
     pan_offsets: DiffBuffer,
+    ambient_changes: DiffBuffer,
     materials: wgpu::Buffer,
     placements: DiffBuffer,
     lightmaps: wgpu::Texture,
@@ -57,6 +62,7 @@ impl LevelBindings {
             BindingResource::TextureView(&lightmaps),
             BindingResource::Sampler(&pipelines.lightmap_sampler),
             BindingResource::TextureView(&overlays),
+            self.ambient_changes.buffer.as_entire_binding(),
         ];
         gpu.bind(&pipelines.level_layout, &resources)
     }
@@ -66,6 +72,7 @@ impl GpuLevel {
     pub(crate) fn upload(gpu: &Gpu, pipelines: &Pipelines, scene: &Arc<Scene>) -> Self {
         let mut bindings = LevelBindings {
             pan_offsets: DiffBuffer::new(gpu, BufferUsages::STORAGE, size_of::<[Vec2; MAX_ZONES + 1]>()),
+            ambient_changes: DiffBuffer::new(gpu, BufferUsages::UNIFORM, size_of::<[Vec4; MAX_ZONES]>()),
             materials: gpu.buffer_of(BufferUsages::STORAGE, scene.materials()),
             placements: DiffBuffer::new(gpu, BufferUsages::STORAGE, size_of::<Mat4>()),
             lightmaps: upload_lightmaps(gpu, scene),
@@ -94,12 +101,19 @@ impl GpuLevel {
             bindings,
             textures: textures.collect(),
             movers: Vec::new(),
+            changed_zones: Vec::new(),
         }
     }
 
     pub(crate) fn update(&mut self, gpu: &Gpu, pipelines: &Pipelines, frame: &Frame) {
         self.lighting.update(&self.scene, frame);
-        self.bindings.pan_offsets.set(gpu, &pan_offsets(&self.scene, frame.time.into()));
+        self.bindings.pan_offsets.set(gpu, &pan_offsets(&self.scene, frame));
+        if self.changed_zones != frame.zones {
+            self.changed_zones.clone_from(&frame.zones);
+            let change =
+                |zone: usize| self.lighting.ambient_beyond_lightmaps(&self.scene, zone as u8).extend(0.0);
+            self.bindings.ambient_changes.set(gpu, &std::array::from_fn::<_, MAX_ZONES, _>(change));
+        }
         if self.movers != frame.movers {
             self.movers.clone_from(&frame.movers);
             let movers = frame.movers.iter().map(|mover| mover.unwrap_or_default().to_world().into());
@@ -159,13 +173,17 @@ fn copy_alignment(gpu: &Gpu) -> usize {
 }
 
 /// Each zone's auto pan and then the small wavy offset, in texels.
-fn pan_offsets(scene: &Scene, time: f64) -> [Vec2; MAX_ZONES + 1] {
+fn pan_offsets(scene: &Scene, frame: &Frame) -> [Vec2; MAX_ZONES + 1] {
+    let time = f64::from(frame.time);
     let pan = |speed: f32| {
         ((PAN_RATE * time * f64::from(speed) * 256.0).round() / 256.0).rem_euclid(PAN_PERIOD) as f32
     };
-    let mut pan_offsets = std::array::from_fn(|zone| {
-        Vec2::from_array(scene.zones().get(zone).copied().unwrap_or_default().pan_speed.map(pan))
-    });
+    let mut pan_offsets = [Vec2::from(ZoneLook::default().pan_speed.map(pan)); MAX_ZONES + 1];
+    let built = scene.zones().iter().map(|zone| zone.pan_speed).enumerate();
+    let changed = frame.zones.iter().map(|changed| (changed.zone.into(), changed.pan_speed));
+    for (zone, speed) in built.chain(changed).filter(|&(zone, _)| zone < MAX_ZONES) {
+        pan_offsets[zone] = speed.map(pan).into();
+    }
     let ((sin, cos), (fast_sin, fast_cos)) = (time.sin_cos(), (2.3 * time).sin_cos());
     pan_offsets[MAX_ZONES] = glam::dvec2(8.0 * sin + 4.0 * fast_cos, 8.0 * cos + 4.0 * fast_sin).as_vec2();
     pan_offsets

@@ -82,8 +82,10 @@ impl Pipelines {
             view_dimension: wgpu::TextureViewDimension::D2Array,
             multisampled: false,
         };
-        let uniform_layout = group_layout(device, &[buffer(BufferBindingType::Uniform)]);
-        let level_layout = group_layout(device, &[storage, storage, storage, texture, sampler, texture]);
+        let uniform = buffer(BufferBindingType::Uniform);
+        let uniform_layout = group_layout(device, &[uniform]);
+        let level_layout =
+            group_layout(device, &[storage, storage, storage, texture, sampler, texture, uniform]);
         let mesh_layout = group_layout(device, &[storage; 3]);
         let texture_layout = group_layout(device, &[texture, sampler]);
         let shadow_atlas = BindingType::Texture {
@@ -92,7 +94,6 @@ impl Pipelines {
             multisampled: false,
         };
         let comparer = BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
-        let uniform = buffer(BufferBindingType::Uniform);
         let enhanced_layout = group_layout(
             device,
             &[uniform, uniform, shadow_atlas, comparer, storage, storage, storage, texture, texture],

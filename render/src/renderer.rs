@@ -1,4 +1,4 @@
-//! The order of a frame: child views, the main view, what lies under the flash, the flash, the canvas, gamma.
+//! The order of a frame: child views, what lies under the world, the main view, what lies under the flash, the flash, the canvas, gamma.
 
 use std::sync::Arc;
 
@@ -29,8 +29,8 @@ const GAMMA_PER_BRIGHTNESS: f32 = 2.5;
 pub struct Renderer {
     pub(crate) context: RenderContext,
     views: Views,
-    /// The layer under the flash, and the layer that holds the flash and what lies over it.
-    layers: [CanvasLayer; 2],
+    /// The layer under the world, the layer under the flash, and the layer that holds the flash and what lies over it.
+    layers: [CanvasLayer; 3],
     world: Option<RenderTargets>,
     /// Targets of the output's size, needed only while the world is drawn at another size or in the enhanced look.
     screen: Option<RenderTargets>,
@@ -92,7 +92,7 @@ impl Renderer {
         gpu.check()?;
         Ok(Self {
             views: Views::default(),
-            layers: [(); 2].map(|()| CanvasLayer::new(&gpu)),
+            layers: [(); 3].map(|()| CanvasLayer::new(&gpu)),
             world: None,
             screen: None,
             offscreen: None,
@@ -170,7 +170,8 @@ impl Renderer {
         output: &wgpu::Texture,
     ) -> wgpu::CommandEncoder {
         self.load_scene(frame);
-        let Self { context, views, layers: [under, over], world, screen, gamma, gamma_group, .. } = self;
+        let Self { context, views, layers: [behind, under, over], world, screen, gamma, gamma_group, .. } =
+            self;
         let size = [output.width(), output.height()];
         let look = context.settings.look;
         let world = fitting_targets(world, context, look, context.settings.world_size(size));
@@ -183,6 +184,9 @@ impl Renderer {
         context.meter.lap(FramePart::Recording);
         let view = context.main_view(&frame.camera, extent);
         views.begin(context, frame, &view);
+        behind.clear();
+        behind.add_items(context, views, frame, &frame.canvas.under_world, world.extent());
+        behind.leave_no_depth(context, frame);
         under.clear();
         if context.settings.coronas && !frame.hides_world {
             under.add_coronas(context, frame, &view, extent);
@@ -204,6 +208,7 @@ impl Renderer {
             context.enhanced = Some(enhanced);
             context.meter.lap(FramePart::Lighting);
         }
+        behind.upload(&context.gpu);
         under.upload(&context.gpu);
         over.upload(&context.gpu);
         context.meter.lap(FramePart::Canvas);
@@ -216,6 +221,7 @@ impl Renderer {
         context.enhanced.iter().for_each(|enhanced| enhanced.draw_shadows(&mut encoder, context, views));
         views.draw_children(&mut encoder, context, world);
         let mut pass = world.begin(&mut encoder, MAIN_VIEW, context.meter.queries(GpuPass::MainView));
+        behind.draw(&mut pass, context, views, world, world);
         views.draw(&mut pass, context, world, MAIN_VIEW);
         under.draw(&mut pass, context, views, world, world);
         if let Some(screen) = screen {

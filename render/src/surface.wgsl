@@ -32,6 +32,8 @@ const DETAIL_SCALE_STEP = 4.223;
 @group(1) @binding(3) var lightmaps: texture_2d_array<f32>;
 @group(1) @binding(4) var lightmap_sampler: sampler;
 @group(1) @binding(5) var overlays: texture_2d_array<f32>;
+// What script has added to each zone's ambient light. It is not summed into the lightmaps, because zones share them.
+@group(1) @binding(6) var<uniform> ambient_changes: array<vec4f, 64>;
 
 @group(2) @binding(0) var textures: texture_2d_array<f32>;
 @group(2) @binding(1) var texture_sampler: sampler;
@@ -55,8 +57,8 @@ struct Fragment {
     @location(2) from_eye: vec3f,
     // The coordinates in the macro texture, then in the detail texture.
     @location(3) overlay_uvs: vec4f,
-    // The texture's layer, the lightmap's page, and the layers of the macro and detail textures, which are -1 if
-    // absent.
+    // The texture's layer, the lightmap's page with the zone in its high half, and the layers of the macro and detail
+    // textures, which are -1 if absent.
     @location(4) @interpolate(flat) layers: vec4i,
     @location(5) @interpolate(flat) flags: u32,
     // The distance along the view's axis.
@@ -86,7 +88,7 @@ fn placed(in: Vertex, instance: u32) -> Fragment {
         vec4f((in.texels + 0.5) * material.macro_texel_size, in.texels * material.detail_texel_size),
         vec4i(
             i32(material.layer),
-            i32(in.page_and_zone.x),
+            i32(in.page_and_zone.x | (in.page_and_zone.y << 16u)),
             select(-1, i32(material.macro_layer), material.macro_texel_size.x != 0.0),
             select(-1, i32(material.detail_layer), has_detail),
         ),
@@ -119,7 +121,8 @@ fn intensity(light: DynamicLight, offset: vec3f, normal: vec3f, lumel: vec2u) ->
 }
 
 fn lumel_at(in: Fragment) -> vec3f {
-    return textureSampleLevel(lightmaps, lightmap_sampler, in.light_uv, in.layers.y, 0.0).rgb * BRIGHTEST_LUMEL;
+    let lumel = textureSampleLevel(lightmaps, lightmap_sampler, in.light_uv, in.layers.y & 0xFFFF, 0.0).rgb * BRIGHTEST_LUMEL;
+    return clamp(lumel + ambient_changes[in.layers.y >> 16u].rgb, vec3f(), vec3f(BRIGHTEST_LUMEL));
 }
 
 fn with_dynamic_lights(in: Fragment, baked: vec3f) -> vec3f {

@@ -33,9 +33,9 @@ pub use collision::{
     Placement, Region, RegionCache, TraceStep,
 };
 pub use frame::{
-    Camera, Canvas, CanvasFit, CanvasItem, CanvasMesh, CapturedFrame, Corona, Decal, Emitter, EmitterSource,
-    Flash, Frame, MeshInstance, MeshLook, NO_PARTICLES, Particle, ParticleShape, Rect, Sky, Sprite, Style,
-    TELEPORT_DISTANCE, Tile, View, Warp,
+    Camera, Canvas, CanvasFit, CanvasItem, CanvasMesh, CapturedFrame, ChangedZone, Corona, Decal, Emitter,
+    EmitterSource, Flash, Frame, MeshInstance, MeshLook, NO_PARTICLES, Particle, ParticleShape, Rect, Sky,
+    Sprite, Style, TELEPORT_DISTANCE, Tile, View, Warp,
 };
 pub use geometry::{Bounds, Plane};
 pub use library::Library;

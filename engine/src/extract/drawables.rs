@@ -13,8 +13,7 @@ use crate::state::{DrawnAssets, RenderCache};
 use crate::systems::poses::Posed;
 use crate::systems::{camera, decals};
 
-/// The editor's icons in the `Engine` package have this prefix. Many actors that are not hidden have one as their
-/// texture, so a sprite with such a name is not drawn.
+/// The editor's icons in the `Engine` package have this prefix.
 const ICON_PREFIX: &str = "s_";
 /// This bit tells a held weapon's id from the id of the same weapon lying in the level.
 const HELD_ID_BIT: u32 = 1 << 31;
@@ -144,13 +143,20 @@ fn mesh_instance(
     })
 }
 
+/// Whether a texture is one of the editor's icons. Many actors that are not hidden have one, and it is never drawn.
+fn is_editor_icon(level: &LevelState, texture: Obj) -> bool {
+    level.vm.asset(texture).is_some_and(|asset| {
+        let is_in = |package: &str| asset.package().name().eq_ignore_ascii_case(package);
+        let has_prefix = |start: &str| start.eq_ignore_ascii_case(ICON_PREFIX);
+        is_in("Engine") && asset.name().get(..ICON_PREFIX.len()).is_some_and(has_prefix)
+            || level.vm.dialect().icon_package.is_some_and(is_in)
+    })
+}
+
 /// Describes a sprite. `DT_SpriteAnimOnce` plays the texture's frames once over the class's default `LifeSpan`.
 fn sprite(level: &LevelState, assets: &mut DrawnAssets, actor: Obj) -> Option<Sprite> {
     let (display, picture) = (level.get::<Display>(actor), level.read(actor, actor::TEXTURE));
-    let is_icon = level.vm.asset(picture).is_some_and(|asset| {
-        asset.name().get(..ICON_PREFIX.len()).is_some_and(|start| start.eq_ignore_ascii_case(ICON_PREFIX))
-    });
-    if is_icon {
+    if is_editor_icon(level, picture) {
         return None;
     }
     let mut texture = assets.texture(level, picture)?;

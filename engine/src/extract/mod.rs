@@ -8,6 +8,7 @@ mod lights;
 mod particles;
 mod poses;
 mod sound;
+mod zones;
 
 use glam::Affine3A;
 use wandwork_package::portable::{self, Float};
@@ -18,6 +19,7 @@ pub(crate) use self::drawables::add_mesh;
 pub(crate) use self::lights::{describe_light, map_reference, palette_texture};
 pub(crate) use self::particles::Emitters;
 pub(crate) use self::sound::soundscape;
+pub(crate) use self::zones::describe_zone;
 use crate::canvas;
 use crate::components::Display;
 use crate::engine::Engine;
@@ -39,6 +41,7 @@ pub(crate) fn frame(engine: &Engine, cache: &mut RenderCache) -> Frame {
     frame.movers = drawing.movers.iter().map(|&mover| mover_placement(level, mover)).collect();
     frame.real_time = drawing.real_time;
     frame.scripted_textures.clone_from(&drawing.paintings.done);
+    frame.zones = zones::changed_zones(level);
     frame.warps = drawing.warps.iter().filter_map(|&(zone, actor)| warp(level, zone, actor)).collect();
     let settings = canvas::peek_display_settings(level, &canvas.screen);
     frame.flash = if settings.has_flashes { flash(level, player.pawn) } else { Flash::default() };

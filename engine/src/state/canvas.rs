@@ -41,14 +41,26 @@ pub(crate) struct MadeAssets {
 pub(crate) struct Overlay {
     pub(crate) canvas: Canvas,
     pub(crate) hides_world: bool,
-    /// Whether new items are drawn over the screen's flash, and not under it.
-    pub(crate) is_over_flash: bool,
+    /// The layer that new items go to.
+    pub(crate) layer: CanvasLayer,
+}
+
+/// One of the lists of a [`Canvas`].
+#[derive(Clone, Copy, Default)]
+pub(crate) enum CanvasLayer {
+    #[default]
+    UnderWorld,
+    UnderFlash,
+    OverFlash,
 }
 
 impl Overlay {
     pub(crate) fn add(&mut self, item: CanvasItem) {
-        let items =
-            if self.is_over_flash { &mut self.canvas.over_flash } else { &mut self.canvas.under_flash };
+        let items = match self.layer {
+            CanvasLayer::UnderWorld => &mut self.canvas.under_world,
+            CanvasLayer::UnderFlash => &mut self.canvas.under_flash,
+            CanvasLayer::OverFlash => &mut self.canvas.over_flash,
+        };
         if items.len() < MAX_ITEMS {
             items.push(item);
         }

@@ -16,7 +16,9 @@ mod typeface;
 mod user_files;
 
 pub(crate) use self::bindings::{Action, Bindings, SECTION, misspelt_keys, split_word};
-pub(crate) use self::canvas::{AUTHORED_SIZE, AssetRecipe, CanvasState, DisplaySettings, Screen};
+pub(crate) use self::canvas::{
+    AUTHORED_SIZE, AssetRecipe, CanvasLayer, CanvasState, DisplaySettings, Screen,
+};
 pub(crate) use self::font::Font;
 pub(crate) use self::outcomes::Outcomes;
 pub use self::outcomes::{Happening, Participant};

@@ -8,6 +8,7 @@ use crate::canvas::{canvas_size, place_pointer};
 use crate::engine::Engine;
 use crate::level::events;
 use crate::level::variables::{canvas, console};
+use crate::state::CanvasLayer;
 
 /// Does all the game logic that retail does while it draws a frame, in retail's order. `seconds` is real time, not
 /// level time. Runs script.
@@ -22,9 +23,10 @@ pub(crate) fn raise_render_events(engine: &mut Engine, seconds: f32) {
     engine.canvas.overlay.hides_world = engine.level.read(console, console::NO_DRAW_WORLD);
     if !engine.canvas.overlay.hides_world {
         decals::update_decals(engine);
+        engine.canvas.overlay.layer = CanvasLayer::UnderFlash;
         engine.call_event(engine.level.viewer(), events::RENDER_OVERLAYS, (canvas,));
     }
-    engine.canvas.overlay.is_over_flash = true;
+    engine.canvas.overlay.layer = CanvasLayer::OverFlash;
     engine.call_event(engine.player.pawn, events::POST_RENDER, (canvas,));
     engine.call_event(console, events::POST_RENDER, (canvas,));
     engine.level.write(console, console::DREW_WORLD, !engine.canvas.overlay.hides_world);
@@ -37,7 +39,7 @@ pub(crate) fn raise_render_events(engine: &mut Engine, seconds: f32) {
 pub(crate) fn draw_loading_screen(engine: &mut Engine, title: &str) -> bool {
     clear_canvas(engine);
     engine.canvas.overlay.hides_world = true;
-    engine.canvas.overlay.is_over_flash = true;
+    engine.canvas.overlay.layer = CanvasLayer::OverFlash;
     let title = engine.level.vm.string(title);
     engine.call_event(engine.player.console, events::DRAW_LEVEL_INFO, (engine.player.canvas, title));
     !engine.canvas.overlay.canvas.over_flash.is_empty()
@@ -47,9 +49,10 @@ pub(crate) fn draw_loading_screen(engine: &mut Engine, title: &str) -> bool {
 fn clear_canvas(engine: &mut Engine) {
     let (size, canvas, console) = (canvas_size(engine), engine.player.canvas, engine.player.console);
     engine.canvas.overlay.canvas.size = size;
+    engine.canvas.overlay.canvas.under_world.clear();
     engine.canvas.overlay.canvas.under_flash.clear();
     engine.canvas.overlay.canvas.over_flash.clear();
-    engine.canvas.overlay.is_over_flash = false;
+    engine.canvas.overlay.layer = CanvasLayer::UnderWorld;
     engine.level.write(console, console::FRAME_X, size.x);
     engine.level.write(console, console::FRAME_Y, size.y);
     engine.level.write(canvas, canvas::SIZE_X, size.x as i32);

@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::Vec3;
-use wandwork_world::scene::{Blend, DecalVertex, DrawList, Scene, Texture};
+use wandwork_world::scene::{Blend, DecalClipper, DecalVertex, DrawList, Scene, Texture};
 use wandwork_world::stored::PolyFlags;
 use wandwork_world::{Bounds, Decal, Frame, Particle, ParticleShape, Sprite, Style, View};
 use wgpu::BufferUsages;
@@ -80,8 +80,15 @@ impl Actors {
         self.draws.clear();
         self.decals.clear();
         self.meshes.gather(inputs, kind, &mut self.draws);
-        for decal in &frame.decals {
-            self.add_decal(inputs, decal);
+        let (scene, list, mut clipper) = (inputs.scene, inputs.list, None);
+        for decal in
+            frame.decals.iter().filter(|decal| scene.may_see(list, around(decal.location, decal.size)))
+        {
+            self.add_decal(
+                inputs,
+                decal,
+                clipper.get_or_insert_with(|| scene.decal_clipper(&frame.movers, list)),
+            );
         }
         self.sprites.clear();
         for sprite in &frame.sprites {
@@ -130,12 +137,9 @@ impl Actors {
         self.meshes.bind(pass, context.meshes.mesh(caster.mesh), false);
     }
 
-    fn add_decal(&mut self, inputs: &mut ViewInputs, decal: &Decal) {
-        if !inputs.scene.may_see(inputs.list, around(decal.location, decal.size)) {
-            return;
-        }
+    fn add_decal(&mut self, inputs: &mut ViewInputs, decal: &Decal, clipper: &DecalClipper) {
         let (flags, first) = (decal.style.flags(), self.decals.len() as u32);
-        inputs.scene.clip_decal(decal, &mut self.decals);
+        clipper.clip(decal, &mut self.decals);
         let batch = Batch {
             kind: PipelineKind::Decal,
             blend: Blend::of(flags),

@@ -182,6 +182,39 @@ fn a_decal_stops_at_the_edge_of_its_surface() {
 
 #[test]
 #[ignore = "needs a GPU or lavapipe"]
+fn a_decal_on_a_mover_stops_at_the_edges_of_its_face() {
+    let mut stage = Stage::default();
+    stage.plain_wall(200.0, BLACK, NONE);
+    let mover = wandwork_world::scene::MoverSource { model: stage.brush(WALL), ..Default::default() };
+    let frame = stage.frame_with(|_| {}, |source| source.movers = vec![mover]);
+    // The decal spans y and z from -15 to 15. The mover's face spans y from 0 to 20, and z from -10 to 10.
+    let decal = Decal {
+        id: 0,
+        texture: paint(),
+        location: Vec3::X * 41.0,
+        normal: Vec3::NEG_X,
+        direction: Vec3::Y,
+        size: 30.0,
+        spreads: false,
+        tint: 1.0,
+        style: Style::Normal,
+    };
+    let picture = |x: f32, roll: i32| {
+        let rotation = wandwork_package::Rotator::new(0, 0, roll);
+        let placement = wandwork_world::Placement { location: Vec3::X * x, rotation, ..Default::default() };
+        draw(&Frame { decals: vec![decal.clone()], movers: vec![Some(placement)], ..frame.clone() })
+    };
+    // Half a turn puts the face on the other side. At 44 it is drawn a part of a tick behind the decal.
+    for (image, side) in [(picture(41.0, 0), 1), (picture(41.0, 32_768), -1), (picture(44.0, 0), 1)] {
+        for ((x, y), colour) in [((-5, 0), BLACK), ((5, 0), PAINT), ((5, 12), BLACK), ((16, 0), WALL)] {
+            check(&image, (x * side, y), colour);
+        }
+    }
+    check(&picture(100.0, 0), (3, 0), WALL);
+}
+
+#[test]
+#[ignore = "needs a GPU or lavapipe"]
 fn particles_take_their_shapes() {
     use ParticleShape::*;
     let sideways = Particle { velocity: Vec3::Y, ..particle() };

@@ -34,7 +34,7 @@ fn patch(column: f32, row: f32) -> Tile {
 fn over_wall(items: impl IntoIterator<Item = CanvasItem>) -> Frame {
     let mut stage = Stage::default();
     stage.plain_wall(30.0, [102; 3], PolyFlags::empty());
-    let canvas = Canvas { size: CANVAS, under_flash: Vec::new(), over_flash: items.into_iter().collect() };
+    let canvas = Canvas { size: CANVAS, over_flash: items.into_iter().collect(), ..Canvas::default() };
     Frame { canvas, ..stage.frame() }
 }
 
@@ -206,4 +206,22 @@ fn settings_widen_smooth_and_scale_the_world_but_not_the_canvas() {
     with(|settings| settings.field_of_view = 126.87, (9, 0), RED);
     with(|settings| settings.field_of_view = 126.87, (11, 0), BLACK);
     check(&draw_with(&frame, |settings| settings.brightness = Some(0.2)), CENTRE, [157, 0, 0]);
+}
+
+#[test]
+#[ignore = "needs a GPU or lavapipe"]
+fn the_world_covers_the_layer_under_it_and_even_a_nearer_mesh_there() {
+    // At twice the distance, the wall covers the middle half of the picture.
+    let mut stage = Stage::default();
+    stage.plain_wall(2.0 * ONE_TO_ONE, GREY, NONE);
+    let tile = Tile { rect: Rect::new(0.0, 0.0, 80.0, 60.0), ..patch(1.0, 0.0) };
+    let mesh =
+        CanvasMesh { mesh: square("Morph", 0.0), camera: Camera::default(), clear_depth: false, rect: None };
+    let under_world = vec![CanvasItem::Tile(tile), CanvasItem::Mesh(Box::new(mesh))];
+    let frame = Frame { canvas: Canvas { size: CANVAS, under_world, ..Canvas::default() }, ..stage.frame() };
+    for (hides_world, middle) in [(false, GREY), (true, PAINT)] {
+        let image = draw(&Frame { hides_world, ..frame.clone() });
+        check(&image, CENTRE, middle);
+        check(&image, (30, 0), GREEN);
+    }
 }

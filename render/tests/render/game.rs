@@ -25,6 +25,9 @@ static INSTALL: LazyLock<Arc<Install>> = LazyLock::new(|| {
     let mut files = wandwork_demo::base();
     files.retain(|(path, _)| path.ends_with(".u"));
     files.extend([("System/Default.ini".to_owned(), INI.into()), ("Textures/Art.utx".to_owned(), art())]);
+    let mut icons = Assets::new("HPEdit");
+    icons.texture("Marker", &plain(RED, 16)).unwrap();
+    files.push(("Textures/HPEdit.utx".to_owned(), icons.finish()));
     let (install, sources) =
         (Install::from_files(files.clone()), SCRIPTS.map(|text| Source::new("Show", text.as_bytes())));
     let compiled =
@@ -37,19 +40,21 @@ static INSTALL: LazyLock<Arc<Install>> = LazyLock::new(|| {
         ("Glass", unlit("Glass", "Grey", PolyFlags::MIRROR)),
         ("Sign", sign()),
         ("Fountains", fountains()),
+        ("Icons", icons_in_a_row()),
     ];
     files.extend(maps.map(|(name, map)| (format!("Maps/{name}.unr"), map.build(&install).unwrap())));
     Install::from_files(files).into()
 });
 
+fn plain([r, g, b]: Rgb, side: u32) -> Image {
+    Image { width: side, height: side, pixels: vec![[r, g, b, 255]; (side * side) as usize] }
+}
+
 fn art() -> Vec<u8> {
-    let plain = |[r, g, b]: Rgb, side: u32| Image {
-        width: side,
-        height: side,
-        pixels: vec![[r, g, b, 255]; (side * side) as usize],
-    };
     let mut art = Assets::new("Art");
-    for (name, colour) in [("Grey", GREY), ("Green", GREEN), ("Red", RED), ("White", [255; 3])] {
+    for (name, colour) in
+        [("Grey", GREY), ("Green", GREEN), ("Red", RED), ("S_Spark", BLUE), ("White", [255; 3])]
+    {
         art.texture(name, &plain(colour, 16)).unwrap();
     }
     let mut board = plain(GREY, 64);
@@ -85,6 +90,15 @@ fn unlit(name: &str, texture: &str, flags: PolyFlags) -> Map {
 fn sign() -> Map {
     let mut map = unlit("Sign", "Board", NONE);
     map.place("Show.Painter", Vec3::NEG_X * 100.0);
+    map
+}
+
+fn icons_in_a_row() -> Map {
+    let mut map = unlit("Icons", "Grey", NONE);
+    for (y, texture) in [(-20.0, "Engine.S_Flag"), (0.0, "Art.S_Spark"), (20.0, "HPEdit.Marker")] {
+        let sprite = map.place("Show.Painter", [30.0, y, 0.0]).set("bHidden", false);
+        sprite.set("DrawType", "DT_Sprite").set("Texture", texture).set("DrawScale", 0.5);
+    }
     map
 }
 
@@ -160,6 +174,55 @@ fn script_switches_lights_and_spawns_and_destroys_them() {
     check(&after(&mut game, &["set Kept.LightBrightness 255"]), CENTRE, [164; 3]);
     check(&after(&mut game, &["set Fixed.LightType LT_None", "call Player.Kindle"]), CENTRE, [82 + 41; 3]);
     check(&after(&mut game, &["call Painter.Destroy"]), CENTRE, [82; 3]);
+}
+
+#[test]
+#[ignore = "needs a GPU or lavapipe"]
+fn surfaces_and_meshes_follow_a_zone_s_ambient_light() {
+    let mut game = start("Hall", None);
+    // A wall takes half of the ambient light, and a mesh with a `ScaleGlow` of 0.25 takes as much. White is 0.821.
+    let card = ["call Player.Kindle", "set Painter.LightType LT_None", "teleport Painter 30 -20 0"];
+    let as_mesh = ["DrawType DT_Mesh", "Mesh Art.Card", "bHidden False", "ScaleGlow 0.25"];
+    after(&mut game, &card);
+    as_mesh.iter().for_each(|change| _ = game.command(&format!("set Painter.{change}")).unwrap());
+    game.command("set LevelInfo.AmbientSaturation 255").unwrap();
+    for (brightness, wall, mesh) in [(0, 0, 0), (255, 41, 82), (0, 0, 0)] {
+        after(&mut game, &[&format!("set LevelInfo.AmbientBrightness {brightness}")]);
+        for look in wandwork_render::Look::ALL {
+            let image = draw_with(&game.frame(), |settings| settings.look = look);
+            if look == wandwork_render::Look::Original {
+                check(&image, CENTRE, [wall; 3]);
+                check(&image, (-27, 0), [mesh, 0, 0]);
+            } else {
+                // The enhanced look lets occlusion take some of it.
+                assert!(
+                    (wall / 2..=wall + 2).contains(&pixel(&image, CENTRE)[0]),
+                    "{:?}",
+                    pixel(&image, CENTRE)
+                );
+            }
+        }
+    }
+    game.command("set LevelInfo.TexVPanSpeed 3").unwrap();
+    assert!(game.frame().zones.iter().any(|zone| (zone.zone, zone.pan_speed[1]) == (1, 3.0)));
+}
+
+#[test]
+#[ignore = "needs a GPU or lavapipe"]
+fn what_pre_render_draws_shows_only_without_the_world() {
+    let mut game = start("Icons", None);
+    check(&after(&mut game, &["ShowBackdrop"]), (0, 20), GREY);
+    check(&after(&mut game, &["OpenMenu"]), (0, 20), BLUE);
+}
+
+#[test]
+#[ignore = "needs a GPU or lavapipe"]
+fn only_the_editor_s_own_icons_are_hidden() {
+    let mut game = start("Icons", None);
+    let image = after(&mut game, &[]);
+    check(&image, CENTRE, BLUE);
+    check(&image, (27, 0), GREY);
+    assert_eq!(game.frame().sprites.len(), 1);
 }
 
 #[test]

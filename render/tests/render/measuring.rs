@@ -66,7 +66,7 @@ fn draws_and_triangles_are_counted_after_culling_and_merging() {
     let mut meshes = vec![square("Morph", 0.0); 4];
     meshes[3].to_world.translation.x -= 500.0;
     let tile = CanvasItem::Tile(Tile::new(paint(), Rect::new(0.0, 0.0, 8.0, 8.0)));
-    let canvas = Canvas { size: vec2(80.0, 60.0), under_flash: Vec::new(), over_flash: vec![tile; 5] };
+    let canvas = Canvas { size: vec2(80.0, 60.0), over_flash: vec![tile; 5], ..Canvas::default() };
     let busy = cost(&Frame { meshes, canvas, ..wall() });
     assert_eq!((counts(busy), busy.counts.triangles()), ([1, 3, 12, 6, 10], 28));
     check_passes(&busy, &[GpuPass::Posing, GpuPass::MainView, GpuPass::Gamma]);

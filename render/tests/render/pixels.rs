@@ -115,6 +115,8 @@ fn auto_pan_moves_35_texels_a_second_at_the_zone_s_speed() {
     for (time, texels) in [(0.0, 0), (2.0, 70), (30.0, 26)] {
         check(&draw(&Frame { time, ..frame.clone() }), CENTRE, [texels * 3; 3]);
     }
+    let slowed = wandwork_world::ChangedZone { zone: 1, ambient: Default::default(), pan_speed: [0.5, 0.0] };
+    check(&draw(&Frame { time: 2.0, zones: vec![slowed], ..frame }), CENTRE, [35 * 3; 3]);
 }
 
 #[test]

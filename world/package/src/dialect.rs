@@ -32,6 +32,8 @@ pub struct Dialect {
     pub new_defaults_to_self: bool,
     /// Whether centred text is centred on the cursor, and not within the clip region.
     pub centres_on_cursor: bool,
+    /// The package, besides `Engine`, that holds the editor's icons.
+    pub icon_package: Option<&'static str>,
 }
 
 impl Dialect {
@@ -49,6 +51,7 @@ impl Dialect {
         has_path_managers: true,
         new_defaults_to_self: true,
         centres_on_cursor: true,
+        icon_package: Some("HPEdit"),
     };
 
     /// Unreal Tournament.
@@ -65,6 +68,7 @@ impl Dialect {
         has_path_managers: false,
         new_defaults_to_self: false,
         centres_on_cursor: false,
+        icon_package: None,
     };
 
     /// Chooses the dialect by what the install's `Engine` package declares.

@@ -180,8 +180,7 @@ pub struct Decal {
     pub texture: Arc<Texture>,
     /// The square's centre, on the surface.
     pub location: Vec3,
-    /// The surface's normal. The decal is clipped to the level's polygons in that plane. Where there are none, as
-    /// on a mover, it is drawn whole.
+    /// The surface's normal. The decal is clipped to the level's and the movers' polygons in that plane.
     pub normal: Vec3,
     /// The direction in which the texture's rows run. It may be zero for a round decal.
     pub direction: Vec3,

@@ -122,12 +122,14 @@ impl Camera {
 impl Canvas {
     fn blend_from(&mut self, previous: &Self, alpha: f32) {
         let earlier = |id| {
-            previous.under_flash.iter().chain(&previous.over_flash).find_map(|item| match item {
+            let layers = [&previous.under_world, &previous.under_flash, &previous.over_flash];
+            layers.into_iter().flatten().find_map(|item| match item {
                 CanvasItem::Mesh(before) if before.mesh.id == id => Some(before),
                 _ => None,
             })
         };
-        for item in self.under_flash.iter_mut().chain(&mut self.over_flash) {
+        for item in [&mut self.under_world, &mut self.under_flash, &mut self.over_flash].into_iter().flatten()
+        {
             if let CanvasItem::Mesh(item) = item
                 && let Some(before) = earlier(item.mesh.id)
                 && before.camera.is_continuous_with(&item.camera)

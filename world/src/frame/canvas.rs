@@ -51,7 +51,9 @@ impl Rect {
 pub struct Canvas {
     /// The size that scripts see as `SizeX` and `SizeY`. [`CanvasFit`] fits it to the screen.
     pub size: Vec2,
-    /// What `PreRender` and `RenderOverlays` drew, which the flash covers.
+    /// What `PreRender` drew, which the world covers.
+    pub under_world: Vec<CanvasItem>,
+    /// What `RenderOverlays` drew, which the flash covers.
     pub under_flash: Vec<CanvasItem>,
     /// What `PostRender` drew.
     pub over_flash: Vec<CanvasItem>,

@@ -18,7 +18,7 @@ pub use self::blend::TELEPORT_DISTANCE;
 pub use self::canvas::{Canvas, CanvasFit, CanvasItem, CanvasMesh, Rect, Tile};
 pub use self::view::{Camera, View};
 use crate::collision::Placement;
-use crate::scene::{Light, Scene, ScriptedTextureDraws};
+use crate::scene::{Hsv, Light, Scene, ScriptedTextureDraws};
 
 /// One moment of a game, as plain data. Start from `Frame::default()`, which draws black.
 ///
@@ -36,6 +36,8 @@ pub struct Frame {
     /// The lights that were spawned after the scene was built, and those of the scene's lights that may have
     /// changed. The latter are matched by [`Light::actor`].
     pub lights: Vec<Light>,
+    /// The zones whose ambient light or pan speeds differ from those that the scene was built with.
+    pub zones: Vec<ChangedZone>,
     /// The warp zones that are linked.
     pub warps: Vec<Warp>,
     /// What script has drawn on each scripted texture.
@@ -71,6 +73,7 @@ impl Default for Frame {
             time: 0.0,
             real_time: 0.0,
             lights: Vec::new(),
+            zones: Vec::new(),
             warps: Vec::new(),
             scripted_textures: Vec::new(),
             coronas: Vec::new(),
@@ -117,6 +120,17 @@ pub struct Sky {
     pub location: Vec3,
     /// The actor's `Rotation`, which turns the sky.
     pub rotation: Rotator,
+}
+
+/// The present values of those parts of a [`ZoneLook`](crate::scene::ZoneLook) that follow script.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct ChangedZone {
+    /// The zone's number.
+    pub zone: u8,
+    /// `AmbientHue`, `AmbientSaturation` and `AmbientBrightness`.
+    pub ambient: Hsv,
+    /// `TexUPanSpeed` and `TexVPanSpeed`.
+    pub pan_speed: [f32; 2],
 }
 
 /// A warp zone and where it leads.

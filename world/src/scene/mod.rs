@@ -23,7 +23,8 @@ use std::sync::Arc;
 use wandwork_package::{Asset, Install, ObjectRef, Package};
 
 use self::batches::Geometry;
-pub use self::decals::DecalVertex;
+use self::decals::MoverFaces;
+pub use self::decals::{DecalClipper, DecalVertex};
 use self::faces::Faces;
 use self::light::LightPlan;
 pub use self::light::{
@@ -142,6 +143,7 @@ pub struct Scene {
     bsp: Arc<Bsp>,
     zones: Vec<ZoneLook>,
     geometry: Geometry,
+    mover_faces: Vec<MoverFaces>,
     light: LightPlan,
     lightmaps: Vec<Image>,
     texture_sets: Vec<TextureSet>,
@@ -187,6 +189,7 @@ impl Scene {
             bsp: source.bsp.clone(),
             zones: source.zones.clone(),
             geometry,
+            mover_faces: MoverFaces::collect(&faces, source.movers.len()),
             light: plan,
             overlays,
             lightmaps,

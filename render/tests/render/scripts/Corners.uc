@@ -2,6 +2,7 @@
 class Corners extends Console;
 
 var color Colours[4];
+var bool bBackdrop;
 
 exec function OpenMenu()
 {
@@ -12,6 +13,20 @@ exec function OpenMenu()
 function vector Corner(int Button)
 {
 	return vect(1, 0, 0) * (Button & 1) * (FrameX - 40) + vect(0, 1, 0) * (Button / 2) * (FrameY - 40);
+}
+
+exec function ShowBackdrop()
+{
+	bBackdrop = true;
+}
+
+event PreRender(Canvas C)
+{
+	if (!bBackdrop)
+		return;
+	C.DrawColor = Colours[2];
+	C.SetPos(0, 0);
+	C.DrawRect(Texture'Art.White', FrameX, FrameY);
 }
 
 event PostRender(Canvas C)

@@ -16,7 +16,7 @@ use super::meshes::MeshLight;
 use super::relight::{LightmapUpdates, Relighter};
 use crate::geometry::Bounds;
 use crate::scene::{DrawList, Scene};
-use crate::{Frame, View};
+use crate::{ChangedZone, Frame, View};
 
 /// A light's key is its index in the scene. A light that the scene lacks is keyed by its id with this bit set.
 const SPAWNED: u32 = 1 << 31;
@@ -54,6 +54,7 @@ pub struct Lighting {
     pub(super) listed: Vec<ActiveLight>,
     pub(super) dynamic: Vec<ActiveLight>,
     time: f32,
+    changed_zones: Vec<ChangedZone>,
     pub(super) number_of_actor: HashMap<ObjectRef, usize>,
     unshadowed: Vec<DynamicLight>,
     fog: Vec<FogSphere>,
@@ -75,6 +76,7 @@ impl Lighting {
             listed: lights.clone().map(active).collect(),
             dynamic: Vec::new(),
             time: 0.0,
+            changed_zones: Vec::new(),
             number_of_actor: lights
                 .clone()
                 .filter(|(_, light)| !light.actor.is_none())
@@ -94,6 +96,7 @@ impl Lighting {
     /// Updates the lights from a frame, and marks the lightmaps that its lights and movers make stale.
     pub fn update(&mut self, scene: &Scene, frame: &Frame) {
         self.time = frame.time;
+        self.changed_zones.clone_from(&frame.zones);
         self.dynamic.clear();
         self.unshadowed.clear();
         self.fog.clear();
@@ -166,7 +169,18 @@ impl Lighting {
 
     /// What a zone's ambient light adds to the multiplier of a surface's texel.
     pub fn ambient_on_surfaces(&self, scene: &Scene, zone: u8) -> Vec3 {
-        scene.zone(zone).ambient.to_rgb() * super::AMBIENT_GAIN
+        self.ambient(scene, zone) * super::AMBIENT_GAIN
+    }
+
+    /// How far [`ambient_on_surfaces`](Self::ambient_on_surfaces) now exceeds what the lightmaps hold of it.
+    pub fn ambient_beyond_lightmaps(&self, scene: &Scene, zone: u8) -> Vec3 {
+        (self.ambient(scene, zone) - scene.zone(zone).ambient.to_rgb()) * super::AMBIENT_GAIN
+    }
+
+    /// A zone's ambient light as it is now.
+    pub(super) fn ambient(&self, scene: &Scene, zone: u8) -> Vec3 {
+        let changed = self.changed_zones.iter().find(|changed| changed.zone == zone);
+        changed.map_or_else(|| scene.zone(zone).ambient, |changed| changed.ambient).to_rgb()
     }
 
     /// Whether any light that is on stands within `reach` of a point.

@@ -98,7 +98,7 @@ impl MeshLights {
         };
         let special = look.flags.contains(PolyFlags::SPECIAL_LIT);
         let lighting = MeshLighting {
-            ambient: 2.0 * look.scale_glow * scene.zone(zone).ambient.to_rgb() + glow,
+            ambient: 2.0 * look.scale_glow * lights.ambient(scene, zone) + glow,
             unlit: (look.scale_glow / 2.0 + f32::from(look.ambient_glow) / 256.0).clamp(0.0, 1.0),
             lights: self.choose(
                 scene,
