@@ -294,6 +294,12 @@ impl<'a> App<'a> {
         match action {
             Some(LauncherAction::Quit) => event_loop.exit(),
             Some(LauncherAction::Resume) => self.show_launcher(false),
+            Some(LauncherAction::PhotoMode) => {
+                self.show_launcher(false);
+                if let Some((playing, display)) = self.playing.as_mut().zip(self.display.as_ref()) {
+                    playing.enter_photo_mode(&display.window);
+                }
+            }
             Some(LauncherAction::Command(command)) => {
                 if let Some(playing) = &mut self.playing {
                     playing.run_command(command);

@@ -14,7 +14,7 @@ pub(crate) const COLOUR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 pub(crate) const HDR_COLOUR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 pub(crate) const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 /// The longest side of a texture under wgpu's default limits, in pixels.
-pub(crate) const LARGEST_SIDE: u32 = 8192;
+pub const LARGEST_SIDE: u32 = 8192;
 
 pub(crate) struct Gpu {
     pub adapter: wgpu::Adapter,

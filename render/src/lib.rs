@@ -31,6 +31,7 @@ mod textures;
 mod view;
 
 pub use error::{DeviceError, Error, WindowError};
+pub use gpu::LARGEST_SIDE;
 pub use image::{encode_png, write_png};
 pub use measure::{DrawCounts, FrameCost, FramePart, GpuPass, GpuTimes};
 pub use renderer::Renderer;

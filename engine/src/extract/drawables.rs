@@ -34,13 +34,32 @@ pub(super) fn add_drawables(engine: &Engine, cache: &mut RenderCache, frame: &mu
         if !camera::is_shown(engine, actor) || !level.is_zone_seen(actor) {
             continue;
         }
-        if level.get::<Display>(actor).draw_type == Display::MESH {
-            add_mesh(level, cache, actor, &mut frame.meshes);
-        } else {
-            frame.sprites.extend(sprite(level, &mut cache.assets, actor));
-        }
+        add_drawable(level, cache, actor, frame);
     }
     add_viewer(level, cache, engine.player.pawn, &mut frame.meshes);
+    add_decals(level, cache, frame);
+}
+
+/// Adds the meshes, sprites and decals that an onlooker could see from anywhere, with the viewer among them.
+pub(super) fn add_all_drawables(level: &LevelState, cache: &mut RenderCache, frame: &mut Frame) {
+    for actor in level.actors.listed(ActorSet::Drawables) {
+        if !level.read(actor, actor::ONLY_OWNER_SEE) {
+            add_drawable(level, cache, actor, frame);
+        }
+    }
+    add_decals(level, cache, frame);
+}
+
+#[inline]
+fn add_drawable(level: &LevelState, cache: &mut RenderCache, actor: Obj, frame: &mut Frame) {
+    if level.get::<Display>(actor).draw_type == Display::MESH {
+        add_mesh(level, cache, actor, &mut frame.meshes);
+    } else {
+        frame.sprites.extend(sprite(level, &mut cache.assets, actor));
+    }
+}
+
+fn add_decals(level: &LevelState, cache: &mut RenderCache, frame: &mut Frame) {
     for decal in level.actors.listed(ActorSet::Decals) {
         frame.decals.extend(drawn_decal(level, &mut cache.assets, decal));
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
 use wandwork_package::ObjectRef;
 use wandwork_package::portable::Float;
 use wandwork_script::Obj;
@@ -93,25 +94,33 @@ pub(super) fn add_coronas(level: &LevelState, cache: &mut RenderCache, pawn: Obj
     if level.drawing.lights.with_coronas.is_empty() {
         return;
     }
-    fade_coronas(&mut cache.coronas, coronas_in_sight(level, pawn), frame.real_time);
+    let eye = level.camera().location;
+    // As in retail, the candidates are the lights of the leaf that the player's pawn is in, and not the camera's.
+    let near = if level.is_alive(pawn) { level.location(pawn) } else { eye };
+    fade_coronas(&mut cache.coronas, coronas_in_sight(level, eye, near), frame.real_time);
     for &(light, fade) in &cache.coronas.fades {
         frame.coronas.extend(corona(level, &mut cache.assets, light, fade));
     }
 }
 
-/// The lights with coronas that the camera has a clear line to. As in retail, the candidates are the lights of the
-/// BSP leaf that the player's pawn is in, and not those of the camera's leaf.
-fn coronas_in_sight(level: &LevelState, pawn: Obj) -> Vec<Obj> {
+/// The coronas that show, with no fading, from an eye that is not the game's.
+pub(crate) fn coronas_from(level: &LevelState, cache: &mut RenderCache, eye: Vec3) -> Vec<Corona> {
+    let lights = coronas_in_sight(level, eye, eye).into_iter().take(MAX_CORONAS);
+    lights.filter_map(|light| corona(level, &mut cache.assets, light, 1.0)).collect()
+}
+
+/// The lights with coronas that `eye` has a clear line to, among those of the BSP leaf that holds `near`.
+fn coronas_in_sight(level: &LevelState, eye: Vec3, near: Vec3) -> Vec<Obj> {
     let Some(scene) = &level.drawing.scene else { return Vec::new() };
-    let eye = level.camera().location;
     let is_in_sight = |&light: &Obj| {
         level.is_alive(light)
             && level.read(light, actor_light::CORONA)
             && !level.read(light, actor::SKIN).is_none()
             && level.first_hit(light, Sweep::line(eye, level.location(light)), Layers::SCENERY).is_none()
     };
-    let near = scene.lights_at(if level.is_alive(pawn) { level.location(pawn) } else { eye });
-    near.filter_map(|export| level.drawing.lights.with_coronas.get(&export).copied())
+    scene
+        .lights_at(near)
+        .filter_map(|export| level.drawing.lights.with_coronas.get(&export).copied())
         .filter(is_in_sight)
         .collect()
 }

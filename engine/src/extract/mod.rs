@@ -16,7 +16,7 @@ use wandwork_script::Obj;
 use wandwork_world::{Flash, Frame, Placement, Sky, Warp};
 
 pub(crate) use self::drawables::add_mesh;
-pub(crate) use self::lights::{describe_light, map_reference, palette_texture};
+pub(crate) use self::lights::{coronas_from, describe_light, map_reference, palette_texture};
 pub(crate) use self::particles::Emitters;
 pub(crate) use self::sound::soundscape;
 pub(crate) use self::zones::describe_zone;
@@ -31,6 +31,31 @@ use crate::systems::warps;
 /// Describes the picture at the end of the last tick, all but its [particles](Emitters).
 pub(crate) fn frame(engine: &Engine, cache: &mut RenderCache) -> Frame {
     let Engine { level, canvas, player, .. } = engine;
+    let mut frame = scenery(engine, cache);
+    let settings = canvas::peek_display_settings(level, &canvas.screen);
+    frame.flash = if settings.has_flashes { flash(level, player.pawn) } else { Flash::default() };
+    if canvas.screen.fade_in < 1.0 {
+        // Script fades a new level in as well, so the darker of the two fades is used.
+        frame.flash.scale = frame.flash.scale.at_most(canvas.screen.fade_in);
+    }
+    frame.canvas.clone_from(&canvas.overlay.canvas);
+    frame.hides_world = canvas.overlay.hides_world;
+    lights::add_coronas(level, cache, player.pawn, &mut frame);
+    if !frame.hides_world {
+        drawables::add_drawables(engine, cache, &mut frame);
+    }
+    frame
+}
+
+/// Describes the whole level for an onlooker, whatever the game's camera sees. There is no canvas, flash or corona.
+pub(crate) fn still(engine: &Engine, cache: &mut RenderCache) -> Frame {
+    let mut frame = scenery(engine, cache);
+    drawables::add_all_drawables(&engine.level, cache, &mut frame);
+    frame
+}
+
+/// Describes the level with its movers, zones and lights, which are the same from every camera.
+fn scenery(Engine { level, canvas, .. }: &Engine, cache: &mut RenderCache) -> Frame {
     let drawing = &level.drawing;
     let sky = |&sky: &Obj| Sky { location: level.location(sky), rotation: level.rotation(sky) };
     let mut frame = Frame::default();
@@ -43,20 +68,8 @@ pub(crate) fn frame(engine: &Engine, cache: &mut RenderCache) -> Frame {
     frame.scripted_textures.clone_from(&drawing.paintings.done);
     frame.zones = zones::changed_zones(level);
     frame.warps = drawing.warps.iter().filter_map(|&(zone, actor)| warp(level, zone, actor)).collect();
-    let settings = canvas::peek_display_settings(level, &canvas.screen);
-    frame.flash = if settings.has_flashes { flash(level, player.pawn) } else { Flash::default() };
-    if canvas.screen.fade_in < 1.0 {
-        // Script fades a new level in as well, so the darker of the two fades is used.
-        frame.flash.scale = frame.flash.scale.at_most(canvas.screen.fade_in);
-    }
-    frame.brightness = settings.brightness;
-    frame.canvas.clone_from(&canvas.overlay.canvas);
-    frame.hides_world = canvas.overlay.hides_world;
+    frame.brightness = canvas::peek_display_settings(level, &canvas.screen).brightness;
     lights::add_lights(level, cache, &mut frame);
-    lights::add_coronas(level, cache, player.pawn, &mut frame);
-    if !frame.hides_world {
-        drawables::add_drawables(engine, cache, &mut frame);
-    }
     frame
 }
 

@@ -8,6 +8,7 @@ mod recording;
 mod report;
 mod rewind;
 mod snapshots;
+mod still;
 mod tick;
 mod time_travel;
 

@@ -6,8 +6,8 @@
 use super::{camera, decals, particles, poses, scripted_textures, warps};
 use crate::canvas::{canvas_size, place_pointer};
 use crate::engine::Engine;
-use crate::level::events;
-use crate::level::variables::{canvas, console};
+use crate::level::variables::{actor, canvas, console, pawn};
+use crate::level::{ActorSet, events};
 use crate::state::CanvasLayer;
 
 /// Does all the game logic that retail does while it draws a frame, in retail's order. `seconds` is real time, not
@@ -31,6 +31,25 @@ pub(crate) fn raise_render_events(engine: &mut Engine, seconds: f32) {
     engine.call_event(console, events::POST_RENDER, (canvas,));
     engine.level.write(console, console::DREW_WORLD, !engine.canvas.overlay.hides_world);
     poses::update_poses(&mut engine.level);
+    particles::update_emitters(engine);
+}
+
+/// Counts the whole level as in sight of a third-person camera, so that every shadow is laid and every emitter catches
+/// up. This changes how the game would go on, so it is only for a copy. Runs script.
+pub(crate) fn bring_all_into_sight(engine: &mut Engine) {
+    let level = &mut engine.level;
+    (level.view.seen, level.view.seen_anyhow) = (!0, !0);
+    if level.is_alive(engine.player.pawn) {
+        level.write(engine.player.pawn, pawn::BEHIND_VIEW, true);
+    }
+    for set in [ActorSet::Shadowed, ActorSet::Emitters] {
+        for actor in level.actors.members(set) {
+            level.write(actor, actor::VISIBILITY_RADIUS, 0.0);
+            level.write(actor, actor::VISIBILITY_HEIGHT, 0.0);
+        }
+    }
+    engine.canvas.overlay.hides_world = false;
+    decals::update_decals(engine);
     particles::update_emitters(engine);
 }
 

@@ -22,10 +22,11 @@ pub(crate) enum Hotkey {
     Launcher,
     Overlay,
     SwitchLook,
+    PhotoMode,
 }
 
 /// Each hotkey, with its name in the settings and its default key.
-const HOTKEYS: [(Hotkey, &str, &str); 12] = [
+const HOTKEYS: [(Hotkey, &str, &str); 13] = [
     (Hotkey::QuickSave, "QuickSave", "F5"),
     (Hotkey::QuickLoad, "QuickLoad", "F9"),
     (Hotkey::FastForward, "FastForward", "F6"),
@@ -38,6 +39,7 @@ const HOTKEYS: [(Hotkey, &str, &str); 12] = [
     (Hotkey::Launcher, "Launcher", "F10"),
     (Hotkey::Overlay, "Overlay", "F3"),
     (Hotkey::SwitchLook, "SwitchLook", "F4"),
+    (Hotkey::PhotoMode, "PhotoMode", "Insert"),
 ];
 
 pub(crate) const DEFAULT_PAD_BINDINGS: [(PadButton, &str); 20] = {
@@ -88,7 +90,7 @@ pub(crate) fn bindable_targets() -> impl Iterator<Item = &'static str> {
 
 impl Hotkey {
     /// Every hotkey's name in the settings.
-    pub(crate) fn names() -> [&'static str; 12] {
+    pub(crate) fn names() -> [&'static str; 13] {
         HOTKEYS.map(|hotkey| hotkey.1)
     }
 

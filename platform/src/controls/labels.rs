@@ -49,6 +49,7 @@ pub(crate) fn hotkey_reminders(controls: &ControlSettings, pad: Option<PadFamily
         "FastForward",
         "Undo",
         "Screenshot",
+        "PhotoMode",
         "SwitchLook",
         "BugReport",
         "FullScreen",

@@ -43,6 +43,8 @@ const FRAMES_TO_SETTLE: u8 = 3;
 pub(crate) enum LauncherAction {
     Start(StartPoint),
     Resume,
+    /// Go to photo mode in the suspended game.
+    PhotoMode,
     /// Run a command in the suspended game, and then resume that game.
     Command(HostCommand),
     /// Write a bug report about the suspended game, and then [show it](Launcher::show_report).

@@ -14,6 +14,8 @@ impl Launcher {
             command("Quick save", HostCommand::QuickSave),
             command("Quick load", HostCommand::QuickLoad),
             command("Undo a load or a rewind", HostCommand::Undo),
+            Row::action("Photo mode", LauncherAction::PhotoMode)
+                .help("Fly through the paused game, and save a large picture."),
             Row::link("Settings", "", Page::Settings),
             Row::action("Write a bug report", LauncherAction::Report),
         ];

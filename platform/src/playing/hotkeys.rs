@@ -12,6 +12,9 @@ use crate::{Home, HostCommand};
 
 impl Playing<'_> {
     pub(super) fn press_hotkey(&mut self, hotkey: Hotkey, window: &Window, home: &Home) {
+        if self.photo.is_some() {
+            return self.press_hotkey_in_photo_mode(hotkey, window, home);
+        }
         // A rewind is finished first, since the player means the key for the moment that is on screen.
         if !matches!(hotkey, Hotkey::FastForward | Hotkey::SwitchLook) {
             self.finish_rewind();
@@ -28,11 +31,12 @@ impl Playing<'_> {
             Hotkey::Launcher => self.window_actions.push(WindowAction::ShowLauncher),
             Hotkey::Overlay => self.overlay.toggle(self.game.game()),
             Hotkey::SwitchLook => self.switch_look(),
+            Hotkey::PhotoMode => self.enter_photo_mode(window),
             Hotkey::FastForward => {}
         }
     }
 
-    fn switch_look(&mut self) {
+    pub(super) fn switch_look(&mut self) {
         let (look, notice) = match self.settings.display.look {
             Look::Original => (Look::Enhanced, "Enhanced look"),
             Look::Enhanced => (Look::Original, "Original look"),

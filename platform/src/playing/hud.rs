@@ -12,7 +12,7 @@ const NOTICE_TIME: Duration = Duration::from_secs(5);
 const ANNOUNCEMENT_TIME: Duration = Duration::from_secs(2);
 const MAX_NOTICES: usize = 4;
 const MAX_LINES: usize = 300;
-const BACKING: Color32 = Color32::from_black_alpha(215);
+pub(super) const BACKING: Color32 = Color32::from_black_alpha(215);
 
 /// What the player asks of the line in the console.
 pub(super) enum ConsoleAction {

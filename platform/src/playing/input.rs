@@ -5,12 +5,20 @@ use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::Window;
 
 use super::Playing;
+use super::photo::PhotoMode;
 use crate::PadEvent;
 use crate::controls::Hotkey;
 use crate::controls::keys::Button;
 
 /// A touchpad scrolls in pixels, and this many count as one notch of a wheel.
 const PIXELS_PER_NOTCH: f64 = 40.0;
+
+fn notches(delta: MouseScrollDelta) -> f64 {
+    match delta {
+        MouseScrollDelta::LineDelta(_, notches) => notches.into(),
+        MouseScrollDelta::PixelDelta(pixels) => pixels.y / PIXELS_PER_NOTCH,
+    }
+}
 
 impl Playing<'_> {
     /// Handles a window's event, and returns whether egui should get it too.
@@ -40,7 +48,10 @@ impl Playing<'_> {
                 self.update_sound_pause(was_paused);
                 return is_for_console;
             }
-            _ if self.hud.is_console_open => {}
+            WindowEvent::MouseWheel { delta, .. } if let Some(photo) = &mut self.photo => {
+                photo.scroll(notches(delta))
+            }
+            _ if self.hud.is_console_open || self.photo.is_some() => {}
             WindowEvent::CursorMoved { position, .. } => {
                 let has_moved = self.pointer.moves_to(position.into());
                 if has_moved && self.is_in_menu {
@@ -59,10 +70,7 @@ impl Playing<'_> {
                 }
                 self.controls.button(Button::Mouse(button), state.is_pressed())
             }
-            WindowEvent::MouseWheel { delta, .. } => self.controls.scroll(match delta {
-                MouseScrollDelta::LineDelta(_, notches) => notches.into(),
-                MouseScrollDelta::PixelDelta(pixels) => pixels.y / PIXELS_PER_NOTCH,
-            }),
+            WindowEvent::MouseWheel { delta, .. } => self.controls.scroll(notches(delta)),
             _ => {}
         }
         self.update_sound_pause(was_paused);
@@ -76,6 +84,15 @@ impl Playing<'_> {
         let button = Button::Key(code);
         let is_down = event.state.is_pressed();
         let hotkey = self.controls.hotkey_of(button);
+        if let Some(photo) = &mut self.photo {
+            match hotkey {
+                // The key that began photo mode may still be down, and its repeats must not end it.
+                Some(_) if event.repeat => {}
+                Some(_) => self.controls.button(button, is_down),
+                None => photo.key(code, is_down, event.repeat),
+            }
+            return false;
+        }
         if hotkey == Some(Hotkey::Console) || code == KeyCode::Escape && self.hud.is_console_open {
             if is_down && !event.repeat {
                 self.toggle_console(window);
@@ -98,13 +115,19 @@ impl Playing<'_> {
 
     pub(crate) fn move_mouse(&mut self, delta: (f64, f64)) {
         if let Some(delta) = self.capture.filter(delta).filter(|_| self.rewind.is_none()) {
-            self.controls.move_mouse(delta);
+            match &mut self.photo {
+                Some(photo) => photo.move_mouse(delta, &self.settings.controls),
+                None => self.controls.move_mouse(delta),
+            }
         }
     }
 
     pub(crate) fn pad(&mut self, event: PadEvent) {
         if !self.is_input_blocked() {
-            self.controls.pad(event);
+            match &mut self.photo {
+                Some(photo) => photo.pad(event, &self.settings.controls),
+                None => self.controls.pad(event),
+            }
         } else if matches!(event, PadEvent::Button(_, true)) {
             // Any button closes the console, since the player may have no keyboard.
             self.hud.is_console_open = false;
@@ -122,6 +145,7 @@ impl Playing<'_> {
     /// Frees the mouse and releases every key, before input stops reaching the game.
     pub(super) fn release_input(&mut self, window: &Window) {
         self.capture.release(window);
+        self.photo.iter_mut().for_each(PhotoMode::release_all);
         for event in self.controls.release_all() {
             self.game.input(event);
         }
@@ -148,7 +172,7 @@ impl Playing<'_> {
             || self.is_mouse_freed
             || self.hud.is_console_open
             || self.overlay.is_open;
-        if self.has_focus == Some(true) && !needs_pointer {
+        if self.has_focus == Some(true) && (!needs_pointer || self.photo.is_some()) {
             if let Some(centre) = self.capture.request(window) {
                 self.pointer.moves_to(centre);
             }

@@ -6,6 +6,7 @@ mod hotkeys;
 mod hud;
 mod input;
 mod pacing;
+mod photo;
 mod rewind;
 mod screenshots;
 mod sound;
@@ -14,11 +15,12 @@ use std::time::{Duration, Instant};
 
 use wandwork_render::Look;
 use wandwork_world::scene::LightCache;
-use wandwork_world::{EmitterSource, Frame};
+use wandwork_world::{CapturedFrame, EmitterSource, Frame};
 use winit::window::Window;
 
 use self::frames::Frames;
 use self::hud::{ConsoleAction, Hud};
+use self::photo::PhotoMode;
 use self::rewind::Rewind;
 use self::screenshots::Screenshots;
 use crate::capture::{MouseCapture, RestingPointer, ShownCursor};
@@ -52,6 +54,7 @@ pub(crate) struct Playing<'a> {
     frames: Frames,
     /// The rewind that is under way while its key is held.
     rewind: Option<Rewind>,
+    photo: Option<PhotoMode>,
     /// The address of the level that was last drawn, if that frame had one. It is `None` before the first frame.
     shown_scene: Option<Option<usize>>,
     controls: Controls,
@@ -87,6 +90,7 @@ impl<'a> Playing<'a> {
             last_frame: None,
             frames,
             rewind: None,
+            photo: None,
             shown_scene: None,
             controls: Controls::new(settings),
             capture: MouseCapture::default(),
@@ -123,6 +127,7 @@ impl<'a> Playing<'a> {
     /// Stops the game before the launcher is shown.
     pub(crate) fn suspend(&mut self, window: &Window) {
         self.finish_rewind();
+        self.photo = None;
         self.start_screenshots();
         self.game.pause();
         self.release_input(window);
@@ -146,7 +151,7 @@ impl<'a> Playing<'a> {
     }
 
     fn is_paused(&self) -> bool {
-        self.is_input_blocked() || self.overlay.is_paused() || self.rewind.is_some()
+        self.is_input_blocked() || self.overlay.is_paused() || self.rewind.is_some() || self.photo.is_some()
     }
 
     /// Handles the hotkeys and runs the ticks that are due. Returns the frame to draw, and what the window must do.
@@ -156,6 +161,7 @@ impl<'a> Playing<'a> {
             self.press_hotkey(hotkey, window, home);
         }
         self.update_rewind();
+        self.update_photo_mode(window, home);
         self.update_sound_pause(was_paused);
         let now = Instant::now();
         let elapsed = self.last_frame.replace(now).filter(|_| !self.is_paused()).map(|last| now - last);
@@ -173,8 +179,8 @@ impl<'a> Playing<'a> {
         self.update_screenshots();
 
         let making = self.overlay.start_work();
-        let mut frame = match self.rewind.as_ref().and_then(|rewind| rewind.shown.as_ref()) {
-            Some(past) => past.picture.frame.clone(),
+        let mut frame = match held_picture(&self.photo, &self.rewind) {
+            Some(picture) => picture.frame.clone(),
             None => self.frames.blend(self.clock.alpha()),
         };
         self.overlay.add_work(Work::Making, making);
@@ -186,13 +192,16 @@ impl<'a> Playing<'a> {
 
     /// The particles that go with the frame that [`advance`](Self::advance) returned.
     pub(crate) fn particles(&mut self) -> Box<dyn EmitterSource + '_> {
-        match self.rewind.as_ref().and_then(|rewind| rewind.shown.as_ref()) {
-            Some(past) => Box::new(past.picture.particles()),
+        match held_picture(&self.photo, &self.rewind) {
+            Some(picture) => Box::new(picture.particles()),
             None => self.frames.particles(&mut *self.game, self.clock.alpha()),
         }
     }
 
     fn status(&self) -> Option<String> {
+        if self.photo.is_some() {
+            return None;
+        }
         if let Some(rewind) = &self.rewind {
             return Some(rewind.status());
         }
@@ -212,6 +221,7 @@ impl<'a> Playing<'a> {
         self.has_game
             && !self.hud.is_console_open
             && !self.overlay.is_open
+            && self.photo.is_none()
             && (self.is_in_menu || self.is_input_blocked())
     }
 
@@ -220,13 +230,14 @@ impl<'a> Playing<'a> {
     }
 
     fn pad_pointer(&self) -> Option<[f32; 2]> {
-        self.controls.pad_pointer().filter(|_| self.is_in_menu)
+        self.controls.pad_pointer().filter(|_| self.is_in_menu && self.photo.is_none())
     }
 
     /// Whether [`show`](Self::show) has anything to show.
     pub(crate) fn has_ui(&mut self) -> bool {
         !self.hud.is_empty()
             || self.overlay.is_open
+            || self.photo.is_some()
             || self.status().is_some()
             || self.shows_reminders()
             || self.shows_relighting()
@@ -240,6 +251,7 @@ impl<'a> Playing<'a> {
         if self.shows_reminders() {
             hud::show_reminders(ui, &hotkey_reminders(&self.settings.controls, self.pad_family));
         }
+        self.show_photo_help(ui);
         if self.shows_relighting() {
             hud::show_aside(ui, "Relighting the level…");
         }
@@ -249,4 +261,9 @@ impl<'a> Playing<'a> {
             None => {}
         }
     }
+}
+
+/// The picture that is shown in place of the game's own, in photo mode or during a rewind.
+fn held_picture<'a>(photo: &'a Option<PhotoMode>, rewind: &'a Option<Rewind>) -> Option<&'a CapturedFrame> {
+    photo.as_ref().map(PhotoMode::picture).or_else(|| Some(&rewind.as_ref()?.shown.as_ref()?.picture))
 }

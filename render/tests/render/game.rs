@@ -8,6 +8,7 @@ use wandwork_compiler::{Compiler, Source};
 use wandwork_engine::{Game, InputEvent, Key, Options, Viewer};
 use wandwork_package::Install;
 use wandwork_world::stored::{Image, PolyFlags};
+use wandwork_world::{Camera, Frame};
 
 use crate::stage::*;
 
@@ -182,7 +183,8 @@ fn surfaces_and_meshes_follow_a_zone_s_ambient_light() {
     let mut game = start("Hall", None);
     // A wall takes half of the ambient light, and a mesh with a `ScaleGlow` of 0.25 takes as much. White is 0.821.
     let card = ["call Player.Kindle", "set Painter.LightType LT_None", "teleport Painter 30 -20 0"];
-    let as_mesh = ["DrawType DT_Mesh", "Mesh Art.Card", "bHidden False", "ScaleGlow 0.25"];
+    let as_mesh =
+        ["DrawType DT_Mesh", "Mesh Art.Card", "bHidden False", "ScaleGlow 0.25", "Rotation.Yaw 32768"];
     after(&mut game, &card);
     as_mesh.iter().for_each(|change| _ = game.command(&format!("set Painter.{change}")).unwrap());
     game.command("set LevelInfo.AmbientSaturation 255").unwrap();
@@ -223,6 +225,36 @@ fn only_the_editor_s_own_icons_are_hidden() {
     check(&image, CENTRE, BLUE);
     check(&image, (27, 0), GREY);
     assert_eq!(game.frame().sprites.len(), 1);
+}
+
+#[test]
+#[ignore = "needs a GPU or lavapipe"]
+fn a_still_shows_the_player_and_the_particles_behind_the_camera_and_leaves_the_game_alone() {
+    let [mut game, mut twin] = [(); 2].map(|()| {
+        let mut game = start("Fountains", None);
+        game.keep_history();
+        // An emitter is out of sight once it is over 256 units behind the camera.
+        let commands =
+            ["set Left.ParticlesPerSec.Base 300", "set Left.Location -400,0,0", "set Right.bHidden True"];
+        commands.iter().for_each(|command| _ = game.command(command).unwrap());
+        (0..70).for_each(|_| game.tick(STEP));
+        game
+    });
+    assert_eq!(game.capture_frame().emitters.len(), 0);
+    let still = game.capture_still();
+    assert!(still.emitters.len() == 1 && still.emitters[0].particles.len() > 100);
+    // The camera has stepped back by four radii. The player's card has only a front, so it is looked at from ahead.
+    assert_eq!(still.frame.camera.location, Vec3::NEG_X * 32.0);
+    let rotation = wandwork_package::Rotator::new(0, 32_768, 0);
+    let camera = Camera { location: Vec3::X * 30.0, rotation, ..Camera::default() };
+    check(&draw(&Frame { camera, ..game.frame() }), CENTRE, GREY);
+    check(&draw(&Frame { camera, ..still.frame }), CENTRE, RED);
+    for _ in 0..2 {
+        assert!(
+            game.state_hash() == twin.state_hash() && game.snapshot().unwrap() == twin.snapshot().unwrap()
+        );
+        (0..30).for_each(|_| [&mut game, &mut twin].into_iter().for_each(|game| game.tick(STEP)));
+    }
 }
 
 #[test]

@@ -17,6 +17,7 @@ mod gamepad;
 mod import;
 mod inspect;
 mod listed_files;
+mod looks;
 mod manners;
 mod moments;
 mod outputs;
