@@ -59,7 +59,8 @@ fn shadowed(direct: vec3f, point: vec3f, normal: vec3f, mover: u32, is_mesh: boo
         let start = select(shadow.near, shadow.far, is_mesh && shadow.mover == 0u);
         let is_own = shadow.mover != 0u && shadow.mover == mover;
         if !is_own && clip.w > start && clip.w < shadow.end && max(abs(clip.x), abs(clip.y)) < clip.w {
-            let arriving = shadow.colour * max(dot(normal, normalize(shadow.origin - point)), 0.0);
+            let falloff = shadow.boost * (1.0 - smoothstep(0.0, shadow.radius, distance(shadow.origin, point)));
+            let arriving = shadow.colour * saturate(falloff * dot(normal, normalize(shadow.origin - point)));
             // A point with much less light than this one would give it is in the level's own shadow already.
             let presence = smoothstep(0.35, 0.8, dot(direct, LUMA) / max(dot(arriving, LUMA), 1e-3));
             hidden += arriving * presence * occlusion(number, clip);

@@ -5,7 +5,7 @@ struct Shadow {
     origin: vec3f,
     // The instance number of the mover that casts it, or 0 for a mesh.
     mover: u32,
-    // What the light adds to a surface behind the caster that faces it.
+    // What the light adds to a surface where it falls in full.
     colour: vec3f,
     // The distances along `forward` at which the shadow has faded out, and at which the caster starts and ends.
     end: f32,
@@ -15,6 +15,9 @@ struct Shadow {
     up: vec3f,
     far: f32,
     forward: vec3f,
+    // How far the light reaches, and the factor on its falloff.
+    radius: f32,
+    boost: f32,
 }
 
 struct Shadows {

@@ -47,8 +47,11 @@ pub(super) struct Shadow {
     up: Vec3,
     far: f32,
     forward: Vec3,
+    radius: f32,
+    boost: f32,
     /// How much the shadow matters to the view. The shader does not read it.
     rank: f32,
+    padding: [f32; 2],
 }
 
 pub(super) fn mesh_casters(actors: &Actors) -> impl Iterator<Item = Caster> {
@@ -94,14 +97,13 @@ impl Shadow {
         let (forward, distance) = (centre - origin).normalize_and_length();
         let behind = ((light.location.distance(centre) + radius / 2.0) / light.radius).min(1.0);
         let falloff = (light.boost * (1.0 - behind * behind * (3.0 - 2.0 * behind))).min(1.0);
-        let colour = 2.0
-            * light.colour
-            * falloff
-            * f32::inverse_lerp(NEAREST[0], NEAREST[1], distance / radius).clamp(0.0, 1.0);
-        let is_cast = light.radius > 0.0
-            && light.source != AMBIENT_LIGHT
-            && colour.max_element() > FAINTEST
-            && colour.min_element() >= 0.0;
+        let colour =
+            2.0 * light.colour * f32::inverse_lerp(NEAREST[0], NEAREST[1], distance / radius).clamp(0.0, 1.0);
+        let strength = colour.max_element() * falloff;
+        let is_cast = light.radius > 0.0 && light.source != AMBIENT_LIGHT && strength > FAINTEST;
+        // The origin of parallel rays is not the light's own place, so the shader cannot work out their falloff.
+        let (reach, boost) =
+            if light.source == PLANE_LIGHT { (f32::MAX, falloff) } else { (light.radius, light.boost) };
         is_cast.then(|| {
             let (right, up) = forward.any_orthonormal_pair();
             let zoom = (distance * distance - radius * radius).sqrt() / radius;
@@ -115,8 +117,10 @@ impl Shadow {
                 up: up * zoom,
                 far: distance + radius,
                 forward,
-                rank: colour.max_element() * radius.min(LARGEST_RANKED)
-                    / (eye.distance(centre) + LARGEST_RANKED),
+                radius: reach,
+                boost,
+                padding: [0.0; 2],
+                rank: strength * radius.min(LARGEST_RANKED) / (eye.distance(centre) + LARGEST_RANKED),
             }
         })
     }

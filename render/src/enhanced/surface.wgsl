@@ -5,6 +5,7 @@ struct TracedVertex {
     page: i32,
     has_changing: u32,
     lights: vec4u,
+    limits: vec4f,
 }
 
 struct MoverLight {
@@ -22,10 +23,11 @@ struct MoverLight {
 
 // What a pixel needs besides a `Fragment`.
 struct Traced {
-    @location(7) @interpolate(perspective, centroid) uv: vec2f,
+    @location(7) texels: vec2f,
     // The page, whether it has changing lights, the zone and the instance.
     @location(8) @interpolate(flat) numbers: vec4i,
     @location(9) @interpolate(flat) lights: vec4u,
+    @location(10) @interpolate(flat) limits: vec4f,
 }
 
 // A `Fragment` and then a `Traced`, since a vertex shader can return only one struct.
@@ -38,23 +40,25 @@ struct TracedFragment {
     @location(4) @interpolate(flat) layers: vec4i,
     @location(5) @interpolate(flat) flags: u32,
     @location(6) depth: f32,
-    @location(7) @interpolate(perspective, centroid) traced_uv: vec2f,
+    @location(7) texels: vec2f,
     @location(8) @interpolate(flat) numbers: vec4i,
     @location(9) @interpolate(flat) lights: vec4u,
+    @location(10) @interpolate(flat) limits: vec4f,
 }
 
 @vertex
 fn enhanced_vertex(in: Vertex, @builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> TracedFragment {
     let out = placed(in, instance);
-    var traced = TracedVertex(vec2f(), -1, 0u, vec4u());
+    var traced = TracedVertex(vec2f(), -1, 0u, vec4u(), vec4f());
     if enhanced.traced_share > 0.0 {
         traced = traced_vertices[index];
     }
     return TracedFragment(
         out.position, out.uv, out.light_uv, out.from_eye, out.overlay_uvs, out.layers, out.flags, out.depth,
-        traced.texels / vec2f(textureDimensions(steady_pages)),
+        traced.texels,
         vec4i(traced.page, i32(traced.has_changing), i32(in.page_and_zone.y), i32(instance)),
         traced.lights,
+        traced.limits,
     );
 }
 
@@ -78,11 +82,12 @@ fn relit(in: Fragment, traced: Traced) -> vec4f {
     var ambient = enhanced.ambient[traced.numbers.z].rgb;
     var light = lumel_at(in);
     if traced.numbers.x >= 0 {
-        let steady = textureSampleLevel(steady_pages, lightmap_sampler, traced.uv, traced.numbers.x, 0.0);
+        let uv = clamp(traced.texels, traced.limits.xy, traced.limits.zw) / vec2f(textureDimensions(steady_pages));
+        let steady = textureSampleLevel(steady_pages, lightmap_sampler, uv, traced.numbers.x, 0.0);
         ambient *= mix(1.0, steady.a, enhanced.traced_share);
         var sum = steady.rgb * BRIGHTEST_LUMEL + ambient;
         if traced.numbers.y != 0 {
-            let shares = textureSampleLevel(changing_pages, lightmap_sampler, traced.uv, traced.numbers.x, 0.0);
+            let shares = textureSampleLevel(changing_pages, lightmap_sampler, uv, traced.numbers.x, 0.0);
             let colours = mat4x4f(
                 light_colours[traced.lights.x],
                 light_colours[traced.lights.y],

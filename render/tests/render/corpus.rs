@@ -11,8 +11,8 @@ use wandwork_world::scene::{Alpha, Culling, Scene};
 use wandwork_world::stored::{Image, Model, PolyFlags};
 use wandwork_world::{Bounds, Bsp, Camera, CapturedFrame, Frame, Library, MeshInstance, MeshLook};
 
-use crate::common;
 use crate::stage::{NO_PARTICLES, Stage};
+use crate::{common, keep};
 
 const PIXELS: usize = 320 * 180;
 /// A few wrong pixels are allowed, since stored polygons do not always meet exactly.
@@ -132,7 +132,8 @@ fn the_enhanced_look_keeps_each_level_s_brightness() {
     };
     let mut strays = Vec::new();
     for name in common::corpus().unwrap().names_with_extension("unr") {
-        let (frames, mut renderer) = (views(&name, |_| {}), crate::renderer());
+        let (frames, mut renderer, start) =
+            (views(&name, |_| {}), crate::renderer(), std::time::Instant::now());
         let [original, enhanced] = [Look::Original, Look::Enhanced].map(|look| {
             let mut settings = renderer.settings();
             settings.look = look;
@@ -149,17 +150,11 @@ fn the_enhanced_look_keeps_each_level_s_brightness() {
         // The view that the player starts with counts, and so do the four views round that place together.
         for count in [1, 4] {
             let [before, after] = [&original, &enhanced].map(|images| brightness(&images[..count]));
-            println!("{name}, {count} views: {:.3}", after / before);
+            println!("{name}, {count} views: {:.3} after {:.1?}", after / before, start.elapsed());
             strays.extend(((after - before).abs() > 0.2 * before).then(|| (name.clone(), after / before)));
         }
     }
     assert_eq!(strays, []);
-}
-
-/// Leaves a picture to be looked at, in Cargo's scratch folder.
-fn keep(image: &Image, name: &str) {
-    let file = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.png"));
-    wandwork_render::write_png(image, &file).unwrap();
 }
 
 fn shades(image: &Image) -> usize {

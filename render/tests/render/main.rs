@@ -29,6 +29,12 @@ fn renderer() -> MutexGuard<'static, Renderer> {
     renderer
 }
 
+/// Leaves a picture to be looked at, in Cargo's scratch folder.
+fn keep(image: &wandwork_world::stored::Image, name: &str) {
+    let file = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.png"));
+    wandwork_render::write_png(image, &file).unwrap();
+}
+
 #[test]
 fn a_png_that_cannot_be_saved_names_its_file() {
     let image = wandwork_world::stored::Image { width: 1, height: 1, pixels: vec![[0; 4]] };

@@ -71,7 +71,11 @@ fn draw_in(look: Look, quality: Quality, frame: &Frame, particles: impl EmitterS
     let (mut renderer, mut settings) = (crate::renderer(), Settings::default());
     (settings.look, settings.quality) = (look, quality);
     renderer.set_settings(settings);
-    Picture(renderer.image(frame, particles, SIZE[0], SIZE[1]).unwrap(), frame.camera)
+    let image = renderer.image(frame, particles, SIZE[0], SIZE[1]).unwrap();
+    // Each test's last picture in each look is left to be looked at.
+    let test = std::thread::current().name().unwrap_or_default().replace("::", " ");
+    crate::keep(&image, &format!("{test} {look:?}"));
+    Picture(image, frame.camera)
 }
 
 fn enhanced(frame: &Frame) -> Picture {

@@ -7,9 +7,11 @@ use super::*;
 
 /// An upright square that is centred on `location` and faces -X.
 fn figure(location: Vec3, side: f32) -> MeshInstance {
-    let to_world =
+    let square = crate::actors::square("Morph", 0.0);
+    let scaled =
         Affine3A::from_scale_rotation_translation(Vec3::splat(side / 20.0), Quat::IDENTITY, location);
-    MeshInstance { to_world, location, look: MeshLook::default(), ..crate::actors::square("Morph", 0.0) }
+    let to_world = scaled * Affine3A::from_translation(-square.location) * square.to_world;
+    MeshInstance { to_world, location, look: MeshLook::default(), ..square }
 }
 
 #[test]

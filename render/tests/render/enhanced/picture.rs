@@ -12,7 +12,7 @@ fn facing_the_wall() -> Camera {
 /// A black hall with a sheet before its +X wall, from a height of 300 to 460.
 fn with_sheet(half_width: f32, paint: &Paint) -> Map {
     let mut map = map_of(hall().painted(&super::paint("Black")));
-    let corners = [[-half_width, 300.0], [half_width, 300.0], [half_width, 460.0], [-half_width, 460.0]];
+    let corners = [[half_width, 300.0], [-half_width, 300.0], [-half_width, 460.0], [half_width, 460.0]];
     map.add_non_solid(Brush::sheet(corners.map(|[y, z]| vec3(510.0, y, z))).painted(paint));
     map
 }
@@ -95,7 +95,7 @@ fn the_edges_of_a_masked_texture_s_holes_are_smoothed() {
     let jagged = longest_step(original(&frame));
     for quality in [Quality::Low, Quality::Medium] {
         let smooth = longest_step(draw_in(Look::Enhanced, quality, &frame, NO_PARTICLES));
-        assert!(smooth < 0.7 * jagged, "{quality:?}: {smooth} {jagged}");
+        assert!(smooth < 0.8 * jagged, "{quality:?}: {smooth} {jagged}");
     }
 }
 

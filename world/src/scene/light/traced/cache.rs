@@ -16,10 +16,11 @@ use crate::scene::Scene;
 const EXTENSION: &str = "light";
 const DEFAULT_BUDGET: u64 = 1 << 30;
 /// The code that decides what is traced. Any change to it makes every file stale.
-const METHOD: [&str; 8] = [
+const METHOD: [&str; 9] = [
     include_str!("mod.rs"),
     include_str!("charts.rs"),
     include_str!("direct.rs"),
+    include_str!("exposure.rs"),
     include_str!("indirect.rs"),
     include_str!("polygons.rs"),
     include_str!("samples.rs"),

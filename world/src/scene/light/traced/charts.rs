@@ -20,10 +20,10 @@ use crate::stored::Image;
 pub(super) const FINENESS: usize = 4;
 const PAGE_SIDE: usize = 2048;
 /// The texels' spacing in world units lies within these bounds, and is the usual one where there is no lightmap to go by.
-const SPACINGS: [f32; 2] = [3.0, 24.0];
+const SPACINGS: [f32; 2] = [3.0, 48.0];
 const USUAL_SPACING: f32 = 8.0;
 /// A level that would need more texels than this gets coarser ones, which bounds the time and the memory.
-const MOST_TEXELS: f32 = 12e6;
+const MOST_TEXELS: f32 = 8e6;
 const MOST_PAGES: usize = 8;
 
 pub(super) struct Chart {
@@ -51,8 +51,8 @@ pub(super) struct Chart {
 pub(super) struct Charts {
     pub all: Vec<Chart>,
     pub vertices: Vec<TracedVertex>,
-    /// The charts that a ray may have hit when it stops at a BSP node.
-    pub at_node: FxHashMap<u32, SmallVec<[usize; 2]>>,
+    /// The polygons that a ray may have hit when it stops at a BSP node, each by its chart and its index there.
+    pub at_node: FxHashMap<u32, SmallVec<[[u32; 2]; 2]>>,
     pub page_count: usize,
     /// The charts with changing lights come first, and fill this many pages.
     pub changing_page_count: usize,
@@ -83,9 +83,13 @@ impl Chart {
         Vec2::from_array(self.axes.map(|axis| axis.dot(point - self.origin)))
     }
 
-    /// Whether a place is in the rectangle round the polygons.
-    pub(super) fn spans(&self, place: Vec2) -> bool {
-        place.cmpge(Vec2::splat(-1.0)).all() && place.cmple(self.extent + 1.0).all()
+    /// Whether a place is on one of the polygons, or within a world unit of it.
+    pub(super) fn holds(&self, polygon: usize, place: Vec2) -> bool {
+        let corners = &self.polygons[polygon];
+        corners.iter().zip(corners.iter().cycle().skip(1)).all(|(&from, &to)| {
+            let inside = (to - from).perp_dot(place - from);
+            inside >= 0.0 || inside * inside <= from.distance_squared(to)
+        })
     }
 
     pub(super) fn store(&self, texels: &[[u8; 4]], pages: &mut [Image]) {
@@ -110,7 +114,7 @@ impl Chart {
         let least = corners().fold(Vec2::INFINITY, |least, &corner| least.min(flatten(corner)));
         let extent = corners().fold(Vec2::ZERO, |most, &corner| most.max(flatten(corner) - least));
         let lumel = if own.lights.is_empty() {
-            USUAL_SPACING * FINENESS as f32
+            USUAL_SPACING.max(extent.element_product().sqrt() / 128.0) * FINENESS as f32
         } else {
             own.grid.across.cross(own.grid.down).length().sqrt()
         };
@@ -160,7 +164,13 @@ impl Charts {
         all.iter_mut().for_each(|chart| chart.spacing *= coarsening);
         all.sort_by_cached_key(|chart| (chart.changing.is_empty(), std::cmp::Reverse(chart.size()[1])));
 
-        let unlit = TracedVertex { texels: Vec2::ZERO, page: -1, has_changing: 0, lights: [0; 4] };
+        let unlit = TracedVertex {
+            texels: Vec2::ZERO,
+            page: -1,
+            has_changing: 0,
+            lights: [0; 4],
+            limits: [Vec2::ZERO; 2],
+        };
         let mut charts = Self {
             all,
             vertices: vec![unlit; scene.vertices().len()],
@@ -218,18 +228,21 @@ impl Charts {
         let lights =
             std::array::from_fn(|channel| chart.changing.get(channel).map_or(0, |&light| light as u32));
         let (page, has_changing) = (chart.page as i32, (!chart.changing.is_empty()).into());
-        for (polygon, vertices) in chart.polygons.iter().zip(&chart.vertices) {
+        let limits = [corner, corner + Vec2::from(chart.size().map(|side| (side - 1) as f32))];
+        for ((polygon, vertices), index) in chart.polygons.iter().zip(&chart.vertices).zip(0..) {
             for (&place, vertex) in polygon.iter().zip(&mut self.vertices[vertices.clone()]) {
-                *vertex =
-                    TracedVertex { texels: corner + chart.to_texels(place), page, has_changing, lights };
+                *vertex = TracedVertex {
+                    texels: corner + chart.to_texels(place),
+                    page,
+                    has_changing,
+                    lights,
+                    limits,
+                };
             }
             let centre = chart.to_world(polygon.iter().sum::<Vec2>() / polygon.len() as f32);
             let hit = scene.bsp.trace(centre + chart.normal, centre - chart.normal, Vec3::ZERO, CLEAR);
             if let Some(node) = hit.and_then(|hit| hit.node).filter(|_| !chart.is_mover) {
-                let charts = self.at_node.entry(node).or_default();
-                if charts.last() != Some(&number) {
-                    charts.push(number);
-                }
+                self.at_node.entry(node).or_default().push([number as u32, index]);
             }
         }
     }

@@ -1,18 +1,21 @@
 //! The light that falls on a chart straight from its lights, with soft shadows.
 
-use glam::{Mat3, Vec2, Vec3, Vec4};
+use glam::{FloatExt, Mat3, Vec2, Vec3, Vec4};
 
 use super::super::bake::LumelGrid;
+use super::super::intensity::EvaluatedLight;
 use super::charts::{Chart, FINENESS};
 use super::samples::{self, Grid};
-use super::sources::{BALL_POINTS, RIM_POINTS, Role, Source};
-use super::{BRIGHTEST, CLEAR, ChartLight, pack, to_byte};
+use super::sources::{RIM_POINTS, Role, Source};
+use super::{BRIGHTEST, CLEAR, ChartLight, level, pack, to_byte};
 use crate::Bsp;
 use crate::scene::Scene;
 
 /// If rays find less than this share of the light that the map stores on a chart, something that we take for solid
 /// is not meant to cast a shadow, or the light is inside a wall. The stored shadow is then used, as the author saw it.
 const LEAST_AGREEMENT: f32 = 0.5;
+/// The points on a ball's rim are few, so they count for little, or the penumbra would have steps.
+const INNER_WEIGHT: f32 = 0.85;
 
 /// One light's shadow on one surface, as the editor stored it.
 struct StoredShadow<'a> {
@@ -53,43 +56,77 @@ pub(super) fn light(scene: &Scene, sources: &[Source], chart: &Chart) -> ChartLi
     let to_lumels = Mat3::from_cols(tile.grid.across, tile.grid.down, tile.grid.normal).inverse();
     let (texels, lattice) = (samples::texels(chart, bsp), samples::lattice(chart, bsp));
     let (mut steady, mut changing) = (texels.map(|_, _| Vec3::ZERO), texels.map(|_, _| Vec4::ZERO));
-    let mut bouncing = lattice.map(|_, _| Vec3::ZERO);
+    let (mut bouncing, mut levels) = (lattice.map(|_, _| Vec3::ZERO), lattice.map(|_, _| Vec2::ZERO));
     for (number, mask) in plan.listed(tile).filter(|_| to_lumels.is_finite()) {
         let source = &sources[number];
-        let Some(shape) = &source.shape else { continue };
+        let Some((shape, [first, last])) =
+            source.shape.and_then(|shape| Some((shape, within_reach(chart, &shape)?)))
+        else {
+            continue;
+        };
         let stored =
             StoredShadow { bits: &bits[mask..][..tile.grid.mask_len()], grid: &tile.grid, to_lumels };
+        let [first_texel, last_texel] = [first, last].map(|corner| corner.map(|at| at * FINENESS));
+        let sample = |_, point| Sample { point, intensity: shape.intensity_at(point, chart.normal) };
+        let (lattice, texels) =
+            (lattice.part(first, last).map(sample), texels.part(first_texel, last_texel).map(sample));
         let [on_lattice, on_texels] = visibility(bsp, source, &stored, chart, [&lattice, &texels]);
-        let channel = chart.changing.iter().position(|&light| light == number);
-        let arriving = |point: Option<Vec3>, seen: Option<f32>| {
-            Some(seen.filter(|&seen| seen > 0.0)? * shape.intensity_at(point?, chart.normal))
+        let arriving = |samples: &Grid<Sample>, seen: &Grid<f32>| {
+            samples.map(|[x, y], it| it.intensity * seen.get(x, y).unwrap_or(0.0))
         };
-        let add = |sum: &mut Option<Vec3>, share: f32| {
-            // As in the lightmaps, a dark light takes away only what is there.
-            *sum = sum.map(|sum| (sum + source.colour * share).clamp(Vec3::ZERO, Vec3::splat(BRIGHTEST)));
+        let (on_lattice, on_texels) = (arriving(&lattice, &on_lattice), arriving(&texels, &on_texels));
+        // As in the lightmaps, a dark light takes away only what is there.
+        let add = |sum: &mut Vec3, share: f32| {
+            *sum = (*sum + source.colour * share).clamp(Vec3::ZERO, Vec3::splat(BRIGHTEST))
         };
-        for (index, &point) in texels.values.iter().enumerate() {
-            match (arriving(point, on_texels.values[index]), channel.zip(changing.values[index].as_mut())) {
-                (Some(share), Some((channel, shares))) => shares[channel] = share,
-                (Some(share), None) => add(&mut steady.values[index], share),
-                (None, _) => {}
+        match chart.changing.iter().position(|&light| light == number) {
+            Some(channel) => {
+                changing.combine(first_texel, &on_texels, |shares, share| shares[channel] = share)
             }
+            None => steady.combine(first_texel, &on_texels, add),
         }
-        for (index, &point) in lattice.values.iter().enumerate().filter(|_| source.role != Role::Switched) {
-            add(&mut bouncing.values[index], arriving(point, on_lattice.values[index]).unwrap_or(0.0));
+        if source.role != Role::Switched {
+            bouncing.combine(first, &on_lattice, add);
         }
+        let shares = lattice.map(|[x, y], it| {
+            Vec2::new(it.intensity * stored.at(it.point), on_lattice.get(x, y).unwrap_or(0.0))
+        });
+        levels.combine(first, &shares, |sums, shares| {
+            *sums = (*sums + shares * level(source.colour)).clamp(Vec2::ZERO, Vec2::splat(BRIGHTEST))
+        });
     }
-    let changing = if chart.changing.is_empty() { Vec::new() } else { changing.dilated().values };
+    let changing = if chart.changing.is_empty() { Vec::new() } else { changing.filled().values };
     ChartLight {
-        steady: steady.dilated().values.iter().map(|light| pack(light.unwrap_or_default(), 1.0)).collect(),
+        steady: steady.filled().values.iter().map(|light| pack(light.unwrap_or_default(), 1.0)).collect(),
         changing: changing.iter().map(|shares| shares.unwrap_or_default().to_array().map(to_byte)).collect(),
         glow: bouncing
-            .dilated()
+            .filled()
             .values
             .iter()
-            .map(|light| light.map_or([0; 4], |light| pack(light * chart.albedo, 1.0)))
+            .map(|light| pack(light.unwrap_or_default() * chart.albedo, 1.0))
             .collect(),
+        levels,
     }
+}
+
+/// A point, and the share of one light that would fall on it if nothing were in the way.
+#[derive(Clone, Copy)]
+struct Sample {
+    point: Vec3,
+    intensity: f32,
+}
+
+/// The first and the last corner of the part of a chart's lattice that a light may reach.
+fn within_reach(chart: &Chart, light: &EvaluatedLight) -> Option<[[usize; 2]; 2]> {
+    let (reach, height) = (light.unshadowed().reach(), (light.location - chart.origin).dot(chart.normal));
+    let (centre, radius) =
+        (chart.place_of(light.location), (reach * reach - height * height).max(0.0).sqrt());
+    let last = Vec2::from(chart.lattice().map(|points| (points - 1) as f32));
+    // Points that hang over an edge take their light from nearer in, so there is some to spare.
+    let least = (chart.to_texels(centre - radius) / FINENESS as f32 - 2.0).max(Vec2::ZERO);
+    let most = (chart.to_texels(centre + radius) / FINENESS as f32 + 3.0).min(last);
+    (radius > 0.0 && least.cmple(most).all())
+        .then(|| [least, most].map(|corner| corner.to_array().map(|at| at as usize)))
 }
 
 /// The share of a light's ball that each lattice point and each texel sees.
@@ -98,44 +135,46 @@ fn visibility(
     source: &Source,
     stored: &StoredShadow,
     chart: &Chart,
-    [lattice, texels]: [&Grid<Vec3>; 2],
+    [lattice, texels]: [&Grid<Sample>; 2],
 ) -> [Grid<f32>; 2] {
-    let reaches =
-        |point: Vec3| source.shape.is_some_and(|shape| shape.intensity_at(point, chart.normal) > 0.0);
-    let traced = |point: Vec3| {
-        let limit = if reaches(point) { stored.limit(point) } else { 0.0 };
+    let traced = |Sample { point, intensity }| {
+        let limit = if intensity > 0.0 { stored.limit(point) } else { 0.0 };
         if limit == 0.0 { 0.0 } else { seen_from(bsp, source, point).min(limit) }
     };
-    let as_stored = || [lattice, texels].map(|points| points.map(|_, point| stored.at(point)));
+    let as_stored = || [lattice, texels].map(|samples| samples.map(|_, sample| stored.at(sample.point)));
     if chart.is_mover {
         return as_stored();
     }
-    let on_lattice = lattice.map(|_, point| traced(point));
-    let expected: f32 =
-        lattice.values.iter().flatten().filter(|&&point| reaches(point)).map(|&point| stored.at(point)).sum();
-    if on_lattice.values.iter().flatten().sum::<f32>() < LEAST_AGREEMENT * (expected - 1.0) {
+    let on_lattice = lattice.map(|_, sample| traced(sample));
+    let expected =
+        lattice.map(|_, sample| if sample.intensity > 0.0 { stored.at(sample.point) } else { 0.0 });
+    let [found_sum, expected_sum] =
+        [&on_lattice, &expected].map(|shares| shares.values.iter().flatten().sum::<f32>());
+    if found_sum < LEAST_AGREEMENT * (expected_sum - 1.0) {
         return as_stored();
     }
-    // A cell whose corners all see the whole light, or all see none, is the same throughout.
-    let on_texels = texels.map(|[x, y], point| {
+    // A cell whose corners all see the whole light, or are all in its shadow, is the same throughout.
+    let settled = lattice.map(|[x, y], sample| {
+        let is_shaded = |seen| seen == 0.0 && stored.at(sample.point) < 0.5;
+        on_lattice.get(x, y).filter(|&seen| seen == 1.0 || is_shaded(seen))
+    });
+    let on_texels = texels.map(|[x, y], sample| {
         let corners = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| {
-            let [x, y] = [(x + dx * (FINENESS - 1)) / FINENESS, (y + dy * (FINENESS - 1)) / FINENESS];
-            on_lattice.get(x, y).filter(|&seen| {
-                seen == 1.0 || seen == 0.0 && lattice.get(x, y).is_some_and(|at| stored.at(at) < 0.5)
-            })
+            settled.get((x + dx * (FINENESS - 1)) / FINENESS, (y + dy * (FINENESS - 1)) / FINENESS).flatten()
         });
         corners[0]
             .filter(|_| corners.iter().all(|&corner| corner == corners[0]))
-            .unwrap_or_else(|| traced(point))
+            .unwrap_or_else(|| traced(sample))
     });
     [on_lattice, on_texels.blurred()]
 }
 
 fn seen_from(bsp: &Bsp, source: &Source, point: Vec3) -> f32 {
-    let count = |ball: &[Vec3]| ball.iter().filter(|&&end| bsp.is_line_clear(point, end, CLEAR)).count();
-    match count(&source.ball[..RIM_POINTS]) {
-        0 => 0.0,
-        RIM_POINTS => 1.0,
-        on_rim => (on_rim + count(&source.ball[RIM_POINTS..])) as f32 / BALL_POINTS as f32,
+    let share = |ball: &[Vec3]| {
+        ball.iter().filter(|&&end| bsp.is_line_clear(point, end, CLEAR)).count() as f32 / ball.len() as f32
+    };
+    match share(&source.ball[..RIM_POINTS]) {
+        all_or_none @ (0.0 | 1.0) => all_or_none,
+        on_rim => on_rim.lerp(share(&source.ball[RIM_POINTS..]), INNER_WEIGHT),
     }
 }

@@ -6,20 +6,20 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::super::intensity::noise;
 use super::charts::{Chart, Charts, FINENESS};
+use super::exposure::Exposure;
+use super::samples::Grid;
 use super::sources::{on_sphere, spiral};
-use super::{CLEAR, ChartLight, pack, samples, to_byte, unpack};
+use super::{CLEAR, ChartLight, level, pack, samples, to_byte, unpack};
 use crate::Bsp;
 
 const RAYS: usize = 40;
 const RAYS_IN_THE_OPEN: usize = 24;
 const RAY_LENGTH: f32 = 1024.0;
 /// A surface occludes ambient light fully from no distance, and not at all from this one, in world units.
-const OCCLUSION_REACH: f32 = 96.0;
-/// Levels were lit to look right with no bounce, so the direct light gives up about as much as the bounce adds.
-const DIRECT_GAIN: f32 = 0.92;
+const OCCLUSION_REACH: f32 = 128.0;
 const BOUNCE_GAIN: f32 = 0.6;
-/// Authors placed weak lights to stand for ambient light, so occlusion takes this share of direct light too.
-const OCCLUDED_DIRECT: f32 = 0.45;
+/// Authors placed weak lights to stand for ambient light, so occlusion takes this share of all other light too.
+const OCCLUDED_SHARE: f32 = 0.7;
 
 /// Directions round +Z, as dense as light from each counts.
 static HEMISPHERE: LazyLock<[Vec3; RAYS]> = LazyLock::new(|| {
@@ -36,9 +36,38 @@ pub(super) struct Surroundings<'a> {
     pub glow: &'a [[u8; 4]],
 }
 
+/// What a chart's lattice points see around them.
+pub(super) struct Gathered {
+    points: Grid<Vec3>,
+    /// The bounced light, and in W how open the point is.
+    around: Grid<Vec4>,
+    pub tally: Exposure,
+}
+
+impl Gathered {
+    pub(super) fn add_to(self, chart: &Chart, light: &mut ChartLight, exposure: &Exposure) {
+        let gains = self.points.map(|_, point| exposure.gain_at(point)).filled();
+        let (around, width) = (self.around.filled(), chart.size()[0]);
+        for (index, texel) in light.steady.iter_mut().enumerate() {
+            let place = [index % width, index / width];
+            let Some((around, gain)) = around.at_texel(place).zip(gains.at_texel(place)) else { continue };
+            let gain = gain * unoccluded(around.w);
+            *texel = pack((unpack(*texel) + around.truncate()) * gain, around.w);
+            if let Some(shares) = light.changing.get_mut(index) {
+                *shares = shares.map(|share| to_byte(f32::from(share) / 255.0 * gain));
+            }
+        }
+    }
+}
+
+fn unoccluded(openness: f32) -> f32 {
+    1.0 - OCCLUDED_SHARE * (1.0 - openness)
+}
+
 impl Surroundings<'_> {
-    pub(super) fn add_to(&self, chart: &Chart, light: &mut ChartLight) {
-        let gathered = samples::lattice(chart, self.bsp).map(|[x, y], point| {
+    pub(super) fn gather(&self, chart: &Chart, light: &ChartLight) -> Gathered {
+        let points = samples::lattice(chart, self.bsp);
+        let gathered = points.map(|[x, y], point| {
             // Each point turns the pattern, so that its error is a fine noise, which the blur removes.
             let turn = Vec2::from_angle(noise((y << 16 | x) as u32).x * std::f32::consts::TAU);
             let rays = HEMISPHERE.iter().map(|ray| {
@@ -47,22 +76,19 @@ impl Surroundings<'_> {
             });
             rays.sum::<Vec4>() / RAYS as f32
         });
-        let (fine, smooth) = (gathered.blurred(), gathered.blurred().blurred());
-        let gathered = gathered.map(|[x, y], own| {
-            let openness = (own.w + fine.get(x, y).unwrap_or(own).w) / 2.0;
-            smooth.get(x, y).unwrap_or(own).truncate().extend(openness)
-        });
-        let (gathered, width) = (gathered.dilated(), chart.size()[0]);
-        for (index, texel) in light.steady.iter_mut().enumerate() {
-            let Some(around) = gathered.at_texel([index % width, index / width]) else { continue };
+        let fine = gathered.blurred();
+        let (smooth, mut tally) = (fine.blurred(), Exposure::default());
+        let around = gathered.map(|[x, y], own| {
             // A mover's surroundings change as it moves.
-            let openness = if chart.is_mover { 1.0 } else { around.w };
-            let gain = DIRECT_GAIN * (1.0 - OCCLUDED_DIRECT * (1.0 - openness));
-            *texel = pack(unpack(*texel) * gain + around.truncate() * BOUNCE_GAIN, openness);
-            if let Some(shares) = light.changing.get_mut(index) {
-                *shares = shares.map(|share| to_byte(f32::from(share) / 255.0 * gain));
+            let openness = if chart.is_mover { 1.0 } else { own.w.midpoint(fine.get(x, y).unwrap_or(own).w) };
+            let bounce = smooth.get(x, y).unwrap_or(own).truncate() * BOUNCE_GAIN;
+            if let Some((point, levels)) = points.get(x, y).zip(light.levels.get(x, y)) {
+                let traced = (levels.y + level(bounce)) * unoccluded(openness);
+                tally.add(point, Vec2::new(levels.x, traced) * level(chart.albedo) * chart.spacing.powi(2));
             }
-        }
+            bounce.extend(openness)
+        });
+        Gathered { points, around, tally }
     }
 
     pub(super) fn bounce_at(&self, point: Vec3) -> Vec3 {
@@ -80,25 +106,26 @@ impl Surroundings<'_> {
     fn follow(&self, point: Vec3, direction: Vec3) -> Vec4 {
         let hit = self.bsp.trace(point, point + direction * RAY_LENGTH, Vec3::ZERO, CLEAR);
         // What has no chart, such as the sky, neither glows nor occludes.
-        let Some((hit, charts)) = hit.and_then(|hit| Some((hit, self.charts.at_node.get(&hit.node?)?)))
+        let Some((hit, polygons)) = hit.and_then(|hit| Some((hit, self.charts.at_node.get(&hit.node?)?)))
         else {
             return Vec4::W;
         };
         let distance = hit.time * RAY_LENGTH;
-        let glow_of = |chart: &Chart| {
-            let place =
-                Some(chart.place_of(point + direction * distance)).filter(|&place| chart.spans(place))?;
-            let [width, height] = chart.lattice();
-            let at = (chart.to_texels(place) / FINENESS as f32).round();
-            let glow = self.glow[chart.first_point
-                + (at.y as usize).min(height - 1) * width
-                + (at.x as usize).min(width - 1)];
-            (glow[3] != 0).then(|| unpack(glow))
+        let glow_of = |&[chart, polygon]: &[u32; 2]| {
+            let chart =
+                Some(&self.charts.all[chart as usize]).filter(|chart| chart.normal.dot(direction) < 0.0)?;
+            let place = Some(chart.place_of(point + direction * distance))
+                .filter(|&place| chart.holds(polygon as usize, place))?;
+            let ([width, height], at) = (chart.lattice(), (chart.to_texels(place) / FINENESS as f32).round());
+            Some(unpack(
+                self.glow[chart.first_point
+                    + (at.y as usize).min(height - 1) * width
+                    + (at.x as usize).min(width - 1)],
+            ))
         };
-        let mut facing = charts
+        polygons
             .iter()
-            .map(|&chart| &self.charts.all[chart])
-            .filter(|chart| chart.normal.dot(direction) < 0.0);
-        facing.find_map(glow_of).map_or(Vec4::W, |glow| glow.extend((distance / OCCLUSION_REACH).min(1.0)))
+            .find_map(glow_of)
+            .map_or(Vec4::W, |glow| glow.extend((distance / OCCLUSION_REACH).min(1.0)))
     }
 }

@@ -8,6 +8,7 @@
 mod cache;
 mod charts;
 mod direct;
+mod exposure;
 mod indirect;
 mod job;
 mod polygons;
@@ -23,8 +24,10 @@ use rayon::prelude::*;
 
 pub use self::cache::LightCache;
 use self::charts::{Chart, Charts};
+use self::exposure::Exposure;
 use self::indirect::Surroundings;
 pub use self::job::Tracing;
+use self::samples::Grid;
 use self::sources::Source;
 pub use self::windows::Shaft;
 use crate::NodeMask;
@@ -49,6 +52,8 @@ pub struct TracedVertex {
     pub has_changing: u32,
     /// The numbers of the scene's lights whose shares the four channels of [`TracedLight::changing`] hold.
     pub lights: [u32; 4],
+    /// The least and the greatest place that belongs to the surface. A pixel that it covers only in part may lie beyond.
+    pub limits: [Vec2; 2],
 }
 
 /// A level's traced light. It does not depend on the number of threads that made it.
@@ -67,6 +72,8 @@ struct ChartLight {
     steady: Vec<[u8; 4]>,
     changing: Vec<[u8; 4]>,
     glow: Vec<[u8; 4]>,
+    /// The direct light at each lattice point as the lightmaps have it, and as it was traced.
+    levels: Grid<Vec2>,
 }
 
 impl TracedLight {
@@ -122,9 +129,11 @@ impl TracedLight {
         let mut lit: Vec<ChartLight> = all.par_iter().with_max_len(1).map(direct).collect::<Option<_>>()?;
         self.glow = lit.iter().flat_map(|light| light.glow.iter().copied()).collect();
         let around = self.surroundings(scene);
-        let indirect =
-            |(chart, light): (&Chart, &mut ChartLight)| goes_on().then(|| around.add_to(chart, light));
-        all.par_iter().zip(&mut lit).with_max_len(1).try_for_each(indirect)?;
+        let gather = |(chart, light): (&Chart, &ChartLight)| goes_on().then(|| around.gather(chart, light));
+        let gathered: Vec<_> = all.par_iter().zip(&lit).with_max_len(1).map(gather).collect::<Option<_>>()?;
+        let exposure = Exposure::new(gathered.iter().map(|gathered| &gathered.tally));
+        let each = all.par_iter().zip(&mut lit).zip(gathered).with_max_len(1);
+        each.for_each(|((chart, light), gathered)| gathered.add_to(chart, light, &exposure));
         for (chart, light) in all.iter().zip(lit) {
             chart.store(&light.steady, &mut self.steady);
             chart.store(&light.changing, &mut self.changing);
@@ -174,6 +183,11 @@ fn pack(light: Vec3, alpha: f32) -> [u8; 4] {
 
 fn unpack([red, green, blue, _]: [u8; 4]) -> Vec3 {
     Vec3::from_array([red, green, blue].map(f32::from)) * (BRIGHTEST / 255.0)
+}
+
+/// How bright a colour looks.
+fn level(colour: Vec3) -> f32 {
+    colour.dot(Vec3::new(0.3, 0.55, 0.15))
 }
 
 fn to_byte(share: f32) -> u8 {

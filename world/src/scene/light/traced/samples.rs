@@ -24,6 +24,30 @@ impl<T: Copy> Grid<T> {
         *self.values.get(y * self.width + x).filter(|_| x < self.width)?
     }
 
+    /// Copies the rectangle between two corners, which are both within it.
+    pub(super) fn part(&self, [left, top]: [usize; 2], [right, bottom]: [usize; 2]) -> Self {
+        let rows = self.values.chunks_exact(self.width).take(bottom + 1).skip(top);
+        Self { width: right + 1 - left, values: rows.flat_map(|row| &row[left..=right]).copied().collect() }
+    }
+
+    /// Changes each value that lies under one of `part`, whose corner is at `corner`.
+    pub(super) fn combine<U: Copy>(
+        &mut self,
+        [left, top]: [usize; 2],
+        part: &Grid<U>,
+        mut change: impl FnMut(&mut T, U),
+    ) {
+        for (row, others) in
+            self.values.chunks_exact_mut(self.width).skip(top).zip(part.values.chunks_exact(part.width))
+        {
+            for (value, other) in
+                row[left..].iter_mut().zip(others).filter_map(|(value, other)| value.as_mut().zip(*other))
+            {
+                change(value, other);
+            }
+        }
+    }
+
     /// Makes a value for each that is present, given its column and its row too.
     pub(super) fn map<U>(&self, mut change: impl FnMut([usize; 2], T) -> U) -> Grid<U> {
         let each = self.values.iter().enumerate();
@@ -55,12 +79,17 @@ impl<T: Copy + std::ops::Mul<f32, Output = T> + std::ops::Add<Output = T>> Grid<
         self.map(|place, own| self.around(place).unwrap_or(own))
     }
 
-    /// Fills each gap that is beside a value, so that filtering never reads one.
-    pub(super) fn dilated(&self) -> Self {
+    /// Fills every gap: those beside a value with the mean round them, and the rest from along their row or column.
+    pub(super) fn filled(&self) -> Self {
         let each = self.values.iter().enumerate();
-        let values = each
-            .map(|(index, value)| value.or_else(|| self.around([index % self.width, index / self.width])));
-        Self { width: self.width, values: values.collect() }
+        let mut values: Vec<_> = each
+            .map(|(index, value)| value.or_else(|| self.around([index % self.width, index / self.width])))
+            .collect();
+        for row in values.chunks_exact_mut(self.width) {
+            spread(row, 1);
+        }
+        spread(&mut values, self.width);
+        Self { width: self.width, values }
     }
 
     /// Reads a lattice at a texel.
@@ -71,6 +100,16 @@ impl<T: Copy + std::ops::Mul<f32, Output = T> + std::ops::Add<Output = T>> Grid<
             [(at / FINENESS, 1.001 - share), (at / FINENESS + 1, 0.001 + share)]
         });
         self.mean(down.into_iter().flat_map(|(y, wy)| across.map(|(x, wx)| ([x, y], wx * wy))))
+    }
+}
+
+/// Gives each gap the value that is `step` before it, or else the one that is `step` after it.
+fn spread<T: Copy>(values: &mut [Option<T>], step: usize) {
+    for index in step..values.len() {
+        values[index] = values[index].or(values[index - step]);
+    }
+    for index in (step..values.len()).rev() {
+        values[index - step] = values[index - step].or(values[index]);
     }
 }
 

@@ -9,9 +9,9 @@ use super::CLEAR;
 use crate::scene::Scene;
 
 /// How many points of a light's ball are tried for a soft shadow.
-pub(super) const BALL_POINTS: usize = 16;
+pub(super) const BALL_POINTS: usize = 22;
 /// The first so many points are spread round the ball's rim, so that a place that sees all or none of them needs no more.
-pub(super) const RIM_POINTS: usize = 4;
+pub(super) const RIM_POINTS: usize = 6;
 /// A light has no size, so its ball's radius is this share of its reach, within these bounds in world units.
 const BALL_SHARE: f32 = 1.0 / 48.0;
 const BALL_RADII: [f32; 2] = [8.0, 20.0];
@@ -71,11 +71,10 @@ impl Source {
 /// Points round a light. Each is drawn in until the light's centre can see it, since torches hang close to walls.
 fn ball(scene: &Scene, light: &Light) -> [Vec3; BALL_POINTS] {
     let radius = (light.world_radius() * BALL_SHARE).clamp(BALL_RADII[0], BALL_RADII[1]);
-    let rim = [[1.0, 1.0, 1.0], [1.0, -1.0, -1.0], [-1.0, 1.0, -1.0], [-1.0, -1.0, 1.0]];
     std::array::from_fn(|index| {
-        let offset = match rim.get(index) {
-            Some(&corner) => Vec3::from_array(corner).normalize() * radius * 1.2,
-            None => on_sphere(index - RIM_POINTS, BALL_POINTS - RIM_POINTS) * radius * 0.8,
+        let offset = match index.checked_sub(RIM_POINTS) {
+            None => Vec3::AXES[index / 2] * if index % 2 == 0 { radius } else { -radius },
+            Some(inner) => on_sphere(inner, BALL_POINTS - RIM_POINTS) * radius * 0.8,
         };
         let mut points = [1.0, 0.5, 0.25].into_iter().map(|share| light.location + offset * share);
         points.find(|&point| scene.bsp.is_line_clear(light.location, point, CLEAR)).unwrap_or(light.location)
