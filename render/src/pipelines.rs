@@ -99,6 +99,12 @@ impl Pipelines {
             &[uniform, uniform, shadow_atlas, comparer, storage, storage, storage, texture, texture],
         );
 
+        // Lavapipe's anisotropic filter can spend minutes on one pixel of a polygon that is seen edge on.
+        let is_software = gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        let smooth_sampler = |look| {
+            let anisotropy = if is_software { settings.anisotropy } else { settings.anisotropy_in(look) };
+            repeating_sampler(device, wgpu::FilterMode::Linear, anisotropy)
+        };
         let display_layout = pipeline_layout(device, &[Some(&uniform_layout), Some(&texture_layout)]);
         Self {
             output,
@@ -111,9 +117,7 @@ impl Pipelines {
             display: display_pipeline(device, &display_layout, output),
             lightmap_sampler: repeating_sampler(device, wgpu::FilterMode::Linear, 1),
             nearest_sampler: repeating_sampler(device, wgpu::FilterMode::Nearest, 1),
-            smooth_samplers: Look::ALL.map(|look| {
-                repeating_sampler(device, wgpu::FilterMode::Linear, settings.anisotropy_in(look))
-            }),
+            smooth_samplers: Look::ALL.map(smooth_sampler),
             enhanced_layout,
             uniform_layout,
             level_layout,

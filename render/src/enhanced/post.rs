@@ -17,8 +17,8 @@ use crate::view::{MAIN_VIEW, Views};
 pub(crate) const MOST_BLOOM_LEVELS: usize = 9;
 /// The picture is halved until it is about this many pixels high, so that bloom spreads as far at any resolution.
 const SMALLEST_HEIGHT: u32 = 16;
-const BLOOM_GAIN: f32 = 0.45;
-const SHAFT_GAIN: f32 = 0.4;
+const BLOOM_GAIN: f32 = 0.35;
+const SHAFT_GAIN: f32 = 0.5;
 
 /// The uniform buffer, laid out as `post.wgsl` declares it.
 #[derive(Clone, Copy, Pod, Zeroable)]

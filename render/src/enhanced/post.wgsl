@@ -9,7 +9,7 @@ struct Post {
 }
 
 // Colours below this are left as the level's author saw them.
-const KNEE = 0.8;
+const KNEE = 0.7;
 // Only what is brighter than this blooms.
 const BLOOM_THRESHOLD = 0.7;
 

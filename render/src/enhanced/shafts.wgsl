@@ -25,7 +25,7 @@ struct Shafts {
 }
 
 // A ray that goes this many world units through the thick of a shaft has most of its light.
-const SHAFT_DEPTH = 220.0;
+const SHAFT_DEPTH = 110.0;
 
 @group(0) @binding(1) var<uniform> shafts: Shafts;
 

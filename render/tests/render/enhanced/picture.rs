@@ -26,7 +26,7 @@ fn bright_light_keeps_its_shades_where_the_original_clips() {
     let greys = |picture: Picture| [0.0, 280.0].map(|y| picture.grey([0.0, y, 0.0]));
     let [middle, aside] = greys(enhanced(&frame));
     assert_eq!(greys(original(&frame)), [255.0; 2]);
-    assert!(middle > aside + 5.0 && aside > 204.0, "{middle} {aside}");
+    assert!(middle > aside + 5.0 && aside > 0.7 * 255.0, "{middle} {aside}");
 }
 
 #[test]

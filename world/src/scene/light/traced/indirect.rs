@@ -19,7 +19,7 @@ const RAY_LENGTH: f32 = 1024.0;
 const OCCLUSION_REACH: f32 = 128.0;
 const BOUNCE_GAIN: f32 = 0.6;
 /// Authors placed weak lights to stand for ambient light, so occlusion takes this share of all other light too.
-const OCCLUDED_SHARE: f32 = 0.7;
+const OCCLUDED_SHARE: f32 = 0.6;
 
 /// Directions round +Z, as dense as light from each counts.
 static HEMISPHERE: LazyLock<[Vec3; RAYS]> = LazyLock::new(|| {

@@ -96,7 +96,9 @@ fn shaft(window: &[Polygon], is_sky: bool, sources: &[Source], around: &Surround
         }
         // How bright the sky is shows in how the author lit the room beside it.
         None if is_sky => (usual, around.bounce_at(start + normal * 32.0) * 4.0),
-        None if albedo.max_element() > DARKEST_GLASS => (usual, albedo),
+        None if albedo.max_element() > DARKEST_GLASS => {
+            (usual, albedo.midpoint(albedo / albedo.max_element()))
+        }
         None => return None,
     };
     let longest = LENGTH * size.y;
