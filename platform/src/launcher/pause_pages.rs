@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::row::Control;
 use super::{Launcher, LauncherAction, Page, Row};
 use crate::HostCommand;
 use crate::error::with_causes;
@@ -9,7 +10,7 @@ use crate::error::with_causes;
 impl Launcher {
     pub(super) fn pause_rows(&self) -> Vec<Row> {
         let command = |label, command| Row::action(label, LauncherAction::Command(command));
-        let mut rows = vec![
+        vec![
             Row::action("Back to the game", LauncherAction::Resume),
             command("Quick save", HostCommand::QuickSave),
             command("Quick load", HostCommand::QuickLoad),
@@ -17,18 +18,21 @@ impl Launcher {
             Row::action("Photo mode", LauncherAction::PhotoMode)
                 .help("Fly through the paused game, and save a large picture."),
             Row::link("Settings", "", Page::Settings),
-            Row::action("Write a bug report", LauncherAction::Report),
-        ];
-        if let Some((report, _)) = self.report.clone() {
-            rows.push(Row::button("Add a note to the last report", "", |launcher| {
-                launcher.show_report(report)
-            }));
-        }
-        rows.push(
+            self.report_row(),
             Row::link("Games", "", Page::Home).help("Other games, earlier moments, mods and comforts."),
-        );
-        rows.push(Row::action("Quit", LauncherAction::Quit).help("The game is kept as it is, for Continue."));
-        rows
+            Row::action("Quit", LauncherAction::Quit).help("The game is kept as it is, for Continue."),
+        ]
+    }
+
+    /// The note shares a row with the report, so that the pause menu always fits without scrolling.
+    fn report_row(&self) -> Row {
+        const WRITE: &str = "Write a bug report";
+        let Some((report, _)) = self.report.clone() else {
+            return Row::action(WRITE, LauncherAction::Report);
+        };
+        let write = Control::new(WRITE, |launcher| launcher.action = Some(LauncherAction::Report));
+        let note = Control::new("Add a note to the last report", |launcher| launcher.show_report(report));
+        Row::with_buttons("", "", vec![write, note])
     }
 
     pub(crate) fn remember_report(&mut self, report: PathBuf) {

@@ -273,7 +273,17 @@ fn the_pause_menu_fits_any_screen_and_names_the_pads_own_buttons() {
     harness.launcher.set_pad_family(Some(PadFamily::PlayStation));
     for size in [[960, 540], [1280, 800], [3840, 2160], [600, 900]] {
         harness.resize(size);
-        for text in ["Back to the game", "Quit", "Rewind (hold)", "F7", "R1", "Enter or Cross"] {
+        for text in [
+            "Back to the game",
+            "Photo mode",
+            "Quit",
+            "Switch the look",
+            "Full screen",
+            "Rewind (hold)",
+            "F7",
+            "R1",
+            "Enter or Cross",
+        ] {
             assert!(harness.shows(text), "{text} at {size:?}");
         }
     }

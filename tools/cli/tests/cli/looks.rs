@@ -1,6 +1,6 @@
 //! `--look`, its key, and photo mode.
 
-use crate::desktop::{Display, wait_for_log, wait_for_text};
+use crate::desktop::{Display, wait_for_log, wait_for_text, wait_until};
 use crate::frames::{desk_with_hall, pixels};
 use crate::support::{Desk, json};
 
@@ -49,24 +49,33 @@ fn a_profile_measures_either_look_and_does_the_same_work_in_both() {
 
 #[test]
 #[ignore = "needs Xvfb, and a GPU or lavapipe"]
-fn the_key_switches_the_look_for_screenshots_and_for_the_next_start() {
+fn the_key_s_choice_is_kept_for_the_next_start_and_a_flag_s_is_not() {
     let (desk, display) = (desk_with_hall(true), Display::start());
-    let shoot = |number: u32| {
-        display.xdotool("key F12");
-        let file = format!("home/screenshots/shot-{number:04}.png");
-        wait_for_log(&desk, &file);
-        pixels(&desk.read(&file))
-    };
     let _game = display.open(&desk, &format!("play {HALL} --quality low"));
     wait_for_log(&desk, "drawing with");
-    display.xdotool("key F4");
-    wait_for_text(&desk, "home/settings.toml", "look = \"enhanced\"");
+    for look in ["enhanced", "original"] {
+        display.xdotool("key F4");
+        wait_for_text(&desk, "home/settings.toml", &format!("look = \"{look}\""));
+    }
     assert!(!String::from_utf8(desk.read("home/settings.toml")).unwrap().contains("quality"));
-    display.xdotool("sleep 2");
-    let enhanced = shoot(1);
-    display.xdotool("key F4");
-    wait_for_text(&desk, "home/settings.toml", "look = \"original\"");
-    assert!(shoot(2) != enhanced);
+}
+
+#[test]
+#[ignore = "needs Xvfb, and a GPU or lavapipe"]
+fn a_screenshot_in_the_window_is_in_the_look_shown_and_fully_relit() {
+    let (desk, display) = (desk_with_hall(true), Display::start());
+    // The camera faces away from the braziers, so nothing in the picture moves.
+    let view = format!("view {HALL} --camera 5000,0,60,0,16384 --quality low");
+    let _window = display.open(&desk, &view);
+    let pictures = [(1, "enhanced"), (2, "original")].map(|(number, look)| {
+        display.xdotool("key F4 F12");
+        let file = format!("home/screenshots/shot-{number:04}.png");
+        wait_until(&file, || desk.path(&file).metadata().is_ok_and(|found| found.len() > 0));
+        desk.text(&format!("{view} --look {look} --size 480x360 --screenshot expected.png"));
+        assert!(desk.read(&file) == desk.read("expected.png"), "{look}");
+        desk.read(&file)
+    });
+    assert!(pictures[0] != pictures[1]);
 }
 
 #[test]
