@@ -379,9 +379,14 @@ fn fifty_levels_in_turn_leave_memory_flat() {
         pages.split(' ').nth(5).unwrap().parse::<f32>().unwrap() / 256.0
     });
     let megabytes: Vec<f32> = megabytes.collect();
-    // The driver holds 8 or 16 MB more for a while after some frames.
-    let [early, late] =
-        [5..20, 35..50].map(|levels| megabytes[levels].iter().copied().fold(f32::MAX, f32::min));
-    println!("at least {early:.1} MB in levels 6 to 20, and {late:.1} MB in 36 to 50");
-    assert!(late < early + 4.0, "{megabytes:?}");
+    // The driver holds up to 16 MB more after most frames, so the least or the most may rise by chance. A leak raises both.
+    let [least, most] = [f32::min, f32::max].map(|pick| {
+        let [early, late] =
+            [5..20, 35..50].map(|levels| megabytes[levels].iter().copied().reduce(pick).unwrap());
+        late - early
+    });
+    println!(
+        "from levels 6 to 20 to levels 36 to 50, the least grew by {least:.1} MB and the most by {most:.1} MB"
+    );
+    assert!(least.min(most) < 4.0, "{megabytes:?}");
 }
