@@ -16,7 +16,7 @@ const WIDEST: f32 = 120.0;
 /// White particles that cover this many square units give a light half of full strength.
 const HALF_AREA: f32 = 150.0;
 const RADIUS: f32 = 240.0;
-const GAIN: f32 = 1.6;
+const GAIN: f32 = 1.1;
 /// A flame this near to one of the game's own lights has been lit by its author.
 const LIT_ALREADY: f32 = 72.0;
 

@@ -18,7 +18,7 @@ pub(crate) const MOST_BLOOM_LEVELS: usize = 9;
 /// The picture is halved until it is about this many pixels high, so that bloom spreads as far at any resolution.
 const SMALLEST_HEIGHT: u32 = 16;
 const BLOOM_GAIN: f32 = 0.35;
-const SHAFT_GAIN: f32 = 0.5;
+const SHAFT_GAIN: f32 = 0.6;
 
 /// The uniform buffer, laid out as `post.wgsl` declares it.
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -19,6 +19,7 @@ const LAMP_DEPTH: f32 = 32.0;
 #[repr(C)]
 struct WindowShaft {
     to_box: [Vec4; 3],
+    /// The colour, and then the window's width.
     colour: Vec4,
 }
 
@@ -70,7 +71,7 @@ impl Shafts {
             let share = (4.0 * (1.0 - distance(shaft) / farthest)).min(1.0) * context.traced.share();
             (share > 0.0).then(|| WindowShaft {
                 to_box: [rows.x_axis, rows.y_axis, rows.z_axis],
-                colour: (shaft.colour * share).extend(0.0),
+                colour: (shaft.colour * share).extend(2.0 * shaft.to_world.x_axis.length()),
             })
         };
         shafts.window_count =

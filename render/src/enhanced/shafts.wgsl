@@ -4,6 +4,7 @@ struct WindowShaft {
     // The columns hold the rows of the transform from a point, relative to the eye, into the shaft's box.
     to_box: mat3x4f,
     colour: vec3f,
+    width: f32,
 }
 
 struct FogShaft {
@@ -24,8 +25,8 @@ struct Shafts {
     fog: array<FogShaft, 2>,
 }
 
-// A ray that goes this many world units through the thick of a shaft has most of its light.
-const SHAFT_DEPTH = 110.0;
+// A shaft that is wider than this many world units is fainter in proportion, or it would veil the whole room.
+const SHAFT_WIDTH = 80.0;
 
 @group(0) @binding(1) var<uniform> shafts: Shafts;
 
@@ -54,7 +55,8 @@ fn through_window(shaft: WindowShaft, ray: vec3f, depth: f32) -> vec3f {
         let streaks = 0.75 + 0.25 * sin(7.0 * at.y + 2.0 * sin(3.0 * at.x));
         sum += within.x * within.y * streaks * (1.0 - at.z) * smoothstep(0.0, 0.06, at.z);
     }
-    return shaft.colour * (1.0 - exp(-sum * stride * length(ray) / SHAFT_DEPTH));
+    let thickness = sum * stride * length(ray) / shaft.width;
+    return shaft.colour * thickness / (1.0 + 2.0 * thickness) * min(SHAFT_WIDTH / shaft.width, 1.0);
 }
 
 // Streaks from a fog's light, which whatever stands before the light cuts.
@@ -77,10 +79,13 @@ fn through_fog(shaft: FogShaft, uv: vec2f, dither: f32) -> vec3f {
 fn shafts_of_light(in: Fragment) -> @location(0) vec4f {
     let ray = shafts.forward + shafts.right * (2.0 * in.uv.x - 1.0) + shafts.up * (1.0 - 2.0 * in.uv.y);
     let depth = depth_at(in.uv);
-    var total = vec3f();
+    // Shafts add as squares, so that a row of them does not become a haze.
+    var squares = vec3f();
     for (var number = 0u; number < shafts.window_count; number++) {
-        total += through_window(shafts.windows[number], ray, depth);
+        let light = through_window(shafts.windows[number], ray, depth);
+        squares += light * light;
     }
+    var total = sqrt(squares);
     let dither = fract(dot(in.position.xy, vec2f(0.7549, 0.5698)));
     for (var number = 0u; number < shafts.fog_count; number++) {
         total += through_fog(shafts.fog[number], in.uv, dither);

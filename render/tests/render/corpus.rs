@@ -132,8 +132,7 @@ fn the_enhanced_look_keeps_each_level_s_brightness() {
     };
     let mut strays = Vec::new();
     for name in common::corpus().unwrap().names_with_extension("unr") {
-        let (frames, mut renderer, start) =
-            (views(&name, |_| {}), crate::renderer(), std::time::Instant::now());
+        let (frames, mut renderer) = (views(&name, |_| {}), crate::renderer());
         let [original, enhanced] = [Look::Original, Look::Enhanced].map(|look| {
             let mut settings = renderer.settings();
             settings.look = look;
@@ -150,7 +149,7 @@ fn the_enhanced_look_keeps_each_level_s_brightness() {
         // The view that the player starts with counts, and so do the four views round that place together.
         for count in [1, 4] {
             let [before, after] = [&original, &enhanced].map(|images| brightness(&images[..count]));
-            println!("{name}, {count} views: {:.3} after {:.1?}", after / before, start.elapsed());
+            println!("{name}, {count} views: {:.3}", after / before);
             strays.extend(((after - before).abs() > 0.2 * before).then(|| (name.clone(), after / before)));
         }
     }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 /// Light is summed in cubes of this side, in world units.
 const CELL: f32 = 320.0;
 /// The bounds of the gain. The lower one lets a bounce show where the lightmaps are black.
-const GAINS: [f32; 2] = [0.5, 1.15];
+const GAINS: [f32; 2] = [0.5, 1.3];
 
 /// The light of the lightmaps and the traced light, each summed over the surfaces in each cube.
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{FloatExt, Vec2, Vec3, Vec4};
 
 use super::super::intensity::noise;
 use super::charts::{Chart, Charts, FINENESS};
@@ -17,9 +17,12 @@ const RAYS_IN_THE_OPEN: usize = 24;
 const RAY_LENGTH: f32 = 1024.0;
 /// A surface occludes ambient light fully from no distance, and not at all from this one, in world units.
 const OCCLUSION_REACH: f32 = 128.0;
-const BOUNCE_GAIN: f32 = 0.6;
-/// Authors placed weak lights to stand for ambient light, so occlusion takes this share of all other light too.
-const OCCLUDED_SHARE: f32 = 0.6;
+const BOUNCE_GAIN: f32 = 0.45;
+/// Authors placed weak lights to stand for ambient light, so occlusion dims direct light too: wholly below the first
+/// of these levels, and not at all above the second.
+const WEAK_AND_STRONG: [f32; 2] = [0.6, 1.8];
+/// The least that occlusion leaves of direct light.
+const DEEPEST_OCCLUSION: f32 = 0.35;
 
 /// Directions round +Z, as dense as light from each counts.
 static HEMISPHERE: LazyLock<[Vec3; RAYS]> = LazyLock::new(|| {
@@ -38,7 +41,8 @@ pub(super) struct Surroundings<'a> {
 
 /// What a chart's lattice points see around them.
 pub(super) struct Gathered {
-    points: Grid<Vec3>,
+    /// Each point, and the share of its light that occlusion leaves.
+    points: Grid<(Vec3, f32)>,
     /// The bounced light, and in W how open the point is.
     around: Grid<Vec4>,
     pub tally: Exposure,
@@ -46,12 +50,11 @@ pub(super) struct Gathered {
 
 impl Gathered {
     pub(super) fn add_to(self, chart: &Chart, light: &mut ChartLight, exposure: &Exposure) {
-        let gains = self.points.map(|_, point| exposure.gain_at(point)).filled();
+        let gains = self.points.map(|_, (point, share)| share * exposure.gain_at(point)).filled();
         let (around, width) = (self.around.filled(), chart.size()[0]);
         for (index, texel) in light.steady.iter_mut().enumerate() {
             let place = [index % width, index / width];
             let Some((around, gain)) = around.at_texel(place).zip(gains.at_texel(place)) else { continue };
-            let gain = gain * unoccluded(around.w);
             *texel = pack((unpack(*texel) + around.truncate()) * gain, around.w);
             if let Some(shares) = light.changing.get_mut(index) {
                 *shares = shares.map(|share| to_byte(f32::from(share) / 255.0 * gain));
@@ -60,8 +63,10 @@ impl Gathered {
     }
 }
 
-fn unoccluded(openness: f32) -> f32 {
-    1.0 - OCCLUDED_SHARE * (1.0 - openness)
+/// The share of its light that a point keeps, given how open it is and the level of its direct light.
+fn unoccluded(openness: f32, level: f32) -> f32 {
+    let strength = f32::inverse_lerp(WEAK_AND_STRONG[0], WEAK_AND_STRONG[1], level).clamp(0.0, 1.0);
+    DEEPEST_OCCLUSION.lerp(1.0, (openness * openness).lerp(1.0, strength))
 }
 
 impl Surroundings<'_> {
@@ -81,12 +86,14 @@ impl Surroundings<'_> {
         let around = gathered.map(|[x, y], own| {
             // A mover's surroundings change as it moves.
             let openness = if chart.is_mover { 1.0 } else { own.w.midpoint(fine.get(x, y).unwrap_or(own).w) };
-            let bounce = smooth.get(x, y).unwrap_or(own).truncate() * BOUNCE_GAIN;
-            if let Some((point, levels)) = points.get(x, y).zip(light.levels.get(x, y)) {
-                let traced = (levels.y + level(bounce)) * unoccluded(openness);
-                tally.add(point, Vec2::new(levels.x, traced) * level(chart.albedo) * chart.spacing.powi(2));
-            }
-            bounce.extend(openness)
+            (smooth.get(x, y).unwrap_or(own).truncate() * BOUNCE_GAIN).extend(openness)
+        });
+        let points = points.map(|[x, y], point| {
+            let (levels, around) = light.levels.get(x, y).zip(around.get(x, y)).unwrap_or_default();
+            let share = unoccluded(around.w, levels.y);
+            let traced = (levels.y + level(around.truncate())) * share;
+            tally.add(point, Vec2::new(levels.x, traced) * level(chart.albedo) * chart.spacing.powi(2));
+            (point, share)
         });
         Gathered { points, around, tally }
     }
