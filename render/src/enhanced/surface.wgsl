@@ -82,12 +82,14 @@ fn relit(in: Fragment, traced: Traced) -> vec4f {
     var ambient = enhanced.ambient[traced.numbers.z].rgb;
     var light = lumel_at(in);
     if traced.numbers.x >= 0 {
-        let uv = clamp(traced.texels, traced.limits.xy, traced.limits.zw) / vec2f(textureDimensions(steady_pages));
+        let texels = clamp(traced.texels, traced.limits.xy, traced.limits.zw);
+        let uv = texels / vec2f(textureDimensions(steady_pages));
         let steady = textureSampleLevel(steady_pages, lightmap_sampler, uv, traced.numbers.x, 0.0);
         ambient *= mix(1.0, steady.a, enhanced.traced_share);
         var sum = steady.rgb * BRIGHTEST_LUMEL + ambient;
         if traced.numbers.y != 0 {
-            let shares = textureSampleLevel(changing_pages, lightmap_sampler, uv, traced.numbers.x, 0.0);
+            let changing_uv = texels / vec2f(textureDimensions(changing_pages));
+            let shares = textureSampleLevel(changing_pages, lightmap_sampler, changing_uv, traced.numbers.x, 0.0);
             let colours = mat4x4f(
                 light_colours[traced.lights.x],
                 light_colours[traced.lights.y],

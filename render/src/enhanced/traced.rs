@@ -13,6 +13,7 @@ const FADE: Duration = Duration::from_secs(1);
 
 enum Progress {
     Unwanted,
+    Due,
     Tracing(Tracing),
     /// The pages go to the GPU one to a frame, so that no frame is held up for long.
     Uploading {
@@ -67,6 +68,13 @@ impl TracedPages {
         // A light that was traced as steady cannot be switched, so the lightmaps stand in until it has been traced again.
         if self.scene.is_none() || self.scripted.len() > known {
             self.scene = Some(level.scene.clone());
+            self.progress = Progress::Due;
+            // A level's first frame is its dearest, and should not have to share the processor.
+            if !self.waits {
+                return;
+            }
+        }
+        if matches!(self.progress, Progress::Due) {
             let tracing =
                 Tracing::start(level.scene.clone(), self.scripted.clone(), self.cache.clone(), !self.waits);
             self.progress = Progress::Tracing(tracing);
@@ -82,10 +90,10 @@ impl TracedPages {
             Progress::Tracing(tracing) if !self.waits && !tracing.is_finished() => Progress::Tracing(tracing),
             Progress::Tracing(tracing) => tracing.finish().map_or(Progress::Unwanted, |light| {
                 let textures = [light.steady(), light.changing()].map(|pages| {
-                    gpu.sampled(
-                        pages.first().map_or([1; 3], |page| [page.width, page.height, 1]),
-                        pages.len().max(1) as u32,
-                    )
+                    let shape = pages
+                        .iter()
+                        .fold([1; 3], |[_, height, mips], page| [page.width, height.max(page.height), mips]);
+                    gpu.sampled(shape, pages.len().max(1) as u32)
                 });
                 Progress::Uploading { light: Box::new(light), textures, sent: 0 }
             }),
@@ -109,7 +117,7 @@ impl TracedPages {
     }
 
     pub(crate) fn is_under_way(&self) -> bool {
-        matches!(self.progress, Progress::Tracing(_) | Progress::Uploading { .. })
+        matches!(self.progress, Progress::Due | Progress::Tracing(_) | Progress::Uploading { .. })
     }
 
     pub(super) fn light(&self) -> Option<&TracedLight> {

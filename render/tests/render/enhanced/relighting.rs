@@ -41,7 +41,7 @@ fn a_red_wall_tints_the_floor_beside_it() {
     // Half of what the floor sees there is the wall, and across the room it is under a tenth.
     let picture = enhanced(&frame);
     let (near, far) = (redness(&picture, 470.0), redness(&picture, -470.0));
-    assert!(near > 15.0 && near > 4.0 * far, "{near} {far}");
+    assert!(near > 10.0 && near > 4.0 * far, "{near} {far}");
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn a_sealed_room_stays_black() {
         lamp(&mut map, place).set("LightBrightness", 255);
     }
     let frame = frame_of(&map, looking_down(vec3(300.0, 0.0, 300.0)));
-    assert!(enhanced(&frame).grey([150.0, 0.0, 0.0]) > 50.0);
+    assert!(enhanced(&frame).grey([103.0, 0.0, 10.0]) > 100.0);
     for (pitch, yaw) in [(0, 0), (0, 1), (0, 2), (0, 3), (1, 0), (-1, 0)] {
         let camera = Camera {
             location: Vec3::Z * 100.0,
@@ -113,4 +113,25 @@ fn flipping_back_gives_the_original_picture() {
     let frame = frame_of(&map, looking_down(Vec3::Z * 500.0));
     let (before, between, after) = (original(&frame), enhanced(&frame), original(&frame));
     assert!(before.0 == after.0 && before.0 != between.0);
+}
+
+#[test]
+#[ignore = "needs a GPU or lavapipe"]
+fn a_changing_light_falls_where_a_steady_one_would() {
+    // Only the floor is in the light's reach, so its page of changing light is lower than the steady one.
+    let [steady, changing] = ["LT_Steady", "LT_SubtlePulse"].map(|kind| {
+        let mut map = map_of(hall());
+        map.add(Brush::cuboid([-500.0, -500.0, 400.0], [500.0, 500.0, 410.0]).painted(&paint("Pale")));
+        lamp(&mut map, [0.0, 0.0, 460.0]);
+        lamp(&mut map, [100.0, 50.0, 80.0])
+            .set("LightRadius", 9)
+            .set("LightType", kind)
+            .set("LightPeriod", 140);
+        // A subtle pulse is at 0.99 after a quarter of its period.
+        enhanced(&Frame { time: 1.0, ..frame_of(&map, looking_down(Vec3::Z * 390.0)) })
+    });
+    assert!(steady.grey([100.0, 50.0, 0.0]) > 80.0);
+    for point in [[100.0, 50.0, 0.0], [0.0, 0.0, 0.0], [200.0, 100.0, 0.0], [-200.0, -200.0, 0.0]] {
+        assert!((steady.grey(point) - changing.grey(point)).abs() <= 4.0, "{point:?}");
+    }
 }

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use glam::{Vec2, Vec3};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -53,11 +54,11 @@ pub(super) struct Charts {
     pub vertices: Vec<TracedVertex>,
     /// The polygons that a ray may have hit when it stops at a BSP node, each by its chart and its index there.
     pub at_node: FxHashMap<u32, SmallVec<[[u32; 2]; 2]>>,
-    pub page_count: usize,
-    /// The charts with changing lights come first, and fill this many pages.
-    pub changing_page_count: usize,
+    /// The rows in use on each page.
+    pub heights: Vec<usize>,
+    /// The same for the charts with changing lights, which come first.
+    pub changing_heights: Vec<usize>,
     pub point_count: usize,
-    page_height: usize,
 }
 
 impl Chart {
@@ -154,11 +155,10 @@ impl Chart {
 
 impl Charts {
     pub(super) fn new(scene: &Scene, sources: &[Source], albedos: &Albedos) -> Self {
-        let groups = polygons_by_side(scene, albedos)
-            .into_iter()
-            .flat_map(|((tile, _), all)| touching(all).map(move |it| (tile, it)));
-        let mut all: Vec<Chart> =
-            groups.filter_map(|(tile, polygons)| Chart::new(scene, sources, tile, polygons)).collect();
+        let sides: Vec<_> = polygons_by_side(scene, albedos).into_iter().collect();
+        let of_side =
+            |((tile, _), all)| touching(all).filter_map(move |group| Chart::new(scene, sources, tile, group));
+        let mut all: Vec<Chart> = sides.into_par_iter().flat_map_iter(of_side).collect();
         let texels: usize = all.iter().map(|chart| chart.size().iter().product::<usize>()).sum();
         let coarsening = (texels as f32 / MOST_TEXELS).sqrt().max(1.0);
         all.iter_mut().for_each(|chart| chart.spacing *= coarsening);
@@ -175,24 +175,15 @@ impl Charts {
             all,
             vertices: vec![unlit; scene.vertices().len()],
             at_node: FxHashMap::default(),
-            page_count: 0,
-            changing_page_count: 0,
+            heights: Vec::new(),
+            changing_heights: Vec::new(),
             point_count: 0,
-            page_height: 1,
         };
         charts.pack();
         for number in 0..charts.all.len() {
             charts.link(scene, number);
         }
         charts
-    }
-
-    pub(super) fn blank_page(&self) -> Image {
-        Image {
-            width: PAGE_SIDE as u32,
-            height: self.page_height as u32,
-            pixels: vec![[0; 4]; PAGE_SIDE * self.page_height],
-        }
     }
 
     /// Lays the charts on shelves, and drops those for which there is no room.
@@ -212,10 +203,10 @@ impl Charts {
             (chart.page, chart.corner, chart.first_point) = (page, [left, top], self.point_count);
             (left, bottom) = (left + width, bottom.max(top + height));
             self.point_count += chart.lattice().iter().product::<usize>();
-            self.page_height = self.page_height.max(bottom);
-            self.page_count = page + 1;
-            if !chart.changing.is_empty() {
-                self.changing_page_count = page + 1;
+            let kinds = [&mut self.heights, &mut self.changing_heights];
+            for heights in kinds.into_iter().take(if chart.changing.is_empty() { 1 } else { 2 }) {
+                heights.resize(page + 1, 0);
+                heights[page] = bottom;
             }
             true
         });
@@ -246,6 +237,10 @@ impl Charts {
             }
         }
     }
+}
+
+pub(super) fn blank_page(&height: &usize) -> Image {
+    Image { width: PAGE_SIDE as u32, height: height as u32, pixels: bytemuck::zeroed_vec(PAGE_SIDE * height) }
 }
 
 /// The lit polygons, by their lightmap's tile and by whether they face the way of its first.

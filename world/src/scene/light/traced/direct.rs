@@ -173,8 +173,8 @@ fn seen_from(bsp: &Bsp, source: &Source, point: Vec3) -> f32 {
     let share = |ball: &[Vec3]| {
         ball.iter().filter(|&&end| bsp.is_line_clear(point, end, CLEAR)).count() as f32 / ball.len() as f32
     };
-    match share(&source.ball[..RIM_POINTS]) {
+    match share(&source.ball(bsp)[..RIM_POINTS]) {
         all_or_none @ (0.0 | 1.0) => all_or_none,
-        on_rim => on_rim.lerp(share(&source.ball[RIM_POINTS..]), INNER_WEIGHT),
+        on_rim => on_rim.lerp(share(&source.ball(bsp)[RIM_POINTS..]), INNER_WEIGHT),
     }
 }

@@ -88,8 +88,8 @@ impl TracedLight {
         let sources = Source::all(scene, scripted);
         let albedos = polygons::albedos(scene);
         let charts = Charts::new(scene, &sources, &albedos);
-        let blank = |count| vec![charts.blank_page(); count];
-        let (steady, changing) = (blank(charts.page_count), blank(charts.changing_page_count));
+        let [steady, changing] = [&charts.heights, &charts.changing_heights]
+            .map(|heights| heights.iter().map(charts::blank_page).collect());
         let mut light = Self {
             steady,
             changing,
@@ -141,7 +141,8 @@ impl TracedLight {
         Some(())
     }
 
-    /// The pages of the light that never changes, where 255 doubles a texel. Alpha is the share of ambient light that arrives.
+    /// The pages of the light that never changes, all of one width. A texel of 255 doubles a texture, and alpha is the
+    /// share of ambient light that arrives.
     pub fn steady(&self) -> &[Image] {
         &self.steady
     }

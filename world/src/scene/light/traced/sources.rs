@@ -1,11 +1,14 @@
 //! The scene's lights, as tracing takes them.
 
+use std::sync::OnceLock;
+
 use glam::Vec3;
 use rayon::prelude::*;
 
 use super::super::actor::{Hsv, Light, LightTime, effect, kind};
 use super::super::intensity::EvaluatedLight;
 use super::CLEAR;
+use crate::Bsp;
 use crate::scene::Scene;
 
 /// How many points of a light's ball are tried for a soft shadow.
@@ -34,7 +37,10 @@ pub(super) struct Source {
     pub shape: Option<EvaluatedLight>,
     /// Its mean colour at the level's start.
     pub colour: Vec3,
-    pub ball: [Vec3; BALL_POINTS],
+    /// It is found when it is first needed, since light that comes from the cache never needs it.
+    ball: OnceLock<[Vec3; BALL_POINTS]>,
+    radius: f32,
+    location: Vec3,
 }
 
 impl Source {
@@ -63,22 +69,26 @@ impl Source {
             role,
             shape: EvaluatedLight::new(&shape, LightTime::START, 1.0),
             colour: if plan.is_baked(number, light) { colours.sum::<Vec3>() / 32.0 } else { Vec3::ZERO },
-            ball: ball(scene, light),
+            ball: OnceLock::new(),
+            radius: (light.world_radius() * BALL_SHARE).clamp(BALL_RADII[0], BALL_RADII[1]),
+            location: light.location,
         }
     }
-}
 
-/// Points round a light. Each is drawn in until the light's centre can see it, since torches hang close to walls.
-fn ball(scene: &Scene, light: &Light) -> [Vec3; BALL_POINTS] {
-    let radius = (light.world_radius() * BALL_SHARE).clamp(BALL_RADII[0], BALL_RADII[1]);
-    std::array::from_fn(|index| {
-        let offset = match index.checked_sub(RIM_POINTS) {
-            None => Vec3::AXES[index / 2] * if index % 2 == 0 { radius } else { -radius },
-            Some(inner) => on_sphere(inner, BALL_POINTS - RIM_POINTS) * radius * 0.8,
+    /// Points round the light. Each is drawn in until the light's centre can see it, since torches hang close to walls.
+    pub(super) fn ball(&self, bsp: &Bsp) -> &[Vec3; BALL_POINTS] {
+        let point = |index: usize| {
+            let offset = match index.checked_sub(RIM_POINTS) {
+                None => {
+                    Vec3::AXES[index / 2] * if index.is_multiple_of(2) { self.radius } else { -self.radius }
+                }
+                Some(inner) => on_sphere(inner, BALL_POINTS - RIM_POINTS) * self.radius * 0.8,
+            };
+            let mut points = [1.0, 0.5, 0.25].into_iter().map(|share| self.location + offset * share);
+            points.find(|&point| bsp.is_line_clear(self.location, point, CLEAR)).unwrap_or(self.location)
         };
-        let mut points = [1.0, 0.5, 0.25].into_iter().map(|share| light.location + offset * share);
-        points.find(|&point| scene.bsp.is_line_clear(light.location, point, CLEAR)).unwrap_or(light.location)
-    })
+        self.ball.get_or_init(|| std::array::from_fn(point))
+    }
 }
 
 /// One of `count` directions that are spread evenly over the sphere.
