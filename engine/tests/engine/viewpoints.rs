@@ -72,7 +72,7 @@ fn a_map_with_no_start_is_first_seen_down_the_length_of_a_lit_room() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn real_maps_have_viewpoints_in_open_space() {
+fn corpus_maps_have_viewpoints_in_open_space() {
     let install = std::sync::Arc::new(corpus());
     for map in ["AS-LavaFort][", "Kadams_Cave", "Early_Potions"] {
         let mut viewer = Viewer::open(install.clone(), Some(map)).unwrap();

@@ -65,7 +65,8 @@ fn the_pause_menu_is_about_the_game_that_was_named_and_its_report_takes_a_note()
     wait_for_text(&desk, "home/games/demo/Game.ini", "Brightness=0.6");
 
     // The keys go to Settings, Picture and Brightness, and from there to *Write a bug report*.
-    display.xdotool("key F10 sleep 2 key Down Down Down Down Return Return Right Escape Escape Down Return");
+    display.xdotool("key F10 sleep 2 key Down Down Down Down Down Return Return Down Down Right");
+    display.xdotool("key Escape Escape Down Return");
     wait_for_text(&desk, "home/games/demo/Game.ini", "Brightness=0.625");
     wait_for_log(&desk, "report-0001.zip");
     display.xdotool("type stuck");
