@@ -37,6 +37,7 @@ mod timeline;
 mod timing;
 mod tour;
 mod trace;
+mod unpack;
 mod user_folder;
 mod view;
 #[cfg(windows)]
@@ -76,6 +77,7 @@ enum Command {
     Trace(trace::Args),
     ArenaReport(arena_report::Args),
     Compile(compile::Args),
+    Unpack(unpack::Args),
     Import(import::Args),
     Demo(demo::Args),
     Corpus(corpus::Args),
@@ -108,6 +110,7 @@ pub fn run(words: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> Exit
         Command::Trace(args) => trace::run(args),
         Command::ArenaReport(args) => arena_report::run(args),
         Command::Compile(args) => compile::run(args),
+        Command::Unpack(args) => unpack::run(args),
         Command::Import(args) => import::run(args),
         Command::Demo(args) => demo::run(args),
         Command::Corpus(args) => corpus::run(args),

@@ -10,7 +10,7 @@ use crate::declare::{Unit, require_class};
 use crate::diagnostic::{Checked, Span, fail};
 use crate::link::Linker;
 use crate::symbols::{SymbolId, Variable};
-use crate::syntax::defaults::{Setting, Value, ValueKind, parse_defaults};
+use crate::syntax::defaults::{Setting, Value, ValueKind, parse_defaults, parse_properties};
 use crate::syntax::tree::Word;
 use crate::types::Type;
 
@@ -47,13 +47,29 @@ impl Defaults {
     /// Compiles a class's `defaultproperties`. Its parent class must have been compiled first.
     pub(crate) fn compile(&mut self, linker: &mut Linker, unit: &mut Unit) -> Vec<Tag> {
         let Some(block) = unit.tree.defaults else { return Vec::new() };
-        let (mut values, mut changes) = (Values { linker, class: unit.class }, Changes::new());
+        let (mut values, mut changes) =
+            (Values { linker, class: unit.class, is_instance: false }, Changes::new());
         for setting in parse_defaults(unit.text, block, &mut unit.problems) {
             unit.note(self.apply(&mut values, &mut changes, &setting));
         }
         let tags = changes.iter().map(|(&(id, index), data)| values.tag(id, index, data)).collect();
         self.0.insert(unit.class, changes);
         tags
+    }
+
+    /// Compiles the properties that an `#exec` line gives to an object of a class. They start at `span`'s `(`.
+    pub(crate) fn compile_object(
+        &self,
+        linker: &mut Linker,
+        class: SymbolId,
+        text: &str,
+        span: Span,
+    ) -> Checked<Vec<Tag>> {
+        let (mut values, mut changes) = (Values { linker, class, is_instance: true }, Changes::new());
+        for setting in parse_properties(text, span)? {
+            self.apply(&mut values, &mut changes, &setting)?;
+        }
+        Ok(changes.iter().map(|(&(id, index), data)| values.tag(id, index, data)).collect())
     }
 
     fn apply(&self, values: &mut Values, changes: &mut Changes, setting: &Setting) -> Checked<()> {
@@ -72,8 +88,10 @@ impl Defaults {
         let symbols = values.linker.symbols;
         let is_compound = matches!(variable.ty, Type::Struct(_) | Type::Array(_));
         let declares = |class| symbols[id].outer.is_some_and(|owner| symbols.extends(class, owner));
-        let mut ancestors =
-            symbols.lineage(values.class).skip(1).take_while(|&class| is_compound && declares(class));
+        let mut ancestors = symbols
+            .lineage(values.class)
+            .skip((!values.is_instance).into())
+            .take_while(|&class| is_compound && declares(class));
         let found = ancestors.find_map(|class| match &symbols.class(class)?.stored_defaults {
             None => self.0.get(&class)?.get(&(id, index)).cloned(),
             Some((package, tags)) => {
@@ -102,6 +120,8 @@ fn static_index(variable: &Variable, setting: &Setting) -> Checked<usize> {
 struct Values<'a, 'l> {
     linker: &'a mut Linker<'l>,
     class: SymbolId,
+    /// Whether the values are of an object of the class, and so start from the class's own defaults.
+    is_instance: bool,
 }
 
 impl<'l> Values<'_, 'l> {

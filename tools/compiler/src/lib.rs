@@ -22,12 +22,14 @@
 
 #![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
+mod absent;
 mod code;
 mod declare;
 mod defaults;
 mod diagnostic;
 mod emit;
 mod exec;
+pub mod formats;
 mod intrinsic;
 mod link;
 mod load;
@@ -47,7 +49,7 @@ pub use intrinsic::is_intrinsic_class;
 use link::Linker;
 use symbols::Symbols;
 
-/// The source text of one class.
+/// The source text of one class, or of `#exec` lines alone.
 #[derive(Clone, Debug)]
 pub struct Source {
     name: String,
@@ -126,17 +128,22 @@ impl<'a> Compiler<'a> {
             .collect();
         collect_problems(&mut [], problems)?;
 
+        let mut imported = exec::Imported::default();
+        if let Some(read_file) = &self.read_file {
+            let lines = texts().flat_map(|(file, text)| {
+                syntax::directives(&tokens[file]).map(move |span| (exec::Place { file, span }, text))
+            });
+            let importer = exec::Importer::new(&self.name, &mut self.writer, self.install, read_file);
+            imported = importer.run(lines, problems);
+        }
         let (mut symbols, mut searched) =
             (Symbols::default(), load::script_packages(self.install, &self.name, unreadable));
         load::load(&mut symbols, &searched, unreadable);
+        symbols.absent = absent::Absent::find(self.install, &self.name);
+        searched.append(&mut imported.loaded);
         let package = symbols.package(&self.name);
         let trees = texts().zip(&trees).filter_map(|((file, text), tree)| Some((file, text, tree.as_ref()?)));
         let mut units = declare::declare(&mut symbols, package, trees);
-        if let Some(read_file) = &self.read_file {
-            searched.extend(
-                exec::Importer::new(&self.name, &mut self.writer, self.install, read_file).run(&mut units),
-            );
-        }
         collect_problems(&mut units, problems)?;
 
         let own_assets = Package::parse(&format!("{}.u", self.name), self.writer.clone().finish());
@@ -155,6 +162,7 @@ impl<'a> Compiler<'a> {
             let tags = defaults.compile(&mut linker, unit);
             emit::emit_class(&mut linker, unit, tags);
         }
+        imported.write(&mut linker, package, &defaults, sources, problems);
         collect_problems(&mut units, problems)?;
         Some(Compiled { writer: linker.writer, classes })
     }

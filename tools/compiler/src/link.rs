@@ -80,6 +80,9 @@ impl Linker<'_> {
         }
         match self.asset(scope, class, path) {
             Ok(Some(found)) => Ok((found, Type::Object(class))),
+            Ok(None) if symbols.core_class("Class") == Some(class) => {
+                fail(span, symbols.no_such("Class", path))
+            }
             Ok(None) => fail(span, format!("there is no {} `{path}`", symbols[class].name)),
             Err(cause) => fail(span, format!("there is no {} `{path}`: {cause}", symbols[class].name)),
         }

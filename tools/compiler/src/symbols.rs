@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use wandwork_package::{Package, Tag};
 use wandwork_script_format::{ClassFlags, FunctionFlags, PropertyFlags, StateFlags};
 
+use crate::absent::Absent;
 use crate::types::{Layout, Type};
 
 /// The limit on a class's ancestors. It is far above any real hierarchy, and ends the walk up a damaged one.
@@ -88,6 +89,7 @@ pub(crate) struct Symbols {
     packages: FxHashMap<String, SymbolId>,
     /// Classes, structs and enums by lower-case name, in the order in which they were added.
     types: FxHashMap<String, Vec<SymbolId>>,
+    pub absent: Absent,
 }
 
 impl Index<SymbolId> for Symbols {

@@ -139,7 +139,7 @@ impl Assets {
         let picture = Picture::from_image(image)?;
         self.claim(&format!("{name}Palette"))?;
         self.claim(name)?;
-        Ok(picture.export_as(&mut self.writer, ObjectRef::NONE, name, flags, Vec::new()))
+        Ok(picture.export(&mut self.writer, name, flags))
     }
 
     fn claim(&mut self, name: &str) -> Outcome<()> {

@@ -7,7 +7,7 @@ use wandwork_package::portable::Float;
 use wandwork_package::{ObjectFlags, ObjectRef, PackageWriter, Tag, TagValue};
 use wandwork_world::stored::{Image, Mip, NativeData, Palette, Texture};
 
-use super::{ASSET, SHARED, export};
+use super::{SHARED, export};
 use crate::error::Outcome;
 
 pub(super) const MAX_SIDE: u32 = 4096;
@@ -90,54 +90,35 @@ impl Picture {
         self
     }
 
-    /// Adds the texture and its palette to a group of a package. `more` are tags beyond those of the picture.
-    pub fn export(
-        self,
-        writer: &mut PackageWriter,
-        group: ObjectRef,
-        name: &str,
-        more: Vec<Tag>,
-    ) -> ObjectRef {
-        self.export_as(writer, group, name, ASSET, more)
+    /// The picture's colours.
+    pub fn palette(&self) -> &Palette {
+        &self.palette
     }
 
-    pub(super) fn export_as(
-        self,
-        writer: &mut PackageWriter,
-        group: ObjectRef,
-        name: &str,
-        flags: ObjectFlags,
-        more: Vec<Tag>,
-    ) -> ObjectRef {
-        let Self { palette, mips, is_masked, average } = self;
-        let brightest =
-            [0, 1, 2, 3].map(|channel| palette.colours.iter().map(|colour| colour[channel]).fold(0, u8::max));
-        let palette = export(
-            writer,
-            ("Engine", "Palette"),
-            (group, &format!("{name}Palette")),
-            SHARED,
-            &[],
-            NativeData::Palette(palette),
-        );
+    /// The tags and the mips of the picture's `Texture`. `palette` is the export that holds its colours.
+    pub fn into_texture(self, writer: &mut PackageWriter, palette: ObjectRef) -> (Vec<Tag>, Texture) {
+        let brightest = [0, 1, 2, 3]
+            .map(|channel| self.palette.colours.iter().map(|colour| colour[channel]).fold(0, u8::max));
         let colour = writer.name("Color");
         let mut tags = vec![("Palette", TagValue::Object(palette))];
-        tags.extend(size_tags(&mips[0]));
-        tags.push(("MipZero", TagValue::Struct(colour, average.to_vec())));
+        tags.extend(size_tags(&self.mips[0]));
+        tags.push(("MipZero", TagValue::Struct(colour, self.average.to_vec())));
         tags.push(("MaxColor", TagValue::Struct(colour, brightest.to_vec())));
-        if is_masked {
+        if self.is_masked {
             tags.push(("bMasked", TagValue::Bool(true)));
         }
-        let tags: Vec<_> =
-            tags.into_iter().map(|(name, value)| Tag::new(writer.name(name), value)).chain(more).collect();
-        export(
-            writer,
-            ("Engine", "Texture"),
-            (group, name),
-            flags,
-            &tags,
-            NativeData::Texture(Texture { mips, compressed: None }),
-        )
+        let tags = tags.into_iter().map(|(name, value)| Tag::new(writer.name(name), value)).collect();
+        (tags, Texture { mips: self.mips, compressed: None })
+    }
+
+    /// Adds the texture and its palette to a package.
+    pub(super) fn export(self, writer: &mut PackageWriter, name: &str, flags: ObjectFlags) -> ObjectRef {
+        let colours = NativeData::Palette(self.palette.clone());
+        let place = (ObjectRef::NONE, &*format!("{name}Palette"));
+        let palette = export(writer, ("Engine", "Palette"), place, SHARED, &[], colours);
+        let (tags, texture) = self.into_texture(writer, palette);
+        let texture = NativeData::Texture(texture);
+        export(writer, ("Engine", "Texture"), (ObjectRef::NONE, name), flags, &tags, texture)
     }
 }
 

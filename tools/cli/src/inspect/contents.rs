@@ -4,7 +4,7 @@ use wandwork_package::{Asset, Error, Install, ObjectHeader};
 use wandwork_script_format::{Definition, DefinitionKind};
 use wandwork_world::stored::NativeData;
 
-pub(super) struct Contents {
+pub(crate) struct Contents {
     /// The state frame and the tags. A class has neither, so its header is empty.
     pub header: ObjectHeader,
     pub definition: Option<Definition>,
@@ -13,12 +13,17 @@ pub(super) struct Contents {
 
 impl Contents {
     /// Fails unless every byte is accounted for.
-    pub(super) fn read(install: &Install, asset: &Asset) -> Result<Self, Error> {
+    pub(crate) fn read(install: &Install, asset: &Asset) -> Result<Self, Error> {
         Self::read_as(asset, || install.ancestry(asset))
     }
 
     fn read_as(asset: &Asset, ancestry: impl FnOnce() -> Vec<String>) -> Result<Self, Error> {
         let kind = DefinitionKind::of(asset.class_name());
+        // Tools that strip a package's source leave each text's export in place, with no body.
+        if kind == Some(DefinitionKind::TextBuffer) && asset.export().size == 0 {
+            let definition = Some(Definition::TextBuffer(Default::default()));
+            return Ok(Self { header: ObjectHeader::default(), definition, native: None });
+        }
         asset.decode(|reader| {
             let header = match kind {
                 Some(DefinitionKind::Class) => ObjectHeader::default(),

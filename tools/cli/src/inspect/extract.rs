@@ -10,6 +10,7 @@ use wandwork_world::Library;
 use wandwork_world::stored::{self, Image, NativeData, Palette, Texture};
 
 use super::contents::{Contents, definition};
+use super::defaults::PropertyText;
 use crate::{output, overwriting};
 
 /// The text of the class that holds the object, or of the object if it is a text.
@@ -23,7 +24,16 @@ pub(super) fn source(object: &Asset) -> Result<String> {
         };
         if let Definition::TextBuffer(buffer) = buffer { Some(buffer.text) } else { None }
     });
-    text.with_context(|| format!("{}: {} has no stored source", package.file(), object.name()))
+    let text = text.filter(|text| !text.trim_matches(|letter| letter <= ' ').is_empty());
+    text.with_context(|| {
+        format!("{}: {} has no stored source: it was stripped", package.file(), object.name())
+    })
+}
+
+/// A source's bytes. Without a byte order mark, a Windows editor may read UTF-8 as Latin-1.
+pub(crate) fn source_file(text: &str) -> Vec<u8> {
+    let mark = if text.is_ascii() { "" } else { "\u{feff}" };
+    format!("{mark}{text}").into_bytes()
 }
 
 pub(super) fn save(install: &Install, object: &Asset, path: &Path) -> Result<Value> {
@@ -35,10 +45,9 @@ pub(super) fn save(install: &Install, object: &Asset, path: &Path) -> Result<Val
     let contents = Contents::read(install, object).inspect_err(|error| output::note(error)).ok();
     let format = match contents.map(|contents| (contents.header.tags, contents.definition, contents.native)) {
         Some((_, Some(Definition::Class(_) | Definition::TextBuffer(_)), _)) => {
-            let text = source(object)?;
-            // Without a byte order mark, a Windows editor may read UTF-8 as Latin-1.
-            let mark = if text.is_ascii() { "" } else { "\u{feff}" };
-            write(format!("{mark}{text}").as_bytes(), "text")?
+            let source = PropertyText::new(install).class_source(object)?;
+            let format = write(&source_file(&source.text), "text")?;
+            source.require_whole(object).map(|()| format)?
         }
         Some((_, _, Some(NativeData::Sound(sound)))) => write(&sound.data, package.text(sound.format))?,
         Some((_, _, Some(NativeData::Music(music)))) => write(&music.data, package.text(music.format))?,

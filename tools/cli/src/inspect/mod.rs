@@ -3,6 +3,7 @@
 mod code;
 mod contents;
 mod declarations;
+mod defaults;
 mod extract;
 mod geometry;
 mod gltf;
@@ -14,7 +15,7 @@ mod values;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -24,8 +25,11 @@ use wandwork_package::{Asset, Install, ObjectRef, Package};
 use wandwork_world::Library;
 use wandwork_world::mesh::Sequence;
 
-use self::contents::Contents;
+pub(crate) use self::contents::Contents;
+pub(crate) use self::defaults::{ClassSource, PropertyText};
+pub(crate) use self::extract::source_file;
 pub(crate) use self::geometry::{level_of, surface_row};
+pub(crate) use self::stale::find as stale_calls;
 use crate::{game, output};
 
 /// Decodes a package, and shows, disassembles or extracts its objects
@@ -51,7 +55,7 @@ pub(crate) struct Args {
     /// List the code that uses a function, variable, object, name or native index
     #[arg(long, group = "view", value_name = "NAME", conflicts_with = "object")]
     uses: Option<String>,
-    /// Print the stored source of the class that OBJECT is or belongs to
+    /// Print the stored source and the defaults of the class that OBJECT is or belongs to
     #[arg(long, group = "view", requires = "object")]
     source: bool,
     /// List the calls that functions' stored source makes and their bytecode does not, within OBJECT if given
@@ -84,7 +88,7 @@ fn range(text: &str) -> Result<RangeInclusive<usize>, String> {
 }
 
 pub(crate) fn run(args: Args) -> Result<()> {
-    let (install, package) = open(&args)?;
+    let (install, package) = open(&args.file, args.game.as_deref())?;
     let object = args.object.as_ref().map(|object| select(&package, object)).transpose()?;
     let report = match (&args, &object) {
         (Args { list: Some(class), .. }, _) => list(&install, &package, class),
@@ -95,35 +99,38 @@ pub(crate) fn run(args: Args) -> Result<()> {
         (Args { nodes: Some(range), .. }, _) => geometry::nodes(&package, object.as_ref(), range)?,
         (Args { surfaces: Some(range), .. }, _) => geometry::surfaces(&package, object.as_ref(), range)?,
         (Args { output: Some(path), .. }, Some(object)) => extract::save(&install, object, path)?,
-        (Args { source: true, json: true, .. }, Some(object)) => {
-            json!({ "source": extract::source(object)? })
-        }
-        (Args { source: true, .. }, Some(object)) => {
-            let source = extract::source(object)?;
-            return output::print(
-                &source.lines().map(|line| output::printable(line) + "\n").collect::<String>(),
-            );
-        }
+        (Args { source: true, .. }, Some(object)) => return show_source(&install, object, args.json),
         (_, Some(object)) => object::describe(&install, object)?,
         (_, None) => return summarize(&install, &package, args.json),
     };
     output::report(&report, args.json)
 }
 
-fn open(args: &Args) -> Result<(Install, Arc<Package>)> {
-    let Some(game) = &args.game else { return Ok(Install::around(&args.file)?) };
+fn show_source(install: &Install, object: &Asset, as_json: bool) -> Result<()> {
+    let source = PropertyText::new(install).class_source(object)?;
+    if as_json {
+        output::report(&json!({ "source": source.text }), true)?;
+    } else {
+        output::print(&source.text.lines().map(|line| output::printable(line) + "\n").collect::<String>())?;
+    }
+    source.require_whole(object)
+}
+
+/// Opens a package by its path, or by its name in a game, with the install that holds what it imports.
+pub(crate) fn open(file: &Path, game: Option<&Path>) -> Result<(Install, Arc<Package>)> {
+    let Some(game) = game else { return Ok(Install::around(file)?) };
     let install = game::open(game)?;
-    let package = match args.file.file_stem() {
-        Some(name) if !args.file.is_file() && args.file.components().count() == 1 => {
+    let package = match file.file_stem() {
+        Some(name) if !file.is_file() && file.components().count() == 1 => {
             install.package(&name.to_string_lossy())?
         }
-        _ => install.add(Package::open(&args.file)?),
+        _ => install.add(Package::open(file)?),
     };
     Ok((install, package))
 }
 
 /// Every export but the vacant ones.
-fn exports(package: &Arc<Package>) -> impl Iterator<Item = Asset> {
+pub(crate) fn exports(package: &Arc<Package>) -> impl Iterator<Item = Asset> {
     let all = (0..package.exports().len()).filter_map(|index| Asset::new(package, index));
     all.filter(|asset| !asset.export().is_vacant())
 }
@@ -135,7 +142,7 @@ fn ends_with(path: &str, tail: &str) -> bool {
 }
 
 /// An object's path without its package.
-fn inner_path(package: &Package, object: ObjectRef) -> String {
+pub(crate) fn inner_path(package: &Package, object: ObjectRef) -> String {
     let path = package.path(object);
     path.strip_prefix(package.name()).and_then(|rest| rest.strip_prefix('.')).unwrap_or(&path).to_owned()
 }

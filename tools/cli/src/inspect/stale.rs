@@ -19,7 +19,7 @@ const NOT_CALLS: &str = "if else for while until switch case return assert goto 
     vect rot arraycount enumcount byte int bool float string name vector rotator class object";
 
 /// Lists the stale calls of the functions within `scope`, or else of all the package's functions.
-pub(super) fn find(install: &Install, package: &Arc<Package>, scope: Option<&Asset>) -> Result<Value> {
+pub(crate) fn find(install: &Install, package: &Arc<Package>, scope: Option<&Asset>) -> Result<Value> {
     let code = Disassembler::new(install, package);
     ensure!(
         !code.natives.is_empty(),

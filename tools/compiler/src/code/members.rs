@@ -102,7 +102,8 @@ impl CodeGenerator<'_, '_, '_> {
     }
 
     pub(super) fn no_member<T>(&self, owner: SymbolId, what: &str, name: Word) -> Checked<T> {
-        fail(name.span, format!("{} has no {what} `{}`", self.symbols[owner].name, name.text))
+        let cause = self.symbols.absent_ancestor(owner).map(|cause| format!(": {cause}")).unwrap_or_default();
+        fail(name.span, format!("{} has no {what} `{}`{cause}", self.symbols[owner].name, name.text))
     }
 
     /// Compiles a variable or constant that is visible in `scope`, if there is one.

@@ -214,7 +214,17 @@ impl CodeGenerator<'_, '_, '_> {
                 *part = self.convert(value, &ty, false, argument.span)?;
             }
         }
-        let value = self.value(class, Expected::Anything)?;
+        let value = match class.kind {
+            // Empty parentheses may follow the class, so `new Kind()` is a call only if there is such a function.
+            ExpressionKind::Call { object: None, qualifier, name, ref arguments, ref named }
+                if arguments.is_empty()
+                    && named.is_empty()
+                    && self.symbols.find_function(self.scope, name.text).is_none() =>
+            {
+                self.member(None, qualifier, name, Expected::Anything)?
+            }
+            _ => self.value(class, Expected::Anything)?,
+        };
         let Type::Class(made) = value.ty else { return self.mismatch("a class", &value.ty, class.span) };
         parts[3] = value.expr;
         Ok(Value { has_effect: true, ..Value::computed(Expr::New(Box::new(parts)), Type::Object(made)) })

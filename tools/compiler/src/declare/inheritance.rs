@@ -3,7 +3,7 @@
 
 use wandwork_script_format::{ClassFlags, FunctionFlags, PropertyFlags, probe_bit};
 
-use super::{Unit, modifiers};
+use super::{Unit, modifiers, require_class};
 use crate::diagnostic::{Checked, fail};
 use crate::symbols::{Function, Kind, MAX_ANCESTRY, SymbolId, Symbols, Variable};
 use crate::syntax::tree::{self, Word};
@@ -32,9 +32,13 @@ pub(super) fn set_parent(
 impl Unit<'_> {
     pub(super) fn link_class(&mut self, symbols: &mut Symbols) {
         let linked = match self.tree.parent {
-            Some(name) => {
-                set_parent(symbols, self.class, symbols.find_class(self.class, name.text), name, "class")
-            }
+            Some(name) => require_class(symbols, self.class, name).and_then(|parent| {
+                // A class of this package gets the error itself, and its children need not repeat it.
+                match symbols.absent_ancestor(parent).filter(|_| !symbols[parent].is_own) {
+                    Some(cause) => fail(name.span, cause),
+                    None => set_parent(symbols, self.class, Some(parent), name, "class"),
+                }
+            }),
             None if symbols.core_class("Object") == Some(self.class) => Ok(()),
             None => fail(self.tree.name.span, "every class but Core's `Object` extends another"),
         };

@@ -228,13 +228,13 @@ pub(crate) fn named_type(symbols: &Symbols, scope: SymbolId, name: Word) -> Opti
 pub(crate) fn require_class(symbols: &Symbols, scope: SymbolId, name: Word) -> Checked<SymbolId> {
     symbols
         .find_class(scope, name.text)
-        .map_or_else(|| fail(name.span, format!("there is no class `{}`", name.text)), Ok)
+        .map_or_else(|| fail(name.span, symbols.no_such("class", name.text)), Ok)
 }
 
 fn resolve_type(symbols: &Symbols, scope: SymbolId, tree: &tree::Type) -> Checked<Type> {
     match tree {
         tree::Type::Named(name) => named_type(symbols, scope, *name)
-            .map_or_else(|| fail(name.span, format!("there is no type `{}`", name.text)), Ok),
+            .map_or_else(|| fail(name.span, symbols.no_such("type", name.text)), Ok),
         tree::Type::Class(ancestor) => require_class(symbols, scope, *ancestor).map(Type::Class),
         tree::Type::Array(element) => Ok(Type::Array(Box::new(resolve_type(symbols, scope, element)?))),
     }
@@ -263,7 +263,7 @@ fn name_operator(symbols: &mut Symbols, id: SymbolId, symbol: Word) -> Checked<(
     const SIGNS: &[(char, &str)] = &[
         ('+', "Add"), ('-', "Subtract"), ('*', "Multiply"), ('/', "Divide"), ('%', "Percent"), ('!', "Not"),
         ('=', "Equal"), ('<', "Less"), ('>', "Greater"), ('&', "And"), ('|', "Or"), ('^', "Xor"),
-        ('~', "Complement"), ('$', "Concat"), ('@', "At"), ('?', "Question"),
+        ('~', "Complement"), ('$', "Concat"), ('@', "At"), ('?', "Question"), ('\\', "Backslash"),
     ];
     let flags = symbols.function(id).unwrap_or_default().flags;
     if !flags.contains(FunctionFlags::OPERATOR) {

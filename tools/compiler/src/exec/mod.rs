@@ -1,38 +1,107 @@
-//! `#exec` lines, which bring textures and sounds into the package or name packages that hold them.
+//! `#exec` lines, which bring assets into the package or name packages that hold them.
+//!
+//! The lines run before the classes are declared, and reserve an export for each asset, so that code can refer to
+//! it. The assets are written last, when what they refer to can be found.
 
+mod animations;
+mod audio;
+mod fonts;
 mod line;
+mod loading;
+mod merging;
+mod meshes;
+mod objects;
 mod picture;
+mod textures;
 
 use std::error::Error;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use wandwork_package::{Install, ObjectFlags, ObjectRef, Package, PackageWriter, Tag, TagValue};
-use wandwork_world::stored::{PolyFlags, Sound, TEXTURE_FLAGS};
+use wandwork_package::{Install, ObjectFlags, ObjectRef, Package, PackageWriter};
 
-use self::line::Line;
+use self::line::{Line, checked_name};
+use self::merging::Merge;
+use self::objects::{Data, Object};
 use crate::ReadFile;
-use crate::declare::Unit;
-use crate::diagnostic::Problem;
+use crate::diagnostic::{Problem, Span};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
-/// Carries out one kind of line, given the line and its `FILE=`.
-type Action<'a> = fn(&mut Importer<'a>, &Line, &str) -> Outcome<()>;
+type Action = fn(&mut Importer, &Line) -> Outcome<()>;
 
 const SHARED: ObjectFlags = ObjectFlags::LOADED.union(ObjectFlags::PUBLIC);
-/// The last package version in which a sound's WAV data itself says whether it loops.
-const LAST_VERSION_WITH_WAV_LOOPS: u16 = 69;
+const ASSET: ObjectFlags = SHARED.union(ObjectFlags::STANDALONE);
+
+/// Each command with its options. Those after a line break choose how the original saves memory or time, and have
+/// no effect: everything is stored whole and drawn at full detail.
+#[rustfmt::skip]
+const COMMANDS: &[(&str, &str, Action)] = &[
+    ("TEXTURE IMPORT", "FILE NAME GROUP MIPS FLAGS PALETTE PALETTEALPHA MASKEDOVERRIDE CLASS TEXELS SPARKS \
+        LODSET COMPRESSION UPSCALE", textures::import),
+    ("PALETTE IMPORT", "FILE NAME GROUP PALETTEALPHA", textures::import_palette),
+    ("FONT IMPORT", "FILE NAME GROUP PALETTEALPHA REMAP", fonts::import),
+    ("NEW TRUETYPEFONTFACTORY", "NAME GROUP FONTNAME HEIGHT \
+        ANTIALIAS CHARACTERSPERPAGE RENDERNATIVE XPAD YPAD USIZE VSIZE COUNT GAMMA", fonts::name_system_font),
+    ("AUDIO IMPORT", "FILE NAME GROUP LOOP LENGTH", audio::import_sound),
+    ("MUSIC IMPORT", "FILE NAME GROUP LENGTH", audio::import_music),
+    ("MESH IMPORT", "MESH GROUP ANIVFILE DATAFILE MLOD UNMIRROR ZEROTEX \
+        MIRROR X Y Z LODSTYLE LODFRAME LODNOTEX LODOLD REORDER", meshes::import_frames),
+    ("MESH MODELIMPORT", "MESH GROUP MODELFILE \
+        X Y Z LODSTYLE LODFRAME LODNOTEX", meshes::import_skeleton),
+    ("MESH ORIGIN", "MESH X Y Z PITCH YAW ROLL", meshes::set_origin),
+    ("MESH SEQUENCE", "MESH SEQ STARTFRAME NUMFRAMES RATE GROUP", meshes::add_sequence),
+    ("MESH NOTIFY", "MESH SEQ TIME FUNCTION", meshes::add_notify),
+    ("MESH DROPFRAMES", "MESH STARTFRAME NUMFRAMES", meshes::drop_frames),
+    ("MESH LODPARAMS", "MESH HYSTERESIS STRENGTH MINVERTS MORPH ZDISP", meshes::set_detail),
+    ("MESH DEFAULTANIM", "MESH ANIM", meshes::set_animation),
+    ("MESH WEAPONATTACH", "MESH BONE", meshes::set_weapon_bone),
+    ("MESH WEAPONPOSITION", "MESH X Y Z PITCH YAW ROLL", meshes::set_weapon_position),
+    ("MESHMAP NEW", "MESHMAP MESH", meshes::add_map),
+    ("MESHMAP SCALE", "MESHMAP X Y Z", meshes::set_scale),
+    ("MESHMAP SETTEXTURE", "MESHMAP NUM TEXTURE \
+        TLOD", meshes::set_texture),
+    ("ANIM IMPORT", "ANIM GROUP ANIMFILE IMPORTSEQS \
+        COMPRESS MAXKEYS", animations::import),
+    ("ANIM SEQUENCE", "ANIM SEQ STARTFRAME NUMFRAMES RATE GROUP \
+        COMPRESS", animations::add_sequence),
+    ("ANIM NOTIFY", "ANIM SEQ TIME FUNCTION", animations::add_notify),
+    ("ANIM OMIT", "ANIM SEQ TRACKS ROTATIONS POSITIONS", animations::omit),
+    ("ANIM DIGEST", "ANIM", animations::digest),
+    ("OBJ LOAD", "FILE PACKAGE", loading::load),
+    ("OBJ NEW", "CLASS NAME GROUP", objects::add_plain),
+];
+
+/// A span of one of the sources.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Place {
+    pub file: usize,
+    pub span: Span,
+}
+
+/// What the lines have brought in.
+#[derive(Default)]
+pub(crate) struct Imported {
+    objects: Vec<Object>,
+    merges: Vec<Merge>,
+    /// The packages that `OBJ LOAD` named and did not merge.
+    pub loaded: Vec<Arc<Package>>,
+}
 
 pub(crate) struct Importer<'a> {
     package: &'a str,
     writer: &'a mut PackageWriter,
     install: &'a Install,
     read_file: &'a ReadFile<'a>,
-    /// The groups made so far, by lower-case name.
-    groups: FxHashMap<String, ObjectRef>,
-    /// The line that made each asset, by its group and lower-case name.
-    assets: FxHashMap<(ObjectRef, String), Line>,
-    loaded: Vec<Arc<Package>>,
+    imported: Imported,
+    /// The line that is running.
+    place: Place,
+    /// The properties of that line, until an object takes them.
+    properties: Option<Span>,
+    /// Each object's index, by its outer and by its class and name in lower case.
+    indices: FxHashMap<(ObjectRef, String, String), usize>,
+    /// The index of the last mesh of each lower-case name, or of the mesh that a mesh map of that name stands for.
+    meshes: FxHashMap<String, usize>,
+    animations: FxHashMap<String, usize>,
 }
 
 impl<'a> Importer<'a> {
@@ -42,112 +111,107 @@ impl<'a> Importer<'a> {
         install: &'a Install,
         read_file: &'a ReadFile<'a>,
     ) -> Self {
-        let (groups, assets, loaded) = Default::default();
-        Self { package, writer, install, read_file, groups, assets, loaded }
+        let (imported, place, properties, indices, meshes, animations) = Default::default();
+        Self { package, writer, install, read_file, imported, place, properties, indices, meshes, animations }
     }
 
-    /// Carries out every `#exec` line. Returns the packages that `OBJ LOAD` named.
-    pub(crate) fn run(mut self, units: &mut [Unit]) -> Vec<Arc<Package>> {
-        for unit in units {
-            for &span in &unit.tree.directives {
-                if let Err(cause) = Line::parse(span.of(unit.text)).and_then(|line| self.execute(&line)) {
-                    unit.problems.push(Problem::new(span, cause.to_string()));
+    /// Carries out the lines, each of which comes with its source's text. `problems` has a list for each source.
+    pub(crate) fn run<'s>(
+        mut self,
+        lines: impl Iterator<Item = (Place, &'s str)>,
+        problems: &mut [Vec<Problem>],
+    ) -> Imported {
+        for (place, text) in lines {
+            self.place = place;
+            match Line::parse(place.span.of(text)).and_then(|line| self.execute(&line)) {
+                Err(cause) if !cause.is::<FailedEarlier>() => {
+                    problems[place.file].push(Problem::new(place.span, cause.to_string()));
                 }
+                _ => {}
             }
         }
-        self.loaded
+        self.imported
     }
 
     fn execute(&mut self, line: &Line) -> Outcome<()> {
-        let (options, action): (&[&str], Action<'a>) = match &*line.command {
-            // `LODSET` chooses which detail setting applies, and textures are always drawn at full detail.
-            "TEXTURE IMPORT" => (&["FILE", "NAME", "GROUP", "MIPS", "FLAGS", "LODSET"], Self::import_texture),
-            "AUDIO IMPORT" => (&["FILE", "NAME", "GROUP"], Self::import_sound),
-            "OBJ LOAD" => (&["FILE", "PACKAGE"], Self::load),
-            other => {
-                let supported = "TEXTURE IMPORT, AUDIO IMPORT and OBJ LOAD";
-                return Err(format!("`#exec {other:.40}` is not supported; {supported} are").into());
-            }
+        let Some((_, options, action)) = COMMANDS.iter().find(|(command, ..)| *command == line.command)
+        else {
+            return Err(format!("`#exec {:.40}` is not supported", line.command).into());
         };
         line.allow_only(options)?;
-        let file = line.option("FILE").ok_or("expected `FILE=`")?.replace('\\', "/");
-        action(self, line, &file).map_err(|cause| format!("{file}: {cause}").into())
+        let span = self.place.span;
+        self.properties = line.properties.map(|at| Span::new(span.start + at, span.end));
+        action(self, line)?;
+        self.properties.map_or(Ok(()), |_| Err("this command makes no object to have properties".into()))
     }
 
-    /// Reserves the asset's group and name. Returns `None` if another class has already imported it with the
-    /// same line.
-    fn claim<'l>(&mut self, line: &'l Line, file: &'l str) -> Outcome<Option<(ObjectRef, &'l str)>> {
-        let name = checked_name(line.option("NAME").unwrap_or(stem(file)))?;
-        let group = line.option("GROUP").map(checked_name).transpose()?;
-        let group = group.map_or(ObjectRef::NONE, |group| self.group(group));
-        match self.assets.insert((group, name.to_ascii_lowercase()), line.clone()) {
-            None => Ok(Some((group, name))),
-            Some(earlier) if earlier == *line => Ok(None),
-            Some(_) => Err(format!("another line imports a `{name}` too").into()),
+    /// Reads a file and decodes it. An error names the file.
+    fn read<T>(&mut self, file: &str, decode: impl FnOnce(&mut Self, Vec<u8>) -> Outcome<T>) -> Outcome<T> {
+        let decoded = (self.read_file)(file).map_err(Into::into).and_then(|bytes| decode(self, bytes));
+        decoded.map_err(|cause| format!("{file}: {cause}").into())
+    }
+
+    /// The group with a dotted path, which is added if it is new.
+    fn group(&mut self, path: Option<&str>) -> Outcome<ObjectRef> {
+        let mut group = ObjectRef::NONE;
+        for name in path.into_iter().flat_map(|path| path.split('.')) {
+            group = self.add(("Core", "Package"), group, checked_name(name)?, SHARED, Data::None).export;
         }
+        Ok(group)
     }
 
-    fn group(&mut self, name: &str) -> ObjectRef {
-        *self.groups.entry(name.to_ascii_lowercase()).or_insert_with(|| {
-            let class = self.writer.import_class("Core", "Package");
-            let (group, mut body) =
-                (self.writer.export(class, ObjectRef::NONE, name, SHARED), self.writer.body());
-            body.tags(&[]);
-            self.writer.set_body(group, body);
-            group
-        })
+    /// The index of the object of this class, outer and name, if there is one.
+    fn find(&self, class: &str, outer: ObjectRef, name: &str) -> Option<usize> {
+        self.indices.get(&(outer, class.to_ascii_lowercase(), name.to_ascii_lowercase())).copied()
     }
 
-    fn import_texture(&mut self, line: &Line, file: &str) -> Outcome<()> {
-        let Some((group, name)) = self.claim(line, file)? else { return Ok(()) };
-        let flags = line.option("FLAGS").map_or(Ok(0), str::parse).map_err(|_| "`FLAGS` takes a number")?;
-        let flags = PolyFlags::from_bits_retain(flags);
-        let mut picture = picture::decode(&(self.read_file)(file)?, flags.contains(PolyFlags::MASKED))?;
-        if !line.switch("MIPS")?.unwrap_or(true) {
-            picture = picture.without_mips();
+    /// Adds an object. As in the original, it replaces an earlier one of the same class, outer and name.
+    fn add(
+        &mut self,
+        (package, class): (&str, &str),
+        outer: ObjectRef,
+        name: &str,
+        flags: ObjectFlags,
+        data: Data,
+    ) -> &mut Object {
+        let objects = &mut self.imported.objects;
+        let key = (outer, class.to_ascii_lowercase(), name.to_ascii_lowercase());
+        let index = *self.indices.entry(key).or_insert(objects.len());
+        let export = objects.get(index).map(|earlier| earlier.export).unwrap_or_else(|| {
+            let class = self.writer.import_class(package, class);
+            self.writer.export(class, outer, name, flags)
+        });
+        let object = Object::new(export, format!("{package}.{class}"), self.place, data);
+        match objects.get_mut(index) {
+            Some(earlier) => *earlier = object,
+            None => objects.push(object),
         }
-        // The picture writes its own tag for masking.
-        let bits = (flags - PolyFlags::MASKED).bits();
-        let set = TEXTURE_FLAGS.iter().enumerate().filter(|(bit, _)| bits >> bit & 1 != 0);
-        let tags = set.map(|(_, name)| Tag::new(self.writer.name(name), TagValue::Bool(true))).collect();
-        picture.export(self.writer, group, name, tags);
-        Ok(())
+        &mut objects[index]
     }
 
-    fn import_sound(&mut self, line: &Line, file: &str) -> Outcome<()> {
-        let Some((group, name)) = self.claim(line, file)? else { return Ok(()) };
-        let mut sound =
-            Sound { format: self.writer.name("wav"), data: (self.read_file)(file)?, words: [0; 7] };
-        if !sound.is_pcm() {
-            return Err("not a WAV file with 8- or 16-bit PCM samples".into());
-        }
-        sound.words[0] = sound.loops(LAST_VERSION_WITH_WAV_LOOPS).into();
-        let class = self.writer.import_class("Engine", "Sound");
-        let (export, mut body) =
-            (self.writer.export(class, group, name, SHARED | ObjectFlags::STANDALONE), self.writer.body());
-        body.tags(&[]);
-        body.write(&sound);
-        self.writer.set_body(export, body);
-        Ok(())
+    /// Adds the asset that the line is about, with the line's group and properties. Returns its index.
+    fn add_asset(&mut self, line: &Line, class: (&str, &str), name: &str, data: Data) -> Outcome<usize> {
+        let (group, properties) = (self.group(line.option("GROUP"))?, self.properties.take());
+        self.add(class, group, name, ASSET, data).properties = properties;
+        Ok(self.find(class.1, group, name).expect("it has just been added"))
     }
+}
 
-    fn load(&mut self, line: &Line, file: &str) -> Outcome<()> {
-        let name = stem(file);
-        if name.eq_ignore_ascii_case(self.package)
-            || line.option("PACKAGE").is_some_and(|to| !to.eq_ignore_ascii_case(name))
-        {
-            return Err("one package cannot be merged into another: keep it as a file of its own".into());
-        }
-        // The original compiler takes the path as relative to the game's `System` folder, so the install is
-        // tried first.
-        let package = match self.install.package(name) {
-            Err(wandwork_package::Error::AbsentPackage(_)) => {
-                self.install.add(Package::parse(file, (self.read_file)(file)?)?)
-            }
-            found => found?,
-        };
-        self.loaded.push(package);
-        Ok(())
+/// The index of a mesh or an animation whose import failed.
+const FAILED: usize = usize::MAX;
+
+/// The error of a line about an asset that could not be imported. It is not shown, since the import's error is.
+#[derive(Debug, thiserror::Error)]
+#[error("an earlier line failed")]
+struct FailedEarlier;
+
+/// Looks up the mesh or animation that an option names.
+fn imported(known: &FxHashMap<String, usize>, line: &Line, key: &str, what: &str) -> Outcome<usize> {
+    let name = line.required(key)?;
+    match known.get(&name.to_ascii_lowercase()) {
+        Some(&FAILED) => Err(FailedEarlier.into()),
+        Some(&index) => Ok(index),
+        None => Err(format!("no earlier line imports the {what} `{name:.70}`").into()),
     }
 }
 
@@ -156,10 +220,20 @@ fn stem(file: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
-fn checked_name(name: &str) -> Outcome<&str> {
-    let is_word = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
-    if is_word && (1..64).contains(&name.len()) && !name.eq_ignore_ascii_case("None") {
-        return Ok(name);
+/// The line's `NAME`, or else the name of its file.
+fn name_or_stem<'l>(line: &'l Line, file: &'l str) -> Outcome<&'l str> {
+    match line.option("NAME") {
+        None if stem(file).contains(' ') => {
+            Err(format!("`{:.70}` cannot be a name unless `NAME=` gives it", stem(file)).into())
+        }
+        name => checked_name(name.unwrap_or(stem(file))),
     }
-    Err(format!("`{name:.70}` cannot be a name: use 1 to 63 letters, digits, `_` and `-`").into())
+}
+
+/// The package and the name of the line's `CLASS`, if it has one.
+fn class_option(line: &Line) -> Outcome<Option<(&str, &str)>> {
+    let Some(path) = line.option("CLASS") else { return Ok(None) };
+    let (package, class) =
+        path.split_once('.').ok_or("`CLASS` takes a class's path, such as Fire.FireTexture")?;
+    Ok(Some((checked_name(package)?, checked_name(class)?)))
 }

@@ -43,13 +43,20 @@ const VARIABLE_MODIFIERS: &[&str] = &[
     "skip",
 ];
 
-/// Parses a class. Returns `None` if the file has no usable `class` line.
+/// Parses a class. Returns `None` if the file has no usable `class` line, which is a problem unless the file holds
+/// `#exec` lines and nothing else.
 pub(crate) fn parse_class<'s>(
     text: &'s str,
     tokens: Tokens<'s>,
     problems: &mut Vec<Problem>,
 ) -> Option<Class<'s>> {
     let mut cursor = Cursor::new(text, tokens);
+    while cursor.kind() == Kind::Directive {
+        cursor.advance();
+        if cursor.kind() == Kind::End {
+            return None;
+        }
+    }
     let mut class = header(&mut cursor).map_err(|problem| problems.push(problem)).ok()?;
     while cursor.kind() != Kind::End {
         let start = cursor.at;
@@ -64,10 +71,6 @@ pub(crate) fn parse_class<'s>(
 }
 
 fn header<'s>(cursor: &mut Cursor<'s>) -> Checked<Class<'s>> {
-    let mut directives = Vec::new();
-    while cursor.kind() == Kind::Directive {
-        directives.push(cursor.advance().span);
-    }
     cursor.expect("class")?;
     let name = cursor.word("the class's name")?;
     let parent = parent(cursor)?;
@@ -80,7 +83,7 @@ fn header<'s>(cursor: &mut Cursor<'s>) -> Checked<Class<'s>> {
         }
         modifiers.push(next);
     }
-    Ok(Class { name, parent, modifiers, items: vec![], replication: vec![], directives, defaults: None })
+    Ok(Class { name, parent, modifiers, items: vec![], replication: vec![], defaults: None })
 }
 
 fn parent<'s>(cursor: &mut Cursor<'s>) -> Checked<Option<Word<'s>>> {
@@ -108,7 +111,7 @@ fn class_item<'s>(
     problems: &mut Vec<Problem>,
 ) -> Checked<()> {
     if cursor.kind() == Kind::Directive {
-        class.directives.push(cursor.advance().span);
+        cursor.advance();
     } else if cursor.kind() == Kind::Defaults {
         class.defaults = Some(cursor.advance().span);
     } else if cursor.eat("replication") {
@@ -226,6 +229,11 @@ fn element_type<'s>(cursor: &mut Cursor<'s>, close: &str) -> Checked<Type<'s>> {
 fn variable<'s>(cursor: &mut Cursor<'s>, modifiers: Vec<Word<'s>>, ty: Type<'s>) -> Checked<Variable<'s>> {
     let name = cursor.word("a variable's name")?;
     let mut length = None;
+    // A released mod declares a parameter as `int Digits[]`. That it means a dynamic array is a guess.
+    if cursor.sees("[") && cursor.sees_ahead(1, "]") && !matches!(ty, Type::Array(_)) {
+        cursor.at += 2;
+        return Ok(Variable { name, ty: Type::Array(Box::new(ty)), length, modifiers, category: None });
+    }
     if cursor.eat("[") {
         length = Some(cursor.advance());
         cursor.expect("]")?;

@@ -51,10 +51,8 @@ pub(crate) fn parse_defaults<'s>(
     let mut reader = Reader { text, at: block.start + "defaultproperties".len() };
     let mut settings = Vec::new();
     reader.skip_blanks(true);
-    if !reader.eat('{') {
-        problems.push(Problem::new(reader.here(), "expected `{`"));
-        return settings;
-    }
+    // The original compiler does without the opening brace, as a released mod's source shows.
+    reader.eat('{');
     loop {
         reader.skip_blanks(true);
         if reader.eat('}') {
@@ -81,6 +79,17 @@ pub(crate) fn parse_defaults<'s>(
         problems.push(Problem::new(reader.here(), "nothing may follow `defaultproperties`"));
     }
     settings
+}
+
+/// Parses `(Name=value,...)`, with which `span` starts. Only a comment may follow it there.
+pub(crate) fn parse_properties(text: &str, span: Span) -> Checked<Vec<Setting<'_>>> {
+    let mut reader = Reader { text: &text[..span.end], at: span.start };
+    let value = reader.value(0)?;
+    reader.skip_blanks(false);
+    match value.kind {
+        ValueKind::Members(settings) if reader.rest().is_empty() => Ok(settings),
+        _ => fail(span, "expected properties that end the line, such as `(DrawScale=2)`"),
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -98,7 +98,11 @@ impl<'s> Parser<'s, '_> {
             if let Some((parameter, _)) = named.first() {
                 return fail(parameter.span, "`new` takes no named arguments");
             }
-            return Ok(ExpressionKind::New(arguments, Box::new(self.expression()?)));
+            let class = self.expression()?;
+            if self.cursor.sees("(") && self.cursor.sees_ahead(1, ")") {
+                self.cursor.at += 2;
+            }
+            return Ok(ExpressionKind::New(arguments, Box::new(class)));
         }
         if self.cursor.sees("class") && self.cursor.sees_ahead(1, "<") {
             self.cursor.at += 2;

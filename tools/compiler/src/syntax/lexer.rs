@@ -35,7 +35,7 @@ pub(crate) fn tokenize(text: &str, problems: &mut Vec<Problem>) -> Vec<Token> {
     let mut tokens = Vec::with_capacity(text.len() / 5);
     let mut at = 0;
     while let Some(rest) = text.get(at..).filter(|rest| !rest.is_empty()) {
-        match scan(rest) {
+        match scan(&text[..at], rest) {
             Ok((kind, length)) => {
                 if let Some(kind) = kind {
                     tokens.push(Token { kind, span: Span::new(at, at + length) });
@@ -52,8 +52,13 @@ pub(crate) fn tokenize(text: &str, problems: &mut Vec<Problem>) -> Vec<Token> {
     tokens
 }
 
+/// The spans of the `#exec` lines.
+pub(crate) fn directives(tokens: &[Token]) -> impl Iterator<Item = Span> {
+    tokens.iter().filter(|token| token.kind == Kind::Directive).map(|token| token.span)
+}
+
 /// The kind and length of the token that `rest` starts with. Blanks and comments have no kind.
-fn scan(rest: &str) -> Result<(Option<Kind>, usize), (&'static str, usize)> {
+fn scan(before: &str, rest: &str) -> Result<(Option<Kind>, usize), (&'static str, usize)> {
     let run = |part_of: fn(char) -> bool| rest.find(|c| !part_of(c)).unwrap_or(rest.len());
     let line = || run(|c| c != '\n' && c != '\r');
     let number = || run(|c| c.is_ascii_alphanumeric() || c == '.');
@@ -66,7 +71,13 @@ fn scan(rest: &str) -> Result<(Option<Kind>, usize), (&'static str, usize)> {
         [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
             let length = run(|c| c.is_ascii_alphanumeric() || c == '_');
             let (word, after) = rest.split_at(length);
-            if word.eq_ignore_ascii_case("defaultproperties") && after.trim_start().starts_with(['{', '/']) {
+            let is_alone = || {
+                before.trim_end_matches([' ', '\t']).ends_with('\n')
+                    && after.trim_start_matches([' ', '\t']).starts_with('\r')
+            };
+            if word.eq_ignore_ascii_case("defaultproperties")
+                && (after.trim_start().starts_with(['{', '/']) || is_alone())
+            {
                 (Some(Kind::Defaults), rest.len())
             } else {
                 (Some(Kind::Word), length)

@@ -12,6 +12,6 @@ pub(crate) mod tree;
 
 pub(crate) use declarations::parse_class;
 pub(crate) use expressions::Operators;
-pub(crate) use lexer::tokenize;
+pub(crate) use lexer::{directives, tokenize};
 pub(crate) use literals::parse_literal;
 pub(crate) use statements::{parse_code, parse_condition};

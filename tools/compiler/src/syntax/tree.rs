@@ -25,7 +25,6 @@ pub(crate) struct Class<'s> {
     pub modifiers: Vec<Modifier<'s>>,
     pub items: Vec<Item<'s>>,
     pub replication: Vec<Replication<'s>>,
-    pub directives: Vec<Span>,
     pub defaults: Option<Span>,
 }
 

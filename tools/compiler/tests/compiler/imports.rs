@@ -161,7 +161,7 @@ fn mistakes_name_the_line_and_the_file() {
     let mut huge = bmp(24, 0, &[]);
     huge[18..26].copy_from_slice(&[0, 0x80, 0, 0, 0, 0x80, 0, 0]);
     for (line, file, message) in [
-        ("MESH IMPORT MESH=Cat".into(), vec![], "`#exec MESH IMPORT` is not supported"),
+        ("BRUSH IMPORT NAME=Cat".into(), vec![], "`#exec BRUSH IMPORT` is not supported"),
         ("TEXTURE IMPORT FILE=Gone.pcx".into(), vec![], "Gone.pcx: entity not found"),
         ("TEXTURE IMPORT NAME=B".into(), vec![], "expected `FILE=`"),
         (texture.into(), pcx(), "`Old Tile` cannot be a name"),
