@@ -63,6 +63,7 @@ pub struct Diagnostics {
     pub(crate) warned: FxHashSet<(u32, u32)>,
     errors: usize,
     first_error: Option<String>,
+    first_bad_input: Option<String>,
     missing_natives: BTreeSet<String>,
     missing_assets: BTreeSet<String>,
 }
@@ -99,6 +100,18 @@ impl Diagnostics {
         self.say_once(MessageKind::Error, text);
     }
 
+    /// Records that a setting or a command could not be taken as it was written, and logs it the first time.
+    pub fn bad_input(&mut self, text: String) {
+        self.first_bad_input.get_or_insert_with(|| text.clone());
+        self.say_once(MessageKind::Notice, text);
+    }
+
+    /// Like [`bad_input`](Self::bad_input), but it is logged every time, since someone awaits an answer.
+    pub fn failed_command(&mut self, text: String) {
+        self.first_bad_input.get_or_insert_with(|| text.clone());
+        self.say(MessageKind::Notice, text);
+    }
+
     /// Records that a package or object is absent or unreadable, and logs `why` the first time.
     pub fn missing_asset(&mut self, name: &str, why: impl fmt::Display) {
         if self.can_remember(self.missing_assets.len()) && self.missing_assets.insert(name.to_owned()) {
@@ -125,6 +138,7 @@ impl Diagnostics {
         self.dropped += earlier.dropped;
         self.errors += earlier.errors;
         self.first_error = earlier.first_error.or(self.first_error.take());
+        self.first_bad_input = earlier.first_bad_input.or(self.first_bad_input.take());
         self.seen.extend(earlier.seen);
         self.missing_natives.append(&mut earlier.missing_natives);
         self.missing_assets.append(&mut earlier.missing_assets);
@@ -151,6 +165,11 @@ impl Diagnostics {
     /// The text of the first script error, with its call stack.
     pub fn first_error(&self) -> Option<&str> {
         self.first_error.as_deref()
+    }
+
+    /// The first setting or command that could not be taken as it was written.
+    pub fn first_bad_input(&self) -> Option<&str> {
+        self.first_bad_input.as_deref()
     }
 
     /// The natives that were called but have no implementation, in alphabetical order.

@@ -3,6 +3,7 @@
 use wandwork_script_format::PropertyFlags;
 
 use crate::model::{Property, Storage, Type};
+use crate::text::Reading;
 use crate::text::name_and_index;
 use crate::{Arguments, Array, ClassId, Event, Field, Host, Name, Obj, Vm};
 
@@ -164,12 +165,24 @@ pub enum SetPropertyError {
     },
 }
 
-/// Sets a variable from text. `path` is as for [`property_text`]. On failure the variable keeps its value.
+/// Sets a variable from text. `path` is as for [`property_text`]. On failure the variable keeps its value. A number
+/// is read as far as it goes, with a note if that is not all of it.
 pub fn set_property_text<H: Host>(
     host: &mut H,
     object: Obj,
     path: &str,
     text: &str,
+) -> Result<(), SetPropertyError> {
+    set_from_text(host, object, path, text, true)
+}
+
+/// Script's `SetPropertyText` gives no note, since scripts rely on how retail reads a number.
+pub(crate) fn set_from_text<H: Host>(
+    host: &mut H,
+    object: Obj,
+    path: &str,
+    text: &str,
+    notes_misreading: bool,
 ) -> Result<(), SetPropertyError> {
     let vm = host.vm();
     let found = vm.find_part(vm.class_of(object), path);
@@ -178,10 +191,16 @@ pub fn set_property_text<H: Host>(
         path: path.to_owned(),
     })?;
     let mut words = read(host, object, &variable);
-    if matches!(variable.storage, Storage::Header(_))
-        || !host.vm_mut().parse_value(ty, text, &mut words[offset..])
-    {
-        return Err(SetPropertyError::BadValue { path: path.to_owned(), text: text.to_owned() });
+    let reading = match variable.storage {
+        Storage::Header(_) => Reading::Refused,
+        _ => host.vm_mut().parse_value(ty, text, &mut words[offset..]),
+    };
+    match reading {
+        Reading::Refused => {
+            return Err(SetPropertyError::BadValue { path: path.to_owned(), text: text.to_owned() });
+        }
+        Reading::Partial if notes_misreading => host.vm_mut().note_misread(path, text, ty, &words[offset..]),
+        Reading::Partial | Reading::Whole => {}
     }
     write(host, object, &variable, &words);
     Ok(())

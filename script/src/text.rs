@@ -22,6 +22,32 @@ pub fn leading_float(text: &str) -> f32 {
     (1..=longest).rev().find_map(|length| text[..length].parse().ok()).unwrap_or(0.0)
 }
 
+/// How much of a text was read as a value, from the worst to the best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Reading {
+    /// Some of the text stands for no value.
+    Refused,
+    /// A number was read as retail reads it, as far as it goes, but that is not all that the text says.
+    Partial,
+    Whole,
+}
+
+impl Reading {
+    /// Judges the number that was taken from a text. Scripts write whole numbers as `3.000000`, and people end a float
+    /// with `f`.
+    fn of_number(text: &str, is_kept: impl FnOnce(f64) -> bool) -> Self {
+        if !text.trim_start_matches(['+', '-', '.']).starts_with(|first: char| first.is_ascii_digit()) {
+            return Self::Refused;
+        }
+        let number = text.strip_suffix(['f', 'F']).unwrap_or(text).parse();
+        if number.is_ok_and(is_kept) { Self::Whole } else { Self::Partial }
+    }
+
+    fn whole_if(is_understood: bool) -> Self {
+        if is_understood { Self::Whole } else { Self::Refused }
+    }
+}
+
 pub(crate) fn float_text(value: f32) -> String {
     format!("{value:.6}")
 }
@@ -101,38 +127,57 @@ impl Vm {
         self.link_key(package, reference).map_or_else(Vec::new, |key| self.enum_names(key))
     }
 
-    /// Parses a value into `words`, and returns whether all of the text was understood. A part that was not
-    /// keeps its old value, or becomes zero if it is a number.
-    pub(crate) fn parse_value(&mut self, ty: Type, text: &str, words: &mut [u32]) -> bool {
+    /// Tells that `text`, which `place` gives, was not read whole, and what it came to.
+    pub(crate) fn note_misread(&mut self, place: &str, text: &str, ty: Type, words: &[u32]) {
+        let value = self.value_text(ty, words, false);
+        self.diagnostics
+            .bad_input(format!("{place}: `{}` cannot be read whole, and counts as {value}", text.trim()));
+    }
+
+    /// Tells if a number that the engine itself takes from a setting cannot be read whole.
+    pub fn check_number(&mut self, place: &str, text: &str) {
+        let value = leading_float(text);
+        if Reading::of_number(text.trim(), |_| value.is_finite()) != Reading::Whole {
+            self.note_misread(place, text, Type::Float, &[value.to_bits()]);
+        }
+    }
+
+    /// Parses a value into `words`. A part that is refused keeps its old value, or becomes zero if it is a number.
+    pub(crate) fn parse_value(&mut self, ty: Type, text: &str, words: &mut [u32]) -> Reading {
         self.charge(WORK_PER_VALUE + text.len());
         let word = text.trim();
-        let is_number =
-            word.trim_start_matches(['+', '-', '.']).starts_with(|first: char| first.is_ascii_digit());
-        let (value, understood) = match ty {
+        let as_whole_number =
+            |value: i32| (value as u32, Reading::of_number(word, |number| number == f64::from(value)));
+        let is_number = Reading::of_number(word, |_| true) != Reading::Refused;
+        let (value, reading) = match ty {
             Type::Byte(names) if !is_number => {
                 let (names, name) = (self.enum_of(names), self.names.find(word));
                 names
                     .iter()
                     .position(|&known| Some(known) == name)
-                    .map_or((words[0], false), |at| (at as u32, true))
+                    .map_or((words[0], Reading::Refused), |at| (at as u32, Reading::Whole))
             }
-            Type::Byte(_) => (leading_int(word) as u32 & 0xff, true),
-            Type::Int => (leading_int(word) as u32, is_number),
-            Type::Float => (leading_float(word).to_bits(), is_number),
+            Type::Byte(_) => as_whole_number(leading_int(word) & 0xff),
+            Type::Int => as_whole_number(leading_int(word)),
+            Type::Float => {
+                let value = leading_float(word);
+                (value.to_bits(), Reading::of_number(word, |_| value.is_finite()))
+            }
             Type::Bool => {
                 let value = self.parse_bool(word);
-                (value.into(), value || is_number || word.eq_ignore_ascii_case("False"))
+                (value.into(), Reading::whole_if(value || is_number || word.eq_ignore_ascii_case("False")))
             }
-            Type::Name => (self.name(unquoted(word).trim_matches('\'')).0, true),
-            Type::String => (self.string(text).0, true),
+            Type::Name => (self.name(unquoted(word).trim_matches('\'')).0, Reading::Whole),
+            Type::String => (self.string(text).0, Reading::Whole),
             Type::Object(_) | Type::Class(_) => {
-                self.parse_object(ty, unquoted(word)).map_or((words[0], false), |object| (object.0, true))
+                let object = self.parse_object(ty, unquoted(word));
+                (object.map_or(words[0], |object| object.0), Reading::whole_if(object.is_some()))
             }
-            Type::Opaque => (words[0], false),
+            Type::Opaque => (words[0], Reading::Refused),
             Type::Array(_) => return self.parse_elements(ty, items(word).into_iter().map(unquoted), words),
             Type::Struct(id) => {
                 let members = self.structs[id].members.clone();
-                let mut understood = true;
+                let mut reading = Reading::Whole;
                 for (position, item) in items(word).into_iter().enumerate() {
                     // Members without names go by position, since people type a vector as three bare numbers.
                     let named = item.split_once('=').filter(|_| !item.starts_with(['(', '"']));
@@ -145,34 +190,36 @@ impl Vm {
                     } else {
                         members.nth(position)
                     };
-                    understood &= member.filter(|member| index < member.length).is_some_and(|member| {
-                        let element = &mut words[member.offset() + (index * member.words) as usize..];
-                        self.parse_value(member.ty, unquoted(value.trim()), element)
-                    });
+                    let own =
+                        member.filter(|member| index < member.length).map_or(Reading::Refused, |member| {
+                            let element = &mut words[member.offset() + (index * member.words) as usize..];
+                            self.parse_value(member.ty, unquoted(value.trim()), element)
+                        });
+                    reading = reading.min(own);
                 }
-                return understood;
+                return reading;
             }
         };
         words[0] = value;
-        understood
+        reading
     }
 
-    /// Replaces a dynamic array with one element for each text. Returns whether all were understood.
+    /// Replaces a dynamic array with one element for each text.
     pub(crate) fn parse_elements<'a>(
         &mut self,
         ty: Type,
         texts: impl Iterator<Item = &'a str>,
         words: &mut [u32],
-    ) -> bool {
-        let Type::Array(id) = ty else { return false };
+    ) -> Reading {
+        let Type::Array(id) = ty else { return Reading::Refused };
         let (element, stride) = (self.array_types[id].element, self.array_types[id].shape.words as usize);
-        let (mut elements, mut understood) = (Vec::new(), true);
+        let (mut elements, mut reading) = (Vec::new(), Reading::Whole);
         for (index, text) in texts.take(crate::heap::Arrays::MAX_WORDS / stride).enumerate() {
             elements.resize((index + 1) * stride, 0);
-            understood &= self.parse_value(element, text, &mut elements[index * stride..]);
+            reading = reading.min(self.parse_value(element, text, &mut elements[index * stride..]));
         }
         words[0] = self.add_array(id, elements).0;
-        understood
+        reading
     }
 
     /// Parses `None`, `Package.Name`, `Class'Package.Name'`, or the name of an object that exists.

@@ -30,9 +30,10 @@ pub(crate) fn command(engine: &mut Engine, line: &str) -> Answer {
 
 /// Runs a line, and logs what it printed or why it failed.
 pub(super) fn command_with_echo(engine: &mut Engine, line: &str) {
-    let text = command(engine, line).unwrap_or_else(|why| format!("{line}: {why}"));
-    if !text.is_empty() {
-        engine.level.vm.diagnostics.say(MessageKind::Notice, text);
+    match command(engine, line) {
+        Ok(text) if text.is_empty() => {}
+        Ok(text) => engine.level.vm.diagnostics.say(MessageKind::Notice, text),
+        Err(why) => engine.level.vm.diagnostics.failed_command(format!("{line}: {why}")),
     }
 }
 

@@ -74,7 +74,12 @@ impl Game {
         let diagnostics = self.options.strict.then_some(&self.engine.level.vm.diagnostics)?;
         let native = diagnostics.missing_natives().next().map(|name| format!("the native {name} is missing"));
         let asset = || diagnostics.missing_assets().next().map(|name| format!("{name} is missing"));
-        native.or_else(asset).or_else(|| self.engine.level.first_error()).map(Error::Strict)
+        let bad_input = || diagnostics.first_bad_input().map(str::to_owned);
+        native
+            .or_else(asset)
+            .or_else(|| self.engine.level.first_error())
+            .or_else(bad_input)
+            .map(Error::Strict)
     }
 
     /// Removes and returns what the scripts and the engine have said.

@@ -20,6 +20,7 @@ pub(crate) mod latent;
 mod lifecycle;
 mod map;
 mod meshes;
+pub(crate) mod numbers;
 mod patches;
 mod pawn_list;
 mod queries;

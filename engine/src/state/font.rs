@@ -25,7 +25,12 @@ impl Font {
             Self::Bitmap { glyphs, is_remapped } => {
                 let upper =
                     u8::try_from(character).map_or(character, |letter| letter.to_ascii_uppercase().into());
-                let found = glyphs.get(&character).or_else(|| glyphs.get(&upper));
+                // Today's editors save curly quotes and the like under numbers that the games' fonts do not have.
+                let western = || char::from_u32(character.into()).and_then(wandwork_package::western_code);
+                let found = glyphs
+                    .get(&character)
+                    .or_else(|| glyphs.get(&upper))
+                    .or_else(|| glyphs.get(&western()?.into()));
                 found
                     .or_else(|| glyphs.get(&b' '.into()).filter(|_| *is_remapped))
                     .cloned()

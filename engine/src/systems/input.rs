@@ -30,6 +30,7 @@ pub(crate) fn read_bindings(engine: &mut Engine) {
         .filter_map(|input| if let Variable::Axis(axis) = input.1 { Some(axis) } else { None })
         .collect();
     engine.player.bindings = Bindings::read(engine.level.vm.settings("User"), named);
+    crate::level::numbers::check_numbers(&mut engine.level.vm);
 }
 
 /// Holds the same keys as the player of another engine, which this engine is about to replace.

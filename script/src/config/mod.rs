@@ -11,7 +11,7 @@ pub use self::changes::{Changes, NewerSettings};
 pub use self::spelling::did_you_mean;
 use crate::model::{ExportKey, Property, Type};
 use crate::saving::LocalizedText;
-use crate::text::name_and_index;
+use crate::text::{Reading, name_and_index};
 use crate::{ClassId, Name, Obj, Vm};
 
 /// The work of finding a key in an ini file, or of parsing one of its lines.
@@ -142,8 +142,8 @@ impl Vm {
         }
         let section = self.name_text(section).to_owned();
         for file in self.translations(self.name_text(package)).into_iter().rev() {
-            let lines = owned_lines(self.text_file(file), &section);
-            self.apply_lines(class, &lines, words, |property| {
+            let lines = owned_lines(self.text_file(file.clone()), &section);
+            self.apply_lines(class, (&file, &section), &lines, words, |property| {
                 property.flags.contains(PropertyFlags::LOCALIZED)
             });
         }
@@ -190,7 +190,13 @@ impl Vm {
         }
         for (section, names) in sections {
             let lines = owned_lines(self.settings(&section.file), &section.name);
-            self.apply_lines(class, &lines, words, |property| names.contains(&property.name));
+            self.apply_lines(
+                class,
+                (&shipped_file(&section.file), &section.name),
+                &lines,
+                words,
+                |property| names.contains(&property.name),
+            );
         }
     }
 
@@ -228,6 +234,7 @@ impl Vm {
     fn apply_lines(
         &mut self,
         class: ClassId,
+        (file, section): (&str, &str),
         lines: &[(String, String)],
         words: &mut [u32],
         wanted: impl Fn(&Property) -> bool,
@@ -243,17 +250,20 @@ impl Vm {
                 continue;
             };
             let same_key = |line: &&(String, String)| line.0.eq_ignore_ascii_case(key);
-            match property.ty {
+            let reading = match property.ty {
                 // A dynamic array has a line for each element, and is parsed whole at the last of them.
-                Type::Array(_) if lines[at + 1..].iter().any(|line| same_key(&line)) => {}
-                Type::Array(_) => {
-                    self.parse_elements(
-                        property.ty,
-                        lines.iter().filter(same_key).map(|line| line.1.as_str()),
-                        element,
-                    );
+                Type::Array(_) if lines[at + 1..].iter().any(|line| same_key(&line)) => continue,
+                Type::Array(id) => {
+                    let ty = self.array_types[id].element;
+                    let texts = lines.iter().filter(same_key).map(|line| setting_text(ty, &line.1));
+                    self.parse_elements(property.ty, texts, element)
                 }
-                ty => _ = self.parse_value(ty, value, element),
+                ty => self.parse_value(ty, setting_text(ty, value), element),
+            };
+            // An object that is absent is reported as such, and a key with no value is a way to write zero.
+            let is_simple = matches!(property.ty, Type::Byte(_) | Type::Int | Type::Float | Type::Bool);
+            if reading == Reading::Partial || reading == Reading::Refused && is_simple && !value.is_empty() {
+                self.note_misread(&format!("{file}, [{section}] {key}"), value, property.ty, element);
             }
         }
     }
@@ -289,6 +299,14 @@ impl Vm {
                 self.change_setting(&section.file, &section.name, &key, []);
             }
         }
+    }
+}
+
+/// A setting's value without a comment, where its type shows that a semicolon can be no part of it.
+fn setting_text(ty: Type, value: &str) -> &str {
+    match ty {
+        Type::String | Type::Struct(_) | Type::Array(_) => value,
+        _ => value.split(';').next().unwrap_or(value),
     }
 }
 

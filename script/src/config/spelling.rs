@@ -1,7 +1,7 @@
 //! Finding misspelt settings, which would otherwise be ignored in silence.
 
-use super::{Changes, shipped_file};
-use crate::text::name_and_index;
+use super::{Changes, setting_text, shipped_file};
+use crate::text::{Reading, name_and_index};
 use crate::{ClassId, Vm};
 
 /// The largest edit distance at which a word still counts as a misspelling of a name.
@@ -99,7 +99,9 @@ impl Vm {
             ty => ty,
         };
         let mut words = vec![0; self.words_of(ty) as usize];
-        let misfit = values.iter().find(|value| !self.parse_value(ty, value, &mut words));
+        let misfit = values
+            .iter()
+            .find(|value| self.parse_value(ty, setting_text(ty, value), &mut words) == Reading::Refused);
         misfit.map_or(Ok(()), |value| Err(format!("it cannot be {value}")))
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::heap::Origin;
 use crate::reflect::save_config;
-use crate::{Host, Name, Native, Obj, Str, goto_state, native, property_text, set_property_text};
+use crate::{Host, Name, Native, Obj, Str, goto_state, native, property_text};
 
 #[rustfmt::skip]
 pub(super) const fn natives<H: Host>() -> &'static [Native<H>] {
@@ -76,7 +76,7 @@ fn get_text<H: Host>(host: &mut H, this: Obj, name: Str) -> Str {
 
 fn set_text<H: Host>(host: &mut H, this: Obj, name: Str, value: Str) -> bool {
     let [name, value] = [name, value].map(|text| host.vm().text(text));
-    set_property_text(host, this, &name, &value).is_ok()
+    crate::reflect::set_from_text(host, this, &name, &value, false).is_ok()
 }
 
 fn static_save_config<H: Host>(host: &mut H, this: Obj) {

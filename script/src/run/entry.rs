@@ -6,6 +6,7 @@ use super::thread::{MAX_CALL_DEPTH, Site, Stack, Unwind};
 use super::{Reg, Registers};
 use crate::heap::CodePosition;
 use crate::model::{Body, FrameLayout, FunctionId, Type};
+use crate::text::Reading;
 use crate::{Event, Host, Obj, Value, Vm};
 
 /// A tuple of [`Value`]s, in the order of a function's parameters.
@@ -141,7 +142,13 @@ pub fn call_with_text<H: Host>(host: &mut H, object: Obj, event: Event, mut text
             None => text.split_once(char::is_whitespace).unwrap_or((text, "")),
         };
         let mut words = vec![0; parameter.words as usize];
-        vm.parse_value(parameter.ty, word, &mut words);
+        let reading = vm.parse_value(parameter.ty, word, &mut words);
+        if reading == Reading::Partial
+            || reading == Reading::Refused && matches!(parameter.ty, Type::Int | Type::Float)
+        {
+            let name = vm.name_text(parameter.name).to_owned();
+            vm.note_misread(&name, word, parameter.ty, &words);
+        }
         values.push(words);
         text = rest;
     }

@@ -51,7 +51,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let folder = folder.context("there is no home folder; name a folder with --to")?;
     let name = args.list.as_ref().map_or("tests/corpus.tsv".into(), |file| file.display().to_string());
     let list = args.list.as_deref().map_or(Ok(LIST.into()), files::read_file)?;
-    let list = String::from_utf8(list).context(name.clone())?;
+    let list = wandwork_package::decode_text(&list);
     let lines = list.lines().zip(1..).skip(1).filter(|(line, _)| !line.trim().is_empty());
     let entries = lines.map(|(line, number)| Entry::parse(line).context(format!("{name}:{number}")));
     let entries: Vec<Entry> = entries.collect::<Result<_>>()?;

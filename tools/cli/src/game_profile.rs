@@ -127,7 +127,7 @@ impl GameProfile {
 
     fn read(file: &Path) -> Result<Self> {
         ensure!(file.metadata()?.len() <= MAX_FILE_BYTES && file.is_file(), "not a file of at most 4 MiB");
-        Self::parse(&std::fs::read_to_string(file)?)
+        Self::parse(&wandwork_package::decode_text(&std::fs::read(file)?))
     }
 
     fn parse(text: &str) -> Result<Self> {

@@ -17,19 +17,29 @@ impl PartialEq for Ini {
 }
 
 impl Ini {
-    /// Parses a file's bytes. As in the games, there are no comments, and lines without `=` are dropped.
+    /// Parses a file of settings. A comment may stand on its own line, or follow a heading or a value.
     pub fn parse(bytes: &[u8]) -> Self {
+        Self::parse_with(bytes, |_, value| unquoted(without_comment(value).trim()))
+    }
+
+    /// Parses a file of translated texts. A text keeps its blanks and its semicolons, so no comment may follow it.
+    pub fn parse_texts(bytes: &[u8]) -> Self {
+        Self::parse_with(bytes, |key, value| match value.trim_ascii() {
+            quoted if unquoted(quoted) != quoted => unquoted(quoted),
+            // The form `Key = value` shows that a person typed the blanks.
+            trimmed if key.ends_with([' ', '\t']) => trimmed,
+            _ => value,
+        })
+    }
+
+    fn parse_with(bytes: &[u8], read_value: for<'a> fn(&str, &'a str) -> &'a str) -> Self {
         let mut ini = Self::default();
         let mut section = None;
-        for line in crate::decode_text(bytes).split(['\r', '\n']) {
-            if let Some(name) = line.trim().strip_prefix('[').and_then(|line| line.strip_suffix(']')) {
-                section = Some(ini.sections.entry(name.trim().to_ascii_lowercase()).or_default());
+        for line in crate::decode_text(bytes).split(['\r', '\n']).filter(|line| !is_comment(line)) {
+            if let Some(name) = heading(line) {
+                section = Some(ini.sections.entry(name.to_ascii_lowercase()).or_default());
             } else if let (Some(section), Some((key, value))) = (&mut section, line.split_once('=')) {
-                // Blanks can matter in a translated text, so they are trimmed only where `Key = value` shows
-                // that a person typed them.
-                let value = if key.ends_with([' ', '\t']) { value.trim_ascii() } else { value };
-                let unquoted = value.trim_ascii().strip_prefix('"').and_then(|value| value.strip_suffix('"'));
-                section.push((key.trim().to_owned(), unquoted.unwrap_or(value).to_owned()));
+                section.push((key.trim().to_owned(), read_value(key, value).to_owned()));
             }
         }
         ini
@@ -83,14 +93,55 @@ impl Ini {
     }
 }
 
+fn is_comment(text: &str) -> bool {
+    [";", "#", "//"].iter().any(|mark| text.trim_start().starts_with(mark))
+}
+
+fn heading(line: &str) -> Option<&str> {
+    // A name may hold brackets, as the names of maps do.
+    let inner = line.trim().strip_prefix('[')?;
+    let ends = |&(end, _): &(usize, &str)| inner[end + 1..].is_empty() || is_comment(&inner[end + 1..]);
+    inner.match_indices(']').find(ends).map(|(end, _)| inner[..end].trim())
+}
+
+/// Cuts a value where a comment starts outside quotes. A mark must stand apart from the value, since values hold
+/// addresses, lists and labels: a semicolon has a blank before it, and the other marks have one on each side.
+fn without_comment(value: &str) -> &str {
+    let mut is_quoted = false;
+    let starts_comment = |&(at, character): &(usize, char)| {
+        is_quoted ^= character == '"';
+        let rest = &value[at + character.len_utf8()..];
+        !is_quoted
+            && character.is_whitespace()
+            && [";", "# ", "// "].iter().any(|mark| rest.starts_with(mark))
+    };
+    value.char_indices().find(starts_comment).map_or(value, |(at, _)| &value[..at])
+}
+
+fn unquoted(value: &str) -> &str {
+    value.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(value)
+}
+
+#[test]
+fn settings_as_people_type_them_are_those_of_a_clean_file() {
+    let clean =
+        "[A]\nOne=1\nMap=Hall.unr#Door\nWeb=http://x/\nList=a;b\nSay=\" a ; b\"\nNone=\n[DM-Deck][]\nTwo=2";
+    let typed = "; mine\n [ A ] ; first\n\tOne =\u{a0}1 ;was 2\n# One=3\n// One=4\nMap= Hall.unr#Door  # start\n\
+        Web=http://x/ // site\nList=a;b \nSay = \" a ; b\" ; said\nNone= ; empty\n;[B]\n[DM-Deck][]# map\nTwo=2";
+    let ini = Ini::parse(typed.as_bytes());
+    assert_eq!(ini, Ini::parse(clean.as_bytes()));
+    let values: Vec<_> = ini.section("a").chain(ini.section("DM-Deck][")).map(|(_, value)| value).collect();
+    assert_eq!(values, ["1", "Hall.unr#Door", "http://x/", "a;b", " a ; b", "", "2"]);
+}
+
 #[test]
 fn sections_continue_and_the_last_value_wins() {
-    let ini = Ini::parse(
-        b"Stray=1\n[A]\r\nPath=x\nno equals\n[B]\rText=\" a=b; \"\n [a] \nPATH = y \n;Off=1\nTail=z ",
+    let ini = Ini::parse_texts(
+        b"Stray=1\n[A]\r\nPath=x\nno equals\n[B]\rText=\" a=b; \"\n [a] \nPATH = y \n;Off=1\nTail=z ; y ",
     );
     assert_eq!(ini.all("a", "path").collect::<Vec<_>>(), ["x", "y"]);
     assert_eq!(ini.get("A", "Path"), Some("y"));
     assert_eq!(ini.get("b", "text"), Some(" a=b; "));
-    assert_eq!(ini.get("A", "Tail"), Some("z "));
+    assert_eq!(ini.get("A", "Tail"), Some("z ; y "));
     assert_eq!(ini.get("A", "Off"), None);
 }

@@ -52,5 +52,5 @@ pub use rotator::Rotator;
 pub use stored::{Compact, Counted, Encoding, Lazy, Plain, Stored, Terminated};
 pub use tables::{Export, Import, NameIndex, ObjectFlags, ObjectRef};
 pub use tags::{ObjectHeader, StoredFrame, Tag, TagValue};
-pub use text::decode_text;
+pub use text::{decode_text, western_code};
 pub use writer::Writer;

@@ -29,5 +29,6 @@ mod running;
 mod schedulers;
 mod support;
 mod trace;
+mod typed;
 mod view;
 mod writes;

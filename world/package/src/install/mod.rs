@@ -285,7 +285,8 @@ impl Install {
     }
 
     fn read_ini(&self, path: &str) -> Result<Ini, Error> {
-        self.files.get(path).map_or_else(|| Ok(Ini::default()), |source| Ok(Ini::parse(&source.read()?)))
+        let parse = if path.to_ascii_lowercase().ends_with(".ini") { Ini::parse } else { Ini::parse_texts };
+        self.files.get(path).map_or_else(|| Ok(Ini::default()), |source| Ok(parse(&source.read()?)))
     }
 
     /// The game's `Default.ini`, with the language in use.
