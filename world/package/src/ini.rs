@@ -22,13 +22,16 @@ impl Ini {
         Self::parse_with(bytes, |_, value| unquoted(without_comment(value).trim()))
     }
 
-    /// Parses a file of translated texts. A text keeps its blanks and its semicolons, so no comment may follow it.
+    /// Parses a file of translated texts. A text keeps its blanks, and may hold a comment's marks as prose does.
     pub fn parse_texts(bytes: &[u8]) -> Self {
-        Self::parse_with(bytes, |key, value| match value.trim_ascii() {
-            quoted if unquoted(quoted) != quoted => unquoted(quoted),
-            // The form `Key = value` shows that a person typed the blanks.
-            trimmed if key.ends_with([' ', '\t']) => trimmed,
-            _ => value,
+        Self::parse_with(bytes, |key, value| {
+            let text = before_spaced_comment(value);
+            match text.trim_ascii() {
+                quoted if unquoted(quoted) != quoted => unquoted(quoted),
+                // The form `Key = value` shows that a person typed the blanks.
+                trimmed if key.ends_with([' ', '\t']) => trimmed,
+                _ => text,
+            }
         })
     }
 
@@ -118,6 +121,14 @@ fn without_comment(value: &str) -> &str {
     value.char_indices().find(starts_comment).map_or(value, |(at, _)| &value[..at])
 }
 
+/// Cuts a translated text at a comment that is set off by a tab or by two blanks. French puts one before a semicolon.
+fn before_spaced_comment(value: &str) -> &str {
+    let kept = without_comment(value);
+    let is_set_off =
+        kept.len() < value.len() && (kept.ends_with([' ', '\t']) || value[kept.len()..].starts_with('\t'));
+    if is_set_off { kept.trim_ascii_end() } else { value }
+}
+
 fn unquoted(value: &str) -> &str {
     value.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).unwrap_or(value)
 }
@@ -137,11 +148,11 @@ fn settings_as_people_type_them_are_those_of_a_clean_file() {
 #[test]
 fn sections_continue_and_the_last_value_wins() {
     let ini = Ini::parse_texts(
-        b"Stray=1\n[A]\r\nPath=x\nno equals\n[B]\rText=\" a=b; \"\n [a] \nPATH = y \n;Off=1\nTail=z ; y ",
+        b"Stray=1\n[A]\r\nPath=x\nno equals\n[B]\rText=\" a=b; \"\n [a] \nPATH = y \n;Off=1\nNoted=x  # checked\nTail=z ; y ",
     );
     assert_eq!(ini.all("a", "path").collect::<Vec<_>>(), ["x", "y"]);
     assert_eq!(ini.get("A", "Path"), Some("y"));
     assert_eq!(ini.get("b", "text"), Some(" a=b; "));
     assert_eq!(ini.get("A", "Tail"), Some("z ; y "));
-    assert_eq!(ini.get("A", "Off"), None);
+    assert_eq!([ini.get("A", "Off"), ini.get("A", "Noted")], [None, Some("x")]);
 }
