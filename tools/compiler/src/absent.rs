@@ -59,6 +59,15 @@ impl Symbols {
         }
     }
 
+    /// The end of a message about a class or one of its members, which names an absent package if that may be the
+    /// cause. `member` may be a cast to an absent class.
+    pub(crate) fn absent_cause(&self, class: SymbolId, member: Option<&str>) -> String {
+        let cast = member.and_then(|name| self.absent.classes.get(&name.to_ascii_lowercase()));
+        let cast =
+            cast.map(|package| format!("a class of that name is of the package {package}, which is absent"));
+        self.absent_ancestor(class).or(cast).map(|cause| format!(": {cause}")).unwrap_or_default()
+    }
+
     /// Says which of a class and its ancestors is of an absent package, if one is. Such a class is known only by
     /// its name.
     pub(crate) fn absent_ancestor(&self, class: SymbolId) -> Option<String> {

@@ -138,7 +138,7 @@ impl<'a> Compiler<'a> {
         }
         let (mut symbols, mut searched) =
             (Symbols::default(), load::script_packages(self.install, &self.name, unreadable));
-        load::load(&mut symbols, &searched, unreadable);
+        load::load(&mut symbols, &[&searched[..], &imported.merged_classes].concat(), unreadable);
         symbols.absent = absent::Absent::find(self.install, &self.name);
         searched.append(&mut imported.loaded);
         let package = symbols.package(&self.name);

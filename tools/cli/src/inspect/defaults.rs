@@ -29,7 +29,11 @@ pub(crate) struct ClassSource {
 impl ClassSource {
     pub(super) fn require_whole(&self, object: &Asset) -> Result<()> {
         let (file, name) = (object.package().file(), object.name());
-        ensure!(self.lost.is_empty(), "{file}: {name}: defaults are missing: {}", self.lost.join("; "));
+        let causes = self.lost.join("; ");
+        ensure!(
+            causes.is_empty(),
+            "{file}: {name}: defaults are missing: {causes}; --game may supply what is absent"
+        );
         Ok(())
     }
 }
@@ -67,7 +71,10 @@ impl<'a> PropertyText<'a> {
                 let line = match self.setting(package, class.as_ref(), tag) {
                     Ok(Some(line)) => line,
                     Ok(None) => {
-                        format!("// {:?} is stored, but is no variable of the class.", package.text(tag.name))
+                        format!(
+                            "// {:?} is stored, but the class has no variable that takes it.",
+                            package.text(tag.name)
+                        )
                     }
                     Err(cause) => {
                         lost.push(format!("{cause:#}"));
@@ -82,7 +89,7 @@ impl<'a> PropertyText<'a> {
     }
 
     /// `Name=value` for a tag of an object of `class`. Returns `None` if the class is known to have no such
-    /// variable, in which case the engine passes over the tag too.
+    /// variable, or the variable is a native address. The engine passes over such a tag too.
     pub(crate) fn setting(
         &self,
         package: &Package,
@@ -92,7 +99,8 @@ impl<'a> PropertyText<'a> {
         let (name, fields) = (package.text(tag.name), class.map(|class| self.fields(class)));
         let mut list = fields.iter().flat_map(|fields| &fields.list);
         let field = list.rfind(|(asset, _)| asset.name().eq_ignore_ascii_case(name));
-        if field.is_none() && fields.as_ref().is_some_and(|fields| fields.is_whole) {
+        let is_address = field.is_some_and(|(_, property)| property.kind == PropertyType::Pointer);
+        if is_address || field.is_none() && fields.as_ref().is_some_and(|fields| fields.is_whole) {
             return Ok(None);
         }
         let is_element = tag.index > 0 || field.is_some_and(|(_, property)| property.length > 1);
@@ -149,7 +157,7 @@ impl<'a> PropertyText<'a> {
     }
 }
 
-const UNDECLARED: &str = "it is declared in a package that is absent; name the game with --game";
+const UNDECLARED: &str = "it is declared in a package that is absent";
 
 /// The untagged values inside a struct's or an array's tag.
 struct Payload<'a> {

@@ -113,7 +113,8 @@ fn show_source(install: &Install, object: &Asset, as_json: bool) -> Result<()> {
     } else {
         output::print(&source.text.lines().map(|line| output::printable(line) + "\n").collect::<String>())?;
     }
-    source.require_whole(object)
+    source.require_whole(object).unwrap_or_else(output::note);
+    Ok(())
 }
 
 /// Opens a package by its path, or by its name in a game, with the install that holds what it imports.

@@ -47,8 +47,11 @@ impl Unpacker<'_> {
     pub(super) fn add_assets(&mut self) {
         let mut objects = Vec::new();
         for asset in inspect::exports(self.package) {
+            // A class's text lies beside the class in some packages, under the same name.
+            let is_class = |&index: &usize| self.package.exports()[index].is_class();
             let is_in_class = DefinitionKind::of(asset.class_name()).is_some()
-                && (asset.export().is_class() || !asset.export().outer.is_none());
+                && (!asset.export().outer.is_none()
+                    || self.package.exports_named(asset.name()).iter().any(is_class));
             if is_in_class || asset.class_name() == "Package" {
                 continue;
             }

@@ -97,13 +97,13 @@ impl Unpacker<'_> {
             self.note_changed(&object.asset, "it has no palette, and compiling reduces it to 255 colours");
             return Ok(Png { bytes, size, has_palette_alpha: false });
         }
-        let palette = match object.palette() {
-            none if none.is_none() => {
-                Palette { colours: (0..=255).map(|grey| [grey, grey, grey, 255]).collect() }
-            }
-            palette => {
-                let palette = self.install.resolve(self.package, palette)?;
-                stored::load(palette.package(), palette.reference(), "Palette")?
+        let greys = || Palette { colours: (0..=255).map(|grey| [grey, grey, grey, 255]).collect() };
+        let palette = match self.install.resolve(self.package, object.palette()) {
+            Ok(palette) => stored::load(palette.package(), palette.reference(), "Palette")?,
+            Err(_) if object.palette().is_none() => greys(),
+            Err(cause) => {
+                self.note_missing(&object.asset, format!("its colours, for which greys stand in: {cause}"));
+                greys()
             }
         };
         let indices = if mip.data.is_empty() { &swatch(size) } else { &mip.data };

@@ -96,7 +96,7 @@ fn source_is_shown_and_saved() {
     assert!(
         desk.text("inspect Hall.u Burning.Timer --source").starts_with("class Lamp extends Light;\nenum")
     );
-    desk.text("inspect Hall.u Lamp -o out/Lamp.uc");
+    desk.text("inspect Hall.u Lamp --game demo -o out/Lamp.uc");
     assert!(desk.read("out/Lamp.uc").starts_with(b"class Lamp extends Light;\r\nenum"));
 }
 

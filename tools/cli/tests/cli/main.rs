@@ -30,5 +30,6 @@ mod schedulers;
 mod support;
 mod trace;
 mod typed;
+mod unpack;
 mod view;
 mod writes;

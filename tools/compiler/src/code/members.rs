@@ -102,7 +102,7 @@ impl CodeGenerator<'_, '_, '_> {
     }
 
     pub(super) fn no_member<T>(&self, owner: SymbolId, what: &str, name: Word) -> Checked<T> {
-        let cause = self.symbols.absent_ancestor(owner).map(|cause| format!(": {cause}")).unwrap_or_default();
+        let cause = self.symbols.absent_cause(owner, Some(name.text));
         fail(name.span, format!("{} has no {what} `{}`{cause}", self.symbols[owner].name, name.text))
     }
 

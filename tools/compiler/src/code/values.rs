@@ -117,7 +117,11 @@ impl CodeGenerator<'_, '_, '_> {
     }
 
     pub(super) fn mismatch<T>(&self, wanted: &str, found: &Type, span: Span) -> Checked<T> {
-        fail(span, format!("expected {wanted}, found {}", self.symbols.describe(found)))
+        let cause = match *found {
+            Type::Object(class) | Type::Class(class) => self.symbols.absent_cause(class, None),
+            _ => String::new(),
+        };
+        fail(span, format!("expected {wanted}, found {}{cause}", self.symbols.describe(found)))
     }
 
     pub(super) fn require_single(&self, value: &Value, span: Span) -> Checked<()> {

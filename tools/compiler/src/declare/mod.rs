@@ -162,6 +162,7 @@ impl<'s> Unit<'s> {
         for variable in &tree.locals {
             self.add_variable(symbols, id, variable, PropertyFlags::empty());
         }
+        self.add_items(symbols, self.class, &tree.constants);
     }
 
     fn resolve_types(&mut self, symbols: &mut Symbols) {

@@ -29,6 +29,8 @@ use crate::diagnostic::{Problem, Span};
 type Outcome<T> = Result<T, Box<dyn Error>>;
 type Action = fn(&mut Importer, &Line) -> Outcome<()>;
 
+/// The class of a class, for which its export has no reference.
+const CLASS: (&str, &str) = ("Core", "Class");
 const SHARED: ObjectFlags = ObjectFlags::LOADED.union(ObjectFlags::PUBLIC);
 const ASSET: ObjectFlags = SHARED.union(ObjectFlags::STANDALONE);
 
@@ -85,6 +87,8 @@ pub(crate) struct Imported {
     merges: Vec<Merge>,
     /// The packages that `OBJ LOAD` named and did not merge.
     pub loaded: Vec<Arc<Package>>,
+    /// The merged packages that hold classes, each under the name of the package being compiled.
+    pub merged_classes: Vec<Arc<Package>>,
 }
 
 pub(crate) struct Importer<'a> {
@@ -178,7 +182,8 @@ impl<'a> Importer<'a> {
         let key = (outer, class.to_ascii_lowercase(), name.to_ascii_lowercase());
         let index = *self.indices.entry(key).or_insert(objects.len());
         let export = objects.get(index).map(|earlier| earlier.export).unwrap_or_else(|| {
-            let class = self.writer.import_class(package, class);
+            let is_class = (package, class) == CLASS;
+            let class = if is_class { ObjectRef::NONE } else { self.writer.import_class(package, class) };
             self.writer.export(class, outer, name, flags)
         });
         let object = Object::new(export, format!("{package}.{class}"), self.place, data);

@@ -140,7 +140,17 @@ impl Object {
         let is_chosen = matches!(self.data, Data::Plain | Data::Subclassed(..));
         let ancestry = if is_chosen { self.ancestry(linker, scope)? } else { Vec::new() };
         let is_a = |class: &str| ancestry.iter().any(|name| name.eq_ignore_ascii_case(class));
-        let special = ["Actor", "Field", "Bitmap", "Texture", "Palette", "Primitive", "Animation", "Font"];
+        let special = [
+            "Actor",
+            "Field",
+            "TextBuffer",
+            "Bitmap",
+            "Texture",
+            "Palette",
+            "Primitive",
+            "Animation",
+            "Font",
+        ];
         let data = match self.data {
             Data::Plain if special.into_iter().chain(["Sound", "Music", "Level", "Polys"]).any(is_a) => {
                 return fail(span, format!("`OBJ NEW` cannot make a {}", self.class));

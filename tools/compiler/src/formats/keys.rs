@@ -8,6 +8,8 @@ use wandwork_world::stored::{FloatTrack, PackedKeys, PackedTrack};
 
 /// A packed rotation's part is the sine of so many radians for each step.
 const ANGLE_STEP: f32 = PI / 65534.0;
+/// Under this W, a rotation is near enough to a half turn for its rounding to show.
+const SENSITIVE_W: f32 = 0.1;
 const POSITION_STEPS: f32 = 32767.0;
 /// A frame that is within this share of the way from a key to the next takes that key as it is.
 const SNAP: f32 = 0.002;
@@ -31,8 +33,24 @@ fn packed_rotation(turn: Quat) -> [i16; 3] {
     // A rotation that was unpacked is left as it is, so that it packs to the same numbers again.
     let is_unit = (portable::dot(turn.into(), turn.into()).x - 1.0).abs() < 0.001;
     let turn = if is_unit { turn } else { portable::normalize_or_identity(turn) };
-    let axis = if turn.w < 0.0 { -turn.xyz() } else { turn.xyz() };
-    axis.to_array().map(|part| (libm::asinf(part.clamp(-1.0, 1.0)) / ANGLE_STEP).round() as i16)
+    let turn = if turn.w < 0.0 { -turn } else { turn };
+    let steps = turn.xyz().map(|part| libm::asinf(part.clamp(-1.0, 1.0)) / ANGLE_STEP);
+    let nearest = steps.round().to_array().map(|part| part as i16);
+    if turn.w > SENSITIVE_W {
+        return nearest;
+    }
+    // W is not stored, and a small one moves far with the rounding of the rest. So each way to round is tried.
+    let rounded = |ups: usize| [0, 1, 2].map(|axis| (steps[axis].floor() + (ups >> axis & 1) as f32) as i16);
+    let error = |key: &[i16; 3]| {
+        let difference = (unpacked_rotation(key) - turn).into();
+        portable::dot(difference, difference).x
+    };
+    (0..8).map(rounded).fold(nearest, |best, key| if error(&key) < error(&best) { key } else { best })
+}
+
+fn unpacked_rotation(key: &[i16; 3]) -> Quat {
+    let axis = Vec3::from_array(key.map(|part| libm::sinf(f32::from(part) * ANGLE_STEP)));
+    Quat::from_vec4(axis.extend((1.0 - axis.length_squared()).at_least(0.0).sqrt()))
 }
 
 fn packed_position(at: Vec3, scale: f32) -> [i16; 3] {
@@ -61,10 +79,6 @@ pub(super) fn unpack(track: &PackedTrack, pools: &PackedKeys, taken: &mut [usize
         *taken += run.len();
         Some(run.iter())
     }
-    let rotation = |key: &[i16; 3]| {
-        let axis = Vec3::from_array(key.map(|part| libm::sinf(f32::from(part) * ANGLE_STEP)));
-        Quat::from_vec4(axis.extend((1.0 - axis.length_squared()).at_least(0.0).sqrt()))
-    };
     let position = |&key: &[i16; 3]| unpacked_position(key, track.position_scale);
     let time = |steps: &mut u64, &step: &u8| {
         *steps += u64::from(step);
@@ -72,7 +86,7 @@ pub(super) fn unpack(track: &PackedTrack, pools: &PackedKeys, taken: &mut [usize
     };
     Some(FloatTrack {
         flags: track.flags,
-        rotations: run(&pools.rotations, &mut taken[0], track.rotations)?.map(rotation).collect(),
+        rotations: run(&pools.rotations, &mut taken[0], track.rotations)?.map(unpacked_rotation).collect(),
         positions: run(&pools.positions, &mut taken[1], track.positions)?.map(position).collect(),
         times: run(&pools.times, &mut taken[2], track.times)?.scan(0, time).collect(),
     })

@@ -39,7 +39,9 @@ pub(crate) fn read_vertex_mesh(frames_file: &[u8], data_file: &[u8]) -> Result<M
 
     let mut animation = reader(frames_file);
     let [frames, frame_bytes] = animation.read::<[u16; 2]>().map_err(|cause| cut("ANIVFILE", cause))?;
-    let points = usize::from(frame_bytes) / 4;
+    // The size of a frame of more than 16,383 points has wrapped round.
+    let agrees = (listed_points * 4) as u16 == frame_bytes;
+    let points = if agrees { listed_points } else { usize::from(frame_bytes) / 4 };
     if frames == 0 || points == 2 * listed_points {
         return bad("the ANIVFILE has no frames of 32-bit points; Deus Ex's 64-bit points cannot be stored");
     }
@@ -79,20 +81,20 @@ pub fn write_vertex_mesh(
     let points = remapped.map_or(mesh.vertices_per_frame, |lod| lod.old_vertices_per_frame);
     let triangles = lod.map_or_else(|| Some(mesh.triangles.clone()), triangles_of);
     let Some(triangles) = triangles else { return bad("a face uses a corner or material that is absent") };
-    let counts = [mesh.frames.into(), i64::from(points) * 4, triangles.len() as i64].map(u16::try_from);
-    let [Ok(frames), Ok(frame_bytes), Ok(triangle_count)] = counts else {
+    let counts = [mesh.frames.into(), points.into(), triangles.len() as i64].map(u16::try_from);
+    let [Ok(frames), Ok(points), Ok(triangle_count)] = counts else {
         return bad("it has too many frames, points or faces for `.3d` files");
     };
-    let Some(vertices) = mesh.vertices.get(..usize::from(frames) * points as usize) else {
+    let Some(vertices) = mesh.vertices.get(..usize::from(frames) * usize::from(points)) else {
         return bad("it has fewer points than its frames need");
     };
 
     let (mut animation, mut data) = (writer(), writer());
-    animation.write(&[frames, frame_bytes]);
+    animation.write(&[frames, points.wrapping_mul(4)]);
     for bits in vertices {
         animation.write(bits);
     }
-    data.write(&[triangle_count, points as u16]);
+    data.write(&[triangle_count, points]);
     data.bytes(&[0; UNUSED_HEADER_BYTES]);
     for Triangle { vertices, uvs, material } in triangles {
         let (kind, texture_slot) = (type_of_flags(material.flags, inexact), material.texture_slot as u8);

@@ -287,7 +287,8 @@ fn function<'s>(cursor: &mut Cursor<'s>, modifiers: Vec<Modifier<'s>>) -> Checke
         let (modifiers, ty) = (variable_modifiers(cursor), type_name(cursor)?);
         parameters.push(variable(cursor, modifiers, ty)?);
     }
-    let mut function = Function { name, modifiers, result, parameters, locals: vec![], body: None };
+    let mut function =
+        Function { name, modifiers, result, parameters, locals: vec![], constants: vec![], body: None };
     if cursor.sees("const") {
         function.modifiers.push(Modifier { word: cursor.advance(), arguments: vec![] });
     }
@@ -297,8 +298,10 @@ fn function<'s>(cursor: &mut Cursor<'s>, modifiers: Vec<Modifier<'s>>) -> Checke
     if !cursor.eat("{") {
         return cursor.expected("`{` or `;`");
     }
-    while cursor.sees_any(&["local", ";"]) {
-        if cursor.advance().is("local") {
+    while cursor.sees_any(&["local", "const", ";"]) {
+        if cursor.sees("const") {
+            data_item(cursor, &mut function.constants)?;
+        } else if cursor.advance().is("local") {
             let (modifiers, ty) = (variable_modifiers(cursor), type_name(cursor)?);
             function.locals.extend(variable_list(cursor, &modifiers, &ty)?);
         }

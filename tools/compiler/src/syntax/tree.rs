@@ -69,6 +69,8 @@ pub(crate) struct Function<'s> {
     pub result: Option<Variable<'s>>,
     pub parameters: Vec<Variable<'s>>,
     pub locals: Vec<Variable<'s>>,
+    /// The constants among the locals. As in the original, they belong to the class.
+    pub constants: Vec<Item<'s>>,
     pub body: Option<Tokens<'s>>,
 }
 

@@ -43,7 +43,7 @@ fn pcx() -> Vec<u8> {
     bytes
 }
 
-fn paletted_files() -> [Vec<u8>; 6] {
+fn paletted_files() -> [Vec<u8>; 7] {
     [
         png(png::ColorType::Indexed, png::BitDepth::Eight, &INDICES),
         png(png::ColorType::Indexed, png::BitDepth::Two, &[0b0001_0000, 0b1001_0000]),
@@ -51,6 +51,8 @@ fn paletted_files() -> [Vec<u8>; 6] {
         bmp(4, 0, &[0x21, 0, 0, 0, 0x01, 0, 0, 0]),
         bmp(8, 1, &[1, 2, 1, 1, 0, 0, 1, 0, 1, 1, 0, 1]),
         pcx(),
+        // GIMP marks a paletted file as having bit fields.
+        bmp(8, 3, &[2, 1, 0, 0, 0, 1, 0, 0]),
     ]
 }
 
@@ -143,6 +145,25 @@ fn a_sound_is_stored_whole_and_code_can_name_it() {
         assert_eq!((sound.duration(), sound.loops(76), &sound.data), (0.1, loops, &file));
         assert!(spelled(&package, &named(&package, "F")).contains("Object(hall.tower.bell)"));
     }
+}
+
+#[test]
+fn a_later_import_replaces_an_earlier_one() {
+    let lines = "#exec AUDIO IMPORT FILE=a NAME=Bell\n#exec AUDIO IMPORT FILE=b NAME=bell";
+    let second = wav(1, b"note\0\0\0\0");
+    let package = compile_with(lines, &[("a", &wav(1, &[])), ("b", &second)]).unwrap();
+    assert_eq!(package.exports().len(), 1);
+    assert_eq!(crate::support::stored::<Sound>(&package, "Sound", "Bell").data, second);
+}
+
+#[test]
+fn a_colour_can_be_made_a_hole() {
+    let (texture, _, flags) = tile("COMPRESSION=P8 UPSCALE=1 MaskedOverride=(R=10,G=20,B=30,A=255)", &pcx());
+    assert_eq!(
+        texture.mips[0].data.iter().map(|&index| index == 0).collect::<Vec<_>>(),
+        [false, true, false, true]
+    );
+    assert_eq!(flags, ["bMasked"]);
 }
 
 #[test]

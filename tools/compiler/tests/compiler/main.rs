@@ -2,6 +2,11 @@
 
 mod corpus;
 mod errors;
+mod fonts;
 mod imports;
+mod merging;
+mod models;
+mod real_models;
+mod real_sources;
 mod support;
 mod tokens;

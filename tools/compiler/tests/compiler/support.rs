@@ -51,3 +51,22 @@ pub(crate) fn spelled(package: &Package, value: &dyn std::fmt::Debug) -> String 
     let text = replace(format!("{value:?}"), "ObjectRef(", &|n| package.path(ObjectRef(n)).to_lowercase());
     replace(text, "NameIndex(", &|n| package.text(NameIndex(n as u32)).to_lowercase())
 }
+
+/// The install of the base packages and this one.
+pub(crate) fn installed(package: &Package) -> Install {
+    let file = (format!("System/{}.u", package.name()), package.bytes().to_vec());
+    Install::from_files(wandwork_demo::base().into_iter().chain([file]))
+}
+
+/// Loads the mesh `Hall.Toy` as the engine does.
+pub(crate) fn toy(package: &Package) -> std::sync::Arc<wandwork_world::mesh::Mesh> {
+    let install = Install::from_files([("System/Hall.u", package.bytes().to_vec())]);
+    let asset = install.find("Hall.Toy", |asset| asset.class_name().ends_with("Mesh")).unwrap();
+    wandwork_world::Library::default().mesh(&install, &asset).unwrap()
+}
+
+/// The native data of the export with this class and name.
+pub(crate) fn stored<T: wandwork_package::Stored>(package: &Package, class: &str, name: &str) -> T {
+    let index = package.find(&[name], |index| package.class_name(ObjectRef::from_export(index)) == class);
+    wandwork_world::stored::load(package, ObjectRef::from_export(index.expect(name)), class).unwrap()
+}

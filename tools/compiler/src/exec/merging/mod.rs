@@ -1,15 +1,18 @@
-//! Copies another package's assets into this one, renumbering the names and references in them.
+//! Copies another package's assets and classes into this one, renumbering the names and references in them.
+
+mod definitions;
 
 use std::sync::Arc;
 
 use wandwork_package::{
     Malformed, NameIndex, ObjectFlags, ObjectRef, Package, Reader, Tag, TagValue, Writer,
 };
+use wandwork_script_format::DefinitionKind;
 use wandwork_world::stored::{NativeData, Sequence};
 
 use super::meshes::base_mesh;
 use super::objects::{Data, write_body};
-use super::{Importer, Outcome};
+use super::{CLASS, Importer, Outcome};
 use crate::formats::{FIRST_HP1_VERSION, Psa, convert_root};
 use crate::link::Linker;
 use crate::symbols::{Kind, SymbolId};
@@ -17,6 +20,9 @@ use crate::types::Type;
 
 /// The limit on a value's nesting, which is needed because a struct may hold a dynamic array of itself.
 const MAX_VALUE_DEPTH: usize = 64;
+
+/// The first package version whose bytecode means what it does in the packages that we write.
+const FIRST_VERSION_WITH_OUR_CODE: u16 = 68;
 
 pub(super) struct Merge {
     source: Arc<Package>,
@@ -35,8 +41,11 @@ impl Merge {
 pub(super) fn reserve(importer: &mut Importer, source: Arc<Package>, group: ObjectRef) -> Outcome<()> {
     let exports = source.exports();
     if exports.iter().any(|export| export.is_class()) {
-        let advice = "leave out `PACKAGE=`, or add the classes that `wandwork unpack` gives";
-        return Err(format!("it holds classes, and only assets can be merged: {advice}").into());
+        if source.version() < FIRST_VERSION_WITH_OUR_CODE {
+            return Err(format!("the code of a version-{} package cannot be merged", source.version()).into());
+        }
+        let renamed = Package::parse(source.file(), source.bytes().to_vec())?.named(importer.package);
+        importer.imported.merged_classes.push(Arc::new(renamed));
     }
     let mut order: Vec<usize> = (0..exports.len()).filter(|&index| !exports[index].is_vacant()).collect();
     order.sort_by_key(|&index| source.enclosing(ObjectRef::from_export(index)).count());
@@ -44,10 +53,14 @@ pub(super) fn reserve(importer: &mut Importer, source: Arc<Package>, group: Obje
     for index in order {
         let (export, object) = (exports[index], ObjectRef::from_export(index));
         if export.flags.contains(ObjectFlags::HAS_FRAME) {
-            return Err("it holds actors, and only assets can be merged".into());
+            return Err("it holds actors, which cannot be merged".into());
         }
         let outer = export.outer.export().map_or(group, |outer| copies[outer]);
-        let class = (source.object_name(source.outer(export.class)), source.class_name(object));
+        let home = match export.class.import() {
+            Some(_) => source.object_name(source.outer(export.class)),
+            None => importer.package,
+        };
+        let class = if export.is_class() { CLASS } else { (home, source.class_name(object)) };
         let data = Data::Merged(importer.imported.merges.len(), index);
         copies[index] = importer.add(class, outer, source.object_name(object), export.flags, data).export;
     }
@@ -65,22 +78,14 @@ pub(super) fn copy(
 ) -> Outcome<()> {
     let (symbols, merge) = (linker.symbols, &merges[merge]);
     let (source, object) = (&*merge.source, ObjectRef::from_export(index));
-    let class = symbols.find_class(scope, source.class_name(object));
-    let mut ancestry = vec![source.class_name(object)];
-    ancestry.extend(class.into_iter().flat_map(|class| symbols.lineage(class)).map(|id| &*symbols[id].name));
-    let (tags, data) = source.decode(index, |reader| {
-        let tags = reader.tags()?;
-        let data = NativeData::read(&ancestry, &tags, reader)?;
-        reader.expect_end().map(|()| (tags, data))
-    })?;
     let mut copier = Copier { linker, merges, merge };
-    let copy = || {
-        let tags = tags.into_iter().map(|tag| copier.tag(class, tag)).collect::<Outcome<Vec<_>>>()?;
-        let data = data.map(|data| copier.native(data)).transpose()?;
-        write_body(copier.linker, merge.copies[index], &tags, data.as_ref());
-        Outcome::Ok(())
+    let copied = match DefinitionKind::of(source.class_name(object)) {
+        Some(kind) => {
+            copier.copy_definition(index, kind, symbols.find_class(scope, source.object_name(object)))
+        }
+        None => copier.copy_asset(index, symbols.find_class(scope, source.class_name(object))),
     };
-    copy().map_err(|cause| format!("{} cannot be merged: {cause}", source.path(object)).into())
+    copied.map_err(|cause| format!("{} cannot be merged: {cause}", source.path(object)).into())
 }
 
 struct Copier<'a, 'l> {
@@ -90,6 +95,22 @@ struct Copier<'a, 'l> {
 }
 
 impl Copier<'_, '_> {
+    fn copy_asset(&mut self, index: usize, class: Option<SymbolId>) -> Outcome<()> {
+        let (symbols, source) = (self.linker.symbols, &*self.merge.source);
+        let mut ancestry = vec![source.class_name(ObjectRef::from_export(index))];
+        ancestry
+            .extend(class.into_iter().flat_map(|class| symbols.lineage(class)).map(|id| &*symbols[id].name));
+        let (tags, data) = source.decode(index, |reader| {
+            let tags = reader.tags()?;
+            let data = NativeData::read(&ancestry, &tags, reader)?;
+            reader.expect_end().map(|()| (tags, data))
+        })?;
+        let tags = tags.into_iter().map(|tag| self.tag(class, tag)).collect::<Outcome<Vec<_>>>()?;
+        let data = data.map(|data| self.native(data)).transpose()?;
+        write_body(self.linker, self.merge.copies[index], &tags, data.as_ref());
+        Ok(())
+    }
+
     fn name(&mut self, name: NameIndex) -> NameIndex {
         self.linker.writer.name(self.merge.source.text(name))
     }
