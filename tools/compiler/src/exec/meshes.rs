@@ -7,7 +7,7 @@ use wandwork_world::stored::{LodMesh, Mesh, NativeData, Notify, Sequence, Skelet
 use super::animations::{described_notify, described_sequence};
 use super::line::Line;
 use super::objects::{Data, Reference, Role};
-use super::{FAILED, Importer, Outcome, imported};
+use super::{FAILED, FailedEarlier, Importer, Outcome, imported};
 use crate::formats::{mirror, read_psk, read_vertex_mesh, set_bounds, unpacked, with_levels_of_detail};
 
 const XYZ: [&str; 3] = ["X", "Y", "Z"];
@@ -176,9 +176,12 @@ pub(super) fn set_detail(importer: &mut Importer, line: &Line) -> Outcome<()> {
 }
 
 pub(super) fn add_map(importer: &mut Importer, line: &Line) -> Outcome<()> {
-    let (map, mesh) = (line.required("MESHMAP")?, imported(&importer.meshes, line, "MESH", "mesh"));
-    importer.meshes.insert(map.to_ascii_lowercase(), *mesh.as_ref().unwrap_or(&FAILED));
-    mesh.map(drop)
+    let mesh = match imported(&importer.meshes, line, "MESH", "mesh") {
+        Err(cause) if cause.is::<FailedEarlier>() => FAILED,
+        found => found?,
+    };
+    importer.meshes.insert(line.required("MESHMAP")?.to_ascii_lowercase(), mesh);
+    Ok(())
 }
 
 fn refer(importer: &mut Importer, line: &Line, role: Role, key: &str) -> Outcome<()> {

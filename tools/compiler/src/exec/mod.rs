@@ -125,14 +125,21 @@ impl<'a> Importer<'a> {
         lines: impl Iterator<Item = (Place, &'s str)>,
         problems: &mut [Vec<Problem>],
     ) -> Imported {
-        for (place, text) in lines {
+        // Files run in no order that their author chose, so a line that comes before its asset's import waits.
+        let mut attempt = |(place, text): (Place, &'s str), may_wait: bool| {
             self.place = place;
             match Line::parse(place.span.of(text)).and_then(|line| self.execute(&line)) {
+                Err(cause) if may_wait && cause.is::<NotImported>() => return Some((place, text)),
                 Err(cause) if !cause.is::<FailedEarlier>() => {
                     problems[place.file].push(Problem::new(place.span, cause.to_string()));
                 }
                 _ => {}
             }
+            None
+        };
+        let waiting: Vec<_> = lines.filter_map(|line| attempt(line, true)).collect();
+        for line in waiting {
+            attempt(line, false);
         }
         self.imported
     }
@@ -210,13 +217,18 @@ const FAILED: usize = usize::MAX;
 #[error("an earlier line failed")]
 struct FailedEarlier;
 
+/// The error of a line about a mesh or an animation that no line has imported.
+#[derive(Debug, thiserror::Error)]
+#[error("no line imports the {0} `{1:.70}`")]
+struct NotImported(&'static str, String);
+
 /// Looks up the mesh or animation that an option names.
-fn imported(known: &FxHashMap<String, usize>, line: &Line, key: &str, what: &str) -> Outcome<usize> {
+fn imported(known: &FxHashMap<String, usize>, line: &Line, key: &str, what: &'static str) -> Outcome<usize> {
     let name = line.required(key)?;
     match known.get(&name.to_ascii_lowercase()) {
         Some(&FAILED) => Err(FailedEarlier.into()),
         Some(&index) => Ok(index),
-        None => Err(format!("no earlier line imports the {what} `{name:.70}`").into()),
+        None => Err(NotImported(what, name.to_owned()).into()),
     }
 }
 

@@ -45,8 +45,12 @@ pub(crate) fn read_vertex_mesh(frames_file: &[u8], data_file: &[u8]) -> Result<M
     if frames == 0 || points == 2 * listed_points {
         return bad("the ANIVFILE has no frames of 32-bit points; Deus Ex's 64-bit points cannot be stored");
     }
-    let vertices = u32::read_many(&mut animation, usize::from(frames) * points);
-    let vertices = vertices.map_err(|cause| cut("ANIVFILE", cause))?;
+    // A released mod's file lacks the last point of its last frame, and the original took it.
+    let count = usize::from(frames) * points;
+    let is_one_short = count > 1 && animation.rest().len() / 4 == count - 1;
+    let vertices = u32::read_many(&mut animation, count - usize::from(is_one_short));
+    let mut vertices = vertices.map_err(|cause| cut("ANIVFILE", cause))?;
+    vertices.resize(count, 0);
 
     let triangle = |FileTriangle { vertices, kind, uvs, texture_slot, .. }| {
         let material = Material { flags: flags_of_type(kind), texture_slot: texture_slot.into() };

@@ -140,9 +140,9 @@ fn a_skeleton_rests_as_its_file_has_it_and_moves_by_its_keys() {
 #[test]
 fn lines_add_sequences_notifies_and_a_weapon_to_a_skeleton() {
     let package = import(&format!(
-        "{SKELETAL}
-        #exec ANIM SEQUENCE ANIM=Moves SEQ=Bent STARTFRAME=1 NUMFRAMES=1 RATE=5 GROUP=Poses
+        "#exec ANIM SEQUENCE ANIM=Moves SEQ=Bent STARTFRAME=1 NUMFRAMES=1 RATE=5 GROUP=Poses // before the import
         #exec ANIM OMIT ANIM=Moves SEQ=Bent POSITIONS=0
+        {SKELETAL}
         #exec Anim Notify Anim=Moves Seq=bend Time=0.25 Function=Creak // after the digest
         #exec MESH WEAPONATTACH MESH=Toy BONE=\"left elbow\"
         #exec MESH WEAPONPOSITION MESH=Toy YAW=64 X=2"
@@ -188,9 +188,20 @@ fn a_vertex_mesh_takes_its_lines() {
 }
 
 #[test]
+fn a_vertex_mesh_may_lack_its_last_point_but_no_more() {
+    let cut = |bytes: usize| {
+        let mut files = files();
+        files[2].1.truncate(files[2].1.len() - bytes);
+        import_from(VERTEX, &files)
+    };
+    assert_eq!(toy(&cut(4).unwrap()).frames()[7..], [vec3(0.0, -7.0, 0.0), Vec3::ZERO]);
+    assert!(cut(8).unwrap_err().contains("the ANIVFILE is cut short"));
+}
+
+#[test]
 fn a_mistake_is_told_once_at_its_line() {
     for (line, message) in [
-        ("MESH ORIGIN MESH=Cat", "no earlier line imports the mesh `Cat`"),
+        ("MESH ORIGIN MESH=Cat", "no line imports the mesh `Cat`"),
         ("MESH WEAPONATTACH MESH=Toy BONE=Tail", "the mesh has no bone `Tail`"),
         ("MESH ORIGIN MESH=Toy X=far", "`X` takes a number"),
         ("MESHMAP SETTEXTURE MESHMAP=Toy NUM=0 TEXTURE=Fur", "there is no Texture `Fur`"),
