@@ -6,7 +6,7 @@ const SHOW: &str = "class Show extends Commandlet config(T);
 var localized string Hello;
 var config string Who;
 var config float Speed;
-var config bool bOn;
+var\u{a0}config bool bOn;
 event int Main(string P) { Log(\"Déclic\"); Log(Hello); Log(Who); Log(Speed); Log(bOn); return 0; }
 ";
 

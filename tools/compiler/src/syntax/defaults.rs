@@ -125,7 +125,7 @@ impl<'s> Reader<'s> {
 
     fn skip_blanks(&mut self, across_lines: bool) {
         loop {
-            self.take_while(|c| c <= ' ' && (across_lines || c != '\n'));
+            self.take_while(|c| super::lexer::is_blank(c) && (across_lines || c != '\n'));
             if self.rest().starts_with("//") {
                 self.take_while(|c| c != '\n');
             } else if self.rest().starts_with("/*") {

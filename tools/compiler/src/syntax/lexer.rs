@@ -57,13 +57,18 @@ pub(crate) fn directives(tokens: &[Token]) -> impl Iterator<Item = Span> {
     tokens.iter().filter(|token| token.kind == Kind::Directive).map(|token| token.span)
 }
 
+/// Code that is copied from a web page has no-break spaces.
+pub(crate) fn is_blank(character: char) -> bool {
+    character <= ' ' || character.is_whitespace()
+}
+
 /// The kind and length of the token that `rest` starts with. Blanks and comments have no kind.
 fn scan(before: &str, rest: &str) -> Result<(Option<Kind>, usize), (&'static str, usize)> {
     let run = |part_of: fn(char) -> bool| rest.find(|c| !part_of(c)).unwrap_or(rest.len());
     let line = || run(|c| c != '\n' && c != '\r');
     let number = || run(|c| c.is_ascii_alphanumeric() || c == '.');
     Ok(match rest.as_bytes() {
-        [b'\0'..=b' ', ..] => (None, run(|c| c <= ' ')),
+        _ if rest.starts_with(is_blank) => (None, run(is_blank)),
         [b'/', b'/', ..] => (None, line()),
         [b'/', b'*', ..] => (None, block_comment(rest).ok_or(("this comment never ends", rest.len()))?),
         [b'#', ..] => (Some(Kind::Directive), line()),
