@@ -33,10 +33,12 @@ pub mod formats;
 mod intrinsic;
 mod link;
 mod load;
+mod revise;
 mod symbols;
 mod syntax;
 mod types;
 
+use std::sync::Arc;
 use std::{fmt, io};
 
 use rustc_hash::FxHashMap;
@@ -74,13 +76,15 @@ pub struct Compiler<'a> {
     install: &'a Install,
     writer: PackageWriter,
     read_file: Option<Box<ReadFile<'a>>>,
+    /// The package whose classes are replaced or added to, if this is not a new one.
+    base: Option<Arc<Package>>,
 }
 
 impl<'a> Compiler<'a> {
     /// Starts the package `name`. Its classes may use any `.u` package of the install, except one of the same
     /// name and those that import it.
     pub fn new(name: &str, install: &'a Install) -> Self {
-        Self { name: name.to_owned(), install, writer: PackageWriter::new(), read_file: None }
+        Self { name: name.to_owned(), install, writer: PackageWriter::new(), read_file: None, base: None }
     }
 
     /// Enables `#exec` lines, which are otherwise skipped. `read` is given a file's path as the line spells
@@ -138,10 +142,14 @@ impl<'a> Compiler<'a> {
         }
         let (mut symbols, mut searched) =
             (Symbols::default(), load::script_packages(self.install, &self.name, unreadable));
+        searched.extend(self.base.clone());
         load::load(&mut symbols, &[&searched[..], &imported.merged_classes].concat(), unreadable);
         symbols.absent = absent::Absent::find(self.install, &self.name);
         searched.append(&mut imported.loaded);
         let package = symbols.package(&self.name);
+        if self.base.is_some() {
+            revise::retire_classes(&mut symbols, package, trees.iter().flatten());
+        }
         let trees = texts().zip(&trees).filter_map(|((file, text), tree)| Some((file, text, tree.as_ref()?)));
         let mut units = declare::declare(&mut symbols, package, trees);
         collect_problems(&mut units, problems)?;
@@ -156,6 +164,9 @@ impl<'a> Compiler<'a> {
         };
         let (writer, install, references) = (self.writer, self.install, FxHashMap::default());
         let mut linker = Linker { symbols: &symbols, writer, install, own_assets, searched, references };
+        if let Some(base) = &self.base {
+            revise::refer_to_kept(&mut linker, base, package, ObjectRef::NONE);
+        }
         let (mut defaults, mut classes) = (defaults::Defaults::default(), FxHashMap::default());
         for unit in &mut units {
             classes.insert(unit.tree.name.text.to_ascii_lowercase(), linker.reference(unit.class));
@@ -164,6 +175,10 @@ impl<'a> Compiler<'a> {
         }
         imported.write(&mut linker, package, &defaults, sources, problems);
         collect_problems(&mut units, problems)?;
+        if let Some(base) = &self.base {
+            revise::finish(&mut linker, base, &mut units);
+            collect_problems(&mut units, problems)?;
+        }
         Some(Compiled { writer: linker.writer, classes })
     }
 }

@@ -90,6 +90,8 @@ pub(crate) struct Symbols {
     /// Classes, structs and enums by lower-case name, in the order in which they were added.
     types: FxHashMap<String, Vec<SymbolId>>,
     pub absent: Absent,
+    /// The [retired](Self::retire) types and states, by their outer and lower-case name.
+    retired: FxHashMap<(SymbolId, String), SymbolId>,
 }
 
 impl Index<SymbolId> for Symbols {
@@ -141,13 +143,37 @@ impl Symbols {
 
     pub(crate) fn add(&mut self, outer: SymbolId, name: &str, is_own: bool, kind: Kind) -> SymbolId {
         let is_type = matches!(kind, Kind::Class(_) | Kind::Struct(_) | Kind::Enum(_));
-        let (id, key) = (self.push(name, Some(outer), is_own, kind), name.to_ascii_lowercase());
+        let (mut id, key) = (self.push(name, Some(outer), is_own, kind), name.to_ascii_lowercase());
+        if let Some(old) = self.retired.remove(&(outer, key.clone()))
+            && std::mem::discriminant(&self[old].kind) == std::mem::discriminant(&self[id].kind)
+        {
+            self.all.swap_remove(old.0);
+            id = old;
+        }
         if is_type {
             self.types.entry(key.clone()).or_default().push(id);
         }
         self[outer].children.push(id);
         self[outer].members.entry(key).or_default().push(id);
         id
+    }
+
+    /// Takes a symbol and all that is in it out of sight. A type or a state that is then added in the same place gets
+    /// the old one's id, so that other symbols' links lead to it.
+    pub(crate) fn retire(&mut self, id: SymbolId) {
+        for child in std::mem::take(&mut self[id].children) {
+            self.retire(child);
+        }
+        self[id].members.clear();
+        let (Some(outer), key) = (self[id].outer, self[id].name.to_ascii_lowercase()) else { return };
+        self[outer].children.retain(|&other| other != id);
+        self[outer].members.remove(&key);
+        if let Some(namesakes) = self.types.get_mut(&key) {
+            namesakes.retain(|&other| other != id);
+        }
+        if matches!(self[id].kind, Kind::Class(_) | Kind::Struct(_) | Kind::Enum(_) | Kind::State(_)) {
+            self.retired.insert((outer, key), id);
+        }
     }
 
     /// What `scope` itself declares under this name.

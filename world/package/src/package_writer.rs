@@ -1,7 +1,10 @@
 //! Writing a new package, or appending to an existing one.
 
+mod revision;
+
 use rustc_hash::FxHashMap;
 
+use self::revision::Revision;
 use crate::package::MAGIC;
 use crate::{
     Encoding, Export, Import, NameIndex, ObjectFlags, ObjectRef, Package, PackageSize, Terminated, Writer,
@@ -29,6 +32,8 @@ pub struct PackageWriter {
     exports: Vec<(Export, Option<Writer>)>,
     /// How many bytes of an existing package come before this writer's own. It is zero for a new package.
     kept_bytes: usize,
+    /// The package that is being [revised](Self::revising), if one is.
+    revision: Option<Revision>,
 }
 
 /// The bytes that are appended to a package, followed by the header's new counts and offsets of the tables.
@@ -152,6 +157,7 @@ impl PackageWriter {
             import_indices: imports.iter().copied().zip((0..).map(ObjectRef::from_import)).collect(),
             exports: exports.iter().map(|&export| (export, None)).collect(),
             kept_bytes: 0,
+            revision: None,
         };
         // An old package with no exports may lack the name `None`, and a copy of it must not gain a name.
         if version == VERSION || !exports.is_empty() {
@@ -216,6 +222,10 @@ impl PackageWriter {
     ) -> ObjectRef {
         let name = self.name(name);
         let export = Export { class, parent: ObjectRef::NONE, outer, name, flags, size: 0, offset: 0 };
+        if let Some(earlier) = self.claim_slot(&export) {
+            *self.entry(earlier) = (export, None);
+            return earlier;
+        }
         self.exports.push((export, None));
         ObjectRef::from_export(self.exports.len() - 1)
     }
@@ -241,6 +251,9 @@ impl PackageWriter {
 
     /// Lays out the file: header, names, bodies, imports, exports.
     pub fn finish(mut self) -> Vec<u8> {
+        if let Some(revision) = self.revision.clone() {
+            return self.finish_addition().after(revision.base_bytes());
+        }
         let mut file = self.header([0; 3]);
         let header = self.lay_out(&mut file);
         file.bytes[TABLES].copy_from_slice(&header.bytes[TABLES]);
@@ -265,8 +278,9 @@ impl PackageWriter {
         }
         for (export, body) in &mut self.exports {
             if start > 0 && body.is_none() {
-                // The export keeps its body in the base. With no body there, its slot is vacant.
-                if export.size == 0 {
+                // The export keeps its body in the base. With no body there, its slot is vacant, except
+                // in a revision, where as in a new package an export can be found before it has a body.
+                if export.size == 0 && self.revision.is_none() {
                     export.class = ObjectRef::NONE;
                 }
                 continue;

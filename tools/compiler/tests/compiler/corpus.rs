@@ -9,7 +9,7 @@ use wandwork_script_format::{Definition, DefinitionKind};
 
 use crate::support::{definition, spelled};
 
-fn corpus() -> Install {
+pub(crate) fn corpus() -> Install {
     let usual = || std::env::home_dir().unwrap().join(".cache/wandwork-corpus");
     Install::open(&std::env::var_os("WANDWORK_CORPUS").map_or_else(usual, PathBuf::from)).unwrap()
 }

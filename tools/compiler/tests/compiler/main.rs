@@ -8,5 +8,6 @@ mod merging;
 mod models;
 mod real_models;
 mod real_sources;
+mod revising;
 mod support;
 mod tokens;
