@@ -125,6 +125,20 @@ impl Vm {
         })
     }
 
+    /// The events that an object's class and state handle, and that the object has disabled.
+    pub(crate) fn disabled_probes(&self, object: Obj) -> u64 {
+        self.initial_probe_mask(self.class_of(object), self.frame(object).state)
+            & !self.objects.get(object).probe_mask
+    }
+
+    /// Enables every event that an object's class and state handle, except those that are `disabled`.
+    pub(crate) fn enable_probes_except(&mut self, object: Obj, disabled: u64) {
+        let possible = self.initial_probe_mask(self.class_of(object), self.frame(object).state);
+        if let Some(object) = self.objects.get_mut(object) {
+            object.probe_mask |= possible & !disabled;
+        }
+    }
+
     /// Script's `Enable` and `Disable`.
     pub(crate) fn set_probe(&mut self, object: Obj, event: Name, on: bool) {
         let probe = self.linker.probe(event);

@@ -154,7 +154,8 @@ impl Vm {
             object,
             source: Some(key),
             flags: stored.flags,
-            probe_mask: stored.state.probe_mask,
+            probe_mask: stored.state.probe_mask
+                | self.probes_from_mods(parent.map(|parent| self.classes[parent].probe_mask)),
             ..self.inherit(id, parent)
         };
         class.config_name =
@@ -172,6 +173,12 @@ impl Vm {
         }
         self.classes[id] = class;
         Some(id)
+    }
+
+    /// A stored probe mask includes the parent's as it was at compile time, and a mod may have replaced that parent with
+    /// one that handles more events. Without mods the stored mask stands, as in retail.
+    fn probes_from_mods(&self, of_parent: Option<u64>) -> u64 {
+        of_parent.filter(|_| !self.install.mods().is_empty()).unwrap_or(0)
     }
 
     fn add_variable(&mut self, id: ClassId, class: &mut Class, key: ExportKey) -> Option<()> {
@@ -290,7 +297,8 @@ impl Vm {
                 parent,
                 flags: stored.flags,
                 functions,
-                probe_mask: stored.probe_mask,
+                probe_mask: stored.probe_mask
+                    | vm.probes_from_mods(parent.map(|parent| vm.states[parent].probe_mask)),
                 ignore_mask: stored.ignore_mask,
                 labels,
                 layout,

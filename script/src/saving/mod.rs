@@ -11,6 +11,8 @@ mod tags;
 mod texts;
 mod unchanged;
 
+use std::collections::BTreeMap;
+
 pub(crate) use layout::SavedLayouts;
 pub use restore::overwrite;
 pub use saver::Saver;
@@ -37,6 +39,9 @@ pub struct Manifest {
     language: Option<String>,
     /// The localised texts of each export that has any.
     texts: Vec<(i32, Vec<LocalizedText>)>,
+    /// The events that each export has disabled, if it has any. They tell such an event from one that its class did not
+    /// handle yet. The first saves of format 2 have no such list.
+    disabled_probes: Option<BTreeMap<i32, u64>>,
 }
 
 /// One object of a save. The names of the fields are a stored format.

@@ -44,6 +44,9 @@ impl Vm {
                 continue;
             }
             self.resume(object);
+            if let Some(disabled) = &manifest.disabled_probes {
+                self.enable_probes_except(object, disabled.get(&saved.export).copied().unwrap_or(0));
+            }
             if is_other_language && saved.outer.is_none() {
                 self.translate_again(object);
             }

@@ -238,6 +238,8 @@ impl Saver {
             outer => Outer::Object(self.refer(vm, outer).0),
         });
         self.manifest.objects.push(SavedObject { export: export.0, outer, landmark });
+        let disabled = Some((export.0, vm.disabled_probes(object))).filter(|&(_, probes)| probes != 0);
+        self.manifest.disabled_probes.get_or_insert_default().extend(disabled);
         if let Origin::Stored { key, .. } = vm.objects.get(object).origin
             && let Some(texts) = vm.config.localized_texts.get(&key).filter(|_| outer.is_none())
         {
