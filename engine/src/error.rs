@@ -54,6 +54,15 @@ pub enum Error {
     /// There has been no rewind or restore that can still be undone.
     #[error("there is nothing to undo")]
     NothingToUndo,
+    /// A game that is being recorded cannot be [reloaded](crate::Game::reload).
+    #[error("a recording is of one version of the game's files")]
+    ReloadWhileRecording,
+    /// The files of a reload lack these classes, of which the level has actors.
+    #[error("the level has actors of {}, which the mods no longer have", .0.join(", "))]
+    ReloadLosesActors(Vec<String>),
+    /// The files of a reload lack the class of the player's pawn or console.
+    #[error("the mods no longer have the class of the player or of the console")]
+    ReloadLosesPlayer,
     /// This text is not of the form `Actor.Name`.
     #[error("expected Actor.Name, not `{0}`")]
     BadMemberPath(String),

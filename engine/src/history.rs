@@ -6,9 +6,12 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
+use std::sync::Arc;
+
+use wandwork_package::Install;
 
 use crate::input::{EarlierFiles, Entry, FileEvent, Replaced};
-use crate::level::Scenery;
+use crate::level::{LevelState, Scenery};
 use crate::persistence::Snapshot;
 
 pub(crate) const SECONDS_KEPT: f64 = 300.0;
@@ -30,6 +33,8 @@ pub(crate) struct Keyframe {
     /// The game's count of ticks.
     pub(crate) tick: u64,
     pub(crate) snapshot: Snapshot,
+    /// The files that the game ran on then. After a reload, only these play the later ticks as they went.
+    pub(crate) install: Arc<Install>,
     /// The level's lightmaps and meshes. The keyframes of one stay in a level share this cell, which is emptied when
     /// that stay is long past.
     pub(crate) scenery: Rc<RefCell<Option<Rc<Scenery>>>>,
@@ -90,6 +95,16 @@ pub(crate) struct History {
     /// The tick that is to come, or is running.
     pub(crate) next: Tick,
     pub(crate) undo: Vec<Undo>,
+}
+
+impl Keyframe {
+    /// The same moment on these files. The scenery holds the assets of one install, so another builds its own.
+    pub(crate) fn on(self, install: &Arc<Install>) -> Self {
+        if Arc::ptr_eq(&self.install, install) {
+            return self;
+        }
+        Self { install: install.clone(), scenery: Rc::default(), ..self }
+    }
 }
 
 impl Segment {
@@ -156,12 +171,18 @@ impl History {
     }
 
     /// Makes a keyframe, which shares the last keyframe's cell if the scenery is the same.
-    pub(crate) fn keyframe(&self, tick: u64, snapshot: Snapshot, scenery: Option<Rc<Scenery>>) -> Keyframe {
+    pub(crate) fn keyframe(&self, tick: u64, snapshot: Snapshot, level: &LevelState) -> Keyframe {
+        let (install, scenery) = (level.vm.install().clone(), level.map.scenery.clone());
         let is_same = |cell: &&Rc<RefCell<Option<Rc<Scenery>>>>| {
             cell.borrow().as_ref().map(Rc::as_ptr) == scenery.as_ref().map(Rc::as_ptr)
         };
         let shared = self.segments.back().map(|last| &last.keyframe.scenery).filter(is_same).cloned();
-        Keyframe { tick, snapshot, scenery: shared.unwrap_or_else(|| Rc::new(RefCell::new(scenery))) }
+        Keyframe {
+            tick,
+            snapshot,
+            install,
+            scenery: shared.unwrap_or_else(|| Rc::new(RefCell::new(scenery))),
+        }
     }
 
     /// Starts a segment, and forgets what is too old.

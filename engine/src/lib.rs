@@ -87,7 +87,7 @@ pub use commandlet::{Outcome, run_commandlet};
 pub use console::Completion;
 pub use doctor::{Findings, examine};
 pub use error::{Error, ReplayError};
-pub use game::{Game, Glimpse, Moment, Occasion, PlayerReport, Report};
+pub use game::{AbsentClasses, Game, Glimpse, Moment, Occasion, PlayerReport, Report};
 pub use game_settings::{GameSetting, GameSettings};
 pub use input::{InputEvent, InputScript, InputScriptError, Key};
 pub use options::{AttachedDebugger, Options};

@@ -44,6 +44,17 @@ pub trait Playable {
         Ok(None)
     }
 
+    /// Called once a frame, between ticks, even while the game is paused. A playable whose files have changed goes on
+    /// with the new ones here, and returns true.
+    fn follow_files(&mut self) -> bool {
+        false
+    }
+
+    /// Why the files that have changed are not in use, such as a compile error. It is shown for as long as it lasts.
+    fn reload_error(&self) -> Option<&str> {
+        None
+    }
+
     /// Whether a cutscene is being skipped, for which the window runs ticks as fast as it can.
     fn skipping(&self) -> Skipping {
         Skipping::No
@@ -107,6 +118,8 @@ pub enum HostCommand {
     Undo,
     /// Write a bug report.
     Report,
+    /// Compile the mods again, and go on from the present moment.
+    Reload,
 }
 
 /// Lets a window play a game that its caller keeps.
@@ -137,6 +150,14 @@ impl<P: Playable + ?Sized> Playable for &mut P {
 
     fn execute(&mut self, command: HostCommand) -> Result<Option<String>, Cause> {
         P::execute(self, command)
+    }
+
+    fn follow_files(&mut self) -> bool {
+        P::follow_files(self)
+    }
+
+    fn reload_error(&self) -> Option<&str> {
+        P::reload_error(self)
     }
 
     fn skipping(&self) -> Skipping {

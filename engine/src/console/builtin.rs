@@ -3,7 +3,7 @@
 use wandwork_script::leading_int;
 
 use super::commands::{self, Answer};
-use super::{help, settings};
+use super::{help, settings, summon};
 use crate::canvas::{self, RESOLUTIONS};
 use crate::engine::Engine;
 use crate::input::Key;
@@ -29,6 +29,8 @@ pub(super) enum Takes {
     Key,
     Actor,
     TagOrActor,
+    /// A class of actor in any of the game's packages.
+    ActorClass,
     /// `ACTOR.FUNCTION`
     Function,
     /// `CLASS.EVENT`
@@ -74,6 +76,7 @@ pub(super) const BUILTINS: &[Builtin] = &[
     builtin("Shot", Takes::Other, |engine, _| request(engine, Request::Screenshot), "Saves a screenshot"),
     builtin("Snap", Takes::Other, |_, _| silence(), "Does nothing"),
     builtin("start URL", Takes::Map, start, "Travels to a map, without the present options"),
+    builtin("summon CLASS", Takes::ActorClass, summon::summon, "Spawns an actor in front of the player"),
     builtin("teleport ACTOR X Y Z", Takes::Actor, teleport, "Moves an actor, as SetLocation does"),
     builtin("ToggleFullScreen", Takes::Other, |engine, _| request(engine, Request::ToggleFullScreen), "Enters or leaves full screen"),
     builtin("trigger NAME", Takes::TagOrActor, trigger, "Triggers the actors with that tag, name or class"),

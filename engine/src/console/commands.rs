@@ -2,7 +2,7 @@
 
 use wandwork_script::{MessageKind, Name, Obj, call_with_text};
 
-use super::{builtin, help, keys};
+use super::{builtin, help, keys, summon};
 use crate::engine::Engine;
 use crate::input::Key;
 use crate::level::variables::{level_info, player_pawn};
@@ -71,7 +71,7 @@ fn run_command(engine: &mut Engine, line: &str) -> Answer {
 /// function among the [`listeners`] wins. Failing those, the command is the engine's own.
 pub(super) fn run_if_known(engine: &mut Engine, line: &str) -> Option<Answer> {
     let (verb, rest) = split_word(line);
-    for listener in listeners(engine) {
+    for listener in listeners(engine).into_iter().filter(|_| !summon::hides(verb)) {
         if let Some(function) = engine.level.vm.exec_function(listener, verb) {
             call_with_text(engine, listener, function, rest);
             return Some(Ok(String::new()));

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use wandwork_script::{ClassId, Obj};
 
 use super::builtin::{self, Takes};
-use super::{commands, help};
+use super::{commands, help, summon};
 use crate::engine::Engine;
 use crate::ini;
 use crate::input::Key;
@@ -137,6 +137,7 @@ fn add_first_argument(
             candidates.add(tags.map(|tag| level.vm.name_text(tag)), " ");
             add_actors(engine, " ", candidates);
         }
+        Takes::ActorClass => add_actor_classes(engine, "", candidates),
         Takes::Function => add_actors(engine, ".", candidates),
         Takes::Event => add_classes(engine, ".", candidates),
         Takes::Setting => {
@@ -154,6 +155,9 @@ fn add_first_argument(
 fn add_members(engine: &Engine, takes: Takes, path: &str, candidates: &mut Candidates) {
     if matches!(takes, Takes::Setting | Takes::FieldOrSetting) {
         add_classes_of_package(engine, path, candidates);
+    }
+    if takes == Takes::ActorClass {
+        return add_actor_classes(engine, path, candidates);
     }
     let (name, variable) = path.split_once('.').unwrap_or((path, ""));
     let (vm, Some(actor)) = (&engine.level.vm, first_actor(engine, name)) else { return };
@@ -194,6 +198,13 @@ fn add_actors(engine: &Engine, follower: &'static str, candidates: &mut Candidat
     candidates.add(["Player"], follower);
     add_classes(engine, follower, candidates);
     add_actor_names(engine, follower, candidates);
+}
+
+/// Adds the classes of actor in a package, or in all packages if its name is empty.
+fn add_actor_classes(engine: &Engine, package: &str, candidates: &mut Candidates) {
+    let typed = candidates.typed;
+    let classes = summon::actor_classes(engine.level.vm.install(), package, |name| begins_with(name, typed));
+    candidates.add(classes.iter().map(|class| class.name()), " ");
 }
 
 fn add_actor_names(engine: &Engine, follower: &'static str, candidates: &mut Candidates) {

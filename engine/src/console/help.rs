@@ -4,6 +4,7 @@ use wandwork_script::{DeclaredParameter, Obj, did_you_mean};
 
 use super::builtin::{self, BUILTINS, Builtin};
 use super::commands::{Answer, listeners};
+use super::summon;
 use crate::engine::Engine;
 use crate::state::split_word;
 
@@ -26,8 +27,11 @@ pub(super) fn exec_functions(engine: &mut Engine, is_wanted: impl Fn(&str) -> bo
     for listener in listeners(engine) {
         let vm = &mut engine.level.vm;
         vm.charge(WORK_PER_FUNCTION * vm.function_names(listener).count());
-        let mut names: Vec<String> =
-            vm.function_names(listener).filter(|name| is_wanted(name)).map(str::to_owned).collect();
+        let mut names: Vec<String> = vm
+            .function_names(listener)
+            .filter(|name| is_wanted(name) && !summon::hides(name))
+            .map(str::to_owned)
+            .collect();
         names.sort_by_cached_key(|name| name.to_ascii_lowercase());
         for name in names {
             if vm.exec_function(listener, &name).is_some()

@@ -6,6 +6,7 @@ mod completion;
 mod help;
 mod keys;
 mod settings;
+mod summon;
 
 pub(crate) use self::commands::{bound_keys, command, reset_bindings, show_in_console};
 pub use self::completion::Completion;

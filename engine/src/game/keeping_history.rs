@@ -74,7 +74,7 @@ impl Game {
         self.log_files();
         let Some(history) = &mut self.history else { return Ok(()) };
         let snapshot = persistence::save_level(&mut self.engine, Some(self.ticks))?;
-        let keyframe = history.keyframe(self.ticks, snapshot.clone(), self.engine.level.map.scenery.clone());
+        let keyframe = history.keyframe(self.ticks, snapshot.clone(), &self.engine.level);
         history.push_undo(keyframe, self.engine.session.files.earlier());
         self.announce_leaving(snapshot);
         Ok(())
@@ -91,7 +91,7 @@ impl Game {
         history.next = Tick { was_settled: persistence::is_settled(&self.engine), ..Tick::default() };
         match persistence::save_level(&mut self.engine, Some(self.ticks)) {
             Ok(snapshot) => {
-                let keyframe = history.keyframe(self.ticks, snapshot, self.engine.level.map.scenery.clone());
+                let keyframe = history.keyframe(self.ticks, snapshot, &self.engine.level);
                 history.push(keyframe, origin);
             }
             Err(error) => {

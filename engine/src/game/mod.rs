@@ -5,6 +5,7 @@ mod debugging;
 mod keeping_history;
 mod moments;
 mod recording;
+mod reload;
 mod report;
 mod rewind;
 mod snapshots;
@@ -19,6 +20,7 @@ use wandwork_package::Install;
 use wandwork_world::{CapturedFrame, EmitterSource, Frame};
 
 pub use self::moments::{Moment, Occasion};
+pub use self::reload::AbsentClasses;
 pub use self::report::{PlayerReport, Report};
 pub use self::rewind::Glimpse;
 use crate::arena::Movement;

@@ -1,5 +1,7 @@
 //! Going back in a game's history: rewinding, undoing, and looking back.
 
+use std::sync::Arc;
+
 use wandwork_script::{Changes, Diagnostics, MessageKind};
 use wandwork_world::CapturedFrame;
 
@@ -46,7 +48,7 @@ impl Game {
         Ok(())
     }
 
-    /// How often the game has gone to another time, by a rewind, a restore or an undo.
+    /// How often the game has gone to another time, by a rewind, a restore or an undo, or has been reloaded.
     pub fn jumps(&self) -> u32 {
         self.engine.session.jumps
     }
@@ -120,14 +122,15 @@ impl Game {
         let oldest = history.segments.front().ok_or(Error::NoHistory)?.keyframe.tick;
         let tick = self.ticks.saturating_sub(ticks).max(oldest);
         let mut earlier = self.earlier(tick)?;
-        // Ticks are played again under the settings that they had, but nobody means to rewind an option.
-        let settings = self.engine.level.vm.setting_changes().0;
-        let has_other_settings = earlier.engine.level.vm.setting_changes().0 != settings;
-        if has_other_settings {
+        // Ticks are played again under the settings and the code that they had, but nobody means to rewind an option or
+        // a reload.
+        let (settings, install) = (self.engine.level.vm.setting_changes().0, self.engine.level.vm.install());
+        let is_outdated = earlier.engine.level.vm.setting_changes().0 != settings
+            || !Arc::ptr_eq(earlier.engine.level.vm.install(), install);
+        if is_outdated {
             let snapshot = persistence::save_level(&mut earlier.engine, Some(tick))?;
-            let scenery = earlier.engine.level.map.scenery.clone();
-            earlier.engine =
-                self.engine_at(&history.keyframe(tick, snapshot, scenery), Some(settings.clone()))?;
+            let keyframe = history.keyframe(tick, snapshot, &earlier.engine.level).on(install);
+            earlier.engine = self.engine_at(&keyframe, Some(settings.clone()))?;
         }
         self.prepare_to_leave()?;
         let mut files = self.engine.session.files.earlier();
@@ -136,7 +139,7 @@ impl Game {
         }
         self.engine.session.files.set_earlier(files);
         self.take_over(earlier);
-        if has_other_settings {
+        if is_outdated {
             self.begin_segment(Origin::Jump);
         }
         Ok(())
@@ -145,8 +148,8 @@ impl Game {
     fn take_back(&mut self) -> Result<(), Error> {
         let history = self.history.as_ref().ok_or(Error::NoHistory)?;
         let undo = history.undo.last().ok_or(Error::NothingToUndo)?;
-        let engine =
-            self.engine_at(&undo.keyframe, Some(self.engine.level.vm.setting_changes().0.clone()))?;
+        let keyframe = undo.keyframe.clone().on(self.engine.level.vm.install());
+        let engine = self.engine_at(&keyframe, Some(self.engine.level.vm.setting_changes().0.clone()))?;
         let earlier = Self::from_engine(engine, &self.options, undo.keyframe.tick)?;
         self.log_files();
         self.announce(Occasion::Leaving);
@@ -197,7 +200,7 @@ impl Game {
         let save = Save::parse_snapshot(self.map(), keyframe.snapshot.to_bytes())?;
         let scenery = keyframe.scenery.borrow().clone();
         let engine = persistence::resume(
-            self.engine.level.vm.install(),
+            &keyframe.install,
             UserFiles::default(),
             settings,
             save,

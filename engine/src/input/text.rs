@@ -3,7 +3,7 @@
 use super::event::{InputEvent, Key};
 
 /// Console commands that set up a situation, and need no `command` before them.
-const STAGING_COMMANDS: [&str; 6] = ["set", "teleport", "trigger", "call", "rewind", "undo"];
+const STAGING_COMMANDS: [&str; 7] = ["set", "teleport", "trigger", "call", "summon", "rewind", "undo"];
 
 /// Splits off the first word. Space at the end of the rest is kept, so that a replay gives back a command's exact text.
 pub(crate) fn first_word(text: &str) -> (&str, &str) {

@@ -23,10 +23,11 @@ pub(crate) enum Hotkey {
     Overlay,
     SwitchLook,
     PhotoMode,
+    Reload,
 }
 
 /// Each hotkey, with its name in the settings and its default key.
-const HOTKEYS: [(Hotkey, &str, &str); 13] = [
+const HOTKEYS: [(Hotkey, &str, &str); 14] = [
     (Hotkey::QuickSave, "QuickSave", "F5"),
     (Hotkey::QuickLoad, "QuickLoad", "F9"),
     (Hotkey::FastForward, "FastForward", "F6"),
@@ -40,6 +41,7 @@ const HOTKEYS: [(Hotkey, &str, &str); 13] = [
     (Hotkey::Overlay, "Overlay", "F3"),
     (Hotkey::SwitchLook, "SwitchLook", "F4"),
     (Hotkey::PhotoMode, "PhotoMode", "Insert"),
+    (Hotkey::Reload, "Reload", "F1"),
 ];
 
 pub(crate) const DEFAULT_PAD_BINDINGS: [(PadButton, &str); 20] = {
@@ -90,7 +92,7 @@ pub(crate) fn bindable_targets() -> impl Iterator<Item = &'static str> {
 
 impl Hotkey {
     /// Every hotkey's name in the settings.
-    pub(crate) fn names() -> [&'static str; 13] {
+    pub(crate) fn names() -> [&'static str; 14] {
         HOTKEYS.map(|hotkey| hotkey.1)
     }
 

@@ -21,6 +21,7 @@ pub(crate) fn target_label(target: &str) -> String {
         "Launcher" => "Pause menu",
         "Overlay" => "Engineer's overlay",
         "SwitchLook" => "Switch the look",
+        "Reload" => "Reload the mods",
         "FastForward" => "Fast-forward",
         _ => return spaced(target),
     }

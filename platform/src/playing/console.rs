@@ -6,10 +6,11 @@ use super::{Playing, WindowAction};
 use crate::HostCommand;
 
 /// The lines that the window handles itself, with their help. Any other line goes to the game.
-const WINDOW_COMMANDS: [(&str, HostCommand, &str); 3] = [
+const WINDOW_COMMANDS: [(&str, HostCommand, &str); 4] = [
     ("bugreport", HostCommand::Report, "Writes a bug report"),
     ("quickload", HostCommand::QuickLoad, "Goes back to the last quick save"),
     ("quicksave", HostCommand::QuickSave, "Saves the present moment"),
+    ("reload", HostCommand::Reload, "Compiles the mods again, and goes on"),
 ];
 
 impl Playing<'_> {

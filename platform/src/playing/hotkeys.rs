@@ -25,6 +25,7 @@ impl Playing<'_> {
             Hotkey::Rewind => self.rewind = self.has_game.then(Rewind::default),
             Hotkey::Undo => self.run_command(HostCommand::Undo),
             Hotkey::BugReport => self.run_command(HostCommand::Report),
+            Hotkey::Reload => self.run_command(HostCommand::Reload),
             Hotkey::Screenshot => self.take_screenshot(window, home),
             Hotkey::Console => self.toggle_console(window),
             Hotkey::FullScreen => self.window_actions.push(WindowAction::ToggleFullScreen),
@@ -57,6 +58,14 @@ impl Playing<'_> {
                 Request::ToggleFullScreen => self.press_hotkey(Hotkey::FullScreen, window, home),
                 _ => {}
             }
+        }
+    }
+
+    /// Lets the game take up its changed files, unless an earlier or a still picture is being shown.
+    pub(super) fn follow_files(&mut self) {
+        if self.rewind.is_none() && self.photo.is_none() && self.game.follow_files() {
+            self.cut_to_present();
+            self.last_frame = None;
         }
     }
 

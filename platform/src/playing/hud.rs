@@ -47,6 +47,20 @@ pub(super) fn show_aside(ui: &egui::Ui, text: &str) {
     ui.painter().galley(place.min, line, theme::DIM_TEXT);
 }
 
+/// Shows an error in the top left corner, below the status. Its first line is a heading, and the rest is in columns.
+pub(super) fn show_error(ui: &egui::Ui, text: &str) {
+    const HEADING: Color32 = Color32::from_rgb(255, 130, 120);
+    let room = ui.max_rect().shrink2(egui::vec2(22.0, 72.0));
+    let (heading, details) = text.split_at(text.find('\n').unwrap_or(text.len()));
+    let mut job = LayoutJob { wrap: TextWrapping::wrap_at_width(room.width()), ..LayoutJob::default() };
+    job.append(heading, 0.0, TextFormat::simple(FontId::proportional(16.0), HEADING));
+    job.append(details, 0.0, TextFormat::simple(FontId::monospace(13.0), Color32::WHITE));
+    let lines = ui.painter().layout_job(job);
+    let place = Align2::LEFT_TOP.align_size_within_rect(lines.size(), room);
+    ui.painter().rect_filled(place.expand(10.0), 4, BACKING);
+    ui.painter().galley(place.min, lines, Color32::WHITE);
+}
+
 #[derive(Default)]
 pub(super) struct Hud {
     notices: VecDeque<(String, Instant)>,

@@ -160,6 +160,7 @@ impl<'a> Playing<'a> {
         for hotkey in self.controls.take_hotkeys() {
             self.press_hotkey(hotkey, window, home);
         }
+        self.follow_files();
         self.update_rewind();
         self.update_photo_mode(window, home);
         self.update_sound_pause(was_paused);
@@ -236,6 +237,7 @@ impl<'a> Playing<'a> {
     /// Whether [`show`](Self::show) has anything to show.
     pub(crate) fn has_ui(&mut self) -> bool {
         !self.hud.is_empty()
+            || self.game.reload_error().is_some()
             || self.overlay.is_open
             || self.photo.is_some()
             || self.status().is_some()
@@ -252,6 +254,12 @@ impl<'a> Playing<'a> {
             hud::show_reminders(ui, &hotkey_reminders(&self.settings.controls, self.pad_family));
         }
         self.show_photo_help(ui);
+        // The console has the same lines in its log.
+        if let Some(error) =
+            self.game.reload_error().filter(|_| !self.hud.is_console_open && self.photo.is_none())
+        {
+            hud::show_error(ui, error);
+        }
         if self.shows_relighting() {
             hud::show_aside(ui, "Relighting the level…");
         }

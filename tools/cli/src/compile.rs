@@ -21,6 +21,9 @@ pub(crate) struct Args {
     /// The install folder whose packages the classes use, or `demo`
     #[arg(long, default_value = game::DEMO)]
     game: PathBuf,
+    /// A mod to lay over the game first, for what the classes use of it (repeatable)
+    #[arg(long = "mod", value_name = "PATH")]
+    mods: Vec<PathBuf>,
     /// The package to write, which takes its name from the file [default: DIR's name with .u]
     #[arg(short, long, value_name = "FILE.u")]
     output: Option<PathBuf>,
@@ -36,7 +39,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let can_be_named = !name.is_empty() && !name.contains('.');
     ensure!(can_be_named, "{}: a package needs a name, with no dot in it", file.display());
 
-    let install = game::open(&args.game)?;
+    let install = game::open_with_mods(&args.game, &args.mods)?;
     let read_asset = |path: &str| read(&find(&args.folder, path)?);
     let compiled = Compiler::new(&name, &install).with_files(read_asset).compile(&sources);
     if let Err(errors) = &compiled {

@@ -6,6 +6,7 @@ use anyhow::Result;
 use wandwork_package::{Choices, Install, Package};
 
 use crate::game_profile::GameProfile;
+use crate::mods;
 
 /// Names the built-in game. A folder of this name is reached as `./demo`.
 pub(crate) const DEMO: &str = "demo";
@@ -16,7 +17,7 @@ pub(crate) struct Choice {
     /// One of the game's languages, such as int or ger [default: the installed one, or a disc's first]
     #[arg(long, value_name = "CODE")]
     pub language: Option<String>,
-    /// A folder or zip to lay over the game; a later one hides an earlier one's files (repeatable)
+    /// A folder or zip of packages or sources to lay over the game and any earlier mod (repeatable)
     #[arg(long = "mod", value_name = "PATH")]
     pub mods: Vec<PathBuf>,
     /// What is known about the game, in place of what Wandwork knows
@@ -41,6 +42,13 @@ pub(crate) fn open(game: &Path) -> Result<Install> {
     open_with(game, &Choices::default())
 }
 
+/// Like [`open`], with mods laid over the game.
+pub(crate) fn open_with_mods(game: &Path, mods: &[PathBuf]) -> Result<Install> {
+    let mut choices = Choices::default();
+    choices.mods = mods.to_vec();
+    open_with(game, &choices)
+}
+
 fn open_with(game: &Path, choices: &Choices) -> Result<Install> {
     let is_demo = game == Path::new(DEMO);
     let install = if is_demo {
@@ -48,7 +56,7 @@ fn open_with(game: &Path, choices: &Choices) -> Result<Install> {
     } else {
         Install::open_with(game, choices)?
     };
-    Ok(install)
+    mods::prepare(install)
 }
 
 /// The folder or file that a GAME argument leads to, or `None` for the built-in game.

@@ -23,6 +23,9 @@ pub(crate) struct Args {
     /// The install folder whose classes and textures the level uses, or `demo`
     #[arg(long, default_value = game::DEMO)]
     game: PathBuf,
+    /// A mod to lay over the game first, for what the level uses of it (repeatable)
+    #[arg(long = "mod", value_name = "PATH")]
+    mods: Vec<PathBuf>,
     /// The map to write [default: FILE's name with .unr]
     #[arg(short, long, value_name = "MAP.unr")]
     output: Option<PathBuf>,
@@ -36,7 +39,7 @@ pub(crate) fn run(args: Args) -> Result<()> {
     let beside = || Path::new(args.file.file_name().unwrap_or_default()).with_extension("unr");
     let map = args.output.unwrap_or_else(beside);
     overwriting::check(&[(Some(&map), FileKind::Map)], &[&args.file])?;
-    let install = game::open(&args.game)?;
+    let install = game::open_with_mods(&args.game, &args.mods)?;
 
     let last_shown = Mutex::new(Instant::now());
     let show = |Progress { stage, done, all }| {

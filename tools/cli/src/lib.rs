@@ -24,6 +24,7 @@ mod import;
 mod inspect;
 mod interrupt;
 mod look;
+mod mods;
 mod output;
 mod overwriting;
 mod page;

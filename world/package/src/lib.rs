@@ -44,7 +44,7 @@ pub use dialect::Dialect;
 pub use error::{Error, Malformed};
 pub use file::{Draft, FolderLock, read_file, write_file};
 pub use ini::Ini;
-pub use install::{Choices, Install, is_litter};
+pub use install::{Choices, Install, SourceFolder, is_litter};
 pub use package::{Package, PackageSize};
 pub use package_writer::{Addition, PackageWriter};
 pub use reader::Reader;

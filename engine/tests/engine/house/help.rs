@@ -99,6 +99,10 @@ fn each_word_is_completed_with_what_its_command_takes_there() {
         ("call Player.jumb", "call Player.Jumble "),
         ("call Desk.sul", "call Desk.Sulk "),
         ("open room", "open Room_"),
+        ("summon jug", "summon Juggler "),
+        ("summon Engine.roundr", "summon Engine.RoundRobin "),
+        // A canvas is no actor.
+        ("summon canv", "summon canv"),
         ("Juggle 3 slee", "Juggle 3 Sleeper "),
         ("Juggle 3 Book doz", "Juggle 3 Book Dozer "),
         ("Juggle doz", "Juggle doz"),

@@ -34,7 +34,7 @@ pub(super) struct Sources {
 
 impl Sources {
     pub(super) fn new(install: Install, mut folders: Vec<PathBuf>) -> Self {
-        folders.push(".".into());
+        folders.extend(install.mods().iter().cloned().chain([".".into()]));
         Self { install, folders, files: HashMap::new(), offered: Vec::new() }
     }
 

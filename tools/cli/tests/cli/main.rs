@@ -19,6 +19,7 @@ mod inspect;
 mod listed_files;
 mod looks;
 mod manners;
+mod mods;
 mod moments;
 mod outputs;
 mod playthrough;

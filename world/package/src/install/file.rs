@@ -32,7 +32,7 @@ enum Backing {
     Disk(PathBuf),
     Disc(Arc<Image>, iso::Entry),
     Zip(Arc<Archive>, archive::Entry),
-    Memory(Vec<u8>),
+    Memory(Arc<[u8]>),
 }
 
 /// A folder's entries, each with its lower-case name.
@@ -44,7 +44,7 @@ impl InstallFile {
     }
 
     pub(super) fn in_memory(label: String, bytes: Vec<u8>) -> Self {
-        Self { label, backing: Backing::Memory(bytes), layer: 0 }
+        Self { label, backing: Backing::Memory(bytes.into()), layer: 0 }
     }
 
     fn failure(&self, cause: io::Error) -> Error {
@@ -59,7 +59,7 @@ impl InstallFile {
                 zip.read(*index).map_err(|cause| self.failure(cause))
             }
             Backing::Zip(..) => Err(Error::file(&self.label, "not a file")),
-            Backing::Memory(bytes) => Ok(bytes.clone()),
+            Backing::Memory(bytes) => Ok(bytes.to_vec()),
         }
     }
 

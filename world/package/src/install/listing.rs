@@ -1,10 +1,8 @@
 //! The listing of an install's files.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use super::file::InstallFile;
-use super::{advice, locate};
 use crate::Error;
 
 /// Files by their lower-case path from the root, with forward slashes: `folder/file`, or
@@ -54,33 +52,6 @@ pub(super) fn of_memory(files: impl IntoIterator<Item = (impl Into<String>, Vec<
         (normalize(&label), InstallFile::in_memory(label, bytes))
     });
     sources.collect()
-}
-
-/// Lists a mod. A loose file is listed under the folder that its extension belongs in.
-pub(super) fn of_mod(folder: &Path, layer: usize) -> Result<Listing, Error> {
-    let root = locate::mod_root(folder)?;
-    let (mut files, entries) = (flatten(list(&root)?, None), root.entries()?);
-    let found = advice::on_contents(&entries);
-    for (name, source) in entries.into_iter().filter(|(_, source)| !source.is_folder()) {
-        source.check_packing()?;
-        let subfolder = match name.rsplit(['.', '_']).next() {
-            Some("unr") => "maps",
-            Some("utx" | "png") => "textures",
-            Some("uax") => "sounds",
-            Some("umx") => "music",
-            _ => "system",
-        };
-        files.entry(format!("{subfolder}/{name}")).or_insert(source);
-    }
-    let is_of_game =
-        |path: &String| path.split('/').next().is_some_and(|it| locate::GAME_FOLDERS.contains(&it));
-    if !files.keys().any(is_of_game) {
-        return Err(Error::file(folder.display(), format!("not a mod; {found}, and a mod's some of those")));
-    }
-    for source in files.values_mut() {
-        source.layer = layer;
-    }
-    Ok(files)
 }
 
 /// Does what the disc's installer does: the files in the language folders named `number` override those of

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::advice;
 use super::file::{Entries, InstallFile};
 use super::sheet::{self, IMAGE_EXTENSIONS, SHEET_EXTENSIONS};
+use super::sources::has_classes;
 use crate::Error;
 
 pub(super) const GAME_FOLDERS: [&str; 5] = ["system", "maps", "textures", "sounds", "music"];
@@ -199,12 +200,28 @@ pub(super) fn mod_root(path: &Path) -> Result<InstallFile, Error> {
             }
         })
     };
-    if is_mod(&root) {
+    let has_sources = |folder: &InstallFile| {
+        let entries = folder.entries().unwrap_or_default();
+        has_classes(folder)
+            || entries.iter().any(|(name, inner)| !name.starts_with('.') && has_classes(inner))
+    };
+    if is_mod(&root) || has_sources(&root) {
         return Ok(root);
     }
-    let mut found = search(&root, MAX_LEVELS_DOWN, |entry| entry.is_folder() && is_mod(entry));
+    let is_wanted = |entry: &InstallFile| entry.is_folder() && (is_mod(entry) || has_sources(entry));
+    let mut found = search(&root, MAX_LEVELS_DOWN, is_wanted);
+    // A download may have the sources in a folder beside the mod that was built from them.
+    if found.iter().any(is_mod) {
+        found.retain(is_mod);
+    }
+    if found.is_empty() && !has_pictures_or_settings(&root) {
+        found =
+            search(&root, MAX_LEVELS_INSIDE, |entry| entry.is_folder() && has_pictures_or_settings(entry));
+        // Many folders of pictures are more likely someone's album than a choice of mods.
+        found.truncate(usize::from(found.len() == 1));
+    }
     match found.len() {
-        0 => Ok(Some(unwrapped(&root)).filter(has_pictures_or_settings).unwrap_or(root)),
+        0 => Ok(root),
         1 => Ok(found.remove(0)),
         _ => Err(several(&root, &found, "mods; choose one of those folders, after unpacking a zip")),
     }

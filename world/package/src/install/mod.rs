@@ -7,14 +7,17 @@ mod iso;
 mod languages;
 mod listing;
 mod locate;
+mod merge;
+mod mods;
 mod sheet;
+mod sources;
 mod span;
 #[cfg(test)]
 mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use parking_lot::Mutex;
 
@@ -22,6 +25,8 @@ use self::file::InstallFile;
 pub use self::file::is_litter;
 use self::languages::{ENGLISH, find_language, language_folders, language_of};
 use self::listing::{Listing, normalize};
+use self::mods::Mod;
+pub use self::sources::SourceFolder;
 use crate::{Error, Ini, Package};
 
 /// The package paths that are searched after any that the ini names.
@@ -39,8 +44,16 @@ pub struct Choices {
     /// One of [`Install::languages`]. By default it is the installed one, or a disc's first.
     pub language: Option<String>,
     /// The folders or zips of mods, each of which overrides the game and the mods before it. A mod is laid
-    /// out like an install, or holds its files loose.
+    /// out like an install, or holds its files loose. Its [sources](Install::source_folders) are only listed.
     pub mods: Vec<PathBuf>,
+}
+
+/// The game's own files, which every stack of mods over that game shares.
+#[derive(Debug, Default)]
+struct Unmodded {
+    files: Listing,
+    /// The packages that some install has in use, by their file's path.
+    packages: Mutex<BTreeMap<String, Weak<Package>>>,
 }
 
 /// A game's files, found by name in any letter case. It never writes.
@@ -48,7 +61,14 @@ pub struct Choices {
 /// Names are looked up in a listing made when it is opened, so no name reaches outside the install and its mods.
 #[derive(Debug, Default)]
 pub struct Install {
+    game: Arc<Unmodded>,
+    /// The mods, from the lowest layer up.
+    layers: Vec<Mod>,
+    /// The topmost file of each path.
     files: Listing,
+    /// The merged ini and localisation files that have been read. Once read, one stays as it was, so that a game's past
+    /// can be played again after a modder has saved another version.
+    merged_texts: Mutex<BTreeMap<String, Ini>>,
     /// Patterns such as `maps/*.unr`, in search order.
     paths: Vec<String>,
     defaults: Ini,
@@ -128,14 +148,11 @@ impl Install {
         let folder = wanted.as_deref().and_then(|code| find_language(&folders, code, |(_, code)| code));
         // A language that only text files supply still needs the settings of one of a disc's folders.
         let laid_over = folder.or(folders.first().filter(|_| !all.contains_key(DEFAULTS)));
-        let mut install =
-            Self { files: listing::flatten(all, laid_over.map(|folder| &*folder.0)), ..Self::default() };
-        let own = language_of(&install.read_ini(DEFAULTS)?);
-        install.mods = choices.mods.iter().map(|path| locate::expand(path)).collect();
-        for (layer, folder) in (1..).zip(&install.mods) {
-            install.files.extend(listing::of_mod(folder, layer)?);
-        }
-        install.defaults = install.read_ini(DEFAULTS)?;
+        let files = listing::flatten(all, laid_over.map(|folder| &*folder.0));
+        let game = Arc::new(Unmodded { files, ..Unmodded::default() });
+        let own = language_of(&Self::stack(&game, Vec::new())?.defaults);
+        let mods = choices.mods.iter().zip(1..).map(|(path, layer)| Mod::list(locate::expand(path), layer));
+        let mut install = Self::stack(&game, mods.collect::<Result<_, _>>()?)?;
         install.folder_languages = folders.iter().map(|(_, code)| code.clone()).collect();
         install.defaults.set("Engine.Engine", "Language", [own]);
         if let Some(code) = wanted.filter(|_| folder.is_none()) {
@@ -145,6 +162,16 @@ impl Install {
             let found = find_language(&known, &code, String::as_str).ok_or_else(cause)?;
             install.defaults.set("Engine.Engine", "Language", [found.clone()]);
         }
+        Ok(install)
+    }
+
+    /// Lays mods over a game. The caller sets the language.
+    fn stack(game: &Arc<Unmodded>, layers: Vec<Mod>) -> Result<Self, Error> {
+        let mut files = game.files.clone();
+        files.extend(layers.iter().flat_map(|layer| layer.files.clone()));
+        let mods = layers.iter().map(|layer| layer.path.clone()).collect();
+        let mut install = Self { game: game.clone(), layers, files, mods, ..Self::default() };
+        install.defaults = install.read_ini(DEFAULTS)?;
         let named = install.defaults.all("Core.System", "Paths").map(|path| from_system(path.trim()));
         install.paths = named.chain(DEFAULT_PATHS.map(str::to_owned)).collect();
         let codes = install.files.keys().filter_map(|path| Some(path.rsplit_once('.')?.1.split_once('_')?.0));
@@ -181,7 +208,7 @@ impl Install {
         if self.absent.lock().contains(&key) {
             return Err(absent());
         }
-        let Some((_, source)) =
+        let Some((path, source)) =
             self.best_file(&key, Some(self.language())).or_else(|| self.any_translation(&key))
         else {
             let mut names = self.absent.lock();
@@ -190,8 +217,21 @@ impl Install {
             }
             return Err(absent());
         };
-        let package = source.package();
+        let package = self.read_package(path, source);
         self.packages.lock().entry(key).or_insert(package).clone()
+    }
+
+    /// Reads a package, unless it is the game's own and another stack of mods has it in memory.
+    fn read_package(&self, path: &str, source: &InstallFile) -> Result<Arc<Package>, Error> {
+        if source.layer > 0 {
+            return source.package();
+        }
+        if let Some(shared) = self.game.packages.lock().get(path).and_then(Weak::upgrade) {
+            return Ok(shared);
+        }
+        let package = source.package()?;
+        self.game.packages.lock().insert(path.to_owned(), Arc::downgrade(&package));
+        Ok(package)
     }
 
     /// The untranslated package that a translated one overrides. It holds the objects that were not
@@ -201,7 +241,12 @@ impl Install {
             return None;
         }
         let (path, source) = self.best_file(&package.name().to_lowercase(), None)?;
-        self.packages.lock().entry(path.clone()).or_insert_with(|| source.package()).clone().ok()
+        self.packages
+            .lock()
+            .entry(path.clone())
+            .or_insert_with(|| self.read_package(path, source))
+            .clone()
+            .ok()
     }
 
     /// The file to read a package from. The topmost mod wins, then the earliest search path, and then a
@@ -252,6 +297,13 @@ impl Install {
         sources.map(|(_, source)| source.stem()).collect()
     }
 
+    /// The lower-case names of the `.u` packages and of those that were added, each once, in alphabetical order.
+    pub fn script_package_names(&self) -> Vec<String> {
+        let mut names = self.added.lock().clone();
+        names.extend(self.names_with_extension("u").iter().map(|name| name.to_lowercase()));
+        names.into_iter().collect()
+    }
+
     /// The names of the packages on the ini's paths, each once, in alphabetical order. Saved games are left out.
     pub fn package_names(&self) -> Vec<String> {
         let is_package = |path: &str| {
@@ -275,8 +327,8 @@ impl Install {
         self.files.get(&normalize(path)).map(InstallFile::read)
     }
 
-    /// Reads an ini or localisation file of the `System` folder, such as `Engine.int`. An absent file reads
-    /// as empty.
+    /// Reads an ini or localisation file of the `System` folder, such as `Engine.int`, with the mods' keys
+    /// merged into it. An absent file reads as empty.
     pub fn ini(&self, file_name: &str) -> Result<Ini, Error> {
         match format!("system/{}", normalize(file_name)).as_str() {
             DEFAULTS => Ok(self.defaults.clone()),
@@ -285,8 +337,25 @@ impl Install {
     }
 
     fn read_ini(&self, path: &str) -> Result<Ini, Error> {
+        if let Some(known) = self.merged_texts.lock().get(path) {
+            return Ok(known.clone());
+        }
+        let ini = self.ini_under(path, self.layers.len())?;
+        if self.files.get(path).is_some_and(|source| source.layer > 0) {
+            self.merged_texts.lock().insert(path.to_owned(), ini.clone());
+        }
+        Ok(ini)
+    }
+
+    /// The game's file with those of the first `count` mods merged into it.
+    fn ini_under(&self, path: &str, count: usize) -> Result<Ini, Error> {
         let parse = if path.to_ascii_lowercase().ends_with(".ini") { Ini::parse } else { Ini::parse_texts };
-        self.files.get(path).map_or_else(|| Ok(Ini::default()), |source| Ok(parse(&source.read()?)))
+        let parse = |source: &InstallFile| source.read().map(|bytes| parse(&bytes));
+        let mut ini = self.game.files.get(path).map(parse).transpose()?.unwrap_or_default();
+        for source in self.layers[..count].iter().filter_map(|layer| layer.files.get(path)) {
+            merge::merge(&mut ini, &parse(source)?);
+        }
+        Ok(ini)
     }
 
     /// The game's `Default.ini`, with the language in use.

@@ -1,6 +1,7 @@
 //! A game that a person is playing: its log, its moments, and its bug reports.
 
 mod moments;
+mod reload;
 mod report;
 mod start;
 #[cfg(test)]
@@ -21,6 +22,7 @@ pub(super) use self::start::StartMode;
 use super::log;
 use crate::bug_report::BugReport;
 use crate::flags::{Flags, Rate};
+use crate::mods::Watcher;
 use crate::output;
 use crate::replay::ReplayState;
 use crate::session::Session;
@@ -78,6 +80,10 @@ struct PlaySession {
     /// Whether moments and bug reports get pictures, which takes a GPU or a software driver.
     draws_pictures: bool,
     last_report: Option<PathBuf>,
+    /// Builds the mods again when they change. It is `None` if there are no mods.
+    watcher: Option<Watcher>,
+    /// Why the mods as they are now are not the ones being played.
+    reload_error: Option<String>,
     console_lines: Vec<String>,
     notices: Vec<String>,
 }
@@ -143,9 +149,12 @@ impl PlaySession {
             input: Vec::new(),
             draws_pictures,
             last_report: None,
+            watcher: None,
+            reload_error: None,
             console_lines: Vec::new(),
             notices: Vec::new(),
         };
+        play.watch_mods()?;
         play.release_held_keys();
         play.show_messages();
         for note in notes {
@@ -265,8 +274,20 @@ impl Playable for PlaySession {
             HostCommand::Rewind(ticks) => Some(self.rewind(ticks).context("Not rewound")?),
             HostCommand::Undo => Some(self.undo().context("Not undone")?),
             HostCommand::Report => Some(self.report(None).context("No bug report was written")?),
+            HostCommand::Reload => {
+                self.ask_for_reload().context("Not reloaded")?;
+                None
+            }
             _ => None,
         })
+    }
+
+    fn follow_files(&mut self) -> bool {
+        self.watcher.as_ref().and_then(Watcher::take).is_some_and(|rebuilt| self.take_up(rebuilt))
+    }
+
+    fn reload_error(&self) -> Option<&str> {
+        self.reload_error.as_deref()
     }
 
     fn skipping(&self) -> Skipping {

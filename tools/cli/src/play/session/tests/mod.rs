@@ -2,6 +2,7 @@
 
 mod model;
 mod progress;
+mod reloading;
 mod reports;
 
 use std::sync::LazyLock;
@@ -72,7 +73,7 @@ impl Computer {
         if self.has_mod {
             choices.mods.push(self.path("pets"));
         }
-        Install::from_files_with(FILES.clone(), &choices).unwrap().into()
+        crate::mods::prepare(Install::from_files_with(FILES.clone(), &choices).unwrap()).unwrap().into()
     }
 
     fn start(&self, flags: Flags, start: StartMode) -> Result<PlaySession> {

@@ -6,12 +6,12 @@ use wandwork_engine::{Level, Movement, Scheduler, Systems, register_scheduler};
 
 use super::*;
 
-fn open_report(computer: &Computer, flags: Flags) -> Session {
+pub(super) fn open_report(computer: &Computer, flags: Flags) -> Session {
     let resume = Some(computer.path("reports/report-0001.zip"));
     Session::start(computer.install(), &Flags { resume, ..flags }).unwrap()
 }
 
-fn play_out(session: &mut Session) -> u64 {
+pub(super) fn play_out(session: &mut Session) -> u64 {
     while !session.is_over(f64::INFINITY) {
         session.tick(1.0);
     }
