@@ -100,7 +100,7 @@ pub(crate) fn wait_for_log(desk: &Desk, text: &str) {
 }
 
 /// Types a line into the window's console, and waits for the answer.
-fn enter(display: &Display, desk: &Desk, line: &str, answer: &str) {
+pub(crate) fn enter(display: &Display, desk: &Desk, line: &str, answer: &str) {
     display.xdotool("key grave");
     line.split(' ')
         .for_each(|word| _ = [format!("type {word}"), "key space".into()].map(|it| display.xdotool(&it)));

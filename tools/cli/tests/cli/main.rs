@@ -19,6 +19,7 @@ mod inspect;
 mod listed_files;
 mod looks;
 mod manners;
+mod modding;
 mod mods;
 mod moments;
 mod outputs;

@@ -106,10 +106,13 @@ fn a_replay_and_a_snapshot_are_the_same_with_the_sources_or_their_package() {
 }
 
 #[test]
-fn replacing_a_class_with_its_own_source_leaves_the_playthrough_as_it_was() {
+fn replacing_classes_and_assets_with_their_own_sources_leaves_the_playthrough_as_it_was() {
     let desk = desk();
     desk.write("same/Engine/Classes/Pawn.uc", include_str!("../../../demo/scripts/Engine/Classes/Pawn.uc"));
     desk.write("same/School/Classes/Spell.uc", include_str!("../../../demo/scripts/School/Classes/Spell.uc"));
+    for package in ["Menus", "Props"] {
+        desk.text(&format!("unpack {package} --game demo -o same/{package}"));
+    }
     desk.write("input", wandwork_demo::PLAYTHROUGH);
     let hash =
         |flags| desk.json(&format!("simulate demo --input input --strict {flags}"))["state_hash"].clone();
