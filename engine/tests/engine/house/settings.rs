@@ -26,7 +26,7 @@ fn typed_lines_survive_the_next_write() {
 }
 
 #[test]
-fn a_misspelt_file_section_key_or_value_gets_a_note() {
+fn a_misspelt_file_section_or_key_gets_a_note() {
     for (line, note) in [
         ("defualt.ini|Sky|Colour=1", "there is no such file; did you mean default.ini?"),
         (
@@ -34,18 +34,30 @@ fn a_misspelt_file_section_key_or_value_gets_a_note() {
             "there is no such section; did you mean windrv.windowsclient?",
         ),
         ("default.ini|WinDrv.WindowsClient|Brigthness=1", "there is no such key; did you mean Brightness?"),
-        ("default.ini|WinDrv.WindowsClient|Brightness=bright", "it cannot be bright; the game has 0.4"),
         ("default.ini|Engine.Input|Q=Jump", "that section is in defuser.ini"),
         ("defuser.ini|Engine.Input|Spcae=Jump", "there is no such key; did you mean Space?"),
         (
             "defuser.ini|Engine.PlayerPawn|MouseSensitivty=9",
             "the class has no such setting; did you mean MouseSensitivity?",
         ),
-        ("defuser.ini|Engine.PlayerPawn|MouseSensitivity=high", "it cannot be high"),
         ("default.ini|Engine.PlayerPawn|MouseSensitivity=9", "that setting is in defuser.ini"),
     ] {
         let said = house_with(format!("[Settings]\n{line}").as_bytes()).1.said();
         assert!(said.ends_with(&format!("{note}\n")) && said.lines().count() == 1, "{line}: {said}");
+    }
+}
+
+#[test]
+fn a_word_in_place_of_a_number_gets_a_note_and_fails_a_strict_game() {
+    for (line, note) in [
+        ("default.ini|WinDrv.WindowsClient|Brightness=bright", "it cannot be bright; the game has 0.4"),
+        ("defuser.ini|Engine.PlayerPawn|MouseSensitivity=high", "it cannot be high"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("Game.ini"), format!("[Settings]\n{line}")).unwrap();
+        let mut game = Game::start(install(), &options(Some(folder.path()))).unwrap();
+        assert!(game.take_messages().iter().any(|message| message.text.ends_with(note)), "{line}");
+        assert!(game.failure().unwrap().to_string().contains("cannot be read whole"), "{line}");
     }
 }
 
