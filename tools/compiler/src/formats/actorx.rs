@@ -80,7 +80,8 @@ impl<'a> Chunks<'a> {
             .collect::<Result<_, _>>()?)
     }
 
-    /// The bones of a chunk, each of which has a name and comes after its parent.
+    /// The bones of a chunk, each of which has a name. Their parents are not checked, since a real `.psa` file's
+    /// can be wrong, and its bones are matched by name.
     pub(super) fn bones(&self, id: &str) -> Result<Vec<Bone>, FormatError> {
         let mut bones: Vec<Bone> = self.records(id)?;
         if !(1..=MAX_BONES).contains(&bones.len()) {
@@ -88,15 +89,10 @@ impl<'a> Chunks<'a> {
         }
         // Some exporters give the root the parent -1.
         bones[0].parent = 0;
-        for (index, bone) in bones.iter().enumerate() {
-            if bone.name.0.is_empty() {
-                return bad(format!("bone {index} has no name"));
-            }
-            if !(0..index.max(1) as i32).contains(&bone.parent) {
-                return bad(format!("the bone `{}` does not come after its parent", bone.name.0));
-            }
+        match bones.iter().position(|bone| bone.name.0.is_empty()) {
+            Some(index) => bad(format!("bone {index} has no name")),
+            None => Ok(bones),
         }
-        Ok(bones)
     }
 }
 

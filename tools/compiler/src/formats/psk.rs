@@ -50,6 +50,10 @@ pub(crate) fn read_psk(bytes: &[u8], names: &mut PackageWriter) -> Result<Skelet
     if !(points.iter().all(|point| point.is_finite()) && bones.iter().all(is_finite)) {
         return bad("a point or a bone is not finite");
     }
+    let is_misplaced = |&(index, bone): &(i32, &Bone)| !(0..index.max(1)).contains(&bone.parent);
+    if let Some((_, bone)) = (0..).zip(&bones).find(is_misplaced) {
+        return bad(format!("the bone `{}` does not come after its parent", bone.name.0));
+    }
     let mut base = mesh_of(triangles(&chunks)?, points.len())?;
     set_bounds(&mut base, points.iter().copied());
     let mut mesh = SkeletalMesh {

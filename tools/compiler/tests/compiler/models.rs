@@ -161,6 +161,18 @@ fn lines_add_sequences_notifies_and_a_weapon_to_a_skeleton() {
 }
 
 #[test]
+fn a_wrong_parent_matters_in_a_mesh_but_not_in_an_animation() {
+    let with_wrong_parent = |number: usize| {
+        let mut files = files();
+        let elbow = files[number].1.windows(4).position(|bytes| bytes == b"Left").unwrap();
+        files[number].1[elbow + 72] = 7;
+        import_from(SKELETAL, &files)
+    };
+    assert!(with_wrong_parent(0).unwrap_err().contains("`Left Elbow` does not come after its parent"));
+    assert_eq!(tip(&with_wrong_parent(1).unwrap(), "Bend", 0.5), vec3(10.0, -10.0, 4.0));
+}
+
+#[test]
 fn a_vertex_mesh_takes_its_lines() {
     let package = import(&format!(
         "{VERTEX} UNMIRROR=1
