@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use wandwork_compiler::{Compiler, Source};
+use wandwork_package::{ObjectRef, Package};
 
 use crate::overwriting::{self, FileKind};
 use crate::{game, output};
@@ -47,13 +48,18 @@ pub(crate) fn run(args: Args) -> Result<()> {
     }
     // A wrong output is told even after errors, since its name is the package's and may be their cause.
     overwriting::check(&[(Some(&file), FileKind::Scripts)], &[])?;
-    match compiled {
-        Ok(compiled) => wandwork_package::write_file(&file, &compiled.finish())?,
+    let bytes = match compiled {
+        Ok(compiled) => compiled.finish(),
         Err(errors) => {
             bail!("{}: not compiled (errors: {})", args.folder.display(), errors.diagnostics().len())
         }
-    }
-    output::print(&format!("Wrote {} (classes: {})\n", file.display(), sources.len()))
+    };
+    wandwork_package::write_file(&file, &bytes)?;
+    // A source may hold only `#exec` lines, and a merged package may bring classes of its own.
+    let package = Package::parse(&file.display().to_string(), bytes)?;
+    let exports = (0..package.exports().len()).map(ObjectRef::from_export);
+    let classes = exports.filter(|&export| package.class_name(export) == "Class").count();
+    output::print(&format!("Wrote {} (classes: {classes})\n", file.display()))
 }
 
 fn read_sources(folder: &Path) -> Result<Vec<Source>> {
