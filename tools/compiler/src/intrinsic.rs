@@ -16,6 +16,7 @@ const INTRINSIC_CLASSES: &[(&str, &str, &[&str])] = &[
     ("Engine", "LodMesh", &["SkeletalMesh"]),
     ("Engine", "Player", &["Viewport", "NetConnection"]),
     ("Engine", "Subsystem", &["AudioSubsystem", "RenderDevice", "RenderBase", "NetDriver"]),
+    ("Editor", "Object", &["TransBuffer"]),
 ];
 
 /// Whether a class is intrinsic, as `Engine.Sound` is: the engine defines it, and no package holds it.
