@@ -55,9 +55,12 @@ fn a_word_in_place_of_a_number_gets_a_note_and_fails_a_strict_game() {
     ] {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("Game.ini"), format!("[Settings]\n{line}")).unwrap();
-        let mut game = Game::start(install(), &options(Some(folder.path()))).unwrap();
-        assert!(game.take_messages().iter().any(|message| message.text.ends_with(note)), "{line}");
-        assert!(game.failure().unwrap().to_string().contains("cannot be read whole"), "{line}");
+        let mut options = options(Some(folder.path()));
+        let refusal = Game::start(install(), &options).err().unwrap().to_string();
+        assert!(refusal.contains("cannot be read whole"), "{line}: {refusal}");
+        options.strict = false;
+        let said = Game::start(install(), &options).unwrap().take_messages();
+        assert!(said.iter().any(|message| message.text.ends_with(note)), "{line}");
     }
 }
 
