@@ -1,7 +1,7 @@
 //! W13: a frame of 200 animated characters and 10,000 particles, from the end of a tick to submitting it.
 //!
-//! With the corpus, each frame is followed by a tick of W7's 300 walking pawns. The frame should cost less than
-//! that tick.
+//! With the corpus, each frame is followed by a tick of W7's 300 walking pawns, as a yardstick from the same
+//! run.
 
 #[path = "../../engine/tests/engine/support.rs"]
 mod support;
